@@ -1,0 +1,1 @@
+"""One analysis for each question. Each reads the map and returns frozen records."""

@@ -1,0 +1,1 @@
+"""Algorithms over the stored dependency graph."""

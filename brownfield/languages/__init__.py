@@ -1,0 +1,1 @@
+"""Per language: extract a file's facts, then resolve them into edges."""

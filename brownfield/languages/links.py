@@ -1,0 +1,69 @@
+"""What a resolver finds out about one file."""
+
+from typing import Literal
+
+from brownfield.languages.facts import EDGE_KINDS, EdgeKind
+
+MarkKind = Literal["published", "loaded", "tested"]
+
+_PRECEDENCE = {kind: rank for rank, kind in enumerate(EDGE_KINDS)}
+
+
+class Links:
+    """Collects the edges of `path`, and what else resolving it shows.
+
+    A *use* is something that the file asks for, spelled so that it is the same string at any commit: a module
+    (`./cart`), or a name in one (`shop.cart.total`). A change breaks a use that is `found` before it and `absences`
+    holds after it.
+    """
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.edges: dict[str, tuple[EdgeKind, int]] = {}
+        self.found: dict[str, str] = {}
+        self.absences: list[tuple[str, int]] = []
+        self.unresolved_imports: list[tuple[str, int, str]] = []
+        self.marks: dict[tuple[str, MarkKind], str] = {}
+        self.problems: list[str] = []
+        # The folder of the workspace member or build module that holds the file.
+        self.module = ""
+        # The folder whose subfolders are that module's main parts: `src`, or a Python distribution's top package.
+        self.source_root = ""
+
+    def add(self, target: str, kind: EdgeKind, line: int, use: str = "") -> None:
+        if use:
+            self.found.setdefault(use, target)
+        if target == self.path:
+            return
+        held = self.edges.get(target)
+        if held is None or (_PRECEDENCE[kind], line) < (_PRECEDENCE[held[0]], held[1]):
+            self.edges[target] = (kind, line)
+
+    def absent(self, use: str, line: int) -> None:
+        """Nothing in the repository supplies `use`, for certain, and the file has no fallback for that.
+
+        It may well be a library's, so this alone is reported nowhere.
+        """
+        self.absences.append((use, line))
+
+    def unresolved(self, use: str, line: int, reason: str) -> None:
+        """An import that looks local and resolves to nothing, for `doctor`."""
+        self.unresolved_imports.append((use, line, reason))
+
+    def publish(self, target: str, reason: str) -> None:
+        """`target` is a library's entry point, or its names are re-exported by one.
+
+        `reason` follows "It is": "the entry point of the package `shop`".
+        """
+        self.marks.setdefault((target, "published"), reason)
+
+    def loaded(self, target: str, reason: str) -> None:
+        """A runtime or framework loads `target` by convention. `reason` follows "It is": "a SvelteKit route"."""
+        self.marks.setdefault((target, "loaded"), reason)
+
+    def tested_inline(self) -> None:
+        self.marks[self.path, "tested"] = "its own inline tests"
+
+    def problem(self, message: str) -> None:
+        """This file, a manifest, could not be used in full, so edges may be missing."""
+        self.problems.append(message)

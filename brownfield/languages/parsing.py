@@ -1,0 +1,57 @@
+"""tree-sitter: the parsers, and the queries in `grammars/`."""
+
+import os
+from functools import cache
+from typing import Any, cast
+
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from brownfield.resources import bundled
+
+
+def parse(grammar: str, source: bytes) -> Node:
+    return _parser(grammar).parse(source).root_node
+
+
+def captures(grammar: str, root: Node, *query_names: str) -> dict[str, list[Node]]:
+    """Runs `grammars/<name>.scm` for each name, by default the grammar's own. The nodes come in no fixed order."""
+    return QueryCursor(query(grammar, *query_names)).captures(root)
+
+
+@cache
+def query(grammar: str, *query_names: str) -> Query:
+    texts = []
+    for name in query_names or (grammar,):
+        with open(os.path.join(bundled("grammars"), f"{name}.scm"), encoding="utf-8") as file:
+            texts.append(file.read())
+    return Query(language(grammar), "\n".join(texts))
+
+
+@cache
+def language(grammar: str) -> Language:
+    from tree_sitter_language_pack import get_language
+
+    return get_language(cast(Any, grammar))
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode("utf-8", "replace")
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def first_error_line(root: Node) -> int:
+    """The line of the first syntax error, or 0."""
+    if not root.has_error:
+        return 0
+    node = root
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return line_of(node)
+
+
+@cache
+def _parser(grammar: str) -> Parser:
+    return Parser(language(grammar))

@@ -1,0 +1,205 @@
+"""All that a resolver may know of the other files in a snapshot.
+
+Every question put to a `Project` is recorded as a key. A file's keys are its trace, and the file is resolved again
+only when a change alters the answer to one of them. That is why an incremental map equals a full one, and why a
+resolver must keep no cache of its own: it uses `@tracked`.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, wraps
+from typing import Any, Protocol, TypeVar, cast
+
+from brownfield.languages.facts import Declaration
+from brownfield.languages.tracing import Tracer
+from brownfield.repository.file_types import extension_of
+from brownfield.repository.paths import ancestors, basename, parent
+from brownfield.text import decode
+
+Declarations = tuple[Declaration, ...]
+Located = tuple[str, Declaration]
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+class Contents(Protocol):
+    """A snapshot's files, and their cached facts."""
+
+    @property
+    def blobs(self) -> Mapping[str, str]: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+    def declarations(self, path: str) -> Declarations: ...
+
+    def paths_declaring_in(self, scope: str) -> list[str]: ...
+
+    def is_test(self, path: str) -> bool: ...
+
+
+def tracked(method: _Method) -> _Method:
+    """Memoises a method of any object that has a `project`, and replays what it asked on each later call.
+
+    Arguments are positional and hashable. Callers share the result, so they must not alter it. A tracked method must
+    not reach itself with the same arguments: walk a graph that may loop iteratively, inside one call.
+    """
+
+    @wraps(method)
+    def remembered(self: Any, *arguments: Hashable) -> Any:
+        return self.project.tracer.remember(method, (self, *arguments))
+
+    return cast(_Method, remembered)
+
+
+class Project:
+    def __init__(self, contents: Contents, *, source_roots: tuple[str, ...] = ()) -> None:
+        self.source_roots = source_roots
+        self.tracer = Tracer()
+        self._contents = contents
+        self._blobs = contents.blobs
+        self._by_file: dict[str, dict[str, Declarations]] = {}
+        self._by_scope: dict[str, dict[str, list[Located]]] = {}
+
+    def exists(self, path: str) -> bool:
+        self.tracer.keys.add(path)
+        return path in self._blobs
+
+    def is_folder(self, folder: str) -> bool:
+        self.tracer.keys.add(f"folder\0{folder}")
+        return _holds_files(self._sorted_paths, folder)
+
+    def children(self, folder: str) -> list[str]:
+        """The paths of the files and folders directly in `folder`, sorted. A folder's ends with a slash."""
+        self.tracer.keys.add(f"children\0{folder}")
+        paths, prefix = self._sorted_paths, folder + "/" if folder else ""
+        found = []
+        at = bisect_left(paths, prefix)
+        while at < len(paths) and paths[at].startswith(prefix):
+            slash = paths[at].find("/", len(prefix))
+            found.append(paths[at] if slash < 0 else paths[at][: slash + 1])
+            # "0" is the character after "/", so this skips the whole subfolder.
+            at = at + 1 if slash < 0 else bisect_left(paths, paths[at][:slash] + "0", at)
+        return found
+
+    def named(self, name: str) -> list[str]:
+        """Every file with this last component, sorted."""
+        self.tracer.keys.add(f"named\0{name}")
+        return self._by_name.get(name, [])
+
+    def with_extension(self, extension: str) -> list[str]:
+        """Every file with this lower-case extension, given without its dot, sorted. Meant for manifests."""
+        self.tracer.keys.add(f"extension\0{extension}")
+        return self._by_extension.get(extension, [])
+
+    def text(self, path: str) -> str | None:
+        """A manifest's text. Any edit to it sends the asker back to be resolved, so source is never read this way."""
+        self.tracer.keys.add(f"text\0{path}")
+        data = self._contents.read(path) if path in self._blobs else None
+        return None if data is None else decode(data).replace("\r\n", "\n")
+
+    def is_test(self, path: str) -> bool:
+        return self._contents.is_test(path)
+
+    def declarations(self, path: str) -> Declarations:
+        """All that a file declares. Prefer `declared`, which fewer edits disturb."""
+        self.tracer.keys.add(f"declarations\0{path}")
+        return self._contents.declarations(path)
+
+    def declared(self, path: str, name: str) -> Declarations:
+        self.tracer.keys.add(f"declared\0{path}\0{name}")
+        names = self._by_file.get(path)
+        if names is None:
+            names = self._by_file[path] = _by_declared_name(self._contents.declarations(path))
+        return names.get(name, ())
+
+    def declaring(self, scope: str, name: str) -> list[Located]:
+        """Each declaration of `name` in a package or namespace, with its file, in path order."""
+        self.tracer.keys.add(f"declaring\0{scope}\0{name}")
+        return self._scope(scope).get(name, [])
+
+    def members(self, scope: str) -> Mapping[str, list[Located]]:
+        """Everything declared in a package or namespace. Prefer `declaring`, which fewer edits disturb."""
+        self.tracer.keys.add(f"members\0{scope}")
+        return self._scope(scope)
+
+    def has_scope(self, scope: str) -> bool:
+        self.tracer.keys.add(f"scope\0{scope}")
+        return bool(self._scope(scope))
+
+    def keys_altered_since(self, before: "Project", changed_paths: Iterable[str]) -> set[str]:
+        """The questions that this snapshot may answer differently from `before`."""
+        keys: set[str] = set()
+        for path in changed_paths:
+            keys.add(f"text\0{path}")
+            if (path in self._blobs) != (path in before._blobs):
+                keys.update(self._layout_keys(before, path))
+            keys.update(self._declaration_keys(before, path))
+        return keys
+
+    def _layout_keys(self, before: "Project", path: str) -> Iterator[str]:
+        yield from (path, f"named\0{basename(path)}", f"extension\0{extension_of(path)}", f"children\0{parent(path)}")
+        for folder in ancestors(path):
+            if _holds_files(self._sorted_paths, folder) == _holds_files(before._sorted_paths, folder):
+                break
+            yield from (f"folder\0{folder}", f"children\0{parent(folder)}")
+
+    def _declaration_keys(self, before: "Project", path: str) -> Iterator[str]:
+        old, new = before._contents.declarations(path), self._contents.declarations(path)
+        if old == new:
+            return
+        yield f"declarations\0{path}"
+        old_names, new_names = _by_declared_name(old), _by_declared_name(new)
+        scopes = set()
+        for name in old_names.keys() | new_names.keys():
+            if old_names.get(name) != new_names.get(name):
+                yield f"declared\0{path}\0{name}"
+                for declaration in old_names.get(name, ()) + new_names.get(name, ()):
+                    if declaration.scope is not None:
+                        scopes.add(declaration.scope)
+                        yield f"declaring\0{declaration.scope}\0{name}"
+        for scope in scopes:
+            yield f"members\0{scope}"
+            if bool(before._contents.paths_declaring_in(scope)) != bool(self._contents.paths_declaring_in(scope)):
+                yield f"scope\0{scope}"
+
+    def _scope(self, scope: str) -> dict[str, list[Located]]:
+        members = self._by_scope.get(scope)
+        if members is None:
+            found = defaultdict(list)
+            for path in self._contents.paths_declaring_in(scope):
+                for declaration in self._contents.declarations(path):
+                    if declaration.scope == scope:
+                        found[declaration.name].append((path, declaration))
+            members = self._by_scope[scope] = dict(sorted(found.items()))
+        return members
+
+    @cached_property
+    def _sorted_paths(self) -> list[str]:
+        return sorted(self._blobs)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return _grouped(self._sorted_paths, basename)
+
+    @cached_property
+    def _by_extension(self) -> dict[str, list[str]]:
+        return _grouped(self._sorted_paths, extension_of)
+
+
+def _holds_files(sorted_paths: list[str], folder: str) -> bool:
+    at = bisect_left(sorted_paths, folder + "/")
+    return not folder or (at < len(sorted_paths) and sorted_paths[at].startswith(folder + "/"))
+
+
+def _grouped(paths: list[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for path in paths:
+        groups[key(path)].append(path)
+    return groups
+
+
+def _by_declared_name(declarations: Declarations) -> dict[str, Declarations]:
+    names = defaultdict(list)
+    for declaration in declarations:
+        names[declaration.name].append(declaration)
+    return {name: tuple(found) for name, found in names.items()}

@@ -1,0 +1,1 @@
+"""Brings the stored map in line with a snapshot."""

@@ -1,0 +1,1 @@
+"""Presents answers. Nothing here computes one."""

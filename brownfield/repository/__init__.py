@@ -1,0 +1,1 @@
+"""Git, snapshots, and what a path is."""

@@ -1,0 +1,52 @@
+"""Repository paths: root-relative, with forward slashes. The root folder itself is the empty string."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+_ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+
+
+def decode_path(raw: bytes) -> str:
+    r"""Bytes that are not UTF-8 are spelled `\xe9`, so that every path can be stored and printed."""
+    return raw.decode("utf-8", "backslashreplace")
+
+
+def on_disk(root: str, path: str) -> str:
+    literal = os.path.join(root, os.fsdecode(path.encode()))
+    if "\\x" not in path or os.path.lexists(literal):
+        return literal
+    raw = _ESCAPED_BYTE.sub(lambda match: bytes([int(match[1], 16)]), path.encode())
+    return os.path.join(root, os.fsdecode(raw))
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders that hold `path`, nearest first, ending with the root."""
+    while path:
+        path = parent(path)
+        yield path
+
+
+def join(folder: str, *relative: str) -> str:
+    """A normalised path. One that leaves the repository starts with `..` or `/`, and so never exists."""
+    joined = posixpath.normpath(posixpath.join(folder, *relative))
+    return "" if joined == "." else joined
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def words(text: str) -> list[str]:
+    """`src/AuthService_v2.java` is src, auth, service, v, 2, java."""
+    return [word.lower() for word in _WORD.findall(text)]

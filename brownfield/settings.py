@@ -1,0 +1,84 @@
+"""Optional settings, from `brownfield.toml` or `[tool.brownfield]` in `pyproject.toml`."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from brownfield.errors import BrownfieldError
+from brownfield.text import decode
+
+SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
+
+
+class Section(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """A table of settings."""
+
+
+class Settings(Section, frozen=True):
+    exclude: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+    source_roots: tuple[str, ...] = ()
+    public_contracts: tuple[str, ...] = ()
+    sensitive_paths: tuple[str, ...] = ()
+    coverage: tuple[str, ...] = ()
+    bug_fix_pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        require_regex("bug-fix-pattern", self.bug_fix_pattern or "")
+
+
+def load_settings(read: Callable[[str], bytes | None]) -> Settings:
+    """`read` gives the bytes of a file at the repository's root, or None where there is none."""
+    if (own := read("brownfield.toml")) is not None:
+        table = _parse("brownfield.toml", own)
+        return _validate("brownfield.toml", _tool_table(table) or table)
+    if (shared := read("pyproject.toml")) and b"brownfield" in shared:
+        return _validate("pyproject.toml", _tool_table(_parse("pyproject.toml", shared)))
+    return Settings()
+
+
+def require_regex(key: str, pattern: str) -> None:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"`{key}` is not a regular expression: {error}") from error
+
+
+def _parse(name: str, data: bytes) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(decode(data))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BrownfieldError(f"{name} is not valid TOML: {error}", f"Correct {name}, saved as UTF-8.") from error
+
+
+def _tool_table(document: dict[str, Any]) -> Any:
+    tools = document.get("tool")
+    return tools.get("brownfield", {}) if isinstance(tools, dict) else {}
+
+
+def _validate(name: str, table: Any) -> Settings:
+    _reject_unknown_keys(name, table, Settings)
+    try:
+        return msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`$.", "`")
+        raise BrownfieldError(f"{name}: {cause}", "See docs/settings.md for the form of each setting.") from error
+
+
+def _reject_unknown_keys(name: str, table: Any, section: type[Section]) -> None:
+    if not isinstance(table, dict):
+        return
+    known = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
+    for key, value in table.items():
+        if key not in known:
+            from difflib import get_close_matches
+
+            close = get_close_matches(key.lower(), known, n=1)
+            hint = f"Did you mean `{close[0]}`?" if close else f"The settings are: {', '.join(known)}."
+            raise BrownfieldError(f"{name} has an unknown setting, `{key}`.", hint)
+        if isinstance(known[key], type) and issubclass(known[key], Section):
+            _reject_unknown_keys(name, value, known[key])

@@ -1,0 +1,1 @@
+"""The schema of the map's database, and the queries on it."""
