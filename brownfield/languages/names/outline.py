@@ -1,0 +1,147 @@
+"""Turns a query's captures into facts, in one sorted sweep."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import Declaration, Facts, Import, Reference
+from brownfield.languages.names.references import Hidden, free_references
+from brownfield.languages.names.syntax import BLOCK, NAMESPACE, Extent, Syntax
+from brownfield.languages.parsing import captures, first_error_line, parse
+
+# A qualified name grows with its depth, so what is nested deeper than any real program goes is taken as local.
+_LONGEST_SCOPE = 2000
+# Of extents with the same range, the earlier one here is the outer. Marks follow, so they fall inside all of them.
+_ROLES = ("namespace", "binding", "declaration", "block", "name", "modifier", "signature", "local", "member", "later")
+_NAMESPACE, _BINDING, _DECLARATION, _BLOCK, _NAME, _MODIFIER, _SIGNATURE, _LOCAL, _MEMBER, _LATER = range(len(_ROLES))
+
+
+class Outline:
+    """One file's namespaces, declarations and blocks. Captures with other names are the language's own to read."""
+
+    def __init__(self, syntax: Syntax, source: bytes, root: Node | None = None) -> None:
+        self.syntax = syntax
+        self.source = source
+        self.root = root or parse(syntax.grammar, source)
+        self.captures = captures(syntax.grammar, self.root)
+        self.file = Extent(0, len(source) + 1, NAMESPACE, scope="")
+        # Every namespace and declaration, local ones too, in source order.
+        self.extents: list[Extent] = []
+        self._hidden: Hidden = defaultdict(list)
+        self._defining: set[int] = set()
+        self._sweep()
+        self._scope_starts, self._scopes = self._name_scopes()
+
+    def facts(self, imports: Iterable[Import] = (), traits: Iterable[str] = ()) -> Facts:
+        return Facts(
+            imports=tuple(imports),
+            references=tuple(self.references()),
+            declarations=tuple(dict.fromkeys(self.declarations())),
+            scope=next((extent.scope or "" for extent in self.extents if extent.kind == NAMESPACE), ""),
+            traits=tuple(traits),
+            error_line=first_error_line(self.root),
+        )
+
+    def declarations(self) -> Iterator[Declaration]:
+        for extent in self.extents:
+            if extent.kind != NAMESPACE and extent.outer and extent.outer.scope is not None:
+                scope = self.syntax.prefix + extent.outer.scope
+                for name in extent.names:
+                    yield Declaration(name, extent.kind, scope, signature=extent.signature, public=extent.public)
+
+    def references(self) -> list[Reference]:
+        """The first use of each name that no local hides, by line."""
+        return free_references(self.syntax, self.source, self.captures, self._hidden, self._defining, self.scope_at)
+
+    def scope_at(self, offset: int) -> str:
+        """The namespace at a byte, with the enclosing types if the syntax asks for them."""
+        return self._scopes[bisect_right(self._scope_starts, offset) - 1]
+
+    def nodes(self, capture: str) -> list[Node]:
+        """The nodes of one capture, in source order."""
+        return sorted(self.captures.get(capture, ()), key=lambda node: node.start_byte)
+
+    def _events(self) -> list[tuple[int, int, int, str]]:
+        events = []
+        for capture, nodes in self.captures.items():
+            word, _, detail = capture.partition(".")
+            if capture == "namespace.rest":
+                starts = sorted({node.start_byte for node in nodes})
+                ends = [*starts[1:], len(self.source)]
+                events += [(start, -end, _NAMESPACE, "") for start, end in zip(starts, ends, strict=True)]
+            elif word in _ROLES:
+                role = _ROLES.index(word)
+                events += [(node.start_byte, -node.end_byte, role, detail) for node in nodes]
+        events.sort()
+        return events
+
+    def _sweep(self) -> None:
+        source, hidden, defining = self.source, self._hidden, self._defining
+        # An open extent: its end, the innermost namespace or declaration, the innermost block's range, the range of
+        # the block around that declaration, and where a `later` local starts to hide (0: at its own end).
+        whole = (0, self.file.end)
+        limit, owner, block, around, visible = self.file.end, self.file, whole, whole, 0
+        holder, stack, previous = self.file, [], None
+        for event in self._events():
+            if event == previous:
+                continue
+            start, end, role, detail = previous = event
+            end = -end
+            while start >= limit:
+                limit, holder, owner, block, around, visible = stack.pop()
+            if role >= _LOCAL:
+                defining.add(start)
+                span = block if role == _LOCAL else around if role == _MEMBER else (visible or end, block[1])
+                hidden[detail, source[start:end]].append(span)
+            elif role <= _BLOCK:
+                stack.append((limit, holder, owner, block, around, visible))
+                limit = end
+                if role == _BINDING:
+                    visible = end
+                elif role == _BLOCK:
+                    holder, block, visible = _LOCAL_HOLDER, (start, end), 0
+                else:
+                    holder = owner = Extent(start, end, detail if role == _DECLARATION else NAMESPACE, holder)
+                    around, block, visible = block, (start, end), 0
+                    self.extents.append(owner)
+            elif role == _NAME:
+                defining.add(start)
+                owner.names.append(self.syntax.name_of(source[start:end]))
+            elif role == _MODIFIER:
+                owner.modifiers += source[start:end].decode("utf-8", "replace").split()
+            else:
+                text = b"".join(source[start:end].split()).replace(b",)", b")")
+                owner.signature = crc32(text, owner.signature)
+
+    def _name_scopes(self) -> tuple[list[int], list[str]]:
+        """Gives each extent its scope and visibility, and returns where the scope of references changes."""
+        syntax = self.syntax
+        starts, scopes = [0], [""]
+        opened = [self.file]
+
+        def close_before(offset: int) -> None:
+            while opened[-1].end <= offset:
+                starts.append(opened.pop().end)
+                scopes.append(opened[-1].scope or "")
+
+        for extent in self.extents:
+            outer = extent.outer
+            if outer is None or outer.scope is None:
+                continue
+            is_namespace = extent.kind == NAMESPACE
+            extent.public = outer.public and (is_namespace or syntax.is_public(extent))
+            if (is_namespace or extent.kind in syntax.nesting) and len(outer.scope) < _LONGEST_SCOPE:
+                extent.scope = syntax.qualify(outer.scope, extent.names[0] if extent.names else "")
+                if is_namespace or syntax.references_in_types:
+                    close_before(extent.start)
+                    opened.append(extent)
+                    starts.append(extent.start)
+                    scopes.append(extent.scope)
+        close_before(len(self.source))
+        return starts, scopes
+
+
+_LOCAL_HOLDER = Extent(0, 0, BLOCK)

@@ -1,0 +1,48 @@
+"""What a language tells the shared mechanism, besides its query."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True, eq=False)
+class Extent:
+    """A namespace, declaration or block: a range of bytes, and what was captured directly in it."""
+
+    start: int
+    end: int
+    kind: str  # NAMESPACE, BLOCK, or a declaration's own kind
+    outer: "Extent | None" = None
+    names: list[str] = field(default_factory=list)
+    modifiers: list[str] = field(default_factory=list)
+    signature: int = 0
+    # The scope of what is declared directly in it; None where that is local.
+    scope: str | None = None
+    public: bool = True
+
+
+NAMESPACE, BLOCK = "<namespace>", "<block>"
+
+
+@dataclass(frozen=True, eq=False)
+class Syntax:
+    grammar: str
+    # Starts every `Declaration.scope`, as all families share one index.
+    prefix: str
+    separator: str = "."
+    # The kinds of declaration whose members other files can name. What any other kind holds is local.
+    nesting: frozenset[str] = frozenset()
+    # A reference's form -> the name spaces whose locals hide it. A form that is not listed is its own name space.
+    hidden_by: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The most parts that a reference takes on from the text after it: `a` in `a.b.c` is reported as `a.b.c`.
+    further_parts: int = 16
+    # Whether `Reference.scope` goes on from the namespace into the enclosing types.
+    references_in_types: bool = False
+    is_public: Callable[[Extent], bool] = lambda declaration: "private" not in declaration.modifiers
+    # Turns captured text into a name, once its white space is gone: drops backquotes, folds case and the like.
+    normalise: Callable[[str], str] = str
+
+    def qualify(self, scope: str, name: str) -> str:
+        return f"{scope}{self.separator}{name}" if scope and name else scope or name
+
+    def name_of(self, text: bytes) -> str:
+        return self.normalise(b"".join(text.split()).decode("utf-8", "replace"))
