@@ -1,0 +1,125 @@
+"""A distribution's top packages, and the files whose names they re-export."""
+
+from collections.abc import Iterator
+
+from brownfield.languages.facts import WILDCARD
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.python.declarations import EXPORTED
+from brownfield.languages.python.layout import Layout
+from brownfield.languages.python.manifests import Manifest, normalised
+from brownfield.languages.python.modules import Module, Modules
+from brownfield.languages.python.names import Names
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
+
+_NOT_SHIPPED = frozenset(
+    [
+        "benchmark",
+        "benchmarks",
+        "demo",
+        "demos",
+        "doc",
+        "docs",
+        "example",
+        "examples",
+        "fixtures",
+        "sample",
+        "samples",
+        "scripts",
+        "test",
+        "tests",
+        "tools",
+    ]
+)
+
+
+class Contracts:
+    def __init__(self, project: Project, layout: Layout, modules: Modules, names: Names) -> None:
+        self.project = project
+        self._layout = layout
+        self._modules = modules
+        self._names = names
+
+    @tracked
+    def top_package(self, folder: str) -> str | None:
+        """The outermost package that holds `folder`, within its project."""
+        home = self._layout.distribution_of(folder) or ""
+        inside = [above for above in (folder, *ancestors(folder)) if above != home and is_within(above, home)]
+        return next((above for above in reversed(inside) if self._is_regular_package(above)), None)
+
+    def published_name(self, path: str) -> str:
+        """The name of the library whose entry point `path` is, if it is one."""
+        folder, stem = parent(path), basename(path).rpartition(".")[0]
+        top, home = self.top_package(folder), self._layout.distribution_of(folder)
+        if home is None or top != (folder if stem == "__init__" else None):
+            return ""
+        manifest = self._layout.manifest(home)
+        place = folder if stem == "__init__" else join(folder, stem)
+        if manifest is None or not self._is_library(home, manifest) or self.project.is_test(path):
+            return ""
+        if self._layout.file_of(path.rpartition(".")[0]) != path:
+            return ""
+        dotted = self._dotted_name(home, place)
+        return (manifest.name or dotted) if self._is_shipped(home, manifest, dotted, stem == "__init__") else ""
+
+    def reexported_files(self, entry: str) -> Iterator[str]:
+        home = self._layout.distribution_of(parent(entry)) or ""
+        module = self._modules.of_file(entry)
+        for name in self._public_names(entry):
+            yield from (file for file, _ in self._names.origins(module, name).places if is_within(file, home))
+
+    def _public_names(self, entry: str) -> list[str]:
+        names: set[str] = set()
+        pending = [entry, entry + "i"] if self.project.exists(entry + "i") else [entry]
+        seen = set(pending)
+        while pending:
+            path = pending.pop()
+            for declaration in self.project.declarations(path):
+                # `import pkg.part` binds only `pkg`, and a method is reached through its class.
+                if declaration.name != WILDCARD and (declaration.original or not declaration.origin):
+                    names.add(declaration.name.removeprefix(EXPORTED).partition(".")[0])
+                elif declaration.original:
+                    file = (self._names.origin_of(path, declaration) or Module()).file
+                    if file and file not in seen:
+                        seen.add(file)
+                        pending.append(file)
+        return sorted(name for name in names if self._is_public(entry, name))
+
+    def _is_public(self, entry: str, name: str) -> bool:
+        return self._names.star_supplies(entry, name) or any(
+            found.public for found in self.project.declared(entry, name)
+        )
+
+    def _is_regular_package(self, folder: str) -> bool:
+        init = self._layout.init_of(folder)
+        # An `__init__.py` that only extends its path stands for a namespace.
+        is_namespace = (
+            init and self.project.declared(init, "__path__") and not self.project.declared(init, "__version__")
+        )
+        return bool(init) and not is_namespace
+
+    def _is_library(self, home: str, manifest: Manifest) -> bool:
+        is_site = any(self.project.exists(join(root.folder, "manage.py")) for root in self._layout.roots_of(home))
+        is_site = is_site and not manifest.is_released
+        is_virtual = manifest.is_unbuilt and self.project.exists(join(home, "uv.lock")) and not manifest.is_released
+        return not (manifest.private or is_virtual or is_site or _NOT_SHIPPED.intersection(parent(home).split("/")))
+
+    def _dotted_name(self, home: str, place: str) -> str:
+        roots = [root for root in self._layout.roots_of(home) if is_within(place, root.folder)]
+        root = max(roots, key=lambda root: len(root.folder))
+        return ".".join(filter(None, [root.package, *place[len(root.folder) :].split("/")]))
+
+    def _is_shipped(self, home: str, manifest: Manifest, dotted: str, is_package: bool) -> bool:
+        from fnmatch import fnmatchcase
+
+        top = dotted.partition(".")[0]
+        if dotted.startswith("_") or not all(part.isidentifier() for part in dotted.split(".")):
+            return False
+        if normalised(dotted) == normalised(manifest.name) or dotted in manifest.package_folders:
+            return True
+        if top in _NOT_SHIPPED:
+            return False
+        if manifest.packages:
+            return any(fnmatchcase(dotted, pattern) or (is_package and top == pattern) for pattern in manifest.packages)
+        roots = tuple(root.folder for root in self._layout.roots_of(home) if not root.package)
+        namesake = self._modules.submodule(Module("", roots), normalised(manifest.name) or "-")
+        return is_package and not (namesake and namesake.file)

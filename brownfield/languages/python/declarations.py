@@ -1,0 +1,129 @@
+"""The names that a module binds, and the signatures of its functions, classes and public methods."""
+
+import re
+import sys
+from zlib import crc32
+
+from brownfield.languages.facts import WILDCARD, Declaration
+from brownfield.languages.python.imports import Clause
+from brownfield.languages.python.scan import NAME, Scan, word
+from brownfield.languages.python.statements import Context
+
+# A literal `__all__` is a declaration of this kind, and each name in it is declared with the prefix.
+EXPORT_LIST = "export list"
+EXPORTED = "__all__."
+
+_NAMES = re.compile(NAME)
+_DEFINITION = re.compile(rb"(?:async\s++)?(?:def|class)\s++(%s)" % NAME)
+_TARGETS = re.compile(rb"(?:type\s++(?=\w))?([^=:]++)(?:=(?!=)|(:))")
+_PLAIN_TARGETS = re.compile(rb"(?<![\w\x80-\xff.])%s(?!\s*+[.(\[])" % NAME)
+_SUBSCRIPTED = re.compile(rb"[\w\x80-\xff)\]][(\[]")
+_BOUND_BY_HEADING = {
+    b"for": re.compile(rb"for\b(.*?)(?:\bin\b|\Z)", re.DOTALL),
+    b"with": re.compile(rb"\bas\b\s*+(\([^()]*+\)|%s)" % NAME),
+    b"case": re.compile(rb"case\b(.*)", re.DOTALL),
+}
+_WALRUS = re.compile(rb"(?<![\w\x80-\xff])(%s)\s*+:=" % NAME)
+_GLOBAL = re.compile(rb"global[ \t]([^\n;]++)")
+_LITERAL_EXPORTS = re.compile(rb"__all__\s*+(?::[^=]*+=|\+?=|\.(?:extend|append))[\s,+()\[\]]*+")
+_ALTERS_NAMESPACE = re.compile(rb"\b(?:locals|vars|exec)\s*+\(|\b_convert_\(|global_enum")
+_FACADE_SHARE = 0.1
+
+
+class Namespace:
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self._defined: dict[str, tuple[str, int]] = {}
+        self._imported: dict[tuple[str, str, str], bool] = {}  # (name, origin, original): written `x as x`
+        self._import_spans: list[tuple[int, int]] = []
+        self._exports: dict[str, None] | None = None
+        self._exports_are_literal = True
+        self._opaque = b"globals()" in scan.code or b"sys.modules[" in scan.code
+
+    def define(self, keyword: bytes, start: int, end: int, context: Context) -> None:
+        found = _DEFINITION.match(self._scan.code, start, end)
+        if not found:
+            return
+        name = word(found[1])
+        if context.owner:
+            if context.owner.startswith("_") or (name.startswith("_") and name not in ("__init__", "__call__")):
+                return
+            name = f"{context.owner}.{name}"
+        # Overloads, and a property's accessors, add up to one signature.
+        earlier = self._defined.get(name, ("", 0))[1]
+        shape = self._scan.code[found.end() : end].translate(None, b" \t\n").replace(b",)", b")").removeprefix(b"()")
+        kind = "class" if keyword == b"class" else "method" if context.owner else "function"
+        self._defined[name] = (kind, crc32(shape + self._scan.code[start : start + 1], earlier))
+
+    def bind_imports(self, found: tuple[Clause, ...], start: int, end: int) -> None:
+        self._import_spans.append((start, end))
+        for module, names, aliases in found:
+            if not names:
+                top = module.partition(".")[0]
+                self._imported[aliases[0] or top, module if aliases[0] else top, ""] = aliases[0] == module
+            for name, alias in zip(names, aliases, strict=False):
+                self._imported[alias or name, module, name] = alias == name
+
+    def bind(self, keyword: bytes, start: int, end: int) -> None:
+        """Takes in any other statement at module level."""
+        text = self._scan.code[start:end]
+        if text.startswith(b"__all__"):
+            self._export(start, end)
+        if b":=" in text:
+            self._assign(b",".join(_WALRUS.findall(text)))
+        if keyword in _BOUND_BY_HEADING:
+            self._assign(b",".join(_BOUND_BY_HEADING[keyword].findall(text)))
+        elif not keyword:
+            position = 0
+            while (targets := _TARGETS.match(text, position)) and not self._scan.depth(start, start + targets.end()):
+                if b"lambda" in targets[1].split():
+                    break
+                self._assign(targets[1])
+                position = len(text) if targets[2] else targets.end()
+        self._opaque = self._opaque or bool(b"(" in text and _ALTERS_NAMESPACE.search(text))
+
+    def declarations(self, *, broken: bool) -> tuple[Declaration, ...]:
+        for names in _GLOBAL.findall(self._scan.code):
+            self._assign(names)
+        found = [
+            Declaration(name, kind, signature=signature, public=self._is_public(name.partition(".")[0]))
+            for name, (kind, signature) in self._defined.items()
+        ]
+        used = self._used_names() if self._exports is None else None
+        for (name, origin, original), explicit in self._imported.items():
+            public = self._is_public(name) and (explicit or name in (self._exports or ()))
+            if used is not None and original and origin.partition(".")[0] not in sys.stdlib_module_names:
+                public = public or (self._is_public(name) and name.encode() not in used)
+            found.append(Declaration(name, "import", None, origin, original, 0, public))
+        if self._exports is not None:
+            found.append(Declaration("__all__", EXPORT_LIST if self._exports_are_literal else "variable", public=False))
+            found += [Declaration(EXPORTED + name, public=False) for name in self._exports]
+        if broken or self._opaque or "__getattr__" in self._defined:
+            found.append(Declaration(WILDCARD, public=False))
+        return tuple(sorted(found, key=lambda declaration: declaration.name))
+
+    def _is_public(self, name: str) -> bool:
+        if self._exports is not None and (self._exports_are_literal or name in self._exports):
+            return name in self._exports
+        return not name.startswith("_")
+
+    def _used_names(self) -> set[bytes] | None:
+        """In a file that is largely imports, a name that is imported and not used is there to be re-exported."""
+        code, spans = self._scan.code, self._import_spans
+        if sum(end - start for start, end in spans) < _FACADE_SHARE * (len(code) - code.count(b" ")):
+            return None
+        edges = [0, *(offset for span in spans for offset in span), len(code)]
+        return {name for at in range(0, len(edges), 2) for name in _NAMES.findall(code, edges[at], edges[at + 1])}
+
+    def _assign(self, targets: bytes) -> None:
+        if _SUBSCRIPTED.search(targets) and b"," not in targets:
+            return
+        for name in _PLAIN_TARGETS.findall(targets):
+            if name != b"__all__":
+                self._defined.setdefault(word(name), ("variable", 0))
+
+    def _export(self, start: int, end: int) -> None:
+        self._exports = self._exports or {}
+        self._exports.update((name, None) for _, name in self._scan.strings(start, end) if name.isidentifier())
+        if not _LITERAL_EXPORTS.fullmatch(self._scan.code, start, end):
+            self._exports_are_literal = False

@@ -1,0 +1,94 @@
+"""Python's facts. A lexical scan finds the statements that matter, and only those are parsed."""
+
+import re
+
+from brownfield.languages.facts import UNCHECKED, WILDCARD, Facts, Import
+from brownfield.languages.python import syntax
+from brownfield.languages.python.declarations import Namespace
+from brownfield.languages.python.imports import IMPORT_STATEMENT, OPTIONAL, called_imports, clauses
+from brownfield.languages.python.references import attribute_references, free_names
+from brownfield.languages.python.scan import Scan, word
+from brownfield.languages.python.statements import Context, statements
+from brownfield.languages.python.strings import SETTING, loaded_strings, setting_strings
+
+SCRIPT = "script"
+
+# Checking the syntax of a file this small costs next to nothing.
+_SMALL_FILE = 1024
+_MAIN_GUARD = re.compile(rb"""if[\s(]++(?:__name__\s*+==\s*+["']__main__|["']__main__["']\s*+==)""")
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    scan = Scan(b"\n" + source)
+    error_line = check_syntax(source, extension) if scan.odd or len(source) <= _SMALL_FILE else UNCHECKED
+    if scan.odd and not error_line:
+        # An f-string that holds its own kind of quote, most likely.
+        scan = Scan(scan.source, syntax.text_spans(scan.source))
+    return read(scan, error_line)
+
+
+def check_syntax(source: bytes, extension: str) -> int:
+    """The line of the first syntax error, or 0, for a file whose facts say UNCHECKED."""
+    return syntax.error_line(source)
+
+
+def read(scan: Scan, error_line: int) -> Facts:
+    reader = _Reader(scan)
+    for statement in statements(scan):
+        reader.take(*statement)
+    imports = (*reader.imports, *loaded_strings(scan))
+    declarations = reader.namespace.declarations(broken=error_line > 0)
+    references = list(attribute_references(scan, reader.modules, reader.import_spans)) if reader.modules else []
+    if any(WILDCARD in found.names for found in imports):
+        references += free_names(scan, {declaration.name for declaration in declarations}, reader.import_spans)
+    traits = (SCRIPT,) if reader.is_script else ()
+    return Facts(imports, tuple(references), declarations, traits=traits, error_line=error_line)
+
+
+class _Reader:
+    def __init__(self, scan: Scan) -> None:
+        self.scan = scan
+        self.namespace = Namespace(scan)
+        self.imports: list[Import] = []
+        self.import_spans: list[tuple[int, int]] = []
+        self.modules: dict[bytes, tuple[str, str, bool]] = {}
+        self.is_script = scan.source.startswith(b"\n#!")
+
+    def take(self, keyword: bytes, start: int, end: int, context: Context) -> None:
+        scan = self.scan
+        if keyword in (b"def", b"class"):
+            if not context.in_function:
+                self.namespace.define(keyword, start, end, context)
+            return
+        if scan.code.find(b"import", start, end) >= 0:
+            if opening := IMPORT_STATEMENT.match(scan.code, start, end):
+                self._take_import(opening, end, context)
+                return
+            self.imports += called_imports(scan, start, end, context.guarded)
+        if context.in_function:
+            return
+        if setting := SETTING.match(scan.code, start, end):
+            self.imports += setting_strings(scan, word(setting[1]), start, end)
+        if not context.owner:
+            self.namespace.bind(keyword, start, end)
+            self.is_script = self.is_script or bool(keyword and _MAIN_GUARD.match(scan.source, start))
+
+    def _take_import(self, opening: re.Match[bytes], end: int, context: Context) -> None:
+        start = opening.end()
+        found = clauses(b" ".join(self.scan.code[start:end].split()))
+        kind = "dynamic" if opening[1] and context.kind == "import" else context.kind
+        line = self.scan.line_at(start)
+        self.import_spans.append((start, end))
+        if not context.owner:
+            self.namespace.bind_imports(found, start, end)
+        for module, names, aliases in found:
+            self.imports.append(Import(module, line, kind, names, OPTIONAL if context.guarded else ""))
+            if not names:
+                top = module.partition(".")[0]
+                self.modules.setdefault(
+                    (aliases[0] or top).encode(), (module if aliases[0] else top, "", context.guarded)
+                )
+            for name, alias in zip(names, aliases, strict=False):
+                # A capital marks a class or a constant, whose attributes lead to no other file.
+                if not name[0].isupper():
+                    self.modules.setdefault((alias or name).encode(), (module, name, context.guarded))

@@ -1,0 +1,60 @@
+"""Reads import statements, and calls that import a literal name."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from brownfield.languages.facts import Import
+from brownfield.languages.parsing import captures, parse, text_of
+from brownfield.languages.python.scan import Scan, word
+
+# `Import.form` and `Reference.form` where the file may cope without the thing.
+OPTIONAL = "optional"
+
+IMPORT_STATEMENT = re.compile(rb"(lazy\s++)?(?=(?:import|from)\b)")
+_IMPORT_CALL = re.compile(
+    rb"""(import_module|__import__|importorskip)\(\s*+(?:name\s*+=\s*+)?[ru]?["']([\w.\x80-\xff]++)["']\s*+"""
+    rb"""(?:\)|,\s*+(?:package\s*+=\s*+)?(__package__|__name__|["'][\w.]++["'])?)"""
+)
+
+
+class Clause(NamedTuple):
+    """`import module`, or `from module import names`."""
+
+    module: str
+    names: tuple[str, ...]
+    aliases: tuple[str, ...]  # for each name, or else for the module; empty without `as`
+
+
+@lru_cache(maxsize=16_384)
+def clauses(statement: bytes) -> tuple[Clause, ...]:
+    """Cached, because a project repeats most of its import statements from file to file."""
+    found = captures("python", parse("python", statement))
+    modules = found.get("module", [])
+    if statement.startswith(b"from") and not modules:
+        return ()
+    aliases = {node.start_byte: text_of(node) for node in found.get("alias", [])}
+    taken: list[tuple[str, str]] = []
+    for node in sorted([*found.get("name", []), *found.get("alias", [])], key=lambda node: node.start_byte):
+        if node.start_byte in aliases and taken:
+            taken[-1] = (taken[-1][0], aliases[node.start_byte])
+        else:
+            taken.append((text_of(node).replace(" ", ""), ""))
+    if modules and taken:
+        return (Clause(text_of(modules[0]).replace(" ", ""), *zip(*taken, strict=True)),)
+    return tuple(Clause(module, (), (alias,)) for module, alias in taken)
+
+
+def called_imports(scan: Scan, start: int, end: int, guarded: bool) -> Iterator[Import]:
+    for call in _IMPORT_CALL.finditer(scan.source, start, end):
+        function, module, package = call[1], word(call[2]), word(call[3] or b"")
+        if not scan.code.startswith(function, call.start()) or (module.startswith(".") and not package):
+            continue
+        if module.startswith(".") and not package.startswith("__"):
+            name = module.lstrip(".")
+            parts = package[1:-1].split(".")
+            module = ".".join(filter(None, [*parts[: max(0, len(parts) + 1 - len(module) + len(name))], name]))
+        if module:
+            form = OPTIONAL if guarded or function == b"importorskip" else ""
+            yield Import(module, scan.line_at(call.start()), "dynamic", form=form)

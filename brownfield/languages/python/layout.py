@@ -1,0 +1,108 @@
+"""The folders that are on the import path, as declared or as the layout implies."""
+
+from typing import NamedTuple
+
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, read_manifest
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
+
+_PROJECT_MARKERS = ("manage.py", "requirements.txt", "Pipfile")
+
+
+class Root(NamedTuple):
+    """A folder of top-level modules, or with `package`, the folder of that one package."""
+
+    folder: str
+    package: str = ""
+
+
+class SearchPath(NamedTuple):
+    base: str  # what Python or pytest puts first: the file's own folder, or the one above its top package
+    roots: tuple[Root, ...]  # declared, or the folder of a project
+    guesses: tuple[Root, ...]  # other enclosing folders, from which the code may be started
+    dependencies: frozenset[str]
+
+
+class Layout:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @tracked
+    def search_path(self, folder: str, for_tests: bool) -> SearchPath:
+        enclosing = [folder, *ancestors(folder)]
+        roots = [Root(join(root)) for root in self.project.source_roots]
+        guesses = []
+        dependencies: set[str] = set()
+        for above in enclosing:
+            if manifest := self.manifest(above):
+                dependencies |= manifest.dependencies
+                test_roots = [Root(join(above, root)) for root in manifest.test_roots]
+                roots += [*test_roots, *self.roots_of(above)] if for_tests else [*self.roots_of(above), *test_roots]
+            elif self._is_project(above):
+                roots += self.roots_of(above)
+            elif not self._in_package(above):
+                guesses += self.roots_of(above)
+        base = next((above for above in enclosing if not self.init_of(above)), "")
+        if base != folder:
+            base = next((above for above in enclosing if is_within(base, above) and not self._in_package(above)), "")
+        return SearchPath(base, tuple(dict.fromkeys(roots)), tuple(guesses), frozenset(dependencies))
+
+    @tracked
+    def roots_of(self, folder: str) -> tuple[Root, ...]:
+        """Where the project in `folder` keeps its code."""
+        manifest = self.manifest(folder) or Manifest()
+        roots = [Root(join(folder, place), package) for package, place in manifest.package_folders.items()]
+        roots += [Root(join(folder, root)) for root in manifest.roots]
+        source = join(folder, "src")
+        return tuple(dict.fromkeys([*roots, Root(folder), *([Root(source)] if self.project.is_folder(source) else [])]))
+
+    @tracked
+    def manifest(self, folder: str) -> Manifest | None:
+        present = {name for name in MANIFEST_FILES if self.project.exists(join(folder, name))}
+        manifest = read_manifest(lambda name: self.project.text(join(folder, name)) if name in present else None)
+        # A module of a package may well be called setup.py.
+        if present <= {"setup.py"} and not (manifest.packaged and (manifest.name or not self.init_of(folder))):
+            return None
+        return manifest
+
+    @tracked
+    def distribution_of(self, folder: str) -> str | None:
+        """The nearest folder with packaging metadata."""
+        enclosing = (folder, *ancestors(folder))
+        return next((above for above in enclosing if (found := self.manifest(above)) and found.packaged), None)
+
+    @tracked
+    def distributions(self) -> tuple[str, ...]:
+        """The folders of all that could be installed beside each other, which leaves out tests' fixtures."""
+        files = (path for name in PACKAGING_FILES for path in self.project.named(name))
+        return tuple(sorted({parent(path) for path in files if not self.project.is_test(path)}))
+
+    @tracked
+    def init_of(self, folder: str) -> str:
+        return self.file_of(join(folder, "__init__"))
+
+    def file_of(self, stem: str) -> str:
+        return next((stem + ending for ending in (".py", ".pyi", ".pyw") if self.project.exists(stem + ending)), "")
+
+    def in_namespace(self, folder: str) -> bool:
+        """Whether a folder with no `__init__.py` lies inside a package, or below a declared root."""
+        if self._in_package(folder):
+            return True
+        home = self.distribution_of(folder)
+        roots = () if home is None else self.roots_of(home)
+        return any(root.folder not in (home, folder) and is_within(folder, root.folder) for root in roots)
+
+    @tracked
+    def _is_project(self, folder: str) -> bool:
+        if not folder or self.manifest(folder) or self.project.exists(join(folder, "manage.py")):
+            return True
+        return not self.init_of(folder) and any(self.project.exists(join(folder, name)) for name in _PROJECT_MARKERS)
+
+    @tracked
+    def _in_package(self, folder: str) -> bool:
+        for above in (folder, *ancestors(folder)):
+            if self._is_project(above) or not basename(above).isidentifier():
+                return False
+            if self.init_of(above):
+                return True
+        return False

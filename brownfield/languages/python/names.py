@@ -1,0 +1,85 @@
+"""Follows a name in a module to the files that define it."""
+
+from brownfield.languages.facts import WILDCARD, Declaration
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.python.declarations import EXPORT_LIST, EXPORTED
+from brownfield.languages.python.modules import Importer, Module, Modules
+from brownfield.languages.reexports import Origins, Place, origins_of
+from brownfield.repository.paths import parent
+
+_UNKNOWN = Origins((), False)
+
+
+class Names:
+    def __init__(self, project: Project, modules: Modules) -> None:
+        self.project = project
+        self._modules = modules
+
+    @tracked
+    def origins(self, module: Module, name: str) -> Origins:
+        if submodule := self._modules.submodule(module, name):
+            bound = origins_of(self, module.file, name) if module.file else _UNKNOWN
+            # `from .parse import parse` hides the submodule behind the function.
+            if bound.places and self.project.declared(module.file, name):
+                return bound
+            return Origins(((submodule.file, ""),), True) if submodule.file else _UNKNOWN
+        if not module.file:
+            return Origins((), bool(module.folders) and not self._modules.is_built(module, name))
+        found = origins_of(self, module.file, name)
+        if not found.places and module.file.endswith(".py") and self.project.exists(module.file + "i"):
+            # A package that loads its names lazily lists them in its stub.
+            stubbed = origins_of(self, module.file + "i", name).places
+            found = Origins(
+                tuple(place for place in stubbed if place[0] != module.file + "i"), found.complete and not stubbed
+            )
+        if found.absent and (name.startswith("__") or self._modules.is_built(module, name)):
+            return _UNKNOWN
+        return found
+
+    @tracked
+    def attribute(self, module: Module, dotted: str) -> tuple[str, Origins]:
+        """Follows `a.b.c` for as long as it names modules. Gives the part followed, and where that is defined."""
+        names = dotted.split(".")
+        for count, name in enumerate(names, 1):
+            found = self.origins(module, name)
+            inner = self._modules.submodule(module, name)
+            if len(found.places) == 1 and not found.places[0][1]:
+                module = (
+                    inner if inner and inner.file == found.places[0][0] else self._modules.of_file(found.places[0][0])
+                )
+            elif inner and not inner.file:
+                module = inner
+            else:
+                return ".".join(names[:count]), found
+        return dotted, found
+
+    def starred(self, module: Module, name: str) -> Origins:
+        """A star import takes a submodule only if the package lists it or binds it."""
+        is_listed = self.project.declared(module.file, EXPORTED + name)
+        return self.origins(module if is_listed else Module(module.file), name)
+
+    def star_supplies(self, path: str, name: str) -> bool:
+        if self.project.declared(path, EXPORTED + name):
+            return True
+        is_listed = any(found.kind == EXPORT_LIST for found in self.project.declared(path, "__all__"))
+        return not is_listed and not name.startswith("_")
+
+    def origin_of(self, path: str, reexport: Declaration) -> Module | None:
+        importer = Importer(parent(path), self.project.is_test(path))
+        module = self._modules.find(importer, reexport.origin).module
+        return module or self._modules.find(importer._replace(is_member=False), reexport.origin).module
+
+    def sources(self, path: str, reexport: Declaration, name: str) -> list[Place] | None:
+        module = self.origin_of(path, reexport)
+        if module is None:
+            return None
+        if not reexport.original:
+            return [(module.file, "")] if module.file and module.file != path else None
+        if reexport.name != WILDCARD:
+            name = reexport.original
+        elif module.file and not self.star_supplies(module.file, name):
+            return []
+        submodule = self._modules.submodule(module, name)
+        if submodule and (module.file in ("", path) or not self.project.declared(module.file, name)):
+            return [(submodule.file, "")] if submodule.file else None
+        return [(module.file, name)] if module.file and module.file != path else None

@@ -1,0 +1,134 @@
+"""Links a Python file to the files that it imports, and to those that define the names it takes."""
+
+from brownfield.languages.facts import WILDCARD, Facts, Import, Reference
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project
+from brownfield.languages.python.contracts import Contracts
+from brownfield.languages.python.conventions import Conventions
+from brownfield.languages.python.extractor import SCRIPT
+from brownfield.languages.python.imports import OPTIONAL
+from brownfield.languages.python.layout import Layout
+from brownfield.languages.python.loading import loaded_reason
+from brownfield.languages.python.manifests import MANIFEST_FILES
+from brownfield.languages.python.modules import Importer, Lookup, Module, Modules
+from brownfield.languages.python.names import Names
+from brownfield.repository.file_types import language_of
+from brownfield.repository.paths import basename, parent
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._layout = Layout(project)
+        self._modules = Modules(project, self._layout)
+        self._names = Names(project, self._modules)
+        self._contracts = Contracts(project, self._layout, self._modules, self._names)
+        self._conventions = Conventions(self._layout, self._modules, self._names)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        links.module = self._layout.distribution_of(parent(path)) or ""
+        if basename(path) in MANIFEST_FILES:
+            self._conventions.link_manifest(path, links)
+        if language_of(path) != "python":
+            return
+        importer = self._importer(path, facts)
+        starred: list[tuple[str, Module]] = []
+        for found in facts.imports:
+            if found.kind != "convention" and (module := self._link_import(importer, found, links)):
+                starred += [(found.module, module)] if WILDCARD in found.names and module.file else []
+        for reference in facts.references:
+            if reference.scope == WILDCARD:
+                self._link_starred_name(starred, reference, links)
+            else:
+                self._link_attribute(importer, reference, links)
+        self._conventions.link_strings(importer, facts, links)
+        self._mark(path, facts, links)
+        if facts.error_line > 0:
+            links.absences.clear()
+
+    def _importer(self, path: str, facts: Facts) -> Importer:
+        folders = set(parent(path).split("/"))
+        is_member = any(
+            found.module.startswith(".") or found.module.partition(".")[0] in folders
+            for found in facts.imports
+            if found.kind != "convention"
+        )
+        is_script = SCRIPT in facts.traits or basename(path) == "__main__.py"
+        return Importer(parent(path), self.project.is_test(path), is_script, is_member)
+
+    def _find(self, importer: Importer, name: str, path: str) -> Lookup:
+        lookup = self._modules.find(importer, name)
+        if lookup.module and lookup.module.file == path and not lookup.module.folders:
+            # `import redis` in redis.py means the library, or the project's own package of that name.
+            return self._modules.find(importer._replace(is_script=False, is_test=False, is_member=True), name)
+        return lookup
+
+    def _link_import(self, importer: Importer, found: Import, links: Links) -> Module | None:
+        module, local = self._find(importer, found.module, links.path)
+        if module is None:
+            if found.form != OPTIONAL:
+                self._report_missing(importer, found, local, links)
+            return None
+        kind = "type" if links.path.endswith(".pyi") else found.kind
+        if module.file and found.names in ((), (WILDCARD,)):
+            links.add(module.file, kind, found.line, found.module)
+        for name in found.names if found.names != (WILDCARD,) else ():
+            use = _qualified(found.module, name)
+            submodule, origins = self._modules.submodule(module, name), self._names.origins(module, name)
+            if target := (submodule or module).file:
+                links.add(target, kind, found.line, found.module if origins.absent else use)
+            for file, _ in origins.places:
+                links.add(file, "via", found.line)
+            if origins.absent and found.form != OPTIONAL:
+                links.absent(use, found.line)
+                if local and module.folders:
+                    links.unresolved(use, found.line, "the package has no such module or name")
+        return module
+
+    def _report_missing(self, importer: Importer, found: Import, local: bool, links: Links) -> None:
+        above = found.module.rpartition(".")[0]
+        package = self._modules.find(importer, above).module if above.strip(".") else None
+        # Code can make up submodules, as `six.moves` does.
+        if package and package.file and not package.folders and self.project.declared(package.file, WILDCARD):
+            return
+        for use in (found.module, *(_qualified(found.module, name) for name in found.names if name != WILDCARD)):
+            links.absent(use, found.line)
+        if local:
+            links.unresolved(found.module, found.line, "no such module")
+
+    def _link_attribute(self, importer: Importer, reference: Reference, links: Links) -> None:
+        module = self._find(importer, reference.scope, links.path).module
+        if module is None:
+            return
+        name, origins = self._names.attribute(module, reference.name)
+        use = _qualified(reference.scope, name)
+        for file, _ in origins.places:
+            links.add(file, "via", reference.line, use)
+        if origins.absent and reference.form != OPTIONAL:
+            # Where a whole submodule went, the use that was found before is the longer one.
+            parts = reference.name.split(".")
+            for count in range(name.count(".") + 1, len(parts) + 1):
+                links.absent(_qualified(reference.scope, ".".join(parts[:count])), reference.line)
+
+    def _link_starred_name(self, starred: list[tuple[str, Module]], reference: Reference, links: Links) -> None:
+        for name, module in reversed(starred):
+            if self._names.star_supplies(module.file, reference.name):
+                places = self._names.starred(module, reference.name).places
+                for file, _ in places:
+                    links.add(file, "via", reference.line, _qualified(name, reference.name))
+                if places:
+                    return
+
+    def _mark(self, path: str, facts: Facts, links: Links) -> None:
+        top = self._contracts.top_package(parent(path))
+        links.source_root = self._layout.search_path(parent(path), False).base if top is None else top
+        if reason := loaded_reason(path, facts):
+            links.loaded(path, reason)
+        if library := self._contracts.published_name(path):
+            links.publish(path, f"the entry point of the package `{library}`")
+            for file in self._contracts.reexported_files(path):
+                links.publish(file, f"re-exported by the entry point of the package `{library}`")
+
+
+def _qualified(module: str, name: str) -> str:
+    return module + name if module.endswith(".") else f"{module}.{name}"

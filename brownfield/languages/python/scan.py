@@ -1,0 +1,105 @@
+"""Blanks out strings and comments, so that plain searches of what is left find only code."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import repeat
+
+NAME = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
+
+# Every branch starts with a fixed character, which lets the engine skip plain code quickly.
+_TEXT = re.compile(
+    rb"(\#[^\n]*+"
+    + b"".join(
+        rb"|QQQ[^Q\\]*+(?:(?:\\.|Q(?!QQ))[^Q\\]*+)*+(?:QQQ|\\?\Z)|Q[^Q\\\n]*+(?:\\.[^Q\\\n]*+)*+Q?".replace(b"Q", quote)
+        for quote in (b'"', b"'")
+    )
+    + b")",
+    re.DOTALL,
+)
+_UNCLOSED = re.compile(rb"\0(?:\"(?:[^\0]*+(?<!\")|\0)|'(?:[^\0]*+(?<!')|\0))")
+_BLANK = b" " * 256
+_ONE_KIND_OF_BRACKET = bytes.maketrans(b"[{]}", b"(())")
+_ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
+
+
+class Scan:
+    """`code` is `source` with text and line continuations blanked, and `shape` is that with round brackets only.
+
+    All three have the same offsets, and start with an added line feed. `odd` says that the file is broken, or is
+    beyond this scan.
+    """
+
+    def __init__(self, source: bytes, text_spans: Iterable[tuple[int, int]] | None = None) -> None:
+        self.source = source
+        parts = _TEXT.split(source) if text_spans is None else _split(source, text_spans)
+        unclosed = text_spans is None and _has_unclosed_string(parts)
+        parts[1::2] = map(bytes.translate, parts[1::2], repeat(_BLANK))
+        self.code = b"".join(parts).replace(b"\\\n", b"  ")
+        self.shape = self.code.translate(_ONE_KIND_OF_BRACKET)
+        balanced = _is_balanced(self.code)
+        if not balanced:
+            self.shape = _without_unmatched_brackets(self.shape)
+        self.odd = unclosed or not balanced or b"<<<<" in self.code
+        self._offset, self._line = 0, 0
+
+    def line_at(self, offset: int) -> int:
+        """Counts from the last offset asked about, so ask in order."""
+        if offset >= self._offset:
+            self._line += self.source.count(b"\n", self._offset, offset)
+        else:
+            self._line -= self.source.count(b"\n", offset, self._offset)
+        self._offset = offset
+        return self._line
+
+    def depth(self, start: int, end: int) -> int:
+        """How many more brackets are open at `end` than at `start`."""
+        return self.shape.count(40, start, end) - self.shape.count(41, start, end)
+
+    def strings(self, start: int, end: int) -> list[tuple[int, str]]:
+        """The offset and contents of each string in a stretch that starts in code."""
+        found = _TEXT.finditer(self.source, start, end)
+        return [(text.start(), word(text[0].strip(b"\"'"))) for text in found if not text[0].startswith(b"#")]
+
+
+def word(raw: bytes) -> str:
+    return raw.decode("utf-8", "replace")
+
+
+def within(spans: list[tuple[int, int]], offset: int) -> bool:
+    """`spans` are sorted and do not overlap."""
+    at = bisect_left(spans, (offset + 1, 0))
+    return at > 0 and offset < spans[at - 1][1]
+
+
+def _split(source: bytes, text_spans: Iterable[tuple[int, int]]) -> list[bytes]:
+    parts, done = [], 0
+    for start, end in sorted(text_spans):
+        if start >= done:
+            parts += [source[done:start], source[start:end]]
+            done = end
+    return [*parts, source[done:]]
+
+
+def _has_unclosed_string(parts: list[bytes]) -> bool:
+    ends_in_long_string = len(parts) > 1 and not parts[-1] and parts[-2][:3] in (b'"""', b"'''")
+    return ends_in_long_string or bool(_UNCLOSED.search(b"\0".join([b"", *parts[1::2], b""])))
+
+
+def _is_balanced(code: bytes) -> bool:
+    brackets = code.translate(None, _ALL_BUT_BRACKETS)
+    return all(brackets.count(opening) == brackets.count(closing) for opening, closing in (b"()", b"[]", b"{}"))
+
+
+def _without_unmatched_brackets(shape: bytes) -> bytes:
+    repaired, opened = bytearray(shape), []
+    for bracket in re.finditer(rb"[()]", shape):
+        if bracket[0] == b"(":
+            opened.append(bracket.start())
+        elif opened:
+            opened.pop()
+        else:
+            repaired[bracket.start()] = ord(" ")
+    for offset in opened:
+        repaired[offset] = ord(" ")
+    return bytes(repaired)
