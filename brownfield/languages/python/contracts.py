@@ -9,27 +9,26 @@ from brownfield.languages.python.layout import Layout
 from brownfield.languages.python.manifests import Manifest, normalised
 from brownfield.languages.python.modules import Module, Modules
 from brownfield.languages.python.names import Names
+from brownfield.languages.python.strings import ADDED_PATH
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
-_NOT_SHIPPED = frozenset(
-    [
-        "benchmark",
-        "benchmarks",
-        "demo",
-        "demos",
-        "doc",
-        "docs",
-        "example",
-        "examples",
-        "fixtures",
-        "sample",
-        "samples",
-        "scripts",
-        "test",
-        "tests",
-        "tools",
-    ]
-)
+_NOT_SHIPPED = {
+    "benchmark",
+    "benchmarks",
+    "demo",
+    "demos",
+    "doc",
+    "docs",
+    "example",
+    "examples",
+    "fixtures",
+    "sample",
+    "samples",
+    "scripts",
+    "test",
+    "tests",
+    "tools",
+}
 
 
 class Contracts:
@@ -75,6 +74,8 @@ class Contracts:
             path = pending.pop()
             for declaration in self.project.declarations(path):
                 # `import pkg.part` binds only `pkg`, and a method is reached through its class.
+                if declaration.name == ADDED_PATH:
+                    continue
                 if declaration.name != WILDCARD and (declaration.original or not declaration.origin):
                     names.add(declaration.name.removeprefix(EXPORTED).partition(".")[0])
                 elif declaration.original:

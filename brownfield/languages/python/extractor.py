@@ -9,7 +9,7 @@ from brownfield.languages.python.imports import IMPORT_STATEMENT, OPTIONAL, call
 from brownfield.languages.python.references import attribute_references, free_names
 from brownfield.languages.python.scan import Scan, word
 from brownfield.languages.python.statements import Context, statements
-from brownfield.languages.python.strings import SETTING, loaded_strings, setting_strings
+from brownfield.languages.python.strings import SETTING, added_paths, loaded_strings, setting_strings
 
 SCRIPT = "script"
 
@@ -37,7 +37,7 @@ def read(scan: Scan, error_line: int) -> Facts:
     for statement in statements(scan):
         reader.take(*statement)
     imports = (*reader.imports, *loaded_strings(scan))
-    declarations = reader.namespace.declarations(broken=error_line > 0)
+    declarations = (*reader.namespace.declarations(broken=error_line > 0), *added_paths(scan))
     references = list(attribute_references(scan, reader.modules, reader.import_spans)) if reader.modules else []
     if any(WILDCARD in found.names for found in imports):
         references += free_names(scan, {declaration.name for declaration in declarations}, reader.import_spans)

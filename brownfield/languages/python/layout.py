@@ -1,9 +1,11 @@
 """The folders that are on the import path, as declared or as the layout implies."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, read_manifest
+from brownfield.languages.python.strings import ADDED_PATH
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _PROJECT_MARKERS = ("manage.py", "requirements.txt", "Pipfile")
@@ -31,7 +33,7 @@ class Layout:
     def search_path(self, folder: str, for_tests: bool) -> SearchPath:
         enclosing = [folder, *ancestors(folder)]
         roots = [Root(join(root)) for root in self.project.source_roots]
-        guesses = []
+        guesses: list[Root] = []
         dependencies: set[str] = set()
         for above in enclosing:
             if manifest := self.manifest(above):
@@ -42,6 +44,8 @@ class Layout:
                 roots += self.roots_of(above)
             elif not self._in_package(above):
                 guesses += self.roots_of(above)
+            if for_tests:
+                roots += map(Root, self.added_by(join(above, "conftest.py")))
         base = next((above for above in enclosing if not self.init_of(above)), "")
         if base != folder:
             base = next((above for above in enclosing if is_within(base, above) and not self._in_package(above)), "")
@@ -55,6 +59,14 @@ class Layout:
         roots += [Root(join(folder, root)) for root in manifest.roots]
         source = join(folder, "src")
         return tuple(dict.fromkeys([*roots, Root(folder), *([Root(source)] if self.project.is_folder(source) else [])]))
+
+    def added_by(self, path: str) -> tuple[str, ...]:
+        """The folders that a file puts on `sys.path`."""
+        folders: list[str] = []
+        for added in self.project.declared(path, ADDED_PATH) if self.project.exists(path) else ():
+            candidates = (join(above, added.original) for above in ancestors(path))
+            folders += islice(filter(self.project.is_folder, candidates), 1)
+        return tuple(folders)
 
     @tracked
     def manifest(self, folder: str) -> Manifest | None:

@@ -50,7 +50,7 @@ def loaded_reason(path: str, facts: Facts) -> str:
         return reason
     if "django" in libraries:
         name = basename(folder) if stem == "__init__" else stem
-        if reason := _DJANGO_FOLDERS.get(basename(folder)) or _IN_DJANGO.get(name):
+        if reason := _DJANGO_FOLDERS.get(basename(folder)) or _IN_DJANGO.get(name, ""):
             return reason
     return "a script, run directly" if SCRIPT in facts.traits else ""
 

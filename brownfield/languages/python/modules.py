@@ -2,44 +2,39 @@
 
 import sys
 from collections.abc import Iterator
-from os.path import commonpath
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.python.layout import Layout, Root
 from brownfield.languages.python.manifests import normalised
-from brownfield.repository.paths import basename, is_within, join, parent
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 # Loaded before any script runs, or needed by so much of the standard library that nothing working hides them.
-_NEVER_HIDDEN = frozenset(
-    [
-        "__future__",
-        "abc",
-        "builtins",
-        "codecs",
-        "collections",
-        "encodings",
-        "enum",
-        "errno",
-        "functools",
-        "io",
-        "itertools",
-        "marshal",
-        "operator",
-        "os",
-        "re",
-        "site",
-        "stat",
-        "sys",
-        "time",
-        "types",
-        "typing",
-        "warnings",
-    ]
-)
-_NEVER_INSTALLED = frozenset(
-    ["conftest", "docs", "example", "examples", "scripts", "setup", "src", "test", "tests", "tools"]
-)
+_NEVER_HIDDEN = {
+    "__future__",
+    "abc",
+    "builtins",
+    "codecs",
+    "collections",
+    "encodings",
+    "enum",
+    "errno",
+    "functools",
+    "io",
+    "itertools",
+    "marshal",
+    "operator",
+    "os",
+    "re",
+    "site",
+    "stat",
+    "sys",
+    "time",
+    "types",
+    "typing",
+    "warnings",
+}
+_NEVER_INSTALLED = {"conftest", "docs", "example", "examples", "scripts", "setup", "src", "test", "tests", "tools"}
 _COMPILED = (".pyx", ".pyx.in", ".pyx.tp", ".c", ".cc", ".cpp", ".rs", ".so", ".pyd", ".py.in")
 
 
@@ -55,6 +50,7 @@ class Importer(NamedTuple):
     is_test: bool = False
     is_script: bool = False
     is_member: bool = True  # it imports its own package, so it is not run from its own folder
+    added: tuple[str, ...] = ()  # what it puts on `sys.path`
 
 
 class Lookup(NamedTuple):
@@ -138,11 +134,11 @@ class Modules:
 
     def _roots(self, importer: Importer, top: str) -> Iterator[Root]:
         path = self._layout.search_path(importer.folder, importer.is_test)
+        yield from map(Root, importer.added)
         is_library = top.lower() in path.dependencies
         runs_from_base = importer.is_script or importer.is_test or not importer.is_member
-        if (runs_from_base and (importer.is_script or not self._layout.in_namespace(path.base))) or (
-            path.base != importer.folder and not is_library and not self._layout.in_namespace(path.base)
-        ):
+        base_is_root = runs_from_base or (path.base != importer.folder and not is_library)
+        if importer.is_script or (base_is_root and not self._layout.in_namespace(path.base)):
             yield Root(path.base)
         yield from path.roots
         if not is_library:
@@ -188,7 +184,7 @@ class Modules:
         chosen.sort(
             key=lambda offer: (
                 offer[2] not in dependencies,
-                -len(commonpath([offer[0].split("/"), folder.split("/")])),
+                -sum(is_within(folder, above) for above in ancestors(offer[0])),
             )
         )
         return tuple(root for _, root, _ in chosen)

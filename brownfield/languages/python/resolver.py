@@ -54,7 +54,7 @@ class Resolver:
             if found.kind != "convention"
         )
         is_script = SCRIPT in facts.traits or basename(path) == "__main__.py"
-        return Importer(parent(path), self.project.is_test(path), is_script, is_member)
+        return Importer(parent(path), self.project.is_test(path), is_script, is_member, self._layout.added_by(path))
 
     def _find(self, importer: Importer, name: str, path: str) -> Lookup:
         lookup = self._modules.find(importer, name)

@@ -1,16 +1,23 @@
-"""Dotted names in strings that a framework loads."""
+"""Strings that bear on imports: dotted names that a framework loads, and folders added to `sys.path`."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from brownfield.languages.facts import Import
-from brownfield.languages.python.scan import Scan, word
+from brownfield.languages.facts import Declaration, Import
+from brownfield.languages.python.scan import NAME, Scan, word
 
 SETTING = re.compile(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config)\s*+[=:+.\[]")
 SETTINGS_MODULE = "DJANGO_SETTINGS_MODULE"
 # The `Import.form` of a string that is a module's name in any file. Other forms name a setting.
 LOADED = "loaded"
+# The name of a declaration whose `original` is the end of a folder's path.
+ADDED_PATH = "sys.path"
 
+_PATH_CALL = re.compile(rb"sys(?:\.path(?:\.(?:insert|append|extend)\(|\[0?:0\]| \+=)|path_prepend\()")
+_REST_OF_STATEMENT = re.compile(rb"(?:[^()\n]|\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\))*+")
+_VARIABLE = re.compile(rb"(?<![\w.])%s(?![.(])" % NAME)
+_MOST_PATH_CALLS = 20
 _DOTTED = re.compile(r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)++")
 _LOADERS = {
     b"include(": re.compile(rb"""include\([\s(]*+r?["']([\w.]++)["']"""),
@@ -38,3 +45,23 @@ def loaded_strings(scan: Scan) -> Iterator[Import]:
             if scan.code.startswith(opening, call.start()) and not call[1].startswith(b"."):
                 form = SETTINGS_MODULE if opening == b"environ" else LOADED
                 yield Import(word(call[1]), scan.line_at(call.start()), "convention", form=form)
+
+
+def added_paths(scan: Scan) -> Iterator[Declaration]:
+    """Only a path's literal parts are read. The resolver looks for them in each enclosing folder."""
+    for call in islice(_PATH_CALL.finditer(scan.code), _MOST_PATH_CALLS):
+        spans = [_rest_of_statement(scan, call.start())]
+        for variable in _VARIABLE.findall(scan.code, *spans[0])[:_MOST_PATH_CALLS]:
+            assignments = (scan.code.rfind(b"%s%s = " % (gap, variable), 0, call.start()) for gap in (b"\n", b" "))
+            if (assigned := max(assignments)) >= 0:
+                spans.insert(-1, _rest_of_statement(scan, assigned + 1))
+        texts = [[text for _, text in scan.strings(*span)] for span in spans]
+        whole = [text for found in texts for text in found]
+        for parts in dict.fromkeys(map(tuple, [whole, texts[-1], *([text] for text in whole if "/" in text)])):
+            if folder := "/".join(part for part in "/".join(parts).split("/") if part.strip(".")):
+                yield Declaration(ADDED_PATH, original=folder, public=False)
+
+
+def _rest_of_statement(scan: Scan, start: int) -> tuple[int, int]:
+    rest = _REST_OF_STATEMENT.match(scan.shape, start, start + 1000)
+    return start, rest.end() if rest else start
