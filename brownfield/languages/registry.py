@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # A family is a package beside this file, for languages that can depend on each other.
 # family: (its languages, the manifests that its resolver links too: a name, `*.extension` or `prefix*.extension`)
 _FAMILIES = {
-    "python": ("python", "pyproject.toml setup.cfg"),
+    "python": ("python", "pyproject.toml setup.cfg pytest.ini tox.ini"),
     "javascript": ("javascript typescript vue svelte", "package.json tsconfig*.json jsconfig*.json"),
     "go": ("go", "go.mod go.work"),
     "jvm": ("java kotlin", "pom.xml"),
