@@ -1,6 +1,7 @@
 """A distribution's top packages, and the files whose names they re-export."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.project import Project, tracked
@@ -53,12 +54,16 @@ class Contracts:
             return ""
         manifest = self._layout.manifest(home)
         place = folder if stem == "__init__" else join(folder, stem)
-        if manifest is None or not self._is_library(home, manifest) or self.project.is_test(path):
+        if manifest is None or manifest.private or not _NOT_SHIPPED.isdisjoint(parent(home).split("/")):
             return ""
-        if self._layout.file_of(path.rpartition(".")[0]) != path:
+        if self.project.is_test(path) or self._layout.file_of(path.rpartition(".")[0]) != path:
             return ""
         dotted = self._dotted_name(home, place)
-        return (manifest.name or dotted) if self._is_shipped(home, manifest, dotted, stem == "__init__") else ""
+        if not self._is_shipped(home, manifest, dotted, stem == "__init__") or self._is_application(
+            path, home, manifest
+        ):
+            return ""
+        return manifest.name or dotted
 
     def reexported_files(self, entry: str) -> Iterator[str]:
         home = self._layout.distribution_of(parent(entry)) or ""
@@ -93,16 +98,20 @@ class Contracts:
     def _is_regular_package(self, folder: str) -> bool:
         init = self._layout.init_of(folder)
         # An `__init__.py` that only extends its path stands for a namespace.
-        is_namespace = (
-            init and self.project.declared(init, "__path__") and not self.project.declared(init, "__version__")
-        )
-        return bool(init) and not is_namespace
+        return bool(init) and (not self._modules.is_portion(init) or bool(self.project.declared(init, "__version__")))
 
-    def _is_library(self, home: str, manifest: Manifest) -> bool:
-        is_site = any(self.project.exists(join(root.folder, "manage.py")) for root in self._layout.roots_of(home))
-        is_site = is_site and not manifest.is_released
-        is_virtual = manifest.is_unbuilt and self.project.exists(join(home, "uv.lock")) and not manifest.is_released
-        return not (manifest.private or is_virtual or is_site or _NOT_SHIPPED.intersection(parent(home).split("/")))
+    def _is_application(self, entry: str, home: str, manifest: Manifest) -> bool:
+        def holds(folder: str, *names: str) -> bool:
+            return any(self.project.exists(join(folder, name)) for name in names)
+
+        root = parent(parent(entry))
+        if holds(root, "manage.py"):
+            # A reusable Django application keeps a manage.py too, for its tests.
+            return not manifest.is_released or holds(join(root, normalised(manifest.name)), "wsgi.py", "asgi.py")
+        if manifest.is_released:
+            return False
+        is_deployed = holds(home, "Dockerfile", "Procfile") or holds(parent(entry), "wsgi.py", "asgi.py")
+        return (manifest.is_unbuilt and holds(home, "uv.lock")) or (is_deployed and not self._public_names(entry))
 
     def _dotted_name(self, home: str, place: str) -> str:
         roots = [root for root in self._layout.roots_of(home) if is_within(place, root.folder)]
@@ -110,10 +119,8 @@ class Contracts:
         return ".".join(filter(None, [root.package, *place[len(root.folder) :].split("/")]))
 
     def _is_shipped(self, home: str, manifest: Manifest, dotted: str, is_package: bool) -> bool:
-        from fnmatch import fnmatchcase
-
         top = dotted.partition(".")[0]
-        if dotted.startswith("_") or not all(part.isidentifier() for part in dotted.split(".")):
+        if not all(part.isidentifier() and not part.startswith("_") for part in dotted.split(".")):
             return False
         if normalised(dotted) == normalised(manifest.name) or dotted in manifest.package_folders:
             return True

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, read_manifest
+from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, normalised, read_manifest
 from brownfield.languages.python.strings import ADDED_PATH
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
@@ -23,6 +23,7 @@ class SearchPath(NamedTuple):
     roots: tuple[Root, ...]  # declared, or the folder of a project
     guesses: tuple[Root, ...]  # other enclosing folders, from which the code may be started
     dependencies: frozenset[str]
+    own_names: frozenset[str]  # of the enclosing distributions
 
 
 class Layout:
@@ -34,22 +35,19 @@ class Layout:
         enclosing = [folder, *ancestors(folder)]
         roots = [Root(join(root)) for root in self.project.source_roots]
         guesses: list[Root] = []
-        dependencies: set[str] = set()
         for above in enclosing:
-            if manifest := self.manifest(above):
-                dependencies |= manifest.dependencies
-                test_roots = [Root(join(above, root)) for root in manifest.test_roots]
+            test_roots = [Root(join(above, root)) for root in (self.manifest(above) or Manifest()).test_roots]
+            if self._is_project(above):
                 roots += [*test_roots, *self.roots_of(above)] if for_tests else [*self.roots_of(above), *test_roots]
-            elif self._is_project(above):
-                roots += self.roots_of(above)
-            elif not self._in_package(above):
+            elif not self.is_inside_package(above):
                 guesses += self.roots_of(above)
             if for_tests:
                 roots += map(Root, self.added_by(join(above, "conftest.py")))
-        base = next((above for above in enclosing if not self.init_of(above)), "")
-        if base != folder:
-            base = next((above for above in enclosing if is_within(base, above) and not self._in_package(above)), "")
-        return SearchPath(base, tuple(dict.fromkeys(roots)), tuple(guesses), frozenset(dependencies))
+        base = next((above for above in enclosing if not self.init_of(above) or self._is_project(above)), "")
+        manifests = [manifest for above in enclosing if (manifest := self.manifest(above))]
+        own_names = frozenset(normalised(manifest.name) for manifest in manifests)
+        dependencies = frozenset(name for manifest in manifests for name in manifest.dependencies) - own_names
+        return SearchPath(base, tuple(dict.fromkeys(roots)), tuple(guesses), dependencies, own_names)
 
     @tracked
     def roots_of(self, folder: str) -> tuple[Root, ...]:
@@ -85,9 +83,7 @@ class Layout:
 
     @tracked
     def distributions(self) -> tuple[str, ...]:
-        """The folders of all that could be installed beside each other, which leaves out tests' fixtures."""
-        files = (path for name in PACKAGING_FILES for path in self.project.named(name))
-        return tuple(sorted({parent(path) for path in files if not self.project.is_test(path)}))
+        return tuple(sorted({parent(path) for name in PACKAGING_FILES for path in self.project.named(name)}))
 
     @tracked
     def init_of(self, folder: str) -> str:
@@ -96,25 +92,31 @@ class Layout:
     def file_of(self, stem: str) -> str:
         return next((stem + ending for ending in (".py", ".pyi", ".pyw") if self.project.exists(stem + ending)), "")
 
-    def in_namespace(self, folder: str) -> bool:
-        """Whether a folder with no `__init__.py` lies inside a package, or below a declared root."""
-        if self._in_package(folder):
-            return True
+    @tracked
+    def is_inside_package(self, folder: str) -> bool:
+        """Whether a folder is a package or part of one, and so is not on the import path."""
+        for above in (folder, *ancestors(folder)):
+            if self._is_project(above) or not basename(above).isidentifier():
+                break
+            if self.init_of(above):
+                # A stray `__init__.py` in `src` does not stop its packages being imported by their own names.
+                return basename(above) != "src"
+        return not self._is_project(folder) and self._is_shipped_namespace(folder)
+
+    def _is_shipped_namespace(self, folder: str) -> bool:
         home = self.distribution_of(folder)
-        roots = () if home is None else self.roots_of(home)
-        return any(root.folder not in (home, folder) and is_within(folder, root.folder) for root in roots)
+        manifest = None if home is None else self.manifest(home)
+        if home is None or manifest is None:
+            return False
+        declared = {join(home, root) for root in manifest.roots} - {home}
+        roots = [root.folder for root in self.roots_of(home) if not root.package and is_within(folder, root.folder)]
+        root = max(roots, key=len)
+        top = folder[len(root) :].lstrip("/").partition("/")[0]
+        name = normalised(manifest.name)
+        return bool(top) and (root in declared or name.startswith(top + "_") or (name == top and root != home))
 
     @tracked
     def _is_project(self, folder: str) -> bool:
         if not folder or self.manifest(folder) or self.project.exists(join(folder, "manage.py")):
             return True
         return not self.init_of(folder) and any(self.project.exists(join(folder, name)) for name in _PROJECT_MARKERS)
-
-    @tracked
-    def _in_package(self, folder: str) -> bool:
-        for above in (folder, *ancestors(folder)):
-            if self._is_project(above) or not basename(above).isidentifier():
-                return False
-            if self.init_of(above):
-                return True
-        return False

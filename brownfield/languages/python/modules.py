@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
@@ -58,6 +59,16 @@ class Lookup(NamedTuple):
     local: bool  # its top package is in the repository
 
 
+class _Offer(NamedTuple):
+    """A distribution that holds some top-level name."""
+
+    home: str
+    root: str
+    name: str
+    is_whole: bool  # not one portion of a namespace package
+    is_fixture: bool
+
+
 class Modules:
     def __init__(self, project: Project, layout: Layout) -> None:
         self.project = project
@@ -85,7 +96,7 @@ class Modules:
             init = self._layout.init_of(stem) if is_folder else ""
             file = self._layout.file_of(stem)
             if init and not (init.endswith("i") and file.endswith(".py")):
-                if not self.project.declared(init, "__path__"):
+                if not self.is_portion(init):
                     return Module(first or init, (*portions, stem) if first else (stem,))
                 first = first or init
             elif file and not first:
@@ -94,14 +105,28 @@ class Modules:
                 portions.append(stem)
         return Module(first or "", tuple(portions)) if portions else None
 
+    def is_portion(self, init: str) -> bool:
+        """Whether a package goes on in other roots: it extends its path, or only type checkers see its `__init__`."""
+        return init.endswith(".pyi") or bool(self.project.declared(init, "__path__"))
+
     def of_file(self, path: str) -> Module:
         return Module(path, (parent(path),) if basename(path).startswith("__init__.") else ())
 
     def is_built(self, package: Module, name: str) -> bool:
-        """Whether a build makes this submodule, from Cython or a template for instance."""
-        return any(
-            self.project.exists(join(folder, name) + ending) for folder in package.folders for ending in _COMPILED
+        """Whether a submodule comes from outside the repository's Python: Cython, a template, or a file git ignores."""
+        stems = [join(folder, name) for folder in package.folders]
+        return any(self.project.exists(stem + ending) for stem in stems for ending in _COMPILED) or any(
+            fnmatchcase(name + ".py", pattern)
+            for stem in stems
+            for above in ancestors(stem)
+            for pattern in self._ignored_modules(above)
         )
+
+    @tracked
+    def _ignored_modules(self, folder: str) -> list[str]:
+        lines = (self.project.text(join(folder, ".gitignore")) or "").split("\n")
+        patterns = [basename(line.strip()) for line in lines if not line.startswith(("#", "!"))]
+        return [pattern for pattern in patterns if pattern.endswith(".py") and pattern != "*.py"]
 
     def _absolute(self, importer: Importer, name: str) -> Lookup:
         top, _, rest = name.partition(".")
@@ -113,17 +138,13 @@ class Modules:
                 package = Module(self._layout.init_of(root.folder), (root.folder,))
                 return Lookup(self._descend(package, name[len(root.package) + 1 :]), True)
         folders = tuple(root.folder for root in roots if not root.package)
-        package_or_none = self._top(folders, top, bool(rest))
-        if (
-            package_or_none is None
-            or not package_or_none.file
-            or self.project.declared(package_or_none.file, "__path__")
-        ):
+        found = self._top(folders, top, bool(rest))
+        if found is None or not found.file or self.is_portion(found.file):
             folders += self._installed(importer.folder, top, bool(rest))
-            package_or_none = self._top(tuple(dict.fromkeys(folders)), top, bool(rest))
-        if package_or_none is None:
+            found = self._top(tuple(dict.fromkeys(folders)), top, bool(rest))
+        if found is None:
             return Lookup(None, False)
-        return Lookup(self._descend(package_or_none, rest), bool(package_or_none.file))
+        return Lookup(self._descend(found, rest), bool(found.file) and not self.is_portion(found.file))
 
     def _top(self, folders: tuple[str, ...], top: str, needs_package: bool) -> Module | None:
         found = self.submodule(Module("", folders), top)
@@ -134,28 +155,36 @@ class Modules:
 
     def _roots(self, importer: Importer, top: str) -> Iterator[Root]:
         path = self._layout.search_path(importer.folder, importer.is_test)
-        yield from map(Root, importer.added)
+        is_loose = path.base == importer.folder
         is_library = top.lower() in path.dependencies
-        runs_from_base = importer.is_script or importer.is_test or not importer.is_member
-        base_is_root = runs_from_base or (path.base != importer.folder and not is_library)
-        if importer.is_script or (base_is_root and not self._layout.in_namespace(path.base)):
+        if importer.is_test:
+            # Tests often mirror the folders of the package that they import.
+            base_leads = top.lower() not in path.own_names
+        else:
+            base_leads = not importer.is_member if is_loose else not is_library
+        yield from map(Root, importer.added)
+        if (importer.is_script and is_loose) or (base_leads and not self._layout.is_inside_package(path.base)):
             yield Root(path.base)
         yield from path.roots
-        if not is_library:
-            yield from (root for root in path.guesses if root.folder != importer.folder or runs_from_base)
-            if not importer.is_member and (importer.is_script or path.base == importer.folder):
-                yield Root(importer.folder)
+        if is_library:
+            return
+        # A file that imports its own package by name is not started from its own folder.
+        yield from (root for root in path.guesses if root.folder != importer.folder or not importer.is_member)
+        if importer.is_test and not self._layout.is_inside_package(path.base):
+            yield Root(path.base)
+        if not importer.is_member and (importer.is_script or is_loose):
+            yield Root(importer.folder)
 
     def _hiding_standard_module(self, importer: Importer, top: str, rest: str) -> Lookup:
         path = self._layout.search_path(importer.folder, importer.is_test)
-        folders = [
-            root.folder
-            for root in (Root(path.base), *path.roots, *path.guesses)
-            if self._is_standard_library(root.folder)
-        ]
-        beside = path.base == importer.folder and not importer.is_member and not self._layout.in_namespace(path.base)
-        if not folders and top not in _NEVER_HIDDEN and (beside or Root(path.base) in path.roots):
-            folders = [path.base]
+        known = (Root(path.base), *path.roots, *path.guesses)
+        folders = [root.folder for root in known if self._is_standard_library(root.folder)]
+        if not folders and top not in _NEVER_HIDDEN:
+            runs_here = path.base == importer.folder and not importer.is_member
+            if Root(path.base) in path.roots or (runs_here and not self._layout.is_inside_package(path.base)):
+                folders.append(path.base)
+            if rest or importer.is_test:
+                folders += [root.folder for root in path.roots if not root.package]
         package = self._top(tuple(folders), top, bool(rest))
         if package is None or not package.file:
             return Lookup(None, False)
@@ -170,37 +199,43 @@ class Modules:
         return all(self._layout.file_of(join(folder, name)) for name in ("abc", "codecs", "genericpath"))
 
     def _installed(self, folder: str, top: str, is_dotted: bool) -> tuple[str, ...]:
-        """The roots of other distributions in the repository that supply `top`, likeliest first."""
+        """The roots of the repository's other distributions that supply `top`, likeliest first."""
         dependencies = self._layout.search_path(folder, False).dependencies
-        offers = [offer for offer in self._offers(top) if not is_within(folder, offer[0])]
-        chosen = [offer for offer in offers if offer[2] in dependencies]
-        chosen += [offer for offer in offers if offer[2] == top.lower() or offer[2].startswith(top.lower() + "_")]
+        offers = [offer for offer in self._offers(top) if not is_within(folder, offer.home)]
+        namesakes = [offer for offer in offers if (offer.name + "_").startswith(top.lower() + "_")]
+        chosen = [offer for offer in offers if offer.name in dependencies]
+        chosen += [offer for offer in namesakes if not (offer.is_fixture and offer.is_whole)]
+        offers = [offer for offer in offers if not offer.is_fixture]
         if not chosen and top.lower() not in dependencies:
-            packages = [offer for offer in offers if self._layout.init_of(join(offer[1], top))]
-            if len(offers) == 1:
-                chosen = [offer for offer in packages if is_dotted or offer[0] != offer[1]]
-            elif not packages and is_dotted:
+            if len(offers) == 1 and offers[0].is_whole:
+                chosen = [offer for offer in offers if is_dotted or offer.root != offer.home]
+            elif is_dotted and not any(offer.is_whole for offer in offers):
                 chosen = offers
-        chosen.sort(
-            key=lambda offer: (
-                offer[2] not in dependencies,
-                -sum(is_within(folder, above) for above in ancestors(offer[0])),
-            )
-        )
-        return tuple(root for _, root, _ in chosen)
+
+        def rank(offer: _Offer) -> tuple[bool, int]:
+            return offer.name not in dependencies, -sum(is_within(folder, above) for above in ancestors(offer.home))
+
+        return tuple(offer.root for offer in sorted(chosen, key=rank))
 
     @tracked
-    def _offers(self, top: str) -> list[tuple[str, str, str]]:
-        """The folder, root and name of each distribution that holds `top`."""
-        if top in _NEVER_INSTALLED:
-            return []
+    def _offers(self, top: str) -> list[_Offer]:
+        offers = []
+        for home, root, name in self._installable_roots() if top not in _NEVER_INSTALLED else ():
+            stem = f"{root}/{top}" if root else top
+            if self.project.is_folder(stem) or self.project.exists(stem + ".py"):
+                init = self._layout.init_of(stem) or self._layout.file_of(stem)
+                is_fixture = self.project.is_test(join(home, "setup.py"))
+                offers.append(_Offer(home, root, name, bool(init) and not self.is_portion(init), is_fixture))
+        return offers
+
+    @tracked
+    def _installable_roots(self) -> list[tuple[str, str, str]]:
         return [
             (home, root.folder, normalised(manifest.name))
             for home in self._layout.distributions()
             if (manifest := self._layout.manifest(home))
             for root in self._layout.roots_of(home)
             if not root.package
-            and (self.project.is_folder(stem := join(root.folder, top)) or self.project.exists(stem + ".py"))
         ]
 
     def _descend(self, package: Module, dotted: str) -> Module | None:

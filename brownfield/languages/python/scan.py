@@ -32,8 +32,8 @@ class Scan:
 
     def __init__(self, source: bytes, text_spans: Iterable[tuple[int, int]] | None = None) -> None:
         self.source = source
-        parts = _TEXT.split(source) if text_spans is None else _split(source, text_spans)
-        unclosed = text_spans is None and _has_unclosed_string(parts)
+        parts = _split_at_text(source) if text_spans is None else _split(source, text_spans)
+        unclosed = text_spans is None and bool(_UNCLOSED.search(b"\0".join([b"", *parts[1::2], b""])))
         parts[1::2] = map(bytes.translate, parts[1::2], repeat(_BLANK))
         self.code = b"".join(parts).replace(b"\\\n", b"  ")
         self.shape = self.code.translate(_ONE_KIND_OF_BRACKET)
@@ -72,6 +72,14 @@ def within(spans: list[tuple[int, int]], offset: int) -> bool:
     return at > 0 and offset < spans[at - 1][1]
 
 
+def _split_at_text(source: bytes) -> list[bytes]:
+    """Code and text by turns. A long string that is never closed is only its quotes, so what follows is still read."""
+    parts = _TEXT.split(source)
+    while len(parts) > 1 and (last := parts[-2])[:3] in (b'"""', b"'''") and not last[3:].endswith(last[:3]):
+        parts[-2:] = [last[:1] + b"  ", *_TEXT.split(last[3:])]
+    return parts
+
+
 def _split(source: bytes, text_spans: Iterable[tuple[int, int]]) -> list[bytes]:
     parts, done = [], 0
     for start, end in sorted(text_spans):
@@ -79,11 +87,6 @@ def _split(source: bytes, text_spans: Iterable[tuple[int, int]]) -> list[bytes]:
             parts += [source[done:start], source[start:end]]
             done = end
     return [*parts, source[done:]]
-
-
-def _has_unclosed_string(parts: list[bytes]) -> bool:
-    ends_in_long_string = len(parts) > 1 and not parts[-1] and parts[-2][:3] in (b'"""', b"'''")
-    return ends_in_long_string or bool(_UNCLOSED.search(b"\0".join([b"", *parts[1::2], b""])))
 
 
 def _is_balanced(code: bytes) -> bool:

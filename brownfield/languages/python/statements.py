@@ -22,9 +22,9 @@ class Context(NamedTuple):
 Statement = tuple[bytes, int, int, Context]
 
 _LINE = re.compile(
-    rb"\n([ \t\f]*+)(?=\S)(?:(?:async[ \t]++)?(def|class|if|elif|else|try|except|finally|with|for|while"
-    rb"|(?:match|case)(?=[^\n]*:[ \t]*$))(?![\w\x80-\xff]))?[^\n]*+",
-    re.MULTILINE,
+    rb"\n([ \t\f]*+)(?=\S)"
+    rb"(?:(?:async[ \t]++)?(def|class|if|elif|else|try|except|finally|with|for|while|match|case)(?![\w\x80-\xff]))?"
+    rb"[^\n]*+"
 )
 _COLON = re.compile(rb":(?!=)")
 _CLASS_NAME = re.compile(rb"class\s++(%s)" % NAME)
@@ -45,6 +45,8 @@ def statements(scan: Scan) -> Iterator[Statement]:
         while blocks[-1][0] >= indentation:
             previous = blocks.pop()[2]
         context = blocks[-1][1]
+        if keyword in (b"match", b"case") and not _heads_match(keyword, code[start:end], blocks[-1][2]):
+            keyword = b""
         if keyword:
             colon = _heading_end(scan, start, end)
             yield keyword, start, colon, context
@@ -64,6 +66,11 @@ def statements(scan: Scan) -> Iterator[Statement]:
                 start += 1
         if start < end:
             yield b"", start, end, context
+
+
+def _heads_match(keyword: bytes, text: bytes, enclosing: bytes) -> bool:
+    """Both words are also ordinary names."""
+    return text.rstrip().endswith(b":") if keyword == b"match" else enclosing.startswith(b"match")
 
 
 def _inside(outer: Context, keyword: bytes, heading: bytes, previous: bytes) -> Context:

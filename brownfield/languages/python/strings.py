@@ -7,7 +7,7 @@ from itertools import islice
 from brownfield.languages.facts import Declaration, Import
 from brownfield.languages.python.scan import NAME, Scan, word
 
-SETTING = re.compile(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config)\s*+[=:+.\[]")
+SETTING = re.compile(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config|pytest_plugins)\s*+[=:+.\[]")
 SETTINGS_MODULE = "DJANGO_SETTINGS_MODULE"
 # The `Import.form` of a string that is a module's name in any file. Other forms name a setting.
 LOADED = "loaded"
@@ -33,7 +33,7 @@ _LOADERS = {
 def setting_strings(scan: Scan, name: str, start: int, end: int) -> Iterator[Import]:
     form = name if name.isupper() else LOADED
     for offset, text in scan.strings(start, end):
-        if _DOTTED.fullmatch(text) or (name.endswith(("APPS", "URLCONF")) and text.isidentifier()):
+        if _DOTTED.fullmatch(text) or (name.endswith(("APPS", "URLCONF", "_plugins")) and text.isidentifier()):
             yield Import(text, scan.line_at(offset), "convention", form=form)
 
 
