@@ -1,0 +1,1 @@
+"""Rust: the module tree, `use` and paths, macros, and Cargo workspaces."""

@@ -1,0 +1,124 @@
+"""Cargo's packages: their crate roots, and the crates that each can name."""
+
+import tomllib
+from typing import Any
+
+import msgspec
+
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+MANIFEST = "Cargo.toml"
+
+Table = dict[str, Any]
+# The table that lists a kind of target: the folder in which Cargo finds them by itself.
+_TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "bench": "benches", "example": "examples"}
+_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies")
+
+
+class Package(msgspec.Struct, frozen=True):
+    folder: str
+    name: str
+    library: str  # its root file, which may not exist
+    library_name: str
+    roots: dict[str, str]  # file: kind of target, for those that the manifest fixes
+    is_published: bool
+    is_2015: bool
+
+    def target_kind(self, path: str) -> str | None:
+        """None unless `path` is the root of one of this package's crates."""
+        if path in self.roots:
+            return self.roots[path]
+        folders = [parent(path), parent(parent(path))] if basename(path) == "main.rs" else [parent(path)]
+        return next((kind for kind, name in _TARGET_FOLDERS.items() if join(self.folder, name) in folders), None)
+
+
+class Cargo:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @tracked
+    def package_around(self, folder: str) -> Package | None:
+        return next(filter(None, map(self.package, [folder, *ancestors(folder)])), None)
+
+    @tracked
+    def package(self, folder: str) -> Package | None:
+        manifest = self.manifest(folder)[0]
+        name = _text(_table(manifest, "package"), "name")
+        if not name:
+            return None
+        library = join(folder, _text(_table(manifest, "lib"), "path") or "src/lib.rs")
+        roots = {join(folder, "src/main.rs"): "bin"}
+        roots[join(folder, _text(_table(manifest, "package"), "build") or "build.rs")] = "build"
+        for kind in _TARGET_FOLDERS:
+            targets = manifest.get(kind)
+            paths = [_text(target, "path") for target in targets] if isinstance(targets, list) else []
+            roots.update({join(folder, path): kind for path in paths if path})
+        return Package(
+            folder=folder,
+            name=name,
+            library=library,
+            library_name=_text(_table(manifest, "lib"), "name") or name.replace("-", "_"),
+            roots=roots | {library: "lib"},
+            is_published=self._setting(folder, "publish") not in (False, []),
+            is_2015=self._setting(folder, "edition") in (None, "2015"),
+        )
+
+    @tracked
+    def crates(self, folder: str) -> dict[str, str | None]:
+        """The name in code of each crate that a package can use: its root file, or None if it is not in here."""
+        manifest = self.manifest(folder)[0]
+        crates: dict[str, str | None] = {}
+        for holder in (manifest, *_table(manifest, "target").values()):
+            for table in _DEPENDENCY_TABLES:
+                for key, entry in _table(holder, table).items():
+                    name, root = self._dependency(folder, key, entry)
+                    crates[name] = crates.get(name) or root
+        own = self.package(folder)
+        if own and self.project.exists(own.library):
+            crates.setdefault(own.library_name, own.library)
+        return crates
+
+    @tracked
+    def manifest(self, folder: str) -> tuple[Table, str]:
+        """Its contents, and why it could not be read."""
+        try:
+            return tomllib.loads(self.project.text(join(folder, MANIFEST)) or ""), ""
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return {}, f"is not valid TOML ({error}), so the crates that it names are not linked"
+
+    @tracked
+    def _workspace(self, folder: str) -> str:
+        named = _text(_table(self.manifest(folder)[0], "package"), "workspace")
+        candidates = [join(folder, named)] if named else [folder, *ancestors(folder)]
+        return next((candidate for candidate in candidates if "workspace" in self.manifest(candidate)[0]), folder)
+
+    def _setting(self, folder: str, key: str) -> Any:
+        value = _table(self.manifest(folder)[0], "package").get(key)
+        if isinstance(value, dict):
+            return _table(self.manifest(self._workspace(folder))[0], "workspace", "package").get(key)
+        return value
+
+    def _dependency(self, folder: str, key: str, entry: Any) -> tuple[str, str | None]:
+        workspace = self._workspace(folder)
+        top = self.manifest(workspace)[0]
+        if isinstance(entry, dict) and entry.get("workspace"):
+            folder, entry = workspace, _table(top, "workspace", "dependencies", key)
+        renamed = _text(entry, "package")
+        if not _text(entry, "path"):
+            source = _text(entry, "git") or _text(entry, "registry") or "crates-io"
+            folder, entry = workspace, _table(top, "patch", source, renamed or key)
+        package = self.package(join(folder, _text(entry, "path"))) if _text(entry, "path") else None
+        name = package.library_name if package and not renamed else key.replace("-", "_")
+        return name, package.library if package and self.project.exists(package.library) else None
+
+
+def _table(value: Any, *keys: str) -> Table:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def _text(table: Any, key: str) -> str:
+    value = _table(table).get(key)
+    return value.replace("\\", "/") if isinstance(value, str) else ""

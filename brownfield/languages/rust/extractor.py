@@ -1,0 +1,175 @@
+"""A Rust file's facts."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import Generic, TypeVar
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Facts, Import, Reference
+from brownfield.languages.parsing import first_error_line, line_of, parse
+from brownfield.languages.rust.bare_names import bare_names
+from brownfield.languages.rust.declarations import OPAQUE, declarations_of, declare, kind_of
+from brownfield.languages.rust.items import LONGEST_MODULE, STANDARD_CRATES, Item, body_of, items_of, name_of, qualified
+from brownfield.languages.rust.paths import Leaf, Scan, scan
+
+_TEST = re.compile(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
+_TEST_ONLY = re.compile(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
+_Value = TypeVar("_Value")
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    root = parse("rust", source)
+    items = list(items_of(root, source))
+    reader = _Reader(root, source, items)
+    declarations = [*reader.declarations, *([Declaration(OPAQUE, "opaque", public=False)] if root.has_error else [])]
+    return Facts(
+        imports=tuple(reader.imports),
+        references=tuple(reader.references()),
+        declarations=tuple(dict.fromkeys(declarations)),
+        traits=("inline-tests",) if any(map(_holds_tests, items)) else (),
+        error_line=first_error_line(root),
+    )
+
+
+def test_line_ranges(source: bytes) -> list[tuple[int, int]]:
+    """The first and last line, from 1, of each outermost item that is a test or is compiled only for tests."""
+    ranges: list[tuple[int, int]] = []
+    tests = filter(_is_test_code, items_of(parse("rust", source), source))
+    for first, last in sorted((line_of(item.top), item.last.end_point[0] + 1) for item in tests):
+        if not ranges or last > ranges[-1][1]:
+            ranges.append((first, last))
+    return ranges
+
+
+def _is_test_code(item: Item) -> bool:
+    return bool(item.attributes and (_TEST.search(item.attributes) or _TEST_ONLY.search(item.attributes)))
+
+
+def _holds_tests(item: Item) -> bool:
+    if item.keyword == "mod":
+        return "test" in item.name and _is_test_code(item) and body_of(item.last) is not None
+    return item.keyword == "fn" and bool(item.attributes and _TEST.search(item.attributes))
+
+
+class _Nested(Generic[_Value]):
+    """Byte ranges that nest, each with a value."""
+
+    def __init__(self, ranges: Iterable[tuple[int, int, _Value]]) -> None:
+        self._starts = [0]
+        self._values: list[_Value | None] = [None]
+        opened: list[tuple[int, _Value]] = []
+        for start, end, value in sorted(ranges, key=lambda entry: (entry[0], -entry[1])):
+            self._close(opened, start)
+            opened.append((end, value))
+            self._starts.append(start)
+            self._values.append(value)
+        self._close(opened, 1 << 62)
+
+    def innermost(self, offset: int) -> _Value | None:
+        return self._values[bisect_right(self._starts, offset) - 1]
+
+    def _close(self, opened: list[tuple[int, _Value]], offset: int) -> None:
+        while opened and opened[-1][0] <= offset:
+            self._starts.append(opened.pop()[0])
+            self._values.append(opened[-1][1] if opened else None)
+
+
+class _Reader:
+    def __init__(self, root: Node, source: bytes, items: list[Item]) -> None:
+        self._root, self._source = root, source
+        self._scan = scan(source)
+        self._line_ends = list(accumulate(map(len, source.replace(b"\r", b" ").splitlines(keepends=True))))
+        self._modules = _Nested(self._module_ranges(self._scan))
+        self._tests = _Nested((item.top.start_byte, item.last.end_byte, True) for item in items if _is_test_code(item))
+        self.imports: list[Import] = []
+        self.declarations: list[Declaration] = []
+        for item in items:
+            self._read_item(item)
+        self._aliases = self._read_uses({item.keyword_offset: item for item in items if item.keyword == "use"})
+
+    def references(self) -> Iterator[Reference]:
+        first_uses: dict[tuple[bytes | str, str, str | None], int] = {}
+        for offset, path, form in self._scan.names:
+            name = self._without_alias(name_of(path), offset) if self._aliases else path
+            first_uses.setdefault((name, form, self._modules.innermost(offset)), offset)
+        for (name, form, module), offset in first_uses.items():
+            name = name if isinstance(name, str) else name_of(name)
+            if name.partition("::")[0] != "Self":
+                yield Reference(name, self._line(offset), form, module or "")
+        if self._may_glob_other_files():
+            bound = {declaration.name for declaration in self.declarations if kind_of(declaration) != "module"}
+            for reference in bare_names(self._root, self._source):
+                if qualified(reference.scope, reference.name) not in bound and reference.name not in self._aliases:
+                    yield reference
+
+    def _read_item(self, item: Item) -> None:
+        declarations = list(declarations_of(item, self._source))
+        self.declarations += declarations
+        if item.keyword not in ("mod", "crate", "!") or not declarations:
+            return
+        line, form = line_of(item.first), kind_of(declarations[0])
+        if form == "module":
+            self.imports.append(Import(item.name, line, "reference", form=form, scope=item.module))
+        elif form in ("crate", "include"):
+            self.imports.append(Import(declarations[0].origin, line, form=form, scope=item.module))
+
+    def _read_uses(self, items: dict[int, Item]) -> dict[str, _Nested[str]]:
+        """Returns what each name that a block imports stands for."""
+        aliases: dict[str, list[tuple[int, int, str]]] = {}
+        for offset, leaves in self._scan.uses:
+            item, module = items.get(offset), self._modules.innermost(offset) or ""
+            # Tests may import whatever imports their file, which is no cycle in the program.
+            kind: EdgeKind = "reference" if self._tests.innermost(offset) else "import" if item else "dynamic"
+            form = "use" if item else "block"
+            for leaf in leaves:
+                self.imports.append(Import(leaf.path, self._line(leaf.offset), kind, (), form, leaf.name, module))
+            if item:
+                self.declarations += [declare(item, leaf.name, "use", origin=leaf.path) for leaf in _binding(leaves)]
+            elif leaves:
+                start, end = self._brackets_around(offset)
+                for leaf in _binding(leaves):
+                    aliases.setdefault(leaf.name, []).append((start, end, leaf.path))
+        return {name: _Nested(ranges) for name, ranges in aliases.items()}
+
+    def _without_alias(self, path: str, offset: int) -> str:
+        head, separator, rest = path.partition("::")
+        meaning = self._aliases[head].innermost(offset) if head in self._aliases else None
+        return meaning + separator + rest if meaning else path
+
+    def _may_glob_other_files(self) -> bool:
+        return any(
+            entry.form == "include"
+            or (
+                entry.alias == WILDCARD
+                and entry.module.partition("::")[0] not in STANDARD_CRATES
+                and not (entry.scope and entry.module == "super")
+            )
+            for entry in self.imports
+        )
+
+    def _module_ranges(self, found: Scan) -> Iterator[tuple[int, int, str]]:
+        opened: list[tuple[int, str]] = []
+        for offset, name in found.modules:
+            while opened and opened[-1][0] <= offset:
+                opened.pop()
+            outer = opened[-1][1] if opened else ""
+            if len(outer) < LONGEST_MODULE:
+                opened.append((self._brackets_around(offset)[1], qualified(outer, name)))
+                yield offset, *opened[-1]
+
+    def _brackets_around(self, offset: int) -> tuple[int, int]:
+        token = self._root.descendant_for_byte_range(offset, offset + 1)
+        holder = token.parent if token else None
+        if holder and holder.type == "use_declaration":
+            holder = holder.parent
+        return (holder or self._root).byte_range
+
+    def _line(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset + 1) + 1
+
+
+def _binding(leaves: list[Leaf]) -> list[Leaf]:
+    return [leaf for leaf in leaves if leaf.name != "_"]

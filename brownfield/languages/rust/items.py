@@ -1,0 +1,144 @@
+"""The items of a file's modules, also those written inside macros such as `cfg_if!` and `bitflags!`.
+
+The grammar leaves a macro's input as bare tokens. So both forms are cut into one piece an item, and the piece's
+opening words say what it is.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+STANDARD_CRATES = frozenset({"std", "core", "alloc", "proc_macro", "test"})
+NAME = rb"(?:r\#)?[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
+# Module names grow with their depth, so what is nested deeper than any real program goes is left out.
+LONGEST_MODULE = 2000
+
+_OPENING = re.compile(
+    rb"""(pub\b\s*+(\([^()]*+\))?\s*+)?
+    (?:(?:default|const|async|unsafe|safe|auto|extern(?:\s*+"[^"]*+")?)\s++){0,4}
+    (fn|struct|enum|union|trait|type|const|static|mod|use|impl|macro_rules|macro|extern\s++crate)\b
+    [\s!]*+(?:(?:mut|ref)\s++)?(%b)?"""
+    % NAME,
+    re.VERBOSE,
+)
+_INVOCATION = re.compile(rb"(?:::)?(?:\$?%b::)*+(%b)\s*+!" % (NAME, NAME))
+_WRAPPER = re.compile(rb"(?:if|else|(?:unsafe\s++)?extern)\b")
+_COMMENTS = frozenset({"line_comment", "block_comment", "shebang"})
+_ENDING_IN_SEMICOLON = frozenset({b"use", b"static", b"const", b"type"})
+
+
+class Item(NamedTuple):
+    keyword: str  # "!" for a macro invocation
+    name: str
+    module: str  # the inline module that holds it
+    visibility: str  # "public", "restricted" or "private"
+    attributes: bytes
+    keyword_offset: int
+    top: Node  # its first attribute, or else `first`
+    first: Node
+    last: Node
+
+
+class _Piece(NamedTuple):
+    attributes: bytes
+    top: Node
+    first: Node
+    last: Node
+
+
+def items_of(root: Node, source: bytes) -> Iterator[Item]:
+    rules: dict[str, Node] = {}
+    pending = [(root, "")]
+    while pending:
+        holder, module = pending.pop()
+        inner: list[tuple[Node, str]] = []
+        for piece in (_token_pieces if holder.type == "token_tree" else _pieces)(holder, source):
+            item = _item(piece, module, source)
+            if item is None:
+                if _WRAPPER.match(source, piece.first.start_byte) and (body := body_of(piece.last)):
+                    inner.append((body, module))
+                continue
+            yield item
+            if item.keyword == "macro_rules":
+                rules[item.name] = item.last
+            elif item.keyword == "mod" and len(module) < LONGEST_MODULE and (body := body_of(item.last)):
+                inner.append((body, qualified(module, item.name)))
+            elif item.keyword == "!":
+                bodies = [body_of(item.last), *_expansions(rules.pop(item.name, None))]
+                inner += [(body, module) for body in bodies if body]
+        pending += reversed(inner)
+
+
+def body_of(node: Node) -> Node | None:
+    """What stands in an item's closing brackets."""
+    if node.type == "token_tree":
+        return node
+    if node.type == "macro_invocation":
+        return node.children[-1]
+    return node.child_by_field_name("body")
+
+
+def qualified(module: str, name: str) -> str:
+    return f"{module}::{name}" if module else name
+
+
+def name_of(text: bytes) -> str:
+    return text.decode("utf-8", "replace").replace("r#", "")
+
+
+def _item(piece: _Piece, module: str, source: bytes) -> Item | None:
+    start = piece.first.start_byte
+    if opening := _OPENING.match(source, start):
+        visibility = "restricted" if opening[2] else "public" if opening[1] else "private"
+        keyword, name = opening[3].split()[-1].decode(), name_of(opening[4] or b"")
+        return Item(keyword, name, module, visibility, piece.attributes, opening.start(3), *piece[1:])
+    if invocation := _INVOCATION.match(source, start):
+        return Item("!", name_of(invocation[1]), module, "private", piece.attributes, start, *piece[1:])
+    return None
+
+
+def _expansions(definition: Node | None) -> list[Node | None]:
+    rules = definition.named_children if definition else []
+    return [rule.child_by_field_name("right") for rule in rules if rule.type == "macro_rule"]
+
+
+def _pieces(holder: Node, source: bytes) -> Iterator[_Piece]:
+    attributes: list[Node] = []
+    for node in holder.named_children:
+        kind = node.type
+        if kind == "attribute_item":
+            attributes.append(node)
+        elif kind not in _COMMENTS:
+            last = node.children[0] if kind == "expression_statement" else node
+            yield _Piece(_joined(attributes, source), attributes[0] if attributes else node, node, last)
+            attributes = []
+
+
+def _token_pieces(tree: Node, source: bytes) -> Iterator[_Piece]:
+    attributes: list[Node] = []
+    first = last = None
+    needs_semicolon = False
+    for node in tree.children[1:-1]:
+        kind = node.type
+        if kind in _COMMENTS:
+            continue
+        if first is None:
+            if kind in ("#", "!", ",") or source[node.start_byte : node.start_byte + 1] == b"[":
+                attributes.append(node)
+                continue
+            first = node
+            opening = _OPENING.match(source, node.start_byte)
+            needs_semicolon = bool(opening and opening[3] in _ENDING_IN_SEMICOLON)
+        if kind != ";":
+            last = node
+        if kind == ";" or (kind == "token_tree" and not needs_semicolon and source.startswith(b"{", node.start_byte)):
+            yield _Piece(_joined(attributes, source), attributes[0] if attributes else first, first, last or node)
+            attributes, first, last = [], None, None
+    if first and last:
+        yield _Piece(_joined(attributes, source), attributes[0] if attributes else first, first, last)
+
+
+def _joined(nodes: list[Node], source: bytes) -> bytes:
+    return b"".join([source[node.start_byte : node.end_byte] for node in nodes]) if nodes else b""

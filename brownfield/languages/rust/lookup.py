@@ -1,0 +1,251 @@
+"""Resolves a path to what it names, through `use`, globs and other crates.
+
+Imports may refer to each other in circles. Each step through one therefore uses up fuel, which is part of what is
+remembered, so an answer never depends on which question came first.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from brownfield.languages.facts import WILDCARD, Declaration
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.rust.cargo import Cargo
+from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, RESTRICTED, kind_of
+from brownfield.languages.rust.items import STANDARD_CRATES, qualified
+from brownfield.languages.rust.macros import Macros
+from brownfield.languages.rust.tree import Module, Tree
+
+FUEL = 24
+
+_MODULES = frozenset({"module", "inline", "crate"})
+_ITEMS = frozenset({"type", "function", "constant", "static", "macro", "procedural"})
+# The form of a use: the kinds of declaration that it can mean.
+_KINDS = {
+    "prefix": _MODULES | {"type"},
+    "item": _ITEMS,
+    "macro": frozenset({"macro", "procedural"}),
+    "attribute": frozenset({"procedural"}),
+    "use": _MODULES | _ITEMS,
+}
+# A module with more globs than this gets an index of their names.
+_FEW_GLOBS = 8
+
+
+class Target(NamedTuple):
+    path: str
+    module: Module | None = None  # set where the target is itself a module
+    reexporter: str = ""  # the file that was asked for the name, if it only passed it on
+
+
+class Meaning(NamedTuple):
+    targets: tuple[Target, ...] = ()
+    is_complete: bool = True  # False if something opaque, such as a library or a macro, may supply the name
+    asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
+
+
+class _Globs(NamedTuple):
+    always: tuple[tuple[Module, bool], ...]  # modules to search for any name, with whether private names show
+    by_name: dict[str, list[tuple[Module, bool]]]
+    is_complete: bool
+
+
+_UNKNOWN = Meaning(is_complete=False)
+
+
+class Lookup:
+    def __init__(self, project: Project, cargo: Cargo, tree: Tree) -> None:
+        self.project = project
+        self._cargo, self._tree, self._macros = cargo, tree, Macros(project, tree)
+
+    def path(self, module: Module, path: str, form: str, fuel: int = FUEL, *, binds: str | None = None) -> Meaning:
+        """`binds` is given for the path of a `use`, which does not see the name that it binds itself."""
+        head, *rest = path.split("::")
+        if not head and rest:
+            head, *rest = rest
+            meaning = self._global(module, head, "prefix" if rest else form, fuel)
+        else:
+            meaning = self._first_part(module, head, "prefix" if rest else form, fuel, binds)
+        for taken, part in enumerate(rest, 1):
+            if not any(target.module for target in meaning.targets):
+                break
+            meaning = self._step(meaning, part, form if taken == len(rest) else "prefix", fuel)
+        return meaning
+
+    def crate(self, path: str, name: str) -> Meaning | None:
+        """A crate that `path` can name. None if there is none."""
+        if name == "self":
+            return _module(Module(self._tree.root(path)))
+        package = self._tree.package(path)
+        crates = self._cargo.crates(package.folder) if package else {}
+        if root := crates.get(name):
+            return _module(Module(root))
+        return _UNKNOWN if name in crates or name in STANDARD_CRATES else None
+
+    @tracked
+    def member(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
+        """What `module` holds under `name`."""
+        own = self._own(module, name, form, fuel, True)
+        return own if own.targets or not own.is_complete else self._globbed(module, name, form, fuel)
+
+    def _first_part(self, module: Module, name: str, form: str, fuel: int, binds: str | None) -> Meaning:
+        if name in ("crate", "self", "super"):
+            return self._relative(module, name)
+        files = self._macros.in_sight(module.path, name) if form in ("macro", "use") else []
+        if files and form == "macro":
+            return Meaning(tuple(map(Target, files)))
+        home = self._tree.home(module)
+        if binds is not None and (package := self._tree.package(module.path)) and package.is_2015:
+            root = Module(self._tree.root(module.path))
+            if root != home and (found := self.member(root, name, form, fuel)).targets:
+                return found
+        own = self._own(home, name, form, fuel, True, name != binds)
+        if own.targets or not own.is_complete:
+            return own
+        if form in ("prefix", "use") and (crate := self._prelude(module, name)):
+            return crate
+        if files:
+            return Meaning(tuple(map(Target, files)))
+        globbed = self._globbed(home, name, form, fuel)
+        if globbed.targets or form not in ("macro", "attribute"):
+            return globbed
+        return self._macro_of_other_crate(module.path, name, form, fuel)
+
+    def _relative(self, module: Module, keyword: str) -> Meaning:
+        if keyword == "crate":
+            root = self._tree.root(module.path)
+            return _module(Module(root)) if self._tree.target_kind(root) or root != module.path else _UNKNOWN
+        found = self._tree.home(module) if keyword == "self" else self._tree.parent(module)
+        return _module(found) if found else _UNKNOWN
+
+    def _global(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
+        package = self._tree.package(module.path)
+        if package and package.is_2015:
+            return self._step(self._relative(module, "crate"), name, form, fuel)
+        return self._prelude(module, name) or _UNKNOWN
+
+    def _prelude(self, module: Module, name: str) -> Meaning | None:
+        for declaration in self.project.declared(self._tree.root(module.path), name):
+            if kind_of(declaration) == "crate":
+                return self.crate(module.path, declaration.origin) or _UNKNOWN
+        return self.crate(module.path, name)
+
+    def _macro_of_other_crate(self, path: str, name: str, form: str, fuel: int) -> Meaning:
+        for declaration in self.project.declared(self._tree.root(path), MACRO_USE):
+            crate = self.crate(path, declaration.origin)
+            if crate and (found := self._step(crate, name, form, fuel)).targets:
+                return found
+        return _UNKNOWN
+
+    def _step(self, meaning: Meaning, name: str, form: str, fuel: int) -> Meaning:
+        """What follows a type is a member of it, so a type is where a path ends."""
+        found = [Meaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete)]
+        for module in (target.module for target in meaning.targets if target.module):
+            inner = self._relative(module, name) if name in ("self", "super") else self.member(module, name, form, fuel)
+            found.append(inner if inner.targets else inner._replace(asked=(module,)))
+        return _merged(found)
+
+    def _own(
+        self, module: Module, name: str, form: str, fuel: int, with_private: bool, with_imports: bool = True
+    ) -> Meaning:
+        found = [
+            self._declared(module, declaration, form, fuel)
+            for declaration in self.project.declared(module.path, qualified(module.inline, name))
+            if (with_private or _is_shared(declaration)) and (with_imports or kind_of(declaration) != "use")
+        ]
+        if "macro" in _KINDS[form] and not module.inline and self._tree.target_kind(module.path):
+            found += [Meaning((Target(path),)) for path in self._macros.exported(module.path, name)]
+        return _merged(found)
+
+    def _declared(self, module: Module, declaration: Declaration, form: str, fuel: int) -> Meaning:
+        kind = kind_of(declaration)
+        if kind == "use":
+            binds = declaration.name.rpartition("::")[2]
+            found = self.path(module, declaration.origin, form, fuel - 1, binds=binds) if fuel else _UNKNOWN
+            return _passed_on(found, module.path)
+        if kind not in _KINDS[form] or kind == "macro":
+            return Meaning()
+        if kind == "crate":
+            return _passed_on(self.crate(module.path, declaration.origin) or _UNKNOWN, module.path)
+        if kind == "inline":
+            return _module(Module(module.path, declaration.name))
+        if kind == "module":
+            path = self._tree.file_of(module.path, declaration)
+            return _module(Module(path)) if path else _UNKNOWN
+        return Meaning((Target(module.path),))
+
+    def _globbed(self, start: Module, name: str, form: str, fuel: int) -> Meaning:
+        found = []
+        pending, seen = [(start, True)], {start}
+        while pending:
+            globs = self._globs(*pending.pop(), fuel)
+            found.append(Meaning(is_complete=globs.is_complete))
+            for module, with_private in (*globs.by_name.get(name, ()), *globs.always):
+                if module not in seen:
+                    seen.add(module)
+                    found.append(own := self._own(module, name, form, fuel, with_private))
+                    if not own.targets and own.is_complete:
+                        pending.append((module, with_private))
+        meaning = _passed_on(_merged(found), start.path)
+        if not meaning.targets and not meaning.is_complete and "module" in _KINDS[form]:
+            path = self._tree.unwritten_child(start, name)
+            return _module(Module(path)) if path else meaning
+        return meaning
+
+    @tracked
+    def _globs(self, module: Module, with_private: bool, fuel: int) -> _Globs:
+        is_complete = not self.project.declared(module.path, qualified(module.inline, OPAQUE))
+        sources: dict[Module, bool] = {}
+        for declaration in self._glob_declarations(module, with_private):
+            if kind_of(declaration) == "include":
+                path = self._tree.file_of(module.path, declaration)
+                sources |= {Module(path): with_private} if path else {}
+                is_complete = is_complete and bool(path)
+                continue
+            found = self.path(module, declaration.origin, "prefix", fuel - 1, binds=WILDCARD) if fuel else _UNKNOWN
+            modules = [target.module for target in found.targets if target.module]
+            sources |= {source: self._tree.is_inside(module, source) for source in modules}
+            is_complete = is_complete and found.is_complete and bool(modules)
+        if len(sources) <= _FEW_GLOBS:
+            return _Globs(tuple(sources.items()), {}, is_complete)
+        return self._indexed(sources, is_complete)
+
+    def _indexed(self, sources: dict[Module, bool], is_complete: bool) -> _Globs:
+        always, by_name = [], defaultdict(list)
+        for module, with_private in sources.items():
+            if any(self._glob_declarations(module, with_private)) or self._tree.target_kind(module.path):
+                always.append((module, with_private))
+                continue
+            for declaration in self.project.declarations(module.path):
+                inline, _, name = declaration.name.rpartition("::")
+                if inline == module.inline:
+                    by_name[name].append((module, with_private))
+        return _Globs(tuple(always), dict(by_name), is_complete and OPAQUE not in by_name)
+
+    def _glob_declarations(self, module: Module, with_private: bool) -> Iterator[Declaration]:
+        for declaration in self.project.declared(module.path, qualified(module.inline, WILDCARD)):
+            if with_private or _is_shared(declaration) or kind_of(declaration) == "include":
+                yield declaration
+
+
+def _is_shared(declaration: Declaration) -> bool:
+    return declaration.public or RESTRICTED in declaration.kind
+
+
+def _module(module: Module) -> Meaning:
+    return Meaning((Target(module.path, module),))
+
+
+def _passed_on(meaning: Meaning, path: str) -> Meaning:
+    return Meaning(tuple(Target(each.path, each.module, path) for each in meaning.targets), meaning.is_complete)
+
+
+def _merged(meanings: Iterable[Meaning]) -> Meaning:
+    targets: dict[Target, None] = {}
+    asked: tuple[Module, ...] = ()
+    is_complete = True
+    for meaning in meanings:
+        targets.update(dict.fromkeys(meaning.targets))
+        asked += meaning.asked
+        is_complete = is_complete and meaning.is_complete
+    return Meaning(tuple(targets), is_complete, asked)

@@ -1,0 +1,45 @@
+"""`macro_rules!`, which is seen by its place in the source and not through modules."""
+
+from collections import defaultdict
+
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.rust.declarations import macro_index
+from brownfield.languages.rust.tree import Tree
+
+
+class Macros:
+    def __init__(self, project: Project, tree: Tree) -> None:
+        self.project = project
+        self._tree = tree
+
+    def in_sight(self, path: str, name: str) -> list[str]:
+        """The files that define the macro for `path`: its own, or the nearest that `#[macro_use]` carries here."""
+        definers = self._by_reach(name)
+        if not definers:
+            return []
+        return next((definers[file] for file in self._tree.lineage(path) if file in definers), [])
+
+    def exported(self, root: str, name: str) -> list[str]:
+        """The files whose `#[macro_export]` puts the macro at this crate root."""
+        return self._by_crate(name).get(root, [])
+
+    @tracked
+    def _by_reach(self, name: str) -> dict[str, list[str]]:
+        """Each file that holds the macro or receives it from a child: the files that define it there."""
+        paths = sorted({path for found in self.project.members(macro_index(name)).values() for path, _ in found})
+        definers = defaultdict(list)
+        for path in paths:
+            for file, placement in self._tree.lineage(path).items():
+                definers[file].append(path)
+                if not (placement and placement.shares_macros):
+                    break
+        return dict(definers) | {path: [path] for path in paths}
+
+    @tracked
+    def _by_crate(self, name: str) -> dict[str, list[str]]:
+        definers = defaultdict(list)
+        for found in self.project.members(macro_index(name)).values():
+            for path, declaration in found:
+                if declaration.public:
+                    definers[self._tree.root(path)].append(path)
+        return dict(definers)

@@ -1,0 +1,144 @@
+"""Links a Rust file to the files whose modules, items and macros it names."""
+
+from collections import defaultdict
+
+from brownfield.languages.facts import WILDCARD, EdgeKind, Facts, Import, Reference
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project
+from brownfield.languages.rust.cargo import MANIFEST, Cargo
+from brownfield.languages.rust.declarations import DERIVED, kind_of
+from brownfield.languages.rust.items import qualified
+from brownfield.languages.rust.lookup import FUEL, Lookup, Meaning
+from brownfield.languages.rust.tree import Module, Tree
+from brownfield.repository.paths import basename, parent
+
+_LOADED = {
+    "bin": "a program's entry point, which runs at start-up",
+    "build": "a build script, which Cargo runs",
+    "example": "an example program, which Cargo builds",
+    "bench": "a benchmark, which Cargo runs",
+}
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._cargo = Cargo(project)
+        self._tree = Tree(project, self._cargo)
+        self._lookup = Lookup(project, self._cargo, self._tree)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        if basename(path) == MANIFEST:
+            if problem := self._cargo.manifest(parent(path))[1]:
+                links.problem(f"It {problem}")
+            return
+        self._place(path, links)
+        if "inline-tests" in facts.traits:
+            links.tested_inline()
+        block_globs: dict[str, dict[Module, None]] = defaultdict(dict)
+        for entry in facts.imports:
+            if entry.form in ("module", "include"):
+                self._link_file(entry, links)
+                continue
+            meaning = self._link_import(entry, links)
+            if entry.alias == WILDCARD and entry.form == "block":
+                block_globs[entry.scope].update({target.module: None for target in meaning.targets if target.module})
+        for reference in facts.references:
+            self._link_reference(reference, list(block_globs.get(reference.scope, ())), links)
+
+    def _place(self, path: str, links: Links) -> None:
+        package, kind = self._tree.package(path), self._tree.target_kind(path)
+        links.module = package.folder if package else ""
+        links.source_root = parent(self._tree.root(path))
+        if kind in _LOADED and self._tree.root(path) == path:
+            links.loaded(path, _LOADED[kind])
+        if kind == "lib" and (package is None or package.is_published):
+            crate = f"the crate `{package.name}`" if package else "a crate"
+            links.publish(path, f"the entry point of {crate}")
+            for target in self._reexported(path):
+                links.publish(target, f"re-exported by the entry point of {crate}")
+
+    def _reexported(self, root: str) -> list[str]:
+        """The files that define what the root's `pub use` lines, and those of its public inline modules, name."""
+        files: dict[str, None] = {}
+        pending, seen = [Module(root)], {Module(root)}
+        while pending:
+            module = pending.pop()
+            for declaration in self.project.declarations(module.path):
+                inline, _, name = declaration.name.rpartition("::")
+                if not declaration.public or inline != module.inline:
+                    continue
+                modules = [Module(module.path, declaration.name)] if kind_of(declaration) == "inline" else []
+                if kind_of(declaration) == "use":
+                    form = "prefix" if name == WILDCARD else "use"
+                    targets = self._lookup.path(module, declaration.origin, form, binds=name).targets
+                    files.update(dict.fromkeys(target.path for target in targets))
+                    modules = [target.module for target in targets if target.module and name == WILDCARD]
+                pending += [each for each in modules if each not in seen]
+                seen.update(modules)
+        return list(files)
+
+    def _link_file(self, entry: Import, links: Links) -> None:
+        is_module = entry.form == "module"
+        use = f"mod {qualified(entry.scope, entry.module)}" if is_module else entry.module
+        files = [
+            self._tree.file_of(links.path, declaration)
+            for declaration in self.project.declared(
+                links.path, qualified(entry.scope, entry.module if is_module else WILDCARD)
+            )
+            if kind_of(declaration) == entry.form and (is_module or declaration.origin == entry.module)
+        ]
+        for file in filter(None, files):
+            links.add(file, entry.kind, entry.line, use)
+        if not any(files):
+            links.absent(use, entry.line)
+            links.unresolved(use, entry.line, "no such file")
+
+    def _link_import(self, entry: Import, links: Links) -> Meaning:
+        module = Module(links.path, entry.scope)
+        if entry.form == "crate":
+            meaning = self._lookup.crate(links.path, entry.module) or Meaning()
+        else:
+            form = "prefix" if entry.alias == WILDCARD else "use"
+            meaning = self._lookup.path(module, entry.module, form, binds=entry.alias)
+        self._record(meaning, entry.module, entry.kind, entry.line, links)
+        if meaning.targets:
+            return meaning
+        if self._is_certainly_absent(meaning, entry.module) and (meaning.asked or entry.form != "block"):
+            links.absent(entry.module, entry.line)
+        if meaning.is_complete and meaning.asked:
+            links.unresolved(entry.module, entry.line, f"{meaning.asked[0].path} declares no such name")
+        elif entry.module.partition("::")[0] in ("crate", "super") and self._is_stray(links.path) and not entry.scope:
+            links.unresolved(entry.module, entry.line, "no crate declares this file as a module")
+        return meaning
+
+    def _link_reference(self, reference: Reference, block_globs: list[Module], links: Links) -> None:
+        meaning = self._lookup.path(Module(links.path, reference.scope), reference.name, reference.form)
+        for module in block_globs if not meaning.targets and not meaning.asked else ():
+            head, _, rest = reference.name.partition("::")
+            if self._lookup.member(module, head, "prefix" if rest else reference.form, FUEL).targets:
+                meaning = self._lookup.path(module, f"self::{reference.name}", reference.form)
+        self._record(meaning, reference.name, "reference", reference.line, links)
+        if meaning.asked and self._is_certainly_absent(meaning, reference.name):
+            links.absent(reference.name, reference.line)
+
+    def _record(self, meaning: Meaning, use: str, kind: EdgeKind, line: int, links: Links) -> None:
+        for target in meaning.targets:
+            if target.reexporter:
+                links.add(target.path, "via", line, use)
+            links.add(target.reexporter or target.path, kind, line, use)
+        for module in meaning.asked:
+            links.add(module.path, kind, line, "" if meaning.is_complete else use)
+
+    def _is_certainly_absent(self, meaning: Meaning, path: str) -> bool:
+        """A derive macro may declare a name that holds its type's, as `CartBuilder` does."""
+        if meaning.targets or not meaning.is_complete:
+            return False
+        types = (name for module in meaning.asked for name in self._deriving_types(module.path))
+        return not any(name in part and name != part for name in types for part in path.split("::"))
+
+    def _deriving_types(self, path: str) -> list[str]:
+        return [declaration.original for declaration in self.project.declared(path, DERIVED)]
+
+    def _is_stray(self, path: str) -> bool:
+        return self._tree.root(path) == path and not self._tree.target_kind(path)

@@ -1,0 +1,150 @@
+"""The module tree: which file a `mod` means, and which module and crate a file belongs to.
+
+It is walked upwards from the file in question, so that no update has to read a whole crate.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from brownfield.languages.facts import Declaration
+from brownfield.languages.project import Located, Project, tracked
+from brownfield.languages.rust.cargo import Cargo, Package
+from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, file_indexes, kind_of
+from brownfield.languages.rust.items import qualified
+from brownfield.repository.paths import basename, join, parent
+
+_USUAL_ROOTS = ("lib.rs", "main.rs")
+
+
+class Module(NamedTuple):
+    path: str
+    inline: str = ""  # `a::b`, for a module written inside that file
+
+
+class Placement(NamedTuple):
+    holder: Module
+    is_included: bool = False  # by `include!`, so that it is a part of its holder and no module of its own
+    shares_macros: bool = False
+
+
+class Tree:
+    def __init__(self, project: Project, cargo: Cargo) -> None:
+        self.project = project
+        self._cargo = cargo
+
+    def file_of(self, path: str, declaration: Declaration) -> str | None:
+        """The file that a `mod x;` or an `include!` in `path` means."""
+        return self._file_under(path, declaration, self._children_folder(path))
+
+    def unwritten_child(self, module: Module, name: str) -> str | None:
+        """The file of a `mod` that a macro may have written."""
+        path = self.file_of(module.path, Declaration(qualified(module.inline, name), "module"))
+        return path if path and self._placement(path) == Placement(module) else None
+
+    def parent(self, module: Module) -> Module | None:
+        module = self.home(module)
+        if module.inline:
+            return Module(module.path, module.inline.rpartition("::")[0])
+        placement = self._placement(module.path)
+        return placement.holder if placement else None
+
+    def home(self, module: Module) -> Module:
+        """The module that an included file is a part of. Any other is its own."""
+        placement = None if module.inline else self._placement(module.path)
+        return placement.holder if placement and placement.is_included else module
+
+    @tracked
+    def lineage(self, path: str) -> dict[str, Placement | None]:
+        """`path` and the files of the modules around it, ending with the crate's root."""
+        files: dict[str, Placement | None] = {}
+        while path not in files:
+            placement = files[path] = self._placement(path)
+            path = placement.holder.path if placement else path
+        return files
+
+    @tracked
+    def root(self, path: str) -> str:
+        return next(reversed(self.lineage(path)))
+
+    @tracked
+    def package(self, path: str) -> Package | None:
+        return self._cargo.package_around(parent(self.root(path)))
+
+    @tracked
+    def target_kind(self, path: str) -> str | None:
+        """None unless `path` is a crate's root."""
+        if package := self._cargo.package_around(parent(path)):
+            return package.target_kind(path)
+        return {"lib.rs": "lib", "main.rs": "bin"}.get(basename(path))
+
+    def is_inside(self, module: Module, outer: Module) -> bool:
+        if module.path != outer.path:
+            placements = self.lineage(module.path).values()
+            module = next((each.holder for each in placements if each and each.holder.path == outer.path), module)
+        return module.path == outer.path and (not outer.inline or f"{module.inline}::".startswith(f"{outer.inline}::"))
+
+    @tracked
+    def _placement(self, path: str) -> Placement | None:
+        """Of several modules that declare a file, the library's comes first."""
+        kind = self.target_kind(path)
+        if kind in ("lib", "bin", "build"):
+            return None
+        declarers = [located for index in file_indexes(path) for located in self._declarers(index).get(path, ())]
+        if not declarers:
+            return None if kind else self._unwritten_placement(path)
+        holder, declaration = min(declarers, key=lambda located: self._rank(path, *located))
+        module = Module(holder, declaration.name.rpartition("::")[0])
+        is_included = kind_of(declaration) == "include"
+        return Placement(module, is_included, is_included or MACRO_USE in declaration.kind)
+
+    def _rank(self, path: str, holder: str, declaration: Declaration) -> tuple[bool, bool, bool, str]:
+        is_foreign = self._cargo.package_around(parent(holder)) != self._cargo.package_around(parent(path))
+        return is_foreign, bool(declaration.origin), self.target_kind(holder) != "lib", holder
+
+    def _unwritten_placement(self, path: str) -> Placement | None:
+        folder = parent(parent(path)) if basename(path) == "mod.rs" else parent(path)
+        for holder in (join(folder, "mod.rs"), f"{folder}.rs", *(join(folder, name) for name in _USUAL_ROOTS)):
+            if holder != path and self.project.exists(holder) and self.project.declared(holder, OPAQUE):
+                return Placement(Module(holder))
+        return None
+
+    @tracked
+    def _declarers(self, index: str) -> dict[str | None, list[Located]]:
+        declarers = defaultdict(list)
+        for located in self._in_index(index):
+            declarers[self.file_of(*located)].append(located)
+        return dict(declarers)
+
+    @tracked
+    def _children_folder(self, path: str) -> str:
+        """`a.rs` keeps its children in `a/`, unless it is a crate's root or was reached through `#[path]`."""
+        if basename(path) == "mod.rs" or self.target_kind(path) in ("lib", "bin", "build"):
+            return parent(path)
+        named, moved = self._candidates(file_indexes(path)[0])
+        is_plain = path in named or not (path in moved or self.target_kind(path) or basename(path) in _USUAL_ROOTS)
+        return path.removesuffix(".rs") if is_plain else parent(path)
+
+    @tracked
+    def _candidates(self, index: str) -> tuple[set[str | None], set[str | None]]:
+        """The files that may be meant by name, and by `#[path]`, without asking where their declarers stand."""
+        named: set[str | None] = set()
+        moved: set[str | None] = set()
+        for path, declaration in self._in_index(index):
+            for folder in (parent(path), path.removesuffix(".rs")):
+                (moved if declaration.origin else named).add(self._file_under(path, declaration, folder))
+        return named, moved
+
+    def _in_index(self, index: str) -> list[Located]:
+        return [located for found in self.project.members(index).values() for located in found]
+
+    def _file_under(self, path: str, declaration: Declaration, folder: str) -> str | None:
+        *outer, name = declaration.name.split("::")
+        if declaration.origin and (not outer or kind_of(declaration) == "include"):
+            folder, outer = parent(path), []
+        for depth, part in enumerate(outer):
+            inline = self.project.declared(path, "::".join(outer[: depth + 1]))
+            moved = next((each.origin for each in inline if kind_of(each) == "inline"), "")
+            folder = join(parent(path) if moved and not depth else folder, moved or part)
+        candidates = [declaration.origin] if declaration.origin else [f"{name}.rs", f"{name}/mod.rs"]
+        files = (join(folder, candidate) for candidate in candidates)
+        return next((file for file in files if file != path and self.project.exists(file)), None)
