@@ -24,3 +24,8 @@ def listing(items: Sequence[str], limit: int = 3) -> str:
     """`a, b and c`, or `a, b, c and 4 more`."""
     shown = [*items[:limit], f"{len(items) - limit:,} more"] if len(items) > limit else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted(text: str) -> str:
+    """Repository text inside a sentence. Renderers show what stands between backticks as code."""
+    return "`" + text.replace("`", "'") + "`"

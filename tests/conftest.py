@@ -18,6 +18,7 @@ def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("BROWNFIELD_DEBUG", "1")
 
 
 @pytest.fixture

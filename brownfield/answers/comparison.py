@@ -1,0 +1,61 @@
+"""A riskier and a safer file to set beside this one."""
+
+from typing import Literal
+
+import msgspec
+
+from brownfield.answers.file_risk import factors_of
+from brownfield.risk.score import Band, band_of
+from brownfield.store.database import Database
+from brownfield.store.files import File, select_files
+from brownfield.text import count
+
+# A neighbour one point away teaches nothing, so a clear difference is preferred.
+_TELLING_DIFFERENCE = 5
+
+
+class Comparison(msgspec.Struct, frozen=True):
+    relation: Literal["riskier", "safer"]
+    path: str
+    score: int
+    band: Band
+    factor: str
+    reason: str
+
+
+def compare(database: Database, file: File) -> list[Comparison]:
+    if file.score is None:
+        return []
+    others = (_nearest(database, file, direction) for direction in (1, -1))
+    return [_comparison(file, other) for other in others if other]
+
+
+def _nearest(database: Database, file: File, direction: int) -> File | None:
+    assert file.score is not None
+    pick, beyond = ("min", ">=") if direction > 0 else ("max", "<=")
+    for difference in (_TELLING_DIFFERENCE, 1):
+        nearest = f"SELECT {pick}(score) FROM files WHERE role = 'source' AND score {beyond} ?"
+        if (score := database.value(nearest, file.score + direction * difference)) is not None:
+            alike = "ORDER BY module = ? DESC, area = ? DESC, lines DESC, path LIMIT 1"
+            return select_files(
+                database, f"WHERE role = 'source' AND score = ? {alike}", score, file.module, file.area
+            )[0]
+    return None
+
+
+def _comparison(file: File, other: File) -> Comparison:
+    assert file.score is not None and other.score is not None
+    direction = 1 if other.score > file.score else -1
+    pairs = zip(factors_of(file), factors_of(other), strict=True)
+    factor = max(pairs, key=lambda pair: direction * (pair[1].points - pair[0].points))[0].name
+    reasons = {
+        "fan_in": f"it has {count(other.fan_in, 'dependent')}, against {file.fan_in:,}",
+        "public_contract": "it is a public contract" if other.contract else "it is not a public contract",
+        "coverage": f"its coverage is {_coverage(other)}, against {_coverage(file)}",
+    }
+    relation: Literal["riskier", "safer"] = "riskier" if direction > 0 else "safer"
+    return Comparison(relation, other.path, other.score, band_of(other.score), factor, reasons[factor])
+
+
+def _coverage(file: File) -> str:
+    return "unmeasured" if file.coverage is None else f"{file.coverage:g}%"

@@ -1,0 +1,43 @@
+"""What the map could not see."""
+
+import msgspec
+
+from brownfield.answers.summary import MapSummary, summarise
+from brownfield.mapping.session import Map
+from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.store.files import Gap, manifest_problems, select_files, unresolved_imports
+
+
+class Finding(msgspec.Struct, frozen=True):
+    path: str
+    line: int | None
+    reason: str
+
+
+class Diagnosis(msgspec.Struct, frozen=True):
+    map: MapSummary
+    unresolved: list[Gap]
+    manifest_problems: list[Finding]
+    skipped: list[Finding]
+    parse_errors: list[Finding]
+    not_analysed: dict[str, int]  # source files in each language that is not analysed
+    unmeasured_files: int  # source files that no coverage report mentions
+
+
+def diagnose(project: Map) -> Diagnosis:
+    database = project.database
+    doubtful = "WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line != 0) ORDER BY path"
+    files = with_syntax_checked(project.repository, select_files(database, doubtful))
+    unscored = (
+        "SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"
+    )
+    unmeasured = "SELECT count(*) FROM files WHERE role = 'source' AND score IS NOT NULL AND coverage IS NULL"
+    return Diagnosis(
+        map=summarise(project),
+        unresolved=unresolved_imports(database),
+        manifest_problems=[Finding(gap.path, None, gap.reason) for gap in manifest_problems(database)],
+        skipped=[Finding(file.path, None, file.skipped) for file in files if file.skipped],
+        parse_errors=[Finding(file.path, file.error_line, "syntax error") for file in files if file.error_line > 0],
+        not_analysed=dict(database.execute(unscored)),
+        unmeasured_files=database.value(unmeasured),
+    )

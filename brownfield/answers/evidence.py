@@ -1,0 +1,81 @@
+"""What lies behind a file's figures."""
+
+import msgspec
+
+from brownfield.answers.owners import Author, Partner, authors_of, partners_of
+from brownfield.answers.related_tests import direct_tests, nearest_indirect_tests
+from brownfield.graph.loops import loop_through
+from brownfield.history.periods import date_of
+from brownfield.store.database import Database
+from brownfield.store.files import (
+    UNCOUNTED_ROLES,
+    File,
+    Gap,
+    Neighbour,
+    dependencies,
+    dependents,
+    files_at,
+    marks_of,
+    paths_of,
+    unresolved_imports,
+)
+from brownfield.store.history import latest_fixes
+
+_AUTHORS = 10
+_FIXES = 3
+_PARTNER_SHARE = 0.25
+_DEPENDENTS_WITH_OWNERS = 20
+
+
+class Fix(msgspec.Struct, frozen=True):
+    sha: str
+    date: str
+    author: str
+    subject: str
+
+
+class Evidence(msgspec.Struct, frozen=True):
+    dependents: list[Neighbour]  # those that count towards fan-in
+    dependencies: list[Neighbour]
+    unresolved: list[Gap]
+    tests: list[str]
+    indirect_tests: list[str]  # the nearest, and only where no test is direct
+    has_inline_tests: bool
+    is_published: bool
+    loaded_as: str | None  # how a runtime or framework loads it by convention
+    cycle: list[str]  # a shortest loop, from the file back to itself
+    cycle_size: int
+    latest_fixes: list[Fix]
+    authors: list[Author]
+    dependents_authors: list[Author]  # only for a contract
+    changes_with: list[Partner]  # although no edge joins them
+
+
+def gather_evidence(database: Database, file: File) -> Evidence:
+    users, used = dependents(database, file.id), dependencies(database, file.id)
+    counted = [user for user in users if user.role not in UNCOUNTED_ROLES]
+    marks, tests = marks_of(database, file.id), direct_tests(database, file)
+    joined = {neighbour.path for neighbour in users + used}
+    main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
+    partners = [each for each in partners_of(database, file.id, least_share=_PARTNER_SHARE) if each.path not in joined]
+    is_docs = {other.path: other.role == "docs" for other in files_at(database, (each.path for each in partners))}
+    return Evidence(
+        dependents=counted,
+        dependencies=used,
+        unresolved=unresolved_imports(database, file.id),
+        tests=tests,
+        indirect_tests=[] if tests or file.role == "test" else nearest_indirect_tests(database, file),
+        has_inline_tests="tested" in marks,
+        is_published="published" in marks,
+        loaded_as=marks.get("loaded"),
+        cycle=[] if file.cycle is None else paths_of(database, loop_through(database, file.id)),
+        cycle_size=database.value("SELECT count(*) FROM files WHERE cycle = ?", file.cycle),
+        latest_fixes=[
+            Fix(fix.sha, date_of(fix.authored), fix.author, fix.subject)
+            for fix in latest_fixes(database, file.id, _FIXES)
+        ],
+        authors=authors_of(database, [file.id], limit=_AUTHORS),
+        dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),
+        # A changelog changes with everything.
+        changes_with=[partner for partner in partners if not is_docs[partner.path]],
+    )

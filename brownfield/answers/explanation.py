@@ -1,0 +1,93 @@
+"""What a file's figures mean, in sentences built from its own facts."""
+
+from brownfield.answers.evidence import Evidence
+from brownfield.answers.file_risk import FileRisk
+from brownfield.risk.score import FAN_IN_CAP
+from brownfield.text import count, listing, quoted
+
+YOUNG_DAYS = 30
+_LONGEST_LOOP_SHOWN = 6
+
+
+def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
+    paragraphs = [
+        _role(risk),
+        _dependents(risk, evidence),
+        f"It is a public contract: {risk.contract_reason}." if risk.contract_reason else "",
+        _coverage(risk, evidence),
+        _cycle(evidence),
+        _history(risk, evidence),
+        _hidden_coupling(evidence),
+    ]
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _role(risk: FileRisk) -> str:
+    if risk.role == "source" or risk.score is None:
+        return ""
+    advice = {"generated": " Change its generator, not the file.", "vendored": " Prefer to change it upstream."}
+    return f"Its role is {quoted(risk.role)}, so it is not ranked among the source files.{advice.get(risk.role, '')}"
+
+
+def _dependents(risk: FileRisk, evidence: Evidence) -> str:
+    users = evidence.dependents
+    if not users:
+        if risk.score is None or risk.role in ("test", "migration", "infrastructure", "manifest"):
+            return ""
+        if evidence.loaded_as or evidence.is_published:
+            return "Its users do not show in the graph, so the score is a floor."
+        but = " but tests" if evidence.tests and risk.has_tests else ""
+        return f"Nothing{but} imports it, so changing it is a low risk to other files."
+    text = f"{count(len(users), 'file depends', 'files depend')} on it"
+    if indirect := sum(user.kind == "via" for user in users):
+        text += f", {'all' if indirect == len(users) > 1 else f'{indirect:,}'} through a re-export or header"
+    names = listing([quoted(user.path) for user in users[:3]])
+    text += f". The most used of them are {names}." if len(users) > 3 else f": {names}."
+    return text + (f" Only the first {FAN_IN_CAP} add points." if len(users) > FAN_IN_CAP else "")
+
+
+def _coverage(risk: FileRisk, evidence: Evidence) -> str:
+    if risk.score is None or risk.role == "test":
+        return ""
+    if risk.coverage is None:
+        text = "Coverage is unmeasured, which costs the full 15 points."
+    else:
+        text = f"Tests run {risk.coverage:g}% of its lines."
+    if evidence.tests:
+        return (
+            f"{text} {count(len(evidence.tests), 'test file uses it or is', 'test files use it or are')} named for it."
+        )
+    if evidence.has_inline_tests:
+        return f"{text} It has inline tests."
+    return f"{text} No test uses it directly or is named for it."
+
+
+def _cycle(evidence: Evidence) -> str:
+    if not evidence.cycle:
+        return ""
+    steps = [quoted(path) for path in evidence.cycle[1:-1]]
+    if len(steps) > _LONGEST_LOOP_SHOWN:
+        steps[_LONGEST_LOOP_SHOWN - 1 : -1] = [f"{len(steps) - _LONGEST_LOOP_SHOWN:,} more"]
+    loop = " → ".join(["this file", *steps, "this file"])
+    return f"It is in an import cycle of {count(evidence.cycle_size, 'file')}, where load order can matter: {loop}."
+
+
+def _history(risk: FileRisk, evidence: Evidence) -> str:
+    if risk.commits is None:
+        return ""
+    if not risk.commits:
+        return "No commit that this clone holds has changed it, so history says nothing about it."
+    text = ""
+    if risk.age_days is not None and risk.age_days < YOUNG_DAYS:
+        text = f"It is {count(risk.age_days, 'day')} old (under {YOUNG_DAYS}), so it has little history to judge by. "
+    if risk.bug_fixes:
+        recent = f"{risk.recent_bug_fixes or 'none'} in the last six months"
+        fixes = "; ".join(f"{fix.date} {quoted(fix.subject)} ({fix.sha[:7]})" for fix in evidence.latest_fixes)
+        text += f"It has had {count(risk.bug_fixes, 'bug fix', 'bug fixes')} in {count(risk.commits, 'commit')}, "
+        text += f"{recent}. Latest: {fixes}."
+    return text.strip()
+
+
+def _hidden_coupling(evidence: Evidence) -> str:
+    partners = [f"{quoted(each.path)} ({each.together} of {each.out_of} commits)" for each in evidence.changes_with]
+    return f"It often changes with {listing(partners)}, although no edge joins them." if partners else ""

@@ -1,0 +1,101 @@
+"""The figures of one file that its scorecard and its leaderboard row share."""
+
+import msgspec
+
+from brownfield.answers.blind_spots import unread_parts
+from brownfield.answers.related_tests import named_tests
+from brownfield.history.periods import DAY, SIX_MONTHS, today
+from brownfield.mapping.session import Map
+from brownfield.repository.roles import Role
+from brownfield.risk.score import Band, Factor, band_of, factors
+from brownfield.risk.standing import Distribution, Standing
+from brownfield.store.database import Database
+from brownfield.store.files import File, manifest_problems, within
+from brownfield.store.history import FileHistory, file_histories, history_state
+
+
+class Forecast(msgspec.Struct, frozen=True, gc=False):
+    probability: float | None = None
+    density: float | None = None
+
+
+class FileRisk(msgspec.Struct, frozen=True):
+    """What is not known is None, never zero."""
+
+    path: str
+    score: int | None
+    band: Band | None
+    language: str | None
+    role: Role
+    lines: int
+    fan_in: int | None
+    fan_out: int | None
+    public_contract: bool
+    contract_reason: str | None
+    coverage: float | None
+    has_tests: bool
+    in_cycle: bool
+    commits: int | None
+    bug_fixes: int | None
+    recent_bug_fixes: int | None
+    age_days: int | None
+    days_since_change: int | None
+    factors: list[Factor]
+    project: Standing
+    forecast: Forecast
+    warnings: list[str]
+
+
+def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
+    database, now = project.database, today()
+    state, distribution, problems = history_state(database), score_distribution(database), manifest_problems(database)
+    histories = file_histories(database, (file.id for file in files), recent_since=now - SIX_MONTHS)
+    named = named_tests(database, (file for file in files if not file.test_dependents))
+    tested_inline = set(database.column("SELECT target FROM marks WHERE kind = 'tested'"))
+    has_history = state.status != "missing"
+    risks = []
+    for file in files:
+        history, scored = histories.get(file.id, FileHistory()), file.score is not None
+        risks.append(
+            FileRisk(
+                path=file.path,
+                score=file.score,
+                band=None if file.score is None else band_of(file.score),
+                language=file.language,
+                role=file.role,
+                lines=file.lines,
+                fan_in=file.fan_in if scored or file.fan_in else None,
+                fan_out=file.fan_out if scored and not file.skipped else None,
+                public_contract=bool(file.contract),
+                contract_reason=file.contract,
+                coverage=file.coverage,
+                has_tests=bool(file.test_dependents) or file.path in named or file.id in tested_inline,
+                in_cycle=file.cycle is not None,
+                commits=history.commits if has_history else None,
+                bug_fixes=history.bug_fixes if has_history else None,
+                recent_bug_fixes=history.recent_bug_fixes if has_history else None,
+                age_days=_days_since(history.created, now),
+                days_since_change=_days_since(history.last_changed, now),
+                factors=factors_of(file),
+                project=distribution.standing(file.score if file.role == "source" else None),
+                forecast=Forecast(),
+                warnings=unread_parts(file, problems) + ([state.caveat] if state.caveat else []),
+            )
+        )
+    return risks
+
+
+def factors_of(file: File) -> list[Factor]:
+    if file.score is None:
+        return []
+    return factors(fan_in=file.fan_in, is_contract=bool(file.contract), coverage=file.coverage)
+
+
+def score_distribution(database: Database, folder: str = "") -> Distribution:
+    condition, parameters = within(folder)
+    counts = f"SELECT score, count(*) FROM files WHERE role = 'source' AND score >= 0 AND {condition} GROUP BY score"
+    return Distribution(dict(database.execute(counts, *parameters)))
+
+
+def _days_since(moment: int | None, now: int) -> int | None:
+    return None if moment is None else max(0, now - moment) // DAY

@@ -1,0 +1,58 @@
+"""Who knows a file, and which files change with it. Both count from the head commit's date."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import msgspec
+
+from brownfield.history.periods import YEAR, date_of, recency
+from brownfield.store.database import Database
+from brownfield.store.history import credited_work, history_state, last_active, shared_commits
+
+_COMMITS_TO_COMPARE = 100
+_FEWEST_SHARED_COMMITS = 3
+
+
+class Author(msgspec.Struct, frozen=True):
+    name: str
+    emails: list[str]  # the latest first
+    commits: int
+    share: float  # of the work on these files, where a commit's weight halves each year
+    last_commit: str  # to these files
+    active: bool  # has committed anywhere in the repository within a year
+
+
+class Partner(msgspec.Struct, frozen=True):
+    path: str
+    together: int
+    out_of: int
+
+
+def authors_of(database: Database, files: Iterable[int], *, limit: int) -> list[Author]:
+    """By share. Commits with the same name or the same address are one person's."""
+    now = history_state(database).head_time
+    work: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
+    person_by_alias: dict[str, str] = {}
+    for name, email, authored in credited_work(database, files):
+        aliases = [alias for alias in (email, name.lower()) if alias]
+        person = next((person_by_alias[alias] for alias in aliases if alias in person_by_alias), email or name)
+        person_by_alias.update(dict.fromkeys(aliases, person))
+        work[person].append((name, email, authored))
+    weights = {person: sum(recency(moment, now) for *_, moment in commits) for person, commits in work.items()}
+    total = sum(weights.values()) or 1
+    authors = []
+    for person in sorted(weights, key=lambda person: (-weights[person], person))[:limit]:
+        commits = work[person]
+        name = Counter(name for name, _, _ in reversed(commits)).most_common(1)[0][0]
+        emails = list(dict.fromkeys(email for _, email, _ in reversed(commits)))
+        active = now - max(last_active(database, name, email) for email in emails) <= YEAR
+        share = round(weights[person] / total, 3)
+        authors.append(Author(name, emails, len(commits), share, date_of(commits[-1][2]), active))
+    return authors
+
+
+def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:
+    """The files that are in at least `least_share` of this file's latest commits."""
+    commits, shared = shared_commits(database, file, latest=_COMMITS_TO_COMPARE)
+    fewest = max(_FEWEST_SHARED_COMMITS, least_share * commits)
+    return [Partner(path, together, commits) for path, together in shared if together >= fewest]

@@ -1,0 +1,63 @@
+"""The tests of a file: those named for it, those that depend on it, and those that reach it from further off."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from brownfield.graph.reach import rings
+from brownfield.languages.registry import family_of
+from brownfield.repository.namesakes import closest_namesakes
+from brownfield.repository.paths import basename, words
+from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.files import File, dependents, files_by_id, select_files
+
+_SUPPORT_WORDS = frozenset({"conftest", "init", "fixture", "fixtures", "helper", "helpers", "setup", "utils", "mock"})
+_TEST_WORDS = frozenset({"test", "tests", "spec"})
+_FURTHEST_USEFUL_TEST = 4
+
+
+def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str]]:
+    """By path, the tests named for each of `files` that has any."""
+    subjects = {file.subject for file in files if file.subject and file.role != "test"}
+    tested = f"SELECT subject FROM files WHERE subject IN {LIST} AND +role = 'test'"
+    groups: dict[tuple[str | None, str | None], list[File]] = defaultdict(list)
+    for file in select_files(database, f"WHERE subject IN ({tested}) ORDER BY path", as_list(subjects)):
+        groups[file.subject, family_of(file.language) or file.language].append(file)
+    named = defaultdict(list)
+    for group in groups.values():
+        for test, path in _pair_up(database, group):
+            named[path].append(test)
+    return named
+
+
+def direct_tests(database: Database, file: File) -> list[str]:
+    """The tests named for the file, then the others that depend on it. Their support files come last."""
+    named = named_tests(database, [file]).get(file.path, [])
+    users = sorted(user.path for user in dependents(database, file.id) if user.role == "test")
+    return sorted(dict.fromkeys(named + users), key=is_test_support)
+
+
+def nearest_indirect_tests(database: Database, file: File) -> list[str]:
+    for _, ring in zip(range(_FURTHEST_USEFUL_TEST), rings(database, [file.id], "dependents"), strict=False):
+        reached = files_by_id(database, ring).values()
+        if tests := [other.path for other in reached if other.role == "test" and not is_test_support(other.path)]:
+            return tests
+    return []
+
+
+def is_test_support(path: str) -> bool:
+    """A file among the tests that holds none to run, such as `conftest.py`."""
+    name = set(words(basename(path)))
+    return not name & _TEST_WORDS and bool(_SUPPORT_WORDS & {*name, *words(path)[1:]})
+
+
+def _pair_up(database: Database, namesakes: list[File]) -> Iterable[tuple[str, str]]:
+    sources = {file.id: file.path for file in namesakes if file.role != "test"}
+    by_module = defaultdict(list)
+    for file in namesakes:
+        if file.role != "test":
+            by_module[file.module].append(file.path)
+    for test in (file for file in namesakes if file.role == "test"):
+        targets = database.column("SELECT target FROM edges WHERE source = ?", test.id)
+        used = [sources[target] for target in targets if target in sources]
+        for path in closest_namesakes(test.path, used or by_module.get(test.module) or sources.values()):
+            yield test.path, path

@@ -1,0 +1,48 @@
+"""Why is this file risky? For a folder: its summary and riskiest files."""
+
+import msgspec
+
+from brownfield.answers.advice import next_step, recommend
+from brownfield.answers.blind_spots import unseen_edges
+from brownfield.answers.comparison import Comparison, compare
+from brownfield.answers.evidence import Evidence, gather_evidence
+from brownfield.answers.explanation import explain
+from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
+from brownfield.answers.leaderboard import Leaderboard, rank_folder
+from brownfield.answers.lookup import find_path
+from brownfield.mapping.session import Map
+from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.store.files import File, file_at
+
+_RISKIEST_IN_FOLDER = 10
+
+
+class Scorecard(FileRisk, frozen=True):
+    meaning: list[str]
+    recommendation: list[str]
+    comparison: list[Comparison]
+    next_step: str
+    evidence: Evidence
+    score_counts: list[int]  # how many source files have each score from 0 to 100
+
+
+def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
+    path = find_path(project, typed)
+    if file := file_at(project.database, path):
+        return scorecard(project, *with_syntax_checked(project.repository, [file]))
+    return rank_folder(project, path, top=_RISKIEST_IN_FOLDER)
+
+
+def scorecard(project: Map, file: File) -> Scorecard:
+    [risk] = file_risks(project, [file])
+    evidence = gather_evidence(project.database, file)
+    figures = msgspec.structs.asdict(risk) | {"warnings": unseen_edges(project.database, file) + risk.warnings}
+    return Scorecard(
+        **figures,
+        meaning=explain(risk, evidence),
+        recommendation=recommend(risk, evidence),
+        comparison=compare(project.database, file),
+        next_step=next_step(risk, evidence),
+        evidence=evidence,
+        score_counts=score_distribution(project.database).counts,
+    )

@@ -1,0 +1,112 @@
+"""The entry point: picks the command, and turns whatever goes wrong into a cause, a remedy and exit code 2."""
+
+import contextlib
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from brownfield import __version__
+from brownfield.errors import BrownfieldError
+from brownfield.text import printable
+
+# Each is the `command` function of the module of that name. Only the one that is asked for is imported.
+COMMANDS = ("map", "score", "leaderboard", "blast", "why", "cycles", "doctor", "export")
+_MACHINE_FORMATS = ("json", "points", "routing", "assessment", "csv")
+_COULD_NOT_ANSWER = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main() -> None:
+    # The process is short-lived and makes few cycles, so collecting them only costs time.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        code = _PIPE_CLOSED
+    with contextlib.suppress(OSError):
+        sys.stderr.flush()
+    # Everything is saved and flushed; tearing down the interpreter would add a fifth to a quick query.
+    os._exit(code)
+
+
+def run(arguments: list[str]) -> int:
+    if arguments[:1] == ["-C"] and len(arguments) > 2:
+        arguments = [arguments[2], *arguments[:2], *arguments[3:]]  # as git takes it: before the command
+    try:
+        command = typer.main.get_command(_application(arguments[0] if arguments else ""))
+        with command.make_context("brownfield", arguments or ["--help"]) as context:
+            command.invoke(context)
+    except typer.Exit as finished:
+        return finished.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        return _INTERRUPTED
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        if os.environ.get("BROWNFIELD_DEBUG") and not isinstance(error, BrownfieldError | typer.TyperException):
+            raise
+        _report(_explained(error, arguments), arguments)
+        return _COULD_NOT_ANSWER
+    return 0
+
+
+def _application(requested: str) -> typer.Typer:
+    application = typer.Typer(
+        help="Evidence about where a change to this codebase is risky. Start with `brownfield leaderboard`.",
+        context_settings={"help_option_names": ["-h", "--help"]},
+        add_completion=requested not in COMMANDS,
+    )
+    application.callback()(_options)
+    for name in [requested] if requested in COMMANDS else COMMANDS:
+        application.command(name)(import_module(f"brownfield.cli.{name}").command)
+    return application
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"brownfield {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Holds the options that come before a command."""
+
+
+def _explained(error: Exception, arguments: list[str]) -> BrownfieldError:
+    if isinstance(error, BrownfieldError):
+        return error
+    if isinstance(error, typer.TyperException):
+        command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
+        return BrownfieldError(getattr(error, "format_message", error.__str__)(), f"See `brownfield {command}--help`.")
+    if isinstance(error, OSError):
+        return BrownfieldError(f"The system refused: {error}.", "Check the path, its permissions and free disk space.")
+    if isinstance(error, MemoryError):
+        return BrownfieldError("Brownfield ran out of memory.", "Leave large folders out with the `exclude` setting.")
+    hint = "This is a fault in Brownfield. Set BROWNFIELD_DEBUG=1 for a traceback, and please report it."
+    return BrownfieldError(f"Unexpected {type(error).__name__}: {error}", hint)
+
+
+def _report(error: BrownfieldError, arguments: list[str]) -> None:
+    message, hint = printable(error.message), printable(error.hint)
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    formats = [value for option, value in zip(words, words[1:], strict=False) if option == "--format"]
+    default = "json" if arguments[:1] == ["export"] else "text"
+    if [default, *formats][-1] in _MACHINE_FORMATS:
+        from brownfield.render.machine import to_json
+
+        sys.stdout.write(to_json({"error": message, "hint": hint}))
+    print(f"error: {message}\nhint: {hint}", file=sys.stderr)

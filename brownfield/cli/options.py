@@ -1,0 +1,13 @@
+"""The options that several commands take."""
+
+from typing import Annotated, Literal
+
+import typer
+
+Directory = Annotated[str, typer.Option("-C", metavar="DIR", help="Run as if started in DIR.", show_default=False)]
+NoRefresh = Annotated[bool, typer.Option("--no-refresh", help="Read the stored map without updating it first.")]
+Everything = Annotated[bool, typer.Option("--all", help="Do not shorten long lists.")]
+TextOrJson = Annotated[Literal["text", "json"], typer.Option("--format", help="The form of the answer.")]
+
+# How many items a list shows without --all.
+SHORT_LIST = 15

@@ -1,0 +1,35 @@
+"""Asks the map with a progress display, and prints the answer."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from brownfield.cli.progress import shown_progress
+from brownfield.mapping.session import Map, MapOptions, ask
+
+if TYPE_CHECKING:
+    from brownfield.render.document import Block
+
+_Answer = TypeVar("_Answer")
+
+
+def query(
+    directory: str, question: Callable[[Map], _Answer], *, no_refresh: bool = False, options: MapOptions | None = None
+) -> _Answer:
+    with shown_progress() as progress:
+        return ask(directory, question, refresh=not no_refresh, options=options, progress=progress)
+
+
+def show(answer: _Answer, output_format: str, view: "Callable[[_Answer], list[Block]]") -> None:
+    if output_format == "json":
+        from brownfield.render.machine import to_json
+
+        sys.stdout.write(to_json(answer))
+    elif output_format == "markdown":
+        from brownfield.render.markdown import to_markdown
+
+        sys.stdout.write(to_markdown(view(answer)))
+    else:
+        from brownfield.render.terminal import Terminal
+
+        sys.stdout.write(Terminal.of(sys.stdout).draw(view(answer)))

@@ -1,0 +1,72 @@
+"""Turns commits into the rows that the map keeps of them."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from brownfield.history.fixes import fix_detector
+from brownfield.history.lineage import Lineages
+from brownfield.history.log import Commit
+from brownfield.repository.roles import Classifier
+
+# A commit that touches more source files than this is a sweep, and says little about any one of them.
+BULK_COMMIT_FILES = 20
+_LONGEST_SUBJECT = 200
+
+
+class MiningRules(msgspec.Struct, frozen=True):
+    classifier: Classifier
+    fix_pattern: str | None
+    ignored_commits: frozenset[str]
+    shallow_commits: frozenset[str]
+
+
+class CommitRow(msgspec.Struct, frozen=True, gc=False):
+    position: int
+    sha: str
+    mainline: bool
+    boundary: bool
+    authored: int
+    committed: int
+    author: tuple[str, str]
+    subject: str
+    source_files: int
+
+
+class MinedHistory(msgspec.Struct):
+    commits: list[CommitRow] = []
+    touches: list[tuple[int, int, bool, bool]] = []  # lineage, position, gives credit, is a bug fix
+
+
+def mine(
+    commits: Iterable[Commit], *, first_position: int, mainline: frozenset[str], lineages: Lineages, rules: MiningRules
+) -> MinedHistory:
+    mined = MinedHistory()
+    reads_as_fix, role = fix_detector(rules.fix_pattern), rules.classifier.role
+    for position, commit in enumerate(commits, first_position):
+        source_files = sum(role(change.path) == "source" for change in commit.changes)
+        boundary = commit.sha in rules.shallow_commits
+        credited = source_files <= BULK_COMMIT_FILES and not boundary and commit.sha not in rules.ignored_commits
+        is_fix = credited and source_files > 0 and reads_as_fix(commit.message)
+        for change in commit.changes:
+            edited = change.blob != change.old_blob
+            mined.touches.append((lineages.follow(change, position), position, credited and edited, is_fix and edited))
+        mined.commits.append(
+            CommitRow(
+                position=position,
+                sha=commit.sha,
+                mainline=commit.sha in mainline,
+                boundary=boundary,
+                authored=commit.authored,
+                committed=commit.committed,
+                author=(commit.author_name, commit.author_email),
+                subject=commit.message.partition("\n")[0].strip()[:_LONGEST_SUBJECT],
+                source_files=source_files,
+            )
+        )
+    return mined
+
+
+def ignored_commits(text: str) -> frozenset[str]:
+    """The commits that a `.git-blame-ignore-revs` file lists."""
+    return frozenset(line.partition("#")[0].strip().lower() for line in text.split("\n")) - {""}

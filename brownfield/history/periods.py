@@ -1,0 +1,26 @@
+"""The spans of time that history is measured in, in seconds."""
+
+import os
+import time
+
+from brownfield.errors import BrownfieldError
+
+DAY = 86_400
+YEAR = 365 * DAY
+SIX_MONTHS = 183 * DAY
+
+
+def today() -> int:
+    fixed = os.environ.get("SOURCE_DATE_EPOCH", "").strip()
+    if fixed and not (fixed.isascii() and fixed.isdigit() and len(fixed) < 12):
+        raise BrownfieldError(f"SOURCE_DATE_EPOCH is `{fixed}`.", "Set it to a whole number of seconds since 1970.")
+    return int(fixed or time.time())
+
+
+def recency(moment: int, now: int) -> float:
+    """1 for now, halving with each year before it."""
+    return float(0.5 ** (max(0, now - moment) / YEAR))
+
+
+def date_of(moment: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(moment))

@@ -1,0 +1,94 @@
+"""Brings the stored files and edges in line with a snapshot, resolving only what the difference disturbs."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+
+from brownfield.languages.registry import linking_family
+from brownfield.languages.tracing import disturbed
+from brownfield.mapping.extraction import crashed_on, extract_blob
+from brownfield.mapping.linking import Linker
+from brownfield.mapping.progress import Progress
+from brownfield.mapping.workers import Work
+from brownfield.repository.file_types import language_of
+from brownfield.repository.globs import glob_matcher
+from brownfield.repository.namesakes import subject_of
+from brownfield.repository.roles import Classifier
+from brownfield.repository.snapshot import Snapshot
+from brownfield.settings import Settings
+from brownfield.store.database import Database
+from brownfield.store.facts import CachedFacts, facts_key, save_facts, summaries
+from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph
+
+Extracted = Iterator[list[CachedFacts | None]]
+
+UNREADABLE = "it could not be read"
+
+
+class GraphUpdate:
+    """In two halves, so that the caller can start other work once the workers are running."""
+
+    def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier, settings: Settings) -> None:
+        self._database, self._classifier, self._settings = database, classifier, settings
+        rules = repr((classifier.identity, settings.source_roots, settings.public_contracts))
+        if database.recall("graph rules", str) != rules:
+            clear_graph(database)
+            database.remember("graph rules", rules)
+        self._snapshot = _without_excluded(snapshot, settings)
+        self.written = GraphWriter(database)
+        self.linker = Linker(database, self._snapshot, classifier, settings)
+        blobs, stored = self._snapshot.blobs, self.written.stored_blobs
+        self.changed = sorted(path for path, blob in blobs.items() if stored.get(path) != blob)
+        self.removed = sorted(stored.keys() - blobs.keys())
+        self.relinked: list[str] = []
+        self._keys = {path: facts_key(path, blobs[path]) for path in self.changed if language_of(path)}
+        cached = summaries(database, self._keys.values())
+        self._to_parse = {key: (path, blobs[path]) for path, key in self._keys.items() if key not in cached}
+        self.parsed = len(self._to_parse)
+
+    def start_parsing(self) -> AbstractContextManager[Extracted]:
+        return Work(extract_blob, crashed_on, self._snapshot.reader).started(list(self._to_parse.values()))
+
+    def finish(self, extracted: Extracted, progress: Progress) -> None:
+        done = 0
+        for batch in extracted:
+            save_facts(self._database, [entry for entry in batch if entry])
+            done += len(batch)
+            progress.advance("Parsing", done, self.parsed)
+        self.relinked = self._paths_to_link()
+        self.written.remove_files(self.removed)
+        self.written.put_files(list(self._file_rows()))
+        tracer = self.linker.project.tracer
+        for done, path in enumerate(self.relinked, 1):
+            facts = self.linker.facts(path)
+            self.written.put_links(self.linker.link(path, facts), error_line=facts.error_line, trace=tracer.take())
+            progress.advance("Resolving", done, len(self.relinked))
+        self.written.put_trace_groups(tracer.groups)
+
+    def _paths_to_link(self) -> list[str]:
+        paths = set(filter(linking_family, self.changed))
+        if self.written.stored_blobs and (self.changed or self.removed):
+            stored = Snapshot(self.written.stored_blobs, self._snapshot.reader)
+            before = Linker(self._database, stored, self._classifier, self._settings).project
+            keys = self.linker.project.keys_altered_since(before, self.changed + self.removed)
+            paths.update(disturbed(keys, self.written.trace_groups(), self.written.traces()))
+        return sorted(paths.difference(self.removed))
+
+    def _file_rows(self) -> Iterator[FileRow]:
+        cached = summaries(self._database, self._keys.values())
+        for path in self.changed:
+            blob, role = self._snapshot.blobs[path], self._classifier.role(path)
+            if path not in self._keys:
+                yield path, blob, None, role, None, 0, None
+                continue
+            lines, skipped, generated = cached.get(self._keys[path], (0, UNREADABLE, False))
+            if generated and role == "source" and not self._classifier.is_declared_handwritten(path):
+                role = "generated"
+            subject = subject_of(path, is_test=role == "test")
+            yield path, "" if skipped == UNREADABLE else blob, language_of(path), role, subject, lines, skipped
+
+
+def _without_excluded(snapshot: Snapshot, settings: Settings) -> Snapshot:
+    if not settings.exclude:
+        return snapshot
+    is_excluded = glob_matcher(settings.exclude)
+    return Snapshot({path: blob for path, blob in snapshot.blobs.items() if not is_excluded(path)}, snapshot.reader)

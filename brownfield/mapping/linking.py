@@ -1,0 +1,81 @@
+"""Resolves the files of one snapshot against the cache of facts."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+import msgspec
+
+from brownfield.languages.facts import Declaration, Facts
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project
+from brownfield.languages.registry import Resolver, family_of, linking_family, resolver
+from brownfield.repository.file_types import language_of
+from brownfield.repository.roles import Classifier
+from brownfield.repository.snapshot import Snapshot
+from brownfield.settings import Settings
+from brownfield.store.database import Database
+from brownfield.store.facts import facts_key, keys_declaring_in, load_body, load_declarations
+
+
+class Linker:
+    """It reads no stored edge, so linkers for several snapshots can be alive at once."""
+
+    def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier, settings: Settings) -> None:
+        self.snapshot = snapshot
+        self._contents = _CachedContents(database, snapshot, classifier)
+        self.project = Project(self._contents, source_roots=settings.source_roots)
+        self._resolvers: dict[str, Resolver] = {}
+
+    def facts(self, path: str) -> Facts:
+        return self._contents.facts(path)
+
+    def link(self, path: str, facts: Facts | None = None) -> Links:
+        links = Links(path)
+        if family := linking_family(path):
+            if family not in self._resolvers:
+                self._resolvers[family] = resolver(family, self.project)
+            self._resolvers[family].link(path, self.facts(path) if facts is None else facts, links)
+        return links
+
+
+class _CachedContents:
+    def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier) -> None:
+        self._database, self._snapshot, self._classifier = database, snapshot, classifier
+        self._declarations: dict[str, tuple[Declaration, ...]] = {}
+
+    @property
+    def blobs(self) -> Mapping[str, str]:
+        return self._snapshot.blobs
+
+    def read(self, path: str) -> bytes | None:
+        return self._snapshot.read(path)
+
+    def is_test(self, path: str) -> bool:
+        return self._classifier.role(path) == "test"
+
+    def facts(self, path: str) -> Facts:
+        body = load_body(self._database, facts_key(path, self.blobs[path]))
+        return msgspec.structs.replace(body, declarations=self.declarations(path))
+
+    def declarations(self, path: str) -> tuple[Declaration, ...]:
+        found = self._declarations.get(path)
+        if found is None:
+            blob = self.blobs.get(path) if family_of(language_of(path)) else None
+            found = self._declarations[path] = load_declarations(self._database, facts_key(path, blob)) if blob else ()
+        return found
+
+    def paths_declaring_in(self, scope: str) -> list[str]:
+        return sorted(
+            path
+            for key in keys_declaring_in(self._database, scope)
+            for path in self._paths_by_blob.get(key.rpartition(".")[0], ())
+            if facts_key(path, self.blobs[path]) == key
+        )
+
+    @cached_property
+    def _paths_by_blob(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path, blob in self.blobs.items():
+            paths[blob].append(path)
+        return paths

@@ -1,0 +1,45 @@
+"""The one way in which a map changes: it is made to match a snapshot and a commit."""
+
+import msgspec
+
+from brownfield.graph.cycles import update_cycles
+from brownfield.mapping.graph_update import GraphUpdate
+from brownfield.mapping.history_update import updating_history
+from brownfield.mapping.linking import Linker
+from brownfield.mapping.progress import Progress
+from brownfield.mapping.scoring import rescore
+from brownfield.repository.roles import Classifier
+from brownfield.repository.snapshot import Snapshot
+from brownfield.settings import Settings
+from brownfield.store.database import Database
+
+
+class Synced(msgspec.Struct, frozen=True):
+    linker: Linker
+    parsed: int
+    relinked: list[str]  # the changed files, and those whose resolution the change could alter
+
+
+def sync(
+    database: Database,
+    snapshot: Snapshot,
+    head: str | None,
+    *,
+    settings: Settings,
+    classifier: Classifier,
+    progress: Progress,
+    with_history: bool = True,
+) -> Synced:
+    """Call inside `database.writing()`. The result is the same whatever the database held before."""
+    graph = GraphUpdate(database, snapshot, classifier, settings)
+    history = updating_history(
+        database, snapshot, head, classifier=classifier, settings=settings, wanted=with_history, progress=progress
+    )
+    # Workers first: they are forked, which must happen before history's thread exists.
+    with graph.start_parsing() as extracted, history:
+        graph.finish(extracted, progress)
+        update_cycles(database, graph.written)
+        rescore(database, graph.written.to_rescore, settings)
+    database.remember("settings", settings)
+    database.remember("fingerprint", "")  # only a refresh can say that the map matches the working tree
+    return Synced(graph.linker, graph.parsed, graph.relinked)

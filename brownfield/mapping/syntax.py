@@ -1,0 +1,31 @@
+"""Finds the syntax errors that an extractor's shortcut could not see. Only `score` and `doctor` pay for it."""
+
+from typing import Any, cast
+
+import msgspec
+
+from brownfield.languages.facts import UNCHECKED
+from brownfield.repository.location import Repository
+from brownfield.repository.snapshot import BlobReader
+from brownfield.store.files import File
+
+
+def with_syntax_checked(repository: Repository, files: list[File]) -> list[File]:
+    jobs = [(file.path, file.blob) for file in files if file.error_line == UNCHECKED]
+    if not jobs:
+        return files
+
+    from brownfield.mapping.workers import Work
+
+    with Work(_error_line, lambda path, blob: (path, 1), BlobReader(repository)).started(jobs) as batches:
+        lines = {path: line for batch in batches for path, line in batch}
+    return [msgspec.structs.replace(file, error_line=lines.get(file.path, file.error_line)) for file in files]
+
+
+def _error_line(reader: BlobReader, path: str, blob: str) -> tuple[str, int]:
+    from brownfield.languages.registry import extractor, linking_family
+    from brownfield.mapping.extraction import normalised
+    from brownfield.repository.file_types import extension_of
+
+    checker = cast(Any, extractor(linking_family(path) or ""))
+    return path, checker.check_syntax(normalised(reader.read(path, blob) or b""), extension_of(path))

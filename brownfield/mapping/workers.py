@@ -1,0 +1,127 @@
+"""Runs one function over many blobs, on all the cores that this process may use."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from brownfield.repository.snapshot import BlobReader
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+_Result = TypeVar("_Result")
+Job = tuple[str, str]  # path, blob id
+
+# Below this many files, starting a pool costs more than it saves.
+_FEWEST_JOBS_FOR_A_POOL = 100
+_LARGEST_BATCH = 200
+_BATCHES_PER_WORKER = 16
+
+
+class Work(Generic[_Result]):
+    """`task` runs in a worker, so it must be a module's own function. `on_crash` stands in where a worker dies."""
+
+    def __init__(
+        self,
+        task: Callable[[BlobReader, str, str], _Result],
+        on_crash: Callable[[str, str], _Result],
+        reader: BlobReader,
+    ) -> None:
+        self._task, self._on_crash, self._reader = task, on_crash, reader
+
+    @contextmanager
+    def started(self, jobs: list[Job]) -> Iterator[Iterator[list[_Result]]]:
+        """Workers start on entry. The results come in batches, in the order of `jobs`."""
+        workers = usable_cores()
+        size = max(1, min(_LARGEST_BATCH, len(jobs) // (workers * _BATCHES_PER_WORKER)))
+        batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
+        if len(jobs) < _FEWEST_JOBS_FOR_A_POOL:
+            yield (_run_batch(self._task, self._reader, batch) for batch in batches)
+            return
+        with _pool(min(workers, len(jobs) // (_FEWEST_JOBS_FOR_A_POOL // 2))) as pool:
+            yield self._collect(batches, self._submit(pool, batches))
+
+    def _submit(self, pool: "ProcessPoolExecutor", batches: list[list[Job]]) -> "list[Future[list[_Result]]]":
+        from concurrent.futures import BrokenExecutor
+
+        futures = []
+        try:
+            for batch in batches:
+                futures.append(pool.submit(_run_batch, self._task, self._reader, batch))
+        except BrokenExecutor:
+            pass
+        return futures
+
+    def _collect(self, batches: list[list[Job]], futures: "list[Future[list[_Result]]]") -> Iterator[list[_Result]]:
+        from concurrent.futures import BrokenExecutor
+
+        done = 0
+        futures.reverse()
+        try:
+            while futures:
+                yield futures.pop().result()
+                done += 1
+        except BrokenExecutor:
+            pass
+        yield from self._one_at_a_time([job for batch in batches[done:] for job in batch])
+
+    def _one_at_a_time(self, jobs: list[Job]) -> Iterator[list[_Result]]:
+        """After a worker's death, so that the next one names its file."""
+        from concurrent.futures import BrokenExecutor
+
+        jobs.reverse()
+        while jobs:
+            with _pool(1) as pool:
+                while jobs:
+                    job = jobs.pop()
+                    try:
+                        yield pool.submit(_run_batch, self._task, self._reader, [job]).result()
+                    except BrokenExecutor:
+                        yield [self._on_crash(*job)]
+                        break
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forking is much the quickest, but safe only on Linux and while there is one thread.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    method = os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if can_fork else "spawn")
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), initializer=_prepare_worker)
+    try:
+        yield pool
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    import gc
+    import multiprocessing
+
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.enable()
+
+
+def _run_batch(task: Callable[[BlobReader, str, str], _Result], reader: BlobReader, batch: list[Job]) -> list[_Result]:
+    return [task(reader, path, blob) for path, blob in batch]

@@ -1,0 +1,92 @@
+"""The blocks that a view is made of, so that each is written once for both the terminal and Markdown.
+
+A plain string is prose: what stands between backticks is code, and nothing else in it is markup.
+"""
+
+from typing import Literal
+
+import msgspec
+
+from brownfield.risk.score import Band
+
+Tone = Band | Literal["plain", "strong", "faint", "accent", "warning"]
+
+
+class Styled(msgspec.Struct, frozen=True):
+    prose: str
+    tone: Tone
+
+
+class Code(msgspec.Struct, frozen=True):
+    """Repository text, shown exactly."""
+
+    text: str
+
+
+class Bar(msgspec.Struct, frozen=True):
+    value: float
+    maximum: float
+    tone: Tone
+    width: int = 20
+
+
+Span = str | Styled | Code | Bar
+Text = Span | tuple[Span, ...]
+
+
+class Title(msgspec.Struct, frozen=True):
+    text: Text
+
+
+class Heading(msgspec.Struct, frozen=True):
+    text: Text
+
+
+class Paragraph(msgspec.Struct, frozen=True):
+    text: Text
+
+
+class Bullets(msgspec.Struct, frozen=True):
+    items: list[Text]
+    are_warnings: bool = False
+
+
+class Column(msgspec.Struct, frozen=True):
+    title: str
+    align: Literal["left", "right"] = "left"
+    optional: bool = False  # left out where the terminal is too narrow, the last such column first
+
+
+class Table(msgspec.Struct, frozen=True):
+    columns: list[Column]
+    rows: list[list[Text]]
+
+
+class Histogram(msgspec.Struct, frozen=True):
+    """How many files have each score from 0 to 100, with one score pointed out. Only a terminal draws it."""
+
+    counts: list[int]
+    marked: int
+
+
+Block = Title | Heading | Paragraph | Bullets | Table | Histogram
+
+
+def spans_of(text: Text) -> tuple[Span, ...]:
+    return text if isinstance(text, tuple) else (text,)
+
+
+def filled_cells(bar: Bar) -> int:
+    """Anything above zero shows."""
+    return max(round(bar.width * min(1, bar.value / bar.maximum)), bar.value > 0)
+
+
+def warning_blocks(warnings: list[str]) -> list[Block]:
+    return [Bullets(list(warnings), are_warnings=True)] if warnings else []
+
+
+def shortened(items: list[Text], limit: int | None) -> Bullets:
+    """For a command that has `--all`."""
+    if limit is None or len(items) <= limit + 1:
+        return Bullets(items)
+    return Bullets([*items[:limit], Styled(f"and {len(items) - limit:,} more (`--all` lists them)", "faint")])

@@ -1,0 +1,54 @@
+"""The leaderboard, and a folder's summary."""
+
+from brownfield.answers.file_risk import FileRisk
+from brownfield.answers.leaderboard import Leaderboard
+from brownfield.render.document import Bar, Block, Code, Column, Paragraph, Styled, Table, Text, Title, warning_blocks
+from brownfield.render.scorecard import average
+from brownfield.text import count
+
+_COLUMNS = [
+    Column("#", "right"),
+    Column("Score"),
+    Column("Fan-in", "right"),
+    Column("Flags", optional=True),
+    Column("Fixes", "right", optional=True),
+    Column("Coverage", "right", optional=True),
+    Column("", optional=True),
+    Column("File"),
+]
+_FLAGS = {"P": "public contract", "C": "in a cycle", "U": "no direct tests"}
+
+
+def leaderboard_view(board: Leaderboard) -> list[Block]:
+    title = Title(("Riskiest files — ", Code(board.path)) if board.path else "Riskiest files")
+    if board.mean is None or board.median is None:
+        return [
+            title,
+            Paragraph("There is no source file here that Brownfield can score."),
+            *warning_blocks(board.warnings),
+        ]
+    bands = [part for band, files in board.bands.items() for part in (" · ", Styled(f"{files:,} {band}", band))][1:]
+    totals = f"{count(board.source_files, 'source file')}: {average('mean', board.mean)}, {average('median', board.median)}. "
+    legend = " · ".join(f"{letter} {meaning}" for letter, meaning in _FLAGS.items())
+    return [
+        title,
+        Paragraph((totals, *bands)),
+        Table(_COLUMNS, [_row(place, file) for place, file in enumerate(board.files, 1)]),
+        Paragraph(Styled(f"{legend}. For the reasons, run `brownfield score FILE`.", "faint")),
+        *warning_blocks(board.warnings),
+    ]
+
+
+def _row(place: int, file: FileRisk) -> list[Text]:
+    assert file.score is not None and file.band
+    raised = (file.public_contract, file.in_cycle, not file.has_tests)
+    return [
+        Styled(str(place), "faint"),
+        Styled(f"{file.score} {file.band}", file.band),
+        f"{file.fan_in:,}",
+        "".join(letter for letter, is_raised in zip(_FLAGS, raised, strict=True) if is_raised),
+        "?" if file.bug_fixes is None else f"{file.bug_fixes:,}",
+        "?" if file.coverage is None else f"{file.coverage:.0f}%",
+        Bar(file.score, 100, file.band, 10),
+        Code(file.path),
+    ]

@@ -1,0 +1,81 @@
+"""Views of the graph: blast radius, chains and cycles."""
+
+from itertools import groupby
+
+from brownfield.answers.blast import Blast, Reached
+from brownfield.answers.chains import Cycles, Why
+from brownfield.render.document import (
+    Block,
+    Bullets,
+    Code,
+    Heading,
+    Paragraph,
+    Styled,
+    Text,
+    Title,
+    shortened,
+    warning_blocks,
+)
+from brownfield.store.files import Edge
+from brownfield.text import count, listing, quoted
+
+_VERBS = {
+    "import": "imports",
+    "dynamic": "loads later",
+    "type": "takes types from",
+    "reference": "uses a name from",
+    "via": "reaches, through a re-export or header,",
+    "convention": "names, for a framework to load,",
+}
+
+
+def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
+    direct = sum(each.distance == 1 for each in blast.dependents)
+    files = f"{count(len(blast.dependents), 'file depends', 'files depend')} on it, {direct:,} directly"
+    summary = f"{files if blast.dependents else 'No file outside the tests is known to depend on it'}. "
+    summary += f"{count(len(blast.tests), 'test file reaches', 'test files reach')} it."
+    blocks: list[Block] = [Title(("Blast radius — ", Code(blast.path or "."))), Paragraph(summary)]
+    blocks += warning_blocks(blast.warnings)
+    for distance, group in groupby(blast.dependents, key=lambda each: each.distance):
+        ring = list(group)
+        blocks += [
+            Heading(f"Distance {distance} ({len(ring):,})"),
+            shortened([Code(each.path) for each in ring], limit),
+        ]
+    if blast.tests:
+        blocks += [
+            Heading(f"Tests, nearest first ({len(blast.tests):,})"),
+            shortened(list(map(_test, blast.tests)), limit),
+        ]
+    return blocks
+
+
+def why_view(why: Why) -> list[Block]:
+    source, target = Code(why.source), Code(why.target)
+    if why.chain:
+        return [Paragraph((source, " depends on ", target, f" in {count(len(why.chain), 'step')}:")), _chain(why.chain)]
+    blocks: list[Block] = [Paragraph(("No chain of edges leads from ", source, " to ", target, "."))]
+    if why.reverse_chain:
+        blocks += [Paragraph("One leads the other way:"), _chain(why.reverse_chain)]
+    return blocks + warning_blocks(why.warnings)
+
+
+def cycles_view(found: Cycles, *, limit: int | None) -> list[Block]:
+    if not found.cycles:
+        return [Paragraph("No import cycles.")]
+    files = sum(len(cycle.files) for cycle in found.cycles)
+    blocks: list[Block] = [Title(f"{count(len(found.cycles), 'import cycle')}, holding {count(files, 'file')}")]
+    for number, cycle in enumerate(found.cycles, 1):
+        blocks += [Heading(f"{number}. {count(len(cycle.files), 'file')}; a shortest loop:"), _chain(cycle.loop, limit)]
+        in_loop = {edge.source for edge in cycle.loop}
+        if others := [quoted(path) for path in cycle.files if path not in in_loop]:
+            blocks.append(Paragraph(f"Also in the group: {listing(others, limit or len(others))}."))
+    return blocks
+
+
+def _chain(edges: list[Edge], limit: int | None = None) -> Bullets:
+    return shortened([(Code(f"{e.source}:{e.line}"), f" {_VERBS[e.kind]} ", Code(e.target)) for e in edges], limit)
+
+
+def _test(test: Reached) -> Text:
+    return (Code(test.path), Styled(f" (distance {test.distance})", "faint"))

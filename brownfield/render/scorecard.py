@@ -1,0 +1,127 @@
+"""The scorecard of one file."""
+
+from decimal import ROUND_DOWN, Decimal
+
+from brownfield.answers.explanation import YOUNG_DAYS
+from brownfield.answers.scorecard import Scorecard
+from brownfield.render.document import (
+    Bar,
+    Block,
+    Bullets,
+    Code,
+    Column,
+    Heading,
+    Histogram,
+    Paragraph,
+    Styled,
+    Table,
+    Text,
+    Title,
+    warning_blocks,
+)
+from brownfield.risk.score import band_of
+from brownfield.text import count
+
+_FACTOR_COLUMNS = [
+    Column("Factor"),
+    Column("Value"),
+    Column("Weight"),
+    Column("Points", "right"),
+    Column("", optional=True),
+]
+
+
+def scorecard_view(card: Scorecard) -> list[Block]:
+    comparisons: list[Text] = [
+        (
+            f"{each.relation.capitalize()}: ",
+            Code(each.path),
+            " scores ",
+            Styled(f"{each.score} ({each.band})", each.band),
+            f"; {each.reason}.",
+        )
+        for each in card.comparison
+    ]
+    alone = "No source file has another score." if card.band else "It has no score to compare."
+    return [
+        Title(("Risk Score — ", Code(card.path))),
+        Heading("Overall Score"),
+        *_overall(card),
+        *warning_blocks(card.warnings),
+        Heading("Contributing Factors"),
+        *_factors(card),
+        Paragraph(_flags(card)),
+        Heading("What This Means"),
+        *map(Paragraph, card.meaning or ["Nothing stands out."]),
+        *([Heading("Recommendation"), Bullets(list(card.recommendation))] if card.recommendation else []),
+        Heading("Comparison"),
+        Bullets(comparisons) if comparisons else Paragraph(alone),
+        Heading("Next Step"),
+        Paragraph(Styled(card.next_step, card.band or "warning")),
+    ]
+
+
+def average(name: str, score: float) -> str:
+    return f"{name} {score:g} ({band_of(score)})"
+
+
+def _overall(card: Scorecard) -> list[Block]:
+    if card.score is None or card.band is None:
+        return [Paragraph(Styled("Not scored", "strong"))]
+    blocks: list[Block] = [
+        Paragraph((Styled(f"{card.score}/100 {card.band}", card.band), "  ", Bar(card.score, 100, card.band, 40)))
+    ]
+    project = card.project
+    if project.mean is None or project.median is None:
+        return blocks
+    place = f"In the top {project.top_percent}% of {count(project.files, 'source file')} (rank {project.rank}). "
+    averages = f"Project {average('mean', project.mean)}, {average('median', project.median)}."
+    return [
+        *blocks,
+        Paragraph(place + averages if project.rank else averages),
+        Histogram(card.score_counts, card.score),
+    ]
+
+
+def _factors(card: Scorecard) -> list[Block]:
+    if card.band is None:
+        return []
+    details = {
+        "fan_in": ("Fan-in", count(card.fan_in or 0, "file"), "1.2 each, to 50"),
+        "public_contract": ("Public contract", "yes" if card.public_contract else "no", "25"),
+        "coverage": ("Coverage", "unmeasured" if card.coverage is None else f"{card.coverage:g}%", "0.15 per % missed"),
+    }
+    # Rounded down, so that the total shown never seems to round the other way.
+    points = [Decimal(str(factor.points)).quantize(Decimal("0.01"), ROUND_DOWN) for factor in card.factors]
+    places = 2 if any(each * 10 % 1 for each in points) else 1
+    rows: list[list[Text]] = [
+        [
+            *details[factor.name],
+            f"{shown:.{places}f}",
+            Bar(factor.points, factor.maximum, card.band, factor.maximum // 3),
+        ]
+        for factor, shown in zip(card.factors, points, strict=True)
+    ]
+    rows.append(
+        [Styled("Total", "strong"), "", "", Styled(f"{sum(points):.{places}f}", "strong"), f"rounds to {card.score}"]
+    )
+    return [Table(_FACTOR_COLUMNS, rows)]
+
+
+def _flags(card: Scorecard) -> Text:
+    flags = ["no history"]
+    if card.commits is not None:
+        flags = [count(card.commits, "commit"), count(card.bug_fixes or 0, "bug fix", "bug fixes")]
+        flags[-1] += f" ({card.recent_bug_fixes} recent)" if card.recent_bug_fixes else ""
+        flags.append("age unknown" if card.age_days is None else f"{_duration(card.age_days)} old")
+    if card.score is not None:
+        flags.append("in a cycle" if card.in_cycle else "no cycle")
+    if card.role != "test":
+        flags.append("has tests" if card.has_tests else "no direct tests")
+    return (Styled("Flags, adding no points: ", "faint"), " · ".join(flags))
+
+
+def _duration(days: int) -> str:
+    if days < 2 * YOUNG_DAYS:
+        return count(days, "day")
+    return count(days * 12 // 365, "month") if days < 730 else f"{days / 365.25:.1f} years"

@@ -1,0 +1,63 @@
+"""The `linguist-generated` and `linguist-vendored` rules of a snapshot's `.gitattributes` files."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+import msgspec
+
+from brownfield.repository.snapshot import Snapshot
+from brownfield.text import decode
+
+_LINE = re.compile(r'\s*(?:"([^"]*)"|([^\s#]\S*))\s(.*)')
+_ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
+
+
+class AttributeRule(msgspec.Struct, frozen=True):
+    prefix: str  # the folder of its .gitattributes, with a closing slash unless it is the root
+    pattern: str
+    role: str
+    value: bool | None  # None hands the path back to the classifier
+
+    def matches(self, path: str) -> bool:
+        return path.startswith(self.prefix) and _matcher(self.pattern)(path[len(self.prefix) :])
+
+
+def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
+    """In git's order: a later rule overrides an earlier one."""
+    files = [path for path in snapshot.blobs if path.endswith("/.gitattributes") or path == ".gitattributes"]
+    rules = []
+    for path in sorted(files, key=lambda path: (path.count("/"), path)):
+        for line in decode(snapshot.read(path) or b"").split("\n"):
+            if "linguist-" in line and (parts := _LINE.match(line)):
+                for match in filter(None, map(_ATTRIBUTE.fullmatch, parts[3].split())):
+                    value = None if match[1] == "!" else not match[1] and match[3] != "false"
+                    prefix = path.removesuffix(".gitattributes")
+                    rules.append(AttributeRule(prefix, parts[1] or parts[2] or "", match[2], value))
+    return tuple(rules)
+
+
+@cache
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
+    from fnmatch import fnmatchcase
+
+    if "/" not in pattern:
+        return lambda path: fnmatchcase(path.rpartition("/")[2], pattern)
+    parts = pattern.removeprefix("/").split("/")
+    if parts[-1] == "**":
+        parts.append("*")
+
+    def matches(path: str) -> bool:
+        names = path.split("/")
+        reached = {0}
+        for part in parts:
+            if part == "**":
+                reached = set(range(min(reached), len(names)))
+            else:
+                reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
+            if not reached:
+                return False
+        return len(names) in reached
+
+    return matches

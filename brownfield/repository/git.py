@@ -1,0 +1,139 @@
+"""Every git process starts here, with the settings that could run a program or alter its output switched off."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from functools import cached_property
+from typing import IO, TYPE_CHECKING
+
+from brownfield.errors import BrownfieldError
+
+if TYPE_CHECKING:
+    import git
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    f"core.attributesFile={os.devnull}",
+    "core.quotePath=false",
+    "log.showSignature=false",
+    "i18n.logOutputEncoding=UTF-8",
+    # Keeps a partial clone from downloading, also where git is too old for GIT_NO_LAZY_FETCH.
+    "protocol.allow=never",
+)
+_ENVIRONMENT = {
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_FLUSH": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# Hooks export some of these, which would override the folder that the user named. The rest alter diffs or pathspecs.
+_IGNORED_VARIABLES = (
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_DIFF_OPTS GIT_EXTERNAL_DIFF GIT_ATTR_SOURCE "
+    "GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS"
+)
+
+
+class GitError(BrownfieldError):
+    def __init__(self, stderr: bytes, hint: str = "Run `git status` and `git fsck` to see what is wrong.") -> None:
+        lines = stderr.decode("utf-8", "replace").strip().splitlines() or ["it gave no reason"]
+        self.said = next((line for line in lines if line.startswith("fatal:")), lines[0])
+        super().__init__(f"git failed: {self.said}", hint)
+
+
+class Git:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def __reduce__(self) -> tuple[type["Git"], tuple[str]]:
+        """A worker gets the folder, and starts processes of its own."""
+        return Git, (self.folder,)
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return finish(self.start(*arguments, stdin=subprocess.PIPE), stdin)
+
+    def attempt(self, *arguments: str) -> bytes | None:
+        """None where git answers with a failure."""
+        try:
+            return self.run(*arguments)
+        except GitError:
+            return None
+
+    def start(
+        self,
+        *arguments: str,
+        stdin: int | IO[bytes] = subprocess.DEVNULL,
+        stderr: int | IO[bytes] = subprocess.PIPE,
+        environment: dict[str, str] | None = None,
+    ) -> "subprocess.Popen[bytes]":
+        inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES.split()}
+        options = [part for setting in _SETTINGS for part in ("-c", setting)]
+        try:
+            return subprocess.Popen(
+                ["git", "-C", self.folder, *options, *arguments],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env={**inherited, **_ENVIRONMENT, **(environment or {})},
+            )
+        except FileNotFoundError as error:
+            raise BrownfieldError("git is not on PATH.", "Install git, or add it to PATH.") from error
+
+    def stream(self, *arguments: str, stdin: bytes = b"", separator: bytes = b"\0") -> Iterator[bytes]:
+        """The output's fields as they arrive. Closing the iterator early ends the process."""
+        from tempfile import TemporaryFile
+
+        # Files, because a full pipe on either would block git while we wait on its output.
+        with TemporaryFile() as given, TemporaryFile() as complaints:
+            given.write(stdin)
+            given.seek(0)
+            with self.start(*arguments, stdin=given, stderr=complaints) as process:
+                assert process.stdout
+                try:
+                    pending: list[bytes] = []
+                    while chunk := os.read(process.stdout.fileno(), 1 << 20):
+                        pending.append(chunk)
+                        if separator in chunk:
+                            *fields, rest = b"".join(pending).split(separator)
+                            pending = [rest]
+                            yield from fields
+                except BaseException:
+                    process.kill()
+                    raise
+            if process.returncode:
+                complaints.seek(0)
+                raise GitError(complaints.read())
+
+    def read_blob(self, blob: str, limit: int) -> bytes | None:
+        """At most `limit` bytes of a blob, or None where this clone lacks it."""
+        try:
+            *_, stream = self._objects.stream_object_data(blob)
+        except (ValueError, OSError):
+            # In a partial clone git exits at a missing object, so the next read needs a new process.
+            self._objects.clear_cache()
+            return None
+        data = stream.read(limit)
+        while stream.read(1 << 20):
+            pass
+        return data
+
+    @cached_property
+    def _objects(self) -> "git.Git":
+        import git
+
+        objects = git.Git(self.folder)
+        objects.set_persistent_git_options(c=list(_SETTINGS))
+        git_folder = os.fsdecode(self.run("rev-parse", "--absolute-git-dir").removesuffix(b"\n"))
+        objects.update_environment(**{**_ENVIRONMENT, "GIT_FLUSH": "1", "GIT_DIR": git_folder})
+        return objects
+
+
+def finish(process: "subprocess.Popen[bytes]", stdin: bytes | None = None) -> bytes:
+    output, complaints = process.communicate(stdin)
+    if process.returncode:
+        raise GitError(complaints)
+    return output

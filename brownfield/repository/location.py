@@ -1,0 +1,74 @@
+"""Finds the repository, or the plain project folder, around a directory."""
+
+import os
+from collections.abc import Iterator
+
+import msgspec
+
+from brownfield.errors import BrownfieldError
+from brownfield.repository.git import Git, GitError
+
+STORE_FOLDER = ".brownfield"
+_PROJECT_MARKERS = (STORE_FOLDER, "brownfield.toml", "pyproject.toml", "package.json", "go.mod", "Cargo.toml")
+
+
+class Repository(msgspec.Struct, frozen=True):
+    root: str
+    git: Git | None = None
+    common_folder: str = ""  # the git folder that linked worktrees share
+    hash_name: str = "sha1"
+
+    def head(self) -> str | None:
+        return self.commit_id("HEAD")
+
+    def commit_id(self, revision: str) -> str | None:
+        arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        output = self.git.attempt(*arguments) if self.git else None
+        return output.decode().strip() if output else None
+
+    def shallow_commits(self) -> list[str]:
+        """The commits whose parents a shallow clone left out."""
+        shallow = os.path.join(self.common_folder, "shallow")
+        if not self.git or not os.path.isfile(shallow):
+            return []
+        with open(shallow, encoding="ascii") as file:
+            return sorted(file.read().split())
+
+
+def find_repository(directory: str) -> Repository:
+    if not os.path.isdir(directory):
+        raise BrownfieldError(f"{directory} is not a folder.", "Give -C the folder of a repository.")
+    directory = os.path.realpath(directory)
+    root = next((folder for folder in _upwards(directory) if os.path.lexists(os.path.join(folder, ".git"))), None)
+    if root is None:
+        return Repository(_project_root(directory))
+    git = Git(root)
+    try:
+        output = git.run("rev-parse", "--show-object-format", "--git-common-dir")
+    except GitError as error:
+        if "dubious ownership" in error.said:
+            hint = f"If you trust it, run: git config --global --add safe.directory {root}"
+            raise BrownfieldError(f"git refuses {root}, because another user owns it.", hint) from error
+        raise
+    hash_name, common_folder = os.fsdecode(output).removesuffix("\n").split("\n", 1)
+    return Repository(root, git, os.path.join(root, common_folder), hash_name)
+
+
+def _project_root(directory: str) -> str:
+    """Without git, the nearest folder that looks like a project's top, so that a subfolder is not mapped alone."""
+    if os.path.isfile(os.path.join(directory, "HEAD")) and os.path.isdir(os.path.join(directory, "objects")):
+        raise BrownfieldError(f"{directory} is a bare repository.", "Run Brownfield in a clone that has files.")
+    home = os.path.realpath(os.path.expanduser("~"))
+    for folder in _upwards(directory):
+        # A stray manifest in the home folder, `/tmp` or `/` does not make all of it one project.
+        if folder == home or os.path.dirname(folder) == folder or os.stat(folder).st_mode & 0o1000:
+            break
+        if any(os.path.exists(os.path.join(folder, marker)) for marker in _PROJECT_MARKERS):
+            return folder
+    return directory
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (above := os.path.dirname(folder)) != folder:
+        yield (folder := above)

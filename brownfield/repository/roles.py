@@ -1,0 +1,64 @@
+"""The one classifier that gives each path a role, for all commands."""
+
+from typing import Literal
+
+from brownfield.repository import conventions
+from brownfield.repository.attributes import AttributeRule, linguist_rules
+from brownfield.repository.file_types import language_of
+from brownfield.repository.globs import glob_verdict
+from brownfield.repository.snapshot import Snapshot
+from brownfield.settings import Settings
+
+Role = Literal[
+    "source", "test", "generated", "vendored", "docs", "migration", "manifest", "lockfile", "infrastructure", "other"
+]
+
+
+class Classifier:
+    def __init__(self, test_patterns: tuple[str, ...] = (), attributes: tuple[AttributeRule, ...] = ()) -> None:
+        # Two classifiers with the same identity give the same roles.
+        self.identity = repr((test_patterns, attributes))
+        self._declared_test = glob_verdict(test_patterns)
+        self._attributes = attributes[::-1]
+        self._roles: dict[str, Role] = {}
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":
+        return cls(settings.tests, linguist_rules(snapshot))
+
+    def role(self, path: str) -> Role:
+        role = self._roles.get(path)
+        if role is None:
+            role = self._roles[path] = self._classify(path)
+        return role
+
+    def is_declared_handwritten(self, path: str) -> bool:
+        return self._attribute(path, "generated") is False
+
+    def _classify(self, path: str) -> Role:
+        folder_path, _, name = path.rpartition("/")
+        folder, language = conventions.folder_traits(folder_path), language_of(name)
+        if _either(self._attribute(path, "vendored"), folder.vendored):
+            return "vendored"
+        if conventions.is_lockfile(name):
+            return "lockfile"
+        if _either(self._attribute(path, "generated"), folder.generated or conventions.is_generated(name)):
+            return "generated"
+        if _either(self._declared_test(path), conventions.is_test(folder, name, language)):
+            return "test"
+        if conventions.is_manifest(folder, name):
+            return "manifest"
+        if conventions.is_migration(folder, name, language):
+            return "migration"
+        if conventions.is_docs(folder, name, language):
+            return "docs"
+        if conventions.is_infrastructure(folder, name, language):
+            return "infrastructure"
+        return "source" if language else "other"
+
+    def _attribute(self, path: str, role: str) -> bool | None:
+        return next((rule.value for rule in self._attributes if rule.role == role and rule.matches(path)), None)
+
+
+def _either(declared: bool | None, by_convention: bool) -> bool:
+    return by_convention if declared is None else declared

@@ -1,0 +1,111 @@
+"""The working tree as git sees it: the index, plus the files that differ from it."""
+
+import hashlib
+import os
+import stat
+import time
+
+import msgspec
+
+from brownfield.repository.git import Git, finish
+from brownfield.repository.location import Repository
+from brownfield.repository.paths import decode_path, on_disk
+from brownfield.repository.snapshot import MAX_FILE_BYTES, UNHASHED, Snapshot, blob_id, make_snapshot, read_file
+
+# path: (size, times and inode when it was hashed, blob id)
+Stamps = dict[str, tuple[str, str]]
+
+# A file this fresh could change again within the clock's grain, so its stamp proves nothing.
+_SETTLING_NANOSECONDS = 2_000_000_000
+_BUILD_FOLDERS = ("build", "out", "cmake-build")
+
+
+class WorkingTree(msgspec.Struct, frozen=True):
+    repository: Repository
+    index: bytes
+    differences: dict[str, str | None]  # blob ids; None for a file that is gone
+    stamps: Stamps
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha1(self.index, usedforsecurity=False)
+        digest.update(msgspec.json.encode(self.differences, order="sorted"))
+        return digest.hexdigest()
+
+    def snapshot(self) -> Snapshot:
+        blobs = {}
+        for entry in decode_path(self.index).split("\0"):
+            if entry.startswith("100"):  # a regular file, so no symlink or submodule
+                details, _, path = entry.partition("\t")
+                blobs[path] = details[len("100644 ") : -len(" 0")]
+        for path, blob in self.differences.items():
+            if blob is None:
+                blobs.pop(path, None)
+            else:
+                blobs[path] = blob
+        return make_snapshot(self.repository, blobs)
+
+
+def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
+    """`known` holds the stamps of an earlier scan, which spare hashing the files that have not changed since."""
+    if repository.git:
+        index, deleted, suspects = _ask_git(repository.git)
+    else:
+        from brownfield.repository.plain_folder import list_files
+
+        index, deleted, suspects = b"", [], list_files(repository.root)
+    differences: dict[str, str | None] = dict.fromkeys(deleted)
+    stamps: Stamps = {}
+    for path in suspects:
+        differences[path] = _identify(repository, path, known, stamps)
+    for path in _useful_though_ignored(repository.root):
+        if blob := _identify(repository, path, known, stamps):
+            differences[path] = blob
+    return WorkingTree(repository, index, differences, stamps)
+
+
+def _ask_git(git: Git) -> tuple[bytes, list[str], list[str]]:
+    """The index, the tracked files that are gone, and the files that are untracked or may have changed."""
+    index = git.start("ls-files", "-z", "--stage")
+    untracked = git.start("ls-files", "-z", "--others", "--exclude-standard")
+    compare = ("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
+    fields = decode_path(finish(git.start(*compare, environment=_without_filters(git)))).split("\0")
+    changes = list(zip(fields[0::2], fields[1::2], strict=False))
+    suspects = [path for status, path in changes if status != "D"]
+    suspects += decode_path(finish(untracked)).split("\0")[:-1]
+    return finish(index), [path for status, path in changes if status == "D"], suspects
+
+
+def _without_filters(git: Git) -> dict[str, str]:
+    """To compare a freshly written file, git would run the filter that the repository's attributes name."""
+    listed = git.attempt("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
+    environment = {}
+    count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    for key in os.fsdecode(listed or b"").split("\0")[:-1]:
+        environment |= {f"GIT_CONFIG_KEY_{count}": key, f"GIT_CONFIG_VALUE_{count}": ""}
+        count += 1
+    return environment | {"GIT_CONFIG_COUNT": str(count)}
+
+
+def _useful_though_ignored(root: str) -> list[str]:
+    with os.scandir(root) as entries:
+        builds = [e.name for e in entries if e.name.startswith(_BUILD_FOLDERS) and e.is_dir(follow_symlinks=False)]
+    databases = [f"{decode_path(os.fsencode(folder))}/compile_commands.json" for folder in builds]
+    return ["brownfield.toml", "compile_commands.json", *databases]
+
+
+def _identify(repository: Repository, path: str, known: Stamps, stamps: Stamps) -> str | None:
+    location = on_disk(repository.root, path)
+    try:
+        status = os.lstat(location)
+    except OSError:
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+    known_stamp, blob = known.get(path, ("", ""))
+    if known_stamp != stamp:
+        data = read_file(location) if status.st_size <= MAX_FILE_BYTES else None
+        blob = f"{UNHASHED}:{stamp}" if data is None else blob_id(data, repository.hash_name)
+    if time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS:
+        stamps[path] = (stamp, blob)
+    return blob

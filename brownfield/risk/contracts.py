@@ -1,0 +1,18 @@
+"""Whether a file is a public contract, and why."""
+
+from brownfield.text import quoted
+
+_FOLDERS_THAT_MAKE_A_CONTRACT = 3
+
+
+def contract_reason(*, declared: bool, published: str | None, other_module: str | None, other_areas: int) -> str | None:
+    """A phrase that follows "It is", or None. `other_module` is one that uses the file, where there is any."""
+    if published:
+        return published
+    if declared:
+        return "listed under `public-contracts` in the settings"
+    if other_module is not None:
+        return f"used from another module, {quoted(other_module) if other_module else 'the one at the root'}"
+    if other_areas >= _FOLDERS_THAT_MAKE_A_CONTRACT:
+        return f"used from {other_areas} other top-level folders"
+    return None

@@ -1,0 +1,72 @@
+"""The cache of facts by blob id."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from brownfield.languages.facts import Declaration, Facts
+from brownfield.repository.file_types import extension_of
+from brownfield.store.database import LIST, Database, as_list
+
+_decode_facts = msgspec.msgpack.Decoder(Facts).decode
+_decode_declarations = msgspec.msgpack.Decoder(tuple[Declaration, ...]).decode
+# Enough for switching among branches without parsing again.
+_SPARE_ENTRIES = 10_000
+
+
+class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
+    """A row of `facts`, encoded by the worker that extracted it."""
+
+    key: str
+    lines: int
+    skipped: str | None
+    generated: bool
+    declarations: bytes
+    body: bytes
+    scopes: list[str]
+
+    @classmethod
+    def of(cls, key: str, facts: Facts, *, lines: int, skipped: str | None, generated: bool) -> "CachedFacts":
+        body = msgspec.msgpack.encode(msgspec.structs.replace(facts, declarations=()))
+        scopes = sorted({declaration.scope for declaration in facts.declarations if declaration.scope is not None})
+        return cls(key, lines, skipped, generated, msgspec.msgpack.encode(facts.declarations), body, scopes)
+
+
+def facts_key(path: str, blob: str) -> str:
+    return f"{blob}.{extension_of(path)}"
+
+
+def save_facts(database: Database, entries: list[CachedFacts]) -> None:
+    rows = (msgspec.structs.astuple(entry)[:-1] for entry in entries)
+    database.execute_many("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?)", rows)
+    scopes = ((scope, entry.key) for entry in entries for scope in entry.scopes)
+    database.execute_many("INSERT OR IGNORE INTO scopes VALUES (?, ?)", scopes)
+
+
+def summaries(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, str | None, bool]]:
+    """For those of `keys` that are cached: lines, why it was skipped, and whether it is generated."""
+    rows = database.execute(f"SELECT key, lines, skipped, generated FROM facts WHERE key IN {LIST}", as_list(keys))
+    return {key: (lines, skipped, bool(generated)) for key, lines, skipped, generated in rows}
+
+
+def load_declarations(database: Database, key: str) -> tuple[Declaration, ...]:
+    stored = database.value("SELECT declarations FROM facts WHERE key = ?", key)
+    return _decode_declarations(stored) if stored else ()
+
+
+def load_body(database: Database, key: str) -> Facts:
+    """A blob's facts without its declarations."""
+    stored = database.value("SELECT body FROM facts WHERE key = ?", key)
+    return _decode_facts(stored) if stored else Facts()
+
+
+def keys_declaring_in(database: Database, scope: str) -> list[str]:
+    return database.column("SELECT key FROM scopes WHERE scope = ?", scope)
+
+
+def prune_facts(database: Database) -> None:
+    """Forgets the blobs outside the map once they far outnumber it."""
+    if database.value("SELECT count(*) FROM facts") > 2 * database.value("SELECT count(*) FROM files") + _SPARE_ENTRIES:
+        mapped = as_list(facts_key(path, blob) for path, blob in database.execute("SELECT path, blob FROM files"))
+        database.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", mapped)
+        database.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")

@@ -1,0 +1,109 @@
+"""Writes files and their links, and notes what that disturbs."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from brownfield.languages.links import Links
+from brownfield.repository.paths import is_within
+from brownfield.store.database import LIST, Database, as_list
+
+Pair = tuple[int, int]
+# path, blob, language, role, subject, lines, skipped
+FileRow = tuple[str, str, str | None, str, str | None, int, str | None]
+
+_OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
+
+
+def clear_graph(database: Database) -> None:
+    for table in ("files", "trace_groups", *_OWNED_BY_SOURCE):
+        database.execute(f"DELETE FROM {table}")
+
+
+class GraphWriter:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        stored = database.execute("SELECT path, id, blob FROM files").fetchall()
+        self.stored_blobs: dict[str, str] = {path: blob for path, _, blob in stored}
+        self.ids: dict[str, int] = {path: file for path, file, _ in stored}
+        self.to_rescore: set[int] = set()
+        self.added_imports: list[Pair] = []
+        self.removed_imports: list[Pair] = []
+        self.lost_cycle_member = False
+        self._last_stored_id = max(self.ids.values(), default=0)
+        self._rewritten: set[int] = set()
+
+    def put_files(self, rows: list[FileRow]) -> None:
+        last_id = self._last_stored_id
+        for row in rows:
+            if row[0] not in self.ids:
+                last_id = self.ids[row[0]] = last_id + 1
+            self._rewritten.add(self.ids[row[0]])
+        self.to_rescore |= self._rewritten
+        self._database.execute_many(
+            """INSERT INTO files (id, path, blob, language, role, subject, lines, skipped)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT (id) DO UPDATE SET blob = excluded.blob, role = excluded.role, subject = excluded.subject,
+                                              lines = excluded.lines, skipped = excluded.skipped""",
+            ((self.ids[row[0]], *row) for row in rows),
+        )
+
+    def remove_files(self, paths: Iterable[str]) -> None:
+        ids = as_list(self.ids.pop(path) for path in paths)
+        in_cycle = self._database.value(f"SELECT 1 FROM files WHERE id IN {LIST} AND cycle IS NOT NULL", ids)
+        self.lost_cycle_member = bool(in_cycle)
+        for table in ("edges", "marks"):
+            self.to_rescore.update(self._database.column(f"SELECT target FROM {table} WHERE source IN {LIST}", ids))
+        for table in _OWNED_BY_SOURCE:
+            self._database.execute(f"DELETE FROM {table} WHERE source IN {LIST}", ids)
+        self._database.execute(f"DELETE FROM files WHERE id IN {LIST}", ids)
+
+    def traces(self) -> Iterator[tuple[str, bytes]]:
+        return self._database.execute("SELECT path, keys FROM traces JOIN files ON id = source")
+
+    def trace_groups(self) -> Iterator[tuple[str, bytes]]:
+        return self._database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
+
+    def put_trace_groups(self, groups: dict[str, bytes]) -> None:
+        self._database.execute_many("INSERT OR IGNORE INTO trace_groups VALUES (?, ?)", groups.items())
+
+    def put_links(self, links: Links, *, error_line: int, trace: bytes) -> None:
+        database, ids, source = self._database, self.ids, self.ids[links.path]
+        edges = {(source, ids[target], kind, line) for target, (kind, line) in links.edges.items()}
+        marks = {(source, ids[target], kind, reason) for (target, kind), reason in links.marks.items()}
+        gaps = {(source, line, name, reason) for name, line, reason in links.unresolved_imports}
+        gaps |= {(source, 0, "", problem) for problem in links.problems}
+        place = (links.module, _area(links))
+        old_edges = self._replace("edges", source, edges)
+        old_marks = self._replace("marks", source, marks)
+        self._replace("gaps", source, gaps)
+        if source <= self._last_stored_id:
+            moved = place != database.execute("SELECT module, area FROM files WHERE id = ?", source).fetchone()
+            # Its role or place may have changed, and with it what each of its edges counts for.
+            altered = old_edges | edges if moved or source in self._rewritten else old_edges ^ edges
+            self.to_rescore.update([source], (row[1] for row in altered | (old_marks ^ marks)))
+        else:
+            self.to_rescore.update(row[1] for row in edges | marks)
+        old_imports, imports = ({row[:2] for row in rows if row[2] == "import"} for rows in (old_edges, edges))
+        self.added_imports += imports - old_imports
+        self.removed_imports += old_imports - imports
+        database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)
+        update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ? WHERE id = ?"
+        database.execute(update, *place, len(edges), error_line, source)
+
+    def _replace(self, table: str, source: int, rows: set[Any]) -> set[Any]:
+        """Returns the rows that were there."""
+        old = set()
+        if source <= self._last_stored_id:
+            old = set(self._database.execute(f"SELECT * FROM {table} WHERE source = ?", source))
+        if old != rows:
+            if old:
+                self._database.execute(f"DELETE FROM {table} WHERE source = ?", source)
+            self._database.execute_many(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", rows)
+        return old
+
+
+def _area(links: Links) -> str:
+    if not is_within(links.path, links.source_root):
+        return ""
+    slash = links.path.find("/", len(links.source_root) + 1)
+    return links.path[:slash] if slash > 0 else ""

@@ -1,0 +1,94 @@
+"""Reads the stored history."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from brownfield.store.database import LIST, Database, as_list
+
+_TOUCHES_OF_FILES = "file_lineages JOIN touches USING (lineage) JOIN commits USING (position)"
+
+
+class HistoryState(msgspec.Struct, frozen=True):
+    status: Literal["complete", "truncated", "missing"] = "missing"
+    # What is lacking and how to get it; empty where nothing is.
+    caveat: str = ""
+    head: str | None = None
+    head_time: int = 0
+    commits: int = 0
+
+
+class FileHistory(msgspec.Struct, frozen=True, gc=False):
+    commits: int = 0
+    bug_fixes: int = 0
+    recent_bug_fixes: int = 0
+    created: int | None = None  # unknown for a file that is older than a shallow clone
+    last_changed: int | None = None
+
+
+class CommitNote(msgspec.Struct, frozen=True):
+    sha: str
+    authored: int
+    author: str
+    subject: str
+
+
+def history_state(database: Database) -> HistoryState:
+    return database.recall("history", HistoryState) or HistoryState()
+
+
+def file_histories(database: Database, files: Iterable[int], *, recent_since: int) -> dict[int, FileHistory]:
+    """Files that no commit has touched are left out."""
+    rows = database.execute(
+        f"""SELECT file, sum(NOT boundary), sum(fix), sum(fix AND authored >= ?),
+                   CASE WHEN NOT max(boundary) THEN min(authored) END, max(authored) FILTER (WHERE NOT boundary)
+            FROM {_TOUCHES_OF_FILES} WHERE file IN {LIST} GROUP BY file""",
+        recent_since,
+        as_list(files),
+    )
+    return {file: FileHistory(*figures) for file, *figures in rows}
+
+
+def latest_fixes(database: Database, file: int, limit: int) -> list[CommitNote]:
+    sql = f"""SELECT sha, authored, name, subject FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
+              WHERE file = ? AND fix ORDER BY authored DESC, position DESC LIMIT ?"""
+    return [CommitNote(*row) for row in database.execute(sql, file, limit)]
+
+
+def credited_work(database: Database, files: Iterable[int]) -> list[tuple[str, str, int]]:
+    """The name, address and time of each commit by a person that gives credit for any of `files`, oldest first."""
+    sql = f"""SELECT name, email, authored FROM commits JOIN authors ON authors.id = author
+              WHERE NOT bot AND position IN (
+                  SELECT position FROM file_lineages JOIN touches USING (lineage) WHERE file IN {LIST} AND credit)
+              ORDER BY authored, position"""
+    return database.execute(sql, as_list(files)).fetchall()
+
+
+def last_active(database: Database, name: str, email: str) -> int:
+    """When this person last wrote any commit, under either their name or their address."""
+    sql = """SELECT max((SELECT max(authored) FROM commits WHERE author = authors.id))
+             FROM authors WHERE name = ? OR email = ?"""
+    return int(database.value(sql, name, email) or 0)
+
+
+def shared_commits(database: Database, file: int, *, latest: int) -> tuple[int, list[tuple[str, int]]]:
+    """How many of the file's `latest` credited commits there are, and how many of those each other file is in."""
+    positions = database.column(
+        """SELECT position FROM file_lineages JOIN touches USING (lineage)
+           WHERE file = ? AND credit ORDER BY position DESC LIMIT ?""",
+        file,
+        latest,
+    )
+    partners = database.execute(
+        f"""SELECT path, together
+            FROM (SELECT lineage, count(*) AS together FROM touches WHERE position IN {LIST} AND credit
+                  GROUP BY lineage HAVING together > 1) AS shared
+            JOIN file_lineages AS partner
+              ON partner.path IN (SELECT path FROM names WHERE names.lineage = shared.lineage)
+             AND partner.lineage = shared.lineage
+            WHERE file != ? ORDER BY together DESC, path""",
+        as_list(positions),
+        file,
+    )
+    return len(positions), partners.fetchall()

@@ -1,0 +1,80 @@
+"""Cuts and extends the stored history."""
+
+import msgspec
+
+from brownfield.history.lineage import Name, Successor
+from brownfield.history.mining import MinedHistory
+from brownfield.history.people import Mailmap, is_bot
+from brownfield.store.database import Database
+
+
+def mainline_position(database: Database, sha: str) -> int | None:
+    position: int | None = database.value("SELECT position FROM commits WHERE sha = ? AND mainline", sha)
+    return position
+
+
+def last_position(database: Database) -> int:
+    return int(database.value("SELECT coalesce(max(position), 0) FROM commits"))
+
+
+def last_lineage(database: Database) -> int:
+    return int(database.value("SELECT coalesce(max(lineage), 0) FROM names"))
+
+
+def current_name(database: Database, path: str) -> Name | None:
+    row = database.execute("SELECT * FROM names WHERE path = ? ORDER BY position DESC LIMIT 1", path).fetchone()
+    return Name(*row) if row else None
+
+
+def cut_history(database: Database, position: int) -> None:
+    """Forgets every commit after `position`."""
+    if position < last_position(database):
+        for table in ("commits", "touches", "names"):
+            database.execute(f"DELETE FROM {table} WHERE position > ?", position)
+        # Lineages that began after the cut may have inherited touches from before it.
+        database.execute("DELETE FROM touches WHERE lineage > ?", last_lineage(database))
+        database.execute("DELETE FROM authors WHERE NOT EXISTS (SELECT 1 FROM commits WHERE author = authors.id)")
+
+
+def append_history(database: Database, mined: MinedHistory, names: list[Name], heirs: list[Successor]) -> None:
+    authors = dict.fromkeys(commit.author for commit in mined.commits)
+    database.execute_many("INSERT OR IGNORE INTO authors (given_name, given_email) VALUES (?, ?)", authors)
+    find_author = "SELECT id FROM authors WHERE given_name = ? AND given_email = ?"
+    ids = {author: database.value(find_author, *author) for author in authors}
+    database.execute_many(
+        "INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (
+                c.position,
+                c.sha,
+                c.mainline,
+                c.boundary,
+                c.authored,
+                c.committed,
+                ids[c.author],
+                c.subject,
+                c.source_files,
+            )
+            for c in mined.commits
+        ),
+    )
+    database.execute_many("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?)", map(msgspec.structs.astuple, names))
+    database.execute_many("INSERT OR IGNORE INTO touches VALUES (?, ?, ?, ?)", mined.touches)
+    database.execute_many(
+        """INSERT OR IGNORE INTO touches
+           SELECT ?, position, credit, fix FROM touches WHERE lineage = ? AND position <= ?""",
+        ((heir.lineage, heir.earlier.lineage, heir.earlier.position) for heir in heirs),
+    )
+
+
+def name_authors(database: Database, mailmap_text: str) -> None:
+    """Applies the mailmap to new authors, or to all of them where it has changed."""
+    unchanged = database.recall("mailmap", str) == mailmap_text
+    select = "SELECT id, given_name, given_email FROM authors" + (" WHERE name IS NULL" if unchanged else "")
+    if authors := database.execute(select).fetchall():
+        mailmap = Mailmap(mailmap_text)
+        people = ((author, *mailmap.canonical(name, email)) for author, name, email in authors)
+        rows = ((name, email, is_bot(name, email), author) for author, name, email in people)
+        database.execute_many("UPDATE authors SET name = ?, email = ?, bot = ? WHERE id = ?", rows)
+    if not unchanged:
+        database.remember("mailmap", mailmap_text)

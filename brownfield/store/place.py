@@ -1,0 +1,56 @@
+"""Where a repository's database lives."""
+
+import os
+from zlib import crc32
+
+from brownfield.errors import BrownfieldError
+from brownfield.repository.location import STORE_FOLDER, Repository
+
+DATABASE_NAME = "graph.db"
+IN_MEMORY = ":memory:"
+
+
+def database_location(repository: Repository) -> str:
+    """`BROWNFIELD_STORE`; else `.brownfield/`; else, where that is read-only or not ours, the user's cache."""
+    own_name = f"{os.path.basename(repository.root)}-{crc32(os.fsencode(repository.root)):08x}"
+    if chosen := os.environ.get("BROWNFIELD_STORE"):
+        if location := _prepared(os.path.join(chosen, own_name)):
+            return location
+        raise BrownfieldError(f"Cannot write to {chosen}.", "Set BROWNFIELD_STORE to a folder that you can write to.")
+    if not _came_with_repository(repository) and (location := _prepared(os.path.join(repository.root, STORE_FOLDER))):
+        return location
+
+    from platformdirs import user_cache_dir
+
+    return _prepared(os.path.join(user_cache_dir("brownfield"), own_name)) or IN_MEMORY
+
+
+def discard(location: str) -> None:
+    for name in (location, location + "-journal"):
+        if os.path.exists(name):
+            os.remove(name)
+
+
+def _came_with_repository(repository: Repository) -> bool:
+    """A committed map could say anything, and a link could lead our writes anywhere."""
+    folder = os.path.join(repository.root, STORE_FOLDER)
+    if os.path.islink(folder):
+        return True
+    if os.path.isdir(folder) and os.access(folder, os.R_OK):
+        with os.scandir(folder) as entries:
+            if any(entry.is_symlink() for entry in entries):
+                return True
+    return bool(repository.git and repository.git.run("ls-files", "-z", "--", f":(icase){STORE_FOLDER}"))
+
+
+def _prepared(folder: str) -> str | None:
+    location, ignore = os.path.join(folder, DATABASE_NAME), os.path.join(folder, ".gitignore")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        if not os.path.exists(ignore) or not os.path.getsize(ignore):
+            with open(ignore, "w", encoding="utf-8") as file:
+                file.write("# Brownfield rebuilds everything here.\n*\n")
+    except OSError:
+        return None
+    writable = os.access(folder, os.W_OK) and (os.access(location, os.W_OK) or not os.path.exists(location))
+    return location if writable else None

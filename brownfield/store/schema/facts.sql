@@ -1,0 +1,17 @@
+-- What is known of each blob, whichever snapshot it came from.
+
+CREATE TABLE facts (
+    key TEXT PRIMARY KEY,        -- blob id, a dot, and the extension, which decides the grammar
+    lines INTEGER NOT NULL,      -- that are not blank
+    skipped TEXT,                -- why it was not parsed
+    generated INTEGER NOT NULL,  -- it is minified, or its header says that a tool wrote it
+    declarations BLOB NOT NULL,  -- MessagePack; apart, because resolving other files needs only these
+    body BLOB NOT NULL           -- MessagePack: the rest of Facts
+);
+
+-- The packages and namespaces in which each blob declares something.
+CREATE TABLE scopes (
+    scope TEXT NOT NULL,
+    key TEXT NOT NULL,
+    PRIMARY KEY (scope, key)
+) WITHOUT ROWID;
