@@ -33,7 +33,9 @@ def direct_tests(database: Database, file: File) -> list[str]:
     """The tests named for the file, then the others that depend on it. Their support files come last."""
     named = named_tests(database, [file]).get(file.path, [])
     users = sorted(user.path for user in dependents(database, file.id) if user.role == "test")
-    return sorted(dict.fromkeys(named + users), key=is_test_support)
+    subject = file.subject or "\0"
+    users.sort(key=lambda path: subject not in words(basename(path)))
+    return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not _says_test(path)))
 
 
 def nearest_indirect_tests(database: Database, file: File) -> list[str]:
@@ -46,8 +48,11 @@ def nearest_indirect_tests(database: Database, file: File) -> list[str]:
 
 def is_test_support(path: str) -> bool:
     """A file among the tests that holds none to run, such as `conftest.py`."""
-    name = set(words(basename(path)))
-    return not name & _TEST_WORDS and bool(_SUPPORT_WORDS & {*name, *words(path)[1:]})
+    return not _says_test(path) and not _SUPPORT_WORDS.isdisjoint(words(path))
+
+
+def _says_test(path: str) -> bool:
+    return not _TEST_WORDS.isdisjoint(words(basename(path)))
 
 
 def _pair_up(database: Database, namesakes: list[File]) -> Iterable[tuple[str, str]]:

@@ -36,9 +36,9 @@ def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
 def scorecard(project: Map, file: File) -> Scorecard:
     [risk] = file_risks(project, [file])
     evidence = gather_evidence(project.database, file)
-    figures = msgspec.structs.asdict(risk) | {"warnings": unseen_edges(project.database, file) + risk.warnings}
+    risk = msgspec.structs.replace(risk, warnings=unseen_edges(project.database, file) + risk.warnings)
     return Scorecard(
-        **figures,
+        **msgspec.structs.asdict(risk),
         meaning=explain(risk, evidence),
         recommendation=recommend(risk, evidence),
         comparison=compare(project.database, file),

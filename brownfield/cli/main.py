@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -103,7 +104,7 @@ def _explained(error: Exception, arguments: list[str]) -> BrownfieldError:
 def _report(error: BrownfieldError, arguments: list[str]) -> None:
     message, hint = printable(error.message), printable(error.hint)
     words = [word for argument in arguments for word in argument.split("=", 1)]
-    formats = [value for option, value in zip(words, words[1:], strict=False) if option == "--format"]
+    formats = [value for option, value in pairwise(words) if option == "--format"]
     default = "json" if arguments[:1] == ["export"] else "text"
     if [default, *formats][-1] in _MACHINE_FORMATS:
         from brownfield.render.machine import to_json

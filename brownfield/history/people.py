@@ -4,9 +4,9 @@ import re
 
 _ENTRY = re.compile(r"([^<]*)<([^>]*)>(?:([^<]*)<([^>]*)>)?")
 _BOT = re.compile(
-    r"\[bot\]|(?:^|[-_. +])(?:bot|robot)(?:$|[-_. @])|^(?:dependabot|renovate|greenkeeper|github[- ]actions?|pre-commit-ci"
-    r"|semantic-release|copybara|weblate|imgbot|pyup|bors)\b|^(?:actions?@github\.com|noreply@anthropic\.com"
-    r"|cursoragent@cursor\.com)$|\+copilot@users",
+    r"\[bot\]|(?:^|[-_. +])(?:bot|robot)(?:$|[-_. @])|^(?:dependabot|renovate|greenkeeper|github[- ]actions?"
+    r"|pre-commit-ci|semantic-release|copybara|weblate|imgbot|pyup|bors)\b"
+    r"|^(?:actions?@github\.com|noreply@anthropic\.com|cursoragent@cursor\.com)$|\+copilot@users",
     re.IGNORECASE,
 )
 

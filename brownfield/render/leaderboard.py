@@ -3,7 +3,7 @@
 from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.leaderboard import Leaderboard
 from brownfield.render.document import Bar, Block, Code, Column, Paragraph, Styled, Table, Text, Title, warning_blocks
-from brownfield.render.scorecard import average
+from brownfield.render.scorecard import averages
 from brownfield.text import count
 
 _COLUMNS = [
@@ -28,7 +28,7 @@ def leaderboard_view(board: Leaderboard) -> list[Block]:
             *warning_blocks(board.warnings),
         ]
     bands = [part for band, files in board.bands.items() for part in (" · ", Styled(f"{files:,} {band}", band))][1:]
-    totals = f"{count(board.source_files, 'source file')}: {average('mean', board.mean)}, {average('median', board.median)}. "
+    totals = f"{count(board.source_files, 'source file')}: {averages(board.mean, board.median)}. "
     legend = " · ".join(f"{letter} {meaning}" for letter, meaning in _FLAGS.items())
     return [
         title,

@@ -53,7 +53,8 @@ def scorecard_view(card: Scorecard) -> list[Block]:
         Paragraph(_flags(card)),
         Heading("What This Means"),
         *map(Paragraph, card.meaning or ["Nothing stands out."]),
-        *([Heading("Recommendation"), Bullets(list(card.recommendation))] if card.recommendation else []),
+        Heading("Recommendation"),
+        Bullets(list(card.recommendation or ["Search for its name, to find what uses it."])),
         Heading("Comparison"),
         Bullets(comparisons) if comparisons else Paragraph(alone),
         Heading("Next Step"),
@@ -61,8 +62,8 @@ def scorecard_view(card: Scorecard) -> list[Block]:
     ]
 
 
-def average(name: str, score: float) -> str:
-    return f"{name} {score:g} ({band_of(score)})"
+def averages(mean: float, median: float) -> str:
+    return f"mean {mean:g} ({band_of(mean)}), median {median:g} ({band_of(median)})"
 
 
 def _overall(card: Scorecard) -> list[Block]:
@@ -75,10 +76,10 @@ def _overall(card: Scorecard) -> list[Block]:
     if project.mean is None or project.median is None:
         return blocks
     place = f"In the top {project.top_percent}% of {count(project.files, 'source file')} (rank {project.rank}). "
-    averages = f"Project {average('mean', project.mean)}, {average('median', project.median)}."
+    others = f"Project {averages(project.mean, project.median)}."
     return [
         *blocks,
-        Paragraph(place + averages if project.rank else averages),
+        Paragraph(place + others if project.rank else others),
         Histogram(card.score_counts, card.score),
     ]
 

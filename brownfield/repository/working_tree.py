@@ -78,7 +78,7 @@ def _ask_git(git: Git) -> tuple[bytes, list[str], list[str]]:
 def _without_filters(git: Git) -> dict[str, str]:
     """To compare a freshly written file, git would run the filter that the repository's attributes name."""
     listed = git.attempt("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
-    environment = {}
+    environment: dict[str, str] = {}
     count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
     for key in os.fsdecode(listed or b"").split("\0")[:-1]:
         environment |= {f"GIT_CONFIG_KEY_{count}": key, f"GIT_CONFIG_VALUE_{count}": ""}
