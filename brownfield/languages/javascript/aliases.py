@@ -1,0 +1,96 @@
+"""Aliases that a bundler or a framework defines, rather than a tsconfig."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.javascript.vocabulary import ALIAS
+from brownfield.languages.project import tracked
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+_TOOLS = "vite vitest webpack rollup rspack rsbuild svelte nuxt vue astro babel craco electron.vite"
+_CONFIG_NAMES = [f"{tool}.config.{end}" for tool in _TOOLS.split() for end in ("js", "ts", "mjs", "mts", "cjs")]
+_QUASAR = {"src": "src", "app": "", **{name: f"src/{name}" for name in ("components", "layouts", "pages", "boot", "stores")}}
+# dependency: {alias: folder}
+_STANDARD = {
+    "@docusaurus/core": {"@site": "", "@theme": "src/theme"},
+    "@quasar/app-vite": _QUASAR,
+    "@quasar/app-webpack": _QUASAR,
+    "umi": {"@": "src"},
+    "@umijs/max": {"@": "src"},
+    "parcel": {"~": ""},
+    "wxt": {"@": "", "~": ""},
+}
+
+
+class Alias(NamedTuple):
+    key: str
+    target: str
+    is_path: bool = True  # from the repository's root; otherwise another specifier
+
+    def applied(self, specifier: str) -> str | None:
+        if self.key.endswith("$") and len(self.key) > 1:
+            return self.target if specifier == self.key[:-1] else None
+        key = self.key.removesuffix("/")
+        if specifier != self.key and not specifier.startswith(key + "/"):
+            return None
+        rest = specifier[len(key) :]
+        return join(self.target, "." + rest) if self.is_path else self.target + rest
+
+
+class Aliases:
+    def __init__(self, packages: Packages) -> None:
+        self.project = packages.project
+        self._packages = packages
+
+    @tracked
+    def in_force(self, folder: str) -> tuple[Alias, ...]:
+        """The nearest definitions first."""
+        configs, packages = self._configs(), self._packages.around(folder)
+        places = [each for each in (folder, *ancestors(folder)) if each in configs or each in packages]
+        return tuple(alias for place in places for alias in self._defined_in(place))
+
+    def _uses(self, folder: str, tool: str, dependency: str) -> bool:
+        """Whether `folder` is the root of a project of a framework."""
+        configs = self._configs().get(folder, ())
+        return dependency in self._packages.dependencies(folder) or any(
+            basename(config).startswith(tool + ".") for config in configs
+        )
+
+    @tracked
+    def _defined_in(self, folder: str) -> list[Alias]:
+        aliases = [alias for config in self._configs().get(folder, ()) for alias in self._written_in(config)]
+        return aliases + [Alias(key, join(folder, target)) for key, target in self._standard(folder)]
+
+    def _written_in(self, config: str) -> Iterator[Alias]:
+        for each in self.project.declared(config, ALIAS):
+            # SvelteKit's aliases are paths even without a leading dot.
+            if each.origin.startswith(".") or basename(config).startswith("svelte."):
+                yield Alias(each.original, join(parent(config), each.origin))
+            else:
+                yield Alias(each.original, each.origin, is_path=False)
+
+    def _standard(self, folder: str) -> Iterator[tuple[str, str]]:
+        dependencies = self._packages.dependencies(folder)
+        for dependency, aliases in _STANDARD.items():
+            if dependency in dependencies:
+                yield from aliases.items()
+        if self._uses(folder, "svelte", "@sveltejs/kit"):
+            yield "$lib", "src/lib"
+        if self._uses(folder, "vue", "@vue/cli-service"):
+            yield "@", "src"
+        if self._uses(folder, "nuxt", "nuxt"):
+            # The source folder is `app` from Nuxt 4, and the root before that, unless it is set to `src`.
+            yield from ((key, source) for source in ("app", "", "src") for key in ("~", "@"))
+            yield from (("~~", ""), ("@@", ""), ("#shared", "shared"), ("#server", "server"))
+        if "ember-cli" in dependencies and isinstance(name := self._packages.settings(folder).get("name"), str):
+            yield from ((name, "addon"), (name, "app"), (f"{name}/tests", "tests"))
+
+    @tracked
+    def _configs(self) -> dict[str, list[str]]:
+        configs = defaultdict(list)
+        for name in _CONFIG_NAMES:
+            for path in self.project.named(name):
+                configs[parent(path)].append(path)
+        return dict(configs)

@@ -1,0 +1,113 @@
+"""Imports that are written as calls.
+
+A query for them would visit every node. Searching the text and confirming each hit in the tree finds the same calls
+in a fraction of the time.
+"""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.facts import EdgeKind, Import
+from brownfield.languages.javascript.imports import Imports
+from brownfield.languages.javascript.syntax import Descent, Lines, Script, Step, field
+from brownfield.languages.javascript.vocabulary import DEFAULT, GLOB, GUARDED, MENTION, REQUIRE, URL
+
+_GAP = rb"(?:\s++|/\*(?s:.){0,400}?\*/|//[^\n]{0,400}+)*+"
+_LITERAL = rb"""(?P<literal>'[^'\n]*+'|"[^"\n]*+"|`(?:[^`$\n]|\$(?!\{))*+`)"""
+_ARGUMENT = re.compile(_GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"[,)]")
+_TYPE_ARGUMENTS = rb"(?:<[^\n;]{0,200}?>)?"
+# One pattern for each word, since a search that starts with a fixed word is many times faster.
+_CALLEES = {
+    "require": re.compile(rb"require(?=\s*[(/])"),
+    "import": re.compile(rb"import(?:\.(?:defer|source))?(?=\s*[(/])"),
+    "resolve": re.compile(rb"require\.resolve(?=\()"),
+    "url": re.compile(rb"URL(?=\([^()\n]{0,400},\s*import\.meta\.url|\(\n[^()]{0,400},\s*import\.meta\.url)"),
+    "vitest": re.compile(rb"vi\.(?:mock|doMock|importActual|importMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
+    "jest": re.compile(rb"jest\.(?:mock|doMock|requireActual|requireMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
+    "glob": re.compile(rb"import\.meta\.glob" + _TYPE_ARGUMENTS + rb"(?=\()"),
+}
+_MENTIONS: dict[str, tuple[EdgeKind, str]] = {
+    "resolve": ("convention", MENTION),
+    "url": ("dynamic", URL),
+    "vitest": ("dynamic", MENTION),
+    "jest": ("dynamic", MENTION),
+}
+_PATTERNS = re.compile(rb"""\(\s*(\[[^\]]{0,4000}\]|'[^'\n]*'|"[^"\n]*")""")
+_WRAPPERS = frozenset({"await_expression", "parenthesized_expression", "as_expression", "non_null_expression"})
+_PROMISE_METHODS = ("then", "catch", "finally")
+# What holds an `import()` that is a type, besides the nodes whose own type says so.
+_TYPE_HOLDERS = frozenset({"constraint", "implements_clause", "extends_type_clause", "opting_type_annotation"})
+_NAME_PARTS = frozenset({"call_expression", "member_expression", "nested_identifier", "identifier", "import"})
+
+
+def read_calls(script: Script, imports: Imports) -> None:
+    descent, lines = Descent(script.root), Lines(script.source)
+    for start, end, callee in sorted(_hits(script.source)):
+        steps = descent.to(start)
+        if steps[-1].node.start_byte != start or steps[-1].type not in ("identifier", "import", "type_identifier"):
+            continue
+        if callee == "glob":
+            imports.add(Import("", lines.at(start), "convention", _glob_patterns(script.source, end), GLOB))
+        elif argument := _ARGUMENT.match(script.source, end):
+            module, line = argument["literal"][1:-1].decode("utf-8", "replace"), lines.at(start)
+            if callee in _MENTIONS:
+                kind, form = _MENTIONS[callee]
+                imports.add(Import(module, line, kind, form=form))
+            else:
+                _add_load(script, imports, steps, Import(module, line, form=REQUIRE if callee == "require" else ""))
+
+
+def _hits(source: bytes) -> Iterator[tuple[int, int, str]]:
+    for callee, pattern in _CALLEES.items():
+        for match in pattern.finditer(source):
+            yield match.start(), match.end(), callee
+
+
+def _add_load(script: Script, imports: Imports, steps: list[Step], call: Import) -> None:
+    kind: EdgeKind = "dynamic" if steps[-1].in_function or call.form != REQUIRE else "import"
+    if call.form != REQUIRE and _is_type(script, steps):
+        kind = "type"
+    # The call's own node is missing where it was rewritten as a name.
+    at = len(steps) - (3 if steps[-1].type == "import" or call.form == REQUIRE else 2)
+    while at > 0 and steps[at].type in _WRAPPERS:
+        at -= 1
+    holder = steps[max(at, 0)]
+    bound, member = {}, ""
+    if holder.type in ("member_expression", "nested_type_identifier"):
+        member = script.text(holder.node.children[-1])
+        holder = steps[max(at - 1, 0)]
+    guarded = steps[-1].in_try or member == "catch"
+    if call.form != REQUIRE and member in _PROMISE_METHODS:
+        guarded = guarded or any(_is_catch(script, step) for step in steps[-8:])
+        member = ""
+    elif holder.type == "variable_declarator" and (target := field(holder.node, "name")):
+        if target.type == "identifier":
+            bound = {script.text(target): member}
+        elif target.type == "object_pattern" and not member:
+            bound = imports.destructured(target)
+    names = [member] if member else [name for name in bound.values() if name]
+    if call.form == REQUIRE and not names:
+        names = [DEFAULT]
+    imports.add(Import(call.module, call.line, kind, tuple(names), call.form, scope=GUARDED if guarded else ""), bound)
+
+
+def _is_catch(script: Script, step: Step) -> bool:
+    return step.type == "member_expression" and script.text(step.node.children[-1]) == "catch"
+
+
+def _is_type(script: Script, steps: list[Step]) -> bool:
+    """Whether the `import()` at the end of `steps` stands in a type."""
+    if script.grammar == "javascript":
+        return False
+    outer = next((step for step in reversed(steps[-12:]) if step.type not in _NAME_PARTS), steps[0])
+    if outer.type == "unary_expression":
+        # `load<typeof import("x")>(...)` is read as two comparisons.
+        return outer.node.children[0].type == "typeof"
+    if outer.type in ("as_expression", "satisfies_expression"):
+        return outer.node.children[0].end_byte <= steps[-1].node.start_byte
+    return "type" in outer.type.split("_") or outer.type in _TYPE_HOLDERS
+
+
+def _glob_patterns(source: bytes, offset: int) -> tuple[str, ...]:
+    argument = _PATTERNS.match(source, offset)
+    return tuple(text[1:-1].decode("utf-8", "replace") for text in re.findall(_LITERAL, argument[1])) if argument else ()

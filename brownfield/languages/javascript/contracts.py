@@ -1,0 +1,90 @@
+"""What a `package.json` publishes and runs."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.javascript.entries import MAIN_FIELDS, Found, subpaths, targets_of
+from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, files_under, without_script_ending
+from brownfield.languages.javascript.manifests import Table, string, strings, table
+from brownfield.languages.javascript.names import Names
+from brownfield.languages.javascript.specifiers import Specifiers
+from brownfield.languages.links import Links
+from brownfield.repository.paths import basename, join, parent
+
+_WORD = re.compile(r"[^\s'\"=;&|()]+")
+
+
+class Contracts:
+    def __init__(self, specifiers: Specifiers, names: Names) -> None:
+        self.project = specifiers.project
+        self._packages = specifiers.packages
+        self._entries = specifiers.entries
+        self._names = names
+
+    def link(self, path: str, links: Links) -> None:
+        package = parent(path)
+        settings = self._packages.settings(package)
+        name = string(settings.get("name"))
+        self._link_programs(path, settings, links)
+        if name and settings.get("private") not in (True, "true") and not self.project.is_test(path):
+            self._publish(name, list(dict.fromkeys(self._entry_points(package, settings))), links)
+        elif "main" in settings and (main := self._file(package, string(settings["main"]), ".")):
+            links.loaded(main.implementation or main.target, f"the main file of {path}, run at start-up")
+
+    def _publish(self, name: str, entries: list[str], links: Links) -> None:
+        entries = [entry for entry in entries if entry.endswith(SOURCE_ENDINGS)]
+        for entry in entries:
+            links.publish(entry, f"{'an' if len(entries) > 1 else 'the'} entry point of the package `{name}`")
+        for entry in entries:
+            for source in self._names.reexported_by(entry):
+                links.publish(source, f"re-exported by {entry}, an entry point of the package `{name}`")
+
+    def _entry_points(self, package: str, settings: Table) -> Iterator[str]:
+        if settings.get("exports") is not None:
+            entries = subpaths(settings["exports"])
+            named = [(subpath, target) for subpath, value in entries.items() for target in targets_of(value)]
+        else:
+            entries = {}
+            named = [(".", target) for key in MAIN_FIELDS for target in strings(settings.get(key))]
+            if "main" not in settings and (index := as_file(self.project, join(package, "index.js"))):
+                yield from filter(None, self._entries.with_implementation(index)[:2])
+        for subpath, target in named:
+            if "*" in target:
+                yield from self._matching(package, entries, subpath, target)
+            elif found := self._file(package, target, subpath):
+                yield from filter(None, (found.target, found.implementation))
+
+    def _matching(self, package: str, entries: Table, subpath: str, target: str) -> Iterator[str]:
+        """The files behind a pattern. `"./*": "./*"` only leaves a package open, and promises no file in it."""
+        if join("", target.partition("*")[0] + "*") == "*":
+            return
+        for place in (join(package, target), *self._entries.source_places(package, target)):
+            start, _, end = without_script_ending(place).partition("*")
+            files = [path for path in files_under(self.project, parent(start)) if path.startswith(start)]
+            for path in files:
+                stem = without_script_ending(path)
+                asked = subpath.replace("*", stem[len(start) : len(stem) - len(end)])
+                is_offered = stem.endswith(end) and self._entries.mapped(entries, asked, frozenset())
+                if is_offered and not self.project.is_test(path):
+                    yield path
+            if files:
+                return
+
+    def _link_programs(self, path: str, settings: Table, links: Links) -> None:
+        package, text = parent(path), self.project.text(path) or ""
+        commands = table(settings.get("bin")) or {basename(string(settings.get("name"))): settings.get("bin")}
+        for command, target in commands.items():
+            if isinstance(target, str) and (found := self._file(package, target, "")):
+                program = found.implementation or found.target
+                links.add(program, "convention", text.count("\n", 0, max(text.find('"bin"'), 0)) + 1)
+                links.loaded(program, f"the command `{command}`, run at start-up")
+        for script, command in table(settings.get("scripts")).items():
+            for word in _WORD.findall(string(command)):
+                if word.endswith(SOURCE_ENDINGS) and self.project.exists(program := join(package, word)):
+                    when = " at start-up" if script == "start" else ""
+                    links.loaded(program, f"run{when} by the script `{script}` of {path}")
+
+    def _file(self, package: str, target: str, subpath: str) -> Found | None:
+        # Only a script can have been bundled from a source of another name.
+        is_script = target.endswith(SOURCE_ENDINGS) or "." not in basename(target)
+        return self._entries.first(package, [target], subpath if is_script else "")

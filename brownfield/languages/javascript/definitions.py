@@ -1,0 +1,78 @@
+"""The names that a declaration defines, and the shape that each shows to its users."""
+
+import re
+from collections.abc import Iterator
+from zlib import crc32
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import Declaration
+from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field, parts
+
+_CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
+_TYPES = frozenset({"interface_declaration", "type_alias_declaration", "enum_declaration"})
+_COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
+# What a formatter adds or removes.
+_LAYOUT = b" \t\n\r;,'\"|()"
+_HIDDEN_MEMBER = re.compile(rb"(?:static\s+)?(?:private\s|#)")
+
+
+def defined_by(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:
+    """Each name, with the node that defines it."""
+    if statement.type in ("ambient_declaration", "expression_statement") and statement.named_child_count:
+        statement = statement.named_children[0]
+    if statement.type in ("lexical_declaration", "variable_declaration"):
+        for declarator in statement.named_children:
+            target = field(declarator, "name")
+            if target and target.type == "identifier":
+                yield script.text(target), declarator
+            elif target:
+                yield from ((script.text(name), name) for name in _names_in_pattern(target))
+    elif name := field(statement, "name") or (statement.type == "import_alias" and statement.named_children[0]):
+        yield script.text(name).partition(".")[0], statement
+
+
+def described(script: Script, name: str, node: Node) -> list[Declaration]:
+    """The declaration of `name`, and for a class one for each member, so that adding one changes no other."""
+    if node.type == "variable_declarator":
+        annotation, value = field(node, "type"), field(node, "value")
+        if annotation or not value:
+            return [Declaration(name, "variable", signature=_checksum(script, annotation))]
+        node = value
+    if node.type in FUNCTIONS:
+        return [Declaration(name, "function", signature=_signature(script, node))]
+    if node.type in _CLASSES:
+        return [Declaration(name, "class"), *_members(script, name, node)]
+    if node.type in _TYPES:
+        return [Declaration(name, "type", signature=_checksum(script, field(node, "body") or field(node, "value")))]
+    return [Declaration(name, "variable")]
+
+
+def _names_in_pattern(pattern: Node) -> Iterator[Node]:
+    pending = [pattern]
+    while pending:
+        node = pending.pop()
+        if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+            yield node
+        elif inner := field(node, "value") or field(node, "left"):
+            pending.append(inner)
+        else:
+            pending.extend(reversed(parts(node)))
+
+
+def _members(script: Script, owner: str, node: Node) -> Iterator[Declaration]:
+    body = field(node, "body")
+    for member in body.named_children if body else ():
+        name = field(member, "name") or field(member, "property")
+        if name and name.type == "property_identifier" and not _HIDDEN_MEMBER.match(script.source, member.start_byte):
+            signature = _signature(script, member) or _checksum(script, field(member, "type"))
+            yield Declaration(f"{owner}.{script.text(name)}", "member", signature=signature)
+
+
+def _signature(script: Script, function: Node) -> int:
+    return _checksum(script, field(function, "parameters") or field(function, "parameter"), field(function, "return_type"))
+
+
+def _checksum(script: Script, *nodes: Node | None) -> int:
+    text = b"".join(script.source[node.start_byte : node.end_byte] for node in nodes if node)
+    return crc32(_COMMENT.sub(b"", text).translate(None, _LAYOUT))

@@ -1,0 +1,146 @@
+"""What a package offers: `exports`, `imports` and `main`, traced back to source where they name a build product."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from brownfield.languages.javascript.files import (
+    as_file,
+    as_index,
+    implementation_of,
+    is_declaration_file,
+    without_script_ending,
+)
+from brownfield.languages.javascript.manifests import Table, string, strings, table
+from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.javascript.patterns import best_key
+from brownfield.languages.javascript.tsconfig import Configs
+from brownfield.languages.project import tracked
+from brownfield.repository.paths import basename, is_within, join
+
+MAIN_FIELDS = ("types", "typings", "main", "module", "svelte", "browser", "source")
+_BUILD_CONFIGS = ("tsconfig.build.json", "tsconfig.lib.json", "tsconfig.json", "tsconfig.esm.json", "tsconfig.cjs.json")
+_SOURCE_FOLDERS = ("src", "source", "src/lib", "lib", "")
+# Folders that a build adds in front of a source file's path.
+_OUTPUT_FOLDERS = """
+    dist lib build out output distribution es esm cjs umd es5 es6 es2015 esnext module commonjs mjs types typings dts
+    dist-cjs dist-es dist-types lib-esm lib-cjs _esm _cjs _types release pkg package src node browser development production
+"""
+_OUTPUT_NAMES = frozenset(_OUTPUT_FOLDERS.split())
+
+
+class Found(NamedTuple):
+    target: str
+    implementation: str | None = None  # the script that runs, where the target only declares its types
+    is_built: bool = False  # the import names a build product, and the target is its source
+
+
+def subpaths(exports: Any) -> Table:
+    """`exports` in its long form, with a key for each subpath."""
+    return exports if any(key.startswith(".") for key in table(exports)) else {".": exports}
+
+
+def targets_of(value: Any, conditions: frozenset[str] | None = None) -> Iterator[str]:
+    """The targets of one entry in order, under these conditions or under any. `null` ends the search."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, list):
+            pending += reversed(value)
+        elif isinstance(value, dict):
+            pending += [value[key] for key in reversed(value) if conditions is None or key in conditions]
+        elif conditions is not None:
+            return
+
+
+class Entries:
+    def __init__(self, packages: Packages, configs: Configs) -> None:
+        self.project = packages.project
+        self._packages = packages
+        self._configs = configs
+
+    @tracked
+    def exported(self, package: str, subpath: str, conditions: frozenset[str]) -> Found | None:
+        """The file that `subpath`, such as `.` or `./total`, means to a user of the package."""
+        settings = self._packages.settings(package)
+        if settings.get("exports") is not None:
+            targets = self.mapped(subpaths(settings["exports"]), subpath, conditions)
+            return self.first(package, targets, subpath) if targets else None
+        if subpath == ".":
+            return self.main(package)
+        target = join(package, subpath)
+        if found := as_file(self.project, target):
+            return self.with_implementation(found)
+        return self.main(target) or self.first(package, [subpath], subpath)
+
+    def main(self, package: str) -> Found | None:
+        """What a folder means, by its `package.json` if it has one."""
+        if not self.project.exists(join(package, "package.json")):
+            index = as_index(self.project, package)
+            return self.with_implementation(index) if index else None
+        settings = self._packages.settings(package)
+        return self.first(package, [each for key in MAIN_FIELDS for each in strings(settings.get(key))] + ["index"], ".")
+
+    def mapped(self, entries: Table, specifier: str, conditions: frozenset[str]) -> list[str]:
+        """The targets that apply, then the others: a bundler has conditions of its own, such as `svelte`."""
+        match = best_key(entries, specifier)
+        if match is None:
+            return []
+        value = entries[match[0]]
+        targets = dict.fromkeys((*targets_of(value, conditions), *targets_of(value)))
+        return [target.replace("*", match[1]) for target in targets]
+
+    def first(self, package: str, targets: list[str], subpath: str) -> Found | None:
+        """The first target that is in the repository, or else whose source is."""
+        files = [found for target in targets if (found := self._file(join(package, target)))]
+        if not files or is_declaration_file(files[0]):
+            built = (self.source_of(package, target) for target in targets)
+            files += filter(None, (*built, self._named_for(package, subpath)))
+        if not files:
+            return None
+        found = self.with_implementation(files[0])
+        if is_declaration_file(found.target) and not found.implementation:
+            return Found(found.target, next((each for each in files if not is_declaration_file(each)), None))
+        return found
+
+    def with_implementation(self, path: str) -> Found:
+        return Found(path, implementation_of(self.project, path) if is_declaration_file(path) else None)
+
+    @tracked
+    def source_of(self, package: str, target: str) -> str | None:
+        """The source of a file that the package's build would write."""
+        stem = without_script_ending(target)
+        # `index.esm.js` and `index.min.js` come from `index`.
+        plain = stem[: len(stem) - len(basename(stem))] + basename(stem).partition(".")[0]
+        places = (place for each in dict.fromkeys((stem, plain)) for place in self.source_places(package, each))
+        return next(filter(None, map(self._file, places)), None)
+
+    def source_places(self, package: str, target: str) -> Iterator[str]:
+        """Where the source of `target` may be: by the package's tsconfig, then by custom."""
+        built = join(package, target)
+        for name in _BUILD_CONFIGS:
+            if self.project.exists(path := join(package, name)):
+                config = self._configs.read(path)
+                for output in config.output_folders:
+                    if output and is_within(built, output):
+                        yield from (join(folder, "." + built[len(output) :]) for folder in config.input_folders)
+        names = join("", target).split("/")
+        for skipped in range(len(names)):
+            rest = "/".join(names[skipped:])
+            yield from (join(package, folder, rest) for folder in _SOURCE_FOLDERS if folder or skipped)
+            if names[skipped] not in _OUTPUT_NAMES:
+                break
+
+    def _named_for(self, package: str, subpath: str) -> str | None:
+        """A bundle may have any name, but its source is usually named for the subpath."""
+        if not subpath:
+            return None
+        named = string(self._packages.settings(package).get("source")) if subpath == "." else ""
+        places = [named] if named else [f"{folder}/{subpath}" for folder in _SOURCE_FOLDERS if folder]
+        if subpath == ".":
+            places = [*places, "src/main"] if named else [*(f"{each}/index" for each in places), "src/main"]
+        return next((found for place in places if (found := self._file(join(package, place)))), None)
+
+    def _file(self, path: str) -> str | None:
+        return as_file(self.project, path) or as_index(self.project, path)

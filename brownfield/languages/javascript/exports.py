@@ -1,0 +1,159 @@
+"""What a file exports, as an ES module or through CommonJS."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import
+from brownfield.languages.javascript.definitions import defined_by, described
+from brownfield.languages.javascript.imports import Imports
+from brownfield.languages.javascript.syntax import Script, field, parts
+from brownfield.languages.javascript.vocabulary import DEFAULT
+from brownfield.languages.parsing import line_of
+
+_EXPORTS_WORD = re.compile(rb"exports\b")
+_ASSIGNED = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
+_REQUIRED = re.compile(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
+_MEMBER = re.compile(rb"([\w$]+)\.([\w$]+)")
+_NAMES = ("identifier", "shorthand_property_identifier")
+
+
+class Exports:
+    def __init__(self, script: Script, imports: Imports, definitions: list[Node]) -> None:
+        self._script = script
+        self._imports = imports
+        self._definitions = definitions
+        self._found: list[Declaration] = []
+
+    def read_statement(self, statement: Node) -> None:
+        script = self._script
+        keywords = {child.type: child for child in statement.children}
+        specifiers = parts(keywords["export_clause"]) if "export_clause" in keywords else []
+        if source := field(statement, "source"):
+            self._read_reexport(statement, script.name(source), specifiers, keywords.get("namespace_export"))
+        elif "default" in keywords:
+            self._add_value(DEFAULT, field(statement, "declaration") or field(statement, "value") or statement)
+        elif declaration := field(statement, "declaration"):
+            for name, node in defined_by(script, declaration):
+                value = field(node, "value") if node.type == "variable_declarator" else None
+                if not (value and self._add_imported(name, value)):
+                    self._found += described(script, name, node)
+        elif "=" in keywords:
+            self._add_whole_module(parts(statement)[-1] if parts(statement) else statement)
+        else:
+            for local, name in self._imports.renamings(specifiers):
+                self._add_local(name, local)
+
+    def read_commonjs(self, assignments: list[Node]) -> None:
+        """Reads the plain assignments. Any other use of `exports` may add names that cannot be known."""
+        script = self._script
+        uses = {
+            match.start()
+            for match in _EXPORTS_WORD.finditer(script.source)
+            if self._is_exports_object(match.start())
+        }
+        if not uses:
+            return
+        for statement in assignments:
+            names = []
+            value = statement.named_children[0]
+            while value.type == "assignment_expression":
+                left = value.children[0]
+                if target := _ASSIGNED.fullmatch(script.source, left.start_byte, left.end_byte):
+                    names.append((target[1] or b"").decode())
+                    uses.discard(left.start_byte + target[0].index(b"exports"))
+                value = value.children[-1]
+            for name in dict.fromkeys(names):
+                self._add_value(name, value) if name else self._add_whole_module(value)
+        if not any(declaration.name == DEFAULT for declaration in self._found):
+            self._found.append(Declaration(DEFAULT, "variable"))
+        if uses:
+            self.add_unknown()
+
+    def add_component(self) -> None:
+        self._found.append(Declaration(DEFAULT, "component"))
+
+    def add_unknown(self) -> None:
+        self._found.append(Declaration(WILDCARD, public=False))
+
+    def finish(self) -> tuple[Declaration, ...]:
+        return tuple(dict.fromkeys(self._found))
+
+    def _is_exports_object(self, offset: int) -> bool:
+        token = self._script.token_at(offset)
+        if token.type == "property_identifier":
+            return self._script.source.endswith(b"module.", 0, offset)
+        return token.type == "identifier" and token.start_byte == offset
+
+    def _read_reexport(self, statement: Node, module: str, specifiers: list[Node], namespace: Node | None) -> None:
+        renamings = self._imports.renamings(specifiers)
+        kind: EdgeKind = "type" if self._imports.is_for_types(statement, specifiers) else "import"
+        self._imports.add(Import(module, line_of(statement), kind, tuple(original for original, _ in renamings)))
+        if namespace:
+            renamings = [("", self._script.name(namespace.children[-1]))]
+        elif any(child.type == "*" for child in statement.children):
+            renamings = [("", WILDCARD)]
+        self._found += [Declaration(name, origin=module, original=original) for original, name in renamings]
+
+    def _add_whole_module(self, value: Node) -> None:
+        """`module.exports = value`, or TypeScript's `export = value`."""
+        origin = self._origin_of(value)
+        if origin and not origin[1]:
+            self._found += [Declaration(name, origin=origin[0]) for name in (DEFAULT, WILDCARD)]
+        elif value.type == "object":
+            self._found.append(Declaration(DEFAULT, "variable"))
+            for member in parts(value):
+                self._add_property(member)
+        else:
+            self._add_value(DEFAULT, value)
+            self.add_unknown()
+
+    def _add_property(self, member: Node) -> None:
+        key = field(member, "key") or field(member, "name") or member
+        if key.type in ("property_identifier", "shorthand_property_identifier", "string"):
+            self._add_value(self._script.name(key), field(member, "value") or member)
+        elif member.type == "spread_element" and (origin := self._origin_of(member.children[-1])) and not origin[1]:
+            self._found.append(Declaration(WILDCARD, origin=origin[0]))
+        else:
+            self.add_unknown()
+
+    def _add_value(self, name: str, value: Node) -> None:
+        if value.type in _NAMES:
+            self._add_local(name, self._script.text(value))
+        elif not self._add_imported(name, value):
+            self._found += described(self._script, name, value)
+
+    def _add_local(self, name: str, local: str) -> None:
+        if binding := self._imports.bindings.get(local):
+            self._found.append(Declaration(name, origin=binding.module, original=binding.original))
+        else:
+            shapes = [each for node in self._locals.get(local, ()) for each in described(self._script, name, node)]
+            self._found += shapes or [Declaration(name, "variable")]
+
+    def _add_imported(self, name: str, value: Node) -> bool:
+        if origin := self._origin_of(value):
+            self._found.append(Declaration(name, origin=origin[0], original=origin[1]))
+        return origin is not None
+
+    def _origin_of(self, value: Node) -> tuple[str, str] | None:
+        """The module and the name there, if `value` is nothing but something imported."""
+        source, bindings = self._script.source, self._imports.bindings
+        if value.type in _NAMES:
+            binding = bindings.get(self._script.text(value))
+            return (binding.module, binding.original) if binding else None
+        if required := _REQUIRED.fullmatch(source, value.start_byte, value.end_byte):
+            return required[1].decode("utf-8", "replace"), (required[2] or b"").decode()
+        if member := _MEMBER.fullmatch(source, value.start_byte, value.end_byte):
+            binding = bindings.get(member[1].decode())
+            return (binding.module, member[2].decode()) if binding and not binding.original else None
+        return None
+
+    @cached_property
+    def _locals(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for statement in self._definitions:
+            for name, node in defined_by(self._script, statement):
+                found[name].append(node)
+        return found

@@ -1,0 +1,54 @@
+"""What a JavaScript or TypeScript file imports and exports."""
+
+from tree_sitter import Node, QueryCursor
+
+from brownfield.languages.facts import Facts
+from brownfield.languages.javascript.alias_tables import alias_declarations
+from brownfield.languages.javascript.calls import read_calls
+from brownfield.languages.javascript.comments import read_comments
+from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of
+from brownfield.languages.javascript.exports import Exports
+from brownfield.languages.javascript.imports import Imports
+from brownfield.languages.javascript.syntax import Script, parse_script
+from brownfield.languages.parsing import query
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    is_component = extension in COMPONENT_EXTENSIONS
+    source, extension, named_in_markup = scripts_of(source, extension) if is_component else (source, extension, [])
+    script = parse_script(source, extension)
+    statements = _top_level_statements(script)
+
+    imports = Imports(script, named_in_markup)
+    for statement in statements.get("import", ()):
+        imports.read_statement(statement)
+    for statement in statements.get("ambient", ()):
+        imports.read_ambient_module(statement)
+    read_calls(script, imports)
+    read_comments(script, imports)
+
+    exports = Exports(script, imports, statements.get("definition", []))
+    for statement in statements.get("export", ()):
+        exports.read_statement(statement)
+    exports.read_commonjs(statements.get("assignment", []))
+    if is_component:
+        exports.add_component()
+    if script.root.has_error:
+        imports.salvage()
+        exports.add_unknown()
+
+    return Facts(
+        imports=imports.finish(),
+        declarations=(*exports.finish(), *alias_declarations(script)),
+        error_line=script.error_line,
+    )
+
+
+def _top_level_statements(script: Script) -> dict[str, list[Node]]:
+    names = ("javascript",) if script.grammar == "javascript" else ("javascript", "typescript")
+    cursor = QueryCursor(query(script.grammar, *names))
+    cursor.set_max_start_depth(1)
+    return {
+        capture: sorted(nodes, key=lambda node: node.start_byte)
+        for capture, nodes in cursor.captures(script.root).items()
+    }

@@ -1,0 +1,75 @@
+"""From a path as it is written in an import to the file that it means."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.project import Project
+
+_TYPED = (".ts", ".tsx", ".d.ts")
+# What an import that ends in the key may mean, in the order that TypeScript tries.
+_MEANINGS = {
+    ".js": (*_TYPED, ".js", ".jsx"),
+    ".jsx": (".tsx", ".ts", ".d.ts", ".jsx", ".js"),
+    ".mjs": (".mts", ".d.mts", ".mjs"),
+    ".cjs": (".cts", ".d.cts", ".cjs"),
+}
+# TypeScript's, then those that only Node.js and bundlers add.
+_ADDED = (*_TYPED, ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json", ".vue", ".svelte")
+# React Native picks one of these when it builds.
+_PLATFORMS = tuple(f".{name}{end}" for name in ("native", "ios", "android", "web") for end in (".ts", ".tsx", ".js"))
+_IMPLEMENTATIONS = {".d.ts": (".js", ".jsx", ".mjs", ".cjs", ""), ".d.mts": (".mjs",), ".d.cts": (".cjs",)}
+_SCRIPT_ENDING = re.compile(r"(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$")
+SOURCE_ENDINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".astro")
+
+
+def as_file(project: Project, path: str, suffixes: tuple[str, ...] = ("",)) -> str | None:
+    """`suffixes` are a tsconfig's `moduleSuffixes`."""
+    stem, dot, extension = path.rpartition(".")
+    meanings = _MEANINGS.get(dot + extension)
+    if meanings and (found := _first(project, stem, meanings, suffixes)):
+        return found
+    if dot and "/" not in extension and project.exists(path):
+        return path
+    return _first(project, path, _ADDED, suffixes) or (
+        _first(project, stem, (f".d.{extension}.ts",)) if dot and "/" not in extension else _first(project, path, ("",))
+    )
+
+
+def as_index(project: Project, folder: str, suffixes: tuple[str, ...] = ("",)) -> str | None:
+    return _first(project, f"{folder}/index" if folder else "index", _ADDED, suffixes)
+
+
+def platform_variants(project: Project, path: str) -> list[str]:
+    return [stem + end for stem in (path, f"{path}/index") for end in _PLATFORMS if project.exists(stem + end)]
+
+
+def is_declaration_file(path: str) -> bool:
+    return path.endswith((".d.ts", ".d.mts", ".d.cts"))
+
+
+def implementation_of(project: Project, path: str) -> str | None:
+    """The script beside a declaration file."""
+    stem, mark, extension = path.rpartition(".d.")
+    return _first(project, stem, _IMPLEMENTATIONS.get(mark + extension, ()))
+
+
+def without_script_ending(path: str) -> str:
+    return _SCRIPT_ENDING.sub("", path)
+
+
+def files_under(project: Project, folder: str) -> Iterator[str]:
+    pending = [folder]
+    while pending:
+        for child in project.children(pending.pop()):
+            if child.endswith("/"):
+                pending.append(child[:-1])
+            else:
+                yield child
+
+
+def _first(project: Project, stem: str, endings: tuple[str, ...], suffixes: tuple[str, ...] = ("",)) -> str | None:
+    for ending in endings:
+        for suffix in suffixes:
+            if project.exists(candidate := stem + suffix + ending):
+                return candidate
+    return None

@@ -1,0 +1,58 @@
+"""Rewrites valid syntax that the grammars misread into syntax that they accept.
+
+Every offset and line stays where it was, so the new tree describes the original text. Only a file that failed to
+parse is rewritten.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+_NOT_LINE_FEED = bytes(byte if byte == 10 else 32 for byte in range(256))
+
+
+def blanked(text: bytes) -> bytes:
+    return text.translate(_NOT_LINE_FEED)
+
+
+def _as_name(text: bytes) -> bytes:
+    first, line_feed, rest = text.partition(b"\n")
+    return b"_" * len(first) + line_feed + blanked(rest)
+
+
+def _as(replacement: bytes) -> Callable[[bytes], bytes]:
+    return lambda text: replacement.ljust(len(text))
+
+
+_ALL, _TYPED, _JSX = ("javascript", "typescript", "tsx"), ("typescript", "tsx"), ("javascript", "tsx")
+# (where it applies, a pattern whose first group is the gap, what to put there)
+_GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
+    (_ALL, rb"export\s+(type)\s*\*", blanked),
+    (_ALL, rb"import\s+(defer(?=\s*\*)|source(?=\s+[\w$]+\s+from\b))", blanked),
+    (_ALL, rb"import(\.(?:defer|source))\(", blanked),
+    (_ALL, rb"from\s*['\"][^'\"\n]*['\"][ \t]*((?:with|assert)\s*\{[^{}]*\})", blanked),
+    (_ALL, rb"\((using|await using)\s+[\w$]+\s+of\b", _as(b"const")),
+    (_ALL, rb"static\s+(accessor)\s+[\w$#]", blanked),
+    (_TYPED, rb"export\s+(import)\s+[\w$]+\s*=\s*require\b", _as(b"const")),
+    # `import("x")` is not accepted in every place that a type is, but a name is.
+    (_TYPED, rb"(import\(\s*(?:'[^'\"`*\n]*'|\"[^'\"`*\n]*\")\s*\))", _as_name),
+    (_TYPED, rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z_]", blanked),
+    (_TYPED, rb"(abstract)\??:", _as_name),
+    # A generic call signature after a member that has no semicolon is read as that member's type arguments.
+    (("typescript",), rb"[\w$)\]}>'\"](?<!=>)(?://[^\n]*+|/\*(?s:.){0,4000}?\*/|\s){1,400}?(?<=\n)([ \t])[ \t]*<", _as(b";")),
+    # An ampersand that starts no entity, in JSX text or an attribute.
+    (_JSX, rb"(?<=[\w;])(&)(?=\w)", _as_name),
+)
+
+
+def without_gaps(source: bytes, grammar: str) -> bytes:
+    rewritten = bytearray(source)
+    for pattern, rewrite in _compiled(grammar):
+        for match in pattern.finditer(source):
+            rewritten[match.start(1) : match.end(1)] = rewrite(match[1])
+    return bytes(rewritten)
+
+
+@cache
+def _compiled(grammar: str) -> list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]]:
+    return [(re.compile(pattern), rewrite) for grammars, pattern, rewrite in _GAPS if grammar in grammars]

@@ -1,0 +1,141 @@
+"""A file's imports, and the local names that they bind."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from brownfield.languages.facts import EdgeKind, Import
+from brownfield.languages.javascript.syntax import Lines, Script, field, parts
+from brownfield.languages.javascript.vocabulary import DEFAULT, MENTION, REQUIRE, is_builtin
+from brownfield.languages.parsing import line_of
+
+_TYPE_ONLY = re.compile(rb"(?:import|export)\s+type(?:of)?(?:\s*[{*]|\s+(?!from\s*['\"])[\w$])")
+_TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+\Z)")
+_MEMBER = re.compile(rb"(?<![\w$])([\w$]++)\s*+\??\.(?=\s*([\w$]+))")
+_DESTRUCTURED = re.compile(rb"\}\s*=\s*([\w$]++)(?![.(\[])")
+_STATEMENT = re.compile(
+    rb"^[ \t]*(?P<keyword>import|export)\b(?:[\w$\s,*]{0,200}?(?:\{[^{}'\"]*+\}\s*)?\bfrom)?\s*['\"](?P<module>[^'\"\n]+)['\"]",
+    re.MULTILINE,
+)
+
+
+class Binding(NamedTuple):
+    module: str
+    original: str  # empty for the module as a whole
+    position: int  # of its import
+
+
+class Imports:
+    def __init__(self, script: Script, found: list[Import]) -> None:
+        self.bindings: dict[str, Binding] = {}
+        self._script = script
+        self._found = found
+
+    def add(self, found: Import, bound: dict[str, str] | None = None) -> None:
+        """`bound` maps local names to the names that they have in the module."""
+        for local, original in (bound or {}).items():
+            self.bindings.setdefault(local, Binding(found.module, original, len(self._found)))
+        self._found.append(found)
+
+    def read_statement(self, statement: Node, kind: EdgeKind = "import") -> None:
+        script = self._script
+        source, form = field(statement, "source"), ""
+        bound: dict[str, str] = {}
+        specifiers: list[Node] = []
+        for clause in statement.named_children:
+            if clause.type == "import_require_clause":
+                source, form = field(clause, "source"), REQUIRE
+                bound[script.text(clause.children[0])] = ""
+            elif clause.type == "import_clause":
+                for part in clause.named_children:
+                    if part.type == "identifier":
+                        bound[script.text(part)] = DEFAULT
+                    elif part.type == "namespace_import":
+                        bound[script.text(part.children[-1])] = ""
+                    elif part.type == "named_imports":
+                        specifiers = parts(part)
+        if source is None:
+            return
+        if self.is_for_types(statement, [] if bound else specifiers):
+            kind = "type"
+        bound.update((local, original) for original, local in self.renamings(specifiers))
+        names = tuple(filter(None, bound.values()))
+        self.add(Import(script.name(source), line_of(statement), kind, names, form), bound)
+
+    def read_ambient_module(self, statement: Node) -> None:
+        """`declare module "x" {}` augments that module, and may hold imports of its own."""
+        module = statement.named_children[0] if statement.named_child_count else statement
+        name, body = field(module, "name"), field(module, "body")
+        if module.type != "module" or name is None or name.type != "string":
+            return
+        self.add(Import(self._script.name(name), line_of(statement), "type", form=MENTION))
+        for inner in body.named_children if body else ():
+            if inner.type in ("import_statement", "export_statement"):
+                self.read_statement(inner, "type")
+
+    def is_for_types(self, statement: Node, specifiers: list[Node]) -> bool:
+        source = self._script.source
+        return bool(_TYPE_ONLY.match(source, statement.start_byte)) or (
+            bool(specifiers) and all(_TYPE_SPECIFIER.match(source, each.start_byte, each.end_byte) for each in specifiers)
+        )
+
+    def renamings(self, specifiers: list[Node]) -> list[tuple[str, str]]:
+        """(a, b) for each `a as b`, and (a, a) for each `a`."""
+        name = self._script.name
+        return [
+            (name(first), name(field(specifier, "alias") or first))
+            for specifier in specifiers
+            if (first := field(specifier, "name"))
+        ]
+
+    def destructured(self, pattern: Node) -> dict[str, str]:
+        """{b: a} for `{ a: b }`, and {a: a} for `{ a }`. A name with a default value need not exist."""
+        script, bound = self._script, {}
+        for part in pattern.named_children:
+            key, value = field(part, "key"), field(part, "value")
+            if part.type == "shorthand_property_identifier_pattern":
+                bound[script.text(part)] = script.text(part)
+            elif key and value and key.type != "computed_property_name" and value.type != "assignment_pattern":
+                bound[script.text(value)] = script.name(key)
+        return bound
+
+    def salvage(self) -> None:
+        """Finds the statements that a syntax error swallowed."""
+        script, lines = self._script, Lines(self._script.source)
+        known = {found.module for found in self._found if found.kind != "dynamic"}
+        for match in _STATEMENT.finditer(script.source):
+            module, start = match["module"].decode("utf-8", "replace"), match.start("keyword")
+            if module not in known and script.is_code(start):
+                kind: EdgeKind = "type" if _TYPE_ONLY.match(script.source, start) else "import"
+                self.add(Import(module, lines.at(start), kind))
+
+    def finish(self) -> tuple[Import, ...]:
+        found = self._found
+        for position, members in self._members_used().items():
+            found[position] = replace(found[position], names=tuple(dict.fromkeys([*found[position].names, *members])))
+        return tuple(sorted(found, key=lambda each: each.line))
+
+    def _members_used(self) -> dict[int, dict[str, None]]:
+        """What `tools.name` and `const { name } = tools` take from each module that is bound as a whole."""
+        script = self._script
+        wholes = {
+            local.encode(): binding.position
+            for local, binding in self.bindings.items()
+            if not binding.original and not is_builtin(binding.module)
+        }
+        used: dict[int, dict[str, None]] = {position: {} for position in wholes.values()}
+        if not wholes:
+            return used
+        for match in _MEMBER.finditer(script.source):
+            if match[1] in wholes:
+                members, name = used[wholes[match[1]]], match[2].decode()
+                if name not in members and script.token_at(match.start()).type == "identifier":
+                    members[name] = None
+        for match in _DESTRUCTURED.finditer(script.source):
+            if match[1] in wholes:
+                pattern = script.root.named_descendant_for_byte_range(match.start(), match.start() + 1)
+                if pattern and pattern.type == "object_pattern":
+                    used[wholes[match[1]]].update(dict.fromkeys(self.destructured(pattern).values()))
+        return used

@@ -1,0 +1,110 @@
+"""`package.json` files, and which of the repository's packages a name means."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from brownfield.languages.javascript.manifests import Manifest, Table, read_json, read_yaml_list, string, strings, table
+from brownfield.languages.javascript.patterns import expand_braces, matches_glob
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, is_within, join, parent
+
+_DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_LOCAL_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)")
+_WORKSPACE_ALIAS = re.compile(r"workspace:(@?[^@]+)@")
+_MAJOR_VERSION = re.compile(r"[\^~=v]?(\d+)(?:\.[\w.*+-]*)?")
+
+
+def split_specifier(specifier: str) -> tuple[str, str]:
+    """`@shop/cart/total` is the package `@shop/cart` and its subpath `./total`."""
+    name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
+    return name, "." + specifier[len(name) :]
+
+
+class Packages:
+    """A package is known by its folder."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @tracked
+    def manifest(self, path: str) -> Manifest:
+        return read_json(self.project.text(path) or "")
+
+    def settings(self, package: str) -> Table:
+        return self.manifest(f"{package}/package.json" if package else "package.json").settings
+
+    @tracked
+    def around(self, folder: str) -> tuple[str, ...]:
+        """The packages that hold `folder`, nearest first."""
+        return tuple(each for each in (folder, *ancestors(folder)) if self.project.exists(join(each, "package.json")))
+
+    @tracked
+    def owner(self, folder: str) -> str:
+        """The nearest real package, passing over files that only set `type` or `main` for a folder."""
+        real = ("name", "dependencies", "devDependencies")
+        return next((each for each in self.around(folder) if any(key in self.settings(each) for key in real)), "")
+
+    @tracked
+    def dependencies(self, package: str) -> dict[str, str]:
+        settings = self.settings(package)
+        return {name: string(wanted) for key in _DEPENDENCY_FIELDS for name, wanted in table(settings.get(key)).items()}
+
+    def wanted(self, around: tuple[str, ...], name: str) -> tuple[str, str] | None:
+        """The nearest package that depends on `name`, and the version that it asks for."""
+        return next(((each, self.dependencies(each)[name]) for each in around if name in self.dependencies(each)), None)
+
+    @tracked
+    def find(self, around: tuple[str, ...], name: str) -> str | None:
+        """The package of this repository that would be installed as `name`."""
+        asker, version = self.wanted(around, name) or ("", "")
+        if local := _LOCAL_PATH.match(version):
+            folder = join(asker, local[1])
+            return folder if self.project.is_folder(folder) else None
+        if alias := _WORKSPACE_ALIAS.match(version):
+            name = alias[1]
+        elif not version.startswith(("workspace:", "catalog:")) and (":" in version or "/" in version):
+            return None
+        for root in dict.fromkeys((*around, *ancestors(around[0] if around else ""), "")):
+            member = self._members(root).get(name)
+            if member is not None and _may_satisfy(string(self.settings(member).get("version")), version):
+                return member
+        return None
+
+    @tracked
+    def pnpm_patterns(self, root: str) -> list[str] | None:
+        text = self.project.text(join(root, "pnpm-workspace.yaml"))
+        return read_yaml_list(text, "packages") if text else []
+
+    @tracked
+    def _members(self, root: str) -> dict[str, str]:
+        """The packages of the workspace at `root`, by name."""
+        included, excluded = [], []
+        for written in self._member_patterns(root):
+            patterns = [join(root, each) for each in expand_braces(written.removeprefix("!"))]
+            (excluded if written.startswith("!") else included).extend(patterns)
+        if not included:
+            return {}
+        members: dict[str, str] = {}
+        for folder in sorted(map(parent, self.project.named("package.json")), key=lambda each: each.count("/")):
+            listed = is_within(folder, root) and any(matches_glob(pattern, folder) for pattern in included)
+            if listed and "node_modules" not in folder and not any(matches_glob(each, folder) for each in excluded):
+                members.setdefault(string(self.settings(folder).get("name")), folder)
+        members.setdefault(string(self.settings(root).get("name")), root)
+        return members
+
+    def _member_patterns(self, root: str) -> Iterator[str]:
+        workspaces: Any = self.settings(root).get("workspaces")
+        yield from strings(table(workspaces).get("packages", workspaces))
+        yield from self.pnpm_patterns(root) or ()
+        if lerna := self.manifest(join(root, "lerna.json")).settings:
+            yield from strings(lerna.get("packages", "packages/*"))
+        projects = self.manifest(join(root, "rush.json")).settings.get("projects")
+        for project in projects if isinstance(projects, list) else ():
+            yield from strings(table(project).get("projectFolder"))
+
+
+def _may_satisfy(version: str, wanted: str) -> bool:
+    """False where another major version is asked for, which comes from the registry. 0.0.0 is a placeholder."""
+    own, asked = _MAJOR_VERSION.fullmatch(version), _MAJOR_VERSION.fullmatch(wanted)
+    return not own or not asked or own[1] == asked[1] or version.startswith("0.0.0")

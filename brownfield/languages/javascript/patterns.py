@@ -1,0 +1,50 @@
+"""The two kinds of pattern in JavaScript's manifests: globs over paths, and keys with one star."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+_BRACES = re.compile(r"\{([^{}]*)\}")
+_MOST_ALTERNATIVES = 256
+
+
+def matches_glob(pattern: str, path: str) -> bool:
+    """`*` and `?` stay within one folder, `**` spans any number, and brackets are plain text."""
+    fixed = pattern.partition("*")[0].partition("?")[0]
+    if not path.startswith(fixed.rstrip("/")):
+        return False
+    names = path.split("/")
+    reached = {0}
+    for part in pattern.split("/"):
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            part = part.replace("[", "[[]")
+            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
+        if not reached:
+            return False
+    return len(names) in reached
+
+
+def expand_braces(pattern: str) -> list[str]:
+    done, pending = [], [pattern]
+    while pending and len(done) + len(pending) <= _MOST_ALTERNATIVES:
+        text = pending.pop()
+        if braces := _BRACES.search(text):
+            pending += [text[: braces.start()] + each + text[braces.end() :] for each in braces[1].split(",")]
+        else:
+            done.append(text)
+    return done
+
+
+def best_key(keys: Iterable[str], specifier: str) -> tuple[str, str] | None:
+    """The key that matches, and what its star stands for. An exact key wins, then the longest start."""
+    best, best_rank = None, (-1, 0)
+    for key in keys:
+        start, star, end = key.partition("*")
+        if not star and key == specifier:
+            return key, ""
+        fits = star and len(specifier) >= len(key) - 1 and specifier.startswith(start) and specifier.endswith(end)
+        if fits and (len(start), len(key)) > best_rank:
+            best, best_rank = (key, specifier[len(start) : len(specifier) - len(end)]), (len(start), len(key))
+    return best

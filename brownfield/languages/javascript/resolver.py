@@ -1,0 +1,138 @@
+"""Turns a JavaScript or TypeScript file's imports into edges."""
+
+import re
+
+from brownfield.languages.facts import EdgeKind, Facts, Import
+from brownfield.languages.javascript.contracts import Contracts
+from brownfield.languages.javascript.conventions import Conventions
+from brownfield.languages.javascript.entries import Found
+from brownfield.languages.javascript.files import (
+    SOURCE_ENDINGS,
+    as_file,
+    files_under,
+    is_declaration_file,
+    platform_variants,
+)
+from brownfield.languages.javascript.names import Names
+from brownfield.languages.javascript.patterns import expand_braces, matches_glob
+from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
+from brownfield.languages.javascript.vocabulary import DEFAULT, FILE_PATH, GLOB, GUARDED, MENTION, REQUIRE, URL
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project
+from brownfield.repository.paths import basename, is_within, join, parent
+
+# What an install or a framework writes, and a repository does not hold.
+_GENERATED = re.compile(r"(?:^|/)(?:node_modules|\.svelte-kit|\.nuxt|\.next|\.astro|\.wxt|\+types|\$types)(?:[/.]|$)")
+_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._specifiers = Specifiers(project)
+        self._packages = self._specifiers.packages
+        self._names = Names(self._specifiers)
+        self._contracts = Contracts(self._specifiers, self._names)
+        self._conventions = Conventions(self._packages)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        links.module = package = self._packages.owner(parent(path))
+        if path.endswith(".json"):
+            self._link_manifest(path, links)
+            return
+        roots = (f"{package}/{name}".lstrip("/") for name in ("src", "lib", "source"))
+        links.source_root = next((root for root in roots if is_within(path, root)), package)
+        if reason := self._conventions.reason_loaded(path, package):
+            links.loaded(path, reason)
+        for each in facts.imports:
+            if each.form == GLOB:
+                self._link_glob(path, each, links)
+            elif isinstance(outcome := self._resolve(path, each), Found):
+                self._link_found(path, each, outcome, links)
+            else:
+                self._link_missing(path, each, outcome, links)
+
+    def _resolve(self, path: str, imported: Import) -> Found | Missing:
+        folder, specifier = parent(path), imported.module
+        if imported.form in (FILE_PATH, URL):
+            target = join(folder, without_bundler_syntax(specifier))
+            found = target if self.project.exists(target) else as_file(self.project, target)
+            if found and (imported.form == FILE_PATH or "." in basename(target)):
+                return Found(found)
+            return Missing("no such file", certain=True)
+        if "!" in specifier:
+            specifier = without_bundler_syntax(specifier)
+        is_require = imported.form == REQUIRE or (imported.kind != "dynamic" and path.endswith((".cts", ".cjs")))
+        return self._specifiers.resolve(self._specifiers.setting_of(path), folder, specifier, is_require)
+
+    def _link_found(self, path: str, imported: Import, found: Found, links: Links) -> None:
+        kind: EdgeKind = "via" if found.is_built else imported.kind
+        line = imported.line
+        if found.implementation and kind in ("import", "dynamic") and path.endswith(_JAVASCRIPT):
+            # Node.js loads the script itself, and only an editor reads its declarations.
+            links.add(found.implementation, kind, line, imported.module)
+            kind = "type"
+        elif found.implementation:
+            links.add(found.implementation, "via", line)
+        links.add(found.target, kind, line, imported.module)
+        if found.target.endswith(SOURCE_ENDINGS) and "?" not in imported.module:
+            for name in imported.names:
+                self._link_name(imported, found, name, links)
+
+    def _link_name(self, imported: Import, found: Found, name: str, links: Links) -> None:
+        use = f"{imported.module}#{name}"
+        # `require` gives the module as a whole, whether or not that has a default export.
+        is_whole = name == DEFAULT and imported.form == REQUIRE
+        absent = not is_whole and imported.scope != GUARDED and not found.is_built
+        for module in filter(None, (found.target, found.implementation)):
+            origins = self._names.origins(module, name)
+            for origin, _ in origins.places:
+                links.add(origin, "via", imported.line, "" if is_whole else use)
+            # A declaration file may export names without saying so.
+            absent = absent and origins.absent and (not is_declaration_file(module) or bool(found.implementation))
+        if absent:
+            links.absent(use, imported.line)
+
+    def _link_missing(self, path: str, imported: Import, missing: Missing, links: Links) -> None:
+        specifier = imported.module
+        if not missing.certain or imported.form in (MENTION, URL) or _GENERATED.search(specifier):
+            return
+        if is_relative(specifier) and (variants := platform_variants(self.project, join(parent(path), specifier))):
+            for variant in variants:
+                links.add(variant, imported.kind, imported.line, specifier)
+            return
+        if imported.scope != GUARDED:
+            links.absent(specifier, imported.line)
+        if missing.reason:
+            links.unresolved(specifier, imported.line, missing.reason)
+
+    def _link_glob(self, path: str, imported: Import, links: Links) -> None:
+        included, excluded = [], []
+        for written in imported.names:
+            for pattern in expand_braces(written.removeprefix("!")):
+                if pattern.startswith("/"):
+                    pattern = join(links.module, "." + pattern)
+                elif is_relative(pattern):
+                    pattern = join(parent(path), pattern)
+                elif not written.startswith("!"):
+                    continue
+                (excluded if written.startswith("!") else included).append(pattern)
+        for pattern in included:
+            for file in files_under(self.project, parent(pattern.partition("*")[0])):
+                is_named = file.endswith(SOURCE_ENDINGS) and matches_glob(pattern, file)
+                if is_named and not any(matches_glob(each, file) for each in excluded):
+                    links.add(file, "convention", imported.line)
+
+    def _link_manifest(self, path: str, links: Links) -> None:
+        is_package = basename(path) == "package.json"
+        if problem := self._packages.manifest(path).problem:
+            lost = "its entry points, workspaces and imports" if is_package else "its path aliases"
+            links.problem(f"{problem}, so {lost} are unknown")
+        if is_package:
+            self._contracts.link(path, links)
+            if self._packages.pnpm_patterns(parent(path)) is None:
+                links.problem("The pnpm-workspace.yaml beside it is not valid YAML, so its members are unknown")
+            return
+        for base in self._specifiers.configs.read(path).missing_bases:
+            if not _GENERATED.search(base):
+                links.problem(f"It extends {base}, which is not in the repository, so path aliases may be missing")

@@ -1,0 +1,175 @@
+"""Resolves a module specifier as TypeScript does, and where that finds nothing, as a bundler would."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from brownfield.languages.javascript.aliases import Alias, Aliases
+from brownfield.languages.javascript.entries import Entries, Found
+from brownfield.languages.javascript.files import as_file, as_index
+from brownfield.languages.javascript.manifests import table
+from brownfield.languages.javascript.packages import Packages, split_specifier
+from brownfield.languages.javascript.patterns import best_key
+from brownfield.languages.javascript.tsconfig import Configs, Options
+from brownfield.languages.javascript.vocabulary import is_builtin
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import is_within, join, parent
+
+
+class Setting:
+    """All that a specifier's meaning depends on, but the importer's folder. Files with equal settings share one."""
+
+    def __init__(self, options: tuple[Options, ...], packages: tuple[str, ...], aliases: tuple[Alias, ...]) -> None:
+        self.options = options
+        self.packages = packages
+        self.aliases = aliases
+        self.suffixes = options[0].suffixes if options else ("",)
+        self.conditions = frozenset({"types", "node", "default"}.union(*(each.conditions for each in options)))
+
+
+class Missing(NamedTuple):
+    reason: str = ""  # why it looks local; empty if it does not
+    certain: bool = False  # nothing outside the repository is declared to supply it
+
+
+def is_relative(specifier: str) -> bool:
+    return specifier.startswith(("./", "../")) or specifier in (".", "..")
+
+
+def without_bundler_syntax(specifier: str) -> str:
+    """Drops webpack's `loader!` prefixes, and a `?query` or `#fragment`."""
+    specifier = specifier.partition("?")[0] if "!" not in specifier else specifier.rpartition("!")[2].partition("?")[0]
+    return specifier[:1] + specifier[1:].partition("#")[0]
+
+
+class Specifiers:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.packages = Packages(project)
+        self.configs = Configs(self.packages)
+        self.entries = Entries(self.packages, self.configs)
+        self.aliases = Aliases(self.packages)
+
+    @tracked
+    def setting_of(self, path: str) -> Setting:
+        return self._setting_in(parent(path), self.configs.governing(path))
+
+    def resolve(self, setting: Setting, folder: str, specifier: str, is_require: bool) -> Found | Missing:
+        if not is_relative(specifier):
+            return self._bare(setting, specifier, is_require)
+        return self._relative(setting, folder, specifier)
+
+    @tracked
+    def _setting_in(self, folder: str, configs: tuple[str, ...]) -> Setting:
+        options = tuple(self.configs.read(each).options for each in configs)
+        return self._shared(options, self.packages.around(folder), self.aliases.in_force(folder))
+
+    @tracked
+    def _shared(self, options: tuple[Options, ...], packages: tuple[str, ...], aliases: tuple[Alias, ...]) -> Setting:
+        return Setting(options, packages, aliases)
+
+    @tracked
+    def _relative(self, setting: Setting, folder: str, written: str) -> Found | Missing:
+        for specifier in dict.fromkeys((without_bundler_syntax(written), written)):
+            target = join(folder, specifier.replace("\\", "/"))
+            folder_only = specifier.endswith(("/", "/.", "/..")) or specifier in (".", "..")
+            for place in (target, *_in_other_roots(setting, target)):
+                if found := self._at(setting, place, folder_only):
+                    return found
+        target = join(folder, without_bundler_syntax(written))
+        return self._unbuilt(target) or Missing("no such file", certain=True)
+
+    def _at(self, setting: Setting, path: str, folder_only: bool = False) -> Found | None:
+        if not folder_only and path and (file := as_file(self.project, path, setting.suffixes)):
+            return self.entries.with_implementation(file)
+        if not self.project.is_folder(path):
+            return None
+        if self.project.exists(join(path, "package.json")):
+            return self.entries.main(path)
+        index = as_index(self.project, path, setting.suffixes)
+        return self.entries.with_implementation(index) if index else None
+
+    def _unbuilt(self, target: str) -> Found | None:
+        """The source of a path into a package's build output, such as `../dist/index.js`."""
+        package = self.packages.owner(parent(target))
+        inside = target[len(package) :].lstrip("/")
+        first = inside.partition("/")[0]
+        if first not in ("dist", "build", "lib", "out") or self.project.is_folder(join(package, first)):
+            return None
+        source = self.entries.source_of(package, inside)
+        return Found(source, is_built=True) if source else None
+
+    @tracked
+    def _bare(self, setting: Setting, written: str, is_require: bool) -> Found | Missing:
+        specifier = without_bundler_syntax(written)
+        if is_relative(specifier):
+            return Missing()
+        reason = ""
+        for place, why in self._aliased_places(setting, specifier):
+            if found := self._at(setting, place) or (why and self._unbuilt(place)):
+                return found
+            reason = reason or ("" if "node_modules" in place else why)
+        renamed = (each.applied(specifier) for each in setting.aliases if not each.is_path)
+        specifier = next(filter(None, renamed), specifier)
+        if is_builtin(specifier) or ":" in specifier.partition("/")[0]:
+            return Missing()
+        conditions = setting.conditions | {"require" if is_require else "import"}
+        outcome = (self._internal if specifier.startswith("#") else self._in_package)(setting, specifier, conditions)
+        if isinstance(outcome, Found) or outcome.reason or not outcome.certain:
+            return outcome
+        if not reason and specifier.startswith(("@/", "~/")):
+            reason = "no tsconfig or bundler configuration that can be read defines this alias"
+        return Missing(reason, certain=True)
+
+    def _aliased_places(self, setting: Setting, specifier: str) -> Iterator[tuple[str, str]]:
+        """Each path that `specifier` may stand for, with the reason to give if nothing is there."""
+        for options in setting.options:
+            paths = dict(options.paths)
+            if match := best_key(paths, specifier):
+                why = "" if match[0] == "*" else f"the tsconfig path {match[0]} leads to no file"
+                yield from ((join("", target.replace("*", match[1], 1)), why) for target in paths[match[0]])
+            if options.base_url is not None and not specifier.startswith("/"):
+                yield join(options.base_url, specifier), ""
+        for alias in setting.aliases:
+            if alias.is_path and (place := alias.applied(specifier)) is not None:
+                yield place, "" if alias.key == "@theme" else f"the alias {alias.key} leads to no file"
+        if specifier.startswith("/"):
+            # Bundlers serve the project's root at `/`.
+            yield join(setting.packages[0] if setting.packages else "", "." + specifier), ""
+
+    def _internal(self, setting: Setting, specifier: str, conditions: frozenset[str]) -> Found | Missing:
+        """A `#name` from the nearest package's `imports`."""
+        package = setting.packages[0] if setting.packages else ""
+        targets = self.entries.mapped(table(self.packages.settings(package).get("imports")), specifier, conditions)
+        if targets and not targets[0].startswith("./"):
+            return self._in_package(setting, targets[0], conditions)
+        reason = "the package's imports lead to no file" if targets else ""
+        return self.entries.first(package, targets, "") or Missing(reason, certain=True)
+
+    def _in_package(self, setting: Setting, specifier: str, conditions: frozenset[str]) -> Found | Missing:
+        name, subpath = split_specifier(specifier)
+        package = self._itself(setting, name)
+        if package is None and name:
+            package = self.packages.find(setting.packages, name)
+        if package is None:
+            wanted = self.packages.wanted(setting.packages, name)
+            if wanted and wanted[1].startswith("workspace:"):
+                return Missing(f"no workspace member is named {name}", certain=True)
+            return Missing(certain=wanted is None)
+        found = self.entries.exported(package, subpath, conditions)
+        return found or Missing(f"the package {name} has no source for it", certain=True)
+
+    def _itself(self, setting: Setting, name: str) -> str | None:
+        """A package that has `exports` may import itself by name."""
+        for package in setting.packages:
+            settings = self.packages.settings(package)
+            if "name" in settings:
+                return package if settings["name"] == name and "exports" in settings else None
+        return None
+
+
+def _in_other_roots(setting: Setting, target: str) -> Iterator[str]:
+    """`rootDirs` merges several folders into one."""
+    for options in setting.options:
+        own = max((root for root in options.root_dirs if is_within(target, root)), key=len, default=None)
+        if own is not None:
+            yield from (join(root, target[len(own) :].lstrip("/")) for root in options.root_dirs if root != own)

@@ -1,0 +1,161 @@
+"""`tsconfig.json` and `jsconfig.json`: what each says once it is extended, and which of them governs a file."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from brownfield.languages.javascript.manifests import Table, string, strings, table
+from brownfield.languages.javascript.packages import Packages, split_specifier
+from brownfield.languages.javascript.patterns import matches_glob
+from brownfield.languages.project import tracked
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+_OWN_FOLDER = "${configDir}"
+_NOT_INHERITED = ("extends", "references", "compilerOptions")
+
+
+class Options(NamedTuple):
+    """What bears on resolution. Paths are from the repository's root."""
+
+    paths: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    base_url: str | None = None
+    root_dirs: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ("",)
+
+
+class Config(NamedTuple):
+    options: Options
+    files: frozenset[str]
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+    references: tuple[str, ...]
+    output_folders: tuple[str, ...]
+    input_folders: tuple[str, ...]
+    missing_bases: tuple[str, ...]
+
+    def covers(self, path: str) -> bool:
+        return path in self.files or (
+            any(matches_glob(pattern, path) for pattern in self.include)
+            and not any(matches_glob(pattern, path) for pattern in self.exclude)
+        )
+
+
+class Configs:
+    def __init__(self, packages: Packages) -> None:
+        self.project = packages.project
+        self._packages = packages
+
+    def governing(self, path: str) -> tuple[str, ...]:
+        """The config that includes `path`, and then the nearest one, as tools fall back on that."""
+        nearest, candidates = self._candidates(parent(path))
+        covering = next((each for each in candidates if self.read(each).covers(path)), None)
+        return nearest if covering is None or (covering,) == nearest else (covering, *nearest)
+
+    @tracked
+    def read(self, path: str) -> Config:
+        folder = parent(path)
+        chain, missing = self._chain(path)
+        # Each setting, with the folder of the file that gives it.
+        given: dict[str, tuple[Any, str]] = {}
+        for each in chain:
+            settings = self._settings(each)
+            for key, value in (*settings.items(), *table(settings.get("compilerOptions")).items()):
+                if key not in _NOT_INHERITED:
+                    given.setdefault(key, (value, parent(each)))
+
+        def located(text: str, start: str) -> str:
+            text = text.replace("\\", "/")
+            return join(folder, "." + text[len(_OWN_FOLDER) :]) if text.startswith(_OWN_FOLDER) else join(start, text)
+
+        def paths(key: str) -> tuple[str, ...]:
+            value, start = given.get(key, (None, ""))
+            return tuple(located(each, start) for each in strings(value))
+
+        def words(key: str) -> tuple[str, ...]:
+            return tuple(strings(given.get(key, (None, ""))[0]))
+
+        base_url = next(iter(paths("baseUrl")), None)
+        aliases, start = given.get("paths", (None, ""))
+        start = start if base_url is None else base_url
+        mapped = tuple((key, tuple(located(to, start) for to in strings(tos))) for key, tos in table(aliases).items())
+        include = paths("include") if "include" in given or "files" in given else (folder,)
+        return Config(
+            Options(mapped, base_url, paths("rootDirs"), words("customConditions"), words("moduleSuffixes") or ("",)),
+            files=frozenset(paths("files")),
+            include=tuple(each if "*" in basename(each) else join(each, "**") for each in include),
+            exclude=tuple(join(each, "**") for each in paths("exclude")),
+            references=tuple(self._references(path)),
+            output_folders=paths("outDir") + paths("declarationDir"),
+            input_folders=paths("rootDir") or tuple(each.partition("*")[0].rstrip("/") for each in include),
+            missing_bases=tuple(missing),
+        )
+
+    @tracked
+    def _candidates(self, folder: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The nearest config, and those that may include a file of `folder`, best first."""
+        above = self._candidates_above(folder)
+        if not above:
+            return (), ()
+        candidates = [each for config in above for each in self._with_references(config)]
+        nearest = self.read(above[0]).options
+        # Where all agree there is nothing to choose, which spares matching each file against globs.
+        return above[:1], tuple(candidates) if any(self.read(each).options != nearest for each in candidates) else ()
+
+    def _candidates_above(self, folder: str) -> tuple[str, ...]:
+        names = ("tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json")
+        paths = (f"{each}/{name}" if each else name for each in (folder, *ancestors(folder)) for name in names)
+        return tuple(filter(self.project.exists, paths))
+
+    @tracked
+    def _with_references(self, path: str) -> list[str]:
+        """The projects that `path` refers to at any depth, then itself: a file is built by the innermost."""
+        found, seen = [path], {path}
+        for config in found:
+            fresh = [each for each in self.read(config).references if each not in seen]
+            found += fresh
+            seen.update(fresh)
+        return [*found[1:], path]
+
+    def _references(self, path: str) -> Iterator[str]:
+        references = self._settings(path).get("references")
+        for reference in references if isinstance(references, list) else ():
+            target = join(parent(path), string(table(reference).get("path")))
+            if found := self._existing(target, join(target, "tsconfig.json")):
+                yield found
+
+    def _chain(self, path: str) -> tuple[list[str], list[str]]:
+        """`path` and all that it extends, the strongest first; and the bases that it names in vain."""
+        chain: dict[str, None] = {}
+        missing, pending = [], [path]
+        while pending:
+            config = pending.pop()
+            if config in chain:
+                continue
+            chain[config] = None
+            for written in strings(self._settings(config).get("extends")):
+                if base := self._base(parent(config), written.replace("\\", "/")):
+                    pending.append(base)
+                elif config == path and written.startswith("."):
+                    missing.append(written)
+        return list(chain), missing
+
+    def _base(self, folder: str, written: str) -> str | None:
+        # A path through node_modules names a package too.
+        written = written.rpartition("node_modules/")[2]
+        if written.startswith(("./", "../")) or written in (".", ".."):
+            target = join(folder, written)
+            return self._existing(target, target + ".json", join(target, "tsconfig.json"))
+        name, subpath = split_specifier(written)
+        package = self._packages.find(self._packages.around(folder), name)
+        if package is None:
+            return None
+        settings = self._packages.settings(package)
+        named = string(table(settings.get("exports")).get(subpath)) or (subpath == "." and string(settings.get("tsconfig")))
+        target = join(package, named or subpath)
+        return self._existing(target, target + ".json", join(target, "tsconfig.json"))
+
+    def _existing(self, *paths: str) -> str | None:
+        return next(filter(self.project.exists, paths), None)
+
+    def _settings(self, path: str) -> Table:
+        return self._packages.manifest(path).settings

@@ -1,0 +1,28 @@
+"""The words that the extractor writes into facts and the resolver reads."""
+
+# `Import.form`. An `import` or `export ... from` has none.
+REQUIRE = "require"
+FILE_PATH = "path"  # relative to the file even without `./`: a triple-slash reference
+URL = "url"  # the same, in `new URL()`, where it may as well name a folder or a build product
+MENTION = "mention"  # a module that is named but need not exist: a mock, an augmentation, `require.resolve`
+GLOB = "glob"  # `import.meta.glob`, with the patterns as its names
+
+# `Import.scope`: the file copes if the import fails.
+GUARDED = "guarded"
+
+DEFAULT = "default"
+# The name of the private declarations that hold a bundler's aliases: `original` is replaced by `origin`.
+ALIAS = "<alias>"
+
+_BUILTINS = """
+    assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain
+    events fs http http2 https inspector module net os path perf_hooks process punycode querystring readline repl
+    stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib
+    assert/strict dns/promises fs/promises path/posix path/win32 readline/promises stream/consumers stream/promises
+    stream/web timers/promises util/types
+"""
+_BUILTIN_NAMES = frozenset(_BUILTINS.split())
+
+
+def is_builtin(specifier: str) -> bool:
+    return specifier in _BUILTIN_NAMES or specifier.startswith(("node:", "bun:"))
