@@ -11,7 +11,11 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 
 _TOOLS = "vite vitest webpack rollup rspack rsbuild svelte nuxt vue astro babel craco electron.vite"
 _CONFIG_NAMES = [f"{tool}.config.{end}" for tool in _TOOLS.split() for end in ("js", "ts", "mjs", "mts", "cjs")]
-_QUASAR = {"src": "src", "app": "", **{name: f"src/{name}" for name in ("components", "layouts", "pages", "boot", "stores")}}
+_QUASAR = {
+    "src": "src",
+    "app": "",
+    **{name: f"src/{name}" for name in ("components", "layouts", "pages", "boot", "stores")},
+}
 # dependency: {alias: folder}
 _STANDARD = {
     "@docusaurus/core": {"@site": "", "@theme": "src/theme"},

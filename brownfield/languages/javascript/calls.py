@@ -110,4 +110,6 @@ def _is_type(script: Script, steps: list[Step]) -> bool:
 
 def _glob_patterns(source: bytes, offset: int) -> tuple[str, ...]:
     argument = _PATTERNS.match(source, offset)
-    return tuple(text[1:-1].decode("utf-8", "replace") for text in re.findall(_LITERAL, argument[1])) if argument else ()
+    return (
+        tuple(text[1:-1].decode("utf-8", "replace") for text in re.findall(_LITERAL, argument[1])) if argument else ()
+    )

@@ -26,13 +26,13 @@ class Contracts:
         settings = self._packages.settings(package)
         name = string(settings.get("name"))
         self._link_programs(path, settings, links)
-        if name and settings.get("private") not in (True, "true") and not self.project.is_test(path):
+        if name and settings.get("private") not in (True, "true"):
             self._publish(name, list(dict.fromkeys(self._entry_points(package, settings))), links)
         elif "main" in settings and (main := self._file(package, string(settings["main"]), ".")):
             links.loaded(main.implementation or main.target, f"the main file of {path}, run at start-up")
 
     def _publish(self, name: str, entries: list[str], links: Links) -> None:
-        entries = [entry for entry in entries if entry.endswith(SOURCE_ENDINGS)]
+        entries = [entry for entry in entries if entry.endswith(SOURCE_ENDINGS) and not self.project.is_test(entry)]
         for entry in entries:
             links.publish(entry, f"{'an' if len(entries) > 1 else 'the'} entry point of the package `{name}`")
         for entry in entries:
@@ -64,8 +64,7 @@ class Contracts:
             for path in files:
                 stem = without_script_ending(path)
                 asked = subpath.replace("*", stem[len(start) : len(stem) - len(end)])
-                is_offered = stem.endswith(end) and self._entries.mapped(entries, asked, frozenset())
-                if is_offered and not self.project.is_test(path):
+                if stem.endswith(end) and self._entries.mapped(entries, asked, frozenset()):
                     yield path
             if files:
                 return

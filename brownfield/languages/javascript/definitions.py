@@ -70,7 +70,9 @@ def _members(script: Script, owner: str, node: Node) -> Iterator[Declaration]:
 
 
 def _signature(script: Script, function: Node) -> int:
-    return _checksum(script, field(function, "parameters") or field(function, "parameter"), field(function, "return_type"))
+    return _checksum(
+        script, field(function, "parameters") or field(function, "parameter"), field(function, "return_type")
+    )
 
 
 def _checksum(script: Script, *nodes: Node | None) -> int:

@@ -23,7 +23,8 @@ _SOURCE_FOLDERS = ("src", "source", "src/lib", "lib", "")
 # Folders that a build adds in front of a source file's path.
 _OUTPUT_FOLDERS = """
     dist lib build out output distribution es esm cjs umd es5 es6 es2015 esnext module commonjs mjs types typings dts
-    dist-cjs dist-es dist-types lib-esm lib-cjs _esm _cjs _types release pkg package src node browser development production
+    dist-cjs dist-es dist-types lib-esm lib-cjs _esm _cjs _types release pkg package
+    src node browser development production
 """
 _OUTPUT_NAMES = frozenset(_OUTPUT_FOLDERS.split())
 
@@ -31,7 +32,7 @@ _OUTPUT_NAMES = frozenset(_OUTPUT_FOLDERS.split())
 class Found(NamedTuple):
     target: str
     implementation: str | None = None  # the script that runs, where the target only declares its types
-    is_built: bool = False  # the import names a build product, and the target is its source
+    is_indirect: bool = False  # the import names something made from the target, such as a build product
 
 
 def subpaths(exports: Any) -> Table:
@@ -80,7 +81,9 @@ class Entries:
             index = as_index(self.project, package)
             return self.with_implementation(index) if index else None
         settings = self._packages.settings(package)
-        return self.first(package, [each for key in MAIN_FIELDS for each in strings(settings.get(key))] + ["index"], ".")
+        return self.first(
+            package, [each for key in MAIN_FIELDS for each in strings(settings.get(key))] + ["index"], "."
+        )
 
     def mapped(self, entries: Table, specifier: str, conditions: frozenset[str]) -> list[str]:
         """The targets that apply, then the others: a bundler has conditions of its own, such as `svelte`."""
@@ -93,7 +96,7 @@ class Entries:
 
     def first(self, package: str, targets: list[str], subpath: str) -> Found | None:
         """The first target that is in the repository, or else whose source is."""
-        files = [found for target in targets if (found := self._file(join(package, target)))]
+        files = [file for target in targets if (file := self._file(join(package, target)))]
         if not files or is_declaration_file(files[0]):
             built = (self.source_of(package, target) for target in targets)
             files += filter(None, (*built, self._named_for(package, subpath)))

@@ -50,9 +50,7 @@ class Exports:
         """Reads the plain assignments. Any other use of `exports` may add names that cannot be known."""
         script = self._script
         uses = {
-            match.start()
-            for match in _EXPORTS_WORD.finditer(script.source)
-            if self._is_exports_object(match.start())
+            match.start() for match in _EXPORTS_WORD.finditer(script.source) if self._is_exports_object(match.start())
         }
         if not uses:
             return

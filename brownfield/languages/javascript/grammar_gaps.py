@@ -39,7 +39,11 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_TYPED, rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z_]", blanked),
     (_TYPED, rb"(abstract)\??:", _as_name),
     # A generic call signature after a member that has no semicolon is read as that member's type arguments.
-    (("typescript",), rb"[\w$)\]}>'\"](?<!=>)(?://[^\n]*+|/\*(?s:.){0,4000}?\*/|\s){1,400}?(?<=\n)([ \t])[ \t]*<", _as(b";")),
+    (
+        ("typescript",),
+        rb"[\w$)\]}>'\"](?<!=>)(?://[^\n]*+|/\*(?s:.){0,4000}?\*/|\s){1,400}?(?<=\n)([ \t])[ \t]*<",
+        _as(b";"),
+    ),
     # An ampersand that starts no entity, in JSX text or an attribute.
     (_JSX, rb"(?<=[\w;])(&)(?=\w)", _as_name),
 )

@@ -16,7 +16,8 @@ _TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+\Z)")
 _MEMBER = re.compile(rb"(?<![\w$])([\w$]++)\s*+\??\.(?=\s*([\w$]+))")
 _DESTRUCTURED = re.compile(rb"\}\s*=\s*([\w$]++)(?![.(\[])")
 _STATEMENT = re.compile(
-    rb"^[ \t]*(?P<keyword>import|export)\b(?:[\w$\s,*]{0,200}?(?:\{[^{}'\"]*+\}\s*)?\bfrom)?\s*['\"](?P<module>[^'\"\n]+)['\"]",
+    rb"^[ \t]*(?P<keyword>import|export)\b(?:[\w$\s,*]{0,200}?(?:\{[^{}'\"]*+\}\s*)?\bfrom)?"
+    rb"\s*['\"](?P<module>[^'\"\n]+)['\"]",
     re.MULTILINE,
 )
 
@@ -78,7 +79,8 @@ class Imports:
     def is_for_types(self, statement: Node, specifiers: list[Node]) -> bool:
         source = self._script.source
         return bool(_TYPE_ONLY.match(source, statement.start_byte)) or (
-            bool(specifiers) and all(_TYPE_SPECIFIER.match(source, each.start_byte, each.end_byte) for each in specifiers)
+            bool(specifiers)
+            and all(_TYPE_SPECIFIER.match(source, each.start_byte, each.end_byte) for each in specifiers)
         )
 
     def renamings(self, specifiers: list[Node]) -> list[tuple[str, str]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from brownfield.languages.javascript.manifests import Manifest, Table, read_json, read_yaml_list, string, strings, table
-from brownfield.languages.javascript.patterns import expand_braces, matches_glob
+from brownfield.languages.javascript.patterns import Selection
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.paths import ancestors, is_within, join, parent
+from brownfield.repository.paths import ancestors, join, parent
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _LOCAL_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)")
@@ -79,16 +79,12 @@ class Packages:
     @tracked
     def _members(self, root: str) -> dict[str, str]:
         """The packages of the workspace at `root`, by name."""
-        included, excluded = [], []
-        for written in self._member_patterns(root):
-            patterns = [join(root, each) for each in expand_braces(written.removeprefix("!"))]
-            (excluded if written.startswith("!") else included).extend(patterns)
-        if not included:
+        listed = Selection(root, self._member_patterns(root))
+        if not listed.included:
             return {}
         members: dict[str, str] = {}
         for folder in sorted(map(parent, self.project.named("package.json")), key=lambda each: each.count("/")):
-            listed = is_within(folder, root) and any(matches_glob(pattern, folder) for pattern in included)
-            if listed and "node_modules" not in folder and not any(matches_glob(each, folder) for each in excluded):
+            if listed.holds(folder) and "node_modules" not in folder:
                 members.setdefault(string(self.settings(folder).get("name")), folder)
         members.setdefault(string(self.settings(root).get("name")), root)
         return members

@@ -4,11 +4,31 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from brownfield.repository.paths import join
+
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MOST_ALTERNATIVES = 256
 
 
-def matches_glob(pattern: str, path: str) -> bool:
+class Selection:
+    """Globs from one folder, with `{a,b}`, less those that start with `!`."""
+
+    def __init__(self, folder: str, globs: Iterable[str]) -> None:
+        self.included: list[str] = []
+        self._excluded: list[str] = []
+        for glob in globs:
+            patterns = self._excluded if glob.startswith("!") else self.included
+            patterns += [join(folder, each) for each in _without_braces(glob.removeprefix("!"))]
+
+    def holds(self, path: str) -> bool:
+        return matches_any(self.included, path) and not matches_any(self._excluded, path)
+
+
+def matches_any(patterns: Iterable[str], path: str) -> bool:
+    return any(_matches(pattern, path) for pattern in patterns)
+
+
+def _matches(pattern: str, path: str) -> bool:
     """`*` and `?` stay within one folder, `**` spans any number, and brackets are plain text."""
     fixed = pattern.partition("*")[0].partition("?")[0]
     if not path.startswith(fixed.rstrip("/")):
@@ -26,8 +46,9 @@ def matches_glob(pattern: str, path: str) -> bool:
     return len(names) in reached
 
 
-def expand_braces(pattern: str) -> list[str]:
-    done, pending = [], [pattern]
+def _without_braces(pattern: str) -> list[str]:
+    done: list[str] = []
+    pending = [pattern]
     while pending and len(done) + len(pending) <= _MOST_ALTERNATIVES:
         text = pending.pop()
         if braces := _BRACES.search(text):

@@ -14,7 +14,7 @@ from brownfield.languages.javascript.files import (
     platform_variants,
 )
 from brownfield.languages.javascript.names import Names
-from brownfield.languages.javascript.patterns import expand_braces, matches_glob
+from brownfield.languages.javascript.patterns import Selection
 from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
 from brownfield.languages.javascript.vocabulary import DEFAULT, FILE_PATH, GLOB, GUARDED, MENTION, REQUIRE, URL
 from brownfield.languages.links import Links
@@ -60,13 +60,11 @@ class Resolver:
             if found and (imported.form == FILE_PATH or "." in basename(target)):
                 return Found(found)
             return Missing("no such file", certain=True)
-        if "!" in specifier:
-            specifier = without_bundler_syntax(specifier)
         is_require = imported.form == REQUIRE or (imported.kind != "dynamic" and path.endswith((".cts", ".cjs")))
         return self._specifiers.resolve(self._specifiers.setting_of(path), folder, specifier, is_require)
 
     def _link_found(self, path: str, imported: Import, found: Found, links: Links) -> None:
-        kind: EdgeKind = "via" if found.is_built else imported.kind
+        kind: EdgeKind = "via" if found.is_indirect else imported.kind
         line = imported.line
         if found.implementation and kind in ("import", "dynamic") and path.endswith(_JAVASCRIPT):
             # Node.js loads the script itself, and only an editor reads its declarations.
@@ -83,7 +81,7 @@ class Resolver:
         use = f"{imported.module}#{name}"
         # `require` gives the module as a whole, whether or not that has a default export.
         is_whole = name == DEFAULT and imported.form == REQUIRE
-        absent = not is_whole and imported.scope != GUARDED and not found.is_built
+        absent = not is_whole and imported.scope != GUARDED and not found.is_indirect
         for module in filter(None, (found.target, found.implementation)):
             origins = self._names.origins(module, name)
             for origin, _ in origins.places:
@@ -107,20 +105,12 @@ class Resolver:
             links.unresolved(specifier, imported.line, missing.reason)
 
     def _link_glob(self, path: str, imported: Import, links: Links) -> None:
-        included, excluded = [], []
-        for written in imported.names:
-            for pattern in expand_braces(written.removeprefix("!")):
-                if pattern.startswith("/"):
-                    pattern = join(links.module, "." + pattern)
-                elif is_relative(pattern):
-                    pattern = join(parent(path), pattern)
-                elif not written.startswith("!"):
-                    continue
-                (excluded if written.startswith("!") else included).append(pattern)
-        for pattern in included:
+        # Vite reads a leading slash as the project's root.
+        root = "../" * path[len(links.module) :].lstrip("/").count("/") + "./"
+        named = Selection(parent(path), [re.sub("^(!?)/", rf"\1{root}", glob) for glob in imported.names])
+        for pattern in named.included:
             for file in files_under(self.project, parent(pattern.partition("*")[0])):
-                is_named = file.endswith(SOURCE_ENDINGS) and matches_glob(pattern, file)
-                if is_named and not any(matches_glob(each, file) for each in excluded):
+                if file.endswith(SOURCE_ENDINGS) and named.holds(file):
                     links.add(file, "convention", imported.line)
 
     def _link_manifest(self, path: str, links: Links) -> None:

@@ -10,7 +10,7 @@ from brownfield.languages.javascript.manifests import table
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs, Options
-from brownfield.languages.javascript.vocabulary import is_builtin
+from brownfield.languages.javascript.vocabulary import is_indirectin
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import is_within, join, parent
 
@@ -36,9 +36,8 @@ def is_relative(specifier: str) -> bool:
 
 
 def without_bundler_syntax(specifier: str) -> str:
-    """Drops webpack's `loader!` prefixes, and a `?query` or `#fragment`."""
-    specifier = specifier.partition("?")[0] if "!" not in specifier else specifier.rpartition("!")[2].partition("?")[0]
-    return specifier[:1] + specifier[1:].partition("#")[0]
+    """Drops webpack's `loader!` prefixes, and a `?query`."""
+    return specifier.rpartition("!")[2].partition("?")[0]
 
 
 class Specifiers:
@@ -54,9 +53,9 @@ class Specifiers:
         return self._setting_in(parent(path), self.configs.governing(path))
 
     def resolve(self, setting: Setting, folder: str, specifier: str, is_require: bool) -> Found | Missing:
-        if not is_relative(specifier):
-            return self._bare(setting, specifier, is_require)
-        return self._relative(setting, folder, specifier)
+        if is_relative(without_bundler_syntax(specifier)):
+            return self._relative(setting, folder, specifier)
+        return self._bare(setting, specifier, is_require)
 
     @tracked
     def _setting_in(self, folder: str, configs: tuple[str, ...]) -> Setting:
@@ -69,14 +68,15 @@ class Specifiers:
 
     @tracked
     def _relative(self, setting: Setting, folder: str, written: str) -> Found | Missing:
-        for specifier in dict.fromkeys((without_bundler_syntax(written), written)):
+        plain = without_bundler_syntax(written)
+        # `?` and `#` may also be part of a name.
+        for specifier in dict.fromkeys((plain, written, plain.partition("#")[0])):
             target = join(folder, specifier.replace("\\", "/"))
             folder_only = specifier.endswith(("/", "/.", "/..")) or specifier in (".", "..")
             for place in (target, *_in_other_roots(setting, target)):
                 if found := self._at(setting, place, folder_only):
                     return found
-        target = join(folder, without_bundler_syntax(written))
-        return self._unbuilt(target) or Missing("no such file", certain=True)
+        return self._unbuilt(join(folder, plain)) or Missing("no such file", certain=True)
 
     def _at(self, setting: Setting, path: str, folder_only: bool = False) -> Found | None:
         if not folder_only and path and (file := as_file(self.project, path, setting.suffixes)):
@@ -96,13 +96,11 @@ class Specifiers:
         if first not in ("dist", "build", "lib", "out") or self.project.is_folder(join(package, first)):
             return None
         source = self.entries.source_of(package, inside)
-        return Found(source, is_built=True) if source else None
+        return Found(source, is_indirect=True) if source else None
 
     @tracked
     def _bare(self, setting: Setting, written: str, is_require: bool) -> Found | Missing:
         specifier = without_bundler_syntax(written)
-        if is_relative(specifier):
-            return Missing()
         reason = ""
         for place, why in self._aliased_places(setting, specifier):
             if found := self._at(setting, place) or (why and self._unbuilt(place)):
@@ -110,7 +108,7 @@ class Specifiers:
             reason = reason or ("" if "node_modules" in place else why)
         renamed = (each.applied(specifier) for each in setting.aliases if not each.is_path)
         specifier = next(filter(None, renamed), specifier)
-        if is_builtin(specifier) or ":" in specifier.partition("/")[0]:
+        if is_indirectin(specifier) or ":" in specifier.partition("/")[0]:
             return Missing()
         conditions = setting.conditions | {"require" if is_require else "import"}
         outcome = (self._internal if specifier.startswith("#") else self._in_package)(setting, specifier, conditions)
@@ -147,7 +145,7 @@ class Specifiers:
 
     def _in_package(self, setting: Setting, specifier: str, conditions: frozenset[str]) -> Found | Missing:
         name, subpath = split_specifier(specifier)
-        package = self._itself(setting, name)
+        package = itself = self._itself(setting, name)
         if package is None and name:
             package = self.packages.find(setting.packages, name)
         if package is None:
@@ -156,6 +154,9 @@ class Specifiers:
                 return Missing(f"no workspace member is named {name}", certain=True)
             return Missing(certain=wanted is None)
         found = self.entries.exported(package, subpath, conditions)
+        if found and itself is None and self.project.is_test(found.target):
+            # A fixture is installed in order to be treated as a stranger's library.
+            return found._replace(is_indirect=True)
         return found or Missing(f"the package {name} has no source for it", certain=True)
 
     def _itself(self, setting: Setting, name: str) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from brownfield.languages.javascript.manifests import Table, string, strings, table
 from brownfield.languages.javascript.packages import Packages, split_specifier
-from brownfield.languages.javascript.patterns import matches_glob
+from brownfield.languages.javascript.patterns import matches_any
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -34,10 +34,7 @@ class Config(NamedTuple):
     missing_bases: tuple[str, ...]
 
     def covers(self, path: str) -> bool:
-        return path in self.files or (
-            any(matches_glob(pattern, path) for pattern in self.include)
-            and not any(matches_glob(pattern, path) for pattern in self.exclude)
-        )
+        return path in self.files or (matches_any(self.include, path) and not matches_any(self.exclude, path))
 
 
 class Configs:
@@ -150,7 +147,9 @@ class Configs:
         if package is None:
             return None
         settings = self._packages.settings(package)
-        named = string(table(settings.get("exports")).get(subpath)) or (subpath == "." and string(settings.get("tsconfig")))
+        named = string(table(settings.get("exports")).get(subpath)) or (
+            subpath == "." and string(settings.get("tsconfig"))
+        )
         target = join(package, named or subpath)
         return self._existing(target, target + ".json", join(target, "tsconfig.json"))
 
