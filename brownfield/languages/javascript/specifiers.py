@@ -10,7 +10,7 @@ from brownfield.languages.javascript.manifests import table
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs, Options
-from brownfield.languages.javascript.vocabulary import is_indirectin
+from brownfield.languages.javascript.vocabulary import is_builtin
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import is_within, join, parent
 
@@ -108,7 +108,7 @@ class Specifiers:
             reason = reason or ("" if "node_modules" in place else why)
         renamed = (each.applied(specifier) for each in setting.aliases if not each.is_path)
         specifier = next(filter(None, renamed), specifier)
-        if is_indirectin(specifier) or ":" in specifier.partition("/")[0]:
+        if is_builtin(specifier) or ":" in specifier.partition("/")[0]:
             return Missing()
         conditions = setting.conditions | {"require" if is_require else "import"}
         outcome = (self._internal if specifier.startswith("#") else self._in_package)(setting, specifier, conditions)
