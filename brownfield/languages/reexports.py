@@ -1,5 +1,6 @@
 """Follows a name through barrels and `__init__.py` files to where it is defined."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 from brownfield.languages.facts import WILDCARD, Declaration
@@ -7,6 +8,8 @@ from brownfield.languages.project import Project
 
 # A file and a name in it. The name is empty where the module itself is meant, as after `export * as tools`.
 Place = tuple[str, str]
+# The wildcards of a file that may carry a name. Without it every one is tried, which is slow for a huge barrel.
+Wildcards = Callable[[str, str], Iterable[Declaration]]
 
 
 class Origins(NamedTuple):
@@ -33,7 +36,7 @@ class Modules(Protocol):
         """
 
 
-def origins_of(modules: Modules, path: str, name: str) -> Origins:
+def origins_of(modules: Modules, path: str, name: str, wildcards: Wildcards | None = None) -> Origins:
     """A wildcard without an origin makes a file opaque. Call this from a tracked method, to share the result."""
     places: list[Place] = []
     complete = True
@@ -46,7 +49,7 @@ def origins_of(modules: Modules, path: str, name: str) -> Origins:
         named = modules.project.declared(path, name)
         if any(not declaration.origin for declaration in named):
             places.append(place)
-        for declaration in named or modules.project.declared(path, WILDCARD):
+        for declaration in named or (wildcards(path, name) if wildcards else modules.project.declared(path, WILDCARD)):
             if named and not declaration.origin:
                 continue
             sources = modules.sources(path, declaration, name) if declaration.origin else None

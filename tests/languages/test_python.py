@@ -182,6 +182,14 @@ def test_applications_and_private_projects_publish_nothing(files):
     assert marked(files, "published") == {}
 
 
+def test_a_barrel_of_many_star_imports():
+    files = {f"api/m{number}.py": f"def f{number}(): ...\n" for number in range(40)}
+    files["api/__init__.py"] = "".join(f"from .m{number} import *\n" for number in range(40))
+    files |= {"api/m9.py": "from deep import *", "deep.py": "far = 1", "use.py": "from api import f7, far, gone"}
+    links = link(files, "use.py")
+    assert (set(links.edges), links.absences) == ({"api/__init__.py", "api/m7.py", "deep.py"}, [("api.gone", 1)])
+
+
 def test_module_and_source_root():
     links = link({f"libs/shop/{path}": text for path, text in LIBRARY.items()}, "libs/shop/src/shop/cart/basket.py")
     assert (links.module, links.source_root) == ("libs/shop", "libs/shop/src/shop")

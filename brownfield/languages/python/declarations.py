@@ -12,6 +12,8 @@ from brownfield.languages.python.statements import Context
 # A literal `__all__` is a declaration of this kind, and each name in it is declared with the prefix.
 EXPORT_LIST = "export list"
 EXPORTED = "__all__."
+# Declared by a module that may have names which cannot be read from its text.
+OPAQUE = Declaration(WILDCARD, public=False)
 
 _NAMES = re.compile(NAME)
 _DEFINITION = re.compile(rb"(?:async\s++)?(?:def|class)\s++(%s)" % NAME)
@@ -42,6 +44,8 @@ class Namespace:
 
     def define(self, keyword: bytes, start: int, end: int, context: Context) -> None:
         found = _DEFINITION.match(self._scan.code, start, end)
+        if not context.owner and self._scan.code.find(b":=", start, end) >= 0:
+            self.bind(keyword, start, end)
         if not found:
             return
         name = word(found[1])
@@ -74,12 +78,7 @@ class Namespace:
         if keyword in _BOUND_BY_HEADING:
             self._assign(b",".join(_BOUND_BY_HEADING[keyword].findall(text)))
         elif not keyword:
-            position = 0
-            while (targets := _TARGETS.match(text, position)) and not self._scan.depth(start, start + targets.end()):
-                if b"lambda" in targets[1].split():
-                    break
-                self._assign(targets[1])
-                position = len(text) if targets[2] else targets.end()
+            self._assign_targets(text, start)
         self._opaque = self._opaque or bool(b"(" in text and _ALTERS_NAMESPACE.search(text))
 
     def declarations(self, *, broken: bool) -> tuple[Declaration, ...]:
@@ -99,7 +98,7 @@ class Namespace:
             found.append(Declaration("__all__", EXPORT_LIST if self._exports_are_literal else "variable", public=False))
             found += [Declaration(EXPORTED + name, public=False) for name in self._exports]
         if broken or self._opaque or "__getattr__" in self._defined:
-            found.append(Declaration(WILDCARD, public=False))
+            found.append(OPAQUE)
         return tuple(sorted(found, key=lambda declaration: declaration.name))
 
     def _is_public(self, name: str) -> bool:
@@ -114,6 +113,14 @@ class Namespace:
             return None
         edges = [0, *(offset for span in spans for offset in span), len(code)]
         return {name for at in range(0, len(edges), 2) for name in _NAMES.findall(code, edges[at], edges[at + 1])}
+
+    def _assign_targets(self, text: bytes, start: int) -> None:
+        position = 0
+        while targets := _TARGETS.match(text, position):
+            if self._scan.depth(start + position, start + targets.end()) or b"lambda" in targets[1].split():
+                return
+            self._assign(targets[1])
+            position = len(text) if targets[2] else targets.end()
 
     def _assign(self, targets: bytes) -> None:
         if _SUBSCRIPTED.search(targets) and b"," not in targets:

@@ -1,13 +1,17 @@
 """Follows a name in a module to the files that define it."""
 
+from collections import defaultdict
+
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.python.declarations import EXPORT_LIST, EXPORTED
+from brownfield.languages.python.declarations import EXPORT_LIST, EXPORTED, OPAQUE
 from brownfield.languages.python.modules import Importer, Module, Modules
 from brownfield.languages.reexports import Origins, Place, origins_of
 from brownfield.repository.paths import parent
 
 _UNKNOWN = Origins((), False)
+# An index of star imports depends on all that their modules declare, so more edits disturb it than disturb a search.
+_MOST_STARS_SEARCHED = 24
 
 
 class Names:
@@ -18,20 +22,14 @@ class Names:
     @tracked
     def origins(self, module: Module, name: str) -> Origins:
         if submodule := self._modules.submodule(module, name):
-            bound = origins_of(self, module.file, name) if module.file else _UNKNOWN
+            bound = origins_of(self, module.file, name, self._wildcards) if module.file else _UNKNOWN
             # `from .parse import parse` hides the submodule behind the function.
             if bound.places and self.project.declared(module.file, name):
                 return bound
             return Origins(((submodule.file, ""),), True) if submodule.file else _UNKNOWN
         if not module.file:
             return Origins((), bool(module.folders) and not self._modules.is_built(module, name))
-        found = origins_of(self, module.file, name)
-        if not found.places and module.file.endswith(".py") and self.project.exists(module.file + "i"):
-            # A package that loads its names lazily lists them in its stub.
-            stubbed = origins_of(self, module.file + "i", name).places
-            found = Origins(
-                tuple(place for place in stubbed if place[0] != module.file + "i"), found.complete and not stubbed
-            )
+        found = origins_of(self, module.file, name, self._wildcards)
         if found.absent and (name.startswith("__") or self._modules.is_built(module, name)):
             return _UNKNOWN
         return found
@@ -83,3 +81,26 @@ class Names:
         if submodule and (module.file in ("", path) or not self.project.declared(module.file, name)):
             return [(submodule.file, "")] if submodule.file else None
         return [(module.file, name)] if module.file and module.file != path else None
+
+    def _wildcards(self, path: str, name: str) -> list[Declaration]:
+        wildcards = self.project.declared(path, WILDCARD)
+        if OPAQUE in wildcards and self.project.exists(stub := path + "i"):
+            # A package that loads its names lazily lists them in its stub.
+            return [*wildcards, *(found for found in self.project.declared(stub, name) if found.origin)]
+        if len(wildcards) <= _MOST_STARS_SEARCHED:
+            return list(wildcards)
+        index = self._wildcards_by_name(path)
+        return [*index.get(name, ()), *index.get(WILDCARD, ())]
+
+    @tracked
+    def _wildcards_by_name(self, path: str) -> dict[str, list[Declaration]]:
+        index = defaultdict(list)
+        for wildcard in self.project.declared(path, WILDCARD):
+            module = self.origin_of(path, wildcard) if wildcard.origin else None
+            is_plain = module and module.file and not module.folders
+            names = (
+                {found.name for found in self.project.declarations(module.file)} if module and is_plain else {WILDCARD}
+            )
+            for name in names:
+                index[name].append(wildcard)
+        return index

@@ -104,6 +104,8 @@ class Resolver:
         use = _qualified(reference.scope, name)
         for file, _ in origins.places:
             links.add(file, "via", reference.line, use)
+        if module.file and not origins.absent:
+            links.found.setdefault(use, module.file)
         if origins.absent and reference.form != OPTIONAL:
             # Where a whole submodule went, the use that was found before is the longer one.
             parts = reference.name.split(".")

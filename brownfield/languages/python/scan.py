@@ -18,6 +18,7 @@ _TEXT = re.compile(
     re.DOTALL,
 )
 _UNCLOSED = re.compile(rb"\0(?:\"(?:[^\0]*+(?<!\")|\0)|'(?:[^\0]*+(?<!')|\0))")
+_LONG_QUOTES = (b'"""', b"'''")
 _BLANK = b" " * 256
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"[{]}", b"(())")
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
@@ -75,8 +76,10 @@ def within(spans: list[tuple[int, int]], offset: int) -> bool:
 def _split_at_text(source: bytes) -> list[bytes]:
     """Code and text by turns. A long string that is never closed is only its quotes, so what follows is still read."""
     parts = _TEXT.split(source)
-    while len(parts) > 1 and (last := parts[-2])[:3] in (b'"""', b"'''") and not last[3:].endswith(last[:3]):
-        parts[-2:] = [last[:1] + b"  ", *_TEXT.split(last[3:])]
+    for _ in _LONG_QUOTES:
+        last = parts[-2] if len(parts) > 1 else b""
+        if last[:3] in _LONG_QUOTES and not last[3:].endswith(last[:3]):
+            parts[-2:] = [last[:1] + b"  ", *_TEXT.split(last[3:])]
     return parts
 
 
