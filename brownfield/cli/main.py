@@ -45,6 +45,9 @@ def run(arguments: list[str]) -> int:
         arguments = [arguments[2], *arguments[:2], *arguments[3:]]  # as git takes it: before the command
     try:
         command = typer.main.get_command(_application(arguments[0] if arguments else ""))
+        if "_BROWNFIELD_COMPLETE" in os.environ:
+            command.main([], "brownfield")
+        # Not `main`, which would answer a closed pipe with exit code 1, the code of a tripped gate.
         with command.make_context("brownfield", arguments or ["--help"]) as context:
             command.invoke(context)
     except typer.Exit as finished:
