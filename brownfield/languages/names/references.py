@@ -24,7 +24,7 @@ def free_references(
     defining: set[int],
     scope_at: Callable[[int], str],
 ) -> list[Reference]:
-    skipped = _bounds((node.start_byte, node.end_byte) for node in captures.get("skip", ()))
+    skipped = bounds_of((node.start_byte, node.end_byte) for node in captures.get("skip", ()))
     further = _further_parts(syntax.separator, syntax.further_parts).match
     separator = syntax.separator.encode()
     first_uses: dict[tuple[bytes, str, str], Node] = {}
@@ -67,10 +67,10 @@ def _hiders(hidden: Hidden, spaces: tuple[str, ...]) -> dict[bytes, list[int]]:
     for (space, name), found in hidden.items():
         if space in spaces:
             spans[name] = spans[name] + found if name in spans else found
-    return {name: list(found[0]) if len(found) == 1 else _bounds(found) for name, found in spans.items()}
+    return {name: list(found[0]) if len(found) == 1 else bounds_of(found) for name, found in spans.items()}
 
 
-def _bounds(spans: Iterable[Span]) -> list[int]:
+def bounds_of(spans: Iterable[Span]) -> list[int]:
     """Merged ranges as one sorted list: an offset is covered when an odd number of bounds lie at or before it."""
     bounds: list[int] = []
     for start, end in sorted(spans):
