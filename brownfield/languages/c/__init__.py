@@ -1,0 +1,1 @@
+"""C and C++: includes, and the files that implement what a header declares."""

@@ -1,0 +1,1 @@
+"""The include folders that build files name. They are read, never run."""

@@ -1,0 +1,101 @@
+"""Facts of a C or C++ file, from a lexical scan.
+
+Macros make a grammar report errors in valid code and lose what follows them, and a scan is several times quicker.
+"""
+
+import re
+from collections.abc import Iterator
+from zlib import crc32
+
+from brownfield.languages.c.outline import Item, Outline, outline
+from brownfield.languages.c.preprocessor import Preprocessed, preprocess
+from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, INCLUDES, scope_of
+from brownfield.languages.facts import Declaration, Facts, Reference
+from brownfield.text import decode
+
+# A header with more macros than this is a generated table of registers or codes, not an interface to compare.
+_MOST_MACROS = 2_000
+_MAIN_FUNCTIONS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain", "DllMain", "app_main"})
+_CPP = re.compile(r"::|namespace\s|class\s++\w")
+# Matched against reversed code, where it starts with a literal that the engine finds quickly.
+_REVERSED_CALL = re.compile(r"\(\s*+(\w++)(?!\.|>-)")
+_ADDRESS = re.compile(r"&([A-Za-z_]\w*+)(?![.\[-])")
+_CLASS_NAME = re.compile(r"[A-Z](?<!\w.)\w*+")
+_REVERSED_QUALIFIER = re.compile(r"::(\w++)")
+_TABLE_ENTRY = re.compile(r"(?<![\w.])[A-Za-z_][A-Z0-9_]*+[a-z]\w*+")
+_PARAMETER_NAME = re.compile(
+    r"(?<=[\w*&>] )(?!(?:int|long|short|char|double|const)\b)\w++ (?=[,)\[=])|\b(?:extern|inline) "
+)
+_PIECE = re.compile(r"\w+|\S")
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    text = preprocess(decode(source))
+    is_header = extension in HEADER_EXTENSIONS
+    is_cpp = extension != "c" and (extension != "h" or bool(_CPP.search(text.code)))
+    found = outline(text.code, classes=is_cpp and is_header)
+    declared = _header_declarations(text, found) if is_header else _implementation_declarations(found)
+    used = _used_names(text, found, is_cpp=is_cpp, is_header=is_header)
+    has_main = any(item.defined and item.name in _MAIN_FUNCTIONS for item in found.items)
+    return Facts(
+        imports=tuple(text.includes),
+        references=tuple(Reference(name, 0) for name in sorted(used)),
+        declarations=tuple(dict.fromkeys((*_preprocessor_declarations(text), *declared))),
+        traits=("main",) if has_main else (),
+        error_line=text.error_line or _brace_error_line(text, found),
+    )
+
+
+def _preprocessor_declarations(text: Preprocessed) -> Iterator[Declaration]:
+    for include in text.includes:
+        yield Declaration(INCLUDES, origin=include.module, public=False)
+    for name, header in text.header_macros:
+        yield Declaration(name, "macro", scope_of(name), origin=header, public=False)
+
+
+def _header_declarations(text: Preprocessed, found: Outline) -> Iterator[Declaration]:
+    if len(text.macros) <= _MOST_MACROS:
+        for name, parameters in text.macros.items():
+            yield Declaration(name, "macro", signature=parameters.count(",") + bool(parameters))
+    for item in found.items:
+        # A header's static functions are inline ones, which its includers call.
+        if not item.hidden or (item.defined and "::" not in item.name):
+            linked = item.kind != "type" and not item.defined and "::" not in item.name
+            yield Declaration(item.name, item.kind, scope_of(item.name) if linked else None, signature=_signature(item))
+
+
+def _implementation_declarations(found: Outline) -> Iterator[Declaration]:
+    for item in found.items:
+        if item.defined and not item.hidden and item.name not in _MAIN_FUNCTIONS:
+            # `a::b` is a method of the class `a`, or the function `b` of a namespace, which is in lower case.
+            *owners, name = item.name.split("::")
+            yield from (Declaration(owner, DEFINITION, scope_of(owner)) for owner in owners[-1:] if owner)
+            if not owners or owners[-1].islower():
+                yield Declaration(name, DEFINITION, scope_of(name))
+
+
+def _signature(item: Item) -> int:
+    """Spacing and the names of parameters make no difference."""
+    spaced = " ".join(_PIECE.findall(item.head))
+    return crc32(_PARAMETER_NAME.sub("", spaced).encode())
+
+
+def _used_names(text: Preprocessed, found: Outline, *, is_cpp: bool, is_header: bool) -> set[str]:
+    """What the file may take from the linker: functions that it calls or lists, addresses, and classes."""
+    code = " ".join([text.code, *text.macro_bodies])
+    backwards = code[::-1]
+    reversed_names = set(_REVERSED_CALL.findall(backwards))
+    names = {*_ADDRESS.findall(code), *_TABLE_ENTRY.findall(" ".join(found.tables))}
+    if is_cpp:
+        reversed_names.update(_REVERSED_QUALIFIER.findall(backwards))
+        names.update(_CLASS_NAME.findall(code))
+    names.update(name[::-1] for name in reversed_names)
+    own = {item.name for item in found.items if item.defined or is_header}
+    return names - own - text.macros.keys() - {"if", "for", "while", "switch", "return", "sizeof"}
+
+
+def _brace_error_line(text: Preprocessed, found: Outline) -> int:
+    """A macro may hold the other brace, and so may another branch of a conditional: then nothing is certain."""
+    if found.unmatched_brace is None or text.hides_braces:
+        return 0
+    return text.code.count("\n", 0, found.unmatched_brace) + 1

@@ -1,0 +1,88 @@
+"""The files that implement a header, or a name that it declares."""
+
+from collections.abc import Iterator
+
+from brownfield.languages.c.headers import Headers
+from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, IMPLEMENTATION_EXTENSIONS, scope_of
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.file_types import extension_of
+from brownfield.repository.paths import basename
+
+# A name or stem that more files share belongs to many separate programs, and says nothing about any of them.
+_MOST_NAMESAKES = 64
+# How many headers may stand between a file's own include and the one that declares a name.
+_DEPTH = 2
+
+
+class Implementations:
+    def __init__(self, project: Project, headers: Headers) -> None:
+        self.project = project
+        self.headers = headers
+
+    @tracked
+    def of_header(self, header: str) -> list[str]:
+        """The files named for it; failing that, the one file that defines all that it declares."""
+        if extension_of(header) not in HEADER_EXTENSIONS:
+            return []
+        stem = header.rpartition(".")[0]
+        names = [f"{stem}.{extension}" for extension in IMPLEMENTATION_EXTENSIONS]
+        if beside := [path for path in names if self.project.exists(path)]:
+            return beside
+        definers = {
+            path
+            for declaration in self.project.declarations(header)
+            if declaration.scope is not None
+            for path in self._providers(declaration.name).get(header, ())
+        }
+        if len(definers) == 1:
+            return list(definers)
+        namesakes = [path for name in names if len(found := self._named(name)) <= _MOST_NAMESAKES for path in found]
+        if defining := [path for path in namesakes if path in definers]:
+            return defining
+        return [path for path in namesakes if self._serves(path, header) and header in self.headers.included_by(path)]
+
+    def of_name(self, name: str, included: dict[str, int]) -> Iterator[tuple[str, int]]:
+        """The files that define `name`, each with the line of the include through which it is declared."""
+        for header, definers in self._providers(name).items():
+            if line := included.get(header) or self._line_reaching(header, included):
+                yield from ((definer, line) for definer in definers)
+
+    def _line_reaching(self, header: str, included: dict[str, int]) -> int:
+        return next((line for direct, line in included.items() if header in self._reach(direct, _DEPTH)), 0)
+
+    @tracked
+    def _providers(self, name: str) -> dict[str, list[str]]:
+        """For each header that declares `name`, the files that define it and see that header."""
+        headers, definers = self._split(name)
+        providers = {}
+        for header in headers:
+            serving = [path for path in definers if self._serves(path, header)]
+            if len(headers) > 1 or len(definers) > 1:
+                serving = [path for path in serving if self._sees(path, header)]
+            if serving:
+                providers[header] = serving
+        return providers
+
+    def _split(self, name: str) -> tuple[list[str], list[str]]:
+        """The headers that declare `name`, and the files that define it."""
+        found = self.project.declaring(scope_of(name), name)
+        if not found or len(found) > _MOST_NAMESAKES:
+            return [], []
+        headers = {path: None for path, each in found if each.kind not in (DEFINITION, "macro")}
+        return list(headers), [path for path, each in found if each.kind == DEFINITION]
+
+    def _serves(self, path: str, header: str) -> bool:
+        """A test's stand-in does not implement the product's header."""
+        return not self.project.is_test(path) or self.project.is_test(header)
+
+    def _sees(self, path: str, header: str) -> bool:
+        included = self.headers.included_by(path)
+        return header in included or any(header in self._reach(direct, _DEPTH) for direct in sorted(included))
+
+    @tracked
+    def _reach(self, header: str, depth: int) -> frozenset[str]:
+        included = self.headers.included_by(header)
+        return included if depth == 1 else included.union(*(self._reach(inner, depth - 1) for inner in included))
+
+    def _named(self, path: str) -> list[str]:
+        return self.project.named(basename(path))

@@ -1,0 +1,127 @@
+"""Separates a file's directives from its code, and drops comments, literals and `#if 0` blocks."""
+
+import re
+from dataclasses import dataclass, field
+
+from brownfield.languages.facts import Import
+
+_COMMENT = r"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]++|\\.)*+"
+_LITERAL = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n]|\w{2,4})'"""
+_RAW_STRING = r""""(?<=R")(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)"""
+_DIRECTIVE = rf"""\#(?:[^\n\\/"']++|\\.|{_COMMENT}|{_LITERAL}|[/'])*+"""
+_TOKEN = re.compile(f"{_COMMENT}|{_RAW_STRING}|{_LITERAL}|{_DIRECTIVE}", re.DOTALL)
+_NOISE = re.compile(rf"""("(?:[^"\\\n]++|\\.)*+"?)|{_COMMENT}""", re.DOTALL)
+_PARTS = re.compile(r"#\s*+(\w*+)\s*+(.*)", re.DOTALL)
+_DEFINITION = re.compile(r"(\w++)(\([^)]*+\))?\s*+(.*)", re.DOTALL)
+_OPERAND = re.compile(r'"[^"\n]++"|<[^>\n]++>|\w++')
+_HEADER_NAME = re.compile(r'"[\w./+-]++(?<=[a-z])"|<[\w./+-]++>')
+_PROBE = re.compile(r"__has_include|HAVE_|HAS_")
+
+
+@dataclass
+class _Conditional:
+    line: int
+    start: int  # where its current branch starts among the pieces of code
+    brace_depth: int
+    dead: bool
+    guarded: bool
+    lopsided: bool = False  # an earlier branch opened or closed a brace, which the later ones repeat
+
+
+@dataclass
+class Preprocessed:
+    """An include's `module` keeps its quotes or angle brackets; without them it is a macro."""
+
+    code: str = ""  # has the lines of the source, up to the first branch that had to be dropped
+    includes: list[Import] = field(default_factory=list)
+    macros: dict[str, str] = field(default_factory=dict)  # name: parameters
+    header_macros: list[tuple[str, str]] = field(default_factory=list)  # `#define CONFIG "config.h"`
+    macro_bodies: list[str] = field(default_factory=list)
+    hides_braces: bool = False  # a macro or a branch opens or closes one more than the other
+    error_line: int = 0
+
+
+def preprocess(text: str) -> Preprocessed:
+    return _Preprocessor().run(text)
+
+
+class _Preprocessor:
+    def __init__(self) -> None:
+        self.result = Preprocessed()
+        self.pieces: list[str] = []
+        self.open: list[_Conditional] = []
+        self.counted_pieces = self.brace_depth = 0
+        self.dead = False
+
+    def run(self, text: str) -> Preprocessed:
+        pieces, at, line, counted = self.pieces, 0, 1, 0
+        for match in _TOKEN.finditer(text):
+            start, token = match.start(), match[0]
+            pieces.append("\n" * text.count("\n", at, start) if self.dead else text[at:start])
+            pieces.append("\n" * token.count("\n") or " ")
+            at = match.end()
+            if token[0] == "#":
+                line += text.count("\n", counted, start)
+                counted = start
+                self._directive(token, line)
+            elif at == len(text) and token.startswith("/*") and not token.endswith("*/"):
+                self._fail(text.count("\n", 0, start) + 1)
+        pieces.append(text[at:])
+        if self.open:
+            self._fail(self.open[-1].line)
+        self.result.code = "".join(pieces)
+        return self.result
+
+    def _directive(self, token: str, line: int) -> None:
+        token = token.replace("\\\n", "")
+        if "/" in token:
+            token = _NOISE.sub(lambda match: match[1] or " ", token)
+        name, rest = _PARTS.findall(token)[0]
+        if name in ("if", "ifdef", "ifndef"):
+            guarded = bool(_PROBE.search(rest)) or (bool(self.open) and self.open[-1].guarded)
+            self.open.append(_Conditional(line, len(self.pieces), self._depth(), self.dead, guarded))
+            self.dead = self.dead or (name == "if" and rest.strip() in ("0", "false"))
+        elif name in ("else", "elif", "elifdef", "elifndef", "endif"):
+            self._end_branch(name, line)
+        elif self.dead:
+            return
+        elif name == "define":
+            self._define(rest)
+        elif name in ("include", "include_next", "import") and (operand := _OPERAND.match(rest)):
+            form = "next" if name == "include_next" else "guarded" if self.open and self.open[-1].guarded else ""
+            self.result.includes.append(Import(operand[0].replace("\\", "/"), line, form=form))
+
+    def _end_branch(self, name: str, line: int) -> None:
+        if not self.open:
+            self._fail(line)
+            return
+        conditional = self.open[-1]
+        if self._depth() != conditional.brace_depth:
+            self.result.hides_braces = True
+            if conditional.lopsided:
+                del self.pieces[conditional.start :]
+                self.counted_pieces, self.brace_depth = conditional.start, conditional.brace_depth
+            conditional.lopsided = True
+        conditional.start, conditional.brace_depth = len(self.pieces), self.brace_depth
+        self.dead = conditional.dead
+        if name == "endif":
+            self.open.pop()
+
+    def _define(self, rest: str) -> None:
+        if definition := _DEFINITION.match(rest):
+            name, parameters, body = definition.groups("")
+            self.result.macros.setdefault(name, parameters)
+            self.result.hides_braces |= body.count("{") != body.count("}")
+            if "(" in body:
+                self.result.macro_bodies.append(body)
+            elif "." in body and _HEADER_NAME.fullmatch(body.rstrip()):
+                self.result.header_macros.append((name, body.rstrip()))
+
+    def _depth(self) -> int:
+        fresh = "".join(self.pieces[self.counted_pieces :])
+        self.counted_pieces = len(self.pieces)
+        self.brace_depth += fresh.count("{") - fresh.count("}")
+        return self.brace_depth
+
+    def _fail(self, line: int) -> None:
+        self.result.error_line = self.result.error_line or line

@@ -1,0 +1,86 @@
+"""Links a C or C++ file to what it includes, and through those headers to their implementations."""
+
+import re
+
+from brownfield.languages.c.build.commands import DATABASE
+from brownfield.languages.c.headers import Headers
+from brownfield.languages.c.implementations import Implementations
+from brownfield.languages.c.standard import is_standard
+from brownfield.languages.c.symbols import HEADER_EXTENSIONS
+from brownfield.languages.facts import Facts, Import
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.file_types import extension_of
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
+
+_MODULE_MARK = re.compile(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*+\(", re.IGNORECASE | re.MULTILINE)
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.headers = Headers(project)
+        self.implementations = Implementations(project, self.headers)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        if basename(path) == DATABASE:
+            if problem := self.headers.build.database(path).problem:
+                links.problem(problem)
+            return
+        included = self._link_includes(path, facts, links)
+        self._link_implementations(path, facts, included, links)
+        links.module = self._module(parent(path))
+        source_folder = join(links.module, "src")
+        links.source_root = source_folder if is_within(path, source_folder) else links.module
+        if extension_of(path) in HEADER_EXTENSIONS and "/include/" in "/" + path and not self.project.is_test(path):
+            links.publish(path, "a public header under `include/`")
+        if "main" in facts.traits:
+            links.loaded(path, "a program's `main`, which runs at start-up")
+
+    def _link_includes(self, path: str, facts: Facts, links: Links) -> dict[str, int]:
+        """Returns each included file with its line."""
+        included: dict[str, int] = {}
+        for include in facts.imports:
+            targets = self.headers.find(path, include.module)
+            for target in targets:
+                links.add(target, "import", include.line, use=include.module.strip('"<>'))
+                included.setdefault(target, include.line)
+            if not targets and include.module[0] in '"<' and not include.form:
+                self._report_missing(path, include, links)
+        return included
+
+    def _link_implementations(self, path: str, facts: Facts, included: dict[str, int], links: Links) -> None:
+        for header, line in included.items():
+            for implementation in self.implementations.of_header(header):
+                links.add(implementation, "via", line)
+        for reference in facts.references if included else ():
+            for definer, line in self.implementations.of_name(reference.name, included):
+                links.add(definer, "via", line)
+
+    def _report_missing(self, path: str, include: Import, links: Links) -> None:
+        name = include.module[1:-1]
+        if is_standard(name) or self.headers.is_generated(name):
+            return
+        namesakes = len(self.headers.candidates(name))
+        if not namesakes:
+            links.absent(name, include.line)
+        if namesakes > 1:
+            reason = f"{namesakes} files have that name, and no build file says which is meant"
+            links.unresolved(name, include.line, reason)
+        elif include.module[0] == '"' and self._looks_local(path, name):
+            links.unresolved(name, include.line, "no such file beside it or in an include folder")
+
+    def _looks_local(self, path: str, name: str) -> bool:
+        """Libraries are often included in quotes too, as in "gtest/gtest.h"."""
+        if "/" not in name or name.startswith("."):
+            return True
+        roots = (join(folder, inner) for folder in ancestors(path) for inner in ("", "include", "src"))
+        return any(self.project.is_folder(join(root, parent(name))) for root in roots)
+
+    @tracked
+    def _module(self, folder: str) -> str:
+        """The nearest folder whose CMake list declares a project or a target."""
+        for above in ancestors(folder + "/file"):
+            if _MODULE_MARK.search(self.project.text(join(above, "CMakeLists.txt")) or ""):
+                return above
+        return ""
