@@ -1,0 +1,1 @@
+"""PHP: namespaces, Composer and includes with a fixed path."""

@@ -1,0 +1,90 @@
+"""The Composer packages in a repository."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, is_within, join, parent
+
+MANIFEST = "composer.json"
+
+
+class Package(msgspec.Struct, frozen=True):
+    name: str = ""
+    is_library: bool = False
+    requires: frozenset[str] = frozenset()
+    # A namespace prefix and a folder. PSR-0 folders are extended by their prefix, which makes them PSR-4 ones.
+    prefixes: tuple[tuple[str, str], ...] = ()
+    files: tuple[str, ...] = ()
+    test_files: tuple[str, ...] = ()
+    programs: tuple[str, ...] = ()
+    problem: str = ""
+
+    def paths_for(self, class_name: str) -> list[str]:
+        """Where the autoloader looks for a class."""
+        return [
+            join(folder, class_name.removeprefix(prefix).replace("\\", "/") + ".php")
+            for prefix, folder in self.prefixes
+            if class_name.startswith(prefix)
+        ]
+
+
+class Packages:
+    """A module is a package's folder."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def module_of(self, path: str) -> str:
+        return self._root_of(parent(path))
+
+    def distance(self, module: str, other: str) -> int | None:
+        """Two applications that both use `App\\` cannot see each other."""
+        own, theirs = self.package(module), self.package(other)
+        if theirs.name in own.requires or is_within(module, other):
+            return 1
+        return None if {prefix for prefix, _ in own.prefixes} & {prefix for prefix, _ in theirs.prefixes} else 2
+
+    @tracked
+    def package(self, root: str) -> Package:
+        text = self.project.text(join(root, MANIFEST))
+        try:
+            manifest = _table(json.loads("{}" if text is None else text))
+        except (ValueError, RecursionError) as error:
+            return Package(problem=f"not valid JSON ({error}), so its autoload rules are unknown")
+        autoload, for_tests = _table(manifest.get("autoload")), _table(manifest.get("autoload-dev"))
+        name = "".join(_strings(manifest.get("name")))
+        return Package(
+            name=name,
+            is_library=bool(name) and manifest.get("type") != "project",
+            requires=frozenset({*_table(manifest.get("require")), *_table(manifest.get("require-dev"))}),
+            prefixes=(*_prefixes(root, autoload), *_prefixes(root, for_tests)),
+            files=tuple(join(root, path) for path in _strings(autoload.get("files"))),
+            test_files=tuple(join(root, path) for path in _strings(for_tests.get("files"))),
+            programs=tuple(join(root, path) for path in _strings(manifest.get("bin"))),
+        )
+
+    @tracked
+    def _root_of(self, folder: str) -> str:
+        return next((above for above in ancestors(folder + "/file") if self.project.exists(join(above, MANIFEST))), "")
+
+
+def _prefixes(root: str, autoload: dict[str, Any]) -> list[tuple[str, str]]:
+    found = [
+        (prefix, join(root, folder, prefix.replace("\\", "/") if standard == "psr-0" else ""))
+        for standard in ("psr-4", "psr-0")
+        for spelled, folders in _table(autoload.get(standard)).items()
+        for prefix in [spelled.strip("\\") + "\\" if spelled else ""]
+        for folder in _strings(folders)
+    ]
+    return sorted(found, key=lambda pair: -len(pair[0]))
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _strings(value: object) -> list[str]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]

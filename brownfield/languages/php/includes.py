@@ -1,0 +1,68 @@
+"""Finds the file that `require` or `include` loads."""
+
+import re
+
+from brownfield.languages.facts import Import
+from brownfield.languages.links import Links
+from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.php.composer import Packages
+from brownfield.languages.php.syntax import APPLICATION, HERE, VALUE
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, join, parent
+
+_CONSTANT = re.compile(r"<([^<>]++)>")
+_DEEPEST_CONSTANT = 4
+_MOST_VALUES = 8
+# Stands for the repository's root in a path whose constants have been replaced. No path holds it.
+_ROOT = "\0"
+
+
+class Includes:
+    def __init__(self, project: Project, packages: Packages, lookup: Lookup) -> None:
+        self.project = project
+        self.packages = packages
+        self.lookup = lookup
+
+    def link(self, path: str, each: Import, links: Links, *, certain: bool) -> None:
+        use = _CONSTANT.sub(r"\1", each.module)
+        values = self._values(path, each.module, _DEEPEST_CONSTANT)
+        tried = [target for value in values for target in self._places(path, value)]
+        if target := next(filter(self.project.exists, tried), None):
+            links.add(target, each.kind, each.line, use)
+        elif values and each.form == "path" and "vendor/" not in use:
+            if certain:
+                links.absent(use, each.line)
+            # A bare name may be a library's, on the `include_path`.
+            if values[0].startswith((_ROOT, ".")):
+                links.unresolved(use, each.line, "no such file")
+
+    def _places(self, path: str, value: str) -> list[str]:
+        """A relative path starts beside the file or at the working folder, which is that of some script above."""
+        if value.startswith(_ROOT):
+            return [join("", "./" + value[1:])]
+        return [join(folder, value) for folder in (*ancestors(path), *self.project.source_roots)]
+
+    def _values(self, path: str, spelled: str, depth: int) -> list[str]:
+        """Every path that `spelled` may be in the file `path`."""
+        module = self.packages.module_of(path)
+        spelled = spelled.replace(HERE, _ROOT + parent(path)).replace(APPLICATION, _ROOT + module)
+        constant = _CONSTANT.search(spelled)
+        if not constant:
+            return [spelled]
+        if not depth:
+            return []
+        own = [each.origin for each in self.project.declared(path, constant[1]) if each.kind == VALUE and each.origin]
+        values = [value for origin in own[:1] for value in self._values(path, origin, depth - 1)]
+        before, after = spelled[: constant.start()], spelled[constant.end() :]
+        results: list[str] = []
+        for value in values or self._constant(module, constant[1], depth - 1):
+            results += self._values(path, before + value + after, depth - 1) if len(results) < _MOST_VALUES else []
+        return results
+
+    @tracked
+    def _constant(self, module: str, name: str, depth: int) -> list[str]:
+        declared = [(path, each.origin) for path, each in self.lookup.visible(module, "", name) if each.origin]
+        values = {
+            value: None for path, origin in declared[:_MOST_VALUES] for value in self._values(path, origin, depth)
+        }
+        return list(values)[:_MOST_VALUES]

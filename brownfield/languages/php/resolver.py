@@ -1,0 +1,114 @@
+"""Links a PHP file to the files that declare its names, and to those that it includes."""
+
+from brownfield.languages.facts import EdgeKind, Facts
+from brownfield.languages.links import Links
+from brownfield.languages.names.lookup import Lookup, enclosing
+from brownfield.languages.php.composer import MANIFEST, Packages
+from brownfield.languages.php.conventions import convention
+from brownfield.languages.php.includes import Includes
+from brownfield.languages.php.syntax import CLASS, SYNTAX, index_key
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, basename, is_within, parent
+
+# More declarations of one name than this belong to separate scripts, and none is known to be meant.
+_MOST_VARIANTS = 3
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.packages = Packages(project)
+        self.lookup = Lookup(project, SYNTAX, self.packages)
+        self.includes = Includes(project, self.packages, self.lookup)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        root = links.module = self.packages.module_of(path)
+        if basename(path) == MANIFEST:
+            self._link_manifest(root, links)
+            return
+        package = self.packages.package(root)
+        links.source_root = next((folder for _, folder in package.prefixes if is_within(path, folder)), root)
+        if reason := convention(package, path.removeprefix(root).lstrip("/")):
+            links.loaded(path, reason)
+        for each in facts.imports:
+            if each.form.endswith("path"):
+                self.includes.link(path, each, links, certain=not facts.error_line)
+        self._link_names(path, facts, links)
+
+    def _link_manifest(self, root: str, links: Links) -> None:
+        package = self.packages.package(root)
+        if package.problem:
+            links.problem(package.problem)
+        for path in filter(self.project.exists, (*package.files, *package.test_files, *package.programs)):
+            links.add(path, "convention", 1)
+            is_program = path in package.programs
+            links.loaded(path, "a Composer executable" if is_program else "loaded by Composer at start-up")
+            if package.is_library and path in package.files:
+                links.publish(path, f"an entry point of the package `{package.name}`")
+
+    def _link_names(self, path: str, facts: Facts, links: Links) -> None:
+        uses = [each for each in facts.imports if not each.form.endswith("path")]
+        included, imported = set(links.edges), {each.module for each in uses}
+        own = {(each.scope, each.name, each.kind) for each in facts.declarations if each.scope is not None}
+        # `use` may name a namespace.
+        namespaces = {scope for each in facts.references for scope in enclosing(each.name, "\\")[1:]}
+        mentions: list[tuple[tuple[str, ...], str, EdgeKind, int]] = [
+            ((each.module,), each.form, "import", each.line) for each in uses
+        ]
+        for each in facts.references:
+            names: tuple[str, ...] = (SYNTAX.qualify(each.scope, each.name), each.name) if each.scope else (each.name,)
+            if each.form == "quoted":
+                mentions.append((names, CLASS, "convention", each.line))
+            elif each.name not in imported:
+                mentions.append((names, each.form, "reference", each.line))
+        for names, kind, edge, line in mentions:
+            for name in names:
+                scope, last = index_key(name, kind)
+                if (SYNTAX.prefix + scope, last, kind) in own:
+                    break
+                if self.lookup.anywhere(scope, last) and (homes := self._homes(path, name, kind, included)):
+                    for home in homes:
+                        links.add(home, edge, line, name)
+                    break
+            else:
+                if edge != "convention" and not facts.error_line and names[0] not in namespaces:
+                    self._report_missing(names, kind, line, facts, links)
+
+    def _homes(self, path: str, name: str, kind: str, included: set[str]) -> list[str]:
+        """Of several files that declare a name, one that `path` includes, or else the nearest."""
+        by_folder = self._declaring(self.packages.module_of(path), self.project.is_test(path), name, kind)
+        if len(by_folder.get("", ())) <= 1:
+            return by_folder.get("", [])
+        last = index_key(name, kind)[1]
+        if loaded := [each for each in sorted(included) if self.project.declared(each, last)]:
+            return loaded
+        nearest = next(by_folder[folder] for folder in ancestors(path) if folder in by_folder)
+        return nearest if len(nearest) <= _MOST_VARIANTS else []
+
+    @tracked
+    def _declaring(self, module: str, from_test: bool, name: str, kind: str) -> dict[str, list[str]]:
+        """The files that declare a name, under each folder that holds them. The autoloader's choice wins."""
+        declared = self.lookup.visible(module, *index_key(name, kind), frozenset({kind}))
+        paths = list(dict.fromkeys(path for path, _ in declared))
+        autoloaded = [
+            path for path in paths if path in self.packages.package(self.packages.module_of(path)).paths_for(name)
+        ]
+        product = [path for path in paths if not self.project.is_test(path)]
+        by_folder: dict[str, list[str]] = {}
+        for path in autoloaded or (paths if from_test else product):
+            for folder in ancestors(path):
+                by_folder.setdefault(folder, []).append(path)
+        return by_folder
+
+    def _report_missing(self, names: tuple[str, ...], kind: str, line: int, facts: Facts, links: Links) -> None:
+        name = names[0]
+        scope, last = index_key(name, kind)
+        if name.rpartition("\\")[2] in facts.traits or self.lookup.anywhere(scope, last):
+            return
+        # A bare function may be one of PHP's own.
+        if len(names) > 1:
+            return
+        links.absent(name, line)
+        expected = self.packages.package(links.module).paths_for(name) if kind == CLASS and scope else []
+        if any(self.project.is_folder(parent(path)) for path in expected) and self.lookup.has_scope(scope):
+            links.unresolved(name, line, f"no file declares it; the autoloader expects {expected[0]}")

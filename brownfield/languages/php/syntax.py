@@ -1,0 +1,15 @@
+"""How PHP's names are spelled in facts. Classes and functions ignore letter case, so the index is in lower case."""
+
+from brownfield.languages.names.syntax import Syntax
+
+SYNTAX = Syntax("php", prefix="php:", separator="\\", further_parts=0)
+# Kinds of declaration, and forms of import and reference.
+CLASS, FUNCTION, VALUE = "class", "function", "value"
+# What a fixed path may start with: the file's own folder, the application's, or `<NAME>` for a constant's value.
+HERE, APPLICATION = "<__DIR__>", "<base_path>"
+
+
+def index_key(name: str, kind: str) -> tuple[str, str]:
+    """The scope and name under which a full name is declared."""
+    namespace, _, last = name.rpartition("\\")
+    return namespace.lower(), last if kind == VALUE else last.lower()

@@ -1,0 +1,1 @@
+"""Ruby: requires, and constants as Ruby and Rails look them up."""

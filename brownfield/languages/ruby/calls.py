@@ -1,0 +1,112 @@
+"""The calls that load files or name constants: `require`, `autoload`, `include`, Rails associations and the like."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import, Reference
+from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.references import bounds_of
+from brownfield.languages.parsing import line_of, text_of
+from brownfield.languages.ruby.syntax import ANCESTOR, LOAD_PATH, SYNTAX, nesting
+from brownfield.languages.ruby.values import arguments_of, field_text, value_of
+
+_WORD = re.compile(
+    rb"(?:require(?:_relative|_dependency)?|load|autoload|include|prepend|const_set|private(?:_class_method)?"
+    rb"|has_many|has_one|belongs_to|has_and_belongs_to_many)[ \t(\"']|Dir(?:\[|\.glob)|\$(?::|LOAD_PATH)\s*+[.<]"
+)
+_DEFINED = re.compile(rb"defined\?[\s(:'\"]*+(\w++)")
+_REQUIRES_EACH = re.compile(rb"(?s:.){0,80}?\b(?:require|load)\b")
+_LOADERS = frozenset({"require", "require_relative", "require_dependency", "load"})
+_ASSOCIATIONS = frozenset({"has_many", "has_one", "belongs_to", "has_and_belongs_to_many"})
+
+
+class Calls:
+    def __init__(self, outline: Outline) -> None:
+        self.imports: list[Import] = []
+        self.references: list[Reference] = []
+        self.declarations: list[Declaration] = []
+        self.private_methods: set[tuple[str, str]] = set()  # scope and name
+        self.probed = sorted({name.decode() for name in _DEFINED.findall(outline.source)})
+        self._outline = outline
+        methods = (extent for extent in outline.extents if extent.kind in ("method", "singleton"))
+        self._methods = bounds_of((extent.start, extent.end) for extent in methods)
+        self._guards = bounds_of(node.byte_range for node in outline.nodes("guard"))
+        for node in _calls(outline):
+            self._read(node, outline.scope_at(node.start_byte))
+
+    def _read(self, node: Node, scope: str) -> None:
+        method, receiver = field_text(node, "method"), node.children[0]
+        on = text_of(receiver) if receiver.type in ("constant", "global_variable", "self") else ""
+        arguments = arguments_of(node) if node.type == "call" else node.named_children[1:]
+        if on in ("$:", "$LOAD_PATH"):
+            folders = filter(None, map(value_of, arguments)) if method != "delete" else ()
+            self.declarations += [_hidden(LOAD_PATH, LOAD_PATH, folder) for folder in folders]
+        elif on == "Dir" and arguments and _REQUIRES_EACH.match(self._outline.source, node.end_byte):
+            self._load(node, "glob", arguments[0])
+        elif method == "autoload" and len(arguments) == 2:
+            self._load(node, method, arguments[1])
+        elif method == "const_set":
+            self.declarations.append(_hidden(WILDCARD, _innermost(scope)))
+        elif not arguments or (node.child_by_field_name("receiver") and on not in ("Kernel", "self")):
+            return
+        elif method in _LOADERS and len(arguments) == 1:
+            self._load(node, method, arguments[0])
+        elif method in _ASSOCIATIONS:
+            self._associate(method, arguments, Reference("", line_of(node), "association", scope))
+        elif method.startswith("private"):
+            self.private_methods.update((scope, value_of(each) or field_text(each, "name")) for each in arguments)
+        elif method in ("include", "prepend") and scope:
+            mixins = (each for each in arguments if each.type in ("constant", "scope_resolution"))
+            self.declarations += [ancestor(scope, SYNTAX.name_of(each.text or b""), scope) for each in mixins]
+
+    def _load(self, call: Node, form: str, argument: Node) -> None:
+        if path := value_of(argument):
+            in_method = bisect_right(self._methods, call.start_byte) & 1
+            guarded = bisect_right(self._guards, call.start_byte) & 1
+            kind: EdgeKind = "dynamic" if in_method or form == "autoload" else "import"
+            self.imports.append(Import(path, line_of(call), kind, form=form, alias="guarded" if guarded else ""))
+
+    def _associate(self, method: str, arguments: list[Node], place: Reference) -> None:
+        pairs = (node for node in arguments if node.type == "pair")
+        options = {field_text(pair, "key").strip(":"): value_of(pair.child_by_field_name("value")) for pair in pairs}
+        if "class_name" in options:
+            names = [SYNTAX.normalise(options["class_name"] or "")]
+        elif "polymorphic" in options:
+            names = []
+        else:
+            word = options.get("source") or value_of(arguments[0]) or ""
+            names = [each.title().replace("_", "") for each in (_singulars(word) if "many" in method else [word])]
+        self.references += [Reference(name, place.line, place.form, place.scope) for name in names if name]
+
+
+def ancestor(scope: str, name: str, seen_from: str) -> Declaration:
+    return Declaration(ANCESTOR, "", SYNTAX.prefix + _innermost(scope), name, seen_from, public=False)
+
+
+def _calls(outline: Outline) -> Iterator[Node]:
+    """The smallest node that holds a word and the character after it is its call, unless the word is mere text."""
+    for word in _WORD.finditer(outline.source):
+        start, end = word.span()
+        node = outline.root.named_descendant_for_byte_range(start, end + word[0].endswith(b"glob"))
+        if node is None or node.type not in ("call", "element_reference", "binary"):
+            continue
+        method = node.child_by_field_name("method")
+        if node.start_byte == start or (method and method.start_byte == start):
+            yield node
+
+
+def _hidden(name: str, scope: str, origin: str = "") -> Declaration:
+    return Declaration(name, "", SYNTAX.prefix + scope, origin, public=False)
+
+
+def _innermost(scope: str) -> str:
+    return next(iter(nesting(scope)), "")
+
+
+def _singulars(word: str) -> list[str]:
+    """Every singular that the plural may have. The resolver keeps those that name a class."""
+    endings = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("people", "person"), ("children", "child"))
+    return [word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural)] or [word]

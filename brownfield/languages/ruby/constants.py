@@ -1,0 +1,108 @@
+"""Ruby's constant look-up: the open classes and modules, then the ancestors of the innermost, then the top level."""
+
+import msgspec
+
+from brownfield.languages.facts import WILDCARD
+from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.ruby.layout import Layout
+from brownfield.languages.ruby.syntax import ANCESTOR, ASSIGNED, CORE, NAMESPACE, SUBCLASS, SYNTAX, nesting
+from brownfield.repository.paths import parent, words
+
+_MOST_ANCESTORS = 64
+_PATCH_WORDS = frozenset({"ext", "extensions", "patch", "patches", "monkey", "monkeypatches", "initializers"})
+
+Own = frozenset[str]
+
+
+class Constant(msgspec.Struct, frozen=True):
+    name: str  # the full name of the longest part that is declared
+    whole: bool
+    inherited: bool
+
+
+class Constants:
+    """`own` are the full names that the asking file declares, which it sees whatever loads it."""
+
+    def __init__(self, project: Project, layout: Layout) -> None:
+        self.project = project
+        self.layout = layout
+        self.lookup = Lookup(project, SYNTAX, layout)
+
+    def find(self, module: str, own: Own, scopes: tuple[str, ...], name: str, other_than: str = "") -> Constant | None:
+        first, *rest = [part for part in name.split(".") if not part[:1].islower()] or [""]
+        lexical: tuple[str, ...] = scopes
+        if not first and rest:
+            lexical, first, rest = (), rest[0], rest[1:]
+        found = self._first(module, own, lexical, first, other_than)
+        inherited = False
+        if not found and lexical:
+            inherited = bool(found := self._first(module, own, self.ancestors(module, lexical[0]), first, other_than))
+        found = found or self._first(module, own, ("",), first, other_than)
+        if not found:
+            return None
+        for part in rest:
+            inner = self._first(module, own, (found,), part)
+            if not inner and (inner := self._first(module, own, self.ancestors(module, found), part)):
+                return Constant(found, whole=True, inherited=inherited)
+            if not inner:
+                return Constant(found, whole=False, inherited=inherited)
+            found = inner
+        return Constant(found, whole=True, inherited=inherited)
+
+    @tracked
+    def home(self, module: str, name: str) -> str | None:
+        """The file that defines a constant, out of all that open it. None if it is a library's, or in doubt."""
+        if name in CORE:
+            return None
+        scope, _, last = name.rpartition("::")
+        declared = self.lookup.visible(module, scope, last)
+        created = [path for path, each in declared if each.kind in (SUBCLASS, ASSIGNED)]
+        opened = [(path, each) for path, each in declared if path in created[:8] or not _is_patch(path)]
+        tiers = (
+            [path for path, _ in opened if _is_named_for(path, name)],
+            created,
+            [path for path, each in opened if each.kind != NAMESPACE and _is_named_for(path, last)],
+            [path for path, each in opened if each.kind != NAMESPACE],
+        )
+        paths = set(next(filter(None, tiers), ()))
+        if len(paths) > 1:
+            paths = {path for path in paths if self.layout.root_of(parent(path)) == module[2:]}
+        return paths.pop() if len(paths) == 1 else None
+
+    @tracked
+    def ancestors(self, module: str, name: str) -> tuple[str, ...]:
+        """The parents and mixins of a class or module that the repository declares, nearest first."""
+        found = [name]
+        for current in found:
+            for _, each in reversed(self.lookup.visible(module, current, ANCESTOR)):
+                scopes = ("",) if each.origin.startswith(".") else (*nesting(each.original), "")
+                spelled = each.origin.lstrip(".").replace(".", "::")
+                for scope in scopes:
+                    outer, _, last = (full := SYNTAX.qualify(scope, spelled)).rpartition("::")
+                    if full != current and self.lookup.visible(module, outer, last):
+                        if full not in found and len(found) < _MOST_ANCESTORS:
+                            found.append(full)
+                        break
+        return tuple(found[1:])
+
+    def may_generate(self, scope: str) -> bool:
+        return bool(self.lookup.anywhere(scope, WILDCARD))
+
+    def _first(self, module: str, own: Own, scopes: tuple[str, ...], name: str, other_than: str = "") -> str:
+        for scope in scopes:
+            full = SYNTAX.qualify(scope, name)
+            if full != other_than and (full in own or self.lookup.visible(module, scope, name)):
+                return full
+        return ""
+
+
+def _is_named_for(path: str, name: str) -> bool:
+    """`admin/html_page.rb` is named for `Admin::HTMLPage`, whatever the project's acronyms."""
+    return (
+        ("/" + path).lower().replace("_", "").endswith("/" + name.lower().replace("::", "/").replace("_", "") + ".rb")
+    )
+
+
+def _is_patch(path: str) -> bool:
+    return not _PATCH_WORDS.isdisjoint(words(parent(path))) and "/app/" not in "/" + path

@@ -1,0 +1,72 @@
+"""Facts of a Ruby file."""
+
+from collections.abc import Iterator
+
+from brownfield.languages.facts import WILDCARD, Declaration, Facts
+from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.syntax import Extent
+from brownfield.languages.parsing import first_error_line, text_of
+from brownfield.languages.ruby.calls import Calls, ancestor
+from brownfield.languages.ruby.syntax import ASSIGNED, NAMESPACE, SUBCLASS, SYNTAX, full_name, nesting
+
+_METHODS = {"method": "#", "singleton": "."}
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    """`Facts.traits` are the constants that the file tests with `defined?`."""
+    outline = Outline(SYNTAX, source)
+    calls = Calls(outline)
+    extents = [extent for extent in outline.extents if extent.outer and extent.outer.scope is not None and extent.names]
+    declarations = (*_constants(outline, extents), *_methods(outline, extents, calls), *calls.declarations)
+    return Facts(
+        imports=tuple(calls.imports),
+        references=tuple(dict.fromkeys((*outline.references(), *calls.references))),
+        declarations=tuple(dict.fromkeys(declarations)),
+        traits=tuple(calls.probed),
+        error_line=first_error_line(outline.root),
+    )
+
+
+def _constants(outline: Outline, extents: list[Extent]) -> Iterator[Declaration]:
+    parents = {
+        outline.scope_at(node.start_byte): SYNTAX.name_of(node.text or b"") for node in outline.nodes("reference.base")
+    }
+    holders = {extent.outer for extent in extents if extent.kind not in _METHODS}
+    holders -= {extent.outer for extent in extents if extent.kind in _METHODS}
+    for extent in extents:
+        if extent.kind in _METHODS:
+            continue
+        kind = NAMESPACE if extent in holders else extent.kind
+        if extent.scope and extent.scope in parents:
+            kind = SUBCLASS
+            yield ancestor(extent.scope, parents[extent.scope], _scope_around(extent))
+        for name in extent.names:
+            parts = full_name(_owner(extent), name).split("::")
+            yield Declaration(parts[-1], kind, SYNTAX.prefix + "::".join(parts[:-1]))
+            # Rails makes a module of each folder, so `class A::B` may be the only sign of `A`.
+            for at in range(max(len(parts) - name.count(".") - 1, 0), len(parts) - 1) if kind != ASSIGNED else ():
+                yield Declaration(parts[at], NAMESPACE, SYNTAX.prefix + "::".join(parts[:at]), public=False)
+
+
+def _methods(outline: Outline, extents: list[Extent], calls: Calls) -> Iterator[Declaration]:
+    words = [node for node in outline.nodes("word") if node.text in (b"private", b"public", b"protected")][::-1]
+    visibility: dict[str, str] = {}
+    for extent in extents:
+        while words and words[-1].start_byte < extent.start:
+            word = words.pop()
+            visibility[outline.scope_at(word.start_byte)] = text_of(word)
+        if extent.kind in _METHODS:
+            name, scope = extent.names[0], _scope_around(extent)
+            if name == "const_missing":
+                yield Declaration(WILDCARD, "", SYNTAX.prefix + _owner(extent), public=False)
+            in_private_part = extent.kind == "method" and visibility.get(scope) == "private"
+            if not in_private_part and (scope, name) not in calls.private_methods:
+                yield Declaration(_owner(extent) + _METHODS[extent.kind] + name, "method", signature=extent.signature)
+
+
+def _scope_around(extent: Extent) -> str:
+    return (extent.outer.scope or "") if extent.outer else ""
+
+
+def _owner(extent: Extent) -> str:
+    return next(iter(nesting(_scope_around(extent))), "")

@@ -1,0 +1,98 @@
+"""Links a Ruby file to what it requires, and to the files that define its constants."""
+
+from brownfield.languages.facts import EdgeKind, Facts, Reference
+from brownfield.languages.links import Links
+from brownfield.languages.names.lookup import enclosing
+from brownfield.languages.project import Project
+from brownfield.languages.ruby.constants import Constants
+from brownfield.languages.ruby.layout import Layout
+from brownfield.languages.ruby.requires import Requires
+from brownfield.languages.ruby.syntax import CORE, NAMESPACE, SYNTAX, nesting
+from brownfield.repository.paths import basename, is_within, join, parent
+
+_RAILS_CONVENTIONS = {
+    "config/routes": "a Rails routes file, which every request goes through",
+    "config/": "Rails configuration, which runs at start-up",
+    "app/controllers/": "a Rails controller, which routes reach by name",
+    "app/channels/": "a Rails channel, which clients reach by name",
+    "app/mailboxes/": "a Rails mailbox, which routing reaches by name",
+    "app/helpers/": "a Rails helper, which every view can call",
+    "app/jobs/": "a Rails job, which a queue loads by name",
+    "db/": "a database script that Rails runs",
+}
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.layout = Layout(project)
+        self.requires = Requires(project, self.layout)
+        self.constants = Constants(project, self.layout)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        root = links.module = self.layout.root_of(parent(path))
+        member = self.layout.member(root)
+        folders = (*(main.removesuffix(".rb") for main in member.main_files), *member.libraries, join(root, "app"))
+        links.source_root = next((folder for folder in folders if is_within(path, folder)), root)
+        if gem := member.main_files.get(path):
+            links.publish(path, f"the main file of the gem `{gem}`")
+        if reason := _convention(path.removeprefix(root).lstrip("/"), is_rails=member.is_rails):
+            links.loaded(path, reason)
+        for each in facts.imports:
+            target = self.requires.link(path, each, links, certain=not facts.error_line)
+            if target and gem and each.form == "autoload":
+                links.publish(target, f"autoloaded by the main file of the gem `{gem}`")
+        self._link_constants(path, facts, links)
+
+    def _link_constants(self, path: str, facts: Facts, links: Links) -> None:
+        module = self.layout.viewpoint(path)
+        kinds = {
+            SYNTAX.qualify(each.scope.removeprefix(SYNTAX.prefix), each.name): each.kind
+            for each in facts.declarations
+            if each.scope is not None
+        }
+        own = frozenset(kinds)
+        for reference in facts.references:
+            use = reference.name.replace(".", "::")
+            scopes, other_than = _scopes(reference)
+            found = self.constants.find(module, own, scopes, reference.name, other_than)
+            if not (found and found.whole) and self._is_certain(facts, reference, found.name if found else ""):
+                links.absent(use, reference.line)
+            if not found or kinds.get(found.name, NAMESPACE) not in (NAMESPACE, "module"):
+                continue
+            if home := self.constants.home(module, found.name):
+                kind = self._kind(reference, home, inherited=found.inherited)
+                links.add(home, kind, reference.line, use if found.whole else "")
+
+    def _kind(self, reference: Reference, home: str, *, inherited: bool) -> EdgeKind:
+        """Without an autoloader, a constant is in reach only because some other file requires its home."""
+        if reference.form == "association":
+            return "convention"
+        return "reference" if self.layout.is_autoloaded(home) and not inherited else "via"
+
+    def _is_certain(self, facts: Facts, reference: Reference, holder: str) -> bool:
+        first = reference.name.lstrip(".").partition(".")[0]
+        if facts.error_line or reference.form == "association" or first in CORE or first in facts.traits:
+            return False
+        return not any(map(self.constants.may_generate, [holder] if holder else nesting(reference.scope)))
+
+
+def _scopes(reference: Reference) -> tuple[tuple[str, ...], str]:
+    """Where to look, and the class that cannot be meant: a parent is named before its subclass exists."""
+    opened = nesting(reference.scope)
+    if opened and reference.form == "base":
+        return opened[1:], opened[0]
+    if opened and reference.form == "association":
+        return tuple(enclosing(opened[0], "::")[:-1]), ""
+    return opened, ""
+
+
+def _convention(path: str, *, is_rails: bool) -> str:
+    if basename(path) == "config.ru":
+        return "a Rack application's entry point, which runs at start-up"
+    if path.endswith(".rake"):
+        return "a Rake task"
+    if path.startswith(("bin/", "exe/")):
+        return "an executable"
+    reasons = (reason for start, reason in _RAILS_CONVENTIONS.items() if path.startswith(start))
+    return next(reasons, "") if (is_rails or path.startswith("app/")) and "/concerns/" not in path else ""

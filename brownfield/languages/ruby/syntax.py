@@ -1,0 +1,55 @@
+"""How Ruby's names are spelled in facts.
+
+`A::B` is written `A.B`, and `::` parts the levels of a scope. So `A::B.C` is `module A; class B::C`, whose constants
+are looked for in `A::B::C` and `A`, but not in `A::B`.
+"""
+
+from functools import lru_cache
+
+from brownfield.languages.names.syntax import Syntax
+
+SYNTAX = Syntax(
+    "ruby",
+    prefix="ruby:",
+    separator="::",
+    nesting=frozenset({"class", "module"}),
+    references_in_types=True,
+    normalise=lambda name: name.replace("::", "."),
+)
+# Kinds of declaration, besides a class, module or method.
+NAMESPACE = "namespace"  # a class or module that is opened only to hold others
+ASSIGNED = "constant"
+SUBCLASS = "subclass"  # a class with a parent, so not a mere reopening
+# The name under which a class or module lists its parent and mixins: each an `origin`, seen from the scope `original`.
+ANCESTOR = "<ancestor>"
+# The scope and name under which a file lists the folders that it adds to the load path.
+LOAD_PATH = "<load path>"
+# What a fixed path may start with: the file's own folder, and `Rails.root`.
+HERE, APPLICATION = "<here>", "<application>"
+
+_CORE_NAMES = """
+    ARGV Array ArgumentError BasicObject BigDecimal Class Comparable Complex Data Date DateTime Dir ENV Encoding
+    Enumerable Enumerator Exception FalseClass Fiber File Float Gem Hash IO Integer JSON Kernel Logger Math Method
+    Module Mutex NilClass Numeric Object Pathname Proc Process Rails Random Range Rational Regexp RuntimeError Set
+    StandardError String StringIO Struct Symbol Thread Time TrueClass URI YAML
+"""
+CORE = frozenset(_CORE_NAMES.split())
+
+
+@lru_cache(maxsize=4096)
+def nesting(scope: str) -> tuple[str, ...]:
+    """The full names of the classes and modules that are open in `scope`, innermost first."""
+    names: list[str] = []
+    for level in scope.split("::") if scope else ():
+        names.append(full_name(names[-1] if names else "", level))
+    return tuple(reversed(names))
+
+
+def full_name(outer: str, name: str) -> str:
+    """In `module A`, `class A::B` means `A::B` and not `A::A::B`."""
+    parts, outer_parts = name.removeprefix("self.").split("."), outer.split("::") if outer else []
+    if not parts[0]:
+        return "::".join(parts[1:])
+    if len(parts) > 1 and parts[0] in outer_parts:
+        outer_parts = outer_parts[: outer_parts.index(parts[0])]
+    return "::".join(outer_parts + parts)
