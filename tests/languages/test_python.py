@@ -175,6 +175,7 @@ def test_a_library_publishes_its_entry_and_what_that_reexports(repo):
         {**LIBRARY, "pyproject.toml": '[project]\nname = "shop"\nclassifiers = ["Private :: Do Not Upload"]'},
         {**LIBRARY, "pyproject.toml": '[tool.poetry]\nname = "shop"\npackage-mode = false'},
         {**LIBRARY, "uv.lock": ""},
+        {f"uv-examples/one/{path}": text for path, text in LIBRARY.items()},
         {f"examples/one/{path}": text for path, text in LIBRARY.items()},
     ],
 )

@@ -161,6 +161,7 @@ def test_other_errors_in_a_large_file_are_found_on_demand(fault):
     "text",
     [
         "print 'old'",
+        "x = [*row for row in rows], {**row for row in rows}",
         "type Pair[T = int] = tuple[T, T]",
         "class Box[T: (int, str) = int, *Rest = *tuple[int]]: pass",
         "x = t'{name}'",

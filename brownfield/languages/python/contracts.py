@@ -11,25 +11,10 @@ from brownfield.languages.python.manifests import Manifest, normalised
 from brownfield.languages.python.modules import Module, Modules
 from brownfield.languages.python.names import Names
 from brownfield.languages.python.strings import ADDED_PATH
-from brownfield.repository.paths import ancestors, basename, is_within, join, parent
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent, words
 
-_NOT_SHIPPED = {
-    "benchmark",
-    "benchmarks",
-    "demo",
-    "demos",
-    "doc",
-    "docs",
-    "example",
-    "examples",
-    "fixtures",
-    "sample",
-    "samples",
-    "scripts",
-    "test",
-    "tests",
-    "tools",
-}
+_SAMPLES = {"benchmark", "benchmarks", "demo", "demos", "example", "examples", "fixtures", "sample", "samples"}
+_NOT_SHIPPED = _SAMPLES | {"doc", "docs", "scripts", "test", "tests", "tools"}
 
 
 class Contracts:
@@ -54,7 +39,7 @@ class Contracts:
             return ""
         manifest = self._layout.manifest(home)
         place = folder if stem == "__init__" else join(folder, stem)
-        if manifest is None or manifest.private or not _NOT_SHIPPED.isdisjoint(parent(home).split("/")):
+        if manifest is None or manifest.private or _is_aside(home):
             return ""
         if self.project.is_test(path) or self._layout.file_of(path.rpartition(".")[0]) != path:
             return ""
@@ -131,3 +116,9 @@ class Contracts:
         roots = tuple(root.folder for root in self._layout.roots_of(home) if not root.package)
         namesake = self._modules.submodule(Module("", roots), normalised(manifest.name) or "-")
         return is_package and not (namesake and namesake.file)
+
+
+def _is_aside(home: str) -> bool:
+    """Whether a project only illustrates or serves the repository's real ones."""
+    above = parent(home)
+    return not (_NOT_SHIPPED.isdisjoint(above.split("/")) and _SAMPLES.isdisjoint([*words(above), basename(home)]))

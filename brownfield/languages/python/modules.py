@@ -131,20 +131,24 @@ class Modules:
     def _absolute(self, importer: Importer, name: str) -> Lookup:
         top, _, rest = name.partition(".")
         if top in sys.stdlib_module_names:
-            return self._hiding_standard_module(importer, top, rest)
-        roots = tuple(dict.fromkeys(self._roots(importer, top)))
-        for root in roots:
+            package = self._hiding_standard_module(importer, top, bool(rest))
+            module = package and self._descend(package, rest)
+            return Lookup(module, module is not None)
+        for root in self._layout.search_path(importer.folder, importer.is_test).roots:
             if root.package and (name + ".").startswith(root.package + "."):
                 package = Module(self._layout.init_of(root.folder), (root.folder,))
                 return Lookup(self._descend(package, name[len(root.package) + 1 :]), True)
-        folders = tuple(root.folder for root in roots if not root.package)
-        found = self._top(folders, top, bool(rest))
+        package, local = self._top_level(importer, top, bool(rest))
+        return Lookup(package and self._descend(package, rest), local)
+
+    @tracked
+    def _top_level(self, importer: Importer, top: str, is_dotted: bool) -> Lookup:
+        folders = tuple(dict.fromkeys(root.folder for root in self._roots(importer, top) if not root.package))
+        found = self._top(folders, top, is_dotted)
         if found is None or not found.file or self.is_portion(found.file):
-            folders += self._installed(importer.folder, top, bool(rest))
-            found = self._top(tuple(dict.fromkeys(folders)), top, bool(rest))
-        if found is None:
-            return Lookup(None, False)
-        return Lookup(self._descend(found, rest), bool(found.file) and not self.is_portion(found.file))
+            folders += self._installed(importer.folder, top, is_dotted)
+            found = self._top(tuple(dict.fromkeys(folders)), top, is_dotted)
+        return Lookup(found, bool(found and found.file and not self.is_portion(found.file)))
 
     def _top(self, folders: tuple[str, ...], top: str, needs_package: bool) -> Module | None:
         found = self.submodule(Module("", folders), top)
@@ -175,7 +179,7 @@ class Modules:
         if not importer.is_member and (importer.is_script or is_loose):
             yield Root(importer.folder)
 
-    def _hiding_standard_module(self, importer: Importer, top: str, rest: str) -> Lookup:
+    def _hiding_standard_module(self, importer: Importer, top: str, is_dotted: bool) -> Module | None:
         path = self._layout.search_path(importer.folder, importer.is_test)
         known = (Root(path.base), *path.roots, *path.guesses)
         folders = [root.folder for root in known if self._is_standard_library(root.folder)]
@@ -183,16 +187,14 @@ class Modules:
             runs_here = path.base == importer.folder and not importer.is_member
             if Root(path.base) in path.roots or (runs_here and not self._layout.is_inside_package(path.base)):
                 folders.append(path.base)
-            if rest or importer.is_test:
+            if is_dotted or importer.is_test:
                 folders += [root.folder for root in path.roots if not root.package]
-        package = self._top(tuple(folders), top, bool(rest))
+        package = self._top(tuple(folders), top, is_dotted)
         if package is None or not package.file:
-            return Lookup(None, False)
+            return None
         # A file that imports its own name wraps the standard module, so it cannot be hiding it.
-        if not package.folders and any(found.origin == top for found in self.project.declared(package.file, top)):
-            return Lookup(None, False)
-        module = self._descend(package, rest)
-        return Lookup(module, module is not None)
+        wraps = not package.folders and any(found.origin == top for found in self.project.declared(package.file, top))
+        return None if wraps else package
 
     @tracked
     def _is_standard_library(self, folder: str) -> bool:
@@ -238,10 +240,11 @@ class Modules:
             if not root.package
         ]
 
+    @tracked
     def _descend(self, package: Module, dotted: str) -> Module | None:
-        module: Module | None = package
         for name in filter(None, dotted.split(".")):
-            package, module = module or package, module and self.submodule(module, name)
+            module = self.submodule(package, name)
             if module is None:
                 return Module() if self.is_built(package, name) else None
-        return module
+            package = module
+        return package

@@ -51,6 +51,11 @@ class Names:
                 return ".".join(names[:count]), found
         return dotted, found
 
+    def is_defined_in(self, module: Module, name: str) -> bool:
+        """The commonest case, answered without a walk."""
+        declared = self.project.declared(module.file, name) if module.file and not module.folders else ()
+        return len(declared) == 1 and not declared[0].origin
+
     def starred(self, module: Module, name: str) -> Origins:
         """A star import takes a submodule only if the package lists it or binds it."""
         is_listed = self.project.declared(module.file, EXPORTED + name)

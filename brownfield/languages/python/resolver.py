@@ -74,6 +74,9 @@ class Resolver:
             links.add(module.file, kind, found.line, found.module)
         for name in found.names if found.names != (WILDCARD,) else ():
             use = _qualified(found.module, name)
+            if self._names.is_defined_in(module, name):
+                links.add(module.file, kind, found.line, use)
+                continue
             submodule, origins = self._modules.submodule(module, name), self._names.origins(module, name)
             if target := (submodule or module).file:
                 links.add(target, kind, found.line, found.module if origins.absent else use)

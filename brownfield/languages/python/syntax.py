@@ -7,8 +7,11 @@ import warnings
 from brownfield.languages.parsing import captures, parse
 from brownfield.text import decode
 
-# What neither may know, and older syntax of the same shape: lazy imports, template strings, type parameter defaults.
+# What neither may know, and older syntax of the same shape: unpacking in comprehensions, lazy imports, template
+# strings and type parameter defaults.
 _RESPELLINGS = (
+    (re.compile(rb"\{\*\*"), rb"{0:"),
+    (re.compile(rb"([\[({])\*(?=\w)"), rb"\1"),
     (re.compile(rb"(?m)^([ \t]*+)lazy[ \t]++(?=import\b|from\b)"), rb"\1"),
     (re.compile(rb"""\b(?:[tT][rR]?|[rR][tT])(?=["'])"""), rb"f"),
     (
@@ -20,18 +23,16 @@ _RESPELLINGS = (
 
 def error_line(source: bytes) -> int:
     """The line of the first syntax error, or 0. Python 2 and versions newer than this interpreter are not errors."""
-    try:
-        parse_tree(decode(source))
-    except IndentationError as error:
+    error = _interpreter_error(source)
+    if error is None:
+        return 0
+    if isinstance(error, IndentationError):
         # The grammar lets these pass, and every version of Python 3 refuses them. Python 2 allowed mixed tabs.
         return 0 if isinstance(error, TabError) or "too many" in error.msg else error.lineno or 1
-    except (SyntaxError, ValueError) as error:
-        for pattern, replacement in _RESPELLINGS:
-            source = pattern.sub(replacement, source)
-        return (getattr(error, "lineno", 0) or 1) if parse("python", source).has_error else 0
-    except (RecursionError, MemoryError):
-        return 0
-    return 0
+    for pattern, replacement in _RESPELLINGS:
+        source = pattern.sub(replacement, source)
+    error = _interpreter_error(source)
+    return (error.lineno or 1) if error and parse("python", source).has_error else 0
 
 
 def parse_tree(text: str) -> ast.Module:
@@ -49,3 +50,15 @@ def text_spans(source: bytes) -> list[tuple[int, int]] | None:
         (node.end_byte - len((node.text or b"").lstrip(b"bBfFrRtTuU")), node.end_byte)
         for node in captures("python", root).get("text", [])
     ]
+
+
+def _interpreter_error(source: bytes) -> SyntaxError | None:
+    try:
+        parse_tree(decode(source))
+    except SyntaxError as error:
+        return error
+    except ValueError as error:  # a null byte, before Python 3.11.4
+        return SyntaxError(str(error))
+    except (RecursionError, MemoryError):  # nested too deeply to tell
+        pass
+    return None
