@@ -69,6 +69,10 @@ class Lookup:
         """The declarations in `module` itself, or else in the nearest modules that it can see."""
         return self._nearest(module, scope, name, kinds) if self.anywhere(scope, name) else ()
 
+    def within(self, module: str, scope: str, name: str) -> list[Located]:
+        """The declarations in `module` alone."""
+        return self._by_module(scope, name, None).get(module, [])
+
     def anywhere(self, scope: str, name: str) -> list[Located]:
         return self.project.declaring(self.syntax.prefix + scope, name)
 

@@ -1,0 +1,1 @@
+"""Go: packages, modules and workspaces."""

@@ -1,0 +1,146 @@
+"""go.mod and go.work: from an import path to a folder."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()"`])+')
+
+
+class Manifest(NamedTuple):
+    module: str
+    requires: frozenset[str]
+    replacements: dict[str, str | None]  # module path -> folder, or None for another published module
+    uses: tuple[str, ...]  # folders
+
+
+class Place(NamedTuple):
+    folder: str | None  # None for the standard library and other people's modules
+    missing: bool = False  # it belongs to a module of this repository, which has no such package
+
+
+_OUTSIDE = Place(None)
+
+
+class ModuleIndex:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @tracked
+    def root_of(self, folder: str) -> str | None:
+        """The folder of the nearest go.mod."""
+        return self._nearest(folder, "go.mod")
+
+    def locate(self, folder: str, import_path: str) -> Place:
+        """The package that a file in `folder` means by `import_path`."""
+        if import_path.startswith(("./", "../")) or import_path in (".", ".."):
+            return self._package(join(folder, import_path))
+        root = self.root_of(folder)
+        return self._without_module(folder, import_path) if root is None else self._in_module(root, import_path)
+
+    @tracked
+    def manifest(self, path: str) -> Manifest:
+        folder = parent(path)
+        module, requires, replacements, uses = "", set(), {}, []
+        for verb, words in _directives(self.project.text(path) or ""):
+            if verb == "module":
+                module = words[0]
+            elif verb == "require":
+                requires.add(words[0])
+            elif verb == "use":
+                uses.append(join(folder, words[0].replace("\\", "/")))
+            elif verb == "replace" and "=>" in words[:-1]:
+                target = words[words.index("=>") + 1].replace("\\", "/")
+                replacements[words[0]] = join(folder, target) if target.startswith((".", "/")) else None
+        return Manifest(module, frozenset(requires), replacements, tuple(uses))
+
+    def module_path(self, root: str) -> str:
+        return self.manifest(join(root, "go.mod")).module
+
+    @tracked
+    def _in_module(self, root: str, import_path: str) -> Place:
+        providers = self._providers(root)
+        own_is_missing = claimed_by_library = False
+        for module, rest in _splits(import_path):
+            if module in providers:
+                folder = providers[module]
+                if folder is None:
+                    claimed_by_library = True
+                elif (place := self._package(join(folder, rest))).folder is not None:
+                    return place
+                else:
+                    own_is_missing |= not claimed_by_library and self.project.is_folder(folder)
+        vendored = self._package(join(root, "vendor", import_path))
+        return Place(None, own_is_missing) if vendored.folder is None or _is_standard(import_path) else vendored
+
+    @tracked
+    def _providers(self, root: str) -> dict[str, str | None]:
+        """Module path -> its folder, or None if it comes from outside. Later entries take precedence."""
+        own = self.manifest(join(root, "go.mod"))
+        # A required module that is developed here is this code, even where a release of it is what gets built.
+        providers = {module: self._developed_here().get(module) for module in own.requires}
+        providers |= own.replacements
+        workspace = self._nearest(root, "go.work")
+        if workspace is not None and root in (work := self.manifest(join(workspace, "go.work"))).uses:
+            providers |= self._workspace_providers(workspace) | own.replacements | work.replacements
+            providers |= {self.module_path(member): member for member in work.uses}
+        # The standard library's own import paths do not start with its module's.
+        providers["" if own.module == "std" else own.module or "?"] = root
+        return providers
+
+    @tracked
+    def _workspace_providers(self, workspace: str) -> dict[str, str | None]:
+        members = self.manifest(join(workspace, "go.work")).uses
+        return {
+            name: to for member in members for name, to in self.manifest(join(member, "go.mod")).replacements.items()
+        }
+
+    @tracked
+    def _developed_here(self) -> dict[str, str]:
+        """Copies kept for tests or by vendoring do not count. Of two modules with one path, the shallower does."""
+        manifests = [path for path in self.project.named("go.mod") if not {"testdata", "vendor"} & set(path.split("/"))]
+        manifests.sort(key=lambda path: -path.count("/"))
+        return {self.manifest(path).module: parent(path) for path in manifests}
+
+    @tracked
+    def _without_module(self, folder: str, import_path: str) -> Place:
+        """GOPATH's rules. If the repository is itself one folder of a GOPATH, its path is `host/owner/name`."""
+        holders = [folder, *ancestors(folder)]
+        candidates = [join(holder, "vendor", import_path) for holder in holders]
+        candidates += [join(holder, import_path) for holder in holders if basename(holder) == "src"]
+        if not _is_standard(import_path):
+            candidates += import_path.split("/", 3)[3:]
+        return next((Place(candidate) for candidate in candidates if self.project.is_folder(candidate)), _OUTSIDE)
+
+    def _package(self, folder: str) -> Place:
+        return Place(folder) if self.project.is_folder(folder) else Place(None, missing=True)
+
+    def _nearest(self, folder: str, name: str) -> str | None:
+        return next((at for at in (folder, *ancestors(folder)) if self.project.exists(join(at, name))), None)
+
+
+def _is_standard(import_path: str) -> bool:
+    return "." not in import_path.partition("/")[0]
+
+
+def _splits(import_path: str) -> Iterator[tuple[str, str]]:
+    """Each way to read it as a module path and a folder in that module, the longest module first."""
+    for module in (import_path, *ancestors(import_path)):
+        yield module, import_path[len(module) :].lstrip("/")
+
+
+def _directives(text: str) -> Iterator[tuple[str, list[str]]]:
+    block = ""
+    for line in text.split("\n"):
+        words = [token.strip('"`') for token in _TOKEN.findall(line) if not token.startswith("//")]
+        if words[1:] == ["("]:
+            block = words[0]
+        elif words == [")"]:
+            block = ""
+        elif block and words:
+            yield block, words
+        elif words[1:]:
+            yield words[0], words[1:]

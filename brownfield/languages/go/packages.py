@@ -1,0 +1,101 @@
+"""What the files of one folder declare, as a given file sees it."""
+
+from typing import NamedTuple
+
+from brownfield.languages.facts import WILDCARD
+from brownfield.languages.go.constraints import compatible, constraint_of
+from brownfield.languages.go.syntax import CONSTRAINT, PACKAGE, SYNTAX
+from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.project import Located, Project, tracked
+from brownfield.repository.paths import basename, parent
+
+
+class Package(NamedTuple):
+    """A folder may hold several: `shop`, its external tests `shop_test`, and a generator's `main`."""
+
+    folder: str
+    name: str
+
+
+class Viewer(NamedTuple):
+    """All about a file that decides which others are compiled with it."""
+
+    constraint: str
+    sees_tests: bool
+
+
+class _Folders:
+    """A name is looked up in exactly one folder."""
+
+    def module_of(self, path: str) -> str:
+        return parent(path)
+
+    def distance(self, module: str, other: str) -> None:
+        return None
+
+
+class Packages:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._lookup = Lookup(project, SYNTAX, _Folders())
+
+    @tracked
+    def declaring(self, package: Package, name: str, viewer: Viewer) -> tuple[Located, ...]:
+        """Several declarations are variants for different platforms or tags."""
+        found = self._lookup.within(package.folder, package.name, name)
+        found = [located for located in found if _is_built(located[0], viewer.sees_tests)]
+        if len(found) > 1:
+            found = [located for located in found if compatible(viewer.constraint, self.constraint(located[0]))]
+        return tuple(found)
+
+    def has_member(self, package: Package, type_name: str, name: str) -> bool:
+        return bool(self._lookup.within(package.folder, f"{package.name}.{type_name}", name))
+
+    @tracked
+    def methods_kept_apart(self, package: Package, type_name: str, viewer: Viewer) -> dict[str, list[str]]:
+        """The methods of a type that stand in other files than the type, with those files."""
+        homes = {path for path, _ in self.declaring(package, type_name, viewer)}
+        return {
+            name: paths
+            for name, declaring in self._members(f"{package.name}.{type_name}").get(package.folder, {}).items()
+            if (paths := [path for path in declaring if path not in homes and self._is_seen(path, viewer)])
+        }
+
+    def is_fully_read(self, package: Package) -> bool:
+        """A syntax error may have hidden a declaration."""
+        return not self._lookup.within(package.folder, package.name, WILDCARD)
+
+    @tracked
+    def importable_files(self, folder: str) -> tuple[str, list[str]]:
+        """The name and files of the package that importing `folder` gives."""
+        by_package: dict[str, list[str]] = {}
+        for path in self.project.children(folder):
+            if path.endswith(".go") and _is_built(path, sees_tests=False):
+                for marker in self.project.declared(path, PACKAGE):
+                    by_package.setdefault(marker.original, []).append(path)
+        ranked = sorted(by_package.items(), key=lambda item: (item[0] in ("main", "documentation", ""), -len(item[1])))
+        return ranked[0] if ranked else ("", [])
+
+    @tracked
+    def constraint(self, path: str) -> str:
+        build_line = "".join(marker.original for marker in self.project.declared(path, CONSTRAINT))
+        return constraint_of(basename(path), build_line)
+
+    def _is_seen(self, path: str, viewer: Viewer) -> bool:
+        return _is_built(path, viewer.sees_tests) and compatible(viewer.constraint, self.constraint(path))
+
+    @tracked
+    def _members(self, scope: str) -> dict[str, dict[str, list[str]]]:
+        by_folder: dict[str, dict[str, list[str]]] = {}
+        for name, declarations in self.project.members(SYNTAX.prefix + scope).items():
+            for path, _ in declarations:
+                by_folder.setdefault(parent(path), {}).setdefault(name, []).append(path)
+        return by_folder
+
+
+def is_test_file(path: str) -> bool:
+    return path.endswith("_test.go")
+
+
+def _is_built(path: str, sees_tests: bool) -> bool:
+    return (sees_tests or not is_test_file(path)) and not basename(path).startswith(("_", "."))

@@ -1,0 +1,1 @@
+"""Java and Kotlin, which share packages and can use each other."""

@@ -1,0 +1,112 @@
+"""Reads a Java or Kotlin file."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
+from brownfield.languages.jvm.grammar_gaps import parse_java, parse_kotlin
+from brownfield.languages.jvm.syntax import JAVA, KOTLIN, SUPERTYPE
+from brownfield.languages.names.lookup import enclosing
+from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.syntax import NAMESPACE, Extent
+from brownfield.languages.parsing import first_error_line, line_of, text_of
+
+_COMMENT = re.compile(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
+_IMPORT = re.compile(
+    r"import\s*+(static\s++)?((?:[\w$]++|`[^`]*+`|\*)(?:\s*+\.\s*+(?:[\w$]++|`[^`]*+`|\*))*+)(?:\s++as\s++(\S+))?"
+)
+_QUALIFIED_NAME = re.compile(r"(?<![@\w])[\w$][\w$.]*+")
+_JVM_NAME = re.compile(r'JvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"]*+)"')
+_CALL_FOLLOWS = re.compile(rb"[ \t]*+[({<]")
+_VISIBILITIES = frozenset({"public", "protected", "private", "internal"})
+# Every supertype lists each wildcard import as a possible home, so their number is bounded.
+_MOST_HOMES = 64
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    is_java = extension == "java"
+    root, rescued = parse_java(source) if is_java else parse_kotlin(source, is_script=extension == "kts")
+    outline = Outline(JAVA if is_java else KOTLIN, source, root)
+    package = next((extent.scope or "" for extent in outline.extents if extent.kind == NAMESPACE), "")
+    imports = tuple(filter(None, map(_import, outline.nodes("import"))))
+    error_line = first_error_line(outline.root)
+    # What a script declares is its own.
+    declarations = [] if extension == "kts" else [*_declarations(outline), *_supertypes(outline, imports)]
+    declarations += _facades(outline, package)
+    if error_line:
+        declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
+    references = (*outline.references(), *rescued, *_selections(outline))
+    return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
+
+
+def _import(node: Node) -> Import | None:
+    parts = _IMPORT.match(_COMMENT.sub(" ", text_of(node)))
+    if not parts:
+        return None
+    name, alias = ("".join(part.split()).replace("`", "").rstrip(";") for part in (parts[2], parts[3] or ""))
+    form = "wildcard" if name.endswith(".*") else "static" if parts[1] else ""
+    return Import(name.removesuffix(".*"), line_of(node), form=form, alias=alias)
+
+
+def _declarations(outline: Outline) -> Iterator[Declaration]:
+    for extent in outline.extents:
+        scope = extent.outer.scope if extent.outer else None
+        if scope is None or extent.kind == NAMESPACE or "private" in extent.modifiers:
+            continue
+        receiver = _receiver(extent)
+        kind = f"extension {extent.kind}" if receiver else extent.kind
+        for name in extent.names:
+            yield Declaration(name, kind, JAVA.prefix + scope, "", receiver, extent.signature, extent.public)
+
+
+def _receiver(declaration: Extent) -> str:
+    """The simple name of the type that a Kotlin extension extends."""
+    for word in declaration.modifiers:
+        if word not in _VISIBILITIES:
+            name = _QUALIFIED_NAME.search(word)
+            return name[0].rstrip(".").rpartition(".")[2] if name else "Function"
+    return ""
+
+
+def _supertypes(outline: Outline, imports: tuple[Import, ...]) -> Iterator[Declaration]:
+    imported = {
+        entry.alias or entry.module.rpartition(".")[2]: entry.module for entry in imports if entry.form != "wildcard"
+    }
+    wildcards = [entry.module for entry in imports if entry.form == "wildcard"]
+    package = next((extent.scope or "" for extent in outline.extents if extent.kind == NAMESPACE), "")
+    for node in outline.nodes("supertype"):
+        if written := _QUALIFIED_NAME.search(text_of(node)):
+            scope = outline.scope_at(node.start_byte)
+            head, dot, rest = written[0].partition(".")
+            homes = [*(home for home in enclosing(scope)[1:] if len(home) >= len(package)), *wildcards]
+            names = [JAVA.qualify(home, written[0]) for home in homes[:_MOST_HOMES]] + [written[0]] * bool(dot)
+            origin = imported[head] + dot + rest if head in imported else " ".join(names)
+            yield Declaration(SUPERTYPE, SUPERTYPE, JAVA.prefix + scope, origin, public=False)
+    if any(entry.module.startswith("lombok") for entry in imports):
+        # Lombok generates members, which are as hard to see as those of a library's supertype.
+        scopes: Iterable[str] = (
+            extent.scope for extent in outline.extents if extent.scope and extent.kind != NAMESPACE
+        )
+        yield from (Declaration(SUPERTYPE, SUPERTYPE, JAVA.prefix + scope, public=False) for scope in scopes)
+
+
+def _facades(outline: Outline, package: str) -> list[Declaration]:
+    """`@file:JvmName("Texts")` names the class through which Java reaches a Kotlin file's functions."""
+    names = [name for node in outline.nodes("file_annotation") for name in _JVM_NAME.findall(text_of(node))]
+    return [Declaration(name, "facade", JAVA.prefix + package) for name in names]
+
+
+def _selections(outline: Outline) -> Iterator[Reference]:
+    """The `b` of `a.b`, which may be a Kotlin extension unless the file has a declaration of that name."""
+    source = outline.source
+    first_uses: dict[tuple[bytes, bool], Node] = {}
+    for node in outline.nodes("selected"):
+        start, end = node.byte_range
+        is_call = source[start - 1 : start] != b"." or _CALL_FOLLOWS.match(source, end) is not None
+        first_uses.setdefault((source[start:end], is_call), node)
+    own = {name for extent in outline.extents for name in extent.names} if first_uses else set()
+    for (text, is_call), node in first_uses.items():
+        if (name := KOTLIN.name_of(text)) not in own:
+            yield Reference(name, line_of(node), "selected call" if is_call else "selected value")

@@ -1,0 +1,121 @@
+"""Parses valid Java and Kotlin that the grammars get wrong.
+
+One misread construct can cost a file all its declarations. So a file that parses badly is parsed again with those
+constructs respelled in as many bytes and lines, which keeps the tree true for the original source.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from tree_sitter import Node
+
+from brownfield.languages.facts import Reference
+from brownfield.languages.parsing import parse
+
+_STRING = r'''(?:"""(?:[^"]|"(?!""))*+"*+|"(?:[^"\\\n$]|\\.|\$(?:\{[^{}\n]*+\})?)*+"?|'(?:[^'\\\n]|\\.){1,6}+')'''
+_PROSE = rf"//.*+|/\*(?:[^*]|\*(?!/))*+|{_STRING}|`[^`\n]*+`"
+_NAME = re.compile(rf"{_STRING}|(@)?(?:\w++:(?=\w))?([A-Za-z_][\w.]*+)(?! *+(?:=|:(?!:)))|\w++".encode())
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_TOP_LEVEL = ("declaration", "comment", "import_list", "package_header", "type_alias", "file_annotation", "etter")
+_MODIFIERS = "open|annotation|data|value|inner|sealed|operator|external|final|expect|actual|inline|infix"
+
+
+def _parentheses(depth: int) -> str:
+    return rf"""\((?:{_STRING}|[^()"']{"|" + _parentheses(depth - 1) if depth else ""})*+\)"""
+
+
+def _blank(text: bytes) -> bytes:
+    return text.translate(_BLANKS)
+
+
+def _blank_keeping_names(text: bytes) -> bytes:
+    return _blank(text)
+
+
+def _first(letter: bytes) -> Callable[[bytes], bytes]:
+    return lambda text: letter + text[1:]
+
+
+Gaps = tuple[tuple[str, Callable[[bytes], bytes]], ...]
+_ANNOTATION = rf"(?<![\w@])@(?!file:|interface\b)(?:\w++:)?[A-Za-z][\w.]*+(?:{_parentheses(3)})?"
+
+_JAVA: Gaps = (
+    # Type annotations, which may stand before `...` or inside a qualified name.
+    (_ANNOTATION, _blank_keeping_names),
+    (r"(?<=\bcase )final\b|^import module [\w.]++;", _blank),
+    # Several patterns in one case, and a record pattern with a qualified name.
+    (r"(?<= _),\s*+[\w.<>?]++ _\b", _blank_keeping_names),
+    (r"(?:(?<=\bcase )|(?<=\binstanceof ))(?:\w++\.)++(?=\w++\()", _blank_keeping_names),
+)
+
+_KOTLIN: Gaps = (
+    # `$$"..."`, in which a single dollar is plain text.
+    (rf"(?<!\$)\$\$++{_STRING}", lambda text: text.replace(b"$", b" ")),
+    # The arguments of an annotation are taken for an expression that swallows the declaration after it.
+    (_ANNOTATION, _blank_keeping_names),
+    (r"\bcontext\([\w\s.<>,?*:]{1,400}+\)(?=\s*+[@(a-z])", _blank_keeping_names),
+    # `fun interface`, the `<` of `..<`, a comma before a branch's arrow, and the `in` that starts a branch.
+    (r"\bfun(?=\s++interface\b)|(?<=\.\.)<|,(?=\s*+->)|^[ \t]*+!?in (?=.{0,200}(?:->|,$))", _blank),
+    (r"(?<=\b0)[bB](?=[01])", _first(b"x")),
+    # Names that start like `in`, and modifiers used as names.
+    (rf"\bin(?=[0-9_])|\b(?:{_MODIFIERS})(?= ?(?:[.=?,):{{]|->|$)|\()", _first(b"X")),
+    # A guard in a branch.
+    (
+        r"^[ \t]*+(?:!?is [\w.<>*?]++|else) if .{1,200}?(?=->)",
+        lambda text: text[: text.index(b" if ")].ljust(len(text)),
+    ),
+    # In `class A : B by b {`, the body is taken for a lambda. A property's delegate is matched first, to be kept.
+    (r"\bva[lr] [\w.]++(?:: [^=\n{]{1,200}?)?\s++by\b", bytes),
+    (rf"\bby [\w.]++(?:{_parentheses(2)})?(?= \{{)", _blank_keeping_names),
+)
+# A primary constructor on a line of its own: its parenthesis moves up to the class's name.
+_LATE_CONSTRUCTOR = re.compile(
+    rb"(\bclass \w++(?:<[^\n{]{0,200}>)?)( *+\n\s*+(?:(?:public|internal|protected|private|actual)\s++)*+constructor)\("
+)
+
+
+def parse_java(source: bytes) -> tuple[Node, list[Reference]]:
+    """The tree, and the references in what had to be left out of it."""
+    root = parse("java", source)
+    if not root.has_error:
+        return root, []
+    respelled, rescued = _respell(source, _JAVA)
+    return parse("java", respelled), rescued
+
+
+def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Reference]]:
+    source += b"\n"  # the grammar wants a line end after the last statement
+    root = parse("kotlin", source)
+    if not root.has_error and (is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)):
+        return root, []
+    respelled, rescued = _respell(source, _KOTLIN)
+    respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + _blank(late[2]), respelled)
+    return parse("kotlin", respelled), rescued
+
+
+def _respell(source: bytes, gaps: Gaps) -> tuple[bytes, list[Reference]]:
+    rescued: dict[tuple[str, str], int] = {}
+    line, counted = 1, 0
+
+    def replace(match: re.Match[bytes]) -> bytes:
+        nonlocal line, counted
+        if match.lastindex is None:
+            return match[0]
+        respell = gaps[match.lastindex - 1][1]
+        if respell is _blank_keeping_names:
+            line, counted = line + source.count(b"\n", counted, match.start()), match.start()
+            for at_sign, name in _NAME.findall(match[0]):
+                if name[:1].isupper() or b"." in name:
+                    form = "annotation" if at_sign else "value"
+                    rescued.setdefault((name.decode().rstrip("."), form), line)
+        return respell(match[0])
+
+    respelled = _pattern(gaps).sub(replace, source)
+    return respelled, [Reference(name, line, form) for (name, form), line in rescued.items()]
+
+
+@cache
+def _pattern(gaps: Gaps) -> re.Pattern[bytes]:
+    """Comments and strings match too, in no group, so that nothing in them is respelled."""
+    return re.compile("|".join([*(f"({pattern})" for pattern, _ in gaps), _PROSE]).encode(), re.MULTILINE)

@@ -1,0 +1,60 @@
+(package_clause (package_identifier) @name) @namespace.rest
+(import_spec) @import
+
+; Declarations. Those inside a function are local, and only hide names.
+(function_declaration name: (_) @name parameters: (_) @signature) @declaration.function
+(function_declaration result: (_) @signature)
+(method_declaration receiver: (_) @modifier name: (_) @name parameters: (_) @signature) @declaration.method
+(method_declaration result: (_) @signature)
+(type_parameter_list) @signature
+(type_spec name: (_) @name @member.type) @declaration.type
+(type_spec type: [(map_type) (slice_type) (array_type) (function_type) (qualified_type) (type_identifier)] @signature)
+(type_alias name: (_) @name @member.type type: (_) @signature) @declaration.alias
+(field_declaration name: (_) @name type: (_) @signature) @declaration.field
+(method_elem name: (_) @name) @declaration.method @signature
+(source_file (var_declaration [
+  (var_spec name: (identifier) @name) @declaration.variable
+  (var_spec_list (var_spec name: (identifier) @name) @declaration.variable)
+]))
+(source_file (const_declaration (const_spec name: (identifier) @name) @declaration.constant))
+
+; Names that stand for another package's.
+(type_alias type: (qualified_type)) @reexport
+(var_spec value: (expression_list . (selector_expression operand: (identifier)) .)) @reexport
+(const_spec value: (expression_list . (selector_expression operand: (identifier)) .)) @reexport
+
+[(block) (func_literal) (function_type) (for_statement) (type_switch_statement)
+ (expression_case) (type_case) (default_case) (communication_case)] @block
+(if_statement initializer: (_)) @block
+(expression_switch_statement initializer: (_)) @block
+
+(parameter_declaration name: (identifier) @local.value)
+(variadic_parameter_declaration name: (identifier) @local.value)
+(type_parameter_declaration name: (identifier) @local.type)
+(short_var_declaration left: (expression_list (identifier) @later.value)) @binding
+(range_clause left: (expression_list (identifier) @later.value) ":=") @binding
+(receive_statement left: (expression_list (identifier) @later.value) ":=") @binding
+(type_switch_statement alias: (expression_list (identifier) @later.value))
+(statement_list (var_declaration [
+  (var_spec name: (identifier) @later.value) @binding
+  (var_spec_list (var_spec name: (identifier) @later.value) @binding)
+]))
+(statement_list (const_declaration (const_spec name: (identifier) @later.value) @binding))
+; The parameters of a generic receiver.
+(method_declaration receiver: (parameter_list (parameter_declaration type: [
+  (generic_type (type_arguments (type_elem (type_identifier) @local.type)))
+  (pointer_type (generic_type (type_arguments (type_elem (type_identifier) @local.type))))
+])))
+
+(identifier) @reference.value
+[(type_identifier) (qualified_type)] @reference.type
+(call_expression function: (selector_expression field: (_) @selected))
+
+; The key of a literal is a struct's field or a value, as the literal's type decides.
+(keyed_element key: (literal_element (identifier) @reference.key))
+(composite_literal
+  type: [(map_type) (slice_type) (array_type) (implicit_length_array_type)]
+  body: (literal_value (keyed_element key: (literal_element (identifier) @reference.index))))
+(composite_literal
+  type: (qualified_type)
+  body: (literal_value (keyed_element key: (literal_element (identifier) @reference.foreign_key))))
