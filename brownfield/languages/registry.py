@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # family: (its languages, the manifests that its resolver links too: a name, `*.extension` or `prefix*.extension`)
 _FAMILIES = {
     "python": ("python", "pyproject.toml setup.cfg pytest.ini tox.ini"),
-    "javascript": ("javascript typescript vue svelte", "package.json tsconfig*.json jsconfig*.json"),
+    "javascript": ("javascript typescript vue svelte astro", "package.json tsconfig*.json jsconfig*.json"),
     "go": ("go", "go.mod go.work"),
     "jvm": ("java kotlin", "pom.xml"),
     "csharp": ("csharp", "*.csproj"),

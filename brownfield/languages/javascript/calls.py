@@ -7,7 +7,7 @@ in a fraction of the time.
 import re
 from collections.abc import Iterator
 
-from brownfield.languages.facts import EdgeKind, Import
+from brownfield.languages.facts import EdgeKind, Import, Reference
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Descent, Lines, Script, Step, field
 from brownfield.languages.javascript.vocabulary import DEFAULT, GLOB, GUARDED, MENTION, REQUIRE, URL
@@ -33,6 +33,7 @@ _MENTIONS: dict[str, tuple[EdgeKind, str]] = {
     "jest": ("dynamic", MENTION),
 }
 _PATTERNS = re.compile(rb"""\(\s*(\[[^\]]{0,4000}\]|'[^'\n]*'|"[^"\n]*")""")
+_COMPOSABLE = re.compile(rb"use[A-Z]\w{0,80}+(?=[(<])")
 _WRAPPERS = frozenset({"await_expression", "parenthesized_expression", "as_expression", "non_null_expression"})
 _PROMISE_METHODS = ("then", "catch", "finally")
 # What holds an `import()` that is a type, besides the nodes whose own type says so.
@@ -55,6 +56,17 @@ def read_calls(script: Script, imports: Imports) -> None:
                 imports.add(Import(module, line, kind, form=form))
             else:
                 _add_load(script, imports, steps, Import(module, line, form=REQUIRE if callee == "require" else ""))
+
+
+def composables_called(script: Script) -> Iterator[Reference]:
+    """The first call of each `useSomething`."""
+    lines, seen = Lines(script.source), set()
+    for match in _COMPOSABLE.finditer(script.source):
+        if match[0] not in seen:
+            token = script.token_at(match.start())
+            if token.type == "identifier" and token.start_byte == match.start():
+                seen.add(match[0])
+                yield Reference(match[0].decode(), lines.at(match.start()), "call")
 
 
 def _hits(source: bytes) -> Iterator[tuple[int, int, str]]:

@@ -12,7 +12,7 @@ _IMPORT_TAG = re.compile(rb"""@import\s([^'"@]{1,2000}?)\bfrom[\s*]*['"]([^'"\n]
 _IMPORT_TYPE = re.compile(rb"""import\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
 _TAG_TYPE = re.compile(
     rb"@(?:type|typedef|param|arg|argument|returns?|prop|property|template|satisfies|extends|augments|implements"
-    rb"|this|throws|yields|enum|const|constant)\s*\{[^@]*"
+    rb"|this|throws|yields|enum|const|constant)\s*\{(?:[^@]++|(?<=['\"])@)*+"
 )
 _NAMED = re.compile(rb"[{,][\s*]*([\w$]+)")
 

@@ -1,8 +1,9 @@
 """The scripts of a Vue, Svelte or Astro component."""
 
 import re
+from collections.abc import Iterator
 
-from brownfield.languages.facts import Import
+from brownfield.languages.facts import Import, Reference
 from brownfield.languages.javascript.grammar_gaps import blanked
 from brownfield.languages.javascript.syntax import Lines
 
@@ -20,6 +21,16 @@ _BLOCK = re.compile(
 _ATTRIBUTE = re.compile(rb"""\s(lang|src|type)\s*=\s*['"]?([^'"\s>]+)""")
 _FRONT_MATTER = re.compile(rb"\s*---(.*?)^---", re.DOTALL | re.MULTILINE)
 _SCRIPT_TYPES = (b"module", b"javascript", b"typescript", b"babel", b"ts")
+_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<script[\s>].*?(?:</script|\Z)|<([A-Z]\w*|[a-z]\w*-[\w-]+)[\s/>]", re.DOTALL)
+
+
+def tags_of(source: bytes) -> Iterator[Reference]:
+    """The first use of each component in a Vue template."""
+    lines, seen = Lines(source), set()
+    for match in _TAG.finditer(source):
+        if match[1] and match[1] not in seen:
+            seen.add(match[1])
+            yield Reference(match[1].decode(), lines.at(match.start()), "tag")
 
 
 def scripts_of(source: bytes, extension: str) -> tuple[bytes, str, list[Import]]:

@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.javascript.entries import MAIN_FIELDS, Found, subpaths, targets_of
-from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, files_under, without_script_ending
+from brownfield.languages.javascript.files import (
+    SOURCE_ENDINGS,
+    as_file,
+    files_under,
+    is_declaration_file,
+    without_script_ending,
+)
 from brownfield.languages.javascript.manifests import Table, string, strings, table
 from brownfield.languages.javascript.names import Names
 from brownfield.languages.javascript.specifiers import Specifiers
@@ -55,8 +61,11 @@ class Contracts:
                 yield from filter(None, (found.target, found.implementation))
 
     def _matching(self, package: str, entries: Table, subpath: str, target: str) -> Iterator[str]:
-        """The files behind a pattern. `"./*": "./*"` only leaves a package open, and promises no file in it."""
-        if join("", target.partition("*")[0] + "*") == "*":
+        """The files behind a pattern. `"./*": "./*"` only leaves a package open, and promises no file in it.
+
+        Nor does a pattern for declarations: it exposes every file's types, and scripts have a target of their own.
+        """
+        if join("", target.partition("*")[0] + "*") == "*" or is_declaration_file(target):
             return
         for place in (join(package, target), *self._entries.source_places(package, target)):
             start, _, end = without_script_ending(place).partition("*")

@@ -10,7 +10,7 @@ from brownfield.languages.javascript.files import (
     is_declaration_file,
     without_script_ending,
 )
-from brownfield.languages.javascript.manifests import Table, string, strings, table
+from brownfield.languages.javascript.manifests import Table, strings, table
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs
@@ -99,7 +99,7 @@ class Entries:
         files = [file for target in targets if (file := self._file(join(package, target)))]
         if not files or is_declaration_file(files[0]):
             built = (self.source_of(package, target) for target in targets)
-            files += filter(None, (*built, self._named_for(package, subpath)))
+            files += filter(None, (*built, self.named_for(package, subpath)))
         if not files:
             return None
         found = self.with_implementation(files[0])
@@ -135,14 +135,14 @@ class Entries:
             if names[skipped] not in _OUTPUT_NAMES:
                 break
 
-    def _named_for(self, package: str, subpath: str) -> str | None:
+    def named_for(self, package: str, subpath: str) -> str | None:
         """A bundle may have any name, but its source is usually named for the subpath."""
         if not subpath:
             return None
-        named = string(self._packages.settings(package).get("source")) if subpath == "." else ""
-        places = [named] if named else [f"{folder}/{subpath}" for folder in _SOURCE_FOLDERS if folder]
+        places = [f"{folder}/{subpath}" for folder in _SOURCE_FOLDERS if folder]
         if subpath == ".":
-            places = [*places, "src/main"] if named else [*(f"{each}/index" for each in places), "src/main"]
+            named = strings(self._packages.settings(package).get("source"))
+            places = [*named, *(f"{each}/index" for each in places), "src/main"]
         return next((found for place in places if (found := self._file(join(package, place)))), None)
 
     def _file(self, path: str) -> str | None:

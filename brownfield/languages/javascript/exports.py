@@ -10,13 +10,15 @@ from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import
 from brownfield.languages.javascript.definitions import defined_by, described
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script, field, parts
-from brownfield.languages.javascript.vocabulary import DEFAULT
+from brownfield.languages.javascript.vocabulary import DEFAULT, UNMARKED
 from brownfield.languages.parsing import line_of
 
 _EXPORTS_WORD = re.compile(rb"exports\b")
 _ASSIGNED = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
 _REQUIRED = re.compile(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
 _MEMBER = re.compile(rb"([\w$]+)\.([\w$]+)")
+_DEFAULT_EXPORT = re.compile(rb"export default\b")
+_AMBIENT = ("ambient_declaration", "interface_declaration", "type_alias_declaration")
 _NAMES = ("identifier", "shorthand_property_identifier")
 
 
@@ -33,7 +35,7 @@ class Exports:
         specifiers = parts(keywords["export_clause"]) if "export_clause" in keywords else []
         if source := field(statement, "source"):
             self._read_reexport(statement, script.name(source), specifiers, keywords.get("namespace_export"))
-        elif "default" in keywords:
+        elif _DEFAULT_EXPORT.match(script.source, statement.start_byte) or "default" in keywords:
             self._add_value(DEFAULT, field(statement, "declaration") or field(statement, "value") or statement)
         elif declaration := field(statement, "declaration"):
             for name, node in defined_by(script, declaration):
@@ -77,7 +79,12 @@ class Exports:
         self._found.append(Declaration(WILDCARD, public=False))
 
     def finish(self) -> tuple[Declaration, ...]:
-        return tuple(dict.fromkeys(self._found))
+        unmarked = [Declaration(UNMARKED, public=False)] if self._is_ambient() else []
+        return tuple(dict.fromkeys(self._found + unmarked))
+
+    def _is_ambient(self) -> bool:
+        """Whether it has definitions that a declaration file would export unasked."""
+        return bool(self._definitions) and all(each.type in _AMBIENT for each in self._definitions)
 
     def _is_exports_object(self, offset: int) -> bool:
         token = self._script.token_at(offset)

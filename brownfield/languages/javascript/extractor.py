@@ -4,9 +4,9 @@ from tree_sitter import Node, QueryCursor
 
 from brownfield.languages.facts import Facts
 from brownfield.languages.javascript.alias_tables import alias_declarations
-from brownfield.languages.javascript.calls import read_calls
+from brownfield.languages.javascript.calls import composables_called, read_calls
 from brownfield.languages.javascript.comments import read_comments
-from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of
+from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of, tags_of
 from brownfield.languages.javascript.exports import Exports
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script, parse_script
@@ -15,6 +15,7 @@ from brownfield.languages.parsing import query
 
 def extract(source: bytes, extension: str) -> Facts:
     is_component = extension in COMPONENT_EXTENSIONS
+    tags = list(tags_of(source)) if extension == "vue" else []
     source, extension, named_in_markup = scripts_of(source, extension) if is_component else (source, extension, [])
     script = parse_script(source, extension)
     statements = _top_level_statements(script)
@@ -37,8 +38,10 @@ def extract(source: bytes, extension: str) -> Facts:
         imports.salvage()
         exports.add_unknown()
 
+    references = [*tags, *composables_called(script)]
     return Facts(
         imports=imports.finish(),
+        references=tuple(each for each in references if each.name not in imports.bindings),
         declarations=(*exports.finish(), *alias_declarations(script)),
         error_line=script.error_line,
     )

@@ -12,6 +12,10 @@ _MEANINGS = {
     ".jsx": (".tsx", ".ts", ".d.ts", ".jsx", ".js"),
     ".mjs": (".mts", ".d.mts", ".mjs"),
     ".cjs": (".cts", ".d.cts", ".cjs"),
+    ".ts": _TYPED,
+    ".tsx": (".tsx", ".ts", ".d.ts"),
+    ".mts": (".mts", ".d.mts"),
+    ".cts": (".cts", ".d.cts"),
 }
 # TypeScript's, then those that only Node.js and bundlers add.
 _ADDED = (*_TYPED, ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json", ".vue", ".svelte")
@@ -28,11 +32,10 @@ def as_file(project: Project, path: str, suffixes: tuple[str, ...] = ("",)) -> s
     meanings = _MEANINGS.get(dot + extension)
     if meanings and (found := _first(project, stem, meanings, suffixes)):
         return found
-    if dot and "/" not in extension and project.exists(path):
-        return path
-    return _first(project, path, _ADDED, suffixes) or (
-        _first(project, stem, (f".d.{extension}.ts",)) if dot and "/" not in extension else _first(project, path, ("",))
-    )
+    if not dot or "/" in extension:
+        return _first(project, path, _ADDED, suffixes) or _first(project, path, ("",))
+    # A component or a style sheet may have declarations beside it.
+    return _first(project, path, (".d.ts", "", *_ADDED), suffixes) or _first(project, stem, (f".d.{extension}.ts",))
 
 
 def as_index(project: Project, folder: str, suffixes: tuple[str, ...] = ("",)) -> str | None:

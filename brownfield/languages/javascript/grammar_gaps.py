@@ -36,12 +36,16 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_TYPED, rb"export\s+(import)\s+[\w$]+\s*=\s*require\b", _as(b"const")),
     # `import("x")` is not accepted in every place that a type is, but a name is.
     (_TYPED, rb"(import\(\s*(?:'[^'\"`*\n]*'|\"[^'\"`*\n]*\")\s*\))", _as_name),
-    (_TYPED, rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z_]", blanked),
+    (_TYPED, rb"[<,/\n][ \t]*+((?:in\s+out|in|out) )[A-Z_$]", blanked),
     (_TYPED, rb"(abstract)\??:", _as_name),
+    (_TYPED, rb"<(<[A-Z][^<>\n]{0,200}>)\(", blanked),
+    (_TYPED, rb"export (default function) ?[(<]", _as(b"function _")),
+    # A name at the start of a line is taken for the operator `in` unless a letter follows.
+    (_ALL, rb"\n[ \t]*+(in|instanceof)[\d_$?:]", _as_name),
     # A generic call signature after a member that has no semicolon is read as that member's type arguments.
     (
         ("typescript",),
-        rb"[\w$)\]}>'\"](?<!=>)(?://[^\n]*+|/\*(?s:.){0,4000}?\*/|\s){1,400}?(?<=\n)([ \t])[ \t]*<",
+        rb"[\w$)\]}>'\"](?<!=>)(?:(?>//[^\n]{0,400}|/\*(?s:.){0,4000}?\*/|\s)){1,400}?(?<=\n)([ \t])[ \t]*+<",
         _as(b";"),
     ),
     # An ampersand that starts no entity, in JSX text or an attribute.

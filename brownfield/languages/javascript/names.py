@@ -1,5 +1,7 @@
 """Follows exported names through barrels."""
 
+from collections.abc import Sequence
+
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.javascript.entries import Found
 from brownfield.languages.javascript.files import SOURCE_ENDINGS
@@ -9,6 +11,9 @@ from brownfield.languages.project import tracked
 from brownfield.languages.reexports import Origins, Place, origins_of
 from brownfield.repository.paths import parent
 
+# Past this many, a barrel's stars are indexed. That ties its users to all that lies behind it, so fewer are not.
+_MOST_STARS_WALKED = 48
+
 
 class Names:
     def __init__(self, specifiers: Specifiers) -> None:
@@ -17,7 +22,7 @@ class Names:
 
     @tracked
     def origins(self, path: str, name: str) -> Origins:
-        return origins_of(self, path, name)
+        return origins_of(self, path, name, self._wildcards)
 
     def sources(self, path: str, reexport: Declaration, name: str) -> list[Place] | None:
         if reexport.name == WILDCARD and name == DEFAULT:
@@ -48,6 +53,24 @@ class Names:
                 seen |= fresh
                 pending += fresh
         return sorted(files - {entry})
+
+    def _wildcards(self, path: str, name: str) -> Sequence[Declaration]:
+        stars = self.project.declared(path, WILDCARD)
+        if len(stars) <= _MOST_STARS_WALKED:
+            return stars
+        by_name = self._stars_by_name(path)
+        return by_name.get(name, []) + by_name.get(WILDCARD, [])
+
+    @tracked
+    def _stars_by_name(self, path: str) -> dict[str, list[Declaration]]:
+        """Those that may carry any name are under the wildcard."""
+        by_name: dict[str, list[Declaration]] = {}
+        for star in self.project.declared(path, WILDCARD):
+            sources = self.sources(path, star, WILDCARD) if star.origin else None
+            names = {each.name for source, _ in sources or () for each in self.project.declarations(source)}
+            for name in [WILDCARD] if sources is None or WILDCARD in names else names:
+                by_name.setdefault(name, []).append(star)
+        return by_name
 
     @tracked
     def _module(self, path: str, specifier: str) -> Found | None:

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from brownfield.repository.paths import join
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
+_WILD = re.compile(r"[*?/]+")
 _MOST_ALTERNATIVES = 256
 
 
@@ -31,7 +32,7 @@ def matches_any(patterns: Iterable[str], path: str) -> bool:
 def _matches(pattern: str, path: str) -> bool:
     """`*` and `?` stay within one folder, `**` spans any number, and brackets are plain text."""
     fixed = pattern.partition("*")[0].partition("?")[0]
-    if not path.startswith(fixed.rstrip("/")):
+    if not path.startswith(fixed.rstrip("/")) or not all(piece in path for piece in _WILD.split(pattern)):
         return False
     names = path.split("/")
     reached = {0}

@@ -3,6 +3,7 @@
 import re
 
 from brownfield.languages.facts import EdgeKind, Facts, Import
+from brownfield.languages.javascript.auto_imports import AutoImports
 from brownfield.languages.javascript.contracts import Contracts
 from brownfield.languages.javascript.conventions import Conventions
 from brownfield.languages.javascript.entries import Found
@@ -13,17 +14,27 @@ from brownfield.languages.javascript.files import (
     is_declaration_file,
     platform_variants,
 )
+from brownfield.languages.javascript.ignored import Ignored
 from brownfield.languages.javascript.names import Names
 from brownfield.languages.javascript.patterns import Selection
 from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
-from brownfield.languages.javascript.vocabulary import DEFAULT, FILE_PATH, GLOB, GUARDED, MENTION, REQUIRE, URL
+from brownfield.languages.javascript.vocabulary import (
+    DEFAULT,
+    FILE_PATH,
+    GLOB,
+    GUARDED,
+    MENTION,
+    REQUIRE,
+    UNMARKED,
+    URL,
+)
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.repository.paths import basename, is_within, join, parent
 
 # What an install or a framework writes, and a repository does not hold.
 _GENERATED = re.compile(r"(?:^|/)(?:node_modules|\.svelte-kit|\.nuxt|\.next|\.astro|\.wxt|\+types|\$types)(?:[/.]|$)")
-_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
+_TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 
 
 class Resolver:
@@ -34,6 +45,8 @@ class Resolver:
         self._names = Names(self._specifiers)
         self._contracts = Contracts(self._specifiers, self._names)
         self._conventions = Conventions(self._packages)
+        self._auto_imports = AutoImports(self._packages)
+        self._ignored = Ignored(project)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         links.module = package = self._packages.owner(parent(path))
@@ -51,6 +64,9 @@ class Resolver:
                 self._link_found(path, each, outcome, links)
             else:
                 self._link_missing(path, each, outcome, links)
+        for reference in facts.references:
+            for supplier in self._auto_imports.suppliers(package, reference):
+                links.add(supplier, "reference", reference.line)
 
     def _resolve(self, path: str, imported: Import) -> Found | Missing:
         folder, specifier = parent(path), imported.module
@@ -59,15 +75,15 @@ class Resolver:
             found = target if self.project.exists(target) else as_file(self.project, target)
             if found and (imported.form == FILE_PATH or "." in basename(target)):
                 return Found(found)
-            return Missing("no such file", certain=True)
+            return Missing("no such file", certain=True, place=target)
         is_require = imported.form == REQUIRE or (imported.kind != "dynamic" and path.endswith((".cts", ".cjs")))
         return self._specifiers.resolve(self._specifiers.setting_of(path), folder, specifier, is_require)
 
     def _link_found(self, path: str, imported: Import, found: Found, links: Links) -> None:
         kind: EdgeKind = "via" if found.is_indirect else imported.kind
         line = imported.line
-        if found.implementation and kind in ("import", "dynamic") and path.endswith(_JAVASCRIPT):
-            # Node.js loads the script itself, and only an editor reads its declarations.
+        if found.implementation and kind in ("import", "dynamic") and not path.endswith(_TYPESCRIPT):
+            # Node.js or a bundler loads the script itself, and only an editor reads its declarations.
             links.add(found.implementation, kind, line, imported.module)
             kind = "type"
         elif found.implementation:
@@ -87,7 +103,8 @@ class Resolver:
             for origin, _ in origins.places:
                 links.add(origin, "via", imported.line, "" if is_whole else use)
             # A declaration file may export names without saying so.
-            absent = absent and origins.absent and (not is_declaration_file(module) or bool(found.implementation))
+            is_open = is_declaration_file(module) and self.project.declared(module, UNMARKED)
+            absent = absent and origins.absent and not is_open
         if absent:
             links.absent(use, imported.line)
 
@@ -98,6 +115,9 @@ class Resolver:
         if is_relative(specifier) and (variants := platform_variants(self.project, join(parent(path), specifier))):
             for variant in variants:
                 links.add(variant, imported.kind, imported.line, specifier)
+            return
+        if missing.place and self._ignored.holds(missing.place):
+            links.unresolved(specifier, imported.line, "git ignores it, so a build or a generator must write it")
             return
         if imported.scope != GUARDED:
             links.absent(specifier, imported.line)

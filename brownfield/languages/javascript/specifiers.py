@@ -12,7 +12,7 @@ from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs, Options
 from brownfield.languages.javascript.vocabulary import is_builtin
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.paths import is_within, join, parent
+from brownfield.repository.paths import basename, is_within, join, parent
 
 
 class Setting:
@@ -29,6 +29,7 @@ class Setting:
 class Missing(NamedTuple):
     reason: str = ""  # why it looks local; empty if it does not
     certain: bool = False  # nothing outside the repository is declared to supply it
+    place: str = ""  # where it was expected
 
 
 def is_relative(specifier: str) -> bool:
@@ -76,7 +77,8 @@ class Specifiers:
             for place in (target, *_in_other_roots(setting, target)):
                 if found := self._at(setting, place, folder_only):
                     return found
-        return self._unbuilt(join(folder, plain)) or Missing("no such file", certain=True)
+        target = join(folder, plain)
+        return self._unbuilt(target) or Missing("no such file", certain=True, place=target)
 
     def _at(self, setting: Setting, path: str, folder_only: bool = False) -> Found | None:
         if not folder_only and path and (file := as_file(self.project, path, setting.suffixes)):
@@ -96,16 +98,19 @@ class Specifiers:
         if first not in ("dist", "build", "lib", "out") or self.project.is_folder(join(package, first)):
             return None
         source = self.entries.source_of(package, inside)
+        if not source and basename(inside).partition(".")[0] == basename(package):
+            source = self.entries.named_for(package, ".")
         return Found(source, is_indirect=True) if source else None
 
     @tracked
     def _bare(self, setting: Setting, written: str, is_require: bool) -> Found | Missing:
         specifier = without_bundler_syntax(written)
-        reason = ""
+        missing = Missing(certain=True)
         for place, why in self._aliased_places(setting, specifier):
             if found := self._at(setting, place) or (why and self._unbuilt(place)):
                 return found
-            reason = reason or ("" if "node_modules" in place else why)
+            if why and not missing.reason:
+                missing = Missing() if "node_modules" in place else Missing(why, certain=True, place=place)
         renamed = (each.applied(specifier) for each in setting.aliases if not each.is_path)
         specifier = next(filter(None, renamed), specifier)
         if is_builtin(specifier) or ":" in specifier.partition("/")[0]:
@@ -114,9 +119,9 @@ class Specifiers:
         outcome = (self._internal if specifier.startswith("#") else self._in_package)(setting, specifier, conditions)
         if isinstance(outcome, Found) or outcome.reason or not outcome.certain:
             return outcome
-        if not reason and specifier.startswith(("@/", "~/")):
-            reason = "no tsconfig or bundler configuration that can be read defines this alias"
-        return Missing(reason, certain=True)
+        if not missing.reason and specifier.startswith(("@/", "~/")):
+            return Missing("no tsconfig or bundler configuration that can be read defines this alias", certain=True)
+        return missing
 
     def _aliased_places(self, setting: Setting, specifier: str) -> Iterator[tuple[str, str]]:
         """Each path that `specifier` may stand for, with the reason to give if nothing is there."""

@@ -13,6 +13,8 @@ GUARDED = "guarded"
 DEFAULT = "default"
 # The name of the private declarations that hold a bundler's aliases: `original` is replaced by `origin`.
 ALIAS = "<alias>"
+# The name of a private declaration that says: some top-level definitions are not marked as exported.
+UNMARKED = "<unmarked>"
 
 _BUILTINS = """
     assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain

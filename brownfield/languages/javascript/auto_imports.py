@@ -1,0 +1,62 @@
+"""Nuxt's auto-imports: components and composables that a file uses without importing them."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.facts import Reference
+from brownfield.languages.javascript.files import SOURCE_ENDINGS, files_under
+from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.project import tracked
+from brownfield.repository.paths import basename, join, words
+
+_SOURCE_FOLDERS = ("app", "src", "")
+_MODE = re.compile(r"(?:\.(?:client|server|global))*\.\w+$")
+
+
+class AutoImports:
+    def __init__(self, packages: Packages) -> None:
+        self.project = packages.project
+        self._packages = packages
+
+    def suppliers(self, package: str, reference: Reference) -> list[str]:
+        if "nuxt" not in self._packages.dependencies(package):
+            return []
+        if reference.form != "tag":
+            return self._composables(package, reference.name)
+        components, name = self._components(package), "".join(words(reference.name))
+        return components.get(name) or components.get(name.removeprefix("lazy"), [])
+
+    @tracked
+    def _composables(self, package: str, name: str) -> list[str]:
+        return [path for path in self._scanned(package) if self.project.declared(path, name)] or [
+            path for path in self._scanned(package) if words(_MODE.sub("", basename(path))) == words(name)
+        ]
+
+    @tracked
+    def _scanned(self, package: str) -> list[str]:
+        """Nuxt looks at the top of these folders, and at the index of each folder in them."""
+        folders = (join(package, root, name) for root in _SOURCE_FOLDERS for name in ("composables", "utils", "stores"))
+        children = (child for folder in folders for child in self.project.children(folder))
+        paths = (path for child in children for path in (child, child + "index.ts", child + "index.js"))
+        return [path for path in paths if path.endswith(SOURCE_ENDINGS) and self.project.exists(path)]
+
+    @tracked
+    def _components(self, package: str) -> dict[str, list[str]]:
+        components: dict[str, list[str]] = {}
+        for folder in (join(package, root, "components") for root in _SOURCE_FOLDERS):
+            for path in files_under(self.project, folder):
+                if path.endswith(SOURCE_ENDINGS):
+                    components.setdefault("".join(_component_name(path[len(folder) + 1 :])), []).append(path)
+        return components
+
+
+def _component_name(path: str) -> Iterator[str]:
+    """The words of its folders and file name, less those that the name repeats: `base/BaseButton.vue` is BaseButton."""
+    *folders, name = _MODE.sub("", path).removeprefix("global/").split("/")
+    own = [] if name == "index" else words(name)
+    for at, folder in enumerate(folders):
+        repeated = words("/".join(folders[at:]))
+        if own[: len(repeated)] == repeated or own[:1] == [folder.lower()]:
+            break
+        yield from words(folder)
+    yield from own
