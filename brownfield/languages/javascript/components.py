@@ -13,7 +13,7 @@ COMPONENT_EXTENSIONS = ("vue", "svelte", "astro")
 _BLOCK = re.compile(
     rb"""<!--.*?(?:-->|\Z)
     | <(?P<other>style|svelte:head)[\s>].*?(?:</(?P=other)|\Z)
-    | ^<template[^>\n]{0,200}>[ \t]*\n(?:[ \t][^\n]*+\n|\n)*+
+    | ^<template[^>\n]{0,200}>[ \t]*\n(?:[ \t]++(?!</template>\s*<script)[^\n]*+\n|\n)*+
     | <script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^>])*+)(?:(?<=/)>|>(?P<code>.*?)(?:</script|\Z)|\Z)
     | \{\#await\s+import\(\s*['"](?P<awaited>[^'"\n]+)['"]\s*\)""",
     re.DOTALL | re.VERBOSE | re.MULTILINE,

@@ -40,12 +40,16 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_TYPED, rb"(abstract)\??:", _as_name),
     (_TYPED, rb"<(<[A-Z][^<>\n]{0,200}>)\(", blanked),
     (_TYPED, rb"export (default function) ?[(<]", _as(b"function _")),
+    (_TYPED, rb"(using)\b(?![ \t]+[\w$]+\s*(?:[=:]|of\b))", _as_name),
+    # An escape in a template literal type.
+    (_TYPED, rb"(\\\w)", _as_name),
     # A name at the start of a line is taken for the operator `in` unless a letter follows.
     (_ALL, rb"\n[ \t]*+(in|instanceof)[\d_$?:]", _as_name),
     # A generic call signature after a member that has no semicolon is read as that member's type arguments.
     (
         ("typescript",),
-        rb"[\w$)\]}>'\"](?<!=>)(?:(?>//[^\n]{0,400}|/\*(?s:.){0,4000}?\*/|\s)){1,400}?(?<=\n)([ \t])[ \t]*+<",
+        rb"[\w$)\]}>'\"](?<!=>)(?:(?>//[^\n]{0,400}|/\*(?:\*\s|\s)(?:[^*/]|\*(?!/)|/(?!\*\*?\s))*+\*/|\s)){1,400}?"
+        rb"(?<=\n)([ \t])[ \t]*+<",
         _as(b";"),
     ),
     # An ampersand that starts no entity, in JSX text or an attribute.

@@ -59,16 +59,26 @@ class Packages:
         """The package of this repository that would be installed as `name`."""
         asker, version = self.wanted(around, name) or ("", "")
         if local := _LOCAL_PATH.match(version):
-            folder = join(asker, local[1])
-            return folder if self.project.is_folder(folder) else None
-        if alias := _WORKSPACE_ALIAS.match(version):
-            name = alias[1]
-        elif not version.startswith(("workspace:", "catalog:")) and (":" in version or "/" in version):
+            if self.project.is_folder(folder := join(asker, local[1])):
+                return folder
+            # A package may be linked from its build folder.
+            return next((each for each in self.around(folder) if self.settings(each).get("name") == name), None) or (
+                self._member(around, name, None) if version.startswith("workspace:") else None
+            )
+        if version.startswith("workspace:"):
+            alias = _WORKSPACE_ALIAS.match(version)
+            return self._member(around, alias[1] if alias else name, None)
+        if not version.startswith("catalog:") and (":" in version or "/" in version):
             return None
+        member = self._member(around, name, asker if version else None)
+        return member if member is None or _may_satisfy(string(self.settings(member).get("version")), version) else None
+
+    def _member(self, around: tuple[str, ...], name: str, asker: str | None) -> str | None:
+        """A package that asks for a plain version gets a member only if it is in the same workspace."""
         for root in dict.fromkeys((*around, *ancestors(around[0] if around else ""), "")):
-            member = self._members(root).get(name)
-            if member is not None and _may_satisfy(string(self.settings(member).get("version")), version):
-                return member
+            by_name, folders = self._members(root)
+            if name in by_name and (asker is None or asker in folders):
+                return by_name[name]
         return None
 
     @tracked
@@ -77,17 +87,14 @@ class Packages:
         return read_yaml_list(text, "packages") if text else []
 
     @tracked
-    def _members(self, root: str) -> dict[str, str]:
-        """The packages of the workspace at `root`, by name."""
+    def _members(self, root: str) -> tuple[dict[str, str], frozenset[str]]:
+        """The packages of the workspace at `root` by name, and all of them, as some have no name."""
         listed = Selection(root, self._member_patterns(root))
         if not listed.included:
-            return {}
-        members: dict[str, str] = {}
-        for folder in sorted(map(parent, self.project.named("package.json")), key=lambda each: each.count("/")):
-            if listed.holds(folder) and "node_modules" not in folder:
-                members.setdefault(string(self.settings(folder).get("name")), folder)
-        members.setdefault(string(self.settings(root).get("name")), root)
-        return members
+            return {}, frozenset()
+        found = (parent(path) for path in self.project.named("package.json") if "node_modules/" not in path)
+        folders = [*sorted(filter(listed.holds, found), key=lambda folder: folder.count("/")), root]
+        return {string(self.settings(each).get("name")): each for each in reversed(folders)}, frozenset(folders)
 
     def _member_patterns(self, root: str) -> Iterator[str]:
         workspaces: Any = self.settings(root).get("workspaces")
