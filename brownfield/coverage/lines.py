@@ -1,0 +1,64 @@
+"""What a report says about one file."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+
+class UnusableReport(Exception):
+    """The message completes "The coverage report X ..."."""
+
+
+class UnknownFormat(UnusableReport):
+    def __init__(self) -> None:
+        super().__init__("is in no format that Brownfield reads")
+
+
+class Record(msgspec.Struct, frozen=True, gc=False):
+    """A report may have any number of these for a file."""
+
+    path: str  # as the report spells it
+    # None where the report lists only the lines that ran, and the rest must come from the source.
+    measurable: Sequence[int] | None
+    covered: Sequence[int]
+    roots: tuple[str, ...] = ()  # folders that the report says `path` may be relative to
+
+
+class LineCoverage(msgspec.Struct, frozen=True, gc=False):
+    """Line numbers, ascending. Every covered line is measurable."""
+
+    measurable: Sequence[int]
+    covered: Sequence[int]
+
+    @property
+    def missed(self) -> list[int]:
+        return sorted(set(self.measurable).difference(self.covered))
+
+    @property
+    def percent(self) -> float:
+        """To two decimals, and 0 or 100 only when exactly so. A file with nothing to run misses nothing."""
+        covered, measurable = len(self.covered), len(self.measurable)
+        if covered == measurable:
+            return 100.0
+        return min(9_999, max(covered > 0, (20_000 * covered + measurable) // (2 * measurable))) / 100
+
+    def missed_ranges(self) -> list[tuple[int, int]]:
+        """First and last line of each stretch with no covered line in it."""
+        ranges: list[tuple[int, int]] = []
+        covered, in_stretch = set(self.covered), False
+        for line in self.measurable:
+            if line not in covered:
+                ranges.append((ranges.pop()[0] if in_stretch else line, line))
+            in_stretch = line not in covered
+        return ranges
+
+
+def line_array(lines: Iterable[int] = ()) -> "array[int]":
+    """Four bytes a line, as a large report lists ten million. Raises OverflowError at an absurd line number."""
+    return array("I", lines)
+
+
+def distinct(lines: Iterable[int]) -> "array[int]":
+    """Some tools put code that a compiler made up on line 0."""
+    return line_array(sorted(set(lines) - {0}))

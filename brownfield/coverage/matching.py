@@ -1,0 +1,168 @@
+"""Finds the repository file that a path in a report means, or says that it cannot be told."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
+from urllib.parse import unquote
+
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
+from brownfield.text import decode
+
+# A path as a report spells it, and the folders that the report says it may be relative to.
+Spelling = tuple[str, tuple[str, ...]]
+# A folder on the machine that made the report, and the repository folder that it stands for.
+_Anchor = tuple[str, str]
+
+_CANDIDATES_KEPT = 3
+_DRIVE = re.compile(r"^/?[A-Za-z]:/")
+_INSTALLED_PYTHON = re.compile(r"(?:^|/)(?:site|dist)-packages/")
+_THIRD_PARTY = re.compile(
+    r"/(?:node_modules|vendor|\.cargo|\.rustup|pkg/mod|lib/ruby)/|^/(?:usr/(?:include|lib)|rustc)/"
+)
+_GO_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
+
+
+class PathMatcher:
+    def __init__(self, root: str, paths: Collection[str], read: Callable[[str], bytes | None]) -> None:
+        self._root, self._paths, self._read = normalised(root), paths, read
+
+    def match(self, spellings: Collection[Spelling], report_folder: str) -> dict[Spelling, list[str]]:
+        """For all the paths of one report, the files that each could mean. Only a list of one is a match."""
+        from_windows = any("\\" in text or _DRIVE.match(text) for path, roots in spellings for text in (path, *roots))
+        fold: Callable[[str], str] = str.lower if from_windows else str
+        names = {file_name(path) for path, _ in spellings}
+        files: dict[str, list[str]] = defaultdict(list)
+        for path in self._paths:
+            if basename(path).lower() in names:
+                files[fold(path)].append(path)
+        bare = {spelling: fold(self._without_go_module(normalised(spelling[0]))) for spelling in spellings}
+        rooted = {
+            spelling: [join(fold(normalised(root)), path) for root in spelling[1]] for spelling, path in bare.items()
+        }
+        written = {path for spelling in spellings for path in rooted[spelling] or [bare[spelling]]}
+        report = _ReportPaths(fold(self._root), files, fold(report_folder), written)
+        matches = {}
+        for spelling, path in bare.items():
+            found = [each for each in map(report.candidates, rooted[spelling]) if each]
+            certain = sorted({each[0] for each in found if len(each) == 1})
+            keys = certain or report.candidates(path) or next(iter(found), [])
+            matches[spelling] = [file for key in keys[:_CANDIDATES_KEPT] for file in sorted(files[key])]
+        return matches
+
+    def _without_go_module(self, path: str) -> str:
+        if path.endswith(".go"):
+            for prefix in ancestors(path):
+                if len(folders := self._go_modules.get(prefix, [])) == 1:
+                    return join(self._root, folders[0], path[len(prefix) + 1 :])
+        return path
+
+    @cached_property
+    def _go_modules(self) -> dict[str, list[str]]:
+        modules = defaultdict(list)
+        for path in self._paths:
+            if basename(path) == "go.mod" and (found := _GO_MODULE.search(decode(self._read(path) or b""))):
+                modules[found[1]].append(parent(path))
+        return modules
+
+
+def normalised(path: str) -> str:
+    if path.startswith("file://"):
+        path = unquote(path.removeprefix("file://"))
+    return posixpath.normpath(_DRIVE.sub("/", path.replace("\\", "/")))
+
+
+def file_name(path: str) -> str:
+    """Only files with this name, in lower case, bear on how a path is matched."""
+    return basename(normalised(path)).lower()
+
+
+class _ReportPaths:
+    def __init__(self, root: str, files: Collection[str], report_folder: str, written: Iterable[str]) -> None:
+        self._root, self._files = root, files
+        self._bases = [report_folder, *ancestors(report_folder)] if report_folder else [""]
+        self._ending_in: dict[str, list[str]] = defaultdict(list)
+        for file in sorted(files):
+            for tail in _tails(file):
+                self._ending_in[tail].append(file)
+        self._nearest_cache: dict[str, list[str]] = {}
+        self._votes: dict[str, Counter[str]] = defaultdict(Counter)
+        self._written_under: Counter[str] = Counter()
+        for path in written:
+            self._written_under.update(ancestors(path))
+            if len(files := self._exact(path) or self._nearest(self._longest_tail(path))) == 1:
+                there, here = _anchor(path, files[0])
+                self._votes[there][here] += 1
+        self._usual = {there: _clear_winner(votes) for there, votes in self._votes.items() if there}
+
+    def candidates(self, path: str) -> list[str]:
+        if exact := self._exact(path):
+            return exact
+        if installed := _INSTALLED_PYTHON.split(path)[1:]:
+            return self._nearest(installed[-1])
+        if is_within(path, self._root) and self._root != "/":
+            return []
+        tail = self._longest_tail(path)
+        if _THIRD_PARTY.search("/" * (not path.startswith("/")) + path.removesuffix(tail)):
+            return []
+        if tail == path:  # relative to a package or a source root
+            # A bare name, in a report whose other paths are complete, is a file that has since been deleted.
+            complete = sum(self._votes[""][base] for base in self._bases)
+            return [] if "/" not in path and 2 * complete > self._written_under[""] else self._nearest(tail)
+        return self._from_elsewhere(path, tail)
+
+    def _exact(self, path: str) -> list[str]:
+        if path.startswith("/"):
+            readings = [path[len(self._root) :].lstrip("/")] if is_within(path, self._root) else []
+        else:
+            readings = [join(base, path) for base in self._bases]
+        return [reading for reading in readings if reading in self._files][:1]
+
+    def _from_elsewhere(self, path: str, tail: str) -> list[str]:
+        """A folder on another machine stands for one folder here, so the report's other paths decide or veto."""
+        files = self._nearest(tail)
+        own = _anchor(path, files[0]) if len(files) == 1 else None
+        own_votes = self._votes[own[0]][own[1]] if own else 0
+        usual = [(votes, there, here) for there in ancestors(path) for here, votes in self._usual.get(there, ())]
+        votes, there, here = max(usual, default=(0, "", ""))
+        if votes > own_votes and 2 * votes >= self._written_under[there]:
+            moved = join(here, path[len(there) + 1 :])
+            return [moved] if moved in self._files else []
+        if own is None or "/" in tail or own[1] in self._bases:
+            return files
+        # Only the file's name agrees, which takes most of its folder's files to be more than chance.
+        return files if own_votes > 1 and 2 * own_votes > self._written_under[own[0]] else []
+
+    def _longest_tail(self, path: str) -> str:
+        return next((tail for tail in _tails(path) if tail in self._ending_in), "")
+
+    def _nearest(self, tail: str) -> list[str]:
+        """The files that end so. A report that lies inside a package speaks of that package."""
+        if tail not in self._nearest_cache:
+            files = self._ending_in.get(tail, [])
+            for base in self._bases if len(files) > 1 else ():
+                if inside := [file for file in files if is_within(file, base)]:
+                    files = [join(base, tail)] if join(base, tail) in self._files else inside
+                    break
+            self._nearest_cache[tail] = files
+        return self._nearest_cache[tail]
+
+
+def _anchor(path: str, file: str) -> _Anchor:
+    there, here = path.split("/"), file.split("/")
+    while there and here and there[-1] == here[-1]:
+        del there[-1], here[-1]
+    return "/".join(there), "/".join(here)
+
+
+def _tails(path: str) -> Iterator[str]:
+    """`a/b/c`, `b/c`, `c`."""
+    while path:
+        yield path
+        path = path.partition("/")[2]
+
+
+def _clear_winner(votes: Counter[str]) -> list[tuple[str, int]]:
+    leading = votes.most_common(2)
+    return [] if len(leading) == 2 and leading[0][1] == leading[1][1] else leading[:1]

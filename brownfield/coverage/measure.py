@@ -1,0 +1,125 @@
+"""From report files to the measurable and covered lines of each repository file."""
+
+import os
+from array import array
+from collections.abc import Collection, Iterable
+from itertools import chain
+from typing import Literal
+
+import msgspec
+
+from brownfield.coverage.formats import read_records
+from brownfield.coverage.lines import LineCoverage, UnknownFormat, UnusableReport, distinct, line_array
+from brownfield.coverage.matching import PathMatcher, Spelling, file_name
+from brownfield.coverage.python_data import Read, Statements
+from brownfield.errors import BrownfieldError
+from brownfield.repository.paths import decode_path, parent
+
+_LONGEST_PATH = 4096
+_MOST_ROOTS = 1000
+_FORMATS = "coverage.py's data or JSON, Cobertura, LCOV, JaCoCo, Clover, a Go profile, Istanbul JSON or SimpleCov"
+
+
+class StrayPath(msgspec.Struct, frozen=True, order=True):
+    """A path in a report that was not used."""
+
+    report: str
+    path: str
+    reason: Literal["unmatched", "ambiguous"]
+    candidates: tuple[str, ...] = ()  # the first few
+
+
+class Measurements(msgspec.Struct, frozen=True):
+    files: dict[str, LineCoverage]  # a file that is not here is unmeasured
+    strays: list[StrayPath]
+
+
+class ReportError(BrownfieldError):
+    def __init__(self, report: str, cause: Exception) -> None:
+        self.is_foreign = isinstance(cause, UnknownFormat)
+        self.reason = f"could not be read: {cause.strerror}" if isinstance(cause, OSError) else str(cause)
+        hint = f"A report must be {_FORMATS}." if self.is_foreign else "Run the tests again to make a new one."
+        super().__init__(f"The coverage report {report} {self.reason}.", hint)
+
+
+def measure(reports: Iterable[str], *, root: str, paths: Collection[str], read: Read) -> Measurements:
+    """Merges the report files at `reports` (absolute, or from the current folder), and raises at a bad one.
+
+    `paths` are the repository's files and `read` gives their bytes: a snapshot's `blobs` and `read`.
+    """
+    merged, statements = MergedReports(root, paths, read), Statements(read)
+    for location in reports:
+        merged.add(location)
+    files = ((path, tally.coverage(path, statements)) for path, tally in sorted(merged.files.items()))
+    return Measurements({path: lines for path, lines in files if lines}, sorted(merged.strays))
+
+
+class Tally(msgspec.Struct, gc=False):
+    """All that reports say about a file, unsorted and with repeats. None where no report of that kind names it."""
+
+    measurable: "array[int] | None" = None
+    covered: "array[int]" = msgspec.field(default_factory=line_array)
+    executed: "array[int] | None" = None  # from coverage.py's data files
+
+    def add(self, measurable: Iterable[int] | None, covered: Iterable[int]) -> None:
+        if measurable is None:
+            self.executed = self.executed or line_array()
+            self.executed.extend(covered)
+        else:
+            self.measurable = self.measurable or line_array()
+            self.measurable.extend(measurable)
+            self.covered.extend(covered)
+
+    def coverage(self, path: str, statements: Statements) -> LineCoverage | None:
+        analysed = None if self.executed is None else statements.coverage_of(path, self.executed)
+        if self.measurable is None:
+            return analysed
+        more = analysed or LineCoverage((), ())
+        return LineCoverage(
+            distinct(chain(self.measurable, more.measurable)), distinct(chain(self.covered, more.covered))
+        )
+
+
+class MergedReports:
+    def __init__(self, root: str, paths: Collection[str], read: Read) -> None:
+        self.files: dict[str, Tally] = {}
+        self.strays: set[StrayPath] = set()
+        self.file_names: set[str] = set()  # adding or removing a file with any other name changes no match
+        self._root, self._matcher = root, PathMatcher(root, paths, read)
+
+    def add(self, location: str) -> set[str]:
+        """Returns the files that this report measures."""
+        name = report_name(self._root, location)
+        tallies = _read(location, name)
+        matches = self._matcher.match(tallies, "" if os.path.isabs(name) else parent(name))
+        for spelling, files in matches.items():
+            tally, path = tallies.pop(spelling), spelling[0]
+            self.file_names.add(file_name(path))
+            if len(files) != 1:
+                self.strays.add(StrayPath(name, path, "ambiguous" if files else "unmatched", tuple(files)))
+            elif (merged := self.files.setdefault(files[0], tally)) is not tally:
+                merged.add(tally.measurable, tally.covered if tally.executed is None else tally.executed)
+        return {files[0] for files in matches.values() if len(files) == 1}
+
+
+def report_name(root: str, location: str) -> str:
+    """Root-relative for a report inside the repository, and else absolute."""
+    folder, name = os.path.split(os.path.abspath(location))
+    real = os.path.join(os.path.realpath(folder), name)
+    return decode_path(os.fsencode(real.removeprefix(os.path.join(root, "")))).replace(os.sep, "/")
+
+
+def _read(location: str, name: str) -> dict[Spelling, Tally]:
+    tallies: dict[Spelling, Tally] = {}
+    try:
+        for record in read_records(location):
+            if len(record.path) > _LONGEST_PATH or len(record.roots) > _MOST_ROOTS:
+                raise UnusableReport(f"has a path over {_LONGEST_PATH:,} characters or over {_MOST_ROOTS:,} sources")
+            tallies.setdefault((record.path, record.roots), Tally()).add(record.measurable, record.covered)
+    except OverflowError as error:
+        raise ReportError(name, UnusableReport("has an impossible line number")) from error
+    except (UnusableReport, OSError) as error:
+        raise ReportError(name, error) from error
+    if not tallies:
+        raise ReportError(name, UnusableReport("is empty: it lists the lines of no file"))
+    return tallies

@@ -1,0 +1,98 @@
+"""coverage.py's own data file. It lists only the lines that ran; the statements come from each file's source."""
+
+import configparser
+import os
+import re
+import shutil
+import tomllib
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from brownfield.coverage.lines import LineCoverage, Record, UnusableReport, distinct
+from brownfield.repository.paths import ancestors, join
+from brownfield.text import decode
+
+Read = Callable[[str], bytes | None]
+
+# In the order in which coverage.py tries them.
+CONFIGURATION_FILES = (".coveragerc", ".coveragerc.toml", "setup.cfg", "tox.ini", "pyproject.toml")
+
+
+def read_data_file(location: str) -> Iterator[Record]:
+    """Reads a copy, because the library writes to a database that it finds incomplete."""
+    from coverage import CoverageData, CoverageException
+
+    with TemporaryDirectory() as scratch:
+        data = CoverageData(shutil.copyfile(location, os.path.join(scratch, "data")))
+        try:
+            data.read()
+            # What a plugin measured, such as a template, has statements that only the plugin knows.
+            paths = [path for path in sorted(data.measured_files()) if not data.file_tracer(path)]
+            records = [Record(path, None, distinct(data.lines(path) or ())) for path in paths]
+        except CoverageException as error:
+            reason = str(error).rpartition("': ")[2]
+            raise UnusableReport(f"is damaged, or is not coverage.py's data: {reason}") from error
+    return iter(records)
+
+
+class Statements:
+    """Counts as `coverage report` does, with the project's exclusions but without loading its plugins."""
+
+    def __init__(self, read: Read) -> None:
+        self._read = read
+        self._exclusions: dict[str, list[str] | None] = {}
+
+    def coverage_of(self, path: str, executed: Iterable[int]) -> LineCoverage | None:
+        """None where this Python cannot parse the file, or its exclusions are not regular expressions."""
+        from coverage import CoverageException
+        from coverage.config import DEFAULT_EXCLUDE
+        from coverage.parser import PythonParser
+
+        if (source := self._read(path)) is None:
+            return None
+        configured = (each for folder in ancestors(path) if (each := self._configured(folder)) is not None)
+        exclude = "|".join(f"(?:{pattern})" for pattern in next(configured, DEFAULT_EXCLUDE))
+        text = re.sub("\r\n?", "\n", decode(source).replace("\f", " ")) + "\n"
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                parser = PythonParser(text=text, exclude=exclude)
+                parser.parse_source()
+        except (CoverageException, SyntaxError, ValueError, RecursionError, MemoryError, re.error):
+            return None
+        return LineCoverage(distinct(parser.statements), distinct(parser.translate_lines(executed) & parser.statements))
+
+    def _configured(self, folder: str) -> list[str] | None:
+        from coverage.config import DEFAULT_EXCLUDE
+
+        if folder not in self._exclusions:
+            files = ((name, self._read(join(folder, name))) for name in CONFIGURATION_FILES)
+            found = (_report_options(name, decode(data)) for name, data in files if data)
+            options = next((each for each in found if each is not None), None)
+            self._exclusions[folder] = None
+            if options is not None:
+                usual = _patterns(options.get("exclude_lines", DEFAULT_EXCLUDE))
+                self._exclusions[folder] = usual + _patterns(options.get("exclude_also", []))
+        return self._exclusions[folder]
+
+
+def _report_options(name: str, text: str) -> dict[str, Any] | None:
+    """None where the file does not configure coverage.py."""
+    try:
+        if name.endswith(".toml"):
+            document = tomllib.loads(text)
+            sections = document.get("tool", {}).get("coverage") or (document if name.startswith(".") else None)
+        else:
+            parser = configparser.ConfigParser(interpolation=None)
+            parser.read_string(text)
+            own = [each for each in parser.sections() if name == ".coveragerc" or each.startswith("coverage:")]
+            sections = {each.removeprefix("coverage:"): dict(parser[each]) for each in own}
+        return dict(sections.get("report", {})) if sections else None
+    except (configparser.Error, ValueError, AttributeError, TypeError, RecursionError):
+        return None
+
+
+def _patterns(value: object) -> list[str]:
+    lines = value if isinstance(value, list) else str(value).split("\n")
+    return [pattern for line in lines if (pattern := str(line).strip())]

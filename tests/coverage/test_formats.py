@@ -1,0 +1,115 @@
+"""Each sample says the same of src/a.py: lines 1, 2 and 4 can run, and 1 and 4 did."""
+
+import json
+
+import coverage
+import pytest
+
+from brownfield.coverage.lines import LineCoverage
+from brownfield.coverage.measure import measure
+from brownfield.errors import BrownfieldError
+
+SOURCES = {"src/a.py": b"if a:\n    b()\n\nc()\nd()  # pragma: no cover\n"}
+STATEMENTS = {str(index): {"start": {"line": line}, "end": {"line": 9}} for index, line in enumerate([1, 1, 2, 4])}
+SAMPLES = {
+    "lcov": "SF:src/a.py\nFN:1,f\nDA:1,3\nDA:2,0\nDA:4,0\nend_of_record\nSF:src/a.py\nDA:4,1e+21,x\nend_of_record\n",
+    "go": "mode: set\nm/src/a.py:1.1,1.9 1 1\nm/src/a.py:1.9,2.5 1 0\nm/src/a.py:4.1,4.5 1 0\nm/src/a.py:4.1,4.5 1 1\n",
+    "cobertura": """<?xml version="1.0" ?>
+        <!DOCTYPE coverage SYSTEM "coverage-04.dtd">
+        <coverage><sources><source/><source>/ci/src</source></sources><packages><package name="p"><classes>
+        <class filename="a.py"><methods><method><lines><line number="1" hits="2"/></lines></method></methods>
+        <lines><line number="1" hits="2"/><line number="2" hits="0"/></lines></class>
+        <class filename="a.py"><lines><line number="4" hits="1"/></lines></class>
+        </classes></package></packages></coverage>""",
+    "jacoco": """<?xml version="1.0"?><!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">
+        <report name="r"><package name="src"><class name="src/a" sourcefilename="a.py"/><sourcefile name="a.py">
+        <line nr="1" mi="2" ci="1"/><line nr="2" mi="3" ci="0"/><line nr="4" mi="0" ci="3"/>
+        </sourcefile></package></report>""",
+    "clover": """<coverage><project><file name="a.py" path="/ci/src/a.py"><class name="A"><metrics/></class>
+        <line num="1" type="cond" truecount="0" falsecount="1"/><line num="2" type="stmt" count="0"/>
+        <line num="3" type="method" count="1"/><line num="4" type="stmt" count="1"/></file></project></coverage>""",
+    "coverage.py": json.dumps({"files": {"src/a.py": {"executed_lines": [1, 4], "missing_lines": [2]}}}),
+    "istanbul": json.dumps({"/ci/src/a.py": {"statementMap": STATEMENTS, "s": {"0": 1, "1": 0, "2": 0, "3": 2}}}),
+    "resultset": json.dumps({"RSpec": {"coverage": {"/ci/src/a.py": {"lines": [1, 0, None, 1]}}}}),
+    "old resultset": json.dumps({"RSpec": {"coverage": {"/ci/src/a.py": [1, 0, None, 1]}}}),
+    "simplecov": json.dumps({"meta": {}, "coverage": {"/ci/src/a.py": {"lines": [1, 0, "ignored", 1]}}}),
+    "simplecov-json": json.dumps({"files": [{"filename": "/ci/src/a.py", "coverage": {"lines": [1, 0, None, 1]}}]}),
+}
+
+
+def lines_from(folder, *reports, sources=SOURCES):
+    for number, report in enumerate(reports):
+        (folder / f"report{number}").write_bytes(report if isinstance(report, bytes) else report.encode())
+    locations = [str(folder / f"report{number}") for number in range(len(reports))]
+    lines = measure(locations, root=str(folder), paths=sources, read=sources.get).files["src/a.py"]
+    return list(lines.measurable), list(lines.covered)
+
+
+def data_file(folder, lines):
+    data = coverage.CoverageData(str(folder / "data"))
+    data.add_lines({"/ci/src/a.py": lines})
+    return (folder / "data").read_bytes()
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_format_also_as_windows_saves_it(tmp_path, name):
+    for text in (SAMPLES[name], "\ufeff" + SAMPLES[name].replace("\n", "\r\n")):
+        assert lines_from(tmp_path, text) == ([1, 2, 4], [1, 4])
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_truncated_report_is_an_error_that_names_it(tmp_path, name):
+    with pytest.raises(BrownfieldError, match=r"report0 is .*cut short"):
+        lines_from(tmp_path, SAMPLES[name][:-8])
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "is empty"),
+        ("mode: set\n", "is empty"),
+        ("{}", "is empty"),
+        ("Name  Stmts  Miss", "no format"),
+        ('{"name": "package"}', "no format"),
+        ("<testsuites/>", "no format"),
+        ("SF:a\nDA:-1,1\nend_of_record", "line 2"),
+        ("mode: set\na.go:1.1,99999999999.1 1 1", "line 2"),
+        ('<!DOCTYPE coverage [<!ENTITY a "b">]><coverage>&a;</coverage>', "entities"),
+        ('<coverage><class filename="a"><line number="x" hits="1"/></class></coverage>', "line 1"),
+        (b"SQLite format 3\0" + bytes(200), "damaged"),
+        (SAMPLES["lcov"].encode("utf-16"), "UTF-16"),
+    ],
+)
+def test_unusable_reports(tmp_path, text, reason):
+    with pytest.raises(BrownfieldError, match=f"report0 .*{reason}"):
+        lines_from(tmp_path, text)
+
+
+def test_a_data_file_is_read_against_the_source_and_left_as_it_was(tmp_path):
+    data = data_file(tmp_path, [1, 4, 5])
+    assert lines_from(tmp_path, data) == ([1, 2, 4], [1, 4])
+    assert (tmp_path / "report0").read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".coveragerc", "[run]\nplugins = absent\n[report]\nexclude_also =\n  b\\(\\)\n"),
+        ("tox.ini", "[coverage:report]\nexclude_lines =\n  no cover\n  b\\(\\)\n"),
+        ("pyproject.toml", "[tool.coverage.report]\nexclude_also = ['b\\(\\)']\n"),
+    ],
+)
+def test_the_projects_exclusions_apply(tmp_path, name, text):
+    sources = {**SOURCES, name: text.encode()}
+    assert lines_from(tmp_path, data_file(tmp_path, [1]), sources=sources) == ([1, 4], [1])
+
+
+def test_reports_merge_line_by_line(tmp_path):
+    other = "SF:/ci/src/a.py\nDA:2,1\nDA:7,0\nend_of_record\n"
+    assert lines_from(tmp_path, data_file(tmp_path, [1]), other, SAMPLES["clover"]) == ([1, 2, 4, 7], [1, 2, 4])
+
+
+def test_percent_and_ranges():
+    lines = LineCoverage([1, 2, 5, 6, 7, 9], [1, 7])
+    assert (lines.percent, lines.missed_ranges()) == (33.33, [(2, 6), (9, 9)])
+    assert LineCoverage(range(100_000), range(99_999)).percent == 99.99
