@@ -1,0 +1,1 @@
+"""C#: namespaces, usings, partial types, extension methods and MSBuild projects."""

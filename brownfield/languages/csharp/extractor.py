@@ -1,0 +1,91 @@
+"""A C# file's facts.
+
+A reference's form ends in the arity of its last part, if that is generic (`type2`), or in the number of arguments
+of a method call (`method1`).
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from brownfield.languages.csharp.declarations import arity_of, declarations_of, type_name
+from brownfield.languages.csharp.syntax import FRIENDS, GLOBAL_USINGS, SYNTAX, USING
+from brownfield.languages.facts import Declaration, Facts, Import, Reference
+from brownfield.languages.names.outline import Outline
+from brownfield.languages.parsing import first_error_line, line_of, text_of
+
+_AFTER_DOT = re.compile(rb"(?<=[.:])(?<![^:]:)")
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    outline = Outline(SYNTAX, source)
+    usings = list(_usings(outline))
+    _sort_references(outline)
+    declarations = [*declarations_of(outline), *map(_declared_using, usings)]
+    if any(b"InternalsVisibleTo" in (node.text or b"") for node in outline.captures.get("assembly_attribute", ())):
+        declarations.append(Declaration("friends", "attribute", FRIENDS, public=False))
+    return Facts(
+        imports=tuple(usings),
+        references=(*outline.references(), *_method_calls(outline)),
+        declarations=tuple(dict.fromkeys(declarations)),
+        traits=("statements",) if "statement" in outline.captures else (),
+        error_line=first_error_line(outline.root),
+    )
+
+
+def _usings(outline: Outline) -> Iterator[Import]:
+    """Also keeps each directive's own name from being read as a reference."""
+    for node in outline.nodes("using"):
+        parts = [child for child in node.named_children if child.type != "comment"]
+        if not parts:
+            continue
+        words = {child.type for child in node.children}
+        alias = text_of(parts[0]) if "=" in words else ""
+        form = "alias" if alias else "static" if "static" in words else "namespace"
+        names = ("global",) if "global" in words else ()
+        scope = outline.scope_at(node.start_byte)
+        yield Import(type_name(parts[-1]), line_of(node), names=names, form=form, alias=alias, scope=scope)
+        if form == "namespace":
+            outline.captures.setdefault("skip", []).append(node)
+
+
+def _declared_using(using: Import) -> Declaration:
+    """Other files need these: a global one holds for them too, and any says what this file's supertypes are."""
+    scope = GLOBAL_USINGS if using.names else None
+    return Declaration(USING, using.form, scope, using.module, f"{using.alias} {using.scope}", public=False)
+
+
+def _sort_references(outline: Outline) -> None:
+    """Gives generic names and plain calls their forms, which a query cannot do."""
+    captures = outline.captures
+    called = captures["reference.call"] = captures.get("called", [])
+    call_starts = {node.start_byte for node in called}
+    arities: dict[int, int] = {}
+    for node in sorted(captures.get("qualified_generic", ()), key=lambda node: -node.end_byte):
+        is_global = outline.source.startswith(b"global::", node.start_byte)
+        arities[node.start_byte + is_global * len(b"global::")] = arity_of(node.children[-1])
+    for node in captures.get("generic", ()):
+        if node.start_byte not in call_starts and not _AFTER_DOT.match(outline.source, node.start_byte):
+            arities[node.start_byte] = arity_of(node)
+            captures.setdefault("reference.type", []).append(node.children[0])
+    for form in ("type", "value", "global", "attribute") if arities else ():
+        by_arity: dict[int, list[Node]] = defaultdict(list)
+        for node in captures.pop(f"reference.{form}", ()):
+            by_arity[arities.get(node.start_byte, 0)].append(node)
+        captures.update({f"reference.{form}{arity or ''}": nodes for arity, nodes in by_arity.items()})
+
+
+def _method_calls(outline: Outline) -> list[Reference]:
+    """The `Name` of each `x.Name(...)`, which may be an extension method."""
+    counts = {node.start_byte: node for node in outline.captures.get("arguments", ())}
+    first_calls: dict[tuple[bytes, int], Node] = {}
+    for node in outline.nodes("method"):
+        if arguments := counts.get(node.end_byte):
+            name = outline.source[node.start_byte : node.end_byte].partition(b"<")[0]
+            first_calls.setdefault((name, arguments.child_count // 2 if arguments.child_count > 2 else 0), node)
+    return [
+        Reference(SYNTAX.name_of(name), line_of(node), f"method{count}", outline.scope_at(node.start_byte))
+        for (name, count), node in first_calls.items()
+    ]

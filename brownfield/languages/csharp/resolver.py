@@ -1,0 +1,154 @@
+"""Links a C# file to the files that declare the types and extension methods it names."""
+
+from os.path import commonprefix
+
+from brownfield.languages.csharp.conventions import why_loaded
+from brownfield.languages.csharp.extensions import Extensions
+from brownfield.languages.csharp.projects import Projects
+from brownfield.languages.csharp.scopes import Scopes
+from brownfield.languages.csharp.syntax import with_arity
+from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
+from brownfield.languages.links import Links
+from brownfield.languages.names.lookup import Found, enclosing
+from brownfield.languages.project import Located, Project, tracked
+from brownfield.repository.paths import basename, parent
+
+_MEMBERS = frozenset({"method", "property", "field", "constant"})
+# The users of a type in more parts than this depend only on its main part and on those whose members they call.
+_MOST_PARTS = 32
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._projects = Projects(project)
+        self._scopes = Scopes(project, self._projects)
+        self._lookup = self._scopes.lookup
+        self._extensions = Extensions(project, self._projects, self._scopes)
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        if path.lower().endswith(".csproj"):
+            self._check_project(path, links)
+            return
+        module = self._projects.module_of(path)
+        links.module = links.source_root = module.rstrip("/")
+        if reason := why_loaded(path, facts):
+            links.loaded(path, reason)
+        for using in facts.imports:
+            self._link_using(module, using, links)
+        calls = [reference for reference in facts.references if reference.form.startswith("method")]
+        types: dict[str, int] = {}
+        for reference in facts.references:
+            if not reference.form.startswith("method") and (found := self._link_name(module, reference, links)):
+                types[found.use] = len(found.declarations)
+        large_types = [name for name, parts in types.items() if parts > _MOST_PARTS]
+        for call in calls:
+            parts = [each for name in large_types for each in self._lookup.visible(module, name, call.name, _MEMBERS)]
+            for target, _ in (*parts, *self._extensions.called(path, call, types.keys())):
+                links.add(target, "reference", call.line)
+
+    def _link_using(self, module: str, using: Import, links: Links) -> None:
+        if using.form == "namespace":
+            if self._is_missing_namespace(module, using.module):
+                links.unresolved(using.module, using.line, "no file declares this namespace")
+        elif found := self._scopes.type_named(links.path, using.scope, using.module):
+            self._link_type(module, found, "import", using.line, using.module, links)
+
+    def _link_name(self, module: str, reference: Reference, links: Links) -> Found | None:
+        form = reference.form.rstrip("0123456789")
+        name = with_arity(reference.name, int(reference.form[len(form) :] or 0))
+        path, scope = links.path, "" if form == "global" else reference.scope
+        head = reference.name.partition(".")[0]
+        if form in ("value", "call") and (members := self._members_in_sight(module, path, scope, head)):
+            for target, _ in members:
+                links.add(target, "reference", reference.line)
+            return None
+        if form == "call":
+            return None
+        found = None
+        if form == "attribute":
+            stem, mark, arity = name.partition("`")
+            found = self._scopes.type_named(path, scope, f"{stem}Attribute{mark}{arity}")
+        found = found or self._scopes.type_named(path, scope, name)
+        may_be_inherited = form == "value" and not self._inherits_only_known(module, scope)
+        if found is None:
+            if not may_be_inherited and head[:1].isupper() and "?" not in self._scopes.holders(head):
+                links.absent(name, reference.line)
+        elif not may_be_inherited or self._has_member(module, found):
+            self._link_type(module, found, "reference", reference.line, name, links)
+            return found
+        return None
+
+    def _link_type(self, module: str, found: Found, kind: EdgeKind, line: int, use: str, links: Links) -> None:
+        current: Found | None = found
+        while current:
+            for path in self._files_of(module, links.path, current):
+                links.add(path, kind, line, use)
+            current = self._nested(module, links.path, current)
+
+    def _nested(self, module: str, path: str, found: Found) -> Found | None:
+        holders = self._scopes.holders(found.rest[0].partition("`")[0]) if found.rest else ()
+        for holder in self._scopes.ancestry(module, found.use).types if holders else ():
+            if holder in holders and (inner := self._scopes.type_in(path, holder, found.rest[0], found.rest[1:])):
+                return inner
+        return None
+
+    def _files_of(self, module: str, user: str, found: Found) -> list[str]:
+        paths = [path for path, _ in found.declarations]
+        if len(paths) == 1:
+            return paths
+        if found.declarations[0][1].original != "partial":
+            # Namesakes outside any project, or variants for other platforms: the nearest folder's is meant.
+            shared = {path: commonprefix([path, user]).count("/") for path in paths}
+            most = max(shared.values())
+            return [path for path in paths if shared[path] == most]
+        if user not in paths and len(paths) <= _MOST_PARTS:
+            return paths
+        main = f"/{found.use.rpartition('.')[2]}.cs"
+        return [path for path in paths if f"/{path}".endswith(main)] or paths[:1]
+
+    @tracked
+    def _member_scopes(self, module: str, path: str, scope: str) -> list[str]:
+        """The types whose members a simple name may mean."""
+        own = list(filter(self._scopes.is_type, enclosing(scope)))
+        inherited = [each for name in own for each in self._scopes.ancestry(module, name).types[1:]]
+        static = [name for level in self._scopes.levels(path, scope) for name in level.static]
+        return [*own, *inherited, *static]
+
+    def _members_in_sight(self, module: str, path: str, scope: str, name: str) -> tuple[Located, ...]:
+        for holder in self._member_scopes(module, path, scope):
+            if members := self._lookup.visible(module, holder, name, _MEMBERS):
+                return members
+        return ()
+
+    @tracked
+    def _inherits_only_known(self, module: str, scope: str) -> bool:
+        own = filter(self._scopes.is_type, enclosing(scope))
+        return all(self._scopes.ancestry(module, name).is_complete for name in own)
+
+    def _has_member(self, module: str, found: Found) -> bool:
+        """In a controller, `User.Identity` means the inherited property and not a class `User` that lacks it."""
+        if not found.rest:
+            return True
+        ancestors = self._scopes.ancestry(module, found.use).types
+        name = found.rest[0].partition("`")[0]
+        return any(self._lookup.anywhere(each, name) or each in self._scopes.holders(name) for each in ancestors)
+
+    @tracked
+    def _is_missing_namespace(self, module: str, name: str) -> bool:
+        """It looks local if it lies under the name of the file's own project."""
+        own = [basename(path)[: -len(".csproj")] for path in self._projects.project_files(module.rstrip("/"))]
+        if not any(name.startswith(f"{project}.") for project in own) or self._lookup.has_scope(name):
+            return False
+        packages = self._projects.settings(module).packages
+        return not any(f"{name}.".startswith(f"{package}.") or package.startswith(name) for package in packages)
+
+    def _check_project(self, path: str, links: Links) -> None:
+        elements, problem = self._projects.read(path)
+        if problem:
+            links.problem(problem)
+        for tag, attributes in elements:
+            values = attributes.get("Include", "").split(";") if tag == "ProjectReference" else []
+            for value in filter(None, map(str.strip, values)):
+                if not self._projects.referenced_file(value, path, parent(path)):
+                    links.problem(f"It refers to the project {value}, which is not in the repository")

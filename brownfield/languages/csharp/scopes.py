@@ -1,0 +1,134 @@
+"""C#'s rules for what a name means: enclosing types and their supertypes, then each namespace with its usings."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from brownfield.languages.csharp.projects import Projects
+from brownfield.languages.csharp.syntax import BASE, GLOBAL_USINGS, SYNTAX, TYPE_KINDS, USING, type_index
+from brownfield.languages.facts import Declaration
+from brownfield.languages.names.lookup import Found, Lookup, enclosing
+from brownfield.languages.project import Project, tracked
+
+_INTERFACE = re.compile(r"(?:.*\.)?I[A-Z]")
+# Supertypes are followed this far, which is further than real programs go.
+_MOST_ANCESTORS = 200
+
+
+class Level(NamedTuple):
+    """A type or namespace around some code, with the using directives that stand directly in it."""
+
+    scope: str
+    aliases: dict[str, str]
+    opened: frozenset[str]  # namespaces, and the types of `using static`
+    static: tuple[str, ...]
+
+
+class Ancestry(NamedTuple):
+    types: tuple[str, ...]  # a type and its supertypes, nearest first
+    is_complete: bool  # False if it inherits from a class that is not in the repository
+
+
+class Scopes:
+    def __init__(self, project: Project, projects: Projects) -> None:
+        self.project = project
+        self.lookup = Lookup(project, SYNTAX, projects)
+        self._projects = projects
+
+    def type_named(self, path: str, scope: str, name: str, *, inherited: bool = True) -> Found | None:
+        """The outermost type in a qualified name. The rest may be nested types and members."""
+        parts = name.split(".")
+        levels = self.levels(path, scope)
+        for at, level in enumerate(levels):
+            if parts[0] in level.aliases:
+                parts, levels = [*level.aliases[parts[0]].split("."), *parts[1:]], levels[at:]
+                break
+        for taken, part in enumerate(parts):
+            holders = self.holders(part.partition("`")[0])
+            if not holders:
+                continue
+            qualifier = ".".join(parts[:taken])
+            for level in levels:
+                candidates: Iterable[str]
+                if qualifier:
+                    candidates = [SYNTAX.qualify(level.scope, qualifier)]
+                else:
+                    own = self._own_scopes(path, level.scope) if inherited else (level.scope,)
+                    candidates = [*own, *sorted(level.opened & holders)]
+                for holder in filter(holders.__contains__, candidates):
+                    if found := self.type_in(path, holder, part, tuple(parts[taken + 1 :])):
+                        return found
+        return None
+
+    def type_in(self, path: str, holder: str, name: str, rest: tuple[str, ...] = ()) -> Found | None:
+        module = self._projects.module_of(path)
+        declarations = tuple(
+            (other, declaration)
+            for other, declaration in self.lookup.visible(module, holder, name, TYPE_KINDS)
+            if declaration.public
+            or (
+                other == path
+                if declaration.original == "file"
+                else self._projects.sees_internals(module, self._projects.module_of(other))
+            )
+        )
+        return Found(SYNTAX.qualify(holder, name.partition("`")[0]), declarations, rest) if declarations else None
+
+    @tracked
+    def holders(self, name: str) -> frozenset[str]:
+        """The namespaces and types that declare a type of this name, anywhere in the repository."""
+        return frozenset(self.project.members(type_index(name)))
+
+    @tracked
+    def levels(self, path: str, scope: str) -> list[Level]:
+        """Innermost first."""
+        by_scope: dict[str, list[Declaration]] = {"": [*self._global_usings(self._projects.module_of(path))]}
+        for using in self.project.declared(path, USING):
+            by_scope.setdefault(using.original.partition(" ")[2], []).append(using)
+        return [self._level(each, by_scope.get(each, [])) for each in enclosing(scope)]
+
+    @tracked
+    def ancestry(self, module: str, type_name: str) -> Ancestry:
+        types, is_complete = [type_name], True
+        for current in types:
+            for path, base in self.lookup.visible(module, current, BASE):
+                found = self.type_named(path, current.rpartition(".")[0], base.origin, inherited=False)
+                name = ".".join([found.use, *found.rest]).partition("`")[0] if found else None
+                is_complete = is_complete and bool(name or _INTERFACE.match(base.origin))
+                if name and name not in types and len(types) < _MOST_ANCESTORS:
+                    types.append(name)
+        return Ancestry(tuple(types), is_complete)
+
+    def _own_scopes(self, path: str, scope: str) -> tuple[str, ...]:
+        return self.ancestry(self._projects.module_of(path), scope).types if self.is_type(scope) else (scope,)
+
+    def is_type(self, scope: str) -> bool:
+        holder, _, name = scope.rpartition(".")
+        return holder in self.holders(name)
+
+    def _level(self, scope: str, usings: list[Declaration]) -> Level:
+        """A directive inside a namespace may name another relative to that one."""
+        aliases, opened, static = {}, [], []
+        for using in usings:
+            if using.kind == "alias":
+                aliases[using.original.partition(" ")[0]] = using.origin
+                continue
+            names = [SYNTAX.qualify(outer, using.origin.partition("`")[0]) for outer in enclosing(scope)]
+            name = next(filter(self.lookup.has_scope, names[:-1]), names[-1])
+            opened.append(name)
+            static += [name] if using.kind == "static" else []
+        return Level(scope, aliases, frozenset(opened), tuple(static))
+
+    @tracked
+    def _global_usings(self, module: str) -> list[Declaration]:
+        by_module = self._written_global_usings()
+        settings = self._projects.settings(module)
+        linked = by_module.get("", []) if "" in settings.linked else []
+        return [*settings.usings, *linked, *by_module.get(module, [])]
+
+    @tracked
+    def _written_global_usings(self) -> dict[str, list[Declaration]]:
+        by_module: dict[str, list[Declaration]] = {}
+        for path, using in self.project.declaring(GLOBAL_USINGS, USING):
+            by_module.setdefault(self._projects.module_of(path), []).append(using)
+        return by_module
