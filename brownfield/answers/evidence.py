@@ -51,10 +51,11 @@ class Evidence(msgspec.Struct, frozen=True):
     changes_with: list[Partner]  # although no edge joins them
 
 
-def gather_evidence(database: Database, file: File) -> Evidence:
+def gather_evidence(database: Database, file: File, named_tests: list[str], largest_cycle_searched: float) -> Evidence:
     users, used = dependents(database, file.id), dependencies(database, file.id)
     counted = [user for user in users if user.role not in UNCOUNTED_ROLES]
-    marks, tests = marks_of(database, file.id), direct_tests(database, file)
+    marks, tests = marks_of(database, file.id), direct_tests(database, file, named_tests)
+    cycle_size = database.value("SELECT count(*) FROM files WHERE cycle = ?", file.cycle)
     joined = {neighbour.path for neighbour in users + used}
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     partners = [each for each in partners_of(database, file.id, least_share=_PARTNER_SHARE) if each.path not in joined]
@@ -68,8 +69,8 @@ def gather_evidence(database: Database, file: File) -> Evidence:
         has_inline_tests="tested" in marks,
         is_published="published" in marks,
         loaded_as=marks.get("loaded"),
-        cycle=[] if file.cycle is None else paths_of(database, loop_through(database, file.id)),
-        cycle_size=database.value("SELECT count(*) FROM files WHERE cycle = ?", file.cycle),
+        cycle=paths_of(database, loop_through(database, file.id)) if 0 < cycle_size <= largest_cycle_searched else [],
+        cycle_size=cycle_size,
         latest_fixes=[
             Fix(fix.sha, date_of(fix.authored), fix.author, fix.subject)
             for fix in latest_fixes(database, file.id, _FIXES)

@@ -63,13 +63,14 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
 
 
 def _cycle(evidence: Evidence) -> str:
+    text = f"It is in an import cycle of {count(evidence.cycle_size, 'file')}, where load order can matter"
     if not evidence.cycle:
-        return ""
+        return f"{text}." if evidence.cycle_size else ""
     steps = [quoted(path) for path in evidence.cycle[1:-1]]
     if len(steps) > _LONGEST_LOOP_SHOWN:
         steps[_LONGEST_LOOP_SHOWN - 1 : -1] = [f"{len(steps) - _LONGEST_LOOP_SHOWN:,} more"]
     loop = " → ".join(["this file", *steps, "this file"])
-    return f"It is in an import cycle of {count(evidence.cycle_size, 'file')}, where load order can matter: {loop}."
+    return f"{text}: {loop}."
 
 
 def _history(risk: FileRisk, evidence: Evidence) -> str:

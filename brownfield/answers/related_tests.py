@@ -29,9 +29,8 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
     return named
 
 
-def direct_tests(database: Database, file: File) -> list[str]:
+def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
     """The tests named for the file, then the others that depend on it. Their support files come last."""
-    named = named_tests(database, [file]).get(file.path, [])
     users = sorted(user.path for user in dependents(database, file.id) if user.role == "test")
     subject = file.subject or "\0"
     users.sort(key=lambda path: subject not in words(basename(path)))

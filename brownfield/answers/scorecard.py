@@ -1,5 +1,8 @@
 """Why is this file risky? For a folder: its summary and riskiest files."""
 
+import math
+from collections.abc import Iterator
+
 import msgspec
 
 from brownfield.answers.advice import next_step, recommend
@@ -10,6 +13,7 @@ from brownfield.answers.explanation import explain
 from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import find_path
+from brownfield.answers.related_tests import named_tests
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.files import File, file_at
@@ -29,20 +33,22 @@ class Scorecard(FileRisk, frozen=True):
 def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
     path = find_path(project, typed)
     if file := file_at(project.database, path):
-        return scorecard(project, *with_syntax_checked(project.repository, [file]))
+        return next(scorecards(project, with_syntax_checked(project.repository, [file])))
     return rank_folder(project, path, top=_RISKIEST_IN_FOLDER)
 
 
-def scorecard(project: Map, file: File) -> Scorecard:
-    [risk] = file_risks(project, [file])
-    evidence = gather_evidence(project.database, file)
-    risk = msgspec.structs.replace(risk, warnings=unseen_edges(project.database, file) + risk.warnings)
-    return Scorecard(
-        **msgspec.structs.asdict(risk),
-        meaning=explain(risk, evidence),
-        recommendation=recommend(risk, evidence),
-        comparison=compare(project.database, file),
-        next_step=next_step(risk, evidence),
-        evidence=evidence,
-        score_counts=score_distribution(project.database).counts,
-    )
+def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float = math.inf) -> Iterator[Scorecard]:
+    database = project.database
+    named, score_counts = named_tests(database, files), score_distribution(database).counts
+    for file, risk in zip(files, file_risks(project, files), strict=True):
+        evidence = gather_evidence(database, file, named.get(file.path, []), largest_cycle_searched)
+        risk = msgspec.structs.replace(risk, warnings=unseen_edges(database, file) + risk.warnings)
+        yield Scorecard(
+            **msgspec.structs.asdict(risk),
+            meaning=explain(risk, evidence),
+            recommendation=recommend(risk, evidence),
+            comparison=compare(database, file),
+            next_step=next_step(risk, evidence),
+            evidence=evidence,
+            score_counts=score_counts,
+        )
