@@ -5,7 +5,7 @@
 (class_declaration (type_identifier) @name @member.type) @declaration.class
 (object_declaration (type_identifier) @name @member.type) @declaration.class
 (companion_object (type_identifier) @skip)
-(type_alias . (modifiers)? . (type_identifier) @name @member.type) @declaration.alias @signature
+(type_alias (type_identifier) @name @member.type) @declaration.alias @signature
 (enum_entry (simple_identifier) @name @member.value) @declaration.constant
 (function_declaration (simple_identifier) @name @member.function) @declaration.function
 (function_declaration [(user_type) (nullable_type) (function_type)] @signature)

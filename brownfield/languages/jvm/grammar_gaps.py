@@ -60,18 +60,26 @@ _KOTLIN: Gaps = (
     (r"(?<=\b0)[bB](?=[01])", _first(b"x")),
     # Names that start like `in`, and modifiers used as names.
     (rf"\bin(?=[0-9_])|\b(?:{_MODIFIERS})(?= ?(?:[.=?,):{{]|->|$)|\()", _first(b"X")),
+    # Lines that continue the one before: a cast, and an `else` branch after an `if`.
+    (r"^[ \t]*+as\?? [\w.]++(?:<.{1,200}>)?\??", _blank_keeping_names),
+    (r"\belse(?= ->)", lambda text: b"true"),
+    # A condition in parentheses, which is taken for the start of a function type, and an empty array.
+    (r"(?<![\w>])\((?=[^\n]{0,200}?(?:&&|\|\|))" + _parentheses(2)[2:] + "(?= ->)", lambda text: b" %b " % text[1:-1]),
+    (r"(?<== )\[\]", lambda text: b"0 "),
     # A guard in a branch.
     (
         r"^[ \t]*+(?:!?is [\w.<>*?]++|else) if .{1,200}?(?=->)",
         lambda text: text[: text.index(b" if ")].ljust(len(text)),
     ),
-    # In `class A : B by b {`, the body is taken for a lambda. A property's delegate is matched first, to be kept.
-    (r"\bva[lr] [\w.]++(?:: [^=\n{]{1,200}?)?\s++by\b", bytes),
+    # In `class A : B by b {`, the body is taken for a lambda. A property's delegate is matched first: it needs only
+    # to be allowed on a line of its own.
+    (r"\bva[lr] [\w.]++(?:: [^=\n{]{1,200}?)?\s++by\b", lambda text: text[:-2] + b"= "),
     (rf"\bby [\w.]++(?:{_parentheses(2)})?(?= \{{)", _blank_keeping_names),
 )
+_DELEGATION = re.compile(rb" by (?!lazy\b)[\w.]++(?:\(.{0,200}\))? \{")
 # A primary constructor on a line of its own: its parenthesis moves up to the class's name.
 _LATE_CONSTRUCTOR = re.compile(
-    rb"(\bclass \w++(?:<[^\n{]{0,200}>)?)( *+\n\s*+(?:(?:public|internal|protected|private|actual)\s++)*+constructor)\("
+    rb"(\bclass \w++(?:<[^\n{]{0,200}>)?)( *+\n\s*+(?:(?:public|internal|protected|private|actual)\s++|//.*+\s*+|/\*(?:[^*]|\*(?!/)){0,2000}+\*/\s*+){0,8}+constructor)\("
 )
 
 
@@ -87,7 +95,8 @@ def parse_java(source: bytes) -> tuple[Node, list[Reference]]:
 def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Reference]]:
     source += b"\n"  # the grammar wants a line end after the last statement
     root = parse("kotlin", source)
-    if not root.has_error and (is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)):
+    is_plausible = is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)
+    if is_plausible and not root.has_error and not _DELEGATION.search(source):
         return root, []
     respelled, rescued = _respell(source, _KOTLIN)
     respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + _blank(late[2]), respelled)

@@ -8,7 +8,7 @@ from zlib import crc32
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
-from brownfield.languages.names.references import Hidden, free_references
+from brownfield.languages.names.references import Hidden, Span, free_references
 from brownfield.languages.names.syntax import BLOCK, NAMESPACE, Extent, Syntax
 from brownfield.languages.parsing import captures, first_error_line, parse
 
@@ -84,7 +84,8 @@ class Outline:
         # the block around that declaration, and where a `later` local starts to hide (0: at its own end).
         whole = (0, self.file.end)
         limit, owner, block, around, visible = self.file.end, self.file, whole, whole, 0
-        holder, stack, previous = self.file, [], None
+        holder, previous = self.file, None
+        stack: list[tuple[int, Extent, Extent, Span, Span, int]] = []
         for event in self._events():
             if event == previous:
                 continue
@@ -110,6 +111,8 @@ class Outline:
             elif role == _NAME:
                 defining.add(start)
                 owner.names.append(self.syntax.name_of(source[start:end]))
+            elif block[0] not in (owner.start, start):
+                continue  # it belongs to something in the body, such as a lambda
             elif role == _MODIFIER:
                 owner.modifiers += source[start:end].decode("utf-8", "replace").split()
             else:
