@@ -94,9 +94,7 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # Forking is much the quickest, but safe only on Linux and while there is one thread.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    method = os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if can_fork else "spawn")
+    method = os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if _can_fork() else "spawn")
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), initializer=_prepare_worker)
     try:
         yield pool
@@ -106,6 +104,11 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _can_fork() -> bool:
+    """Forking is much the quickest, but safe only on Linux and while there is one thread."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _prepare_worker() -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 import time
 
@@ -17,6 +18,7 @@ Stamps = dict[str, tuple[str, str]]
 
 # A file this fresh could change again within the clock's grain, so its stamp proves nothing.
 _SETTLING_NANOSECONDS = 2_000_000_000
+_UNWATCHED_ENTRY = re.compile(rb"\0[Ssh] 100[^\t]*\t([^\0]*)")
 _BUILD_FOLDERS = ("build", "out", "cmake-build")
 
 
@@ -34,9 +36,9 @@ class WorkingTree(msgspec.Struct, frozen=True):
     def snapshot(self) -> Snapshot:
         blobs = {}
         for entry in decode_path(self.index).split("\0"):
-            if entry.startswith("100"):  # a regular file, so no symlink or submodule
+            if entry.startswith("100", 2):  # a regular file, so no symlink or submodule
                 details, _, path = entry.partition("\t")
-                blobs[path] = details[len("100644 ") : -len(" 0")]
+                blobs[path] = details[len("H 100644 ") : -len(" 0")]
         for path, blob in self.differences.items():
             if blob is None:
                 blobs.pop(path, None)
@@ -57,7 +59,7 @@ def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
     stamps: Stamps = {}
     for path in suspects:
         differences[path] = _identify(repository, path, known, stamps)
-    for path in _useful_though_ignored(repository.root):
+    for path in _unwatched(index) + _useful_though_ignored(repository.root):
         if blob := _identify(repository, path, known, stamps):
             differences[path] = blob
     return WorkingTree(repository, index, differences, stamps)
@@ -65,7 +67,7 @@ def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
 
 def _ask_git(git: Git) -> tuple[bytes, list[str], list[str]]:
     """The index, the tracked files that are gone, and the files that are untracked or may have changed."""
-    index = git.start("ls-files", "-z", "--stage")
+    index = git.start("ls-files", "-z", "--stage", "-v")
     untracked = git.start("ls-files", "-z", "--others", "--exclude-standard")
     compare = ("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
     fields = decode_path(finish(git.start(*compare, environment=_without_filters(git)))).split("\0")
@@ -84,6 +86,11 @@ def _without_filters(git: Git) -> dict[str, str]:
         environment |= {f"GIT_CONFIG_KEY_{count}": key, f"GIT_CONFIG_VALUE_{count}": ""}
         count += 1
     return environment | {"GIT_CONFIG_COUNT": str(count)}
+
+
+def _unwatched(index: bytes) -> list[str]:
+    """The files that git was told not to check. Those that a sparse checkout leaves out are still mapped."""
+    return [decode_path(path) for path in _UNWATCHED_ENTRY.findall(b"\0" + index)]
 
 
 def _useful_though_ignored(root: str) -> list[str]:

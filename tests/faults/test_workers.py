@@ -1,0 +1,35 @@
+import os
+import signal
+
+import pytest
+
+from brownfield.mapping.workers import Work
+
+FILES = {"hub.py": ""} | {f"m{n}.py": f"import hub\nx = {n}\n" for n in range(150)}
+
+
+def die_on_one(reader, path, blob):
+    if path == "77":
+        os.kill(os.getpid(), signal.SIGKILL)
+    return path
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_dead_worker_names_its_file_and_the_rest_is_done(monkeypatch):
+    monkeypatch.setattr("brownfield.mapping.workers._can_fork", lambda: True)
+    paths = [str(number) for number in range(150)]
+    with Work(die_on_one, lambda path, blob: f"crashed on {path}", None).started([(p, "") for p in paths]) as batches:
+        assert [result for batch in batches for result in batch] == [*paths[:77], "crashed on 77", *paths[78:]]
+
+
+def test_spawned_workers_give_the_same_map(repo):
+    repo.commit(FILES)
+    forked = repo.spawn("export").json
+    assert repo.spawn("map", "--full", env={"BROWNFIELD_START_METHOD": "spawn"}).code == 0
+    assert repo.spawn("export", "--no-refresh").json == forked
+    assert len(forked["edges"]) == 150
+
+
+def test_a_small_job_starts_no_pool(repo):
+    repo.commit({"a.py": "import b", "b.py": ""})
+    assert "multiprocessing" not in repo.spawn("map", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
