@@ -1,24 +1,40 @@
-"""Tells a bug fix from its commit message. A heuristic: docs/numbers.md gives its precision and recall."""
+"""Tells a bug fix from its commit message. A heuristic: docs/forecast.md gives its precision and recall."""
 
 import re
 from collections.abc import Callable
 
-_LEADING_DECORATION = re.compile(r"^(?::\w+:|[^\w\[(])+")
-_CONVENTIONAL_TYPE = re.compile(r"(\w+)(?:\([^)]*\))?!?:\s*")
-_PREFIX = re.compile(r"(?:\[[^\]]*\]|[\w./-]+(?:\([^)]*\))?:)\s*")
-_OTHER_TYPES = re.compile(r"feat|feature|docs?|chore|style|tests?|ci|build|refactor|perf|release|deps")
+_LEADING_DECORATION = re.compile(r"^(?::\w+:|[^\w\[(`])+")
+_CODE = re.compile(r"`[^`]*`")
+_CONVENTIONAL_TYPE = re.compile(r"\[?(\w+)(?:\([^)]*\))?!?[:\]]\s*")
+_PREFIX = re.compile(r"(?:(?:\[[^\]]*\]|[\w./,-]+(?:\([^)]*\))?:|[a-z]+-\d+\b)\s*)*")
+_OTHER_TYPES = re.compile(r"feat|feature|docs?|chore|style|tests?|ci|build|refactor|perf|release|deps|enh|maint")
 _FIX_TYPES = re.compile(r"fix|fixes|bug|bugfix|hotfix")
+# Work on the text of the code, or for a checker, rather than on what the program does.
 _COSMETIC = re.compile(
-    r"\b(?:typos?|spelling|lint\w*|formatting|whitespace|docs?|docstrings?|documentation|readme|changelog|comments?"
-    r"|tests?|ci|flake8|mypy|clippy)\b"
+    r"\b(?:typos?|spelling|misspell\w*|wording|lint(?:s|ers?|ing)?|docstrings?|docblocks?|javadocs?|readme|changelog"
+    r"|flake8|mypy|pyright|pylint|ruff|clippy|eslint|rubocop|phpstan|psalm|gofmt|rustfmt|clang-tidy|checkstyle"
+    r"|code ?style|flaky|type[- ]?check(?:s|ers?|ing)? (?:errors?|failures?|issues?))\b"
+    r"|\bfix\w*:? (?:(?:an?|the|some|more|minor|few) )*(?:typings?|type (?:hints?|annotations?)|builds?|style"
+    r"|(?:compiler|build|compilation) warnings?|warnings?\W*(?:#\d+\W*)?$)(?!\w)"
 )
-_FAILURE = re.compile(
-    r"\b(?:fix(?:e[sd]|ing)?|bugs?|bugfix|hotfix|crash\w*|leak\w*|race|regression|deadlock|panic\w*|segfault|overflow"
-    r"|incorrect\w*|wrong\w*|broken)\b"
+# Usually cosmetic too, but a parser has bugs about comments, and a fix may mention its test.
+_OFTEN_COSMETIC = re.compile(r"\b(?:formatting|whitespace|indentation|docs?|documentation|comments?|tests?|ci)\b")
+_WITH_TESTS = re.compile(r"(?:\b(?:and|with)|[,;+&]) (?:add(?:ed)? |updated? )?(?:an? )?(?:\w+ )?(?:tests?|docs)\b")
+_MALFUNCTION = re.compile(
+    r"\b(?:crash\w*|leak\w*|race|deadlock\w*|panic\w*|segfault\w*|(?:over|under)flow\w*|hangs?|npe|cve-\d+"
+    r"|infinite (?:loop|recursion)|use[- ]after[- ]free|double[- ]free|out[- ]of[- ]bounds|off[- ]by[- ]one)\b"
 )
-_OPENING_VERB = re.compile(r"(?:avoid|prevent|handle|revert|correct|ensure|don't|do not|guard|restore|resolve)\b")
+_FAILURE = re.compile(r"\b(?:fix(?:e[sd]|ing)?|bugs?|bugfix|hotfix|regression|incorrect\w*|wrong\w*|broken)\b")
+_OPENING_VERB = re.compile(
+    r"(?:avoid|prevent|handle|revert|correct(?:ly)?|properly|ensure|make sure|don't|do not|guard|restore|resolve"
+    r"|preserve|reject|respect|switch back)\b"
+    r"|merge commit from fork"  # how GitHub lands the fix for a security advisory
+)
 _CLOSES_ISSUE = re.compile(r"\bfix(?:e[sd])?:? +(?:#\d|https?://\S{1,200}/issues/\d)")
-_FEATURE = re.compile(r"(?:add|implement|support|introduce|allow|new|feature)")
+_OTHER_WORK = re.compile(
+    r"(?:add|implement|support|introduce|allow|new|feature|expose|document|move|rename|refactor|bump|upgrade"
+    r"|deprecate)(?:s|e?d)?\b"
+)
 _LONGEST_SUBJECT = 500
 
 
@@ -32,13 +48,15 @@ def fix_detector(pattern: str | None) -> Callable[[str], bool]:
 
 def reads_as_fix(message: str) -> bool:
     subject, _, body = message.lower().partition("\n")
-    subject = _LEADING_DECORATION.sub("", subject[:_LONGEST_SUBJECT])
-    typed = _CONVENTIONAL_TYPE.match(subject)
-    if (typed and _OTHER_TYPES.fullmatch(typed[1])) or _COSMETIC.search(subject):
+    subject = _CODE.sub("_", _LEADING_DECORATION.sub("", subject[:_LONGEST_SUBJECT]))
+    kind = typed[1] if (typed := _CONVENTIONAL_TYPE.match(subject)) else ""
+    if _OTHER_TYPES.fullmatch(kind) or _COSMETIC.search(subject):
         return False
-    if typed and _FIX_TYPES.fullmatch(typed[1]):
+    if _MALFUNCTION.search(subject):
         return True
-    statement = subject[prefix.end() :] if (prefix := _PREFIX.match(subject)) else subject
-    if _FAILURE.search(subject) or _OPENING_VERB.match(statement):
+    if _OFTEN_COSMETIC.search(_WITH_TESTS.sub("", subject)):
+        return False
+    statement = _PREFIX.sub("", subject, count=1)
+    if _FIX_TYPES.fullmatch(kind) or _FAILURE.search(subject) or _OPENING_VERB.match(statement):
         return True
-    return bool(_CLOSES_ISSUE.search(body)) and not _FEATURE.match(statement)
+    return bool(_CLOSES_ISSUE.search(body)) and not _OTHER_WORK.match(statement)
