@@ -5,7 +5,7 @@ import re
 
 from brownfield.languages.facts import Facts
 from brownfield.languages.registry import extractor, family_of
-from brownfield.repository.file_types import extension_of, language_of
+from brownfield.repository.file_types import extension_of, is_named_minified, language_of
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
 from brownfield.store.facts import CachedFacts, facts_key
 
@@ -29,6 +29,7 @@ def extract_blob(reader: BlobReader, path: str, blob: str) -> CachedFacts | None
     lines = len(list(filter(bytes.strip, source.split(b"\n"))))
     family = family_of(language_of(path))
     skipped = _reason_to_skip(source, lines, family, too_large=len(data) > MAX_FILE_BYTES)
+    skipped = MINIFIED if is_named_minified(path) else skipped
     facts = Facts()
     if family and not skipped:
         try:

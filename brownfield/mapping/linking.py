@@ -69,7 +69,7 @@ class _CachedContents:
         return sorted(
             path
             for key in keys_declaring_in(self._database, scope)
-            for path in self._paths_by_blob.get(key.rpartition(".")[0], ())
+            for path in self._paths_by_blob.get(key.partition(".")[0], ())
             if facts_key(path, self.blobs[path]) == key
         )
 

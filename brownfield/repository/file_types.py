@@ -56,5 +56,9 @@ def extension_of(path: str) -> str:
     return extension.lower() if stem else ""
 
 
+def is_named_minified(path: str) -> bool:
+    return path.endswith((".min.js", "-min.js", ".min.mjs", ".min.cjs"))
+
+
 def language_of(path: str) -> str | None:
     return _LANGUAGES.get(extension_of(path))

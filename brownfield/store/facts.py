@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from brownfield.languages.facts import Declaration, Facts
-from brownfield.repository.file_types import extension_of
+from brownfield.repository.file_types import extension_of, is_named_minified
 from brownfield.store.database import LIST, Database, as_list
 
 _decode_facts = msgspec.msgpack.Decoder(Facts).decode
@@ -33,7 +33,7 @@ class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
 
 
 def facts_key(path: str, blob: str) -> str:
-    return f"{blob}.{extension_of(path)}"
+    return f"{blob}.{'min.' * is_named_minified(path)}{extension_of(path)}"
 
 
 def save_facts(database: Database, entries: list[CachedFacts]) -> None:

@@ -67,9 +67,14 @@ def test_a_config_outside_the_repository_is_not_read(repo, tmp_path):
 
 def test_huge_and_minified_files_are_listed_but_not_parsed(repo):
     repo.write({"big.py": b"import core\n" * 1_500_000, "bundle.js": b"function a(){b();};" * 20_000, "core.py": ""})
+    repo.write({"small.min.js": 'require("./1")'})
     for _ in ("untracked", "committed"):
         skipped = {each["path"]: each["reason"] for each in repo.json("doctor")["skipped"]}
-        assert skipped == {"big.py": "it is over 16 MiB", "bundle.js": "it is minified"}
+        assert skipped == {
+            "big.py": "it is over 16 MiB",
+            "bundle.js": "it is minified",
+            "small.min.js": "it is minified",
+        }
         assert repo.json("score", "big.py")["fan_out"] is None
         repo.commit()
 

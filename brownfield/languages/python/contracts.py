@@ -31,6 +31,14 @@ class Contracts:
         inside = [above for above in (folder, *ancestors(folder)) if above != home and is_within(above, home)]
         return next((above for above in reversed(inside) if self._is_regular_package(above)), None)
 
+    @tracked
+    def source_root(self, folder: str) -> str:
+        """The folder whose subfolders are the project's main parts."""
+        top = self.top_package(folder)
+        if top is None:
+            return self._layout.search_path(folder, False).base
+        return parent(top) if self._holds_many_packages(parent(top)) else top
+
     def published_name(self, path: str) -> str:
         """The name of the library whose entry point `path` is, if it is one."""
         folder, stem = parent(path), basename(path).rpartition(".")[0]
@@ -79,6 +87,12 @@ class Contracts:
         return self._names.star_supplies(entry, name) or any(
             found.public for found in self.project.declared(entry, name)
         )
+
+    @tracked
+    def _holds_many_packages(self, folder: str) -> bool:
+        """As a Django project holds its applications. A library is one or two packages, with its parts inside."""
+        subfolders = [child[:-1] for child in self.project.children(folder) if child.endswith("/")]
+        return sum(basename(each) not in _NOT_SHIPPED and self._is_regular_package(each) for each in subfolders) > 3
 
     def _is_regular_package(self, folder: str) -> bool:
         init = self._layout.init_of(folder)

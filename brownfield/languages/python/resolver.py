@@ -125,8 +125,7 @@ class Resolver:
                     return
 
     def _mark(self, path: str, facts: Facts, links: Links) -> None:
-        top = self._contracts.top_package(parent(path))
-        links.source_root = self._layout.search_path(parent(path), False).base if top is None else top
+        links.source_root = self._contracts.source_root(parent(path))
         if reason := loaded_reason(path, facts):
             links.loaded(path, reason)
         if library := self._contracts.published_name(path):
