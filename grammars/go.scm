@@ -48,7 +48,10 @@
 
 (identifier) @reference.value
 [(type_identifier) (qualified_type)] @reference.type
-(call_expression function: (selector_expression field: (_) @selected))
+
+; Method calls on parameters and receivers, whose types are written out.
+(parameter_declaration name: (identifier) type: [(type_identifier) (qualified_type) (pointer_type) (generic_type)]) @typed
+(call_expression function: (selector_expression operand: (identifier)) @called)
 
 ; The key of a literal is a struct's field or a value, as the literal's type decides.
 (keyed_element key: (literal_element (identifier) @reference.key))

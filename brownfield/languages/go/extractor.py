@@ -14,6 +14,7 @@ from brownfield.languages.parsing import first_error_line, line_of, parse, text_
 _RECEIVER_TYPE = re.compile(r"(\w++)\s*+[\[,)]")
 _BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
 _OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
+_PARAMETER = re.compile(rb"(\w++)(?:, *+\w++)*+ ++\*?([\w.]++)")
 _NEW_CALL = re.compile(rb"\bnew\(")
 
 
@@ -82,7 +83,16 @@ def _reexports(outline: Outline, imports: tuple[Import, ...]) -> dict[int, tuple
 
 
 def _called_methods(outline: Outline) -> list[Reference]:
-    first_calls: dict[bytes | None, Node] = {}
-    for node in outline.nodes("selected"):
-        first_calls.setdefault(node.text, node)
-    return [Reference(text_of(node), line_of(node), "method") for node in first_calls.values()]
+    """`row.Scan()` after the parameter `row *sql.Row` is the method `sql.Row.Scan`."""
+    source, captures = outline.source, outline.captures
+    types: dict[bytes, bytes] = {}
+    first_calls: dict[bytes, Node] = {}
+    nodes = {node.byte_range: node for node in (*captures.get("typed", ()), *captures.get("called", ()))}
+    for start, end in sorted(nodes):
+        if parameter := _PARAMETER.match(source, start, end):
+            types[parameter[1]] = parameter[2]
+        else:
+            variable, dot, method = source[start:end].partition(b".")
+            if variable in types:
+                first_calls.setdefault(types[variable] + dot + method, nodes[start, end])
+    return [Reference(SYNTAX.name_of(name), line_of(node), "method") for name, node in first_calls.items()]

@@ -48,19 +48,6 @@ class Packages:
             found = [located for located in found if compatible(viewer.constraint, self.constraint(located[0]))]
         return tuple(found)
 
-    def has_member(self, package: Package, type_name: str, name: str) -> bool:
-        return bool(self._lookup.within(package.folder, f"{package.name}.{type_name}", name))
-
-    @tracked
-    def methods_kept_apart(self, package: Package, type_name: str, viewer: Viewer) -> dict[str, list[str]]:
-        """The methods of a type that stand in other files than the type, with those files."""
-        homes = {path for path, _ in self.declaring(package, type_name, viewer)}
-        return {
-            name: paths
-            for name, declaring in self._members(f"{package.name}.{type_name}").get(package.folder, {}).items()
-            if (paths := [path for path in declaring if path not in homes and self._is_seen(path, viewer)])
-        }
-
     def is_fully_read(self, package: Package) -> bool:
         """A syntax error may have hidden a declaration."""
         return not self._lookup.within(package.folder, package.name, WILDCARD)
@@ -80,17 +67,6 @@ class Packages:
     def constraint(self, path: str) -> str:
         build_line = "".join(marker.original for marker in self.project.declared(path, CONSTRAINT))
         return constraint_of(basename(path), build_line)
-
-    def _is_seen(self, path: str, viewer: Viewer) -> bool:
-        return _is_built(path, viewer.sees_tests) and compatible(viewer.constraint, self.constraint(path))
-
-    @tracked
-    def _members(self, scope: str) -> dict[str, dict[str, list[str]]]:
-        by_folder: dict[str, dict[str, list[str]]] = {}
-        for name, declarations in self.project.members(SYNTAX.prefix + scope).items():
-            for path, _ in declarations:
-                by_folder.setdefault(parent(path), {}).setdefault(name, []).append(path)
-        return by_folder
 
 
 def is_test_file(path: str) -> bool:

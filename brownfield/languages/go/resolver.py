@@ -54,3 +54,6 @@ def _mark_loaded(facts: Facts, links: Links) -> None:
         links.loaded(links.path, "a program's `main`, which runs at start-up")
     if "init" in functions:
         links.loaded(links.path, "a file with an `init` function, which runs at start-up")
+    types = {f"{declaration.scope}.{declaration.name}" for declaration in facts.declarations}
+    if any(declaration.kind == "method" and declaration.scope not in types for declaration in facts.declarations):
+        links.loaded(links.path, "a file of methods that callers reach through a type declared in another file")

@@ -42,7 +42,8 @@ class FileUses:
         # A library's struct has no field that this package could name in lower case, so such a key is a value.
         for key in by_form["key"] + [key for key in by_form["foreign_key"] if not is_exported(key.name)]:
             self._link_key(key)
-        self._link_methods({method.name: method.line for method in by_form["method"]})
+        for method in by_form["method"]:
+            self._link_method(method)
 
     def origins(self, located: Located) -> Iterator[str]:
         """The files behind a declaration such as `type Row = store.Row`."""
@@ -125,17 +126,17 @@ class FileUses:
         """Without the literal's type, a key is a field if one of the types that the file names has such a field."""
         found = () if key.name in self._own else self._find(self._package, key.name)
         is_value = any(declaration.kind in ("constant", "variable") for _, declaration in found)
-        if is_value and not any(self._packages.has_member(package, name, key.name) for package, name in self._types):
+        if is_value and not any(self._find(_members_of(*named), key.name) for named in self._types):
             self._add(self._package, key.name, "reference", key.line, "")
 
-    def _link_methods(self, calls: dict[str, int]) -> None:
-        """A file that holds nothing but methods is reached through their type."""
-        for package, type_name in self._types:
-            methods = self._packages.methods_kept_apart(package, type_name, self._viewer_of(package))
-            for name in methods.keys() & calls.keys():
-                if package == self._package or is_exported(name):
-                    for path in methods[name]:
-                        self._links.add(path, "via", calls[name])
+    def _link_method(self, call: Reference) -> None:
+        """A method may stand in another file than its type, and is reached through that type."""
+        owner, _, method = call.name.rpartition(".")
+        qualifier, _, type_name = owner.rpartition(".")
+        package = self._imported.get(qualifier, (None, None))[1] if qualifier else self._package
+        if package:
+            for path, _ in self._find(_members_of(package, type_name), method):
+                self._links.add(path, "via", call.line)
 
     def _add(self, package: Package, name: str, kind: EdgeKind, line: int, use: str) -> tuple[Located, ...]:
         found = self._find(package, name)
@@ -154,3 +155,7 @@ class FileUses:
     def _viewer_of(self, package: Package) -> Viewer:
         """Only the tests of a folder see what its test files declare."""
         return self._viewer if package.folder == self._package.folder else self._importer
+
+
+def _members_of(package: Package, type_name: str) -> Package:
+    return Package(package.folder, f"{package.name}.{type_name}")

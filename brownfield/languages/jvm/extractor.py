@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
-from brownfield.languages.jvm.grammar_gaps import parse_java, parse_kotlin
+from brownfield.languages.jvm.grammar_gaps import error_line, parse_java, parse_kotlin
 from brownfield.languages.jvm.syntax import JAVA, KOTLIN, SUPERTYPE
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.syntax import NAMESPACE, Extent
-from brownfield.languages.parsing import first_error_line, line_of, text_of
+from brownfield.languages.parsing import line_of, text_of
 
 _COMMENT = re.compile(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
 _IMPORT = re.compile(
@@ -31,14 +31,14 @@ def extract(source: bytes, extension: str) -> Facts:
     outline = Outline(JAVA if is_java else KOTLIN, source, root)
     package = next((extent.scope or "" for extent in outline.extents if extent.kind == NAMESPACE), "")
     imports = tuple(filter(None, map(_import, outline.nodes("import"))))
-    error_line = first_error_line(outline.root)
+    first_error = error_line(root)
     # What a script declares is its own.
-    declarations = [] if extension == "kts" else [*_declarations(outline), *_supertypes(outline, imports)]
+    declarations = [] if extension == "kts" else [*_declarations(outline), *_supertypes(outline, package, imports)]
     declarations += _facades(outline, package)
-    if error_line:
+    if first_error:
         declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
     references = (*outline.references(), *rescued, *_selections(outline))
-    return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
+    return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=first_error)
 
 
 def _import(node: Node) -> Import | None:
@@ -70,12 +70,11 @@ def _receiver(declaration: Extent) -> str:
     return ""
 
 
-def _supertypes(outline: Outline, imports: tuple[Import, ...]) -> Iterator[Declaration]:
+def _supertypes(outline: Outline, package: str, imports: tuple[Import, ...]) -> Iterator[Declaration]:
     imported = {
         entry.alias or entry.module.rpartition(".")[2]: entry.module for entry in imports if entry.form != "wildcard"
     }
     wildcards = [entry.module for entry in imports if entry.form == "wildcard"]
-    package = next((extent.scope or "" for extent in outline.extents if extent.kind == NAMESPACE), "")
     for node in outline.nodes("supertype"):
         if written := _QUALIFIED_NAME.search(text_of(node)):
             scope = outline.scope_at(node.start_byte)

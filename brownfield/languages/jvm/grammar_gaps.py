@@ -11,7 +11,7 @@ from functools import cache
 from tree_sitter import Node
 
 from brownfield.languages.facts import Reference
-from brownfield.languages.parsing import parse
+from brownfield.languages.parsing import first_error_line, line_of, parse
 
 _STRING = r'''(?:"""(?:[^"]|"(?!""))*+"*+|"(?:[^"\\\n$]|\\.|\$(?:\{[^{}\n]*+\})?)*+"?|'(?:[^'\\\n]|\\.){1,6}+')'''
 _PROSE = rf"//.*+|/\*(?:[^*]|\*(?!/))*+|{_STRING}|`[^`\n]*+`"
@@ -58,14 +58,17 @@ _KOTLIN: Gaps = (
     # `fun interface`, the `<` of `..<`, a comma before a branch's arrow, and the `in` that starts a branch.
     (r"\bfun(?=\s++interface\b)|(?<=\.\.)<|,(?=\s*+->)|^[ \t]*+!?in (?=.{0,200}(?:->|,$))", _blank),
     (r"(?<=\b0)[bB](?=[01])", _first(b"x")),
-    # Names that start like `in`, and modifiers used as names.
-    (rf"\bin(?=[0-9_])|\b(?:{_MODIFIERS})(?= ?(?:[.=?,):{{]|->|$)|\()", _first(b"X")),
+    # Names that start like `in` or `!is`, and modifiers used as names.
+    (rf"\bin(?=[0-9_])|(?<=!)i(?=[sn]\w)|\b(?:{_MODIFIERS})(?= ?(?:[.=?,):{{]|->|$)|\()", _first(b"X")),
     # Lines that continue the one before: a cast, and an `else` branch after an `if`.
     (r"^[ \t]*+as\?? [\w.]++(?:<.{1,200}>)?\??", _blank_keeping_names),
     (r"\belse(?= ->)", lambda text: b"true"),
     # A condition in parentheses, which is taken for the start of a function type, and an empty array.
     (r"(?<![\w>])\((?=[^\n]{0,200}?(?:&&|\|\|))" + _parentheses(2)[2:] + "(?= ->)", lambda text: b" %b " % text[1:-1]),
     (r"(?<== )\[\]", lambda text: b"0 "),
+    # The type arguments and question mark of `List<T>?::size`, `{;`, and an `actual` parameter.
+    (r"(?<=\w)(?:<[\w\s,.*?<>]{1,200}>\??|\?)(?=::)", _blank_keeping_names),
+    (r"(?<=\{);|\bactual(?= va[lr] )", _blank),
     # A guard in a branch.
     (
         r"^[ \t]*+(?:!?is [\w.<>*?]++|else) if .{1,200}?(?=->)",
@@ -96,11 +99,22 @@ def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Referenc
     source += b"\n"  # the grammar wants a line end after the last statement
     root = parse("kotlin", source)
     is_plausible = is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)
-    if is_plausible and not root.has_error and not _DELEGATION.search(source):
+    if is_plausible and not error_line(root) and not _DELEGATION.search(source):
         return root, []
     respelled, rescued = _respell(source, _KOTLIN)
     respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + _blank(late[2]), respelled)
     return parse("kotlin", respelled), rescued
+
+
+def error_line(root: Node) -> int:
+    """The first syntax error, or 0. A missing line end is none: the Kotlin grammar wants one in `{ fun f() {} }`."""
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        if node.is_missing or node.is_error:
+            return first_error_line(node) or line_of(node)
+        pending += reversed([child for child in node.children if child.has_error])
+    return 0
 
 
 def _respell(source: bytes, gaps: Gaps) -> tuple[bytes, list[Reference]]:

@@ -15,6 +15,7 @@ from brownfield.repository.paths import parent
 
 # Android's build writes these into the application's own package.
 _GENERATED = frozenset({"R", "BR", "BuildConfig", "Manifest", "databinding"})
+_LONGEST_DOMAIN_ENDING = len("com")
 
 
 class FileUses:
@@ -73,7 +74,10 @@ class FileUses:
             return
         self._absent(entry.module, entry.line)
         package = ".".join(parts[:depth])
-        if package and self._classpath.lookup.has_scope(package):
+        # A project may add a class to a library's package, so the import must also start as this file's package does.
+        owner = parts[: 2 if len(parts[0]) <= _LONGEST_DOMAIN_ENDING else 1]
+        is_own = self._facts.scope.split(".")[: len(owner)] == owner or not self._facts.scope
+        if package and is_own and self._classpath.lookup.has_scope(package):
             self._links.unresolved(entry.module, entry.line, "no file of that package declares it; it may be generated")
 
     def _link_reference(self, reference: Reference) -> None:
