@@ -47,6 +47,11 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
 
+def shared_depth(folder: str, other: str) -> int:
+    pairs = list(zip(folder.split("/"), other.split("/"), strict=False))
+    return next((depth for depth, (own, theirs) in enumerate(pairs) if own != theirs), len(pairs))
+
+
 def words(text: str) -> list[str]:
     """`src/AuthService_v2.java` is src, auth, service, v, 2, java."""
     return [word.lower() for word in _WORD.findall(text)]

@@ -5,7 +5,7 @@ from collections import deque
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.paths import ancestors, basename, join, parent, words
+from brownfield.repository.paths import ancestors, basename, join, parent, shared_depth, words
 
 # The distance from which a module is not a declared dependency. A build can add dependencies in ways that only
 # running it would show, so such a module is the last resort rather than out of sight.
@@ -142,11 +142,6 @@ def rank_of_set(name: str, other: str) -> int | None:
         return None
     rank = 1 if other == "main" or own[:1] == theirs[:1] else 2 if theirs[:1] == ["common"] else 3
     return rank + 3 * ("test" in theirs)
-
-
-def shared_depth(folder: str, other: str) -> int:
-    pairs = list(zip(folder.split("/"), other.split("/"), strict=False))
-    return next((depth for depth, (own, theirs) in enumerate(pairs) if own != theirs), len(pairs))
 
 
 def _closest(folder: str, others: list[str]) -> str | None:

@@ -1,11 +1,11 @@
 """What the repository declares, as one source set sees it."""
 
 from brownfield.languages.facts import WILDCARD
-from brownfield.languages.jvm.builds import UNDECLARED, Builds, rank_of_set, shared_depth
+from brownfield.languages.jvm.builds import UNDECLARED, Builds, rank_of_set
 from brownfield.languages.jvm.syntax import JAVA, SUPERTYPE, TYPES
 from brownfield.languages.names.lookup import Found, Kinds, Lookup
 from brownfield.languages.project import Located, Project, tracked
-from brownfield.repository.paths import parent
+from brownfield.repository.paths import parent, shared_depth
 
 _MOST_ANCESTORS = 64
 _MOST_PARTS = 32
