@@ -43,9 +43,9 @@ class Packages:
     def distance(self, module: str, other: str) -> int | None:
         """Two applications that both use `App\\` cannot see each other."""
         own, theirs = self.package(module), self.package(other)
-        if theirs.name in own.requires or is_within(module, other):
-            return 1
-        return None if {prefix for prefix, _ in own.prefixes} & {prefix for prefix, _ in theirs.prefixes} else 2
+        if theirs.is_library or theirs.name in own.requires or is_within(module, other):
+            return 1 if theirs.name in own.requires else 2
+        return None if {prefix for prefix, _ in own.prefixes} & {prefix for prefix, _ in theirs.prefixes} else 3
 
     @tracked
     def package(self, root: str) -> Package:

@@ -11,6 +11,7 @@ from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import bounds_of
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, text_of
+from brownfield.languages.php.mending import parse_mended
 from brownfield.languages.php.syntax import CLASS, FUNCTION, SYNTAX, VALUE, index_key
 from brownfield.languages.php.values import arguments_of, value_of
 
@@ -25,7 +26,7 @@ Aliases = dict[tuple[str, str, str], str]  # namespace, kind and lower-case alia
 
 def extract(source: bytes, extension: str) -> Facts:
     """`Facts.traits` are the names that the file tests with `class_exists` and its kin."""
-    outline = Outline(SYNTAX, source)
+    outline = Outline(SYNTAX, *parse_mended(source))
     uses = [each for node in outline.nodes("use") for each in _uses(node, outline.scope_at(node.start_byte))]
     aliases = {(each.scope, each.form, each.alias.lower()): each.module for each in uses}
     named = (_resolved(each, aliases) for each in outline.references() if each.name.lower() not in _RESERVED)
@@ -43,7 +44,7 @@ def _uses(statement: Node, scope: str) -> Iterator[Import]:
     prefix = next((text_of(node) for node in statement.children if node.type == "namespace_name"), "")
     kind = _kind_in(statement) or CLASS
     for clause in (group or statement).named_children:
-        if clause.type == "namespace_use_clause":
+        if clause.type == "namespace_use_clause" and clause.text:
             # Outside a group, the first clause holds the keyword for all of them.
             kind = kind if group else _kind_in(clause) or kind
             names = [text_of(node) for node in clause.named_children if node.type != "comment"]

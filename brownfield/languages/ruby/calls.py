@@ -13,10 +13,11 @@ from brownfield.languages.parsing import line_of, text_of
 from brownfield.languages.ruby.syntax import ANCESTOR, LOAD_PATH, SYNTAX, nesting
 from brownfield.languages.ruby.values import arguments_of, field_text, value_of
 
-_WORD = re.compile(
-    rb"(?:require(?:_relative|_dependency)?|load|autoload|include|prepend|const_set|private(?:_class_method)?"
-    rb"|has_many|has_one|belongs_to|has_and_belongs_to_many)[ \t(\"']|Dir(?:\[|\.glob)|\$(?::|LOAD_PATH)\s*+[.<]"
-)
+# Each starts with a literal, which makes it far quicker to find than one pattern with all the alternatives.
+_WORDS = [
+    re.compile(word + rb"""[ \t("']""")
+    for word in (rb"require\w*+", rb"load", rb"include", rb"prepend", rb"const_set", rb"private\w*+", rb"has_\w++")
+] + [re.compile(word) for word in (rb"belongs_to[ (]", rb"Dir(?:\[|\.glob.)", rb"\$(?::|LOAD_PATH)\s*+[.<]")]
 _DEFINED = re.compile(rb"defined\?[\s(:'\"]*+(\w++)")
 _REQUIRES_EACH = re.compile(rb"(?s:.){0,80}?\b(?:require|load)\b")
 _LOADERS = frozenset({"require", "require_relative", "require_dependency", "load"})
@@ -44,7 +45,7 @@ class Calls:
         if on in ("$:", "$LOAD_PATH"):
             folders = filter(None, map(value_of, arguments)) if method != "delete" else ()
             self.declarations += [_hidden(LOAD_PATH, LOAD_PATH, folder) for folder in folders]
-        elif on == "Dir" and arguments and _REQUIRES_EACH.match(self._outline.source, node.end_byte):
+        elif on == "Dir" and arguments and _REQUIRES_EACH.match(self._outline.source, arguments[0].end_byte):
             self._load(node, "glob", arguments[0])
         elif method == "autoload" and len(arguments) == 2:
             self._load(node, method, arguments[1])
@@ -88,14 +89,12 @@ def ancestor(scope: str, name: str, seen_from: str) -> Declaration:
 
 def _calls(outline: Outline) -> Iterator[Node]:
     """The smallest node that holds a word and the character after it is its call, unless the word is mere text."""
-    for word in _WORD.finditer(outline.source):
-        start, end = word.span()
-        node = outline.root.named_descendant_for_byte_range(start, end + word[0].endswith(b"glob"))
-        if node is None or node.type not in ("call", "element_reference", "binary"):
-            continue
-        method = node.child_by_field_name("method")
-        if node.start_byte == start or (method and method.start_byte == start):
-            yield node
+    for start, end in sorted(word.span() for pattern in _WORDS for word in pattern.finditer(outline.source)):
+        node = outline.root.named_descendant_for_byte_range(start, end)
+        if node is not None and node.type in ("call", "element_reference", "binary"):
+            method = node.child_by_field_name("method")
+            if node.start_byte == start or (method and method.start_byte <= start < method.end_byte):
+                yield node
 
 
 def _hidden(name: str, scope: str, origin: str = "") -> Declaration:

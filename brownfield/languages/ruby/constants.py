@@ -36,7 +36,7 @@ class Constants:
             lexical, first, rest = (), rest[0], rest[1:]
         found = self._first(module, own, lexical, first, other_than)
         inherited = False
-        if not found and lexical:
+        if not found and lexical and first not in CORE:
             inherited = bool(found := self._first(module, own, self.ancestors(module, lexical[0]), first, other_than))
         found = found or self._first(module, own, ("",), first, other_than)
         if not found:
@@ -75,16 +75,23 @@ class Constants:
         """The parents and mixins of a class or module that the repository declares, nearest first."""
         found = [name]
         for current in found:
-            for _, each in reversed(self.lookup.visible(module, current, ANCESTOR)):
-                scopes = ("",) if each.origin.startswith(".") else (*nesting(each.original), "")
-                spelled = each.origin.lstrip(".").replace(".", "::")
-                for scope in scopes:
-                    outer, _, last = (full := SYNTAX.qualify(scope, spelled)).rpartition("::")
-                    if full != current and self.lookup.visible(module, outer, last):
-                        if full not in found and len(found) < _MOST_ANCESTORS:
-                            found.append(full)
-                        break
+            found += [each for each in self._parents(module, current) if each not in found]
+            del found[_MOST_ANCESTORS:]
         return tuple(found[1:])
+
+    @tracked
+    def _parents(self, module: str, name: str) -> list[str]:
+        parents = {}
+        for each in dict.fromkeys(each for _, each in reversed(self.lookup.visible(module, name, ANCESTOR))):
+            scopes = ("",) if each.origin.startswith(".") else (*nesting(each.original), "")
+            for scope in scopes:
+                outer, _, last = (full := SYNTAX.qualify(scope, each.origin.lstrip(".").replace(".", "::"))).rpartition(
+                    "::"
+                )
+                if full != name and self.lookup.visible(module, outer, last):
+                    parents[full] = None
+                    break
+        return list(parents)[:_MOST_ANCESTORS]
 
     def may_generate(self, scope: str) -> bool:
         return bool(self.lookup.anywhere(scope, WILDCARD))

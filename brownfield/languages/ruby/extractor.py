@@ -1,26 +1,35 @@
 """Facts of a Ruby file."""
 
+import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import WILDCARD, Declaration, Facts
 from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.syntax import Extent
-from brownfield.languages.parsing import first_error_line, text_of
+from brownfield.languages.parsing import first_error_line, parse, text_of
 from brownfield.languages.ruby.calls import Calls, ancestor
-from brownfield.languages.ruby.syntax import ASSIGNED, NAMESPACE, SUBCLASS, SYNTAX, full_name, nesting
+from brownfield.languages.ruby.syntax import ASSIGNED, AUTOLOADER, NAMESPACE, SUBCLASS, SYNTAX, full_name, nesting
 
+# The grammar misreads an unnamed block argument at the end of a line.
+_FORWARDED = re.compile(rb"(?<=[\s,(])&(?=\s*+\))")
 _METHODS = {"method": "#", "singleton": "."}
 
 
 def extract(source: bytes, extension: str) -> Facts:
     """`Facts.traits` are the constants that the file tests with `defined?`."""
-    outline = Outline(SYNTAX, source)
+    root = parse("ruby", source)
+    if root.has_error and _FORWARDED.search(source):
+        root = parse("ruby", _FORWARDED.sub(b"a", source))
+    outline = Outline(SYNTAX, source, root)
     calls = Calls(outline)
     extents = [extent for extent in outline.extents if extent.outer and extent.outer.scope is not None and extent.names]
-    declarations = (*_constants(outline, extents), *_methods(outline, extents, calls), *calls.declarations)
+    declarations = [*_constants(outline, extents), *_methods(outline, extents, calls), *calls.declarations]
+    references = outline.references()
+    if any(reference.name.lstrip(".") == "Zeitwerk.Loader" for reference in references):
+        declarations.append(Declaration(AUTOLOADER, "", SYNTAX.prefix + AUTOLOADER, public=False))
     return Facts(
         imports=tuple(calls.imports),
-        references=tuple(dict.fromkeys((*outline.references(), *calls.references))),
+        references=tuple(dict.fromkeys((*references, *calls.references))),
         declarations=tuple(dict.fromkeys(declarations)),
         traits=tuple(calls.probed),
         error_line=first_error_line(outline.root),

@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.ruby.syntax import APPLICATION, HERE, LOAD_PATH, SYNTAX
+from brownfield.languages.ruby.syntax import APPLICATION, AUTOLOADER, HERE, LOAD_PATH, SYNTAX
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _GEM_NAME = re.compile(r"""(?:\.name\s*+=|Specification\.new)[\s(]*+["']([\w.-]++)["']""")
@@ -22,7 +22,6 @@ class Member(msgspec.Struct, frozen=True):
     libraries: tuple[str, ...]
     main_files: dict[str, str]  # path: the gem's name
     is_rails: bool
-    autoloads: bool
 
 
 class Layout:
@@ -45,17 +44,16 @@ class Layout:
     @tracked
     def member(self, root: str) -> Member:
         main_files: dict[str, str] = {}
-        libraries, texts = [], [self.project.text(join(root, "Gemfile")) or ""]
+        libraries = []
         for gemspec in self._gemspecs().get(root, ()):
-            texts.append(text := self.project.text(gemspec) or "")
+            text = self.project.text(gemspec) or ""
             folders = [join(root, folder) for folder in _require_paths(text)]
             name = named[1] if (named := _GEM_NAME.search(text)) else basename(gemspec).rpartition(".")[0]
             stems = (name, name.replace("-", "/"), name.replace("-", "_"))
             main_files |= {join(folder, stem + ".rb"): name for folder in folders for stem in stems}
             libraries += folders
         is_rails = self.project.exists(join(root, "config/application.rb"))
-        autoloads = is_rails or any("zeitwerk" in text for text in texts)
-        return Member(tuple(libraries or [join(root, "lib")]), main_files, is_rails, autoloads)
+        return Member(tuple(libraries or [join(root, "lib")]), main_files, is_rails)
 
     @tracked
     def load_path(self, folder: str, is_test: bool) -> tuple[str, ...]:
@@ -96,7 +94,13 @@ class Layout:
         return join(self.root_of(parent(path)), fixed.replace(APPLICATION, "."))
 
     def is_autoloaded(self, path: str) -> bool:
-        return "/app/" in "/" + path or self.member(self.root_of(parent(path))).autoloads
+        root = self.root_of(parent(path))
+        return is_within(path, join(root, "app")) or self._autoloads(root)
+
+    @tracked
+    def _autoloads(self, root: str) -> bool:
+        setups = (path for path, _ in self.project.declaring(SYNTAX.prefix + AUTOLOADER, AUTOLOADER))
+        return self.member(root).is_rails or any(self.module_of(path) == "+" + root for path in setups)
 
     def module_of(self, path: str) -> str:
         root = self.root_of(parent(path))

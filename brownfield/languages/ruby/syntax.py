@@ -24,6 +24,8 @@ SUBCLASS = "subclass"  # a class with a parent, so not a mere reopening
 ANCESTOR = "<ancestor>"
 # The scope and name under which a file lists the folders that it adds to the load path.
 LOAD_PATH = "<load path>"
+# The scope and name under which a file says that it sets up Zeitwerk.
+AUTOLOADER = "<autoloader>"
 # What a fixed path may start with: the file's own folder, and `Rails.root`.
 HERE, APPLICATION = "<here>", "<application>"
 

@@ -14,6 +14,7 @@ _TOKEN = re.compile(
 _VARIABLE = re.compile(r"\$\{([^${}]*+)\}")
 _BUILD_INTERFACE = re.compile(r"\$<BUILD_INTERFACE:|\$<TARGET_OBJECTS:")
 _MOST_VALUES = 5_000
+_MOST_ALTERNATIVES = 200
 _MOST_EXPANSIONS = 20
 _LONGEST_VALUE = 1_000
 
@@ -56,13 +57,15 @@ def expanded(arguments: list[str], variables: Variables) -> list[str]:
 
 
 def _substituted(values: list[str], variables: Variables) -> list[str]:
+    """Text such as `"${FLAGS} -Wall"` would double at each `if`, so alternatives inside a longer value are limited."""
     results: list[str] = []
     for value in values:
         if len(results) > _MOST_VALUES:
             break
         if match := _VARIABLE.search(value):
             before, after = value[: match.start()], value[match.end() :]
-            results += [(before + each + after)[:_LONGEST_VALUE] for each in variables.get(match[1], ["?"])]
+            most = 1 if " " in value else _MOST_ALTERNATIVES if before or after else _MOST_VALUES
+            results += [(before + each + after)[:_LONGEST_VALUE] for each in variables.get(match[1], ["?"])[:most]]
         else:
             results.append(value.replace("${", "?"))
     return results
