@@ -14,7 +14,7 @@ _EXTENSIONS = {
     "ruby": "rb rake gemspec ru",
     "php": "php",
     "c": "c h",
-    "cpp": "cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc",
+    "cpp": "cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc tpp txx",
     "swift": "swift",
     "assembly": "s asm",
     "astro": "astro",
