@@ -11,7 +11,7 @@ from brownfield.languages.javascript.syntax import Script, field, parts
 from brownfield.languages.javascript.vocabulary import ALIAS
 
 _TABLE = re.compile(rb"""alias['"]?\s*[:=]\s*[{\[]""")
-_PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`(?:\$\{[^{}]*\})?([^`$]*)`""")
+_PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`(?:\$\{[^{}]*\})?([^`$]*)(?:\$1)?`""")
 # A regular expression that only says "starts with this": /^@\//, /^~\/(.*)/ or /^name$/.
 _PLAIN_EXPRESSION = re.compile(r"/\^?((?:[\w@~#-]|\\[/$.])+)(\$|\(\.[*+]\)\$?)?/")
 _LONGEST_ENTRY = 400
@@ -20,8 +20,8 @@ _LONGEST_ENTRY = 400
 def alias_declarations(script: Script) -> Iterator[Declaration]:
     """A target that is a path starts with `./` or `../`. A key that ends with `$` matches only exactly."""
     for match in _TABLE.finditer(script.source):
-        table = script.root.named_descendant_for_byte_range(match.end() - 1, match.end())
-        if table is None or table.type not in ("object", "array"):
+        table = script.bracketed_at(match.end() - 1)
+        if table.type not in ("object", "array"):
             continue
         for key, value in _entries(script, table):
             if value.end_byte - value.start_byte <= _LONGEST_ENTRY:

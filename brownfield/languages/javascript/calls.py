@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import EdgeKind, Import, Reference
+from brownfield.languages.javascript.descent import Step
 from brownfield.languages.javascript.imports import Imports
-from brownfield.languages.javascript.syntax import Descent, Lines, Script, Step, field
+from brownfield.languages.javascript.syntax import Lines, Script, field
 from brownfield.languages.javascript.vocabulary import DEFAULT, GLOB, GUARDED, MENTION, REQUIRE, URL
 
 _GAP = rb"(?:\s++|/\*(?s:.){0,400}?\*/|//[^\n]{0,400}+)*+"
@@ -42,9 +43,9 @@ _NAME_PARTS = frozenset({"call_expression", "member_expression", "nested_identif
 
 
 def read_calls(script: Script, imports: Imports) -> None:
-    descent, lines = Descent(script.root), Lines(script.source)
+    lines = Lines(script.source)
     for start, end, callee in sorted(_hits(script.source)):
-        steps = descent.to(start)
+        steps = script.descent.to(start)
         if steps[-1].node.start_byte != start or steps[-1].type not in ("identifier", "import", "type_identifier"):
             continue
         if callee == "glob":
@@ -79,8 +80,8 @@ def _add_load(script: Script, imports: Imports, steps: list[Step], call: Import)
     kind: EdgeKind = "dynamic" if steps[-1].in_function or call.form != REQUIRE else "import"
     if call.form != REQUIRE and _is_type(script, steps):
         kind = "type"
-    # The call's own node is missing where it was rewritten as a name.
-    at = len(steps) - (3 if steps[-1].type == "import" or call.form == REQUIRE else 2)
+    # Out of the callee and its call, which are one name where the call was rewritten.
+    at = len(steps) - (4 if steps[-1].type == "import" else 3 if call.form == REQUIRE else 2)
     while at > 0 and steps[at].type in _WRAPPERS:
         at -= 1
     holder = steps[max(at, 0)]
@@ -90,7 +91,7 @@ def _add_load(script: Script, imports: Imports, steps: list[Step], call: Import)
         holder = steps[max(at - 1, 0)]
     guarded = steps[-1].in_try or member == "catch"
     if call.form != REQUIRE and member in _PROMISE_METHODS:
-        guarded = guarded or any(_is_catch(script, step) for step in steps[-8:])
+        guarded = guarded or any(_is_catch(script, step) for step in steps[-10:])
         member = ""
     elif holder.type == "variable_declarator" and (target := field(holder.node, "name")):
         if target.type == "identifier":

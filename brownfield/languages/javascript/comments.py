@@ -14,6 +14,7 @@ _TAG_TYPE = re.compile(
     rb"@(?:type|typedef|param|arg|argument|returns?|prop|property|template|satisfies|extends|augments|implements"
     rb"|this|throws|yields|enum|const|constant)\s*\{(?:[^@]++|(?<=['\"])@)*+"
 )
+_LEADING_COMMENTS = re.compile(rb"(?:[\s;]++|(?://|#!)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _NAMED = re.compile(rb"[{,][\s*]*([\w$]+)")
 
 
@@ -26,7 +27,9 @@ def read_comments(script: Script, imports: Imports) -> None:
         taken = tuple(name.decode() for name in names if name)
         imports.add(Import(module.decode("utf-8", "replace"), lines.at(offset), "type", taken, form, scope=scope))
 
-    for match in _REFERENCE.finditer(source):
+    # A triple-slash reference counts only above the code.
+    leading = _LEADING_COMMENTS.match(source)
+    for match in _REFERENCE.finditer(source, 0, leading.end() if leading else 0):
         comment = script.token_at(match.start())
         if comment.type == "comment" and comment.start_byte == match.start():
             add(match.start(), match[2], [], FILE_PATH if match[1] == b"path" else "")

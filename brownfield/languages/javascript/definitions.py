@@ -7,7 +7,8 @@ from zlib import crc32
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration
-from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field, parts
+from brownfield.languages.javascript.descent import FUNCTIONS
+from brownfield.languages.javascript.syntax import Script, field, parts
 
 _CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration", "enum_declaration"})

@@ -1,7 +1,7 @@
 """What a file exports, as an ES module or through CommonJS."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from tree_sitter import Node
@@ -19,6 +19,8 @@ _REQUIRED = re.compile(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""
 _MEMBER = re.compile(rb"([\w$]+)\.([\w$]+)")
 _DEFAULT_EXPORT = re.compile(rb"export default\b")
 _AMBIENT = ("ambient_declaration", "interface_declaration", "type_alias_declaration")
+# A class exported under ever more names would repeat all its members each time.
+_MOST_NAMES_DESCRIBED = 4
 _NAMES = ("identifier", "shorthand_property_identifier")
 
 
@@ -28,6 +30,7 @@ class Exports:
         self._imports = imports
         self._definitions = definitions
         self._found: list[Declaration] = []
+        self._times_exported: Counter[str] = Counter()
 
     def read_statement(self, statement: Node) -> None:
         script = self._script
@@ -134,7 +137,9 @@ class Exports:
         if binding := self._imports.bindings.get(local):
             self._found.append(Declaration(name, origin=binding.module, original=binding.original))
         else:
-            shapes = [each for node in self._locals.get(local, ()) for each in described(self._script, name, node)]
+            self._times_exported[local] += 1
+            nodes = self._locals.get(local, []) if self._times_exported[local] <= _MOST_NAMES_DESCRIBED else []
+            shapes = [each for node in nodes for each in described(self._script, name, node)]
             self._found += shapes or [Declaration(name, "variable")]
 
     def _add_imported(self, name: str, value: Node) -> bool:

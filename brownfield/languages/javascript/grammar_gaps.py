@@ -42,7 +42,7 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_TYPED, rb"export (default function) ?[(<]", _as(b"function _")),
     (_TYPED, rb"(using)\b(?![ \t]+[\w$]+\s*(?:[=:]|of\b))", _as_name),
     # An escape in a template literal type.
-    (_TYPED, rb"(\\\w)", _as_name),
+    (_TYPED, rb"(\\.)", _as_name),
     # A name at the start of a line is taken for the operator `in` unless a letter follows.
     (_ALL, rb"\n[ \t]*+(in|instanceof)[\d_$?:]", _as_name),
     # A generic call signature after a member that has no semicolon is read as that member's type arguments.

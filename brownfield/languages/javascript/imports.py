@@ -137,7 +137,7 @@ class Imports:
                     members[name] = None
         for match in _DESTRUCTURED.finditer(script.source):
             if match[1] in wholes:
-                pattern = script.root.named_descendant_for_byte_range(match.start(), match.start() + 1)
-                if pattern and pattern.type == "object_pattern":
+                pattern = script.bracketed_at(match.start())
+                if pattern.type == "object_pattern":
                     used[wholes[match[1]]].update(dict.fromkeys(self.destructured(pattern).values()))
         return used

@@ -32,12 +32,12 @@ class Packages:
         return read_json(self.project.text(path) or "")
 
     def settings(self, package: str) -> Table:
-        return self.manifest(f"{package}/package.json" if package else "package.json").settings
+        return self.manifest(_manifest_in(package)).settings
 
     @tracked
     def around(self, folder: str) -> tuple[str, ...]:
         """The packages that hold `folder`, nearest first."""
-        return tuple(each for each in (folder, *ancestors(folder)) if self.project.exists(join(each, "package.json")))
+        return tuple(each for each in (folder, *ancestors(folder)) if self.project.exists(_manifest_in(each)))
 
     @tracked
     def owner(self, folder: str) -> str:
@@ -105,6 +105,10 @@ class Packages:
         projects = self.manifest(join(root, "rush.json")).settings.get("projects")
         for project in projects if isinstance(projects, list) else ():
             yield from strings(table(project).get("projectFolder"))
+
+
+def _manifest_in(folder: str) -> str:
+    return f"{folder}/package.json" if folder else "package.json"
 
 
 def _may_satisfy(version: str, wanted: str) -> bool:

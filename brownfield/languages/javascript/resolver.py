@@ -81,6 +81,8 @@ class Resolver:
 
     def _link_found(self, path: str, imported: Import, found: Found, links: Links) -> None:
         kind: EdgeKind = "via" if found.is_indirect else imported.kind
+        if kind in ("import", "dynamic") and is_declaration_file(path):
+            kind = "type"
         line = imported.line
         if found.implementation and kind in ("import", "dynamic") and not path.endswith(_TYPESCRIPT):
             # Node.js or a bundler loads the script itself, and only an editor reads its declarations.

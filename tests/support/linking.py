@@ -1,0 +1,39 @@
+"""Runs a resolver over files held in memory, to see what it finds besides edges."""
+
+import textwrap
+
+from brownfield.languages.facts import Facts
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project
+from brownfield.languages.registry import extractor, family_of, linking_family, resolver
+from brownfield.repository.file_types import extension_of, language_of
+
+
+class Files:
+    def __init__(self, files):
+        self.blobs = {path: textwrap.dedent(text).encode() for path, text in files.items() if text is not None}
+
+    def read(self, path):
+        return self.blobs[path]
+
+    def facts(self, path):
+        family = path in self.blobs and family_of(language_of(path))
+        return extractor(family).extract(self.blobs[path], extension_of(path)) if family else Facts()
+
+    def declarations(self, path):
+        return self.facts(path).declarations
+
+    def is_test(self, path):
+        return path.startswith("tests/")
+
+
+def link(files, path):
+    contents, links = Files(files), Links(path)
+    resolver(linking_family(path), Project(contents)).link(path, contents.facts(path), links)
+    return links
+
+
+def marked(files, kind):
+    """{path: reason} for each mark of this kind."""
+    marks = [mark for path in filter(linking_family, files) for mark in link(files, path).marks.items()]
+    return {target: reason for (target, found), reason in marks if found == kind}
