@@ -23,8 +23,7 @@
 (var_spec value: (expression_list . (selector_expression operand: (identifier)) .)) @reexport
 (const_spec value: (expression_list . (selector_expression operand: (identifier)) .)) @reexport
 
-[(block) (func_literal) (function_type) (for_statement) (type_switch_statement)
- (expression_case) (type_case) (default_case) (communication_case)] @block
+[(statement_list) (func_literal) (function_type) (for_statement) (type_switch_statement) (communication_case)] @block
 (if_statement initializer: (_)) @block
 (expression_switch_statement initializer: (_)) @block
 

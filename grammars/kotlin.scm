@@ -49,9 +49,9 @@
 (callable_reference . (simple_identifier) @reference.call)
 
 ; Names that need a receiver: members, or extensions.
-(navigation_suffix (simple_identifier) @selected @skip)
-(callable_reference (type_identifier) (simple_identifier) @selected @skip)
-(infix_expression . (_) . (simple_identifier) @selected @skip)
+(navigation_suffix (simple_identifier) @selected)
+(callable_reference (type_identifier) (simple_identifier) @selected)
+(infix_expression . (_) . (simple_identifier) @selected)
 
 (value_argument (simple_identifier) @skip . "=")
 (function_type_parameters (parameter (simple_identifier) @skip))

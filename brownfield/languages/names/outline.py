@@ -31,7 +31,7 @@ class Outline:
         # Every namespace and declaration, local ones too, in source order.
         self.extents: list[Extent] = []
         self._hidden: Hidden = defaultdict(list)
-        self._defining: set[int] = set()
+        self._defining = {node.start_byte for node in self.captures.get("selected", ())}
         self._sweep()
         self._scope_starts, self._scopes = self._name_scopes()
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cache
+from operator import itemgetter
 
 from tree_sitter import Node
 
@@ -14,6 +15,8 @@ from brownfield.languages.parsing import line_of
 Span = tuple[int, int]
 # (name space, name) -> the ranges in which a local hides it. The name space "" stands for all of them.
 Hidden = dict[tuple[str, bytes], list[Span]]
+_Hiders = dict[bytes, list[int]]
+_Candidate = tuple[int, str, Node, _Hiders]  # end, form, node, and what hides that form
 
 
 def free_references(
@@ -24,20 +27,29 @@ def free_references(
     defining: set[int],
     scope_at: Callable[[int], str],
 ) -> list[Reference]:
-    skipped = bounds_of((node.start_byte, node.end_byte) for node in captures.get("skip", ()))
+    skipped = bounds_of([node.byte_range for node in captures.get("skip", ())])
     further = _further_parts(syntax.separator, syntax.further_parts).match
     separator = syntax.separator.encode()
     first_uses: dict[tuple[bytes, str, str], Node] = {}
-    covered = 0
-    for start, negated_end, form, node, hiders in _in_order(syntax, captures, hidden, defining):
-        if start < covered or bisect_right(skipped, start) & 1:
+    covered = hidden_end = 0
+    for start, (end, form, node, hiders) in _in_order(syntax, captures, hidden, defining):
+        if start < covered or (skipped and bisect_right(skipped, start) & 1):
             continue
-        tail = further(source, -negated_end)
-        covered = tail.end() if tail else -negated_end
-        text = source[start:covered]
-        bounds = hiders.get(source[start:-negated_end].partition(separator)[0])
-        if not (bounds and bisect_right(bounds, start) & 1):
-            first_uses.setdefault((text, form, scope_at(start)), node)
+        name = source[start:end]
+        bounds = hiders.get(name) or hiders.get(name.partition(separator)[0])
+        if bounds and bisect_right(bounds, start) & 1:
+            # Most names are hidden, so what follows one is looked at only when a free name comes next.
+            covered = hidden_end = end
+            continue
+        if hidden_end:
+            tail, hidden_end = further(source, hidden_end), 0
+            if tail and start < (covered := tail.end()):
+                continue
+        covered = end
+        if tail := further(source, end):
+            covered = tail.end()
+            name = source[start:covered]
+        first_uses.setdefault((name, form, scope_at(start)), node)
     references: dict[tuple[str, str, str], Reference] = {}
     for (text, form, scope), node in first_uses.items():
         if name := syntax.name_of(text):
@@ -47,22 +59,26 @@ def free_references(
 
 def _in_order(
     syntax: Syntax, captures: dict[str, list[Node]], hidden: Hidden, defining: set[int]
-) -> list[tuple[int, int, str, Node, dict[bytes, list[int]]]]:
-    """Outer nodes come before inner ones, and the forms of one node in alphabetical order."""
-    found = []
-    for capture, nodes in captures.items():
+) -> list[tuple[int, _Candidate]]:
+    """For each place where references start: the outermost, in the form that comes first in the alphabet."""
+    by_start: dict[int, _Candidate] = {}
+    hiders_by_spaces: dict[tuple[str, ...], _Hiders] = {}
+    for capture in sorted(captures):
         word, _, form = capture.partition(".")
-        if word == "reference":
-            hiders = _hiders(hidden, syntax.hidden_by.get(form, ("", form)))
-            by_start = {node.byte_range: node for node in nodes}
-            found += [
-                (start, -end, form, node, hiders) for (start, end), node in by_start.items() if start not in defining
-            ]
-    found.sort()
-    return found
+        if word != "reference":
+            continue
+        spaces = syntax.hidden_by.get(form, ("", form))
+        if spaces not in hiders_by_spaces:
+            hiders_by_spaces[spaces] = _hiders(hidden, spaces)
+        hiders = hiders_by_spaces[spaces]
+        for node in captures[capture]:
+            start, end = node.byte_range
+            if start not in defining and (start not in by_start or by_start[start][0] < end):
+                by_start[start] = (end, form, node, hiders)
+    return sorted(by_start.items(), key=itemgetter(0))
 
 
-def _hiders(hidden: Hidden, spaces: tuple[str, ...]) -> dict[bytes, list[int]]:
+def _hiders(hidden: Hidden, spaces: tuple[str, ...]) -> _Hiders:
     spans: dict[bytes, list[Span]] = {}
     for (space, name), found in hidden.items():
         if space in spaces:
