@@ -79,6 +79,8 @@ def test_only_the_types_of_jsdoc_import():
         ("ts", "type A<T> = `\\0${T}\\``", None),
         ("ts", "f<<T extends 1>(a: T) => T>()", None),
         ("ts", "export default function (a: 1): 2", None),
+        ("ts", "type A = { [K in keyof readonly any[]]?: 1 }", None),
+        ("js", "const f = () => {\n  }\n\n  [...a].map(f)", None),
         ("jsx", '<a class="b" for="c" href="?a=1&b=2">R&D</a>', None),
         ("js", '// @flow\nimport type { A } from "x"\ntype B = {| a: ?A |}', "type"),
     ],

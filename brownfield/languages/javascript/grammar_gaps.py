@@ -41,6 +41,9 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_TYPED, rb"<(<[A-Z][^<>\n]{0,200}>)\(", blanked),
     (_TYPED, rb"export (default function) ?[(<]", _as(b"function _")),
     (_TYPED, rb"(using)\b(?![ \t]+[\w$]+\s*(?:[=:]|of\b))", _as_name),
+    (_TYPED, rb"keyof (readonly) ", blanked),
+    # No semicolon is inserted between an arrow function's body and a bracket.
+    (_ALL, rb"\}\n\n[ \t]{0,200}([ \t])[\[(]", _as(b";")),
     # An escape in a template literal type.
     (_TYPED, rb"(\\.)", _as_name),
     # A name at the start of a line is taken for the operator `in` unless a letter follows.
