@@ -29,6 +29,10 @@ def query(grammar: str, *query_names: str) -> Query:
 
 @cache
 def language(grammar: str) -> Language:
+    if grammar == "swift":
+        import tree_sitter_swift
+
+        return Language(tree_sitter_swift.language())
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, grammar))

@@ -24,7 +24,7 @@ _FAMILIES = {
     "ruby": ("ruby", ""),
     "php": ("php", "composer.json"),
     "c": ("c cpp", "compile_commands.json"),
-    "swift": ("swift", ""),
+    "swift": ("swift", "project.pbxproj"),
 }
 _FAMILIES = {k: v for k, v in _FAMILIES.items() if os.path.exists(f"{os.path.dirname(__file__)}/{k}/resolver.py")}
 _BY_LANGUAGE = {language: family for family, (languages, _) in _FAMILIES.items() for language in languages.split()}

@@ -17,6 +17,7 @@ from brownfield.languages.names.outline import Outline
 from brownfield.languages.parsing import first_error_line, line_of, text_of
 
 _AFTER_DOT = re.compile(rb"(?<=[.:])(?<![^:]:)")
+_NAMEOF = re.compile(rb"nameof\(\s*+(\w++)\s*+\)")
 
 
 def extract(source: bytes, extension: str) -> Facts:
@@ -61,6 +62,10 @@ def _sort_references(outline: Outline) -> None:
     """Gives generic names and plain calls their forms, which a query cannot do."""
     captures = outline.captures
     called = captures["reference.call"] = captures.get("called", [])
+    for node in called:
+        if argument := _NAMEOF.match(outline.source, node.start_byte):
+            named = outline.root.named_descendant_for_byte_range(*argument.span(1))
+            captures.setdefault("reference.value", []).extend([named] if named else [])
     call_starts = {node.start_byte for node in called}
     arities: dict[int, int] = {}
     for node in sorted(captures.get("qualified_generic", ()), key=lambda node: -node.end_byte):

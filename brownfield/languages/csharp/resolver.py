@@ -1,7 +1,5 @@
 """Links a C# file to the files that declare the types and extension methods it names."""
 
-from os.path import commonprefix
-
 from brownfield.languages.csharp.conventions import why_loaded
 from brownfield.languages.csharp.extensions import Extensions
 from brownfield.languages.csharp.projects import Projects
@@ -11,7 +9,7 @@ from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import Found, enclosing
 from brownfield.languages.project import Located, Project, tracked
-from brownfield.repository.paths import basename, parent
+from brownfield.repository.paths import basename, parent, shared_depth
 
 _MEMBERS = frozenset({"method", "property", "field", "constant"})
 # The users of a type in more parts than this depend only on its main part and on those whose members they call.
@@ -59,22 +57,22 @@ class Resolver:
         name = with_arity(reference.name, int(reference.form[len(form) :] or 0))
         path, scope = links.path, "" if form == "global" else reference.scope
         head = reference.name.partition(".")[0]
-        if form in ("value", "call") and (members := self._members_in_sight(module, path, scope, head)):
-            for target, _ in members:
-                links.add(target, "reference", reference.line)
-            return None
-        if form == "call":
+        members = self._members_in_sight(module, path, scope, head) if form in ("value", "call") else ()
+        for target, _ in members:
+            links.add(target, "reference", reference.line)
+        if form == "call" or (members and head == reference.name):
             return None
         found = None
         if form == "attribute":
             stem, mark, arity = name.partition("`")
             found = self._scopes.type_named(path, scope, f"{stem}Attribute{mark}{arity}")
         found = found or self._scopes.type_named(path, scope, name)
-        may_be_inherited = form == "value" and not self._inherits_only_known(module, scope)
+        # A property may share its type's name, and `Color.Red` then still means the type.
+        may_be_member = bool(members) or (form == "value" and not self._inherits_only_known(module, scope))
         if found is None:
-            if not may_be_inherited and head[:1].isupper() and "?" not in self._scopes.holders(head):
+            if not may_be_member and head[:1].isupper() and "?" not in self._scopes.holders(head):
                 links.absent(name, reference.line)
-        elif not may_be_inherited or self._has_member(module, found):
+        elif not may_be_member or self._has_member(module, found):
             self._link_type(module, found, "reference", reference.line, name, links)
             return found
         return None
@@ -99,7 +97,7 @@ class Resolver:
             return paths
         if found.declarations[0][1].original != "partial":
             # Namesakes outside any project, or variants for other platforms: the nearest folder's is meant.
-            shared = {path: commonprefix([path, user]).count("/") for path in paths}
+            shared = {path: shared_depth(path, user) for path in paths}
             most = max(shared.values())
             return [path for path in paths if shared[path] == most]
         if user not in paths and len(paths) <= _MOST_PARTS:

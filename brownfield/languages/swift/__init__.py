@@ -1,0 +1,1 @@
+"""Swift: modules from SwiftPM and Xcode, imports and extensions."""

@@ -1,0 +1,2 @@
+; The calls in a Package.swift, among them `.target(...)`.
+(call_expression) @call
