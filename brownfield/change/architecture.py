@@ -1,0 +1,81 @@
+"""The rater of what a change touches."""
+
+from collections.abc import Iterator
+
+from brownfield.change.evidence import Evidence
+from brownfield.change.files import paths_of
+from brownfield.change.gate import is_gate
+from brownfield.change.migrations import destructive_lines
+from brownfield.change.rating import Finding, Rating, found, rating_of
+from brownfield.change.sensitive import sensitive_code
+from brownfield.languages.registry import family_of
+from brownfield.repository.paths import words
+from brownfield.text import count, listing, quoted
+
+_MANY_DEPENDENTS = 10
+_ALWAYS_RUN = frozenset({"middleware", "middlewares", "initializers", "startup"})
+
+
+def rate_architecture(evidence: Evidence) -> Rating:
+    findings = [*_places(evidence), *_graph(evidence), *_always_run(evidence), *_unknowns(evidence)]
+    return rating_of(findings, otherwise="It touches nothing sensitive, widely used or structural.")
+
+
+def _places(evidence: Evidence) -> Iterator[Finding]:
+    files = evidence.files
+    migrations = [file for file in files if file.has_role("migration")]
+    lines = [(file.path, line) for file in migrations for line in destructive_lines(file.diff)]
+    what = "A destructive migration drops, renames, alters or deletes"
+    yield from found("destructive_migration", "high", what, [p for p, _ in lines], [quoted(f"{p}:{n}") for p, n in lines])
+    sensitive = paths_of(sensitive_code(files, evidence.change.settings))
+    yield from found("sensitive_code", "high", "Sensitive code changes", sensitive)
+    gate = paths_of(list(filter(is_gate, files)))
+    yield from found("gate", "high", "The gate itself changes (its settings, owners, CI or agent instructions)", gate)
+    yield from found("migration", "medium", "A migration changes", paths_of(migrations))
+    manifests = [file for file in files if file.has_role("manifest", "lockfile", "vendored") or file.diff.is_submodule]
+    yield from found("dependencies", "medium", "Dependencies may change", paths_of(manifests))
+    infrastructure = [file.path for file in files if file.has_role("infrastructure") and not is_gate(file)]
+    yield from found("infrastructure", "medium", "Infrastructure or configuration changes", infrastructure)
+
+
+def _graph(evidence: Evidence) -> Iterator[Finding]:
+    impact = evidence.impact
+    broken = impact.broken_imports
+    shown = [f"{quoted(f'{each.path}:{each.line}')} ({quoted(each.name)})" for each in broken]
+    what = f"{count(len(broken), 'import is', 'imports are')} broken by a deleted or moved file, or a removed name"
+    yield from found("broken_import", "high", what, [each.path for each in broken], shown)
+    for each in impact.contract_changes:
+        verbs = (("loses", each.lost), ("changes", each.altered))
+        how = ", and ".join(f"{verb} {listing([quoted(name) for name in names])}" for verb, names in verbs if names)
+        yield Finding("contract", "medium", f"The public contract {quoted(each.path)} {how}.", [each.path])
+    if len(impact.dependents) >= _MANY_DEPENDENTS:
+        yield from found("dependents", "medium", f"{len(impact.dependents):,} files depend on it", impact.dependents)
+    for cycle in impact.new_cycles:
+        yield from found("new_cycle", "medium", "A new import cycle joins", cycle.files)
+
+
+def _always_run(evidence: Evidence) -> Iterator[Finding]:
+    paths = []
+    for file in evidence.files:
+        reasons = [why for side in evidence.impact.sides for path in file.paths for why in side.loaded.get(path, ())]
+        is_marked = any("start-up" in reason or "request" in reason for reason in reasons)
+        if file.is_source and (is_marked or not _ALWAYS_RUN.isdisjoint(words(file.path))):
+            paths.append(file.path)
+    yield from found("start_up_or_request", "medium", "Code that runs at start-up or on each request changes", paths)
+
+
+def _unknowns(evidence: Evidence) -> Iterator[Finding]:
+    """What could not be seen is never calm."""
+    impact, unmapped = evidence.impact, evidence.unmapped_code()
+    foreign = [file for file in unmapped if not family_of(file.language)]
+    what = f"Code in {listing(sorted({file.language or '' for file in foreign}))} is not analysed, so its users are unknown"
+    yield from found("not_analysed", "medium", what, paths_of(foreign))
+    if impact.head is None:
+        code = [file.path for file in evidence.files if file.has_role("source", "generated") and family_of(file.language)]
+        yield from found("no_graph", "medium", "Without both commits, broken imports could not be ruled out", code)
+        return
+    excluded = [file.path for file in unmapped if family_of(file.language)]
+    yield from found("not_mapped", "medium", "Code is left out of the map, so its users are unknown", excluded)
+    unparsed = [file.path for file in evidence.files if file.has_role("source") and file.path in impact.unparsed]
+    shown = [f"{quoted(path)} ({impact.unparsed[path]})" for path in unparsed]
+    yield from found("not_parsed", "medium", "Code could not be read in full", unparsed, shown)

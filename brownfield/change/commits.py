@@ -1,0 +1,129 @@
+"""Asks git for the two ends of a change, its commits and its diff."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from brownfield.change.diff import FileDiff, OwnCommit
+from brownfield.change.patch import MAX_DIFF_BYTES, read_patch
+from brownfield.errors import BrownfieldError
+from brownfield.repository.file_types import language_of
+from brownfield.repository.git import Git, GitError, finish
+from brownfield.repository.location import Repository
+from brownfield.text import decode
+
+FETCH_EVERYTHING = "Fetch the whole history (`fetch-depth: 0`, or `git fetch --unshallow`), or pass the pull request's number."
+
+# With whole files as context, the diff alone tells what is in a comment, a string or a rollback.
+_DIFF_TREE = ("diff-tree", "-r", "-p", "-U100000000", "-M50%", "-l5000", "--diff-algorithm=myers", "--indent-heuristic")
+_FIELDS_OF_A_COMMIT = "--format=%x00%H%x00%an%x00%ae%x00%ct%x00%B"
+
+
+class Ends(msgspec.Struct, frozen=True):
+    base: str  # the tip, whose settings apply: branching from an older commit does not escape them
+    merge_base: str
+    head: str
+
+
+def find_ends(repository: Repository, base: str, head: str) -> Ends:
+    assert repository.git
+    base_id, head_id = _resolved(repository, base, "base"), _resolved(repository, head, "head")
+    merge_base = repository.git.attempt("merge-base", base_id, head_id)
+    if not merge_base:
+        unrelated = "Name a base that shares history with the head. In CI, set `fetch-depth: 0`."
+        hint = FETCH_EVERYTHING if repository.shallow_commits() else unrelated
+        raise BrownfieldError(f"git failed: fatal: {_short(base)}...{head}: no merge base", hint)
+    return Ends(base_id, merge_base.decode().strip(), head_id)
+
+
+def default_base(repository: Repository) -> str:
+    """Full names, so that a tag cannot stand in for the branch."""
+    if branch := os.environ.get("GITHUB_BASE_REF"):
+        return f"refs/remotes/origin/{branch}"
+    return "refs/remotes/origin/HEAD" if repository.commit_id("refs/remotes/origin/HEAD") else "refs/heads/main"
+
+
+def own_commits(git: Git, ends: Ends) -> list[OwnCommit]:
+    """The newest first."""
+    output = git.run("rev-list", "--topo-order", _FIELDS_OF_A_COMMIT, ends.head, f"^{ends.base}", "--")
+    fields = decode(output).split("\0")[1:]
+    return [
+        # Each message runs into the `commit` line that git prints before the next.
+        OwnCommit(sha, name, email, int(time) if time.isdecimal() else 0, text.removesuffix("\n").rpartition("\n")[0])
+        for sha, name, email, time, text in zip(*(fields[start::5] for start in range(5)), strict=False)
+    ]
+
+
+def diff_between(repository: Repository, ends: Ends) -> list[FileDiff]:
+    with _objects_alone(repository) as environment:
+        files = _diff(repository, environment, ends.merge_base, ends.head)
+        # One NUL byte in a comment makes git call a file binary, which would hide its lines.
+        hidden = [file for file in files if file.is_binary and language_of(file.path)]
+        if not hidden:
+            return files
+        paths = sorted({f":(literal){path}" for file in hidden for path in (file.old_path, file.path)})
+        texts = _diff(repository, environment, "--text", ends.merge_base, ends.head, "--", *paths)
+    by_path = {file.path: file for file in texts}
+    return [by_path.get(file.path, file) if file.is_binary else file for file in files]
+
+
+def _diff(repository: Repository, environment: dict[str, str], *arguments: str) -> list[FileDiff]:
+    assert repository.git
+    with repository.git.start(*_DIFF_TREE, *arguments, environment=environment) as process:
+        assert process.stdout
+        output = process.stdout.read(MAX_DIFF_BYTES + 1)
+        if len(output) > MAX_DIFF_BYTES:
+            process.kill()
+        else:
+            try:
+                finish(process)
+            except GitError as error:
+                hint = "This clone lacks file contents. Clone without `--filter`, or pass the pull request's number."
+                raise BrownfieldError(error.message, hint) from error
+    return read_patch(output)[0]
+
+
+@contextmanager
+def _objects_alone(repository: Repository) -> Iterator[dict[str, str]]:
+    """The environment of an empty, bare repository that borrows the objects: it has no settings and no attributes."""
+    with TemporaryDirectory(prefix="brownfield-") as folder:
+        os.mkdir(os.path.join(folder, "refs"))
+        config = f"[core]\nrepositoryFormatVersion=1\nbare=true\n[extensions]\nobjectFormat={repository.hash_name}\n"
+        for name, content in (("HEAD", "ref: refs/heads/none\n"), ("config", config)):
+            with open(os.path.join(folder, name), "w", encoding="ascii") as file:
+                file.write(content)
+        yield {
+            "GIT_DIR": folder,
+            "GIT_OBJECT_DIRECTORY": os.path.join(repository.common_folder, "objects"),
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_CONFIG_COUNT": "0",
+            "GIT_CONFIG_PARAMETERS": "",
+            # For a git too old to know GIT_CONFIG_GLOBAL.
+            "HOME": folder,
+            "XDG_CONFIG_HOME": folder,
+        }
+
+
+def _resolved(repository: Repository, revision: str, side: str) -> str:
+    assert repository.git
+    if commit := repository.commit_id(revision):
+        return commit
+    name, said = _short(revision), "it is not a commit"
+    try:
+        repository.git.run("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    except GitError as error:
+        said = error.said
+    hint = f"Name a branch or commit that this clone has, with `--{side}`. In CI, set `fetch-depth: 0`."
+    if repository.commit_id(f"refs/remotes/origin/{name}"):
+        hint = f"Did you mean `origin/{name}`?"
+    elif repository.shallow_commits():
+        hint = FETCH_EVERYTHING
+    raise BrownfieldError(f"The {side}, `{name}`, is an unknown revision (git: {said}).", hint)
+
+
+def _short(revision: str) -> str:
+    return revision.removeprefix("refs/remotes/").removeprefix("refs/heads/")

@@ -1,0 +1,53 @@
+"""A diff, as plain records."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+
+Status = Literal["added", "modified", "deleted", "renamed", "copied"]
+
+
+class Excerpt(msgspec.Struct, frozen=True):
+    """One side of a hunk. A diff taken from commits has one hunk for each file, which holds all of it."""
+
+    first_line: int
+    text: str
+    changed: list[int]  # which of its lines, from 0, are added or removed
+    heading: str = ""  # the unindented line above it, which git quotes in the hunk's header
+
+    def changed_lines(self, masked: str | None = None) -> Iterator[tuple[int, str]]:
+        """Each with its number in the file. `masked` stands in for the text, line for line."""
+        lines = (self.text if masked is None else masked).split("\n") if self.changed else []
+        return ((self.first_line + at, lines[at]) for at in self.changed)
+
+
+class FileDiff(msgspec.Struct, frozen=True):
+    path: str
+    old_path: str  # the same, unless it was renamed or copied
+    status: Status
+    before: list[Excerpt] = []
+    after: list[Excerpt] = []
+    is_binary: bool = False
+    is_submodule: bool = False
+
+    @property
+    def added(self) -> int:
+        return sum(len(excerpt.changed) for excerpt in self.after)
+
+    @property
+    def removed(self) -> int:
+        return sum(len(excerpt.changed) for excerpt in self.before)
+
+    def added_lines(self) -> Iterator[tuple[int, str]]:
+        return (line for excerpt in self.after for line in excerpt.changed_lines())
+
+
+class OwnCommit(msgspec.Struct, frozen=True):
+    """One of the commits that make up a change."""
+
+    sha: str
+    author_name: str
+    author_email: str
+    committed: int  # 0 where it is not known
+    message: str

@@ -1,0 +1,118 @@
+"""Which review agents a change needs, and where each should look."""
+
+import msgspec
+
+from brownfield.change.assessment import AssessedLevel, WeightedFactor, named, total_of, weighted_factors
+from brownfield.change.evidence import Evidence
+from brownfield.change.files import paths_of
+from brownfield.change.sensitive import subject_named
+from brownfield.text import count, listing, quoted
+
+_AGENTS = (
+    *("correctness", "consistency", "security", "test-quality"),
+    *("hallucination", "cross-file-impact", "historical-context"),
+)
+_AGENTS_AT_LEVEL = {"LOW": 2, "MEDIUM": 4, "HIGH": 6, "CRITICAL": 7}
+_MOST_FILES = 10
+
+
+class FocusArea(msgspec.Struct, frozen=True):
+    agent: str
+    files: list[str]
+    hint: str
+
+
+class Assessment(msgspec.Struct, frozen=True):
+    score: int
+    level: AssessedLevel
+    factors: list[WeightedFactor]
+    recommended_agents: list[str]
+    focus_areas: list[FocusArea]
+
+
+def assess(evidence: Evidence) -> Assessment:
+    factors = weighted_factors(evidence)
+    score, level = total_of(factors)
+    by_name = {factor.name: factor for factor in factors}
+    wanted = set(_AGENTS[: _AGENTS_AT_LEVEL[level]])
+    wanted.update(["security"] if by_name["sensitive_paths"].score else [])
+    wanted.update(["cross-file-impact"] if evidence.impact.broken_imports else [])
+    agents = [agent for agent in _AGENTS if agent in wanted]
+    largest = by_name["file_size_scope"].files or paths_of(evidence.files)
+    areas = []
+    for agent, find in zip(_AGENTS, _FINDERS, strict=True):
+        if agent in wanted:
+            files, hint = find(evidence, by_name) if evidence.files else ([], "Nothing changes")
+            areas.append(FocusArea(agent, list(dict.fromkeys(files or largest))[:_MOST_FILES], hint))
+    return Assessment(score, level, factors, agents, areas)
+
+
+_Factors = dict[str, WeightedFactor]
+_Focus = tuple[list[str], str]
+
+
+def _correctness(evidence: Evidence, factors: _Factors) -> _Focus:
+    if branching := factors["change_complexity"].files:
+        return branching, f"Trace the new branches and error paths, most of which are in {quoted(branching[0])}"
+    return [], f"No control flow is added; check the values in the {factors['file_size_scope'].details}"
+
+
+def _consistency(evidence: Evidence, factors: _Factors) -> _Focus:
+    if missing := evidence.impact.usually_changed_too:
+        hint = f"Check whether {named([each.path for each in missing])} should change too, as usual"
+        return [each.changes_with for each in missing], hint
+    if new := paths_of([file for file in evidence.files if file.diff.status == "added" and file.is_written_here]):
+        return new, f"Compare {named(new)} with neighbouring files for naming, layout and existing helpers"
+    edited = factors["file_size_scope"].files or paths_of(evidence.files)
+    return [], f"Check that the edits follow the conventions of the rest of {named(edited)}"
+
+
+def _security(evidence: Evidence, factors: _Factors) -> _Focus:
+    if paths := factors["sensitive_paths"].files:
+        subjects = sorted(set(filter(None, map(subject_named, paths))))
+        if subjects:
+            return paths, f"The change touches {listing(subjects, 6)}: check who may now do or read what"
+        return paths, f"Check {named(paths)} for exposed secrets, wider access and lost data"
+    branching = factors["change_complexity"].files
+    return branching, f"No path is sensitive; check how {named(branching) or 'the change'} treats untrusted input"
+
+
+def _test_quality(evidence: Evidence, factors: _Factors) -> _Focus:
+    if removed := evidence.points.signal("tests_removed"):
+        return removed.files, f"{removed.reason}: check that what they proved is still tested"
+    if uncovered := evidence.coverage.uncovered:
+        lines = sum(len(each.lines) for each in uncovered)
+        return [each.path for each in uncovered], f"No test ran {count(lines, 'added line')}"
+    if (gap := factors["test_coverage_gap"]).files:
+        return gap.files, gap.details
+    tests = paths_of([file for file in evidence.files if file.changes_tests])
+    return tests, f"Check that {named(tests) or 'some test'} would fail without this change"
+
+
+def _hallucination(evidence: Evidence, factors: _Factors) -> _Focus:
+    head, base = evidence.impact.head, evidence.impact.base
+    new = {path: names - base.unresolved.get(path, set()) for path, names in (head.unresolved if head else {}).items()}
+    if paths := sorted(filter(new.__getitem__, new)):
+        return paths, f"New imports resolve to nothing: {named(sorted(set().union(*new.values())))}"
+    most = sorted(filter(evidence.added.__getitem__, evidence.added), key=lambda path: -len(evidence.added[path]))
+    return most, f"Check that the functions, options and packages newly used in {named(most) or 'the change'} exist"
+
+
+def _cross_file_impact(evidence: Evidence, factors: _Factors) -> _Focus:
+    impact = evidence.impact
+    if broken := impact.broken_imports:
+        return [each.path for each in broken], f"Still imported, but gone: {named(sorted({b.name for b in broken}))}"
+    hint = factors["blast_radius"].details + f"; check {named(impact.dependents)}" * bool(impact.dependents)
+    return factors["blast_radius"].files[:3] + impact.dependents, hint
+
+
+def _historical_context(evidence: Evidence, factors: _Factors) -> _Focus:
+    old = [file for file in evidence.files if file.diff.removed and file.is_written_here]
+    paths = paths_of(sorted(old, key=lambda file: -file.diff.removed))
+    return paths, f"Read the log of {named(paths) or 'the neighbouring files'} for fixes that this change may undo"
+
+
+_FINDERS = (
+    *(_correctness, _consistency, _security, _test_quality),
+    *(_hallucination, _cross_file_impact, _historical_context),
+)

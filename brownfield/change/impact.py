@@ -1,0 +1,168 @@
+"""What only the graphs of the base and the head can tell."""
+
+from collections import defaultdict
+
+import msgspec
+
+from brownfield.answers.owners import partners_of
+from brownfield.answers.related_tests import is_test_support
+from brownfield.change.broken import BrokenImport, broken_imports
+from brownfield.change.files import ChangedFile, paths_of
+from brownfield.change.new_cycles import NewCycle, new_cycles
+from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
+from brownfield.change.two_maps import Sides
+from brownfield.languages.facts import Declaration
+from brownfield.mapping.linking import Linker
+from brownfield.mapping.session import Map
+from brownfield.mapping.sync import Synced
+from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.store.database import Database
+from brownfield.store.files import File
+from brownfield.store.history import history_state
+
+_USUALLY = 0.5
+
+
+class Companion(msgspec.Struct, frozen=True):
+    path: str
+    changes_with: str
+    together: int
+    out_of: int
+
+
+class ContractChange(msgspec.Struct, frozen=True):
+    path: str
+    lost: list[str]
+    altered: list[str]
+
+
+class Impact(msgspec.Struct, frozen=True):
+    """Empty where there is no graph at all. With a diff alone there is a base, but no head."""
+
+    base: Side = Side()
+    head: Side | None = None
+    dependents: list[str] = []  # outside the change, and not tests
+    tests_to_run: list[str] = []
+    usually_changed_too: list[Companion] = []
+    broken_imports: list[BrokenImport] = []
+    new_cycles: list[NewCycle] = []
+    contract_changes: list[ContractChange] = []
+    unparsed: dict[str, str] = {}  # changed files, each with the reason
+    history_caveat: str = ""
+
+    @property
+    def sides(self) -> list[Side]:
+        return [self.head, self.base] if self.head else [self.base]
+
+    def mapped(self, file: ChangedFile) -> list[File]:
+        """Its row at the head, and its row at the base where the head has nothing at that path."""
+        head = self.head.files if self.head else {}
+        rows = [head.get(path) or self.base.files.get(path) for path in file.paths]
+        return [row for row in rows if row]
+
+
+def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Synced, merge_base: str) -> Impact:
+    """Call with the map at the head. It is left at the merge base."""
+    database, paths = project.database, _all_paths(files)
+    after, looping = read_side(database, paths), imports_in_cycles(database)
+    reaching = tests_reaching(database, list(after.files.values()))
+    checked = with_syntax_checked(project.repository, list(after.files.values()))
+    unparsed = {
+        file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
+        for file in checked
+        if file.skipped or file.error_line > 0
+    }
+    base = sides.turn_to(merge_base)
+    before = read_side(database, paths)
+    gone = [file for path, file in before.files.items() if path not in after.files]
+    tests = _tests_to_run(files, [after, before], reaching + tests_reaching(database, gone))
+    old_paths = {file.path: file.diff.old_path for file in files if file.diff.status == "renamed"}
+    return Impact(
+        base=before,
+        head=after,
+        dependents=_dependents(paths, [after, before]),
+        tests_to_run=[test for test in tests if test in head.linker.snapshot.blobs],
+        usually_changed_too=_companions(database, files, before),
+        broken_imports=broken_imports(
+            files, base=base.linker, head=head.linker, disturbed=base.relinked, unreadable=set(unparsed)
+        ),
+        new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths),
+        contract_changes=_contract_changes(files, before, base.linker, head.linker),
+        unparsed=unparsed,
+        history_caveat=history_state(database).caveat,
+    )
+
+
+def impact_on_base(database: Database, files: list[ChangedFile]) -> Impact:
+    paths = _all_paths(files)
+    before = read_side(database, paths)
+    return Impact(
+        base=before,
+        dependents=_dependents(paths, [before]),
+        tests_to_run=_tests_to_run(files, [before], tests_reaching(database, list(before.files.values()))),
+        usually_changed_too=_companions(database, files, before),
+        history_caveat=history_state(database).caveat,
+    )
+
+
+def impact_without_graph(files: list[ChangedFile]) -> Impact:
+    return Impact(tests_to_run=_tests_to_run(files, [], []))
+
+
+def _all_paths(files: list[ChangedFile]) -> list[str]:
+    return [path for file in files for path in file.paths]
+
+
+def _dependents(paths: list[str], sides: list[Side]) -> list[str]:
+    return sorted({user for side in sides for users in side.users.values() for user in users}.difference(paths))
+
+
+def _tests_to_run(files: list[ChangedFile], sides: list[Side], reaching: list[str]) -> list[str]:
+    """The changed tests, then the changed files' own, then the rest by distance."""
+    changed = paths_of([file for file in files if file.changes_tests and file.language])
+    own = [test for side in sides for file in files for path in file.paths for test in side.tests.get(path, ())]
+    gone = {file.diff.old_path for file in files if file.diff.status in ("deleted", "renamed")}
+    return [test for test in dict.fromkeys(changed + own + reaching) if test not in gone and not is_test_support(test)]
+
+
+def _companions(database: Database, files: list[ChangedFile], before: Side) -> list[Companion]:
+    changed = set(_all_paths(files))
+    candidates = [
+        Companion(partner.path, file.path, partner.together, partner.out_of)
+        for file in files
+        if file.is_written_here and (row := before.files.get(file.diff.old_path)) and not file.has_role("docs")
+        for partner in partners_of(database, row.id, least_share=_USUALLY)
+        if partner.path not in changed
+    ]
+    strongest: dict[str, Companion] = {}
+    for each in sorted(candidates, key=lambda each: (-each.together / each.out_of, -each.together, each.path)):
+        strongest.setdefault(each.path, each)
+    return list(strongest.values())
+
+
+def _contract_changes(files: list[ChangedFile], before: Side, base: Linker, head: Linker) -> list[ContractChange]:
+    changes = []
+    for file in files:
+        row = before.files.get(file.diff.old_path)
+        if row and row.contract and file.diff.status != "copied":
+            old, new = _public_names(base, row.path), _public_names(head, file.path)
+            lost = sorted({name for scope, name in old.keys() - new.keys()})
+            altered = sorted({key[1] for key in old.keys() & new.keys() if _differs(old[key], new[key])})
+            if lost or altered:
+                changes.append(ContractChange(file.path, lost, altered))
+    return changes
+
+
+def _public_names(linker: Linker, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
+    names = defaultdict(list)
+    for declaration in linker.project.declarations(path):
+        if declaration.public:
+            names[declaration.scope, declaration.name].append(declaration)
+    return names
+
+
+def _differs(old: list[Declaration], new: list[Declaration]) -> bool:
+    """A new overload breaks nobody, and a re-export's signature is kept with the file that defines it."""
+    if any(declaration.origin for declaration in old + new):
+        return False
+    return not {declaration.signature for declaration in old} <= {declaration.signature for declaration in new}

@@ -1,0 +1,191 @@
+"""Reads a unified diff, whether git, `diff -u` or a mail program wrote it."""
+
+import codecs
+import re
+
+import msgspec
+
+from brownfield.change.diff import Excerpt, FileDiff, OwnCommit, Status
+from brownfield.change.patch_paths import git_header_path, plain_paths, unquoted
+from brownfield.errors import BrownfieldError
+from brownfield.text import decode
+
+MAX_DIFF_BYTES = 512 * 1024 * 1024
+
+_HUNK = re.compile(rb"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
+_EXTENDED_HEADER = re.compile(
+    rb"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.*)"
+)
+_COLOUR = re.compile(rb"\x1b\[[0-9;]{0,20}m")
+_COLOURED_HEADER = re.compile(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILINE)
+_MAIL_START = re.compile(rb"^From ([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n", re.MULTILINE)
+# A message may quote a diff, or hold a rule of three dashes, so its end is the rule that git's summary follows.
+_MESSAGE_END = re.compile(rb"^---\r?\n(?:(?!---|diff ).*\n)*? \d+ files? changed", re.MULTILINE)
+_HOW_TO_MAKE_ONE = "Give a whole unified diff, saved as UTF-8, such as `git diff BASE...HEAD` prints."
+
+
+def read_patch(data: bytes) -> tuple[list[FileDiff], list[OwnCommit]]:
+    """The files in path order, each once, and the commits where it is a series of mails."""
+    if len(data) > MAX_DIFF_BYTES:
+        raise BrownfieldError(f"The diff is over {MAX_DIFF_BYTES >> 20} MiB.", "Split the change.")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\x1b" in data and _COLOURED_HEADER.search(data):
+        data = _COLOUR.sub(b"", data)
+    opening, *mails = _MAIL_START.split(data)
+    files, commits = _Reader(opening).files(), []
+    for sha, mail in zip(mails[::2], mails[1::2], strict=True):
+        rule = _MESSAGE_END.search(mail)
+        end = rule.start() if rule else mail.find(b"\ndiff --git ") + 1 or len(mail)
+        commits.append(_mailed_commit(sha.decode(), mail[:end]))
+        files += _Reader(mail[end:]).files()
+    if data.strip() and not files:
+        raise BrownfieldError("The input is not a unified diff: it names no changed file.", _HOW_TO_MAKE_ONE)
+    return _one_for_each_path(files), commits
+
+
+class _Reader:
+    def __init__(self, data: bytes) -> None:
+        self._lines = data.removesuffix(b"\n").split(b"\n")
+        self._at = 0
+
+    def files(self) -> list[FileDiff]:
+        found = []
+        while self._at < len(self._lines):
+            line = self._peek()
+            if line.startswith(b"diff --git "):
+                found.append(self._git_file())
+            elif self._is_at_names():
+                found.append(self._with_hunks(FileDiff(*plain_paths(line[4:], self._peek(1)[4:]))))
+            elif line.startswith(b"Binary files ") and line.endswith(b" differ"):
+                old, _, new = line[len("Binary files ") : -len(" differ")].partition(b" and ")
+                found.append(FileDiff(*plain_paths(old, new), is_binary=True))
+                self._at += 1
+            else:
+                _refuse_if_it_holds_changes(line)
+                self._at += 1
+        return found
+
+    def _peek(self, ahead: int = 0) -> bytes:
+        at = self._at + ahead
+        return self._lines[at].removesuffix(b"\r") if at < len(self._lines) else b""
+
+    def _is_at_names(self) -> bool:
+        return self._peek().startswith(b"--- ") and self._peek(1).startswith(b"+++ ")
+
+    def _git_file(self) -> FileDiff:
+        names, headers = self._peek()[len("diff --git ") :], {}
+        self._at += 1
+        while header := _EXTENDED_HEADER.fullmatch(self._peek()):
+            headers[header[1].decode()] = header[2]
+            self._at += 1
+        status: Status = "modified"
+        if move := next((verb for verb in ("rename", "copy") if {f"{verb} from", f"{verb} to"} <= headers.keys()), ""):
+            path, old_path = unquoted(headers[f"{move} to"]), unquoted(headers[f"{move} from"])
+            status = "renamed" if move == "rename" else "copied"
+        else:
+            path = old_path = git_header_path(names)
+            status = "added" if "new file mode" in headers else "deleted" if "deleted file mode" in headers else status
+        is_binary = self._peek().startswith((b"Binary files ", b"GIT binary patch"))
+        self._at += is_binary
+        modes = [value.split()[-1:] for key, value in headers.items() if key.endswith(("mode", "index"))]
+        file = FileDiff(path, old_path, status, is_binary=is_binary, is_submodule=[b"160000"] in modes)
+        if not self._is_at_names():
+            if status == "modified" and not is_binary and "new mode" not in headers:
+                raise _damaged(path)
+            return file
+        if status == "modified":
+            file = msgspec.structs.replace(file, status=plain_paths(self._peek()[4:], self._peek(1)[4:])[2])
+        return self._with_hunks(file)
+
+    def _with_hunks(self, file: FileDiff) -> FileDiff:
+        self._at += 2
+        while header := _HUNK.match(self._peek()):
+            self._at += 1
+            self._read_hunk(header, file)
+        following = self._peek()
+        runs_over = following.startswith((b"+", b"-")) and following.rstrip() != b"--" and not self._is_at_names()
+        if runs_over or not file.after:
+            raise _damaged(file.path)
+        return file
+
+    def _read_hunk(self, header: re.Match[bytes], file: FileDiff) -> None:
+        """The counts decide where it ends, since a removed `-- comment` looks like a header."""
+        old_count, new_count = int(header[2] or 1), int(header[4] or 1)
+        old: list[bytes] = []
+        new: list[bytes] = []
+        removed, added = [], []
+        lines, at = self._lines, self._at
+        while at < len(lines) and (len(old) < old_count or len(new) < new_count):
+            mark, rest = lines[at][:1], lines[at][1:]
+            if mark in (b" ", b"", b"\r"):  # editors strip the space from an empty line of context
+                old.append(rest)
+                new.append(rest)
+            elif mark == b"+":
+                added.append(len(new))
+                new.append(rest)
+            elif mark == b"-":
+                removed.append(len(old))
+                old.append(rest)
+            elif mark != b"\\":
+                break
+            at += 1
+        if (len(old), len(new)) != (old_count, new_count):
+            raise _damaged(file.path)
+        self._at = at
+        self._at += self._peek().startswith(b"\\")
+        file.before.append(Excerpt(int(header[1]), _joined(old), removed, decode(header[5])))
+        file.after.append(Excerpt(int(header[3]), _joined(new), added, decode(header[5])))
+
+
+def _joined(lines: list[bytes]) -> str:
+    return decode(b"\n".join([*lines, b""])).replace("\r\n", "\n")
+
+
+def _damaged(path: str) -> BrownfieldError:
+    return BrownfieldError(f"The diff is cut short or damaged at {path}.", _HOW_TO_MAKE_ONE)
+
+
+def _refuse_if_it_holds_changes(line: bytes) -> None:
+    """Text between files is passed over, but not where that would leave part of the change unscored."""
+    if line.startswith((b"diff --cc ", b"diff --combined ")):
+        raise BrownfieldError("This is the combined diff of a merge.", "Diff the merge against its first parent.")
+    if line.startswith(b"Only in ") and b": " in line:
+        raise BrownfieldError("The diff leaves out added or deleted files.", "Make it with `diff -ruN`.")
+    if _HUNK.match(line):
+        raise BrownfieldError("The diff has a hunk that belongs to no file.", _HOW_TO_MAKE_ONE)
+
+
+def _mailed_commit(sha: str, mail: bytes) -> OwnCommit:
+    from email.header import decode_header, make_header
+    from email.utils import parseaddr
+
+    headers, _, body = decode(mail).replace("\r\n", "\n").partition("\n\n")
+    fields = dict(line.partition(": ")[::2] for line in headers.replace("\n ", " ").split("\n"))
+    name, address = parseaddr(fields.get("From", "")[:1000])
+    if name.lower().startswith("=?utf-8?q?"):
+        name = str(make_header(decode_header(name)))
+    return OwnCommit(sha, name, address, 0, f"{fields.get('Subject', '')}\n\n{body}")
+
+
+def _one_for_each_path(files: list[FileDiff]) -> list[FileDiff]:
+    """A series of patches names a file again and again, and git shows a file that becomes a link twice."""
+    by_path: dict[str, FileDiff] = {}
+    for file in files:
+        earlier = by_path.pop(file.path, None)
+        if earlier is None and file.status == "renamed" and file.old_path in by_path:
+            # Within one diff, a new file may also take the name that this one leaves.
+            earlier = by_path.pop(file.old_path) if by_path[file.old_path].status == "modified" else None
+        if earlier:
+            earlier.before.extend(file.before)
+            earlier.after.extend(file.after)
+            old_path = file.old_path if earlier.old_path == earlier.path else earlier.old_path
+            flags = (earlier.is_binary or file.is_binary, earlier.is_submodule or file.is_submodule)
+            file = FileDiff(file.path, old_path, _combined(earlier, file), earlier.before, earlier.after, *flags)
+        by_path[file.path] = file
+    return [by_path[path] for path in sorted(by_path)]
+
+
+def _combined(earlier: FileDiff, later: FileDiff) -> Status:
+    if earlier.status == "deleted":
+        return "modified"
+    return earlier.status if later.status == "modified" else later.status

@@ -1,0 +1,101 @@
+"""The rater of how surgical a change is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from brownfield.change.edits import changes_logic, changes_meaning
+from brownfield.change.evidence import Evidence
+from brownfield.change.files import ChangedFile, paths_of
+from brownfield.change.rating import Finding, Rating, found, rating_of
+from brownfield.change.request import Level
+from brownfield.repository.paths import parent
+from brownfield.text import count, quoted
+
+_SIZES: tuple[tuple[Level, int, int], ...] = (("high", 500, 25), ("medium", 200, 10))  # lines, files
+_SEVERAL_AREAS = 3
+_CREDENTIALS = re.compile(
+    r"(?i:passw(?:or)?d|passphrase|secret(?!ar)|credential|(?:api|private|access|signing)[-_]?key"
+    r"|(?:access|auth|api|bearer|refresh|session|github)[-_]?token)|PRIVATE KEY|\bBearer |[\"']Authorization[\"']"
+)
+_DESTRUCTION = re.compile(
+    r"\brm -[a-z]{0,4}[rf]|\b(?:rmtree|rm_rf?|RemoveAll|remove_dir_all|remove_file|rmSync|unlinkSync|rimraf)\b"
+    r"|\b(?:os\.[Rr]emove|fsp?\.rm|unlink|Files?\.[Dd]elete\w*|Directory\.Delete|deleteRecursively|removeItem)\("
+    r"|\b(?:delete_all|destroy_all|deleteAll|deleteMany|delete_many|drop_all|drop_table|dropTable|dropDatabase"
+    r"|drop_collection|flushall|flushdb|forceDelete|ExecuteDelete\w*)\b|\.delete\(\)"
+    r"|\b(?:DROP (?:TABLE|DATABASE|SCHEMA|COLUMN)|DELETE FROM|TRUNCATE |drop table|delete from|truncate table)"
+)
+
+
+def rate_precision(evidence: Evidence) -> Rating:
+    findings = [*_size(evidence), *_tests(evidence), *_shape(evidence), *_added_lines(evidence)]
+    return rating_of(findings, otherwise=f"It is small and focused: {_extent(evidence)}.")
+
+
+def _extent(evidence: Evidence) -> str:
+    return f"{count(evidence.points.lines_changed, 'line')} in {count(evidence.points.files_changed, 'file')}"
+
+
+def _size(evidence: Evidence) -> Iterator[Finding]:
+    for level, lines, files in _SIZES:
+        if evidence.points.lines_changed >= lines or evidence.points.files_changed >= files:
+            yield Finding("size", level, f"It changes {_extent(evidence)}; {lines} lines or {files} files is {level}.")
+            return
+
+
+def _tests(evidence: Evidence) -> Iterator[Finding]:
+    if evidence.points.signal("untested_code"):
+        untested = [file for file in evidence.files if file.is_source and changes_meaning(file)]
+        yield from found("no_tests", "medium", "Code changes with no tests", paths_of(untested))
+    if removed := evidence.points.signal("tests_removed"):
+        yield from found("tests_removed", "medium", f"Tests are removed ({removed.reason.lower()})", removed.files)
+    retired = [file for file in evidence.files if file.old_role == "test" and file.role != "test" and file.language]
+    yield from found("tests_moved_out", "medium", "Tests are moved out of the test suite", paths_of(retired))
+
+
+def _shape(evidence: Evidence) -> Iterator[Finding]:
+    sources = [file for file in evidence.files if file.is_source]
+    moved = [file for file in sources if file.diff.status == "renamed"]
+    if moved and any(map(changes_logic, sources)):
+        yield from found("moves_with_logic", "medium", "Moves are mixed with changes to logic", paths_of(moved))
+    if len(areas := _unrelated_areas(evidence, sources)) >= _SEVERAL_AREAS:
+        yield from found("unrelated_areas", "medium", f"It spans {len(areas)} areas that no import joins", areas)
+    deleted = [file for file in sources if file.diff.status == "deleted"]
+    yield from found("source_deleted", "medium", "Source is deleted", paths_of(deleted))
+
+
+def _added_lines(evidence: Evidence) -> Iterator[Finding]:
+    lines = [
+        (file.path, line)
+        for file in evidence.files
+        if not file.is_test and not file.has_role("migration")
+        for line in evidence.added.get(file.path, ())
+    ]
+    for rule, pattern, what in (
+        ("credentials", _CREDENTIALS, "Added lines handle credentials"),
+        ("destroys_data", _DESTRUCTION, "Added lines destroy data"),
+    ):
+        hits = [(path, line.number) for path, line in lines if pattern.search(line.uncommented)]
+        yield from found(rule, "medium", what, [path for path, _ in hits], [quoted(f"{p}:{n}") for p, n in hits])
+
+
+def _unrelated_areas(evidence: Evidence, sources: list[ChangedFile]) -> list[str]:
+    """One file from each group. Files are related by sharing a module's first-level folder, or by an edge."""
+    changed, neighbours = set(paths_of(sources)), defaultdict(set)
+    for file in sources:
+        rows = [row for row in evidence.impact.mapped(file) if row.score is not None]
+        area = (rows[0].area or rows[0].module) if rows else "/".join(parent(file.path).split("/")[:2])
+        users = {user for side in evidence.impact.sides for path in file.paths for user in side.users.get(path, ())}
+        for other in (users & changed) | {area + "/"}:
+            neighbours[file.path].add(other)
+            neighbours[other].add(file.path)
+    seen: set[str] = set()
+    groups = []
+    for path in paths_of(sources):
+        groups += [] if path in seen else [path]
+        pending = [path]
+        while pending:
+            fresh = neighbours[pending.pop()] - seen
+            seen |= fresh
+            pending += fresh
+    return groups

@@ -1,0 +1,33 @@
+"""A rater's findings, and the level that they add up to."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from brownfield.change.request import LEVELS, Level, highest
+from brownfield.text import listing, quoted
+
+
+class Finding(msgspec.Struct, frozen=True):
+    rule: str
+    level: Level
+    reason: str  # prose that cites paths, counts or lines
+    files: list[str] = []
+
+
+class Rating(msgspec.Struct, frozen=True):
+    level: Level
+    reasons: list[str]
+    findings: list[Finding]  # the same reasons, for programs
+
+
+def rating_of(findings: Iterable[Finding], *, otherwise: str) -> Rating:
+    ordered = sorted(findings, key=lambda finding: -LEVELS.index(finding.level))
+    reasons = [finding.reason for finding in ordered] or [otherwise]
+    return Rating(highest(finding.level for finding in ordered), reasons, ordered)
+
+
+def found(rule: str, level: Level, what: str, paths: list[str], shown: list[str] | None = None) -> list[Finding]:
+    """A finding that names `paths`, or nothing where there are none. `shown` is prose to stand for each."""
+    cited = listing(shown or [quoted(path) for path in paths])
+    return [Finding(rule, level, f"{what}: {cited}.", list(dict.fromkeys(paths)))] if paths else []

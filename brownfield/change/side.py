@@ -1,0 +1,54 @@
+"""What the map says of the changed files, on one side of the change."""
+
+from collections import defaultdict
+
+import msgspec
+
+from brownfield.answers.related_tests import is_test_support, named_tests
+from brownfield.graph.reach import rings
+from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.files import UNCOUNTED_ROLES, Edge, File, files_at, files_by_id
+
+
+class Side(msgspec.Struct, frozen=True):
+    files: dict[str, File] = {}
+    users: dict[str, list[str]] = {}  # the direct dependents that count towards fan-in
+    tests: dict[str, list[str]] = {}  # named for the file, or depending on it
+    loaded: dict[str, list[str]] = {}  # how a runtime or framework loads it
+    unresolved: dict[str, set[str]] = {}
+    groups: dict[str, int] = {}  # every file that is in a cycle, with its cycle's number
+
+
+def read_side(database: Database, paths: list[str]) -> Side:
+    files = files_at(database, paths)
+    names, ids = {file.id: file.path for file in files}, as_list(file.id for file in files)
+    users, loaded, unresolved = defaultdict(list), defaultdict(list), defaultdict(set)
+    tests = defaultdict(list, named_tests(database, files))
+    incoming = f"SELECT target, path, role FROM edges JOIN files ON id = source WHERE target IN {LIST} ORDER BY path"
+    for target, path, role in database.execute(incoming, ids):
+        if role == "test":
+            tests[names[target]].append(path)
+        elif role not in UNCOUNTED_ROLES:
+            users[names[target]].append(path)
+    marks = f"SELECT target, reason FROM marks WHERE kind = 'loaded' AND target IN {LIST} ORDER BY reason"
+    for target, reason in database.execute(marks, ids):
+        loaded[names[target]].append(reason)
+    for source, name in database.execute(f"SELECT source, name FROM gaps WHERE name != '' AND source IN {LIST}", ids):
+        unresolved[names[source]].add(name)
+    groups = dict(database.execute("SELECT path, cycle FROM files WHERE cycle IS NOT NULL"))
+    return Side({file.path: file for file in files}, dict(users), dict(tests), dict(loaded), dict(unresolved), groups)
+
+
+def imports_in_cycles(database: Database) -> list[Edge]:
+    rows = database.execute(
+        """SELECT one.path, other.path, kind, line FROM files AS one
+           CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
+           WHERE one.cycle IS NOT NULL AND other.cycle = one.cycle AND kind = 'import'"""
+    )
+    return [Edge(*row) for row in sorted(rows)]
+
+
+def tests_reaching(database: Database, files: list[File]) -> list[str]:
+    """The nearest first."""
+    reached = (files_by_id(database, ring).values() for ring in rings(database, (f.id for f in files), "dependents"))
+    return [file.path for ring in reached for file in ring if file.role == "test" and not is_test_support(file.path)]

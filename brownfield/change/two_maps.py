@@ -1,0 +1,57 @@
+"""Borrows the stored map to look at both sides of a change, and hands it back as it was."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from brownfield.change.selection import Base
+from brownfield.mapping.session import Map
+from brownfield.mapping.sync import Synced, sync
+from brownfield.repository.snapshot import commit_snapshot
+from brownfield.store.database import Database
+from brownfield.store.facts import CachedFacts, load_declarations, prune_facts, save_facts
+
+
+class Sides:
+    """Both sides are mapped under the base's rules, with the history that came before the change."""
+
+    def __init__(self, project: Map, base: Base, history: str) -> None:
+        self._project, self._base, self._history = project, base, history
+
+    def turn_to(self, commit: str) -> Synced:
+        base = self._base
+        return sync(
+            self._project.database,
+            base.snapshot if commit == base.sha else commit_snapshot(self._project.repository, commit),
+            self._history,
+            settings=base.settings,
+            classifier=base.classifier,
+            progress=self._project.progress,
+        )
+
+
+@contextmanager
+def borrowed(project: Map, sides: Sides, first: str) -> Iterator[Synced]:
+    """The map is at `first`, and the body may turn it elsewhere.
+
+    The head goes first because the user's map is usually there already. Where there is no map of a working tree to
+    hand back, as in CI, the head's is kept, so that the next run is warm.
+    """
+    database = project.database
+    with project.writing():
+        kept = None if database.recall("fingerprint", str) else sides.turn_to(first)
+        prune_facts(database)
+        with _undone_but_for_facts(database):
+            yield kept or sides.turn_to(first)
+
+
+@contextmanager
+def _undone_but_for_facts(database: Database) -> Iterator[None]:
+    last_known = database.value("SELECT coalesce(max(rowid), 0) FROM facts")
+    database.execute("SAVEPOINT borrowed")
+    yield  # on an error, the whole transaction is rolled back
+    parsed = []
+    for key, *row in database.execute("SELECT * FROM facts WHERE rowid > ?", last_known).fetchall():
+        scopes = sorted({each.scope for each in load_declarations(database, key) if each.scope is not None})
+        parsed.append(CachedFacts(key, *row, scopes=scopes))  # type: ignore[misc]
+    database.execute("ROLLBACK TO borrowed")
+    save_facts(database, parsed)

@@ -1,0 +1,127 @@
+"""A change's analysis for people: in the terminal, and as a pull request comment."""
+
+from itertools import groupby
+
+from brownfield.change.analysis import Analysis
+from brownfield.change.rating import Rating
+from brownfield.change.request import Level
+from brownfield.render.document import (
+    Bar,
+    Block,
+    Bullets,
+    Code,
+    Column,
+    Heading,
+    Paragraph,
+    Styled,
+    Table,
+    Text,
+    Title,
+    Tone,
+    warning_blocks,
+)
+from brownfield.text import count, listing
+
+_TONES: dict[Level, Tone] = {"low": "Safe", "medium": "Moderate", "high": "Critical"}
+_LONGEST_LIST = 10
+
+
+def change_view(analysis: Analysis) -> list[Block]:
+    blocks: list[Block] = [Title(("Merge risk: ", _level(analysis.verdict))), Paragraph(_conclusion(analysis))]
+    blocks += warning_blocks(analysis.warnings)
+    if not analysis.files and not analysis.needs_human:
+        return blocks
+    for name, rating in (("Architecture", analysis.raters.architecture), ("Precision", analysis.raters.precision)):
+        blocks += _rating(name, rating) if rating.findings or not analysis.docs_only else []
+    if analysis.docs_only:
+        return blocks
+    return blocks + _graph_findings(analysis) + _points(analysis) + _assessment(analysis)
+
+
+def marker(analysis: Analysis) -> str:
+    """The comment's last line, which merge gates read. A bare diff has no commit, and so none."""
+    return f"<!-- sous-gate: merge-risk-{analysis.verdict} sha={analysis.head_sha} -->" if analysis.head_sha else ""
+
+
+def change_comment(analysis: Analysis, blocks: list[Block]) -> str:
+    from brownfield.render.markdown import to_markdown
+
+    return to_markdown(blocks) + (f"\n{marker(analysis)}\n" if analysis.head_sha else "")
+
+
+def _level(level: Level) -> Styled:
+    return Styled(level, _TONES[level])
+
+
+def _conclusion(analysis: Analysis) -> str:
+    points, raters = analysis.points, analysis.raters
+    sentences = ["A human must merge this." if analysis.needs_human else "This may be merged without a human."]
+    extent = f"It changes {count(points.lines_changed, 'line')} in {count(points.files_changed, 'file')}"
+    commits = f" (`{analysis.merge_base_sha[:7]}...{analysis.head_sha[:7]}`)" if analysis.merge_base_sha and analysis.head_sha else ""
+    sentences.append(f"{extent if analysis.files else 'The diff is empty'}{commits}.")
+    if analysis.docs_only:
+        sentences.append("It is docs-only, so the raters were skipped.")
+    if analysis.raters_disagree:
+        levels = f"architecture says {raters.architecture.level} and precision {raters.precision.level}"
+        sentences.append(f"The raters disagree by two levels: {levels}. The higher one stands.")
+    return " ".join(sentences)
+
+
+def _rating(name: str, rating: Rating) -> list[Block]:
+    items: list[Text] = [(_level(finding.level), f": {finding.reason}") for finding in rating.findings]
+    return [Heading((f"{name}: ", _level(rating.level))), _short_list(items or list(rating.reasons))]
+
+
+def _graph_findings(analysis: Analysis) -> list[Block]:
+    sections: dict[str, list[Text]] = {
+        "Broken imports": [
+            (Code(f"{each.path}:{each.line}"), " needs ", Code(each.name), ", which was in ", Code(each.target))
+            for each in analysis.broken_imports
+        ],
+        "New cycles": [
+            Code(" → ".join([*(f"{edge.source}:{edge.line}" for edge in cycle.loop), cycle.loop[0].source]))
+            for cycle in analysis.new_cycles
+        ],
+        "Added lines that no test ran": [
+            (Code(each.path), f": {_ranges(each.lines)}") for each in analysis.uncovered_lines or []
+        ],
+        "Tests to run": [Code(path) for path in analysis.tests_to_run],
+        "Usually changed too": [
+            (Code(each.path), f", in {each.together} of {each.out_of} commits to ", Code(each.changes_with))
+            for each in analysis.usually_changed_too
+        ],
+    }
+    return [block for title, items in sections.items() if items for block in (Heading(title), _short_list(items))]
+
+
+def _points(analysis: Analysis) -> list[Block]:
+    points = analysis.points
+    items: list[Text] = [(f"+{each.points} ", Code(each.rule), f": {each.reason}.") for each in points.signals]
+    return [Heading((f"Points: {points.score}, ", _level(points.level))), Bullets(items or ["No rule applies."])]
+
+
+def _assessment(analysis: Analysis) -> list[Block]:
+    assessment = analysis.assessment
+    columns = [Column("Factor"), Column("Weight", "right"), Column("Score", "right"), Column("", optional=True)]
+    rows: list[list[Text]] = [
+        [each.name.replace("_", " "), f"{each.weight}%", str(each.score), Bar(each.score, 100, "accent")]
+        for each in assessment.factors
+    ]
+    return [
+        Heading(f"Review effort: {assessment.score} of 100, {assessment.level}"),
+        Table(columns, rows),
+        Bullets([f"{each.details}." for each in assessment.factors if each.score] or ["No factor stands out."]),
+        Paragraph(f"Review for {listing(assessment.recommended_agents, len(assessment.recommended_agents))}."),
+    ]
+
+
+def _short_list(items: list[Text]) -> Bullets:
+    if len(items) <= _LONGEST_LIST + 1:
+        return Bullets(items)
+    rest = Styled(f"and {len(items) - _LONGEST_LIST:,} more (`--format json` lists them)", "faint")
+    return Bullets([*items[:_LONGEST_LIST], rest])
+
+
+def _ranges(lines: list[int]) -> str:
+    runs = ([line for _, line in run] for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]))
+    return listing([f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs], _LONGEST_LIST)
