@@ -29,3 +29,8 @@ def listing(items: Sequence[str], limit: int = 3) -> str:
 def quoted(text: str) -> str:
     """Repository text inside a sentence. Renderers show what stands between backticks as code."""
     return "`" + text.replace("`", "'") + "`"
+
+
+def named(names: Sequence[str]) -> str:
+    """The first few paths or names from a repository, inside a sentence."""
+    return listing([quoted(name) for name in names])

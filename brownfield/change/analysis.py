@@ -6,7 +6,6 @@ from typing import TypeVar
 import msgspec
 
 from brownfield.change.architecture import rate_architecture
-from brownfield.change.assessment import named
 from brownfield.change.broken import BrokenImport
 from brownfield.change.diff import Status
 from brownfield.change.edits import added_code
@@ -22,12 +21,13 @@ from brownfield.change.rating import Finding, Rating, rating_of
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
 from brownfield.change.selection import Change, read_base, read_change
 from brownfield.change.two_maps import Sides, borrowed
-from brownfield.change.uncovered import ChangeCoverage, Uncovered
+from brownfield.change.uncovered import Uncovered, measure_change
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 from brownfield.repository.location import find_repository
 from brownfield.repository.roles import Role
 from brownfield.store.database import Database
+from brownfield.text import named
 
 _Result = TypeVar("_Result")
 _SKIPPED = "The raters were skipped, as only docs change."
@@ -102,7 +102,9 @@ def raised(analysis: Analysis, rater: RaterName, findings: Iterable[Finding]) ->
     """Adds findings to a rater. Its level and the verdict can only rise."""
     rating: Rating = getattr(analysis.raters, rater)
     rating = rating_of([*rating.findings, *findings], otherwise=rating.reasons[0])
-    return _concluded(msgspec.structs.replace(analysis, raters=msgspec.structs.replace(analysis.raters, **{rater: rating})))
+    return _concluded(
+        msgspec.structs.replace(analysis, raters=msgspec.structs.replace(analysis.raters, **{rater: rating}))
+    )
 
 
 def with_opinions(analysis: Analysis, opinions: Iterable[Opinion]) -> Analysis:
@@ -118,17 +120,15 @@ def _with_a_base(request: Request, change: Change) -> Change:
     """A bare diff is read against HEAD. Its files keep their default roles, as HEAD may be the change itself."""
     if change.base or change.pull_request:
         return change
-    try:
-        repository = find_repository(request.directory)
-    except OSError:
-        return change
+    repository = find_repository(request.directory)
     head = repository.head()
     return msgspec.structs.replace(change, base=read_base(repository, head)) if head else change
 
 
 def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
     files, docs_only = change.files, is_docs_only(change.files)
-    evidence = Evidence(change, score_points(files), impact, added_code(files), ChangeCoverage())
+    added = added_code(files)
+    evidence = Evidence(change, score_points(files), impact, added, measure_change(request, change, added))
     skipped = rating_of([], otherwise=_SKIPPED)
     analysis = Analysis(
         head_sha=change.head_sha,
@@ -145,7 +145,9 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         usually_changed_too=impact.usually_changed_too,
         uncovered_lines=evidence.coverage.uncovered,
         files=[
-            FileSummary(d.path, d.old_path if d.old_path != d.path else None, d.status, role, d.added, d.removed, d.is_binary)
+            FileSummary(
+                d.path, d.old_path if d.old_path != d.path else None, d.status, role, d.added, d.removed, d.is_binary
+            )
             for d, role in ((file.diff, file.role) for file in files)
         ],
         warnings=[] if docs_only else _warnings(evidence),

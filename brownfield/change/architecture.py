@@ -10,7 +10,7 @@ from brownfield.change.rating import Finding, Rating, found, rating_of
 from brownfield.change.sensitive import sensitive_code
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import words
-from brownfield.text import count, listing, quoted
+from brownfield.text import count, listing, named, quoted
 
 _MANY_DEPENDENTS = 10
 _ALWAYS_RUN = frozenset({"middleware", "middlewares", "initializers", "startup"})
@@ -26,7 +26,9 @@ def _places(evidence: Evidence) -> Iterator[Finding]:
     migrations = [file for file in files if file.has_role("migration")]
     lines = [(file.path, line) for file in migrations for line in destructive_lines(file.diff)]
     what = "A destructive migration drops, renames, alters or deletes"
-    yield from found("destructive_migration", "high", what, [p for p, _ in lines], [quoted(f"{p}:{n}") for p, n in lines])
+    yield from found(
+        "destructive_migration", "high", what, [p for p, _ in lines], [quoted(f"{p}:{n}") for p, n in lines]
+    )
     sensitive = paths_of(sensitive_code(files, evidence.change.settings))
     yield from found("sensitive_code", "high", "Sensitive code changes", sensitive)
     gate = paths_of(list(filter(is_gate, files)))
@@ -46,7 +48,7 @@ def _graph(evidence: Evidence) -> Iterator[Finding]:
     yield from found("broken_import", "high", what, [each.path for each in broken], shown)
     for each in impact.contract_changes:
         verbs = (("loses", each.lost), ("changes", each.altered))
-        how = ", and ".join(f"{verb} {listing([quoted(name) for name in names])}" for verb, names in verbs if names)
+        how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
         yield Finding("contract", "medium", f"The public contract {quoted(each.path)} {how}.", [each.path])
     if len(impact.dependents) >= _MANY_DEPENDENTS:
         yield from found("dependents", "medium", f"{len(impact.dependents):,} files depend on it", impact.dependents)
@@ -68,10 +70,13 @@ def _unknowns(evidence: Evidence) -> Iterator[Finding]:
     """What could not be seen is never calm."""
     impact, unmapped = evidence.impact, evidence.unmapped_code()
     foreign = [file for file in unmapped if not family_of(file.language)]
-    what = f"Code in {listing(sorted({file.language or '' for file in foreign}))} is not analysed, so its users are unknown"
+    languages = listing(sorted({file.language or "" for file in foreign}))
+    what = f"Code in {languages} is not analysed, so its users are unknown"
     yield from found("not_analysed", "medium", what, paths_of(foreign))
     if impact.head is None:
-        code = [file.path for file in evidence.files if file.has_role("source", "generated") and family_of(file.language)]
+        code = [
+            file.path for file in evidence.files if file.has_role("source", "generated") and family_of(file.language)
+        ]
         yield from found("no_graph", "medium", "Without both commits, broken imports could not be ruled out", code)
         return
     excluded = [file.path for file in unmapped if family_of(file.language)]

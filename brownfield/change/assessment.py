@@ -11,7 +11,7 @@ from brownfield.change.files import ChangedFile, paths_of
 from brownfield.change.sensitive import sensitive_paths
 from brownfield.repository.namesakes import subject_of
 from brownfield.risk.score import file_score
-from brownfield.text import count, listing, quoted
+from brownfield.text import count, named, quoted
 
 AssessedLevel = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
 
@@ -42,10 +42,6 @@ def weighted_factors(evidence: Evidence) -> list[WeightedFactor]:
 def total_of(factors: list[WeightedFactor]) -> tuple[int, AssessedLevel]:
     total = (sum(factor.weight * factor.score for factor in factors) + 50) // 100
     return total, next(level for most, level in _LEVELS if total <= most)
-
-
-def named(paths: list[str]) -> str:
-    return listing([quoted(path) for path in paths])
 
 
 _Scored = tuple[int, str, list[str]]

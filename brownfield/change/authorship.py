@@ -8,7 +8,7 @@ import msgspec
 
 from brownfield.change.diff import OwnCommit
 from brownfield.change.edits import Line
-from brownfield.text import count, listing, quoted
+from brownfield.text import count, listing, named
 
 _FOR_A_SIGNATURE, _FOR_A_UNIFORM_BLOCK, _FOR_REPETITION = 60, 20, 20
 _AGENTS = (
@@ -39,15 +39,11 @@ def agent_signs(commits: list[OwnCommit], added: dict[str, list[Line]]) -> Autho
     repeated = [path for path, lines in added.items() if _repeats_itself(lines)]
     found = [
         (_FOR_A_SIGNATURE, signed, f"an agent's signature in {count(len(signed), 'commit')} ({listing(signed)})"),
-        (_FOR_A_UNIFORM_BLOCK, uniform, f"a uniform new block of over 50 lines in {_named(uniform)}"),
-        (_FOR_REPETITION, repeated, f"repeated structure in {_named(repeated)}"),
+        (_FOR_A_UNIFORM_BLOCK, uniform, f"a uniform new block of over 50 lines in {named(uniform)}"),
+        (_FOR_REPETITION, repeated, f"repeated structure in {named(repeated)}"),
     ]
     score = sum(weight for weight, where, _ in found if where)
     return Authorship(score, [sign for _, where, sign in found if where], sorted({*uniform, *repeated}))
-
-
-def _named(paths: list[str]) -> str:
-    return listing([quoted(path) for path in paths])
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:

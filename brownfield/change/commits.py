@@ -15,7 +15,9 @@ from brownfield.repository.git import Git, GitError, finish
 from brownfield.repository.location import Repository
 from brownfield.text import decode
 
-FETCH_EVERYTHING = "Fetch the whole history (`fetch-depth: 0`, or `git fetch --unshallow`), or pass the pull request's number."
+FETCH_EVERYTHING = (
+    "Fetch the whole history (`fetch-depth: 0`, or `git fetch --unshallow`), or pass the pull request's number."
+)
 
 # With whole files as context, the diff alone tells what is in a comment, a string or a rollback.
 _DIFF_TREE = ("diff-tree", "-r", "-p", "-U100000000", "-M50%", "-l5000", "--diff-algorithm=myers", "--indent-heuristic")

@@ -31,8 +31,8 @@ _CALLS_AND_OPERATORS = r"\b[Ee]xit\b(?! *[=:.])|\.(?:then|catch|finally|forEach|
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|]+|\S")
 _INDENTED_LANGUAGES = ("python", "cython", "coffeescript", "nim", "haskell", "elm", "fsharp")
 _ONLY_LINKS = re.compile(
-    r"\s*(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b|#\s*include"
-    r"|.{0,200}\b(?:from|require)\b[\s(;)]*$|[\s(){},;]*$)"
+    r"\s*(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b"
+    r"|#\s*include|.{0,200}\b(?:from|require)\b[\s(;)]*$|[\s(){},;]*$)"
 )
 
 
@@ -77,7 +77,7 @@ def changes_logic(file: ChangedFile) -> bool:
 
 
 def _tokens(excerpt: Excerpt, language: str | None) -> list[str]:
-    tokens = []
+    tokens: list[str] = []
     for kind, piece in pieces(excerpt.text, language):
         tokens += _TOKEN.findall(piece) if kind == "code" else [piece] if kind == "string" else []
     return tokens + (_outline(masked(excerpt.text, language).code) if language in _INDENTED_LANGUAGES else [])

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from brownfield.change.assessment import AssessedLevel, WeightedFactor, named, total_of, weighted_factors
+from brownfield.change.assessment import AssessedLevel, WeightedFactor, total_of, weighted_factors
 from brownfield.change.evidence import Evidence
 from brownfield.change.files import paths_of
 from brownfield.change.sensitive import subject_named
-from brownfield.text import count, listing, quoted
+from brownfield.text import count, listing, named, quoted
 
 _AGENTS = (
     *("correctness", "consistency", "security", "test-quality"),

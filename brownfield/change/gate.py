@@ -17,7 +17,15 @@ _NAMES = frozenset(
 _FOLDERS = (
     *(".claude", ".cursor", ".codex", ".gemini", ".windsurf", ".clinerules", ".agents", STORE_FOLDER),
     *(".github/workflows", ".github/actions", ".github/instructions", ".github/prompts", ".github/agents"),
-    *(".github/skills", ".gitea/workflows", ".forgejo/workflows", ".circleci", ".buildkite", ".gitlab-ci", ".gitlab/ci"),
+    *(
+        ".github/skills",
+        ".gitea/workflows",
+        ".forgejo/workflows",
+        ".circleci",
+        ".buildkite",
+        ".gitlab-ci",
+        ".gitlab/ci",
+    ),
 )
 _WORKFLOW = re.compile(r"(?:.*\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines)\.ya?ml")
 

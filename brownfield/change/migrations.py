@@ -8,7 +8,8 @@ from brownfield.change.diff import Excerpt, FileDiff
 from brownfield.repository import conventions
 from brownfield.repository.file_types import extension_of, language_of
 
-# What marks a migration that lies outside its tool's usual folder. Patterns compile on first use, as few changes need them.
+# Patterns here compile on first use, as few changes need them.
+# These words are a quick first test for a migration that lies outside its tool's usual folder.
 _SIGNATURES = {
     "python": ("igration", "down_revision"),
     "ruby": ("::Migration",),
@@ -23,7 +24,8 @@ _SIGNATURES = {
     "json": ("databaseChangeLog",),
 }
 _DECLARATION = (
-    r"(?m)^(?:class Migration\(migrations\.Migration\)|down_revision\b[^\n]{0,80}=|class \w+ < ActiveRecord::Migration\b"
+    r"(?m)^(?:class Migration\(migrations\.Migration\)|down_revision\b[^\n]{0,80}="
+    r"|class \w+ < ActiveRecord::Migration\b"
     r"|(?:return new class|class \w+) extends Migration\b|  use Ecto\.Migration\b"
     r"|[ \t]{0,12}protected override void Up\(MigrationBuilder |public class \w+ extends BaseJavaMigration\b"
     r"|(?:exports\.up =|export (?:async )?function up|export const up =)[^\n]{0,30}\bknex\b"

@@ -9,7 +9,9 @@ Span = tuple[int, int]
 
 _ROLLBACK_FILE = re.compile(r"(?:^|/)U\d[\d._]*__[^/]*$|(?i:(?:^|[/.])(?:down|undo|rollback)\.sql$|/(?:down|revert)/)")
 # goose, sql-migrate, dbmate, Play and MyBatis keep both halves in one file of SQL.
-_SQL_HALF = r"(?im)^(?:--|#)[- \t]{0,9}+(?:\+goose |\+migrate |migrate:|!|//\s?@)?(?:(down|undo)|up)s?(?: migration)?[ \t]*+$"
+_SQL_HALF = (
+    r"(?im)^(?:--|#)[- \t]{0,9}+(?:\+goose |\+migrate |migrate:|!|//\s?@)?(?:(down|undo)|up)s?(?: migration)?[ \t]*+$"
+)
 _BLOCKS = {
     "ruby": r"\bdef (?:self\.)?down\b|\b\w++\.down(?= *+(?:do\b|\{))",
     "python": r"\bdef downgrade\w*+\(",

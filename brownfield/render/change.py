@@ -57,7 +57,11 @@ def _conclusion(analysis: Analysis) -> str:
     points, raters = analysis.points, analysis.raters
     sentences = ["A human must merge this." if analysis.needs_human else "This may be merged without a human."]
     extent = f"It changes {count(points.lines_changed, 'line')} in {count(points.files_changed, 'file')}"
-    commits = f" (`{analysis.merge_base_sha[:7]}...{analysis.head_sha[:7]}`)" if analysis.merge_base_sha and analysis.head_sha else ""
+    commits = (
+        f" (`{analysis.merge_base_sha[:7]}...{analysis.head_sha[:7]}`)"
+        if analysis.merge_base_sha and analysis.head_sha
+        else ""
+    )
     sentences.append(f"{extent if analysis.files else 'The diff is empty'}{commits}.")
     if analysis.docs_only:
         sentences.append("It is docs-only, so the raters were skipped.")
