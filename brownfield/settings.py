@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -10,10 +10,36 @@ from brownfield.errors import BrownfieldError
 from brownfield.text import decode
 
 SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
+# A user, a team or group, or one of GitLab's roles.
+HANDLE = re.compile(r"@{0,2}\w[\w./-]*")
+
+Dialect = Literal["github", "gitlab"]
+_Lines = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class Section(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     """A table of settings."""
+
+
+class ReviewSettings(Section, frozen=True):
+    high_risk_paths: tuple[str, ...] = ()
+    medium_risk_paths: tuple[str, ...] = ()
+    high_risk_file_lines: _Lines | None = None
+    medium_risk_file_lines: _Lines | None = None
+    high_risk_patterns: tuple[str, ...] = ()
+    medium_risk_patterns: tuple[str, ...] = ()
+    triage_lines: _Lines = 1000
+    required_reviewers: dict[str, Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]] = {}  # by path pattern
+    handles: dict[str, str] = {}  # by e-mail address
+    codeowners: Dialect | None = None
+
+    def __post_init__(self) -> None:
+        for level, patterns in (("high", self.high_risk_patterns), ("medium", self.medium_risk_patterns)):
+            for pattern in patterns:
+                require_regex(f"{level}-risk-patterns", pattern)
+        for address, handle in self.handles.items():
+            if "@" not in address[1:] or not HANDLE.fullmatch(handle):
+                raise ValueError(f'`handles` takes "address" = "@handle", not "{address}" = "{handle}"')
 
 
 class Settings(Section, frozen=True):
@@ -24,6 +50,7 @@ class Settings(Section, frozen=True):
     sensitive_paths: tuple[str, ...] = ()
     coverage: tuple[str, ...] = ()
     bug_fix_pattern: str | None = None
+    review: ReviewSettings = ReviewSettings()
 
     def __post_init__(self) -> None:
         require_regex("bug-fix-pattern", self.bug_fix_pattern or "")

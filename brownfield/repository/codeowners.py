@@ -1,0 +1,159 @@
+"""Who owns a path, by GitHub's or GitLab's rules for CODEOWNERS."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from brownfield.repository.pattern_tree import PatternTree
+from brownfield.repository.snapshot import Snapshot
+from brownfield.settings import Dialect
+from brownfield.text import decode
+
+_PLACES: dict[Dialect, tuple[str, ...]] = {
+    "github": (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
+    "gitlab": ("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"),
+}
+_MOST_BYTES = 3 * 1024 * 1024  # GitHub's own limit
+_LONGEST_PATTERN = 4096
+
+_EMAIL = r"[\w.+%'-]++@[\w-]++(?:\.[\w-]++)++"
+_GITHUB_OWNERS = re.compile(rf"(?:(?:@[\w-]++(?:/[\w.-]++)?|{_EMAIL})(?:\s++|$))*+")
+_GITLAB_OWNER = re.compile(rf"(?<![\w@.+%'-])(?:{_EMAIL}|@@?\w[\w./-]*(?<![./]))")
+_HEADING = re.compile(r"(\^?)\[([^\]]+)\]+(?:\[([^\]]*)\])?(?:\s(.*))?")
+_ESCAPED_PATTERN = re.compile(r"(?:\\.?|[^\s\\])++")
+_GITHUB_LITERAL = re.compile(r"\\(.)|(\[)")
+_GITLAB_LITERAL = re.compile(r"\\(.)|\[\^")
+
+
+class CodeownersFile(msgspec.Struct, frozen=True):
+    path: str | None = None  # None where the repository has none
+    dialect: Dialect = "github"
+    text: str | None = ""  # None where it is too large to count
+
+
+class Ownership(msgspec.Struct, frozen=True):
+    """The rule that decides a path in one section. GitHub's file is a single section."""
+
+    owners: tuple[str, ...]
+    line: int
+    section: str
+    approvals: int  # 0 in an optional section
+
+
+class _Rule(msgspec.Struct, frozen=True, gc=False):
+    line: int
+    owners: str
+    matches_file: bool
+    matches_folder: bool
+    section: str = ""
+    excludes: bool = False
+
+
+def find_codeowners(snapshot: Snapshot, dialect: Dialect | None) -> CodeownersFile:
+    places = _PLACES[dialect] if dialect else _PLACES["github"] + _PLACES["gitlab"]
+    for path in places:
+        if (data := snapshot.read(path)) is not None:
+            text = decode(data) if len(data) < _MOST_BYTES else None
+            return CodeownersFile(path, dialect or _dialect_of(path, text or "", snapshot), text)
+    return CodeownersFile()
+
+
+class Codeowners:
+    def __init__(self, file: CodeownersFile) -> None:
+        self.path = file.path
+        self.is_too_large = file.text is None
+        self.invalid_lines: list[int] = []
+        self._is_gitlab = file.dialect == "gitlab"
+        self._sections = {"": ("", 1)}  # by lower-case name: as first written, and its approvals
+        lines = _lines(file.text or "")
+        self._tree = PatternTree(list(self._gitlab_rules(lines) if self._is_gitlab else self._github_rules(lines)))
+
+    def ownership(self, path: str) -> list[Ownership]:
+        """Empty where nobody owns the path."""
+        *folders, own = self._tree.along(path)
+        rules = [rule for matched in folders for rule in matched if rule.matches_folder]
+        rules += [rule for rule in own if rule.matches_file]
+        last = {rule.section: rule for rule in sorted(rules, key=lambda rule: (rule.excludes, rule.line))}
+        return [
+            Ownership(owners, rule.line, *self._sections[section])
+            for section, rule in last.items()
+            if (owners := tuple(_GITLAB_OWNER.findall(rule.owners) if self._is_gitlab else rule.owners.split()))
+        ]
+
+    def owners(self, path: str) -> list[str]:
+        return list(dict.fromkeys(owner for rule in self.ownership(path) for owner in rule.owners))
+
+    def _github_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _Rule]]:
+        for number, pattern, rest in lines:
+            owners = rest.partition("#")[0]
+            if pattern.startswith(("!", "\\#")) or not _GITHUB_OWNERS.fullmatch(owners) or _is_too_long(pattern):
+                self.invalid_lines.append(number)
+                continue
+            is_folder = pattern.endswith("/")
+            glob = pattern.strip("/") if "/" in pattern[:-1] else f"**/{pattern.rstrip('/')}"
+            if "\\" in glob or "[" in glob:
+                glob = _GITHUB_LITERAL.sub(_literal, glob)
+            if glob.endswith("/**") or glob == "**":
+                glob += "/*"
+            if pattern != "/":
+                # Unlike in .gitignore, `docs/*` stops at the files directly inside.
+                yield glob, _Rule(number, owners, not is_folder, is_folder or not f"/{glob}".endswith("/*"))
+
+    def _gitlab_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _Rule]]:
+        section = default_owners = ""
+        for number, pattern, rest in lines:
+            if pattern.startswith(("[", "^[")) and (heading := _HEADING.fullmatch(f"{pattern} {rest}")):
+                section, default_owners = self._open_section(heading), heading[4]
+            elif pattern.startswith(("[", "^[")) or _is_too_long(pattern):
+                self.invalid_lines.append(number)
+            else:
+                excludes, glob = pattern.startswith("!"), _GITLAB_LITERAL.sub(_literal, pattern.removeprefix("!"))
+                glob = glob[1:] if glob.startswith("/") else f"**/{glob}"
+                if glob.endswith("/") or not glob:
+                    glob += "**/*"
+                elif glob.endswith("**"):
+                    glob = glob[:-1]  # to Ruby's fnmatch, only `**/` crosses folders
+                yield glob, _Rule(number, "" if excludes else rest or default_owners, True, False, section, excludes)
+
+    def _open_section(self, heading: re.Match[str]) -> str:
+        optional, name, number, _ = (part.strip() for part in heading.groups(""))
+        approvals = 0 if optional else max(1, int(number)) if number.isdecimal() and len(number) < 9 else 1
+        first_name, earlier = self._sections.get(name.lower(), (name, 0))
+        self._sections[name.lower()] = (first_name, max(earlier, approvals))
+        return name.lower()
+
+
+def _dialect_of(path: str, text: str, snapshot: Snapshot) -> Dialect:
+    """Both vendors read the root and `docs/`, so there the file and its repository have to tell."""
+    if path not in _PLACES["gitlab"]:
+        return "github"
+    if path not in _PLACES["github"]:
+        return "gitlab"
+    starts = (line.strip() for line in text.split("\n")) if "[" in text else ()
+    if headings := {line.split()[0] for line in starts if _HEADING.fullmatch(line)}:
+        # To GitHub, `[id] @owner` is a rule for a folder of that name.
+        headings -= {name for each in snapshot.blobs if "[" in each for name in each.split("/")}
+    only_gitlab = ".gitlab-ci.yml" in snapshot.blobs and not any(each.startswith(".github/") for each in snapshot.blobs)
+    return "gitlab" if headings or only_gitlab else "github"
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """The number, the pattern and the rest of each line that is not blank or a comment."""
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), start=1):
+        if (words := line.split(None, 1)) and words[0][0] != "#":
+            if "\\" in words[0] and (escaped := _ESCAPED_PATTERN.search(line)):
+                words = [escaped[0], line[escaped.end() :]]
+            yield number, words[0], words[1].strip() if len(words) > 1 else ""
+
+
+def _is_too_long(pattern: str) -> bool:
+    return len(pattern) > _LONGEST_PATTERN
+
+
+def _literal(match: re.Match[str]) -> str:
+    """An escaped character, as `fnmatch` spells it."""
+    if match[0] == "[^":
+        return "[!"
+    character = match[0][-1]
+    return f"[{character}]" if character in "*?[" else character
