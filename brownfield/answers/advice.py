@@ -41,7 +41,13 @@ _SMALLEST_SHARE_WORTH_ASKING = 0.05
 
 
 def recommend(risk: FileRisk, evidence: Evidence) -> list[str]:
-    steps = [_tests(risk, evidence), _coverage(risk), _whom_to_ask(evidence), _contract(risk, evidence)]
+    steps = [
+        _tests(risk, evidence),
+        _coverage(risk),
+        _owners(evidence),
+        _whom_to_ask(evidence),
+        _contract(risk, evidence),
+    ]
     return [step for step in steps if step]
 
 
@@ -69,6 +75,11 @@ def _coverage(risk: FileRisk) -> str:
     if risk.coverage is not None or not command or risk.role == "test":
         return ""
     return f"Measure its coverage with `{command}`{_COVERAGE_PROVISOS.get(risk.language or '', '')}."
+
+
+def _owners(evidence: Evidence) -> str:
+    owners = [quoted(owner) for owner in evidence.code_owners]
+    return f"CODEOWNERS gives it to {listing(owners, 5)}." if owners else ""
 
 
 def _whom_to_ask(evidence: Evidence) -> str:

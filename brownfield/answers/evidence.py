@@ -46,12 +46,15 @@ class Evidence(msgspec.Struct, frozen=True):
     cycle: list[str]  # a shortest loop, from the file back to itself
     cycle_size: int
     latest_fixes: list[Fix]
+    code_owners: list[str]
     authors: list[Author]
     dependents_authors: list[Author]  # only for a contract
     changes_with: list[Partner]  # although no edge joins them
 
 
-def gather_evidence(database: Database, file: File, named_tests: list[str], largest_cycle_searched: float) -> Evidence:
+def gather_evidence(
+    database: Database, file: File, named_tests: list[str], code_owners: list[str], largest_cycle_searched: float
+) -> Evidence:
     users, used = dependents(database, file.id), dependencies(database, file.id)
     counted = [user for user in users if user.role not in UNCOUNTED_ROLES]
     marks, tests = marks_of(database, file.id), direct_tests(database, file, named_tests)
@@ -75,6 +78,7 @@ def gather_evidence(database: Database, file: File, named_tests: list[str], larg
             Fix(fix.sha, date_of(fix.authored), fix.author, fix.subject)
             for fix in latest_fixes(database, file.id, _FIXES)
         ],
+        code_owners=code_owners,
         authors=authors_of(database, [file.id], limit=_AUTHORS),
         dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),
         # A changelog changes with everything.

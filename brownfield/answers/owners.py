@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from brownfield.history.periods import YEAR, date_of, recency
+from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
 from brownfield.store.history import credited_work, history_state, last_active, shared_commits
 
@@ -26,6 +27,10 @@ class Partner(msgspec.Struct, frozen=True):
     path: str
     together: int
     out_of: int
+
+
+def codeowners_of(database: Database) -> Codeowners:
+    return Codeowners(database.recall("codeowners", CodeownersFile) or CodeownersFile())
 
 
 def authors_of(database: Database, files: Iterable[int], *, limit: int) -> list[Author]:

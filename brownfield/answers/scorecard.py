@@ -13,6 +13,7 @@ from brownfield.answers.explanation import explain
 from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import find_path
+from brownfield.answers.owners import codeowners_of
 from brownfield.answers.related_tests import named_tests
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
@@ -40,8 +41,10 @@ def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
 def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float = math.inf) -> Iterator[Scorecard]:
     database = project.database
     named, score_counts = named_tests(database, files), score_distribution(database).counts
+    codeowners = codeowners_of(database)
     for file, risk in zip(files, file_risks(project, files), strict=True):
-        evidence = gather_evidence(database, file, named.get(file.path, []), largest_cycle_searched)
+        tests, owners = named.get(file.path, []), codeowners.owners(file.path)
+        evidence = gather_evidence(database, file, tests, owners, largest_cycle_searched)
         risk = msgspec.structs.replace(risk, warnings=unseen_edges(database, file) + risk.warnings)
         yield Scorecard(
             **msgspec.structs.asdict(risk),

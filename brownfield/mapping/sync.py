@@ -8,6 +8,7 @@ from brownfield.mapping.history_update import updating_history
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.scoring import rescore
+from brownfield.repository.codeowners import find_codeowners
 from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot
 from brownfield.settings import Settings
@@ -41,5 +42,6 @@ def sync(
         update_cycles(database, graph.written)
         rescore(database, graph.written.to_rescore, settings)
     database.remember("settings", settings)
+    database.remember("codeowners", find_codeowners(snapshot, settings.review.codeowners))
     database.remember("fingerprint", "")  # only a refresh can say that the map matches the working tree
     return Synced(graph.linker, graph.parsed, graph.relinked)
