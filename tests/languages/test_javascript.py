@@ -78,7 +78,7 @@ def test_a_declaration_file_imports_only_types():
     }
 
 
-def test_build_products_and_fixture_packages_are_reached_indirectly(repo):
+def test_a_build_product_is_reached_indirectly_and_a_linked_package_directly(repo):
     files = {
         "package.json": package(dependencies={"fake": "file:./test/fake"}),
         "cli.js": 'import "./dist/main.js"\nimport "fake"',
@@ -86,7 +86,7 @@ def test_build_products_and_fixture_packages_are_reached_indirectly(repo):
         "test/fake/package.json": "{}",
         "test/fake/index.js": "",
     }
-    assert repo.write(files).edges() == {("cli.js", "src/main.ts"): "via", ("cli.js", "test/fake/index.js"): "via"}
+    assert repo.write(files).edges() == {("cli.js", "src/main.ts"): "via", ("cli.js", "test/fake/index.js"): "import"}
 
 
 def test_a_glob_import_names_files_by_convention():

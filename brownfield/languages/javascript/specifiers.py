@@ -150,7 +150,7 @@ class Specifiers:
 
     def _in_package(self, setting: Setting, specifier: str, conditions: frozenset[str]) -> Found | Missing:
         name, subpath = split_specifier(specifier)
-        package = itself = self._itself(setting, name)
+        package = self._itself(setting, name)
         if package is None and name:
             package = self.packages.find(setting.packages, name)
         if package is None:
@@ -159,9 +159,6 @@ class Specifiers:
                 return Missing(f"no workspace member is named {name}", certain=True)
             return Missing(certain=wanted is None)
         found = self.entries.exported(package, subpath, conditions)
-        if found and itself is None and self.project.is_test(found.target):
-            # A fixture is installed in order to be treated as a stranger's library.
-            return found._replace(is_indirect=True)
         return found or Missing(f"the package {name} has no source for it", certain=True)
 
     def _itself(self, setting: Setting, name: str) -> str | None:
