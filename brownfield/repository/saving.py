@@ -1,0 +1,19 @@
+"""Writes a file whole or not at all."""
+
+import contextlib
+import os
+import shutil
+
+
+def save(location: str, data: bytes) -> None:
+    draft = f"{location}.{os.getpid()}.tmp"
+    with open(draft, "xb") as file:
+        try:
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copymode(location, draft)
+            file.write(data)
+            file.close()
+            os.replace(draft, location)
+        except BaseException:
+            os.remove(draft)
+            raise
