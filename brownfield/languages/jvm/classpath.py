@@ -1,5 +1,7 @@
 """What the repository declares, as one source set sees it."""
 
+from itertools import accumulate
+
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.jvm.builds import UNDECLARED, Builds, rank_of_set
 from brownfield.languages.jvm.syntax import JAVA, SUPERTYPE, TYPES
@@ -32,16 +34,15 @@ class Classpath:
 
     @tracked
     def qualified(self, module: str, name: str, kinds: Kinds) -> Found | None:
-        """The top-level declaration with which a full name starts. A type comes before a function or property."""
+        """The top-level declaration with which a full name starts. With no `kinds`, only its end may be a non-type."""
         parts = name.split(".", _MOST_PARTS)
-        for wanted in dict.fromkeys((TYPES, kinds)):
-            scope = parts[0]
-            for taken, part in enumerate(parts[1:], 2):
-                if found := self.member(module, scope, part, wanted):
-                    if taken == len(parts) and wanted != kinds:
-                        found = self.member(module, scope, part, kinds) or found
-                    return Found(found.use, found.declarations, tuple(parts[taken:]))
-                scope = f"{scope}.{part}"
+        packages = list(accumulate(parts, "{}.{}".format))
+        # A package may share its name with a property of its parent, so those are tried from the end.
+        attempts = [(at, kinds if at == len(parts) - 1 else TYPES) for at in range(1, len(parts))]
+        attempts += [(at, kinds) for at in range(len(parts) - 2, 0, -1) if kinds not in (None, TYPES)]
+        for at, wanted in attempts:
+            if found := self.member(module, packages[at - 1], parts[at], wanted):
+                return Found(found.use, found.declarations, tuple(parts[at + 1 :]))
         return None
 
     def is_declared_dependency(self, module: str, found: Found) -> bool:

@@ -18,6 +18,8 @@ _PROSE = rf"//.*+|/\*(?:[^*]|\*(?!/))*+|{_STRING}|`[^`\n]*+`"
 _NAME = re.compile(rf"{_STRING}|(@)?(?:\w++:(?=\w))?([A-Za-z_][\w.]*+)(?! *+(?:=|:(?!:)))|\w++".encode())
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _TOP_LEVEL = ("declaration", "comment", "import_list", "package_header", "type_alias", "file_annotation", "etter")
+_BRACE = re.compile(rb"\$?\{|\}")
+_DEEPEST_TEMPLATE = 400
 _MODIFIERS = "open|annotation|data|value|inner|sealed|operator|external|final|expect|actual|inline|infix"
 
 
@@ -96,6 +98,7 @@ def parse_java(source: bytes) -> tuple[Node, list[Reference]]:
 
 
 def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Reference]]:
+    _refuse_deep_templates(source)
     source += b"\n"  # the grammar wants a line end after the last statement
     root = parse("kotlin", source)
     is_plausible = is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)
@@ -115,6 +118,21 @@ def error_line(root: Node) -> int:
             return first_error_line(node) or line_of(node)
         pending += reversed([child for child in node.children if child.has_error])
     return 0
+
+
+def _refuse_deep_templates(source: bytes) -> None:
+    """The grammar's scanner aborts the process when 512 strings are open at once."""
+    if source.count(b"${") <= _DEEPEST_TEMPLATE:
+        return
+    braces, templates = [], 0
+    for brace in _BRACE.findall(source):
+        if brace != b"}":
+            braces.append(brace)
+            templates += brace == b"${"
+        elif braces:
+            templates -= braces.pop() == b"${"
+        if templates > _DEEPEST_TEMPLATE:
+            raise RecursionError
 
 
 def _respell(source: bytes, gaps: Gaps) -> tuple[bytes, list[Reference]]:

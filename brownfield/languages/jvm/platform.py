@@ -29,3 +29,6 @@ _EVERYDAY = """add addAll all also any append apply asSequence assert body build
 JAVA_TYPES = frozenset(_JAVA.split())
 KOTLIN_TYPES = JAVA_TYPES | frozenset(_KOTLIN.split())
 EVERYDAY_MEMBERS = frozenset(_EVERYDAY.split())
+NUMBER_MEMBERS = frozenset({"and", "or", "xor", "shl", "shr", "ushr"})
+# Supertypes of so much that a file can use their extensions without ever naming them.
+WIDE_RECEIVERS = frozenset({"Any", "AutoCloseable", "CharSequence", "Closeable", "Collection", "Iterable", "T"})

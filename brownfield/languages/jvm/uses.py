@@ -5,7 +5,7 @@ from functools import cached_property
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
-from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, JAVA_TYPES, KOTLIN_TYPES
+from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, JAVA_TYPES, KOTLIN_TYPES, NUMBER_MEMBERS, WIDE_RECEIVERS
 from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA, KINDS, TYPES
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import Found, enclosing
@@ -24,7 +24,8 @@ class FileUses:
         self._module = builds.module_of(links.path)
         self._is_java = extension_of(links.path) == "java"
         self._platform = JAVA_TYPES if self._is_java else KOTLIN_TYPES
-        self._imported: set[str] = set()
+        # The kinds of declaration that each imported name stands for; None where they are unknown.
+        self._imported: dict[str, set[str] | None] = {}
         self._wildcards: list[Import] = []
         self._has_foreign_wildcard = False
         self._types: dict[str, None] = {}
@@ -39,8 +40,9 @@ class FileUses:
             self._link_reference(reference)
 
     def _link_import(self, entry: Import) -> None:
-        name = entry.module.rpartition(".")[2]
-        self._imported.add(entry.alias or name)
+        name = entry.alias or entry.module.rpartition(".")[2]
+        known_kinds = self._imported.get(name, set())
+        self._imported[name] = None
         kinds = TYPES if self._is_java else None
         found = self._classpath.qualified(self._module, entry.module, kinds)
         if found is None and not self._is_java:
@@ -55,6 +57,8 @@ class FileUses:
         *_, innermost = self._classpath.lookup.descend(self._module, _without_companion(found))
         if not innermost.rest:
             self._links.found.setdefault(entry.module, innermost.declarations[0][0])
+            if known_kinds is not None:
+                self._imported[name] = known_kinds | {declaration.kind for _, declaration in innermost.declarations}
         elif not self._classpath.inherits(innermost.use):
             self._absent(entry.module, entry.line)
 
@@ -82,7 +86,7 @@ class FileUses:
 
     def _link_reference(self, reference: Reference) -> None:
         head, dot, _ = reference.name.partition(".")
-        if head in self._imported:
+        if head in self._imported and _can_mean(reference.form, self._imported[head]):
             return
         hit = self._simple_name(head, reference.form)
         if hit and not self._is_inherited(head, reference):
@@ -123,7 +127,7 @@ class FileUses:
 
     def _is_inherited(self, name: str, reference: Reference) -> bool:
         """A member that an enclosing type inherits hides whatever a package declares."""
-        kinds = KINDS["value" if reference.form == "qualifier" else reference.form]
+        kinds = _meanings(reference.form)
         for scope in enclosing(reference.scope):
             if len(scope) <= len(self._facts.scope):
                 break
@@ -137,6 +141,8 @@ class FileUses:
         if all(declaration.kind not in EXTENSIONS for _, declaration in declarations):
             return declarations
         name = declarations[0][1].name
+        if name in NUMBER_MEMBERS:
+            declarations = tuple(one for one in declarations if one[1].original not in ("Int", "Long", "Boolean"))
         owners = {owner.rpartition(".")[2] for owner in self._named_types if self._has_member(owner, name)}
         likely = tuple(
             (path, declaration)
@@ -152,7 +158,9 @@ class FileUses:
         if len(declarations) == 1:
             return declarations
         likely = [one for one in declarations if one[1].kind not in EXTENSIONS or one[1].original in self._mentioned]
-        return tuple(likely) if any(one[1].kind in EXTENSIONS for one in likely) else declarations
+        if all(declaration.kind not in EXTENSIONS for _, declaration in likely):
+            return declarations
+        return (*likely, *(one for one in declarations if one[1].original in WIDE_RECEIVERS))
 
     def _has_member(self, owner: str, name: str) -> bool:
         scopes = (owner, *self._classpath.ancestors(self._module, owner))
@@ -166,7 +174,7 @@ class FileUses:
     @cached_property
     def _mentioned(self) -> set[str]:
         names = {part for reference in self._facts.references for part in reference.name.split(".")}
-        return names | self._imported | {declaration.name for declaration in self._facts.declarations}
+        return names | self._imported.keys() | {declaration.name for declaration in self._facts.declarations}
 
     def _top_level(self, reference: Reference) -> frozenset[str]:
         return KINDS["call"] if reference.form == "value" else TYPES
@@ -199,6 +207,15 @@ class FileUses:
     def _absent(self, use: str, line: int) -> None:
         if not self._facts.error_line and self._classpath.is_fully_read(use):
             self._links.absent(use, line)
+
+
+def _meanings(form: str) -> frozenset[str]:
+    """Java's qualifier is linked only to types, but a field of that name hides them."""
+    return KINDS["value" if form == "qualifier" else form]
+
+
+def _can_mean(form: str, kinds: set[str] | None) -> bool:
+    return kinds is None or not kinds.isdisjoint(_meanings(form))
 
 
 def _without_companion(found: Found) -> Found:

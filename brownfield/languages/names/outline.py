@@ -13,7 +13,7 @@ from brownfield.languages.names.syntax import BLOCK, NAMESPACE, Extent, Syntax
 from brownfield.languages.parsing import captures, first_error_line, parse
 
 # A qualified name grows with its depth, so what is nested deeper than any real program goes is taken as local.
-_LONGEST_SCOPE = 2000
+_LONGEST_SCOPE = 600
 # Of extents with the same range, the earlier one here is the outer. Marks follow, so they fall inside all of them.
 _ROLES = ("namespace", "binding", "declaration", "block", "name", "modifier", "signature", "local", "member", "later")
 _NAMESPACE, _BINDING, _DECLARATION, _BLOCK, _NAME, _MODIFIER, _SIGNATURE, _LOCAL, _MEMBER, _LATER = range(len(_ROLES))
