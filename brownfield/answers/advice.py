@@ -2,7 +2,7 @@
 
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
-from brownfield.answers.owners import Author
+from brownfield.answers.owners import who_knows
 from brownfield.risk.score import Band
 from brownfield.text import listing, quoted
 
@@ -37,13 +37,14 @@ _COVERAGE_PROVISOS = {
     "cpp": ", after testing a build made with `--coverage`",
     "swift": ", then `llvm-cov export -format=lcov` into `lcov.info`",
 }
-_SMALLEST_SHARE_WORTH_ASKING = 0.05
+_PEOPLE_NAMED = 3
+_RANGES_NAMED = 12
 
 
 def recommend(risk: FileRisk, evidence: Evidence) -> list[str]:
     steps = [
         _tests(risk, evidence),
-        _coverage(risk),
+        _coverage(risk, evidence),
         _owners(evidence),
         _whom_to_ask(evidence),
         _contract(risk, evidence),
@@ -70,7 +71,14 @@ def _tests(risk: FileRisk, evidence: Evidence) -> str:
     return "" if risk.score is None else "Add a test that pins its present behaviour: no test is known to reach it."
 
 
-def _coverage(risk: FileRisk) -> str:
+def _coverage(risk: FileRisk, evidence: Evidence) -> str:
+    if evidence.covered_lines and evidence.covered_lines.missed and risk.role != "test":
+        ranges = [f"{first}" if first == last else f"{first}-{last}" for first, last in evidence.covered_lines.missed]
+        lines = "line" if len(ranges) == 1 and ranges[0].isdigit() else "lines"
+        text = f"Add tests before you change {lines} {listing(ranges, _RANGES_NAMED)}, which no test runs."
+        if evidence.project_coverage is None:
+            return text
+        return f"{text} Its coverage is {risk.coverage:g}%, against the project's {evidence.project_coverage:g}%."
     command = _COVERAGE_COMMANDS.get(risk.language or "")
     if risk.coverage is not None or not command or risk.role == "test":
         return ""
@@ -83,7 +91,7 @@ def _owners(evidence: Evidence) -> str:
 
 
 def _whom_to_ask(evidence: Evidence) -> str:
-    if active := _worth_asking(evidence.authors):
+    if active := who_knows(evidence.authors)[:_PEOPLE_NAMED]:
         people = [f"{quoted(author.name)} ({author.share:.0%} of the recent work on it)" for author in active[:1]]
         people += [f"{quoted(author.name)} ({author.share:.0%})" for author in active[1:]]
         return f"Ask {' or '.join(people)}."
@@ -95,13 +103,9 @@ def _whom_to_ask(evidence: Evidence) -> str:
 def _contract(risk: FileRisk, evidence: Evidence) -> str:
     if not risk.public_contract:
         return ""
-    owners = listing([quoted(author.name) for author in _worth_asking(evidence.dependents_authors)])
+    owners = listing([quoted(author.name) for author in who_knows(evidence.dependents_authors)[:_PEOPLE_NAMED]])
     text = "Keep its names and signatures working. To change one, deprecate the old form first"
     if evidence.dependents:
         text += ", update the dependents in the same pull request"
         text += f", and tell those who work on them: {owners}" if owners else ""
     return text + "."
-
-
-def _worth_asking(authors: list[Author]) -> list[Author]:
-    return [author for author in authors if author.active and author.share >= _SMALLEST_SHARE_WORTH_ASKING][:3]

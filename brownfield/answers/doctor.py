@@ -2,10 +2,14 @@
 
 import msgspec
 
+from brownfield.answers.coverage_caveats import stale_files
 from brownfield.answers.summary import MapSummary, summarise
+from brownfield.coverage.lines import StrayPath
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.store.coverage import stray_paths
 from brownfield.store.files import Gap, manifest_problems, select_files, unresolved_imports
+from brownfield.text import quoted
 
 
 class Finding(msgspec.Struct, frozen=True):
@@ -22,6 +26,8 @@ class Diagnosis(msgspec.Struct, frozen=True):
     parse_errors: list[Finding]
     not_analysed: dict[str, int]  # source files in each language that is not analysed
     unmeasured_files: int  # source files that no coverage report mentions
+    stray_coverage: list[StrayPath]
+    stale_coverage: list[Finding]
 
 
 def diagnose(project: Map) -> Diagnosis:
@@ -32,6 +38,7 @@ def diagnose(project: Map) -> Diagnosis:
         "SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"
     )
     unmeasured = "SELECT count(*) FROM files WHERE role = 'source' AND score IS NOT NULL AND coverage IS NULL"
+    stale = stale_files(project, database.column("SELECT path FROM coverage"))
     return Diagnosis(
         map=summarise(project),
         unresolved=unresolved_imports(database),
@@ -40,4 +47,8 @@ def diagnose(project: Map) -> Diagnosis:
         parse_errors=[Finding(file.path, file.error_line, "syntax error") for file in files if file.error_line > 0],
         not_analysed=dict(database.execute(unscored)),
         unmeasured_files=database.value(unmeasured),
+        stray_coverage=stray_paths(database),
+        stale_coverage=[
+            Finding(path, None, f"changed after {quoted(report)} was made") for path, report in stale.items()
+        ],
     )

@@ -6,6 +6,9 @@ from brownfield.answers.owners import Author, Partner, authors_of, partners_of
 from brownfield.answers.related_tests import direct_tests, nearest_indirect_tests
 from brownfield.graph.loops import loop_through
 from brownfield.history.periods import date_of
+from brownfield.mapping.forecasting import calibration_of, signs_of
+from brownfield.risk.forecast import Term, terms_of
+from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
 from brownfield.store.database import Database
 from brownfield.store.files import (
     UNCOUNTED_ROLES,
@@ -50,6 +53,10 @@ class Evidence(msgspec.Struct, frozen=True):
     authors: list[Author]
     dependents_authors: list[Author]  # only for a contract
     changes_with: list[Partner]  # although no edge joins them
+    covered_lines: FileCoverage | None
+    project_coverage: float | None
+    forecast_terms: list[Term]  # only for a source file
+    forecast_caveat: str  # why the forecast gives no probability
 
 
 def gather_evidence(
@@ -63,6 +70,7 @@ def gather_evidence(
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     partners = [each for each in partners_of(database, file.id, least_share=_PARTNER_SHARE) if each.path not in joined]
     is_docs = {other.path: other.role == "docs" for other in files_at(database, (each.path for each in partners))}
+    signs = signs_of(database, "id = ?", file.id).get(file.id)
     return Evidence(
         dependents=counted,
         dependencies=used,
@@ -83,4 +91,8 @@ def gather_evidence(
         dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),
         # A changelog changes with everything.
         changes_with=[partner for partner in partners if not is_docs[partner.path]],
+        covered_lines=file_coverage(database, file.path),
+        project_coverage=coverage_state(database).percent,
+        forecast_terms=terms_of(signs) if signs else [],
+        forecast_caveat=calibration_of(database).caveat if signs else "",
     )

@@ -7,6 +7,7 @@ from brownfield.text import count, listing, quoted
 
 YOUNG_DAYS = 30
 _LONGEST_LOOP_SHOWN = 6
+_TERM_UNITS = {"lines": "lines", "commits": "recent commits", "bug_fixes": "recent bug fixes"}
 
 
 def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
@@ -17,6 +18,7 @@ def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
         _coverage(risk, evidence),
         _cycle(evidence),
         _history(risk, evidence),
+        _forecast(risk, evidence),
         _hidden_coupling(evidence),
     ]
     return [paragraph for paragraph in paragraphs if paragraph]
@@ -51,8 +53,10 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
         return ""
     if risk.coverage is None:
         text = "Coverage is unmeasured, which costs the full 15 points."
+    elif (lines := evidence.covered_lines) and lines.measurable:
+        text = f"Tests run {lines.covered:,} of its {count(lines.measurable, 'measurable line')} ({risk.coverage:g}%)."
     else:
-        text = f"Tests run {risk.coverage:g}% of its lines."
+        text = "The coverage report finds no line in it to run, so it misses none."
     if evidence.tests:
         return (
             f"{text} {count(len(evidence.tests), 'test file uses it or is', 'test files use it or are')} named for it."
@@ -87,6 +91,24 @@ def _history(risk: FileRisk, evidence: Evidence) -> str:
         text += f"It has had {count(risk.bug_fixes, 'bug fix', 'bug fixes')} in {count(risk.commits, 'commit')}, "
         text += f"{recent}. Latest: {fixes}."
     return text.strip()
+
+
+def _forecast(risk: FileRisk, evidence: Evidence) -> str:
+    if risk.forecast.probability is None:
+        return f"There is no bug forecast, because {evidence.forecast_caveat}." if evidence.forecast_caveat else ""
+    terms = [
+        f"{f'{term.value:,.1f}'.removesuffix('.0')} {_TERM_UNITS[term.name]} (×{term.odds_ratio:,.1f})"
+        for term in evidence.forecast_terms
+    ]
+    return (
+        f"Its chance of a bug fix in the next six months is {as_percent(risk.forecast.probability)}, at this "
+        f"repository's own rate of fixes. What multiplies the odds: {listing(terms, len(terms))}. "
+        "A commit counts half as much with each year of age."
+    )
+
+
+def as_percent(probability: float) -> str:
+    return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"
 
 
 def _hidden_coupling(evidence: Evidence) -> str:

@@ -3,20 +3,19 @@
 import msgspec
 
 from brownfield.answers.blind_spots import unread_parts
+from brownfield.answers.coverage_caveats import coverage_warnings, stale_files
 from brownfield.answers.related_tests import named_tests
 from brownfield.history.periods import DAY, SIX_MONTHS, today
+from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
 from brownfield.repository.roles import Role
+from brownfield.risk.forecast import Forecast
 from brownfield.risk.score import Band, Factor, band_of, factors
 from brownfield.risk.standing import Distribution, Standing
-from brownfield.store.database import Database
+from brownfield.store.coverage import coverage_state
+from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import File, manifest_problems, within
 from brownfield.store.history import FileHistory, file_histories, history_state
-
-
-class Forecast(msgspec.Struct, frozen=True, gc=False):
-    probability: float | None = None
-    density: float | None = None
 
 
 class FileRisk(msgspec.Struct, frozen=True):
@@ -53,6 +52,8 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
     named = named_tests(database, (file for file in files if not file.test_dependents))
     tested_inline = set(database.column("SELECT target FROM marks WHERE kind = 'tested'"))
     has_history = state.status != "missing"
+    calibration, signs = calibration_of(database), signs_of(database, f"id IN {LIST}", as_list(f.id for f in files))
+    stale, has_reports = stale_files(project, [file.path for file in files]), bool(coverage_state(database).reports)
     risks = []
     for file in files:
         history, scored = histories.get(file.id, FileHistory()), file.score is not None
@@ -78,8 +79,12 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
                 days_since_change=_days_since(history.last_changed, now),
                 factors=factors_of(file),
                 project=distribution.standing(file.score if file.role == "source" else None),
-                forecast=Forecast(),
-                warnings=unread_parts(file, problems) + ([state.caveat] if state.caveat else []),
+                forecast=calibration.forecast(signs[file.id]) if file.id in signs else Forecast(),
+                warnings=[
+                    *unread_parts(file, problems),
+                    *coverage_warnings(database, file, stale.get(file.path), has_reports=has_reports),
+                    *filter(None, [state.caveat]),
+                ],
             )
         )
     return risks

@@ -1,19 +1,30 @@
 """Where is the risk? Source files in rank order."""
 
+from typing import Literal
+
 import msgspec
 
+from brownfield.answers.coverage_caveats import report_warnings
 from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
 from brownfield.answers.lookup import find_path
+from brownfield.errors import BrownfieldError
+from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
 from brownfield.risk.score import Band
-from brownfield.store.files import manifest_problems, select_files, within
+from brownfield.store.database import Database
+from brownfield.store.files import files_by_id, manifest_problems, within
 from brownfield.store.history import history_state
 from brownfield.text import count, listing, quoted
+
+Order = Literal["score", "forecast", "density"]
 
 
 class Leaderboard(msgspec.Struct, frozen=True):
     path: str  # the folder; empty for the whole repository
+    by: Order
     source_files: int
+    unscored_files: int  # source files in a language that is not analysed
+    score_counts: list[int]  # how many source files have each score from 0 to 100
     mean: float | None
     median: float | None
     bands: dict[Band, int]
@@ -21,35 +32,72 @@ class Leaderboard(msgspec.Struct, frozen=True):
     warnings: list[str]
 
 
-def leaderboard(project: Map, typed: str | None, *, top: int | None) -> Leaderboard:
-    return rank_folder(project, "" if typed is None else find_path(project, typed), top=top)
+def leaderboard(project: Map, typed: str | None, *, top: int | None, by: Order = "score") -> Leaderboard:
+    return rank_folder(project, "" if typed is None else find_path(project, typed), top=top, by=by)
 
 
-def rank_folder(project: Map, folder: str, *, top: int | None) -> Leaderboard:
-    condition, parameters = within(folder)
-    ranked = (
-        f"WHERE role = 'source' AND score IS NOT NULL AND {condition} ORDER BY score DESC, fan_in DESC, path LIMIT ?"
-    )
-    files = select_files(project.database, ranked, *parameters, -1 if top is None else top)
+def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "score") -> Leaderboard:
+    ranked = _ranked(project.database, folder, top, by)
+    by_id = files_by_id(project.database, ranked)
+    files = [by_id[file] for file in ranked]
     scores = score_distribution(project.database, folder)
+    unscored = _unscored(project.database, folder)
     return Leaderboard(
         path=folder,
+        by=by,
         source_files=scores.files,
+        unscored_files=sum(unscored.values()),
+        score_counts=scores.counts,
         mean=scores.mean,
         median=scores.median,
         bands=scores.by_band(),
         files=file_risks(project, files),
-        warnings=_warnings(project, folder),
+        warnings=_warnings(project.database, unscored, by),
     )
 
 
-def _warnings(project: Map, folder: str) -> list[str]:
-    database = project.database
+def files_over(board: Leaderboard, limit: int) -> int:
+    """How many files, listed or not, score above `limit`. A gate does not pass on code that is mostly unscored."""
+    over = sum(board.score_counts[limit + 1 :])
+    if not over and (not board.source_files or board.unscored_files > board.source_files):
+        total = count(board.source_files + board.unscored_files, "source file")
+        hint = "Name a folder in a language that Brownfield analyses, or `exclude` the others."
+        raise BrownfieldError(f"--fail-over cannot judge: {board.source_files:,} of {total} here have a score.", hint)
+    return over
+
+
+def _ranked(database: Database, folder: str, top: int | None, by: Order) -> list[int]:
+    """The forecast breaks ties in the score, and the path breaks all others."""
+    in_folder, parameters = within(folder)
+    lowest = 0
+    if by == "score" and top:
+        last = f"SELECT score FROM files WHERE role = 'source' AND {in_folder} ORDER BY score DESC LIMIT 1 OFFSET ?"
+        lowest = database.value(last, *parameters, top - 1) or 0
+    condition = f"score >= {lowest:d} AND {in_folder}"
+    signs, offset = signs_of(database, f"{condition} ORDER BY files.path", *parameters), calibration_of(database).offset
+    if by == "density":
+        return sorted(signs, key=lambda file: -signs[file].density(offset))[:top]
+    ranked = sorted(signs, key=lambda file: -signs[file].strength())
+    if by == "score":
+        scores = dict(
+            database.execute(f"SELECT id, -score FROM files WHERE role = 'source' AND {condition}", *parameters)
+        )
+        ranked.sort(key=scores.__getitem__)
+    return ranked[:top]
+
+
+def _unscored(database: Database, folder: str) -> dict[str, int]:
     condition, parameters = within(folder)
     by_language = f"""SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL AND {condition}
                       GROUP BY language ORDER BY 2 DESC, 1"""
-    warnings = [history_state(database).caveat]
-    if unscored := dict(database.execute(by_language, *parameters)):
+    return dict(database.execute(by_language, *parameters))
+
+
+def _warnings(database: Database, unscored: dict[str, int], by: Order) -> list[str]:
+    warnings = [history_state(database).caveat, *report_warnings(database)]
+    if by != "score" and (caveat := calibration_of(database).caveat):
+        warnings.append(f"The forecast gives no probabilities, and this order is rough, because {caveat}.")
+    if unscored:
         files = count(sum(unscored.values()), "source file is", "source files are")
         warnings.append(f"{files} not ranked, as Brownfield does not analyse {listing(list(unscored))}.")
     if broken := sorted({quoted(problem.path) for problem in manifest_problems(database)}):

@@ -9,9 +9,11 @@ from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
 from brownfield.store.history import credited_work, history_state, last_active, shared_commits
+from brownfield.text import quoted
 
 _COMMITS_TO_COMPARE = 100
 _FEWEST_SHARED_COMMITS = 3
+_SMALLEST_SHARE_OF_KNOWLEDGE = 0.05
 
 
 class Author(msgspec.Struct, frozen=True):
@@ -54,6 +56,22 @@ def authors_of(database: Database, files: Iterable[int], *, limit: int) -> list[
         share = round(weights[person] / total, 3)
         authors.append(Author(name, emails, len(commits), share, date_of(commits[-1][2]), active))
     return authors
+
+
+def who_knows(authors: list[Author]) -> list[Author]:
+    """Those who are still active, and did more than pass by: 5% of the work, or a quarter of the main author's."""
+    least = min(_SMALLEST_SHARE_OF_KNOWLEDGE, authors[0].share / 4) if authors else 0
+    return [author for author in authors if author.active and author.share >= least]
+
+
+def knowledge_warnings(authors: list[Author]) -> list[str]:
+    """Nothing where no commit gives credit: then who knows the file is unknown, rather than nobody."""
+    active = who_knows(authors)
+    if len(active) == 1:
+        return [f"Only one active person knows this file: {quoted(active[0].name)}."]
+    if authors and not active:
+        return ["Nobody who knows this file is still active: its main authors have not committed for over a year."]
+    return []
 
 
 def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:

@@ -13,7 +13,7 @@ from brownfield.answers.explanation import explain
 from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import find_path
-from brownfield.answers.owners import codeowners_of
+from brownfield.answers.owners import codeowners_of, knowledge_warnings
 from brownfield.answers.related_tests import named_tests
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
@@ -45,7 +45,8 @@ def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float
     for file, risk in zip(files, file_risks(project, files), strict=True):
         tests, owners = named.get(file.path, []), codeowners.owners(file.path)
         evidence = gather_evidence(database, file, tests, owners, largest_cycle_searched)
-        risk = msgspec.structs.replace(risk, warnings=unseen_edges(database, file) + risk.warnings)
+        warnings = unseen_edges(database, file) + risk.warnings + knowledge_warnings(evidence.authors)
+        risk = msgspec.structs.replace(risk, warnings=warnings)
         yield Scorecard(
             **msgspec.structs.asdict(risk),
             meaning=explain(risk, evidence),

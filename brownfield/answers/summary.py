@@ -2,7 +2,9 @@
 
 import msgspec
 
+from brownfield.answers.coverage_caveats import report_warnings
 from brownfield.mapping.session import Map
+from brownfield.store.coverage import CoverageState, coverage_state
 from brownfield.store.history import HistoryState, history_state
 
 
@@ -16,6 +18,8 @@ class MapSummary(msgspec.Struct, frozen=True):
     cycles: int
     unread_files: int  # skipped, with a syntax error, or a manifest that could not be used
     history: HistoryState
+    coverage: CoverageState
+    warnings: list[str]
 
 
 def summarise(project: Map) -> MapSummary:
@@ -36,4 +40,6 @@ def summarise(project: Map) -> MapSummary:
         cycles=database.value("SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL"),
         unread_files=database.value(unread),
         history=history_state(database),
+        coverage=coverage_state(database),
+        warnings=report_warnings(database),
     )

@@ -14,9 +14,17 @@ def command(
     no_history: Annotated[
         bool, typer.Option("--no-history", help="Leave out git history, until the next `map` without this option.")
     ] = False,
+    coverage: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A coverage report to use from now on, in place of those found. Repeatable."),
+    ] = None,
+    forget_coverage: Annotated[
+        bool, typer.Option("--forget-coverage", help="Forget the named reports, and look in the usual places again.")
+    ] = False,
     output_format: TextOrJson = "text",
     directory: Directory = ".",
 ) -> None:
     """Build or update the map. Every other command does this for you."""
-    options = MapOptions(full=full, with_history=not no_history)
+    named = tuple(coverage or ()) if coverage or forget_coverage else None
+    options = MapOptions(full=full, with_history=not no_history, coverage=named)
     show(query(directory, summarise, options=options), output_format, summary_view)

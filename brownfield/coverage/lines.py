@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import msgspec
 
@@ -52,6 +53,15 @@ class LineCoverage(msgspec.Struct, frozen=True, gc=False):
                 ranges.append((ranges.pop()[0] if in_stretch else line, line))
             in_stretch = line not in covered
         return ranges
+
+
+class StrayPath(msgspec.Struct, frozen=True, order=True):
+    """A path in a report that was not used."""
+
+    report: str
+    path: str
+    reason: Literal["unmatched", "ambiguous"]
+    candidates: tuple[str, ...] = ()  # the first few
 
 
 def line_array(lines: Iterable[int] = ()) -> "array[int]":

@@ -4,29 +4,20 @@ import os
 from array import array
 from collections.abc import Collection, Iterable
 from itertools import chain
-from typing import Literal
 
 import msgspec
 
+from brownfield.coverage.discovery import report_name
 from brownfield.coverage.formats import read_records
-from brownfield.coverage.lines import LineCoverage, UnknownFormat, UnusableReport, distinct, line_array
+from brownfield.coverage.lines import LineCoverage, StrayPath, UnknownFormat, UnusableReport, distinct, line_array
 from brownfield.coverage.matching import PathMatcher, Spelling, file_name
 from brownfield.coverage.python_data import Read, Statements
 from brownfield.errors import BrownfieldError
-from brownfield.repository.paths import decode_path, parent
+from brownfield.repository.paths import parent
 
 _LONGEST_PATH = 4096
 _MOST_ROOTS = 1000
 _FORMATS = "coverage.py's data or JSON, Cobertura, LCOV, JaCoCo, Clover, a Go profile, Istanbul JSON or SimpleCov"
-
-
-class StrayPath(msgspec.Struct, frozen=True, order=True):
-    """A path in a report that was not used."""
-
-    report: str
-    path: str
-    reason: Literal["unmatched", "ambiguous"]
-    candidates: tuple[str, ...] = ()  # the first few
 
 
 class Measurements(msgspec.Struct, frozen=True):
@@ -38,7 +29,7 @@ class ReportError(BrownfieldError):
     def __init__(self, report: str, cause: Exception) -> None:
         self.is_foreign = isinstance(cause, UnknownFormat)
         self.reason = f"could not be read: {cause.strerror}" if isinstance(cause, OSError) else str(cause)
-        hint = f"A report must be {_FORMATS}." if self.is_foreign else "Run the tests again to make a new one."
+        hint = f"A report must be {_FORMATS}." if self.is_foreign else "Run the tests again, or delete it."
         super().__init__(f"The coverage report {report} {self.reason}.", hint)
 
 
@@ -100,13 +91,6 @@ class MergedReports:
             elif (merged := self.files.setdefault(files[0], tally)) is not tally:
                 merged.add(tally.measurable, tally.covered if tally.executed is None else tally.executed)
         return {files[0] for files in matches.values() if len(files) == 1}
-
-
-def report_name(root: str, location: str) -> str:
-    """Root-relative for a report inside the repository, and else absolute."""
-    folder, name = os.path.split(os.path.abspath(location))
-    real = os.path.join(os.path.realpath(folder), name)
-    return decode_path(os.fsencode(real.removeprefix(os.path.join(root, "")))).replace(os.sep, "/")
 
 
 def _read(location: str, name: str) -> dict[Spelling, Tally]:

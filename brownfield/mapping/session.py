@@ -10,6 +10,13 @@ import msgspec
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.identity import map_identity
 from brownfield.mapping.progress import Progress
+from brownfield.mapping.reports import (
+    mapped_reports,
+    named_reports,
+    names_of_reports,
+    present_reports,
+    remember_reports,
+)
 from brownfield.repository.location import Repository, find_repository
 from brownfield.repository.working_tree import Stamps, WorkingTree, scan_working_tree
 from brownfield.settings import Settings, load_settings
@@ -25,6 +32,7 @@ class MapOptions(msgspec.Struct, frozen=True):
 
     full: bool = False
     with_history: bool = True
+    coverage: tuple[str, ...] | None = None  # report paths as typed; None keeps those that were named before
 
 
 class Map:
@@ -51,7 +59,9 @@ class Map:
             if afresh or not self.is_built():
                 if not afresh and not self.database.is_empty():
                     self.progress.notice("The stored map is from another version or folder; rebuilding it.")
+                named = named_reports(self.database, self.repository.root)
                 self.database.reset(map_identity(self.repository))
+                remember_reports(self.database, self.repository.root, named)
             yield
 
     def answer(self, question: Callable[["Map"], _Answer], *, refresh: bool, options: MapOptions | None) -> _Answer:
@@ -81,16 +91,22 @@ class Map:
     def _is_current(self, fingerprint: str, options: MapOptions | None) -> bool:
         if options and (options.full or options.with_history != self.database.recall("with history", bool)):
             return False
-        return self.database.recall("fingerprint", str) == fingerprint
+        if (options and options.coverage is not None) or self.database.recall("fingerprint", str) != fingerprint:
+            return False
+        return present_reports(self.database, self.repository.root, self.settings) == mapped_reports(self.database)
 
     def _update(self, tree: WorkingTree, head: str | None, options: MapOptions | None) -> None:
+        from brownfield.mapping.forecasting import update_forecast
         from brownfield.mapping.sync import sync
         from brownfield.repository.roles import Classifier
         from brownfield.store.facts import prune_facts
 
         with_history = options.with_history if options else self.database.recall("with history", bool) is not False
         snapshot = tree.snapshot()
-        settings = load_settings(snapshot.read)
+        settings, root = load_settings(snapshot.read), self.repository.root
+        if options and options.coverage is not None:
+            names = names_of_reports(options.coverage, directory=self.directory, root=root)
+            remember_reports(self.database, root, names)
         self.parsed = sync(
             self.database,
             snapshot,
@@ -99,7 +115,9 @@ class Map:
             classifier=Classifier.of(snapshot, settings),
             progress=self.progress,
             with_history=with_history,
+            reports=lambda: present_reports(self.database, root, settings),
         ).parsed
+        update_forecast(self.database)
         prune_facts(self.database)
         self.database.remember("with history", with_history)
 

@@ -1,8 +1,12 @@
 """The one way in which a map changes: it is made to match a snapshot and a commit."""
 
+from collections.abc import Callable
+
 import msgspec
 
+from brownfield.coverage.discovery import Report
 from brownfield.graph.cycles import update_cycles
+from brownfield.mapping.coverage_update import update_coverage
 from brownfield.mapping.graph_update import GraphUpdate
 from brownfield.mapping.history_update import updating_history
 from brownfield.mapping.linking import Linker
@@ -30,8 +34,12 @@ def sync(
     classifier: Classifier,
     progress: Progress,
     with_history: bool = True,
+    reports: Callable[[], list[Report]] = list,
 ) -> Synced:
-    """Call inside `database.writing()`. The result is the same whatever the database held before."""
+    """Call inside `database.writing()`. The result is the same whatever the database held before.
+
+    `reports` is asked for the coverage reports once the files are stored. Without it, every file is unmeasured.
+    """
     graph = GraphUpdate(database, snapshot, classifier, settings)
     history = updating_history(
         database, snapshot, head, classifier=classifier, settings=settings, wanted=with_history, progress=progress
@@ -41,6 +49,7 @@ def sync(
         graph.finish(extracted, progress)
         update_cycles(database, graph.written)
         rescore(database, graph.written.to_rescore, settings)
+    rescore(database, update_coverage(database, snapshot, graph, reports()), settings)
     database.remember("settings", settings)
     database.remember("codeowners", find_codeowners(snapshot, settings.review.codeowners))
     database.remember("fingerprint", "")  # only a refresh can say that the map matches the working tree

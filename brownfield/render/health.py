@@ -2,8 +2,9 @@
 
 from brownfield.answers.doctor import Diagnosis, Finding
 from brownfield.answers.summary import MapSummary
-from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened
-from brownfield.text import count, listing
+from brownfield.coverage.lines import StrayPath
+from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened, warning_blocks
+from brownfield.text import count, listing, quoted
 
 
 def summary_view(summary: MapSummary) -> list[Block]:
@@ -13,12 +14,18 @@ def summary_view(summary: MapSummary) -> list[Block]:
         f"Code: {languages or 'none in a language that Brownfield analyses'}",
         f"Graph: {count(summary.edges, 'edge')}, {count(summary.cycles, 'import cycle')}{_resolved(summary)}",
         f"History: {_history(summary)}",
+        f"Coverage: {_coverage(summary)}",
     ]
     unseen = [count(summary.unresolved, "unresolved import")] * bool(summary.unresolved)
     unseen += [count(summary.unread_files, "file") + " not read in full"] * bool(summary.unread_files)
     if unseen:
         lines.append(f"Unseen: {listing(unseen)}; see `brownfield doctor`")
-    return [*blocks, Bullets(lines), Paragraph("Next: `brownfield leaderboard`, or `brownfield score FILE`.")]
+    return [
+        *blocks,
+        Bullets(lines),
+        *warning_blocks(summary.warnings),
+        Paragraph("Next: `brownfield leaderboard`, or `brownfield score FILE`."),
+    ]
 
 
 def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
@@ -37,14 +44,47 @@ def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
     blocks: list[Block] = [
         Title("What the map could not see"),
         Paragraph(f"{count(summary.files, 'file')}, {count(summary.edges, 'edge')}{_resolved(summary)}."),
+        *_listed(sections, limit),
     ]
+    if not any(sections.values()):
+        blocks.append(Paragraph("Every code file was parsed, and no import that looks local is unresolved."))
+    return [*blocks, Heading("History"), Paragraph(_history(summary)), *_coverage_blocks(diagnosis, limit)]
+
+
+def _coverage_blocks(diagnosis: Diagnosis, limit: int | None) -> list[Block]:
+    unmeasured = f"{count(diagnosis.unmeasured_files, 'source file is', 'source files are')} unmeasured"
+    sections: dict[str, list[Text]] = {
+        "Reports that were not read": [
+            (Code(name), f" {reason}") for name, reason in diagnosis.map.coverage.unread.items()
+        ],
+        "Report paths that were not used": list(map(_stray, diagnosis.stray_coverage)),
+        "Stale coverage": list(map(_finding, diagnosis.stale_coverage)),
+    }
+    return [Heading("Coverage"), Paragraph(f"{unmeasured}; {_coverage(diagnosis.map)}."), *_listed(sections, limit)]
+
+
+def _listed(sections: dict[str, list[Text]], limit: int | None) -> list[Block]:
+    blocks: list[Block] = []
     for title, items in sections.items():
         if items:
             blocks += [Heading(f"{title} ({len(items):,})"), shortened(items, limit)]
-    if not any(sections.values()):
-        blocks.append(Paragraph("Every code file was parsed, and no import that looks local is unresolved."))
-    unmeasured = f"{count(diagnosis.unmeasured_files, 'source file is', 'source files are')} unmeasured."
-    return [*blocks, Heading("History"), Paragraph(_history(summary)), Heading("Coverage"), Paragraph(unmeasured)]
+    return blocks
+
+
+def _coverage(summary: MapSummary) -> str:
+    coverage = summary.coverage
+    if not coverage.reports:
+        return "no report was found"
+    reports = listing([quoted(report) for report in coverage.reports])
+    if coverage.percent is None:
+        return f"no source file is measured by {reports}"
+    return f"{coverage.percent:g}% of the lines in {count(coverage.measured_files, 'source file')}, from {reports}"
+
+
+def _stray(stray: StrayPath) -> Text:
+    candidates = " or ".join(map(quoted, stray.candidates))
+    reason = f"is ambiguous: it could be {candidates}" if candidates else "matches no file"
+    return (Code(stray.path), " in ", Code(stray.report), f" {reason}")
 
 
 def _resolved(summary: MapSummary) -> str:

@@ -1,7 +1,8 @@
 """The leaderboard, and a folder's summary."""
 
+from brownfield.answers.explanation import as_percent
 from brownfield.answers.file_risk import FileRisk
-from brownfield.answers.leaderboard import Leaderboard
+from brownfield.answers.leaderboard import Leaderboard, Order
 from brownfield.render.document import Bar, Block, Code, Column, Paragraph, Styled, Table, Text, Title, warning_blocks
 from brownfield.render.scorecard import averages
 from brownfield.text import count
@@ -9,6 +10,7 @@ from brownfield.text import count
 _COLUMNS = [
     Column("#", "right"),
     Column("Score"),
+    Column("Forecast", "right"),
     Column("Fan-in", "right"),
     Column("Flags", optional=True),
     Column("Fixes", "right", optional=True),
@@ -16,11 +18,17 @@ _COLUMNS = [
     Column("", optional=True),
     Column("File"),
 ]
+_DENSITY_COLUMNS = [*_COLUMNS[:3], Column("Lines", "right"), *_COLUMNS[4:]]
+_TITLES: dict[Order, str] = {
+    "score": "Riskiest files",
+    "forecast": "Likeliest to need a bug fix",
+    "density": "Likeliest to need a bug fix, for each line read",
+}
 _FLAGS = {"P": "public contract", "C": "in a cycle", "U": "no direct tests"}
 
 
 def leaderboard_view(board: Leaderboard) -> list[Block]:
-    title = Title(("Riskiest files — ", Code(board.path)) if board.path else "Riskiest files")
+    title = Title((f"{_TITLES[board.by]} — ", Code(board.path)) if board.path else _TITLES[board.by])
     if board.mean is None or board.median is None:
         return [
             title,
@@ -30,22 +38,25 @@ def leaderboard_view(board: Leaderboard) -> list[Block]:
     bands = [part for band, files in board.bands.items() for part in (" · ", Styled(f"{files:,} {band}", band))][1:]
     totals = f"{count(board.source_files, 'source file')}: {averages(board.mean, board.median)}. "
     legend = " · ".join(f"{letter} {meaning}" for letter, meaning in _FLAGS.items())
+    legend += ". Forecast: the chance of a bug fix in the next six months"
+    rows = [_row(place, file, board.by) for place, file in enumerate(board.files, 1)]
     return [
         title,
         Paragraph((totals, *bands)),
-        Table(_COLUMNS, [_row(place, file) for place, file in enumerate(board.files, 1)]),
+        Table(_DENSITY_COLUMNS if board.by == "density" else _COLUMNS, rows),
         Paragraph(Styled(f"{legend}. For the reasons, run `brownfield score FILE`.", "faint")),
         *warning_blocks(board.warnings),
     ]
 
 
-def _row(place: int, file: FileRisk) -> list[Text]:
+def _row(place: int, file: FileRisk, by: Order) -> list[Text]:
     assert file.score is not None and file.band
     raised = (file.public_contract, file.in_cycle, not file.has_tests)
     return [
         Styled(str(place), "faint"),
         Styled(f"{file.score} {file.band}", file.band),
-        f"{file.fan_in:,}",
+        "?" if file.forecast.probability is None else as_percent(file.forecast.probability),
+        f"{file.lines if by == 'density' else file.fan_in:,}",
         "".join(letter for letter, is_raised in zip(_FLAGS, raised, strict=True) if is_raised),
         "?" if file.bug_fixes is None else f"{file.bug_fixes:,}",
         "?" if file.coverage is None else f"{file.coverage:.0f}%",

@@ -2,7 +2,7 @@
 
 from decimal import ROUND_DOWN, Decimal
 
-from brownfield.answers.explanation import YOUNG_DAYS
+from brownfield.answers.explanation import YOUNG_DAYS, as_percent
 from brownfield.answers.scorecard import Scorecard
 from brownfield.render.document import (
     Bar,
@@ -47,6 +47,7 @@ def scorecard_view(card: Scorecard) -> list[Block]:
         Title(("Risk Score — ", Code(card.path))),
         Heading("Overall Score"),
         *_overall(card),
+        *_forecast(card),
         *warning_blocks(card.warnings),
         Heading("Contributing Factors"),
         *_factors(card),
@@ -82,6 +83,13 @@ def _overall(card: Scorecard) -> list[Block]:
         Paragraph(place + others if project.rank else others),
         Histogram(card.score_counts, card.score),
     ]
+
+
+def _forecast(card: Scorecard) -> list[Block]:
+    if card.forecast.probability is None:
+        return []
+    chance = Styled(as_percent(card.forecast.probability), "strong")
+    return [Paragraph(("Forecast, apart from the score: ", chance, " chance of a bug fix in the next six months."))]
 
 
 def _factors(card: Scorecard) -> list[Block]:

@@ -29,7 +29,7 @@ def current_name(database: Database, path: str) -> Name | None:
 def cut_history(database: Database, position: int) -> None:
     """Forgets every commit after `position`."""
     if position < last_position(database):
-        for table in ("commits", "touches", "names"):
+        for table in ("commits", "touches", "names", "activity"):
             database.execute(f"DELETE FROM {table} WHERE position > ?", position)
         # Lineages that began after the cut may have inherited touches from before it.
         database.execute("DELETE FROM touches WHERE lineage > ?", last_lineage(database))

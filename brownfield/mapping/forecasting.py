@@ -1,0 +1,39 @@
+"""Keeps the forecast's sums and calibration in step with the map, and reads them."""
+
+from typing import Any
+
+from brownfield.risk.forecast import Signs
+from brownfield.risk.forecast_calibration import FEWEST_FIXES, Calibration, FixRecord, calibrate
+from brownfield.store import activity
+from brownfield.store.database import Database
+from brownfield.store.history import history_state
+
+
+def update_forecast(database: Database) -> None:
+    """Call after `sync`, which leaves it out so that a pull request does not pay for it."""
+    state = history_state(database)
+    activity.sum_activity(database, state.head_time)
+    calibration = Calibration()
+    if state.status != "missing":
+        calibration = calibrate([signs.strength() for signs in signs_of(database).values()], fix_record(database))
+    database.remember("calibration", calibration)
+
+
+def calibration_of(database: Database) -> Calibration:
+    return database.recall("calibration", Calibration) or Calibration()
+
+
+def signs_of(database: Database, condition: str = "1", *parameters: Any) -> dict[int, Signs]:
+    """By id, for the source files that meet an SQL condition."""
+    rows = activity.decayed_activity(database, history_state(database).head_time, condition, *parameters)
+    return {file: Signs(lines, commits, bug_fixes) for file, lines, commits, bug_fixes in rows}
+
+
+def fix_record(database: Database) -> FixRecord:
+    state = history_state(database)
+    return FixRecord(
+        commits=state.commits,
+        fixes=activity.count_fixes(database, up_to=FEWEST_FIXES),
+        span=state.head_time - activity.first_commit_time(database),
+        since_fix=[state.head_time - moment for moment in activity.last_fixes(database)],
+    )

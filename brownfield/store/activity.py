@@ -1,0 +1,69 @@
+"""Keeps each source file's history as a few sums, so that a forecast never has to read its commits."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from brownfield.history.periods import YEAR, recency
+from brownfield.store.database import Database
+
+_TOUCHES_OF_UNSUMMED = """
+    SELECT path, position, credit, fix, min(authored, committed)
+    FROM (SELECT path, lineage FROM file_lineages WHERE file IN (
+              SELECT id FROM files WHERE role = 'source' AND path NOT IN (SELECT path FROM activity)) LIMIT -1)
+    LEFT JOIN touches USING (lineage) LEFT JOIN commits USING (position)"""
+
+
+def sum_activity(database: Database, now: int) -> None:
+    """Sums again only the files whose history has changed. `cut_history` deletes the rows that a cut outdates."""
+    database.execute(
+        """DELETE FROM activity WHERE path IN (
+               SELECT path FROM touches JOIN names USING (lineage)
+               WHERE touches.position > (SELECT max(position) FROM activity))"""
+    )
+    database.execute("DELETE FROM activity WHERE ahead OR latest > ?", now)
+    touches = groupby(database.execute(_TOUCHES_OF_UNSUMMED), itemgetter(0))
+    rows = [(path, *_sums(list(rows), now)) for path, rows in touches]
+    database.execute_many("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def decayed_activity(
+    database: Database, now: int, condition: str, *parameters: Any
+) -> Iterator[tuple[int, int, float, float]]:
+    """The id, lines, commits and bug fixes, as they count at `now`, of the source files that meet `condition`."""
+    sql = f"""SELECT id, lines, ({now:d} - latest) / {YEAR:d}.0, commits, bug_fixes
+              FROM files CROSS JOIN activity USING (path) WHERE +role = 'source' AND {condition}"""
+    for file, lines, years, commits, bug_fixes in database.execute(sql, *parameters):
+        weight = 0.5**years
+        yield file, lines, commits * weight, bug_fixes * weight
+
+
+def last_fixes(database: Database) -> list[int]:
+    sql = "SELECT last_fix FROM activity CROSS JOIN files USING (path) WHERE last_fix IS NOT NULL AND role = 'source'"
+    return database.column(sql)
+
+
+def first_commit_time(database: Database) -> int:
+    return int(database.value("SELECT coalesce(min(min(authored, committed)), 0) FROM commits"))
+
+
+def count_fixes(database: Database, *, up_to: int) -> int:
+    return len(database.column("SELECT DISTINCT position FROM touches WHERE fix LIMIT ?", up_to))
+
+
+def fixed_lineages(database: Database, *, after: int, until: int) -> set[int]:
+    return set(
+        database.column("SELECT lineage FROM touches WHERE position > ? AND position <= ? AND fix", after, until)
+    )
+
+
+def _sums(touches: list[tuple[Any, ...]], now: int) -> tuple[int, int, float, float, int | None, bool]:
+    credited = sorted((moment, fix) for _, _, credit, fix, moment in touches if credit)
+    newest = credited[-1][0] if credited else 0
+    latest, commits, bug_fixes, last_fix = min(newest, now), 0.0, 0.0, None
+    for moment, fix in credited:
+        commits += (weight := recency(moment, latest))
+        if fix:
+            bug_fixes, last_fix = bug_fixes + weight, moment
+    return max(touch[1] or 0 for touch in touches), latest, commits, bug_fixes, last_fix, newest > now

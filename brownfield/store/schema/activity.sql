@@ -1,0 +1,12 @@
+-- Sums over each source file's history, for the forecast. A row is deleted when its history changes.
+
+CREATE TABLE activity (
+    path TEXT PRIMARY KEY,
+    position INTEGER NOT NULL,  -- of the last commit that bears on this row
+    latest INTEGER NOT NULL,    -- the date of its newest credited commit, at which the sums are taken
+    commits REAL NOT NULL,
+    bug_fixes REAL NOT NULL,
+    last_fix INTEGER,
+    ahead INTEGER NOT NULL      -- a commit is dated after the head, and was counted at the head's date
+) WITHOUT ROWID;
+CREATE INDEX activity_by_position ON activity (position);
