@@ -9,7 +9,7 @@ from zlib import crc32
 
 from brownfield.languages.c.outline import Item, Outline, outline
 from brownfield.languages.c.preprocessor import Preprocessed, preprocess
-from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, INCLUDES, scope_of
+from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, scope_of
 from brownfield.languages.facts import Declaration, Facts, Reference
 from brownfield.text import decode
 
@@ -36,10 +36,11 @@ def extract(source: bytes, extension: str) -> Facts:
     found = outline(text.code, classes=is_cpp and is_header)
     declared = _header_declarations(text, found) if is_header else _implementation_declarations(found)
     used = _used_names(text, found, is_cpp=is_cpp, is_header=is_header)
+    own = {} if is_header else _prototype_lines(text, found)
     has_main = any(item.defined and item.name in _MAIN_FUNCTIONS for item in found.items)
     return Facts(
         imports=tuple(text.includes),
-        references=tuple(Reference(name, 0) for name in sorted(used)),
+        references=tuple(Reference(name, own.get(name, 0), PROTOTYPE if name in own else "") for name in sorted(used)),
         declarations=tuple(dict.fromkeys((*_preprocessor_declarations(text), *declared))),
         traits=("main",) if has_main else (),
         error_line=text.error_line or _brace_error_line(text, found),
@@ -74,6 +75,15 @@ def _implementation_declarations(found: Outline) -> Iterator[Declaration]:
                 yield Declaration(name, DEFINITION, scope_of(name))
 
 
+def _prototype_lines(text: Preprocessed, found: Outline) -> dict[str, int]:
+    lines, line, counted = {}, 1, 0
+    for item in found.items:
+        if not item.defined and not item.hidden and item.kind != "type":
+            lines[item.name] = line = line + text.code.count("\n", counted, item.end)
+            counted = item.end
+    return lines
+
+
 def _signature(item: Item) -> int:
     """Spacing and the names of parameters make no difference."""
     spaced = " ".join(_PIECE.findall(item.head))
@@ -90,6 +100,7 @@ def _used_names(text: Preprocessed, found: Outline, *, is_cpp: bool, is_header: 
         reversed_names.update(_REVERSED_QUALIFIER.findall(backwards))
         names.update(_CLASS_NAME.findall(code))
     names.update(name[::-1] for name in reversed_names)
+    names.update(item.name for item in found.items if item.kind == "variable" and not item.defined)
     own = {item.name for item in found.items if item.defined or is_header}
     return names - own - text.macros.keys() - {"if", "for", "while", "switch", "return", "sizeof"}
 

@@ -26,26 +26,32 @@ class Implementations:
             return []
         stem = header.rpartition(".")[0]
         names = [f"{stem}.{extension}" for extension in IMPLEMENTATION_EXTENSIONS]
-        if beside := [path for path in names if self.project.exists(path)]:
+        beside = [path for path in names if self.project.exists(path)]
+        symbols = [each.name for each in self.project.declarations(header) if each.scope is not None]
+        if any(self.project.declared(path, symbol) for symbol in symbols for path in beside):
             return beside
-        definers = {
-            path
-            for declaration in self.project.declarations(header)
-            if declaration.scope is not None
-            for path in self._providers(declaration.name).get(header, ())
-        }
+        definers = {path for symbol in symbols for path in self._providers(symbol).get(header, ())}
+        # A namesake that defines none of it, while other files do, is only a program that uses it.
+        if beside and not definers:
+            return beside
         if len(definers) == 1:
             return list(definers)
         namesakes = [path for name in names if len(found := self._named(name)) <= _MOST_NAMESAKES for path in found]
         if defining := [path for path in namesakes if path in definers]:
             return defining
-        return [path for path in namesakes if self._serves(path, header) and header in self.headers.included_by(path)]
+        namesakes = [] if definers else [path for path in namesakes if self._serves(path, header)]
+        return [path for path in namesakes if header in self.headers.included_by(path)]
 
     def of_name(self, name: str, included: dict[str, int]) -> Iterator[tuple[str, int]]:
         """The files that define `name`, each with the line of the include through which it is declared."""
         for header, definers in self._providers(name).items():
             if line := included.get(header) or self._line_reaching(header, included):
                 yield from ((definer, line) for definer in definers)
+
+    def of_prototype(self, path: str, name: str) -> list[str]:
+        """The one file that defines a name which `path` declares for itself, with no header."""
+        definers = [definer for definer in self._split(name)[1] if self._serves(definer, path)]
+        return definers if len(definers) == 1 else []
 
     def _line_reaching(self, header: str, included: dict[str, int]) -> int:
         return next((line for direct, line in included.items() if header in self._reach(direct, _DEPTH)), 0)
@@ -72,7 +78,7 @@ class Implementations:
         return list(headers), [path for path, each in found if each.kind == DEFINITION]
 
     def _serves(self, path: str, header: str) -> bool:
-        """A test's stand-in does not implement the product's header."""
+        """A test's stand-in implements nothing for the product."""
         return not self.project.is_test(path) or self.project.is_test(header)
 
     def _sees(self, path: str, header: str) -> bool:

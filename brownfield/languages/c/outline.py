@@ -26,6 +26,7 @@ class Item(NamedTuple):
     defined: bool  # it has a body or storage here
     hidden: bool  # static, private or in an unnamed namespace
     head: str
+    end: int = 0  # the offset of its semicolon
 
 
 @dataclass
@@ -51,7 +52,7 @@ def outline(code: str, *, classes: bool) -> Outline:
         block, mark = blocks[-1], boundary[0]
         head, carried, at = _cleaned(carried + code[at : boundary.start()], block), "", boundary.end()
         if mark == ";":
-            found.items.extend(_statement(head, block, has_body=False))
+            found.items.extend(item._replace(end=at) for item in _statement(head, block, has_body=False))
         elif mark == "}":
             if len(blocks) == 1:
                 found.unmatched_brace = boundary.start()
@@ -127,15 +128,22 @@ def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[Item]:
     prefix = block.owner + "::" if block.owner else ""
     pointer = _POINTER.match(plain, max(plain.find("("), 0))
     if "using" in words:
-        yield from (Item(prefix + name, "type", False, hidden, head) for name in _ALIAS.findall(plain))
+        yield from (Item(prefix + name, "type", False, hidden, head) for name in _ALIAS.findall(plain)[:1])
     elif "typedef" in words:
         names = [pointer[1]] if pointer else [function] if function else _VARIABLE.findall(plain)
-        yield from (Item(prefix + name, "type", False, hidden, head) for name in names)
+        yield from (Item(prefix + name, "type", False, hidden, _share(head, names)) for name in names)
     elif function and not pointer:
         yield Item(prefix + function, "function", has_body, hidden, head)
     elif not block.owner and len(words) > 1 and not _is_forward_declaration(words):
         names = [pointer[1]] if pointer else [] if "(" in before_value else _VARIABLE.findall(before_value)
-        yield from (Item(name, "variable", "extern" not in words, hidden, before_value) for name in names)
+        yield from (
+            Item(name, "variable", "extern" not in words, hidden, _share(before_value, names)) for name in names
+        )
+
+
+def _share(head: str, names: list[str]) -> str:
+    """Names declared together have no signature each: adding one would seem to change the others."""
+    return head if len(names) == 1 else ""
 
 
 def _is_forward_declaration(words: list[str]) -> bool:

@@ -3,14 +3,15 @@
 import re
 
 from brownfield.languages.c.build.commands import DATABASE
+from brownfield.languages.c.extractor import extract
 from brownfield.languages.c.headers import Headers
 from brownfield.languages.c.implementations import Implementations
 from brownfield.languages.c.standard import is_standard
-from brownfield.languages.c.symbols import HEADER_EXTENSIONS
-from brownfield.languages.facts import Facts, Import
+from brownfield.languages.c.symbols import HEADER_EXTENSIONS, PROTOTYPE
+from brownfield.languages.facts import Facts, Import, Reference
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.file_types import extension_of
+from brownfield.repository.file_types import extension_of, language_of
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _MODULE_MARK = re.compile(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*+\(", re.IGNORECASE | re.MULTILINE)
@@ -53,9 +54,19 @@ class Resolver:
         for header, line in included.items():
             for implementation in self.implementations.of_header(header):
                 links.add(implementation, "via", line)
-        for reference in facts.references if included else ():
+        in_fragments = [each for target in included if not language_of(target) for each in self._fragment(target)]
+        for reference in (*facts.references, *in_fragments):
             for definer, line in self.implementations.of_name(reference.name, included):
                 links.add(definer, "via", line)
+        for reference in facts.references:
+            if reference.form == PROTOTYPE:
+                for definer in self.implementations.of_prototype(path, reference.name):
+                    links.add(definer, "via", reference.line)
+
+    @tracked
+    def _fragment(self, path: str) -> tuple[Reference, ...]:
+        """A table in a `.def` or `.inc` file has no facts of its own: what it names, its includer uses."""
+        return extract((self.project.text(path) or "").encode(), "c").references
 
     def _report_missing(self, path: str, include: Import, links: Links) -> None:
         name = include.module[1:-1]

@@ -14,4 +14,4 @@ _FOLDERS = ("sys/", "arpa/", "netinet/", "net/if", "linux/", "asm/", "mach/", "m
 
 def is_standard(name: str) -> bool:
     """A name with neither an extension nor a folder is taken for one of the C++ library's."""
-    return name in _HEADERS or name.startswith(_FOLDERS) or ("." not in name and "/" not in name)
+    return name.lower() in _HEADERS or name.startswith(_FOLDERS) or ("." not in name and "/" not in name)

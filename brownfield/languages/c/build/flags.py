@@ -18,7 +18,7 @@ _TOP = ("top_srcdir", "abs_top_srcdir", "srctree", "SolutionDir")
 _QUOTED = re.compile(r"""["']([^"'\n]*+)["']""")
 # The end of a file's name: its lists of folders, and the folders in such a list.
 _LISTS = {
-    ("/meson.build",): (re.compile(r"include_directories\s*+[(:]\s*+\[?([^()\[\]:]*+)"), _QUOTED),
+    ("/meson.build",): (re.compile(r"include_directories\s*+[(:]\s*+(?!include_)\[?([^()\[\]:]*+)"), _QUOTED),
     ("/BUILD", "/BUILD.bazel"): (re.compile(r"\b(?:includes|strip_include_prefix)\s*+=\s*+\[?([^\[\]=]*+)"), _QUOTED),
     (".gyp", ".gypi", "/BUILD.gn"): (re.compile(r"include_dirs[\"'\s:=+]++\[([^\[\]]*+)"), _QUOTED),
     (".vcxproj", ".props"): (re.compile(r"<AdditionalIncludeDirectories>([^<]*+)"), re.compile(r"[^;]+")),
