@@ -16,7 +16,21 @@ from brownfield.errors import BrownfieldError
 from brownfield.text import printable
 
 # Each is the `command` function of the module of that name. Only the one that is asked for is imported.
-COMMANDS = ("map", "score", "leaderboard", "blast", "why", "cycles", "doctor", "export", "backtest", "pr", "report")
+COMMANDS = (
+    "map",
+    "score",
+    "leaderboard",
+    "blast",
+    "why",
+    "cycles",
+    "doctor",
+    "export",
+    "backtest",
+    "pr",
+    "report",
+    "init",
+    "mcp",
+)
 _MACHINE_FORMATS = ("json", "points", "routing", "assessment", "csv")
 _COULD_NOT_ANSWER = 2
 _INTERRUPTED = 130

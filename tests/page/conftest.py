@@ -3,17 +3,8 @@ import shutil
 
 import pytest
 
+from tests.support.chromium import QUIET
 from tests.support.repo import Repo
-
-# Chromium would otherwise call home as it starts.
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,90 @@
+"""Copies the skills, the agents and a settings file into a repository, leaving the user's edits alone."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from brownfield.errors import BrownfieldError
+from brownfield.repository.saving import save
+from brownfield.resources import bundled
+from brownfield.settings import Settings, load_settings
+from brownfield.text import decode
+
+Outcome = Literal["wrote", "updated", "unchanged", "kept"]
+
+# The checksum of each file as it was installed, which tells an older version from an edit.
+_RECORD = ".claude/brownfield.json"
+_SETTINGS = "brownfield.toml"
+
+
+class Installed(msgspec.Struct, frozen=True):
+    path: str
+    outcome: Outcome
+
+
+def install(repository_root: str) -> list[Installed]:
+    root, wanted = Path(repository_root), dict(_bundle())
+    for path in [*wanted, _RECORD]:
+        _require_inside(root, path)
+    record, settings = _read_record(root), _settings_outcome(root)
+    results = [Installed(path, _outcome(root / path, data, record.get(path))) for path, data in wanted.items()]
+    record |= {each.path: _checksum(wanted[each.path]) for each in results if each.outcome != "kept"}
+    wanted[_RECORD] = msgspec.json.format(msgspec.json.encode(record, order="sorted")) + b"\n"
+    wanted[_SETTINGS] = Path(__file__).with_name("settings.toml").read_bytes()
+    recorded = _outcome(root / _RECORD, wanted[_RECORD], None)
+    results += [Installed(_RECORD, "updated" if recorded == "kept" else recorded), settings]
+    for each in results:
+        if each.outcome in ("wrote", "updated"):
+            (root / each.path).parent.mkdir(parents=True, exist_ok=True)
+            save(str(root / each.path), wanted[each.path])
+    return results
+
+
+def _bundle() -> Iterator[tuple[str, bytes]]:
+    source = Path(bundled(".claude"))
+    for file in [*sorted(source.glob("skills/*/SKILL.md")), *sorted(source.glob("agents/*.md"))]:
+        yield f".claude/{file.relative_to(source).as_posix()}", file.read_bytes()
+
+
+def _require_inside(root: Path, path: str) -> None:
+    if not (root / path).resolve().is_relative_to(root):
+        hint = "Replace the link with a folder or file of the repository's own."
+        raise BrownfieldError(f"{path} leads out of the repository through a link, so nothing was written.", hint)
+
+
+def _read_record(root: Path) -> dict[str, str]:
+    try:
+        return msgspec.json.decode(decode((root / _RECORD).read_bytes()), type=dict[str, str])
+    except FileNotFoundError:
+        return {}
+    except msgspec.DecodeError as error:
+        raise BrownfieldError(f"{_RECORD} is not as `init` wrote it: {error}.", "Move it away or delete it.") from error
+
+
+def _outcome(file: Path, wanted: bytes, installed: str | None) -> Outcome:
+    if not file.is_file():
+        return "kept" if file.exists() or file.is_symlink() else "wrote"
+    present = _checksum(file.read_bytes())
+    if present == _checksum(wanted):
+        return "unchanged"
+    return "updated" if present == installed and not file.is_symlink() else "kept"
+
+
+def _settings_outcome(root: Path) -> Installed:
+    """A new brownfield.toml would hide the settings in pyproject.toml."""
+    own, shared = root / _SETTINGS, root / "pyproject.toml"
+    if own.exists() or own.is_symlink():
+        return Installed(_SETTINGS, "unchanged")
+    if shared.is_file() and not shared.is_symlink():
+        settings = load_settings({shared.name: shared.read_bytes()}.get)
+        if settings != Settings():
+            return Installed(shared.name, "unchanged")
+    return Installed(_SETTINGS, "wrote")
+
+
+def _checksum(data: bytes) -> str:
+    """The same after git or an editor has changed the line ends."""
+    return hashlib.sha256(decode(data).replace("\r\n", "\n").encode()).hexdigest()[:16]

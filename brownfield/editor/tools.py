@@ -1,0 +1,84 @@
+"""The MCP tools. A method's docstring and parameters are what the agent is told about it."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from brownfield.answers.blast import blast_radius
+from brownfield.answers.chains import why
+from brownfield.answers.leaderboard import Order, leaderboard
+from brownfield.answers.scorecard import Scorecard, score_path
+from brownfield.change.request import Request
+from brownfield.editor import results
+from brownfield.editor.results import Paths
+from brownfield.errors import BrownfieldError
+from brownfield.mapping.session import ask
+
+Path = Annotated[str, Field(min_length=1, description="Relative to the repository's root, or absolute.")]
+Limit = Annotated[int, Field(ge=1, le=1000, description="The most entries in each list.")]
+
+_TESTS_ON_A_CARD = 10
+
+
+class Tools:
+    def __init__(self, directory: str) -> None:
+        self._directory = directory
+
+    def score(self, path: Path) -> results.Score:
+        """Why is this file risky? Its score, bug-fix forecast, the evidence, and what to do before editing it."""
+        card = ask(self._directory, lambda project: score_path(project, path))
+        if not isinstance(card, Scorecard):
+            raise BrownfieldError(f"{path} is a folder.", "Name one file, or give the folder to `leaderboard`.")
+        return results.Score.of(card, tests=Paths.shortened(card.evidence.tests, _TESTS_ON_A_CARD))
+
+    def blast_radius(
+        self,
+        path: Path,
+        depth: Annotated[int | None, Field(ge=1, description="Stop at this distance.")] = None,
+        limit: Limit = 20,
+    ) -> results.Blast:
+        """What depends on this file or folder, by distance, and which tests reach it?"""
+        blast = ask(self._directory, lambda project: blast_radius(project, path, depth=depth))
+        return results.Blast.of(
+            blast,
+            total=len(blast.dependents),
+            direct=sum(each.distance == 1 for each in blast.dependents),
+            dependents=blast.dependents[:limit],
+            tests=Paths.shortened([test.path for test in blast.tests], limit),
+        )
+
+    def why(self, source: Path, target: Path) -> results.Why:
+        """The shortest chain of dependencies from one file to another, with the line of each step."""
+        return results.Why.of(ask(self._directory, lambda project: why(project, source, target)))
+
+    def leaderboard(
+        self,
+        path: Annotated[str | None, Field(description="Only this folder.")] = None,
+        by: Order = "score",
+        top: Limit = 10,
+    ) -> results.Leaderboard:
+        """The riskiest source files: by how much breaks (score), the chance of a bug fix (forecast), or fixes per line
+        (density)."""
+        return results.Leaderboard.of(ask(self._directory, lambda project: leaderboard(project, path, top=top, by=by)))
+
+    def pull_request(
+        self,
+        target: Annotated[
+            str | None, Field(description="A pull request's number or URL, a range A...B, or a base branch.")
+        ] = None,
+        limit: Limit = 20,
+    ) -> results.PullRequest:
+        """How risky is a change, and must a human merge it? By default, the current branch against its base. Only
+        committed work counts. Nothing is posted."""
+        from brownfield.change.analysis import analyse
+
+        analysis = analyse(Request(directory=self._directory, target=target))
+        lists = {
+            "broken_imports": [f"{each.path}:{each.line}" for each in analysis.broken_imports],
+            "new_cycles": [
+                " -> ".join([c.loop[0].source, *(edge.target for edge in c.loop)]) for c in analysis.new_cycles
+            ],
+            "tests_to_run": analysis.tests_to_run,
+            "usually_changed_too": [each.path for each in analysis.usually_changed_too],
+        }
+        return results.PullRequest.of(analysis, **{name: Paths.shortened(held, limit) for name, held in lists.items()})
