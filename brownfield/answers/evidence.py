@@ -1,9 +1,11 @@
 """What lies behind a file's figures."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from brownfield.answers.owners import Author, Partner, authors_of, partners_of
-from brownfield.answers.related_tests import direct_tests, nearest_indirect_tests
+from brownfield.answers.related_tests import direct_tests
 from brownfield.graph.loops import loop_through
 from brownfield.history.periods import date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
@@ -60,7 +62,12 @@ class Evidence(msgspec.Struct, frozen=True):
 
 
 def gather_evidence(
-    database: Database, file: File, named_tests: list[str], code_owners: list[str], largest_cycle_searched: float
+    database: Database,
+    file: File,
+    named_tests: list[str],
+    indirect_tests: Callable[[int], list[str]],
+    code_owners: list[str],
+    largest_cycle_searched: float,
 ) -> Evidence:
     users, used = dependents(database, file.id), dependencies(database, file.id)
     counted = [user for user in users if user.role not in UNCOUNTED_ROLES]
@@ -76,7 +83,7 @@ def gather_evidence(
         dependencies=used,
         unresolved=unresolved_imports(database, file.id),
         tests=tests,
-        indirect_tests=[] if tests or file.role == "test" else nearest_indirect_tests(database, file),
+        indirect_tests=[] if tests or file.role == "test" else indirect_tests(file.id),
         has_inline_tests="tested" in marks,
         is_published="published" in marks,
         loaded_as=marks.get("loaded"),

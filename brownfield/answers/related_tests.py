@@ -1,14 +1,14 @@
 """The tests of a file: those named for it, those that depend on it, and those that reach it from further off."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
-from brownfield.graph.reach import rings
 from brownfield.languages.registry import family_of
 from brownfield.repository.namesakes import closest_namesakes
 from brownfield.repository.paths import basename, words
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import File, dependents, files_by_id, select_files
+from brownfield.store.files import File, dependents, select_files
 
 _SUPPORT_WORDS = frozenset({"conftest", "init", "fixture", "fixtures", "helper", "helpers", "setup", "utils", "mock"})
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
@@ -37,12 +37,23 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
     return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not _says_test(path)))
 
 
-def nearest_indirect_tests(database: Database, file: File) -> list[str]:
-    for _, ring in zip(range(_FURTHEST_USEFUL_TEST), rings(database, [file.id], "dependents"), strict=False):
-        reached = files_by_id(database, ring).values()
-        if tests := [other.path for other in reached if other.role == "test" and not is_test_support(other.path)]:
-            return tests
-    return []
+def indirect_test_finder(database: Database) -> Callable[[int], list[str]]:
+    """Gives the nearest tests that reach a file. It remembers, so asking about every file reads each edge once."""
+    sql = "SELECT id, CASE role WHEN 'test' THEN path END FROM edges JOIN files ON id = source WHERE target = ?"
+    users = cache(lambda file: database.execute(sql, file).fetchall())
+
+    @cache
+    def tests_at(file: int, distance: int) -> frozenset[str]:
+        if distance == 1:
+            return frozenset(test for _, test in users(file) if test and not is_test_support(test))
+        found = {tests for user, _ in users(file) if (tests := tests_at(user, distance - 1))}
+        return found.pop() if len(found) == 1 else frozenset().union(*found)
+
+    def nearest(file: int) -> list[str]:
+        rings = (tests_at(file, distance) for distance in range(1, _FURTHEST_USEFUL_TEST + 1))
+        return sorted(next(filter(None, rings), ()))
+
+    return nearest
 
 
 def is_test_support(path: str) -> bool:
