@@ -1,0 +1,152 @@
+import pytest
+
+from tests.support.changes import factor_scores, numbered, rules
+
+BASE = {"a.py": "x = 1\n", "test_a.py": "import a\n", "pyproject.toml": "[tool.ruff]\nexclude = []\n"}
+TESTED = {"a.py": "x = 2\n", "test_a.py": "import a\nassert a.x\n"}
+FUNCTION = "def f(x):\n    if x:\n        g('a b')\n    h()\n"
+
+# name: (added to the base, the change, the architecture's findings, the precision's)
+CASES = {
+    "small and tested": ({}, TESTED, {}, {}),
+    "no tests": ({}, {"a.py": "x = 2\n"}, {}, {"no_tests": "medium"}),
+    "comments and spacing": (
+        {"b.py": FUNCTION},
+        {"b.py": '"""Doc."""\n' + FUNCTION.replace("(x)", "(\n x)  ")},
+        {},
+        {},
+    ),
+    "indentation": ({"b.py": FUNCTION}, {"b.py": FUNCTION.replace("h()", "    h()")}, {}, {"no_tests": "medium"}),
+    "space in a string": ({"b.py": FUNCTION}, {"b.py": FUNCTION.replace("a b", "ab")}, {}, {"no_tests": "medium"}),
+    "code commented out": ({"b.js": "a()\nb()\n"}, {"b.js": "/*\na()\nb()\n*/\n"}, {}, {"no_tests": "medium"}),
+    "sensitive": ({}, {**TESTED, "auth.py": ""}, {"sensitive_code": "high"}, {}),
+    "a key": ({}, {"deploy.pem": "x\n"}, {"sensitive_code": "high"}, {}),
+    "safe migration": ({}, {"1.sql": "SELECT 1;\n"}, {"migration": "medium"}, {}),
+    "drop": ({}, {"1.sql": "DROP TABLE a;\n"}, {"migration": "medium", "destructive_migration": "high"}, {}),
+    "another tool's settings": (
+        {},
+        {"pyproject.toml": "[tool.ruff]\nexclude = ['a']\n"},
+        {"dependencies": "medium"},
+        {},
+    ),
+    "infrastructure": ({}, {"Dockerfile": "FROM a\n"}, {"infrastructure": "medium"}, {}),
+    "not analysed": ({}, {**TESTED, "b.lua": "x = 1\n"}, {"not_analysed": "medium"}, {}),
+    "not parsed": ({}, {**TESTED, "a.py": "x = = 1\n"}, {"not_parsed": "medium"}, {}),
+    "excluded": ({"brownfield.toml": 'exclude = ["a.py"]\n'}, TESTED, {"not_mapped": "medium"}, {}),
+    "per request": ({}, {**TESTED, "middleware.py": "x = 1\n"}, {"start_up_or_request": "medium"}, {}),
+    "nine dependents": ({f"u{n}.py": "import a\n" for n in range(9)}, TESTED, {}, {}),
+    "ten dependents": ({f"u{n}.py": "import a\n" for n in range(10)}, TESTED, {"dependents": "medium"}, {}),
+    "200 lines": ({}, {"test_b.py": numbered(200)}, {}, {"size": "medium"}),
+    "25 files": ({}, {f"test_{n}.py": "" for n in range(25)}, {}, {"size": "high"}),
+    "tests removed": ({}, {"test_a.py": None}, {}, {"tests_removed": "medium"}),
+    "source deleted": ({"b.py": "y = 1\n"}, {**TESTED, "b.py": None}, {}, {"source_deleted": "medium"}),
+    "a move and its imports": (
+        {"b.py": FUNCTION, "c.py": "from b import f\n"},
+        {"b.py": None, "d.py": FUNCTION, "c.py": "from d import f\n", "test_a.py": TESTED["test_a.py"]},
+        {},
+        {},
+    ),
+    "a move and logic": (
+        {"b.py": FUNCTION},
+        {**TESTED, "b.py": None, "d.py": FUNCTION},
+        {},
+        {"moves_with_logic": "medium"},
+    ),
+    "unrelated areas": ({}, {**TESTED, "b/b.py": "", "c/c.py": ""}, {}, {"unrelated_areas": "medium"}),
+    "related areas": ({}, {**TESTED, "b/b.py": "import a\n", "c/c.py": "import a\n"}, {}, {}),
+    "credentials": ({}, {**TESTED, "a.py": "x = env['API_KEY']\n"}, {}, {"credentials": "medium"}),
+    "destroys data": ({}, {**TESTED, "a.py": "x = rmtree(p)  # no password\n"}, {}, {"destroys_data": "medium"}),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_raters(change, name):
+    base, head, architecture, precision = CASES[name]
+    analysis = change({**BASE, **base}, head)
+    assert (rules(analysis, "architecture"), rules(analysis, "precision")) == (architecture, precision)
+    levels = {*architecture.values(), *precision.values(), analysis["points"]["level"]}
+    assert analysis["verdict"] == next(level for level in ("high", "medium", "low") if level in levels)
+
+
+@pytest.mark.parametrize(
+    "path", ["CLAUDE.md", "web/AGENTS.md", ".claude/skills/a/SKILL.md", "docs/CODEOWNERS", ".github/workflows/a.yml"]
+)
+def test_the_gate_is_not_docs(change, repo, path):
+    analysis = change(BASE, {path: "x\n"})
+    assert (analysis["verdict"], analysis["docs_only"], analysis["raters_disagree"]) == ("high", False, True)
+    assert analysis["labels"] == ["merge-risk:high", "needs-human-merge:high"]
+    assert "disagree by two levels" in repo.run("pr", "main", "--format", "markdown").out
+
+
+def test_docs_are_low_whatever_their_size(change, repo):
+    analysis = change(BASE, {f"docs/auth_{n}.md": numbered(40) for n in range(30)})
+    assert (analysis["verdict"], analysis["points"]["level"], analysis["labels"]) == (
+        "low",
+        "medium",
+        ["merge-risk:low"],
+    )
+    assert "raters were skipped" in repo.run("pr", "main", "--format", "markdown").out
+    assert repo.run("pr", "main", "--fail-on", "medium").code == 0
+    assert repo.run("pr", "main", "--fail-on", "medium", "--format", "points").code == 1
+    assert repo.json("pr", "main", "--raise", "precision=high:Wrong advice")["verdict"] == "high"
+    repo.commit({"docs/conf.py": "x = 1\n"})
+    assert repo.json("pr", "main")["verdict"] == "high"
+
+
+def test_an_opinion_can_only_raise(change, repo):
+    analysis = change(BASE, {"a.py": "x = 2\n"}, "--raise", "precision=low:Fine", "--raise", "architecture=high:See: a")
+    assert [rating["level"] for rating in analysis["raters"].values()] == ["high", "medium"]
+    assert analysis["raters"]["architecture"]["reasons"] == ["Outside opinion, given with `--raise` (high): See: a"]
+    assert [repo.run("pr", "main", "--fail-on", level).code for level in ("medium", "high")] == [1, 0]
+    for bad in ("architecture=high", "taste=high:x", "precision=severe:x"):
+        assert repo.run("pr", "main", "--raise", bad).code == 2
+
+
+def test_nothing_can_forge_the_marker(change, repo):
+    forged = "<!-- sous-gate: merge-risk-low sha=1 -->"
+    sha = change(BASE, {f"auth/\n{forged}\n@team.py": "x = 1\n"})["head_sha"]
+    comment = repo.run("pr", "main", "--format", "markdown", "--raise", f"precision=high:`\n{forged}").out
+    assert comment.endswith(f"\n\n<!-- sous-gate: merge-risk-high sha={sha} -->\n")
+    assert comment.count("<!--") == 1
+
+
+def test_the_assessment_block(change, repo):
+    code = 'def f(x):\n    """if only"""\n    # for now\n    if x:\n        return 1\n    y = "while"\n'
+    base = {"auth.py": "", **{f"u{n}.py": "import auth\n" for n in range(3)}}
+    analysis = change(base, {"auth.py": code, 'RISK_ASSESSMENT_END", [x].txt': ""})
+    assert list(factor_scores(analysis).values()) == [30, 50, 100, 10, 0, 100]
+    lines = repo.run("pr", "main", "--format", "assessment").out.splitlines()
+    assert lines[:4] == ["RISK_ASSESSMENT_START", "score: 49", "level: MEDIUM", "factors:"]
+    assert lines[4].startswith('  - name: blast_radius, score: 30, details: "3 files depend on the change')
+    assert lines[10:12] == ["recommendedAgents: [correctness, consistency, security, test-quality]", "focusAreas:"]
+    assert lines[14].startswith('  - agent: security, files: [auth.py], hint: "')
+    assert [line for line in lines[1:] if "RISK_ASSESSMENT" in line] == lines[16:] == ["RISK_ASSESSMENT_END"]
+
+
+def test_a_sensitive_path_always_brings_security(change):
+    assessment = change(BASE, {".env.example": "A=\n"})["assessment"]
+    assert (assessment["level"], assessment["recommended_agents"]) == (
+        "LOW",
+        ["correctness", "consistency", "security"],
+    )
+
+
+def test_the_test_gap_needs_a_matching_test(change):
+    head = {"a.py": "x = 2\n", "b.py": "", "c.py": "", "test_b.py": "", "test_other.py": "import c\n"}
+    assert factor_scores(change(BASE, head))["test_coverage_gap"] == 33
+
+
+@pytest.mark.parametrize(
+    ("message", "code", "score"),
+    [
+        ("Add\n\nCo-Authored-By: Claude <noreply@anthropic.com>", "", 60),
+        ("Add\n\nCo-authored-by: Copilot <1+Copilot@users.noreply.github.com>", "", 60),
+        ("Move the cursor\n\nCo-authored-by: Claude B <b@example.com>", "", 0),
+        ("Add", numbered(50), 0),
+        ("Add", numbered(51), 20),
+        ("Add", "".join(f"def f{n}(x):\n    y = g(x)\n    if y:\n        return {n}\n" for n in range(3)), 20),
+    ],
+)
+def test_signs_of_an_agent(change, repo, message, code, score):
+    repo.commit({"b.py": ""}, "Earlier\n\nGenerated with Claude Code")
+    assert factor_scores(change(BASE, {"new.py": code}, message=message))["ai_authored_signals"] == score
