@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brownfield.change.evidence import Evidence
-from brownfield.change.files import paths_of
+from brownfield.change.files import ChangedFile, paths_of
 from brownfield.change.gate import is_gate
 from brownfield.change.migrations import destructive_lines
 from brownfield.change.rating import Finding, Rating, found, rating_of
@@ -60,10 +60,22 @@ def _always_run(evidence: Evidence) -> Iterator[Finding]:
     paths = []
     for file in evidence.files:
         reasons = [why for side in evidence.impact.sides for path in file.paths for why in side.loaded.get(path, ())]
+        # Go files register themselves in `init`, and the rest of such a file is ordinary code.
+        reasons = [why for why in reasons if "`init`" not in why or _edits_init(file)]
         is_marked = any("start-up" in reason or "request" in reason for reason in reasons)
         if file.is_source and (is_marked or not _ALWAYS_RUN.isdisjoint(words(file.path))):
             paths.append(file.path)
     yield from found("start_up_or_request", "medium", "Code that runs at start-up or on each request changes", paths)
+
+
+def _edits_init(file: ChangedFile) -> bool:
+    for excerpt in file.diff.before + file.diff.after:
+        inside, changed = excerpt.heading.startswith("func init("), set(excerpt.changed)
+        for at, line in enumerate(excerpt.text.split("\n")):
+            inside = line.startswith("func init(") or (inside and not line.startswith(("}", "func ")))
+            if inside and at in changed:
+                return True
+    return False
 
 
 def _unknowns(evidence: Evidence) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from brownfield.change.files import ChangedFile
+from brownfield.languages.facts import WILDCARD
 from brownfield.languages.registry import linking_family
 from brownfield.mapping.linking import Linker
 from brownfield.repository.paths import basename
@@ -36,7 +37,14 @@ def broken_imports(
         supplied = _supplied_at_base(path, old_paths.get(path, path), base, head) if absences else {}
         for use, line in sorted(absences):
             target = supplied.get(use)
-            if target and target not in unreadable and (target in head.snapshot.blobs or not elsewhere(use, target)):
+            if not target or target in unreadable:
+                continue
+            is_doubtful = (
+                _only_a_wildcard_had(use, target, base, head)
+                if target in head.snapshot.blobs
+                else elsewhere(use, target)
+            )
+            if not is_doubtful:
                 broken.setdefault((path, line), BrokenImport(path, line, target, use))
     return [broken[place] for place in sorted(broken)]
 
@@ -47,6 +55,14 @@ def _supplied_at_base(path: str, old_path: str, base: Linker, head: Linker) -> d
     if base.snapshot.blobs.get(old_path) != head.snapshot.blobs[path]:
         found = base.link(old_path, head.facts(path)).found
     return found | (base.link(old_path).found if old_path in base.snapshot.blobs else {})
+
+
+def _only_a_wildcard_had(use: str, target: str, base: Linker, head: Linker) -> bool:
+    """A name that a lost `__getattr__` or star import might have supplied may have been missing all along."""
+    if base.project.declared(target, WILDCARD) == head.project.declared(target, WILDCARD):
+        return False
+    name = "".join(_NAME.findall(use)[-1:])
+    return not any(base.project.declared(path, name) for path in (target, *base.link(target).edges))
 
 
 class _SuppliedElsewhere:

@@ -42,6 +42,8 @@ _REGEX = (
     r"(?![ =>])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,400}+/"
 )
 _SCRIPT = (*_PLAIN, _quoted("`", across_lines=True), _REGEX)
+# A backslash escapes a quote in MySQL alone, so what follows the quote decides.
+_SQL_STRING = r"'(?:[^'\\]++|\\(?:\\|'(?![ \t]{0,9}[,);\n]))?)*+'?"
 _DOCSTRING = rf"(?<![^\n])[ \t]*+r?(?:{_triple(chr(34))}|{_triple(chr(39))})(?=[ \t]*+(?:\n|\Z))"
 
 # languages: (comments, strings)
@@ -62,7 +64,7 @@ _SYNTAX: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "ruby perl": ((_HASH, _between("(?<![^\n])=begin", "\n=end")), (_here_document("<<[-~]?"), *_PLAIN, _REGEX)),
     "elixir julia nim r coffeescript tcl": ((_HASH,), (_triple('"'), *_PLAIN)),
     "shell powershell yaml toml": ((rf"(?<!\S){_HASH}",), _PLAIN),
-    "sql": ((f"--{_REST}", _between(r"/\*(?!!)", r"\*/"), rf"(?<!\S)# {_REST}"), (r"'(?:[^'\\]++|\\'?)*+'?",)),
+    "sql": ((f"--{_REST}", _between(r"/\*(?!!)", r"\*/"), rf"(?<!\S)# {_REST}"), (_SQL_STRING,)),
     "lua": ((_between(r"--\[\[", r"\]\]"), f"--{_REST}"), _PLAIN),
     "haskell elm": ((_between(r"\{-", r"-\}"), f"--{_REST}"), _PLAIN[:1]),
     "ocaml": ((_between(r"\(\*", r"\*\)"),), _PLAIN[:1]),

@@ -84,7 +84,7 @@ def _unrelated_areas(evidence: Evidence, sources: list[ChangedFile]) -> list[str
     changed, neighbours = set(paths_of(sources)), defaultdict(set)
     for file in sources:
         rows = [row for row in evidence.impact.mapped(file) if row.score is not None]
-        area = (rows[0].area or rows[0].module) if rows else "/".join(parent(file.path).split("/")[:2])
+        area = (rows[0].area or parent(file.path)) if rows else "/".join(parent(file.path).split("/")[:2])
         users = {user for side in evidence.impact.sides for path in file.paths for user in side.users.get(path, ())}
         for other in (users & changed) | {area + "/"}:
             neighbours[file.path].add(other)

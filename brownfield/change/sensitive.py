@@ -33,6 +33,7 @@ def subject_named(path: str) -> str | None:
     """Which of authentication, sessions, passwords, permissions, secrets and payments a path names."""
     names = words(path)
     ignored = () if _OTHER_TOKENS.isdisjoint(names) else ("token", "tokens")
+    names += ["auth" for name in names if name.endswith("auth")]  # `basicauth`: no other word ends so
     names += [first + second for first, second in pairwise(names) if first in ("sign", "api")]
     return next((_SUBJECT_OF_WORD[name] for name in names if name in _SUBJECT_OF_WORD and name not in ignored), None)
 

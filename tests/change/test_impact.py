@@ -29,6 +29,12 @@ CASES = {
     "__getattr__ may supply it": (SHOP, {"shop/cart.py": "def __getattr__(name):\n    return 1\n"}, []),
     "a syntax error may hide it": (SHOP, {"shop/cart.py": "def (:\n" + ONLY_TAX}, []),
     "broken before": ({**SHOP, "shop/cart.py": ONLY_TAX}, {"shop/cart.py": ONLY_TAX + "x = 1\n"}, []),
+    "only __getattr__ might have": ({**SHOP, "shop/cart.py": "def __getattr__(n): ...\n"}, {"shop/cart.py": ""}, []),
+    "star import dropped": (
+        {**SHOP, "shop/cart.py": "from shop.core import *\n", "shop/core.py": CART},
+        {"shop/cart.py": ""},
+        [("shop/views.py", 2, "shop/cart.py")],
+    ),
     "guarded": ({"a.py": "", "b.py": "try:\n    import a\nexcept ImportError:\n    a = None\n"}, {"a.py": None}, []),
     "now built": (SHOP, {"shop/cart.py": None, ".gitignore": "/shop/cart.py\n"}, []),
     "now a library": ({"six.py": "", "a.py": "import six\n"}, {"six.py": None, "requirements.txt": "six>=1\n"}, []),

@@ -71,7 +71,8 @@ TOOLS = {
     ),
     "knex in typescript, elsewhere": (
         "db/steps/add_a.ts",
-        "export async function up(knex: Knex) {{\n  {up}\n}}\nexport async function down(knex: Knex) {{\n  {down}\n}}\n",
+        "export async function up(knex: Knex) {{\n  {up}\n}}\n"
+        "export async function down(knex: Knex) {{\n  {down}\n}}\n",
         "await knex.schema.createTable('a', build)",
         ["await knex.schema.dropTableIfExists('a')"],
     ),
