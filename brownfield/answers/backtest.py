@@ -10,7 +10,7 @@ from brownfield.mapping.session import Map
 from brownfield.mapping.sync import sync
 from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import commit_snapshot
-from brownfield.risk.forecast import SHORTEST_READ, chance
+from brownfield.risk.forecast import chance
 from brownfield.risk.forecast_accuracy import Accuracy, Outcome, accuracy
 from brownfield.risk.forecast_calibration import Calibration
 from brownfield.store.activity import fixed_lineages
@@ -18,6 +18,8 @@ from brownfield.store.database import Database
 from brownfield.store.history import history_state
 from brownfield.text import count
 
+# Shorter files are hardly ever fixed, and would flatter any ranking.
+FEWEST_LINES = 10
 _FEWEST_FIXED_FILES = 10
 
 
@@ -57,12 +59,13 @@ def backtest(project: Map) -> Backtest:
         fixed = fixed_lineages(database, after=cut.position, until=state.commits)
         database.execute("SAVEPOINT backtest")
         try:
-            outcomes, calibration = outcomes_at(project, cut.sha, fixed), calibration_of(database)
+            outcomes = [each for each in outcomes_at(project, cut.sha, fixed) if each.signs.lines >= FEWEST_LINES]
+            calibration = calibration_of(database)
             unreadable = database.value("SELECT count(*) FROM files WHERE role = 'source' AND skipped = ?", UNREADABLE)
         finally:
             database.execute("ROLLBACK TO backtest")
     if not outcomes:
-        cause = f"No source file of {SHORTEST_READ} lines or more could be read at the cut, {cut.sha[:7]}."
+        cause = f"No source file of {FEWEST_LINES} lines or more could be read at the cut, {cut.sha[:7]}."
         raise BrownfieldError(cause, "Use a full clone, with over six months of source code.")
     predicted = sum(chance(outcome.signs.strength() + calibration.offset) for outcome in outcomes)
     return Backtest(
@@ -95,7 +98,7 @@ def outcomes_at(project: Map, commit: str, fixed: set[int]) -> list[Outcome]:
     classifier = Classifier.of(snapshot, settings)
     sync(database, snapshot, commit, settings=settings, classifier=classifier, progress=project.progress)
     update_forecast(database)
-    signs = signs_of(database, "lines >= ?", SHORTEST_READ)
+    signs = signs_of(database)
     files = database.execute("SELECT file, path, lineage FROM file_lineages ORDER BY path")
     return [Outcome(path, signs[file], lineage in fixed) for file, path, lineage in files if file in signs]
 

@@ -2,12 +2,20 @@
 
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
+from brownfield.risk.forecast import Term
 from brownfield.risk.score import FAN_IN_CAP
 from brownfield.text import count, listing, quoted
 
 YOUNG_DAYS = 30
 _LONGEST_LOOP_SHOWN = 6
-_TERM_UNITS = {"lines": "lines", "commits": "recent commits", "bug_fixes": "recent bug fixes"}
+_TERM_UNITS = {
+    "lines": ("line", "lines"),
+    "bug_fixes": ("recent bug fix", "recent bug fixes"),
+    "commits": ("recent commit", "recent commits"),
+    "authors": ("recent author", "recent authors"),
+    "fan_out": ("dependency", "dependencies"),
+    "age_months": ("month of age", "months of age"),
+}
 
 
 def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
@@ -96,15 +104,17 @@ def _history(risk: FileRisk, evidence: Evidence) -> str:
 def _forecast(risk: FileRisk, evidence: Evidence) -> str:
     if risk.forecast.probability is None:
         return f"There is no bug forecast, because {evidence.forecast_caveat}." if evidence.forecast_caveat else ""
-    terms = [
-        f"{f'{term.value:,.1f}'.removesuffix('.0')} {_TERM_UNITS[term.name]} (×{term.odds_ratio:,.1f})"
-        for term in evidence.forecast_terms
-    ]
+    terms = list(map(_term, evidence.forecast_terms))
     return (
         f"Its chance of a bug fix in the next six months is {as_percent(risk.forecast.probability)}, at this "
         f"repository's own rate of fixes. What multiplies the odds: {listing(terms, len(terms))}. "
-        "A commit counts half as much with each year of age."
+        "Recent means that a commit counts half as much with each year."
     )
+
+
+def _term(term: Term) -> str:
+    value = f"{term.value:,.1f}".removesuffix(".0")
+    return f"{value} {_TERM_UNITS[term.name][value != '1']} (×{term.odds_ratio:,.1f})"
 
 
 def as_percent(probability: float) -> str:

@@ -14,8 +14,10 @@ _COSMETIC = re.compile(
     r"\b(?:typos?|spelling|misspell\w*|wording|lint(?:s|ers?|ing)?|docstrings?|docblocks?|javadocs?|readme|changelog"
     r"|flake8|mypy|pyright|pylint|ruff|clippy|eslint|rubocop|phpstan|psalm|gofmt|rustfmt|clang-tidy|checkstyle"
     r"|code ?style|flaky|type[- ]?check(?:s|ers?|ing)? (?:errors?|failures?|issues?))\b"
-    r"|\bfix\w*:? (?:(?:an?|the|some|more|minor|few) )*(?:typings?|type (?:hints?|annotations?)|builds?|style"
+    r"|\bfix\w*:? (?:(?:an?|the|some|more|minor|few) )*(?:typings?|type (?:hints?|annotations?)|style"
+    r"|merge|review \w+"
     r"|(?:compiler|build|compilation) warnings?|warnings?\W*(?:#\d+\W*)?$)(?!\w)"
+    r"|\bfix\w*:? (?:(?!(?:when|if|in|during|on) )\S+ ){0,2}(?:builds?|compilation)(?: (?:on|with|for|in|errors?|failures?)\b|\W*(?:#\d+\W*)?$)"
 )
 # Usually cosmetic too, but a parser has bugs about comments, and a fix may mention its test.
 _OFTEN_COSMETIC = re.compile(r"\b(?:formatting|whitespace|indentation|docs?|documentation|comments?|tests?|ci)\b")
@@ -27,13 +29,16 @@ _MALFUNCTION = re.compile(
 _FAILURE = re.compile(r"\b(?:fix(?:e[sd]|ing)?|bugs?|bugfix|hotfix|regression|incorrect\w*|wrong\w*|broken)\b")
 _OPENING_VERB = re.compile(
     r"(?:avoid|prevent|handle|revert|correct(?:ly)?|properly|ensure|make sure|don't|do not|guard|restore|resolve"
-    r"|preserve|reject|respect|switch back)\b"
+    r"|preserve|reject|respect|honou?r|forbid|disallow|escape|sanitize|never|stop|work ?around|switch back)\b"
     r"|merge commit from fork"  # how GitHub lands the fix for a security advisory
 )
-_CLOSES_ISSUE = re.compile(r"\bfix(?:e[sd])?:? +(?:#\d|https?://\S{1,200}/issues/\d)")
+_BODY_TELLS_OF_BUG = re.compile(
+    r"\bfix(?:e[sd])?:? +(?:(?:[\w-]{1,40}/[\w.-]{1,100})?#\d|gh-\d|https?://\S{1,200}/issues/\d)"
+    r"|\bthis (?:\w+ )?fixes\b|\b(?:a|the|this) (?:bug|regression|crash|panic|deadlock|race condition|memory leak)\b"
+)
 _OTHER_WORK = re.compile(
     r"(?:add|implement|support|introduce|allow|new|feature|expose|document|move|rename|refactor|bump|upgrade"
-    r"|deprecate)(?:s|e?d)?\b"
+    r"|deprecate|optimi[sz]e|clean ?up|simplify|rewrite)(?:s|e?d)?\b|.*\b(?:perf|performance|speed ?up)\b"
 )
 _LONGEST_SUBJECT = 500
 
@@ -59,4 +64,4 @@ def reads_as_fix(message: str) -> bool:
     statement = _PREFIX.sub("", subject, count=1)
     if _FIX_TYPES.fullmatch(kind) or _FAILURE.search(subject) or _OPENING_VERB.match(statement):
         return True
-    return bool(_CLOSES_ISSUE.search(body)) and not _OTHER_WORK.match(statement)
+    return bool(_BODY_TELLS_OF_BUG.search(body)) and not _OTHER_WORK.match(statement)

@@ -25,8 +25,11 @@ def calibration_of(database: Database) -> Calibration:
 
 def signs_of(database: Database, condition: str = "1", *parameters: Any) -> dict[int, Signs]:
     """By id, for the source files that meet an SQL condition."""
-    rows = activity.decayed_activity(database, history_state(database).head_time, condition, *parameters)
-    return {file: Signs(lines, commits, bug_fixes) for file, lines, commits, bug_fixes in rows}
+    rows = activity.activity_rows(database, history_state(database).head_time, condition, *parameters)
+    return {
+        file: Signs(lines, (weight := 0.5**years) * bug_fixes, weight * commits, weight * authors, fan_out, age_months)
+        for file, years, lines, bug_fixes, commits, authors, fan_out, age_months in rows
+    }
 
 
 def fix_record(database: Database) -> FixRecord:

@@ -10,11 +10,11 @@ from math import exp, log1p
 import msgspec
 
 # benchmarks/fit_forecast.py fits these.
-WEIGHTS = {"lines": 0.512, "commits": 0.335, "bug_fixes": 0.593}
+WEIGHTS = {"lines": 0.45, "bug_fixes": 0.65, "commits": 0.22, "authors": 0.45, "fan_out": 0.26, "age_months": -0.23}
 # A shorter file takes as long to open and place as one of this length.
-SHORTEST_READ = 10
+SHORTEST_READ = 30
 
-_LINES, _COMMITS, _FIXES = WEIGHTS.values()
+_LINES, _FIXES, _COMMITS, _AUTHORS, _FAN_OUT, _AGE = WEIGHTS.values()
 _STEPS_PER_UNIT = 100
 
 
@@ -27,12 +27,22 @@ class Signs(msgspec.Struct, frozen=True, gc=False):
     """What the forecast knows of a file. A commit counts for 1 at the head's date, and half as much each year."""
 
     lines: int
-    commits: float
     bug_fixes: float
+    commits: float
+    authors: float  # each counts as much as their latest commit
+    fan_out: int
+    age_months: float
 
     def strength(self) -> float:
         """The log odds, but for the offset. It orders files even where there is no calibration."""
-        return _LINES * log1p(self.lines) + _COMMITS * log1p(self.commits) + _FIXES * log1p(self.bug_fixes)
+        return (
+            _LINES * log1p(self.lines)
+            + _FIXES * log1p(self.bug_fixes)
+            + _COMMITS * log1p(self.commits)
+            + _AUTHORS * log1p(self.authors)
+            + _FAN_OUT * log1p(self.fan_out)
+            + _AGE * log1p(self.age_months)
+        )
 
     def density(self, offset: float) -> float:
         return 1000 * chance(self.strength() + offset) / max(self.lines, SHORTEST_READ)

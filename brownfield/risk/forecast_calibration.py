@@ -39,10 +39,10 @@ def calibrate(strengths: Sequence[float], record: FixRecord) -> Calibration:
         return Calibration(caveat=f"history is too thin (under {_FEWEST_COMMITS} commits or {_FEWEST_DAYS} days)")
     if record.fixes < FEWEST_FIXES:
         return Calibration(caveat=f"history is too thin (under {FEWEST_FIXES} commits read as bug fixes)")
-    expected = expected_files(strengths, record)
+    expected = expected_files(len(strengths), record)
     return Calibration(offset_for(strengths, expected), round(expected, 1), "")
 
 
-def expected_files(strengths: Sequence[float], record: FixRecord) -> float:
+def expected_files(files: int, record: FixRecord) -> float:
     half_year, year = (sum(since <= period for since in record.since_fix) for period in (SIX_MONTHS, YEAR))
-    return min(0.5 + 0.5 * half_year + 0.3 * year, 0.9 * len(strengths))
+    return min(0.5 + 0.5 * half_year + 0.3 * year, 0.9 * files)

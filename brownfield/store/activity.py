@@ -9,14 +9,18 @@ from brownfield.history.periods import YEAR, recency
 from brownfield.store.database import Database
 
 _TOUCHES_OF_UNSUMMED = """
-    SELECT path, position, credit, fix, min(authored, committed)
+    SELECT path, position, credit, fix, min(authored, committed), CASE WHEN NOT bot THEN lower(name) END
     FROM (SELECT path, lineage FROM file_lineages WHERE file IN (
               SELECT id FROM files WHERE role = 'source' AND path NOT IN (SELECT path FROM activity)) LIMIT -1)
-    LEFT JOIN touches USING (lineage) LEFT JOIN commits USING (position)"""
+    LEFT JOIN touches USING (lineage) LEFT JOIN commits USING (position)
+    LEFT JOIN authors ON authors.id = author"""
 
 
 def sum_activity(database: Database, now: int) -> None:
     """Sums again only the files whose history has changed. `cut_history` deletes the rows that a cut outdates."""
+    if (mailmap := database.recall("mailmap", str)) != database.recall("mailmap of activity", str):
+        database.execute("DELETE FROM activity")
+        database.remember("mailmap of activity", mailmap)
     database.execute(
         """DELETE FROM activity WHERE path IN (
                SELECT path FROM touches JOIN names USING (lineage)
@@ -25,18 +29,15 @@ def sum_activity(database: Database, now: int) -> None:
     database.execute("DELETE FROM activity WHERE ahead OR latest > ?", now)
     touches = groupby(database.execute(_TOUCHES_OF_UNSUMMED), itemgetter(0))
     rows = [(path, *_sums(list(rows), now)) for path, rows in touches]
-    database.execute_many("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    database.execute_many("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def decayed_activity(
-    database: Database, now: int, condition: str, *parameters: Any
-) -> Iterator[tuple[int, int, float, float]]:
-    """The id, lines, commits and bug fixes, as they count at `now`, of the source files that meet `condition`."""
-    sql = f"""SELECT id, lines, ({now:d} - latest) / {YEAR:d}.0, commits, bug_fixes
+def activity_rows(database: Database, now: int, condition: str, *parameters: Any) -> Iterator[Any]:
+    """For each source file that meets `condition`: its id, the years since its sums were taken, and its figures."""
+    sql = f"""SELECT id, ({now:d} - latest) / {YEAR:d}.0, lines, bug_fixes, commits, authors, fan_out,
+                     coalesce(max(0, {now:d} - created), 0) * 12.0 / {YEAR:d}
               FROM files CROSS JOIN activity USING (path) WHERE +role = 'source' AND {condition}"""
-    for file, lines, years, commits, bug_fixes in database.execute(sql, *parameters):
-        weight = 0.5**years
-        yield file, lines, commits * weight, bug_fixes * weight
+    return database.execute(sql, *parameters)
 
 
 def last_fixes(database: Database) -> list[int]:
@@ -58,12 +59,16 @@ def fixed_lineages(database: Database, *, after: int, until: int) -> set[int]:
     )
 
 
-def _sums(touches: list[tuple[Any, ...]], now: int) -> tuple[int, int, float, float, int | None, bool]:
-    credited = sorted((moment, fix) for _, _, credit, fix, moment in touches if credit)
+def _sums(touches: list[Any], now: int) -> tuple[int, int, float, float, float, int | None, int | None, bool]:
+    _, positions, _, _, moments, _ = zip(*touches, strict=True)
+    credited = sorted((moment, fix, person or "") for _, _, credit, fix, moment, person in touches if credit)
     newest = credited[-1][0] if credited else 0
-    latest, commits, bug_fixes, last_fix = min(newest, now), 0.0, 0.0, None
-    for moment, fix in credited:
+    latest, bug_fixes, commits, last_fix = min(newest, now), 0.0, 0.0, None
+    people = {}
+    for moment, fix, person in credited:
         commits += (weight := recency(moment, latest))
+        if person:
+            people[person] = weight
         if fix:
             bug_fixes, last_fix = bug_fixes + weight, moment
-    return max(touch[1] or 0 for touch in touches), latest, commits, bug_fixes, last_fix, newest > now
+    return max(positions) or 0, latest, bug_fixes, commits, sum(people.values()), min(moments), last_fix, newest > now

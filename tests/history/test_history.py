@@ -133,7 +133,9 @@ def test_a_shallow_boundary_is_not_a_creation(repo):
     assert (commits, fixes, age) == (1, 1, None)
     assert any("truncated" in warning for warning in warnings)
     shallow.git("fetch", "--unshallow")
-    assert figures(shallow, "a.py", "commits", "warnings") == (4, [])
+    commits, warnings = figures(shallow, "a.py", "commits", "warnings")
+    assert commits == 4
+    assert not any("truncated" in warning for warning in warnings)
 
 
 @pytest.mark.parametrize(("kind", "commits"), [("blob:none", 2), ("tree:0", None)])

@@ -4,8 +4,10 @@ CREATE TABLE activity (
     path TEXT PRIMARY KEY,
     position INTEGER NOT NULL,  -- of the last commit that bears on this row
     latest INTEGER NOT NULL,    -- the date of its newest credited commit, at which the sums are taken
-    commits REAL NOT NULL,
     bug_fixes REAL NOT NULL,
+    commits REAL NOT NULL,
+    authors REAL NOT NULL,
+    created INTEGER,            -- as far back as this clone goes
     last_fix INTEGER,
     ahead INTEGER NOT NULL      -- a commit is dated after the head, and was counted at the head's date
 ) WITHOUT ROWID;
