@@ -17,7 +17,8 @@ _COSMETIC = re.compile(
     r"|\bfix\w*:? (?:(?:an?|the|some|more|minor|few) )*(?:typings?|type (?:hints?|annotations?)|style"
     r"|merge|review \w+"
     r"|(?:compiler|build|compilation) warnings?|warnings?\W*(?:#\d+\W*)?$)(?!\w)"
-    r"|\bfix\w*:? (?:(?!(?:when|if|in|during|on) )\S+ ){0,2}(?:builds?|compilation)(?: (?:on|with|for|in|errors?|failures?)\b|\W*(?:#\d+\W*)?$)"
+    r"|\bfix\w*:? (?:(?!(?:when|if|in|during|on) )\S+ ){0,2}(?:builds?|compilation)"
+    r"(?: (?:on|with|for|in|errors?|failures?)\b|\W*(?:#\d+\W*)?$)"
 )
 # Usually cosmetic too, but a parser has bugs about comments, and a fix may mention its test.
 _OFTEN_COSMETIC = re.compile(r"\b(?:formatting|whitespace|indentation|docs?|documentation|comments?|tests?|ci)\b")
