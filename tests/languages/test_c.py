@@ -150,3 +150,16 @@ def test_main_is_loaded_and_cmake_targets_are_modules():
     files = {"lib/CMakeLists.txt": "add_library(a a.c)\n", "lib/a.c": "", "run.c": "int main(int c, char **v) {}\n"}
     assert set(marked(files, "loaded")) == {"run.c"}
     assert [link(files, path).module for path in ("lib/a.c", "run.c")] == ["lib", ""]
+
+
+def test_a_common_file_name_is_no_sign_of_implementing_a_header():
+    files = {"include/os/module.h": "#define MODULE 1\n", "user.c": "#include <os/module.h>\n"}
+    files |= dict.fromkeys(["net/module.c", "disk/module.c"], "#include <os/module.h>\n")
+    assert edges_of(files, "user.c") == {"include/os/module.h": "import"}
+
+
+def test_a_pull_request_that_moves_a_header_breaks_its_includers(repo):
+    base = repo.commit({"src/a.c": '#include "b.h"\n', "src/b.h": "int b(void);\n"})
+    repo.commit({"src/b.h": None, "src/c.h": "int b(void);\n"})
+    [broken] = repo.json("pr", "--base", base)["broken_imports"]
+    assert (broken["path"], broken["line"]) == ("src/a.c", 1)

@@ -71,6 +71,7 @@ def test_a_signature_follows_types_and_not_names_or_spacing():
         ("#ifdef A\nint f(int a) {\n#else\nint f() {\n#endif\n}\n", 0),
         ("#define END }\nint f() {\nEND\n", 0),
         ("char a = '{', *b = \"}\"; int c = 1'000;\n#if 0\nit's {\n#endif\n", 0),
+        ('int f() { log(ERR"%s(", LR"(})"); }\n', 0),
         ("int a;\nint f() {\n", 2),
         ("int a;\n}\n", 2),
         ("int a;\n#ifdef A\n", 2),

@@ -99,3 +99,10 @@ def test_a_file_with_an_error_keeps_its_imports_and_claims_no_absence():
 def test_deep_nesting():
     files = {**LIBRARY, "a.php": "<?php " + "f(" * 5000 + "new Shop\\Cart" + ")" * 5000 + ";"}
     assert edges_of(files, "a.php") == {"src/Cart.php": "reference"}
+
+
+def test_a_pull_request_that_renames_a_class_breaks_its_users(repo):
+    base = repo.commit({**LIBRARY, "src/Run.php": "<?php namespace Shop;\nnew Cart;\n"})
+    repo.commit({"src/Cart.php": "<?php namespace Shop; class Basket {}"})
+    [broken] = repo.json("pr", "--base", base)["broken_imports"]
+    assert (broken["path"], broken["line"]) == ("src/Run.php", 2)

@@ -121,3 +121,10 @@ def test_real_errors_are_flagged_and_gaps_in_the_grammar_are_not():
 def test_deep_nesting():
     files = {"a.rb": 'require_relative "b"\n' + "module A\nB\n" * 5000 + "end\n" * 5000, "b.rb": ""}
     assert edges_of(files, "a.rb") == {"b.rb": "import"}
+
+
+def test_a_pull_request_that_deletes_a_model_breaks_its_users(repo):
+    base = repo.commit({**APPLICATION, "app/jobs/a.rb": "\nCategory.all\n"})
+    repo.commit({"app/models/category.rb": None})
+    [broken] = repo.json("pr", "--base", base)["broken_imports"]
+    assert (broken["path"], broken["line"]) == ("app/jobs/a.rb", 2)

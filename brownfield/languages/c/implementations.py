@@ -8,8 +8,10 @@ from brownfield.languages.project import Project, tracked
 from brownfield.repository.file_types import extension_of
 from brownfield.repository.paths import basename
 
-# A name or stem that more files share belongs to many separate programs, and says nothing about any of them.
+# A name that more files share belongs to many separate programs, and says nothing about any of them.
 _MOST_NAMESAKES = 64
+# More namesakes of a header than this only fill in its hooks, each for a platform or a plug-in.
+_MOST_VARIANTS = 3
 # How many headers may stand between a file's own include and the one that declares a name.
 _DEPTH = 2
 
@@ -36,11 +38,10 @@ class Implementations:
             return beside
         if len(definers) == 1:
             return list(definers)
-        namesakes = [path for name in names if len(found := self._named(name)) <= _MOST_NAMESAKES for path in found]
-        if defining := [path for path in namesakes if path in definers]:
-            return defining
-        namesakes = [] if definers else [path for path in namesakes if self._serves(path, header)]
-        return [path for path in namesakes if header in self.headers.included_by(path)]
+        if definers:
+            namesakes = sorted(path for path in definers if basename(path).rpartition(".")[0] == basename(stem))
+            return namesakes if len(namesakes) <= _MOST_VARIANTS else []
+        return self._only_namesake(header, names)
 
     def of_name(self, name: str, included: dict[str, int]) -> Iterator[tuple[str, int]]:
         """The files that define `name`, each with the line of the include through which it is declared."""
@@ -90,5 +91,8 @@ class Implementations:
         included = self.headers.included_by(header)
         return included if depth == 1 else included.union(*(self._reach(inner, depth - 1) for inner in included))
 
-    def _named(self, path: str) -> list[str]:
-        return self.project.named(basename(path))
+    def _only_namesake(self, header: str, names: list[str]) -> list[str]:
+        """Where macros hide what is defined, a name that no other file has is the remaining sign."""
+        namesakes = [path for name in names for path in self.project.named(basename(name))[:_MOST_NAMESAKES]]
+        namesakes = [path for path in namesakes if self._serves(path, header)]
+        return namesakes if len(namesakes) == 1 and header in self.headers.included_by(namesakes[0]) else []

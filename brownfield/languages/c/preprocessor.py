@@ -7,7 +7,7 @@ from brownfield.languages.facts import Import
 
 _COMMENT = r"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]++|\\.)*+"
 _LITERAL = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n]|\w{2,4})'"""
-_RAW_STRING = r""""(?<=R")(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)"""
+_RAW_STRING = r""""(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)"""
 _DIRECTIVE = rf"""\#(?:[^\n\\/"']++|\\.|{_COMMENT}|{_LITERAL}|[/'])*+"""
 _TOKEN = re.compile(f"{_COMMENT}|{_RAW_STRING}|{_LITERAL}|{_DIRECTIVE}", re.DOTALL)
 _NOISE = re.compile(rf"""("(?:[^"\\\n]++|\\.)*+"?)|{_COMMENT}""", re.DOTALL)
