@@ -11,6 +11,7 @@ from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.leaderboard import Leaderboard, leaderboard
 from brownfield.answers.report_hotspots import Hotspots, find_hotspots
 from brownfield.answers.scorecard import Scorecard, scorecards
+from brownfield.mapping.forecasting import calibration_of
 from brownfield.mapping.session import Map
 from brownfield.store.files import File, select_files
 from brownfield.store.remembering import RememberingDatabase
@@ -39,7 +40,7 @@ def gather_report(project: Map) -> Report:
     return Report(
         name=os.fsencode(os.path.basename(project.repository.root)).decode(errors="replace"),
         board=board,
-        hotspots=find_hotspots(board.files),
+        hotspots=find_hotspots(board.files, calibration_of(project.database).caveat),
         cycles=cycles(project).cycles,
         diagnosis=diagnosis,
         files=board.files + file_risks(project, others),

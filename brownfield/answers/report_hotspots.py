@@ -6,8 +6,8 @@ from brownfield.answers.file_risk import FileRisk
 from brownfield.risk.score import band_of
 
 _LEAST_SCORE = next(score for score in range(101) if band_of(score) != "Safe")
-_RULE = "High on both: a score above Safe, and a forecast in the top fifth of source files."
-_NO_FORECAST = "There is no forecast to set against the score: it needs more history than this map has."
+_ALWAYS_HIGH = 0.5
+_RULE = "High on both: a score above Safe, and a forecast in the top tenth of source files or of 50% or more."
 
 
 class Hotspots(msgspec.Struct, frozen=True):
@@ -22,8 +22,9 @@ class Hotspots(msgspec.Struct, frozen=True):
         return file.score >= self.least_score and chance >= self.least_forecast
 
 
-def find_hotspots(ranked: list[FileRisk]) -> Hotspots:
+def find_hotspots(ranked: list[FileRisk], caveat: str) -> Hotspots:
+    """`caveat` says why the forecast gives no probabilities, where it gives none."""
     chances = sorted(chance for file in ranked if (chance := file.forecast.probability) is not None)
     if not chances:
-        return Hotspots(_LEAST_SCORE, None, _NO_FORECAST)
-    return Hotspots(_LEAST_SCORE, chances[len(chances) * 4 // 5], _RULE)
+        return Hotspots(_LEAST_SCORE, None, f"There is no forecast, because {caveat or 'no file is ranked'}.")
+    return Hotspots(_LEAST_SCORE, min(_ALWAYS_HIGH, chances[len(chances) * 9 // 10]), _RULE)

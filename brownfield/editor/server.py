@@ -48,6 +48,6 @@ def _served(tool: Callable[..., Result]) -> Callable[..., CallToolResult]:
         return CallToolResult(content=[text], structured_content=result.model_dump(mode="json"))
 
     signature = inspect.signature(tool)
-    typed = Annotated[CallToolResult, signature.return_annotation]  # type: ignore[valid-type]
+    typed = Annotated[CallToolResult, signature.return_annotation]
     call.__signature__ = signature.replace(return_annotation=typed)  # type: ignore[attr-defined]
     return call

@@ -122,7 +122,7 @@ def test_files_high_on_both_stand_out(shop, visit):
 
     core, plot = shop.json("score", "app/core.py"), page.locator("#scatter")
     box = plot.bounding_box()
-    x = 52 + (box["width"] - 68) * core["score"] / 100
+    x = 52 + (box["width"] - 64) * core["score"] / 100
     for y in range(5, int(box["height"]), 15):
         plot.click(position={"x": x, "y": y})
         if "#file" in page.url:

@@ -7,6 +7,7 @@ from itertools import islice
 
 import msgspec
 
+from brownfield.answers.explanation import as_percent
 from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.report import Report
 from brownfield.answers.scorecard import Scorecard
@@ -27,6 +28,7 @@ class _Row(msgspec.Struct, frozen=True, array_like=True, gc=False):
     lines: int
     score: int | None
     forecast: float | None
+    forecast_text: str | None
     coverage: float | None
     fan_in: int | None
     bug_fixes: int | None
@@ -73,6 +75,7 @@ def _row(file: FileRisk, high_on_both: bool) -> _Row:
         file.lines,
         file.score,
         file.forecast.probability,
+        None if file.forecast.probability is None else as_percent(file.forecast.probability),
         file.coverage,
         file.fan_in,
         file.bug_fixes,

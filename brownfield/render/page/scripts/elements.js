@@ -111,5 +111,5 @@ function fitted(pen, text, room) {
   if (width <= room) return kept;
   kept = kept.slice(0, Math.max(0, Math.floor((kept.length * room) / width)));
   while (kept && pen.measureText(`${kept}…`).width > room) kept = kept.slice(0, -1);
-  return kept.length < 3 ? "" : `${kept}…`;
+  return kept.length < 3 ? "" : `${kept.replace(/\.$/, "")}…`;
 }

@@ -40,7 +40,7 @@ function layOut(top, width, height) {
   const boxes = squarify(top, { x: 0, y: 0, width, height }, 0);
   for (const box of boxes) {
     if (box.node.file) continue;
-    box.titled = box.width > 56 && box.height > 3 * FOLDER_TITLE_HEIGHT;
+    box.titled = box.width > 44 && box.height > 3 * FOLDER_TITLE_HEIGHT;
     const edge = box.titled ? 3 : Math.min(box.width, box.height) > 14 ? 1 : 0;
     const title = box.titled ? FOLDER_TITLE_HEIGHT + 1 : edge;
     const inside = { x: box.x + edge, y: box.y + title, width: box.width - 2 * edge, height: box.height - title - edge };

@@ -17,8 +17,9 @@ const redraw = () => drawings.forEach((draw) => draw());
 startTheme(redraw);
 drawOverview();
 startBoard();
-drawings.push(startScatter(), startTreemap());
-addEventListener("resize", redraw);
+drawings.push(startTreemap(), startScatter());
+const resized = new ResizeObserver(redraw);
+document.querySelectorAll("canvas").forEach((canvas) => resized.observe(canvas));
 addEventListener("scroll", hideTip);
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("search") || byId("card").open) return;
@@ -27,4 +28,5 @@ addEventListener("keydown", (event) => {
   byId("search").focus();
 });
 await startCard();
+await new Promise(requestAnimationFrame);
 document.body.classList.add("ready");

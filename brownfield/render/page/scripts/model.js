@@ -15,7 +15,6 @@ hotspots.sort((one, other) => other.score * other.forecast - one.score * one.for
 const numbers = new Intl.NumberFormat("en");
 const number = (value) => numbers.format(value);
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-const chance = (value) => (value < 0.01 ? "<1%" : value > 0.99 ? ">99%" : `${Math.round(100 * value)}%`);
 const bandLevel = (score) => report.bands.findIndex((band) => score <= band.to);
 
 // What the map can be coloured by. Each has four levels, the calmest first.
@@ -25,7 +24,7 @@ const MEASURES = {
     palette: "level",
     levels: report.bands.map((band) => `${band.name} ${band.from}–${band.to}`),
     level: bandLevel,
-    show: String,
+    show: (file) => String(file.score),
     unknown: "not scored",
   },
   forecast: {
@@ -33,7 +32,7 @@ const MEASURES = {
     palette: "forecast",
     levels: ["Under 5%", "5–20%", "20–50%", "50% or more"],
     level: (value) => [0.05, 0.2, 0.5].filter((edge) => value >= edge).length,
-    show: chance,
+    show: (file) => file.forecast_text,
     unknown: "no forecast",
   },
   coverage: {
@@ -41,7 +40,7 @@ const MEASURES = {
     palette: "level",
     levels: ["90% or more", "75–90%", "50–75%", "Under 50%"],
     level: (value) => [90, 75, 50].filter((edge) => value < edge).length,
-    show: (value) => `${Math.floor(value)}%`,
+    show: (file) => `${Math.floor(file.coverage)}%`,
     unknown: "unmeasured",
   },
 };
@@ -49,7 +48,7 @@ const MEASURES = {
 const MARKS = ["", "", "△", "▲"];
 
 function shown(file, measure) {
-  return file[measure] === null ? MEASURES[measure].unknown : MEASURES[measure].show(file[measure]);
+  return file[measure] === null ? MEASURES[measure].unknown : MEASURES[measure].show(file);
 }
 
 async function cardOf(file) {

@@ -6,7 +6,7 @@ function drawOverview() {
   fill(byId("warnings"), drawBlocks(report.warnings));
   fill(byId("unseen-list"), drawBlocks(report.unseen));
   const none = element("p", "No files import each other.");
-  fill(byId("cycle-list"), report.cycles.length ? gradually(element("ol.cycles"), report.cycles, 6, cycleEntry) : none);
+  fill(byId("cycle-list"), report.cycles.length ? gradually(element("ol.cycles"), report.cycles, 8, cycleEntry) : none);
 }
 
 function summaryTiles() {

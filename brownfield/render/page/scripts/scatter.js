@@ -1,6 +1,6 @@
 // Score against forecast. The files that are high on both lie in the shaded corner, and are listed below it.
 
-const PLOT_MARGIN = { left: 52, right: 16, top: 12, bottom: 40 };
+const PLOT_MARGIN = { left: 52, right: 12, top: 10, bottom: 40 };
 const NUMBERED_HOTSPOTS = 6;
 
 function startScatter() {
@@ -22,6 +22,7 @@ function startScatter() {
     up = (forecast) => surface.height - bottom - ((surface.height - top - bottom) * forecast) / ceiling;
     paintAxes(surface, across, up, ceiling);
     paintDots(surface, plotted, across, up);
+    paintNumbers(surface, across, up);
   }
 
   function under({ offsetX: x, offsetY: y }) {
@@ -44,7 +45,6 @@ function startScatter() {
     const file = under(event);
     if (file) location.hash = addressOf(file);
   };
-  draw();
   return draw;
 }
 
@@ -82,13 +82,8 @@ function paintAxes({ pen, colour, font, height }, across, up, ceiling) {
   pen.restore();
 }
 
-function paintDots({ pen, colour, font }, plotted, across, up) {
-  const dot = (file, radius, name) => {
-    pen.fillStyle = colour(name);
-    pen.beginPath();
-    pen.arc(across(file.score), up(file.forecast), radius, 0, 2 * Math.PI);
-    pen.fill();
-  };
+function paintDots(surface, plotted, across, up) {
+  const dot = (file, radius, name) => disc(surface, across(file.score), up(file.forecast), radius, name);
   // Many files share a pixel, and one dot is enough there.
   const drawn = new Set();
   for (const file of plotted.toReversed()) {
@@ -96,13 +91,32 @@ function paintDots({ pen, colour, font }, plotted, across, up) {
     if (drawn.has(pixel)) continue;
     drawn.add(pixel);
     if (file.high_on_both) dot(file, 5, "surface");
-    dot(file, file.high_on_both ? 4 : 2.5, file.high_on_both ? `level-${bandLevel(file.score)}` : "dot");
+    dot(file, file.high_on_both ? 4 : plotted.length < 200 ? 3.5 : 2.5, file.high_on_both ? `level-${bandLevel(file.score)}` : "dot");
+  }
+}
+
+// Each number stands to the left of its dot, and further left where another is in the way.
+function paintNumbers(surface, across, up) {
+  const { pen, colour, font } = surface;
+  const placed = [];
+  for (const file of hotspots.slice(0, NUMBERED_HOTSPOTS)) {
+    const spot = { x: across(file.score) - 16, y: up(file.forecast) };
+    while (placed.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < 17)) spot.x -= 3;
+    placed.push(spot);
+    pen.fillStyle = colour("text");
+    pen.fillRect(spot.x, spot.y - 0.5, across(file.score) - 4 - spot.x, 1);
   }
   font(10, 700);
-  for (const [at, file] of [...hotspots.slice(0, NUMBERED_HOTSPOTS).entries()].reverse()) {
-    dot(file, 9, "surface");
-    dot(file, 8, "text");
+  placed.forEach(({ x, y }, at) => {
+    disc(surface, x, y, 8, "text");
     pen.fillStyle = colour("surface");
-    pen.fillText(String(at + 1), across(file.score), up(file.forecast) + 0.5);
-  }
+    pen.fillText(String(at + 1), x, y + 0.5);
+  });
+}
+
+function disc({ pen, colour }, x, y, radius, name) {
+  pen.fillStyle = colour(name);
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
 }
