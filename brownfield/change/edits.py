@@ -46,7 +46,9 @@ def changed_code(excerpts: list[Excerpt], language: str | None) -> Iterator[Line
     """The changed lines that hold more than a comment."""
     for excerpt in excerpts:
         if excerpt.changed:
-            text = masked(excerpt.text, language)
+            # What follows the last change cannot alter how it reads.
+            rest = excerpt.text.split("\n", excerpt.changed[-1] + 1)[-1]
+            text = masked(excerpt.text.removesuffix(rest), language)
             both = zip(excerpt.changed_lines(text.code), excerpt.changed_lines(text.uncommented), strict=True)
             yield from (Line(number, code, line) for (number, code), (_, line) in both if line.strip())
 

@@ -12,11 +12,12 @@ from brownfield.change.new_cycles import NewCycle, new_cycles
 from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
 from brownfield.change.two_maps import Sides
 from brownfield.languages.facts import Declaration
+from brownfield.languages.tracing import disturbed
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced
 from brownfield.mapping.syntax import with_syntax_checked
-from brownfield.store.database import Database
+from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import File
 from brownfield.store.history import history_state
 
@@ -72,6 +73,9 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
         for file in checked
         if file.skipped or file.error_line > 0
     }
+    traces = database.execute(
+        f"SELECT path, keys FROM traces JOIN files ON id = source WHERE path IN {LIST}", as_list(paths)
+    ).fetchall()
     base = sides.turn_to(merge_base)
     before = read_side(database, paths)
     gone = [file for path, file in before.files.items() if path not in after.files]
@@ -84,7 +88,11 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
         tests_to_run=[test for test in tests if test in head.linker.snapshot.blobs],
         usually_changed_too=_companions(database, files, before),
         broken_imports=broken_imports(
-            files, base=base.linker, head=head.linker, disturbed=base.relinked, unreadable=set(unparsed)
+            files,
+            base=base.linker,
+            head=head.linker,
+            disturbed=_disturbed(database, paths, traces, base, head),
+            unreadable=set(unparsed),
         ),
         new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths),
         contract_changes=_contract_changes(files, before, base.linker, head.linker),
@@ -113,6 +121,15 @@ def _all_paths(files: list[ChangedFile]) -> list[str]:
     return [path for file in files for path in file.paths]
 
 
+def _disturbed(
+    database: Database, paths: list[str], traces: list[tuple[str, bytes]], base: Synced, head: Synced
+) -> list[str]:
+    """Changed files are resolved again in any case, so the head's `traces` tell which of them are disturbed."""
+    keys = head.linker.project.keys_altered_since(base.linker.project, paths)
+    groups = database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
+    return [*set(base.relinked).difference(paths), *disturbed(keys, groups, traces)]
+
+
 def _dependents(paths: list[str], sides: list[Side]) -> list[str]:
     return sorted({user for side in sides for users in side.users.values() for user in users}.difference(paths))
 
@@ -130,7 +147,7 @@ def _companions(database: Database, files: list[ChangedFile], before: Side) -> l
     candidates = [
         Companion(partner.path, file.path, partner.together, partner.out_of)
         for file in files
-        if file.is_written_here and (row := before.files.get(file.diff.old_path)) and not file.has_role("docs")
+        if file.is_written_here and (row := before.files.get(file.diff.old_path)) and not file.has_role("docs", "test")
         for partner in partners_of(database, row.id, least_share=_USUALLY)
         if partner.path not in changed
     ]

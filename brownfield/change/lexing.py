@@ -44,7 +44,7 @@ _REGEX = (
 _SCRIPT = (*_PLAIN, _quoted("`", across_lines=True), _REGEX)
 # A backslash escapes a quote in MySQL alone, so what follows the quote decides.
 _SQL_STRING = r"'(?:[^'\\]++|\\(?:\\|'(?![ \t]{0,9}[,);\n]))?)*+'?"
-_DOCSTRING = rf"(?<![^\n])[ \t]*+r?(?:{_triple(chr(34))}|{_triple(chr(39))})(?=[ \t]*+(?:\n|\Z))"
+_LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
 
 # languages: (comments, strings)
 _SYNTAX: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -61,10 +61,10 @@ _SYNTAX: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "java kotlin swift scala zig fsharp": (_SLASHES, (_between('"""', '"""'), _PLAIN[0], _CHARACTER)),
     "groovy dart solidity": (_SLASHES, (_triple('"'), _triple("'"), *_PLAIN)),
     "php": ((*_SLASHES, rf"#(?![\[!]){_REST}"), (_here_document("<<<"), *_LONG)),
-    "ruby perl": ((_HASH, _between("(?<![^\n])=begin", "\n=end")), (_here_document("<<[-~]?"), *_PLAIN, _REGEX)),
+    "ruby perl": ((_HASH, _between("=(?<![^\n]=)begin", "\n=end")), (_here_document("<<[-~]?"), *_PLAIN, _REGEX)),
     "elixir julia nim r coffeescript tcl": ((_HASH,), (_triple('"'), *_PLAIN)),
-    "shell powershell yaml toml": ((rf"(?<!\S){_HASH}",), _PLAIN),
-    "sql": ((f"--{_REST}", _between(r"/\*(?!!)", r"\*/"), rf"(?<!\S)# {_REST}"), (_SQL_STRING,)),
+    "shell powershell yaml toml": ((rf"#(?<!\S#)(?!!){_REST}",), _PLAIN),
+    "sql": ((f"--{_REST}", _between(r"/\*(?!!)", r"\*/"), rf"#(?<!\S#) {_REST}"), (_SQL_STRING,)),
     "lua": ((_between(r"--\[\[", r"\]\]"), f"--{_REST}"), _PLAIN),
     "haskell elm": ((_between(r"\{-", r"-\}"), f"--{_REST}"), _PLAIN[:1]),
     "ocaml": ((_between(r"\(\*", r"\*\)"),), _PLAIN[:1]),
@@ -101,11 +101,10 @@ def pieces(text: str, language: str | None) -> Iterator[tuple[str, str]]:
         code = text[at : match.start()]
         yield "code", code
         last_code = code.rstrip()[-1:] or last_code
-        kind = match.lastgroup or ""
-        if kind == "docstring":
-            kind = "string" if last_code and last_code in "([{,=+%\\" else "comment"
-        yield kind, match[0]
-        at, last_code = match.end(), '"' if match.lastgroup == "string" else last_code
+        kind = "comment" if (match.lastgroup or "").startswith("comment") else "string"
+        is_docstring = language == "python" and _stands_alone(match, code, last_code)
+        yield "comment" if is_docstring else kind, match[0]
+        at, last_code = match.end(), '"' if kind == "string" and not is_docstring else last_code
     yield "code", text[at:]
 
 
@@ -113,8 +112,16 @@ def blanked(text: str) -> str:
     return "\n".join([" " * len(line) for line in text.split("\n")]) if "\n" in text else " " * len(text)
 
 
+def _stands_alone(match: re.Match[str], before: str, last_code: str) -> bool:
+    if not match[0].startswith(('"""', "'''")) or (last_code and last_code in "([{,=+%\\"):
+        return False
+    starts_line = ("\n" in before or match.start() == len(before)) and not before.rpartition("\n")[2].strip()
+    return starts_line and bool(_LINE_END.match(match.string, match.end()))
+
+
 @cache
 def _pattern(language: str | None) -> re.Pattern[str]:
-    comments, strings = _BY_LANGUAGE.get(language or "", ((), ()))
-    groups = {"docstring": (_DOCSTRING,) if language == "python" else (), "comment": comments, "string": strings}
-    return re.compile("|".join(f"(?P<{name}>{'|'.join(forms)})" for name, forms in groups.items() if forms) or "(?!)")
+    """Each form opens with a literal and is named at its end, which lets `re` skip quickly to the next opening."""
+    kinds = zip(("comment", "string"), _BY_LANGUAGE.get(language or "", ((), ())), strict=True)
+    named = (f"{form}(?P<{kind}{number}>)" for kind, forms in kinds for number, form in enumerate(forms))
+    return re.compile("|".join(named) or "(?!)")

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from operator import itemgetter
 
 import msgspec
 
@@ -16,11 +17,13 @@ _HUNK = re.compile(rb"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))
 _EXTENDED_HEADER = re.compile(
     rb"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.*)"
 )
+_RUN_OF_MARKS = re.compile(rb" +|\++|-+|\\")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,20}m")
 _COLOURED_HEADER = re.compile(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILINE)
 _MAIL_START = re.compile(rb"^From ([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n", re.MULTILINE)
 # A message may quote a diff, or hold a rule of three dashes, so its end is the rule that git's summary follows.
 _MESSAGE_END = re.compile(rb"^---\r?\n(?:(?!---|diff ).*\n)*? \d+ files? changed", re.MULTILINE)
+_WITHOUT_MARK = itemgetter(slice(1, None))
 _HOW_TO_MAKE_ONE = "Give a whole unified diff, saved as UTF-8, such as `git diff BASE...HEAD` prints."
 
 
@@ -46,6 +49,8 @@ def read_patch(data: bytes) -> tuple[list[FileDiff], list[OwnCommit]]:
 class _Reader:
     def __init__(self, data: bytes) -> None:
         self._lines = data.removesuffix(b"\n").split(b"\n")
+        # Each line's first byte. Editors strip the space from an empty line of context.
+        self._marks = bytes([line[0] if line else 32 for line in self._lines]).replace(b"\r", b" ")
         self._at = 0
 
     def files(self) -> list[FileDiff]:
@@ -113,32 +118,30 @@ class _Reader:
         old_count, new_count = int(header[2] or 1), int(header[4] or 1)
         old: list[bytes] = []
         new: list[bytes] = []
-        removed, added = [], []
-        lines, at = self._lines, self._at
-        while at < len(lines) and (len(old) < old_count or len(new) < new_count):
-            mark, rest = lines[at][:1], lines[at][1:]
-            if mark in (b" ", b"", b"\r"):  # editors strip the space from an empty line of context
-                old.append(rest)
-                new.append(rest)
-            elif mark == b"+":
-                added.append(len(new))
-                new.append(rest)
+        removed: list[int] = []
+        added: list[int] = []
+        while len(old) < old_count or len(new) < new_count:
+            mark = self._marks[self._at : self._at + 1]
+            room = old_count - len(old) if mark == b"-" else new_count - len(new) + (mark == b"\\")
+            run = _RUN_OF_MARKS.match(self._marks, self._at, self._at + room)
+            if not run:
+                raise _damaged(file.path)
+            lines, self._at = self._lines[self._at : run.end()], run.end()
+            if mark == b"+":
+                added += range(len(new), len(new) + len(lines))
             elif mark == b"-":
-                removed.append(len(old))
-                old.append(rest)
-            elif mark != b"\\":
-                break
-            at += 1
-        if (len(old), len(new)) != (old_count, new_count):
+                removed += range(len(old), len(old) + len(lines))
+            old += lines if mark in b" -" else ()
+            new += lines if mark in b" +" else ()
+        if len(old) > old_count:
             raise _damaged(file.path)
-        self._at = at
         self._at += self._peek().startswith(b"\\")
         file.before.append(Excerpt(int(header[1]), _joined(old), removed, decode(header[5])))
         file.after.append(Excerpt(int(header[3]), _joined(new), added, decode(header[5])))
 
 
 def _joined(lines: list[bytes]) -> str:
-    return decode(b"\n".join([*lines, b""])).replace("\r\n", "\n")
+    return decode(b"\n".join([*map(_WITHOUT_MARK, lines), b""])).replace("\r\n", "\n")
 
 
 def _damaged(path: str) -> BrownfieldError:

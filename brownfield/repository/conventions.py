@@ -48,7 +48,7 @@ _MANIFESTS = _names(
 _MANIFEST_EXTENSIONS = _names("csproj fsproj vbproj gemspec podspec cabal")
 _REQUIREMENTS = re.compile(r"(?:.*[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.(?:txt|in)")
 _MIGRATION_FOLDERS = re.compile(
-    r"(?:^|/)(?:db/(?:\w+_)?migrate|db/(?:changelog|migration)|(?:alembic\w*|migrations?)/versions|liquibase)/"
+    r"(?:^|/)(?:db/(?:\w+_)?migrate|db/\w+_migrations|db/(?:changelog|migration)|(?:alembic\w*|migrations?)/versions|liquibase)/"
 )
 # Numbered or dated, as every migration tool names its files; Flyway's versions start with a letter.
 _MIGRATION_FILE = re.compile(r"\d|[VU]\d[\d._]*__|R__|Version\d|m\d{6}")
@@ -130,7 +130,7 @@ def is_migration(folder: Folder, name: str, language: str | None) -> bool:
     if language is None:
         is_data = extension_of(name) in ("xml", "yml", "yaml", "json")
         return is_data and bool(_MIGRATION_FOLDERS.search(folder.path) or _CHANGELOG_FILE.fullmatch(name.lower()))
-    if language == "sql":
+    if language == "sql" or (language == "ruby" and folder.path.endswith("db/") and name.endswith("schema.rb")):
         return True
     if name == "__init__.py":
         return False

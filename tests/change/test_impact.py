@@ -17,6 +17,7 @@ JAVA = {
     "src/main/java/a/Cart.java": "package a;\npublic class Cart {}\n",
     "src/main/java/b/App.java": "package b;\nimport a.Cart;\nclass App { Cart cart; }\n",
 }
+CSHARP = {"Cart.cs": "namespace Shop;\nclass Cart {}\n", "App.cs": "using Shop;\nclass App { Cart cart; }\n"}
 
 # name: (the base, the change, the broken imports)
 CASES = {
@@ -58,6 +59,9 @@ CASES = {
         {"src/main/java/a/Cart.java": None},
         [("src/main/java/b/App.java", 2, "src/main/java/a/Cart.java")],
     ),
+    "c# class": (CSHARP, {"Cart.cs": None}, [("App.cs", 2, "Cart.cs")]),
+    "c# polyfill": ({path: text.replace("Shop", "System") for path, text in CSHARP.items()}, {"Cart.cs": None}, []),
+    "header now configured": ({"a.h": "int a;\n", "a.c": '#include "a.h"\n'}, {"a.h": None, "a.h.in": ""}, []),
     "c header": ({"a.h": "int a;\n", "a.c": '#include "a.h"\n'}, {"a.h": None}, [("a.c", 1, "a.h")]),
     "ruby file": ({"a.rb": "x = 1\n", "b.rb": "require_relative 'a'\n"}, {"a.rb": None}, [("b.rb", 1, "a.rb")]),
 }

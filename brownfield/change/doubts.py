@@ -1,0 +1,80 @@
+"""Why something that has left the repository may not be missed."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from brownfield.change.files import ChangedFile
+from brownfield.languages.facts import WILDCARD
+from brownfield.mapping.linking import Linker
+from brownfield.repository.paths import basename
+
+_NAME = re.compile(r"\w+")
+_DOTTED_NAME = re.compile(r"\w++(?:\.\w++)*+")
+_PLATFORM_NAMESPACE = re.compile(r"(?:^|:)(?:System|javax?)(?:\.|$)")
+_TEMPLATE_ENDINGS = (".in", ".cmake", ".cmake.in", ".template", ".tmpl", ".dist", ".example", ".sample")
+
+
+class Doubts:
+    def __init__(self, files: list[ChangedFile], base: Linker, head: Linker) -> None:
+        self._files, self._base, self._head = files, base, head
+        self._known: dict[tuple[str, str], bool] = {}
+
+    def about(self, use: str, target: str) -> bool:
+        """`target` supplied `use` at the base."""
+        if (use, target) not in self._known:
+            if target in self._head.snapshot.blobs:
+                doubtful = self._only_a_wildcard_had(use, target)
+            else:
+                doubtful = self._is_now_a_library(use) or self._is_now_built(target)
+            self._known[use, target] = doubtful or self._stood_in_for_another(use, target)
+        return self._known[use, target]
+
+    def _only_a_wildcard_had(self, use: str, target: str) -> bool:
+        """A name that a lost `__getattr__` or star import might have supplied may have been missing all along."""
+        base = self._base
+        if base.project.declared(target, WILDCARD) == self._head.project.declared(target, WILDCARD):
+            return False
+        return not any(base.project.declared(path, _last_name(use)) for path in (target, *base.link(target).edges))
+
+    def _stood_in_for_another(self, use: str, target: str) -> bool:
+        """A polyfill is declared in the namespace of the platform or library that now supplies it."""
+        name = _last_name(use)
+        scopes = {
+            declaration.scope or ""
+            for spelling in (name, f"{name}Attribute")
+            for declaration in self._base.project.declared(target, spelling)
+        }
+        return any(
+            _PLATFORM_NAMESPACE.search(scope) or _spelling(scope.rpartition(":")[2]) in self._new_libraries
+            for scope in scopes
+        )
+
+    def _is_now_a_library(self, use: str) -> bool:
+        return not use.startswith(".") and not self._new_libraries.isdisjoint(_NAME.findall(_spelling(use))[:1])
+
+    def _is_now_built(self, target: str) -> bool:
+        if any(target + ending in self._head.snapshot.blobs for ending in _TEMPLATE_ENDINGS):
+            return True
+        return any(fnmatchcase(f"/{target}/", f"*/{pattern}/*") for pattern in self._newly_ignored)
+
+    @cached_property
+    def _new_libraries(self) -> set[str]:
+        """The names that the manifests gain."""
+        manifests = [file.diff for file in self._files if file.role == "manifest"]
+        before = " ".join(excerpt.text for diff in manifests for excerpt in diff.before)
+        after = " ".join(excerpt.text for diff in manifests for excerpt in diff.after)
+        return set(_DOTTED_NAME.findall(_spelling(after))).difference(_DOTTED_NAME.findall(_spelling(before)))
+
+    @cached_property
+    def _newly_ignored(self) -> list[str]:
+        ignores = (file.diff for file in self._files if basename(file.path) == ".gitignore")
+        return [pattern for diff in ignores for _, line in diff.added_lines() if (pattern := line.strip().strip("/"))]
+
+
+def _last_name(use: str) -> str:
+    return "".join(_NAME.findall(use.partition("`")[0])[-1:])
+
+
+def _spelling(text: str) -> str:
+    return text.lower().replace("-", "_")
