@@ -39,6 +39,9 @@
 ; A value hides a call only if it can be called.
 (function_value_parameters (parameter (simple_identifier) @local.function (function_type)))
 (class_parameter (simple_identifier) @local.function (function_type))
+(class_parameter (binding_pattern_kind) (simple_identifier) @member.function (function_type))
+(variable_declaration (simple_identifier) @later.function (function_type))
+(class_body (property_declaration (variable_declaration (simple_identifier) @member.function (function_type))))
 (statements (property_declaration (variable_declaration (simple_identifier) @later.function) (lambda_literal)))
 
 (type_identifier) @reference.type

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.jvm.builds import UNDECLARED, Builds, rank_of_set
-from brownfield.languages.jvm.syntax import JAVA, SUPERTYPE, TYPES
+from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA, SUPERTYPE, TYPES
 from brownfield.languages.names.lookup import Found, Kinds, Lookup
 from brownfield.languages.project import Located, Project, tracked
 from brownfield.repository.paths import parent, shared_depth
@@ -29,6 +29,14 @@ class Classpath:
             sets = (key.partition("\0")[2] for key in (module, self._builds.module_of(path)))
             if (kinds is None or declaration.kind in kinds) and rank_of_set(*sets) is not None:
                 return Found(JAVA.qualify(scope, name), (everywhere[0],))
+        # Trying a test's own main code first spares measuring the distance to each namesake in other modules.
+        main = module.partition("\0")[0] + "\0main"
+        if (
+            len(everywhere) > 1
+            and not self.lookup.within(module, scope, name)
+            and self.lookup.within(main, scope, name)
+        ):
+            module = main
         found = self.lookup.first(module, (scope,), name, kinds) if everywhere else None
         return found or (self._default_facade(module, scope, name) if name.endswith("Kt") else None)
 
@@ -54,12 +62,26 @@ class Classpath:
         """The supertypes of a type that are in the repository, the nearest first."""
         known = [scope]
         for at in known:
-            for _, supertype in self.lookup.visible(module, at, SUPERTYPE):
+            supertypes = self.member(module, at, SUPERTYPE, None)
+            for _, supertype in supertypes.declarations if supertypes else ():
                 names = (name.rpartition(".") for name in supertype.origin.split())
                 found = next(filter(None, (self.member(module, home, name, TYPES) for home, _, name in names)), None)
                 if found and found.use not in known and len(known) <= _MOST_ANCESTORS:
                     known.append(found.use)
         return tuple(known[1:])
+
+    def inherits_member(self, module: str, owner: str, name: str, kinds: Kinds) -> bool:
+        return any(self.member(module, ancestor, name, kinds) for ancestor in self.ancestors(module, owner))
+
+    @tracked
+    def by_receiver(self, module: str, use: str, kinds: Kinds) -> dict[str, list[Located]]:
+        """The declarations of a name by the type that they extend, which is empty for all but extensions."""
+        scope, _, name = use.rpartition(".")
+        found = self.member(module, scope, name, kinds)
+        groups: dict[str, list[Located]] = {}
+        for located in found.declarations if found else ():
+            groups.setdefault(located[1].original if located[1].kind in EXTENSIONS else "", []).append(located)
+        return groups
 
     def inherits(self, scope: str) -> bool:
         return bool(self.lookup.anywhere(scope, SUPERTYPE))
@@ -91,7 +113,8 @@ class Classpath:
     def _types_by_folder(self, module: str, use: str) -> dict[str, tuple[Located, ...]]:
         scope, _, name = use.rpartition(".")
         by_folder: dict[str, list[Located]] = {}
-        for located in self.lookup.visible(module, scope, name, TYPES - {"facade"}):
+        found = self.member(module, scope, name, TYPES - {"facade"})
+        for located in found.declarations if found else ():
             by_folder.setdefault(parent(located[0]), []).append(located)
         return {folder: tuple(held) for folder, held in by_folder.items()}
 

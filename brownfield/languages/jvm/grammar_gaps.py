@@ -84,7 +84,8 @@ _KOTLIN: Gaps = (
 _DELEGATION = re.compile(rb" by (?!lazy\b)[\w.]++(?:\(.{0,200}\))? \{")
 # A primary constructor on a line of its own: its parenthesis moves up to the class's name.
 _LATE_CONSTRUCTOR = re.compile(
-    rb"(\bclass \w++(?:<[^\n{]{0,200}>)?)( *+\n\s*+(?:(?:public|internal|protected|private|actual)\s++|//.*+\s*+|/\*(?:[^*]|\*(?!/)){0,2000}+\*/\s*+){0,8}+constructor)\("
+    rb"(\bclass \w++(?:<[^\n{]{0,200}>)?)( *+\n\s*+"
+    rb"(?:(?:public|internal|protected|private|actual)\s++|//.*+\s*+|/\*(?:[^*]|\*(?!/)){0,2000}+\*/\s*+){0,8}+constructor)\("
 )
 
 

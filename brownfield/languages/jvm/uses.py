@@ -1,12 +1,11 @@
 """The scoping rules of Java and Kotlin, applied to the names in one file."""
 
-from functools import cached_property
-
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
-from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, JAVA_TYPES, KOTLIN_TYPES, NUMBER_MEMBERS, WIDE_RECEIVERS
-from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA, KINDS, TYPES
+from brownfield.languages.jvm.extensions import ExtensionChooser
+from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, JAVA_TYPES, KOTLIN_TYPES
+from brownfield.languages.jvm.syntax import JAVA, KINDS, TYPES
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import Found, enclosing
 from brownfield.languages.project import Located
@@ -28,7 +27,7 @@ class FileUses:
         self._imported: dict[str, set[str] | None] = {}
         self._wildcards: list[Import] = []
         self._has_foreign_wildcard = False
-        self._types: dict[str, None] = {}
+        self._extensions = ExtensionChooser(classpath, self._module, facts)
 
     def link(self) -> None:
         for entry in self._facts.imports:
@@ -53,7 +52,7 @@ class FileUses:
         if found is None:
             self._note_missing(entry)
             return
-        self._add(found, "import", entry.line, self._overloads(found.declarations))
+        self._add(found, "import", entry.line, self._extensions.imported(found))
         *_, innermost = self._classpath.lookup.descend(self._module, _without_companion(found))
         if not innermost.rest:
             self._links.found.setdefault(entry.module, innermost.declarations[0][0])
@@ -91,7 +90,7 @@ class FileUses:
         hit = self._simple_name(head, reference.form)
         if hit and not self._is_inherited(head, reference):
             found, wildcard = hit
-            chosen = self._plausible(found, reference)
+            chosen = self._extensions.in_scope(found, KINDS[reference.form])
             if wildcard:
                 self._add(found, "import", wildcard.line, chosen)
             else:
@@ -131,50 +130,9 @@ class FileUses:
         for scope in enclosing(reference.scope):
             if len(scope) <= len(self._facts.scope):
                 break
-            if self._classpath.lookup.first(self._module, self._classpath.ancestors(self._module, scope), name, kinds):
+            if self._classpath.inherits_member(self._module, scope, name, kinds):
                 return True
         return False
-
-    def _plausible(self, found: Found, reference: Reference) -> tuple[Located, ...]:
-        """Types are not inferred, so a Kotlin extension is judged by the types that the file names."""
-        declarations = found.declarations
-        if all(declaration.kind not in EXTENSIONS for _, declaration in declarations):
-            return declarations
-        name = declarations[0][1].name
-        if name in NUMBER_MEMBERS:
-            declarations = tuple(one for one in declarations if one[1].original not in ("Int", "Long", "Boolean"))
-        owners = {owner.rpartition(".")[2] for owner in self._named_types if self._has_member(owner, name)}
-        likely = tuple(
-            (path, declaration)
-            for path, declaration in declarations
-            if declaration.kind not in EXTENSIONS
-            or (declaration.original in self._mentioned and declaration.original not in owners)
-        )
-        is_distinctive = not owners and name not in EVERYDAY_MEMBERS
-        return likely or (declarations if is_distinctive else ())
-
-    def _overloads(self, declarations: tuple[Located, ...]) -> tuple[Located, ...]:
-        """Of extensions that share an imported name, those for the types that the file names, if any."""
-        if len(declarations) == 1:
-            return declarations
-        likely = [one for one in declarations if one[1].kind not in EXTENSIONS or one[1].original in self._mentioned]
-        if all(declaration.kind not in EXTENSIONS for _, declaration in likely):
-            return declarations
-        return (*likely, *(one for one in declarations if one[1].original in WIDE_RECEIVERS))
-
-    def _has_member(self, owner: str, name: str) -> bool:
-        scopes = (owner, *self._classpath.ancestors(self._module, owner))
-        return self._classpath.lookup.first(self._module, scopes, name) is not None
-
-    @cached_property
-    def _named_types(self) -> list[str]:
-        own = [JAVA.qualify(self._facts.scope, one.name) for one in self._facts.declarations if one.kind == "class"]
-        return [*self._types, *own]
-
-    @cached_property
-    def _mentioned(self) -> set[str]:
-        names = {part for reference in self._facts.references for part in reference.name.split(".")}
-        return names | self._imported.keys() | {declaration.name for declaration in self._facts.declarations}
 
     def _top_level(self, reference: Reference) -> frozenset[str]:
         return KINDS["call"] if reference.form == "value" else TYPES
@@ -189,7 +147,7 @@ class FileUses:
         for path, declaration in chosen:
             self._links.add(path, kind, line, found.use)
             if declaration.kind in TYPES:
-                self._types[found.use] = None
+                self._extensions.named_types.add(found.use)
             if self._builds.module_of(path).endswith("\0commonMain"):
                 self._link_actuals(found, path, line)
 
