@@ -87,12 +87,14 @@ function paintTreemap(surface, boxes, measure) {
   const { pen, colour, font } = surface;
   const { palette, level: levelOf } = MEASURES[measure];
   const hatching = hatchPattern(surface);
+  pen.strokeStyle = colour("hatching");
   for (const { node, x, y, width, height, titled, depth } of boxes) {
     if (node.file) {
       const level = node.file[measure] === null ? null : levelOf(node.file[measure]);
       const gap = Math.min(width, height) > 4 ? 1 : 0;
       pen.fillStyle = level === null ? hatching : colour(`${palette}-${level}`);
       pen.fillRect(x + gap / 2, y + gap / 2, width - gap, height - gap);
+      if (level === null && gap) pen.strokeRect(x + 1, y + 1, width - 2, height - 2);
       pen.fillStyle = colour(level === null ? "text" : `on-${palette}-${level}`);
       labelFile(surface, node.file, measure, MARKS[level] ?? "", { x, y, width, height });
     } else if (titled) {
