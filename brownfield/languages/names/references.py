@@ -52,8 +52,8 @@ def free_references(
         first_uses.setdefault((name, form, scope_at(start)), node)
     references: dict[tuple[str, str, str], Reference] = {}
     for (text, form, scope), node in first_uses.items():
-        if name := syntax.name_of(text):
-            references.setdefault((name, form, scope), Reference(name, line_of(node), form, scope))
+        if spelled := syntax.name_of(text):
+            references.setdefault((spelled, form, scope), Reference(spelled, line_of(node), form, scope))
     return list(references.values())
 
 
