@@ -126,7 +126,7 @@ def _with_a_base(request: Request, change: Change) -> Change:
 
 
 def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
-    files, docs_only = change.files, is_docs_only(change.files)
+    files, docs_only = change.files, is_docs_only(change.files) and not impact.broken_imports
     added = added_code(files)
     evidence = Evidence(change, score_points(files), impact, added, measure_change(request, change, added))
     skipped = rating_of([], otherwise=_SKIPPED)
@@ -174,4 +174,4 @@ def _warnings(evidence: Evidence) -> list[str]:
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
     if opaque := [file.path for file in evidence.files if file.role == "other"]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
-    return warnings + list(filter(None, [evidence.impact.history_caveat])) + evidence.coverage.warnings
+    return warnings + evidence.impact.caveats + evidence.coverage.warnings

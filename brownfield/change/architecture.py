@@ -91,6 +91,8 @@ def _unknowns(evidence: Evidence) -> Iterator[Finding]:
         ]
         yield from found("no_graph", "medium", "Without both commits, broken imports could not be ruled out", code)
         return
+    if any(file.is_source for file in evidence.files):
+        yield from found("missing_files", "medium", "This clone lacks files that may use the change", impact.missing)
     excluded = [file.path for file in unmapped if family_of(file.language)]
     yield from found("not_mapped", "medium", "Code is left out of the map, so its users are unknown", excluded)
     unparsed = [file.path for file in evidence.files if file.has_role("source") and file.path in impact.unparsed]

@@ -48,6 +48,17 @@ def default_base(repository: Repository) -> str:
     return "refs/remotes/origin/HEAD" if repository.commit_id("refs/remotes/origin/HEAD") else "refs/heads/main"
 
 
+def default_head(repository: Repository) -> str:
+    """HEAD, unless GitHub Actions has put a trial merge or the base there in place of the pull request's head."""
+    try:
+        with open(os.environ["GITHUB_EVENT_PATH"], "rb") as file:
+            proposed = str(msgspec.json.decode(file.read())["pull_request"]["head"]["sha"])
+    except (KeyError, TypeError, OSError, msgspec.DecodeError):
+        return "HEAD"
+    is_stand_in = repository.commit_id("HEAD^2") == proposed or repository.head() == os.environ.get("GITHUB_SHA", "")
+    return proposed if is_stand_in else "HEAD"
+
+
 def own_commits(git: Git, ends: Ends) -> list[OwnCommit]:
     """The newest first."""
     output = git.run("rev-list", "--topo-order", _FIELDS_OF_A_COMMIT, ends.head, f"^{ends.base}", "--")

@@ -1,25 +1,24 @@
 """What only the graphs of the base and the head can tell."""
 
-from collections import defaultdict
-
 import msgspec
 
 from brownfield.answers.owners import partners_of
 from brownfield.answers.related_tests import is_test_support
 from brownfield.change.broken import BrokenImport, broken_imports
+from brownfield.change.contracts import ContractChange, contract_changes
 from brownfield.change.files import ChangedFile, paths_of
 from brownfield.change.new_cycles import NewCycle, new_cycles
 from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
 from brownfield.change.two_maps import Sides
-from brownfield.languages.facts import Declaration
 from brownfield.languages.tracing import disturbed
-from brownfield.mapping.linking import Linker
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced
 from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.repository.paths import ancestors, parent
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import File
+from brownfield.store.files import File, Gap, manifest_problems
 from brownfield.store.history import history_state
+from brownfield.text import quoted
 
 _USUALLY = 0.5
 
@@ -29,12 +28,6 @@ class Companion(msgspec.Struct, frozen=True):
     changes_with: str
     together: int
     out_of: int
-
-
-class ContractChange(msgspec.Struct, frozen=True):
-    path: str
-    lost: list[str]
-    altered: list[str]
 
 
 class Impact(msgspec.Struct, frozen=True):
@@ -49,7 +42,8 @@ class Impact(msgspec.Struct, frozen=True):
     new_cycles: list[NewCycle] = []
     contract_changes: list[ContractChange] = []
     unparsed: dict[str, str] = {}  # changed files, each with the reason
-    history_caveat: str = ""
+    missing: list[str] = []  # files anywhere whose contents this clone lacks
+    caveats: list[str] = []
 
     @property
     def sides(self) -> list[Side]:
@@ -67,12 +61,8 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
     database, paths = project.database, _all_paths(files)
     after, looping = read_side(database, paths), imports_in_cycles(database)
     reaching = tests_reaching(database, list(after.files.values()))
-    checked = with_syntax_checked(project.repository, list(after.files.values()))
-    unparsed = {
-        file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
-        for file in checked
-        if file.skipped or file.error_line > 0
-    }
+    unparsed, problems = _unparsed(project, after), manifest_problems(database)
+    missing = database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
     traces = database.execute(
         f"SELECT path, keys FROM traces JOIN files ON id = source WHERE path IN {LIST}", as_list(paths)
     ).fetchall()
@@ -92,12 +82,13 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
             base=base.linker,
             head=head.linker,
             disturbed=_disturbed(database, paths, traces, base, head),
-            unreadable=set(unparsed),
+            unreadable={*unparsed, *missing},
         ),
         new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths),
-        contract_changes=_contract_changes(files, before, base.linker, head.linker),
+        contract_changes=contract_changes(files, before, base.linker, head.linker),
         unparsed=unparsed,
-        history_caveat=history_state(database).caveat,
+        missing=missing,
+        caveats=_caveats(database, files, problems),
     )
 
 
@@ -109,7 +100,7 @@ def impact_on_base(database: Database, files: list[ChangedFile]) -> Impact:
         dependents=_dependents(paths, [before]),
         tests_to_run=_tests_to_run(files, [before], tests_reaching(database, list(before.files.values()))),
         usually_changed_too=_companions(database, files, before),
-        history_caveat=history_state(database).caveat,
+        caveats=_caveats(database, files, manifest_problems(database)),
     )
 
 
@@ -128,6 +119,24 @@ def _disturbed(
     keys = head.linker.project.keys_altered_since(base.linker.project, paths)
     groups = database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
     return [*set(base.relinked).difference(paths), *disturbed(keys, groups, traces)]
+
+
+def _unparsed(project: Map, side: Side) -> dict[str, str]:
+    return {
+        file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
+        for file in with_syntax_checked(project.repository, list(side.files.values()))
+        if file.skipped or file.error_line > 0
+    }
+
+
+def _caveats(database: Database, files: list[ChangedFile], problems: list[Gap]) -> list[str]:
+    folders = {folder for file in files if file.is_source for folder in ancestors(file.path)}
+    caveats = [
+        f"Dependents may be missing, because {quoted(problem.path)} could not be used in full: {problem.reason}"
+        for problem in problems
+        if parent(problem.path) in folders
+    ]
+    return list(filter(None, [*caveats, history_state(database).caveat]))
 
 
 def _dependents(paths: list[str], sides: list[Side]) -> list[str]:
@@ -155,31 +164,3 @@ def _companions(database: Database, files: list[ChangedFile], before: Side) -> l
     for each in sorted(candidates, key=lambda each: (-each.together / each.out_of, -each.together, each.path)):
         strongest.setdefault(each.path, each)
     return list(strongest.values())
-
-
-def _contract_changes(files: list[ChangedFile], before: Side, base: Linker, head: Linker) -> list[ContractChange]:
-    changes = []
-    for file in files:
-        row = before.files.get(file.diff.old_path)
-        if row and row.contract and file.diff.status != "copied":
-            old, new = _public_names(base, row.path), _public_names(head, file.path)
-            lost = sorted({name for scope, name in old.keys() - new.keys()})
-            altered = sorted({key[1] for key in old.keys() & new.keys() if _differs(old[key], new[key])})
-            if lost or altered:
-                changes.append(ContractChange(file.path, lost, altered))
-    return changes
-
-
-def _public_names(linker: Linker, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
-    names = defaultdict(list)
-    for declaration in linker.project.declarations(path):
-        if declaration.public:
-            names[declaration.scope, declaration.name].append(declaration)
-    return names
-
-
-def _differs(old: list[Declaration], new: list[Declaration]) -> bool:
-    """A new overload breaks nobody, and a re-export's signature is kept with the file that defines it."""
-    if any(declaration.origin for declaration in old + new):
-        return False
-    return not {declaration.signature for declaration in old} <= {declaration.signature for declaration in new}

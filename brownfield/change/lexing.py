@@ -7,7 +7,7 @@ the text, so time is linear.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 import msgspec
 
@@ -84,7 +84,6 @@ class Masked(msgspec.Struct, frozen=True):
     code: str  # without the strings too
 
 
-@lru_cache(maxsize=64)
 def masked(text: str, language: str | None) -> Masked:
     uncommented, code = [], []
     for kind, piece in pieces(text, language):

@@ -4,7 +4,7 @@ import os
 
 import msgspec
 
-from brownfield.change.commits import Ends, default_base, diff_between, find_ends, own_commits
+from brownfield.change.commits import Ends, default_base, default_head, diff_between, find_ends, own_commits
 from brownfield.change.diff import FileDiff, OwnCommit
 from brownfield.change.files import ChangedFile, classified
 from brownfield.change.gh import GitHub, PullRequest, named_pull_request
@@ -30,13 +30,10 @@ class Change(msgspec.Struct, frozen=True):
     files: list[ChangedFile]
     commits: list[OwnCommit]
     base: Base | None = None
-    ends: Ends | None = None  # None where this clone lacks the commits, and so there is no graph of the head
+    ends: Ends | None = None  # None where the diff came from elsewhere, and so there is no graph of the head
+    head_sha: str | None = None
     pull_request: PullRequest | None = None
     github: GitHub | None = None  # where the pull request lives
-
-    @property
-    def head_sha(self) -> str | None:
-        return self.ends.head if self.ends else self.pull_request.head_sha if self.pull_request else None
 
     @property
     def settings(self) -> Settings:
@@ -54,7 +51,10 @@ def read_change(request: Request) -> Change:
     if not repository.git:
         raise BrownfieldError(f"{repository.root} is not a git repository.", "Run it in a clone, or pass `--diff`.")
     base, head = _revisions(request)
-    return _local(request, repository, find_ends(repository, base or default_base(repository), head or "HEAD"))
+    ends = find_ends(repository, base or default_base(repository), head or default_head(repository))
+    change = _local(request, repository, ends)
+    # A diff that is given with a base alone may be of work that has no commit yet.
+    return change if request.diff is None or head else msgspec.structs.replace(change, head_sha=None)
 
 
 def read_base(repository: Repository, sha: str) -> Base:
@@ -81,7 +81,9 @@ def _revisions(request: Request) -> tuple[str | None, str | None]:
 def _local(request: Request, repository: Repository, ends: Ends) -> Change:
     assert repository.git
     files = diff_between(repository, ends) if request.diff is None else read_patch(request.diff)[0]
-    return _change(files, own_commits(repository.git, ends), read_base(repository, ends.base), ends)
+    change = _change(files, own_commits(repository.git, ends), read_base(repository, ends.base))
+    # Nothing says that a given diff is the one between these commits, so their graphs cannot vouch for it.
+    return msgspec.structs.replace(change, ends=ends if request.diff is None else None, head_sha=ends.head)
 
 
 def _pull_request(request: Request, github: GitHub, number: int) -> Change:
@@ -99,9 +101,10 @@ def _pull_request(request: Request, github: GitHub, number: int) -> Change:
         base_sha = repository.commit_id(pull_request.base_sha)
         base = read_base(repository, base_sha) if base_sha else None
         change = _change(*read_patch(github.diff(pull_request) if request.diff is None else request.diff), base)
-    return msgspec.structs.replace(change, pull_request=pull_request, github=github)
+    head_sha = change.head_sha or pull_request.head_sha
+    return msgspec.structs.replace(change, head_sha=head_sha, pull_request=pull_request, github=github)
 
 
-def _change(files: list[FileDiff], commits: list[OwnCommit], base: Base | None, ends: Ends | None = None) -> Change:
+def _change(files: list[FileDiff], commits: list[OwnCommit], base: Base | None) -> Change:
     classifier = base.classifier if base else Classifier()
-    return Change([classified(file, classifier) for file in files], commits, base, ends)
+    return Change([classified(file, classifier) for file in files], commits, base)

@@ -130,3 +130,11 @@ def test_coverage_counts_only_when_it_is_named(change, repo):
     assert measured["uncovered_lines"] == [{"path": "a.py", "lines": [3]}]
     assert measured["warnings"] == ["No coverage report measures `b.py`."]
     assert repo.run("pr", "main", "--coverage", "a.py").code == 2
+
+
+def test_a_user_that_cannot_be_read_is_not_taken_for_none(repo):
+    repo.commit({"a.py": "x = 1\n", "user.py": "from a import x\n"})
+    head = repo.commit({"a.py": "y = 1\n"})
+    blob = repo.git("rev-parse", "HEAD:user.py")
+    repo.write({"user.py": None, f".git/objects/{blob[:2]}/{blob[2:]}": None})
+    assert rules(repo.json("pr", f"{head}~1"), "architecture") == {"missing_files": "medium"}

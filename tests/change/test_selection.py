@@ -119,3 +119,20 @@ def test_a_bare_diff_has_dependents_but_no_marker_and_is_never_calm(repo):
     analysis = repo.json("pr", "--diff", "change.diff")
     assert (analysis["verdict"], analysis["head_sha"], analysis["dependents"]) == ("medium", None, ["b.py"])
     assert "sous-gate" not in repo.run("pr", "--diff", "change.diff", "--format", "markdown").out
+
+
+def test_the_commits_do_not_vouch_for_a_diff_that_is_given(branched):
+    branched.write({"change.diff": patch("a.py", "x = 3\n", "x = 2\n") + patch("test_a.py", "import a\n")})
+    for options, head in ((["--base", "HEAD"], None), (["main...feature"], branched.git("rev-parse", "feature"))):
+        analysis = branched.json("pr", "--diff", "change.diff", *options)
+        assert (rules(analysis, "architecture"), analysis["head_sha"]) == ({"no_graph": "medium"}, head)
+
+
+def test_github_actions_checks_out_something_other_than_the_head(branched, tmp_path):
+    expected = branched.json("pr")
+    (tmp_path / "event.json").write_text(json.dumps({"pull_request": {"head": {"sha": expected["head_sha"]}}}))
+    branched.git("checkout", "-q", "--detach", "main")
+    env = {"GITHUB_EVENT_PATH": str(tmp_path / "event.json"), "GITHUB_SHA": branched.git("rev-parse", "main")}
+    assert branched.json("pr", env=env) == expected
+    branched.git("merge", "--no-edit", "feature")
+    assert branched.json("pr", env=env) == expected

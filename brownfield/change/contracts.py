@@ -1,0 +1,44 @@
+"""The public names that a contract loses, and those whose signature changes."""
+
+from collections import defaultdict
+
+import msgspec
+
+from brownfield.change.files import ChangedFile
+from brownfield.change.side import Side
+from brownfield.languages.facts import Declaration
+from brownfield.mapping.linking import Linker
+
+
+class ContractChange(msgspec.Struct, frozen=True):
+    path: str
+    lost: list[str]
+    altered: list[str]
+
+
+def contract_changes(files: list[ChangedFile], before: Side, base: Linker, head: Linker) -> list[ContractChange]:
+    changes = []
+    for file in files:
+        row = before.files.get(file.diff.old_path)
+        if row and row.contract and file.diff.status != "copied":
+            old, new = _public_names(base, row.path), _public_names(head, file.path)
+            lost = sorted({name for scope, name in old.keys() - new.keys()})
+            altered = sorted({key[1] for key in old.keys() & new.keys() if _differs(old[key], new[key])})
+            if lost or altered:
+                changes.append(ContractChange(file.path, lost, altered))
+    return changes
+
+
+def _public_names(linker: Linker, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
+    names = defaultdict(list)
+    for declaration in linker.project.declarations(path):
+        if declaration.public:
+            names[declaration.scope, declaration.name].append(declaration)
+    return names
+
+
+def _differs(old: list[Declaration], new: list[Declaration]) -> bool:
+    """A new overload breaks nobody, and a re-export's signature is kept with the file that defines it."""
+    if any(declaration.origin for declaration in old + new):
+        return False
+    return not {declaration.signature for declaration in old} <= {declaration.signature for declaration in new}
