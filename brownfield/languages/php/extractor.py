@@ -19,7 +19,8 @@ _RESERVED = frozenset({"self", "static", "parent", "never", "mixed", "object", "
 _KINDS = {"class": CLASS, "function": FUNCTION, "constant": VALUE, "const": VALUE}
 _DEFINE = re.compile(rb"define\s*+\(")
 _QUOTED_CLASS = re.compile(rb"""['"]\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)['"@:]""")
-_PROBE = re.compile(rb"(?:_exists|defined)\s*+\(\s*+['\"]?+(?:\w*+\\++)*+(\w++)")
+# Two patterns that each start with a literal are found far sooner than one with alternatives.
+_PROBES = [re.compile(word + rb"\s*+\(\s*+['\"]?+(?:\w*+\\++)*+(\w++)") for word in (b"_exists", b"defined")]
 
 Aliases = dict[tuple[str, str, str], str]  # namespace, kind and lower-case alias: the full name
 
@@ -34,7 +35,7 @@ def extract(source: bytes, extension: str) -> Facts:
         imports=(*uses, *_includes(outline)),
         references=(*named, *_quoted_classes(outline)),
         declarations=tuple(dict.fromkeys((*_declarations(outline), *_defines(outline)))),
-        traits=tuple(sorted({name.decode() for name in _PROBE.findall(source)})),
+        traits=tuple(sorted({name.decode() for probe in _PROBES for name in probe.findall(source)})),
         error_line=first_error_line(outline.root),
     )
 
@@ -83,7 +84,7 @@ def _includes(outline: Outline) -> Iterator[Import]:
 
 
 def _quoted_classes(outline: Outline) -> Iterator[Reference]:
-    for match in _QUOTED_CLASS.finditer(outline.source):
+    for match in _QUOTED_CLASS.finditer(outline.source) if b"\\" in outline.source else ():
         node = outline.root.named_descendant_for_byte_range(*match.span())
         if node and node.type in ("string", "encapsed_string"):
             yield Reference(match[1].decode().replace("\\\\", "\\"), line_of(node), "quoted")

@@ -10,7 +10,7 @@ from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import, 
 from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import bounds_of
 from brownfield.languages.parsing import line_of, text_of
-from brownfield.languages.ruby.syntax import ANCESTOR, LOAD_PATH, SYNTAX, nesting
+from brownfield.languages.ruby.syntax import ANCESTOR, LOAD_PATH, RESCUED, SYNTAX, nesting
 from brownfield.languages.ruby.values import arguments_of, field_text, value_of
 
 # Each starts with a literal, which makes it far quicker to find than one pattern with all the alternatives.
@@ -68,7 +68,7 @@ class Calls:
             in_method = bisect_right(self._methods, call.start_byte) & 1
             guarded = bisect_right(self._guards, call.start_byte) & 1
             kind: EdgeKind = "dynamic" if in_method or form == "autoload" else "import"
-            self.imports.append(Import(path, line_of(call), kind, form=form, alias="guarded" if guarded else ""))
+            self.imports.append(Import(path, line_of(call), kind, form=form + RESCUED * guarded))
 
     def _associate(self, method: str, arguments: list[Node], place: Reference) -> None:
         pairs = (node for node in arguments if node.type == "pair")

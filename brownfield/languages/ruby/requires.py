@@ -6,7 +6,7 @@ from brownfield.languages.facts import Import
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.ruby.layout import Layout
-from brownfield.languages.ruby.syntax import APPLICATION, HERE, LOAD_PATH
+from brownfield.languages.ruby.syntax import APPLICATION, HERE, LOAD_PATH, RESCUED
 from brownfield.repository.paths import basename, is_within, join, parent
 
 _NATIVE = (".so", ".bundle", ".dll", ".jar")
@@ -18,19 +18,20 @@ class Requires:
         self.layout = layout
 
     def link(self, path: str, each: Import, links: Links, *, certain: bool) -> str | None:
-        if each.form == "glob":
+        form = each.form.removesuffix(RESCUED)
+        if form == "glob":
             for match in self._matching(self.layout.locate(path, each.module)):
                 links.add(match, "convention", each.line)
             return None
         if each.module.endswith(_NATIVE):
             return None
-        feature = each.module if each.form == "load" or each.module.endswith(".rb") else each.module + ".rb"
+        feature = each.module if form == "load" or each.module.endswith(".rb") else each.module + ".rb"
         use = each.module.replace(HERE, "__dir__").replace(APPLICATION, "Rails.root")
-        is_anchored = each.form == "require_relative" or feature.startswith((HERE, APPLICATION, "./", "../"))
-        target = self._anchored(path, each.form, feature) if is_anchored else self._on_load_path(path, feature)
+        is_anchored = form == "require_relative" or feature.startswith((HERE, APPLICATION, "./", "../"))
+        target = self._anchored(path, form, feature) if is_anchored else self._on_load_path(path, feature)
         if target:
             links.add(target, each.kind, each.line, use)
-        elif not each.alias:
+        elif form == each.form:
             if certain:
                 links.absent(use, each.line)
             if is_anchored or self._is_own_feature(path, feature):

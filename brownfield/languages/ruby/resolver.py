@@ -40,7 +40,7 @@ class Resolver:
             links.loaded(path, reason)
         for each in facts.imports:
             target = self.requires.link(path, each, links, certain=not facts.error_line)
-            if target and gem and each.form == "autoload":
+            if target and gem and each.form.startswith("autoload"):
                 links.publish(target, f"autoloaded by the main file of the gem `{gem}`")
         self._link_constants(path, facts, links)
 

@@ -26,6 +26,8 @@ ANCESTOR = "<ancestor>"
 LOAD_PATH = "<load path>"
 # The scope and name under which a file says that it sets up Zeitwerk.
 AUTOLOADER = "<autoloader>"
+# Ends the form of an import whose failure the file rescues.
+RESCUED = " rescued"
 # What a fixed path may start with: the file's own folder, and `Rails.root`.
 HERE, APPLICATION = "<here>", "<application>"
 
