@@ -30,7 +30,7 @@ def stale_files(project: Map, paths: list[str]) -> dict[str, str]:
 
 
 def coverage_warnings(database: Database, file: File, stale_report: str | None, *, has_reports: bool) -> list[str]:
-    if stale_report:
+    if stale_report and file.coverage is not None:
         return [f"Coverage is stale: the report {quoted(stale_report)} is older than this file's last change."]
     if file.coverage is not None or not has_reports:
         return []

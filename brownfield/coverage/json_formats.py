@@ -66,16 +66,18 @@ def _records(document: _Object) -> Iterator[Record]:
             listed = (decode(file, type=_RubyFile) for file in files)
             yield from (_ruby(file.filename, file.coverage) for file in listed)
     elif "coverage" in document:
-        yield from _ruby_files(document["coverage"])
+        yield from _ruby_runs([document["coverage"]])
     elif "coverageMap" in document:  # from `jest --json`
         yield from (_istanbul(*entry) for entry in decode(document["coverageMap"], type=_Object).items())
     else:
+        runs = []
         for key, entry in document.items():
             fields = decode(entry, type=_Object)
             if "coverage" in fields:  # one test run in SimpleCov's .resultset.json
-                yield from _ruby_files(fields["coverage"])
+                runs.append(fields["coverage"])
             else:
                 yield _istanbul(key, fields.get("data", entry))
+        yield from _ruby_runs(runs)
 
 
 def _python(path: str, file: _PythonFile) -> Record:
@@ -94,9 +96,18 @@ def _istanbul(key: str, entry: Raw) -> Record:
     return Record(file.path or key, list(lines.values()), covered)
 
 
-def _ruby_files(files: Raw) -> Iterator[Record]:
-    for path, file in decode(files, type=_Object).items():
-        yield _ruby(path, decode(file, type=_RubyHits | _RubyLines))
+def _ruby_runs(runs: list[Raw]) -> Iterator[Record]:
+    """A run that never loaded a file guesses its lines. So, as in SimpleCov, a line is missed only if all agree."""
+    entries: dict[str, list[Raw]] = {}
+    for run in runs:
+        for path, file in decode(run, type=_Object).items():
+            entries.setdefault(path, []).append(file)
+    for path, files in entries.items():
+        records = [_ruby(path, decode(file, type=_RubyHits | _RubyLines)) for file in files]
+        covered = [line for record in records for line in record.covered]
+        yield Record(
+            path, [*set.intersection(*(set(record.measurable or ()) for record in records)), *covered], covered
+        )
 
 
 def _ruby(path: str, file: _RubyHits | _RubyLines) -> Record:

@@ -12,7 +12,9 @@ from brownfield.coverage.formats import read_records
 from brownfield.coverage.lines import LineCoverage, StrayPath, UnknownFormat, UnusableReport, distinct, line_array
 from brownfield.coverage.matching import PathMatcher, Spelling, file_name
 from brownfield.coverage.python_data import Read, Statements
+from brownfield.coverage.ruby_source import without_marked_lines
 from brownfield.errors import BrownfieldError
+from brownfield.repository.file_types import language_of
 from brownfield.repository.paths import parent
 
 _LONGEST_PATH = 4096
@@ -66,9 +68,13 @@ class Tally(msgspec.Struct, gc=False):
         if self.measurable is None:
             return analysed
         more = analysed or LineCoverage((), ())
-        return LineCoverage(
+        lines = LineCoverage(
             distinct(chain(self.measurable, more.measurable)), distinct(chain(self.covered, more.covered))
         )
+        return without_marked_lines(lines, statements.read(path) or b"") if language_of(path) == "ruby" else lines
+
+    def depends_on_source(self, path: str) -> bool:
+        return self.executed is not None or language_of(path) == "ruby"
 
 
 class MergedReports:

@@ -41,7 +41,7 @@ class Statements:
     """Counts as `coverage report` does, with the project's exclusions but without loading its plugins."""
 
     def __init__(self, read: Read) -> None:
-        self._read = read
+        self.read = read
         self._exclusions: dict[str, list[str] | None] = {}
 
     def coverage_of(self, path: str, executed: Iterable[int]) -> LineCoverage | None:
@@ -50,7 +50,7 @@ class Statements:
         from coverage.config import DEFAULT_EXCLUDE
         from coverage.parser import PythonParser
 
-        if (source := self._read(path)) is None:
+        if (source := self.read(path)) is None:
             return None
         configured = (each for folder in ancestors(path) if (each := self._configured(folder)) is not None)
         exclude = "|".join(f"(?:{pattern})" for pattern in next(configured, DEFAULT_EXCLUDE))
@@ -67,7 +67,7 @@ class Statements:
         from coverage.config import DEFAULT_EXCLUDE
 
         if folder not in self._exclusions:
-            files = ((name, self._read(join(folder, name))) for name in CONFIGURATION_FILES)
+            files = ((name, self.read(join(folder, name))) for name in CONFIGURATION_FILES)
             found = (_report_options(name, decode(data)) for name, data in files if data)
             options = next((each for each in found if each is not None), None)
             self._exclusions[folder] = None

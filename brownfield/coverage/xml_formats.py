@@ -36,7 +36,7 @@ class _Reader:
         self._parser = parser
         self._roots: tuple[str, ...] = ()
         self._text: list[str] = []
-        self._package = ""
+        self._package, self._in_methods = "", False
         self._path = self._file_element = ""  # of the file that is open
         self._measurable, self._covered = line_array(), line_array()
         parser.specified_attributes = True
@@ -50,7 +50,8 @@ class _Reader:
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if name == "line":
-            if self._file_element:
+            # A class lists its lines again after its methods, and Istanbul's methods add lines that it does not count.
+            if self._file_element and not self._in_methods:
                 self._line(attributes)
         elif name == "class" and "filename" in attributes:
             self._open(name, attributes["filename"])
@@ -58,6 +59,8 @@ class _Reader:
             self._open(name, f"{self._package}/{attributes['name']}".lstrip("/"))
         elif name == "file" and "name" in attributes:
             self._open(name, attributes.get("path") or attributes["name"])
+        elif name == "methods":
+            self._in_methods = True
         elif name == "package":
             self._package = attributes.get("name", "")
         elif name == "source":
@@ -68,6 +71,8 @@ class _Reader:
         if name == self._file_element:
             self.records.append(Record(self._path, self._measurable, self._covered, self._roots))
             self._file_element = ""
+        elif name == "methods":
+            self._in_methods = False
         elif name == "source":
             self._parser.CharacterDataHandler = None
             if (root := "".join(self._text).strip()) and root not in self._roots:
@@ -81,7 +86,7 @@ class _Reader:
         if self._file_element == "class":  # Cobertura
             number, hits = attributes["number"], float(attributes["hits"])
         elif self._file_element == "sourcefile":  # JaCoCo, which counts instructions
-            number, hits = attributes["nr"], float(attributes.get("ci", 0))
+            number, hits = attributes["nr"], float(attributes["ci"])
         elif attributes.get("type") == "method":  # Clover, whose tools leave these out of their line totals
             return
         elif "count" in attributes:

@@ -70,7 +70,7 @@ def _read_reports(
     database.execute_many(
         "INSERT INTO coverage VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
-            (path, oldest[path], *_figures(tally.coverage(path, statements)), _packed(tally))
+            (path, oldest[path], *_figures(tally.coverage(path, statements)), _packed(path, tally))
             for path, tally in merged.files.items()
         ),
     )
@@ -88,7 +88,7 @@ def _read_reports(
 
 
 def _recount(database: Database, snapshot: Snapshot, paths: Iterable[str]) -> None:
-    """For coverage.py's data, whose statements come from the source as it now is."""
+    """For files whose statements or exclusions come from the source as it now is."""
     statements = Statements(snapshot.read)
     sql = f"SELECT path, tally FROM coverage WHERE path IN {LIST} AND tally IS NOT NULL"
     for path, tally in database.execute(sql, as_list(paths)).fetchall():
@@ -123,11 +123,13 @@ def _figures(lines: LineCoverage | None) -> _Figures:
     return len(lines.measurable), len(lines.covered), lines.percent, msgspec.msgpack.encode(lines.missed_ranges())
 
 
-def _packed(tally: Tally) -> bytes | None:
+def _packed(path: str, tally: Tally) -> bytes | None:
     parts = (None if lines is None else list(lines) for lines in msgspec.structs.astuple(tally))
-    return None if tally.executed is None else msgspec.msgpack.encode(list(parts))
+    return msgspec.msgpack.encode(list(parts)) if tally.depends_on_source(path) else None
 
 
 def _unpacked(packed: bytes) -> Tally:
-    measurable, covered, executed = msgspec.msgpack.decode(packed)
-    return Tally(None if measurable is None else line_array(measurable), line_array(covered), line_array(executed))
+    measurable, covered, executed = (
+        None if part is None else line_array(part) for part in msgspec.msgpack.decode(packed)
+    )
+    return Tally(measurable, covered or line_array(), executed)

@@ -17,7 +17,7 @@ SAMPLES = {
     "cobertura": """<?xml version="1.0" ?>
         <!DOCTYPE coverage SYSTEM "coverage-04.dtd">
         <coverage><sources><source/><source>/ci/src</source></sources><packages><package name="p"><classes>
-        <class filename="a.py"><methods><method><lines><line number="1" hits="2"/></lines></method></methods>
+        <class filename="a.py"><methods><method><lines><line number="3" hits="2"/></lines></method></methods>
         <lines><line number="1" hits="2"/><line number="2" hits="0"/></lines></class>
         <class filename="a.py"><lines><line number="4" hits="1"/></lines></class>
         </classes></package></packages></coverage>""",
@@ -76,6 +76,7 @@ def test_a_truncated_report_is_an_error_that_names_it(tmp_path, name):
         ("mode: set\na.go:1.1,99999999999.1 1 1", "line 2"),
         ('<!DOCTYPE coverage [<!ENTITY a "b">]><coverage>&a;</coverage>', "entities"),
         ('<coverage><class filename="a"><line number="x" hits="1"/></class></coverage>', "line 1"),
+        ('<report><sourcefile name="a"><line nr="1"/></sourcefile></report>', "missing"),
         (b"SQLite format 3\0" + bytes(200), "damaged"),
         (SAMPLES["lcov"].encode("utf-16"), "UTF-16"),
     ],
@@ -113,3 +114,12 @@ def test_percent_and_ranges():
     lines = LineCoverage([1, 2, 5, 6, 7, 9], [1, 7])
     assert (lines.percent, lines.missed_ranges()) == (33.33, [(2, 6), (9, 9)])
     assert LineCoverage(range(100_000), range(99_999)).percent == 99.99
+
+
+def test_simplecov_runs_merge_as_it_merges_them_and_its_marks_apply(tmp_path):
+    runs = {"loaded": [1, 0, None, None, 0, None], "guessed": [0, 0, 0, None, 0, None]}
+    report = tmp_path / "report"
+    report.write_text(json.dumps({name: {"coverage": {"a.rb": {"lines": hits}}} for name, hits in runs.items()}))
+    sources = {"a.rb": b"def a\n  1\nend\n# :nocov:\nb\n# :nocov:\n"}
+    lines = measure([str(report)], root=str(tmp_path), paths=sources, read=sources.get).files["a.rb"]
+    assert (list(lines.measurable), list(lines.covered)) == ([1, 2], [1])
