@@ -39,6 +39,7 @@
 (shorthand_field_identifier) @later
 
 [(use_declaration) (attribute_item) (inner_attribute_item)] @skip
+(macro_definition name: (identifier) @skip)
 (enum_variant name: (identifier) @skip)
 (type_binding name: (type_identifier) @skip)
 (associated_type name: (type_identifier) @skip)

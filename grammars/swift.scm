@@ -50,5 +50,6 @@
 (tuple_type_item name: (simple_identifier) @skip)
 (enum_type_parameters (simple_identifier) @skip)
 
+(value_arguments) @arguments
 (type_identifier) @reference.type
 [(simple_identifier) (custom_operator)] @word

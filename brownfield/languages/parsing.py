@@ -1,6 +1,7 @@
 """tree-sitter: the parsers, and the queries in `grammars/`."""
 
 import os
+import re
 from functools import cache
 from typing import Any, cast
 
@@ -11,6 +12,19 @@ from brownfield.resources import bundled
 
 def parse(grammar: str, source: bytes) -> Node:
     return _parser(grammar).parse(source).root_node
+
+
+def parse_around_gaps(grammar: str, source: bytes, gaps: bytes) -> Node:
+    """Parses again, if that fails, with the valid syntax that the grammar misreads overwritten in place.
+
+    `gaps` is a verbose pattern. What its group `blank` matches becomes spaces, and any other match becomes a name.
+    """
+    root = parse(grammar, source)
+    if not root.has_error:
+        return root
+    pattern = re.compile(gaps, re.VERBOSE | re.MULTILINE)
+    rewritten = pattern.sub(lambda gap: (b" " if gap.lastgroup == "blank" else b"x") * len(gap[0]), source)
+    return root if rewritten == source else parse(grammar, rewritten)
 
 
 def captures(grammar: str, root: Node, *query_names: str) -> dict[str, list[Node]]:

@@ -1,6 +1,5 @@
 """The types and members that a C# file declares."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -11,7 +10,6 @@ from brownfield.languages.facts import Declaration
 from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.syntax import NAMESPACE, Extent
 
-_TYPE_NAME = re.compile(rb"\b(?:class|struct|interface|enum|record)\s++(?!class\b|struct\b)(\w++)")
 _MANY = 999
 
 
@@ -35,10 +33,6 @@ def declarations_of(outline: Outline) -> Iterator[Declaration]:
         else:
             for name in ["<constructor>"] if extent.kind == "constructor" else extent.names:
                 yield Declaration(name, extent.kind, SYNTAX.prefix + holder, "", "", extent.signature, extent.public)
-    if outline.root.has_error:
-        # The parser may have lost these, so they must not be reported as removed.
-        for found in _TYPE_NAME.findall(outline.source):
-            yield Declaration("?", "unread", type_index(found.decode()), public=False)
 
 
 def type_name(node: Node) -> str:

@@ -3,13 +3,13 @@
 The type of `x` is not inferred. So a call is linked only where nothing else in sight could answer it.
 """
 
-from collections.abc import Iterator, Set
+from collections.abc import Collection, Iterable
 
 from brownfield.languages.csharp.projects import Projects
 from brownfield.languages.csharp.scopes import Scopes
 from brownfield.languages.csharp.syntax import accepts, extension_index
-from brownfield.languages.facts import Declaration, Reference
-from brownfield.languages.project import Located, Project
+from brownfield.languages.facts import Reference
+from brownfield.languages.project import Located, Project, tracked
 
 # Methods of the standard library's most used types. A call of one is far likelier to mean that.
 _COMMON = frozenset(
@@ -29,6 +29,10 @@ _COMMON = frozenset(
     Zip""".split()  # noqa: SIM905
 )
 _METHOD = frozenset({"method"})
+# The type that a method extends, where that is a library's or a type parameter.
+_FOREIGN = ""
+# With no sign of the receiver's type, a call is linked only if its name leaves little choice.
+_MOST_RECEIVERS = 2
 
 
 class Extensions:
@@ -36,41 +40,48 @@ class Extensions:
         self.project = project
         self._projects, self._scopes = projects, scopes
 
-    def called(self, path: str, call: Reference, named_types: Set[str]) -> Iterator[Located]:
+    def called(self, path: str, call: Reference, named_types: Collection[str]) -> list[Located]:
         """`named_types` are the repository's types that the file names."""
-        classes = self.project.members(extension_index(call.name))
-        if not classes:
-            return
+        if not self.project.has_scope(extension_index(call.name)):
+            return []
         module, arguments = self._projects.module_of(path), int(call.form.removeprefix("method"))
+        by_opener = self._candidates(module, call.name, arguments)
         levels = self._scopes.levels(path, call.scope)
-        opened = {name for level in levels for name in (level.scope, *level.opened)}
-        candidates = [
-            located
-            for name, found in classes.items()
-            if name in opened or name.rpartition(".")[0] in opened
-            for located in found
-            if accepts(located[1].original, arguments)
-            and self._projects.distance(module, self._projects.module_of(located[0])) is not None
-        ]
-        receivers = [self._receiver(*located) for located in candidates]
-        types = {
-            ancestor
-            for name in (*named_types, *filter(None, receivers))
-            for ancestor in (self._scopes.ancestry(module, name).types if candidates else ())
-        }
-        if any(self._has_method(module, name, call.name, arguments) for name in sorted(types - classes.keys())):
-            return
-        evident = {each for name in named_types for each in self._scopes.ancestry(module, name).types if candidates}
-        likely = [located for located, receiver in zip(candidates, receivers, strict=True) if receiver in evident]
-        foreign = [located for located, receiver in zip(candidates, receivers, strict=True) if not receiver]
-        if call.name in _COMMON:
-            yield from likely
-        else:
-            yield from (likely + foreign) or candidates
+        opened = sorted({name for level in levels for name in (level.scope, *level.opened)} & by_opener.keys())
+        tables = [by_opener[name] for name in opened]
+        if not tables:
+            return []
+        evident = self._with_ancestors(module, named_types)
+        receivers = [name for name in evident if any(name in table for table in tables)]
+        if call.name not in _COMMON:
+            if any(_FOREIGN in table for table in tables):
+                receivers.append(_FOREIGN)
+            elif not receivers and sum(map(len, tables)) <= _MOST_RECEIVERS:
+                receivers = [name for table in tables for name in table]
+        chosen = [located for table in tables for name in receivers for located in table.get(name, ())]
+        rivals = self._with_ancestors(module, [*named_types, *filter(None, receivers)]) if chosen else []
+        classes = self.project.members(extension_index(call.name))
+        is_contested = any(
+            self._has_method(module, each, call.name, arguments) for each in rivals if each not in classes
+        )
+        return [] if is_contested else chosen
 
-    def _receiver(self, path: str, extension: Declaration) -> str | None:
-        found = self._scopes.type_named(path, extension.name, extension.origin)
-        return found.use if found else None
+    @tracked
+    def _candidates(self, module: str, name: str, arguments: int) -> dict[str, dict[str, list[Located]]]:
+        """By the namespace or class that brings them into sight, and then by the type that they extend."""
+        by_opener: dict[str, dict[str, list[Located]]] = {}
+        for holder, found in self.project.members(extension_index(name)).items():
+            for path, method in found:
+                distance = self._projects.distance(module, self._projects.module_of(path))
+                if distance is not None and accepts(method.original, arguments):
+                    receiver = self._scopes.type_named(path, holder, method.origin)
+                    for opener in (holder, holder.rpartition(".")[0]):
+                        table = by_opener.setdefault(opener, {})
+                        table.setdefault(receiver.use if receiver else _FOREIGN, []).append((path, method))
+        return by_opener
+
+    def _with_ancestors(self, module: str, types: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(each for name in types for each in self._scopes.ancestry(module, name).types))
 
     def _has_method(self, module: str, type_name: str, name: str, arguments: int) -> bool:
         methods = self._scopes.lookup.visible(module, type_name, name, _METHOD)

@@ -8,8 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
+from brownfield.languages.csharp.branches import trees_of
 from brownfield.languages.csharp.declarations import arity_of, declarations_of, type_name
 from brownfield.languages.csharp.syntax import FRIENDS, GLOBAL_USINGS, SYNTAX, USING
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
@@ -21,7 +23,18 @@ _NAMEOF = re.compile(rb"nameof\(\s*+(\w++)\s*+\)")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    outline = Outline(SYNTAX, source)
+    first, *others = [_facts(Outline(SYNTAX, source, root)) for root in trees_of(source)]
+    for other in others:
+        first = replace(
+            first,
+            imports=tuple(dict.fromkeys(first.imports + other.imports)),
+            references=tuple(dict.fromkeys(first.references + other.references)),
+            declarations=tuple(dict.fromkeys(first.declarations + other.declarations)),
+        )
+    return first
+
+
+def _facts(outline: Outline) -> Facts:
     usings = list(_usings(outline))
     _sort_references(outline)
     declarations = [*declarations_of(outline), *map(_declared_using, usings)]

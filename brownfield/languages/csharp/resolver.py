@@ -4,7 +4,7 @@ from brownfield.languages.csharp.conventions import why_loaded
 from brownfield.languages.csharp.extensions import Extensions
 from brownfield.languages.csharp.projects import Projects
 from brownfield.languages.csharp.scopes import Scopes
-from brownfield.languages.csharp.syntax import with_arity
+from brownfield.languages.csharp.syntax import TYPE_KINDS, with_arity
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import Found, enclosing
@@ -70,7 +70,7 @@ class Resolver:
         # A property may share its type's name, and `Color.Red` then still means the type.
         may_be_member = bool(members) or (form == "value" and not self._inherits_only_known(module, scope))
         if found is None:
-            if not may_be_member and head[:1].isupper() and "?" not in self._scopes.holders(head):
+            if not may_be_member and head[:1].isupper():
                 links.absent(name, reference.line)
         elif not may_be_member or self._has_member(module, found):
             self._link_type(module, found, "reference", reference.line, name, links)
@@ -92,18 +92,25 @@ class Resolver:
         return None
 
     def _files_of(self, module: str, user: str, found: Found) -> list[str]:
-        paths = [path for path, _ in found.declarations]
-        if len(paths) == 1:
-            return paths
-        if found.declarations[0][1].original != "partial":
-            # Namesakes outside any project, or variants for other platforms: the nearest folder's is meant.
-            shared = {path: shared_depth(path, user) for path in paths}
-            most = max(shared.values())
-            return [path for path in paths if shared[path] == most]
-        if user not in paths and len(paths) <= _MOST_PARTS:
-            return paths
-        main = f"/{found.use.rpartition('.')[2]}.cs"
-        return [path for path in paths if f"/{path}".endswith(main)] or paths[:1]
+        first, declaration = found.declarations[0]
+        if len(found.declarations) == 1:
+            return [first]
+        is_own = any(each.scope == declaration.scope for each in self.project.declared(user, declaration.name))
+        if declaration.original == "partial" and (is_own or len(found.declarations) > _MOST_PARTS):
+            return self._main_part(module, found.use.rpartition(".")[0], declaration.name)
+        if declaration.original == "partial":
+            return [path for path, _ in found.declarations]
+        if is_own:
+            return [user]
+        # Namesakes outside any project, or variants for other platforms: the nearest folder's is meant.
+        shared = {path: shared_depth(path, user) for path, _ in found.declarations}
+        most = max(shared.values())
+        return [path for path, depth in shared.items() if depth == most]
+
+    @tracked
+    def _main_part(self, module: str, holder: str, name: str) -> list[str]:
+        paths = [path for path, _ in self._lookup.visible(module, holder, name, TYPE_KINDS)]
+        return [path for path in paths if basename(path) == name.partition("`")[0] + ".cs"] or paths[:1]
 
     @tracked
     def _member_scopes(self, module: str, path: str, scope: str) -> list[str]:

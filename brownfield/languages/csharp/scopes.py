@@ -8,11 +8,13 @@ from brownfield.languages.csharp.projects import Projects
 from brownfield.languages.csharp.syntax import BASE, GLOBAL_USINGS, SYNTAX, TYPE_KINDS, USING, type_index
 from brownfield.languages.facts import Declaration
 from brownfield.languages.names.lookup import Found, Lookup, enclosing
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Located, Project, tracked
 
 _INTERFACE = re.compile(r"(?:.*\.)?I[A-Z]")
 # Supertypes are followed this far, which is further than real programs go.
 _MOST_ANCESTORS = 200
+
+_Declarations = tuple[Located, ...]
 
 
 class Level(NamedTuple):
@@ -61,18 +63,21 @@ class Scopes:
         return None
 
     def type_in(self, path: str, holder: str, name: str, rest: tuple[str, ...] = ()) -> Found | None:
-        module = self._projects.module_of(path)
-        declarations = tuple(
-            (other, declaration)
-            for other, declaration in self.lookup.visible(module, holder, name, TYPE_KINDS)
-            if declaration.public
-            or (
-                other == path
-                if declaration.original == "file"
-                else self._projects.sees_internals(module, self._projects.module_of(other))
-            )
-        )
+        shared, file_local = self._accessible(self._projects.module_of(path), holder, name)
+        declarations = file_local.get(path, shared)
         return Found(SYNTAX.qualify(holder, name.partition("`")[0]), declarations, rest) if declarations else None
+
+    @tracked
+    def _accessible(self, module: str, holder: str, name: str) -> tuple[_Declarations, dict[str, _Declarations]]:
+        """The declarations of a type that a whole project can use, and those that only their own file can."""
+        shared, file_local = [], {}
+        for located in self.lookup.visible(module, holder, name, TYPE_KINDS):
+            path, declaration = located
+            if declaration.original == "file":
+                file_local[path] = (located,)
+            elif declaration.public or self._projects.sees_internals(module, self._projects.module_of(path)):
+                shared.append(located)
+        return tuple(shared), dict(file_local)
 
     @tracked
     def holders(self, name: str) -> frozenset[str]:
@@ -99,6 +104,7 @@ class Scopes:
                     types.append(name)
         return Ancestry(tuple(types), is_complete)
 
+    @tracked
     def _own_scopes(self, path: str, scope: str) -> tuple[str, ...]:
         return self.ancestry(self._projects.module_of(path), scope).types if self.is_type(scope) else (scope,)
 

@@ -85,7 +85,7 @@ class Cargo:
         try:
             return tomllib.loads(self.project.text(join(folder, MANIFEST)) or ""), ""
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            return {}, f"is not valid TOML ({error}), so the crates that it names are not linked"
+            return {}, f"It is not valid TOML ({error}), so the crates that it names are not linked"
 
     @tracked
     def _workspace(self, folder: str) -> str:

@@ -1,30 +1,30 @@
 """A Rust file's facts."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import accumulate
-from typing import Generic, TypeVar
 
 from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Facts, Import, Reference
-from brownfield.languages.parsing import first_error_line, line_of, parse
+from brownfield.languages.parsing import first_error_line, line_of
 from brownfield.languages.rust.bare_names import bare_names
 from brownfield.languages.rust.declarations import OPAQUE, declarations_of, declare, kind_of
+from brownfield.languages.rust.grammar_gaps import parsed
 from brownfield.languages.rust.items import LONGEST_MODULE, STANDARD_CRATES, Item, body_of, items_of, name_of, qualified
 from brownfield.languages.rust.paths import Leaf, Scan, scan
+from brownfield.languages.rust.ranges import Brackets, Nested
 
 _TEST = re.compile(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
 _TEST_ONLY = re.compile(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
-_Value = TypeVar("_Value")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    root = parse("rust", source)
+    root = parsed(source)
     items = list(items_of(root, source))
     reader = _Reader(root, source, items)
-    declarations = [*reader.declarations, *([Declaration(OPAQUE, "opaque", public=False)] if root.has_error else [])]
+    declarations = [*reader.declarations, *([Declaration(OPAQUE, "broken", public=False)] if root.has_error else [])]
     return Facts(
         imports=tuple(reader.imports),
         references=tuple(reader.references()),
@@ -37,7 +37,7 @@ def extract(source: bytes, extension: str) -> Facts:
 def test_line_ranges(source: bytes) -> list[tuple[int, int]]:
     """The first and last line, from 1, of each outermost item that is a test or is compiled only for tests."""
     ranges: list[tuple[int, int]] = []
-    tests = filter(_is_test_code, items_of(parse("rust", source), source))
+    tests = filter(_is_test_code, items_of(parsed(source), source))
     for first, last in sorted((line_of(item.top), item.last.end_point[0] + 1) for item in tests):
         if not ranges or last > ranges[-1][1]:
             ranges.append((first, last))
@@ -54,36 +54,13 @@ def _holds_tests(item: Item) -> bool:
     return item.keyword == "fn" and bool(item.attributes and _TEST.search(item.attributes))
 
 
-class _Nested(Generic[_Value]):
-    """Byte ranges that nest, each with a value."""
-
-    def __init__(self, ranges: Iterable[tuple[int, int, _Value]]) -> None:
-        self._starts = [0]
-        self._values: list[_Value | None] = [None]
-        opened: list[tuple[int, _Value]] = []
-        for start, end, value in sorted(ranges, key=lambda entry: (entry[0], -entry[1])):
-            self._close(opened, start)
-            opened.append((end, value))
-            self._starts.append(start)
-            self._values.append(value)
-        self._close(opened, 1 << 62)
-
-    def innermost(self, offset: int) -> _Value | None:
-        return self._values[bisect_right(self._starts, offset) - 1]
-
-    def _close(self, opened: list[tuple[int, _Value]], offset: int) -> None:
-        while opened and opened[-1][0] <= offset:
-            self._starts.append(opened.pop()[0])
-            self._values.append(opened[-1][1] if opened else None)
-
-
 class _Reader:
     def __init__(self, root: Node, source: bytes, items: list[Item]) -> None:
         self._root, self._source = root, source
-        self._scan = scan(source)
+        self._scan = scan(source, Brackets(root))
         self._line_ends = list(accumulate(map(len, source.replace(b"\r", b" ").splitlines(keepends=True))))
-        self._modules = _Nested(self._module_ranges(self._scan))
-        self._tests = _Nested((item.top.start_byte, item.last.end_byte, True) for item in items if _is_test_code(item))
+        self._modules = Nested(self._module_ranges(self._scan))
+        self._tests = Nested((item.top.start_byte, item.last.end_byte, True) for item in items if _is_test_code(item))
         self.imports: list[Import] = []
         self.declarations: list[Declaration] = []
         for item in items:
@@ -116,9 +93,10 @@ class _Reader:
         elif form in ("crate", "include"):
             self.imports.append(Import(declarations[0].origin, line, form=form, scope=item.module))
 
-    def _read_uses(self, items: dict[int, Item]) -> dict[str, _Nested[str]]:
+    def _read_uses(self, items: dict[int, Item]) -> dict[str, Nested[str]]:
         """Returns what each name that a block imports stands for."""
         aliases: dict[str, list[tuple[int, int, str]]] = {}
+        brackets = Brackets(self._root)
         for offset, leaves in self._scan.uses:
             item, module = items.get(offset), self._modules.innermost(offset) or ""
             # Tests may import whatever imports their file, which is no cycle in the program.
@@ -129,10 +107,10 @@ class _Reader:
             if item:
                 self.declarations += [declare(item, leaf.name, "use", origin=leaf.path) for leaf in _binding(leaves)]
             elif leaves:
-                start, end = self._brackets_around(offset)
+                start, end = brackets.around(offset)
                 for leaf in _binding(leaves):
                     aliases.setdefault(leaf.name, []).append((start, end, leaf.path))
-        return {name: _Nested(ranges) for name, ranges in aliases.items()}
+        return {name: Nested(ranges) for name, ranges in aliases.items()}
 
     def _without_alias(self, path: str, offset: int) -> str:
         head, separator, rest = path.partition("::")
@@ -152,20 +130,14 @@ class _Reader:
 
     def _module_ranges(self, found: Scan) -> Iterator[tuple[int, int, str]]:
         opened: list[tuple[int, str]] = []
+        brackets = Brackets(self._root)
         for offset, name in found.modules:
             while opened and opened[-1][0] <= offset:
                 opened.pop()
             outer = opened[-1][1] if opened else ""
             if len(outer) < LONGEST_MODULE:
-                opened.append((self._brackets_around(offset)[1], qualified(outer, name)))
+                opened.append((brackets.around(offset)[1], qualified(outer, name)))
                 yield offset, *opened[-1]
-
-    def _brackets_around(self, offset: int) -> tuple[int, int]:
-        token = self._root.descendant_for_byte_range(offset, offset + 1)
-        holder = token.parent if token else None
-        if holder and holder.type == "use_declaration":
-            holder = holder.parent
-        return (holder or self._root).byte_range
 
     def _line(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset + 1) + 1

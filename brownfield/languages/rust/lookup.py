@@ -5,7 +5,7 @@ remembered, so an answer never depends on which question came first.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from brownfield.languages.facts import WILDCARD, Declaration
@@ -44,9 +44,13 @@ class Meaning(NamedTuple):
     asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
 
 
+# A module that a glob names, and whether its private names show.
+_Source = tuple[Module, bool]
+
+
 class _Globs(NamedTuple):
-    always: tuple[tuple[Module, bool], ...]  # modules to search for any name, with whether private names show
-    by_name: dict[str, list[tuple[Module, bool]]]
+    always: tuple[_Source, ...]  # to be searched for any name
+    by_name: dict[str, list[_Source]]
     is_complete: bool
 
 
@@ -148,9 +152,13 @@ class Lookup:
     def _own(
         self, module: Module, name: str, form: str, fuel: int, with_private: bool, with_imports: bool = True
     ) -> Meaning:
+        declarations = self.project.declared(module.path, qualified(module.inline, name))
+        if form == "use" and len(declarations) > 1 and any(map(_is_shared, declarations)):
+            # In `mod play; pub use play::play;` it is the function that others import.
+            declarations = tuple(each for each in declarations if each.kind != "module")
         found = [
             self._declared(module, declaration, form, fuel)
-            for declaration in self.project.declared(module.path, qualified(module.inline, name))
+            for declaration in declarations
             if (with_private or _is_shared(declaration)) and (with_imports or kind_of(declaration) != "use")
         ]
         if "macro" in _KINDS[form] and not module.inline and self._tree.target_kind(module.path):
@@ -194,38 +202,54 @@ class Lookup:
 
     @tracked
     def _globs(self, module: Module, with_private: bool, fuel: int) -> _Globs:
-        is_complete = not self.project.declared(module.path, qualified(module.inline, OPAQUE))
+        globs = self._sources(module, with_private, fuel)
+        if len(globs.always) <= _FEW_GLOBS:
+            return globs
+        always, by_name, is_complete = [], defaultdict(list), globs.is_complete
+        for source in globs.always:
+            reached = self._reached(source, module, fuel)
+            if reached is None:
+                always.append(source)
+            for each in reached or ():
+                is_complete = is_complete and self._sources(*each, fuel).is_complete
+                for declaration in self.project.declarations(each[0].path):
+                    inline, _, name = declaration.name.rpartition("::")
+                    if inline == each[0].inline and (each[1] or _is_shared(declaration)):
+                        by_name[name].append(source)
+        return _Globs(tuple(always), dict(by_name), is_complete)
+
+    def _reached(self, source: _Source, importer: Module, fuel: int) -> list[_Source] | None:
+        """The modules whose names a glob carries. None if they are too many to list for each glob."""
+        reached = [source]
+        for each in reached:
+            further = self._sources(*each, fuel).always
+            if len(reached) + len(further) > _FEW_GLOBS or self._tree.target_kind(each[0].path) == "lib":
+                return None
+            reached += [other for other in further if other[0] != importer and other not in reached]
+        return reached
+
+    @tracked
+    def _sources(self, module: Module, with_private: bool, fuel: int) -> _Globs:
+        is_complete = self._is_fully_read(module)
         sources: dict[Module, bool] = {}
-        for declaration in self._glob_declarations(module, with_private):
+        for declaration in self.project.declared(module.path, qualified(module.inline, WILDCARD)):
             if kind_of(declaration) == "include":
                 path = self._tree.file_of(module.path, declaration)
                 sources |= {Module(path): with_private} if path else {}
                 is_complete = is_complete and bool(path)
-                continue
-            found = self.path(module, declaration.origin, "prefix", fuel - 1, binds=WILDCARD) if fuel else _UNKNOWN
-            modules = [target.module for target in found.targets if target.module]
-            sources |= {source: self._tree.is_inside(module, source) for source in modules}
-            is_complete = is_complete and found.is_complete and bool(modules)
-        if len(sources) <= _FEW_GLOBS:
-            return _Globs(tuple(sources.items()), {}, is_complete)
-        return self._indexed(sources, is_complete)
+            elif with_private or _is_shared(declaration):
+                found = self.path(module, declaration.origin, "prefix", fuel - 1, binds=WILDCARD) if fuel else _UNKNOWN
+                modules = [target.module for target in found.targets if target.module]
+                sources |= {source: self._tree.is_inside(module, source) for source in modules}
+                is_complete = is_complete and found.is_complete and bool(modules)
+        return _Globs(tuple(sources.items()), {}, is_complete)
 
-    def _indexed(self, sources: dict[Module, bool], is_complete: bool) -> _Globs:
-        always, by_name = [], defaultdict(list)
-        for module, with_private in sources.items():
-            if any(self._glob_declarations(module, with_private)) or self._tree.target_kind(module.path):
-                always.append((module, with_private))
-                continue
-            for declaration in self.project.declarations(module.path):
-                inline, _, name = declaration.name.rpartition("::")
-                if inline == module.inline:
-                    by_name[name].append((module, with_private))
-        return _Globs(tuple(always), dict(by_name), is_complete and OPAQUE not in by_name)
-
-    def _glob_declarations(self, module: Module, with_private: bool) -> Iterator[Declaration]:
-        for declaration in self.project.declared(module.path, qualified(module.inline, WILDCARD)):
-            if with_private or _is_shared(declaration) or kind_of(declaration) == "include":
-                yield declaration
+    def _is_fully_read(self, module: Module) -> bool:
+        """Not if a macro may add names, the file has a syntax error, or it stands in a function or a macro's rule."""
+        path, inline = module
+        is_broken = any(each.kind == "broken" for each in self.project.declared(path, OPAQUE))
+        is_item = not inline or bool(self.project.declared(path, inline))
+        return is_item and not is_broken and not self.project.declared(path, qualified(inline, OPAQUE))
 
 
 def _is_shared(declaration: Declaration) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.rust.items import NAME, name_of
+from brownfield.languages.rust.ranges import Brackets
 
 _TOKEN = re.compile(
     rb"""(?:[^/"'\#:$A-Za-z_\x80-\xff]++  # passed over: all that neither names anything nor hides what would
@@ -25,6 +26,9 @@ _TOKEN = re.compile(
     % {b"name": NAME},
     re.VERBOSE | re.DOTALL,
 )
+# What these hold is text for another crate, or for no compiler at all.
+_QUOTING = frozenset({b"quote!", b"quote_spanned!", b"parse_quote!", b"parse_quote_spanned!", b"stringify!"})
+_OPENING = re.compile(rb"[(\[{]")
 _COMMENT_MARK = re.compile(rb"/\*|\*/")
 _USE_TOKEN = re.compile(rb"(?:\s++|//[^\n]*+|/\*[^*]*+\*/)*+(\$?%b|::|.|\Z)" % NAME, re.DOTALL)
 _IS_NAME = re.compile(NAME).match
@@ -46,7 +50,7 @@ class Scan(NamedTuple):
     names: list[tuple[int, bytes, str]]  # offset, path and form
 
 
-def scan(source: bytes) -> Scan:
+def scan(source: bytes, brackets: Brackets) -> Scan:
     found = Scan([], [], [])
     at, end, match = 0, len(source), _TOKEN.match
     while at < end and (token := match(source, at)):
@@ -55,6 +59,9 @@ def scan(source: bytes) -> Scan:
             path = token[group]
             if path.endswith(b"!"):
                 found.names.append((at - 1, path[:-1], "macro"))
+                if path.rpartition(b":")[2] in _QUOTING and (opening := _OPENING.search(source, at)):
+                    start, stop = brackets.around(opening.start())
+                    at = stop if start == opening.start() else at
             elif b"::" in path:
                 found.names.append((at - 1, path, "item"))
         elif group == "attribute":

@@ -30,7 +30,7 @@ class Resolver:
     def link(self, path: str, facts: Facts, links: Links) -> None:
         if basename(path) == MANIFEST:
             if problem := self._cargo.manifest(parent(path))[1]:
-                links.problem(f"It {problem}")
+                links.problem(problem)
             return
         self._place(path, links)
         if "inline-tests" in facts.traits:

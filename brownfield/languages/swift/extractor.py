@@ -22,7 +22,6 @@ from brownfield.languages.swift.syntax import ADDED, EXPORTED, PRIVATE, SUPERTYP
 
 _CALL = re.compile(rb"\(\s*+(?:(\w++):|(\)))?")
 _LABEL = re.compile(rb"[(,]\s*+(?:@\w++\s++)?`?(\w++)`?(?:\s++`?\w++`?)?\s*+:")
-_TYPE_NAME = re.compile(rb"\b(?:class|struct|enum|protocol|actor|typealias)\s++(\w++)")
 # An attribute: the trait that it gives its file.
 _TRAITS = dict.fromkeys(("main", "UIApplicationMain", "NSApplicationMain"), "entry-point") | dict.fromkeys(
     ("IBOutlet", "IBAction", "IBDesignable"), "interface-builder"
@@ -62,14 +61,15 @@ def _references(outline: Outline) -> Iterator[Reference]:
     values = outline.captures["reference.value"] = []
     labels: dict[bytes, dict[bytes, None]] = defaultdict(dict)
     members: dict[tuple[bytes, bytes, str], Node] = {}
+    arguments = {node.start_byte: node for node in outline.captures.get("arguments", ())}
     type_end = -1
     for node in outline.nodes("word"):
         start, end = node.byte_range
         call = _CALL.match(source, end)
         label = b":" + (call[1] or (b"()" if call[2] else b"_")) if call else b""
         is_capital = source[start : start + 1].isupper()
-        if is_capital and call and call[1]:
-            label = _all_labels(node, source) or label
+        if is_capital and call and call[1] and end in arguments:
+            label = _all_labels(arguments[end], source)
         if source[start - 1] != _DOT or source[start - 2] == _DOT:
             values.append(node)
             labels[source[start:end]][label] = None
@@ -86,10 +86,8 @@ def _references(outline: Outline) -> Iterator[Reference]:
         yield Reference(SYNTAX.name_of(name), line_of(node), form.decode(), scope)
 
 
-def _all_labels(callee: Node, source: bytes) -> bytes:
-    suffix = callee.next_sibling
-    arguments = suffix.children[0].named_children if suffix and suffix.type == "call_suffix" else []
-    labels = (each.child_by_field_name("name") for each in arguments if each.type == "value_argument")
+def _all_labels(arguments: Node, source: bytes) -> bytes:
+    labels = (each.child_by_field_name("name") for each in arguments.named_children if each.type == "value_argument")
     return b"".join(b":" + (source[label.start_byte : label.end_byte] if label else b"_") for label in labels)
 
 
@@ -113,10 +111,6 @@ def _declarations(outline: Outline) -> Iterator[Declaration]:
         for name in extent.names:
             scope = None if is_private else SYNTAX.prefix + name
             yield Declaration(SYNTAX.qualify(outer.scope, name), kind, scope, "", labels, signature, extent.public)
-    if outline.root.has_error:
-        # The parser may have lost these, so they must not be reported as removed.
-        for found in _TYPE_NAME.findall(outline.source):
-            yield Declaration("?", "unread", SYNTAX.prefix + found.decode(), public=False)
 
 
 def _inherited_words(outer: Extent) -> list[str]:

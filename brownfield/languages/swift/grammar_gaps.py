@@ -1,22 +1,13 @@
-"""Rewrites valid syntax that the grammar misreads. Every offset and line stays where it was."""
-
-import re
+"""Valid Swift that the grammar misreads."""
 
 from tree_sitter import Node
 
-from brownfield.languages.parsing import parse
+from brownfield.languages.parsing import parse_around_gaps
 
-_GAPS = re.compile(
-    rb"""(?P<blank>nonisolated\((?:unsafe|nonsending)\) | ^[ \t]*+\#(?:error|warning)\(.*
-        | \b(?:unsafe|sending)[ ](?=\w) | (?<=for[ ])try[ ] | (?<=if[ ])await[ ])
-    | (?<=[(,:=][ ])\(\)(?=[,)]) | (?<=\()\(\)(?=[,)]) | (?<=\()_(?=:[ ]) """,
-    re.VERBOSE | re.MULTILINE,
-)
+_GAPS = rb"""(?P<blank>nonisolated\((?:unsafe|nonsending)\) | ^[ \t]*+\#(?:error|warning)\(.*
+        | \b(?:unsafe|sending)[ ](?=\w) | (?<=for[ ])try[ ] | (?<=if[ ])await[ ] | (?<=switch[ ])await[ ])
+    | (?<=[(,:=][ ])\(\)(?=[,)]) | (?<=\()\(\)(?=[,)]) | (?<=\()_(?=:[ ])"""
 
 
 def parsed(source: bytes) -> Node:
-    root = parse("swift", source)
-    if not root.has_error:
-        return root
-    rewritten = _GAPS.sub(lambda gap: (b" " if gap["blank"] else b"x") * len(gap[0]), source)
-    return root if rewritten == source else parse("swift", rewritten)
+    return parse_around_gaps("swift", source, _GAPS)

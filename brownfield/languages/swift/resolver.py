@@ -67,7 +67,7 @@ class Resolver:
         _add(links, found, reference.line, head if found and "." not in found[0][1].name else "")
         if not head[:1].isupper() or head == "Self" or (found and not is_type_declaration(found[0])):
             return None
-        if not found and form != "own" and not self._lookup.anywhere(head, "?"):
+        if not found and form != "own":
             links.absent(head, reference.line)
         return self._link_members(sight, found[0][1].name if found else head, rest, label, reference.line, links)
 

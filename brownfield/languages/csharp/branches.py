@@ -1,0 +1,43 @@
+"""Parses every branch of `#if`. The grammar reads only the first, and passes over `#elif` and `#else`."""
+
+import re
+
+from tree_sitter import Node
+
+from brownfield.languages.parsing import parse, parse_around_gaps
+
+_ALTERNATIVE = re.compile(rb"#[ \t]*+el(?:se|if)\b")
+_DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b.*", re.MULTILINE)
+# Words that are keywords only inside a pattern, used as the name of its variable.
+_GAPS = rb"\b(?:and|or|not)(?=[ ](?:&&|\|\|)|[.)])"
+_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+def trees_of(source: bytes) -> list[Node]:
+    """One tree where the branches can stand side by side. Otherwise two: of the first branches, and of the last."""
+    if not _ALTERNATIVE.search(source):
+        return [parse_around_gaps("csharp", source, _GAPS)]
+    together = parse("csharp", _DIRECTIVE.sub(lambda directive: b" " * len(directive[0]), source))
+    if not together.has_error:
+        return [together]
+    return [parse_around_gaps("csharp", source, _GAPS), parse("csharp", _last_branches(source))]
+
+
+def _last_branches(source: bytes) -> bytes:
+    dropped: list[tuple[int, int]] = []
+    starts: list[int] = []
+    for directive in _DIRECTIVE.finditer(source):
+        start = directive.start()
+        if directive[1] == b"if":
+            starts.append(start)
+        elif directive[1] == b"endif":
+            del starts[-1:]
+        elif starts:
+            start = starts[-1]
+        while dropped and dropped[-1][0] >= start:
+            dropped.pop()
+        dropped.append((start, directive.end()))
+    rewritten = bytearray(source)
+    for start, end in dropped:
+        rewritten[start:end] = source[start:end].translate(_BLANK)
+    return bytes(rewritten)

@@ -1,0 +1,126 @@
+import pytest
+
+from brownfield.languages.rust import extractor
+from tests.support.linking import edges_of, facts_of, link, marked, public_names
+
+MANIFEST = '[package]\nname = "shop"\nedition = "2021"\n'
+
+
+def crate(**sources):
+    return {"Cargo.toml": MANIFEST} | {f"src/{name.replace('__', '/')}.rs": text for name, text in sources.items()}
+
+
+def test_kinds_of_edge():
+    user = """
+        use crate::a::A;
+        fn run() { use crate::b::B; crate::c::go(); }
+        #[cfg(test)]
+        mod tests { use crate::d::D; }
+    """
+    files = crate(lib="mod a; mod b; mod c; mod d; mod user;", user=user, c="pub fn go() {}")
+    files |= {f"src/{name}.rs": f"pub struct {name.upper()};" for name in "abd"}
+    expected = {"src/a.rs": "import", "src/b.rs": "dynamic", "src/c.rs": "reference", "src/d.rs": "reference"}
+    assert edges_of(files, "src/user.rs") == expected
+    assert set(edges_of(files, "src/lib.rs").values()) == {"reference"}
+
+
+@pytest.mark.parametrize("reexport", ["pub use cart::total;", "pub use self::cart::*;"])
+def test_a_reexported_name_leads_to_its_definition(reexport):
+    files = crate(lib=f"mod cart; {reexport}", cart="pub fn total() {}", main="use shop::total;")
+    assert edges_of(files, "src/main.rs") == {"src/lib.rs": "import", "src/cart.rs": "via"}
+
+
+def test_a_glob_links_only_the_names_that_are_used_and_not_hidden():
+    user = "use crate::*;\nfn run<Item>(total: u8, _: Item) -> Cart { assert!(total.tax() > 0); Cart }"
+    lib = "mod a; mod b; mod user; pub use a::*; pub use b::*;"
+    files = crate(lib=lib, a="pub struct Cart;", b="pub fn total() {} pub fn tax() {} pub struct Item;", user=user)
+    assert edges_of(files, "src/user.rs") == {"src/lib.rs": "import", "src/a.rs": "via"}
+
+
+def test_a_name_is_found_among_many_globs():
+    names = [f"m{number}" for number in range(20)]
+    lib = "".join(f"mod {name}; pub use {name}::*;" for name in names)
+    files = crate(lib=lib, main="use shop::Deep;", **dict.fromkeys(names, "use crate::*; struct Deep;"))
+    files |= {"src/m7.rs": "mod inner; pub use inner::*;", "src/m7/inner.rs": "pub struct Deep;"}
+    assert edges_of(files, "src/main.rs") == {"src/lib.rs": "import", "src/m7/inner.rs": "via"}
+
+
+def test_imports_that_go_in_a_circle_end():
+    files = crate(lib="mod a; mod b;", a="pub use crate::b::{X, *};", b="pub use crate::a::{X, *}; fn f() { Y::g() }")
+    assert edges_of(files, "src/a.rs") == {"src/b.rs": "import"}
+
+
+def test_macros_of_another_crate():
+    files = crate(lib="mod say;", say="#[macro_export] macro_rules! say { () => {} }")
+    files["tests/old.rs"] = "#[macro_use] extern crate shop;\nfn f() { say!() }"
+    files["tests/new.rs"] = "fn f() { shop::say!() }"
+    assert edges_of(files, "tests/old.rs") == {"src/lib.rs": "import", "src/say.rs": "reference"}
+    assert edges_of(files, "tests/new.rs") == {"src/say.rs": "reference"}
+
+
+def test_an_included_file_is_part_of_its_module():
+    files = crate(
+        lib="mod a; mod b;", a='include!("part.rs");', part="pub struct P(super::b::B);", b="pub struct B(crate::a::P);"
+    )
+    assert edges_of(files, "src/part.rs") == {"src/b.rs": "reference"}
+    assert edges_of(files, "src/b.rs") == {"src/a.rs": "reference", "src/part.rs": "via"}
+
+
+def test_a_module_that_a_macro_declares():
+    files = crate(lib="declare!(a); mod b;", a="pub struct A(crate::b::B);", b="use crate::a::A; pub struct B;")
+    assert edges_of(files, "src/a.rs") == {"src/b.rs": "reference"}
+    assert edges_of(files, "src/b.rs") == {"src/a.rs": "import"}
+
+
+def test_contracts_are_the_library_root_and_what_it_reexports():
+    files = crate(lib="mod a; mod b; pub use a::A; pub(crate) use b::B;", a="pub struct A;", b="pub struct B;")
+    assert set(marked(files, "published")) == {"src/lib.rs", "src/a.rs"}
+    assert marked(files | {"Cargo.toml": MANIFEST + "publish = false"}, "published") == {}
+
+
+def test_programs_and_build_scripts_are_loaded():
+    files = crate(main="mod a;", a="", bin__tool="fn main() {}") | {"build.rs": "fn main() {}"}
+    assert set(marked(files, "loaded")) == {"src/main.rs", "src/bin/tool.rs", "build.rs"}
+
+
+def test_inline_tests():
+    source = "fn a() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn b() {}\n}\n#[tokio::test]\nasync fn c() {}\n"
+    assert extractor.test_line_ranges(source.encode()) == [(2, 6), (7, 8)]
+    untested = "#[cfg(test)] use std::fmt; #[cfg(not(test))] mod tests {}"
+    assert set(marked(crate(lib=source, main=untested), "tested")) == {"src/lib.rs"}
+
+
+def test_what_is_missing_is_reported():
+    links = link(crate(lib="mod a;\nmod gone;\nuse a::Lost;\nuse std::fmt;", a=""), "src/lib.rs")
+    assert links.absences == [("mod gone", 2), ("a::Lost", 3)]
+    assert [use for use, *_ in links.unresolved_imports] == ["mod gone", "a::Lost"]
+
+
+@pytest.mark.parametrize(
+    "module", ["make!(it);", "pub use std::fmt::*;", "fn broken( {", "#[derive(Builder)] pub struct Cart;"]
+)
+def test_a_name_that_may_be_generated_is_not_called_absent(module):
+    assert link(crate(lib="mod a; use a::CartBuilder;", a=module), "src/lib.rs").absences == []
+
+
+def test_a_broken_manifest_is_reported():
+    assert "not valid TOML" in link({"Cargo.toml": "[package"}, "Cargo.toml").problems[0]
+
+
+def test_signatures_follow_parameters_and_not_bodies():
+    def names(parameters, body):
+        source = f"pub struct A; impl A {{ pub fn f({parameters}) {{ {body} }} fn g() {{}} }} pub(crate) fn h() {{}}"
+        return public_names("a.rs", source)
+
+    assert set(names("", "")) == {"A", "A.f"}
+    assert names("a: u8", "1") == names("a:u8,", "2") != names("a: u16", "1")
+
+
+def test_only_real_syntax_errors_are_flagged():
+    assert facts_of("a.rs", 'unsafe extern "C" { pub safe fn f(); }\nfn g() { str![""]; }').error_line == 0
+    assert facts_of("a.rs", "fn f() {}\nfn g( {}").error_line == 2
+
+
+def test_deep_nesting():
+    source = "mod a {" * 5000 + "}" * 5000 + "fn f() {" + "{ use crate::b::B;" * 5000 + "}" * 5001
+    assert edges_of(crate(lib="mod b;" + source, b="pub struct B;"), "src/lib.rs") == {"src/b.rs": "dynamic"}

@@ -1,0 +1,102 @@
+import pytest
+
+from tests.support.linking import edges_of, facts_of, link, marked, public_names
+
+PACKAGE = 'let package = Package(name: "P", targets: [.target(name: "Lib"), .target(name: "App")])'
+PROJECT = "App.xcodeproj/project.pbxproj"
+
+
+def test_only_an_import_that_names_a_declaration_is_an_import():
+    files = {
+        "Package.swift": PACKAGE,
+        "Sources/Lib/A.swift": "public struct A {}",
+        "Sources/Lib/B.swift": "public struct B {}",
+        "Sources/App/Run.swift": "import Lib\nimport struct Lib.A\nlet b = Lib.B()",
+    }
+    expected = {"Sources/Lib/A.swift": "import", "Sources/Lib/B.swift": "reference"}
+    assert edges_of(files, "Sources/App/Run.swift") == expected
+    assert link(files, "Sources/App/Run.swift").module == "Sources/App"
+
+
+def test_a_module_hides_the_namesakes_that_it_imports():
+    files = {
+        "Package.swift": PACKAGE,
+        "Sources/Lib/A.swift": "public struct A {}",
+        "Sources/App/A.swift": "struct A {}",
+        "Sources/App/Run.swift": "import Lib\nlet a = A()",
+    }
+    assert set(edges_of(files, "Sources/App/Run.swift")) == {"Sources/App/A.swift"}
+
+
+def test_computed_targets_are_placed_by_their_folders():
+    files = {
+        "Package.swift": "let package = Package(name: name, targets: names.map { .target(name: $0) })",
+        "Sources/Lib/A.swift": "public struct A {}",
+        "Sources/Other/B.swift": "public struct B {}",
+        "Sources/App/Run.swift": "import Lib\nlet both = (A(), B())",
+    }
+    assert set(edges_of(files, "Sources/App/Run.swift")) == {"Sources/Lib/A.swift"}
+
+
+def test_without_a_manifest_folders_see_each_other_but_not_tests():
+    files = {
+        "Views/Home.swift": "struct Home { let note: Note\n let timer: Timer }",
+        "Models/Note.swift": "struct Note {}",
+        "AppTests/Timer.swift": "struct Timer {}",
+    }
+    assert set(edges_of(files, "Views/Home.swift")) == {"Models/Note.swift"}
+
+
+def test_overloads_operators_and_nested_types():
+    files = {
+        "Run.swift": "let a: Shape.Kind = move(to: 1) <*> 2",
+        "To.swift": "func move(to place: Int) {}",
+        "By.swift": "func move(by step: Int) {}",
+        "Apply.swift": "func <*> (left: Int, right: Int) {}",
+        "Shape.swift": "struct Shape {}",
+        "Kind.swift": "extension Shape { enum Kind {} }",
+    }
+    assert set(edges_of(files, "Run.swift")) == {"To.swift", "Apply.swift", "Shape.swift", "Kind.swift"}
+
+
+def test_what_the_runtime_loads():
+    files = {
+        "main.swift": "print(1)",
+        "App.swift": "@main struct Shop {}",
+        "Screen.swift": "class Screen { @IBOutlet var label: UILabel! }",
+        "Plain.swift": "public struct Plain {}",
+    }
+    assert set(marked(files, "loaded")) == {"main.swift", "App.swift", "Screen.swift"}
+    assert marked(files, "published") == {}
+
+
+def test_a_removed_type_is_absent_under_the_name_by_which_it_was_found():
+    files = {"Run.swift": "\nlet box = Box()", "Box.swift": "struct Box {}"}
+    [use] = link(files, "Run.swift").found
+    assert link(files | {"Box.swift": ""}, "Run.swift").absences == [(use, 2)]
+
+
+def test_a_target_without_its_folder_is_unresolved():
+    files = {"Package.swift": PACKAGE, "Sources/App/main.swift": ""}
+    assert [use for use, *_ in link(files, "Package.swift").unresolved_imports] == ["Lib"]
+
+
+@pytest.mark.parametrize("text", ["<<<<<<< HEAD", "{ a = b; }", "{ a = " + "(" * 200_000], ids=range(3))
+def test_a_broken_xcode_project_is_reported_and_its_files_still_link(text):
+    files = {PROJECT: text, "App/A.swift": "struct A {}", "App/B.swift": "let a = A()"}
+    assert "not an Xcode project" in link(files, PROJECT).problems[0]
+    assert set(edges_of(files, "App/B.swift")) == {"App/A.swift"}
+
+
+def test_signatures_follow_parameters_and_not_bodies():
+    def names(parameters, body):
+        source = f"public extension A {{\n func f({parameters}) {{ {body} }}\n internal func g() {{}}\n}}"
+        return public_names("A.swift", source)
+
+    assert set(names("", "")) == {"A.f"}
+    assert names("a: Int", "1") == names("a:Int", "2") != names("b: Int", "1")
+
+
+def test_only_real_syntax_errors_are_flagged():
+    assert facts_of("A.swift", "func f() {\n nonisolated(unsafe) let a = g(.success(()))\n}").error_line == 0
+    assert facts_of("A.swift", "struct A {}\nfunc f( {").error_line == 2
