@@ -20,6 +20,7 @@ from brownfield.change.precision import rate_precision
 from brownfield.change.rating import Finding, Rating, rating_of
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
 from brownfield.change.selection import Change, read_base, read_change
+from brownfield.change.thresholds import team_findings
 from brownfield.change.two_maps import Sides, borrowed
 from brownfield.change.uncovered import Uncovered, measure_change
 from brownfield.mapping.progress import Progress
@@ -152,7 +153,9 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         ],
         warnings=[] if docs_only else _warnings(evidence),
     )
-    return with_opinions(_concluded(analysis), request.opinions)
+    for rater, findings in team_findings(files, change.settings.review).items():
+        analysis = raised(analysis, rater, findings)
+    return with_opinions(analysis, request.opinions)
 
 
 def _concluded(analysis: Analysis) -> Analysis:

@@ -1,0 +1,45 @@
+"""What a team's own settings call risky. Like an outside opinion, it can only raise a rater."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.change.files import ChangedFile
+from brownfield.change.rating import Finding, found
+from brownfield.change.request import Level, RaterName
+from brownfield.repository.globs import glob_matcher
+from brownfield.settings import ReviewSettings
+from brownfield.text import count, quoted
+
+
+def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> dict[RaterName, list[Finding]]:
+    places = [*_paths(files, "high", settings.high_risk_paths), *_paths(files, "medium", settings.medium_risk_paths)]
+    edits = [
+        *_file_lines(files, "high", settings.high_risk_file_lines),
+        *_file_lines(files, "medium", settings.medium_risk_file_lines),
+        *_patterns(files, "high", settings.high_risk_patterns),
+        *_patterns(files, "medium", settings.medium_risk_patterns),
+    ]
+    return {"architecture": places, "precision": edits}
+
+
+def _paths(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> list[Finding]:
+    matches = glob_matcher(patterns)
+    paths = [path for file in files for path in file.paths if matches(path)]
+    return found("risk_path", level, f"Paths in `{level}-risk-paths` change", paths)
+
+
+def _file_lines(files: list[ChangedFile], level: Level, fewest: int | None) -> list[Finding]:
+    large = [file for file in files if fewest and file.lines_changed >= fewest]
+    shown = [f"{quoted(file.path)} ({count(file.lines_changed, 'line')})" for file in large]
+    what = f"A file reaches `{level}-risk-file-lines` ({fewest})"
+    return found("file_lines", level, what, [file.path for file in large], shown)
+
+
+def _patterns(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> Iterator[Finding]:
+    written = [file for file in files if patterns and file.is_written_here]
+    lines = [(file.path, number, text.rstrip("\r")) for file in written for number, text in file.diff.added_lines()]
+    for pattern in map(re.compile, patterns):
+        hits = [(path, number) for path, number, text in lines if pattern.search(text)]
+        what = f"Added lines match {quoted(pattern.pattern)} of `{level}-risk-patterns`"
+        shown = [quoted(f"{path}:{number}") for path, number in hits]
+        yield from found("risk_pattern", level, what, [path for path, _ in hits], shown)
