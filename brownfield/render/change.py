@@ -24,6 +24,8 @@ from brownfield.text import count, listing
 
 _TONES: dict[Level, Tone] = {"low": "Safe", "medium": "Moderate", "high": "Critical"}
 _LONGEST_LIST = 10
+_LONGEST_COMMENT = 65_536  # GitHub counts characters; bytes are never fewer
+_CUT_SHORT = b"\n\nCut short to fit. `brownfield pr --format json` has the rest.\n"
 
 
 def change_view(analysis: Analysis) -> list[Block]:
@@ -43,10 +45,15 @@ def marker(analysis: Analysis) -> str:
     return f"<!-- sous-gate: merge-risk-{analysis.verdict} sha={analysis.head_sha} -->" if analysis.head_sha else ""
 
 
-def change_comment(analysis: Analysis, blocks: list[Block]) -> str:
+def change_comment(analysis: Analysis, blocks: list[Block], opening: str = "", closing: str = "") -> str:
+    """Cut to fit a comment, at the end of a line so that no code span is left open. The rest is never cut."""
     from brownfield.render.markdown import to_markdown
 
-    return to_markdown(blocks) + (f"\n{marker(analysis)}\n" if analysis.head_sha else "")
+    body, closing = to_markdown(blocks).encode(), closing + (f"\n{marker(analysis)}\n" if analysis.head_sha else "")
+    room = _LONGEST_COMMENT - len(f"{opening}{closing}".encode())
+    if len(body) > room:
+        body = body[: room - len(_CUT_SHORT)].rpartition(b"\n")[0] + _CUT_SHORT
+    return opening + body.decode() + closing
 
 
 def _level(level: Level) -> Styled:
