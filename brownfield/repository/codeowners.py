@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from brownfield.repository.paths import ancestors
 from brownfield.repository.pattern_tree import PatternTree
 from brownfield.repository.snapshot import Snapshot
 from brownfield.settings import Dialect
@@ -67,7 +68,8 @@ class Codeowners:
         self._is_gitlab = file.dialect == "gitlab"
         self._sections = {"": ("", 1)}  # by lower-case name: as first written, and its approvals
         lines = _lines(file.text or "")
-        self._tree = PatternTree(list(self._gitlab_rules(lines) if self._is_gitlab else self._github_rules(lines)))
+        self._rules = list(self._gitlab_rules(lines) if self._is_gitlab else self._github_rules(lines))
+        self._tree = PatternTree(self._rules)
 
     def ownership(self, path: str) -> list[Ownership]:
         """Empty where nobody owns the path."""
@@ -78,11 +80,23 @@ class Codeowners:
         return [
             Ownership(owners, rule.line, *self._sections[section])
             for section, rule in last.items()
-            if (owners := tuple(_GITLAB_OWNER.findall(rule.owners) if self._is_gitlab else rule.owners.split()))
+            if (owners := self._owners_in(rule))
         ]
 
     def owners(self, path: str) -> list[str]:
         return list(dict.fromkeys(owner for rule in self.ownership(path) for owner in rule.owners))
+
+    def nearest_owners(self, path: str) -> tuple[str, ...]:
+        """Those of the broadest rule in the closest folder that has one."""
+        for folder in ancestors(path):
+            start = f"{folder}/" if folder else ""
+            rules = [(glob.count("/"), -rule.line, rule) for glob, rule in self._rules if glob.startswith(start)]
+            if owners := next(filter(None, (self._owners_in(rule) for *_, rule in sorted(rules))), None):
+                return owners
+        return ()
+
+    def _owners_in(self, rule: _Rule) -> tuple[str, ...]:
+        return tuple(_GITLAB_OWNER.findall(rule.owners) if self._is_gitlab else rule.owners.split())
 
     def _github_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _Rule]]:
         for number, pattern, rest in lines:

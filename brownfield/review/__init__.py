@@ -1,0 +1,1 @@
+"""Who should review a change."""

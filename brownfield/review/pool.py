@@ -1,0 +1,152 @@
+"""Everyone who may review a change, with the evidence for each, the best first."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from brownfield.change.selection import Change
+from brownfield.history.periods import YEAR, date_of
+from brownfield.repository.codeowners import Codeowners, find_codeowners
+from brownfield.repository.paths import parent
+from brownfield.review.claims import Claim, expert_claims, owner_claims, required_claims
+from brownfield.review.inputs import Inputs
+from brownfield.review.people import People, Person
+from brownfield.review.work import Work, known_signatures, lineages_in, lineages_of, signatures_of, work_on
+from brownfield.store.database import Database
+from brownfield.store.history import history_state
+from brownfield.text import listing, named, quoted
+
+_WEIGHT_OF_A_CLAIM = 0.5  # for all the changed paths, against 1 for all the work on them
+_REVIEWS_THAT_HALVE_A_RANK = 4
+_UNFILLED_CLAIMS_NAMED = 3
+
+
+@dataclass(eq=False)
+class Candidate:
+    person: Person
+    claimed: dict[str, set[str]] = field(default_factory=dict)  # paths, by the kind of claim
+    work: Work | None = None
+    works_nearby: bool = False  # the work is on the folders around the change
+    open_reviews: int | None = None
+
+
+class Pool(msgspec.Struct, frozen=True):
+    ranked: list[Candidate]
+    claims: list[tuple[Claim, list[Candidate]]]  # each with those of its names who may review, the best first
+    warnings: list[str]
+
+
+def gather_pool(change: Change, database: Database | None, inputs: Inputs) -> Pool:
+    paths = [path for file in change.files for path in file.paths]
+    if not paths:
+        return Pool([], [], [])
+    claims, warnings = _claims(change, paths, inputs)
+    people = People(known_signatures(change, database), change.settings.review.handles)
+    # Finding a handle can join two people, so all are found before any is kept.
+    authors = _authors(change, inputs)
+    for name in sorted({name for claim in claims for name in claim.names}.union(authors)):
+        people.find(name)
+    eligibility = _Eligibility(people, authors, _now(change, database))
+
+    candidates: dict[Person, Candidate] = {}
+    members = [[p for p in dict.fromkeys(map(people.find, claim.names)) if not eligibility.bar(p)] for claim in claims]
+    for claim, eligible in zip(claims, members, strict=True):
+        for person in eligible:
+            candidates.setdefault(person, Candidate(person)).claimed.setdefault(claim.kind, set()).update(claim.paths)
+    warnings += _unfilled([c for c, eligible in zip(claims, members, strict=True) if not eligible], eligibility)
+    warnings += _add_history(candidates, change, database, eligibility)
+    loads = {person: reviews for name, reviews in inputs.workload.items() for person in people.answering_to(name)}
+    for person, candidate in candidates.items():
+        candidate.open_reviews = loads.get(person)
+    if not authors:
+        warnings.append("The diff names no author, who may therefore be among the reviewers. Pass `--author`.")
+
+    ranks = _ranks(list(candidates.values()), len(paths))
+    ordered = [sorted((candidates[person] for person in eligible), key=ranks.__getitem__) for eligible in members]
+    return Pool(list(ranks), list(zip(claims, ordered, strict=True)), warnings)
+
+
+class _Eligibility:
+    def __init__(self, people: People, authors: list[str], now: int) -> None:
+        self.people, self.now = people, now
+        self.authors = {each for name in authors for each in people.look_alikes(people.find(name))}
+
+    def bar(self, person: Person) -> str:
+        """Why they cannot review; empty where they can."""
+        if person in self.authors:
+            return "is the author"
+        if person.last_commit and self.now - person.last_commit > YEAR:
+            return f"last committed on {date_of(person.last_commit)}"
+        return "is a bot" if person.is_bot else ""
+
+
+def _claims(change: Change, paths: list[str], inputs: Inputs) -> tuple[list[Claim], list[str]]:
+    settings = change.settings.review
+    owners: list[Claim] = []
+    warnings = ["There is no base commit here, so no CODEOWNERS file was read."]
+    if change.base:
+        owners, warnings = owner_claims(Codeowners(find_codeowners(change.base.snapshot, settings.codeowners)), paths)
+    required = required_claims(settings.required_reviewers, paths)
+    return [*required, *owners, *expert_claims(inputs.expertise, paths)], warnings
+
+
+def _authors(change: Change, inputs: Inputs) -> list[str]:
+    opener = [f"@{change.pull_request.author}"] if change.pull_request and change.pull_request.author else []
+    if inputs.author:
+        return [inputs.author, *opener]
+    # Whoever only brought the branch up to date did not write it.
+    written = [commit for commit in change.commits if not commit.message.startswith("Merge ")] or change.commits
+    return opener + [f"{each.name} <{each.email}>" for each in signatures_of(change, written)]
+
+
+def _now(change: Change, database: Database | None) -> int:
+    if change.ends and change.commits:
+        return change.commits[0].committed
+    return history_state(database).head_time if database else 0
+
+
+def _unfilled(claims: list[Claim], eligibility: _Eligibility) -> list[str]:
+    required = [claim for claim in claims if claim.kind == "required"]
+    owned = [claim for claim in claims if claim.kind == "owner" and claim.seats][:_UNFILLED_CLAIMS_NAMED]
+    return [
+        f"No {'required reviewer' if claim.kind == 'required' else 'code owner'} of {named(claim.paths)} can review: "
+        + listing([f"{quoted(name)} {eligibility.bar(eligibility.people.find(name))}" for name in claim.names])
+        + "."
+        for claim in required + owned
+    ]
+
+
+def _add_history(
+    candidates: dict[Person, Candidate], change: Change, database: Database | None, eligibility: _Eligibility
+) -> list[str]:
+    """Returns warnings."""
+    state = history_state(database) if database else None
+    if not database or not state or state.status == "missing":
+        return ["There is no history here, so nobody is ranked by their work."]
+    # Everybody touches lockfiles and changelogs, which says nothing of the code beside them.
+    telling = [file for file in change.files if file.is_written_here and not file.has_role("docs")] or change.files
+    paths = [file.diff.old_path for file in telling]
+    eligible = [person for person in eligibility.people.committers() if not eligibility.bar(person)]
+    work = work_on(database, lineages_of(database, paths), eligible, eligibility.now)
+    for person, own in work.items():
+        candidates.setdefault(person, Candidate(person)).work = own
+    while eligible and not candidates and paths != [""]:
+        paths = sorted({parent(path) for path in paths})
+        for person, own in work_on(database, lineages_in(database, paths), eligible, eligibility.now).items():
+            candidates[person] = Candidate(person, work=own, works_nearby=True)
+    warnings = [] if work else ["The changed files have no history by anyone who could review."]
+    return warnings + ([state.caveat] if state.status == "truncated" else [])
+
+
+def _ranks(candidates: list[Candidate], path_count: int) -> dict[Candidate, int]:
+    all_work = sum(each.work.weight for each in candidates if each.work) or 1
+
+    def merit(candidate: Candidate) -> float:
+        claimed = sum(map(len, candidate.claimed.values())) / path_count
+        worked = candidate.work.weight / all_work if candidate.work else 0
+        return (worked + _WEIGHT_OF_A_CLAIM * claimed) / (
+            1 + (candidate.open_reviews or 0) / _REVIEWS_THAT_HALVE_A_RANK
+        )
+
+    # Ties keep the team's own order, and then that of history.
+    return {each: rank for rank, each in enumerate(sorted(candidates, key=lambda each: -round(merit(each), 9)))}

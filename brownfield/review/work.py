@@ -1,0 +1,74 @@
+"""What history says of people: how they sign, and how much they have worked on some paths."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from brownfield.change.commits import Ends, own_commits
+from brownfield.change.diff import OwnCommit
+from brownfield.change.selection import Change
+from brownfield.history.people import Mailmap, is_bot
+from brownfield.history.periods import recency
+from brownfield.review.people import Person, Signature
+from brownfield.store.database import LIST, Database, as_list
+from brownfield.text import decode
+
+
+@dataclass
+class Work:
+    weight: float = 0
+    commits: int = 0
+    latest: int = 0
+    paths: set[str] = field(default_factory=set)
+
+
+def known_signatures(change: Change, database: Database | None) -> list[Signature]:
+    """The stored history stops at the merge base, so the commits on either side of it are added."""
+    commits, base, ends = change.commits, change.base, change.ends
+    if base and ends and ends.base != ends.merge_base and (git := base.snapshot.reader.repository.git):
+        commits = commits + own_commits(git, Ends(ends.merge_base, ends.merge_base, ends.base))
+    sql = """SELECT name, email, given_email, (SELECT max(authored) FROM commits WHERE author = authors.id), id
+             FROM authors WHERE NOT bot"""
+    stored = [Signature(*row) for row in database.execute(sql)] if database else []
+    return stored + [each for each in signatures_of(change, commits) if not is_bot(each.name, each.email)]
+
+
+def signatures_of(change: Change, commits: list[OwnCommit]) -> list[Signature]:
+    mailmap = Mailmap(decode(change.base.snapshot.read(".mailmap") or b"") if change.base else "")
+    latest = {(each.author_name, each.author_email): each.committed for each in sorted(commits, key=_committed)}
+    return [Signature(*mailmap.canonical(name, email), email, time) for (name, email), time in latest.items()]
+
+
+def lineages_of(database: Database, paths: list[str]) -> dict[int, str]:
+    sql = f"SELECT lineage, path, max(position) FROM names WHERE path IN {LIST} GROUP BY path"
+    return {lineage: path for lineage, path, _ in database.execute(sql, as_list(paths))}
+
+
+def lineages_in(database: Database, folders: list[str]) -> dict[int, str]:
+    """Each with the folder that it lies under; the root is the empty string."""
+    sql = "SELECT lineage FROM names WHERE path > ? AND path < ?"
+    bounds = ((folder, f"{folder}/", f"{folder}0") if folder else ("", "", "\U0010ffff") for folder in folders)
+    return {lineage: folder for folder, *between in bounds for lineage in database.column(sql, *between)}
+
+
+def work_on(database: Database, lineages: dict[int, str], people: list[Person], now: int) -> dict[Person, Work]:
+    """A commit's weight halves each year, and grows with the square root of how many of the files it touched."""
+    by_author = {each.author_id: person for person in people for each in person.signatures if each.author_id}
+    rows = database.execute(
+        f"""SELECT author, authored, group_concat(lineage) FROM touches CROSS JOIN commits USING (position)
+            WHERE lineage IN {LIST} AND credit AND author IN {LIST} GROUP BY position ORDER BY position""",
+        as_list(lineages),
+        as_list(by_author),
+    )
+    work: dict[Person, Work] = defaultdict(Work)
+    for author, authored, joined in rows:
+        own, touched = work[by_author[author]], joined.split(",")
+        own.weight += recency(authored, now) * math.sqrt(len(touched))
+        own.commits += 1
+        own.latest = max(own.latest, authored)
+        own.paths.update(lineages[int(lineage)] for lineage in touched)
+    return dict(work)
+
+
+def _committed(commit: OwnCommit) -> int:
+    return commit.committed
