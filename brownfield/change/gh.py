@@ -37,7 +37,7 @@ class GitHub(msgspec.Struct, frozen=True):
     repository: str = "{owner}/{repo}"  # which gh fills in from the folder's remotes, or from GH_REPO
     host: str | None = None
 
-    def api(self, endpoint: str, *options: str, stdin: bytes = b"") -> bytes:
+    def api(self, endpoint: str, *options: str) -> bytes:
         """Runs `gh api`. An endpoint without a leading slash lies under this repository's."""
         path = endpoint[1:] if endpoint.startswith("/") else f"repos/{self.repository}/{endpoint}"
         command = ["gh", "api", path, *options, *(["--hostname", self.host] if self.host else [])]
@@ -47,7 +47,7 @@ class GitHub(msgspec.Struct, frozen=True):
                 command,
                 cwd=self.directory,
                 env={**environment, "GH_PROMPT_DISABLED": "1", "GH_NO_UPDATE_NOTIFIER": "1"},
-                input=stdin,
+                stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=_SECONDS_TO_WAIT,
             )

@@ -9,8 +9,9 @@ from brownfield.change.request import LEVELS, Level, Request, parse_opinion
 from brownfield.cli.options import Directory
 from brownfield.errors import BrownfieldError
 from brownfield.render.machine import to_json
+from brownfield.text import printable
 
-Format = Literal["text", "markdown", "json", "points", "assessment"]
+Format = Literal["text", "markdown", "json", "points", "assessment", "routing"]
 
 
 def command(
@@ -29,9 +30,15 @@ def command(
     coverage: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="A coverage report of the head. Can be repeated.")
     ] = None,
+    author: Annotated[str | None, typer.Option(metavar="WHO", help="Who wrote it, and so cannot review it.")] = None,
+    expertise: Annotated[str | None, typer.Option(metavar="FILE", help="JSON: reviewers by path pattern.")] = None,
+    workload: Annotated[str | None, typer.Option(metavar="FILE", help="JSON: open reviews by reviewer.")] = None,
+    post: Annotated[bool, typer.Option("--post", help="Keep a comment and labels on the pull request.")] = False,
+    assign: Annotated[bool, typer.Option("--assign", help="Request the reviewers; at high, tag the owners.")] = False,
+    log: Annotated[str | None, typer.Option(metavar="FILE", help="Append the result as a line of JSON.")] = None,
     directory: Directory = ".",
 ) -> None:
-    """How risky is this change, and must a human merge it?"""
+    """How risky is this change, who reviews it, and must a human merge it?"""
     request = Request(
         directory=directory,
         target=target,
@@ -41,7 +48,21 @@ def command(
         diff=None if diff is None else _read_diff(directory, diff),
         coverage=tuple(coverage or ()),
     )
-    level = _print_points(request) if output_format == "points" else _print_analysis(request, output_format)
+    if output_format == "points" and request.opinions:
+        raise BrownfieldError("`--raise` acts on the verdict, which `points` does not give.", "Use `--format json`.")
+    if output_format == "points" and not (post or assign or log):
+        level = _print_points(request)
+    else:
+        from brownfield.cli.pr_review import review_and_act
+        from brownfield.review.inputs import read_inputs
+
+        inputs = read_inputs(directory, author=author, expertise=expertise, workload=workload)
+        review, failure = review_and_act(request, inputs, output_format, post=post, assign=assign, log=log)
+        if failure:
+            # Not raised, as stdout already holds the result.
+            print(f"error: {printable(failure.message)}\nhint: {printable(failure.hint)}", file=sys.stderr)
+            raise typer.Exit(2)
+        level = review.points.level if output_format == "points" else review.verdict
     if fail_on and LEVELS.index(level) >= LEVELS.index(fail_on):
         raise typer.Exit(1)
 
@@ -51,30 +72,9 @@ def _print_points(request: Request) -> Level:
     from brownfield.change.points import score_points
     from brownfield.change.selection import read_change
 
-    if request.opinions:
-        raise BrownfieldError("`--raise` acts on the verdict, which `points` does not give.", "Use `--format json`.")
     points = score_points(read_change(request).files)
     sys.stdout.write(to_json(points))
     return points.level
-
-
-def _print_analysis(request: Request, output_format: Format) -> Level:
-    from brownfield.change.analysis import analyse
-    from brownfield.cli.output import show
-    from brownfield.cli.progress import shown_progress
-    from brownfield.render.change import change_comment, change_view
-
-    with shown_progress() as progress:
-        analysis = analyse(request, progress)
-    if output_format == "assessment":
-        from brownfield.render.change_block import assessment_block
-
-        sys.stdout.write(assessment_block(analysis.assessment))
-    elif output_format == "markdown":
-        sys.stdout.write(change_comment(analysis, change_view(analysis)))
-    else:
-        show(analysis, output_format, change_view)
-    return analysis.verdict
 
 
 def _read_diff(directory: str, name: str) -> bytes:

@@ -1,0 +1,1 @@
+"""Acts on a pull request: its comment, labels and reviewers."""
