@@ -1,6 +1,6 @@
 """Rates each of a repository's latest commits as a change, and prints the share of each verdict.
 
-    python benchmarks/replay.py CLONE... [--commits 200] [--details FILE]
+    python -m benchmarks.replay CLONE... [--commits 200] [--details FILE]
 
 Each commit on the first-parent line is compared with that parent, so a merge stands for its whole pull request.
 Every broken import that is claimed is printed, to be checked by reading.

@@ -41,7 +41,9 @@ _REGEX = (
     r"/(?:(?<=[(,=:\[!&|?~]/)|(?<=[(,=:!&|?~>] /)|(?<=return /)|(?<=when /)|(?<=  /)|(?<=\t/))"
     r"(?![ =>])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,400}+/"
 )
-_SCRIPT = (*_PLAIN, _quoted("`", across_lines=True), _REGEX)
+# A template literal is read as far as its end or its next `${`, where code starts again.
+_TEMPLATE_TEXT = r"(?:[^`\\$]++|\\(?s:.)|\$(?!\{))*+(?:`|\$\{)?"
+_SCRIPT = (*_PLAIN, f"`{_TEMPLATE_TEXT}", _REGEX)
 # A backslash escapes a quote in MySQL alone, so what follows the quote decides.
 _SQL_STRING = r"'(?:[^'\\]++|\\(?:\\|'(?![ \t]{0,9}[,);\n]))?)*+'?"
 _LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
@@ -96,7 +98,7 @@ def masked(text: str, language: str | None) -> Masked:
 def pieces(text: str, language: str | None) -> Iterator[tuple[str, str]]:
     """The whole text in order, each part as `code`, `comment` or `string`. A docstring is a comment."""
     at, last_code = 0, ""
-    for match in _pattern(language).finditer(text):
+    for match in _comments_and_strings(text, language):
         code = text[at : match.start()]
         yield "code", code
         last_code = code.rstrip()[-1:] or last_code
@@ -111,6 +113,20 @@ def blanked(text: str) -> str:
     return "\n".join([" " * len(line) for line in text.split("\n")]) if "\n" in text else " " * len(text)
 
 
+def _comments_and_strings(text: str, language: str | None) -> Iterator[re.Match[str]]:
+    at = 0
+    braces: list[str] = []  # those that are open inside template literals
+    while match := _pattern(language, with_braces=bool(braces)).search(text, at):
+        if match[0] == "{":
+            braces.append("{")
+        elif match[0] != "}" or braces.pop() == "${":
+            if match[0] == "}":
+                match = re.compile("}" + _TEMPLATE_TEXT).match(text, match.start()) or match
+            braces += ["${"] if match[0][0] in "`}" and match[0].endswith("${") else []
+            yield match
+        at = match.end()
+
+
 def _stands_alone(match: re.Match[str], before: str, last_code: str) -> bool:
     if not match[0].startswith(('"""', "'''")) or (last_code and last_code in "([{,=+%\\"):
         return False
@@ -119,8 +135,8 @@ def _stands_alone(match: re.Match[str], before: str, last_code: str) -> bool:
 
 
 @cache
-def _pattern(language: str | None) -> re.Pattern[str]:
+def _pattern(language: str | None, *, with_braces: bool) -> re.Pattern[str]:
     """Each form opens with a literal and is named at its end, which lets `re` skip quickly to the next opening."""
     kinds = zip(("comment", "string"), _BY_LANGUAGE.get(language or "", ((), ())), strict=True)
     named = (f"{form}(?P<{kind}{number}>)" for kind, forms in kinds for number, form in enumerate(forms))
-    return re.compile("|".join(named) or "(?!)")
+    return re.compile("|".join([*named, *([r"\{", r"\}"] if with_braces else [])]) or "(?!)")

@@ -14,6 +14,7 @@ LANGUAGES = ("python", "typescript", "vue", "go", "rust", "csharp", "cpp", "java
         ("python", "# x\rA B C D"),
         ("typescript", "A(/[`'/]x/) B `x\n//x` C /* x\n*/ D // x'"),
         ("typescript", "A = 1 / B / 2 + C / D"),
+        ("typescript", "A `x ${B({a: `x//${C}`})} \\${x` D"),
         ("go", 'A `x\\` B \'"\' C "x\\"" D'),
         ("rust", 'A<\'static> B r#"x"x"# C \'"\' D'),
         ("csharp", 'A @"x\\" B """x"x""" C $"x" D'),
@@ -33,7 +34,7 @@ def test_only_code_is_left(language, text):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_any_text_keeps_its_lines_and_offsets(language):
     choose = random.Random(1).choices
-    parts = [*"\"'`\\/*#\n r@(", '"""', "<<~A", "<<<A", "A", "<!--", "-->", "--", "=begin"]
+    parts = [*"\"'`\\/*#\n r@(", '"""', "<<~A", "<<<A", "A", "<!--", "-->", "--", "=begin", "${", "{", "}"]
     for _ in range(200):
         text = "".join(choose(parts, k=30))
         result = masked(text, language)
