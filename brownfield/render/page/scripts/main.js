@@ -18,8 +18,10 @@ startTheme(redraw);
 drawOverview();
 startBoard();
 drawings.push(startTreemap(), startScatter());
-const resized = new ResizeObserver(redraw);
-document.querySelectorAll("canvas").forEach((canvas) => resized.observe(canvas));
+await new Promise((drawn) => {
+  const resized = new ResizeObserver(() => (redraw(), drawn()));
+  document.querySelectorAll("canvas").forEach((canvas) => resized.observe(canvas));
+});
 addEventListener("scroll", hideTip);
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("search") || byId("card").open) return;
@@ -28,5 +30,4 @@ addEventListener("keydown", (event) => {
   byId("search").focus();
 });
 await startCard();
-await new Promise(requestAnimationFrame);
 document.body.classList.add("ready");

@@ -15,6 +15,11 @@ function startTreemap() {
   }
 
   function zoom(folder) {
+    enter(folder);
+    draw();
+  }
+
+  function enter(folder) {
     [top, selected] = [folder, Math.max(0, folder.children.indexOf(top))];
     const trail = [];
     for (let each = folder; each; each = each.parent) trail.unshift(each);
@@ -23,7 +28,6 @@ function startTreemap() {
       return element("button", { type: "button", ariaCurrent: String(each === folder), onclick }, each.name);
     };
     fill(byId("crumbs"), trail.map(crumb));
-    draw();
   }
 
   function colourBy(chosen) {
@@ -79,7 +83,7 @@ function startTreemap() {
   const switchTo = (value) => ({ type: "button", value, onclick: () => (colourBy(value), draw()) });
   fill(byId("measures"), Object.entries(MEASURES).map(([value, { title }]) => element("button", switchTo(value), title)));
   colourBy(measure);
-  zoom(top);
+  enter(top);
   return draw;
 }
 
