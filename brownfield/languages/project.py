@@ -7,7 +7,7 @@ resolver must keep no cache of its own: it uses `@tracked`.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, wraps
 from typing import Any, Protocol, TypeVar, cast
 
@@ -45,8 +45,8 @@ def tracked(method: _Method) -> _Method:
     """
 
     @wraps(method)
-    def remembered(self: Any, *arguments: Hashable) -> Any:
-        return self.project.tracer.remember(method, (self, *arguments))
+    def remembered(*arguments: Any) -> Any:
+        return arguments[0].project.tracer.remember((method, *arguments))
 
     return cast(_Method, remembered)
 
@@ -61,16 +61,16 @@ class Project:
         self._by_scope: dict[str, dict[str, list[Located]]] = {}
 
     def exists(self, path: str) -> bool:
-        self.tracer.keys.add(path)
+        self.tracer.ask(path)
         return path in self._blobs
 
     def is_folder(self, folder: str) -> bool:
-        self.tracer.keys.add(f"folder\0{folder}")
+        self.tracer.ask(f"folder\0{folder}")
         return _holds_files(self._sorted_paths, folder)
 
     def children(self, folder: str) -> list[str]:
         """The paths of the files and folders directly in `folder`, sorted. A folder's ends with a slash."""
-        self.tracer.keys.add(f"children\0{folder}")
+        self.tracer.ask(f"children\0{folder}")
         paths, prefix = self._sorted_paths, folder + "/" if folder else ""
         found = []
         at = bisect_left(paths, prefix)
@@ -83,17 +83,17 @@ class Project:
 
     def named(self, name: str) -> list[str]:
         """Every file with this last component, sorted."""
-        self.tracer.keys.add(f"named\0{name}")
+        self.tracer.ask(f"named\0{name}")
         return self._by_name.get(name, [])
 
     def with_extension(self, extension: str) -> list[str]:
         """Every file with this lower-case extension, given without its dot, sorted. Meant for manifests."""
-        self.tracer.keys.add(f"extension\0{extension}")
+        self.tracer.ask(f"extension\0{extension}")
         return self._by_extension.get(extension, [])
 
     def text(self, path: str) -> str | None:
         """A manifest's text. Any edit to it sends the asker back to be resolved, so source is never read this way."""
-        self.tracer.keys.add(f"text\0{path}")
+        self.tracer.ask(f"text\0{path}")
         data = self._contents.read(path) if path in self._blobs else None
         return None if data is None else decode(data).replace("\r\n", "\n")
 
@@ -102,11 +102,11 @@ class Project:
 
     def declarations(self, path: str) -> Declarations:
         """All that a file declares. Prefer `declared`, which fewer edits disturb."""
-        self.tracer.keys.add(f"declarations\0{path}")
+        self.tracer.ask(f"declarations\0{path}")
         return self._contents.declarations(path)
 
     def declared(self, path: str, name: str) -> Declarations:
-        self.tracer.keys.add(f"declared\0{path}\0{name}")
+        self.tracer.ask(f"declared\0{path}\0{name}")
         names = self._by_file.get(path)
         if names is None:
             names = self._by_file[path] = _by_declared_name(self._contents.declarations(path))
@@ -114,17 +114,22 @@ class Project:
 
     def declaring(self, scope: str, name: str) -> list[Located]:
         """Each declaration of `name` in a package or namespace, with its file, in path order."""
-        self.tracer.keys.add(f"declaring\0{scope}\0{name}")
+        self.tracer.ask(f"declaring\0{scope}\0{name}")
         return self._scope(scope).get(name, [])
 
     def members(self, scope: str) -> Mapping[str, list[Located]]:
         """Everything declared in a package or namespace. Prefer `declaring`, which fewer edits disturb."""
-        self.tracer.keys.add(f"members\0{scope}")
+        self.tracer.ask(f"members\0{scope}")
         return self._scope(scope)
 
     def has_scope(self, scope: str) -> bool:
-        self.tracer.keys.add(f"scope\0{scope}")
+        self.tracer.ask(f"scope\0{scope}")
         return bool(self._scope(scope))
+
+    def forget(self) -> None:
+        """Frees what is remembered. Later answers are the same."""
+        for remembered in (self.tracer.results, self._by_file, self._by_scope):
+            remembered.clear()
 
     def keys_altered_since(self, before: "Project", changed_paths: Iterable[str]) -> set[str]:
         """The questions that this snapshot may answer differently from `before`."""

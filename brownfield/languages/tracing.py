@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable
+from hashlib import sha1
 from typing import Any
 from zlib import crc32
 
@@ -10,52 +11,49 @@ _LARGEST_INLINE_TRACE = 48
 
 
 class Tracer:
-    def __init__(self) -> None:
-        self.keys: set[str] = set()
-        self.groups: dict[str, bytes] = {}
-        self._results: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
+    """A question is kept as the checksum of its key. A collision costs only a needless resolution."""
 
-    def remember(self, function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
-        known = self._results.get((function, arguments))
+    def __init__(self) -> None:
+        self.groups: dict[str, bytes] = {}
+        self.results: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
+        self._asked: set[int] = set()
+
+    def ask(self, key: str) -> None:
+        self._asked.add(crc32(key.encode("utf-8", "replace")))
+
+    def remember(self, call: tuple[Any, ...]) -> Any:
+        """`call` is a function and its arguments."""
+        known = self.results.get(call)
         if known is None:
-            outer, self.keys = self.keys, set()
+            outer, self._asked = self._asked, set()
             try:
-                known = self._results[function, arguments] = (function(*arguments), self._shortened(self.keys))
+                known = self.results[call] = (call[0](*call[1:]), self._shortened(self._asked))
             except BaseException:
-                outer |= self.keys
+                outer |= self._asked
                 raise
             finally:
-                self.keys = outer
-        self.keys.update(known[1])
+                self._asked = outer
+        self._asked.update(known[1])
         return known[0]
 
     def take(self) -> bytes:
         """The trace of everything asked since the last call."""
-        keys, self.keys = self.keys, set()
-        return _pack(keys)
+        asked, self._asked = self._asked, set()
+        return array("I", list(asked)).tobytes()
 
-    def _shortened(self, keys: set[str]) -> tuple[str, ...]:
-        if len(keys) <= _LARGEST_INLINE_TRACE:
-            return tuple(keys)
-        from hashlib import sha1
-
-        trace = _pack(keys)
+    def _shortened(self, asked: set[int]) -> tuple[int, ...]:
+        if len(asked) <= _LARGEST_INLINE_TRACE:
+            return tuple(asked)
+        trace = array("I", sorted(asked)).tobytes()
         name = "group:" + sha1(trace, usedforsecurity=False).hexdigest()
         self.groups[name] = trace
-        return (name,)
+        return (crc32(name.encode()),)
 
 
 def disturbed(keys: set[str], groups: Iterable[tuple[str, bytes]], traces: Iterable[tuple[str, bytes]]) -> list[str]:
-    """The paths whose trace holds one of `keys`. `groups` come in the order they were made: inner ones first.
-
-    Keys are compared by checksum. A collision costs only a needless resolution.
-    """
-    altered = {crc32(key.encode()) for key in keys}
+    """The paths whose trace holds one of `keys`. `groups` come in the order they were made: inner ones first."""
+    altered = {crc32(key.encode("utf-8", "replace")) for key in keys}
     for name, trace in groups:
         if not altered.isdisjoint(array("I", trace)):
             altered.add(crc32(name.encode()))
     return [path for path, trace in traces if not altered.isdisjoint(array("I", trace))]
-
-
-def _pack(keys: set[str]) -> bytes:
-    return array("I", sorted([crc32(key.encode("utf-8", "replace")) for key in keys])).tobytes()

@@ -22,6 +22,8 @@ from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph
 Extracted = Iterator[list[CachedFacts | None]]
 
 UNREADABLE = "it could not be read"
+# Files are resolved in path order, so what is remembered from long ago is rarely asked again.
+_FILES_BETWEEN_FORGETTING = 20_000
 
 
 class GraphUpdate:
@@ -61,6 +63,8 @@ class GraphUpdate:
         for done, path in enumerate(self.relinked, 1):
             facts = self.linker.facts(path)
             self.written.put_links(self.linker.link(path, facts), error_line=facts.error_line, trace=tracer.take())
+            if done % _FILES_BETWEEN_FORGETTING == 0:
+                self.linker.forget()
             progress.advance("Resolving", done, len(self.relinked))
         self.written.put_trace_groups(tracer.groups)
 

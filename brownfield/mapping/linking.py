@@ -30,6 +30,11 @@ class Linker:
     def facts(self, path: str) -> Facts:
         return self._contents.facts(path)
 
+    def forget(self) -> None:
+        """Frees what resolving has remembered."""
+        self.project.forget()
+        self._contents.loaded.clear()
+
     def link(self, path: str, facts: Facts | None = None) -> Links:
         links = Links(path)
         if family := linking_family(path):
@@ -42,7 +47,7 @@ class Linker:
 class _CachedContents:
     def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier) -> None:
         self._database, self._snapshot, self._classifier = database, snapshot, classifier
-        self._declarations: dict[str, tuple[Declaration, ...]] = {}
+        self.loaded: dict[str, tuple[Declaration, ...]] = {}
 
     @property
     def blobs(self) -> Mapping[str, str]:
@@ -59,10 +64,10 @@ class _CachedContents:
         return msgspec.structs.replace(body, declarations=self.declarations(path))
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
-        found = self._declarations.get(path)
+        found = self.loaded.get(path)
         if found is None:
             blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self._declarations[path] = load_declarations(self._database, facts_key(path, blob)) if blob else ()
+            found = self.loaded[path] = load_declarations(self._database, facts_key(path, blob)) if blob else ()
         return found
 
     def paths_declaring_in(self, scope: str) -> list[str]:

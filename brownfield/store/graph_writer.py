@@ -28,7 +28,7 @@ class GraphWriter:
         self.to_rescore: set[int] = set()
         self.added_imports: list[Pair] = []
         self.removed_imports: list[Pair] = []
-        self.lost_cycle_member = False
+        self.groups_that_lost_files: set[int] = set()
         self._last_stored_id = max(self.ids.values(), default=0)
         self._rewritten: set[int] = set()
 
@@ -49,8 +49,8 @@ class GraphWriter:
 
     def remove_files(self, paths: Iterable[str]) -> None:
         ids = as_list(self.ids.pop(path) for path in paths)
-        in_cycle = self._database.value(f"SELECT 1 FROM files WHERE id IN {LIST} AND cycle IS NOT NULL", ids)
-        self.lost_cycle_member = bool(in_cycle)
+        groups = f"SELECT cycle FROM files WHERE id IN {LIST} AND +cycle IS NOT NULL"
+        self.groups_that_lost_files.update(self._database.column(groups, ids))
         for table in ("edges", "marks"):
             self.to_rescore.update(self._database.column(f"SELECT target FROM {table} WHERE source IN {LIST}", ids))
         for table in _OWNED_BY_SOURCE:
@@ -81,11 +81,12 @@ class GraphWriter:
             # Its role or place may have changed, and with it what each of its edges counts for.
             altered = old_edges | edges if moved or source in self._rewritten else old_edges ^ edges
             self.to_rescore.update([source], (row[1] for row in altered | (old_marks ^ marks)))
-        else:
+        elif self.stored_blobs:
             self.to_rescore.update(row[1] for row in edges | marks)
-        old_imports, imports = ({row[:2] for row in rows if row[2] == "import"} for rows in (old_edges, edges))
-        self.added_imports += imports - old_imports
-        self.removed_imports += old_imports - imports
+        if self.stored_blobs:
+            old_imports, imports = ({row[:2] for row in rows if row[2] == "import"} for rows in (old_edges, edges))
+            self.added_imports += imports - old_imports
+            self.removed_imports += old_imports - imports
         database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)
         update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ? WHERE id = ?"
         database.execute(update, *place, len(edges), error_line, source)

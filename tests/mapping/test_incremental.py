@@ -2,6 +2,7 @@
 
 import random
 
+import networkx
 import pytest
 
 FOLDERS = ["pkg", "pkg/inner", "web", "web/parts", "tests"]
@@ -80,3 +81,21 @@ def test_incremental_equals_full(repo, tmp_path, seed):
     for step in range(20):
         random_step(repo, chance)
         assert everything(repo, tmp_path / "kept") == everything(repo, tmp_path / f"fresh-{step}"), f"step {step}"
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("most_to_check", [0, 100])
+def test_cycles_follow_every_edit(repo, monkeypatch, seed, most_to_check):
+    monkeypatch.setattr("brownfield.graph.cycles._MOST_IMPORTS_TO_CHECK", most_to_check)
+    chance, imports = random.Random(seed), {}
+    for _ in range(25):
+        for file in chance.sample(range(12), 3):
+            if file in imports and chance.random() < 0.2:
+                del imports[file]
+                repo.write({f"m{file}.py": None})
+            else:
+                imports[file] = chance.sample(range(12), chance.randint(1, 2))
+                repo.write({f"m{file}.py": "".join(f"import m{other}\n" for other in imports[file])})
+        groups = networkx.strongly_connected_components(networkx.DiGraph(imports))
+        expected = sorted(sorted(f"m{file}.py" for file in group) for group in groups if len(group) > 1)
+        assert sorted(cycle["files"] for cycle in repo.json("cycles")["cycles"]) == expected
