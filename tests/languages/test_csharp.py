@@ -137,3 +137,9 @@ def test_signatures_follow_parameters_and_not_bodies():
 def test_only_real_syntax_errors_are_flagged():
     assert facts_of("A.cs", "class A { bool F(object o) => o is A and && and.Equals(o); }").error_line == 0
     assert facts_of("A.cs", "class A {}\nclass B { void F( }").error_line == 2
+
+
+def test_removing_a_stand_in_for_a_framework_type_breaks_nothing():
+    files = {"Run.cs": "using System; class Run { Index index; }", "Index.cs": "namespace System; struct Index {}"}
+    links = link(files, "Run.cs")
+    assert (set(links.edges), links.found) == ({"Index.cs"}, {})

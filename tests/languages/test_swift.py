@@ -100,3 +100,9 @@ def test_signatures_follow_parameters_and_not_bodies():
 def test_only_real_syntax_errors_are_flagged():
     assert facts_of("A.swift", "func f() {\n nonisolated(unsafe) let a = g(.success(()))\n}").error_line == 0
     assert facts_of("A.swift", "struct A {}\nfunc f( {").error_line == 2
+
+
+@pytest.mark.parametrize(("supertype", "is_absent"), [("", True), (": UIView", False)])
+def test_a_removed_function_is_absent_unless_a_library_may_supply_it(supertype, is_absent):
+    files = {"Run.swift": f"class Run{supertype} {{ func go() {{ layout() }} }}"}
+    assert (("layout", 1) in link(files, "Run.swift").absences) == is_absent

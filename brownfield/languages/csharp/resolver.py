@@ -78,6 +78,8 @@ class Resolver:
         return None
 
     def _link_type(self, module: str, found: Found, kind: EdgeKind, line: int, use: str, links: Links) -> None:
+        # Projects declare `System` types for older targets, and removing one leaves the framework's own.
+        use = "" if found.use.startswith("System.") else use
         current: Found | None = found
         while current:
             for path in self._files_of(module, links.path, current):

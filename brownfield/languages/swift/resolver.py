@@ -18,6 +18,10 @@ _LOADED_BY_SUPERTYPE = {
     "NSExtensionRequestHandling": "an app extension's entry point",
     "AppIntent": "an app intent, which the system runs",
 }
+# Projects declare these for older systems, and removing one leaves the system's own.
+_STANDARD_NAMES = frozenset(
+    {"Result", "Never", "Identifiable", "Task", "Duration", "Logger", "Mutex", "Atomic", "Regex", "min", "max", "print"}
+)
 
 
 class Resolver:
@@ -64,11 +68,14 @@ class Resolver:
         if rest and head in modules and not sight.first(owners, head):
             (head, *rest), owners = rest, ("",)
         found = sight.first(owners, head, label, is_type=form == "type")
-        _add(links, found, reference.line, head if found and "." not in found[0][1].name else "")
+        is_global = bool(found) and found[0][1].name == head and head not in _STANDARD_NAMES
+        _add(links, found, reference.line, head if is_global else "")
+        # In a type that a library declares or is a supertype of, a name in lower case may be that one's member.
+        may_be_member = form == "own" or (head[:1].islower() and not self._supertypes.are_known(sight.view, around))
+        if not found and not may_be_member:
+            links.absent(head, reference.line)
         if not head[:1].isupper() or head == "Self" or (found and not is_type_declaration(found[0])):
             return None
-        if not found and form != "own":
-            links.absent(head, reference.line)
         return self._link_members(sight, found[0][1].name if found else head, rest, label, reference.line, links)
 
     def _link_members(self, sight: Sight, type_name: str, rest: list[str], label: str, line: int, links: Links) -> str:

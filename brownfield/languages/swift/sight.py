@@ -68,6 +68,10 @@ class Supertypes:
         """The types whose members code in `scope` can name without a receiver."""
         return tuple(dict.fromkeys(each for name in enclosing(scope)[:-1] for each in self.with_ancestors(view, name)))
 
+    @tracked
+    def are_known(self, view: str, types: tuple[str, ...]) -> bool:
+        return all(self._lookup.visible(view, name.rpartition(".")[2], name) for name in types)
+
 
 def is_type_declaration(located: Located) -> bool:
     return located[1].kind.rpartition(" ")[2] in TYPE_KINDS
