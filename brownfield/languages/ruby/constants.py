@@ -81,7 +81,7 @@ class Constants:
 
     @tracked
     def _parents(self, module: str, name: str) -> list[str]:
-        parents = {}
+        parents: dict[str, None] = {}
         for each in dict.fromkeys(each for _, each in reversed(self.lookup.visible(module, name, ANCESTOR))):
             scopes = ("",) if each.origin.startswith(".") else (*nesting(each.original), "")
             for scope in scopes:
