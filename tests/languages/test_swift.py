@@ -106,3 +106,9 @@ def test_only_real_syntax_errors_are_flagged():
 def test_a_removed_function_is_absent_unless_a_library_may_supply_it(supertype, is_absent):
     files = {"Run.swift": f"class Run{supertype} {{ func go() {{ layout() }} }}"}
     assert (("layout", 1) in link(files, "Run.swift").absences) == is_absent
+
+
+@pytest.mark.parametrize("broken", ["func () {}", "protocol P { func () }", "extension {}", "struct S { var : Int }"])
+def test_a_declaration_without_a_name_leaves_the_rest(broken):
+    files = {"A.swift": "struct A {}", "B.swift": f"let a = A()\n{broken}"}
+    assert set(edges_of(files, "B.swift")) == {"A.swift"}

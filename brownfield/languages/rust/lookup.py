@@ -5,7 +5,6 @@ remembered, so an answer never depends on which question came first.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from brownfield.languages.facts import WILDCARD, Declaration
@@ -14,6 +13,7 @@ from brownfield.languages.rust.cargo import Cargo
 from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, RESTRICTED, kind_of
 from brownfield.languages.rust.items import STANDARD_CRATES, qualified
 from brownfield.languages.rust.macros import Macros
+from brownfield.languages.rust.meaning import UNKNOWN, Meaning, Target, merged, of_module, passed_on
 from brownfield.languages.rust.tree import Module, Tree
 
 FUEL = 24
@@ -32,18 +32,6 @@ _KINDS = {
 _FEW_GLOBS = 8
 
 
-class Target(NamedTuple):
-    path: str
-    module: Module | None = None  # set where the target is itself a module
-    reexporter: str = ""  # the file that was asked for the name, if it only passed it on
-
-
-class Meaning(NamedTuple):
-    targets: tuple[Target, ...] = ()
-    is_complete: bool = True  # False if something opaque, such as a library or a macro, may supply the name
-    asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
-
-
 # A module that a glob names, and whether its private names show.
 _Source = tuple[Module, bool]
 
@@ -52,9 +40,6 @@ class _Globs(NamedTuple):
     always: tuple[_Source, ...]  # to be searched for any name
     by_name: dict[str, list[_Source]]
     is_complete: bool
-
-
-_UNKNOWN = Meaning(is_complete=False)
 
 
 class Lookup:
@@ -79,12 +64,12 @@ class Lookup:
     def crate(self, path: str, name: str) -> Meaning | None:
         """A crate that `path` can name. None if there is none."""
         if name == "self":
-            return _module(Module(self._tree.root(path)))
+            return of_module(Module(self._tree.root(path)))
         package = self._tree.package(path)
         crates = self._cargo.crates(package.folder) if package else {}
         if root := crates.get(name):
-            return _module(Module(root))
-        return _UNKNOWN if name in crates or name in STANDARD_CRATES else None
+            return of_module(Module(root))
+        return UNKNOWN if name in crates or name in STANDARD_CRATES else None
 
     @tracked
     def member(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
@@ -118,20 +103,20 @@ class Lookup:
     def _relative(self, module: Module, keyword: str) -> Meaning:
         if keyword == "crate":
             root = self._tree.root(module.path)
-            return _module(Module(root)) if self._tree.target_kind(root) or root != module.path else _UNKNOWN
+            return of_module(Module(root)) if self._tree.target_kind(root) or root != module.path else UNKNOWN
         found = self._tree.home(module) if keyword == "self" else self._tree.parent(module)
-        return _module(found) if found else _UNKNOWN
+        return of_module(found) if found else UNKNOWN
 
     def _global(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
         package = self._tree.package(module.path)
         if package and package.is_2015:
             return self._step(self._relative(module, "crate"), name, form, fuel)
-        return self._prelude(module, name) or _UNKNOWN
+        return self._prelude(module, name) or UNKNOWN
 
     def _prelude(self, module: Module, name: str) -> Meaning | None:
         for declaration in self.project.declared(self._tree.root(module.path), name):
             if kind_of(declaration) == "crate":
-                return self.crate(module.path, declaration.origin) or _UNKNOWN
+                return self.crate(module.path, declaration.origin) or UNKNOWN
         return self.crate(module.path, name)
 
     def _macro_of_other_crate(self, path: str, name: str, form: str, fuel: int) -> Meaning:
@@ -139,7 +124,7 @@ class Lookup:
             crate = self.crate(path, declaration.origin)
             if crate and (found := self._step(crate, name, form, fuel)).targets:
                 return found
-        return _UNKNOWN
+        return UNKNOWN
 
     def _step(self, meaning: Meaning, name: str, form: str, fuel: int) -> Meaning:
         """What follows a type is a member of it, so a type is where a path ends."""
@@ -147,7 +132,7 @@ class Lookup:
         for module in (target.module for target in meaning.targets if target.module):
             inner = self._relative(module, name) if name in ("self", "super") else self.member(module, name, form, fuel)
             found.append(inner if inner.targets else inner._replace(asked=(module,)))
-        return _merged(found)
+        return merged(found)
 
     def _own(
         self, module: Module, name: str, form: str, fuel: int, with_private: bool, with_imports: bool = True
@@ -163,23 +148,23 @@ class Lookup:
         ]
         if "macro" in _KINDS[form] and not module.inline and self._tree.target_kind(module.path):
             found += [Meaning((Target(path),)) for path in self._macros.exported(module.path, name)]
-        return _merged(found)
+        return merged(found)
 
     def _declared(self, module: Module, declaration: Declaration, form: str, fuel: int) -> Meaning:
         kind = kind_of(declaration)
         if kind == "use":
             binds = declaration.name.rpartition("::")[2]
-            found = self.path(module, declaration.origin, form, fuel - 1, binds=binds) if fuel else _UNKNOWN
-            return _passed_on(found, module.path)
+            found = self.path(module, declaration.origin, form, fuel - 1, binds=binds) if fuel else UNKNOWN
+            return passed_on(found, module.path)
         if kind not in _KINDS[form] or kind == "macro":
             return Meaning()
         if kind == "crate":
-            return _passed_on(self.crate(module.path, declaration.origin) or _UNKNOWN, module.path)
+            return passed_on(self.crate(module.path, declaration.origin) or UNKNOWN, module.path)
         if kind == "inline":
-            return _module(Module(module.path, declaration.name))
+            return of_module(Module(module.path, declaration.name))
         if kind == "module":
             path = self._tree.file_of(module.path, declaration)
-            return _module(Module(path)) if path else _UNKNOWN
+            return of_module(Module(path)) if path else UNKNOWN
         return Meaning((Target(module.path),))
 
     def _globbed(self, start: Module, name: str, form: str, fuel: int) -> Meaning:
@@ -194,10 +179,10 @@ class Lookup:
                     found.append(own := self._own(module, name, form, fuel, with_private))
                     if not own.targets and own.is_complete:
                         pending.append((module, with_private))
-        meaning = _passed_on(_merged(found), start.path)
+        meaning = passed_on(merged(found), start.path)
         if not meaning.targets and not meaning.is_complete and "module" in _KINDS[form]:
             path = self._tree.unwritten_child(start, name)
-            return _module(Module(path)) if path else meaning
+            return of_module(Module(path)) if path else meaning
         return meaning
 
     @tracked
@@ -238,7 +223,7 @@ class Lookup:
                 sources |= {Module(path): with_private} if path else {}
                 is_complete = is_complete and bool(path)
             elif with_private or _is_shared(declaration):
-                found = self.path(module, declaration.origin, "prefix", fuel - 1, binds=WILDCARD) if fuel else _UNKNOWN
+                found = self.path(module, declaration.origin, "prefix", fuel - 1, binds=WILDCARD) if fuel else UNKNOWN
                 modules = [target.module for target in found.targets if target.module]
                 sources |= {source: self._tree.is_inside(module, source) for source in modules}
                 is_complete = is_complete and found.is_complete and bool(modules)
@@ -254,22 +239,3 @@ class Lookup:
 
 def _is_shared(declaration: Declaration) -> bool:
     return declaration.public or RESTRICTED in declaration.kind
-
-
-def _module(module: Module) -> Meaning:
-    return Meaning((Target(module.path, module),))
-
-
-def _passed_on(meaning: Meaning, path: str) -> Meaning:
-    return Meaning(tuple(Target(each.path, each.module, path) for each in meaning.targets), meaning.is_complete)
-
-
-def _merged(meanings: Iterable[Meaning]) -> Meaning:
-    targets: dict[Target, None] = {}
-    asked: tuple[Module, ...] = ()
-    is_complete = True
-    for meaning in meanings:
-        targets.update(dict.fromkeys(meaning.targets))
-        asked += meaning.asked
-        is_complete = is_complete and meaning.is_complete
-    return Meaning(tuple(targets), is_complete, asked)

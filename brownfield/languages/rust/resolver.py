@@ -8,7 +8,8 @@ from brownfield.languages.project import Project
 from brownfield.languages.rust.cargo import MANIFEST, Cargo
 from brownfield.languages.rust.declarations import DERIVED, kind_of
 from brownfield.languages.rust.items import qualified
-from brownfield.languages.rust.lookup import FUEL, Lookup, Meaning
+from brownfield.languages.rust.lookup import FUEL, Lookup
+from brownfield.languages.rust.meaning import Meaning
 from brownfield.languages.rust.tree import Module, Tree
 from brownfield.repository.paths import basename, parent
 

@@ -101,7 +101,9 @@ def _declarations(outline: Outline) -> Iterator[Declaration]:
     private: set[str | None] = set()  # types
     for extent in outline.extents:
         outer = extent.outer
-        if outer is None or outer.scope is None or extent.kind == "extension" or "override" in extent.modifiers:
+        if outer is None or outer.scope is None or not extent.names:
+            continue
+        if extent.kind == "extension" or "override" in extent.modifiers:
             continue
         is_private = outer.scope in private or not PRIVATE.isdisjoint([*extent.modifiers, *_inherited_words(outer)])
         if is_private and extent.scope:
