@@ -1,0 +1,71 @@
+"""Writes the JSON Schemas in this folder from the records that the commands print."""
+
+import json
+from pathlib import Path
+from typing import Any, TypedDict
+
+import msgspec
+
+from brownfield.answers.backtest import Backtest
+from brownfield.answers.blast import Blast
+from brownfield.answers.chains import Cycles, Why
+from brownfield.answers.doctor import Diagnosis
+from brownfield.answers.export import Graph
+from brownfield.answers.leaderboard import Leaderboard
+from brownfield.answers.scorecard import Scorecard
+from brownfield.answers.summary import MapSummary
+from brownfield.change.points import Points
+from brownfield.editor.install import Installed
+from brownfield.review.log import LogEntry
+from brownfield.review.routing import Review, Routing
+
+FOLDER = Path(__file__).parent
+# Each file's name, title, and the records that the output may be.
+OUTPUTS: dict[str, tuple[str, list[Any]]] = {
+    "backtest": ("brownfield backtest --format json", [Backtest]),
+    "blast": ("brownfield blast --format json", [Blast]),
+    "cycles": ("brownfield cycles --format json", [Cycles]),
+    "doctor": ("brownfield doctor --format json", [Diagnosis]),
+    "error": ("Any machine format, when there is no answer", [TypedDict("Error", {"error": str, "hint": str})]),
+    "export": ("brownfield export --format json", [Graph]),
+    "init": ("brownfield init --format json", [TypedDict("Init", {"files": list[Installed]})]),
+    "leaderboard": ("brownfield leaderboard --format json", [Leaderboard]),
+    "map": ("brownfield map --format json", [MapSummary]),
+    "pr": ("brownfield pr --format json", [Review]),
+    "pr-log": ("One line of brownfield pr --log", [LogEntry]),
+    "pr-points": ("brownfield pr --format points", [Points]),
+    "pr-routing": ("brownfield pr --format routing", [Routing]),
+    "score": ("brownfield score --format json", [Scorecard, Leaderboard]),
+    "why": ("brownfield why --format json", [Why]),
+}
+
+
+def schema_text(name: str) -> str:
+    title, records = OUTPUTS[name]
+    references, definitions = msgspec.json.schema_components(records)
+    root = references[0]
+    if name == "score":  # a file or a folder, and for several paths an array of them
+        root = {"anyOf": [*references, {"type": "array", "items": {"anyOf": references}}]}
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title, **root}
+    records_text = {key: _record(definitions[key]) for key in sorted(definitions)}
+    return _object({key: json.dumps(value) for key, value in head.items()} | {"$defs": _object(records_text)}) + "\n"
+
+
+def _record(definition: dict[str, Any]) -> str:
+    """Every key is always printed, whatever default it has in Python."""
+    keys = {
+        key: json.dumps({word: value for word, value in schema.items() if word != "default"})
+        for key, schema in definition["properties"].items()
+    }
+    return _object({"type": '"object"', "properties": _object(keys), "required": json.dumps(list(keys))})
+
+
+def _object(members: dict[str, str]) -> str:
+    """One member a line, from members that are JSON already."""
+    lines = ",\n".join(f"{json.dumps(key)}: {value}" for key, value in members.items())
+    return "{\n  " + lines.replace("\n", "\n  ") + "\n}"
+
+
+if __name__ == "__main__":
+    for each in OUTPUTS:
+        (FOLDER / f"{each}.json").write_text(schema_text(each), encoding="utf-8", newline="\n")
