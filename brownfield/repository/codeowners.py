@@ -144,8 +144,8 @@ def _dialect_of(path: str, text: str, snapshot: Snapshot) -> Dialect:
         return "github"
     if path not in _PLACES["github"]:
         return "gitlab"
-    starts = (line.strip() for line in text.split("\n")) if "[" in text else ()
-    if headings := {line.split()[0] for line in starts if _HEADING.fullmatch(line)}:
+    lines = _lines(text if "[" in text else "")
+    if headings := {first for _, first, rest in lines if _HEADING.fullmatch(f"{first} {rest}")}:
         # To GitHub, `[id] @owner` is a rule for a folder of that name.
         headings -= {name for each in snapshot.blobs if "[" in each for name in each.split("/")}
     only_gitlab = ".gitlab-ci.yml" in snapshot.blobs and not any(each.startswith(".github/") for each in snapshot.blobs)

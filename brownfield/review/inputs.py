@@ -42,6 +42,8 @@ def _read(directory: str, name: str, shape: type[_Value], example: str) -> _Valu
         return msgspec.convert(json.loads(decode(data), object_pairs_hook=_without_repeats), shape, strict=False)
     except OSError as error:
         raise BrownfieldError(f"Cannot read {name}: {error.strerror}.", hint) from error
+    except json.JSONDecodeError as error:
+        raise BrownfieldError(f"{name} is not valid JSON: {error}.", hint) from error
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise BrownfieldError(f"Cannot use {name}: {error}.", hint) from error
 
@@ -49,6 +51,7 @@ def _read(directory: str, name: str, shape: type[_Value], example: str) -> _Valu
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
-        if table.setdefault(key.strip(), value) != value:
+        if key.strip() in table:
             raise ValueError(f"it gives `{key}` twice")
+        table[key.strip()] = value
     return table

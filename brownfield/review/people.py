@@ -147,6 +147,15 @@ class People:
         return list(groups.values())
 
 
+def may_be_handle_of(handle: str, person: Person) -> bool:
+    """`Kit Example` may be `@kit`, `@kexample` or `@kit-example`: too loose to credit work by, but not to rule out."""
+    word = re.sub(r"[\W_]", "", handle.lower())
+    names = (words for each in person.signatures if (words := re.findall(r"[^\W_]+", each.name.lower())))
+    return any(
+        word in (name[0], name[-1], name[0][0] + name[-1], name[0] + name[-1][0], name[0] + name[-1]) for name in names
+    )
+
+
 def as_handle(written: str) -> str:
     return written if written.startswith("@") else f"@{written}"
 

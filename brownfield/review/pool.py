@@ -10,7 +10,7 @@ from brownfield.repository.codeowners import Codeowners, find_codeowners
 from brownfield.repository.paths import parent
 from brownfield.review.claims import Claim, expert_claims, owner_claims, required_claims
 from brownfield.review.inputs import Inputs
-from brownfield.review.people import People, Person
+from brownfield.review.people import People, Person, may_be_handle_of
 from brownfield.review.work import Work, known_signatures, lineages_in, lineages_of, signatures_of, work_on
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
@@ -75,6 +75,8 @@ class _Eligibility:
         """Why they cannot review; empty where they can."""
         if person in self.authors:
             return "is the author"
+        if person.handle and not person.signatures and any(may_be_handle_of(person.handle, a) for a in self.authors):
+            return "seems to be the author"
         if person.last_commit and self.now - person.last_commit > YEAR:
             return f"last committed on {date_of(person.last_commit)}"
         return "is a bot" if person.is_bot else ""

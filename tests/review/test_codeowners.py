@@ -96,6 +96,7 @@ def test_gitlab_combines_sections():
         ({".gitlab/CODEOWNERS": "* @a\n/src @b"}, ["@a"]),
         ({"CODEOWNERS": "* @a\n/src @b", ".gitlab-ci.yml": ""}, ["@a"]),
         ({"CODEOWNERS": "* @a\n[Code] @b\n*.py"}, ["@a", "@b"]),
+        ({"CODEOWNERS": b"* @a\r[Code] @b\r*.py"}, ["@a", "@b"]),
         ({"CODEOWNERS": "* @a\n[id] @b\n/src @c", "app/[id]/page.txt": ""}, ["@c"]),
         ({"CODEOWNERS": "* @a\n/src @b", "brownfield.toml": "[review]\ncodeowners = 'gitlab'"}, ["@a"]),
         ({"CODEOWNERS": b"\xef\xbb\xbf*\t@a \r\n\r\n# note\r\n"}, ["@a"]),

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.support.repo import Repo
+
 B, C, D = (f"Author {letter} <1+author-{letter.lower()}@users.noreply.github.com>" for letter in "BCD")
 
 
@@ -57,6 +59,11 @@ def test_never_the_author_a_bot_or_somebody_long_gone(repo, route):
     edit(repo, "a.py", "Author A <2+author-a2@users.noreply.github.com>", C, days_later=100)
     # Author B is gone as of the head, though not as of the base.
     assert sorted(everyone(route({"a.py": ""}, days_later=200))) == ["@author-c", "@never-committed", "@org/bot-team"]
+
+
+def test_an_owner_who_seems_to_be_the_author_is_left_out(repo, route):
+    repo.commit({"CODEOWNERS": "* @aauthor @a-author @another-author"}, author="A Author <x@example.com>")
+    assert everyone(route({"a.py": ""}, author="A Author <x@example.com>")) == ["@another-author"]
 
 
 def test_a_commit_on_the_base_since_the_branch_counts_as_activity(repo, route):
@@ -135,8 +142,6 @@ def test_a_new_file_goes_to_those_who_work_nearest(repo, route):
 
 
 def test_a_bare_diff_without_a_repository(tmp_path):
-    from tests.support.repo import Repo
-
     folder = Repo(tmp_path / "plain", git=False).write({"a.diff": "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x\n+y\n"})
     routing = folder.run("pr", "--diff", "a.diff", "--format", "routing").json
     assert everyone(routing) == [] and warns(routing, "no history") and warns(routing, "CODEOWNERS")
