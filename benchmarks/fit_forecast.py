@@ -29,9 +29,9 @@ from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map
 from brownfield.repository.git import Git
 from brownfield.repository.location import Repository
-from brownfield.risk.forecast import SHORTEST_READ, WEIGHTS, Signs, chance, offset_for
+from brownfield.risk.forecast import SHORTEST_READ, WEIGHTS, Signs, chance
 from brownfield.risk.forecast_accuracy import Outcome, accuracy
-from brownfield.risk.forecast_calibration import FixRecord, expected_files
+from brownfield.risk.forecast_calibration import FixRecord, Strengths, expected_files
 from brownfield.store.activity import fixed_lineages
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
@@ -153,7 +153,8 @@ def judge(cut: Cut, weights: Weights) -> tuple[float, float, float]:
     """ROC AUC, recall at 20% of lines, and predicted over observed fixed files."""
     files = [outcome.signs for outcome in cut.outcomes] + cut.others
     strength = {signs: sum(weight * log1p(getattr(signs, term)) for term, weight in weights.items()) for signs in files}
-    offset = offset_for([strength[signs] for signs in files], expected_files(len(files), cut.record))
+    expected = expected_files(Strengths(map(Signs.strength, files)), cut.record)
+    offset = Strengths(strength[signs] for signs in files).offset_for(expected)
     dense = accuracy(cut.outcomes, lambda signs: chance(strength[signs] + offset) / max(signs.lines, SHORTEST_READ))
     predicted = sum(chance(strength[outcome.signs] + offset) for outcome in cut.outcomes)
     observed = sum(outcome.fixed for outcome in cut.outcomes)

@@ -2,16 +2,17 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from typing import Literal
 
 import msgspec
 from msgspec import Raw
 from msgspec.json import decode
 
-from brownfield.coverage.lines import Record, UnknownFormat, UnusableReport
+from brownfield.coverage.lines import Record, UnknownFormat, UnusableReport, line_array
 
 _Object = dict[str, Raw]
 # One entry a line: its hits, null where there is no code, or "ignored".
-_RubyHits = list[float | str | None]
+_RubyHits = list[float | Literal["ignored"] | None]
 
 
 class _PythonSummary(msgspec.Struct):
@@ -85,7 +86,7 @@ def _python(path: str, file: _PythonFile) -> Record:
     if file.summary.covered_lines is not None:
         # Older versions list a module's docstring as run, though they do not count it.
         del covered[: max(0, len(covered) - file.summary.covered_lines)]
-    return Record(path, covered + file.missing_lines, covered)
+    return Record(path, line_array(covered + file.missing_lines), covered)
 
 
 def _istanbul(key: str, entry: Raw) -> Record:
@@ -93,7 +94,7 @@ def _istanbul(key: str, entry: Raw) -> Record:
     file = decode(entry, type=_IstanbulFile)
     lines = {name: statement.start.line for name, statement in file.statement_map.items() if statement.start.line}
     covered = [line for name, line in lines.items() if (file.s.get(name) or 0) > 0]
-    return Record(file.path or key, list(lines.values()), covered)
+    return Record(file.path or key, line_array(lines.values()), covered)
 
 
 def _ruby_runs(runs: list[Raw]) -> Iterator[Record]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from urllib.parse import unquote
 
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
@@ -28,8 +29,17 @@ class PathMatcher:
     def __init__(self, root: str, paths: Collection[str], read: Callable[[str], bytes | None]) -> None:
         self._root, self._paths, self._read = normalised(root), paths, read
 
-    def match(self, spellings: Collection[Spelling], report_folder: str) -> dict[Spelling, list[str]]:
-        """For all the paths of one report, the files that each could mean. Only a list of one is a match."""
+    @cached_property
+    def file_names(self) -> set[str]:
+        return {basename(path).lower() for path in self._paths}
+
+    def match(
+        self, spellings: Collection[Spelling], report_folder: str, hopeless: Iterable[str] = ()
+    ) -> dict[Spelling, list[str]]:
+        """For the paths of one report, the files that each could mean. Only a list of one is a match.
+
+        `hopeless` are its other paths, whose names are not among `file_names`. They only count against a match.
+        """
         from_windows = any("\\" in text or _DRIVE.match(text) for path, roots in spellings for text in (path, *roots))
         fold: Callable[[str], str] = str.lower if from_windows else str
         names = {file_name(path) for path, _ in spellings}
@@ -42,7 +52,9 @@ class PathMatcher:
             spelling: [join(fold(normalised(root)), path) for root in spelling[1]] for spelling, path in bare.items()
         }
         written = {path for spelling in spellings for path in rooted[spelling] or [bare[spelling]]}
-        report = _ReportPaths(fold(self._root), files, fold(report_folder), written)
+        report = _ReportPaths(
+            fold(self._root), files, fold(report_folder), chain(written, map(fold, map(normalised, hopeless)))
+        )
         matches = {}
         for spelling, path in bare.items():
             found = [each for each in map(report.candidates, rooted[spelling]) if each]
@@ -89,11 +101,17 @@ class _ReportPaths:
         self._nearest_cache: dict[str, list[str]] = {}
         self._votes: dict[str, Counter[str]] = defaultdict(Counter)
         self._written_under: Counter[str] = Counter()
+        folders: Counter[str] = Counter()
         for path in written:
-            self._written_under.update(ancestors(path))
-            if len(files := self._exact(path) or self._nearest(self._longest_tail(path))) == 1:
+            folders[parent(path)] += 1
+            if (
+                basename(path) in self._ending_in
+                and len(files := self._exact(path) or self._nearest(self._longest_tail(path))) == 1
+            ):
                 there, here = _anchor(path, files[0])
                 self._votes[there][here] += 1
+        for folder, paths in folders.items():
+            self._written_under.update(dict.fromkeys([folder, *ancestors(folder)], paths))
         self._usual = {there: _clear_winner(votes) for there, votes in self._votes.items() if there}
 
     def candidates(self, path: str) -> list[str]:

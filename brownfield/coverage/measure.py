@@ -2,14 +2,23 @@
 
 import os
 from array import array
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 import msgspec
 
 from brownfield.coverage.discovery import report_name
 from brownfield.coverage.formats import read_records
-from brownfield.coverage.lines import LineCoverage, StrayPath, UnknownFormat, UnusableReport, distinct, line_array
+from brownfield.coverage.lines import (
+    LineCoverage,
+    Record,
+    StrayPath,
+    UnknownFormat,
+    UnusableReport,
+    distinct,
+    line_array,
+)
 from brownfield.coverage.matching import PathMatcher, Spelling, file_name
 from brownfield.coverage.python_data import Read, Statements
 from brownfield.coverage.ruby_source import without_marked_lines
@@ -81,35 +90,46 @@ class MergedReports:
     def __init__(self, root: str, paths: Collection[str], read: Read) -> None:
         self.files: dict[str, Tally] = {}
         self.strays: set[StrayPath] = set()
-        self.file_names: set[str] = set()  # adding or removing a file with any other name changes no match
+        self.file_names: set[str] = set()  # of the paths that some file shares a name with
         self._root, self._matcher = root, PathMatcher(root, paths, read)
 
     def add(self, location: str) -> set[str]:
         """Returns the files that this report measures."""
         name = report_name(self._root, location)
-        tallies = _read(location, name)
-        matches = self._matcher.match(tallies, "" if os.path.isabs(name) else parent(name))
+        tallies, hopeless = self._tally(_checked_records(location, name))
+        matches = self._matcher.match(tallies, "" if os.path.isabs(name) else parent(name), hopeless)
+        self.strays.update(StrayPath(name, path, "unmatched") for path in hopeless)
         for spelling, files in matches.items():
             tally, path = tallies.pop(spelling), spelling[0]
-            self.file_names.add(file_name(path))
             if len(files) != 1:
                 self.strays.add(StrayPath(name, path, "ambiguous" if files else "unmatched", tuple(files)))
             elif (merged := self.files.setdefault(files[0], tally)) is not tally:
                 merged.add(tally.measurable, tally.covered if tally.executed is None else tally.executed)
         return {files[0] for files in matches.values() if len(files) == 1}
 
+    def _tally(self, records: Iterable[Record]) -> tuple[dict[Spelling, Tally], set[str]]:
+        """Keeps no lines for a path whose name no file has, as a report may be mostly about other code."""
+        tallies: dict[Spelling, Tally] = defaultdict(Tally)
+        hopeless = set()
+        for record in records:
+            if file_name(record.path) in self._matcher.file_names:
+                tallies[record.path, record.roots].add(record.measurable, record.covered)
+            else:
+                hopeless.add(record.path)
+        self.file_names.update(file_name(path) for path, _ in tallies)
+        return tallies, hopeless
 
-def _read(location: str, name: str) -> dict[Spelling, Tally]:
-    tallies: dict[Spelling, Tally] = {}
+
+def _checked_records(location: str, name: str) -> Iterator[Record]:
+    record = None
     try:
         for record in read_records(location):
             if len(record.path) > _LONGEST_PATH or len(record.roots) > _MOST_ROOTS:
                 raise UnusableReport(f"has a path over {_LONGEST_PATH:,} characters or over {_MOST_ROOTS:,} sources")
-            tallies.setdefault((record.path, record.roots), Tally()).add(record.measurable, record.covered)
+            yield record
     except OverflowError as error:
         raise ReportError(name, UnusableReport("has an impossible line number")) from error
     except (UnusableReport, OSError) as error:
         raise ReportError(name, error) from error
-    if not tallies:
+    if record is None:
         raise ReportError(name, UnusableReport("is empty: it lists the lines of no file"))
-    return tallies

@@ -49,7 +49,10 @@ def _could_match_differently(database: Database, graph: GraphUpdate) -> bool:
     if not stored or any(basename(path) == "go.mod" for path in graph.changed + graph.removed):
         return True
     names = {basename(path).lower() for path in graph.removed + [each for each in graph.changed if each not in stored]}
-    return bool(names) and not names.isdisjoint(database.recall("reported names", list[str]) or ())
+    if not names:
+        return False
+    is_stray = database.value(f"SELECT 1 FROM stray_paths WHERE name IN {LIST}", as_list(names))
+    return bool(is_stray) or not names.isdisjoint(database.recall("reported names", list[str]) or ())
 
 
 def _read_reports(
@@ -79,7 +82,7 @@ def _read_reports(
         "INSERT INTO stray_paths VALUES (?, ?, ?, ?, ?)",
         (
             (stray.report, stray.path, file_name(stray.path), stray.reason, msgspec.json.encode(stray.candidates))
-            for stray in sorted(merged.strays)
+            for stray in merged.strays
         ),
     )
     database.remember("reported names", sorted(merged.file_names))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from brownfield.risk.forecast import Signs
-from brownfield.risk.forecast_calibration import FEWEST_FIXES, Calibration, FixRecord, calibrate
+from brownfield.risk.forecast_calibration import FEWEST_FIXES, Calibration, FixRecord, Strengths, calibrate
 from brownfield.store import activity
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
@@ -15,7 +15,7 @@ def update_forecast(database: Database) -> None:
     activity.sum_activity(database, state.head_time)
     calibration = Calibration()
     if state.status != "missing":
-        calibration = calibrate([signs.strength() for signs in signs_of(database).values()], fix_record(database))
+        calibration = calibrate(Strengths(map(Signs.strength, signs_of(database).values())), fix_record(database))
     database.remember("calibration", calibration)
 
 

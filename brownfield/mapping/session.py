@@ -69,7 +69,7 @@ class Map:
             built = self.is_built()
             if not refresh:
                 # Without a fingerprint it is a map that `pr` kept of some commit, which has no forecast.
-                if not (built and self.database.recall("fingerprint", str)):
+                if not built or not self.database.recall("fingerprint", str):
                     raise BrownfieldError("This repository has no map yet.", "Run `brownfield map`.")
                 return question(self)
             known = self.database.recall("stamps", Stamps) if built and not (options and options.full) else None

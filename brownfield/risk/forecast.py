@@ -3,19 +3,16 @@
 log odds = offset + Σ weight × ln(1 + value), where the offset calibrates it to the repository.
 """
 
-from collections import Counter
-from collections.abc import Iterable
 from math import exp, log1p
 
 import msgspec
 
 # benchmarks/fit_forecast.py fits these.
-WEIGHTS = {"lines": 0.45, "bug_fixes": 0.65, "commits": 0.22, "authors": 0.45, "fan_out": 0.26, "age_months": -0.23}
+WEIGHTS = {"lines": 0.46, "bug_fixes": 0.63, "commits": 0.28, "authors": 0.39, "fan_out": 0.22, "age_months": -0.21}
 # A shorter file takes as long to open and place as one of this length.
 SHORTEST_READ = 30
 
 _LINES, _FIXES, _COMMITS, _AUTHORS, _FAN_OUT, _AGE = WEIGHTS.values()
-_STEPS_PER_UNIT = 100
 
 
 class Forecast(msgspec.Struct, frozen=True, gc=False):
@@ -62,15 +59,3 @@ def terms_of(signs: Signs) -> list[Term]:
 
 def chance(log_odds: float) -> float:
     return 1 / (1 + exp(-log_odds))
-
-
-def offset_for(strengths: Iterable[float], expected: float) -> float:
-    """The offset at which the chances of these files add up to `expected`."""
-    # A histogram is quick to search, and its sum does not depend on the order of the files.
-    files = sorted(Counter(round(strength * _STEPS_PER_UNIT) for strength in strengths).items())
-    low, high = -40.0, 10.0
-    while high - low > 1e-4:
-        middle = (low + high) / 2
-        total = sum(count * chance(step / _STEPS_PER_UNIT + middle) for step, count in files)
-        low, high = (middle, high) if total < expected else (low, middle)
-    return round(low, 3)

@@ -1,26 +1,27 @@
 """How many of a repository's files will be fixed in the next six months, judged by how many lately were."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from brownfield.history.periods import DAY, SIX_MONTHS, YEAR
-from brownfield.risk.forecast import Forecast, Signs, chance, offset_for
+from brownfield.risk.forecast import Forecast, Signs, chance
 
 _FEWEST_COMMITS = 10
 FEWEST_FIXES = 3
 _FEWEST_DAYS = 90
 # Of a repository with the usual rate of fixes.
-_USUAL_OFFSET = -4.803
+_USUAL_OFFSET = -4.6
+_STEPS_PER_UNIT = 100
 
 
 class Calibration(msgspec.Struct, frozen=True):
     offset: float = _USUAL_OFFSET
-    expected_files: float | None = None  # None where history is too thin to give probabilities
-    caveat: str = "there is no history"  # why so
+    caveat: str = "there is no history"  # why it gives no probabilities; empty where it does
 
     def forecast(self, signs: Signs) -> Forecast:
-        if self.expected_files is None:
+        if self.caveat:
             return Forecast()
         return Forecast(round(chance(signs.strength() + self.offset), 6), round(signs.density(self.offset), 6))
 
@@ -34,15 +35,36 @@ class FixRecord(msgspec.Struct, frozen=True):
     since_fix: Sequence[int]  # seconds from each file's latest fix, for the files that have had one
 
 
-def calibrate(strengths: Sequence[float], record: FixRecord) -> Calibration:
+class Strengths:
+    """Those of all source files, as a histogram: quick to sum, and the sum does not depend on their order."""
+
+    def __init__(self, strengths: Iterable[float]) -> None:
+        self._files = sorted(Counter(round(strength * _STEPS_PER_UNIT) for strength in strengths).items())
+        self.count = sum(files for _, files in self._files)
+
+    def total_chance(self, offset: float) -> float:
+        return sum(files * chance(step / _STEPS_PER_UNIT + offset) for step, files in self._files)
+
+    def offset_for(self, expected: float) -> float:
+        """The offset at which the chances add up to `expected`."""
+        low, high = -40.0, 10.0
+        while high - low > 1e-4:
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.total_chance(middle) < expected else (low, middle)
+        return round(low, 3)
+
+
+def calibrate(strengths: Strengths, record: FixRecord) -> Calibration:
     if record.commits < _FEWEST_COMMITS or record.span < _FEWEST_DAYS * DAY:
         return Calibration(caveat=f"history is too thin (under {_FEWEST_COMMITS} commits or {_FEWEST_DAYS} days)")
     if record.fixes < FEWEST_FIXES:
         return Calibration(caveat=f"history is too thin (under {FEWEST_FIXES} commits read as bug fixes)")
-    expected = expected_files(len(strengths), record)
-    return Calibration(offset_for(strengths, expected), round(expected, 1), "")
+    return Calibration(strengths.offset_for(expected_files(strengths, record)), "")
 
 
-def expected_files(files: int, record: FixRecord) -> float:
-    half_year, year = (sum(since <= period for since in record.since_fix) for period in (SIX_MONTHS, YEAR))
-    return min(0.5 + 0.5 * half_year + 0.3 * year, 0.9 * files)
+def expected_files(strengths: Strengths, record: FixRecord) -> float:
+    """Mostly the recent count. That is noisy, so the usual rate steadies it, though never far past the record."""
+    periods = (SIX_MONTHS // 2, SIX_MONTHS, 2 * YEAR)
+    quarter, half_year, two_years = (sum(since <= period for since in record.since_fix) for period in periods)
+    usual = min(strengths.total_chance(_USUAL_OFFSET), 2 * two_years + 2)
+    return min(0.5 + 0.6 * quarter + 0.4 * half_year + 0.3 * usual, 0.9 * strengths.count)

@@ -41,7 +41,7 @@ def ambiguous_namesake(database: Database, path: str) -> StrayPath | None:
 
 
 def _strays(database: Database, condition: str, *parameters: object) -> list[StrayPath]:
-    sql = f"SELECT report, path, reason, candidates FROM stray_paths WHERE {condition} ORDER BY report, path LIMIT ?"
+    sql = f"SELECT report, path, reason, candidates FROM stray_paths WHERE {condition} ORDER BY 1, 2, 3, 4 LIMIT ?"
     return [
         StrayPath(report, path, reason, msgspec.json.decode(candidates, type=tuple[str, ...]))
         for report, path, reason, candidates in database.execute(sql, *parameters)

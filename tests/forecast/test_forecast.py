@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from brownfield.risk.forecast import Signs, chance, offset_for
+from brownfield.risk.forecast import Signs, chance
 from brownfield.risk.forecast_accuracy import Outcome, accuracy
+from brownfield.risk.forecast_calibration import Strengths
 
 
 def code(name, lines, version=0):
@@ -111,7 +112,7 @@ def test_accuracy_and_offset():
     outcomes = [Outcome(str(n), Signs(lines, 0, 0, 0, 0, 0), fixed) for n, (lines, fixed) in enumerate(files)]
     shortest_first = accuracy(outcomes, lambda signs: -signs.lines)
     assert (shortest_first.auc, shortest_first.recall_at_20) == (0.625, 0.5)
-    assert math.isclose(chance(3 + offset_for([3] * 10, 2)), 0.2, abs_tol=0.001)
+    assert math.isclose(chance(3 + Strengths([3] * 10).offset_for(2)), 0.2, abs_tol=0.001)
 
 
 def test_fail_over_judges_every_file_and_never_passes_on_nothing(repo):
