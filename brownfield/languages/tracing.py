@@ -1,7 +1,7 @@
 """Records which questions each file's resolution asked, and finds the files that a change disturbs."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from hashlib import sha1
 from typing import Any
 from zlib import crc32

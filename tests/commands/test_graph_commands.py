@@ -60,7 +60,9 @@ def test_export_formats(repo):
 
 
 def test_doctor(repo):
-    repo.write({"pkg/__init__.py": "", "pkg/a.py": "from .gone import x\ndef (:", "a.lua": "", "w.py": "x".encode("utf-16")})
+    repo.write(
+        {"pkg/__init__.py": "", "pkg/a.py": "from .gone import x\ndef (:", "a.lua": "", "w.py": "x".encode("utf-16")}
+    )
     diagnosis = repo.json("doctor")
     assert [(gap["path"], gap["line"]) for gap in diagnosis["unresolved"]] == [("pkg/a.py", 1)]
     assert [(each["path"], each["line"]) for each in diagnosis["parse_errors"]] == [("pkg/a.py", 2)]
