@@ -42,5 +42,8 @@ def _supplied_at_base(path: str, old_path: str, base: Linker, head: Linker) -> d
     """The head's text is resolved against the base too, for an import that the change adds of something it removes."""
     found = {}
     if base.snapshot.blobs.get(old_path) != head.snapshot.blobs[path]:
-        found = base.link(old_path, head.facts(path)).found
+        old, new = base.snapshot.blobs, head.snapshot.blobs
+        # A new import of an untouched file never worked at the base, so it cannot be known to have broken.
+        supplied = base.link(old_path, head.facts(path)).found
+        found = {use: target for use, target in supplied.items() if old.get(target) != new.get(target)}
     return found | (base.link(old_path).found if old_path in base.snapshot.blobs else {})

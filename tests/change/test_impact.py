@@ -63,6 +63,18 @@ CASES = {
     "c# polyfill": ({path: text.replace("Shop", "System") for path, text in CSHARP.items()}, {"Cart.cs": None}, []),
     "header now configured": ({"a.h": "int a;\n", "a.c": '#include "a.h"\n'}, {"a.h": None, "a.h.in": ""}, []),
     "c header": ({"a.h": "int a;\n", "a.c": '#include "a.h"\n'}, {"a.h": None}, [("a.c", 1, "a.h")]),
+    "ruby constant": (
+        {"lib/a.rb": "class Cart; end\n", "b.rb": "Cart.new\n"},
+        {"lib/a.rb": ""},
+        [("b.rb", 1, "lib/a.rb")],
+    ),
+    "ruby backport": ({"lib/a.rb": "class CGI; end\n", "b.rb": "CGI.new\n"}, {"lib/a.rb": ""}, []),
+    "new project with its own aliases": (
+        {**WEB, "tsconfig.json": '{"compilerOptions": {"paths": {"~cart": ["./src/cart.ts"]}}}'},
+        {"demo/tsconfig.json": "{}", "demo/a.ts": "import '~cart'\n"},
+        [],
+    ),
+    "swift backport": ({"A.swift": "enum Result {}\n", "B.swift": "let a: Result\n"}, {"A.swift": None}, []),
     "ruby file": ({"a.rb": "x = 1\n", "b.rb": "require_relative 'a'\n"}, {"a.rb": None}, [("b.rb", 1, "a.rb")]),
 }
 

@@ -7,7 +7,7 @@ from brownfield.languages.project import Project
 from brownfield.languages.ruby.constants import Constants
 from brownfield.languages.ruby.layout import Layout
 from brownfield.languages.ruby.requires import Requires
-from brownfield.languages.ruby.syntax import CORE, NAMESPACE, SYNTAX, nesting
+from brownfield.languages.ruby.syntax import NAMESPACE, RESCUED, STANDARD, SYNTAX, nesting
 from brownfield.repository.paths import basename, is_within, join, parent
 
 _RAILS_CONVENTIONS = {
@@ -72,7 +72,9 @@ class Resolver:
 
     def _is_certain(self, facts: Facts, reference: Reference, holder: str) -> bool:
         first = reference.name.lstrip(".").partition(".")[0]
-        if facts.error_line or reference.form == "association" or first in CORE or first in facts.traits:
+        if facts.error_line or reference.form == "association" or first in STANDARD or first in facts.traits:
+            return False
+        if any(each.form.endswith(RESCUED) for each in facts.imports):  # what it names may be optional too
             return False
         return not any(map(self.constants.may_generate, [holder] if holder else nesting(reference.scope)))
 

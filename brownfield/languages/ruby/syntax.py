@@ -38,6 +38,14 @@ _CORE_NAMES = """
     StandardError String StringIO Struct Symbol Thread Time TrueClass URI YAML
 """
 CORE = frozenset(_CORE_NAMES.split())
+# A project may reopen or shadow these, and they are still there when it stops.
+_STANDARD_LIBRARY_NAMES = """
+    Base64 Benchmark CGI CSV Delegator Digest ERB Errno Etc FileUtils Find Forwardable IPAddr Marshal Monitor Net
+    ObjectSpace Observable Open3 OpenSSL OpenStruct OptionParser PP PStore Psych Queue REXML Resolv Ripper SecureRandom
+    Shellwords Signal SimpleDelegator Singleton Socket StringScanner TCPServer TCPSocket TSort Tempfile Timeout WEBrick
+    WeakRef Zlib
+"""
+STANDARD = CORE.union(_STANDARD_LIBRARY_NAMES.split())
 
 
 @lru_cache(maxsize=4096)

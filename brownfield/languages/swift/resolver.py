@@ -21,6 +21,7 @@ _LOADED_BY_SUPERTYPE = {
 # Projects declare these for older systems, and removing one leaves the system's own.
 _STANDARD_NAMES = frozenset(
     {"Result", "Never", "Identifiable", "Task", "Duration", "Logger", "Mutex", "Atomic", "Regex", "min", "max", "print"}
+    | {"Error", "Data", "Date", "URL", "Notification", "Operation", "Progress", "Timer", "Clock", "Observable", "Set"}
 )
 
 
