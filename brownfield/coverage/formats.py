@@ -34,6 +34,9 @@ def read_records(location: str) -> Iterator[Record]:
         if not text:
             raise UnusableReport("is empty")
         if text.startswith("SQLite format 3"):
+            # The header gives the page size. SQLite would read a cut last page as if it ended in zeros.
+            if status.st_size % max(512, int.from_bytes(opening[16:18])):
+                raise UnusableReport("is damaged or cut short")
             yield from read_data_file(location)
         elif text.startswith("<") or opening.startswith((BOM_UTF16_LE + b"<\0", BOM_UTF16_BE + b"\0<")):
             yield from read_xml(stream)

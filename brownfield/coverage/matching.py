@@ -106,9 +106,9 @@ class _ReportPaths:
             folders[parent(path)] += 1
             if (
                 basename(path) in self._ending_in
-                and len(files := self._exact(path) or self._nearest(self._longest_tail(path))) == 1
+                and len(found := self._exact(path) or self._nearest(self._longest_tail(path))) == 1
             ):
-                there, here = _anchor(path, files[0])
+                there, here = _anchor(path, found[0])
                 self._votes[there][here] += 1
         for folder, paths in folders.items():
             self._written_under.update(dict.fromkeys([folder, *ancestors(folder)], paths))

@@ -4,6 +4,7 @@ import configparser
 import os
 import re
 import shutil
+import sqlite3
 import tomllib
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -31,7 +32,8 @@ def read_data_file(location: str) -> Iterator[Record]:
             # What a plugin measured, such as a template, has statements that only the plugin knows.
             paths = [path for path in sorted(data.measured_files()) if not data.file_tracer(path)]
             records = [Record(path, None, distinct(data.lines(path) or ())) for path in paths]
-        except CoverageException as error:
+        # A database error that got out would be taken for damage to the map.
+        except (CoverageException, sqlite3.Error, TypeError, ValueError) as error:
             reason = str(error).rpartition("': ")[2]
             raise UnusableReport(f"is damaged, or is not coverage.py's data: {reason}") from error
     return iter(records)

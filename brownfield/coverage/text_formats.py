@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from brownfield.coverage.lines import Record, UnusableReport, line_array
 
-_GO_BLOCK = re.compile(r"(\d+)\.\d+,(\d+)\.\d+\s+(\d+)\s+(\d+)")
+_GO_BLOCK = re.compile(r"(\d{1,20})\.\d+,(\d{1,20})\.\d+\s+(\d{1,20})\s+(\d{1,20})")
 _MOST_GO_LINES = 25_000_000
 _LCOV_LINE = re.compile(r"[A-Z]+:|#|$")
 

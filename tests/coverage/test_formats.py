@@ -123,3 +123,10 @@ def test_simplecov_runs_merge_as_it_merges_them_and_its_marks_apply(tmp_path):
     sources = {"a.rb": b"def a\n  1\nend\n# :nocov:\nb\n# :nocov:\n"}
     lines = measure([str(report)], root=str(tmp_path), paths=sources, read=sources.get).files["a.rb"]
     assert (list(lines.measurable), list(lines.covered)) == ([1, 2], [1])
+
+
+@pytest.mark.parametrize("share", [0.01, 0.3, 0.6, 0.95])
+def test_a_truncated_data_file_is_an_error(tmp_path, share):
+    data = data_file(tmp_path, [1])
+    with pytest.raises(BrownfieldError, match="report0 is"):
+        lines_from(tmp_path, data[: int(share * len(data))])

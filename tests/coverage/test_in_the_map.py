@@ -132,3 +132,13 @@ def test_an_updated_map_equals_a_full_one(project):
         updated = project.everything()
         project.json("map", "--full")
         assert project.everything() == updated
+
+
+def test_a_pull_request_neither_sees_nor_disturbs_the_working_trees_coverage(project):
+    project.git("switch", "-c", "topic")
+    project.commit({"src/a.py": SOURCE + "f = 6\n"})
+    without = project.json("pr", "main")
+    assert "brownfield map" in project.run("leaderboard", "--no-refresh").err
+    assert coverage(project.write({"lcov.info": lcov("src/a.py", 1)})) == {"src/a.py": 100}
+    assert project.json("pr", "main") == without
+    assert coverage(project, "--no-refresh") == {"src/a.py": 100}
