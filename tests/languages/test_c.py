@@ -163,3 +163,10 @@ def test_a_pull_request_that_moves_a_header_breaks_its_includers(repo):
     repo.commit({"src/b.h": None, "src/c.h": "int b(void);\n"})
     [broken] = repo.json("pr", "--base", base)["broken_imports"]
     assert (broken["path"], broken["line"]) == ("src/a.c", 1)
+
+
+def test_a_tools_stand_in_does_not_implement_the_products_header(repo):
+    definition = '#include "slab.h"\nvoid *grab(int size) { return 0; }\n'
+    repo.write({"include/slab.h": "void *grab(int size);\n", "mm/slab.c": definition, "tools/lib/slab.c": definition})
+    edges = repo.write({"fs/open.c": '#include "slab.h"\nvoid start(void) { grab(1); }\n'}).edges()
+    assert {target for source, target in edges if source == "fs/open.c"} == {"include/slab.h", "mm/slab.c"}

@@ -14,6 +14,7 @@ _MOST_NAMESAKES = 64
 _MOST_VARIANTS = 3
 # How many headers may stand between a file's own include and the one that declares a name.
 _DEPTH = 2
+_SEPARATE_PROGRAMS = frozenset({"tools", "scripts", "samples", "examples", "demos", "bench", "benchmarks"})
 
 
 class Implementations:
@@ -79,7 +80,10 @@ class Implementations:
         return list(headers), [path for path, each in found if each.kind == DEFINITION]
 
     def _serves(self, path: str, header: str) -> bool:
-        """A test's stand-in implements nothing for the product."""
+        """The stand-in that a test, tool or example has implements nothing for the product."""
+        top = path.partition("/")[0]
+        if top in _SEPARATE_PROGRAMS and top != header.partition("/")[0]:
+            return False
         return not self.project.is_test(path) or self.project.is_test(header)
 
     def _sees(self, path: str, header: str) -> bool:
