@@ -1,6 +1,7 @@
 """One analysis of a change, which every format shows."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -27,6 +28,7 @@ from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 from brownfield.repository.location import find_repository
 from brownfield.repository.roles import Role
+from brownfield.settings import load_settings
 from brownfield.store.database import Database
 from brownfield.text import named
 
@@ -119,8 +121,12 @@ def with_opinions(analysis: Analysis, opinions: Iterable[Opinion]) -> Analysis:
 
 def _with_a_base(request: Request, change: Change) -> Change:
     """A bare diff is read against HEAD. Its files keep their default roles, as HEAD may be the change itself."""
-    if change.base or change.pull_request:
+    if change.base:
         return change
+    if change.github and change.pull_request:
+        # Or a shallow checkout would pass a change that the team's settings call risky.
+        read = partial(change.github.file_at, change.pull_request.base_sha)
+        return msgspec.structs.replace(change, remote_settings=load_settings(read))
     repository = find_repository(request.directory)
     head = repository.head()
     return msgspec.structs.replace(change, base=read_base(repository, head)) if head else change
@@ -173,7 +179,7 @@ def _concluded(analysis: Analysis) -> Analysis:
 def _warnings(evidence: Evidence) -> list[str]:
     change, warnings = evidence.change, []
     if evidence.files and not change.ends:
-        seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No settings or graph were read"
+        seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
     if opaque := [file.path for file in evidence.files if file.role == "other"]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")

@@ -70,6 +70,14 @@ class GitHub(msgspec.Struct, frozen=True):
         author = found.user.login if found.user else ""
         return PullRequest(number, repository, found.html_url, author, found.base.sha, found.head.sha)
 
+    def file_at(self, commit: str, path: str) -> bytes | None:
+        try:
+            return self.api(f"contents/{path}?ref={commit}", "-H", "Accept: application/vnd.github.raw")
+        except GitHubError as error:
+            if error.status != 404:
+                raise
+            return None
+
     def diff(self, pull_request: PullRequest) -> bytes:
         try:
             diff = self.api(f"pulls/{pull_request.number}", "-H", "Accept: application/vnd.github.v3.diff")

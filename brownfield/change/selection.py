@@ -34,10 +34,11 @@ class Change(msgspec.Struct, frozen=True):
     head_sha: str | None = None
     pull_request: PullRequest | None = None
     github: GitHub | None = None  # where the pull request lives
+    remote_settings: Settings = Settings()  # for a pull request whose base this clone lacks
 
     @property
     def settings(self) -> Settings:
-        return self.base.settings if self.base else Settings()
+        return self.base.settings if self.base else self.remote_settings
 
 
 def read_change(request: Request) -> Change:

@@ -35,6 +35,7 @@ class StandIn(socketserver.UnixStreamServer):
         self.outsiders = set()
         self.failures = {}  # status by "METHOD last-part-of-path"
         self.comments, self.labels, self.reviews, self.requested = [], [], [], []
+        self.documents = {}  # text that is asked for by media type, by (path, media type)
         self.calls = []
 
     @property
@@ -100,6 +101,9 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         status, answer = self.server.answer(self.command, url.path, sent)
+        for (path, media_type), text in self.server.documents.items():
+            if self.path == _ROOT + path and media_type in self.headers["Accept"]:
+                status, answer = 200, text
         self.send_response(status)
         if isinstance(answer, list):
             query = {name: int(values[0]) for name, values in parse_qs(url.query).items()}
@@ -108,8 +112,9 @@ class _Handler(BaseHTTPRequestHandler):
                 following = f"https://{self.headers['Host']}{url.path}?per_page={size}&page={page + 1}"
                 self.send_header("Link", f'<{following}>; rel="next"')
             answer = answer[size * (page - 1) : size * page]
-        body = json.dumps(answer).encode()
-        self.send_header("Content-Type", "application/json; charset=utf-8")
+        is_text = isinstance(answer, str)
+        body = (answer if is_text else json.dumps(answer)).encode()
+        self.send_header("Content-Type", "text/plain" if is_text else "application/json; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

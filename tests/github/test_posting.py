@@ -161,6 +161,16 @@ def test_a_long_comment_is_cut_and_keeps_its_ends(repo, github, push):
     assert len(repo.json("pr", 7, "--post")["opinions"]) == 9
 
 
+def test_the_bases_settings_count_where_the_clone_lacks_the_base(repo, github, push):
+    sha = push(LOW)
+    github.documents["/pulls/7", "diff"] = repo.git("diff", "main") + "\n"
+    github.base = "1" * 40
+    assert repo.json("pr", 7)["verdict"] == "low"
+    github.documents[f"/contents/brownfield.toml?ref={github.base}", "raw"] = "[review]\nhigh-risk-paths = ['*.md']"
+    assert repo.run("pr", 7, "--post", "--fail-on", "high").code == 1
+    assert github.comments[0]["body"].endswith(marker("high", sha))
+
+
 def test_posting_needs_a_pull_request(repo):
     repo.commit(LOW)
     result = repo.run("pr", "main", "--post", "--format", "json")
