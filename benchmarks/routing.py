@@ -96,7 +96,7 @@ def large_changes() -> list[list[str]]:
         repository = Path(scratch, "generated")
         generate(repository, RULES)
         paths = git(repository, "ls-files", "*.py", "*.ts").split()
-        forms = ("/{path}", "/{folder}/", "/{folder}/*{number}.py", "**/area{number}/", "*.x{number}")
+        forms = ("/{path}", "/{folder}/", "/{folder}/*{number}.py", "**/area{number}/", "*.x{number}", "*part{number}*")
         rules = (
             forms[number % len(forms)].format(path=path, folder=os.path.dirname(path), number=number)
             + f" @example/team-{number % 300} @person-{number % 700}\n"

@@ -1,4 +1,4 @@
-"""Matches a path against thousands of patterns at once, in time that grows with the path and not with their number."""
+"""Matches a path against thousands of patterns at once, trying only those that its folders leave possible."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 from typing import Generic, TypeVar
 
 _Value = TypeVar("_Value")
-_WILDCARD = re.compile(r"[*?]|\[[^/]*\]")
+# Brackets have intricate rules, so everything from the first is left to `fnmatch`.
+_WILDCARD = re.compile(r"[*?]|\[.*")
 
 
 class PatternTree(Generic[_Value]):
@@ -37,8 +38,8 @@ class _Node(Generic[_Value]):
         self._repeats = repeats
         self._groups: dict[str, list[tuple[str, _Value]]] = defaultdict(list)
         self._children: dict[str, _Node[_Value]] = {}
-        # By the lengths, then the text, of the plain start and end of each glob.
-        self._globs: dict[tuple[int, int], dict[str, list[str]]] = {}
+        # By the lengths, then the text, of each glob's plain start and end; with its longest plain part.
+        self._globs: dict[tuple[int, int], dict[str, list[tuple[str, str]]]] = {}
 
     def opened(self) -> Iterator["_Node[_Value]"]:
         """Itself, and what follows a `**` that matches no folder."""
@@ -56,8 +57,9 @@ class _Node(Generic[_Value]):
             yield self._child(name)
         for (start, end), globs in self._globs.items():
             if start + end <= len(name):
-                for glob in globs.get(name[:start] + name[len(name) - end :], ()):
-                    if glob[start : len(glob) - end] == "*" or fnmatchcase(name, glob):
+                for glob, plain in globs.get(name[:start] + name[len(name) - end :], ()):
+                    # Compiling a glob costs a thousand times what these checks do.
+                    if plain in name and (glob[start : len(glob) - end] == "*" or fnmatchcase(name, glob)):
                         yield self._child(glob)
 
     def _child(self, glob: str) -> "_Node[_Value]":
@@ -69,11 +71,14 @@ class _Node(Generic[_Value]):
         for pattern, value in self._unsorted:
             if pattern:
                 first, _, rest = pattern.partition("/")
+                while first == "**" and rest.startswith("**/"):
+                    rest = rest[3:]
                 self._groups[first].append((rest, value))
             else:
                 self.values.append(value)
         self._unsorted = []
         for glob in filter(_WILDCARD.search, self._groups):
             if glob != "**":
-                start, *_, end = _WILDCARD.split(glob)
-                self._globs.setdefault((len(start), len(end)), {}).setdefault(start + end, []).append(glob)
+                start, *_, end = parts = _WILDCARD.split(glob)
+                alike = self._globs.setdefault((len(start), len(end)), {}).setdefault(start + end, [])
+                alike.append((glob, max(parts, key=len)))
