@@ -13,7 +13,6 @@ from brownfield.risk.forecast import Term, terms_of
 from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
 from brownfield.store.database import Database
 from brownfield.store.files import (
-    UNCOUNTED_ROLES,
     File,
     Gap,
     Neighbour,
@@ -69,11 +68,11 @@ def gather_evidence(
     code_owners: list[str],
     largest_cycle_searched: float,
 ) -> Evidence:
-    users, used = dependents(database, file.id), dependencies(database, file.id)
-    counted = [user for user in users if user.role not in UNCOUNTED_ROLES]
+    counted, used = dependents(database, file.id), dependencies(database, file.id)
     marks, tests = marks_of(database, file.id), direct_tests(database, file, named_tests)
     cycle_size = database.value("SELECT count(*) FROM files WHERE cycle = ?", file.cycle)
-    joined = {neighbour.path for neighbour in users + used}
+    users = database.column("SELECT path FROM edges JOIN files ON id = source WHERE target = ?", file.id)
+    joined = {*users, *(neighbour.path for neighbour in used)}
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     partners = [each for each in partners_of(database, file.id, least_share=_PARTNER_SHARE) if each.path not in joined]
     is_docs = {other.path: other.role == "docs" for other in files_at(database, (each.path for each in partners))}

@@ -38,7 +38,7 @@ def export_graph(project: Map, typed: str | None = None, *, depth: int = 1) -> G
     edges = sorted(
         (nodes[source].path, nodes[target].path, kind, line)
         for source, target, kind, line in database.execute(
-            f"SELECT * FROM edges WHERE source IN {LIST}", as_list(nodes)
+            f"SELECT source, target, kind, line FROM edges WHERE source IN {LIST}", as_list(nodes)
         )
         if target in nodes
     )

@@ -8,7 +8,7 @@ from brownfield.languages.registry import family_of
 from brownfield.repository.namesakes import closest_namesakes
 from brownfield.repository.paths import basename, words
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import File, dependents, select_files
+from brownfield.store.files import COUNTS_AS_TEST, File, dependent_tests, select_files
 
 _SUPPORT_WORDS = frozenset({"conftest", "init", "fixture", "fixtures", "helper", "helpers", "setup", "utils", "mock"})
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
@@ -31,7 +31,7 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
 
 def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
     """The tests named for the file, then the others that depend on it. Their support files come last."""
-    users = sorted(user.path for user in dependents(database, file.id) if user.role == "test")
+    users = sorted(user.path for user in dependent_tests(database, file.id))
     subject = file.subject or "\0"
     users.sort(key=lambda path: subject not in words(basename(path)))
     return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not _says_test(path)))
@@ -39,7 +39,8 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
 
 def indirect_test_finder(database: Database) -> Callable[[int], list[str]]:
     """Gives the nearest tests that reach a file. It remembers, so asking about every file reads each edge once."""
-    sql = "SELECT id, CASE role WHEN 'test' THEN path END FROM edges JOIN files ON id = source WHERE target = ?"
+    sql = f"""SELECT id, CASE WHEN {COUNTS_AS_TEST} THEN path END
+              FROM edges JOIN files AS user ON id = source WHERE target = ?"""
     users = cache(lambda file: database.execute(sql, file).fetchall())
 
     @cache

@@ -7,7 +7,7 @@ import msgspec
 from brownfield.answers.related_tests import is_test_support, named_tests
 from brownfield.graph.reach import rings
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import UNCOUNTED_ROLES, Edge, File, files_at, files_by_id
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File, files_at, files_by_id
 
 
 class Side(msgspec.Struct, frozen=True):
@@ -24,11 +24,12 @@ def read_side(database: Database, paths: list[str]) -> Side:
     names, ids = {file.id: file.path for file in files}, as_list(file.id for file in files)
     users, loaded, unresolved = defaultdict(list), defaultdict(list), defaultdict(set)
     tests = defaultdict(list, named_tests(database, files))
-    incoming = f"SELECT target, path, role FROM edges JOIN files ON id = source WHERE target IN {LIST} ORDER BY path"
-    for target, path, role in database.execute(incoming, ids):
-        if role == "test":
+    incoming = f"""SELECT target, path, {COUNTS_AS_TEST}, {COUNTS_AS_DEPENDENT}
+                   FROM edges JOIN files AS user ON id = source WHERE target IN {LIST} ORDER BY path"""
+    for target, path, is_test, is_dependent in database.execute(incoming, ids):
+        if is_test:
             tests[names[target]].append(path)
-        elif role not in UNCOUNTED_ROLES:
+        elif is_dependent:
             users[names[target]].append(path)
     marks = f"SELECT target, reason FROM marks WHERE kind = 'loaded' AND target IN {LIST} ORDER BY reason"
     for target, reason in database.execute(marks, ids):

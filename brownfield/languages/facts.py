@@ -30,6 +30,7 @@ class Import(Record, frozen=True):
     form: str = ""  # the language's own variety, such as "static" or "require_relative"
     alias: str = ""
     scope: str = ""  # the namespace or inline module in which it stands
+    in_tests: bool = False  # it stands in the file's inline tests
 
 
 class Reference(Record, frozen=True):
@@ -39,6 +40,7 @@ class Reference(Record, frozen=True):
     line: int
     form: str = ""  # the language's own variety, such as "type" or "call"
     scope: str = ""
+    in_tests: bool = False
 
 
 class Declaration(Record, frozen=True):

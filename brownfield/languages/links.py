@@ -20,6 +20,8 @@ class Links:
     def __init__(self, path: str) -> None:
         self.path = path
         self.edges: dict[str, tuple[EdgeKind, int]] = {}
+        # The targets that only the file's inline tests use.
+        self.used_by_tests_only: set[str] = set()
         self.found: dict[str, str] = {}
         self.absences: list[tuple[str, int]] = []
         self.unresolved_imports: list[tuple[str, int, str]] = []
@@ -30,12 +32,16 @@ class Links:
         # The folder whose subfolders are that module's main parts: `src`, or a Python distribution's top package.
         self.source_root = ""
 
-    def add(self, target: str, kind: EdgeKind, line: int, use: str = "") -> None:
+    def add(self, target: str, kind: EdgeKind, line: int, use: str = "", *, by_tests: bool = False) -> None:
         if use:
             self.found.setdefault(use, target)
         if target == self.path:
             return
         held = self.edges.get(target)
+        if not by_tests:
+            self.used_by_tests_only.discard(target)
+        elif held is None:
+            self.used_by_tests_only.add(target)
         if held is None or (_PRECEDENCE[kind], line) < (_PRECEDENCE[held[0]], held[1]):
             self.edges[target] = (kind, line)
 

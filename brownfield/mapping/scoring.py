@@ -8,16 +8,15 @@ from brownfield.risk.contracts import contract_reason
 from brownfield.risk.score import file_score
 from brownfield.settings import Settings
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import UNCOUNTED_ROLES
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, UNCOUNTED_ROLES
 
-_COUNTED = f"user.role NOT IN {UNCOUNTED_ROLES}"
 _USAGE = f"""
     SELECT file.id, file.path, file.language, file.role, file.coverage,
-           count(user.id) FILTER (WHERE {_COUNTED}),
-           count(user.id) FILTER (WHERE user.role = 'test'),
+           count(user.id) FILTER (WHERE {COUNTS_AS_DEPENDENT}),
+           count(user.id) FILTER (WHERE {COUNTS_AS_TEST}),
            (SELECT min(reason) FROM marks WHERE target = file.id AND kind = 'published'),
-           min(user.module) FILTER (WHERE {_COUNTED} AND user.module != file.module),
-           count(DISTINCT user.area) FILTER (WHERE {_COUNTED} AND user.area NOT IN ('', file.area))
+           min(user.module) FILTER (WHERE {COUNTS_AS_DEPENDENT} AND user.module != file.module),
+           count(DISTINCT user.area) FILTER (WHERE {COUNTS_AS_DEPENDENT} AND user.area NOT IN ('', file.area))
     FROM files AS file LEFT JOIN edges ON target = file.id LEFT JOIN files AS user ON user.id = source
     WHERE file.id IN {LIST} GROUP BY file.id"""
 

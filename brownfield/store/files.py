@@ -12,6 +12,9 @@ from brownfield.store.database import LIST, Database, as_list
 
 # Dependents in these roles do not count towards fan-in: writing a test must not raise a score.
 UNCOUNTED_ROLES = ("test", "vendored")
+# Conditions on a row of `edges`, joined to its source as `user`.
+COUNTS_AS_DEPENDENT = f"(user.role NOT IN {UNCOUNTED_ROLES} AND NOT by_tests)"
+COUNTS_AS_TEST = "(user.role = 'test' OR by_tests AND user.role != 'vendored')"
 
 
 class File(msgspec.Struct, frozen=True, gc=False):
@@ -93,8 +96,13 @@ def within(folder: str) -> tuple[str, list[str]]:
 
 
 def dependents(database: Database, file: int) -> list[Neighbour]:
-    """The most depended-on first."""
-    return _neighbours(database, file, given="target", wanted="source")
+    """Those that count towards fan-in, the most depended-on first."""
+    return _neighbours(database, file, given="target", wanted="source", condition=COUNTS_AS_DEPENDENT)
+
+
+def dependent_tests(database: Database, file: int) -> list[Neighbour]:
+    """Test files, and files whose inline tests alone use it."""
+    return _neighbours(database, file, given="target", wanted="source", condition=COUNTS_AS_TEST)
 
 
 def dependencies(database: Database, file: int) -> list[Neighbour]:
@@ -118,7 +126,7 @@ def _gaps(database: Database, condition: str) -> list[Gap]:
     return [Gap(*row) for row in sorted(database.execute(sql))]
 
 
-def _neighbours(database: Database, file: int, *, given: str, wanted: str) -> list[Neighbour]:
-    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files ON id = {wanted}
-              WHERE {given} = ? ORDER BY fan_in DESC, path"""
+def _neighbours(database: Database, file: int, *, given: str, wanted: str, condition: str = "1") -> list[Neighbour]:
+    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {wanted}
+              WHERE {given} = ? AND {condition} ORDER BY fan_in DESC, path"""
     return [Neighbour(*row) for row in database.execute(sql, file)]

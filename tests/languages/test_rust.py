@@ -124,3 +124,41 @@ def test_only_real_syntax_errors_are_flagged():
 def test_deep_nesting():
     source = "mod a {" * 5000 + "}" * 5000 + "fn f() {" + "{ use crate::b::B;" * 5000 + "}" * 5001
     assert edges_of(crate(lib="mod b;" + source, b="pub struct B;"), "src/lib.rs") == {"src/b.rs": "dynamic"}
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "#[cfg(test)] mod tests { use crate::a::A; }",
+        "#[cfg(all(unix, test))] use crate::a::A;",
+        "#[test] fn runs() { crate::a::A::new(); }",
+        "use crate::*; #[tokio::test] async fn runs() { A::new(); let _: A; }",
+        "struct U; impl U { #[cfg(test)] fn sample() -> crate::a::A { todo!() } }",
+        "#![cfg(test)]\nuse crate::a::A;",
+    ],
+)
+def test_an_edge_is_the_tests_own_until_the_program_makes_it_too(user):
+    files = crate(lib="mod a; mod user; pub use a::A;", a="pub struct A;", user=user)
+    assert "src/a.rs" in link(files, "src/user.rs").used_by_tests_only
+    if not user.startswith("#!"):
+        files["src/user.rs"] += "\nfn run(_: A) { crate::a::A::new(); }"
+        assert "src/a.rs" not in link(files, "src/user.rs").used_by_tests_only
+
+
+def test_a_bare_name_counts_where_a_test_uses_it_first():
+    user = "use crate::*; #[test] fn runs(_: A) {} fn run(_: A) {}"
+    links = link(crate(lib="mod a; mod user; pub use a::A;", a="pub struct A;", user=user), "src/user.rs")
+    assert ("src/a.rs" in links.edges, links.used_by_tests_only) == (True, set())
+
+
+def test_inline_tests_raise_no_score(repo):
+    lib = "mod a; mod checks; mod user;"
+    repo.write(crate(lib=lib, a="pub struct A;", user="", checks="mod deep;", checks__deep="use crate::a::A;")).commit()
+    assert repo.json("score", "src/a.rs")["fan_in"] == 2
+    lib = "mod a; #[cfg(test)] mod checks; mod user; #[cfg(test)] pub use a::A;"
+    repo.write(crate(lib=lib, user="#[cfg(test)] mod tests { use crate::a::A; }")).commit()
+    card, blast = repo.json("score", "src/a.rs"), repo.json("blast", "src/a.rs")
+    assert (card["fan_in"], card["has_tests"], card["public_contract"]) == (1, True, False)
+    assert [each["path"] for each in blast["dependents"]] == ["src/lib.rs"]
+    assert [each["path"] for each in blast["tests"]] == ["src/checks/deep.rs", "src/user.rs"]
+    assert ("src/user.rs", "src/a.rs") in repo.edges()

@@ -17,6 +17,7 @@ from brownfield.repository.paths import basename, parent
 
 RESTRICTED = "restricted"  # `pub(crate)` and the like
 MACRO_USE = "macro_use"
+TEST_ONLY = "test-only"
 # Declared where a macro may add any name to the module.
 OPAQUE = "!"
 # Declared for each type with a derive macro from outside the standard library.
@@ -72,6 +73,7 @@ def declare(
     flags = {
         RESTRICTED: item.visibility == "restricted",
         MACRO_USE: b"macro_use" in item.attributes,
+        TEST_ONLY: item.in_tests,
     }
     kind = " ".join([kind, *(flag for flag, is_set in flags.items() if is_set)])
     return Declaration(qualified(item.module, name), kind, scope, origin, "", signature, item.visibility == "public")
@@ -114,7 +116,8 @@ def _modules(item: Item) -> Iterator[Declaration]:
 def _expanded(item: Item, source: bytes) -> Iterator[Declaration]:
     if included := _INCLUDED.match(source, item.keyword_offset):
         path = name_of(included[1])
-        yield Declaration(qualified(item.module, WILDCARD), "include", file_index(path), path, public=False)
+        kind = f"include {TEST_ONLY}" if item.in_tests else "include"
+        yield Declaration(qualified(item.module, WILDCARD), kind, file_index(path), path, public=False)
     elif item.name not in _TRANSPARENT_MACROS:
         yield Declaration(qualified(item.module, OPAQUE), "opaque", public=False)
 

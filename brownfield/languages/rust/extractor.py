@@ -1,6 +1,5 @@
 """A Rust file's facts."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
@@ -12,12 +11,19 @@ from brownfield.languages.parsing import first_error_line, line_of
 from brownfield.languages.rust.bare_names import bare_names
 from brownfield.languages.rust.declarations import OPAQUE, declarations_of, declare, kind_of
 from brownfield.languages.rust.grammar_gaps import parsed
-from brownfield.languages.rust.items import LONGEST_MODULE, STANDARD_CRATES, Item, body_of, items_of, name_of, qualified
+from brownfield.languages.rust.items import (
+    LONGEST_MODULE,
+    STANDARD_CRATES,
+    TEST,
+    Item,
+    body_of,
+    items_of,
+    name_of,
+    qualified,
+    test_ranges,
+)
 from brownfield.languages.rust.paths import Leaf, Scan, scan
 from brownfield.languages.rust.ranges import Brackets, Nested
-
-_TEST = re.compile(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
-_TEST_ONLY = re.compile(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
 
 
 def extract(source: bytes, extension: str) -> Facts:
@@ -37,21 +43,17 @@ def extract(source: bytes, extension: str) -> Facts:
 def test_line_ranges(source: bytes) -> list[tuple[int, int]]:
     """The first and last line, from 1, of each outermost item that is a test or is compiled only for tests."""
     ranges: list[tuple[int, int]] = []
-    tests = filter(_is_test_code, items_of(parsed(source), source))
+    tests = (item for item in items_of(parsed(source), source) if item.in_tests)
     for first, last in sorted((line_of(item.top), item.last.end_point[0] + 1) for item in tests):
         if not ranges or last > ranges[-1][1]:
             ranges.append((first, last))
     return ranges
 
 
-def _is_test_code(item: Item) -> bool:
-    return bool(item.attributes and (_TEST.search(item.attributes) or _TEST_ONLY.search(item.attributes)))
-
-
 def _holds_tests(item: Item) -> bool:
     if item.keyword == "mod":
-        return "test" in item.name and _is_test_code(item) and body_of(item.last) is not None
-    return item.keyword == "fn" and bool(item.attributes and _TEST.search(item.attributes))
+        return "test" in item.name and item.in_tests and body_of(item.last) is not None
+    return item.keyword == "fn" and bool(item.attributes and TEST.search(item.attributes))
 
 
 class _Reader:
@@ -60,7 +62,7 @@ class _Reader:
         self._scan = scan(source, Brackets(root))
         self._line_ends = list(accumulate(map(len, source.replace(b"\r", b" ").splitlines(keepends=True))))
         self._modules = Nested(self._module_ranges(self._scan))
-        self._tests = Nested((item.top.start_byte, item.last.end_byte, True) for item in items if _is_test_code(item))
+        self._tests = Nested((start, end, True) for start, end in test_ranges(items, source))
         self.imports: list[Import] = []
         self.declarations: list[Declaration] = []
         for item in items:
@@ -68,17 +70,17 @@ class _Reader:
         self._aliases = self._read_uses({item.keyword_offset: item for item in items if item.keyword == "use"})
 
     def references(self) -> Iterator[Reference]:
-        first_uses: dict[tuple[bytes | str, str, str | None], int] = {}
+        first_uses: dict[tuple[bytes | str, str, str | None, bool | None], int] = {}
         for offset, path, form in self._scan.names:
             name = self._without_alias(name_of(path), offset) if self._aliases else path
-            first_uses.setdefault((name, form, self._modules.innermost(offset)), offset)
-        for (name, form, module), offset in first_uses.items():
+            first_uses.setdefault((name, form, self._modules.innermost(offset), self._tests.innermost(offset)), offset)
+        for (name, form, module, in_tests), offset in first_uses.items():
             name = name if isinstance(name, str) else name_of(name)
             if name.partition("::")[0] != "Self":
-                yield Reference(name, self._line(offset), form, module or "")
+                yield Reference(name, self._line(offset), form, module or "", bool(in_tests))
         if self._may_glob_other_files():
             bound = {declaration.name for declaration in self.declarations if kind_of(declaration) != "module"}
-            for reference in bare_names(self._root, self._source):
+            for reference in bare_names(self._root, self._source, self._tests):
                 if qualified(reference.scope, reference.name) not in bound and reference.name not in self._aliases:
                     yield reference
 
@@ -89,9 +91,11 @@ class _Reader:
             return
         line, form = line_of(item.first), kind_of(declarations[0])
         if form == "module":
-            self.imports.append(Import(item.name, line, "reference", form=form, scope=item.module))
+            self.imports.append(Import(item.name, line, "reference", (), form, "", item.module, item.in_tests))
         elif form in ("crate", "include"):
-            self.imports.append(Import(declarations[0].origin, line, form=form, scope=item.module))
+            self.imports.append(
+                Import(declarations[0].origin, line, form=form, scope=item.module, in_tests=item.in_tests)
+            )
 
     def _read_uses(self, items: dict[int, Item]) -> dict[str, Nested[str]]:
         """Returns what each name that a block imports stands for."""
@@ -99,11 +103,13 @@ class _Reader:
         brackets = Brackets(self._root)
         for offset, leaves in self._scan.uses:
             item, module = items.get(offset), self._modules.innermost(offset) or ""
+            in_tests = bool(self._tests.innermost(offset))
             # Tests may import whatever imports their file, which is no cycle in the program.
-            kind: EdgeKind = "reference" if self._tests.innermost(offset) else "import" if item else "dynamic"
+            kind: EdgeKind = "reference" if in_tests else "import" if item else "dynamic"
             form = "use" if item else "block"
             for leaf in leaves:
-                self.imports.append(Import(leaf.path, self._line(leaf.offset), kind, (), form, leaf.name, module))
+                line = self._line(leaf.offset)
+                self.imports.append(Import(leaf.path, line, kind, (), form, leaf.name, module, in_tests))
             if item:
                 self.declarations += [declare(item, leaf.name, "use", origin=leaf.path) for leaf in _binding(leaves)]
             elif leaves:

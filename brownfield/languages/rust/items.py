@@ -25,6 +25,8 @@ _OPENING = re.compile(
 )
 _INVOCATION = re.compile(rb"(?:::)?(?:\$?%b::)*+(%b)\s*+!" % (NAME, NAME))
 _WRAPPER = re.compile(rb"(?:if|else|(?:unsafe\s++)?extern)\b")
+TEST = re.compile(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
+_TEST_ONLY = re.compile(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
 _COMMENTS = frozenset({"line_comment", "block_comment", "shebang"})
 _ENDING_IN_SEMICOLON = frozenset({b"use", b"static", b"const", b"type"})
 
@@ -36,6 +38,7 @@ class Item(NamedTuple):
     visibility: str  # "public", "restricted" or "private"
     attributes: bytes
     keyword_offset: int
+    in_tests: bool  # it, or something around it, is a test or is compiled only for tests
     top: Node  # its first attribute, or else `first`
     first: Node
     last: Node
@@ -50,25 +53,39 @@ class _Piece(NamedTuple):
 
 def items_of(root: Node, source: bytes) -> Iterator[Item]:
     rules: dict[str, Node] = {}
-    pending = [(root, "")]
+    pending = [(root, "", False)]
     while pending:
-        holder, module = pending.pop()
-        inner: list[tuple[Node, str]] = []
+        holder, module, in_tests = pending.pop()
+        inner: list[tuple[Node, str, bool]] = []
         for piece in (_token_pieces if holder.type == "token_tree" else _pieces)(holder, source):
-            item = _item(piece, module, source)
+            in_tests = in_tests or _limits_its_holder_to_tests(piece.first)
+            is_test = in_tests or _marks_test_code(piece.attributes)
+            item = _item(piece, module, source, in_tests=is_test)
             if item is None:
                 if _WRAPPER.match(source, piece.first.start_byte) and (body := body_of(piece.last)):
-                    inner.append((body, module))
+                    inner.append((body, module, is_test))
                 continue
             yield item
             if item.keyword == "macro_rules":
                 rules[item.name] = item.last
             elif item.keyword == "mod" and len(module) < LONGEST_MODULE and (body := body_of(item.last)):
-                inner.append((body, qualified(module, item.name)))
+                inner.append((body, qualified(module, item.name), is_test))
             elif item.keyword == "!":
                 bodies = [body_of(item.last), *_expansions(rules.pop(item.name, None))]
-                inner += [(body, module) for body in bodies if body]
+                inner += [(body, module, is_test) for body in bodies if body]
         pending += reversed(inner)
+
+
+def test_ranges(items: list[Item], source: bytes) -> Iterator[tuple[int, int]]:
+    """The bytes of each item, and of each member of an `impl`, that is a test or is compiled only for tests."""
+    for item in items:
+        if item.in_tests:
+            yield item.top.start_byte, item.last.end_byte
+        elif item.keyword == "impl" and _TEST_ONLY.search(source, *item.last.byte_range):
+            body = item.last.child_by_field_name("body")
+            for piece in _pieces(body, source) if body else ():
+                if _marks_test_code(piece.attributes):
+                    yield piece.top.start_byte, piece.last.end_byte
 
 
 def body_of(node: Node) -> Node | None:
@@ -88,14 +105,22 @@ def name_of(text: bytes) -> str:
     return text.decode("utf-8", "replace").replace("r#", "")
 
 
-def _item(piece: _Piece, module: str, source: bytes) -> Item | None:
+def _marks_test_code(attributes: bytes) -> bool:
+    return bool(attributes and (TEST.search(attributes) or _TEST_ONLY.search(attributes)))
+
+
+def _limits_its_holder_to_tests(node: Node) -> bool:
+    return node.type == "inner_attribute_item" and bool(_TEST_ONLY.search(node.text or b""))
+
+
+def _item(piece: _Piece, module: str, source: bytes, *, in_tests: bool) -> Item | None:
     start = piece.first.start_byte
     if opening := _OPENING.match(source, start):
         visibility = "restricted" if opening[2] else "public" if opening[1] else "private"
         keyword, name = opening[3].split()[-1].decode(), name_of(opening[4] or b"")
-        return Item(keyword, name, module, visibility, piece.attributes, opening.start(3), *piece[1:])
+        return Item(keyword, name, module, visibility, piece.attributes, opening.start(3), in_tests, *piece[1:])
     if invocation := _INVOCATION.match(source, start):
-        return Item("!", name_of(invocation[1]), module, "private", piece.attributes, start, *piece[1:])
+        return Item("!", name_of(invocation[1]), module, "private", piece.attributes, start, in_tests, *piece[1:])
     return None
 
 

@@ -6,7 +6,7 @@ from brownfield.languages.facts import WILDCARD, EdgeKind, Facts, Import, Refere
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.rust.cargo import MANIFEST, Cargo
-from brownfield.languages.rust.declarations import DERIVED, kind_of
+from brownfield.languages.rust.declarations import DERIVED, TEST_ONLY, kind_of
 from brownfield.languages.rust.items import qualified
 from brownfield.languages.rust.lookup import FUEL, Lookup
 from brownfield.languages.rust.meaning import Meaning
@@ -46,6 +46,8 @@ class Resolver:
                 block_globs[entry.scope].update({target.module: None for target in meaning.targets if target.module})
         for reference in facts.references:
             self._link_reference(reference, list(block_globs.get(reference.scope, ())), links)
+        if self._tree.is_test_only(path):
+            links.used_by_tests_only.update(links.edges)
 
     def _place(self, path: str, links: Links) -> None:
         package, kind = self._tree.package(path), self._tree.target_kind(path)
@@ -67,7 +69,7 @@ class Resolver:
             module = pending.pop()
             for declaration in self.project.declarations(module.path):
                 inline, _, name = declaration.name.rpartition("::")
-                if not declaration.public or inline != module.inline:
+                if not declaration.public or inline != module.inline or TEST_ONLY in declaration.kind:
                     continue
                 modules = [Module(module.path, declaration.name)] if kind_of(declaration) == "inline" else []
                 if kind_of(declaration) == "use":
@@ -90,7 +92,7 @@ class Resolver:
             if kind_of(declaration) == entry.form and (is_module or declaration.origin == entry.module)
         ]
         for file in filter(None, files):
-            links.add(file, entry.kind, entry.line, use)
+            links.add(file, entry.kind, entry.line, use, by_tests=entry.in_tests)
         if not any(files):
             links.absent(use, entry.line)
             links.unresolved(use, entry.line, "no such file")
@@ -102,7 +104,7 @@ class Resolver:
         else:
             form = "prefix" if entry.alias == WILDCARD else "use"
             meaning = self._lookup.path(module, entry.module, form, binds=entry.alias)
-        self._record(meaning, entry.module, entry.kind, entry.line, links)
+        self._record(meaning, entry.module, entry.kind, entry, links)
         if meaning.targets:
             return meaning
         if self._is_certainly_absent(meaning, entry.module) and (meaning.asked or entry.form != "block"):
@@ -119,17 +121,18 @@ class Resolver:
             head, _, rest = reference.name.partition("::")
             if self._lookup.member(module, head, "prefix" if rest else reference.form, FUEL).targets:
                 meaning = self._lookup.path(module, f"self::{reference.name}", reference.form)
-        self._record(meaning, reference.name, "reference", reference.line, links)
+        self._record(meaning, reference.name, "reference", reference, links)
         if meaning.asked and self._is_certainly_absent(meaning, reference.name):
             links.absent(reference.name, reference.line)
 
-    def _record(self, meaning: Meaning, use: str, kind: EdgeKind, line: int, links: Links) -> None:
+    def _record(self, meaning: Meaning, use: str, kind: EdgeKind, place: Import | Reference, links: Links) -> None:
+        line, by_tests = place.line, place.in_tests
         for target in meaning.targets:
             if target.reexporter:
-                links.add(target.path, "via", line, use)
-            links.add(target.reexporter or target.path, kind, line, use)
+                links.add(target.path, "via", line, use, by_tests=by_tests)
+            links.add(target.reexporter or target.path, kind, line, use, by_tests=by_tests)
         for module in meaning.asked:
-            links.add(module.path, kind, line, "" if meaning.is_complete else use)
+            links.add(module.path, kind, line, "" if meaning.is_complete else use, by_tests=by_tests)
 
     def _is_certainly_absent(self, meaning: Meaning, path: str) -> bool:
         """A derive macro may declare a name that holds its type's, as `CartBuilder` does."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from brownfield.languages.facts import Declaration
 from brownfield.languages.project import Located, Project, tracked
 from brownfield.languages.rust.cargo import Cargo, Package
-from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, file_indexes, kind_of
+from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, TEST_ONLY, file_indexes, kind_of
 from brownfield.languages.rust.items import qualified
 from brownfield.repository.paths import basename, join, parent
 
@@ -25,6 +25,7 @@ class Placement(NamedTuple):
     holder: Module
     is_included: bool = False  # by `include!`, so that it is a part of its holder and no module of its own
     shares_macros: bool = False
+    is_test_only: bool = False
 
 
 class Tree:
@@ -77,6 +78,10 @@ class Tree:
             return package.target_kind(path)
         return {"lib.rs": "lib", "main.rs": "bin"}.get(basename(path))
 
+    def is_test_only(self, path: str) -> bool:
+        """Whether it is reached only through a `#[cfg(test)] mod`."""
+        return any(placement and placement.is_test_only for placement in self.lineage(path).values())
+
     def is_inside(self, module: Module, outer: Module) -> bool:
         if module.path != outer.path:
             placements = self.lineage(module.path).values()
@@ -95,7 +100,8 @@ class Tree:
         holder, declaration = min(declarers, key=lambda located: self._rank(path, *located))
         module = Module(holder, declaration.name.rpartition("::")[0])
         is_included = kind_of(declaration) == "include"
-        return Placement(module, is_included, is_included or MACRO_USE in declaration.kind)
+        is_test_only = all(TEST_ONLY in each.kind for _, each in declarers)
+        return Placement(module, is_included, is_included or MACRO_USE in declaration.kind, is_test_only)
 
     def _rank(self, path: str, holder: str, declaration: Declaration) -> tuple[bool, bool, bool, str]:
         is_foreign = self._cargo.package_around(parent(holder)) != self._cargo.package_around(parent(path))

@@ -29,9 +29,10 @@ CREATE TABLE edges (
     target INTEGER NOT NULL,
     kind TEXT NOT NULL,
     line INTEGER NOT NULL,
+    by_tests INTEGER NOT NULL,  -- only the source's inline tests make it
     PRIMARY KEY (source, target)
 ) WITHOUT ROWID;
-CREATE INDEX edges_by_target ON edges (target, kind);
+CREATE INDEX edges_by_target ON edges (target, kind, by_tests);
 
 -- What resolving `source` showed of `target`: that it is published, loaded by convention, or tested inline.
 CREATE TABLE marks (
