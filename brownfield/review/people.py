@@ -61,7 +61,9 @@ class People:
         self._by_alias: dict[str, Person] = {}
         self._by_nickname: dict[str, list[Person]] = defaultdict(list)
         self._settled: dict[str, Person] = {}
-        for group in self._grouped(sorted(signatures, key=lambda each: (-each.latest, each.email, each.name))):
+        for group in self._grouped(
+            sorted(signatures, key=lambda each: (-each.latest, each.email, each.name, each.given_email))
+        ):
             handles_used = [self._handles.get(address) for each in group for address in _addresses(each)]
             handles_used += [_no_reply_handle(address) for each in group for address in (each.given_email, each.email)]
             person = Person(next(filter(None, handles_used), None), signatures=group)
