@@ -29,7 +29,9 @@ def broken_imports(
     for path in sorted({*disturbed, *old_paths}):
         if path not in head.snapshot.blobs or not linking_family(path):
             continue
-        absences = head.link(path).absences
+        links = head.link(path)
+        # One spelling can have two meanings in a file, and then its absence proves nothing.
+        absences = [(use, line) for use, line in links.absences if use not in links.found]
         supplied = _supplied_at_base(path, old_paths.get(path, path), base, head) if absences else {}
         for use, line in sorted(absences):
             target = supplied.get(use)

@@ -27,7 +27,9 @@ class Doubts:
                 doubtful = self._only_a_wildcard_had(use, target)
             else:
                 doubtful = self._is_now_a_library(use) or self._is_now_built(target)
-            self._known[use, target] = doubtful or self._stood_in_for_another(use, target)
+            self._known[use, target] = (
+                doubtful or self._was_misread(use, target) or self._stood_in_for_another(use, target)
+            )
         return self._known[use, target]
 
     def _only_a_wildcard_had(self, use: str, target: str) -> bool:
@@ -36,6 +38,12 @@ class Doubts:
         if base.project.declared(target, WILDCARD) == self._head.project.declared(target, WILDCARD):
             return False
         return not any(base.project.declared(path, _last_name(use)) for path in (target, *base.link(target).edges))
+
+    def _was_misread(self, use: str, target: str) -> bool:
+        """Past a syntax error, a parser may take a member for a global, which a bare name then seems to mean."""
+        project = self._base.project
+        is_global = any(declaration.scope is not None for declaration in project.declared(target, use))
+        return is_global and self._base.facts(target).error_line > 0
 
     def _stood_in_for_another(self, use: str, target: str) -> bool:
         """A polyfill is declared in the namespace of the platform or library that now supplies it."""

@@ -17,6 +17,7 @@ JAVA = {
     "src/main/java/a/Cart.java": "package a;\npublic class Cart {}\n",
     "src/main/java/b/App.java": "package b;\nimport a.Cart;\nclass App { Cart cart; }\n",
 }
+KOTLIN = "package a\nimport library.Cart\nval one: a.Cart? = null\nval other = Cart()\n"
 CSHARP = {"Cart.cs": "namespace Shop;\nclass Cart {}\n", "App.cs": "using Shop;\nclass App { Cart cart; }\n"}
 
 # name: (the base, the change, the broken imports)
@@ -59,6 +60,11 @@ CASES = {
         {"src/main/java/a/Cart.java": None},
         [("src/main/java/b/App.java", 2, "src/main/java/a/Cart.java")],
     ),
+    "kotlin name that an import hides": (
+        {"Cart.kt": "package a\nclass Cart\n", "App.kt": KOTLIN},
+        {"App.kt": None, "Main.kt": KOTLIN},
+        [],
+    ),
     "c# class": (CSHARP, {"Cart.cs": None}, [("App.cs", 2, "Cart.cs")]),
     "c# polyfill": ({path: text.replace("Shop", "System") for path, text in CSHARP.items()}, {"Cart.cs": None}, []),
     "header now configured": ({"a.h": "int a;\n", "a.c": '#include "a.h"\n'}, {"a.h": None, "a.h.in": ""}, []),
@@ -74,6 +80,12 @@ CASES = {
         {"demo/tsconfig.json": "{}", "demo/a.ts": "import '~cart'\n"},
         [],
     ),
+    "swift type": (
+        {"A.swift": "enum Cart {}\n", "B.swift": "let a: Cart\n"},
+        {"A.swift": None},
+        [("B.swift", 1, "A.swift")],
+    ),
+    "swift misread": ({"A.swift": "enum Cart {}\n} )\n", "B.swift": "let a: Cart\n"}, {"A.swift": None}, []),
     "swift backport": ({"A.swift": "enum Result {}\n", "B.swift": "let a: Result\n"}, {"A.swift": None}, []),
     "ruby file": ({"a.rb": "x = 1\n", "b.rb": "require_relative 'a'\n"}, {"a.rb": None}, [("b.rb", 1, "a.rb")]),
 }
