@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from brownfield.change.selection import Base
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced, sync
-from brownfield.repository.snapshot import commit_snapshot
+from brownfield.repository.snapshot import Snapshot, commit_snapshot
 from brownfield.store.database import Database
 from brownfield.store.facts import CachedFacts, load_declarations, prune_facts, save_facts
 
@@ -14,19 +14,25 @@ from brownfield.store.facts import CachedFacts, load_declarations, prune_facts, 
 class Sides:
     """Both sides are mapped under the base's rules, with the history that came before the change."""
 
-    def __init__(self, project: Map, base: Base, history: str) -> None:
-        self._project, self._base, self._history = project, base, history
+    def __init__(self, project: Map, base: Base, before: str) -> None:
+        self._project, self._base, self._before = project, base, before
+        self._snapshots = {base.sha: base.snapshot}
 
     def turn_to(self, commit: str) -> Synced:
-        base = self._base
         return sync(
             self._project.database,
-            base.snapshot if commit == base.sha else commit_snapshot(self._project.repository, commit),
-            self._history,
-            settings=base.settings,
-            classifier=base.classifier,
+            self._snapshot(commit),
+            self._before,
+            settings=self._base.settings,
+            classifier=self._base.classifier,
             progress=self._project.progress,
+            upcoming=self._snapshot(self._before),
         )
+
+    def _snapshot(self, commit: str) -> Snapshot:
+        if commit not in self._snapshots:
+            self._snapshots[commit] = commit_snapshot(self._project.repository, commit)
+        return self._snapshots[commit]
 
 
 @contextmanager

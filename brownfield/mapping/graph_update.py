@@ -47,6 +47,14 @@ class GraphUpdate:
         self._to_parse = {key: (path, blobs[path]) for path, key in self._keys.items() if key not in cached}
         self.parsed = len(self._to_parse)
 
+    def also_parse(self, other: Snapshot) -> None:
+        """Caches the facts of a snapshot that comes next, which then needs no workers of its own."""
+        differing = _without_excluded(other, self._settings).blobs.items() - self._snapshot.blobs.items()
+        jobs = {facts_key(path, blob): (path, blob) for path, blob in sorted(differing) if language_of(path)}
+        cached = summaries(self._database, jobs)
+        self._to_parse |= {key: job for key, job in jobs.items() if key not in cached}
+        self.parsed = len(self._to_parse)
+
     def start_parsing(self) -> AbstractContextManager[Extracted]:
         return Work(extract_blob, crashed_on, self._snapshot.reader).started(list(self._to_parse.values()))
 

@@ -35,12 +35,15 @@ def sync(
     progress: Progress,
     with_history: bool = True,
     reports: Callable[[], list[Report]] = list,
+    upcoming: Snapshot | None = None,
 ) -> Synced:
     """Call inside `database.writing()`. The result is the same whatever the database held before.
 
     `reports` is asked for the coverage reports once the files are stored. Without it, every file is unmeasured.
     """
     graph = GraphUpdate(database, snapshot, classifier, settings)
+    if upcoming and graph.parsed:
+        graph.also_parse(upcoming)
     history = updating_history(
         database, snapshot, head, classifier=classifier, settings=settings, wanted=with_history, progress=progress
     )
