@@ -21,6 +21,8 @@ from brownfield.store.history import history_state
 from brownfield.text import quoted
 
 _USUALLY = 0.5
+# In a sweeping change, the partners of every file touched in passing are noise.
+_MOST_FILES_WITH_COMPANIONS = 50
 
 
 class Companion(msgspec.Struct, frozen=True):
@@ -153,10 +155,11 @@ def _tests_to_run(files: list[ChangedFile], sides: list[Side], reaching: list[st
 
 def _companions(database: Database, files: list[ChangedFile], before: Side) -> list[Companion]:
     changed = set(_all_paths(files))
+    edited = [file for file in files if file.is_written_here and not file.has_role("docs", "test")]
     candidates = [
         Companion(partner.path, file.path, partner.together, partner.out_of)
-        for file in files
-        if file.is_written_here and (row := before.files.get(file.diff.old_path)) and not file.has_role("docs", "test")
+        for file in sorted(edited, key=lambda file: -file.lines_changed)[:_MOST_FILES_WITH_COMPANIONS]
+        if (row := before.files.get(file.diff.old_path))
         for partner in partners_of(database, row.id, least_share=_USUALLY)
         if partner.path not in changed
     ]
