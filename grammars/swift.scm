@@ -1,4 +1,4 @@
-; Some patterns have `_` for a child whose type is known, as naming it takes ten times as long to compile.
+; Some patterns have `_` for a node whose type is known, as naming it takes ten times as long to compile.
 
 ; Declarations. An extension's members are declared in the type that it extends.
 
@@ -37,9 +37,7 @@
 (lambda_parameter name: (simple_identifier) @local.value)
 (capture_list_item name: (simple_identifier) @local.value)
 (pattern (simple_identifier) @later.value)
-(if_statement bound_identifier: _ @later.value)
-(guard_statement bound_identifier: _ @later.value)
-(while_statement bound_identifier: _ @later.value)
+(_ bound_identifier: (simple_identifier) @later.value)
 
 ; References. The extractor sorts words into names, calls and members.
 

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
 from brownfield.languages.go.syntax import CONSTRAINT, PACKAGE, SYNTAX, assumed_package_name, is_exported
 from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
 
@@ -86,13 +87,14 @@ def _called_methods(outline: Outline) -> list[Reference]:
     """`row.Scan()` after the parameter `row *sql.Row` is the method `sql.Row.Scan`."""
     source, captures = outline.source, outline.captures
     types: dict[bytes, bytes] = {}
-    first_calls: dict[bytes, Node] = {}
-    nodes = {node.byte_range: node for node in (*captures.get("typed", ()), *captures.get("called", ()))}
-    for start, end in sorted(nodes):
-        if parameter := _PARAMETER.match(source, start, end):
+    first_calls: dict[tuple[bytes, str, str], int] = {}
+    typed = {node.byte_range for node in captures.get("typed", ())}
+    for span in sorted([*typed, *[node.byte_range for node in captures.get("called", ())]]):
+        start, end = span
+        if span in typed and (parameter := _PARAMETER.match(source, start, end)):
             types[parameter[1]] = parameter[2]
         else:
             variable, dot, method = source[start:end].partition(b".")
             if variable in types:
-                first_calls.setdefault(types[variable] + dot + method, nodes[start, end])
-    return [Reference(SYNTAX.name_of(name), line_of(node), "method") for name, node in first_calls.items()]
+                first_calls.setdefault((types[variable] + dot + method, "method", ""), start)
+    return spelled_references(SYNTAX, source, first_calls)

@@ -10,6 +10,7 @@ from brownfield.languages.jvm.grammar_gaps import error_line, parse_java, parse_
 from brownfield.languages.jvm.syntax import JAVA, KOTLIN, SUPERTYPE
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.syntax import NAMESPACE, Extent
 from brownfield.languages.parsing import line_of, text_of
 
@@ -17,9 +18,11 @@ _COMMENT = re.compile(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
 _IMPORT = re.compile(
     r"import\s*+(static\s++)?((?:[\w$]++|`[^`]*+`|\*)(?:\s*+\.\s*+(?:[\w$]++|`[^`]*+`|\*))*+)(?:\s++as\s++(\S+))?"
 )
+_PLAIN_IMPORT = re.compile(r"import (static )?(\w++(?:\.\w++)*+);?\s*+")
 _QUALIFIED_NAME = re.compile(r"(?<![@\w])[\w$][\w$.]*+")
 _JVM_NAME = re.compile(r'JvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"]*+)"')
 _CALL_FOLLOWS = re.compile(rb"[ \t]*+[({<]")
+_DOT = ord(".")
 _VISIBILITIES = frozenset({"public", "protected", "private", "internal"})
 # Every supertype lists each wildcard import as a possible home, so their number is bounded.
 _MOST_HOMES = 64
@@ -42,7 +45,10 @@ def extract(source: bytes, extension: str) -> Facts:
 
 
 def _import(node: Node) -> Import | None:
-    parts = _IMPORT.match(_COMMENT.sub(" ", text_of(node)))
+    text = text_of(node)
+    if plain := _PLAIN_IMPORT.fullmatch(text):
+        return Import(plain[2], line_of(node), form="static" if plain[1] else "")
+    parts = _IMPORT.match(_COMMENT.sub(" ", text))
     if not parts:
         return None
     name, alias = ("".join(part.split()).replace("`", "").rstrip(";") for part in (parts[2], parts[3] or ""))
@@ -97,15 +103,12 @@ def _facades(outline: Outline, package: str) -> list[Declaration]:
     return [Declaration(name, "facade", JAVA.prefix + package) for name in names]
 
 
-def _selections(outline: Outline) -> Iterator[Reference]:
+def _selections(outline: Outline) -> list[Reference]:
     """The `b` of `a.b`, which may be a Kotlin extension unless the file has a declaration of that name."""
     source = outline.source
-    first_uses: dict[tuple[bytes, bool], Node] = {}
-    for node in outline.nodes("selected"):
-        start, end = node.byte_range
-        is_call = source[start - 1 : start] != b"." or _CALL_FOLLOWS.match(source, end) is not None
-        first_uses.setdefault((source[start:end], is_call), node)
+    first_uses: dict[tuple[bytes, str, str], int] = {}
+    for start, end in sorted([node.byte_range for node in outline.captures.get("selected", ())]):
+        is_call = source[start - 1] != _DOT or _CALL_FOLLOWS.match(source, end)
+        first_uses.setdefault((source[start:end], "selected call" if is_call else "selected value", ""), start)
     own = {name for extent in outline.extents for name in extent.names} if first_uses else set()
-    for (text, is_call), node in first_uses.items():
-        if (name := KOTLIN.name_of(text)) not in own:
-            yield Reference(name, line_of(node), "selected call" if is_call else "selected value")
+    return [reference for reference in spelled_references(KOTLIN, source, first_uses) if reference.name not in own]

@@ -101,12 +101,14 @@ def parse_java(source: bytes) -> tuple[Node, list[Reference]]:
 def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Reference]]:
     _refuse_deep_templates(source)
     source += b"\n"  # the grammar wants a line end after the last statement
-    root = parse("kotlin", source)
-    is_plausible = is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)
-    if is_plausible and not error_line(root) and not _DELEGATION.search(source):
-        return root, []
+    if not _DELEGATION.search(source):
+        root = parse("kotlin", source)
+        is_plausible = is_script or all(child.type.endswith(_TOP_LEVEL) for child in root.named_children)
+        if is_plausible and not error_line(root):
+            return root, []
     respelled, rescued = _respell(source, _KOTLIN)
-    respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + _blank(late[2]), respelled)
+    if b"constructor(" in respelled:
+        respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + _blank(late[2]), respelled)
     return parse("kotlin", respelled), rescued
 
 
@@ -159,5 +161,7 @@ def _respell(source: bytes, gaps: Gaps) -> tuple[bytes, list[Reference]]:
 
 @cache
 def _pattern(gaps: Gaps) -> re.Pattern[bytes]:
-    """Comments and strings match too, in no group, so that nothing in them is respelled."""
-    return re.compile("|".join([*(f"({pattern})" for pattern, _ in gaps), _PROSE]).encode(), re.MULTILINE)
+    """Comments and strings match too, in no group, so that nothing in them is respelled. Words do, to pass them whole."""
+    return re.compile(
+        "|".join([*(f"({pattern})" for pattern, _ in gaps), _PROSE, r"[A-Za-z_]\w*+ *+| ++"]).encode(), re.MULTILINE
+    )

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from zlib import crc32
 
 from tree_sitter import Node
@@ -54,7 +55,8 @@ class Outline:
 
     def references(self) -> list[Reference]:
         """The first use of each name that no local hides, by line."""
-        return free_references(self.syntax, self.source, self.captures, self._hidden, self._defining, self.scope_at)
+        scopes = (self._scope_starts, self._scopes)
+        return free_references(self.syntax, self.source, self.captures, self._hidden, self._defining, scopes)
 
     def scope_at(self, offset: int) -> str:
         """The namespace at a byte, with the enclosing types if the syntax asks for them."""
@@ -62,7 +64,7 @@ class Outline:
 
     def nodes(self, capture: str) -> list[Node]:
         """The nodes of one capture, in source order."""
-        return sorted(self.captures.get(capture, ()), key=lambda node: node.start_byte)
+        return sorted(self.captures.get(capture, ()), key=attrgetter("start_byte"))
 
     def _events(self) -> list[tuple[int, int, int, str]]:
         events = []

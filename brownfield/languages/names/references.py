@@ -2,21 +2,20 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
-from operator import itemgetter
+from sys import maxsize
 
 from tree_sitter import Node
 
 from brownfield.languages.facts import Reference
 from brownfield.languages.names.syntax import Syntax
-from brownfield.languages.parsing import line_of
 
 Span = tuple[int, int]
 # (name space, name) -> the ranges in which a local hides it. The name space "" stands for all of them.
 Hidden = dict[tuple[str, bytes], list[Span]]
 _Hiders = dict[bytes, list[int]]
-_Candidate = tuple[int, str, Node, _Hiders]  # end, form, node, and what hides that form
+_FirstUses = dict[tuple[bytes, str, str], int]  # text, form and scope -> offset
 
 
 def free_references(
@@ -25,18 +24,67 @@ def free_references(
     captures: dict[str, list[Node]],
     hidden: Hidden,
     defining: set[int],
-    scope_at: Callable[[int], str],
+    scopes: tuple[list[int], list[str]],
 ) -> list[Reference]:
+    """`scopes` are the offsets at which the scope changes, and what it changes to."""
+    by_form = {name.partition(".")[2]: nodes for name, nodes in captures.items() if name.startswith("reference")}
+    # Where several start together, the outermost comes first, in the form that is first in the alphabet.
+    candidates = [
+        (start, -node.end_byte, form)
+        for form, nodes in by_form.items()
+        for node in nodes
+        if (start := node.start_byte) not in defining
+    ]
+    candidates.sort()
+    spaces = {form: syntax.hidden_by.get(form, ("", form)) for form in by_form}
+    by_spaces = {each: _hiders(hidden, each) for each in set(spaces.values())}
+    hiders = {form: by_spaces[spaces[form]] for form in by_form}
     skipped = bounds_of([node.byte_range for node in captures.get("skip", ())])
+    return spelled_references(syntax, source, _first_uses(syntax, source, candidates, hiders, skipped, scopes))
+
+
+def spelled_references(syntax: Syntax, source: bytes, first_uses: _FirstUses) -> list[Reference]:
+    """`first_uses` are in source order."""
+    references: dict[tuple[str, str, str], Reference] = {}
+    line, counted, name_of = 1, 0, syntax.name_of
+    for (text, form, scope), start in first_uses.items():
+        if name := name_of(text):
+            line += source.count(b"\n", counted, start)
+            counted = start
+            references.setdefault((name, form, scope), Reference(name, line, form, scope))
+    return list(references.values())
+
+
+def _first_uses(
+    syntax: Syntax,
+    source: bytes,
+    candidates: list[tuple[int, int, str]],
+    hiders: dict[str, _Hiders],
+    skipped: list[int],
+    scopes: tuple[list[int], list[str]],
+) -> _FirstUses:
+    """This loop sees nearly every word of a repository, so it calls no Python function."""
     further = _further_parts(syntax.separator, syntax.further_parts).match
     separator = syntax.separator.encode()
-    first_uses: dict[tuple[bytes, str, str], Node] = {}
-    covered = hidden_end = 0
-    for start, (end, form, node, hiders) in _in_order(syntax, captures, hidden, defining):
-        if start < covered or (skipped and bisect_right(skipped, start) & 1):
+    separator_start = separator[0]
+    scope_starts, scope_names = [*scopes[0], maxsize], scopes[1]
+    skipped = [*skipped, maxsize]
+    first_uses: _FirstUses = {}
+    scope = ""
+    covered = hidden_end = scope_end = next_skipped = 0
+    for start, end, form in candidates:
+        if start < covered:
             continue
+        if start >= next_skipped:
+            at = bisect_right(skipped, start)
+            if at & 1:
+                continue
+            next_skipped = skipped[at]
+        end = -end
         name = source[start:end]
-        bounds = hiders.get(name) or hiders.get(name.partition(separator)[0])
+        bounds = hiders[form].get(name)
+        if bounds is None and separator_start in name:
+            bounds = hiders[form].get(name.partition(separator)[0])
         if bounds and bisect_right(bounds, start) & 1:
             # Most names are hidden, so what follows one is looked at only when a free name comes next.
             covered = hidden_end = end
@@ -49,33 +97,11 @@ def free_references(
         if tail := further(source, end):
             covered = tail.end()
             name = source[start:covered]
-        first_uses.setdefault((name, form, scope_at(start)), node)
-    references: dict[tuple[str, str, str], Reference] = {}
-    for (text, form, scope), node in first_uses.items():
-        if spelled := syntax.name_of(text):
-            references.setdefault((spelled, form, scope), Reference(spelled, line_of(node), form, scope))
-    return list(references.values())
-
-
-def _in_order(
-    syntax: Syntax, captures: dict[str, list[Node]], hidden: Hidden, defining: set[int]
-) -> list[tuple[int, _Candidate]]:
-    """For each place where references start: the outermost, in the form that comes first in the alphabet."""
-    by_start: dict[int, _Candidate] = {}
-    hiders_by_spaces: dict[tuple[str, ...], _Hiders] = {}
-    for capture in sorted(captures):
-        word, _, form = capture.partition(".")
-        if word != "reference":
-            continue
-        spaces = syntax.hidden_by.get(form, ("", form))
-        if spaces not in hiders_by_spaces:
-            hiders_by_spaces[spaces] = _hiders(hidden, spaces)
-        hiders = hiders_by_spaces[spaces]
-        for node in captures[capture]:
-            start, end = node.byte_range
-            if start not in defining and (start not in by_start or by_start[start][0] < end):
-                by_start[start] = (end, form, node, hiders)
-    return sorted(by_start.items(), key=itemgetter(0))
+        if start >= scope_end:
+            at = bisect_right(scope_starts, start)
+            scope, scope_end = scope_names[at - 1], scope_starts[at]
+        first_uses.setdefault((name, form, scope), start)
+    return first_uses
 
 
 def _hiders(hidden: Hidden, spaces: tuple[str, ...]) -> _Hiders:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 
 @dataclass(slots=True, eq=False)
@@ -44,5 +45,7 @@ class Syntax:
     def qualify(self, scope: str, name: str) -> str:
         return f"{scope}{self.separator}{name}" if scope and name else scope or name
 
-    def name_of(self, text: bytes) -> str:
-        return self.normalise(b"".join(text.split()).decode("utf-8", "replace"))
+    @cached_property
+    def name_of(self) -> Callable[[bytes], str]:
+        """From captured text to a name. The same words come up in file after file, so it remembers."""
+        return lru_cache(1 << 15)(lambda text: self.normalise(b"".join(text.split()).decode("utf-8", "replace")))
