@@ -1,11 +1,11 @@
 """Reads commits from git in one stream, oldest first."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import msgspec
 
 from brownfield.repository.git import Git, GitError
-from brownfield.repository.paths import decode_path
 
 # Pinned, so that no git setting changes which files count as renamed.
 _SIMILAR_RENAMES = ("-M50%", "-l1000")
@@ -42,7 +42,7 @@ class Ancestry(msgspec.Struct, frozen=True):
 
 def last_shared_commit(git: Git, head: str, is_known_mainline: Callable[[str], bool]) -> str | None:
     """The newest first-parent ancestor of `head` that the stored history has too."""
-    shas = (line.decode() for line in git.stream("rev-list", "--first-parent", head, "--", separator=b"\n"))
+    shas = git.stream("rev-list", "--first-parent", head, "--", separator="\n")
     return next(filter(is_known_mainline, shas), None)
 
 
@@ -103,21 +103,21 @@ def _read(git: Git, shas: list[str], renames: tuple[str, ...]) -> Iterator[Commi
     fields = git.stream(*_DIFF_TREE, *renames, stdin="".join(f"{sha}\n" for sha in shas).encode())
     commit = None
     for field in fields:
-        if commit and field.startswith((b":", b"\n:")):
-            _, _, old_blob, blob, status = field.decode().split(" ")
-            old_path = decode_path(next(fields))
-            path = decode_path(next(fields)) if status[0] == "R" else old_path
+        if commit and (entry := field.lstrip("\n"))[:1] == ":":
+            _, _, old_blob, blob, status = entry.split(" ")
+            old_path = next(fields)
+            path = next(fields) if status[0] == "R" else old_path
             commit.changes.append(FileChange(status[0], path, old_path, old_blob, blob))
             continue
         if commit:
             yield commit
-        authored, committed = _seconds(next(fields)), _seconds(next(fields))
-        name, email, message = (next(fields).decode("utf-8", "replace") for _ in range(3))
-        commit = Commit(field.decode().strip(), authored or committed, committed, name, email, message, [])
+        authored, committed, name, email, message = islice(fields, 5)
+        landed = _seconds(committed)
+        commit = Commit(field.strip(), _seconds(authored) or landed, landed, name, email, message, [])
     if commit:
         yield commit
 
 
-def _seconds(field: bytes) -> int:
+def _seconds(field: str) -> int:
     """Git prints nothing for a damaged date. The cap is the year 9999."""
-    return min(int(field), 253_402_300_799) if field.isdigit() else 0
+    return min(int(field), 253_402_300_799) if field.isdecimal() else 0

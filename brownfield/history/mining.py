@@ -28,14 +28,15 @@ class CommitRow(msgspec.Struct, frozen=True, gc=False):
     boundary: bool
     authored: int
     committed: int
-    author: tuple[str, str]
     subject: str
     source_files: int
+    author: tuple[str, str]
 
 
 class MinedHistory(msgspec.Struct):
     commits: list[CommitRow] = []
-    touches: list[tuple[int, int, bool, bool]] = []  # lineage, position, gives credit, is a bug fix
+    # lineage, position, gives credit, is a bug fix; as numbers, which SQLite binds far faster than booleans
+    touches: list[tuple[int, int, int, int]] = []
 
 
 def mine(
@@ -44,13 +45,14 @@ def mine(
     mined = MinedHistory()
     reads_as_fix, role = fix_detector(rules.fix_pattern), rules.classifier.role
     for position, commit in enumerate(commits, first_position):
-        source_files = sum(role(change.path) == "source" for change in commit.changes)
+        source_files = [role(change.path) for change in commit.changes].count("source")
         boundary = commit.sha in rules.shallow_commits
         credited = source_files <= BULK_COMMIT_FILES and not boundary and commit.sha not in rules.ignored_commits
         is_fix = credited and source_files > 0 and reads_as_fix(commit.message)
+        credit, fix = int(credited), int(is_fix)
         for change in commit.changes:
             edited = change.blob != change.old_blob
-            mined.touches.append((lineages.follow(change, position), position, credited and edited, is_fix and edited))
+            mined.touches.append((lineages.follow(change, position), position, credit * edited, fix * edited))
         mined.commits.append(
             CommitRow(
                 position=position,

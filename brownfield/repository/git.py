@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
 from brownfield.errors import BrownfieldError
+from brownfield.repository.paths import decode_path
 
 if TYPE_CHECKING:
     import git
@@ -36,6 +37,8 @@ _IGNORED_VARIABLES = (
     "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_DIFF_OPTS GIT_EXTERNAL_DIFF GIT_ATTR_SOURCE "
     "GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS"
 )
+# GitPython keeps one process open for all reads, but importing it costs as much as starting twenty.
+_BLOBS_WORTH_A_PROCESS_EACH = 8
 
 
 class GitError(BrownfieldError):
@@ -48,6 +51,7 @@ class GitError(BrownfieldError):
 class Git:
     def __init__(self, folder: str) -> None:
         self.folder = folder
+        self._blobs_read = 0
 
     def __reduce__(self) -> tuple[type["Git"], tuple[str]]:
         """A worker gets the folder, and starts processes of its own."""
@@ -83,7 +87,7 @@ class Git:
         except FileNotFoundError as error:
             raise BrownfieldError("git is not on PATH.", "Install git, or add it to PATH.") from error
 
-    def stream(self, *arguments: str, stdin: bytes = b"", separator: bytes = b"\0") -> Iterator[bytes]:
+    def stream(self, *arguments: str, stdin: bytes = b"", separator: str = "\0") -> Iterator[str]:
         """The output's fields as they arrive. Closing the iterator early ends the process."""
         from tempfile import TemporaryFile
 
@@ -97,10 +101,10 @@ class Git:
                     pending: list[bytes] = []
                     while chunk := os.read(process.stdout.fileno(), 1 << 20):
                         pending.append(chunk)
-                        if separator in chunk:
-                            *fields, rest = b"".join(pending).split(separator)
+                        if separator.encode() in chunk:
+                            whole, _, rest = b"".join(pending).rpartition(separator.encode())
                             pending = [rest]
-                            yield from fields
+                            yield from decode_path(whole).split(separator)
                 except BaseException:
                     process.kill()
                     raise
@@ -110,6 +114,11 @@ class Git:
 
     def read_blob(self, blob: str, limit: int) -> bytes | None:
         """At most `limit` bytes of a blob, or None where this clone lacks it."""
+        self._blobs_read += 1
+        if self._blobs_read <= _BLOBS_WORTH_A_PROCESS_EACH:
+            with self.start("cat-file", "blob", blob, stderr=subprocess.DEVNULL) as process:
+                data = process.stdout.read(limit) if process.stdout else b""
+            return data if len(data) == limit or not process.returncode else None
         try:
             *_, stream = self._objects.stream_object_data(blob)
         except (ValueError, OSError):

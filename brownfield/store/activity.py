@@ -29,7 +29,7 @@ def sum_activity(database: Database, now: int) -> None:
     database.execute("DELETE FROM activity WHERE ahead OR latest > ?", now)
     touches = groupby(database.execute(_TOUCHES_OF_UNSUMMED), itemgetter(0))
     rows = [(path, *_sums(list(rows), now)) for path, rows in touches]
-    database.execute_many("INSERT INTO activity VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    database.insert("INSERT INTO activity", rows)
 
 
 def activity_rows(database: Database, now: int, condition: str, *parameters: Any) -> Iterator[Any]:

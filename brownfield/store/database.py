@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +13,7 @@ _Value = TypeVar("_Value")
 _SCHEMA_FOLDER = os.path.join(os.path.dirname(__file__), "schema")
 # Another process may be building the first map of a very large repository.
 _LOCK_WAIT_SECONDS = 3600
+_ROWS_PER_INSERT = 100
 # For `IN` with a list of any length, bound as one parameter by `as_list`.
 LIST = "(SELECT value FROM json_each(?))"
 
@@ -29,6 +31,13 @@ class Database:
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self._connection.executemany(sql, rows)
+
+    def insert(self, opening: str, rows: Iterable[Sequence[Any]]) -> None:
+        """`opening` is the statement up to VALUES. Many rows to a statement take half the time of `execute_many`."""
+        remaining = iter(rows)
+        while batch := list(islice(remaining, _ROWS_PER_INSERT)):
+            row = f"({'?,' * (len(batch[0]) - 1)}?)"
+            self._connection.execute(f"{opening} VALUES {f'{row},' * (len(batch) - 1)}{row}", [*chain(*batch)])
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.execute(sql, *parameters)]

@@ -38,9 +38,9 @@ def facts_key(path: str, blob: str) -> str:
 
 def save_facts(database: Database, entries: list[CachedFacts]) -> None:
     rows = (msgspec.structs.astuple(entry)[:-1] for entry in entries)
-    database.execute_many("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?)", rows)
+    database.insert("INSERT OR IGNORE INTO facts", rows)
     scopes = ((scope, entry.key) for entry in entries for scope in entry.scopes)
-    database.execute_many("INSERT OR IGNORE INTO scopes VALUES (?, ?)", scopes)
+    database.insert("INSERT OR IGNORE INTO scopes", scopes)
 
 
 def summaries(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, str | None, bool]]:

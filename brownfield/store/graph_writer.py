@@ -69,7 +69,9 @@ class GraphWriter:
     def put_links(self, links: Links, *, error_line: int, trace: bytes) -> None:
         database, ids, source = self._database, self.ids, self.ids[links.path]
         by_tests = links.used_by_tests_only
-        edges = {(source, ids[target], kind, line, target in by_tests) for target, (kind, line) in links.edges.items()}
+        edges = {
+            (source, ids[target], kind, line, int(target in by_tests)) for target, (kind, line) in links.edges.items()
+        }
         marks = {(source, ids[target], kind, reason) for (target, kind), reason in links.marks.items()}
         gaps = {(source, line, name, reason) for name, line, reason in links.unresolved_imports}
         gaps |= {(source, 0, "", problem) for problem in links.problems}
@@ -100,8 +102,7 @@ class GraphWriter:
         if old != rows:
             if old:
                 self._database.execute(f"DELETE FROM {table} WHERE source = ?", source)
-            values = "?, ?, ?, ?, ?" if table == "edges" else "?, ?, ?, ?"
-            self._database.execute_many(f"INSERT INTO {table} VALUES ({values})", rows)
+            self._database.insert(f"INSERT INTO {table}", rows)
         return old
 
 

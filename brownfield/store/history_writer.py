@@ -1,6 +1,6 @@
 """Cuts and extends the stored history."""
 
-import msgspec
+from msgspec.structs import astuple
 
 from brownfield.history.lineage import Name, Successor
 from brownfield.history.mining import MinedHistory
@@ -38,28 +38,12 @@ def cut_history(database: Database, position: int) -> None:
 
 def append_history(database: Database, mined: MinedHistory, names: list[Name], heirs: list[Successor]) -> None:
     authors = dict.fromkeys(commit.author for commit in mined.commits)
-    database.execute_many("INSERT OR IGNORE INTO authors (given_name, given_email) VALUES (?, ?)", authors)
+    database.insert("INSERT OR IGNORE INTO authors (given_name, given_email)", authors)
     find_author = "SELECT id FROM authors WHERE given_name = ? AND given_email = ?"
     ids = {author: database.value(find_author, *author) for author in authors}
-    database.execute_many(
-        "INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (
-                c.position,
-                c.sha,
-                c.mainline,
-                c.boundary,
-                c.authored,
-                c.committed,
-                ids[c.author],
-                c.subject,
-                c.source_files,
-            )
-            for c in mined.commits
-        ),
-    )
-    database.execute_many("INSERT OR REPLACE INTO names VALUES (?, ?, ?, ?)", map(msgspec.structs.astuple, names))
-    database.execute_many("INSERT OR IGNORE INTO touches VALUES (?, ?, ?, ?)", mined.touches)
+    database.insert("INSERT INTO commits", ((*astuple(commit)[:-1], ids[commit.author]) for commit in mined.commits))
+    database.insert("INSERT OR REPLACE INTO names", map(astuple, names))
+    database.insert("INSERT OR IGNORE INTO touches", mined.touches)
     database.execute_many(
         """INSERT OR IGNORE INTO touches
            SELECT ?, position, credit, fix FROM touches WHERE lineage = ? AND position <= ?""",

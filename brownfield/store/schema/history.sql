@@ -7,9 +7,9 @@ CREATE TABLE commits (
     boundary INTEGER NOT NULL,     -- the edge of a shallow clone, which only seems to create every file
     authored INTEGER NOT NULL,
     committed INTEGER NOT NULL,
-    author INTEGER NOT NULL,
     subject TEXT NOT NULL,
-    source_files INTEGER NOT NULL
+    source_files INTEGER NOT NULL,
+    author INTEGER NOT NULL
 );
 CREATE INDEX commits_on_mainline ON commits (sha) WHERE mainline;
 CREATE INDEX commits_by_author ON commits (author, authored);
