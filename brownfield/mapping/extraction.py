@@ -1,6 +1,7 @@
 """Reads one blob and extracts its facts."""
 
 import codecs
+from collections import Counter
 
 from brownfield.languages.facts import Facts
 from brownfield.languages.registry import extractor, family_of
@@ -11,6 +12,7 @@ from brownfield.store.facts import CachedFacts, facts_key
 
 MINIFIED = "it is minified"
 
+_FEWEST_FILES_TO_WARM_UP_FOR = 20
 _HEADER_BYTES = 1024
 _MINIFIED_BYTES_PER_LINE = 500
 _SMALLEST_MINIFIED_BYTES = 4096
@@ -34,6 +36,13 @@ def extract_blob(reader: BlobReader, path: str, blob: str) -> CachedFacts | None
             skipped = "it is nested too deeply"
     generated = skipped == MINIFIED or has_generated_header(source)
     return CachedFacts.of(facts_key(path, blob), facts, lines=lines, skipped=skipped, generated=generated)
+
+
+def warm_up(jobs: list[tuple[str, str]]) -> None:
+    """Loads the extractors, grammars and queries that every worker would otherwise load for itself."""
+    for extension, files in Counter(extension_of(path) for path, _ in jobs).items():
+        if files >= _FEWEST_FILES_TO_WARM_UP_FOR and (family := family_of(language_of(f"empty.{extension}"))):
+            extractor(family).extract(b"", extension)
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from brownfield.languages.registry import linking_family
 from brownfield.languages.tracing import disturbed
-from brownfield.mapping.extraction import crashed_on, extract_blob
+from brownfield.mapping.extraction import crashed_on, extract_blob, warm_up
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.workers import Work
@@ -56,7 +56,7 @@ class GraphUpdate:
         self.parsed = len(self._to_parse)
 
     def start_parsing(self) -> AbstractContextManager[Extracted]:
-        return Work(extract_blob, crashed_on, self._snapshot.reader).started(list(self._to_parse.values()))
+        return Work(extract_blob, crashed_on, self._snapshot.reader, warm_up).started(list(self._to_parse.values()))
 
     def finish(self, extracted: Extracted, progress: Progress) -> None:
         done = 0

@@ -20,6 +20,8 @@ Job = tuple[str, str]  # path, blob id
 _FEWEST_JOBS_FOR_A_POOL = 100
 _LARGEST_BATCH = 200
 _BATCHES_PER_WORKER = 16
+# More than one file makes, since nearly all of those are freed without a collection.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Work(Generic[_Result]):
@@ -30,8 +32,10 @@ class Work(Generic[_Result]):
         task: Callable[[BlobReader, str, str], _Result],
         on_crash: Callable[[str, str], _Result],
         reader: BlobReader,
+        warm_up: Callable[[list[Job]], None] = lambda jobs: None,
     ) -> None:
-        self._task, self._on_crash, self._reader = task, on_crash, reader
+        """`warm_up` runs before workers are forked, so that they inherit what it loads."""
+        self._task, self._on_crash, self._reader, self._warm_up = task, on_crash, reader, warm_up
 
     @contextmanager
     def started(self, jobs: list[Job]) -> Iterator[Iterator[list[_Result]]]:
@@ -42,6 +46,8 @@ class Work(Generic[_Result]):
         if len(jobs) < _FEWEST_JOBS_FOR_A_POOL:
             yield (_run_batch(self._task, self._reader, batch) for batch in batches)
             return
+        if _start_method() == "fork":
+            self._warm_up(jobs)
         with _pool(min(workers, len(jobs) // (_FEWEST_JOBS_FOR_A_POOL // 2))) as pool:
             yield self._collect(batches, self._submit(pool, batches))
 
@@ -94,8 +100,7 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    method = os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if _can_fork() else "spawn")
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), initializer=_prepare_worker)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), initializer=_prepare_worker)
     try:
         yield pool
     except BaseException:
@@ -104,6 +109,10 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_method() -> str:
+    return os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if _can_fork() else "spawn")
 
 
 def _can_fork() -> bool:
@@ -123,6 +132,7 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
 
 
