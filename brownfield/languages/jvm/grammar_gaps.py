@@ -161,7 +161,7 @@ def _respell(source: bytes, gaps: Gaps) -> tuple[bytes, list[Reference]]:
 
 @cache
 def _pattern(gaps: Gaps) -> re.Pattern[bytes]:
-    """Comments and strings match too, in no group, so that nothing in them is respelled. Words do, to pass them whole."""
+    """Comments, strings and plain words match too, in no group, so that they are passed over whole."""
     return re.compile(
         "|".join([*(f"({pattern})" for pattern, _ in gaps), _PROSE, r"[A-Za-z_]\w*+ *+| ++"]).encode(), re.MULTILINE
     )
