@@ -13,6 +13,8 @@ from brownfield.store.files import COUNTS_AS_TEST, File, dependent_tests, select
 _SUPPORT_WORDS = frozenset({"conftest", "init", "fixture", "fixtures", "helper", "helpers", "setup", "utils", "mock"})
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 _FURTHEST_USEFUL_TEST = 4
+# A far test that passes through a hub says little about the hub.
+_MOST_USERS_TO_LOOK_BEHIND = 500
 
 
 def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str]]:
@@ -39,15 +41,18 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
 
 def indirect_test_finder(database: Database) -> Callable[[int], list[str]]:
     """Gives the nearest tests that reach a file. It remembers, so asking about every file reads each edge once."""
-    sql = f"""SELECT id, CASE WHEN {COUNTS_AS_TEST} THEN path END
+    sql = f"""SELECT id, CASE WHEN {COUNTS_AS_TEST} THEN path END, test_dependents
               FROM edges JOIN files AS user ON id = source WHERE target = ?"""
     users = cache(lambda file: database.execute(sql, file).fetchall())
 
     @cache
     def tests_at(file: int, distance: int) -> frozenset[str]:
         if distance == 1:
-            return frozenset(test for _, test in users(file) if test and not is_test_support(test))
-        found = {tests for user, _ in users(file) if (tests := tests_at(user, distance - 1))}
+            return frozenset(test for _, test, _ in users(file) if test and not is_test_support(test))
+        if distance > 2 and len(users(file)) > _MOST_USERS_TO_LOOK_BEHIND:
+            return frozenset()
+        promising = (user for user, _, is_tested in users(file) if is_tested or distance > 2)
+        found = {tests for user in promising if (tests := tests_at(user, distance - 1))}
         return found.pop() if len(found) == 1 else frozenset().union(*found)
 
     def nearest(file: int) -> list[str]:

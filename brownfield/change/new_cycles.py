@@ -15,9 +15,15 @@ class NewCycle(msgspec.Struct, frozen=True):
 
 def new_cycles(imports: list[Edge], *, base: Side, head: Side, old_paths: dict[str, str]) -> list[NewCycle]:
     """One loop for each group that is new, or has grown. `imports` are those inside the head's groups."""
+    earlier: dict[int, set[int | None]] = defaultdict(set)
+    for path, group in head.groups.items():
+        earlier[group].add(base.groups.get(old_paths.get(path, path)))
+    grown = {group for group, were in earlier.items() if len(were) > 1 or None in were}
     outgoing = defaultdict(list)
     closing: dict[int, list[Edge]] = defaultdict(list)
     for edge in imports:
+        if head.groups[edge.source] not in grown:
+            continue
         outgoing[edge.source].append(edge)
         source, target = (base.groups.get(old_paths.get(path, path)) for path in (edge.source, edge.target))
         if source is None or source != target:

@@ -7,7 +7,7 @@ import msgspec
 from brownfield.answers.related_tests import is_test_support, named_tests
 from brownfield.graph.reach import rings
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File, files_at, files_by_id
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File, files_at
 
 
 class Side(msgspec.Struct, frozen=True):
@@ -51,5 +51,6 @@ def imports_in_cycles(database: Database) -> list[Edge]:
 
 def tests_reaching(database: Database, files: list[File]) -> list[str]:
     """The nearest first."""
-    reached = (files_by_id(database, ring).values() for ring in rings(database, (f.id for f in files), "dependents"))
-    return [file.path for ring in reached for file in ring if file.role == "test" and not is_test_support(file.path)]
+    tests = f"SELECT path FROM files WHERE id IN {LIST} AND +role = 'test' ORDER BY path"
+    reached = rings(database, (file.id for file in files), "dependents")
+    return [path for ring in reached for path in database.column(tests, as_list(ring)) if not is_test_support(path)]

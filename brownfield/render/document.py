@@ -55,6 +55,7 @@ class Column(msgspec.Struct, frozen=True):
     title: str
     align: Literal["left", "right"] = "left"
     optional: bool = False  # left out where the terminal is too narrow, the last such column first
+    legend: str = ""  # shown under the table, where the column is
 
 
 class Table(msgspec.Struct, frozen=True):

@@ -7,12 +7,13 @@ from brownfield.render.document import Bar, Block, Code, Column, Paragraph, Styl
 from brownfield.render.scorecard import averages
 from brownfield.text import count
 
+_FLAGS = {"P": "public contract", "C": "in a cycle", "U": "no direct tests"}
 _COLUMNS = [
     Column("#", "right"),
     Column("Score"),
-    Column("Forecast", "right"),
-    Column("Fan-in", "right"),
-    Column("Flags", optional=True),
+    Column("Forecast", "right", legend="Forecast: the chance of a bug fix in the next six months."),
+    Column("Fan-in", "right", optional=True),
+    Column("Flags", optional=True, legend=f"Flags: {', '.join(map(' '.join, _FLAGS.items()))}."),
     Column("Fixes", "right", optional=True),
     Column("Coverage", "right", optional=True),
     Column("", optional=True),
@@ -24,7 +25,6 @@ _TITLES: dict[Order, str] = {
     "forecast": "Likeliest to need a bug fix",
     "density": "Likeliest to need a bug fix, for each line read",
 }
-_FLAGS = {"P": "public contract", "C": "in a cycle", "U": "no direct tests"}
 
 
 def leaderboard_view(board: Leaderboard) -> list[Block]:
@@ -37,14 +37,12 @@ def leaderboard_view(board: Leaderboard) -> list[Block]:
         ]
     bands = [part for band, files in board.bands.items() for part in (" · ", Styled(f"{files:,} {band}", band))][1:]
     totals = f"{count(board.source_files, 'source file')}: {averages(board.mean, board.median)}. "
-    legend = " · ".join(f"{letter} {meaning}" for letter, meaning in _FLAGS.items())
-    legend += ". Forecast: the chance of a bug fix in the next six months"
     rows = [_row(place, file, board.by) for place, file in enumerate(board.files, 1)]
     return [
         title,
         Paragraph((totals, *bands)),
         Table(_DENSITY_COLUMNS if board.by == "density" else _COLUMNS, rows),
-        Paragraph(Styled(f"{legend}. For the reasons, run `brownfield score FILE`.", "faint")),
+        Paragraph(Styled("For the reasons, run `brownfield score FILE`.", "faint")),
         *warning_blocks(board.warnings),
     ]
 

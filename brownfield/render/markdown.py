@@ -54,7 +54,8 @@ def _block(block: Block) -> str:
         rows = [[column.title for column in block.columns]]
         rows.append(["---:" if column.align == "right" else "---" for column in block.columns])
         rows += [[inline(cell).replace("|", "\\|") for cell in row] for row in block.rows]
-        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        legends = [f"\n{inline(column.legend)}" for column in block.columns if column.legend]
+        return "\n".join([*(f"| {' | '.join(row)} |" for row in rows), *legends])
     return ""
 
 

@@ -13,6 +13,7 @@ from brownfield.render.document import (
     Block,
     Bullets,
     Code,
+    Column,
     Heading,
     Histogram,
     Paragraph,
@@ -45,7 +46,8 @@ _WORDS = re.compile(r" +|[^ ]+")
 
 
 class Terminal:
-    def __init__(self, *, width: int, colour: bool) -> None:
+    def __init__(self, *, width: int | None, colour: bool) -> None:
+        """A pipe has no width: prose is wrapped at 80 columns, and a table's rows stay whole."""
         self._width, self._colour = width, colour
 
     @classmethod
@@ -54,7 +56,7 @@ class Terminal:
         columns = os.environ.get("COLUMNS", "")
         width = int(columns) if columns.isdecimal() else is_terminal and os.get_terminal_size(stream.fileno()).columns
         colour = not os.environ.get("NO_COLOR") and (is_terminal or bool(os.environ.get("FORCE_COLOR")))
-        return cls(width=max(40, width or 80), colour=colour)
+        return cls(width=max(40, width) if width else None, colour=colour)
 
     def draw(self, blocks: list[Block]) -> str:
         lines: list[str] = []
@@ -78,7 +80,10 @@ class Terminal:
             for item in block.items:
                 yield from self._wrap([marker, *_runs(item)], indent, indent + "  ")
         elif isinstance(block, Table):
-            yield from (indent + self._paint(line) for line in _table_lines(block, self._width - len(indent)))
+            layout = _TableLayout(block, self._width - len(indent) if self._width else None)
+            yield from (indent + self._paint(line) for line in layout.lines())
+            if legend := " ".join(filter(None, (column.legend for column in layout.columns))):
+                yield from ["", *self._wrap(_runs(Styled(legend, "faint")), indent, indent)]
         else:
             yield from (indent + self._paint(line) for line in _histogram_lines(block))
 
@@ -93,7 +98,7 @@ class Terminal:
                     words[-1][1].append((piece, style))
         lines, used = [first_indent], len(first_indent)
         for position, (spaces, word) in enumerate(words):
-            if position > 1 and used + len(spaces) + _width_of(word) > min(self._width, _WIDEST_PROSE):
+            if position > 1 and used + len(spaces) + _width_of(word) > min(self._width or 80, _WIDEST_PROSE):
                 lines.append(indent)
                 spaces, used = "", len(indent)
             lines[-1] += spaces + self._paint(word)
@@ -121,22 +126,44 @@ def _runs(text: Text) -> list[_Run]:
     return runs
 
 
-def _table_lines(table: Table, room: int) -> Iterator[list[_Run]]:
-    cells = [[_runs(cell) for cell in row] for row in table.rows]
-    if any(column.title for column in table.columns):
-        cells.insert(0, [[(column.title, "faint")] for column in table.columns])
-    sizes = [[_width_of(cell) for cell in row] for row in cells]
-    widths = {at: max((row[at] for row in sizes), default=0) for at in range(len(table.columns))}
-    for at in reversed([at for at, column in enumerate(table.columns) if column.optional]):
-        if sum(widths.values()) + 2 * (len(widths) - 1) > room:
-            del widths[at]
-    for row, row_sizes in zip(cells, sizes, strict=True):
-        line: list[_Run] = []
-        for at, width in widths.items():
-            padding = (" " * (width - row_sizes[at]), "plain")
-            line += [padding, *row[at]] if table.columns[at].align == "right" else [*row[at], padding]
-            line.append(("  ", "plain"))
-        yield line
+class _TableLayout:
+    def __init__(self, table: Table, room: int | None) -> None:
+        self._table, self._room = table, room
+        self._cells = [[_runs(cell) for cell in row] for row in table.rows]
+        if any(column.title for column in table.columns):
+            self._cells.insert(0, [[(column.title, "faint")] for column in table.columns])
+        self._sizes = [[_width_of(cell) for cell in row] for row in self._cells]
+        self._widths = dict(enumerate(map(max, zip(*self._sizes, strict=True))))
+        if room:
+            self._fit(room)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [self._table.columns[at] for at in self._widths]
+
+    def lines(self) -> Iterator[list[_Run]]:
+        """A last cell that is too long moves to a line of its own, so that no path is cut."""
+        for row, sizes in zip(self._cells, self._sizes, strict=True):
+            line: list[_Run] = []
+            used = 0
+            for at, width in self._widths.items():
+                if self._room and used and used + sizes[at] > self._room and at == len(row) - 1:
+                    yield line
+                    line = [(" " * (self._room - sizes[at]), "plain")]
+                padding = (" " * (width - sizes[at]), "plain")
+                line += [padding, *row[at]] if self._table.columns[at].align == "right" else [*row[at], padding]
+                line.append(("  ", "plain"))
+                used += width + 2
+            yield line
+
+    def _fit(self, room: int) -> None:
+        """A few long paths in the last column cost no other column its place."""
+        columns, last = self._table.columns, len(self._table.columns) - 1
+        if self._sizes and not columns[last].optional and columns[last].align == "left":
+            self._widths[last] = sorted(row[last] for row in self._sizes)[len(self._sizes) * 4 // 5]
+        for at in reversed([at for at in self._widths if columns[at].optional]):
+            if sum(self._widths.values()) + 2 * (len(self._widths) - 1) > room:
+                del self._widths[at]
 
 
 def _histogram_lines(histogram: Histogram) -> list[list[_Run]]:

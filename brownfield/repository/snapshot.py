@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 
 import msgspec
@@ -43,12 +44,15 @@ class Snapshot(msgspec.Struct, frozen=True):
 
 def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
     assert repository.git
-    blobs = {}
-    for entry in repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit).split(b"\0"):
-        if entry.startswith(b"100"):  # a regular file, so no symlink or submodule
-            details, _, path = decode_path(entry).partition("\t")
-            blobs[path] = details[len("100644 blob ") :]
+    listing = decode_path(repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit))
+    blobs = regular_files(listing, "100... blob ", "")
     return make_snapshot(repository, blobs)
+
+
+def regular_files(listing: str, before_id: str, after_id: str) -> dict[str, str]:
+    """From git's listing of a tree or the index, given the patterns around each id. No symlinks or submodules."""
+    entry = re.compile(f"\\x00{before_id}([0-9a-f]++){after_id}\\t([^\\0]++)")
+    return {path: blob for blob, path in entry.findall("\0" + listing)}
 
 
 def make_snapshot(repository: Repository, blobs: dict[str, str]) -> Snapshot:

@@ -11,7 +11,15 @@ import msgspec
 from brownfield.repository.git import Git, finish
 from brownfield.repository.location import Repository
 from brownfield.repository.paths import decode_path, on_disk
-from brownfield.repository.snapshot import MAX_FILE_BYTES, UNHASHED, Snapshot, blob_id, make_snapshot, read_file
+from brownfield.repository.snapshot import (
+    MAX_FILE_BYTES,
+    UNHASHED,
+    Snapshot,
+    blob_id,
+    make_snapshot,
+    read_file,
+    regular_files,
+)
 
 # path: (size, times and inode when it was hashed, blob id)
 Stamps = dict[str, tuple[str, str]]
@@ -34,11 +42,7 @@ class WorkingTree(msgspec.Struct, frozen=True):
         return digest.hexdigest()
 
     def snapshot(self) -> Snapshot:
-        blobs = {}
-        for entry in decode_path(self.index).split("\0"):
-            if entry.startswith("100", 2):  # a regular file, so no symlink or submodule
-                details, _, path = entry.partition("\t")
-                blobs[path] = details[len("H 100644 ") : -len(" 0")]
+        blobs = regular_files(decode_path(self.index), ". 100... ", " .")
         for path, blob in self.differences.items():
             if blob is None:
                 blobs.pop(path, None)

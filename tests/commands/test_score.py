@@ -116,3 +116,14 @@ def test_a_fresh_query_loads_no_heavy_library(repo):
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
     assert "brownfield.answers.scorecard" in modules
     assert not modules & {"networkx", "tree_sitter", "coverage", "git", "rich.console"}
+
+
+def test_a_long_path_is_never_cut_and_costs_no_column(repo):
+    long = "a/" * 30 + "core.py"
+    repo.commit({long: ""} | users("core", 9))
+    narrow = repo.run("leaderboard").out
+    assert max(map(len, narrow.splitlines())) <= 80
+    assert all(part in narrow for part in (long, "Fan-in", "Flags: P"))
+    assert any(
+        long in line and "Safe" in line for line in repo.run("leaderboard", env={"COLUMNS": ""}).out.splitlines()
+    )
