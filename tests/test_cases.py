@@ -6,13 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from brownfield.languages.registry import linking_family
-
 CASES = [
     case
     for path in sorted(Path(__file__).with_name("cases").glob("*.toml"))
     for case in tomllib.loads(path.read_text("utf-8"))["case"]
-    if any(linking_family(source) for source, _ in case["edges"]) or not case["edges"]
 ]
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 

@@ -1,6 +1,5 @@
 """The languages that Brownfield analyses. Their code is imported only when a file needs it."""
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -26,7 +25,6 @@ _FAMILIES = {
     "c": ("c cpp", "compile_commands.json"),
     "swift": ("swift", "project.pbxproj"),
 }
-_FAMILIES = {k: v for k, v in _FAMILIES.items() if os.path.exists(f"{os.path.dirname(__file__)}/{k}/resolver.py")}
 _BY_LANGUAGE = {language: family for family, (languages, _) in _FAMILIES.items() for language in languages.split()}
 _BY_MANIFEST = {name: family for family, (_, manifests) in _FAMILIES.items() for name in manifests.split()}
 _MANIFEST_PATTERNS = [(*name.split("*."), family) for name, family in _BY_MANIFEST.items() if "*" in name]

@@ -7,9 +7,6 @@ import re
 import networkx
 import pytest
 
-from brownfield.languages.registry import family_of
-from brownfield.repository.file_types import language_of
-
 NAMES = ["a b.py", "line\nbreak.py", "-dash.py", "[id].py", "\x1b[31mred.py", 'q"u`o|te.py', "<b>&.py", "日本語.py"]
 NAMES += [":(top)x.py", "*.py", "back\\slash.py"]
 EXTENSIONS = "py js ts tsx vue svelte go java kt cs rs rb php c cpp swift"
@@ -79,7 +76,7 @@ def test_huge_and_minified_files_are_listed_but_not_parsed(repo):
         repo.commit()
 
 
-@pytest.mark.parametrize("extension", [each for each in EXTENSIONS.split() if family_of(language_of(f"a.{each}"))])
+@pytest.mark.parametrize("extension", EXTENSIONS.split())
 def test_deep_nesting(repo, extension):
     opening = {"php": "<?php ", "vue": "<script>", "svelte": "<script>"}.get(extension, "")
     shapes = ["x = " + "f(\n" * 5000 + ")" * 5000, "{\n" * 5000 + "}" * 5000, "x = a" + "\n.b" * 5000, "[\n" * 5000]
