@@ -127,3 +127,19 @@ def test_deep_nesting(repo):
     files = {"A.java": "class A { B b; " * 5000 + "}" * 5000, "B.java": "class B {}", "C.kt": "val c = " + '"${' * 5000}
     assert repo.write(files).edges() == {("A.java", "B.java"): "reference"}
     assert [entry["path"] for entry in repo.json("doctor")["skipped"]] == ["C.kt"]
+
+
+def test_a_package_named_like_a_modifier_survives_a_second_parse():
+    user = "import app.data.Row as Line\nimport app.value.Price\nclass User(b: B) : app.data.Base(), B by b {\n}\n"
+    facts = extract(user.encode(), "kt")
+    assert [entry.module for entry in facts.imports] == ["app.data.Row", "app.value.Price"]
+    assert any("app.data.Base" in declaration.origin for declaration in facts.declarations)
+
+
+def test_imports_are_the_same_however_they_are_laid_out():
+    source = (
+        "/* import no.A;\nimport no.B;\n*/\npackage p;\n\nimport a.B;\nimport static a.C.*;\n"
+        'import a . D; // late\nimport a.E;\nclass F { String s = """\nimport no.G;\n"""; }\n'
+    )
+    imports = [(entry.module, entry.line, entry.form) for entry in extract(source.encode(), "java").imports]
+    assert imports == [("a.B", 6, ""), ("a.C", 7, "wildcard"), ("a.D", 8, ""), ("a.E", 9, "")]

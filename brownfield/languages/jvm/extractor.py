@@ -3,22 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tree_sitter import Node
-
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
-from brownfield.languages.jvm.grammar_gaps import error_line, parse_java, parse_kotlin
+from brownfield.languages.jvm.grammar_gaps import as_written, error_line, parse_java, parse_kotlin
+from brownfield.languages.jvm.imports import read_import, take_plain_imports
 from brownfield.languages.jvm.syntax import JAVA, KOTLIN, SUPERTYPE
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.syntax import NAMESPACE, Extent
-from brownfield.languages.parsing import line_of, text_of
+from brownfield.languages.parsing import text_of
 
-_COMMENT = re.compile(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
-_IMPORT = re.compile(
-    r"import\s*+(static\s++)?((?:[\w$]++|`[^`]*+`|\*)(?:\s*+\.\s*+(?:[\w$]++|`[^`]*+`|\*))*+)(?:\s++as\s++(\S+))?"
-)
-_PLAIN_IMPORT = re.compile(r"import (static )?(\w++(?:\.\w++)*+);?\s*+")
 _QUALIFIED_NAME = re.compile(r"(?<![@\w])[\w$][\w$.]*+")
 _JVM_NAME = re.compile(r'JvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"]*+)"')
 _CALL_FOLLOWS = re.compile(rb"[ \t]*+[({<]")
@@ -30,10 +24,11 @@ _MOST_HOMES = 64
 
 def extract(source: bytes, extension: str) -> Facts:
     is_java = extension == "java"
+    plain_imports, source = take_plain_imports(source, is_java=is_java)
     root, rescued = parse_java(source) if is_java else parse_kotlin(source, is_script=extension == "kts")
     outline = Outline(JAVA if is_java else KOTLIN, source, root)
     package = next((extent.scope or "" for extent in outline.extents if extent.kind == NAMESPACE), "")
-    imports = tuple(filter(None, map(_import, outline.nodes("import"))))
+    imports = (*plain_imports, *filter(None, (read_import(node, source) for node in outline.nodes("import"))))
     first_error = error_line(root)
     # What a script declares is its own.
     declarations = [] if extension == "kts" else [*_declarations(outline), *_supertypes(outline, package, imports)]
@@ -42,18 +37,6 @@ def extract(source: bytes, extension: str) -> Facts:
         declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
     references = (*outline.references(), *rescued, *_selections(outline))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=first_error)
-
-
-def _import(node: Node) -> Import | None:
-    text = text_of(node)
-    if plain := _PLAIN_IMPORT.fullmatch(text):
-        return Import(plain[2], line_of(node), form="static" if plain[1] else "")
-    parts = _IMPORT.match(_COMMENT.sub(" ", text))
-    if not parts:
-        return None
-    name, alias = ("".join(part.split()).replace("`", "").rstrip(";") for part in (parts[2], parts[3] or ""))
-    form = "wildcard" if name.endswith(".*") else "static" if parts[1] else ""
-    return Import(name.removesuffix(".*"), line_of(node), form=form, alias=alias)
 
 
 def _declarations(outline: Outline) -> Iterator[Declaration]:
@@ -82,7 +65,7 @@ def _supertypes(outline: Outline, package: str, imports: tuple[Import, ...]) -> 
     }
     wildcards = [entry.module for entry in imports if entry.form == "wildcard"]
     for node in outline.nodes("supertype"):
-        if written := _QUALIFIED_NAME.search(text_of(node)):
+        if written := _QUALIFIED_NAME.search(as_written(node, outline.source)):
             scope = outline.scope_at(node.start_byte)
             head, dot, rest = written[0].partition(".")
             homes = [*(home for home in enclosing(scope)[1:] if len(home) >= len(package)), *wildcards]

@@ -123,6 +123,12 @@ def error_line(root: Node) -> int:
     return 0
 
 
+def as_written(node: Node, source: bytes) -> str:
+    """A node's text with its names as `source` spells them. What was blanked stays out."""
+    pairs = zip(node.text or b"", source[node.start_byte : node.end_byte], strict=False)
+    return bytes([parsed if parsed == ord(" ") else written for parsed, written in pairs]).decode("utf-8", "replace")
+
+
 def _refuse_deep_templates(source: bytes) -> None:
     """The grammar's scanner aborts the process when 512 strings are open at once."""
     if source.count(b"${") <= _DEEPEST_TEMPLATE:
