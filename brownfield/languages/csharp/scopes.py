@@ -1,7 +1,6 @@
 """C#'s rules for what a name means: enclosing types and their supertypes, then each namespace with its usings."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from brownfield.languages.csharp.projects import Projects
@@ -40,26 +39,22 @@ class Scopes:
     def type_named(self, path: str, scope: str, name: str, *, inherited: bool = True) -> Found | None:
         """The outermost type in a qualified name. The rest may be nested types and members."""
         parts = name.split(".")
-        levels = self.levels(path, scope)
+        levels, first = self.levels(path, scope), 0
         for at, level in enumerate(levels):
             if parts[0] in level.aliases:
-                parts, levels = [*level.aliases[parts[0]].split("."), *parts[1:]], levels[at:]
+                parts, first = [*level.aliases[parts[0]].split("."), *parts[1:]], at
                 break
         for taken, part in enumerate(parts):
             holders = self.holders(part.partition("`")[0])
             if not holders:
                 continue
-            qualifier = ".".join(parts[:taken])
-            for level in levels:
-                candidates: Iterable[str]
-                if qualifier:
-                    candidates = [SYNTAX.qualify(level.scope, qualifier)]
-                else:
-                    own = self._own_scopes(path, level.scope) if inherited else (level.scope,)
-                    candidates = [*own, *sorted(level.opened & holders)]
-                for holder in filter(holders.__contains__, candidates):
-                    if found := self.type_in(path, holder, part, tuple(parts[taken + 1 :])):
-                        return found
+            if qualifier := ".".join(parts[:taken]):
+                candidates = [SYNTAX.qualify(level.scope, qualifier) for level in levels[first:]]
+            else:
+                candidates = self._search_order(path, scope, first, inherited)
+            for holder in filter(holders.__contains__, candidates):
+                if found := self.type_in(path, holder, part, tuple(parts[taken + 1 :])):
+                    return found
         return None
 
     def type_in(self, path: str, holder: str, name: str, rest: tuple[str, ...] = ()) -> Found | None:
@@ -90,7 +85,7 @@ class Scopes:
         by_scope: dict[str, list[Declaration]] = {"": [*self._global_usings(self._projects.module_of(path))]}
         for using in self.project.declared(path, USING):
             by_scope.setdefault(using.original.partition(" ")[2], []).append(using)
-        return [self._level(each, by_scope.get(each, [])) for each in enclosing(scope)]
+        return [self._level(each, tuple(by_scope.get(each, ()))) for each in enclosing(scope)]
 
     @tracked
     def ancestry(self, module: str, type_name: str) -> Ancestry:
@@ -105,14 +100,22 @@ class Scopes:
         return Ancestry(tuple(types), is_complete)
 
     @tracked
-    def _own_scopes(self, path: str, scope: str) -> tuple[str, ...]:
-        return self.ancestry(self._projects.module_of(path), scope).types if self.is_type(scope) else (scope,)
+    def _search_order(self, path: str, scope: str, first_level: int, inherited: bool) -> list[str]:
+        """The types and namespaces in which a simple name is looked for."""
+        module = self._projects.module_of(path)
+        order: list[str] = []
+        for level in self.levels(path, scope)[first_level:]:
+            has_ancestry = inherited and self.is_type(level.scope)
+            order += self.ancestry(module, level.scope).types if has_ancestry else (level.scope,)
+            order += sorted(level.opened)
+        return order
 
     def is_type(self, scope: str) -> bool:
         holder, _, name = scope.rpartition(".")
         return holder in self.holders(name)
 
-    def _level(self, scope: str, usings: list[Declaration]) -> Level:
+    @tracked
+    def _level(self, scope: str, usings: tuple[Declaration, ...]) -> Level:
         """A directive inside a namespace may name another relative to that one."""
         aliases, opened, static = {}, [], []
         for using in usings:

@@ -4,17 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+import msgspec
 
-@dataclass(slots=True, eq=False)
-class Extent:
+
+class Extent(msgspec.Struct, eq=False, gc=False):
     """A namespace, declaration or block: a range of bytes, and what was captured directly in it."""
 
     start: int
     end: int
     kind: str  # NAMESPACE, BLOCK, or a declaration's own kind
     outer: "Extent | None" = None
-    names: list[str] = field(default_factory=list)
-    modifiers: list[str] = field(default_factory=list)
+    names: list[str] = []
+    modifiers: list[str] = []
     signature: int = 0
     # The scope of what is declared directly in it; None where that is local.
     scope: str | None = None

@@ -114,10 +114,14 @@ class Lookup:
         return self._prelude(module, name) or UNKNOWN
 
     def _prelude(self, module: Module, name: str) -> Meaning | None:
-        for declaration in self.project.declared(self._tree.root(module.path), name):
+        return self._prelude_of_crate(self._tree.root(module.path), name)
+
+    @tracked
+    def _prelude_of_crate(self, root: str, name: str) -> Meaning | None:
+        for declaration in self.project.declared(root, name):
             if kind_of(declaration) == "crate":
-                return self.crate(module.path, declaration.origin) or UNKNOWN
-        return self.crate(module.path, name)
+                return self.crate(root, declaration.origin) or UNKNOWN
+        return self.crate(root, name)
 
     def _macro_of_other_crate(self, path: str, name: str, form: str, fuel: int) -> Meaning:
         for declaration in self.project.declared(self._tree.root(path), MACRO_USE):
@@ -128,10 +132,13 @@ class Lookup:
 
     def _step(self, meaning: Meaning, name: str, form: str, fuel: int) -> Meaning:
         """What follows a type is a member of it, so a type is where a path ends."""
-        found = [Meaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete)]
-        for module in (target.module for target in meaning.targets if target.module):
+        modules = [target.module for target in meaning.targets if target.module]
+        found = []
+        if len(modules) < len(meaning.targets) or not meaning.is_complete:
+            found.append(Meaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete))
+        for module in modules:
             inner = self._relative(module, name) if name in ("self", "super") else self.member(module, name, form, fuel)
-            found.append(inner if inner.targets else inner._replace(asked=(module,)))
+            found.append(inner if inner.targets else Meaning((), inner.is_complete, (module,)))
         return merged(found)
 
     def _own(
@@ -231,7 +238,7 @@ class Lookup:
 
     def _is_fully_read(self, module: Module) -> bool:
         """Not if a macro may add names, the file has a syntax error, or it stands in a function or a macro's rule."""
-        path, inline = module
+        path, inline = module.path, module.inline
         is_broken = any(each.kind == "broken" for each in self.project.declared(path, OPAQUE))
         is_item = not inline or bool(self.project.declared(path, inline))
         return is_item and not is_broken and not self.project.declared(path, qualified(inline, OPAQUE))

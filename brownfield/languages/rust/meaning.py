@@ -1,23 +1,23 @@
 """What a path turns out to name."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import msgspec
 
 from brownfield.languages.rust.tree import Module
 
 
-class Target(NamedTuple):
+class Target(msgspec.Struct, frozen=True, gc=False):
     path: str
     module: Module | None = None  # set where the target is itself a module
     reexporter: str = ""  # the file that was asked for the name, if it only passed it on
 
 
-class Meaning(NamedTuple):
+class Meaning(msgspec.Struct, frozen=True, gc=False):
     targets: tuple[Target, ...] = ()
     is_complete: bool = True  # False if something opaque, such as a library or a macro, may supply the name
     asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
 
 
+NOTHING = Meaning()
 UNKNOWN = Meaning(is_complete=False)
 
 
@@ -26,10 +26,16 @@ def of_module(module: Module) -> Meaning:
 
 
 def passed_on(meaning: Meaning, path: str) -> Meaning:
-    return Meaning(tuple(Target(each.path, each.module, path) for each in meaning.targets), meaning.is_complete)
+    if not meaning.targets:
+        return NOTHING if meaning.is_complete else UNKNOWN
+    return Meaning(
+        tuple(dict.fromkeys([Target(each.path, each.module, path) for each in meaning.targets])), meaning.is_complete
+    )
 
 
-def merged(meanings: Iterable[Meaning]) -> Meaning:
+def merged(meanings: list[Meaning]) -> Meaning:
+    if len(meanings) <= 1:
+        return meanings[0] if meanings else NOTHING
     targets: dict[Target, None] = {}
     asked: tuple[Module, ...] = ()
     is_complete = True

@@ -4,7 +4,8 @@ It is walked upwards from the file in question, so that no update has to read a 
 """
 
 from collections import defaultdict
-from typing import NamedTuple
+
+import msgspec
 
 from brownfield.languages.facts import Declaration
 from brownfield.languages.project import Located, Project, tracked
@@ -16,12 +17,12 @@ from brownfield.repository.paths import basename, join, parent
 _USUAL_ROOTS = ("lib.rs", "main.rs")
 
 
-class Module(NamedTuple):
+class Module(msgspec.Struct, frozen=True, gc=False):
     path: str
     inline: str = ""  # `a::b`, for a module written inside that file
 
 
-class Placement(NamedTuple):
+class Placement(msgspec.Struct, frozen=True, gc=False):
     holder: Module
     is_included: bool = False  # by `include!`, so that it is a part of its holder and no module of its own
     shares_macros: bool = False

@@ -15,6 +15,7 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
 from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.syntax import Extent
 from brownfield.languages.parsing import first_error_line, line_of, text_of
 from brownfield.languages.swift.grammar_gaps import parsed
@@ -59,31 +60,37 @@ def _imports(outline: Outline) -> Iterator[Import]:
 def _references(outline: Outline) -> Iterator[Reference]:
     source = outline.source
     values = outline.captures["reference.value"] = []
-    labels: dict[bytes, dict[bytes, None]] = defaultdict(dict)
-    members: dict[tuple[bytes, bytes, str], Node] = {}
+    labels: dict[bytes, dict[str, None]] = defaultdict(dict)
+    members: dict[tuple[bytes, str, str], int] = {}
     arguments = {node.start_byte: node for node in outline.captures.get("arguments", ())}
     type_end = -1
     for node in outline.nodes("word"):
         start, end = node.byte_range
-        call = _CALL.match(source, end)
-        label = b":" + (call[1] or (b"()" if call[2] else b"_")) if call else b""
-        is_capital = source[start : start + 1].isupper()
-        if is_capital and call and call[1] and end in arguments:
-            label = _all_labels(arguments[end], source)
+        word = source[start:end]
+        is_capital = word[:1].isupper()
+        label = _label(source, end, arguments, is_type=is_capital) if source.startswith(b"(", end) else ""
         if source[start - 1] != _DOT or source[start - 2] == _DOT:
             values.append(node)
-            labels[source[start:end]][label] = None
+            labels[word][label] = None
         elif start - 1 != type_end:
-            form = b"own" if source.endswith((b"self.", b"self?."), 0, start) else b"member"
-            members.setdefault((source[start:end], form + label, outline.scope_at(start)), node)
+            form = "own" if source.endswith((b"self.", b"self?."), 0, start) else "member"
+            members.setdefault((word, form + label, outline.scope_at(start)), start)
             continue
-        type_end = end if is_capital and source[start:end] != b"Self" else -1
+        type_end = end if is_capital and word != b"Self" else -1
     for reference in outline.references():
         calls = labels.get(reference.name.encode()) if reference.form == "value" else None
-        for label in calls or (b"",):
-            yield replace(reference, form=reference.form + label.decode()) if label else reference
-    for (name, form, scope), node in members.items():
-        yield Reference(SYNTAX.name_of(name), line_of(node), form.decode(), scope)
+        for label in calls or ("",):
+            yield replace(reference, form=reference.form + label) if label else reference
+    yield from spelled_references(SYNTAX, source, members)
+
+
+def _label(source: bytes, offset: int, arguments: dict[int, Node], *, is_type: bool) -> str:
+    """Of the call whose parenthesis opens at `offset`."""
+    call = _CALL.match(source, offset)
+    assert call
+    if call[1] and is_type and offset in arguments:
+        return _all_labels(arguments[offset], source).decode()
+    return f":{call[1].decode()}" if call[1] else ":()" if call[2] else ":_"
 
 
 def _all_labels(arguments: Node, source: bytes) -> bytes:

@@ -4,10 +4,10 @@ The type of `x` is not inferred. A member is linked if the file names the extend
 distinctive and nothing else in sight has it.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from brownfield.languages.names.lookup import Lookup
-from brownfield.languages.project import Located
+from brownfield.languages.project import Located, tracked
 from brownfield.languages.swift.sight import Sight
 from brownfield.languages.swift.syntax import ADDED, SYNTAX
 from brownfield.repository.paths import words
@@ -35,7 +35,9 @@ def added_members(lookup: Lookup, sight: Sight, name: str, label: str, named_typ
     """`named_types` are those that the file names, with their supertypes."""
     if name in _COMMON and label in ("", "_", "()"):
         return []
-    full_names = lookup.project.members(SYNTAX.prefix + name)
+    full_names = _if_any_is_added(lookup, name)
+    if not full_names:
+        return []
     if len(full_names) <= _MOST_OWNERS:
         owners = [full_name.rpartition(".")[0] for full_name in full_names]
     else:
@@ -45,3 +47,10 @@ def added_members(lookup: Lookup, sight: Sight, name: str, label: str, named_typ
     if not likely and name not in _COMMON and (label or len(words(name)) >= _DISTINCTIVE_WORDS):
         likely = list(by_owner.values())
     return [located for located in likely[0] if located[1].kind.startswith(ADDED)] if len(likely) == 1 else []
+
+
+@tracked
+def _if_any_is_added(lookup: Lookup, name: str) -> Mapping[str, list[Located]]:
+    """The members of this name by their full names. None, as for most names, unless an extension adds one."""
+    members = lookup.project.members(SYNTAX.prefix + name)
+    return members if any(each.kind.startswith(ADDED) for found in members.values() for _, each in found) else {}

@@ -21,6 +21,7 @@ class Sight:
         self._own: dict[str, list[Located]] = {}
         for declaration in facts.declarations:
             self._own.setdefault(declaration.name, []).append((path, declaration))
+        self._own_names = {name.rpartition(".")[2] for name in self._own}
 
     def declared(self, owner: str, name: str, label: str = "") -> list[Located]:
         """`owner`'s member, or a global if there is no owner, that can be called with this first label."""
@@ -34,6 +35,8 @@ class Sight:
 
     def first(self, owners: Iterable[str], name: str, label: str = "", *, is_type: bool = False) -> list[Located]:
         known = self._lookup.project.members(SYNTAX.prefix + name)
+        if not known and name not in self._own_names:
+            return []
         for owner in owners:
             full_name = f"{owner}.{name}" if owner else name
             if full_name not in known and full_name not in self._own:
