@@ -13,6 +13,8 @@ from brownfield.text import decode
 _Rules = tuple[tuple[str, Callable[[str], bool | None]], ...]
 
 _NEVER_PROJECT_FILES = frozenset({STORE_FOLDER, ".git", ".hg", ".svn", "node_modules", "__pycache__", ".tox"})
+# At the root, this means that the files were tracked regardless, as in Debian's source packages.
+_EVERYTHING = ("*", "/*")
 
 
 def list_files(root: str) -> list[str]:
@@ -23,7 +25,8 @@ def list_files(root: str) -> list[str]:
         if prefix and os.path.exists(os.path.join(location, "pyvenv.cfg")):
             continue
         if ignored := read_file(os.path.join(location, ".gitignore")):
-            rules = ((prefix, glob_verdict(decode(ignored).splitlines())), *rules)
+            lines = [line for line in decode(ignored).splitlines() if prefix or line.strip() not in _EVERYTHING]
+            rules = ((prefix, glob_verdict(lines)), *rules)
         for entry in _entries(location):
             path = prefix + decode_path(os.fsencode(entry.name))
             if not entry.is_dir(follow_symlinks=False):

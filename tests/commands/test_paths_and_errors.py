@@ -54,6 +54,11 @@ def test_a_folder_without_git(tmp_path):
     assert len(folder.json("export")["files"]) == 4
 
 
+def test_a_folder_without_git_is_not_emptied_by_its_gitignore(tmp_path):
+    folder = Repo(tmp_path / "plain", git=False).write(FILES | {".gitignore": "secret.py\n/*\n!/debian/\n"})
+    assert [row["path"] for row in folder.json("leaderboard")["files"]] == ["shop/cart.py", "shop/main.py"]
+
+
 def test_an_empty_repository(repo):
     assert repo.json("leaderboard")["files"] == []
     assert all(repo.run(command).code == 0 for command in ("map", "leaderboard", "cycles", "doctor", "export"))
