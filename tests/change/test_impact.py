@@ -162,3 +162,10 @@ def test_a_user_that_cannot_be_read_is_not_taken_for_none(repo):
     blob = repo.git("rev-parse", "HEAD:user.py")
     repo.write({"user.py": None, f".git/objects/{blob[:2]}/{blob[2:]}": None})
     assert rules(repo.json("pr", f"{head}~1"), "architecture") == {"missing_files": "medium"}
+
+
+def test_a_file_whose_inline_tests_use_the_change_is_a_test_to_run(change):
+    user = "#[cfg(test)]\nmod tests { use crate::cart::Cart; }\n"
+    base = {"src/lib.rs": "mod cart;\nmod till;\n", "src/cart.rs": "pub struct Cart;\n", "src/till.rs": user}
+    analysis = change(base, {"src/cart.rs": "pub struct Cart(u8);\n"})
+    assert (analysis["dependents"], analysis["tests_to_run"]) == (["src/lib.rs"], ["src/till.rs"])
