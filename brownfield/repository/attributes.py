@@ -1,5 +1,6 @@
 """The `linguist-generated` and `linguist-vendored` rules of a snapshot's `.gitattributes` files."""
 
+import codecs
 import re
 from collections.abc import Callable
 from functools import cache
@@ -7,9 +8,10 @@ from functools import cache
 import msgspec
 
 from brownfield.repository.snapshot import Snapshot
+from brownfield.repository.wildmatch import path_regex
 from brownfield.text import decode
 
-_LINE = re.compile(r'\s*(?:"([^"]*)"|([^\s#]\S*))\s(.*)')
+_LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passes over a pattern that starts with `!`
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 
 
@@ -33,31 +35,23 @@ def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
                 for match in filter(None, map(_ATTRIBUTE.fullmatch, parts[3].split())):
                     value = None if match[1] == "!" else not match[1] and match[3] != "false"
                     prefix = path.removesuffix(".gitattributes")
-                    rules.append(AttributeRule(prefix, parts[1] or parts[2] or "", match[2], value))
+                    rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
     return tuple(rules)
+
+
+def _unquoted(pattern: str) -> str:
+    """Between quotes, a name is escaped as in C."""
+    try:
+        return decode(codecs.decode(pattern.encode(), "unicode_escape").encode("latin-1"))
+    except ValueError:
+        return ""
 
 
 @cache
 def _matcher(pattern: str) -> Callable[[str], bool]:
     """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
-    from fnmatch import fnmatchcase
-
-    if "/" not in pattern:
-        return lambda path: fnmatchcase(path.rpartition("/")[2], pattern)
-    parts = pattern.removeprefix("/").split("/")
-    if parts[-1] == "**":
-        parts.append("*")
-
-    def matches(path: str) -> bool:
-        names = path.split("/")
-        reached = {0}
-        for part in parts:
-            if part == "**":
-                reached = set(range(min(reached), len(names)))
-            else:
-                reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
-            if not reached:
-                return False
-        return len(names) in reached
-
-    return matches
+    try:
+        regex = re.compile(path_regex(pattern))
+    except ValueError:
+        return lambda path: False
+    return lambda path: bool(regex.fullmatch(path))

@@ -26,7 +26,7 @@ def list_files(root: str) -> list[str]:
             continue
         if ignored := read_file(os.path.join(location, ".gitignore")):
             lines = [line for line in decode(ignored).splitlines() if prefix or line.strip() not in _EVERYTHING]
-            rules = ((prefix, glob_verdict(lines)), *rules)
+            rules = ((prefix, glob_verdict(lines, skip_invalid=True)), *rules)
         for entry in _entries(location):
             path = prefix + decode_path(os.fsencode(entry.name))
             if not entry.is_dir(follow_symlinks=False):
