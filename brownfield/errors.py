@@ -1,4 +1,6 @@
-"""The one exception that users see."""
+"""The one exception that users see, and what becomes of the others."""
+
+import os
 
 
 class BrownfieldError(Exception):
@@ -11,3 +13,14 @@ class BrownfieldError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+def is_debugging() -> bool:
+    return bool(os.environ.get("BROWNFIELD_DEBUG"))
+
+
+def stops_the_run(error: Exception) -> bool:
+    """A fault in Brownfield costs only the file that met it. One of the machine says nothing about that file."""
+    import sqlite3
+
+    return is_debugging() or isinstance(error, BrownfieldError | MemoryError | OSError | ImportError | sqlite3.Error)

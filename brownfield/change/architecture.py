@@ -8,6 +8,7 @@ from brownfield.change.gate import is_gate
 from brownfield.change.migrations import destructive_lines
 from brownfield.change.rating import Finding, Rating, found, rating_of
 from brownfield.change.sensitive import sensitive_code
+from brownfield.languages.links import NOT_RESOLVED
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import words
 from brownfield.text import count, listing, named, quoted
@@ -96,5 +97,8 @@ def _unknowns(evidence: Evidence) -> Iterator[Finding]:
     excluded = [file.path for file in unmapped if family_of(file.language)]
     yield from found("not_mapped", "medium", "Code is left out of the map, so its users are unknown", excluded)
     unparsed = [file.path for file in evidence.files if file.has_role("source") and file.path in impact.unparsed]
+    if any(file.is_source or file.role == "manifest" for file in evidence.files):
+        # The change may be what broke these, or may break what they use.
+        unparsed = sorted({*unparsed, *(path for path, reason in impact.unparsed.items() if reason == NOT_RESOLVED)})
     shown = [f"{quoted(path)} ({impact.unparsed[path]})" for path in unparsed]
     yield from found("not_parsed", "medium", "Code could not be read in full", unparsed, shown)

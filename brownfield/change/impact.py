@@ -10,6 +10,7 @@ from brownfield.change.files import ChangedFile, paths_of
 from brownfield.change.new_cycles import NewCycle, new_cycles
 from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
 from brownfield.change.two_maps import Sides
+from brownfield.languages.links import NOT_RESOLVED
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced
@@ -43,7 +44,7 @@ class Impact(msgspec.Struct, frozen=True):
     broken_imports: list[BrokenImport] = []
     new_cycles: list[NewCycle] = []
     contract_changes: list[ContractChange] = []
-    unparsed: dict[str, str] = {}  # changed files, each with the reason
+    unparsed: dict[str, str] = {}  # changed files, and any that a resolver failed on, each with the reason
     missing: list[str] = []  # files anywhere whose contents this clone lacks
     caveats: list[str] = []
 
@@ -124,7 +125,8 @@ def _disturbed(
 
 
 def _unparsed(project: Map, side: Side) -> dict[str, str]:
-    return {
+    failed = project.database.column("SELECT path FROM files WHERE skipped = ? ORDER BY path", NOT_RESOLVED)
+    return dict.fromkeys(failed, NOT_RESOLVED) | {
         file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
         for file in with_syntax_checked(project.repository, list(side.files.values()))
         if file.skipped or file.error_line > 0

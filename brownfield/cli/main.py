@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from brownfield import __version__
-from brownfield.errors import BrownfieldError
+from brownfield.errors import BrownfieldError, is_debugging
 from brownfield.text import printable
 
 # Each is the `command` function of the module of that name. Only the one that is asked for is imported.
@@ -71,7 +71,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         raise
     except Exception as error:
-        if os.environ.get("BROWNFIELD_DEBUG") and not isinstance(error, BrownfieldError | typer.TyperException):
+        if is_debugging() and not isinstance(error, BrownfieldError | typer.TyperException):
             raise
         _report(_explained(error, arguments), arguments)
         return _COULD_NOT_ANSWER

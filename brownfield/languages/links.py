@@ -6,6 +6,8 @@ from brownfield.languages.facts import EDGE_KINDS, EdgeKind
 
 MarkKind = Literal["published", "loaded", "tested"]
 
+NOT_RESOLVED = "Brownfield failed to resolve it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"
+
 _PRECEDENCE = {kind: rank for rank, kind in enumerate(EDGE_KINDS)}
 
 
@@ -27,6 +29,7 @@ class Links:
         self.unresolved_imports: list[tuple[str, int, str]] = []
         self.marks: dict[tuple[str, MarkKind], str] = {}
         self.problems: list[str] = []
+        self.failed = False  # the resolver raised, so nothing is known of this source file's uses
         # The folder of the workspace member or build module that holds the file.
         self.module = ""
         # The folder whose subfolders are that module's main parts: `src`, or a Python distribution's top package.

@@ -3,8 +3,10 @@
 import codecs
 from collections import Counter
 
+from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.registry import extractor, family_of
+from brownfield.mapping.isolation import time_limit
 from brownfield.repository.conventions import has_generated_header
 from brownfield.repository.file_types import extension_of, is_named_minified, language_of
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
@@ -28,25 +30,37 @@ def extract_blob(reader: BlobReader, path: str, blob: str) -> CachedFacts | None
     family = family_of(language_of(path))
     skipped = _reason_to_skip(source, lines, family, too_large=len(data) > MAX_FILE_BYTES)
     skipped = MINIFIED if is_named_minified(path) else skipped
-    facts = Facts()
+    key, generated = facts_key(path, blob), skipped == MINIFIED or has_generated_header(source)
     if family and not skipped:
         try:
-            facts = extractor(family).extract(source, extension_of(path))
-        except RecursionError:
-            skipped = "it is nested too deeply"
-    generated = skipped == MINIFIED or has_generated_header(source)
-    return CachedFacts.of(facts_key(path, blob), facts, lines=lines, skipped=skipped, generated=generated)
+            with time_limit(source):
+                facts = extractor(family).extract(source, extension_of(path))
+            return CachedFacts.of(key, facts, lines=lines, skipped=None, generated=generated)
+        except Exception as error:
+            skipped = reason_for(error)
+    return CachedFacts.of(key, Facts(), lines=lines, skipped=skipped, generated=generated)
+
+
+def reason_for(error: Exception) -> str:
+    """Why a file is left unparsed. Raises `error` again where it is not the file's alone."""
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    if stops_the_run(error):
+        raise error
+    return "Brownfield failed to parse it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"
 
 
 def warm_up(jobs: list[tuple[str, str]]) -> None:
     """Loads the extractors, grammars and queries that every worker would otherwise load for itself."""
+    fewest = min(_FEWEST_FILES_TO_WARM_UP_FOR, len(jobs) // 10)
     for extension, files in Counter(extension_of(path) for path, _ in jobs).items():
-        if files >= _FEWEST_FILES_TO_WARM_UP_FOR and (family := family_of(language_of(f"empty.{extension}"))):
+        if files >= fewest and (family := family_of(language_of(f"empty.{extension}"))):
             extractor(family).extract(b"", extension)
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:
-    return CachedFacts.of(facts_key(path, blob), Facts(), lines=0, skipped="the parser crashed on it", generated=False)
+    skipped = "the parser crashed on it, or took too long"
+    return CachedFacts.of(facts_key(path, blob), Facts(), lines=0, skipped=skipped, generated=False)
 
 
 def normalised(data: bytes) -> bytes:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import msgspec
 
+from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Declaration, Facts
-from brownfield.languages.links import Links
+from brownfield.languages.links import NOT_RESOLVED, Links
 from brownfield.languages.project import Project
 from brownfield.languages.registry import Resolver, family_of, linking_family, resolver
 from brownfield.repository.file_types import language_of
@@ -40,8 +41,23 @@ class Linker:
         if family := linking_family(path):
             if family not in self._resolvers:
                 self._resolvers[family] = resolver(family, self.project)
-            self._resolvers[family].link(path, self.facts(path) if facts is None else facts, links)
+            try:
+                self._resolvers[family].link(path, self.facts(path) if facts is None else facts, links)
+            except Exception as error:
+                if stops_the_run(error):
+                    raise
+                return _failure(path)
         return links
+
+
+def _failure(path: str) -> Links:
+    """What was found before the fault is dropped, as an absence among it may be wrong."""
+    links = Links(path)
+    if family_of(language_of(path)):
+        links.failed = True
+    else:
+        links.problem(NOT_RESOLVED)
+    return links
 
 
 class _CachedContents:

@@ -1,13 +1,14 @@
 """Runs one function over many blobs, on all the cores that this process may use."""
 
 import os
-import signal
+import pickle
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from brownfield.mapping.isolation import become_expendable, in_a_fork
 from brownfield.repository.snapshot import BlobReader
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ Job = tuple[str, str]  # path, blob id
 
 # Below this many files, starting a pool costs more than it saves.
 _FEWEST_JOBS_FOR_A_POOL = 100
+# A larger file is parsed in another process, which can be ended. The worst known input takes under a second at the
+# first size, and under a minute at the second, which is larger because spawning is slow.
+_MOST_BYTES_IN_THIS_PROCESS = {"fork": 4 << 10, "spawn": 32 << 10}
 _LARGEST_BATCH = 200
 _BATCHES_PER_WORKER = 16
 # More than one file makes, since nearly all of those are freed without a collection.
@@ -44,12 +48,35 @@ class Work(Generic[_Result]):
         size = max(1, min(_LARGEST_BATCH, len(jobs) // (workers * _BATCHES_PER_WORKER)))
         batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
         if len(jobs) < _FEWEST_JOBS_FOR_A_POOL:
-            yield (_run_batch(self._task, self._reader, batch) for batch in batches)
+            with self._without_a_pool(jobs) as results:
+                yield results
             return
         if _start_method() == "fork":
             self._warm_up(jobs)
         with _pool(min(workers, len(jobs) // (_FEWEST_JOBS_FOR_A_POOL // 2))) as pool:
             yield self._collect(batches, self._submit(pool, batches))
+
+    @contextmanager
+    def _without_a_pool(self, jobs: list[Job]) -> Iterator[Iterator[list[_Result]]]:
+        method = _start_method()
+        most_bytes = _MOST_BYTES_IN_THIS_PROCESS.get(method, _MOST_BYTES_IN_THIS_PROCESS["spawn"])
+        if all(len(self._reader.read(*job) or b"") <= most_bytes for job in jobs):
+            yield (_run_batch(self._task, self._reader, [job]) for job in jobs)
+        elif method == "fork":
+            self._warm_up(jobs)
+            reader = pickle.loads(pickle.dumps(self._reader))  # which leaves our git processes behind
+            with in_a_fork(_run_batch(self._task, reader, [job]) for job in jobs) as results:
+                yield self._with_the_rest(results, jobs)
+        else:
+            yield self._one_at_a_time(jobs)
+
+    def _with_the_rest(self, results: Iterator[list[_Result]], jobs: list[Job]) -> Iterator[list[_Result]]:
+        done = 0
+        for result in results:
+            done += 1
+            yield result
+        if done < len(jobs):
+            yield from self._one_at_a_time(jobs[done:])
 
     def _submit(self, pool: "ProcessPoolExecutor", batches: list[list[Job]]) -> "list[Future[list[_Result]]]":
         from concurrent.futures import BrokenExecutor
@@ -79,7 +106,7 @@ class Work(Generic[_Result]):
         """After a worker's death, so that the next one names its file."""
         from concurrent.futures import BrokenExecutor
 
-        jobs.reverse()
+        jobs = jobs[::-1]
         while jobs:
             with _pool(1) as pool:
                 while jobs:
@@ -129,7 +156,7 @@ def _prepare_worker() -> None:
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    become_expendable()
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

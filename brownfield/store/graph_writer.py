@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from brownfield.languages.links import Links
+from brownfield.languages.links import NOT_RESOLVED, Links
 from brownfield.repository.paths import is_within
 from brownfield.store.database import LIST, Database, as_list
 
@@ -93,6 +93,10 @@ class GraphWriter:
         database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)
         update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ? WHERE id = ?"
         database.execute(update, *place, len(edges), error_line, source)
+        if links.failed:
+            database.execute("UPDATE files SET skipped = coalesce(skipped, ?) WHERE id = ?", NOT_RESOLVED, source)
+        elif source <= self._last_stored_id:
+            database.execute("UPDATE files SET skipped = NULL WHERE id = ? AND skipped = ?", source, NOT_RESOLVED)
 
     def _replace(self, table: str, source: int, rows: set[Any]) -> set[Any]:
         """Returns the rows that were there."""
