@@ -69,7 +69,7 @@ def load_settings(read: Callable[[str], bytes | None]) -> Settings:
 def require_regex(key: str, pattern: str) -> None:
     try:
         re.compile(pattern)
-    except re.error as error:
+    except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"`{key}` is not a regular expression: {error}") from error
 
 

@@ -31,8 +31,8 @@ _CALLS_AND_OPERATORS = r"\b[Ee]xit\b(?! *[=:.])|\.(?:then|catch|finally|forEach|
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|]+|\S")
 _INDENTED_LANGUAGES = ("python", "cython", "coffeescript", "nim", "haskell", "elm", "fsharp")
 _ONLY_LINKS = re.compile(
-    r"\s*(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b"
-    r"|#\s*include|.{0,200}\b(?:from|require)\b[\s(;)]*$|[\s(){},;]*$)"
+    r"\s*+(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b"
+    r"|#\s*include|.{0,200}\b(?:from|require)\b[\s(;)]*+$|[\s(){},;]*+$)"
 )
 
 

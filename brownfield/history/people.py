@@ -2,7 +2,7 @@
 
 import re
 
-_ENTRY = re.compile(r"([^<]*)<([^>]*)>(?:([^<]*)<([^>]*)>)?")
+_ENTRY = re.compile(r"([^<]*)<([^>]+)>(?:([^<]*)<([^>]*)>)?")
 _BOT = re.compile(
     r"\[bot\]|(?:^|[-_. +])(?:bot|robot)(?:$|[-_. @])|^(?:dependabot|renovate|greenkeeper|github[- ]actions?"
     r"|pre-commit-ci|semantic-release|copybara|weblate|imgbot|pyup|bors)\b"
@@ -18,11 +18,12 @@ class Mailmap:
         self._entries: dict[tuple[str, str], tuple[str, str]] = {}
         for line in text.split("\n"):
             if not line.startswith("#") and (match := _ENTRY.match(line)):
-                name, email, commit_name, commit_email = (part.strip() for part in match.groups(""))
+                name, email, commit_name, commit_email = match.groups("")
+                name, commit_name = name.strip(), commit_name.strip()
                 if match[4] is None:
                     email, commit_email = "", email
                 key = (commit_name.lower(), commit_email.lower())
-                earlier_name, earlier_email = self._entries.get(key, ("", ""))
+                earlier_name, earlier_email = ("", "") if commit_name else self._entries.get(key, ("", ""))
                 self._entries[key] = (name or earlier_name, email or earlier_email)
 
     def canonical(self, name: str, email: str) -> tuple[str, str]:

@@ -118,7 +118,7 @@ class Codeowners:
         section = default_owners = ""
         for number, pattern, rest in lines:
             if pattern.startswith(("[", "^[")) and (heading := _HEADING.fullmatch(f"{pattern} {rest}")):
-                section, default_owners = self._open_section(heading), heading[4]
+                section, default_owners = self._open_section(heading), heading[4] or ""
             elif pattern.startswith(("[", "^[")) or _is_too_long(pattern):
                 self.invalid_lines.append(number)
             else:

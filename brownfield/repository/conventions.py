@@ -46,7 +46,7 @@ _MANIFESTS = _names(
     "package.swift podfile cartfile mix.exs pubspec.yaml build.sbt conanfile.txt conanfile.py vcpkg.json .gitmodules"
 )
 _MANIFEST_EXTENSIONS = _names("csproj fsproj vbproj gemspec podspec cabal")
-_REQUIREMENTS = re.compile(r"(?:.*[-_.])?(?:requirements|constraints)(?:[-_.].*)?\.(?:txt|in)")
+_REQUIREMENTS = re.compile(r"(?=.*\.(?:txt|in)\Z)(?:.*[-_.])?(?:requirements|constraints)[-_.].*")
 _MIGRATION_FOLDERS = re.compile(
     r"(?:^|/)(?:db/(?:\w+_)?migrate|db/\w+_migrations|db/(?:changelog|migration)|(?:alembic\w*|migrations?)/versions|liquibase)/"
 )

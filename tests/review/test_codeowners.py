@@ -59,6 +59,10 @@ def test_github_takes_the_last_valid_match():
     assert owners.invalid_lines == [5, 6]
 
 
+def test_a_heading_whose_name_has_a_space_needs_no_owners():
+    assert load("[Web site]\n*.py\n", "gitlab").owners("a.py") == []
+
+
 def test_gitlab_combines_sections():
     owners = load(
         """* @all

@@ -12,7 +12,7 @@ from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
 
-_RECEIVER_TYPE = re.compile(r"(\w++)\s*+[\[,)]")
+_RECEIVER_TYPE = re.compile(r"\b(\w++)\s*+[\[,)]")
 _BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
 _OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
 _PARAMETER = re.compile(rb"(\w++)(?:, *+\w++)*+ ++\*?([\w.]++)")

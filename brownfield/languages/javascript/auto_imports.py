@@ -10,7 +10,7 @@ from brownfield.languages.project import tracked
 from brownfield.repository.paths import basename, join, words
 
 _SOURCE_FOLDERS = ("app", "src", "")
-_MODE = re.compile(r"(?:\.(?:client|server|global))*\.\w+$")
+_MODE = re.compile(r"(?:\.(?:client|server|global)){0,3}\.\w++$")
 
 
 class AutoImports:

@@ -1,6 +1,5 @@
 """The Composer packages in a repository."""
 
-import json
 from typing import Any
 
 import msgspec
@@ -51,7 +50,7 @@ class Packages:
     def package(self, root: str) -> Package:
         text = self.project.text(join(root, MANIFEST))
         try:
-            manifest = _table(json.loads("{}" if text is None else text))
+            manifest = _table(msgspec.json.decode("{}" if text is None else text))
         except (ValueError, RecursionError) as error:
             return Package(problem=f"not valid JSON ({error}), so its autoload rules are unknown")
         autoload, for_tests = _table(manifest.get("autoload")), _table(manifest.get("autoload-dev"))

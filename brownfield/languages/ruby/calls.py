@@ -16,7 +16,15 @@ from brownfield.languages.ruby.values import arguments_of, field_text, value_of
 # Each starts with a literal, which makes it far quicker to find than one pattern with all the alternatives.
 _WORDS = [
     re.compile(word + rb"""[ \t("']""")
-    for word in (rb"require\w*+", rb"load", rb"include", rb"prepend", rb"const_set", rb"private\w*+", rb"has_\w++")
+    for word in (
+        rb"require\w{0,30}+",
+        rb"load",
+        rb"include",
+        rb"prepend",
+        rb"const_set",
+        rb"private\w{0,30}+",
+        rb"has_\w{1,30}+",
+    )
 ] + [re.compile(word) for word in (rb"belongs_to[ (]", rb"Dir(?:\[|\.glob.)", rb"\$(?::|LOAD_PATH)\s*+[.<]")]
 _DEFINED = re.compile(rb"defined\?[\s(:'\"]*+(\w++)")
 _REQUIRES_EACH = re.compile(rb"(?s:.){0,80}?\b(?:require|load)\b")
