@@ -1,0 +1,46 @@
+"""Whatever the bytes, a parser gives a sound result or a BrownfieldError."""
+
+import random
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.properties.samples import damaged, deeply_nested, with_wrong_types
+from tests.properties.targets import SETTINGS, TARGETS, check_coverage, check_project, check_settings
+
+PROJECTS = tomllib.loads(Path(__file__).with_name("manifests.toml").read_text("utf-8"))
+TYPED = [(name, path) for name in PROJECTS for path in PROJECTS[name] if path.endswith((".json", ".toml", ".yaml"))]
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_damaged_samples(name):
+    chance, samples = random.Random(name), [sample for _, sample in TARGETS[name]]
+    for _ in range(100):
+        check, sample = chance.choice(TARGETS[name])
+        check(damaged(sample, chance, samples))
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_deep_nesting(name):
+    check, sample = max(TARGETS[name], key=lambda pair: len(pair[1]))
+    for data in deeply_nested(sample):
+        check(data)
+
+
+@pytest.mark.parametrize(("name", "path"), TYPED)
+def test_wrong_types_in_a_manifest(name, path):
+    files = {path: text.encode() for path, text in PROJECTS[name].items()}
+    for data in with_wrong_types(path, files[path]):
+        check_project(files, path, data)
+
+
+def test_wrong_types_in_settings():
+    for data in with_wrong_types("brownfield.toml", SETTINGS):
+        check_settings(data)
+
+
+def test_wrong_types_in_coverage():
+    for _, sample in TARGETS["coverage-json"]:
+        for data in with_wrong_types("report.json", sample):
+            check_coverage(data)
