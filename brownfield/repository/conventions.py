@@ -2,10 +2,12 @@
 
 import re
 from functools import cache
+from itertools import pairwise, takewhile
 
 import msgspec
 
 from brownfield.repository.file_types import extension_of
+from brownfield.repository.paths import basename
 
 
 def _names(text: str) -> frozenset[str]:
@@ -16,19 +18,34 @@ _VENDORED_FOLDERS = _names(
     "vendor vendored _vendor _vendored third_party third-party thirdparty 3rdparty node_modules bower_components "
     "site-packages .yarn"
 )
+# In one of these, a vendor is someone who sells things.
+_APPLICATION_LAYERS = _names("controllers models views pages components routes services features domain")
+# C has no package manager, so it keeps its libraries under more names; elsewhere these are ordinary packages.
+_VENDORED_C_FOLDERS = ("deps/", "dependencies/", "extern/", "external/", "externals/")
 _GENERATED_FOLDERS = _names("generated __generated__ _generated __snapshots__")
+# Some names always mean tests. Others only suggest them, and among shipped code are as likely to be about tests:
+# `lib/rails/test_unit/`, `src/components/SpeedTest/`, `src/commands/test.ts`.
+_SHIPPED_FOLDERS = _names("src lib app include sources config")
 _TEST_FOLDER = re.compile(
-    r"(?:.*[-_.])?[Tt]ests?_*|[Tt]ests?[-_.].*|_*tests?_.*|[Ss]pec|specs|__mocks__|__fixtures__|e2e|cypress|testdata"
-    r"|testFixtures|testutils?|unittests?|.*[a-z]Tests?|.*\.Specs"
+    r"tests?|Tests|_+tests?(?:_.*)?|__(?:mocks|fixtures|testfixtures|e2e)__|test[-_]?data|unit_?tests?|e2e"
+    r"|test-?(?:[Ff]ixtures|utils?|helpers?)|(?:unit|integration|e2e)[-_]tests?|.*[a-z.]Tests"
+    r"|.*\.(?:\w*Test|Specs)|.*\.Tests?\.\w+"
 )
+_LIKELY_TEST_FOLDER = re.compile(
+    r"(?:.*[-_.])?[Tt]ests?_*|[Tt]ests?[-_.].*|.*[a-z]Test|.*Test(?:Helpers|Support)|cypress"
+)
+_GRADLE_TEST_SOURCES = re.compile(r"(?:^|/)src/(?:[a-z]\w*Test|(?:androidT|t)est[A-Z]\w*)/")
+_SPEC_FOLDERS = _names("spec specs")
 _TEST_FILE = re.compile(
-    r"tests?_.*|tests?\.[^.]*|conftest\.py|.*[-_.](?:tests?|unittest)\.[^.]*|.*(?:\.spec|_spec|[.-]test-d|\.cy|\.e2e|\.e2e-spec)\.[^.]*"
-    r"|test-.*\.[cm]?[jt]s"
+    r".*_spec\.(?:rb|[jt]sx?|lua|coffee)|.*(?:[._]test|\.spec|[-_.]unittest|[.-]test-d|\.tests|\.cy|\.e2e|\.e2e-spec)\.[^.]*"
+    r"|(?:tests|.*_tests)\.(?:py|rs|c|cc|cpp)|tests?_.*\.(?:py|c|cc|cpp|cu|sh)|conftest\.py"
+    r"|(?:test[-_](?:utils?|helpers?|setup|fixtures?)|setupTests)\.(?:[cm]?[jt]sx?|rs)"
+    r"|.*[a-z0-9]Tests?\.(?:java|kt|cs|swift|scala|groovy|cpp|cc|m|fs|vb)"
 )
-_TEST_CLASS_FILE = re.compile(r".*[a-z0-9]Tests?\.(?:java|kt|cs|php|swift|scala|groovy|cpp|cc|m|fs|vb)")
+_LIKELY_TEST_FILE = re.compile(r"tests?_.*|tests?\.[^.]*|.*[-_]tests?\.[^.]*|test-.*\.[cm]?[jt]s|.*[a-z0-9]Tests?\.php")
 _GENERATED_FILE = re.compile(
     r".*(?:[.-]min\.(?:[cm]?js|css)|\.(?:[cm]?js|css)\.map|\.pb(?:\.gw)?\.\w+|_pb2(?:_grpc)?\.pyi?|_pb\.(?:rb|js|ts|d\.ts)"
-    r"|[._](?:generated|gen)\.\w+|\.g\.(?:cs|dart)|\.designer\.cs|\.freezed\.dart|\.snap)|zz_generated.*",
+    r"|(?:[._]generated|\.gen)\.\w+|\.g\.(?:cs|dart)|\.designer\.cs|\.freezed\.dart|\.snap)|zz_generated.*",
     re.IGNORECASE,
 )
 _GENERATED_HEADER = re.compile(
@@ -67,6 +84,9 @@ _INFRASTRUCTURE_FILE = re.compile(
     r"|application(?:-.*)?\.(?:ya?ml|properties)|appsettings(?:\..*)?\.json|(?:web|app)\.config|nginx\.conf"
     r"|(?:fly|netlify|wrangler)\.toml|vercel\.json"
 )
+_SETTINGS_MODULE = re.compile(
+    r"(?:base|common|defaults?|local|dev|development|prod|production|staging|stage|testing|test|ci|docker|settings)\.py"
+)
 # Languages whose frameworks keep settings as code in `config/`. Elsewhere that folder is an ordinary package.
 _CONFIGURED_IN_CODE = _names("ruby php elixir python javascript typescript")
 
@@ -77,6 +97,8 @@ class Folder(msgspec.Struct, frozen=True):
     vendored: bool
     generated: bool
     test: bool
+    named_for_tests: bool  # even if among shipped code
+    shipped: bool
 
 
 @cache
@@ -85,21 +107,34 @@ def folder_traits(path: str) -> Folder:
     names = frozenset(part.lower() for part in parts)
     # Below `src/main`, folders are packages: `org/springframework/test` is shipped code.
     outside_packages = f"/{path}/".partition("/src/main/")[0].split("/")
+    nesting = pairwise(part.lower() for part in outside_packages)
+    vendors = [name for above, name in nesting if name != "vendor" or above not in _APPLICATION_LAYERS]
+    unshipped = takewhile(lambda part: part.lower() not in _SHIPPED_FOLDERS, outside_packages)
     return Folder(
         path=path.lower() + "/",
         names=names,
-        vendored=bool(_VENDORED_FOLDERS & {part.lower() for part in outside_packages}) or "Pods" in parts,
+        vendored=not _VENDORED_FOLDERS.isdisjoint(vendors) or "Pods" in parts,
         generated=bool(names & _GENERATED_FOLDERS),
-        test=any(map(_TEST_FOLDER.fullmatch, outside_packages)),
+        test=any(map(_TEST_FOLDER.fullmatch, outside_packages))
+        or any(map(_LIKELY_TEST_FOLDER.fullmatch, unshipped))
+        or bool(_GRADLE_TEST_SOURCES.search(path + "/"))
+        or parts[0].lower() in ("testing", *_SPEC_FOLDERS),
+        named_for_tests=any(map(_LIKELY_TEST_FOLDER.fullmatch, outside_packages)),
+        shipped=bool(names & _SHIPPED_FOLDERS),
     )
+
+
+def is_vendored(folder: Folder, language: str | None) -> bool:
+    return folder.vendored or (language in ("c", "cpp", "assembly") and folder.path.startswith(_VENDORED_C_FOLDERS))
 
 
 def is_lockfile(name: str) -> bool:
     return name.lower() in _LOCKFILES or name.endswith(".lock")
 
 
-def is_generated(name: str) -> bool:
-    return bool(_GENERATED_FILE.fullmatch(name))
+def is_generated(folder: Folder, name: str) -> bool:
+    is_bundle = "dist" in folder.names and not folder.test and name.endswith((".js", ".mjs", ".cjs", ".d.ts"))
+    return folder.generated or is_bundle or bool(_GENERATED_FILE.fullmatch(name))
 
 
 def has_generated_header(source: bytes) -> bool:
@@ -108,13 +143,31 @@ def has_generated_header(source: bytes) -> bool:
 
 
 def is_test(folder: Folder, name: str, language: str | None) -> bool:
+    in_tests = folder.test or _is_among_specs(folder, language)
     if language is None:
-        return folder.test and extension_of(name) not in _DOCS_EXTENSIONS
-    if folder.test or "/src/main/" in "/" + folder.path:
-        return folder.test
+        return in_tests and extension_of(name) not in _DOCS_EXTENSIONS
+    if in_tests or "/src/main/" in "/" + folder.path:
+        return in_tests
     if language == "go":
         return name.endswith("_test.go")
-    return bool(_TEST_FILE.fullmatch(name) or _TEST_CLASS_FILE.fullmatch(name))
+    if language in ("python", "ruby", "php", "sql") and is_migration(folder, name, language) and name[0].isdigit():
+        return False  # `0004_lab_test.py` is named for its table
+    if language == "ruby" and "app/models/" in folder.path:
+        return False
+    if language == "rust" and "_tests/" in folder.path:
+        return True
+    if name == "test.py":  # no runner looks for it, and inside a package it is a command or a helper
+        return folder.path == "/"
+    is_plausible = folder.named_for_tests or not folder.shipped
+    return bool(_TEST_FILE.fullmatch(name) or (is_plausible and _LIKELY_TEST_FILE.fullmatch(name)))
+
+
+def _is_among_specs(folder: Folder, language: str | None) -> bool:
+    """Below the top, `spec/` holds tests for RSpec and Jasmine; in other languages it holds a specification."""
+    if folder.names.isdisjoint(_SPEC_FOLDERS):
+        return False
+    above = set(takewhile(lambda part: part not in _SPEC_FOLDERS, folder.path.split("/")))
+    return language in (None, "ruby", "javascript", "typescript", "php", "lua") and above.isdisjoint(_SHIPPED_FOLDERS)
 
 
 def is_manifest(folder: Folder, name: str) -> bool:
@@ -153,7 +206,15 @@ def is_infrastructure(folder: Folder, name: str, language: str | None) -> bool:
     if language in (None, "shell"):
         in_config = not folder.names.isdisjoint(("config", ".config"))
         return bool(in_config or folder.names & _INFRASTRUCTURE_FOLDERS or _INFRASTRUCTURE_FILE.fullmatch(name.lower()))
-    if language == "python" and (name == "settings.py" or folder.path.endswith("/settings/")):
+    if language == "python" and name == "settings.py":
+        return basename(folder.path[:-1]) not in _APPLICATION_LAYERS | {
+            "api",
+            "commands",
+            "routers",
+            "schemas",
+            "forms",
+        }
+    if language == "python" and basename(folder.path[:-1]) == "settings" and _SETTINGS_MODULE.fullmatch(name):
         return True
     if language in ("ruby", "elixir"):
         return "config" in folder.names and "lib" not in folder.names

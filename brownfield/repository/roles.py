@@ -38,11 +38,11 @@ class Classifier:
     def _classify(self, path: str) -> Role:
         folder_path, _, name = path.rpartition("/")
         folder, language = conventions.folder_traits(folder_path), language_of(name)
-        if _either(self._attribute(path, "vendored"), folder.vendored):
+        if _either(self._attribute(path, "vendored"), conventions.is_vendored(folder, language)):
             return "vendored"
         if conventions.is_lockfile(name):
             return "lockfile"
-        if _either(self._attribute(path, "generated"), folder.generated or conventions.is_generated(name)):
+        if _either(self._attribute(path, "generated"), conventions.is_generated(folder, name)):
             return "generated"
         if _either(self._declared_test(path), conventions.is_test(folder, name, language)):
             return "test"

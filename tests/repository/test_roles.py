@@ -6,18 +6,28 @@ ROLES = {
     "source": """latest.py inspector.py author.py tokenizer.py contest/entry.py src/attest.ts src/flask/testing.py
         docs/conf.py src/config/index.ts internal/config/config.go src/Contest.java pkg/latest/a.go src/a/setup.py
         src/main/java/org/spring/test/Context.java django/db/migrations/loader.py app/migrations/__init__.py
-        scripts/release.sh src/generator.py src/specification.rb pkg/test_helper.go""",
+        scripts/release.sh src/generator.py src/specification.rb pkg/test_helper.go
+        litestar/openapi/spec/info.py common/spec/inputs.go src/spec/parser.ts tensor_spec.py scrapy/utils/test.py
+        lib/rails/test_unit/runner.rb lib/active_support/test_case.rb app/models/lab_test.rb app/Models/LabTest.php
+        src/components/SpeedTest/index.tsx src/commands/test.ts src/test-cache.js src/Monolog/Test/TestCase.php
+        src/test_explorer.rs image_gen.py scrapy/settings/__init__.py api/routes/settings.py deps/auth.py
+        app/controllers/vendor/orders_controller.rb""",
     "test": """tests/a.py test_a.py a_test.py conftest.py src/a.test.ts src/a.spec.tsx src/__tests__/a.js a_test.go
         src/test/java/A.java CartTests.cs Shop.Tests/A.cs spec/a_spec.rb Tests/A.swift tests/data.json
-        app/src/androidTest/A.kt pkg/testdata/a.go""",
-    "generated": "a.min.js api.pb.go api_pb2.py src/__generated__/a.ts Form.Designer.cs",
-    "vendored": "vendor/a/b.go third_party/x/tests/a.c node_modules/a/package.json",
+        app/src/androidTest/A.kt pkg/testdata/a.go testing/python/raises.py gems/a/spec/support/a.rb
+        src/__testfixtures__/a.tsx src/setupTests.ts src/test-utils.ts src/a/tests.rs src/macro_tests/a.rs
+        src/Shop.Tests.Unit/A.cs src/Shop.UnitTest/A.cs app/src/testDemo/A.kt app/code/Shop/Test/Unit/CartTest.php
+        integration-tests/src/a.ts test.py shop/tests.py test/dist/a.js""",
+    "generated": "a.min.js api.pb.go api_pb2.py src/__generated__/a.ts Form.Designer.cs dist/a.js routes.gen.ts",
+    "vendored": "vendor/a/b.go third_party/x/tests/a.c node_modules/a/package.json deps/lua/a.c src/vendor/a.js",
     "docs": "README.md LICENSE docs/a.rst docs/a.png CHANGES.txt",
-    "migration": "db/migrate/20240101_a.rb shop/migrations/0001_initial.py schema.sql alembic/versions/ab12_a.py",
+    "migration": """db/migrate/20240101_a.rb shop/migrations/0001_initial.py schema.sql alembic/versions/ab12_a.py
+        shop/migrations/0004_lab_test.py db/migrate/20240101_create_tests.rb""",
     "manifest": "package.json pyproject.toml setup.py requirements-dev.txt go.mod a/A.csproj Gemfile",
     "lockfile": "uv.lock pnpm-lock.yaml go.sum Cargo.lock",
     "infrastructure": """Dockerfile .github/workflows/ci.yml main.tf .env.local config/routes.rb site/settings.py
-        src/main/resources/application.yml appsettings.Development.json""",
+        src/main/resources/application.yml appsettings.Development.json site/settings/production.py
+        config/environments/test.rb""",
     "other": "logo.png src/a.css CMakeLists.txt",
 }
 
