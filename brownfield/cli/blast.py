@@ -9,7 +9,7 @@ from brownfield.render.reach import blast_view
 
 
 def command(
-    path: Annotated[str, typer.Argument(help="A file or folder.")],
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A file or folder.")],
     depth: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop at this distance.")] = None,
     everything: Everything = False,
     output_format: TextOrJson = "text",

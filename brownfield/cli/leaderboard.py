@@ -11,8 +11,10 @@ from brownfield.text import count, printable
 
 
 def command(
-    path: Annotated[str | None, typer.Argument(help="Only this folder. By default, the whole repository.")] = None,
-    top: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many files to list.")] = 20,
+    path: Annotated[
+        str | None, typer.Argument(metavar="[PATH]", help="Only this folder. By default, the whole repository.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many files to list.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="List every source file.")] = False,
     by: Annotated[
         Order,
@@ -28,7 +30,7 @@ def command(
     directory: Directory = ".",
 ) -> None:
     """Where is the risk?"""
-    limit = None if everything else top
+    limit = None if everything else min(top, sys.maxsize)
     board = query(directory, lambda project: leaderboard(project, path, top=limit, by=by), no_refresh=no_refresh)
     over = 0 if fail_over is None else files_over(board, fail_over)
     if output_format == "csv":

@@ -82,11 +82,13 @@ def _application(requested: str) -> typer.Typer:
     application = typer.Typer(
         help="Evidence about where a change to this codebase is risky. Start with `brownfield leaderboard`.",
         context_settings={"help_option_names": ["-h", "--help"]},
+        rich_markup_mode=None,  # boxes leave a third of 80 columns for the text
         add_completion=requested not in COMMANDS,
     )
     application.callback()(_options)
     for name in [requested] if requested in COMMANDS else COMMANDS:
-        application.command(name)(import_module(f"brownfield.cli.{name}").command)
+        command = import_module(f"brownfield.cli.{name}").command
+        application.command(name, short_help=command.__doc__)(command)  # or the list of commands cuts it short
     return application
 
 

@@ -12,12 +12,14 @@ from brownfield.render.machine import to_json
 from brownfield.text import printable
 
 Format = Literal["text", "markdown", "json", "points", "assessment", "routing"]
+_TARGET_HELP = (
+    "A pull request's number or URL, a range A...B, or a base branch. By default, origin's default branch or main is "
+    "the base. Uncommitted work is left out; to rate it, pipe `git diff HEAD` to `--diff -`."
+)
 
 
 def command(
-    target: Annotated[
-        str | None, typer.Argument(help="A pull request's number or URL, a range A...B, or a base branch.")
-    ] = None,
+    target: Annotated[str | None, typer.Argument(metavar="[TARGET]", help=_TARGET_HELP)] = None,
     base: Annotated[str | None, typer.Option(metavar="REF", help="What the change will be merged into.")] = None,
     head: Annotated[str | None, typer.Option(metavar="REF", help="The change's last commit. Default: HEAD.")] = None,
     diff: Annotated[str | None, typer.Option(metavar="FILE", help="Score a unified diff; - reads stdin.")] = None,
