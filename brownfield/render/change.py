@@ -1,43 +1,45 @@
 """A change's analysis for people: in the terminal, and as a pull request comment."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from brownfield.change.analysis import Analysis
 from brownfield.change.rating import Rating
 from brownfield.change.request import Level
 from brownfield.render.document import (
-    Bar,
     Block,
     Bullets,
     Code,
-    Column,
+    Fold,
     Heading,
     Paragraph,
     Styled,
-    Table,
     Text,
     Title,
     Tone,
+    shortened,
     warning_blocks,
 )
 from brownfield.text import count, listing
 
 _TONES: dict[Level, Tone] = {"low": "Safe", "medium": "Moderate", "high": "Critical"}
 _LONGEST_LIST = 10
+_LONGEST_ADVICE = 4
 _LONGEST_COMMENT = 65_536  # GitHub counts characters; bytes are never fewer
 _CUT_SHORT = b"\n\nCut short to fit. `brownfield pr --format json` has the rest.\n"
 
 
-def change_view(analysis: Analysis) -> list[Block]:
+def change_view(analysis: Analysis, reviewers: Sequence[Block] = ()) -> list[Block]:
+    """The verdict and its reasons, then what to do, and the arithmetic last."""
     blocks: list[Block] = [Title(("Merge risk: ", _level(analysis.verdict))), Paragraph(_conclusion(analysis))]
     blocks += warning_blocks(analysis.warnings)
     if not analysis.files and not analysis.needs_human:
-        return blocks
+        return [*blocks, *reviewers]
     for name, rating in (("Architecture", analysis.raters.architecture), ("Precision", analysis.raters.precision)):
         blocks += _rating(name, rating) if rating.findings or not analysis.docs_only else []
     if analysis.docs_only:
-        return blocks
-    return blocks + _graph_findings(analysis) + _points(analysis) + _assessment(analysis)
+        return [*blocks, *reviewers]
+    return [*blocks, *_graph_findings(analysis), *reviewers, _points(analysis), _assessment(analysis)]
 
 
 def marker(analysis: Analysis) -> str:
@@ -96,41 +98,38 @@ def _graph_findings(analysis: Analysis) -> list[Block]:
         "Added lines that no test ran": [
             (Code(each.path), f": {_ranges(each.lines)}") for each in analysis.uncovered_lines or []
         ],
+    }
+    advice: dict[str, list[Text]] = {
         "Tests to run": [Code(path) for path in analysis.tests_to_run],
         "Usually changed too": [
             (Code(each.path), f", in {each.together} of {each.out_of} commits to ", Code(each.changes_with))
             for each in analysis.usually_changed_too
         ],
     }
-    return [block for title, items in sections.items() if items for block in (Heading(title), _short_list(items))]
+    lists = {title: _short_list(items) for title, items in sections.items() if items}
+    lists |= {title: _short_list(items, _LONGEST_ADVICE) for title, items in advice.items() if items}
+    return [block for title, bullets in lists.items() for block in (Heading(title), bullets)]
 
 
-def _points(analysis: Analysis) -> list[Block]:
+def _points(analysis: Analysis) -> Fold:
     points = analysis.points
     items: list[Text] = [(f"+{each.points} ", Code(each.rule), f": {each.reason}.") for each in points.signals]
-    return [Heading((f"Points: {points.score}, ", _level(points.level))), Bullets(items or ["No rule applies."])]
+    return Fold(f"Points: {points.score}, {points.level}", [Bullets(items or ["No rule applies."])])
 
 
-def _assessment(analysis: Analysis) -> list[Block]:
+def _assessment(analysis: Analysis) -> Fold:
     assessment = analysis.assessment
-    columns = [Column("Factor"), Column("Weight", "right"), Column("Score", "right"), Column("", optional=True)]
-    rows: list[list[Text]] = [
-        [each.name.replace("_", " "), f"{each.weight}%", str(each.score), Bar(each.score, 100, "accent")]
+    items: list[Text] = [
+        f"{each.name.replace('_', ' ').capitalize()}, {each.score} × {each.weight}%: {each.details}."
         for each in assessment.factors
+        if each.score
     ]
-    return [
-        Heading(f"Review effort: {assessment.score} of 100, {assessment.level}"),
-        Table(columns, rows),
-        Bullets([f"{each.details}." for each in assessment.factors if each.score] or ["No factor stands out."]),
-        Paragraph(f"Review for {listing(assessment.recommended_agents, len(assessment.recommended_agents))}."),
-    ]
+    items.append(f"Review for {listing(assessment.recommended_agents, len(assessment.recommended_agents))}.")
+    return Fold(f"Review effort: {assessment.score} of 100, {assessment.level}", [Bullets(items)])
 
 
-def _short_list(items: list[Text]) -> Bullets:
-    if len(items) <= _LONGEST_LIST + 1:
-        return Bullets(items)
-    rest = Styled(f"and {len(items) - _LONGEST_LIST:,} more (`--format json` lists them)", "faint")
-    return Bullets([*items[:_LONGEST_LIST], rest])
+def _short_list(items: list[Text], limit: int = _LONGEST_LIST) -> Bullets:
+    return shortened(items, limit, "--format json")
 
 
 def _ranges(lines: list[int]) -> str:

@@ -70,7 +70,14 @@ class Histogram(msgspec.Struct, frozen=True):
     marked: int
 
 
-Block = Title | Heading | Paragraph | Bullets | Table | Histogram
+class Fold(msgspec.Struct, frozen=True):
+    """A section that few readers need: a heading in a terminal, and closed until clicked in Markdown."""
+
+    summary: str
+    blocks: list[Paragraph | Bullets]
+
+
+Block = Title | Heading | Paragraph | Bullets | Table | Histogram | Fold
 
 
 def spans_of(text: Text) -> tuple[Span, ...]:
@@ -86,8 +93,7 @@ def warning_blocks(warnings: list[str]) -> list[Block]:
     return [Bullets(list(warnings), are_warnings=True)] if warnings else []
 
 
-def shortened(items: list[Text], limit: int | None) -> Bullets:
-    """For a command that has `--all`."""
+def shortened(items: list[Text], limit: int | None, option: str = "--all") -> Bullets:
     if limit is None or len(items) <= limit + 1:
         return Bullets(items)
-    return Bullets([*items[:limit], Styled(f"and {len(items) - limit:,} more (`--all` lists them)", "faint")])
+    return Bullets([*items[:limit], Styled(f"and {len(items) - limit:,} more (`{option}` lists them)", "faint")])

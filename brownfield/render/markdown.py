@@ -7,6 +7,7 @@ from brownfield.render.document import (
     Block,
     Bullets,
     Code,
+    Fold,
     Heading,
     Paragraph,
     Styled,
@@ -50,6 +51,9 @@ def _block(block: Block) -> str:
         return inline(block.text)
     if isinstance(block, Bullets):
         return "\n".join(f"- {'**Warning:** ' * block.are_warnings}{inline(item)}" for item in block.items)
+    if isinstance(block, Fold):
+        body = "\n\n".join(map(_block, block.blocks))
+        return f"<details><summary>{inline(block.summary)}</summary>\n\n{body}\n\n</details>"
     if isinstance(block, Table):
         rows = [[column.title for column in block.columns]]
         rows.append(["---:" if column.align == "right" else "---" for column in block.columns])

@@ -14,6 +14,7 @@ from brownfield.render.document import (
     Bullets,
     Code,
     Column,
+    Fold,
     Heading,
     Histogram,
     Paragraph,
@@ -61,7 +62,7 @@ class Terminal:
     def draw(self, blocks: list[Block]) -> str:
         lines: list[str] = []
         indent, after_heading = "", False
-        for block in blocks:
+        for block in _unfolded(blocks):
             if lines and not after_heading:
                 lines.append("")
             after_heading = isinstance(block, Heading)
@@ -111,6 +112,14 @@ class Terminal:
         return "".join(
             [f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if _STYLES[style] and text else text for text, style in runs]
         )
+
+
+def _unfolded(blocks: list[Block]) -> Iterator[Title | Heading | Paragraph | Bullets | Table | Histogram]:
+    for block in blocks:
+        if isinstance(block, Fold):
+            yield from (Heading(block.summary), *block.blocks)
+        else:
+            yield block
 
 
 def _runs(text: Text) -> list[_Run]:
