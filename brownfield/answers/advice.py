@@ -3,6 +3,7 @@
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.owners import who_knows
+from brownfield.answers.related_tests import is_test_support
 from brownfield.risk.score import Band
 from brownfield.text import listing, quoted
 
@@ -13,38 +14,15 @@ NEXT_STEPS: dict[Band | None, str] = {
     "Critical": "Talk to the owner before you change it.",
     None: "Its risk is unknown: search for its users yourself before you change it.",
 }
-_NODE_COVERAGE = "npx c8 --reporter=lcov npm test"
-_COVERAGE_COMMANDS = {
-    "python": "coverage run -m pytest",
-    "javascript": _NODE_COVERAGE,
-    "typescript": _NODE_COVERAGE,
-    "vue": "npx vitest run --coverage",
-    "svelte": "npx vitest run --coverage",
-    "go": "go test -coverprofile=coverage.out ./...",
-    "java": "mvn org.jacoco:jacoco-maven-plugin:prepare-agent test org.jacoco:jacoco-maven-plugin:report",
-    "kotlin": "./gradlew koverXmlReport",
-    "csharp": 'dotnet test --collect:"XPlat Code Coverage"',
-    "rust": "cargo llvm-cov --lcov --output-path lcov.info",
-    "ruby": "bundle exec rake",
-    "php": "vendor/bin/phpunit --coverage-clover clover.xml",
-    "c": "gcovr --cobertura coverage.xml",
-    "cpp": "gcovr --cobertura coverage.xml",
-    "swift": "swift test --enable-code-coverage",
-}
-_COVERAGE_PROVISOS = {
-    "ruby": ", with SimpleCov started in the test helper",
-    "c": ", after testing a build made with `--coverage`",
-    "cpp": ", after testing a build made with `--coverage`",
-    "swift": ", then `llvm-cov export -format=lcov` into `lcov.info`",
-}
+_LIKELY_FIX = 0.5
 _PEOPLE_NAMED = 3
 _RANGES_NAMED = 12
 
 
-def recommend(risk: FileRisk, evidence: Evidence) -> list[str]:
+def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[str]:
     steps = [
         _tests(risk, evidence),
-        _coverage(risk, evidence),
+        _coverage(risk, evidence, how_to_measure),
         _owners(evidence),
         _whom_to_ask(evidence),
         _contract(risk, evidence),
@@ -55,14 +33,16 @@ def recommend(risk: FileRisk, evidence: Evidence) -> list[str]:
 def next_step(risk: FileRisk, evidence: Evidence) -> str:
     if risk.band == "Safe" and evidence.loaded_as:
         return "Ordinary testing, and run the program too: the score cannot see what loads this file."
+    if risk.band == "Safe" and (risk.forecast.probability or 0) >= _LIKELY_FIX:
+        return "Ordinary testing, with care: little depends on this file, but it is likely to need a bug fix."
     return NEXT_STEPS[risk.band]
 
 
 def _tests(risk: FileRisk, evidence: Evidence) -> str:
     if risk.role == "test":
         return f"Run it{', and the tests that use it' if evidence.tests else ''}, before and after your change."
-    if evidence.tests:
-        return f"Run {listing([quoted(test) for test in evidence.tests])}, before and after your change."
+    if runnable := [quoted(test) for test in evidence.tests if not is_test_support(test)]:
+        return f"Run {listing(runnable)}, before and after your change."
     if evidence.has_inline_tests:
         return "Run its inline tests, before and after your change."
     if evidence.indirect_tests:
@@ -71,7 +51,7 @@ def _tests(risk: FileRisk, evidence: Evidence) -> str:
     return "" if risk.score is None else "Add a test that pins its present behaviour: no test is known to reach it."
 
 
-def _coverage(risk: FileRisk, evidence: Evidence) -> str:
+def _coverage(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> str:
     if evidence.covered_lines and evidence.covered_lines.missed and risk.role != "test":
         ranges = [f"{first}" if first == last else f"{first}-{last}" for first, last in evidence.covered_lines.missed]
         lines = "line" if len(ranges) == 1 and ranges[0].isdigit() else "lines"
@@ -79,10 +59,9 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
         if evidence.project_coverage is None:
             return text
         return f"{text} Its coverage is {risk.coverage:g}%, against the project's {evidence.project_coverage:g}%."
-    command = _COVERAGE_COMMANDS.get(risk.language or "")
-    if risk.coverage is not None or not command or risk.role == "test":
+    if risk.coverage is not None or not how_to_measure or risk.role == "test":
         return ""
-    return f"Measure its coverage with `{command}`{_COVERAGE_PROVISOS.get(risk.language or '', '')}."
+    return f"Measure its coverage with {how_to_measure}."
 
 
 def _owners(evidence: Evidence) -> str:

@@ -8,6 +8,7 @@ from brownfield.coverage.lines import StrayPath
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.coverage import stray_paths
+from brownfield.store.database import Database
 from brownfield.store.files import Gap, manifest_problems, select_files, unresolved_imports
 from brownfield.text import quoted
 
@@ -24,6 +25,7 @@ class Diagnosis(msgspec.Struct, frozen=True):
     manifest_problems: list[Finding]
     skipped: list[Finding]
     parse_errors: list[Finding]
+    doubtful_tests: list[Finding]  # called tests, although source code depends on them
     not_analysed: dict[str, int]  # source files in each language that is not analysed
     unmeasured_files: int  # source files that no coverage report mentions
     stray_coverage: list[StrayPath]
@@ -45,6 +47,7 @@ def diagnose(project: Map) -> Diagnosis:
         manifest_problems=[Finding(gap.path, None, gap.reason) for gap in manifest_problems(database)],
         skipped=[Finding(file.path, None, file.skipped) for file in files if file.skipped],
         parse_errors=[Finding(file.path, file.error_line, "syntax error") for file in files if file.error_line > 0],
+        doubtful_tests=_doubtful_tests(database),
         not_analysed=dict(database.execute(unscored)),
         unmeasured_files=database.value(unmeasured),
         stray_coverage=stray_paths(database),
@@ -52,3 +55,12 @@ def diagnose(project: Map) -> Diagnosis:
             Finding(path, None, f"changed after {quoted(report)} was made") for path, report in stale.items()
         ],
     )
+
+
+def _doubtful_tests(database: Database) -> list[Finding]:
+    """Only plain imports count: Rust's `mod tests` is a `reference`, and is no reason for doubt."""
+    sql = """SELECT test.path, min(user.path) FROM files AS test
+             JOIN edges ON target = test.id JOIN files AS user ON user.id = source
+             WHERE test.role = 'test' AND test.fan_in AND user.role = 'source' AND kind = 'import' AND NOT by_tests
+             GROUP BY test.path ORDER BY test.path"""
+    return [Finding(path, None, f"imported by {quoted(user)}") for path, user in database.execute(sql)]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import msgspec
 
 from brownfield.answers.owners import Author, Partner, authors_of, partners_of
-from brownfield.answers.related_tests import direct_tests
+from brownfield.answers.related_tests import direct_tests, is_test_support
 from brownfield.graph.loops import loop_through
 from brownfield.history.periods import date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
@@ -43,7 +43,7 @@ class Evidence(msgspec.Struct, frozen=True):
     dependencies: list[Neighbour]
     unresolved: list[Gap]
     tests: list[str]
-    indirect_tests: list[str]  # the nearest, and only where no test is direct
+    indirect_tests: list[str]  # the nearest, and only where no test that can be run is direct
     has_inline_tests: bool
     is_published: bool
     loaded_as: str | None  # how a runtime or framework loads it by convention
@@ -82,7 +82,7 @@ def gather_evidence(
         dependencies=used,
         unresolved=unresolved_imports(database, file.id),
         tests=tests,
-        indirect_tests=[] if tests or file.role == "test" else indirect_tests(file.id),
+        indirect_tests=[] if file.role == "test" or not all(map(is_test_support, tests)) else indirect_tests(file.id),
         has_inline_tests="tested" in marks,
         is_published="published" in marks,
         loaded_as=marks.get("loaded"),

@@ -8,14 +8,16 @@ from brownfield.text import count, listing, quoted
 
 YOUNG_DAYS = 30
 _LONGEST_LOOP_SHOWN = 6
-_TERM_UNITS = {
-    "lines": ("line", "lines"),
-    "bug_fixes": ("recent bug fix", "recent bug fixes"),
-    "commits": ("recent commit", "recent commits"),
-    "authors": ("recent author", "recent authors"),
-    "fan_out": ("dependency", "dependencies"),
-    "age_months": ("month of age", "months of age"),
+_TERM_NAMES = {
+    "lines": "its size",
+    "bug_fixes": "recent bug fixes",
+    "commits": "recent commits",
+    "authors": "the number of recent authors",
+    "fan_out": "its dependencies",
+    "age_months": "its age",
 }
+# A term that moves the odds by less than this factor is not worth a reader's time.
+_TELLING_RATIO = 1.25
 
 
 def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
@@ -104,17 +106,20 @@ def _history(risk: FileRisk, evidence: Evidence) -> str:
 def _forecast(risk: FileRisk, evidence: Evidence) -> str:
     if risk.forecast.probability is None:
         return f"There is no bug forecast, because {evidence.forecast_caveat}." if evidence.forecast_caveat else ""
-    terms = list(map(_term, evidence.forecast_terms))
-    return (
-        f"Its chance of a bug fix in the next six months is {as_percent(risk.forecast.probability)}, at this "
-        f"repository's own rate of fixes. What multiplies the odds: {listing(terms, len(terms))}. "
-        "Recent means that a commit counts half as much with each year."
-    )
+    terms = sorted(evidence.forecast_terms, key=lambda term: -term.odds_ratio)
+    raising = [_term(term) for term in terms if term.odds_ratio >= _TELLING_RATIO]
+    lowering = [_term(term) for term in terms if term.odds_ratio <= 1 / _TELLING_RATIO]
+    effects = [
+        f"{verb} by {listing(causes, len(causes))}"
+        for verb, causes in (("raised", raising), ("lowered", lowering))
+        if causes
+    ]
+    text = f"Its chance of a bug fix in the next six months is {as_percent(risk.forecast.probability)}."
+    return f"{text} The odds are {', and '.join(effects)}." if effects else text
 
 
 def _term(term: Term) -> str:
-    value = f"{term.value:,.1f}".removesuffix(".0")
-    return f"{value} {_TERM_UNITS[term.name][value != '1']} (×{term.odds_ratio:,.1f})"
+    return f"{_TERM_NAMES[term.name]} (×{term.odds_ratio:,.{0 if term.odds_ratio >= 10 else 1}f})"
 
 
 def as_percent(probability: float) -> str:
@@ -123,4 +128,4 @@ def as_percent(probability: float) -> str:
 
 def _hidden_coupling(evidence: Evidence) -> str:
     partners = [f"{quoted(each.path)} ({each.together} of {each.out_of} commits)" for each in evidence.changes_with]
-    return f"It often changes with {listing(partners)}, although no edge joins them." if partners else ""
+    return f"It often changes with {listing(partners)}, with no import between them." if partners else ""

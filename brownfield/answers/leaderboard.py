@@ -10,13 +10,16 @@ from brownfield.answers.lookup import find_path
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
+from brownfield.repository.paths import is_within, parent
 from brownfield.risk.score import Band
 from brownfield.store.database import Database
-from brownfield.store.files import files_by_id, manifest_problems, within
+from brownfield.store.files import File, files_by_id, manifest_problems, within
 from brownfield.store.history import history_state
 from brownfield.text import count, listing, quoted
 
 Order = Literal["score", "forecast", "density"]
+_SCRIPTS = {"shell", "powershell"}
+_FILES_IN_A_FIXTURE = 5
 
 
 class Leaderboard(msgspec.Struct, frozen=True):
@@ -52,7 +55,7 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
         median=scores.median,
         bands=scores.by_band(),
         files=file_risks(project, files),
-        warnings=_warnings(project.database, unscored, by),
+        warnings=_warnings(project.database, files, unscored, by),
     )
 
 
@@ -93,13 +96,23 @@ def _unscored(database: Database, folder: str) -> dict[str, int]:
     return dict(database.execute(by_language, *parameters))
 
 
-def _warnings(database: Database, unscored: dict[str, int], by: Order) -> list[str]:
+def _warnings(database: Database, listed: list[File], unscored: dict[str, int], by: Order) -> list[str]:
     warnings = [history_state(database).caveat, *report_warnings(database)]
     if by != "score" and (caveat := calibration_of(database).caveat):
         warnings.append(f"The forecast gives no probabilities, and this order is rough, because {caveat}.")
-    if unscored:
+    # Nearly every project has a few scripts. They are counted in the totals, and need no warning.
+    if unscored.keys() - _SCRIPTS or sum(unscored.values()) > len(listed):
         files = count(sum(unscored.values()), "source file is", "source files are")
         warnings.append(f"{files} not ranked, as Brownfield does not analyse {listing(list(unscored))}.")
-    if broken := sorted({quoted(problem.path) for problem in manifest_problems(database)}):
+    manifests = sorted({problem.path for problem in manifest_problems(database)})
+    if broken := [quoted(path) for path in manifests if _may_alter_ranking(database, path, listed)]:
         warnings.append(f"Edges may be missing: {listing(broken)} could not be used in full. See `brownfield doctor`.")
     return [warning for warning in warnings if warning]
+
+
+def _may_alter_ranking(database: Database, manifest: str, listed: list[File]) -> bool:
+    """Not where it governs a handful of unlisted files, as a fixture does. One that governs none may be extended."""
+    folder = parent(manifest)
+    condition, parameters = within(folder)
+    governed = database.value(f"SELECT count(*) FROM files WHERE score IS NOT NULL AND {condition}", *parameters)
+    return not 0 < governed <= _FILES_IN_A_FIXTURE or any(is_within(file.path, folder) for file in listed)

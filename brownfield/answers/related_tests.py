@@ -1,5 +1,6 @@
 """The tests of a file: those named for it, those that depend on it, and those that reach it from further off."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -10,7 +11,12 @@ from brownfield.repository.paths import basename, words
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_TEST, File, dependent_tests, select_files
 
-_SUPPORT_WORDS = frozenset({"conftest", "init", "fixture", "fixtures", "helper", "helpers", "setup", "utils", "mock"})
+_SUPPORT_WORDS = frozenset(
+    {"conftest", "init", "setup", "support", "testdata", "testutil", "testutils"}
+    | {word + plural for word in ("fixture", "helper", "mock", "util") for plural in ("", "s")}
+)
+# The names that runners look for. `test_utils.py` tests `utils.py`, but `test-utils.ts` helps tests.
+_RUNNABLE = re.compile(r"test.*\.py|.*[._-](?:tests?|spec)\.\w+|.*\w(?:Tests?|Spec|IT)\.\w+")
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 _FURTHEST_USEFUL_TEST = 4
 # A far test that passes through a hub says little about the hub.
@@ -64,7 +70,12 @@ def indirect_test_finder(database: Database) -> Callable[[int], list[str]]:
 
 def is_test_support(path: str) -> bool:
     """A file among the tests that holds none to run, such as `conftest.py`."""
-    return not _says_test(path) and not _SUPPORT_WORDS.isdisjoint(words(path))
+    name = basename(path)
+    if name.endswith(".go"):
+        return not name.endswith("_test.go")
+    if _RUNNABLE.fullmatch(name):
+        return name.startswith("setupTests.")
+    return not _SUPPORT_WORDS.isdisjoint(words(name if _says_test(path) else path))
 
 
 def _says_test(path: str) -> bool:

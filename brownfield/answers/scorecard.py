@@ -8,6 +8,7 @@ import msgspec
 from brownfield.answers.advice import next_step, recommend
 from brownfield.answers.blind_spots import unseen_edges
 from brownfield.answers.comparison import Comparison, compare
+from brownfield.answers.coverage_commands import coverage_command_finder
 from brownfield.answers.evidence import Evidence, gather_evidence
 from brownfield.answers.explanation import explain
 from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
@@ -42,6 +43,7 @@ def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float
     database = project.database
     named, score_counts = named_tests(database, files), score_distribution(database).counts
     codeowners, indirect_tests = codeowners_of(database), indirect_test_finder(database)
+    coverage_command = coverage_command_finder(database)
     for file, risk in zip(files, file_risks(project, files), strict=True):
         tests, owners = named.get(file.path, []), codeowners.owners(file.path)
         evidence = gather_evidence(database, file, tests, indirect_tests, owners, largest_cycle_searched)
@@ -50,7 +52,7 @@ def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float
         yield Scorecard(
             **msgspec.structs.asdict(risk),
             meaning=explain(risk, evidence),
-            recommendation=recommend(risk, evidence),
+            recommendation=recommend(risk, evidence, coverage_command(file)),
             comparison=compare(database, file),
             next_step=next_step(risk, evidence),
             evidence=evidence,

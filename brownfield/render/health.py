@@ -37,6 +37,7 @@ def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
         ],
         "Syntax errors, which may hide imports": [Code(f"{each.path}:{each.line}") for each in diagnosis.parse_errors],
         "Files that were not parsed": list(map(_finding, diagnosis.skipped)),
+        "Taken for tests, but used by source; see the `tests` setting": list(map(_finding, diagnosis.doubtful_tests)),
         "Languages that are not analysed": [
             f"{language}: {count(files, 'source file')}" for language, files in diagnosis.not_analysed.items()
         ],

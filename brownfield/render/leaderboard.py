@@ -20,6 +20,11 @@ _COLUMNS = [
     Column("File"),
 ]
 _DENSITY_COLUMNS = [*_COLUMNS[:3], Column("Lines", "right"), *_COLUMNS[4:]]
+_WHEN_UNKNOWN = {
+    "Forecast": "History is too thin for a bug forecast.",
+    "Fixes": "Bug fixes are unknown.",
+    "Coverage": "Coverage is unmeasured, which adds 15 to each score.",
+}
 _TITLES: dict[Order, str] = {
     "score": "Riskiest files",
     "forecast": "Likeliest to need a bug fix",
@@ -36,15 +41,26 @@ def leaderboard_view(board: Leaderboard) -> list[Block]:
             *warning_blocks(board.warnings),
         ]
     bands = [part for band, files in board.bands.items() for part in (" · ", Styled(f"{files:,} {band}", band))][1:]
-    totals = f"{count(board.source_files, 'source file')}: {averages(board.mean, board.median)}. "
-    rows = [_row(place, file, board.by) for place, file in enumerate(board.files, 1)]
+    unscored = f", and {board.unscored_files:,} with no score" if board.unscored_files else ""
+    totals = f"{count(board.source_files, 'source file')}{unscored}: {averages(board.mean, board.median)}."
     return [
         title,
-        Paragraph((totals, *bands)),
-        Table(_DENSITY_COLUMNS if board.by == "density" else _COLUMNS, rows),
+        Paragraph(totals),
+        Paragraph(tuple(bands)),
+        *_table(board),
         Paragraph(Styled("For the reasons, run `brownfield score FILE`.", "faint")),
         *warning_blocks(board.warnings),
     ]
+
+
+def _table(board: Leaderboard) -> list[Block]:
+    """A column of nothing but question marks is left out, and a sentence says what is missing."""
+    columns = _DENSITY_COLUMNS if board.by == "density" else _COLUMNS
+    rows = [_row(place, file, board.by) for place, file in enumerate(board.files, 1)]
+    known = [at for at in range(len(columns)) if any(row[at] != "?" for row in rows)]
+    missing = [_WHEN_UNKNOWN[column.title] for at, column in enumerate(columns) if rows and at not in known]
+    table = Table([columns[at] for at in known], [[row[at] for at in known] for row in rows])
+    return [table, Paragraph(" ".join(missing))] if missing else [table]
 
 
 def _row(place: int, file: FileRisk, by: Order) -> list[Text]:

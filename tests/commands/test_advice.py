@@ -1,0 +1,59 @@
+"""What a card recommends, and what the leaderboard and `doctor` choose to mention."""
+
+import pytest
+
+from brownfield.answers.related_tests import is_test_support
+
+
+@pytest.mark.parametrize(
+    ("path", "markers", "command"),
+    [
+        ("src/a.ts", [], "npx c8"),
+        ("web/src/a.ts", ["web/vitest.config.ts", "jest.config.js"], "npx vitest"),
+        ("src/a.js", ["jest.config.js", "other/vitest.config.ts"], "npx jest"),
+        ("shop/a.py", ["manage.py"], "manage.py test"),
+        ("shop/a.py", ["manage.py", "conftest.py"], "-m pytest"),
+        ("core/src/main/java/A.java", ["core/build.gradle.kts"], "./gradlew"),
+        ("lib/a.rb", [".rspec"], "bundle exec rspec"),
+    ],
+)
+def test_the_coverage_command_fits_the_nearest_test_runner(repo, path, markers, command):
+    repo.commit(dict.fromkeys([path, *markers], ""))
+    assert command in " ".join(repo.json("score", path)["recommendation"])
+
+
+def test_helpers_are_told_from_the_tests_of_helpers():
+    helpers = "e2e/test-utils.ts test/test_helper.rb spec/spec_helper.rb src/setupTests.ts test/TestUtils.java"
+    tests = "tests/test_utils.py src/utils.spec.ts helpers_test.go test/UtilsTest.java test/cart.js tests/cart.rs"
+    assert list(filter(is_test_support, f"{helpers} {tests}".split())) == helpers.split()
+
+
+def test_the_card_never_says_to_run_a_helper(repo):
+    repo.commit({"src/a.ts": "", "test/test-utils.ts": "import '../src/a'", "test/b.spec.ts": "import './test-utils'"})
+    advice = repo.json("score", "src/a.ts")["recommendation"][0]
+    assert "test/b.spec.ts" in advice and "test-utils" not in advice
+
+
+def test_a_broken_fixture_warns_only_the_boards_that_list_its_files(repo):
+    repo.commit({"src/a.ts": "", "src/b.ts": "import './a'", "demo/c.ts": "", "demo/tsconfig.json": "{"})
+    assert repo.json("leaderboard", "--top", 1)["warnings"] == []
+    assert "demo/tsconfig.json" in repo.json("leaderboard", "--all")["warnings"][0]
+
+
+def test_the_leaderboard_says_in_words_what_it_knows_of_no_file(repo):
+    repo.commit({"a.py": "", "release.sh": ""})
+    text = " ".join(repo.run("leaderboard", "--top", 10**30).out.split())
+    assert "1 source file, and 1 with no score" in text and "Coverage is unmeasured" in text
+    assert "?" not in text and "!" not in text
+
+
+def test_doctor_doubts_a_test_that_source_imports(repo):
+    repo.commit({"shop.py": "import ab_test", "ab_test.py": "", "test_shop.py": "import shop"})
+    assert [each["path"] for each in repo.json("doctor")["doubtful_tests"]] == ["ab_test.py"]
+
+
+def test_a_pull_request_comment_folds_its_arithmetic_below_the_reviewers(repo):
+    base = repo.commit({"a.py": ""})
+    repo.commit({"a.py": "x = 1\n"})
+    shown, _, folded = repo.run("pr", "--base", base, "--format", "markdown").out.partition("<details>")
+    assert "Reviewers" in shown and "untested_code" in folded and "Review effort" in folded
