@@ -94,6 +94,8 @@ def _diff(repository: Repository, environment: dict[str, str], *arguments: str) 
             try:
                 finish(process)
             except GitError as error:
+                if "out of memory" in error.said.lower():
+                    raise BrownfieldError(error.message, "A changed file is too large to compare here.") from error
                 hint = "This clone lacks file contents. Clone without `--filter`, or pass the pull request's number."
                 raise BrownfieldError(error.message, hint) from error
     return read_patch(output)[0]

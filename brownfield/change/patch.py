@@ -12,6 +12,8 @@ from brownfield.errors import BrownfieldError
 from brownfield.text import decode
 
 MAX_DIFF_BYTES = 512 * 1024 * 1024
+# A line costs about 200 bytes of memory, however short it is.
+_MOST_LINES = 4_000_000
 
 _HUNK = re.compile(rb"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
 _EXTENDED_HEADER = re.compile(
@@ -31,6 +33,8 @@ def read_patch(data: bytes) -> tuple[list[FileDiff], list[OwnCommit]]:
     """The files in path order, each once, and the commits where it is a series of mails."""
     if len(data) > MAX_DIFF_BYTES:
         raise BrownfieldError(f"The diff is over {MAX_DIFF_BYTES >> 20} MiB.", "Split the change.")
+    if data.count(b"\n") > _MOST_LINES:
+        raise BrownfieldError(f"The diff, with its context, is over {_MOST_LINES:,} lines.", "Split the change.")
     data = data.removeprefix(codecs.BOM_UTF8)
     if b"\x1b" in data and _COLOURED_HEADER.search(data):
         data = _COLOUR.sub(b"", data)

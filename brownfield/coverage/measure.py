@@ -24,9 +24,8 @@ from brownfield.coverage.python_data import Read, Statements
 from brownfield.coverage.ruby_source import without_marked_lines
 from brownfield.errors import BrownfieldError
 from brownfield.repository.file_types import language_of
-from brownfield.repository.paths import parent
+from brownfield.repository.paths import LONGEST_PATH, parent
 
-_LONGEST_PATH = 4096
 _MOST_ROOTS = 1000
 _FORMATS = "coverage.py's data or JSON, Cobertura, LCOV, JaCoCo, Clover, a Go profile, Istanbul JSON or SimpleCov"
 
@@ -124,8 +123,8 @@ def _checked_records(location: str, name: str) -> Iterator[Record]:
     record = None
     try:
         for record in read_records(location):
-            if len(record.path) > _LONGEST_PATH or len(record.roots) > _MOST_ROOTS:
-                raise UnusableReport(f"has a path over {_LONGEST_PATH:,} characters or over {_MOST_ROOTS:,} sources")
+            if len(record.roots) > _MOST_ROOTS or max(map(len, (record.path, *record.roots))) > LONGEST_PATH:
+                raise UnusableReport(f"has a path over {LONGEST_PATH:,} characters or over {_MOST_ROOTS:,} sources")
             yield record
     except OverflowError as error:
         raise ReportError(name, UnusableReport("has an impossible line number")) from error

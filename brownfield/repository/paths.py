@@ -5,6 +5,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+LONGEST_PATH = 4096
+
 _ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 

@@ -104,6 +104,11 @@ def test_what_is_not_a_whole_diff_is_refused(text):
         read_patch(text.encode())
 
 
+def test_a_diff_of_too_many_lines_is_refused():
+    with pytest.raises(BrownfieldError, match="over 4,000,000 lines"):
+        read_patch(b"--- a/a\n+++ b/a\n@@ -0,0 +1,4000000 @@\n" + b"+\n" * 4_000_000)
+
+
 def test_a_nul_byte_does_not_hide_lines_of_code(change):
     assert change({"a.py": "x = 1\n"}, {"a.py": "# \0\n" + numbered(59) + "x = 1\n"})["points"]["lines_changed"] == 60
 

@@ -44,3 +44,12 @@ def test_wrong_types_in_coverage():
     for _, sample in TARGETS["coverage-json"]:
         for data in with_wrong_types("report.json", sample):
             check_coverage(data)
+
+
+def test_an_absurdly_long_path_is_not_walked():
+    """Listing its folders would take gigabytes."""
+    files = {path: text.encode() for path, text in PROJECTS["c"].items()}
+    database = files["compile_commands.json"].replace(b"src/b.cpp", b"a/" * 500_000 + b"b.cpp")
+    check_project(files, "compile_commands.json", database)
+    report = b'<coverage><source>%b</source><class filename="a.py"/></coverage>' % (b"/a" * 500_000)
+    check_coverage(report)
