@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from operator import itemgetter
 
 import msgspec
 
@@ -19,13 +18,13 @@ _HUNK = re.compile(rb"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))
 _EXTENDED_HEADER = re.compile(
     rb"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.*)"
 )
-_RUN_OF_MARKS = re.compile(rb" +|\++|-+|\\")
+_END_OF_RUN = {b" ": re.compile(rb"\n[^ ]"), b"+": re.compile(rb"\n[^+]"), b"-": re.compile(rb"\n[^-]")}
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,20}m")
 _COLOURED_HEADER = re.compile(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILINE)
-_MAIL_START = re.compile(rb"^From ([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n", re.MULTILINE)
+# It opens with a literal, which is found many times sooner than the start of a line.
+_MAIL_START = re.compile(rb"From (?<![^\n]From )([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n")
 # A message may quote a diff, or hold a rule of three dashes, so its end is the rule that git's summary follows.
 _MESSAGE_END = re.compile(rb"^---\r?\n(?:(?!---|diff ).*\n)*? \d+ files? changed", re.MULTILINE)
-_WITHOUT_MARK = itemgetter(slice(1, None))
 _HOW_TO_MAKE_ONE = "Give a whole unified diff, saved as UTF-8, such as `git diff BASE...HEAD` prints."
 
 
@@ -51,15 +50,15 @@ def read_patch(data: bytes) -> tuple[list[FileDiff], list[OwnCommit]]:
 
 
 class _Reader:
+    """Takes runs of lines whole: with entire files as context, a diff has too many to visit one by one."""
+
     def __init__(self, data: bytes) -> None:
-        self._lines = data.removesuffix(b"\n").split(b"\n")
-        # Each line's first byte. Editors strip the space from an empty line of context.
-        self._marks = bytes([line[0] if line else 32 for line in self._lines]).replace(b"\r", b" ")
-        self._at = 0
+        self._data = data if data.endswith(b"\n") else data + b"\n"
+        self._at = 0  # where the next line starts
 
     def files(self) -> list[FileDiff]:
         found = []
-        while self._at < len(self._lines):
+        while self._at < len(self._data):
             line = self._peek()
             if line.startswith(b"diff --git "):
                 found.append(self._git_file())
@@ -68,25 +67,33 @@ class _Reader:
             elif line.startswith(b"Binary files ") and line.endswith(b" differ"):
                 old, _, new = line[len("Binary files ") : -len(" differ")].partition(b" and ")
                 found.append(FileDiff(*plain_paths(old, new), is_binary=True))
-                self._at += 1
+                self._skip()
             else:
                 _refuse_if_it_holds_changes(line)
-                self._at += 1
+                self._skip()
         return found
 
     def _peek(self, ahead: int = 0) -> bytes:
-        at = self._at + ahead
-        return self._lines[at].removesuffix(b"\r") if at < len(self._lines) else b""
+        return self._data[self._after(ahead) : self._after(ahead + 1)].removesuffix(b"\n").removesuffix(b"\r")
+
+    def _skip(self, lines: int = 1) -> None:
+        self._at = self._after(lines)
+
+    def _after(self, lines: int) -> int:
+        at = self._at
+        for _ in range(lines):
+            at = self._data.find(b"\n", at) + 1 or len(self._data)
+        return at
 
     def _is_at_names(self) -> bool:
         return self._peek().startswith(b"--- ") and self._peek(1).startswith(b"+++ ")
 
     def _git_file(self) -> FileDiff:
         names, headers = self._peek()[len("diff --git ") :], {}
-        self._at += 1
+        self._skip()
         while header := _EXTENDED_HEADER.fullmatch(self._peek()):
             headers[header[1].decode()] = header[2]
-            self._at += 1
+            self._skip()
         status: Status = "modified"
         if move := next((verb for verb in ("rename", "copy") if {f"{verb} from", f"{verb} to"} <= headers.keys()), ""):
             path, old_path = unquoted(headers[f"{move} to"]), unquoted(headers[f"{move} from"])
@@ -95,7 +102,7 @@ class _Reader:
             path = old_path = git_header_path(names)
             status = "added" if "new file mode" in headers else "deleted" if "deleted file mode" in headers else status
         is_binary = self._peek().startswith((b"Binary files ", b"GIT binary patch"))
-        self._at += is_binary
+        self._skip(is_binary)
         modes = [value.split()[-1:] for key, value in headers.items() if key.endswith(("mode", "index"))]
         file = FileDiff(path, old_path, status, is_binary=is_binary, is_submodule=[b"160000"] in modes)
         if not self._is_at_names():
@@ -107,9 +114,9 @@ class _Reader:
         return self._with_hunks(file)
 
     def _with_hunks(self, file: FileDiff) -> FileDiff:
-        self._at += 2
+        self._skip(2)
         while header := _HUNK.match(self._peek()):
-            self._at += 1
+            self._skip()
             self._read_hunk(header, file)
         following = self._peek()
         runs_over = following.startswith((b"+", b"-")) and following.rstrip() != b"--" and not self._is_at_names()
@@ -119,33 +126,52 @@ class _Reader:
 
     def _read_hunk(self, header: re.Match[bytes], file: FileDiff) -> None:
         """The counts decide where it ends, since a removed `-- comment` looks like a header."""
-        old_count, new_count = int(header[2] or 1), int(header[4] or 1)
-        old: list[bytes] = []
-        new: list[bytes] = []
-        removed: list[int] = []
-        added: list[int] = []
-        while len(old) < old_count or len(new) < new_count:
-            mark = self._marks[self._at : self._at + 1]
-            room = old_count - len(old) if mark == b"-" else new_count - len(new) + (mark == b"\\")
-            run = _RUN_OF_MARKS.match(self._marks, self._at, self._at + room)
-            if not run:
+        old, new = _Side(int(header[1]), int(header[2] or 1)), _Side(int(header[3]), int(header[4] or 1))
+        sides_of = {b" ": (old, new), b"-": (old,), b"+": (new,)}
+        while old.room or new.room:
+            mark = self._data[self._at : self._at + 1]
+            # Editors strip the space from an empty line of context.
+            sides = sides_of.get(b" " if mark in (b"\n", b"\r") else mark, ())
+            room = min((side.room for side in sides), default=0)
+            if not room:
                 raise _damaged(file.path)
-            lines, self._at = self._lines[self._at : run.end()], run.end()
-            if mark == b"+":
-                added += range(len(new), len(new) + len(lines))
-            elif mark == b"-":
-                removed += range(len(old), len(old) + len(lines))
-            old += lines if mark in b" -" else ()
-            new += lines if mark in b" +" else ()
-        if len(old) > old_count:
-            raise _damaged(file.path)
-        self._at += self._peek().startswith(b"\\")
-        file.before.append(Excerpt(int(header[1]), _joined(old), removed, decode(header[5])))
-        file.after.append(Excerpt(int(header[3]), _joined(new), added, decode(header[5])))
+            text, lines = self._run(mark, room)
+            for side in sides:
+                side.take(text, lines, changed=len(sides) == 1)
+            self._skip(self._data.startswith(b"\\", self._at))  # No newline at end of file
+        file.before.append(old.excerpt(header[5]))
+        file.after.append(new.excerpt(header[5]))
+
+    def _run(self, mark: bytes, most: int) -> tuple[bytes, int]:
+        """The next lines that start with `mark`, without it, and how many they are."""
+        if mark not in _END_OF_RUN:
+            self._skip()
+            return b"\n", 1
+        start, following = self._at, _END_OF_RUN[mark].search(self._data, self._at)
+        end = following.start() + 1 if following else len(self._data)
+        lines = self._data.count(b"\n", start, end)
+        self._at = end if lines <= most else self._after(most)
+        return self._data[start + 1 : self._at].replace(b"\n" + mark, b"\n"), min(lines, most)
 
 
-def _joined(lines: list[bytes]) -> str:
-    return decode(b"\n".join([*map(_WITHOUT_MARK, lines), b""])).replace("\r\n", "\n")
+class _Side:
+    """One side of a hunk, as it is read."""
+
+    def __init__(self, first_line: int, length: int) -> None:
+        self._first_line, self._length, self.room = first_line, length, length
+        self._runs: list[bytes] = []
+        self._changed: list[int] = []
+
+    def take(self, text: bytes, lines: int, *, changed: bool) -> None:
+        if changed:
+            self._changed += range(self._length - self.room, self._length - self.room + lines)
+        self._runs.append(text)
+        self.room -= lines
+
+    def excerpt(self, heading: bytes) -> Excerpt:
+        text = decode(b"".join(self._runs))
+        text = text.replace("\r\n", "\n") if "\r" in text else text
+        return Excerpt(self._first_line, text, self._changed, decode(heading))
 
 
 def _damaged(path: str) -> BrownfieldError:

@@ -22,12 +22,10 @@ _Figures = tuple[int | None, int | None, float | None, bytes | None]
 def update_coverage(database: Database, snapshot: Snapshot, graph: GraphUpdate, reports: list[Report]) -> list[int]:
     """Call once the files and history are stored. Returns the files whose percentage changed."""
     state, touched = coverage_state(database), graph.changed + graph.removed
-    if reports != mapped_reports(database) or (reports and _could_match_differently(database, graph)):
+    if reports != mapped_reports(database) or _could_match_differently(database, graph):
         state = _read_reports(database, snapshot, graph.written.ids, reports)
         database.remember("reports", reports)
         scope = "1"
-    elif not reports:
-        return []
     elif any(basename(path) in CONFIGURATION_FILES for path in touched):
         _recount(database, snapshot, database.column("SELECT path FROM coverage WHERE tally IS NOT NULL"))
         scope = "1"

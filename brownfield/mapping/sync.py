@@ -6,11 +6,11 @@ import msgspec
 
 from brownfield.coverage.discovery import Report
 from brownfield.graph.cycles import update_cycles
-from brownfield.mapping.coverage_update import update_coverage
 from brownfield.mapping.graph_update import GraphUpdate
 from brownfield.mapping.history_update import updating_history
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
+from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.scoring import rescore
 from brownfield.repository.codeowners import find_codeowners
 from brownfield.repository.roles import Classifier
@@ -52,7 +52,10 @@ def sync(
         graph.finish(extracted, progress)
         update_cycles(database, graph.written)
         rescore(database, graph.written.to_rescore, settings)
-    rescore(database, update_coverage(database, snapshot, graph, reports()), settings)
+    if (present := reports()) or mapped_reports(database):
+        from brownfield.mapping.coverage_update import update_coverage
+
+        rescore(database, update_coverage(database, snapshot, graph, present), settings)
     database.remember("settings", settings)
     database.remember("codeowners", find_codeowners(snapshot, settings.review.codeowners))
     database.remember("fingerprint", "")  # only a refresh can say that the map matches the working tree

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from brownfield.repository.paths import basename, parent, words
 
@@ -20,10 +21,10 @@ def subject_of(path: str, *, is_test: bool) -> str:
 
 def closest_namesakes(test: str, namesakes: Iterable[str]) -> list[str]:
     """Of the source files that share a test's subject, those whose folders are most like the test's."""
-    wanted = _folder_words(test)
+    wanted = _folder_words(parent(test))
     likeness = {}
     for path in namesakes:
-        folders = _folder_words(path)
+        folders = _folder_words(parent(path))
         likeness[path] = (len(wanted & folders), -len(folders - wanted))
     best = max(likeness.values(), default=None)
     return [path for path, value in likeness.items() if value == best]
@@ -34,5 +35,6 @@ def _joined(name: str, is_test: bool) -> str:
     return "".join(part for part in parts if not (is_test and part in _TEST_WORDS))
 
 
-def _folder_words(path: str) -> set[str]:
-    return set(words(parent(path))) - _LAYOUT_WORDS
+@lru_cache(maxsize=4096)
+def _folder_words(folder: str) -> frozenset[str]:
+    return frozenset(words(folder)) - _LAYOUT_WORDS
