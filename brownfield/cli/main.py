@@ -62,7 +62,8 @@ def run(arguments: list[str]) -> int:
         if "_BROWNFIELD_COMPLETE" in os.environ:
             command.main([], "brownfield")
         # Not `main`, which would answer a closed pipe with exit code 1, the code of a tripped gate.
-        with command.make_context("brownfield", arguments or ["--help"]) as context:
+        # The parser uses up the list that it is given.
+        with command.make_context("brownfield", list(arguments) or ["--help"]) as context:
             command.invoke(context)
     except typer.Exit as finished:
         return finished.exit_code

@@ -75,3 +75,9 @@ def test_version_and_completion(repo):
     assert repo.spawn("--version").out == f"brownfield {__version__}\n"
     asking = {"_BROWNFIELD_COMPLETE": "complete_bash", "COMP_WORDS": "brownfield lea", "COMP_CWORD": "1"}
     assert repo.spawn(env=asking).out.split() == ["leaderboard"]
+
+
+def test_a_bad_option_before_the_command_is_an_ordinary_error(repo):
+    for arguments in (["-C"], ["--nope"], ["--format", "json"]):
+        result = repo.run(*arguments)
+        assert result.code == 2 and "brownfield --help" in result.err
