@@ -14,6 +14,7 @@ _NO_REPLY = re.compile(
     r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com|\d+-([\w.-]+)@users\.noreply\.gitlab\.com", re.I
 )
 _NAME_AND_ADDRESS = re.compile(r"([^<]*)<([^>]*)>")
+_FULL_NAME_IN_ADDRESS = re.compile(r"([a-z]{3,})\.([a-z]{3,})@")  # names someone who signs with a nickname
 _COULD_BE_ANYONE = re.compile(r"[a-z]{0,7}|your name|administrator")
 
 
@@ -127,6 +128,7 @@ class People:
         handles = [self._handles.get(address) or _no_reply_handle(address) for address in addresses]
         name = signature.name.lower()
         names = [] if _COULD_BE_ANYONE.fullmatch(name) or "@" in name else [name]
+        names += [" ".join(full.groups()) for full in map(_FULL_NAME_IN_ADDRESS.match, addresses) if full]
         return [*addresses, *(handle.lower() for handle in handles if handle), *names] or [f"<{name}>"]
 
     def _grouped(self, signatures: list[Signature]) -> list[list[Signature]]:
