@@ -14,7 +14,7 @@ def unseen_edges(database: Database, file: File) -> list[str]:
     warnings = []
     marks = marks_of(database, file.id)
     if "loaded" in marks:
-        warnings.append(f"Fan-in understates the risk: it is {marks['loaded']}, so it runs without being imported.")
+        warnings.append(f"Fan-in understates the risk: it is {marks['loaded']}.")
     elif "published" in marks and not file.fan_in:
         warnings.append("Fan-in understates the risk: its users are outside this repository.")
     if unresolved := unresolved_imports(database, file.id):

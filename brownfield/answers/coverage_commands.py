@@ -19,7 +19,7 @@ _USUAL = {
     "vue": _VITEST,
     "svelte": _VITEST,
     "astro": _VITEST,
-    "go": "`go test -coverprofile=coverage.out ./...`",
+    "go": "`go test -coverprofile=coverage.out ./...`, in its module",
     "java": _MAVEN,
     "kotlin": "`./gradlew koverXmlReport`, with the Kover plugin applied",
     "csharp": '`dotnet test --collect:"XPlat Code Coverage"`',

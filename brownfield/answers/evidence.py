@@ -75,7 +75,7 @@ def gather_evidence(
     joined = {*users, *(neighbour.path for neighbour in used)}
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     partners = [each for each in partners_of(database, file.id, least_share=_PARTNER_SHARE) if each.path not in joined]
-    is_docs = {other.path: other.role == "docs" for other in files_at(database, (each.path for each in partners))}
+    roles = {other.path: other.role for other in files_at(database, (each.path for each in partners))}
     signs = signs_of(database, "id = ?", file.id).get(file.id)
     return Evidence(
         dependents=counted,
@@ -95,8 +95,8 @@ def gather_evidence(
         code_owners=code_owners,
         authors=authors_of(database, [file.id], limit=_AUTHORS),
         dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),
-        # A changelog changes with everything.
-        changes_with=[partner for partner in partners if not is_docs[partner.path]],
+        # A changelog or a lockfile changes with everything.
+        changes_with=[partner for partner in partners if roles[partner.path] not in ("docs", "lockfile")],
         covered_lines=file_coverage(database, file.path),
         project_coverage=coverage_state(database).percent,
         forecast_terms=terms_of(signs) if signs else [],

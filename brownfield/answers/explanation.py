@@ -52,7 +52,7 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
         return f"Nothing{but} imports it, so changing it is a low risk to other files."
     text = f"{count(len(users), 'file depends', 'files depend')} on it"
     if indirect := sum(user.kind == "via" for user in users):
-        text += f", {'all' if indirect == len(users) > 1 else f'{indirect:,}'} through a re-export or header"
+        text += f", {f'{indirect:,} of them ' * (indirect < len(users))}through another file"
     names = listing([quoted(user.path) for user in users[:3]])
     text += f". The most used of them are {names}." if len(users) > 3 else f": {names}."
     return text + (f" Only the first {FAN_IN_CAP} add points." if len(users) > FAN_IN_CAP else "")

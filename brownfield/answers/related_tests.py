@@ -7,7 +7,7 @@ from functools import cache
 
 from brownfield.languages.registry import family_of
 from brownfield.repository.namesakes import closest_namesakes
-from brownfield.repository.paths import basename, words
+from brownfield.repository.paths import basename, shared_depth, words
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_TEST, File, dependent_tests, select_files
 
@@ -31,8 +31,9 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
     for file in select_files(database, f"WHERE subject IN ({tested}) ORDER BY path", as_list(subjects)):
         groups[file.subject, family_of(file.language) or file.language].append(file)
     named = defaultdict(list)
+    with_source = cache(lambda: set(database.column("SELECT DISTINCT module FROM files WHERE role = 'source'")))
     for group in groups.values():
-        for test, path in _pair_up(database, group):
+        for test, path in _pair_up(database, group, with_source):
             named[path].append(test)
     return named
 
@@ -41,7 +42,7 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
     """The tests named for the file, then the others that depend on it. Their support files come last."""
     users = sorted(user.path for user in dependent_tests(database, file.id))
     subject = file.subject or "\0"
-    users.sort(key=lambda path: subject not in words(basename(path)))
+    users.sort(key=lambda path: (subject not in words(basename(path)), -shared_depth(path, file.path), path.count("/")))
     return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not _says_test(path)))
 
 
@@ -63,7 +64,7 @@ def indirect_test_finder(database: Database) -> Callable[[int], list[str]]:
 
     def nearest(file: int) -> list[str]:
         rings = (tests_at(file, distance) for distance in range(1, _FURTHEST_USEFUL_TEST + 1))
-        return sorted(next(filter(None, rings), ()))
+        return sorted(next(filter(None, rings), ()), key=_plainest_first)
 
     return nearest
 
@@ -78,11 +79,17 @@ def is_test_support(path: str) -> bool:
     return not _SUPPORT_WORDS.isdisjoint(words(name if _says_test(path) else path))
 
 
+def _plainest_first(test: str) -> tuple[bool, int, str]:
+    return not _RUNNABLE.fullmatch(basename(test)), test.count("/"), test
+
+
 def _says_test(path: str) -> bool:
     return not _TEST_WORDS.isdisjoint(words(basename(path)))
 
 
-def _pair_up(database: Database, namesakes: list[File]) -> Iterable[tuple[str, str]]:
+def _pair_up(
+    database: Database, namesakes: list[File], modules_with_source: Callable[[], set[str]]
+) -> Iterable[tuple[str, str]]:
     sources = {file.id: file.path for file in namesakes if file.role != "test"}
     by_module = defaultdict(list)
     for file in namesakes:
@@ -91,5 +98,8 @@ def _pair_up(database: Database, namesakes: list[File]) -> Iterable[tuple[str, s
     for test in (file for file in namesakes if file.role == "test"):
         targets = database.column("SELECT target FROM edges WHERE source = ?", test.id)
         used = [sources[target] for target in targets if target in sources]
-        for path in closest_namesakes(test.path, used or by_module.get(test.module) or sources.values()):
+        near = used or by_module.get(test.module)
+        if not near and test.module and test.module in modules_with_source():
+            continue  # it tests its own package, whatever another one calls its files
+        for path in closest_namesakes(test.path, near or sources.values()):
             yield test.path, path

@@ -72,6 +72,10 @@ def _conclusion(analysis: Analysis) -> str:
         else ""
     )
     sentences.append(f"{extent if analysis.files else 'The diff is empty'}{commits}.")
+    if not analysis.files and commits:
+        sentences.append("Uncommitted work is no part of it.")
+    if points.lines_changed < sum(file.added + file.removed for file in analysis.files):
+        sentences.append("Lines in lockfiles and in vendored or generated code are not counted.")
     if analysis.docs_only:
         sentences.append("It is docs-only, so the raters were skipped.")
     if analysis.raters_disagree:

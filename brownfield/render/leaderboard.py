@@ -23,7 +23,7 @@ _DENSITY_COLUMNS = [*_COLUMNS[:3], Column("Lines", "right"), *_COLUMNS[4:]]
 _WHEN_UNKNOWN = {
     "Forecast": "History is too thin for a bug forecast.",
     "Fixes": "Bug fixes are unknown.",
-    "Coverage": "Coverage is unmeasured, which adds 15 to each score.",
+    "Coverage": "Coverage is unmeasured, which adds 15 to each of these scores.",
 }
 _TITLES: dict[Order, str] = {
     "score": "Riskiest files",

@@ -24,7 +24,7 @@ _VERBS = {
     "dynamic": "loads later",
     "type": "takes types from",
     "reference": "uses a name from",
-    "via": "reaches, through a re-export or header,",
+    "via": "reaches, through another file,",
     "convention": "names, for a framework to load,",
 }
 
@@ -33,7 +33,8 @@ def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
     direct = sum(each.distance == 1 for each in blast.dependents)
     files = f"{count(len(blast.dependents), 'file depends', 'files depend')} on it, {direct:,} directly"
     summary = f"{files if blast.dependents else 'No file outside the tests is known to depend on it'}. "
-    summary += f"{count(len(blast.tests), 'test file reaches', 'test files reach')} it."
+    tests = count(len(blast.tests), "test file reaches", "test files reach")
+    summary += f"{tests if blast.tests else 'No test is known to reach'} it."
     blocks: list[Block] = [Title(("Blast radius — ", Code(blast.path or "."))), Paragraph(summary)]
     blocks += warning_blocks(blast.warnings)
     for distance, group in groupby(blast.dependents, key=lambda each: each.distance):

@@ -57,3 +57,19 @@ def test_a_pull_request_comment_folds_its_arithmetic_below_the_reviewers(repo):
     repo.commit({"a.py": "x = 1\n"})
     shown, _, folded = repo.run("pr", "--base", base, "--format", "markdown").out.partition("<details>")
     assert "Reviewers" in shown and "untested_code" in folded and "Review effort" in folded
+
+
+def test_a_test_is_not_named_for_a_file_in_another_package(repo):
+    packages = {f"packages/{name}/package.json": f'{{"name": "{name}"}}' for name in ("core", "starter", "checks")}
+    files = ["core/src/cli.ts", "core/src/log.ts", "starter/src/index.ts", "starter/cli.spec.ts", "checks/log.spec.ts"]
+    repo.commit(packages | {f"packages/{path}": "" for path in files})
+    cards = repo.json("score", "packages/core/src/cli.ts", "packages/core/src/log.ts")
+    assert [card["has_tests"] for card in cards] == [False, True]
+
+
+def test_one_person_under_a_nickname_and_a_full_name_is_one_reviewer(repo):
+    repo.commit({"a.py": "x = 1\n"}, author="Author Bee <ab@users.noreply.github.com>")
+    base = repo.commit({"a.py": "x = 2\n"}, author="ab <author.bee@example.com>")
+    repo.commit({"a.py": "x = 3\n"})
+    found = repo.run("pr", "--base", base, "--format", "routing").json["reviewer_recommendations"]
+    assert [each["reviewer"] for each in found["primary_reviewers"] + found["optional_reviewers"]] == ["@ab"]
