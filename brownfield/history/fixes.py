@@ -8,6 +8,8 @@ _CODE = re.compile(r"`[^`]*`")
 _CONVENTIONAL_TYPE = re.compile(r"\[?(\w+)(?:\([^)]*\))?!?[:\]]\s*")
 _PREFIX = re.compile(r"(?:(?:\[[^\]]*\]|[\w./,-]+(?:\([^)]*\))?:|[a-z]+-\d+\b)\s*)*")
 _OTHER_TYPES = re.compile(r"feat|feature|docs?|chore|style|tests?|ci|build|refactor|perf|release|deps|enh|maint")
+# Renovate gives the type `fix` to every routine upgrade.
+_UPGRADE = re.compile(r"fix\(deps\)!?: (?:update|upgrade|bump)\b")
 _FIX_TYPES = re.compile(r"fix|fixes|bug|bugfix|hotfix")
 # Work on the text of the code, or for a checker, rather than on what the program does.
 _COSMETIC = re.compile(
@@ -56,7 +58,7 @@ def reads_as_fix(message: str) -> bool:
     subject, _, body = message.lower().partition("\n")
     subject = _CODE.sub("_", _LEADING_DECORATION.sub("", subject[:_LONGEST_SUBJECT]))
     kind = typed[1] if (typed := _CONVENTIONAL_TYPE.match(subject)) else ""
-    if _OTHER_TYPES.fullmatch(kind) or _COSMETIC.search(subject):
+    if _OTHER_TYPES.fullmatch(kind) or _UPGRADE.match(subject) or _COSMETIC.search(subject):
         return False
     if _MALFUNCTION.search(subject):
         return True

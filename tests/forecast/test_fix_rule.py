@@ -25,6 +25,7 @@ def test_fixes(message):
 @pytest.mark.parametrize(
     "message",
     [
+        "fix(deps): update all non-major dependencies",
         "fix typing",
         "fix pyright type errors",
         "fix: type hints",
