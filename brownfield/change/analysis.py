@@ -183,4 +183,7 @@ def _warnings(evidence: Evidence) -> list[str]:
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
     if opaque := [file.path for file in evidence.files if file.role == "other"]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
+    loaded = {path for side in evidence.impact.sides for path in side.loaded}
+    if hidden := [file.path for file in evidence.files if file.is_source and not loaded.isdisjoint(file.paths)]:
+        warnings.append(f"Dependents are understated: not every use of {named(hidden)} shows as an import.")
     return warnings + evidence.impact.caveats + evidence.coverage.warnings

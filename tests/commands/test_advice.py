@@ -73,3 +73,10 @@ def test_one_person_under_a_nickname_and_a_full_name_is_one_reviewer(repo):
     repo.commit({"a.py": "x = 3\n"})
     found = repo.run("pr", "--base", base, "--format", "routing").json["reviewer_recommendations"]
     assert [each["reviewer"] for each in found["primary_reviewers"] + found["optional_reviewers"]] == ["@ab"]
+
+
+def test_a_change_says_when_the_graph_cannot_see_its_users(repo):
+    base = repo.commit({"shop/__main__.py": "", "shop/prices.py": ""})
+    repo.commit({"shop/__main__.py": "x = 1\n", "shop/prices.py": "x = 1\n"})
+    (warning,) = repo.json("pr", "--base", base)["warnings"]
+    assert "__main__.py" in warning and "prices.py" not in warning
