@@ -20,6 +20,7 @@ from brownfield.text import count, listing, quoted
 Order = Literal["score", "forecast", "density"]
 _SCRIPTS = {"shell", "powershell"}
 _FILES_IN_A_FIXTURE = 5
+_LEADERS = 20
 
 
 class Leaderboard(msgspec.Struct, frozen=True):
@@ -111,8 +112,8 @@ def _warnings(database: Database, listed: list[File], unscored: dict[str, int], 
 
 
 def _may_alter_ranking(database: Database, manifest: str, listed: list[File]) -> bool:
-    """Not where it governs a handful of unlisted files, as a fixture does. One that governs none may be extended."""
+    """Not where it governs a few files far down the list, as a fixture does. One that governs none may be extended."""
     folder = parent(manifest)
     condition, parameters = within(folder)
     governed = database.value(f"SELECT count(*) FROM files WHERE score IS NOT NULL AND {condition}", *parameters)
-    return not 0 < governed <= _FILES_IN_A_FIXTURE or any(is_within(file.path, folder) for file in listed)
+    return not 0 < governed <= _FILES_IN_A_FIXTURE or any(is_within(file.path, folder) for file in listed[:_LEADERS])
