@@ -103,7 +103,7 @@ runs:
         EXPERTISE: ${{ inputs.expertise }}
         WORKLOAD: ${{ inputs.workload }}
       run: |
-        bash "$GITHUB_ACTION_PATH/action/review.sh"
+        bash "$GITHUB_ACTION_PATH/.github/review.sh"
 
     # Also after a tripped gate, which the ordinary cache action takes as a reason not to save.
     - id: save
