@@ -32,6 +32,14 @@ def broken_imports(
         links = head.link(path)
         # One spelling can have two meanings in a file, and then its absence proves nothing.
         absences = [(use, line) for use, line in links.absences if use not in links.found]
+        if links.misplaced and (old_path := old_paths.get(path, path)) in base.snapshot.blobs:
+            # What was out of the autoloader's sight already is loaded in some other way.
+            already = {use for use, _ in base.link(old_path).misplaced}
+            absences += [
+                (use, line)
+                for use, line in links.misplaced
+                if use not in already and doubts.is_left_unloaded(links.found[use])
+            ]
         supplied = _supplied_at_base(path, old_paths.get(path, path), base, head) if absences else {}
         for use, line in sorted(absences):
             target = supplied.get(use)

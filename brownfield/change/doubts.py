@@ -7,6 +7,7 @@ from functools import cached_property
 from brownfield.change.files import ChangedFile
 from brownfield.languages.facts import WILDCARD
 from brownfield.mapping.linking import Linker
+from brownfield.repository.file_types import language_of
 from brownfield.repository.paths import basename
 
 _NAME = re.compile(r"\w+")
@@ -32,6 +33,10 @@ class Doubts:
             )
         return self._known[use, target]
 
+    def is_left_unloaded(self, path: str) -> bool:
+        """Whether the change moves a file here, and names it in no added line, as an `include` of it would."""
+        return path in self._moved and basename(path) not in self._added_names
+
     def _only_a_wildcard_had(self, use: str, target: str) -> bool:
         """A name that a lost `__getattr__` or star import might have supplied may have been missing all along."""
         base = self._base
@@ -48,6 +53,9 @@ class Doubts:
     def _stood_in_for_another(self, use: str, target: str) -> bool:
         """A polyfill is declared in the namespace of the platform or library that now supplies it."""
         name = _last_name(use)
+        # It was declared only where nothing else had: `if (!function_exists(...))`, `unless defined?(...)`.
+        if language_of(target) in ("php", "ruby") and name in self._base.facts(target).traits:
+            return True
         scopes = {
             declaration.scope or ""
             for spelling in (name, f"{name}Attribute")
@@ -73,6 +81,15 @@ class Doubts:
         before = " ".join(excerpt.text for diff in manifests for excerpt in diff.before)
         after = " ".join(excerpt.text for diff in manifests for excerpt in diff.after)
         return set(_DOTTED_NAME.findall(_spelling(after))).difference(_DOTTED_NAME.findall(_spelling(before)))
+
+    @cached_property
+    def _moved(self) -> set[str]:
+        return {file.path for file in self._files if file.diff.status == "renamed"}
+
+    @cached_property
+    def _added_names(self) -> set[str]:
+        lines = (line for file in self._files if file.language for _, line in file.diff.added_lines())
+        return {name for line in lines for name in _DOTTED_NAME.findall(line)}
 
     @cached_property
     def _newly_ignored(self) -> list[str]:

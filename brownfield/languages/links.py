@@ -26,6 +26,8 @@ class Links:
         self.used_by_tests_only: set[str] = set()
         self.found: dict[str, str] = {}
         self.absences: list[tuple[str, int]] = []
+        # Uses that are found, but in a file where the language's autoloader does not look.
+        self.misplaced: list[tuple[str, int]] = []
         self.unresolved_imports: list[tuple[str, int, str]] = []
         self.marks: dict[tuple[str, MarkKind], str] = {}
         self.problems: list[str] = []

@@ -53,7 +53,7 @@ def test_missing_names_and_files():
         use Shop\Tax;
         use Shop\Tax\Gone;
         use Other\Library;
-        new Tax\Rate(strlen(''));
+        new Tax\Rate(strlen(''), new Gone, new Library);
         if (class_exists(Extra::class)) { new Extra(); }
         require __DIR__ . '/lost.php';
         require __DIR__ . '/../vendor/autoload.php';

@@ -83,7 +83,7 @@ def test_missing_requires():
         """
     links = link({**GEM, "lib/oak/bark.rb": source}, "lib/oak/bark.rb")
     assert [name for name, _, _ in links.unresolved_imports] == ["oak/tree/gone", "lost"]
-    assert links.absences[:3] == [("json", 1), ("oak/tree/gone", 2), ("lost", 3)]
+    assert links.absences[:2] == [("oak/tree/gone", 2), ("lost", 3)]
     assert "optional" not in dict(links.absences)
 
 

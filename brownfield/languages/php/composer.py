@@ -18,6 +18,7 @@ class Package(msgspec.Struct, frozen=True):
     prefixes: tuple[tuple[str, str], ...] = ()
     files: tuple[str, ...] = ()
     test_files: tuple[str, ...] = ()
+    classmaps: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
     problem: str = ""
 
@@ -28,6 +29,12 @@ class Package(msgspec.Struct, frozen=True):
             for prefix, folder in self.prefixes
             if class_name.startswith(prefix)
         ]
+
+    def cannot_load(self, class_name: str, path: str) -> bool:
+        """Whether a class that the autoloader should find is in a file where it never looks."""
+        expected, listed = self.paths_for(class_name), (*self.files, *self.test_files, *self.classmaps)
+        is_listed = any(is_within(path, each.partition("*")[0].rstrip("/")) for each in listed)
+        return bool(expected) and path not in expected and not is_listed
 
 
 class Packages:
@@ -62,6 +69,9 @@ class Packages:
             prefixes=(*_prefixes(root, autoload), *_prefixes(root, for_tests)),
             files=tuple(join(root, path) for path in _strings(autoload.get("files"))),
             test_files=tuple(join(root, path) for path in _strings(for_tests.get("files"))),
+            classmaps=tuple(
+                join(root, path) for each in (autoload, for_tests) for path in _strings(each.get("classmap"))
+            ),
             programs=tuple(join(root, path) for path in _strings(manifest.get("bin"))),
         )
 

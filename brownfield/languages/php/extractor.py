@@ -50,7 +50,7 @@ def _uses(statement: Node, scope: str) -> Iterator[Import]:
             kind = kind if group else _kind_in(clause) or kind
             names = [text_of(node) for node in clause.named_children if node.type != "comment"]
             name, alias = SYNTAX.qualify(prefix, names[0]).lstrip("\\"), names[-1].rpartition("\\")[2]
-            yield Import(name, line_of(clause), form=_kind_in(clause) or kind, alias=alias, scope=scope)
+            yield Import(name, line_of(statement), form=_kind_in(clause) or kind, alias=alias, scope=scope)
 
 
 def _kind_in(node: Node) -> str | None:

@@ -12,6 +12,8 @@ from brownfield.repository.paths import ancestors, basename, is_within, parent
 
 # More declarations of one name than this belong to separate scripts, and none is known to be meant.
 _MOST_VARIANTS = 3
+# PHP's own classes, which code for older versions declares.
+_POLYFILLED = ("Attribute", "JsonException", "Override", "ReturnTypeWillChange", "Stringable", "ValueError")
 
 
 class Resolver:
@@ -52,6 +54,8 @@ class Resolver:
         own = {(each.scope, each.name, each.kind) for each in facts.declarations if each.scope is not None}
         # `use` may name a namespace.
         namespaces = {scope for each in facts.references for scope in enclosing(each.name, "\\")[1:]}
+        # A `use` loads nothing, so one that the code never mentions cannot fail.
+        unused = imported.difference(each.name for each in facts.references)
         mentions: list[tuple[tuple[str, ...], str, EdgeKind, int]] = [
             ((each.module,), each.form, "import", each.line) for each in uses
         ]
@@ -69,10 +73,25 @@ class Resolver:
                 if self.lookup.anywhere(scope, last) and (homes := self._homes(path, name, kind, included)):
                     for home in homes:
                         links.add(home, edge, line, name)
+                    if (
+                        kind == CLASS
+                        and edge != "convention"
+                        and name not in unused
+                        and not facts.error_line
+                        and self._is_misplaced(name, homes, included)
+                    ):
+                        links.misplaced.append((name, line))
                     break
             else:
                 if edge != "convention" and not facts.error_line and names[0] not in namespaces:
-                    self._report_missing(names, kind, line, facts, links)
+                    self._report_missing(names, kind, line, facts, links, is_used=names[0] not in unused)
+
+    def _is_misplaced(self, name: str, homes: list[str], included: set[str]) -> bool:
+        packages = self.packages
+        return all(
+            home not in included and packages.package(packages.module_of(home)).cannot_load(name, home)
+            for home in homes
+        )
 
     def _homes(self, path: str, name: str, kind: str, included: set[str]) -> list[str]:
         """Of several files that declare a name, one that `path` includes, or else the nearest."""
@@ -100,15 +119,18 @@ class Resolver:
                 by_folder.setdefault(folder, []).append(path)
         return by_folder
 
-    def _report_missing(self, names: tuple[str, ...], kind: str, line: int, facts: Facts, links: Links) -> None:
+    def _report_missing(
+        self, names: tuple[str, ...], kind: str, line: int, facts: Facts, links: Links, *, is_used: bool
+    ) -> None:
         name = names[0]
         scope, last = index_key(name, kind)
         if name.rpartition("\\")[2] in facts.traits or self.lookup.anywhere(scope, last):
             return
         # A bare function may be one of PHP's own.
-        if len(names) > 1:
+        if len(names) > 1 or name in _POLYFILLED:
             return
-        links.absent(name, line)
+        if is_used:
+            links.absent(name, line)
         expected = self.packages.package(links.module).paths_for(name) if kind == CLASS and scope else []
         if any(self.project.is_folder(parent(path)) for path in expected) and self.lookup.has_scope(scope):
             links.unresolved(name, line, f"no file declares it; the autoloader expects {expected[0]}")

@@ -1,5 +1,7 @@
 """Links a Python file to the files that it imports, and to those that define the names it takes."""
 
+import sys
+
 from brownfield.languages.facts import WILDCARD, Facts, Import, Reference
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
@@ -93,6 +95,8 @@ class Resolver:
         package = self._modules.find(importer, above).module if above.strip(".") else None
         # Code can make up submodules, as `six.moves` does.
         if package and package.file and not package.folders and self.project.declared(package.file, WILDCARD):
+            return
+        if not package and found.module.partition(".")[0] in sys.stdlib_module_names:
             return
         for use in (found.module, *(_qualified(found.module, name) for name in found.names if name != WILDCARD)):
             links.absent(use, found.line)

@@ -28,6 +28,8 @@ _WORDS = [
 ] + [re.compile(word) for word in (rb"belongs_to[ (]", rb"Dir(?:\[|\.glob.)", rb"\$(?::|LOAD_PATH)\s*+[.<]")]
 _DEFINED = re.compile(rb"defined\?[\s(:'\"]*+(\w++)")
 _REQUIRES_EACH = re.compile(rb"(?s:.){0,80}?\b(?:require|load)\b")
+_ABSENCE = re.compile(r"\b(?:Load|Name)Error\b")
+_CONSTANT = re.compile(rb"\b[A-Z]\w*+")
 _LOADERS = frozenset({"require", "require_relative", "require_dependency", "load"})
 _ASSOCIATIONS = frozenset({"has_many", "has_one", "belongs_to", "has_and_belongs_to_many"})
 
@@ -38,7 +40,7 @@ class Calls:
         self.references: list[Reference] = []
         self.declarations: list[Declaration] = []
         self.private_methods: set[tuple[str, str]] = set()  # scope and name
-        self.probed = sorted({name.decode() for name in _DEFINED.findall(outline.source)})
+        self.probed = sorted({name.decode() for name in (*_DEFINED.findall(outline.source), *_optional(outline))})
         self._outline = outline
         methods = (extent for extent in outline.extents if extent.kind in ("method", "singleton"))
         self._methods = bounds_of((extent.start, extent.end) for extent in methods)
@@ -93,6 +95,20 @@ class Calls:
 
 def ancestor(scope: str, name: str, seen_from: str) -> Declaration:
     return Declaration(ANCESTOR, "", SYNTAX.prefix + _innermost(scope), name, seen_from, public=False)
+
+
+def _optional(outline: Outline) -> Iterator[bytes]:
+    """The constants in code that rescues their absence."""
+    if b"LoadError" not in outline.source and b"NameError" not in outline.source:
+        return
+    bounds = bounds_of(
+        (guard.start_byte, clause.start_byte)
+        for guard in outline.nodes("guard")
+        for clause in guard.named_children
+        if clause.type == "rescue" and _ABSENCE.search(field_text(clause, "exceptions"))
+    )
+    for start, end in zip(bounds[::2], bounds[1::2], strict=True):
+        yield from _CONSTANT.findall(outline.source, start, end)
 
 
 def _calls(outline: Outline) -> Iterator[Node]:

@@ -6,7 +6,7 @@ from brownfield.languages.facts import Import
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.ruby.layout import Layout
-from brownfield.languages.ruby.syntax import APPLICATION, HERE, LOAD_PATH, RESCUED
+from brownfield.languages.ruby.syntax import APPLICATION, HERE, LOAD_PATH, RESCUED, STANDARD_FEATURES
 from brownfield.repository.paths import basename, is_within, join, parent
 
 _NATIVE = (".so", ".bundle", ".dll", ".jar")
@@ -32,7 +32,7 @@ class Requires:
         if target:
             links.add(target, each.kind, each.line, use)
         elif form == each.form:
-            if certain:
+            if certain and (is_anchored or use not in STANDARD_FEATURES):
                 links.absent(use, each.line)
             if is_anchored or self._is_own_feature(path, feature):
                 links.unresolved(use, each.line, "no such file" if is_anchored else "not on the load path")

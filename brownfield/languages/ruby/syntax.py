@@ -46,6 +46,11 @@ _STANDARD_LIBRARY_NAMES = """
     WeakRef Zlib
 """
 STANDARD = CORE.union(_STANDARD_LIBRARY_NAMES.split())
+# What `require` finds in the standard library, once the project no longer shadows it.
+STANDARD_FEATURES = frozenset(_STANDARD_LIBRARY_NAMES.lower().split()).union(
+    ("bigdecimal", "date", "delegate", "json", "logger", "observer", "optparse", "ostruct", "pathname", "set"),
+    ("stringio", "strscan", "time", "tmpdir", "uri", "yaml", "net/http"),
+)
 
 
 @lru_cache(maxsize=4096)

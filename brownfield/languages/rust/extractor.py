@@ -106,9 +106,8 @@ class _Reader:
             in_tests = bool(self._tests.innermost(offset))
             # Tests may import whatever imports their file, which is no cycle in the program.
             kind: EdgeKind = "reference" if in_tests else "import" if item else "dynamic"
-            form = "use" if item else "block"
+            form, line = "use" if item else "block", self._line(offset)
             for leaf in leaves:
-                line = self._line(leaf.offset)
                 self.imports.append(Import(leaf.path, line, kind, (), form, leaf.name, module, in_tests))
             if item:
                 self.declarations += [declare(item, leaf.name, "use", origin=leaf.path) for leaf in _binding(leaves)]

@@ -171,7 +171,7 @@ class Lookup:
             return of_module(Module(module.path, declaration.name))
         if kind == "module":
             path = self._tree.file_of(module.path, declaration)
-            return of_module(Module(path)) if path else UNKNOWN
+            return of_module(Module(path)) if path else Meaning()
         return Meaning((Target(module.path),))
 
     def _globbed(self, start: Module, name: str, form: str, fuel: int) -> Meaning:

@@ -41,7 +41,6 @@ class Leaf(NamedTuple):
 
     path: str
     name: str  # what it binds: a name, "_" or WILDCARD
-    offset: int
 
 
 class Scan(NamedTuple):
@@ -95,11 +94,11 @@ def _use_tree(source: bytes, start: int) -> tuple[list[Leaf], int]:
     leaves: list[Leaf] = []
     prefixes: list[list[str]] = [[]]
     parts: list[str] = []
-    alias, previous, offset = "", b"", start
+    alias, previous = "", b""
     for token, at in _use_tokens(source, start):
         if token in (b",", b"}", b";"):
             if parts and not any(part.startswith("$") for part in (*prefixes[-1], *parts)):
-                leaves.append(_leaf([*prefixes[-1], *parts], alias, offset))
+                leaves.append(_leaf([*prefixes[-1], *parts], alias))
             parts, alias = [], ""
             if token == b";" or (token == b"}" and len(prefixes) == 1):
                 return leaves, at
@@ -114,7 +113,6 @@ def _use_tree(source: bytes, start: int) -> tuple[list[Leaf], int]:
             alias = name_of(token)
         elif (token == b"*" or _IS_NAME(token.lstrip(b"$"))) and (not parts or previous == b"::"):
             parts.append("crate" if token == b"$crate" else name_of(token))
-            offset = at
         elif token != b"as":
             return leaves, at
         previous = token
@@ -125,9 +123,9 @@ def _use_tokens(source: bytes, start: int) -> Iterator[tuple[bytes, int]]:
     return ((token[1], token.start(1)) for token in _USE_TOKEN.finditer(source, start))
 
 
-def _leaf(parts: list[str], alias: str, offset: int) -> Leaf:
+def _leaf(parts: list[str], alias: str) -> Leaf:
     if parts[-1] == WILDCARD:
-        return Leaf("::".join(parts[:-1]) or "crate", WILDCARD, offset)
+        return Leaf("::".join(parts[:-1]) or "crate", WILDCARD)
     if parts[-1] == "self" and len(parts) > 1:
         parts.pop()
-    return Leaf("::".join(parts), alias or parts[-1], offset)
+    return Leaf("::".join(parts), alias or parts[-1])
