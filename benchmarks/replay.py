@@ -14,10 +14,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from brownfield.change.analysis import Analysis, analyse
+from brownfield.change.analysis import Analysis
 from brownfield.change.request import LEVELS, Request
 from brownfield.errors import BrownfieldError
 from brownfield.repository.git import Git
+from brownfield.review.routing import review
 
 
 def main() -> None:
@@ -39,7 +40,7 @@ def replay(clone: str, commits: int) -> Iterator[Analysis]:
     listing = Git(clone).run("rev-list", "--first-parent", "--min-parents=1", f"--max-count={commits}", "HEAD", "--")
     for sha in reversed(listing.decode().split()):
         try:
-            analysis = analyse(Request(clone, base=f"{sha}^", head=sha))
+            analysis = review(Request(clone, base=f"{sha}^", head=sha))
         except BrownfieldError as error:
             print(f"{clone} {sha[:10]} not rated: {error}", file=sys.stderr)
             continue

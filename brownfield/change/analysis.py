@@ -76,11 +76,7 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     warnings: list[str]
 
 
-def analyse(request: Request, progress: Progress | None = None) -> Analysis:
-    return analyse_then(request, lambda analysis, change, database: analysis, progress)
-
-
-def analyse_then(
+def analyse(
     request: Request, use: Callable[[Analysis, Change, Database | None], _Result], progress: Progress | None = None
 ) -> _Result:
     """`use` runs while the database holds the files and history of the merge base; it is None without a repository."""

@@ -140,6 +140,17 @@ class Assessment(Result):
     level: str
 
 
+class Reviewer(Result):
+    reviewer: str
+    reason: str
+
+
+class Reviewers(Result):
+    primary_reviewers: list[Reviewer]
+    optional_reviewers: list[Reviewer]
+    required_approvals: int
+
+
 class PullRequest(Result):
     head_sha: str | None
     verdict: Level
@@ -152,4 +163,5 @@ class PullRequest(Result):
     new_cycles: Paths = Field(description="Each as a loop of paths.")
     tests_to_run: Paths
     usually_changed_too: Paths
+    reviewers: Reviewers
     warnings: list[str]

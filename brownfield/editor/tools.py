@@ -68,11 +68,11 @@ class Tools:
         ] = None,
         limit: Limit = 20,
     ) -> results.PullRequest:
-        """How risky is a change, and must a human merge it? By default, the current branch against its base. Only
-        committed work counts. Nothing is posted."""
-        from brownfield.change.analysis import analyse
+        """How risky is a change, who should review it, and must a human merge it? By default, the current branch
+        against its base. Only committed work counts. Nothing is posted."""
+        from brownfield.review.routing import review
 
-        analysis = analyse(Request(directory=self._directory, target=target))
+        analysis = review(Request(directory=self._directory, target=target))
         lists = {
             "broken_imports": [f"{each.path}:{each.line}" for each in analysis.broken_imports],
             "new_cycles": [
@@ -81,4 +81,6 @@ class Tools:
             "tests_to_run": analysis.tests_to_run,
             "usually_changed_too": [each.path for each in analysis.usually_changed_too],
         }
-        return results.PullRequest.of(analysis, **{name: Paths.shortened(held, limit) for name, held in lists.items()})
+        shortened = {name: Paths.shortened(held, limit) for name, held in lists.items()}
+        reviewers, warnings = analysis.routing.reviewer_recommendations, analysis.routing.warnings
+        return results.PullRequest.of(analysis, reviewers=reviewers, warnings=warnings, **shortened)

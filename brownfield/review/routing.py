@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.change.analysis import Analysis, analyse_then
+from brownfield.change.analysis import Analysis, analyse
 from brownfield.change.request import Level, Request
 from brownfield.change.selection import Change
 from brownfield.mapping.progress import Progress
@@ -49,8 +49,12 @@ class Prepared(msgspec.Struct, frozen=True):
     pool: Pool
 
 
+def review(request: Request) -> Review:
+    return routed(prepare(request, Inputs()))
+
+
 def prepare(request: Request, inputs: Inputs, progress: Progress | None = None) -> Prepared:
-    return analyse_then(
+    return analyse(
         request,
         lambda analysis, change, database: Prepared(analysis, change, gather_pool(change, database, inputs)),
         progress,

@@ -72,6 +72,7 @@ def test_each_tool_answers_as_its_command_does(repo):
         assert (change["verdict"], change["broken_imports"]["first"]) == ("high", ["user.py:1"])
         assert change["new_cycles"]["first"] == ["core.py -> b.py -> a.py -> core.py"]
         assert is_part_of(change["raters"], repo.json("pr")["raters"])
+        assert is_part_of(change["reviewers"], repo.json("pr")["routing"]["reviewer_recommendations"])
 
     talk(repo, conversation)
 
