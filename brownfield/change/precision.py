@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from brownfield.change.edits import changes_logic, changes_meaning
+from brownfield.change.edits import Line, changes_logic, changes_meaning
 from brownfield.change.evidence import Evidence
 from brownfield.change.files import ChangedFile, paths_of
+from brownfield.change.migrations import destructive_lines
 from brownfield.change.rating import Finding, Rating, found, rating_of
 from brownfield.change.request import Level
+from brownfield.repository.file_types import language_of
 from brownfield.repository.paths import parent
 from brownfield.text import count, quoted
 
@@ -23,7 +25,10 @@ _DESTRUCTION = re.compile(
     r"|\b(?:os\.[Rr]emove|fsp?\.rm|unlink|Files?\.[Dd]elete\w*|Directory\.Delete|deleteRecursively|removeItem)\("
     r"|\b(?:delete_all|destroy_all|deleteAll|deleteMany|delete_many|drop_all|drop_table|dropTable|dropDatabase"
     r"|drop_collection|flushall|flushdb|forceDelete|ExecuteDelete\w*)\b|\.delete\(\)"
-    r"|\b(?:DROP (?:TABLE|DATABASE|SCHEMA|COLUMN)|DELETE FROM|TRUNCATE |drop table|delete from|truncate table)"
+    r"|\b(?:DROP (?:TABLE|DATABASE|SCHEMA|COLUMN)|DELETE FROM|TRUNCATE )"
+    # In lower case these words may be prose, unless the statement ends after the table or goes on as SQL.
+    r"|\b(?:drop table|delete from|truncate table) [^\s;\"'`]{0,200}+"
+    r"(?: (?:where|exists|cascade|using)\b| ?[;\"'`]|\s*$)"
 )
 
 
@@ -60,23 +65,30 @@ def _shape(evidence: Evidence) -> Iterator[Finding]:
         yield from found("moves_with_logic", "medium", "Moves are mixed with changes to logic", paths_of(moved))
     if len(areas := _unrelated_areas(evidence, sources)) >= _SEVERAL_AREAS:
         yield from found("unrelated_areas", "medium", f"It spans {len(areas)} areas that no import joins", areas)
-    deleted = [file for file in sources if file.diff.status == "deleted"]
+    # Renamed to something that is not code, it is just as gone.
+    deleted = [
+        file for file in sources if file.diff.status == "deleted" or (file.language and not language_of(file.path))
+    ]
     yield from found("source_deleted", "medium", "Source is deleted", paths_of(deleted))
 
 
 def _added_lines(evidence: Evidence) -> Iterator[Finding]:
-    lines = [
-        (file.path, line)
-        for file in evidence.files
-        if not file.is_test and not file.has_role("migration")
-        for line in evidence.added.get(file.path, ())
-    ]
+    lines = [(file.path, line) for file in evidence.files for line in _lines_that_act(evidence, file)]
     for rule, pattern, what in (
         ("credentials", _CREDENTIALS, "Added lines handle credentials"),
         ("destroys_data", _DESTRUCTION, "Added lines destroy data"),
     ):
         hits = [(path, line.number) for path, line in lines if pattern.search(line.uncommented)]
         yield from found(rule, "medium", what, [path for path, _ in hits], [quoted(f"{p}:{n}") for p, n in hits])
+
+
+def _lines_that_act(evidence: Evidence, file: ChangedFile) -> list[Line]:
+    """A test's do not, nor a migration's rollback, nor its mere naming of a `password` column."""
+    lines = [] if file.is_test else evidence.added.get(file.path, [])
+    if not file.has_role("migration"):
+        return lines
+    destructive = set(destructive_lines(file.diff))
+    return [line for line in lines if line.number in destructive]
 
 
 def _unrelated_areas(evidence: Evidence, sources: list[ChangedFile]) -> list[str]:

@@ -1,5 +1,6 @@
 """Paths that name something dangerous to get wrong. Only whole words count, so `author.py` is not one."""
 
+import re
 from itertools import pairwise
 
 from brownfield.change.files import ChangedFile
@@ -24,6 +25,10 @@ _OTHER_TOKENS = frozenset(
     {"lex", "lexer", "lexers", "parse", "parser", "parsers", "parsing", "syntax", "ast", "compiler", "grammar"}
     | {"tokenizer", "scanner", "design", "theme", "themes", "styles", "css", "cancel", "cancellation", "type", "stream"}
 )
+# Go and older Python write compounds in lower case: `authservice.go`.
+_COMPOUND = re.compile(
+    r"(\w+?)(?:service|middleware|handler|controller|gateway|provider|manager|store|client|server|helper|util|reset)s?"
+)
 _KEY_EXTENSIONS = ("pem", "key", "p12", "pfx", "jks", "keystore", "ppk")
 _KEY_FILES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "authorized_keys", ".htpasswd", ".netrc", ".pypirc")
 _KINDS_OF_KEY = ("api", "private", "signing", "ssh", "encryption", "master")
@@ -34,6 +39,7 @@ def subject_named(path: str) -> str | None:
     names = words(path)
     ignored = () if _OTHER_TOKENS.isdisjoint(names) else ("token", "tokens")
     names += ["auth" for name in names if name.endswith("auth")]  # `basicauth`: no other word ends so
+    names += [compound[1] for compound in map(_COMPOUND.fullmatch, names) if compound]
     names += [first + second for first, second in pairwise(names) if first in ("sign", "api")]
     return next((_SUBJECT_OF_WORD[name] for name in names if name in _SUBJECT_OF_WORD and name not in ignored), None)
 

@@ -80,3 +80,9 @@ def test_rust_inline_tests_are_tests(change):
     analysis = change({"src/a.rs": code}, {"src/a.rs": code.replace("1", "2") + tests})
     assert analysis["points"]["signals"] == []
     assert analysis["tests_to_run"] == ["src/a.rs"]
+
+
+def test_a_compound_in_lower_case_is_sensitive_by_its_first_word():
+    names = ("authmiddleware", "paymentgateway", "sessionstore", "authorservice", "tokenizerutils")
+    found = [name for name in names if "sensitive_path" in points_of(patch(f"api/{name}.go", "package api\n"))]
+    assert found == ["authmiddleware", "paymentgateway", "sessionstore"]

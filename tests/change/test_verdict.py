@@ -23,7 +23,12 @@ CASES = {
     "sensitive": ({}, {**TESTED, "auth.py": ""}, {"sensitive_code": "high"}, {}),
     "a key": ({}, {"deploy.pem": "x\n"}, {"sensitive_code": "high"}, {}),
     "safe migration": ({}, {"1.sql": "SELECT 1;\n"}, {"migration": "medium"}, {}),
-    "drop": ({}, {"1.sql": "DROP TABLE a;\n"}, {"migration": "medium", "destructive_migration": "high"}, {}),
+    "drop": (
+        {},
+        {"1.sql": "DROP TABLE a;\n"},
+        {"migration": "medium", "destructive_migration": "high"},
+        {"destroys_data": "medium"},
+    ),
     "another tool's settings": (
         {},
         {"pyproject.toml": "[tool.ruff]\nexclude = ['a']\n"},
@@ -153,3 +158,22 @@ def test_the_test_gap_needs_a_matching_test(change):
 def test_signs_of_an_agent(change, repo, message, code, score):
     repo.commit({"b.py": ""}, "Earlier\n\nGenerated with Claude Code")
     assert factor_scores(change(BASE, {"new.py": code}, message=message))["ai_authored_signals"] == score
+
+
+def test_source_that_is_renamed_to_something_else_is_deleted(change):
+    analysis = change({"app/cart.py": "total = 1\n"}, {"app/cart.py": None, "docs/cart.md": "total = 1\n"})
+    assert rules(analysis, "precision") == {"source_deleted": "medium"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "destroys"),
+    [
+        ("app/run.py", "run('delete from carts where old')", True),
+        ("app/run.py", "run(f'drop table {name}')", True),
+        ("app/run.py", "print('please delete from the list')", False),
+        ("db/1.sql", "DROP TABLE carts;", True),
+        ("db/1.sql", "CREATE TABLE carts (id int);\n-- +goose Down\nDROP TABLE carts;", False),
+    ],
+)
+def test_lines_that_destroy_data(change, path, text, destroys):
+    assert ("destroys_data" in rules(change({}, {path: text + "\n"}), "precision")) == destroys
