@@ -76,6 +76,7 @@ def knowledge_warnings(authors: list[Author]) -> list[str]:
 
 def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:
     """The files that are in at least `least_share` of this file's latest commits."""
-    commits, shared = shared_commits(database, file, latest=_COMMITS_TO_COMPARE)
-    fewest = max(_FEWEST_SHARED_COMMITS, least_share * commits)
-    return [Partner(path, together, commits) for path, together in shared if together >= fewest]
+    commits, shared = shared_commits(
+        database, file, latest=_COMMITS_TO_COMPARE, fewest=_FEWEST_SHARED_COMMITS, least_share=least_share
+    )
+    return [Partner(path, together, commits) for path, together in shared]

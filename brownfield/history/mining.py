@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import msgspec
 
-from brownfield.history.fixes import fix_detector
 from brownfield.history.lineage import Lineages
 from brownfield.history.log import Commit
 from brownfield.repository.roles import Classifier
@@ -42,6 +41,8 @@ class MinedHistory(msgspec.Struct):
 def mine(
     commits: Iterable[Commit], *, first_position: int, mainline: frozenset[str], lineages: Lineages, rules: MiningRules
 ) -> MinedHistory:
+    from brownfield.history.fixes import fix_detector
+
     mined = MinedHistory()
     reads_as_fix, role = fix_detector(rules.fix_pattern), rules.classifier.role
     for position, commit in enumerate(commits, first_position):

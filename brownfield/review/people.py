@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 
 import msgspec
 
@@ -62,12 +64,13 @@ class People:
         self._by_alias: dict[str, Person] = {}
         self._by_nickname: dict[str, list[Person]] = defaultdict(list)
         self._settled: dict[str, Person] = {}
+        self._aliases = cache(self._aliases_of)
         for group in self._grouped(
             sorted(signatures, key=lambda each: (-each.latest, each.email, each.name, each.given_email))
         ):
-            handles_used = [self._handles.get(address) for each in group for address in _addresses(each)]
-            handles_used += [_no_reply_handle(address) for each in group for address in (each.given_email, each.email)]
-            person = Person(next(filter(None, handles_used), None), signatures=group)
+            listed = (self._handles.get(address) for each in group if self._handles for address in _addresses(each))
+            no_reply = (_no_reply_handle(address) for each in group for address in (each.given_email, each.email))
+            person = Person(next(filter(None, chain(listed, no_reply)), None), signatures=group)
             for signature in group:
                 self._by_alias.update(dict.fromkeys(self._aliases(signature), person))
                 for nickname in _nicknames(signature):
@@ -123,7 +126,7 @@ class People:
                 other.signatures = []
         return person
 
-    def _aliases(self, signature: Signature) -> list[str]:
+    def _aliases_of(self, signature: Signature) -> list[str]:
         addresses = _addresses(signature)
         handles = [self._handles.get(address) or _no_reply_handle(address) for address in addresses]
         name = signature.name.lower()
@@ -165,9 +168,8 @@ def as_handle(written: str) -> str:
 
 
 def _addresses(signature: Signature) -> list[str]:
-    return [
-        address for address in dict.fromkeys((signature.email, signature.given_email.lower())) if "@" in address[1:]
-    ]
+    email, given = signature.email, signature.given_email.lower()
+    return [address for address in ((email,) if email == given else (email, given)) if "@" in address[1:]]
 
 
 def _no_reply_handle(address: str) -> str | None:

@@ -72,8 +72,10 @@ def last_active(database: Database, name: str, email: str) -> int:
     return int(database.value(sql, name, email) or 0)
 
 
-def shared_commits(database: Database, file: int, *, latest: int) -> tuple[int, list[tuple[str, int]]]:
-    """How many of the file's `latest` credited commits there are, and how many of those each other file is in."""
+def shared_commits(
+    database: Database, file: int, *, latest: int, fewest: int, least_share: float
+) -> tuple[int, list[tuple[str, int]]]:
+    """How many of the file's `latest` credited commits there are, and the files that are in enough of those."""
     positions = database.column(
         """SELECT position FROM file_lineages JOIN touches USING (lineage)
            WHERE file = ? AND credit ORDER BY position DESC LIMIT ?""",
@@ -83,12 +85,13 @@ def shared_commits(database: Database, file: int, *, latest: int) -> tuple[int, 
     partners = database.execute(
         f"""SELECT path, together
             FROM (SELECT lineage, count(*) AS together FROM touches WHERE position IN {LIST} AND credit
-                  GROUP BY lineage HAVING together > 1) AS shared
+                  GROUP BY lineage HAVING together >= ?) AS shared
             JOIN file_lineages AS partner
               ON partner.path IN (SELECT path FROM names WHERE names.lineage = shared.lineage)
              AND partner.lineage = shared.lineage
             WHERE file != ? ORDER BY together DESC, path""",
         as_list(positions),
+        max(fewest, least_share * len(positions)),
         file,
     )
     return len(positions), partners.fetchall()

@@ -43,7 +43,7 @@ CREATE TABLE touches (
     fix INTEGER NOT NULL,
     PRIMARY KEY (lineage, position)
 ) WITHOUT ROWID;
-CREATE INDEX touches_by_commit ON touches (position);
+CREATE INDEX touches_by_commit ON touches (position, credit);
 
 CREATE VIEW file_lineages AS
 SELECT id AS file, path,
