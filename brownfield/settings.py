@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from brownfield.errors import BrownfieldError
-from brownfield.text import decode
+from brownfield.text import decode, parse_toml
 
 SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
 # A user, a team or group, or one of GitLab's roles.
@@ -74,11 +74,9 @@ def require_regex(key: str, pattern: str) -> None:
 
 
 def _parse(name: str, data: bytes) -> dict[str, Any]:
-    import tomllib
-
     try:
-        return tomllib.loads(decode(data))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return parse_toml(decode(data))
+    except ValueError as error:
         raise BrownfieldError(f"{name} is not valid TOML: {error}", f"Correct {name}, saved as UTF-8.") from error
 
 

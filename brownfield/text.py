@@ -2,13 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 # Control characters, line separators and bidirectional overrides: each can forge or hide output.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# tomllib takes quadratic time and memory over the parts of one dotted key.
+_MOST_DOTS_IN_A_LINE = 2000
 
 
 def decode(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, whatever is wrong."""
+    import tomllib
+
+    if any(line.count(".") > _MOST_DOTS_IN_A_LINE for line in text.split("\n")):
+        raise ValueError(f"a line has over {_MOST_DOTS_IN_A_LINE:,} dots, which is Brownfield's limit")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def printable(text: str) -> str:

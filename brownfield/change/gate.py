@@ -8,6 +8,7 @@ from brownfield.change.diff import Excerpt, FileDiff
 from brownfield.change.files import ChangedFile
 from brownfield.repository.location import STORE_FOLDER
 from brownfield.settings import Settings
+from brownfield.text import parse_toml
 
 _NAMES = frozenset(
     {"brownfield.toml", "codeowners", ".gitattributes", "claude.md", "claude.local.md", "agents.md"}
@@ -48,15 +49,13 @@ def _is_gate_path(path: str) -> bool:
 
 
 def _changes_settings(diff: FileDiff) -> bool:
-    import tomllib
-
     if diff.status == "renamed":
         return not diff.before or any("brownfield" in excerpt.text for excerpt in diff.before + diff.after)
     if len(diff.after) == 1 and diff.after[0].first_line <= 1:
         try:
-            old, new = (tomllib.loads(side[0].text).get("tool", {}) for side in (diff.before, diff.after))
+            old, new = (parse_toml(side[0].text).get("tool", {}) for side in (diff.before, diff.after))
             return bool(old.get("brownfield") != new.get("brownfield"))
-        except (tomllib.TOMLDecodeError, AttributeError, RecursionError):
+        except (ValueError, AttributeError):
             pass
     return any(map(_touches_settings_table, diff.before + diff.after))
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 import msgspec
 
@@ -189,6 +190,7 @@ def _refuse_if_it_holds_changes(line: bytes) -> None:
 
 
 def _mailed_commit(sha: str, mail: bytes) -> OwnCommit:
+    from email.errors import MessageError
     from email.header import decode_header, make_header
     from email.utils import parseaddr
 
@@ -196,7 +198,8 @@ def _mailed_commit(sha: str, mail: bytes) -> OwnCommit:
     fields = dict(line.partition(": ")[::2] for line in headers.replace("\n ", " ").split("\n"))
     name, address = parseaddr(fields.get("From", "")[:1000])
     if name.lower().startswith("=?utf-8?q?"):
-        name = str(make_header(decode_header(name)))
+        with suppress(ValueError, LookupError, MessageError):  # a name that is wrongly encoded stays as written
+            name = str(make_header(decode_header(name)))
     return OwnCommit(sha, name, address, 0, f"{fields.get('Subject', '')}\n\n{body}")
 
 

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import sqlite3
-import tomllib
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryDirectory
@@ -13,7 +12,7 @@ from typing import Any
 
 from brownfield.coverage.lines import LineCoverage, Record, UnusableReport, distinct
 from brownfield.repository.paths import ancestors, join
-from brownfield.text import decode
+from brownfield.text import decode, parse_toml
 
 Read = Callable[[str], bytes | None]
 
@@ -83,7 +82,7 @@ def _report_options(name: str, text: str) -> dict[str, Any] | None:
     """None where the file does not configure coverage.py."""
     try:
         if name.endswith(".toml"):
-            document = tomllib.loads(text)
+            document = parse_toml(text)
             sections = document.get("tool", {}).get("coverage") or (document if name.startswith(".") else None)
         else:
             parser = configparser.ConfigParser(interpolation=None)

@@ -40,8 +40,13 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def join(folder: str, *relative: str) -> str:
-    """A normalised path. One that leaves the repository starts with `..` or `/`, and so never exists."""
+    """A normalised path. One that leaves the repository starts with `..` or `/`, and so never exists.
+
+    Nor does one that no system could hold, whose folders would take quadratic time to walk.
+    """
     joined = posixpath.normpath(posixpath.join(folder, *relative))
+    if len(joined) > LONGEST_PATH:
+        return "/"
     return "" if joined == "." else joined
 
 

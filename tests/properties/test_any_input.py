@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.properties.samples import damaged, deeply_nested, with_wrong_types
-from tests.properties.targets import SETTINGS, TARGETS, check_coverage, check_project, check_settings
+from tests.properties.targets import DIFF, SETTINGS, TARGETS, check_coverage, check_diff, check_project, check_settings
 
 PROJECTS = tomllib.loads(Path(__file__).with_name("manifests.toml").read_text("utf-8"))
 TYPED = [(name, path) for name in PROJECTS for path in PROJECTS[name] if path.endswith((".json", ".toml", ".yaml"))]
@@ -53,3 +53,15 @@ def test_an_absurdly_long_path_is_not_walked():
     check_project(files, "compile_commands.json", database)
     report = b'<coverage><source>%b</source><class filename="a.py"/></coverage>' % (b"/a" * 500_000)
     check_coverage(report)
+
+
+@pytest.mark.parametrize("line", [b"a." * 500_000 + b"a = 1", b"a = " + b"9" * 5000], ids=["long key", "long number"])
+def test_toml_that_defeats_the_library(line):
+    check_settings(line)
+    for name, path in (("python", "pyproject.toml"), ("cargo", "Cargo.toml")):
+        check_project({path: text.encode() for path, text in PROJECTS[name].items()}, path, line)
+
+
+@pytest.mark.parametrize("name", [b"=92?=", b"A?= =?none?q?A?=", b"A?= =?utf-8?b?A?="])
+def test_a_wrongly_encoded_author(name):
+    check_diff(DIFF.replace(b"Author=20A?=", name))

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from brownfield.text import parse_toml
+
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 MANIFEST_FILES = (*PACKAGING_FILES, "pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "tox.ini")
 
@@ -51,9 +53,7 @@ def normalised(distribution: str) -> str:
 
 
 def _read_toml(manifest: Manifest, file: str, text: str) -> None:
-    import tomllib
-
-    data = tomllib.loads(text)
+    data = parse_toml(text)
     tool = _at(data, "tool")
     for options in (_at(tool, "pytest", "ini_options"), _at(tool, "pytest"), _at(data, "pytest")):
         _take_pytest(manifest, file, _at(options, "pythonpath"), _at(options, "DJANGO_SETTINGS_MODULE"))

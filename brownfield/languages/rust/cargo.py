@@ -1,12 +1,12 @@
 """Cargo's packages: their crate roots, and the crates that each can name."""
 
-import tomllib
 from typing import Any
 
 import msgspec
 
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
+from brownfield.text import parse_toml
 
 MANIFEST = "Cargo.toml"
 
@@ -83,8 +83,8 @@ class Cargo:
     def manifest(self, folder: str) -> tuple[Table, str]:
         """Its contents, and why it could not be read."""
         try:
-            return tomllib.loads(self.project.text(join(folder, MANIFEST)) or ""), ""
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return parse_toml(self.project.text(join(folder, MANIFEST)) or ""), ""
+        except ValueError as error:
             return {}, f"It is not valid TOML ({error}), so the crates that it names are not linked"
 
     @tracked

@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 
 from brownfield.languages.project import Project
-from brownfield.repository.paths import LONGEST_PATH, ancestors, basename, join, parent
+from brownfield.repository.paths import ancestors, basename, join, parent
 
 DATABASE = "compile_commands.json"
 _WORD = re.compile(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+')++""")
@@ -43,7 +43,7 @@ def read_database(project: Project, path: str) -> Database:
     by_file: dict[str, tuple[str, ...]] = {}
     by_folder: dict[str, dict[str, None]] = {}
     for entry, file in zip(entries, files, strict=True):
-        if len(file) <= LONGEST_PATH and (source := _inside(root, file)) is not None:
+        if (source := _inside(root, file)) is not None:
             named = (_inside(root, _absolute(parent(path), entry, folder)) for folder in _include_folders(entry))
             folders = dict.fromkeys(folder for folder in named if folder is not None)
             by_file[source] = tuple(dict.fromkeys(by_file.get(source, ())) | folders)
