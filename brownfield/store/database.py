@@ -22,6 +22,7 @@ class Database:
     def __init__(self, location: str) -> None:
         self.location = location
         self._connection = sqlite3.connect(location, isolation_level=None, timeout=0.1, check_same_thread=False)
+        self.execute("PRAGMA temp_store = MEMORY")
 
     def close(self) -> None:
         self._connection.close()
