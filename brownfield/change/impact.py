@@ -11,12 +11,11 @@ from brownfield.change.new_cycles import NewCycle, new_cycles
 from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
 from brownfield.change.two_maps import Sides
 from brownfield.languages.links import NOT_RESOLVED
-from brownfield.languages.tracing import disturbed
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.repository.paths import ancestors, parent
-from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.database import Database
 from brownfield.store.files import File, Gap, manifest_problems
 from brownfield.store.history import history_state
 from brownfield.text import quoted
@@ -66,10 +65,7 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
     reaching = tests_reaching(database, list(after.files.values()))
     unparsed, problems = _unparsed(project, after), manifest_problems(database)
     missing = database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
-    traces = database.execute(
-        f"SELECT path, keys FROM traces JOIN files ON id = source WHERE path IN {LIST}", as_list(paths)
-    ).fetchall()
-    base = sides.turn_to(merge_base)
+    base = sides.turn_to(merge_base, with_lines=False)
     before = read_side(database, paths)
     gone = [file for path, file in before.files.items() if path not in after.files]
     tests = _tests_to_run(files, [after, before], reaching + tests_reaching(database, gone))
@@ -84,7 +80,7 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
             files,
             base=base.linker,
             head=head.linker,
-            disturbed=_disturbed(database, paths, traces, base, head),
+            disturbed=base.disturbed,
             unreadable={*unparsed, *missing},
         ),
         new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths),
@@ -113,15 +109,6 @@ def impact_without_graph(files: list[ChangedFile]) -> Impact:
 
 def _all_paths(files: list[ChangedFile]) -> list[str]:
     return [path for file in files for path in file.paths]
-
-
-def _disturbed(
-    database: Database, paths: list[str], traces: list[tuple[str, bytes]], base: Synced, head: Synced
-) -> list[str]:
-    """Changed files are resolved again in any case, so the head's `traces` tell which of them are disturbed."""
-    keys = head.linker.project.keys_altered_since(base.linker.project, paths)
-    groups = database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
-    return [*set(base.relinked).difference(paths), *disturbed(keys, groups, traces)]
 
 
 def _unparsed(project: Map, side: Side) -> dict[str, str]:

@@ -18,7 +18,7 @@ class Sides:
         self._project, self._base, self._before = project, base, before
         self._snapshots = {base.sha: base.snapshot}
 
-    def turn_to(self, commit: str) -> Synced:
+    def turn_to(self, commit: str, *, with_lines: bool = True) -> Synced:
         return sync(
             self._project.database,
             self._snapshot(commit),
@@ -27,6 +27,7 @@ class Sides:
             classifier=self._base.classifier,
             progress=self._project.progress,
             upcoming=self._snapshot(self._before),
+            with_lines=with_lines,
         )
 
     def _snapshot(self, commit: str) -> Snapshot:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 
+from msgspec.structs import replace
+
+from brownfield.languages.facts import Facts
 from brownfield.languages.registry import linking_family
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.extraction import crashed_on, extract_blob, warm_up
@@ -41,7 +44,7 @@ class GraphUpdate:
         blobs, stored = self._snapshot.blobs, self.written.stored_blobs
         self.changed = sorted(path for path, blob in blobs.items() if stored.get(path) != blob)
         self.removed = sorted(stored.keys() - blobs.keys())
-        self.relinked: list[str] = []
+        self.disturbed: list[str] = []
         self._keys = {path: facts_key(path, blobs[path]) for path in self.changed if language_of(path)}
         cached = summaries(database, self._keys.values())
         self._to_parse = {key: (path, blobs[path]) for path, key in self._keys.items() if key not in cached}
@@ -58,32 +61,35 @@ class GraphUpdate:
     def start_parsing(self) -> AbstractContextManager[Extracted]:
         return Work(extract_blob, crashed_on, self._snapshot.reader, warm_up).started(list(self._to_parse.values()))
 
-    def finish(self, extracted: Extracted, progress: Progress) -> None:
+    def finish(self, extracted: Extracted, progress: Progress, *, with_lines: bool = True) -> None:
         done = 0
         for batch in extracted:
             save_facts(self._database, [entry for entry in batch if entry])
             done += len(batch)
             progress.advance("Parsing", done, self.parsed)
-        self.relinked = self._paths_to_link()
+        paths = self._paths_to_link(with_lines)
         self.written.remove_files(self.removed)
         self.written.put_files(list(self._file_rows()))
         tracer = self.linker.project.tracer
-        for done, path in enumerate(self.relinked, 1):
+        for done, path in enumerate(paths, 1):
             facts = self.linker.facts(path)
             self.written.put_links(self.linker.link(path, facts), error_line=facts.error_line, trace=tracer.take())
             if done % _FILES_BETWEEN_FORGETTING == 0:
                 self.linker.forget()
-            progress.advance("Resolving", done, len(self.relinked))
+            progress.advance("Resolving", done, len(paths))
         self.written.put_trace_groups(tracer.groups)
 
-    def _paths_to_link(self) -> list[str]:
+    def _paths_to_link(self, with_lines: bool) -> list[str]:
         paths = set(filter(linking_family, self.changed))
         if self.written.stored_blobs and (self.changed or self.removed):
             stored = Snapshot(self.written.stored_blobs, self._snapshot.reader)
-            before = Linker(self._database, stored, self._classifier, self._settings).project
-            keys = self.linker.project.keys_altered_since(before, self.changed + self.removed)
-            paths.update(disturbed(keys, self.written.trace_groups(), self.written.traces()))
-        return sorted(paths.difference(self.removed))
+            before = Linker(self._database, stored, self._classifier, self._settings)
+            keys = self.linker.project.keys_altered_since(before.project, self.changed + self.removed)
+            self.disturbed = list(disturbed(keys, self.written.trace_groups(), self.written.traces()))
+            if not with_lines:
+                edited = paths.intersection(self._keys, stored.blobs)
+                paths -= {path for path in edited if _gist(before.facts(path)) == _gist(self.linker.facts(path))}
+        return sorted(paths.union(self.disturbed).difference(self.removed))
 
     def _file_rows(self) -> Iterator[FileRow]:
         cached = summaries(self._database, self._keys.values())
@@ -97,6 +103,13 @@ class GraphUpdate:
                 role = "generated"
             subject = subject_of(path, is_test=role == "test")
             yield path, "" if skipped == UNREADABLE else blob, language_of(path), role, subject, lines, skipped
+
+
+def _gist(facts: Facts) -> tuple[object, ...]:
+    """What a file asks for and offers, wherever in the file it says so."""
+    imports = {replace(each, line=0, names=tuple(sorted(each.names))) for each in facts.imports}
+    references = {replace(each, line=0) for each in facts.references}
+    return imports, references, replace(facts, imports=(), references=())
 
 
 def _without_excluded(snapshot: Snapshot, settings: Settings) -> Snapshot:

@@ -22,7 +22,7 @@ from brownfield.store.database import Database
 class Synced(msgspec.Struct, frozen=True):
     linker: Linker
     parsed: int
-    relinked: list[str]  # the changed files, and those whose resolution the change could alter
+    disturbed: list[str]  # the files stored before that ask something which this snapshot answers differently
 
 
 def sync(
@@ -36,10 +36,13 @@ def sync(
     with_history: bool = True,
     reports: Callable[[], list[Report]] = list,
     upcoming: Snapshot | None = None,
+    with_lines: bool = True,
 ) -> Synced:
     """Call inside `database.writing()`. The result is the same whatever the database held before.
 
     `reports` is asked for the coverage reports once the files are stored. Without it, every file is unmeasured.
+    Without `with_lines`, edges may keep the lines that they had, which spares resolving most edited files. Such a map
+    must be rolled back.
     """
     graph = GraphUpdate(database, snapshot, classifier, settings)
     if upcoming and graph.parsed:
@@ -49,7 +52,7 @@ def sync(
     )
     # Workers first: they are forked, which must happen before history's thread exists.
     with graph.start_parsing() as extracted, history:
-        graph.finish(extracted, progress)
+        graph.finish(extracted, progress, with_lines=with_lines)
         update_cycles(database, graph.written)
         rescore(database, graph.written.to_rescore, settings)
     if (present := reports()) or mapped_reports(database):
@@ -59,4 +62,4 @@ def sync(
     database.remember("settings", settings)
     database.remember("codeowners", find_codeowners(snapshot, settings.review.codeowners))
     database.remember("fingerprint", "")  # only a refresh can say that the map matches the working tree
-    return Synced(graph.linker, graph.parsed, graph.relinked)
+    return Synced(graph.linker, graph.parsed, graph.disturbed)

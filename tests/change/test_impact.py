@@ -169,3 +169,20 @@ def test_a_file_whose_inline_tests_use_the_change_is_a_test_to_run(change):
     base = {"src/lib.rs": "mod cart;\nmod till;\n", "src/cart.rs": "pub struct Cart;\n", "src/till.rs": user}
     analysis = change(base, {"src/cart.rs": "pub struct Cart(u8);\n"})
     assert (analysis["dependents"], analysis["tests_to_run"]) == (["src/lib.rs"], ["src/till.rs"])
+
+
+def test_an_edit_that_keeps_a_files_imports_still_counts_where_its_text_is_read(change):
+    config = "export default { resolve: { alias: { '@shop': '/%s' } } }\n"
+    base = {
+        "package.json": "{}",
+        "vite.config.js": config % "shop",
+        "shop/cart.js": "",
+        "run.js": "import '@shop/cart'\n",
+    }
+    head = {"vite.config.js": config % "store", "shop/cart.js": None, "run.js": "\n" + base["run.js"]}
+    assert [(each["path"], each["line"]) for each in change(base, head)["broken_imports"]] == [("run.js", 2)]
+
+
+def test_the_map_keeps_its_own_lines_after_a_change_that_only_moves_imports(repo, change):
+    change({"cart.py": "", "run.py": "import cart\n"}, {"run.py": "\n\nimport cart\n"})
+    assert [edge["line"] for edge in repo.json("export")["edges"]] == [3]
