@@ -65,3 +65,15 @@ def test_toml_that_defeats_the_library(line):
 @pytest.mark.parametrize("name", [b"=92?=", b"A?= =?none?q?A?=", b"A?= =?utf-8?b?A?="])
 def test_a_wrongly_encoded_author(name):
     check_diff(DIFF.replace(b"Author=20A?=", name))
+
+
+@pytest.mark.parametrize(
+    ("path", "data"),
+    [
+        ("a.py", b"from b import ,"),
+        ("a.rs", b"fn a #[allow"),
+        ("Package.swift", b'let p = Package(targets: [.target(name: "A\nB", path: "Lib")])'),
+    ],
+)
+def test_half_written_code(path, data):
+    check_project({path: b"", "Lib/A.swift": b"struct A {}"}, path, data)

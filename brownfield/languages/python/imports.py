@@ -39,7 +39,7 @@ def clauses(statement: bytes) -> tuple[Clause, ...]:
     for node in sorted([*found.get("name", []), *found.get("alias", [])], key=lambda node: node.start_byte):
         if node.start_byte in aliases and taken:
             taken[-1] = (taken[-1][0], aliases[node.start_byte])
-        else:
+        elif node.end_byte > node.start_byte:  # the parser makes up an empty name for one that is missing
             taken.append((text_of(node).replace(" ", ""), ""))
     if modules and taken:
         return (Clause(text_of(modules[0]).replace(" ", ""), *zip(*taken, strict=True)),)

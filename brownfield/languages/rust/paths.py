@@ -64,9 +64,9 @@ def scan(source: bytes, brackets: Brackets) -> Scan:
             elif b"::" in path:
                 found.names.append((at - 1, path, "item"))
         elif group == "attribute":
-            found.names.append((at, token[group], "attribute"))
+            found.names.append((at - 1, token[group], "attribute"))
         elif group == "derive":
-            found.names.extend((at, path, "attribute") for path in token[group].replace(b",", b" ").split())
+            found.names.extend((at - 1, path, "attribute") for path in token[group].replace(b",", b" ").split())
         elif group == "use":
             leaves, at = _use_tree(source, at)
             found.uses.append((token.start(group), leaves))

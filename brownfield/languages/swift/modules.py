@@ -62,7 +62,8 @@ class Modules:
         """The folder that stands for the file's module, where that is a folder of its own."""
         manifest, _, name = self.module_of(path).partition("\n")[0].partition("\t")
         if basename(manifest) == PACKAGE and name:
-            return next(folder for folder, targets in self.package(manifest).items() if name in _names(targets))
+            folders = (folder for folder, targets in self.package(manifest).items() if name in _names(targets))
+            return next(folders, parent(manifest))  # a broken manifest can put a line break in a name
         if manifest == _BY_CONVENTION:
             return name
         # The targets of an Xcode project share files freely, so the project is the unit.
