@@ -20,6 +20,8 @@ _EXTENDED_HEADER = re.compile(
     rb"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.*)"
 )
 _END_OF_RUN = {b" ": re.compile(rb"\n[^ ]"), b"+": re.compile(rb"\n[^+]"), b"-": re.compile(rb"\n[^-]")}
+# `diff.submodule=log` prints this in place of a hunk.
+_SUBMODULE = re.compile(rb"Submodule (.{1,4096}) [0-9a-f]{4,64}\.{2,3}[0-9a-f]{4,64}(?: \([a-z ]+\))?:?")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,20}m")
 _COLOURED_HEADER = re.compile(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILINE)
 # It opens with a literal, which is found many times sooner than the start of a line.
@@ -68,6 +70,10 @@ class _Reader:
             elif line.startswith(b"Binary files ") and line.endswith(b" differ"):
                 old, _, new = line[len("Binary files ") : -len(" differ")].partition(b" and ")
                 found.append(FileDiff(*plain_paths(old, new), is_binary=True))
+                self._skip()
+            elif submodule := _SUBMODULE.fullmatch(line):
+                path = unquoted(submodule[1])
+                found.append(FileDiff(path, path, "modified", is_submodule=True))
                 self._skip()
             else:
                 _refuse_if_it_holds_changes(line)

@@ -1,7 +1,5 @@
 """Works out which change a request means, and reads it."""
 
-import os
-
 import msgspec
 
 from brownfield.change.commits import Ends, default_base, default_head, diff_between, find_ends, own_commits
@@ -11,7 +9,7 @@ from brownfield.change.gh import GitHub, PullRequest, named_pull_request
 from brownfield.change.patch import read_patch
 from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
-from brownfield.repository.location import Repository, find_repository
+from brownfield.repository.location import Repository, find_repository, require_folder
 from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot, commit_snapshot
 from brownfield.settings import Settings, load_settings
@@ -42,8 +40,7 @@ class Change(msgspec.Struct, frozen=True):
 
 
 def read_change(request: Request) -> Change:
-    if not os.path.isdir(request.directory):
-        raise BrownfieldError(f"{request.directory} is not a folder.", "Give -C the folder of a repository.")
+    require_folder(request.directory)
     if request.target and (named := named_pull_request(request.directory, request.target)):
         return _pull_request(request, *named)
     if request.diff is not None and request.target is request.base is request.head is None:

@@ -19,7 +19,7 @@ _MOST_BYTES = 3 * 1024 * 1024  # GitHub's own limit
 _LONGEST_PATTERN = 4096
 
 _EMAIL = r"[\w.+%'-]++@[\w-]++(?:\.[\w-]++)++"
-_GITHUB_OWNERS = re.compile(rf"(?:(?:@[\w-]++(?:/[\w.-]++)?|{_EMAIL})(?:\s++|$))*+")
+_GITHUB_OWNERS = re.compile(rf"(?:(?:@[\w-]++(?:/[\w.-]++|\[bot\])?|{_EMAIL})(?:\s++|$))*+")
 _GITLAB_OWNER = re.compile(rf"(?<![\w@.+%'-])(?:{_EMAIL}|@@?\w[\w./-]*(?<![./]))")
 _HEADING = re.compile(r"(\^?)\[([^\]]+)\]+(?:\[([^\]]*)\])?(?:\s(.*))?")
 _ESCAPED_PATTERN = re.compile(r"(?:\\.?|[^\s\\])++")

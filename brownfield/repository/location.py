@@ -36,8 +36,7 @@ class Repository(msgspec.Struct, frozen=True):
 
 
 def find_repository(directory: str) -> Repository:
-    if not os.path.isdir(directory):
-        raise BrownfieldError(f"{directory} is not a folder.", "Give -C the folder of a repository.")
+    require_folder(directory)
     directory = os.path.realpath(directory)
     root = next((folder for folder in _upwards(directory) if os.path.lexists(os.path.join(folder, ".git"))), None)
     if root is None:
@@ -52,6 +51,11 @@ def find_repository(directory: str) -> Repository:
         raise
     hash_name, common_folder = os.fsdecode(output).removesuffix("\n").split("\n", 1)
     return Repository(root, git, os.path.join(root, common_folder), hash_name)
+
+
+def require_folder(directory: str) -> None:
+    if not os.path.isdir(directory):
+        raise BrownfieldError(f"{directory} is not a folder.", "Give -C the folder of a repository.")
 
 
 def _project_root(directory: str) -> str:

@@ -117,3 +117,10 @@ def test_an_empty_diff_scores_nothing(change, repo):
     analysis = change({"a.py": "x = 1\n"}, {})
     assert (analysis["verdict"], analysis["points"]["score"], analysis["assessment"]["score"]) == ("low", 0, 0)
     assert repo.spawn("pr", "--diff", "-", "--format", "points").json == analysis["points"]
+
+
+def test_a_submodule_that_git_shows_as_a_log_is_still_a_change():
+    files, _ = read_patch(
+        b"Submodule lib/a b 1111111..2222222:\n  > Add a thing\nSubmodule c 0000000...3333333 (new submodule)\n"
+    )
+    assert [(file.path, file.is_submodule) for file in files] == [("c", True), ("lib/a b", True)]

@@ -194,3 +194,13 @@ def test_the_log_gains_a_line_for_each_run(repo, route):
     assert first["commits"] == {"base": base, "merge_base": base, "head": repo.git("rev-parse", "HEAD")}
     assert (second["time"], second["result"]["verdict"]) == ("1970-01-02T00:00:00Z", "high")
     assert repo.run("pr", "main", "--log", "missing/log").code == 2
+
+
+def test_a_bot_among_the_owners_leaves_the_others_standing(repo):
+    repo.commit({".github/CODEOWNERS": "* @dependabot[bot] @owner-a\n"})
+    repo.git("checkout", "-q", "-b", "feature")
+    repo.commit({"cart.py": "total = 1\n"})
+    reviewers = repo.json("pr", "main")["routing"]["reviewer_recommendations"]
+    assert [each["reviewer"] for each in reviewers["primary_reviewers"] + reviewers["optional_reviewers"]] == [
+        "@owner-a"
+    ]
