@@ -48,7 +48,8 @@ class GraphUpdate:
         self._keys = {path: facts_key(path, blobs[path]) for path in self.changed if language_of(path)}
         cached = summaries(database, self._keys.values())
         self._to_parse = {key: (path, blobs[path]) for path, key in self._keys.items() if key not in cached}
-        self.parsed = len(self._to_parse)
+        self.parsed = self._own_to_parse = len(self._to_parse)
+        self._saved = 0
 
     def also_parse(self, other: Snapshot) -> None:
         """Caches the facts of a snapshot that comes next, which then needs no workers of its own."""
@@ -62,11 +63,8 @@ class GraphUpdate:
         return Work(extract_blob, crashed_on, self._snapshot.reader, warm_up).started(list(self._to_parse.values()))
 
     def finish(self, extracted: Extracted, progress: Progress, *, with_lines: bool = True) -> None:
-        done = 0
-        for batch in extracted:
-            save_facts(self._database, [entry for entry in batch if entry])
-            done += len(batch)
-            progress.advance("Parsing", done, self.parsed)
+        """The workers go on with what `also_parse` added, which `save_the_rest` collects."""
+        self._save(extracted, progress, self._own_to_parse)
         paths = self._paths_to_link(with_lines)
         self.written.remove_files(self.removed)
         self.written.put_files(list(self._file_rows()))
@@ -78,6 +76,16 @@ class GraphUpdate:
                 self.linker.forget()
             progress.advance("Resolving", done, len(paths))
         self.written.put_trace_groups(tracer.groups)
+
+    def save_the_rest(self, extracted: Extracted, progress: Progress) -> None:
+        self._save(extracted, progress, self.parsed)
+
+    def _save(self, extracted: Extracted, progress: Progress, enough: int) -> None:
+        while self._saved < enough:
+            batch = next(extracted)
+            save_facts(self._database, [entry for entry in batch if entry])
+            self._saved += len(batch)
+            progress.advance("Parsing", self._saved, self.parsed)
 
     def _paths_to_link(self, with_lines: bool) -> list[str]:
         paths = set(filter(linking_family, self.changed))

@@ -51,10 +51,12 @@ def sync(
         database, snapshot, head, classifier=classifier, settings=settings, wanted=with_history, progress=progress
     )
     # Workers first: they are forked, which must happen before history's thread exists.
-    with graph.start_parsing() as extracted, history:
-        graph.finish(extracted, progress, with_lines=with_lines)
-        update_cycles(database, graph.written)
-        rescore(database, graph.written.to_rescore, settings)
+    with graph.start_parsing() as extracted:
+        with history:
+            graph.finish(extracted, progress, with_lines=with_lines)
+            update_cycles(database, graph.written)
+            rescore(database, graph.written.to_rescore, settings)
+        graph.save_the_rest(extracted, progress)
     if (present := reports()) or mapped_reports(database):
         from brownfield.mapping.coverage_update import update_coverage
 
