@@ -58,6 +58,44 @@ def test_macros_of_another_crate():
     assert edges_of(files, "tests/new.rs") == {"src/say.rs": "reference"}
 
 
+@pytest.mark.parametrize(("attribute", "is_exported"), [("#[macro_export] #[doc(hidden)]", True), ("", False)])
+def test_a_macro_that_another_macro_exports(attribute, is_exported):
+    say = f"macro_rules! wrap {{ ($it:item) => {{ {attribute} $it }} }} wrap! {{ macro_rules! say {{ () => {{}} }} }}"
+    files = crate(lib="mod say;", say=say, main="fn main() { shop::say!() }")
+    assert ("src/say.rs" in edges_of(files, "src/main.rs")) == is_exported
+
+
+@pytest.mark.parametrize("user", ["use shop::it;", "use shop::outer::it;"])
+@pytest.mark.parametrize(
+    ("named", "globbed", "is_seen"),
+    [
+        ("#[proc_macro_derive(it)] pub fn derive() {}", "pub trait it {}", True),
+        ("pub mod it {}", "pub fn it() {}", True),
+        ("pub struct it {}", "pub trait it {}", False),
+        ("pub fn it() {}", "pub fn it() {}", False),
+    ],
+)
+def test_a_name_hides_a_glob_only_in_its_own_namespace(user, named, globbed, is_seen):
+    lib = "mod a; mod b; pub use a::it; pub use b::*; pub mod outer { pub use crate::*; }"
+    edges = edges_of(crate(lib=lib, a=named, b=globbed, main=user), "src/main.rs")
+    assert ("src/a.rs" in edges, "src/b.rs" in edges) == (True, is_seen)
+
+
+def test_a_macro_named_as_its_crate_does_not_hide_the_crate():
+    lib = "pub mod cart; pub use std::fmt::*; #[macro_export] macro_rules! shop { () => {} }"
+    files = crate(lib=lib, cart="", main="use shop::{cart, shop};")
+    assert edges_of(files, "src/main.rs") == {"src/lib.rs": "import", "src/cart.rs": "import"}
+
+
+@pytest.mark.parametrize(("name", "is_linked"), [("to_owned", False), ("split_words", True)])
+def test_a_module_named_as_a_primitive_type_leaves_the_type_in_sight(name, is_linked):
+    files = crate(
+        lib="pub mod str;", str="pub fn split_words() {}", main=f"use shop::*; fn main() {{ str::{name}(); }}"
+    )
+    links = link(files, "src/main.rs")
+    assert ("src/str.rs" in links.edges, links.absences) == (is_linked, [])
+
+
 def test_an_included_file_is_part_of_its_module():
     files = crate(
         lib="mod a; mod b;", a='include!("part.rs");', part="pub struct P(super::b::B);", b="pub struct B(crate::a::P);"

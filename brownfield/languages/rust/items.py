@@ -27,6 +27,8 @@ _INVOCATION = re.compile(rb"(?:::)?(?:\$?%b::)*+(%b)\s*+!" % (NAME, NAME))
 _WRAPPER = re.compile(rb"(?:if|else|(?:unsafe\s++)?extern)\b")
 TEST = re.compile(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
 _TEST_ONLY = re.compile(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
+# A rule that exports the macro that it is given.
+_EXPORTING = re.compile(rb"\#\[macro_export\b[^\]\#]*+\](?:\s++|//[^\n]*+|\#\[[^\]\#]*+\]){0,40}+\$\w")
 _COMMENTS = frozenset({"line_comment", "block_comment", "shebang"})
 _ENDING_IN_SEMICOLON = frozenset({b"use", b"static", b"const", b"type"})
 
@@ -53,6 +55,8 @@ class _Piece(NamedTuple):
 
 def items_of(root: Node, source: bytes) -> Iterator[Item]:
     rules: dict[str, Node] = {}
+    exporting: set[str] = set()
+    exported: set[int] = set()  # the inputs of those macros, by offset
     pending = [(root, "", False)]
     while pending:
         holder, module, in_tests = pending.pop()
@@ -65,13 +69,19 @@ def items_of(root: Node, source: bytes) -> Iterator[Item]:
                 if _WRAPPER.match(source, piece.first.start_byte) and (body := body_of(piece.last)):
                     inner.append((body, module, is_test))
                 continue
+            if item.keyword == "macro_rules" and holder.start_byte in exported:
+                item = item._replace(attributes=item.attributes + b"#[macro_export]")
             yield item
             if item.keyword == "macro_rules":
                 rules[item.name] = item.last
+                if item.last.type == "macro_definition" and _EXPORTING.search(source, *item.last.byte_range):
+                    exporting.add(item.name)
             elif item.keyword == "mod" and len(module) < LONGEST_MODULE and (body := body_of(item.last)):
                 inner.append((body, qualified(module, item.name), is_test))
             elif item.keyword == "!":
                 bodies = [body_of(item.last), *_expansions(rules.pop(item.name, None))]
+                if item.name in exporting and bodies[0]:
+                    exported.add(bodies[0].start_byte)
                 inner += [(body, module, is_test) for body in bodies if body]
         pending += reversed(inner)
 

@@ -13,21 +13,11 @@ from brownfield.languages.rust.cargo import Cargo
 from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, RESTRICTED, kind_of
 from brownfield.languages.rust.items import STANDARD_CRATES, qualified
 from brownfield.languages.rust.macros import Macros
-from brownfield.languages.rust.meaning import UNKNOWN, Meaning, Target, merged, of_module, passed_on
+from brownfield.languages.rust.meaning import NOTHING, UNKNOWN, Meaning, Target, merged, of_module, passed_on
+from brownfield.languages.rust.namespaces import KINDS, NAMESPACES, PRIMITIVES
 from brownfield.languages.rust.tree import Module, Tree
 
 FUEL = 24
-
-_MODULES = frozenset({"module", "inline", "crate"})
-_ITEMS = frozenset({"type", "function", "constant", "static", "macro", "procedural"})
-# The form of a use: the kinds of declaration that it can mean.
-_KINDS = {
-    "prefix": _MODULES | {"type"},
-    "item": _ITEMS,
-    "macro": frozenset({"macro", "procedural"}),
-    "attribute": frozenset({"procedural"}),
-    "use": _MODULES | _ITEMS,
-}
 # A module with more globs than this gets an index of their names.
 _FEW_GLOBS = 8
 
@@ -59,7 +49,8 @@ class Lookup:
             if not any(target.module for target in meaning.targets):
                 break
             meaning = self._step(meaning, part, form if taken == len(rest) else "prefix", fuel)
-        return meaning
+        # What a module named `str` lacks is looked for in the type.
+        return UNKNOWN if head in PRIMITIVES and binds is None and not meaning.targets else meaning
 
     def crate(self, path: str, name: str) -> Meaning | None:
         """A crate that `path` can name. None if there is none."""
@@ -74,7 +65,7 @@ class Lookup:
     @tracked
     def member(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
         """What `module` holds under `name`."""
-        own = self._own(module, name, form, fuel, True)
+        own = self._held(module, name, form, fuel, True)
         return own if own.targets or not own.is_complete else self._globbed(module, name, form, fuel)
 
     def _first_part(self, module: Module, name: str, form: str, fuel: int, binds: str | None) -> Meaning:
@@ -141,6 +132,14 @@ class Lookup:
             found.append(inner if inner.targets else Meaning((), inner.is_complete, (module,)))
         return merged(found)
 
+    def _held(self, module: Module, name: str, form: str, fuel: int, with_private: bool) -> Meaning:
+        """A name hides a glob's only in its own namespace, so a derive macro leaves the trait of that name in sight."""
+        own = self._own(module, name, form, fuel, with_private)
+        if form != "use" or not own.targets or not self._sources(module, False, fuel).always:
+            return own
+        free = [each for each in NAMESPACES if not self._own(module, name, each, fuel, True).targets]
+        return merged([own, *(Meaning(self._globbed(module, name, each, fuel, False).targets) for each in free)])
+
     def _own(
         self, module: Module, name: str, form: str, fuel: int, with_private: bool, with_imports: bool = True
     ) -> Meaning:
@@ -153,7 +152,7 @@ class Lookup:
             for declaration in declarations
             if (with_private or _is_shared(declaration)) and (with_imports or kind_of(declaration) != "use")
         ]
-        if "macro" in _KINDS[form] and not module.inline and self._tree.target_kind(module.path):
+        if "macro" in KINDS[form] and not module.inline and self._tree.target_kind(module.path):
             found += [Meaning((Target(path),)) for path in self._macros.exported(module.path, name)]
         return merged(found)
 
@@ -162,8 +161,10 @@ class Lookup:
         if kind == "use":
             binds = declaration.name.rpartition("::")[2]
             found = self.path(module, declaration.origin, form, fuel - 1, binds=binds) if fuel else UNKNOWN
+            if form == "prefix" and not found.targets and declaration.origin.startswith(f"{binds}::"):
+                return NOTHING  # after `use regex::regex`, a path that starts with `regex` still means the crate
             return passed_on(found, module.path)
-        if kind not in _KINDS[form] or kind == "macro":
+        if kind not in KINDS[form] or kind == "macro":
             return Meaning()
         if kind == "crate":
             return passed_on(self.crate(module.path, declaration.origin) or UNKNOWN, module.path)
@@ -174,20 +175,20 @@ class Lookup:
             return of_module(Module(path)) if path else Meaning()
         return Meaning((Target(module.path),))
 
-    def _globbed(self, start: Module, name: str, form: str, fuel: int) -> Meaning:
+    def _globbed(self, start: Module, name: str, form: str, fuel: int, with_private: bool = True) -> Meaning:
         found = []
-        pending, seen = [(start, True)], {start}
+        pending, seen = [(start, with_private)], {start}
         while pending:
             globs = self._globs(*pending.pop(), fuel)
             found.append(Meaning(is_complete=globs.is_complete))
-            for module, with_private in (*globs.by_name.get(name, ()), *globs.always):
+            for module, sees_private in (*globs.by_name.get(name, ()), *globs.always):
                 if module not in seen:
                     seen.add(module)
-                    found.append(own := self._own(module, name, form, fuel, with_private))
+                    found.append(own := self._held(module, name, form, fuel, sees_private))
                     if not own.targets and own.is_complete:
-                        pending.append((module, with_private))
+                        pending.append((module, sees_private))
         meaning = passed_on(merged(found), start.path)
-        if not meaning.targets and not meaning.is_complete and "module" in _KINDS[form]:
+        if not meaning.targets and not meaning.is_complete and "module" in KINDS[form]:
             path = self._tree.unwritten_child(start, name)
             return of_module(Module(path)) if path else meaning
         return meaning
