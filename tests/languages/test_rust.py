@@ -81,9 +81,10 @@ def test_a_name_hides_a_glob_only_in_its_own_namespace(user, named, globbed, is_
     assert ("src/a.rs" in edges, "src/b.rs" in edges) == (True, is_seen)
 
 
-def test_a_macro_named_as_its_crate_does_not_hide_the_crate():
-    lib = "pub mod cart; pub use std::fmt::*; #[macro_export] macro_rules! shop { () => {} }"
-    files = crate(lib=lib, cart="", main="use shop::{cart, shop};")
+@pytest.mark.parametrize("rest", ["pub use std::fmt::*;", "mod shop;", "mod shop; make!();"])
+def test_a_macro_named_as_its_crate_does_not_hide_the_crate(rest):
+    lib = "pub mod cart; #[macro_export] macro_rules! shop { () => {} }" + rest
+    files = crate(lib=lib, cart="", shop="", main="use shop::{cart, shop};")
     assert edges_of(files, "src/main.rs") == {"src/lib.rs": "import", "src/cart.rs": "import"}
 
 
@@ -94,6 +95,26 @@ def test_a_module_named_as_a_primitive_type_leaves_the_type_in_sight(name, is_li
     )
     links = link(files, "src/main.rs")
     assert ("src/str.rs" in links.edges, links.absences) == (is_linked, [])
+
+
+def test_another_crate_sees_past_private_names():
+    lib = "mod a; mod b; use a::Cart; pub use b::*;"
+    files = crate(lib=lib, a="pub fn Cart() {}", b="pub struct Cart {}", main="use shop::Cart;")
+    assert edges_of(files, "src/main.rs") == {"src/lib.rs": "import", "src/b.rs": "via"}
+
+
+@pytest.mark.parametrize(("call", "is_linked"), [("exports!();", True), ("other!();", False)])
+def test_a_use_in_a_macro_of_another_file_binds_where_it_is_called(call, is_linked):
+    rules = "macro_rules! exports { () => { pub use crate::cart::Cart; } }"
+    lib = f"#[macro_use] mod rules; mod cart; {call}"
+    files = crate(lib=lib, rules=rules, cart="pub struct Cart;", main="use shop::Cart;")
+    assert ("src/cart.rs" in edges_of(files, "src/main.rs")) == is_linked
+
+
+@pytest.mark.parametrize(("visibility", "is_linked"), [("pub", True), ("", False)])
+def test_a_use_takes_a_public_module_along_with_the_function_of_its_name(visibility, is_linked):
+    files = crate(lib=f"{visibility} mod play; pub fn play() {{}}", play="", main="use shop::play;")
+    assert ("src/play.rs" in edges_of(files, "src/main.rs")) == is_linked
 
 
 def test_an_included_file_is_part_of_its_module():

@@ -88,6 +88,11 @@ def macro_index(name: str) -> str:
     return f"rust:macro:{name}"
 
 
+def rule_import_index(name: str) -> str:
+    """The scope of every `use` in a macro's rule that binds this name. Each is declared as `macro!`."""
+    return f"rust:rule:{name}"
+
+
 def file_index(path: str) -> str:
     """The scope of every `mod` and `include!` that could mean this file, judging by its name."""
     name = basename(path).removesuffix(".rs")
@@ -119,7 +124,7 @@ def _expanded(item: Item, source: bytes) -> Iterator[Declaration]:
         kind = f"include {TEST_ONLY}" if item.in_tests else "include"
         yield Declaration(qualified(item.module, WILDCARD), kind, file_index(path), path, public=False)
     elif item.name not in _TRANSPARENT_MACROS:
-        yield Declaration(qualified(item.module, OPAQUE), "opaque", public=False)
+        yield Declaration(qualified(item.module, OPAQUE), "opaque", original=item.name, public=False)
 
 
 def _methods(item: Item, source: bytes) -> Iterator[Declaration]:

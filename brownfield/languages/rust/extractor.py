@@ -9,7 +9,7 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Facts, Import, Reference
 from brownfield.languages.parsing import first_error_line, line_of
 from brownfield.languages.rust.bare_names import bare_names
-from brownfield.languages.rust.declarations import OPAQUE, declarations_of, declare, kind_of
+from brownfield.languages.rust.declarations import OPAQUE, declarations_of, declare, kind_of, rule_import_index
 from brownfield.languages.rust.grammar_gaps import parsed
 from brownfield.languages.rust.items import (
     LONGEST_MODULE,
@@ -17,6 +17,7 @@ from brownfield.languages.rust.items import (
     TEST,
     Item,
     body_of,
+    expansions,
     items_of,
     name_of,
     qualified,
@@ -65,6 +66,7 @@ class _Reader:
         self._tests = Nested((start, end, True) for start, end in test_ranges(items, source))
         self.imports: list[Import] = []
         self.declarations: list[Declaration] = []
+        self._rules: dict[int, str] = {}  # where a rule's right side starts: its macro
         for item in items:
             self._read_item(item)
         self._aliases = self._read_uses({item.keyword_offset: item for item in items if item.keyword == "use"})
@@ -87,6 +89,8 @@ class _Reader:
     def _read_item(self, item: Item) -> None:
         declarations = list(declarations_of(item, self._source))
         self.declarations += declarations
+        if item.keyword == "macro_rules":
+            self._rules.update({body.start_byte: item.name for body in expansions(item.last) if body})
         if item.keyword not in ("mod", "crate", "!") or not declarations:
             return
         line, form = line_of(item.first), kind_of(declarations[0])
@@ -115,6 +119,9 @@ class _Reader:
                 start, end = brackets.around(offset)
                 for leaf in _binding(leaves):
                     aliases.setdefault(leaf.name, []).append((start, end, leaf.path))
+                    if start in self._rules:
+                        macro, index = f"{self._rules[start]}!", rule_import_index(leaf.name)
+                        self.declarations.append(Declaration(macro, "rule", index, leaf.path, public=False))
         return {name: Nested(ranges) for name, ranges in aliases.items()}
 
     def _without_alias(self, path: str, offset: int) -> str:

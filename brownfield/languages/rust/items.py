@@ -79,7 +79,7 @@ def items_of(root: Node, source: bytes) -> Iterator[Item]:
             elif item.keyword == "mod" and len(module) < LONGEST_MODULE and (body := body_of(item.last)):
                 inner.append((body, qualified(module, item.name), is_test))
             elif item.keyword == "!":
-                bodies = [body_of(item.last), *_expansions(rules.pop(item.name, None))]
+                bodies = [body_of(item.last), *expansions(rules.pop(item.name, None))]
                 if item.name in exporting and bodies[0]:
                     exported.add(bodies[0].start_byte)
                 inner += [(body, module, is_test) for body in bodies if body]
@@ -134,7 +134,8 @@ def _item(piece: _Piece, module: str, source: bytes, *, in_tests: bool) -> Item 
     return None
 
 
-def _expansions(definition: Node | None) -> list[Node | None]:
+def expansions(definition: Node | None) -> list[Node | None]:
+    """The right side of each rule of a `macro_rules!`."""
     rules = definition.named_children if definition else []
     return [rule.child_by_field_name("right") for rule in rules if rule.type == "macro_rule"]
 

@@ -48,7 +48,7 @@ class Lookup:
         for taken, part in enumerate(rest, 1):
             if not any(target.module for target in meaning.targets):
                 break
-            meaning = self._step(meaning, part, form if taken == len(rest) else "prefix", fuel)
+            meaning = self._step(meaning, part, form if taken == len(rest) else "prefix", fuel, module)
         # What a module named `str` lacks is looked for in the type.
         return UNKNOWN if head in PRIMITIVES and binds is None and not meaning.targets else meaning
 
@@ -63,10 +63,10 @@ class Lookup:
         return UNKNOWN if name in crates or name in STANDARD_CRATES else None
 
     @tracked
-    def member(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
+    def member(self, module: Module, name: str, form: str, fuel: int, with_private: bool = True) -> Meaning:
         """What `module` holds under `name`."""
-        own = self._held(module, name, form, fuel, True)
-        return own if own.targets or not own.is_complete else self._globbed(module, name, form, fuel)
+        own = self._held(module, name, form, fuel, with_private)
+        return own if own.targets or not own.is_complete else self._globbed(module, name, form, fuel, with_private)
 
     def _first_part(self, module: Module, name: str, form: str, fuel: int, binds: str | None) -> Meaning:
         if name in ("crate", "self", "super"):
@@ -101,7 +101,7 @@ class Lookup:
     def _global(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
         package = self._tree.package(module.path)
         if package and package.is_2015:
-            return self._step(self._relative(module, "crate"), name, form, fuel)
+            return self._step(self._relative(module, "crate"), name, form, fuel, module)
         return self._prelude(module, name) or UNKNOWN
 
     def _prelude(self, module: Module, name: str) -> Meaning | None:
@@ -117,18 +117,25 @@ class Lookup:
     def _macro_of_other_crate(self, path: str, name: str, form: str, fuel: int) -> Meaning:
         for declaration in self.project.declared(self._tree.root(path), MACRO_USE):
             crate = self.crate(path, declaration.origin)
-            if crate and (found := self._step(crate, name, form, fuel)).targets:
+            if crate and (found := self._step(crate, name, form, fuel, Module(path))).targets:
                 return found
         return UNKNOWN
 
-    def _step(self, meaning: Meaning, name: str, form: str, fuel: int) -> Meaning:
+    def _step(self, meaning: Meaning, name: str, form: str, fuel: int, asker: Module) -> Meaning:
         """What follows a type is a member of it, so a type is where a path ends."""
         modules = [target.module for target in meaning.targets if target.module]
         found = []
         if len(modules) < len(meaning.targets) or not meaning.is_complete:
             found.append(Meaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete))
         for module in modules:
-            inner = self._relative(module, name) if name in ("self", "super") else self.member(module, name, form, fuel)
+            if name in ("self", "super"):
+                inner = self._relative(module, name)
+            elif self._tree.root(module.path) == self._tree.root(asker.path):
+                inner = self.member(module, name, form, fuel)
+            elif not (inner := self.member(module, name, form, fuel, False)).targets:
+                # A macro may have made public what reads as private, so that is not called missing.
+                hidden = self.member(module, name, form, fuel)
+                inner = UNKNOWN if hidden.targets else hidden
             found.append(inner if inner.targets else Meaning((), inner.is_complete, (module,)))
         return merged(found)
 
@@ -146,7 +153,7 @@ class Lookup:
         declarations = self.project.declared(module.path, qualified(module.inline, name))
         if form == "use" and len(declarations) > 1 and any(map(_is_shared, declarations)):
             # In `mod play; pub use play::play;` it is the function that others import.
-            declarations = tuple(each for each in declarations if each.kind != "module")
+            declarations = tuple(each for each in declarations if each.public or each.kind != "module")
         found = [
             self._declared(module, declaration, form, fuel)
             for declaration in declarations
@@ -188,10 +195,15 @@ class Lookup:
                     if not own.targets and own.is_complete:
                         pending.append((module, sees_private))
         meaning = passed_on(merged(found), start.path)
-        if not meaning.targets and not meaning.is_complete and "module" in KINDS[form]:
-            path = self._tree.unwritten_child(start, name)
-            return of_module(Module(path)) if path else meaning
-        return meaning
+        return meaning if meaning.targets or meaning.is_complete else self._unwritten(start, name, form, fuel)
+
+    def _unwritten(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
+        """What a macro that `module` calls may have put there."""
+        if "module" in KINDS[form] and (path := self._tree.unwritten_child(module, name)):
+            return of_module(Module(path))
+        origins = self._macros.imported_by_calls(module, name) if fuel else []
+        found = [self.path(module, origin, form, fuel - 1, binds=name) for origin in origins]
+        return passed_on(merged([UNKNOWN, *found]), module.path)
 
     @tracked
     def _globs(self, module: Module, with_private: bool, fuel: int) -> _Globs:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.rust.declarations import macro_index
-from brownfield.languages.rust.tree import Tree
+from brownfield.languages.rust.declarations import OPAQUE, macro_index, rule_import_index
+from brownfield.languages.rust.items import qualified
+from brownfield.languages.rust.tree import Module, Tree
 
 
 class Macros:
@@ -22,6 +23,17 @@ class Macros:
     def exported(self, root: str, name: str) -> list[str]:
         """The files whose `#[macro_export]` puts the macro at this crate root."""
         return self._by_crate(name).get(root, [])
+
+    def imported_by_calls(self, module: Module, name: str) -> list[str]:
+        """The paths that the rules of the macros called among a module's items import as `name`."""
+        calls = self.project.declared(module.path, qualified(module.inline, OPAQUE))
+        importers = self.project.members(rule_import_index(name)) if calls else {}
+        return [
+            declaration.origin
+            for call in calls
+            for path, declaration in importers.get(f"{call.original}!", ())
+            if path in self.in_sight(module.path, call.original)
+        ]
 
     @tracked
     def _by_reach(self, name: str) -> dict[str, list[str]]:

@@ -40,7 +40,10 @@ class Tree:
 
     def unwritten_child(self, module: Module, name: str) -> str | None:
         """The file of a `mod` that a macro may have written."""
-        path = self.file_of(module.path, Declaration(qualified(module.inline, name), "module"))
+        name = qualified(module.inline, name)
+        if any(kind_of(each) == "module" for each in self.project.declared(module.path, name)):
+            return None
+        path = self.file_of(module.path, Declaration(name, "module"))
         return path if path and self._placement(path) == Placement(module) else None
 
     def parent(self, module: Module) -> Module | None:
