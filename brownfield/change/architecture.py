@@ -1,5 +1,6 @@
 """The rater of what a change touches."""
 
+import re
 from collections.abc import Iterator
 
 from brownfield.change.evidence import Evidence
@@ -15,6 +16,10 @@ from brownfield.text import count, listing, named, quoted
 
 _MANY_DEPENDENTS = 10
 _ALWAYS_RUN = frozenset({"middleware", "middlewares", "initializers", "startup"})
+_UNLISTED_CODE = re.compile(
+    r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
+    r"|\.(?:mk|cmake|m4|bzl|bazel|bat|cmd|proto|thrift|graphql|gql|prisma|ipynb)$"
+)
 
 
 def rate_architecture(evidence: Evidence) -> Rating:
@@ -86,6 +91,8 @@ def _unknowns(evidence: Evidence) -> Iterator[Finding]:
     languages = listing(sorted({file.language or "" for file in foreign}))
     what = f"Code in {languages} is not analysed, so its users are unknown"
     yield from found("not_analysed", "medium", what, paths_of(foreign))
+    scripts = paths_of(list(filter(_is_unlisted_code, evidence.files)))
+    yield from found("not_analysed", "medium", "Scripts, build rules and schemas are not analysed", scripts)
     if impact.head is None:
         code = [
             file.path for file in evidence.files if file.has_role("source", "generated") and family_of(file.language)
@@ -102,3 +109,11 @@ def _unknowns(evidence: Evidence) -> Iterator[Finding]:
         unparsed = sorted({*unparsed, *(path for path, reason in impact.unparsed.items() if reason == NOT_RESOLVED)})
     shown = [f"{quoted(path)} ({impact.unparsed[path]})" for path in unparsed]
     yield from found("not_parsed", "medium", "Code could not be read in full", unparsed, shown)
+
+
+def _is_unlisted_code(file: ChangedFile) -> bool:
+    """Code that the map lists under no language: it runs, or other code is made from it."""
+    if not file.has_role("other") or file.language:
+        return False
+    is_script = any(each.first_line == 1 and each.text.startswith("#!") for each in file.diff.before + file.diff.after)
+    return is_script or any(_UNLISTED_CODE.search(path.lower()) for path in file.paths)

@@ -55,8 +55,9 @@ def _skipped_lines(codeowners: Codeowners) -> list[str]:
 def _unowned(codeowners: Codeowners, paths: list[str]) -> list[str]:
     warnings = []
     for path in paths[:_UNOWNED_FILES_NAMED]:
-        nearest = listing([quoted(owner) for owner in codeowners.nearest_owners(path)])
-        warnings.append(f"{quoted(path)} has no code owner" + (f"; the nearest is {nearest}." if nearest else "."))
+        owners = [quoted(owner) for owner in codeowners.nearest_owners(path)]
+        nearest = f"; the nearest {'is' if len(owners) == 1 else 'are'} {listing(owners)}" if owners else ""
+        warnings.append(f"{quoted(path)} has no code owner{nearest}.")
     if rest := paths[_UNOWNED_FILES_NAMED:]:
         warnings.append(f"{count(len(rest), 'more file has', 'more files have')} no code owner.")
     return warnings

@@ -177,3 +177,9 @@ def test_source_that_is_renamed_to_something_else_is_deleted(change):
 )
 def test_lines_that_destroy_data(change, path, text, destroys):
     assert ("destroys_data" in rules(change({}, {path: text + "\n"}), "precision")) == destroys
+
+
+def test_scripts_build_rules_and_schemas_are_code_that_is_not_analysed(change):
+    code = {"CMakeLists.txt": "a\n", "Makefile": "a:\n", "api/cart.proto": "a\n", "bin/deploy": "#!/bin/sh\n"}
+    [finding] = change({}, code | {"site.css": "a {}\n", "data/words": "a\n"})["raters"]["architecture"]["findings"]
+    assert (finding["rule"], finding["level"], finding["files"]) == ("not_analysed", "medium", list(code))
