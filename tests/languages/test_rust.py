@@ -117,6 +117,33 @@ def test_a_use_takes_a_public_module_along_with_the_function_of_its_name(visibil
     assert ("src/play.rs" in edges_of(files, "src/main.rs")) == is_linked
 
 
+@pytest.mark.parametrize(
+    ("routes", "is_linked"),
+    [("handler!(get);", True), ("handler!(post); pub use other::get;", False), ("pub use other::*;", False)],
+)
+def test_a_reexported_name_that_a_macro_makes_leads_to_the_call(routes, is_linked):
+    files = crate(lib="mod routes; pub use routes::get;", routes=routes, main="use shop::get;")
+    files["Cargo.toml"] += '[dependencies]\nother = "1"'
+    assert ("src/routes.rs" in edges_of(files, "src/main.rs")) == is_linked
+
+
+def test_a_use_in_a_macro_of_another_crate():
+    lib = "pub mod cart; #[macro_export] macro_rules! setup { () => { use $crate::cart::Cart; } }"
+    files = crate(lib=lib, cart="pub struct Cart;", main="shop::setup!(); mod user;", user="use super::Cart;")
+    assert edges_of(files, "src/user.rs") == {"src/main.rs": "import", "src/cart.rs": "via"}
+
+
+def test_macros_that_import_from_each_other_end():
+    lib = "macro_rules! m { () => { use crate::a::X; use crate::b::X; } } mod a; mod b; use a::X;"
+    assert set(edges_of(crate(lib=lib, a="m!();", b="m!();"), "src/lib.rs")) == {"src/a.rs", "src/b.rs"}
+
+
+def test_a_file_that_two_modules_declare_has_both_as_parents():
+    lib = "".join(f'mod {x}; #[path = "."] mod with_{x} {{ use crate::{x}::It; mod user; }}' for x in "ab")
+    files = crate(lib=lib, a="pub struct It;", b="pub struct It;", user="use super::It;")
+    assert edges_of(files, "src/user.rs") == {"src/lib.rs": "import", "src/a.rs": "via", "src/b.rs": "via"}
+
+
 def test_an_included_file_is_part_of_its_module():
     files = crate(
         lib="mod a; mod b;", a='include!("part.rs");', part="pub struct P(super::b::B);", b="pub struct B(crate::a::P);"

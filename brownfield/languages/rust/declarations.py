@@ -124,7 +124,8 @@ def _expanded(item: Item, source: bytes) -> Iterator[Declaration]:
         kind = f"include {TEST_ONLY}" if item.in_tests else "include"
         yield Declaration(qualified(item.module, WILDCARD), kind, file_index(path), path, public=False)
     elif item.name not in _TRANSPARENT_MACROS:
-        yield Declaration(qualified(item.module, OPAQUE), "opaque", original=item.name, public=False)
+        called = name_of(source[item.keyword_offset : source.index(b"!", item.keyword_offset)]).strip().lstrip("$")
+        yield Declaration(qualified(item.module, OPAQUE), "opaque", origin=called, original=item.name, public=False)
 
 
 def _methods(item: Item, source: bytes) -> Iterator[Declaration]:

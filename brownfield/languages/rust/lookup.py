@@ -95,8 +95,8 @@ class Lookup:
         if keyword == "crate":
             root = self._tree.root(module.path)
             return of_module(Module(root)) if self._tree.target_kind(root) or root != module.path else UNKNOWN
-        found = self._tree.home(module) if keyword == "self" else self._tree.parent(module)
-        return of_module(found) if found else UNKNOWN
+        found = [self._tree.home(module)] if keyword == "self" else self._tree.parents(module)
+        return merged([of_module(each) for each in found]) if found else UNKNOWN
 
     def _global(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
         package = self._tree.package(module.path)
@@ -170,6 +170,10 @@ class Lookup:
             found = self.path(module, declaration.origin, form, fuel - 1, binds=binds) if fuel else UNKNOWN
             if form == "prefix" and not found.targets and declaration.origin.startswith(f"{binds}::"):
                 return NOTHING  # after `use regex::regex`, a path that starts with `regex` still means the crate
+            if not found.targets and form in ("use", "item"):
+                name = declaration.origin.rpartition("::")[2]
+                makers = tuple(Target(each.path) for each in found.asked if self._macros.may_make(each, name))
+                found = Meaning(makers, found.is_complete)
             return passed_on(found, module.path)
         if kind not in KINDS[form] or kind == "macro":
             return Meaning()
@@ -201,9 +205,12 @@ class Lookup:
         """What a macro that `module` calls may have put there."""
         if "module" in KINDS[form] and (path := self._tree.unwritten_child(module, name)):
             return of_module(Module(path))
-        origins = self._macros.imported_by_calls(module, name) if fuel else []
-        found = [self.path(module, origin, form, fuel - 1, binds=name) for origin in origins]
-        return passed_on(merged([UNKNOWN, *found]), module.path)
+        found = [UNKNOWN]
+        for macro, definer, origin in self._macros.imported_by_calls(module, name) if fuel else ():
+            if any(target.path == definer for target in self.path(module, macro, "macro", 0).targets):
+                start = Module(definer) if origin.startswith("crate::") else module  # as `$crate` is read
+                found.append(self.path(start, origin, form, fuel // 2, binds=name))
+        return passed_on(merged(found), module.path)
 
     @tracked
     def _globs(self, module: Module, with_private: bool, fuel: int) -> _Globs:

@@ -24,15 +24,19 @@ class Macros:
         """The files whose `#[macro_export]` puts the macro at this crate root."""
         return self._by_crate(name).get(root, [])
 
-    def imported_by_calls(self, module: Module, name: str) -> list[str]:
-        """The paths that the rules of the macros called among a module's items import as `name`."""
+    def may_make(self, module: Module, name: str) -> bool:
+        """Whether a module that does not spell out an item of this name calls a macro that could."""
+        calls, items = (self.project.declared(module.path, qualified(module.inline, each)) for each in (OPAQUE, name))
+        return not items and any(call.kind == "opaque" for call in calls)
+
+    def imported_by_calls(self, module: Module, name: str) -> list[tuple[str, str, str]]:
+        """Each macro called among a module's items, a file whose macro of that name imports `name`, and from where."""
         calls = self.project.declared(module.path, qualified(module.inline, OPAQUE))
         importers = self.project.members(rule_import_index(name)) if calls else {}
         return [
-            declaration.origin
+            (call.origin, path, declaration.origin)
             for call in calls
             for path, declaration in importers.get(f"{call.original}!", ())
-            if path in self.in_sight(module.path, call.original)
         ]
 
     @tracked

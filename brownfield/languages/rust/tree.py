@@ -27,6 +27,7 @@ class Placement(msgspec.Struct, frozen=True, gc=False):
     is_included: bool = False  # by `include!`, so that it is a part of its holder and no module of its own
     shares_macros: bool = False
     is_test_only: bool = False
+    other_holders: tuple[Module, ...] = ()  # further modules of the holder's file that declare it too
 
 
 class Tree:
@@ -46,12 +47,12 @@ class Tree:
         path = self.file_of(module.path, Declaration(name, "module"))
         return path if path and self._placement(path) == Placement(module) else None
 
-    def parent(self, module: Module) -> Module | None:
+    def parents(self, module: Module) -> list[Module]:
         module = self.home(module)
         if module.inline:
-            return Module(module.path, module.inline.rpartition("::")[0])
+            return [Module(module.path, module.inline.rpartition("::")[0])]
         placement = self._placement(module.path)
-        return placement.holder if placement else None
+        return [placement.holder, *placement.other_holders] if placement else []
 
     def home(self, module: Module) -> Module:
         """The module that an included file is a part of. Any other is its own."""
@@ -105,7 +106,9 @@ class Tree:
         module = Module(holder, declaration.name.rpartition("::")[0])
         is_included = kind_of(declaration) == "include"
         is_test_only = all(TEST_ONLY in each.kind for _, each in declarers)
-        return Placement(module, is_included, is_included or MACRO_USE in declaration.kind, is_test_only)
+        inlines = {each.name.rpartition("::")[0] for file, each in declarers if file == holder} - {module.inline}
+        others = tuple(Module(holder, inline) for inline in sorted(inlines))
+        return Placement(module, is_included, is_included or MACRO_USE in declaration.kind, is_test_only, others)
 
     def _rank(self, path: str, holder: str, declaration: Declaration) -> tuple[bool, bool, bool, str]:
         is_foreign = self._cargo.package_around(parent(holder)) != self._cargo.package_around(parent(path))
