@@ -31,7 +31,7 @@ class Outline:
         self.file = Extent(0, len(source) + 1, NAMESPACE, scope="")
         # Every namespace and declaration, local ones too, in source order.
         self.extents: list[Extent] = []
-        self._hidden: Hidden = defaultdict(list)
+        self.hidden: Hidden = defaultdict(list)
         self._defining = {node.start_byte for node in self.captures.get("selected", ())}
         self._sweep()
         self._scope_starts, self._scopes = self._name_scopes()
@@ -56,7 +56,7 @@ class Outline:
     def references(self) -> list[Reference]:
         """The first use of each name that no local hides, by line."""
         scopes = (self._scope_starts, self._scopes)
-        return free_references(self.syntax, self.source, self.captures, self._hidden, self._defining, scopes)
+        return free_references(self.syntax, self.source, self.captures, self.hidden, self._defining, scopes)
 
     def scope_at(self, offset: int) -> str:
         """The namespace at a byte, with the enclosing types if the syntax asks for them."""
@@ -81,7 +81,7 @@ class Outline:
         return events
 
     def _sweep(self) -> None:
-        source, hidden, defining = self.source, self._hidden, self._defining
+        source, hidden, defining = self.source, self.hidden, self._defining
         # An open extent: its end, the innermost namespace or declaration, the innermost block's range, the range of
         # the block around that declaration, and where a `later` local starts to hide (0: at its own end).
         whole = (0, self.file.end)
