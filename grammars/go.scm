@@ -48,9 +48,13 @@
 (identifier) @reference.value
 [(type_identifier) (qualified_type)] @reference.type
 
-; Method calls on parameters and receivers, whose types are written out.
-(parameter_declaration name: (identifier) type: [(type_identifier) (qualified_type) (pointer_type) (generic_type)]) @typed
-(call_expression function: (selector_expression operand: (identifier)) @called)
+; What a field or method is selected from.
+(selector_expression operand: [
+  (identifier) @operand.name
+  [(call_expression) (index_expression) (type_assertion_expression) (parenthesized_expression) (composite_literal)] @operand.other
+])
+(field_declaration !name type: (_) @embedded)
+(interface_type (type_elem . (_) @embedded .))
 
 ; The key of a literal is a struct's field or a value, as the literal's type decides.
 (keyed_element key: (literal_element (identifier) @reference.key))

@@ -42,6 +42,103 @@ def test_edge_kinds(repo):
     }
 
 
+STORE = {
+    "go.mod": "module example.test/shop\n",
+    "store/store.go": """\
+        package store
+        import "sync"
+        type Store struct{ Next *Store }
+        type Stores []*Store
+        type Same = Store
+        type Wrapper struct{ *Store }
+        type Locked struct { sync.Mutex; Wrapper }
+        type Own struct { Store; Get func() }
+        type Maker func() int
+        type Loop struct{ *Loop }
+        type Box[T any] struct{ Item T }
+        var Default = New()
+        var A, B = B.Next, A.Next
+        func New() *Store { return nil }
+        func Open() (s *Store, err error) { return }
+        func Pick[Store any]() (s Store) { return }
+        func (s *Store) Copy() Store { return *s }
+        """,
+    "store/get.go": "package store\nfunc (s *Store) Get() {}\nfunc (m Maker) Get() {}\n",
+    "api/handler.go": """\
+        package api
+        import db "example.test/shop/store"
+        type handler struct { store *db.Store; all map[string][]db.Store; make db.Maker }
+        var shared, other = &db.Store{}, 1
+        """,
+}
+REACH_GET = [
+    "h.store.Get()",
+    "_ = h.store.Next.\nNext.Get",
+    "h.store.Copy().Get()",
+    'h.all["a"][0].Get()',
+    'for _, s := range h.all["a"] { s.Get() }',
+    "var all store.Stores; all[0].Get()",
+    "var a, b store.Store; b.Get()",
+    "s := &store.Store{}; t := s; t.Get()",
+    "s := new(store.Store); s.Get()",
+    "n, s := 1, store.New(); s.Get()",
+    "if s, err := store.Open(); err == nil { s.Get() }",
+    "store := store.New(); store.Get()",
+    "s := h.store; { s := x; _ = s }; s.Get()",
+    "_ = func(a, b *store.Same) { a.Get() }",
+    "x.(*store.Store).Get()",
+    "store.Default.Get()",
+    "shared.Get()",
+    "store.Wrapper{}.Get()",
+    "var w store.Locked; w.Wrapper.Store.Get()",
+    "var w struct{}; _ = w; var v store.Wrapper; v.Next.Get()",
+]
+MISS_GET = [
+    "x.Get()",
+    "other.Get()",
+    "s := h.store; { s := x; s.Get() }",
+    "{ shared := x; shared.Get() }",
+    "_ = func(s *store.Store) {}; s.Get()",
+    "_ = func(h func()) { h.store.Get() }",
+    "switch h := x.(type) { default: h.store.Get() }",
+    "_, err := store.Open(); err.Get()",
+    'for key := range h.all["a"] { key.Get() }',
+    "h.all.Get()",
+    "h.make().Get()",
+    "store.Pick().Get()",
+    "type handler struct{ store Other }; var v handler; v.store.Get()",
+    "var own store.Own; own.Get()",
+    "var w store.Locked; w.Get()",
+    "var box store.Box[int]; box.Item.Get()",
+    "var loop store.Loop; loop.Get(); store.A.Get()",
+    "// h.store.Get()",
+]
+
+
+def test_methods_are_reached_through_written_types(repo):
+    header = 'package api\nimport "example.test/shop/store"\nfunc (h *handler) f%d(x Unknown) {\n%s\n}\n'
+    bodies = {f"api/use{number}.go": body for number, body in enumerate(REACH_GET + MISS_GET)}
+    files = {path: header % (number, body) for number, (path, body) in enumerate(bodies.items())}
+    edges = repo.write(STORE | files).edges()
+    kinds = {body: edges.get((path, "store/get.go")) for path, body in bodies.items()}
+    assert kinds == dict.fromkeys(REACH_GET, "via") | dict.fromkeys(MISS_GET)
+    assert all((path, "api/handler.go") in edges for path in bodies)
+
+
+def test_a_method_edge_follows_a_change_of_type_in_a_third_file(repo):
+    edge = ("api/use.go", "store/get.go")
+    assert edge in repo.write(STORE | {"api/use.go": "package api\nfunc (h *handler) f() { h.store.Get() }\n"}).edges()
+    changed = STORE["api/handler.go"].replace("store *db.Store", "store *db.Own")
+    assert edge not in repo.write({"api/handler.go": changed}).edges()
+    assert edge in repo.write(STORE).edges()
+
+
+@pytest.mark.parametrize("body", [b"a" + b".b()" * 5000, b"a := T{};" + b"{ a := a.b;" * 5000 + b"}" * 5000])
+def test_long_chains_are_cut(body):
+    facts = extract(b"package a\nfunc f() {" + body + b"}", "go")
+    assert 0 < max(len(reference.name) for reference in facts.references) < 500
+
+
 @pytest.mark.parametrize(
     ("module", "contracts"), [("example.test/shop", {"shop.go", "internal/store/row.go"}), ("shop", set())]
 )

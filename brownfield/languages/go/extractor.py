@@ -1,21 +1,22 @@
 """Reads a Go file."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
-from brownfield.languages.go.syntax import CONSTRAINT, PACKAGE, SYNTAX, assumed_package_name, is_exported
+from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import
+from brownfield.languages.go.chains import Chains
+from brownfield.languages.go.syntax import CONSTRAINT, EMBEDDED, PACKAGE, SYNTAX, assumed_package_name, is_exported
 from brownfield.languages.names.outline import Outline
-from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
 
 _RECEIVER_TYPE = re.compile(r"\b(\w++)\s*+[\[,)]")
 _BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
 _OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
-_PARAMETER = re.compile(rb"(\w++)(?:, *+\w++)*+ ++\*?([\w.]++)")
+_TYPED_KINDS = ("function", "method", "field", "variable", "type", "alias")
 _NEW_CALL = re.compile(rb"\bnew\(")
 
 
@@ -29,8 +30,12 @@ def extract(source: bytes, extension: str) -> Facts:
         declarations.append(Declaration(CONSTRAINT, CONSTRAINT, original=constraint, public=False))
     if error_line := first_error_line(outline.root):
         declarations.append(Declaration(WILDCARD, scope=SYNTAX.prefix + package, public=False))
-    declarations += _declarations(outline, package, _reexports(outline, imports))
-    references = (*outline.references(), *_called_methods(outline))
+    paths = {entry.alias or assumed_package_name(entry.module): entry.module for entry in imports}
+    chains = Chains(outline)
+    declarations += _declarations(outline, package, chains, paths)
+    declarations += _embedded(outline, chains, paths)
+    members = {f"{each.scope.partition('.')[2]}.{each.name}".encode() for each in declarations if each.scope}
+    references = (*outline.references(), *chains.selections({name.encode() for name in paths}, members))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
 
 
@@ -56,7 +61,10 @@ def _constraint(header: bytes) -> str:
     return "&&".join(f"({'||'.join(options).replace(',', '&&')})" for options in old_lines)
 
 
-def _declarations(outline: Outline, package: str, reexports: dict[int, tuple[str, str]]) -> Iterator[Declaration]:
+def _declarations(outline: Outline, package: str, chains: Chains, paths: dict[str, str]) -> Iterator[Declaration]:
+    """`original` is the chain to a declaration's type or first result, unless it is a re-export."""
+    reexports = _reexports(outline, paths)
+    nodes = {node.start_byte: node for kind in _TYPED_KINDS for node in outline.captures.get(f"declaration.{kind}", ())}
     for extent in outline.extents:
         scope = extent.outer.scope if extent.outer else None
         if scope is None or extent.kind == NAMESPACE:
@@ -64,16 +72,44 @@ def _declarations(outline: Outline, package: str, reexports: dict[int, tuple[str
         if receiver := extent.modifiers and _RECEIVER_TYPE.search(" ".join(extent.modifiers)):
             scope = f"{package}.{receiver[1]}"
         reachable = scope == package or is_exported(scope.rpartition(".")[2])
-        origin, original = reexports.get(extent.start, ("", ""))
+        node = nodes.get(extent.start)
         for name in extent.names:
             if name != "_":
+                chain = _type_of(node, extent.kind, name, chains) if node else b""
+                origin, original = reexports.get(extent.start) or ("", _with_import_path(chain, paths))
                 public = reachable and is_exported(name)
                 yield Declaration(name, extent.kind, SYNTAX.prefix + scope, origin, original, extent.signature, public)
 
 
-def _reexports(outline: Outline, imports: tuple[Import, ...]) -> dict[int, tuple[str, str]]:
+def _type_of(node: Node, kind: str, name: str, chains: Chains) -> bytes:
+    if kind == "variable":
+        return chains.of_variable(node, name.encode())
+    return chains.of_type(node.child_by_field_name("result" if kind in ("function", "method") else "type"))
+
+
+def _embedded(outline: Outline, chains: Chains, paths: dict[str, str]) -> Iterator[Declaration]:
+    """An embedded type lends its members to the type around it, and is a field under its own name."""
+    nodes = outline.nodes("embedded")
+    starts = [extent.start for extent in outline.extents] if nodes else []
+    for node in nodes:
+        owner = outline.extents[bisect_right(starts, node.start_byte) - 1] if starts else None
+        while owner and owner.end <= node.start_byte:
+            owner = owner.outer
+        if owner and owner.kind == "type" and owner.scope and (chain := chains.of_type(node)):
+            original = _with_import_path(chain, paths)
+            for name in (EMBEDDED, chain.rpartition(b".")[2].decode("utf-8", "replace")):
+                yield Declaration(name, "field", SYNTAX.prefix + owner.scope, original=original, public=False)
+
+
+def _with_import_path(chain: bytes, paths: dict[str, str]) -> str:
+    """Other files do not know this one's imports, so `sql.Row` becomes `database/sql Row`."""
+    text = chain.decode("utf-8", "replace")
+    head, _, rest = text.partition(".")
+    return f"{paths[head]} {rest}" if head in paths else text
+
+
+def _reexports(outline: Outline, paths: dict[str, str]) -> dict[int, tuple[str, str]]:
     """Where each `Name = other.Name` starts -> the import path and the name there."""
-    paths = {entry.alias or assumed_package_name(entry.module): entry.module for entry in imports}
     found = {}
     for spec in outline.captures.get("reexport", ()):
         value = spec.child_by_field_name("value") or spec.child_by_field_name("type")
@@ -81,20 +117,3 @@ def _reexports(outline: Outline, imports: tuple[Import, ...]) -> dict[int, tuple
         if package in paths:
             found[spec.start_byte] = (paths[package], name)
     return found
-
-
-def _called_methods(outline: Outline) -> list[Reference]:
-    """`row.Scan()` after the parameter `row *sql.Row` is the method `sql.Row.Scan`."""
-    source, captures = outline.source, outline.captures
-    types: dict[bytes, bytes] = {}
-    first_calls: dict[tuple[bytes, str, str], int] = {}
-    typed = {node.byte_range for node in captures.get("typed", ())}
-    for span in sorted([*typed, *[node.byte_range for node in captures.get("called", ())]]):
-        start, end = span
-        if span in typed and (parameter := _PARAMETER.match(source, start, end)):
-            types[parameter[1]] = parameter[2]
-        else:
-            variable, dot, method = source[start:end].partition(b".")
-            if variable in types:
-                first_calls.setdefault((types[variable] + dot + method, "method", ""), start)
-    return spelled_references(SYNTAX, source, first_calls)

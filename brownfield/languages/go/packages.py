@@ -48,6 +48,13 @@ class Packages:
             found = [located for located in found if compatible(viewer.constraint, self.constraint(located[0]))]
         return tuple(found)
 
+    def imported(self, folder: str, assumed: str, sample: str, viewer: Viewer) -> Package:
+        """Finding a name under the usual package name spares listing the folder, which any new file would disturb."""
+        package = Package(folder, assumed)
+        if sample and self.declaring(package, sample, viewer):
+            return package
+        return Package(folder, self.importable_files(folder)[0])
+
     def is_fully_read(self, package: Package) -> bool:
         """A syntax error may have hidden a declaration."""
         return not self._lookup.within(package.folder, package.name, WILDCARD)
@@ -67,6 +74,10 @@ class Packages:
     def constraint(self, path: str) -> str:
         build_line = "".join(marker.original for marker in self.project.declared(path, CONSTRAINT))
         return constraint_of(basename(path), build_line)
+
+
+def members_of(package: Package, type_name: str) -> Package:
+    return Package(package.folder, f"{package.name}.{type_name}")
 
 
 def is_test_file(path: str) -> bool:

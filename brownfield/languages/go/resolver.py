@@ -1,6 +1,7 @@
 """Links a Go file to the files that declare the package-level names it uses."""
 
 from brownfield.languages.facts import Facts
+from brownfield.languages.go.members import Members
 from brownfield.languages.go.modules import ModuleIndex
 from brownfield.languages.go.packages import Packages, is_test_file
 from brownfield.languages.go.uses import FileUses
@@ -14,6 +15,7 @@ class Resolver:
         self.project = project
         self._modules = ModuleIndex(project)
         self._packages = Packages(project)
+        self._members = Members(project, self._modules, self._packages)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         root = self._modules.root_of(parent(path))
@@ -21,7 +23,7 @@ class Resolver:
         if basename(path) in ("go.mod", "go.work"):
             self._check_manifest(path, links)
             return
-        uses = FileUses(self._modules, self._packages, facts, links)
+        uses = FileUses(self._modules, self._packages, self._members, facts, links)
         uses.link()
         if not is_test_file(path):
             _mark_loaded(facts, links)

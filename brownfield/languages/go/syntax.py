@@ -4,6 +4,16 @@ from brownfield.languages.names.syntax import Syntax
 
 # Each file declares these, under names that no Go code can use, and with the value as `original`.
 PACKAGE, CONSTRAINT = "package", "go:build"
+# A type declares this once for each type that it embeds.
+EMBEDDED = "go:embedded"
+# In a chain: the end of a step that is called, the step to a slice or map of a type, and the step to an element.
+CALL, COLLECTION, ELEMENT = "(", "[", "]"
+
+PREDECLARED = frozenset(
+    """any append bool byte cap clear close comparable complex complex128 complex64 copy delete error false float32
+    float64 imag int int16 int32 int64 int8 iota len make max min new nil panic print println real recover rune string
+    true uint uint16 uint32 uint64 uint8 uintptr""".split()  # noqa: SIM905
+)
 
 _ANY_LOCAL = ("value", "type")
 

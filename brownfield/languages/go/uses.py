@@ -3,24 +3,21 @@
 from collections.abc import Iterator
 
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
+from brownfield.languages.go.members import Caller, Members
 from brownfield.languages.go.modules import ModuleIndex
-from brownfield.languages.go.packages import Package, Packages, Viewer, is_test_file
-from brownfield.languages.go.syntax import SYNTAX, assumed_package_name, is_exported
+from brownfield.languages.go.packages import Package, Packages, Viewer, is_test_file, members_of
+from brownfield.languages.go.syntax import PREDECLARED, SYNTAX, assumed_package_name, is_exported
 from brownfield.languages.links import Links
 from brownfield.languages.project import Located
 from brownfield.repository.paths import parent
 
-_PREDECLARED = frozenset(
-    """any append bool byte cap clear close comparable complex complex128 complex64 copy delete error false float32
-    float64 imag int int16 int32 int64 int8 iota len make max min new nil panic print println real recover rune string
-    true uint uint16 uint32 uint64 uint8 uintptr""".split()  # noqa: SIM905
-)
 _LONGEST_ALIAS_CHAIN = 16
 
 
 class FileUses:
-    def __init__(self, modules: ModuleIndex, packages: Packages, facts: Facts, links: Links) -> None:
+    def __init__(self, modules: ModuleIndex, packages: Packages, members: Members, facts: Facts, links: Links) -> None:
         self._modules, self._packages, self._facts, self._links = modules, packages, facts, links
+        self._members = members
         self._package = Package(parent(links.path), facts.scope)
         self._viewer = Viewer(packages.constraint(links.path), is_test_file(links.path))
         self._importer = self._viewer._replace(sees_tests=False)
@@ -42,8 +39,7 @@ class FileUses:
         # A library's struct has no field that this package could name in lower case, so such a key is a value.
         for key in by_form["key"] + [key for key in by_form["foreign_key"] if not is_exported(key.name)]:
             self._link_key(key)
-        for method in by_form["method"]:
-            self._link_method(method)
+        self._link_methods(by_form["method"])
 
     def origins(self, located: Located) -> Iterator[str]:
         """The files behind a declaration such as `type Row = store.Row`."""
@@ -82,11 +78,7 @@ class FileUses:
         return None
 
     def _package_in(self, folder: str, assumed: str, sample: str) -> Package:
-        """Finding a name under the usual package name spares listing the folder, which any new file would disturb."""
-        package = Package(folder, assumed)
-        if sample and self._find(package, sample):
-            return package
-        return Package(folder, self._packages.importable_files(folder)[0])
+        return self._packages.imported(folder, assumed, sample, self._viewer_of(folder))
 
     def _link_side_effects(self, entry: Import, package: Package) -> None:
         """A blank import is there for the package's `init` functions, or else for whatever its files set up."""
@@ -102,7 +94,7 @@ class FileUses:
                 self._note_missing(package, f"{entry.module}.{member}", reference.line)
         elif head not in self._own and head != "_":
             use = f"./{self._package.name}.{head}"
-            if self._add(self._package, head, "reference", reference.line, use) or head in _PREDECLARED:
+            if self._add(self._package, head, "reference", reference.line, use) or head in PREDECLARED:
                 return
             for entry, package in self._dotted:
                 if package and is_exported(head):
@@ -126,17 +118,24 @@ class FileUses:
         """Without the literal's type, a key is a field if one of the types that the file names has such a field."""
         found = () if key.name in self._own else self._find(self._package, key.name)
         is_value = any(declaration.kind in ("constant", "variable") for _, declaration in found)
-        if is_value and not any(self._find(_members_of(*named), key.name) for named in self._types):
+        if is_value and not any(self._find(members_of(*named), key.name) for named in self._types):
             self._add(self._package, key.name, "reference", key.line, "")
 
-    def _link_method(self, call: Reference) -> None:
+    def _link_methods(self, chains: list[Reference]) -> None:
         """A method may stand in another file than its type, and is reached through that type."""
-        owner, _, method = call.name.rpartition(".")
-        qualifier, _, type_name = owner.rpartition(".")
-        package = self._imported.get(qualifier, (None, None))[1] if qualifier else self._package
-        if package:
-            for path, _ in self._find(_members_of(package, type_name), method):
-                self._links.add(path, "via", call.line)
+        caller = Caller(self._viewer.constraint, self._package.folder if self._viewer.sees_tests else None)
+        unqualified = [self._package, *[package for _, package in self._dotted if package]]
+        for reference in chains:
+            head, _, chain = reference.name.partition(".")
+            if head not in self._imported:
+                packages, chain = unqualified if is_exported(head) else unqualified[:1], reference.name
+            elif package := self._imported[head][1]:
+                packages = [package]
+            else:
+                continue
+            for package in packages:
+                for path in self._members.method_files(package, chain, caller):
+                    self._links.add(path, "via", reference.line)
 
     def _add(self, package: Package, name: str, kind: EdgeKind, line: int, use: str) -> tuple[Located, ...]:
         found = self._find(package, name)
@@ -150,12 +149,8 @@ class FileUses:
         return found
 
     def _find(self, package: Package, name: str) -> tuple[Located, ...]:
-        return self._packages.declaring(package, name, self._viewer_of(package))
+        return self._packages.declaring(package, name, self._viewer_of(package.folder))
 
-    def _viewer_of(self, package: Package) -> Viewer:
+    def _viewer_of(self, folder: str) -> Viewer:
         """Only the tests of a folder see what its test files declare."""
-        return self._viewer if package.folder == self._package.folder else self._importer
-
-
-def _members_of(package: Package, type_name: str) -> Package:
-    return Package(package.folder, f"{package.name}.{type_name}")
+        return self._viewer if folder == self._package.folder else self._importer
