@@ -42,10 +42,11 @@ class Chains:
         self._scopes: dict[bytes, tuple[list[int], list[int]]] = {}
         self._parameter_ends: dict[tuple[bytes, int], int] = {}
         self._locals: dict[tuple[bytes, int], bytes] = {}
+        # A type at the top of the file is in scope to the file's end.
         self._local_types = {
-            name: bounds_of(span for span in spans if span[1] < len(self._source))
+            name: bounds_of(local)
             for (space, name), spans in self._hidden.items()
-            if space == "type"
+            if space == "type" and (local := [span for span in spans if span[1] < len(self._source)])
         }
 
     def selections(self, imported: Container[bytes], declared: Container[bytes]) -> list[Reference]:
@@ -149,7 +150,8 @@ class Chains:
     def _scope_of(self, name: bytes, offset: int) -> int:
         known = self._scopes.get(name)
         if known is None:
-            known = offsets, scopes = self._scopes[name] = _innermost(self._hidden.get(("value", name), []))
+            spans = self._hidden.get(("value", name))
+            known = offsets, scopes = self._scopes[name] = _innermost(spans) if spans else _NEVER_LOCAL
             for end in self._parameters.get(name, ()):
                 self._parameter_ends[name, scopes[bisect_right(offsets, end - 1) - 1]] = end
         return known[1][bisect_right(known[0], offset) - 1]
@@ -161,7 +163,8 @@ class Chains:
         return written[2] + _COLLECTION * (wrappers.count(b"[") + wrappers.count(b"...")) if wrappers else written[2]
 
     def _is_package_level(self, name: bytes, offset: int) -> bool:
-        return name not in _NOT_DECLARED and not bisect_right(self._local_types.get(name, ()), offset) & 1
+        bounds = self._local_types.get(name)
+        return not (name in _NOT_DECLARED or (bounds and bisect_right(bounds, offset) & 1))
 
     def _text(self, node: Node | None) -> bytes:
         return self._source[node.start_byte : node.end_byte] if node else b""
@@ -169,16 +172,16 @@ class Chains:
 
 def _innermost(spans: list[Span]) -> tuple[list[int], list[int]]:
     """The offsets at which the innermost of some nested spans changes, and where the new one starts."""
-    if len(spans) < 2:
-        return ([0, *spans[0], maxsize], [_NOT_LOCAL, spans[0][0], _NOT_LOCAL]) if spans else _NEVER_LOCAL
     offsets, starts = [0], [_NOT_LOCAL]
-    opened: list[Span] = []
-    for span in (*sorted(spans), None):
-        while opened and (span is None or opened[-1][1] <= span[0]):
-            offsets.append(max(opened.pop()[1], offsets[-1]))
-            starts.append(opened[-1][0] if opened else _NOT_LOCAL)
-        if span:
-            opened.append(span)
-            offsets.append(span[0])
-            starts.append(span[0])
-    return [*offsets, maxsize], starts
+    outer: list[Span] = []
+    scope, limit = _NOT_LOCAL, maxsize + 1
+    for start, end in (*sorted(spans), (maxsize, maxsize)):
+        while limit <= start:
+            offsets.append(limit)
+            scope, limit = outer.pop()
+            starts.append(scope)
+        outer.append((scope, limit))
+        scope, limit = start, min(end, limit)
+        offsets.append(start)
+        starts.append(start)
+    return offsets, starts

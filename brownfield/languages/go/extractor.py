@@ -34,7 +34,11 @@ def extract(source: bytes, extension: str) -> Facts:
     chains = Chains(outline)
     declarations += _declarations(outline, package, chains, paths)
     declarations += _embedded(outline, chains, paths)
-    members = {f"{each.scope.partition('.')[2]}.{each.name}".encode() for each in declarations if each.scope}
+    members = {
+        f"{each.scope.partition('.')[2]}.{each.name}".encode()
+        for each in declarations
+        if each.scope and each.kind in ("field", "method")
+    }
     references = (*outline.references(), *chains.selections({name.encode() for name in paths}, members))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
 
@@ -76,7 +80,7 @@ def _declarations(outline: Outline, package: str, chains: Chains, paths: dict[st
         for name in extent.names:
             if name != "_":
                 chain = _type_of(node, extent.kind, name, chains) if node else b""
-                origin, original = reexports.get(extent.start) or ("", _with_import_path(chain, paths))
+                origin, original = reexports.get(extent.start) or ("", _with_import_path(chain, paths) if chain else "")
                 public = reachable and is_exported(name)
                 yield Declaration(name, extent.kind, SYNTAX.prefix + scope, origin, original, extent.signature, public)
 

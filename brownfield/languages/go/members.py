@@ -56,7 +56,6 @@ class Members:
             files += more
         return Reached(current, files)
 
-    @tracked
     def _start(self, package: Package, step: str, caller: Caller, depth: int) -> Type | None:
         name = step.rstrip(CALL)
         found = self._find(package, name, caller)
@@ -110,6 +109,8 @@ class Members:
         """Variants for different platforms must agree. What calling a value of a function type gives is not known."""
         if CALL in step and any(each.kind in ("field", "variable") and not each.origin for _, each in found):
             return None
+        if len(found) == 1:
+            return self._written_type(found[0], caller, depth)
         types = {self._written_type(located, caller, depth) for located in found}
         return types.pop() if len(types) == 1 else None
 
@@ -119,14 +120,18 @@ class Members:
             return None
         module, _, chain = declaration.original.rpartition(" ")
         if module := module or declaration.origin:
-            folder = self._modules.locate(parent(path), module).folder
-            if folder is None:
-                return None
-            sample = chain.partition(".")[0].rstrip(CALL)
-            package = self._packages.imported(folder, assumed_package_name(module), sample, caller.viewer_of(folder))
-        else:
-            package = Package(parent(path), (declaration.scope or "").removeprefix(SYNTAX.prefix).partition(".")[0])
-        return self._follow(package, chain, caller, depth + 1).type
+            return self._imported_type(parent(path), module, chain, caller, depth + 1)
+        name = (declaration.scope or "").removeprefix(SYNTAX.prefix).partition(".")[0]
+        return self._follow(Package(parent(path), name), chain, caller, depth + 1).type
+
+    @tracked
+    def _imported_type(self, importer: str, module: str, chain: str, caller: Caller, depth: int) -> Type | None:
+        folder = self._modules.locate(importer, module).folder
+        if folder is None:
+            return None
+        sample = chain.partition(".")[0].rstrip(CALL)
+        package = self._packages.imported(folder, assumed_package_name(module), sample, caller.viewer_of(folder))
+        return self._follow(package, chain, caller, depth).type
 
     def _find(self, package: Package, name: str, caller: Caller) -> _Found:
         return self._packages.declaring(package, name, caller.viewer_of(package.folder))
