@@ -7,7 +7,7 @@ as each step's type may be written in another file.
 import re
 from bisect import bisect_right
 from collections.abc import Container
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from sys import maxsize
 
 from tree_sitter import Node
@@ -21,7 +21,10 @@ _NAME = rb"[\w\x80-\xff]++"
 _TYPE = rb"((?:\*|\.\.\.|\[\w*+\]|map\[[\w.*]++\]){0,8}+)(%b(?:\.%b)?)" % (_NAME, _NAME)
 _WRITTEN_TYPE = re.compile(_TYPE)
 _PARAMETER_TYPE = re.compile(rb"(?:,\s*+%b){0,64}+[ \t]*+%b" % (_NAME, _TYPE))
-_STEPS = re.compile(rb"\.\s*+%b((?:\.\s*+%b){0,8})" % (_NAME, _NAME))
+# What is indexed, assigned to or next to an operator is a field. After a package's name, one step is no method yet.
+_STEPS, _STEPS_FROM_PACKAGE = (
+    re.compile(rb"(?:\.\s*+%b){%d,8}+(?! ?[-+*=!<>&|\[\]{:])" % (_NAME, fewest)) for fewest in (1, 2)
+)
 _CALL, _COLLECTION, _ELEMENT = CALL.encode(), f".{COLLECTION}".encode(), f".{ELEMENT}".encode()
 _NOT_DECLARED = frozenset(word.encode() for word in (*PREDECLARED, "chan", "func", "interface", "map", "struct"))
 _DEEPEST_EXPRESSION = 24
@@ -51,34 +54,37 @@ class Chains:
 
     def selections(self, imported: Container[bytes], declared: Container[bytes]) -> list[Reference]:
         """The first use of each chain that may hold another file's method. `declared` has this one's `Type.member`."""
-        found = self._selections_from_names(imported)
+        first_uses = self._selections_from_names(imported)
         for node in sorted(self._captures.get("operand.other", ()), key=attrgetter("end_byte")):
-            if (chain := self._of_value(node, 0)) and (steps := _STEPS.match(self._source, node.end_byte)):
-                found.append((steps.end(), chain + steps[0]))
-        first_uses: dict[bytes, Reference] = {}
+            if (steps := _STEPS.match(self._source, node.end_byte)) and (chain := self._of_value(node, 0)):
+                chain += steps[0]
+                first_uses[chain] = min(steps.end(), first_uses.get(chain, maxsize))
+        references = []
         line, counted = 1, 0
-        for offset, chain in sorted(found):
-            if chain not in first_uses and chain not in declared:
+        for chain, offset in sorted(first_uses.items(), key=itemgetter(1)):
+            if chain not in declared:
                 line += self._source.count(b"\n", counted, offset)
                 counted = offset
-                first_uses[chain] = Reference(b"".join(chain.split()).decode("utf-8", "replace"), line, "method")
-        return list(first_uses.values())
+                references.append(Reference(b"".join(chain.split()).decode("utf-8", "replace"), line, "method"))
+        return references
 
-    def _selections_from_names(self, imported: Container[bytes]) -> list[tuple[int, bytes]]:
+    def _selections_from_names(self, imported: Container[bytes]) -> dict[bytes, int]:
         """This loop sees every `a.b`, so it looks a name up again only where its scope may have changed."""
-        found = []
-        source, steps_at = self._source, _STEPS.match
-        meanings: dict[bytes, tuple[int, bytes]] = {}
+        source = self._source
+        first_uses: dict[bytes, int] = {}
+        meanings: dict[bytes, tuple[int, bytes, re.Pattern[bytes]]] = {}
         for start, end in sorted(map(attrgetter("byte_range"), self._captures.get("operand.name", ()))):
             name = source[start:end]
-            until, chain = meanings.get(name, (0, b""))
-            if start >= until:
+            meaning = meanings.get(name)
+            if meaning is None or start >= meaning[0]:
                 chain = self._of_name(name, start, 0)
                 offsets = self._scopes[name][0]
-                meanings[name] = (offsets[bisect_right(offsets, start)], chain)
-            if chain and (steps := steps_at(source, end)) and (steps[1] or chain not in imported):
-                found.append((end, chain + steps[0]))
-        return found
+                pattern = _STEPS_FROM_PACKAGE if chain in imported else _STEPS
+                meaning = meanings[name] = (offsets[bisect_right(offsets, start)], chain, pattern)
+            _, chain, pattern = meaning
+            if chain and (steps := pattern.match(source, end)):
+                first_uses.setdefault(chain + steps[0], end)
+        return first_uses
 
     def of_type(self, node: Node | None) -> bytes:
         """Of a list of results, the first."""

@@ -21,11 +21,14 @@ class Type(NamedTuple):
 
 
 class Caller(NamedTuple):
-    constraint: str
+    """A `Viewer` for each folder, ready made."""
+
+    importer: Viewer
+    own: Viewer
     test_folder: str | None  # the folder whose test files it sees
 
     def viewer_of(self, folder: str) -> Viewer:
-        return Viewer(self.constraint, folder == self.test_folder)
+        return self.own if folder == self.test_folder else self.importer
 
 
 class Reached(NamedTuple):

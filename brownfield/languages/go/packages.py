@@ -43,6 +43,8 @@ class Packages:
     def declaring(self, package: Package, name: str, viewer: Viewer) -> tuple[Located, ...]:
         """Several declarations are variants for different platforms or tags."""
         found = self._lookup.within(package.folder, package.name, name)
+        if not found:
+            return ()
         found = [located for located in found if _is_built(located[0], viewer.sees_tests)]
         if len(found) > 1:
             found = [located for located in found if compatible(viewer.constraint, self.constraint(located[0]))]

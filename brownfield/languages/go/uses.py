@@ -123,7 +123,7 @@ class FileUses:
 
     def _link_methods(self, chains: list[Reference]) -> None:
         """A method may stand in another file than its type, and is reached through that type."""
-        caller = Caller(self._viewer.constraint, self._package.folder if self._viewer.sees_tests else None)
+        caller = Caller(self._importer, self._viewer, self._package.folder if self._viewer.sees_tests else None)
         unqualified = [self._package, *[package for _, package in self._dotted if package]]
         for reference in chains:
             head, _, chain = reference.name.partition(".")
