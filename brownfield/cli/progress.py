@@ -1,7 +1,6 @@
 """Progress bars on a terminal, for work that lasts long enough to need them."""
 
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +29,6 @@ def shown_progress() -> Iterator[Progress]:
 
 class _Bars(Progress):
     def __init__(self) -> None:
-        self._lock = threading.Lock()
         self._next_frame = time.monotonic() + _QUIET_SECONDS
         self._counts: dict[str, tuple[int, int]] = {}
         self._tasks: dict[str, rich.progress.TaskID] = {}
@@ -39,16 +37,12 @@ class _Bars(Progress):
     def advance(self, task: str, done: int, total: int) -> None:
         self._counts[task] = (done, total)
         if time.monotonic() >= self._next_frame:
-            with self._lock:
-                if time.monotonic() >= self._next_frame:
-                    self._draw()
-                    self._next_frame = time.monotonic() + _SECONDS_BETWEEN_FRAMES
+            self._draw()
+            self._next_frame = time.monotonic() + _SECONDS_BETWEEN_FRAMES
 
     def close(self) -> None:
-        with self._lock:
-            self._next_frame = float("inf")
-            if self._display:
-                self._display.stop()
+        if self._display:
+            self._display.stop()
 
     def _draw(self) -> None:
         from rich import console, progress
@@ -60,7 +54,7 @@ class _Bars(Progress):
                 *columns, console=stderr, transient=True, auto_refresh=False, redirect_stdout=False
             )
             self._display.start()
-        for task, (done, total) in list(self._counts.items()):
+        for task, (done, total) in self._counts.items():
             if task not in self._tasks:
                 self._tasks[task] = self._display.add_task(task)
             self._display.update(self._tasks[task], completed=done, total=total)

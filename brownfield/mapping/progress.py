@@ -7,7 +7,7 @@ class Progress:
     """Silent but for notices. The command line overrides it to draw bars."""
 
     def advance(self, task: str, done: int, total: int) -> None:
-        """May be called from any thread."""
+        """`done` out of `total` steps of `task` are finished."""
 
     def notice(self, message: str) -> None:
         print(message, file=sys.stderr)

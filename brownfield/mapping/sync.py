@@ -12,6 +12,7 @@ from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.scoring import rescore
+from brownfield.mapping.workers import FEWEST_JOBS_FOR_A_POOL
 from brownfield.repository.codeowners import find_codeowners
 from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot
@@ -48,14 +49,19 @@ def sync(
     if upcoming and graph.parsed:
         graph.also_parse(upcoming)
     history = updating_history(
-        database, snapshot, head, classifier=classifier, settings=settings, wanted=with_history, progress=progress
+        database,
+        snapshot,
+        head,
+        classifier=classifier,
+        settings=settings,
+        wanted=with_history,
+        body_is_long=graph.parsed >= FEWEST_JOBS_FOR_A_POOL,
+        progress=progress,
     )
-    # Workers first: they are forked, which must happen before history's thread exists.
-    with graph.start_parsing() as extracted:
-        with history:
-            graph.finish(extracted, progress, with_lines=with_lines)
-            update_cycles(database, graph.written)
-            rescore(database, graph.written.to_rescore, settings)
+    with history, graph.start_parsing() as extracted:
+        graph.finish(extracted, progress, with_lines=with_lines)
+        update_cycles(database, graph.written)
+        rescore(database, graph.written.to_rescore, settings)
         graph.save_the_rest(extracted, progress)
     if (present := reports()) or mapped_reports(database):
         from brownfield.mapping.coverage_update import update_coverage

@@ -6,19 +6,20 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from brownfield.mapping.isolation import become_expendable, in_a_fork
 from brownfield.repository.snapshot import BlobReader
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
+    from multiprocessing.context import DefaultContext
 
 _Result = TypeVar("_Result")
 Job = tuple[str, str]  # path, blob id
 
 # Below this many files, starting a pool costs more than it saves.
-_FEWEST_JOBS_FOR_A_POOL = 100
+FEWEST_JOBS_FOR_A_POOL = 100
 # A larger file is parsed in another process, which can be ended. The worst known input takes under a second at the
 # first size, and under a minute at the second, which is larger because spawning is slow.
 _MOST_BYTES_IN_THIS_PROCESS = {"fork": 4 << 10, "spawn": 32 << 10}
@@ -47,13 +48,13 @@ class Work(Generic[_Result]):
         workers = usable_cores()
         size = max(1, min(_LARGEST_BATCH, len(jobs) // (workers * _BATCHES_PER_WORKER)))
         batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-        if len(jobs) < _FEWEST_JOBS_FOR_A_POOL:
+        if len(jobs) < FEWEST_JOBS_FOR_A_POOL:
             with self._without_a_pool(jobs) as results:
                 yield results
             return
         if _start_method() == "fork":
             self._warm_up(jobs)
-        with _pool(min(workers, len(jobs) // (_FEWEST_JOBS_FOR_A_POOL // 2))) as pool:
+        with _pool(min(workers, len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2))) as pool:
             yield self._collect(batches, self._submit(pool, batches))
 
     @contextmanager
@@ -127,7 +128,7 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_start_method()), initializer=_prepare_worker)
+    pool = ProcessPoolExecutor(workers, process_context(), initializer=prepare_worker)
     try:
         yield pool
     except BaseException:
@@ -136,6 +137,12 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def process_context() -> "DefaultContext":
+    import multiprocessing
+
+    return cast("DefaultContext", multiprocessing.get_context(_start_method()))
 
 
 def _start_method() -> str:
@@ -147,7 +154,7 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def _prepare_worker() -> None:
+def prepare_worker() -> None:
     import gc
     import multiprocessing
 

@@ -21,6 +21,10 @@ class Classifier:
         self._declared_test = glob_verdict(test_patterns)
         self._attributes = attributes[::-1]
         self._roles: dict[str, Role] = {}
+        self._made_from = (test_patterns, attributes)
+
+    def __reduce__(self) -> tuple[type["Classifier"], tuple[object, ...]]:
+        return Classifier, self._made_from
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":

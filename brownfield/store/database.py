@@ -21,6 +21,7 @@ LIST = "(SELECT value FROM json_each(?))"
 class Database:
     def __init__(self, location: str) -> None:
         self.location = location
+        self._attached: list[str] = []
         self._connection = sqlite3.connect(location, isolation_level=None, timeout=0.1, check_same_thread=False)
         self.execute("PRAGMA temp_store = MEMORY")
 
@@ -65,16 +66,26 @@ class Database:
             self._connection.rollback()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, *, durable: bool = True) -> Iterator[None]:
         """All or nothing: a reader sees the old map or the new one."""
         self._patiently("PRAGMA cache_size = -200000")
-        self._patiently("PRAGMA synchronous = NORMAL")
+        self._patiently(f"PRAGMA synchronous = {'NORMAL' if durable else 'OFF'}")
         self._patiently("BEGIN IMMEDIATE")
         try:
             yield
             self._patiently("COMMIT")
         finally:
             self._connection.rollback()
+            while self._attached:
+                self.execute(f"DETACH {self._attached.pop()}")
+
+    def copy_in(self, location: str, tables: Iterable[str]) -> None:
+        """Fills empty tables from another database of the same schema. Call inside `writing`."""
+        other = f"other{len(self._attached)}"
+        self.execute(f"ATTACH ? AS {other}", location)
+        self._attached.append(other)  # SQLite lets go of it only after the transaction
+        for table in tables:
+            self.execute(f"INSERT INTO main.{table} SELECT * FROM {other}.{table}")
 
     def identity(self) -> str | None:
         """What `reset` was given, or None for a database that it never set up."""

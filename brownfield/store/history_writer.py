@@ -7,6 +7,8 @@ from brownfield.history.mining import MinedHistory
 from brownfield.history.people import Mailmap, is_bot
 from brownfield.store.database import Database
 
+HISTORY_TABLES = ("commits", "authors", "names", "touches")
+
 
 def mainline_position(database: Database, sha: str) -> int | None:
     position: int | None = database.value("SELECT position FROM commits WHERE sha = ? AND mainline", sha)
