@@ -4,6 +4,7 @@ import argparse
 import subprocess
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -107,7 +108,8 @@ def pairs(peers: Path, vite: Path, sympy: Path, stack: ExitStack):
     update = theirs(f"{graph} update", edit_theirs)
     yield "`map` after a one-file commit", "code-review-graph update", "0.25×", ours("map", edit_ours), update
     repowise = theirs("rw/bin/repowise init --mode fast -y --no-editor-setup --no-hook")
-    yield "Cold `map --full`", "repowise init", "0.02×", cold, repowise
+    # It exits with 2 where it finishes with a warning, as it does on vite.
+    yield "Cold `map --full`", "repowise init", "0.02×", cold, replace(repowise, good_exit_codes=(0, 2))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ class Command:
     folder: Path
     prepare: Callable[[], object] = lambda: None  # before each run, and not timed
     environment: dict[str, str] = field(default_factory=dict)
+    good_exit_codes: tuple[int, ...] = (0,)
 
     def run(self, *, watch_memory: bool = False) -> Cost:
         """Watching memory takes CPU time from the command, so it is off for short timed runs."""
@@ -50,7 +51,7 @@ class Command:
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - started
             process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode:
+            if process.returncode not in self.good_exit_codes:
                 errors.seek(0)
                 sys.exit(f"{' '.join(self.arguments)} exited {process.returncode}: {errors.read()[-2000:].decode()}")
         return Cost(seconds, usage.ru_utime + usage.ru_stime, max(peaks))
