@@ -18,6 +18,9 @@ _MANY_DEPENDENTS = 10
 _ALWAYS_RUN = frozenset({"middleware", "middlewares", "initializers", "startup"})
 _UNLISTED_CODE = re.compile(
     r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
+    # These decide where every import, or every installed package, comes from.
+    r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
+    r"|\.(?:erb|haml|slim|ejs|pug|hbs|twig|jinja2?|j2|jsp|liquid|gohtml|tmpl|eex|heex)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|bat|cmd|proto|thrift|graphql|gql|prisma|ipynb)$"
 )
 

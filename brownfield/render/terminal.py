@@ -48,7 +48,7 @@ _WORDS = re.compile(r" +|[^ ]+")
 
 class Terminal:
     def __init__(self, *, width: int | None, colour: bool) -> None:
-        """A pipe has no width: prose is wrapped at 80 columns, and a table's rows stay whole."""
+        """A pipe has no width. It is laid out for 80 columns, but a table's rows stay whole, for `grep`."""
         self._width, self._colour = width, colour
 
     @classmethod
@@ -81,8 +81,8 @@ class Terminal:
             for item in block.items:
                 yield from self._wrap([marker, *_runs(item)], indent, indent + "  ")
         elif isinstance(block, Table):
-            layout = _TableLayout(block, self._width - len(indent) if self._width else None)
-            yield from (indent + self._paint(line) for line in layout.lines())
+            layout = _TableLayout(block, (self._width or 80) - len(indent))
+            yield from (indent + self._paint(line) for line in layout.lines(keep_whole=not self._width))
             if legend := " ".join(filter(None, (column.legend for column in layout.columns))):
                 yield from ["", *self._wrap(_runs(Styled(legend, "faint")), indent, indent)]
         else:
@@ -136,27 +136,26 @@ def _runs(text: Text) -> list[_Run]:
 
 
 class _TableLayout:
-    def __init__(self, table: Table, room: int | None) -> None:
+    def __init__(self, table: Table, room: int) -> None:
         self._table, self._room = table, room
         self._cells = [[_runs(cell) for cell in row] for row in table.rows]
         if any(column.title for column in table.columns):
             self._cells.insert(0, [[(column.title, "faint")] for column in table.columns])
         self._sizes = [[_width_of(cell) for cell in row] for row in self._cells]
         self._widths = dict(enumerate(map(max, zip(*self._sizes, strict=True))))
-        if room:
-            self._fit(room)
+        self._fit(room)
 
     @property
     def columns(self) -> list[Column]:
         return [self._table.columns[at] for at in self._widths]
 
-    def lines(self) -> Iterator[list[_Run]]:
+    def lines(self, *, keep_whole: bool) -> Iterator[list[_Run]]:
         """A last cell that is too long moves to a line of its own, so that no path is cut."""
         for row, sizes in zip(self._cells, self._sizes, strict=True):
             line: list[_Run] = []
             used = 0
             for at, width in self._widths.items():
-                if self._room and used and used + sizes[at] > self._room and at == len(row) - 1:
+                if not keep_whole and used and used + sizes[at] > self._room and at == len(row) - 1:
                     yield line
                     line = [(" " * (self._room - sizes[at]), "plain")]
                 padding = (" " * (width - sizes[at]), "plain")

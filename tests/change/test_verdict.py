@@ -179,6 +179,11 @@ def test_lines_that_destroy_data(change, path, text, destroys):
     assert ("destroys_data" in rules(change({}, {path: text + "\n"}), "precision")) == destroys
 
 
+@pytest.mark.parametrize("path", ["app/views/cart.html.erb", "web/tsconfig.base.json", ".npmrc"])
+def test_templates_and_import_settings_need_a_human(change, path):
+    assert change({}, {path: "{}\n"})["verdict"] == "medium"
+
+
 def test_scripts_build_rules_and_schemas_are_code_that_is_not_analysed(change):
     code = {"CMakeLists.txt": "a\n", "Makefile": "a:\n", "api/cart.proto": "a\n", "bin/deploy": "#!/bin/sh\n"}
     [finding] = change({}, code | {"site.css": "a {}\n", "data/words": "a\n"})["raters"]["architecture"]["findings"]

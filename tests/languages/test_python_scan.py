@@ -55,7 +55,10 @@ def assert_same_facts(source):
     deleted = {
         node.id for node in ast.walk(tree) if isinstance(getattr(node, "ctx", 0), ast.Del) and hasattr(node, "id")
     }
-    assert bound - caught - deleted - {declaration.name for declaration in facts.declarations} == set()
+    # From Python 3.12 the symbol table has a comprehension's variables among the module's.
+    loops = (node.target for node in ast.walk(tree) if isinstance(node, ast.comprehension))
+    looped = {node.id for target in loops for node in ast.walk(target) if isinstance(node, ast.Name)}
+    assert bound - caught - deleted - looped - {declaration.name for declaration in facts.declarations} == set()
 
 
 @pytest.mark.parametrize("path", SAMPLE, ids=lambda path: path.name)
