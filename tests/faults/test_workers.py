@@ -33,3 +33,21 @@ def test_spawned_workers_give_the_same_map(repo):
 def test_a_small_job_starts_no_pool(repo):
     repo.commit({"a.py": "import b", "b.py": ""})
     assert "multiprocessing" not in repo.spawn("map", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+
+
+@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+def test_a_history_read_beside_the_parsing_is_whole_and_can_be_extended(repo, start_method):
+    repo.commit(FILES | {"brownfield.toml": 'tests = ["m1.py"]'})
+    repo.commit({"hub.py": "x = 1"}, "Fix a crash")
+    assert repo.spawn("map", env={"BROWNFIELD_START_METHOD": start_method}).err == ""
+    assert sorted(os.listdir(repo.root / ".brownfield")) == [".gitignore", "graph.db"]
+    repo.commit({"hub.py": "x = 2"}, "Fix a leak")
+    card = repo.json("score", "hub.py")
+    assert (card["commits"], card["bug_fixes"], card["evidence"]["authors"][0]["commits"]) == (3, 2, 2)
+
+
+def test_history_is_read_here_where_its_own_process_dies(repo, monkeypatch):
+    monkeypatch.setattr("brownfield.mapping.workers._can_fork", lambda: True)
+    monkeypatch.setattr("brownfield.mapping.history_aside.read_history", lambda *_: os._exit(1))
+    repo.commit(FILES)
+    assert repo.json("score", "hub.py")["commits"] == 1
