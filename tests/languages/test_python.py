@@ -1,14 +1,8 @@
 """What the Python resolver finds besides plain edges."""
 
-import textwrap
-
 import pytest
 
-from brownfield.languages.facts import Facts
-from brownfield.languages.links import Links
-from brownfield.languages.project import Project
-from brownfield.languages.python.extractor import extract
-from brownfield.languages.python.resolver import Resolver
+from tests.support.linking import link, marked
 
 LIBRARY = {
     "pyproject.toml": '[project]\nname = "shop"\n',
@@ -38,34 +32,6 @@ SITE = {
     "books/views.py": "LABEL = 'web.guards'\n",
     "books/management/commands/restock.py": "",
 }
-
-
-class Files:
-    def __init__(self, files):
-        self.blobs = {path: textwrap.dedent(text).encode() for path, text in files.items() if text is not None}
-
-    def read(self, path):
-        return self.blobs[path]
-
-    def facts(self, path):
-        return extract(self.blobs[path], "py") if path.endswith((".py", ".pyi")) and path in self.blobs else Facts()
-
-    def declarations(self, path):
-        return self.facts(path).declarations
-
-    def is_test(self, path):
-        return path.startswith("tests/")
-
-
-def link(files, path):
-    contents, links = Files(files), Links(path)
-    Resolver(Project(contents)).link(path, contents.facts(path), links)
-    return links
-
-
-def marked(files, kind):
-    marks = [mark for path in files for mark in link(files, path).marks.items()]
-    return {target: reason for (target, found), reason in marks if found == kind}
 
 
 def targets(repo, source, kind):

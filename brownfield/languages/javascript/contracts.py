@@ -11,10 +11,10 @@ from brownfield.languages.javascript.files import (
     is_declaration_file,
     without_script_ending,
 )
-from brownfield.languages.javascript.manifests import Table, string, strings, table
 from brownfield.languages.javascript.names import Names
 from brownfield.languages.javascript.specifiers import Specifiers
 from brownfield.languages.links import Links
+from brownfield.languages.manifest_values import Table, string, strings, table
 from brownfield.repository.paths import basename, join, parent
 
 _WORD = re.compile(r"[^\s'\"=;&|()]+")

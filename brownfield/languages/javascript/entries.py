@@ -10,10 +10,10 @@ from brownfield.languages.javascript.files import (
     is_declaration_file,
     without_script_ending,
 )
-from brownfield.languages.javascript.manifests import Table, strings, table
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs
+from brownfield.languages.manifest_values import Table, strings, table
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import basename, is_within, join
 

@@ -1,11 +1,11 @@
-"""Reads JSON and YAML manifests. Their values may be of any type, whatever their schemas say."""
+"""Reads JSON and YAML manifests."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-Table = dict[str, Any]
+from brownfield.languages.manifest_values import Table
 
 _ONLY_COMMENTS = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _POSITION = re.compile(r" near (\d+)")
@@ -52,16 +52,3 @@ def read_yaml_list(text: str, key: str) -> list[str] | None:
     except yaml.YAMLError:
         return None
     return found
-
-
-def table(value: Any) -> Table:
-    return value if isinstance(value, dict) else {}
-
-
-def string(value: Any) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def strings(value: Any) -> list[str]:
-    """The strings of a list, or a lone string as a list."""
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from brownfield.languages.javascript.manifests import Manifest, Table, read_json, read_yaml_list, string, strings, table
+from brownfield.languages.javascript.manifests import Manifest, read_json, read_yaml_list
 from brownfield.languages.javascript.patterns import Selection
+from brownfield.languages.manifest_values import Table, string, strings, table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, join, parent
 

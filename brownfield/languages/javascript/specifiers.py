@@ -6,11 +6,11 @@ from typing import NamedTuple
 from brownfield.languages.javascript.aliases import Alias, Aliases
 from brownfield.languages.javascript.entries import Entries, Found
 from brownfield.languages.javascript.files import as_file, as_index
-from brownfield.languages.javascript.manifests import table
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs, Options
 from brownfield.languages.javascript.vocabulary import is_builtin
+from brownfield.languages.manifest_values import table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import basename, is_within, join, parent
 

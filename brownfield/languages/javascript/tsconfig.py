@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from brownfield.languages.javascript.manifests import Table, string, strings, table
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.javascript.patterns import matches_any
+from brownfield.languages.manifest_values import Table, string, strings, table
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 

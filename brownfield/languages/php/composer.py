@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from brownfield.languages.manifest_values import strings, table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, is_within, join, parent
 
@@ -57,22 +58,22 @@ class Packages:
     def package(self, root: str) -> Package:
         text = self.project.text(join(root, MANIFEST))
         try:
-            manifest = _table(msgspec.json.decode("{}" if text is None else text))
+            manifest = table(msgspec.json.decode("{}" if text is None else text))
         except (ValueError, RecursionError) as error:
             return Package(problem=f"not valid JSON ({error}), so its autoload rules are unknown")
-        autoload, for_tests = _table(manifest.get("autoload")), _table(manifest.get("autoload-dev"))
-        name = "".join(_strings(manifest.get("name")))
+        autoload, for_tests = table(manifest.get("autoload")), table(manifest.get("autoload-dev"))
+        name = "".join(strings(manifest.get("name")))
         return Package(
             name=name,
             is_library=bool(name) and manifest.get("type") != "project",
-            requires=frozenset({*_table(manifest.get("require")), *_table(manifest.get("require-dev"))}),
+            requires=frozenset({*table(manifest.get("require")), *table(manifest.get("require-dev"))}),
             prefixes=(*_prefixes(root, autoload), *_prefixes(root, for_tests)),
-            files=tuple(join(root, path) for path in _strings(autoload.get("files"))),
-            test_files=tuple(join(root, path) for path in _strings(for_tests.get("files"))),
+            files=tuple(join(root, path) for path in strings(autoload.get("files"))),
+            test_files=tuple(join(root, path) for path in strings(for_tests.get("files"))),
             classmaps=tuple(
-                join(root, path) for each in (autoload, for_tests) for path in _strings(each.get("classmap"))
+                join(root, path) for each in (autoload, for_tests) for path in strings(each.get("classmap"))
             ),
-            programs=tuple(join(root, path) for path in _strings(manifest.get("bin"))),
+            programs=tuple(join(root, path) for path in strings(manifest.get("bin"))),
         )
 
     @tracked
@@ -84,16 +85,8 @@ def _prefixes(root: str, autoload: dict[str, Any]) -> list[tuple[str, str]]:
     found = [
         (prefix, join(root, folder, prefix.replace("\\", "/") if standard == "psr-0" else ""))
         for standard in ("psr-4", "psr-0")
-        for spelled, folders in _table(autoload.get(standard)).items()
+        for spelled, folders in table(autoload.get(standard)).items()
         for prefix in [spelled.strip("\\") + "\\" if spelled else ""]
-        for folder in _strings(folders)
+        for folder in strings(folders)
     ]
     return sorted(found, key=lambda pair: -len(pair[0]))
-
-
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _strings(value: object) -> list[str]:
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]

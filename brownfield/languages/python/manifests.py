@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from brownfield.languages.manifest_values import table
 from brownfield.text import parse_toml
 
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
@@ -58,12 +59,12 @@ def _read_toml(manifest: Manifest, file: str, text: str) -> None:
     for options in (_at(tool, "pytest", "ini_options"), _at(tool, "pytest"), _at(data, "pytest")):
         _take_pytest(manifest, file, _at(options, "pythonpath"), _at(options, "DJANGO_SETTINGS_MODULE"))
     project, poetry, flit = _at(data, "project"), _at(tool, "poetry"), _at(tool, "flit", "metadata")
-    for table in (project, poetry, flit):
-        _take_metadata(manifest, _at(table, "name") or _at(table, "module"), _at(table, "classifiers"))
+    for metadata in (project, poetry, flit):
+        _take_metadata(manifest, _at(metadata, "name") or _at(metadata, "module"), _at(metadata, "classifiers"))
         for key in ("scripts", "gui-scripts", "entry-points", "plugins"):
-            _take_entry_points(manifest, file, _at(table, key))
+            _take_entry_points(manifest, file, _at(metadata, key))
     requirements = [_at(project, "dependencies"), _at(project, "optional-dependencies"), _at(data, "dependency-groups")]
-    _take_dependencies(manifest, [*requirements, list(_table(_at(poetry, "dependencies")))])
+    _take_dependencies(manifest, [*requirements, list(table(poetry, "dependencies"))])
     switches = (_at(poetry, "package-mode"), _at(tool, "uv", "package"), _at(tool, "pdm", "distribution"))
     manifest.private = manifest.private or any(switch is False for switch in switches)
     if file == "pyproject.toml":
@@ -98,7 +99,7 @@ def _take_build_settings(manifest: Manifest, tool: Any) -> None:
             manifest.packages.append(package)
         sources = _at(build, "sources")
         manifest.roots += _strings(sources) if isinstance(sources, list) else []
-        renamed = {new: old for old, new in _table(sources).items() if isinstance(new, str)}
+        renamed = {new: old for old, new in table(sources).items() if isinstance(new, str)}
         _take_package_folders(manifest, {new.strip("/").replace("/", "."): old for new, old in renamed.items()})
 
 
@@ -174,7 +175,7 @@ def _take_pytest(manifest: Manifest, file: str, paths: Any, settings: Any) -> No
 
 
 def _take_package_folders(manifest: Manifest, folders: Any) -> None:
-    for package, folder in _table(folders).items():
+    for package, folder in table(folders).items():
         if isinstance(package, str) and isinstance(folder, str):
             if package:
                 manifest.package_folders[package] = folder
@@ -194,14 +195,8 @@ def _take_entry_points(manifest: Manifest, file: str, declared: Any) -> None:
             manifest.entry_points.append((file, found[1], found[2] or ""))
 
 
-def _at(table: Any, *keys: str) -> Any:
-    for key in keys:
-        table = _table(table).get(key)
-    return table
-
-
-def _table(value: Any) -> dict[Any, Any]:
-    return value if isinstance(value, dict) else {}
+def _at(value: Any, *keys: str) -> Any:
+    return table(value, *keys[:-1]).get(keys[-1])
 
 
 def _strings(*values: Any) -> Iterator[str]:

@@ -4,13 +4,13 @@ from typing import Any
 
 import msgspec
 
+from brownfield.languages.manifest_values import Table, table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import parse_toml
 
 MANIFEST = "Cargo.toml"
 
-Table = dict[str, Any]
 # The table that lists a kind of target: the folder in which Cargo finds them by itself.
 _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "bench": "benches", "example": "examples"}
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies")
@@ -44,12 +44,12 @@ class Cargo:
     @tracked
     def package(self, folder: str) -> Package | None:
         manifest = self.manifest(folder)[0]
-        name = _text(_table(manifest, "package"), "name")
+        name = _text(table(manifest, "package"), "name")
         if not name:
             return None
-        library = join(folder, _text(_table(manifest, "lib"), "path") or "src/lib.rs")
+        library = join(folder, _text(table(manifest, "lib"), "path") or "src/lib.rs")
         roots = {join(folder, "src/main.rs"): "bin"}
-        roots[join(folder, _text(_table(manifest, "package"), "build") or "build.rs")] = "build"
+        roots[join(folder, _text(table(manifest, "package"), "build") or "build.rs")] = "build"
         for kind in _TARGET_FOLDERS:
             targets = manifest.get(kind)
             paths = [_text(target, "path") for target in targets] if isinstance(targets, list) else []
@@ -58,7 +58,7 @@ class Cargo:
             folder=folder,
             name=name,
             library=library,
-            library_name=_text(_table(manifest, "lib"), "name") or name.replace("-", "_"),
+            library_name=_text(table(manifest, "lib"), "name") or name.replace("-", "_"),
             roots=roots | {library: "lib"},
             is_published=self._setting(folder, "publish") not in (False, []),
             is_2015=self._setting(folder, "edition") in (None, "2015"),
@@ -69,9 +69,9 @@ class Cargo:
         """The name in code of each crate that a package can use: its root file, or None if it is not in here."""
         manifest = self.manifest(folder)[0]
         crates: dict[str, str | None] = {}
-        for holder in (manifest, *_table(manifest, "target").values()):
-            for table in _DEPENDENCY_TABLES:
-                for key, entry in _table(holder, table).items():
+        for holder in (manifest, *table(manifest, "target").values()):
+            for heading in _DEPENDENCY_TABLES:
+                for key, entry in table(holder, heading).items():
                     name, root = self._dependency(folder, key, entry)
                     crates[name] = crates.get(name) or root
         own = self.package(folder)
@@ -89,36 +89,30 @@ class Cargo:
 
     @tracked
     def _workspace(self, folder: str) -> str:
-        named = _text(_table(self.manifest(folder)[0], "package"), "workspace")
+        named = _text(table(self.manifest(folder)[0], "package"), "workspace")
         candidates = [join(folder, named)] if named else [folder, *ancestors(folder)]
         return next((candidate for candidate in candidates if "workspace" in self.manifest(candidate)[0]), folder)
 
     def _setting(self, folder: str, key: str) -> Any:
-        value = _table(self.manifest(folder)[0], "package").get(key)
+        value = table(self.manifest(folder)[0], "package").get(key)
         if isinstance(value, dict):
-            return _table(self.manifest(self._workspace(folder))[0], "workspace", "package").get(key)
+            return table(self.manifest(self._workspace(folder))[0], "workspace", "package").get(key)
         return value
 
     def _dependency(self, folder: str, key: str, entry: Any) -> tuple[str, str | None]:
         workspace = self._workspace(folder)
         top = self.manifest(workspace)[0]
         if isinstance(entry, dict) and entry.get("workspace"):
-            folder, entry = workspace, _table(top, "workspace", "dependencies", key)
+            folder, entry = workspace, table(top, "workspace", "dependencies", key)
         renamed = _text(entry, "package")
         if not _text(entry, "path"):
             source = _text(entry, "git") or _text(entry, "registry") or "crates-io"
-            folder, entry = workspace, _table(top, "patch", source, renamed or key)
+            folder, entry = workspace, table(top, "patch", source, renamed or key)
         package = self.package(join(folder, _text(entry, "path"))) if _text(entry, "path") else None
         name = package.library_name if package and not renamed else key.replace("-", "_")
         return name, package.library if package and self.project.exists(package.library) else None
 
 
-def _table(value: Any, *keys: str) -> Table:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def _text(table: Any, key: str) -> str:
-    value = _table(table).get(key)
+def _text(holder: Any, key: str) -> str:
+    value = table(holder).get(key)
     return value.replace("\\", "/") if isinstance(value, str) else ""
