@@ -5,7 +5,7 @@ from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.owners import who_knows
 from brownfield.answers.related_tests import is_test_support
 from brownfield.risk.score import Band
-from brownfield.text import listing, quoted
+from brownfield.text import listing, named, quoted
 
 NEXT_STEPS: dict[Band | None, str] = {
     "Safe": "Ordinary testing is enough.",
@@ -46,7 +46,7 @@ def _tests(risk: FileRisk, evidence: Evidence) -> str:
     if evidence.has_inline_tests:
         return "Run its inline tests, before and after your change."
     if evidence.indirect_tests:
-        nearest = listing([quoted(test) for test in evidence.indirect_tests])
+        nearest = named(evidence.indirect_tests)
         return f"Add a test for the behaviour that you will change. Until then, the nearest that reach it: {nearest}."
     return "" if risk.score is None else "Add a test that pins its present behaviour: no test is known to reach it."
 

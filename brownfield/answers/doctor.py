@@ -9,7 +9,7 @@ from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.coverage import stray_paths
 from brownfield.store.database import Database
-from brownfield.store.files import Gap, manifest_problems, select_files, unresolved_imports
+from brownfield.store.files import Gap, manifest_problems, select_files, unresolved_imports, unscored_sources
 from brownfield.text import quoted
 
 
@@ -36,9 +36,6 @@ def diagnose(project: Map) -> Diagnosis:
     database = project.database
     doubtful = "WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line != 0) ORDER BY path"
     files = with_syntax_checked(project.repository, select_files(database, doubtful))
-    unscored = (
-        "SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL GROUP BY 1 ORDER BY 2 DESC, 1"
-    )
     unmeasured = "SELECT count(*) FROM files WHERE role = 'source' AND score IS NOT NULL AND coverage IS NULL"
     stale = stale_files(project, database.column("SELECT path FROM coverage"))
     return Diagnosis(
@@ -48,7 +45,7 @@ def diagnose(project: Map) -> Diagnosis:
         skipped=[Finding(file.path, None, file.skipped) for file in files if file.skipped],
         parse_errors=[Finding(file.path, file.error_line, "syntax error") for file in files if file.error_line > 0],
         doubtful_tests=_doubtful_tests(database),
-        not_analysed=dict(database.execute(unscored)),
+        not_analysed=unscored_sources(database),
         unmeasured_files=database.value(unmeasured),
         stray_coverage=stray_paths(database),
         stale_coverage=[

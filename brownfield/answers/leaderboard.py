@@ -13,7 +13,7 @@ from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, parent
 from brownfield.risk.score import Band
 from brownfield.store.database import Database
-from brownfield.store.files import File, files_by_id, manifest_problems, within
+from brownfield.store.files import File, files_by_id, manifest_problems, unscored_sources, within
 from brownfield.store.history import history_state
 from brownfield.text import count, listing, quoted
 
@@ -45,7 +45,7 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
     by_id = files_by_id(project.database, ranked)
     files = [by_id[file] for file in ranked]
     scores = score_distribution(project.database, folder)
-    unscored = _unscored(project.database, folder)
+    unscored = unscored_sources(project.database, folder)
     return Leaderboard(
         path=folder,
         by=by,
@@ -88,13 +88,6 @@ def _ranked(database: Database, folder: str, top: int | None, by: Order) -> list
         )
         ranked.sort(key=scores.__getitem__)
     return ranked[:top]
-
-
-def _unscored(database: Database, folder: str) -> dict[str, int]:
-    condition, parameters = within(folder)
-    by_language = f"""SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL AND {condition}
-                      GROUP BY language ORDER BY 2 DESC, 1"""
-    return dict(database.execute(by_language, *parameters))
 
 
 def _warnings(database: Database, listed: list[File], unscored: dict[str, int], by: Order) -> list[str]:

@@ -3,7 +3,7 @@
 import msgspec
 
 from brownfield.change.doubts import Doubts
-from brownfield.change.files import ChangedFile
+from brownfield.change.files import ChangedFile, old_paths_of
 from brownfield.languages.registry import linking_family
 from brownfield.mapping.linking import Linker
 
@@ -23,7 +23,7 @@ def broken_imports(
     Only a moved file, or a `disturbed` one, which asks something that the two sides answer differently, can have one.
     `unreadable` files are there at the head but were not parsed in full, so a name may only seem to have gone.
     """
-    old_paths = {file.path: file.diff.old_path for file in files if file.diff.status == "renamed"}
+    old_paths = old_paths_of(files)
     doubts = Doubts(files, base, head)
     broken: dict[tuple[str, int], BrokenImport] = {}
     for path in sorted({*disturbed, *old_paths}):

@@ -4,7 +4,7 @@ import re
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from brownfield.change.files import ChangedFile
+from brownfield.change.files import ChangedFile, old_paths_of
 from brownfield.languages.facts import WILDCARD
 from brownfield.mapping.linking import Linker
 from brownfield.repository.file_types import language_of
@@ -84,7 +84,7 @@ class Doubts:
 
     @cached_property
     def _moved(self) -> set[str]:
-        return {file.path for file in self._files if file.diff.status == "renamed"}
+        return set(old_paths_of(self._files))
 
     @cached_property
     def _added_names(self) -> set[str]:

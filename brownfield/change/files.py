@@ -71,6 +71,11 @@ def paths_of(files: list[ChangedFile]) -> list[str]:
     return [file.path for file in files]
 
 
+def old_paths_of(files: list[ChangedFile]) -> dict[str, str]:
+    """Where each renamed file was, by its new path."""
+    return {file.path: file.diff.old_path for file in files if file.diff.status == "renamed"}
+
+
 def _role(path: str, diff: FileDiff, classifier: Classifier) -> Role:
     if diff.is_submodule:
         return "other"

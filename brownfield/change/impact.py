@@ -6,7 +6,7 @@ from brownfield.answers.owners import partners_of
 from brownfield.answers.related_tests import is_test_support
 from brownfield.change.broken import BrokenImport, broken_imports
 from brownfield.change.contracts import ContractChange, contract_changes
-from brownfield.change.files import ChangedFile, paths_of
+from brownfield.change.files import ChangedFile, old_paths_of, paths_of
 from brownfield.change.new_cycles import NewCycle, new_cycles
 from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
 from brownfield.change.two_maps import Sides
@@ -69,7 +69,6 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
     before = read_side(database, paths)
     gone = [file for path, file in before.files.items() if path not in after.files]
     tests = _tests_to_run(files, [after, before], reaching + tests_reaching(database, gone))
-    old_paths = {file.path: file.diff.old_path for file in files if file.diff.status == "renamed"}
     return Impact(
         base=before,
         head=after,
@@ -83,7 +82,7 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
             disturbed=base.disturbed,
             unreadable={*unparsed, *missing},
         ),
-        new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths),
+        new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths_of(files)),
         contract_changes=contract_changes(files, before, base.linker, head.linker),
         unparsed=unparsed,
         missing=missing,

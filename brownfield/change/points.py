@@ -30,6 +30,10 @@ class Points(msgspec.Struct, frozen=True):
     lines_changed: int
     signals: list[Signal]
 
+    @property
+    def extent(self) -> str:
+        return f"{count(self.lines_changed, 'line')} in {count(self.files_changed, 'file')}"
+
     def signal(self, rule: str) -> Signal | None:
         return next((signal for signal in self.signals if signal.rule == rule), None)
 

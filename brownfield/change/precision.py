@@ -12,7 +12,7 @@ from brownfield.change.rating import Finding, Rating, found, rating_of
 from brownfield.change.request import Level
 from brownfield.repository.file_types import language_of
 from brownfield.repository.paths import parent
-from brownfield.text import count, quoted
+from brownfield.text import quoted
 
 _SIZES: tuple[tuple[Level, int, int], ...] = (("high", 500, 25), ("medium", 200, 10))  # lines, files
 _SEVERAL_AREAS = 3
@@ -34,17 +34,14 @@ _DESTRUCTION = re.compile(
 
 def rate_precision(evidence: Evidence) -> Rating:
     findings = [*_size(evidence), *_tests(evidence), *_shape(evidence), *_added_lines(evidence)]
-    return rating_of(findings, otherwise=f"It is small and focused: {_extent(evidence)}.")
-
-
-def _extent(evidence: Evidence) -> str:
-    return f"{count(evidence.points.lines_changed, 'line')} in {count(evidence.points.files_changed, 'file')}"
+    return rating_of(findings, otherwise=f"It is small and focused: {evidence.points.extent}.")
 
 
 def _size(evidence: Evidence) -> Iterator[Finding]:
+    points = evidence.points
     for level, lines, files in _SIZES:
-        if evidence.points.lines_changed >= lines or evidence.points.files_changed >= files:
-            yield Finding("size", level, f"It changes {_extent(evidence)}; {lines} lines or {files} files is {level}.")
+        if points.lines_changed >= lines or points.files_changed >= files:
+            yield Finding("size", level, f"It changes {points.extent}; {lines} lines or {files} files is {level}.")
             return
 
 

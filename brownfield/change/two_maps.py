@@ -8,7 +8,7 @@ from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced, sync
 from brownfield.repository.snapshot import Snapshot, commit_snapshot
 from brownfield.store.database import Database
-from brownfield.store.facts import CachedFacts, load_declarations, prune_facts, save_facts
+from brownfield.store.facts import entries_after, newest_entry, prune_facts, save_facts
 
 
 class Sides:
@@ -53,12 +53,9 @@ def borrowed(project: Map, sides: Sides, first: str) -> Iterator[Synced]:
 
 @contextmanager
 def _undone_but_for_facts(database: Database) -> Iterator[None]:
-    last_known = database.value("SELECT coalesce(max(rowid), 0) FROM facts")
+    last_known = newest_entry(database)
     database.execute("SAVEPOINT borrowed")
     yield  # on an error, the whole transaction is rolled back
-    parsed = []
-    for key, *row in database.execute("SELECT * FROM facts WHERE rowid > ?", last_known).fetchall():
-        scopes = sorted({each.scope for each in load_declarations(database, key) if each.scope is not None})
-        parsed.append(CachedFacts(key, *row, scopes=scopes))  # type: ignore[misc]
+    parsed = entries_after(database, last_known)
     database.execute("ROLLBACK TO borrowed")
     save_facts(database, parsed)

@@ -68,16 +68,16 @@ def _read_reports(
                 raise
             unread[report.name] = error.reason
     database.execute("DELETE FROM coverage")
-    database.execute_many(
-        "INSERT INTO coverage VALUES (?, ?, ?, ?, ?, ?, ?)",
+    database.insert(
+        "INSERT INTO coverage",
         (
             (path, oldest[path], *_figures(tally.coverage(path, statements)), _packed(path, tally))
             for path, tally in merged.files.items()
         ),
     )
     database.execute("DELETE FROM stray_paths")
-    database.execute_many(
-        "INSERT INTO stray_paths VALUES (?, ?, ?, ?, ?)",
+    database.insert(
+        "INSERT INTO stray_paths",
         (
             (stray.report, stray.path, file_name(stray.path), stray.reason, msgspec.json.encode(stray.candidates))
             for stray in merged.strays

@@ -20,7 +20,7 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
-from brownfield.text import count, listing
+from brownfield.text import listing
 
 _TONES: dict[Level, Tone] = {"low": "Safe", "medium": "Moderate", "high": "Critical"}
 _LONGEST_LIST = 10
@@ -65,7 +65,7 @@ def _level(level: Level) -> Styled:
 def _conclusion(analysis: Analysis) -> str:
     points, raters = analysis.points, analysis.raters
     sentences = ["A human must merge this." if analysis.needs_human else "This may be merged without a human."]
-    extent = f"It changes {count(points.lines_changed, 'line')} in {count(points.files_changed, 'file')}"
+    extent = f"It changes {points.extent}"
     commits = (
         f" (`{analysis.merge_base_sha[:7]}...{analysis.head_sha[:7]}`)"
         if analysis.merge_base_sha and analysis.head_sha

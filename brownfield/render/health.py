@@ -4,7 +4,7 @@ from brownfield.answers.doctor import Diagnosis, Finding
 from brownfield.answers.summary import MapSummary
 from brownfield.coverage.lines import StrayPath
 from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened, warning_blocks
-from brownfield.text import count, listing, quoted
+from brownfield.text import count, listing, named, quoted
 
 
 def summary_view(summary: MapSummary) -> list[Block]:
@@ -76,7 +76,7 @@ def _coverage(summary: MapSummary) -> str:
     coverage = summary.coverage
     if not coverage.reports:
         return "no report was found"
-    reports = listing([quoted(report) for report in coverage.reports])
+    reports = named(coverage.reports)
     if coverage.percent is None:
         return f"no source file is measured by {reports}"
     return f"{coverage.percent:g}% of the lines in {count(coverage.measured_files, 'source file')}, from {reports}"

@@ -9,7 +9,7 @@ from brownfield.mapping.progress import Progress
 from brownfield.review.inputs import Inputs
 from brownfield.review.pool import Pool, gather_pool
 from brownfield.review.reviewers import Recommendations, recommend_reviewers
-from brownfield.text import count, named
+from brownfield.text import named
 
 _SCORE_RANGES: dict[Level, tuple[int, int]] = {"low": (0, 30), "medium": (31, 60), "high": (61, 100)}
 
@@ -76,7 +76,7 @@ def routed(prepared: Prepared) -> Review:
 def _risk(analysis: Analysis) -> RiskAssessment:
     least, most = _SCORE_RANGES[analysis.verdict]
     raters, points = analysis.raters, analysis.points
-    extent = f"{count(points.lines_changed, 'line')} in {count(points.files_changed, 'file')}"
+    extent = points.extent
     factors = [
         # An outside opinion may cite nothing, so it is given what it was an opinion of.
         RiskFactor(each.rule, each.level, each.reason + (f" (On {extent}.)" if each.rule == "outside_opinion" else ""))

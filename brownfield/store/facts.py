@@ -28,7 +28,7 @@ class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
     @classmethod
     def of(cls, key: str, facts: Facts, *, lines: int, skipped: str | None, generated: bool) -> "CachedFacts":
         body = msgspec.msgpack.encode(msgspec.structs.replace(facts, declarations=()))
-        scopes = sorted({declaration.scope for declaration in facts.declarations if declaration.scope is not None})
+        scopes = _scopes_of(facts.declarations)
         return cls(key, lines, skipped, generated, msgspec.msgpack.encode(facts.declarations), body, scopes)
 
 
@@ -41,6 +41,20 @@ def save_facts(database: Database, entries: list[CachedFacts]) -> None:
     database.insert("INSERT OR IGNORE INTO facts", rows)
     scopes = ((scope, entry.key) for entry in entries for scope in entry.scopes)
     database.insert("INSERT OR IGNORE INTO scopes", scopes)
+
+
+def newest_entry(database: Database) -> int:
+    return int(database.value("SELECT coalesce(max(rowid), 0) FROM facts"))
+
+
+def entries_after(database: Database, entry: int) -> list[CachedFacts]:
+    """What was saved since `newest_entry` gave `entry`."""
+    return [
+        CachedFacts(key, lines, skipped, generated, declarations, body, _scopes_of(_decode_declarations(declarations)))
+        for key, lines, skipped, generated, declarations, body in database.execute(
+            "SELECT * FROM facts WHERE rowid > ?", entry
+        )
+    ]
 
 
 def summaries(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, str | None, bool]]:
@@ -70,3 +84,7 @@ def prune_facts(database: Database) -> None:
         mapped = as_list(facts_key(path, blob) for path, blob in database.execute("SELECT path, blob FROM files"))
         database.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", mapped)
         database.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")
+
+
+def _scopes_of(declarations: tuple[Declaration, ...]) -> list[str]:
+    return sorted({declaration.scope for declaration in declarations if declaration.scope is not None})

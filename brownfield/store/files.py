@@ -95,6 +95,14 @@ def within(folder: str) -> tuple[str, list[str]]:
     return "(files.path = ? OR files.path > ? AND files.path < ?)", [folder, folder + "/", folder + "0"]
 
 
+def unscored_sources(database: Database, folder: str = "") -> dict[str, int]:
+    """How many source files are in each language that is not analysed, the commonest first."""
+    condition, parameters = within(folder)
+    by_language = f"""SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL AND {condition}
+                      GROUP BY language ORDER BY 2 DESC, 1"""
+    return dict(database.execute(by_language, *parameters))
+
+
 def dependents(database: Database, file: int) -> list[Neighbour]:
     """Those that count towards fan-in, the most depended-on first."""
     return _neighbours(database, file, given="target", wanted="source", condition=COUNTS_AS_DEPENDENT)

@@ -64,7 +64,7 @@ class GraphWriter:
         return self._database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
 
     def put_trace_groups(self, groups: dict[str, bytes]) -> None:
-        self._database.execute_many("INSERT OR IGNORE INTO trace_groups VALUES (?, ?)", groups.items())
+        self._database.insert("INSERT OR IGNORE INTO trace_groups", groups.items())
 
     def put_links(self, links: Links, *, error_line: int, trace: bytes) -> None:
         database, ids, source = self._database, self.ids, self.ids[links.path]
