@@ -9,7 +9,6 @@ import msgspec
 from brownfield.errors import BrownfieldError
 from brownfield.text import decode, parse_toml
 
-SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
 # A user, a team or group, or one of GitLab's roles.
 HANDLE = re.compile(r"@{0,2}\w[\w./-]*")
 

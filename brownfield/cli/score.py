@@ -21,8 +21,8 @@ def command(
 ) -> None:
     """Why is this file risky?"""
     answers = query(directory, lambda project: [score_path(project, path) for path in paths], no_refresh=no_refresh)
-    blocks = [block for answer in answers for block in _view(answer)]
-    show(answers[0] if len(answers) == 1 else answers, output_format, lambda _: blocks)
+    answer = answers[0] if len(answers) == 1 else answers
+    show(answer, output_format, lambda _: [block for each in answers for block in _view(each)])
 
 
 def _view(answer: Scorecard | Leaderboard) -> list[Block]:

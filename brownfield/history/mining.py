@@ -28,7 +28,6 @@ class CommitRow(msgspec.Struct, frozen=True, gc=False):
     authored: int
     committed: int
     subject: str
-    source_files: int
     author: tuple[str, str]
 
 
@@ -64,7 +63,6 @@ def mine(
                 committed=commit.committed,
                 author=(commit.author_name, commit.author_email),
                 subject=commit.message.partition("\n")[0].strip()[:_LONGEST_SUBJECT],
-                source_files=source_files,
             )
         )
     return mined

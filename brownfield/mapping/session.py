@@ -43,7 +43,6 @@ class Map:
         self.repository = repository
         self.database = database
         self.progress = progress
-        self.parsed = 0  # by this session
 
     @property
     def settings(self) -> Settings:
@@ -108,7 +107,7 @@ class Map:
         if options and options.coverage is not None:
             names = names_of_reports(options.coverage, directory=self.directory, root=root)
             remember_reports(self.database, root, names)
-        self.parsed = sync(
+        sync(
             self.database,
             snapshot,
             head,
@@ -117,7 +116,7 @@ class Map:
             progress=self.progress,
             with_history=with_history,
             reports=lambda: present_reports(self.database, root, settings),
-        ).parsed
+        )
         update_forecast(self.database)
         prune_facts(self.database)
         self.database.remember("with history", with_history)

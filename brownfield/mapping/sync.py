@@ -22,7 +22,6 @@ from brownfield.store.database import Database
 
 class Synced(msgspec.Struct, frozen=True):
     linker: Linker
-    parsed: int
     disturbed: list[str]  # the files stored before that ask something which this snapshot answers differently
 
 
@@ -70,4 +69,4 @@ def sync(
     database.remember("settings", settings)
     database.remember("codeowners", find_codeowners(snapshot, settings.review.codeowners))
     database.remember("fingerprint", "")  # only a refresh can say that the map matches the working tree
-    return Synced(graph.linker, graph.parsed, graph.disturbed)
+    return Synced(graph.linker, graph.disturbed)

@@ -1,4 +1,4 @@
-"""Finds the syntax errors that an extractor's shortcut could not see. Only `score` and `doctor` pay for it."""
+"""Finds the syntax errors that an extractor's shortcut could not see. Mapping does not pay for it."""
 
 from typing import Any, cast
 

@@ -33,9 +33,10 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 # Hooks export some of these, which would override the folder that the user named. The rest alter diffs or pathspecs.
-_IGNORED_VARIABLES = (
-    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_DIFF_OPTS GIT_EXTERNAL_DIFF GIT_ATTR_SOURCE "
-    "GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS"
+_IGNORED_VARIABLES = frozenset(
+    {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+    | {"GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_ATTR_SOURCE"}
+    | {"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
 )
 # GitPython keeps one process open for all reads, but importing it costs as much as starting twenty.
 _BLOBS_WORTH_A_PROCESS_EACH = 8
@@ -57,8 +58,8 @@ class Git:
         """A worker gets the folder, and starts processes of its own."""
         return Git, (self.folder,)
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return finish(self.start(*arguments, stdin=subprocess.PIPE), stdin)
+    def run(self, *arguments: str) -> bytes:
+        return finish(self.start(*arguments))
 
     def attempt(self, *arguments: str) -> bytes | None:
         """None where git answers with a failure."""
@@ -74,7 +75,7 @@ class Git:
         stderr: int | IO[bytes] = subprocess.PIPE,
         environment: dict[str, str] | None = None,
     ) -> "subprocess.Popen[bytes]":
-        inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES.split()}
+        inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
         options = [part for setting in _SETTINGS for part in ("-c", setting)]
         try:
             return subprocess.Popen(
@@ -141,8 +142,8 @@ class Git:
         return objects
 
 
-def finish(process: "subprocess.Popen[bytes]", stdin: bytes | None = None) -> bytes:
-    output, complaints = process.communicate(stdin)
+def finish(process: "subprocess.Popen[bytes]") -> bytes:
+    output, complaints = process.communicate()
     if process.returncode:
         raise GitError(complaints)
     return output

@@ -22,7 +22,7 @@ class Database:
     def __init__(self, location: str) -> None:
         self.location = location
         self._attached: list[str] = []
-        self._connection = sqlite3.connect(location, isolation_level=None, timeout=0.1, check_same_thread=False)
+        self._connection = sqlite3.connect(location, isolation_level=None, timeout=0.1)
         self.execute("PRAGMA temp_store = MEMORY")
 
     def close(self) -> None:

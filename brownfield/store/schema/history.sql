@@ -8,7 +8,6 @@ CREATE TABLE commits (
     authored INTEGER NOT NULL,
     committed INTEGER NOT NULL,
     subject TEXT NOT NULL,
-    source_files INTEGER NOT NULL,
     author INTEGER NOT NULL
 );
 CREATE INDEX commits_on_mainline ON commits (sha) WHERE mainline;
