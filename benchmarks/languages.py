@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import BROWNFIELD, Command, git, medians, print_table, remove
+from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.registry import family_of
-from brownfield.repository.file_types import extension_of, language_of
 from brownfield.resources import PACKAGE_FOLDER
 
 # Of the product it imports only what loads a grammar. A failing `git log` fails the run.

@@ -8,11 +8,11 @@ from brownfield.mapping.forecasting import calibration_of, signs_of, update_fore
 from brownfield.mapping.graph_update import UNREADABLE
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import sync
-from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.risk.forecast import chance
 from brownfield.risk.forecast_accuracy import Accuracy, Outcome, accuracy
 from brownfield.risk.forecast_calibration import Calibration
+from brownfield.roles.classifier import Classifier
 from brownfield.store.activity import fixed_lineages
 from brownfield.store.database import Database
 from brownfield.store.history import history_state

@@ -7,7 +7,7 @@ import msgspec
 from brownfield.answers.lookup import find_path
 from brownfield.graph.reach import rings
 from brownfield.mapping.session import Map
-from brownfield.repository.roles import Role
+from brownfield.roles.classifier import Role
 from brownfield.store.database import LIST, as_list
 from brownfield.store.files import Edge, within
 

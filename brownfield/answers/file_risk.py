@@ -8,10 +8,10 @@ from brownfield.answers.related_tests import named_tests
 from brownfield.history.periods import DAY, SIX_MONTHS, today
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
-from brownfield.repository.roles import Role
 from brownfield.risk.forecast import Forecast
 from brownfield.risk.score import Band, Factor, band_of, factors
 from brownfield.risk.standing import Distribution, Standing
+from brownfield.roles.classifier import Role
 from brownfield.store.coverage import coverage_state
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import File, manifest_problems, within

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from brownfield.languages.registry import family_of
-from brownfield.repository.namesakes import closest_namesakes
 from brownfield.repository.paths import basename, shared_depth, words
+from brownfield.roles.namesakes import closest_namesakes
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_TEST, File, dependent_tests, select_files
 

@@ -6,28 +6,28 @@ from typing import TypeVar
 
 import msgspec
 
-from brownfield.change.architecture import rate_architecture
-from brownfield.change.broken import BrokenImport
-from brownfield.change.diff import Status
-from brownfield.change.edits import added_code
-from brownfield.change.evidence import Evidence
-from brownfield.change.focus import Assessment, assess
-from brownfield.change.gate import is_docs_only
-from brownfield.change.gh import PullRequest
-from brownfield.change.impact import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
-from brownfield.change.new_cycles import NewCycle
-from brownfield.change.points import Points, score_points
-from brownfield.change.precision import rate_precision
-from brownfield.change.rating import Finding, Rating, rating_of
+from brownfield.change.impact.broken import BrokenImport
+from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
+from brownfield.change.impact.new_cycles import NewCycle
+from brownfield.change.impact.two_maps import Sides, borrowed
+from brownfield.change.impact.uncovered import Uncovered, measure_change
+from brownfield.change.rating.architecture import rate_architecture
+from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.findings import Finding, Rating, rating_of
+from brownfield.change.rating.focus import Assessment, assess
+from brownfield.change.rating.gate import is_docs_only
+from brownfield.change.rating.points import Points, score_points
+from brownfield.change.rating.precision import rate_precision
+from brownfield.change.rating.thresholds import team_findings
+from brownfield.change.reading.diff import Status
+from brownfield.change.reading.edits import added_code
+from brownfield.change.reading.gh import PullRequest
+from brownfield.change.reading.selection import Change, read_base, read_change
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
-from brownfield.change.selection import Change, read_base, read_change
-from brownfield.change.thresholds import team_findings
-from brownfield.change.two_maps import Sides, borrowed
-from brownfield.change.uncovered import Uncovered, measure_change
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 from brownfield.repository.location import find_repository
-from brownfield.repository.roles import Role
+from brownfield.roles.classifier import Role
 from brownfield.settings import load_settings
 from brownfield.store.database import Database
 from brownfield.text import named

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from brownfield.change.patch import MAX_DIFF_BYTES
+from brownfield.change.reading.patch import MAX_DIFF_BYTES
 from brownfield.change.request import LEVELS, Level, Request, parse_opinion
 from brownfield.cli.options import Directory
 from brownfield.errors import BrownfieldError
@@ -71,8 +71,8 @@ def command(
 
 def _print_points(request: Request) -> Level:
     """Needs no map, and so imports none of its code."""
-    from brownfield.change.points import score_points
-    from brownfield.change.selection import read_change
+    from brownfield.change.rating.points import score_points
+    from brownfield.change.reading.selection import read_change
 
     points = score_points(read_change(request).files)
     sys.stdout.write(to_json(points))

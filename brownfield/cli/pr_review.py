@@ -45,7 +45,7 @@ def review_and_act(
 
 def _of_a_pull_request(request: Request) -> Request:
     """In a workflow that a pull request started, its number can be left out."""
-    from brownfield.change.gh import named_pull_request
+    from brownfield.change.reading.gh import named_pull_request
 
     reference = os.environ.get("GITHUB_REF", "")
     if request.target is None and reference.startswith("refs/pull/"):

@@ -23,7 +23,7 @@ from brownfield.coverage.matching import PathMatcher, Spelling, file_name
 from brownfield.coverage.python_data import Read, Statements
 from brownfield.coverage.ruby_source import without_marked_lines
 from brownfield.errors import BrownfieldError
-from brownfield.repository.file_types import language_of
+from brownfield.languages.file_types import language_of
 from brownfield.repository.paths import LONGEST_PATH, parent
 
 _MOST_ROOTS = 1000

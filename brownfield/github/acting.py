@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from brownfield.change.analysis import with_opinions
-from brownfield.change.gh import GitHubError
+from brownfield.change.reading.gh import GitHubError
 from brownfield.errors import BrownfieldError
 from brownfield.github.client import Client
 from brownfield.github.comment import Posted, comment_body, find_posted

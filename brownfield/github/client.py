@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from brownfield.change.gh import GitHub, GitHubError
+from brownfield.change.reading.gh import GitHub, GitHubError
 
 _Item = TypeVar("_Item")
 _FORBIDDEN, _NOT_FOUND = 403, 404

@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.history.lineage import Lineages
 from brownfield.history.log import Commit
-from brownfield.repository.roles import Classifier
+from brownfield.roles.classifier import Classifier
 
 # A commit that touches more source files than this is a sweep, and says little about any one of them.
 BULK_COMMIT_FILES = 20

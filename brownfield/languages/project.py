@@ -12,8 +12,8 @@ from functools import cached_property, wraps
 from typing import Any, Protocol, TypeVar, cast
 
 from brownfield.languages.facts import Declaration
+from brownfield.languages.file_types import extension_of
 from brownfield.languages.tracing import Tracer
-from brownfield.repository.file_types import extension_of
 from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.text import decode
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
-from brownfield.repository.file_types import extension_of, language_of
+from brownfield.languages.file_types import extension_of, language_of
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:

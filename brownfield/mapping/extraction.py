@@ -5,11 +5,11 @@ from collections import Counter
 
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
+from brownfield.languages.file_types import extension_of, is_named_minified, language_of
 from brownfield.languages.registry import extractor, family_of
 from brownfield.mapping.isolation import time_limit
-from brownfield.repository.conventions import has_generated_header
-from brownfield.repository.file_types import extension_of, is_named_minified, language_of
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
+from brownfield.roles.conventions import has_generated_header
 from brownfield.store.facts import CachedFacts, facts_key
 
 MINIFIED = "it is minified"

@@ -6,17 +6,17 @@ from contextlib import AbstractContextManager
 from msgspec.structs import replace
 
 from brownfield.languages.facts import Facts
+from brownfield.languages.file_types import language_of
 from brownfield.languages.registry import linking_family
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.extraction import crashed_on, extract_blob, warm_up
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.workers import Work
-from brownfield.repository.file_types import language_of
 from brownfield.repository.globs import glob_matcher
-from brownfield.repository.namesakes import subject_of
-from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot
+from brownfield.roles.classifier import Classifier
+from brownfield.roles.namesakes import subject_of
 from brownfield.settings import Settings
 from brownfield.store.database import Database
 from brownfield.store.facts import CachedFacts, facts_key, save_facts, summaries

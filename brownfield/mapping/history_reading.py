@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from brownfield.history.lineage import Lineages
 from brownfield.history.log import Commit, ancestry, is_partial_clone, last_shared_commit, read_commits
 from brownfield.history.mining import MiningRules, mine
-from brownfield.repository.file_types import language_of
+from brownfield.languages.file_types import language_of
 from brownfield.repository.git import Git, GitError
 from brownfield.store import history_writer as stored
 from brownfield.store.database import Database

@@ -7,8 +7,8 @@ from functools import partial
 from brownfield.history.mining import MiningRules, ignored_commits
 from brownfield.mapping.history_reading import read_history
 from brownfield.mapping.progress import Progress
-from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot
+from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings
 from brownfield.store import history_writer as stored
 from brownfield.store.database import Database

@@ -8,7 +8,17 @@ from brownfield.repository.location import Repository
 from brownfield.resources import PACKAGE_FOLDER, bundled
 
 SCHEMA_VERSION = 1
-_CODE_THAT_SHAPES_THE_MAP = ("coverage", "graph", "history", "languages", "mapping", "repository", "risk", "store")
+_CODE_THAT_SHAPES_THE_MAP = (
+    "coverage",
+    "graph",
+    "history",
+    "languages",
+    "mapping",
+    "repository",
+    "risk",
+    "roles",
+    "store",
+)
 
 
 def map_identity(repository: Repository) -> str:

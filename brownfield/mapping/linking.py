@@ -8,12 +8,12 @@ import msgspec
 
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Declaration, Facts
+from brownfield.languages.file_types import language_of
 from brownfield.languages.links import NOT_RESOLVED, Links
 from brownfield.languages.project import Project
 from brownfield.languages.registry import Resolver, family_of, linking_family, resolver
-from brownfield.repository.file_types import language_of
-from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot
+from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings
 from brownfield.store.database import Database
 from brownfield.store.facts import facts_key, keys_declaring_in, load_body, load_declarations

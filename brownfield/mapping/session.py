@@ -98,7 +98,7 @@ class Map:
     def _update(self, tree: WorkingTree, head: str | None, options: MapOptions | None) -> None:
         from brownfield.mapping.forecasting import update_forecast
         from brownfield.mapping.sync import sync
-        from brownfield.repository.roles import Classifier
+        from brownfield.roles.classifier import Classifier
         from brownfield.store.facts import prune_facts
 
         with_history = options.with_history if options else self.database.recall("with history", bool) is not False

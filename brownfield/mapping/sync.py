@@ -14,8 +14,8 @@ from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.scoring import rescore
 from brownfield.mapping.workers import FEWEST_JOBS_FOR_A_POOL
 from brownfield.repository.codeowners import find_codeowners
-from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot
+from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings
 from brownfield.store.database import Database
 

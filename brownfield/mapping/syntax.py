@@ -23,10 +23,10 @@ def with_syntax_checked(repository: Repository, files: list[File]) -> list[File]
 
 
 def _error_line(reader: BlobReader, path: str, blob: str) -> tuple[str, int]:
+    from brownfield.languages.file_types import extension_of
     from brownfield.languages.registry import extractor, linking_family
     from brownfield.mapping.extraction import normalised, reason_for
     from brownfield.mapping.isolation import time_limit
-    from brownfield.repository.file_types import extension_of
 
     checker = cast(Any, extractor(linking_family(path) or ""))
     source = normalised(reader.read(path, blob) or b"")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from brownfield.change.analysis import Analysis
-from brownfield.change.rating import Rating
+from brownfield.change.rating.findings import Rating
 from brownfield.change.request import Level
 from brownfield.render.document import (
     Block,

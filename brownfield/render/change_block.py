@@ -3,7 +3,7 @@
 import json
 import re
 
-from brownfield.change.focus import Assessment
+from brownfield.change.rating.focus import Assessment
 from brownfield.text import printable
 
 _PLAIN_PATH = re.compile(r"[\w./@+-]+")

@@ -1,1 +1,1 @@
-"""Git, snapshots, and what a path is."""
+"""Talks to git, and lists the files of a commit or of the working tree."""

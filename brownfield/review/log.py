@@ -5,8 +5,8 @@ from typing import BinaryIO
 
 import msgspec
 
+from brownfield.change.reading.selection import Change
 from brownfield.change.request import Level, Opinion
-from brownfield.change.selection import Change
 from brownfield.errors import BrownfieldError
 from brownfield.history.periods import today
 from brownfield.review.routing import Review

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from brownfield.change.selection import Change
+from brownfield.change.reading.selection import Change
 from brownfield.history.periods import YEAR, date_of
 from brownfield.repository.codeowners import Codeowners, find_codeowners
 from brownfield.repository.paths import parent

@@ -3,8 +3,8 @@
 import msgspec
 
 from brownfield.change.analysis import Analysis, analyse
+from brownfield.change.reading.selection import Change
 from brownfield.change.request import Level, Request
-from brownfield.change.selection import Change
 from brownfield.mapping.progress import Progress
 from brownfield.review.inputs import Inputs
 from brownfield.review.pool import Pool, gather_pool

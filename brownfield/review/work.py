@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from brownfield.change.commits import Ends, own_commits
-from brownfield.change.diff import OwnCommit
-from brownfield.change.selection import Change
+from brownfield.change.reading.commits import Ends, own_commits
+from brownfield.change.reading.diff import OwnCommit
+from brownfield.change.reading.selection import Change
 from brownfield.history.people import Mailmap, is_bot
 from brownfield.history.periods import recency
 from brownfield.review.people import Person, Signature

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from brownfield.languages.facts import Declaration, Facts
-from brownfield.repository.file_types import extension_of, is_named_minified
+from brownfield.languages.file_types import extension_of, is_named_minified
 from brownfield.store.database import LIST, Database, as_list
 
 _decode_facts = msgspec.msgpack.Decoder(Facts).decode

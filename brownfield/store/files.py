@@ -7,7 +7,7 @@ import msgspec
 
 from brownfield.languages.facts import EdgeKind
 from brownfield.languages.links import MarkKind
-from brownfield.repository.roles import Role
+from brownfield.roles.classifier import Role
 from brownfield.store.database import LIST, Database, as_list
 
 # Dependents in these roles do not count towards fan-in: writing a test must not raise a score.

@@ -14,7 +14,7 @@ from brownfield.answers.export import Graph
 from brownfield.answers.leaderboard import Leaderboard
 from brownfield.answers.scorecard import Scorecard
 from brownfield.answers.summary import MapSummary
-from brownfield.change.points import Points
+from brownfield.change.rating.points import Points
 from brownfield.editor.install import Installed
 from brownfield.review.log import LogEntry
 from brownfield.review.routing import Review, Routing

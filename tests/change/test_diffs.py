@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from brownfield.change.patch import read_patch
+from brownfield.change.reading.patch import read_patch
 from brownfield.errors import BrownfieldError
 from tests.support.changes import numbered, patch
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from brownfield.change.lexing import masked
+from brownfield.languages.lexing import masked
 
 LANGUAGES = ("python", "typescript", "vue", "go", "rust", "csharp", "cpp", "java", "php", "ruby", "shell", "sql", None)
 

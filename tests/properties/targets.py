@@ -8,22 +8,22 @@ from pathlib import Path
 
 import msgspec
 
-from brownfield.change.diff import Excerpt, FileDiff
-from brownfield.change.lexing import pieces
-from brownfield.change.migrations import destructive_lines, is_migration
-from brownfield.change.patch import read_patch
+from brownfield.change.reading.diff import Excerpt, FileDiff
+from brownfield.change.reading.migrations import destructive_lines, is_migration
+from brownfield.change.reading.patch import read_patch
 from brownfield.coverage.measure import measure
 from brownfield.errors import BrownfieldError
 from brownfield.history.people import Mailmap, is_bot
 from brownfield.languages.facts import UNCHECKED, Facts
+from brownfield.languages.file_types import extension_of, language_of
+from brownfield.languages.lexing import pieces
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.registry import extractor, family_of, linking_family, resolver
 from brownfield.mapping.extraction import normalised
-from brownfield.repository.attributes import linguist_rules
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
-from brownfield.repository.file_types import extension_of, language_of
 from brownfield.repository.globs import glob_matcher
+from brownfield.roles.attributes import linguist_rules
 from brownfield.settings import load_settings
 from brownfield.text import decode
 from tests.change.test_migrations import TOOLS

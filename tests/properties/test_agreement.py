@@ -3,14 +3,14 @@
 import random
 from codecs import BOM_UTF8
 
-from brownfield.change.patch import read_patch
+from brownfield.change.reading.patch import read_patch
 from brownfield.history.log import read_commits
 from brownfield.history.people import Mailmap
 from brownfield.mapping.extraction import normalised
-from brownfield.repository.attributes import linguist_rules
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.repository.git import Git
 from brownfield.repository.globs import glob_verdict
+from brownfield.roles.attributes import linguist_rules
 from tests.properties.samples import projects
 from tests.properties.targets import Blobs, all_links
 

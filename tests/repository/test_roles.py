@@ -1,6 +1,6 @@
 import pytest
 
-from brownfield.repository.roles import Classifier
+from brownfield.roles.classifier import Classifier
 
 ROLES = {
     "source": """latest.py inspector.py author.py tokenizer.py contest/entry.py src/attest.ts src/flask/testing.py

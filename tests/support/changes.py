@@ -3,9 +3,9 @@
 import difflib
 import textwrap
 
-from brownfield.change.points import score_points
+from brownfield.change.rating.points import score_points
+from brownfield.change.reading.selection import read_change
 from brownfield.change.request import Request
-from brownfield.change.selection import read_change
 
 
 def patch(path, new, old=""):

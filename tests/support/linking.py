@@ -3,10 +3,10 @@
 import textwrap
 
 from brownfield.languages.facts import Facts
+from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.registry import extractor, family_of, linking_family, resolver
-from brownfield.repository.file_types import extension_of, language_of
 
 
 class Files:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from brownfield.languages.c.headers import Headers
 from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, IMPLEMENTATION_EXTENSIONS, scope_of
+from brownfield.languages.file_types import extension_of
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.file_types import extension_of
 from brownfield.repository.paths import basename
 
 # A name that more files share belongs to many separate programs, and says nothing about any of them.

@@ -9,9 +9,9 @@ from brownfield.languages.c.implementations import Implementations
 from brownfield.languages.c.standard import is_standard
 from brownfield.languages.c.symbols import HEADER_EXTENSIONS, PROTOTYPE
 from brownfield.languages.facts import Facts, Import, Reference
+from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.file_types import extension_of, language_of
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _MODULE_MARK = re.compile(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*+\(", re.IGNORECASE | re.MULTILINE)

@@ -1,6 +1,7 @@
 """The scoping rules of Java and Kotlin, applied to the names in one file."""
 
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
+from brownfield.languages.file_types import extension_of
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
 from brownfield.languages.jvm.extensions import ExtensionChooser
@@ -9,7 +10,6 @@ from brownfield.languages.jvm.syntax import JAVA, KINDS, TYPES
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import Found, enclosing
 from brownfield.languages.project import Located
-from brownfield.repository.file_types import extension_of
 from brownfield.repository.paths import parent
 
 # Android's build writes these into the application's own package.

@@ -3,6 +3,7 @@
 import sys
 
 from brownfield.languages.facts import WILDCARD, Facts, Import, Reference
+from brownfield.languages.file_types import language_of
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.python.contracts import Contracts
@@ -14,7 +15,6 @@ from brownfield.languages.python.loading import loaded_reason
 from brownfield.languages.python.manifests import MANIFEST_FILES
 from brownfield.languages.python.modules import Importer, Lookup, Module, Modules
 from brownfield.languages.python.names import Names
-from brownfield.repository.file_types import language_of
 from brownfield.repository.paths import basename, parent
 
 

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from brownfield.change.diff import Excerpt, FileDiff
-from brownfield.change.migrations import is_migration
-from brownfield.repository.conventions import has_generated_header
-from brownfield.repository.file_types import language_of
-from brownfield.repository.roles import Classifier, Role
+from brownfield.change.reading.diff import Excerpt, FileDiff
+from brownfield.change.reading.migrations import is_migration
+from brownfield.languages.file_types import language_of
+from brownfield.roles.classifier import Classifier, Role
+from brownfield.roles.conventions import has_generated_header
 
 _NOT_WRITTEN_HERE = ("lockfile", "vendored", "generated")
 

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from brownfield.change.files import ChangedFile
-from brownfield.repository.file_types import extension_of
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.file_types import extension_of
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import basename, parent, words
 from brownfield.settings import Settings

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from brownfield.change.diff import FileDiff, OwnCommit
-from brownfield.change.patch import MAX_DIFF_BYTES, read_patch
+from brownfield.change.reading.diff import FileDiff, OwnCommit
+from brownfield.change.reading.patch import MAX_DIFF_BYTES, read_patch
 from brownfield.errors import BrownfieldError
-from brownfield.repository.file_types import language_of
+from brownfield.languages.file_types import language_of
 from brownfield.repository.git import Git, GitError, finish
 from brownfield.repository.location import Repository
 from brownfield.text import decode

@@ -2,7 +2,7 @@
 
 import re
 
-from brownfield.change.diff import Status
+from brownfield.change.reading.diff import Status
 from brownfield.errors import BrownfieldError
 from brownfield.repository.paths import decode_path
 

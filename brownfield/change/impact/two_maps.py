@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from brownfield.change.selection import Base
+from brownfield.change.reading.selection import Base
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced, sync
 from brownfield.repository.snapshot import Snapshot, commit_snapshot

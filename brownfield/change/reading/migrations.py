@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from brownfield.change.diff import Excerpt, FileDiff
-from brownfield.repository import conventions
-from brownfield.repository.file_types import extension_of, language_of
+from brownfield.change.reading.diff import Excerpt, FileDiff
+from brownfield.languages.file_types import extension_of, language_of
+from brownfield.roles import conventions
 
 # Patterns here compile on first use, as few changes need them.
 # These words are a quick first test for a migration that lies outside its tool's usual folder.
@@ -82,7 +82,7 @@ def is_migration(path: str, diff: FileDiff) -> bool:
 
 def destructive_lines(diff: FileDiff) -> list[int]:
     """The numbers of the added lines that drop, rename, alter a column, truncate or delete."""
-    from brownfield.change.rollback import is_rollback_file
+    from brownfield.change.reading.rollback import is_rollback_file
 
     if is_rollback_file(diff.path):
         return []
@@ -98,7 +98,7 @@ def _dialect(path: str) -> str:
 
 
 def _destructive(excerpt: Excerpt, dialect: str) -> list[int]:
-    from brownfield.change.rollback import forward_half
+    from brownfield.change.reading.rollback import forward_half
 
     text = f"{excerpt.heading}\n{excerpt.text}"
     forward = forward_half(text, dialect)

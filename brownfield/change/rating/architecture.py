@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.change.evidence import Evidence
-from brownfield.change.files import ChangedFile, paths_of
-from brownfield.change.gate import is_gate
-from brownfield.change.migrations import destructive_lines
-from brownfield.change.rating import Finding, Rating, found, rating_of
-from brownfield.change.sensitive import sensitive_code
+from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.findings import Finding, Rating, found, rating_of
+from brownfield.change.rating.gate import is_gate
+from brownfield.change.rating.sensitive import sensitive_code
+from brownfield.change.reading.files import ChangedFile, paths_of
+from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.links import NOT_RESOLVED
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import words

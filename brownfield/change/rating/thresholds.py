@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.change.files import ChangedFile
-from brownfield.change.rating import Finding, found
+from brownfield.change.rating.findings import Finding, found
+from brownfield.change.reading.files import ChangedFile
 from brownfield.change.request import Level, RaterName
 from brownfield.repository.globs import glob_matcher
 from brownfield.settings import ReviewSettings

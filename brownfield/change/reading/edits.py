@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from brownfield.change.diff import Excerpt
-from brownfield.change.files import ChangedFile
-from brownfield.change.lexing import masked, pieces
+from brownfield.change.reading.diff import Excerpt
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.lexing import masked, pieces
 
 _EVERYWHERE = "if|else|for|while|return|try|catch|finally|throw|break|continue|async|await|yield"
 _KEYWORDS = {

@@ -2,12 +2,12 @@
 
 import msgspec
 
-from brownfield.change.edits import Line
-from brownfield.change.files import ChangedFile
-from brownfield.change.impact import Impact
-from brownfield.change.points import Points
-from brownfield.change.selection import Change
-from brownfield.change.uncovered import ChangeCoverage
+from brownfield.change.impact.comparison import Impact
+from brownfield.change.impact.uncovered import ChangeCoverage
+from brownfield.change.rating.points import Points
+from brownfield.change.reading.edits import Line
+from brownfield.change.reading.files import ChangedFile
+from brownfield.change.reading.selection import Change
 
 
 class Evidence(msgspec.Struct, frozen=True):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.change.lexing import Masked, blanked, masked
+from brownfield.languages.lexing import Masked, blanked, masked
 
 Span = tuple[int, int]
 

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from brownfield.change.doubts import Doubts
-from brownfield.change.files import ChangedFile, old_paths_of
+from brownfield.change.impact.doubts import Doubts
+from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.registry import linking_family
 from brownfield.mapping.linking import Linker
 

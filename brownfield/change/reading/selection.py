@@ -2,16 +2,16 @@
 
 import msgspec
 
-from brownfield.change.commits import Ends, default_base, default_head, diff_between, find_ends, own_commits
-from brownfield.change.diff import FileDiff, OwnCommit
-from brownfield.change.files import ChangedFile, classified
-from brownfield.change.gh import GitHub, PullRequest, named_pull_request
-from brownfield.change.patch import read_patch
+from brownfield.change.reading.commits import Ends, default_base, default_head, diff_between, find_ends, own_commits
+from brownfield.change.reading.diff import FileDiff, OwnCommit
+from brownfield.change.reading.files import ChangedFile, classified
+from brownfield.change.reading.gh import GitHub, PullRequest, named_pull_request
+from brownfield.change.reading.patch import read_patch
 from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
 from brownfield.repository.location import Repository, find_repository, require_folder
-from brownfield.repository.roles import Classifier
 from brownfield.repository.snapshot import Snapshot, commit_snapshot
+from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
 
 

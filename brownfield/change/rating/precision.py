@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from brownfield.change.edits import Line, changes_logic, changes_meaning
-from brownfield.change.evidence import Evidence
-from brownfield.change.files import ChangedFile, paths_of
-from brownfield.change.migrations import destructive_lines
-from brownfield.change.rating import Finding, Rating, found, rating_of
+from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.findings import Finding, Rating, found, rating_of
+from brownfield.change.reading.edits import Line, changes_logic, changes_meaning
+from brownfield.change.reading.files import ChangedFile, paths_of
+from brownfield.change.reading.migrations import destructive_lines
 from brownfield.change.request import Level
-from brownfield.repository.file_types import language_of
+from brownfield.languages.file_types import language_of
 from brownfield.repository.paths import parent
 from brownfield.text import quoted
 

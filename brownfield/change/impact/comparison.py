@@ -4,12 +4,12 @@ import msgspec
 
 from brownfield.answers.owners import partners_of
 from brownfield.answers.related_tests import is_test_support
-from brownfield.change.broken import BrokenImport, broken_imports
-from brownfield.change.contracts import ContractChange, contract_changes
-from brownfield.change.files import ChangedFile, old_paths_of, paths_of
-from brownfield.change.new_cycles import NewCycle, new_cycles
-from brownfield.change.side import Side, imports_in_cycles, read_side, tests_reaching
-from brownfield.change.two_maps import Sides
+from brownfield.change.impact.broken import BrokenImport, broken_imports
+from brownfield.change.impact.contracts import ContractChange, contract_changes
+from brownfield.change.impact.new_cycles import NewCycle, new_cycles
+from brownfield.change.impact.side import Side, imports_in_cycles, read_side, tests_reaching
+from brownfield.change.impact.two_maps import Sides
+from brownfield.change.reading.files import ChangedFile, old_paths_of, paths_of
 from brownfield.languages.links import NOT_RESOLVED
 from brownfield.mapping.session import Map
 from brownfield.mapping.sync import Synced

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 import msgspec
 
-from brownfield.repository.file_types import extension_of
+from brownfield.languages.file_types import extension_of
 from brownfield.repository.paths import basename
 
 

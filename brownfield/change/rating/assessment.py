@@ -4,13 +4,13 @@ from typing import Literal
 
 import msgspec
 
-from brownfield.change.authorship import agent_signs
-from brownfield.change.edits import control_flow_lines
-from brownfield.change.evidence import Evidence
-from brownfield.change.files import ChangedFile, paths_of
-from brownfield.change.sensitive import sensitive_paths
-from brownfield.repository.namesakes import subject_of
+from brownfield.change.rating.authorship import agent_signs
+from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.sensitive import sensitive_paths
+from brownfield.change.reading.edits import control_flow_lines
+from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.risk.score import file_score
+from brownfield.roles.namesakes import subject_of
 from brownfield.text import count, named, quoted
 
 AssessedLevel = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]

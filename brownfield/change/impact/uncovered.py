@@ -4,9 +4,9 @@ import os
 
 import msgspec
 
-from brownfield.change.edits import Line
+from brownfield.change.reading.edits import Line
+from brownfield.change.reading.selection import Change
 from brownfield.change.request import Request
-from brownfield.change.selection import Change
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.text import count, named
 

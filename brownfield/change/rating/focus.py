@@ -2,10 +2,10 @@
 
 import msgspec
 
-from brownfield.change.assessment import AssessedLevel, WeightedFactor, total_of, weighted_factors
-from brownfield.change.evidence import Evidence
-from brownfield.change.files import paths_of
-from brownfield.change.sensitive import subject_named
+from brownfield.change.rating.assessment import AssessedLevel, WeightedFactor, total_of, weighted_factors
+from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.sensitive import subject_named
+from brownfield.change.reading.files import paths_of
 from brownfield.text import count, listing, named, quoted
 
 _AGENTS = (

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from brownfield.repository import conventions
-from brownfield.repository.attributes import AttributeRule, linguist_rules
-from brownfield.repository.file_types import language_of
+from brownfield.languages.file_types import language_of
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
+from brownfield.roles import conventions
+from brownfield.roles.attributes import AttributeRule, linguist_rules
 from brownfield.settings import Settings
 
 Role = Literal[

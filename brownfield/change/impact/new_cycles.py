@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 import msgspec
 
-from brownfield.change.side import Side
+from brownfield.change.impact.side import Side
 from brownfield.store.files import Edge
 
 

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import msgspec
 
-from brownfield.change.diff import OwnCommit
-from brownfield.change.edits import Line
+from brownfield.change.reading.diff import OwnCommit
+from brownfield.change.reading.edits import Line
 from brownfield.text import count, listing, named
 
 _FOR_A_SIGNATURE, _FOR_A_UNIFORM_BLOCK, _FOR_REPETITION = 60, 20, 20

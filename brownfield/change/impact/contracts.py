@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import msgspec
 
-from brownfield.change.files import ChangedFile
-from brownfield.change.side import Side
+from brownfield.change.impact.side import Side
+from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.facts import Declaration
 from brownfield.mapping.linking import Linker
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import msgspec
 
-from brownfield.change.diff import Excerpt, FileDiff, OwnCommit, Status
-from brownfield.change.patch_paths import git_header_path, plain_paths, unquoted
+from brownfield.change.reading.diff import Excerpt, FileDiff, OwnCommit, Status
+from brownfield.change.reading.patch_paths import git_header_path, plain_paths, unquoted
 from brownfield.errors import BrownfieldError
 from brownfield.text import decode
 

@@ -4,10 +4,10 @@ import re
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from brownfield.change.files import ChangedFile, old_paths_of
+from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.facts import WILDCARD
+from brownfield.languages.file_types import language_of
 from brownfield.mapping.linking import Linker
-from brownfield.repository.file_types import language_of
 from brownfield.repository.paths import basename
 
 _NAME = re.compile(r"\w+")

@@ -4,8 +4,8 @@ import re
 
 import msgspec
 
-from brownfield.change.diff import Excerpt, FileDiff
-from brownfield.change.files import ChangedFile
+from brownfield.change.reading.diff import Excerpt, FileDiff
+from brownfield.change.reading.files import ChangedFile
 from brownfield.repository.location import STORE_FOLDER
 from brownfield.settings import Settings
 from brownfield.text import parse_toml

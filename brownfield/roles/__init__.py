@@ -1,0 +1,1 @@
+"""What each file is for: source, test, generated, docs and so on."""
