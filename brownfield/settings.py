@@ -76,7 +76,7 @@ def _parse(name: str, data: bytes) -> dict[str, Any]:
     try:
         return parse_toml(decode(data))
     except ValueError as error:
-        raise BrownfieldError(f"{name} is not valid TOML: {error}", f"Correct {name}, saved as UTF-8.") from error
+        raise BrownfieldError(f"{name} is not valid TOML: {error}", f"Correct {name}.") from error
 
 
 def _tool_table(document: dict[str, Any]) -> Any:

@@ -1,21 +1,57 @@
-"""Small text helpers that every layer shares."""
+"""Turns files into text, and text from a repository into safe, readable sentences.
 
+Every file that a user wrote is decoded here. It is UTF-8, unless a byte-order mark says that it is UTF-16.
+"""
+
+import codecs
+import io
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import IO, Any
+
+import webencodings
 
 # Control characters, line separators and bidirectional overrides: each can forge or hide output.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # tomllib takes quadratic time and memory over the parts of one dotted key.
 _MOST_DOTS_IN_A_LINE = 2000
+_CHUNK_BYTES = 1 << 16
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace")
+    """A file's text, without its byte-order mark. Invalid bytes become U+FFFD."""
+    return webencodings.decode(data, webencodings.UTF8)[0]
+
+
+def as_utf8(data: bytes) -> bytes:
+    """A file as UTF-8 without a byte-order mark, for parsers that take bytes. Invalid UTF-8 is left as it is."""
+    text, encoding = webencodings.decode(data, webencodings.UTF8)
+    return data.removeprefix(codecs.BOM_UTF8) if encoding is webencodings.UTF8 else text.encode()
+
+
+def decode_stream(stream: IO[bytes], errors: str = "replace") -> Iterator[str]:
+    """The text of a file that may be too large to hold, piece by piece. `errors` is as in `bytes.decode`."""
+    chunks = iter(lambda: stream.read(_CHUNK_BYTES), b"")
+    return webencodings.iter_decode(chunks, webencodings.UTF8, errors)[0]
+
+
+def decode_lines(stream: IO[bytes], errors: str = "replace") -> Iterator[str]:
+    """The lines of a file that may be too large to hold, without their endings (LF, CRLF or CR)."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    unfinished: list[str] = []
+    for piece in decode_stream(stream, errors):
+        *lines, rest = newlines.decode(piece).split("\n")
+        if lines:
+            lines[0] = "".join([*unfinished, lines[0]])
+            unfinished.clear()
+            yield from lines
+        unfinished.append(rest)
+    if last := "".join(unfinished):
+        yield last
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError, whatever is wrong."""
+    """A TOML document's tables. Raises ValueError, whatever is wrong with it."""
     import tomllib
 
     if any(line.count(".") > _MOST_DOTS_IN_A_LINE for line in text.split("\n")):
@@ -32,6 +68,7 @@ def printable(text: str) -> str:
 
 
 def count(number: int, singular: str, plural: str = "") -> str:
+    """A number with its noun: `1 file`, `1,200 files`."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 

@@ -1,6 +1,5 @@
 """Reads one blob and extracts its facts."""
 
-import codecs
 from collections import Counter
 
 from brownfield.errors import stops_the_run
@@ -11,6 +10,7 @@ from brownfield.mapping.isolation import time_limit
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
 from brownfield.roles.conventions import has_generated_header
 from brownfield.store.facts import CachedFacts, facts_key
+from brownfield.text import as_utf8
 
 MINIFIED = "it is minified"
 
@@ -64,14 +64,15 @@ def crashed_on(path: str, blob: str) -> CachedFacts:
 
 
 def normalised(data: bytes) -> bytes:
-    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    """Source as every extractor takes it: UTF-8 with LF line endings."""
+    return as_utf8(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _reason_to_skip(source: bytes, lines: int, family: str | None, *, too_large: bool) -> str | None:
     if too_large:
         return f"it is over {MAX_FILE_BYTES >> 20} MiB"
     if source.count(b"\0", 0, _HEADER_BYTES) > min(len(source), _HEADER_BYTES) // 16:
-        return "it is not UTF-8 text (binary, or saved as UTF-16)"
+        return "it is not text (binary, or UTF-16 without a byte-order mark)"
     is_dense = len(source) > max(_SMALLEST_MINIFIED_BYTES, _MINIFIED_BYTES_PER_LINE * lines)
     # Hand-written code with one long string of data is dense too, but has few statements.
     if family == "javascript" and is_dense and source.count(b";") + source.count(b"{") > len(source) // 200:
