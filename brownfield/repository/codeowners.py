@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import msgspec
 
+from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors
-from brownfield.repository.pattern_tree import PatternTree
 from brownfield.repository.snapshot import Snapshot
 from brownfield.settings import Dialect
 from brownfield.text import decode
@@ -23,11 +23,13 @@ _GITHUB_OWNERS = re.compile(rf"(?:(?:@[\w-]++(?:/[\w.-]++|\[bot\])?|{_EMAIL})(?:
 _GITLAB_OWNER = re.compile(rf"(?<![\w@.+%'-])(?:{_EMAIL}|@@?\w[\w./-]*(?<![./]))")
 _HEADING = re.compile(r"(\^?)\[([^\]]+)\]+(?:\[([^\]]*)\])?(?:\s(.*))?")
 _ESCAPED_PATTERN = re.compile(r"(?:\\.?|[^\s\\])++")
-_GITHUB_LITERAL = re.compile(r"\\(.)|(\[)")
-_GITLAB_LITERAL = re.compile(r"\\(.)|\[\^")
+_ESCAPE = re.compile(r"\\(.?)")
+_ESCAPE_OR_BRACKET = re.compile(r"\\(.?)|\[")
 
 
 class CodeownersFile(msgspec.Struct, frozen=True):
+    """A repository's CODEOWNERS file, not yet parsed."""
+
     path: str | None = None  # None where the repository has none
     dialect: Dialect = "github"
     text: str | None = ""  # None where it is too large to count
@@ -42,7 +44,7 @@ class Ownership(msgspec.Struct, frozen=True):
     approvals: int  # 0 in an optional section
 
 
-class _Rule(msgspec.Struct, frozen=True, gc=False):
+class _OwnerRule(msgspec.Struct, frozen=True, gc=False):
     line: int
     owners: str
     matches_file: bool
@@ -52,6 +54,7 @@ class _Rule(msgspec.Struct, frozen=True, gc=False):
 
 
 def find_codeowners(snapshot: Snapshot, dialect: Dialect | None) -> CodeownersFile:
+    """The first file in the places that the vendor reads. Without a `dialect`, either vendor's."""
     places = _PLACES[dialect] if dialect else _PLACES["github"] + _PLACES["gitlab"]
     for path in places:
         if (data := snapshot.read(path)) is not None:
@@ -61,6 +64,8 @@ def find_codeowners(snapshot: Snapshot, dialect: Dialect | None) -> CodeownersFi
 
 
 class Codeowners:
+    """The parsed rules of a CODEOWNERS file."""
+
     def __init__(self, file: CodeownersFile) -> None:
         self.path = file.path
         self.is_too_large = file.text is None
@@ -69,11 +74,11 @@ class Codeowners:
         self._sections = {"": ("", 1)}  # by lower-case name: as first written, and its approvals
         lines = _lines(file.text or "")
         self._rules = list(self._gitlab_rules(lines) if self._is_gitlab else self._github_rules(lines))
-        self._tree = PatternTree(self._rules)
+        self._globs = Globs(glob for glob, _ in self._rules)
 
     def ownership(self, path: str) -> list[Ownership]:
-        """Empty where nobody owns the path."""
-        *folders, own = self._tree.along(path)
+        """The deciding rule of each section. Empty where nobody owns the path."""
+        *folders, own = ([self._rules[position][1] for position in each] for each in self._globs.along(path))
         rules = [rule for matched in folders for rule in matched if rule.matches_folder]
         rules += [rule for rule in own if rule.matches_file]
         last = {rule.section: rule for rule in sorted(rules, key=lambda rule: (rule.excludes, rule.line))}
@@ -84,10 +89,11 @@ class Codeowners:
         ]
 
     def owners(self, path: str) -> list[str]:
+        """The path's owners in all sections, each once."""
         return list(dict.fromkeys(owner for rule in self.ownership(path) for owner in rule.owners))
 
     def nearest_owners(self, path: str) -> tuple[str, ...]:
-        """Those of the broadest rule in the closest folder that has one."""
+        """For a path that nobody owns: the owners of the broadest rule in the closest folder that has one."""
         for folder in ancestors(path):
             start = f"{folder}/" if folder else ""
             rules = [(glob.count("/"), -rule.line, rule) for glob, rule in self._rules if glob.startswith(start)]
@@ -95,10 +101,10 @@ class Codeowners:
                 return owners
         return ()
 
-    def _owners_in(self, rule: _Rule) -> tuple[str, ...]:
+    def _owners_in(self, rule: _OwnerRule) -> tuple[str, ...]:
         return tuple(_GITLAB_OWNER.findall(rule.owners) if self._is_gitlab else rule.owners.split())
 
-    def _github_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _Rule]]:
+    def _github_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _OwnerRule]]:
         for number, pattern, rest in lines:
             owners = rest.partition("#")[0]
             if pattern.startswith(("!", "\\#")) or not _GITHUB_OWNERS.fullmatch(owners) or _is_too_long(pattern):
@@ -107,14 +113,14 @@ class Codeowners:
             is_folder = pattern.endswith("/")
             glob = pattern.strip("/") if "/" in pattern[:-1] else f"**/{pattern.rstrip('/')}"
             if "\\" in glob or "[" in glob:
-                glob = _GITHUB_LITERAL.sub(_literal, glob)
+                glob = _ESCAPE_OR_BRACKET.sub(_literal, glob)
             if glob.endswith("/**") or glob == "**":
                 glob += "/*"
             if pattern != "/":
                 # Unlike in .gitignore, `docs/*` stops at the files directly inside.
-                yield glob, _Rule(number, owners, not is_folder, is_folder or not f"/{glob}".endswith("/*"))
+                yield glob, _OwnerRule(number, owners, not is_folder, is_folder or not f"/{glob}".endswith("/*"))
 
-    def _gitlab_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _Rule]]:
+    def _gitlab_rules(self, lines: Iterator[tuple[int, str, str]]) -> Iterator[tuple[str, _OwnerRule]]:
         section = default_owners = ""
         for number, pattern, rest in lines:
             if pattern.startswith(("[", "^[")) and (heading := _HEADING.fullmatch(f"{pattern} {rest}")):
@@ -122,13 +128,16 @@ class Codeowners:
             elif pattern.startswith(("[", "^[")) or _is_too_long(pattern):
                 self.invalid_lines.append(number)
             else:
-                excludes, glob = pattern.startswith("!"), _GITLAB_LITERAL.sub(_literal, pattern.removeprefix("!"))
+                excludes, glob = pattern.startswith("!"), _ESCAPE.sub(_literal, pattern.removeprefix("!"))
                 glob = glob[1:] if glob.startswith("/") else f"**/{glob}"
                 if glob.endswith("/") or not glob:
                     glob += "**/*"
                 elif glob.endswith("**"):
                     glob = glob[:-1]  # to Ruby's fnmatch, only `**/` crosses folders
-                yield glob, _Rule(number, "" if excludes else rest or default_owners, True, False, section, excludes)
+                yield (
+                    glob,
+                    _OwnerRule(number, "" if excludes else rest or default_owners, True, False, section, excludes),
+                )
 
     def _open_section(self, heading: re.Match[str]) -> str:
         optional, name, number, _ = (part.strip() for part in heading.groups(""))
@@ -166,8 +175,6 @@ def _is_too_long(pattern: str) -> bool:
 
 
 def _literal(match: re.Match[str]) -> str:
-    """An escaped character, as `fnmatch` spells it."""
-    if match[0] == "[^":
-        return "[!"
+    """A character as plain text in a glob, escaped only where it must be."""
     character = match[0][-1]
-    return f"[{character}]" if character in "*?[" else character
+    return f"\\{character}" if character in "*?[]\\" else character
