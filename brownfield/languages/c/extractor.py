@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from zlib import crc32
 
-from brownfield.languages.c.outline import Item, Outline, outline
 from brownfield.languages.c.preprocessor import Preprocessed, preprocess
+from brownfield.languages.c.scan import CodeItem, TopLevel, scan
 from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, scope_of
 from brownfield.languages.facts import Declaration, Facts, Reference
 from brownfield.text import decode
@@ -33,7 +33,7 @@ def extract(source: bytes, extension: str) -> Facts:
     text = preprocess(decode(source))
     is_header = extension in HEADER_EXTENSIONS
     is_cpp = extension != "c" and (extension != "h" or bool(_CPP.search(text.code)))
-    found = outline(text.code, classes=is_cpp and is_header)
+    found = scan(text.code, classes=is_cpp and is_header)
     declared = _header_declarations(text, found) if is_header else _implementation_declarations(found)
     used = _used_names(text, found, is_cpp=is_cpp, is_header=is_header)
     own = {} if is_header else _prototype_lines(text, found)
@@ -54,7 +54,7 @@ def _preprocessor_declarations(text: Preprocessed) -> Iterator[Declaration]:
         yield Declaration(name, "macro", scope_of(name), origin=header, public=False)
 
 
-def _header_declarations(text: Preprocessed, found: Outline) -> Iterator[Declaration]:
+def _header_declarations(text: Preprocessed, found: TopLevel) -> Iterator[Declaration]:
     if len(text.macros) <= _MOST_MACROS:
         for name, parameters in text.macros.items():
             yield Declaration(name, "macro", signature=parameters.count(",") + bool(parameters))
@@ -65,7 +65,7 @@ def _header_declarations(text: Preprocessed, found: Outline) -> Iterator[Declara
             yield Declaration(item.name, item.kind, scope_of(item.name) if linked else None, signature=_signature(item))
 
 
-def _implementation_declarations(found: Outline) -> Iterator[Declaration]:
+def _implementation_declarations(found: TopLevel) -> Iterator[Declaration]:
     for item in found.items:
         if item.defined and not item.hidden and item.name not in _MAIN_FUNCTIONS:
             # `a::b` is a method of the class `a`, or the function `b` of a namespace, which is in lower case.
@@ -75,7 +75,7 @@ def _implementation_declarations(found: Outline) -> Iterator[Declaration]:
                 yield Declaration(name, DEFINITION, scope_of(name))
 
 
-def _prototype_lines(text: Preprocessed, found: Outline) -> dict[str, int]:
+def _prototype_lines(text: Preprocessed, found: TopLevel) -> dict[str, int]:
     lines, line, counted = {}, 1, 0
     for item in found.items:
         if not item.defined and not item.hidden and item.kind != "type":
@@ -84,13 +84,13 @@ def _prototype_lines(text: Preprocessed, found: Outline) -> dict[str, int]:
     return lines
 
 
-def _signature(item: Item) -> int:
+def _signature(item: CodeItem) -> int:
     """Spacing and the names of parameters make no difference."""
     spaced = " ".join(_PIECE.findall(item.head))
     return crc32(_PARAMETER_NAME.sub("", spaced).encode())
 
 
-def _used_names(text: Preprocessed, found: Outline, *, is_cpp: bool, is_header: bool) -> set[str]:
+def _used_names(text: Preprocessed, found: TopLevel, *, is_cpp: bool, is_header: bool) -> set[str]:
     """What the file may take from the linker: functions that it calls or lists, addresses, and classes."""
     code = " ".join([text.code, *text.macro_bodies])
     backwards = code[::-1]
@@ -105,7 +105,7 @@ def _used_names(text: Preprocessed, found: Outline, *, is_cpp: bool, is_header: 
     return names - own - text.macros.keys() - {"if", "for", "while", "switch", "return", "sizeof"}
 
 
-def _brace_error_line(text: Preprocessed, found: Outline) -> int:
+def _brace_error_line(text: Preprocessed, found: TopLevel) -> int:
     """A macro may hold the other brace, and so may another branch of a conditional: then nothing is certain."""
     if found.unmatched_brace is None or text.hides_braces:
         return 0

@@ -7,21 +7,21 @@ from tree_sitter import Node
 
 from brownfield.languages.csharp.syntax import BASE, SYNTAX, TYPE_KINDS, extension_index, type_index, with_arity
 from brownfield.languages.facts import Declaration
-from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE, Extent
 
 _MANY = 999
 
 
-def declarations_of(outline: Outline) -> Iterator[Declaration]:
-    blocks = outline.nodes("extension_block")
+def declarations_of(structure: FileStructure) -> Iterator[Declaration]:
+    blocks = structure.nodes("extension_block")
     block_starts = [block.start_byte for block in blocks]
     nodes = {
         node.start_byte: node
         for kind in (*TYPE_KINDS, "method")
-        for node in outline.captures.get(f"declaration.{kind}", ())
+        for node in structure.captures.get(f"declaration.{kind}", ())
     }
-    for extent in outline.extents:
+    for extent in structure.extents:
         if extent.kind == NAMESPACE or not extent.outer or (holder := extent.outer.scope) is None or not extent.names:
             continue
         if extent.kind in TYPE_KINDS:

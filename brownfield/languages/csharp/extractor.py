@@ -15,7 +15,7 @@ from brownfield.languages.csharp.branches import trees_of
 from brownfield.languages.csharp.declarations import arity_of, declarations_of, type_name
 from brownfield.languages.csharp.syntax import FRIENDS, GLOBAL_USINGS, SYNTAX, USING
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
-from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.parsing import first_error_line, line_of, text_of
 
 _AFTER_DOT = re.compile(rb"(?<=[.:])(?<![^:]:)")
@@ -23,7 +23,7 @@ _NAMEOF = re.compile(rb"nameof\(\s*+(\w++)\s*+\)")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    first, *others = [_facts(Outline(SYNTAX, source, root)) for root in trees_of(source)]
+    first, *others = [_facts(FileStructure(SYNTAX, source, root)) for root in trees_of(source)]
     for other in others:
         first = replace(
             first,
@@ -34,24 +34,24 @@ def extract(source: bytes, extension: str) -> Facts:
     return first
 
 
-def _facts(outline: Outline) -> Facts:
-    usings = list(_usings(outline))
-    _sort_references(outline)
-    declarations = [*declarations_of(outline), *map(_declared_using, usings)]
-    if any(b"InternalsVisibleTo" in (node.text or b"") for node in outline.captures.get("assembly_attribute", ())):
+def _facts(structure: FileStructure) -> Facts:
+    usings = list(_usings(structure))
+    _sort_references(structure)
+    declarations = [*declarations_of(structure), *map(_declared_using, usings)]
+    if any(b"InternalsVisibleTo" in (node.text or b"") for node in structure.captures.get("assembly_attribute", ())):
         declarations.append(Declaration("friends", "attribute", FRIENDS, public=False))
     return Facts(
         imports=tuple(usings),
-        references=(*outline.references(), *_method_calls(outline)),
+        references=(*structure.references(), *_method_calls(structure)),
         declarations=tuple(dict.fromkeys(declarations)),
-        traits=("statements",) if "statement" in outline.captures else (),
-        error_line=first_error_line(outline.root),
+        traits=("statements",) if "statement" in structure.captures else (),
+        error_line=first_error_line(structure.root),
     )
 
 
-def _usings(outline: Outline) -> Iterator[Import]:
+def _usings(structure: FileStructure) -> Iterator[Import]:
     """Also keeps each directive's own name from being read as a reference."""
-    for node in outline.nodes("using"):
+    for node in structure.nodes("using"):
         parts = [child for child in node.named_children if child.type != "comment"]
         if not parts:
             continue
@@ -59,10 +59,10 @@ def _usings(outline: Outline) -> Iterator[Import]:
         alias = text_of(parts[0]) if "=" in words else ""
         form = "alias" if alias else "static" if "static" in words else "namespace"
         names = ("global",) if "global" in words else ()
-        scope = outline.scope_at(node.start_byte)
+        scope = structure.scope_at(node.start_byte)
         yield Import(type_name(parts[-1]), line_of(node), names=names, form=form, alias=alias, scope=scope)
         if form == "namespace":
-            outline.captures.setdefault("skip", []).append(node)
+            structure.captures.setdefault("skip", []).append(node)
 
 
 def _declared_using(using: Import) -> Declaration:
@@ -71,21 +71,21 @@ def _declared_using(using: Import) -> Declaration:
     return Declaration(USING, using.form, scope, using.module, f"{using.alias} {using.scope}", public=False)
 
 
-def _sort_references(outline: Outline) -> None:
+def _sort_references(structure: FileStructure) -> None:
     """Gives generic names and plain calls their forms, which a query cannot do."""
-    captures = outline.captures
+    captures = structure.captures
     called = captures["reference.call"] = captures.get("called", [])
     for node in called:
-        if argument := _NAMEOF.match(outline.source, node.start_byte):
-            named = outline.root.named_descendant_for_byte_range(*argument.span(1))
+        if argument := _NAMEOF.match(structure.source, node.start_byte):
+            named = structure.root.named_descendant_for_byte_range(*argument.span(1))
             captures.setdefault("reference.value", []).extend([named] if named else [])
     call_starts = {node.start_byte for node in called}
     arities: dict[int, int] = {}
     for node in sorted(captures.get("qualified_generic", ()), key=lambda node: -node.end_byte):
-        is_global = outline.source.startswith(b"global::", node.start_byte)
+        is_global = structure.source.startswith(b"global::", node.start_byte)
         arities[node.start_byte + is_global * len(b"global::")] = arity_of(node.children[-1])
     for node in captures.get("generic", ()):
-        if node.start_byte not in call_starts and not _AFTER_DOT.match(outline.source, node.start_byte):
+        if node.start_byte not in call_starts and not _AFTER_DOT.match(structure.source, node.start_byte):
             arities[node.start_byte] = arity_of(node)
             captures.setdefault("reference.type", []).append(node.children[0])
     for form in ("type", "value", "global", "attribute") if arities else ():
@@ -95,15 +95,15 @@ def _sort_references(outline: Outline) -> None:
         captures.update({f"reference.{form}{arity or ''}": nodes for arity, nodes in by_arity.items()})
 
 
-def _method_calls(outline: Outline) -> list[Reference]:
+def _method_calls(structure: FileStructure) -> list[Reference]:
     """The `Name` of each `x.Name(...)`, which may be an extension method."""
-    counts = {node.start_byte: node for node in outline.captures.get("arguments", ())}
+    counts = {node.start_byte: node for node in structure.captures.get("arguments", ())}
     first_calls: dict[tuple[bytes, int], Node] = {}
-    for node in outline.nodes("method"):
+    for node in structure.nodes("method"):
         if arguments := counts.get(node.end_byte):
-            name = outline.source[node.start_byte : node.end_byte].partition(b"<")[0]
+            name = structure.source[node.start_byte : node.end_byte].partition(b"<")[0]
             first_calls.setdefault((name, arguments.child_count // 2 if arguments.child_count > 2 else 0), node)
     return [
-        Reference(SYNTAX.name_of(name), line_of(node), f"method{count}", outline.scope_at(node.start_byte))
+        Reference(SYNTAX.name_of(name), line_of(node), f"method{count}", structure.scope_at(node.start_byte))
         for (name, count), node in first_calls.items()
     ]

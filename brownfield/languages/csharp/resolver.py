@@ -7,7 +7,7 @@ from brownfield.languages.csharp.scopes import Scopes
 from brownfield.languages.csharp.syntax import TYPE_KINDS, with_arity
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
 from brownfield.languages.links import Links
-from brownfield.languages.names.lookup import Found, enclosing
+from brownfield.languages.names.lookup import ResolvedName, enclosing
 from brownfield.languages.project import Located, Project, tracked
 from brownfield.repository.paths import basename, parent, shared_depth
 
@@ -52,7 +52,7 @@ class Resolver:
         elif found := self._scopes.type_named(links.path, using.scope, using.module):
             self._link_type(module, found, "import", using.line, using.module, links)
 
-    def _link_name(self, module: str, reference: Reference, links: Links) -> Found | None:
+    def _link_name(self, module: str, reference: Reference, links: Links) -> ResolvedName | None:
         form = reference.form.rstrip("0123456789")
         name = with_arity(reference.name, int(reference.form[len(form) :] or 0))
         path, scope = links.path, "" if form == "global" else reference.scope
@@ -77,23 +77,23 @@ class Resolver:
             return found
         return None
 
-    def _link_type(self, module: str, found: Found, kind: EdgeKind, line: int, use: str, links: Links) -> None:
+    def _link_type(self, module: str, found: ResolvedName, kind: EdgeKind, line: int, use: str, links: Links) -> None:
         # Projects declare `System` types for older targets, and removing one leaves the framework's own.
         use = "" if found.use.startswith("System.") else use
-        current: Found | None = found
+        current: ResolvedName | None = found
         while current:
             for path in self._files_of(module, links.path, current):
                 links.add(path, kind, line, use)
             current = self._nested(module, links.path, current)
 
-    def _nested(self, module: str, path: str, found: Found) -> Found | None:
+    def _nested(self, module: str, path: str, found: ResolvedName) -> ResolvedName | None:
         holders = self._scopes.holders(found.rest[0].partition("`")[0]) if found.rest else ()
         for holder in self._scopes.ancestry(module, found.use).types if holders else ():
             if holder in holders and (inner := self._scopes.type_in(path, holder, found.rest[0], found.rest[1:])):
                 return inner
         return None
 
-    def _files_of(self, module: str, user: str, found: Found) -> list[str]:
+    def _files_of(self, module: str, user: str, found: ResolvedName) -> list[str]:
         first, declaration = found.declarations[0]
         if len(found.declarations) == 1:
             return [first]
@@ -133,7 +133,7 @@ class Resolver:
         own = filter(self._scopes.is_type, enclosing(scope))
         return all(self._scopes.ancestry(module, name).is_complete for name in own)
 
-    def _has_member(self, module: str, found: Found) -> bool:
+    def _has_member(self, module: str, found: ResolvedName) -> bool:
         """In a controller, `User.Identity` means the inherited property and not a class `User` that lacks it."""
         if not found.rest:
             return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from brownfield.languages.csharp.projects import Projects
 from brownfield.languages.csharp.syntax import BASE, GLOBAL_USINGS, SYNTAX, TYPE_KINDS, USING, type_index
 from brownfield.languages.facts import Declaration
-from brownfield.languages.names.lookup import Found, Lookup, enclosing
+from brownfield.languages.names.lookup import NameIndex, ResolvedName, enclosing
 from brownfield.languages.project import Located, Project, tracked
 
 _INTERFACE = re.compile(r"(?:.*\.)?I[A-Z]")
@@ -33,10 +33,10 @@ class Ancestry(NamedTuple):
 class Scopes:
     def __init__(self, project: Project, projects: Projects) -> None:
         self.project = project
-        self.lookup = Lookup(project, SYNTAX, projects)
+        self.lookup = NameIndex(project, SYNTAX, projects)
         self._projects = projects
 
-    def type_named(self, path: str, scope: str, name: str, *, inherited: bool = True) -> Found | None:
+    def type_named(self, path: str, scope: str, name: str, *, inherited: bool = True) -> ResolvedName | None:
         """The outermost type in a qualified name. The rest may be nested types and members."""
         parts = name.split(".")
         levels, first = self.levels(path, scope), 0
@@ -57,10 +57,12 @@ class Scopes:
                     return found
         return None
 
-    def type_in(self, path: str, holder: str, name: str, rest: tuple[str, ...] = ()) -> Found | None:
+    def type_in(self, path: str, holder: str, name: str, rest: tuple[str, ...] = ()) -> ResolvedName | None:
         shared, file_local = self._accessible(self._projects.module_of(path), holder, name)
         declarations = file_local.get(path, shared)
-        return Found(SYNTAX.qualify(holder, name.partition("`")[0]), declarations, rest) if declarations else None
+        return (
+            ResolvedName(SYNTAX.qualify(holder, name.partition("`")[0]), declarations, rest) if declarations else None
+        )
 
     @tracked
     def _accessible(self, module: str, holder: str, name: str) -> tuple[_Declarations, dict[str, _Declarations]]:

@@ -14,8 +14,8 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import Reference
 from brownfield.languages.go.syntax import CALL, COLLECTION, ELEMENT, PREDECLARED
-from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import Span, bounds_of
+from brownfield.languages.names.structure import FileStructure
 
 _NAME = rb"[\w\x80-\xff]++"
 _TYPE = rb"((?:\*|\.\.\.|\[\w*+\]|map\[[\w.*]++\]){0,8}+)(%b(?:\.%b)?)" % (_NAME, _NAME)
@@ -36,8 +36,8 @@ _NEVER_LOCAL = ([0, maxsize], [_NOT_LOCAL])
 class Chains:
     """An empty chain stands for a type that is not known. A local is known by its name and where its scope starts."""
 
-    def __init__(self, outline: Outline) -> None:
-        self._source, self._captures, self._hidden = outline.source, outline.captures, outline.hidden
+    def __init__(self, structure: FileStructure) -> None:
+        self._source, self._captures, self._hidden = structure.source, structure.captures, structure.hidden
         self._bindings = {node.end_byte: node for node in self._captures.get("binding", ())}
         self._parameters: dict[bytes, list[int]] = {}
         for start, end in map(attrgetter("byte_range"), self._captures.get("local.value", ())):

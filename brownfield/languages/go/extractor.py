@@ -9,7 +9,7 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import
 from brownfield.languages.go.chains import Chains
 from brownfield.languages.go.syntax import CONSTRAINT, EMBEDDED, PACKAGE, SYNTAX, assumed_package_name, is_exported
-from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
 
@@ -21,36 +21,36 @@ _NEW_CALL = re.compile(rb"\bnew\(")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    outline = _outline(source)
-    clause = next((extent for extent in outline.extents if extent.kind == NAMESPACE), None)
+    structure = _structure(source)
+    clause = next((extent for extent in structure.extents if extent.kind == NAMESPACE), None)
     package = clause.names[0] if clause and clause.names else ""
-    imports = tuple(filter(None, map(_import, outline.nodes("import"))))
+    imports = tuple(filter(None, map(_import, structure.nodes("import"))))
     declarations = [Declaration(PACKAGE, PACKAGE, original=package, public=False)]
     if constraint := _constraint(source[: clause.start if clause else 0]):
         declarations.append(Declaration(CONSTRAINT, CONSTRAINT, original=constraint, public=False))
-    if error_line := first_error_line(outline.root):
+    if error_line := first_error_line(structure.root):
         declarations.append(Declaration(WILDCARD, scope=SYNTAX.prefix + package, public=False))
     paths = {entry.alias or assumed_package_name(entry.module): entry.module for entry in imports}
-    chains = Chains(outline)
-    declarations += _declarations(outline, package, chains, paths)
-    declarations += _embedded(outline, chains, paths)
+    chains = Chains(structure)
+    declarations += _declarations(structure, package, chains, paths)
+    declarations += _embedded(structure, chains, paths)
     members = {
         f"{each.scope.partition('.')[2]}.{each.name}".encode()
         for each in declarations
         if each.scope and each.kind in ("field", "method")
     }
-    references = (*outline.references(), *chains.selections({name.encode() for name in paths}, members))
+    references = (*structure.references(), *chains.selections({name.encode() for name in paths}, members))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
 
 
-def _outline(source: bytes) -> Outline:
+def _structure(source: bytes) -> FileStructure:
     if not source.endswith(b"\n"):
         source += b"\n"  # the grammar wants a terminator after the last declaration
     root = parse("go", source)
     if root.has_error and b"new(" in source:
         # The grammar takes only a type in `new`, which since Go 1.26 takes a value too.
         root = parse("go", _NEW_CALL.sub(b"NEW(", source))
-    return Outline(SYNTAX, source, root)
+    return FileStructure(SYNTAX, source, root)
 
 
 def _import(spec: Node) -> Import | None:
@@ -65,11 +65,15 @@ def _constraint(header: bytes) -> str:
     return "&&".join(f"({'||'.join(options).replace(',', '&&')})" for options in old_lines)
 
 
-def _declarations(outline: Outline, package: str, chains: Chains, paths: dict[str, str]) -> Iterator[Declaration]:
+def _declarations(
+    structure: FileStructure, package: str, chains: Chains, paths: dict[str, str]
+) -> Iterator[Declaration]:
     """`original` is the chain to a declaration's type or first result, unless it is a re-export."""
-    reexports = _reexports(outline, paths)
-    nodes = {node.start_byte: node for kind in _TYPED_KINDS for node in outline.captures.get(f"declaration.{kind}", ())}
-    for extent in outline.extents:
+    reexports = _reexports(structure, paths)
+    nodes = {
+        node.start_byte: node for kind in _TYPED_KINDS for node in structure.captures.get(f"declaration.{kind}", ())
+    }
+    for extent in structure.extents:
         scope = extent.outer.scope if extent.outer else None
         if scope is None or extent.kind == NAMESPACE:
             continue
@@ -91,12 +95,12 @@ def _type_of(node: Node, kind: str, name: str, chains: Chains) -> bytes:
     return chains.of_type(node.child_by_field_name("result" if kind in ("function", "method") else "type"))
 
 
-def _embedded(outline: Outline, chains: Chains, paths: dict[str, str]) -> Iterator[Declaration]:
+def _embedded(structure: FileStructure, chains: Chains, paths: dict[str, str]) -> Iterator[Declaration]:
     """An embedded type lends its members to the type around it, and is a field under its own name."""
-    nodes = outline.nodes("embedded")
-    starts = [extent.start for extent in outline.extents] if nodes else []
+    nodes = structure.nodes("embedded")
+    starts = [extent.start for extent in structure.extents] if nodes else []
     for node in nodes:
-        owner = outline.extents[bisect_right(starts, node.start_byte) - 1] if starts else None
+        owner = structure.extents[bisect_right(starts, node.start_byte) - 1] if starts else None
         while owner and owner.end <= node.start_byte:
             owner = owner.outer
         if owner and owner.kind == "type" and owner.scope and (chain := chains.of_type(node)):
@@ -112,10 +116,10 @@ def _with_import_path(chain: bytes, paths: dict[str, str]) -> str:
     return f"{paths[head]} {rest}" if head in paths else text
 
 
-def _reexports(outline: Outline, paths: dict[str, str]) -> dict[int, tuple[str, str]]:
+def _reexports(structure: FileStructure, paths: dict[str, str]) -> dict[int, tuple[str, str]]:
     """Where each `Name = other.Name` starts -> the import path and the name there."""
     found = {}
-    for spec in outline.captures.get("reexport", ()):
+    for spec in structure.captures.get("reexport", ()):
         value = spec.child_by_field_name("value") or spec.child_by_field_name("type")
         package, _, name = (text_of(value) if value else "").partition(".")
         if package in paths:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.go.constraints import compatible, constraint_of
 from brownfield.languages.go.syntax import CONSTRAINT, PACKAGE, SYNTAX
-from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.names.lookup import NameIndex
 from brownfield.languages.project import Located, Project, tracked
 from brownfield.repository.paths import basename, parent
 
@@ -37,7 +37,7 @@ class _Folders:
 class Packages:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._lookup = Lookup(project, SYNTAX, _Folders())
+        self._lookup = NameIndex(project, SYNTAX, _Folders())
 
     @tracked
     def declaring(self, package: Package, name: str, viewer: Viewer) -> tuple[Located, ...]:

@@ -1,9 +1,9 @@
 """Maven and Gradle modules: which source set a file is in, and which others it can see."""
 
 import re
-from collections import deque
 from typing import NamedTuple
 
+from brownfield.languages.names.lookup import breadth_first
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent, shared_depth, words
 
@@ -32,7 +32,7 @@ class Pom(NamedTuple):
 
 
 class Builds:
-    """For `Lookup`, a module is a source set: its build module's folder and its name, with a NUL between."""
+    """For `NameIndex`, a module is a source set: its build module's folder and its name, with a NUL between."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -84,14 +84,7 @@ class Builds:
     @tracked
     def _dependencies(self, folder: str) -> dict[str, int]:
         """Each module that `folder` depends on, with the number of steps to it."""
-        steps, pending = {folder: 0}, deque([folder])
-        while pending:
-            at = pending.popleft()
-            for dependency in self._direct_dependencies(at):
-                if dependency not in steps:
-                    steps[dependency] = steps[at] + 1
-                    pending.append(dependency)
-        return steps
+        return breadth_first(folder, self._direct_dependencies)
 
     @tracked
     def _direct_dependencies(self, folder: str) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import accumulate
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.jvm.builds import UNDECLARED, Builds, rank_of_set
 from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA, SUPERTYPE, TYPES
-from brownfield.languages.names.lookup import Found, Kinds, Lookup
+from brownfield.languages.names.lookup import Kinds, NameIndex, ResolvedName
 from brownfield.languages.project import Located, Project, tracked
 from brownfield.repository.paths import parent, shared_depth
 
@@ -16,11 +16,11 @@ _MOST_PARTS = 32
 class Classpath:
     def __init__(self, project: Project, builds: Builds) -> None:
         self.project = project
-        self.lookup = Lookup(project, JAVA, builds)
+        self.lookup = NameIndex(project, JAVA, builds)
         self._builds = builds
 
     @tracked
-    def member(self, module: str, scope: str, name: str, kinds: Kinds) -> Found | None:
+    def member(self, module: str, scope: str, name: str, kinds: Kinds) -> ResolvedName | None:
         """`name` directly in a package or type."""
         everywhere = self.lookup.anywhere(scope, name)
         if len(everywhere) == 1:
@@ -28,7 +28,7 @@ class Classpath:
             path, declaration = everywhere[0]
             sets = (key.partition("\0")[2] for key in (module, self._builds.module_of(path)))
             if (kinds is None or declaration.kind in kinds) and rank_of_set(*sets) is not None:
-                return Found(JAVA.qualify(scope, name), (everywhere[0],))
+                return ResolvedName(JAVA.qualify(scope, name), (everywhere[0],))
         # Trying a test's own main code first spares measuring the distance to each namesake in other modules.
         main = module.partition("\0")[0] + "\0main"
         if (
@@ -41,7 +41,7 @@ class Classpath:
         return found or (self._default_facade(module, scope, name) if name.endswith("Kt") else None)
 
     @tracked
-    def qualified(self, module: str, name: str, kinds: Kinds) -> Found | None:
+    def qualified(self, module: str, name: str, kinds: Kinds) -> ResolvedName | None:
         """The top-level declaration with which a full name starts. With no `kinds`, only its end may be a non-type."""
         parts = name.split(".", _MOST_PARTS)
         packages = list(accumulate(parts, "{}.{}".format))
@@ -50,10 +50,10 @@ class Classpath:
         attempts += [(at, kinds) for at in range(len(parts) - 2, 0, -1) if kinds not in (None, TYPES)]
         for at, wanted in attempts:
             if found := self.member(module, packages[at - 1], parts[at], wanted):
-                return Found(found.use, found.declarations, tuple(parts[at + 1 :]))
+                return ResolvedName(found.use, found.declarations, tuple(parts[at + 1 :]))
         return None
 
-    def is_declared_dependency(self, module: str, found: Found) -> bool:
+    def is_declared_dependency(self, module: str, found: ResolvedName) -> bool:
         other = self._builds.module_of(found.declarations[0][0])
         return other == module or (self._builds.distance(module, other) or 0) < UNDECLARED
 
@@ -98,7 +98,7 @@ class Classpath:
             scope = JAVA.qualify(scope, part)
         return "." in name or not self.lookup.anywhere("", WILDCARD)
 
-    def nearest_to(self, folder: str, module: str, found: Found) -> tuple[Located, ...]:
+    def nearest_to(self, folder: str, module: str, found: ResolvedName) -> tuple[Located, ...]:
         """A source set has one type of a name, so namesakes belong to separate programs, such as exercises."""
         if len(found.declarations) == 1:
             return found.declarations
@@ -118,7 +118,7 @@ class Classpath:
             by_folder.setdefault(parent(located[0]), []).append(located)
         return {folder: tuple(held) for folder, held in by_folder.items()}
 
-    def _default_facade(self, module: str, package: str, name: str) -> Found | None:
+    def _default_facade(self, module: str, package: str, name: str) -> ResolvedName | None:
         """Java reaches the functions of `Texts.kt` as `TextsKt`."""
         stem = name.removesuffix("Kt")
         candidates = []
@@ -130,4 +130,4 @@ class Classpath:
                 if (declaration := next(declared, None)) and distance is not None:
                     candidates.append((distance, (path, declaration)))
         nearest = min(candidates, key=lambda candidate: candidate[0], default=None)
-        return nearest and Found(JAVA.qualify(package, name), (nearest[1],))
+        return nearest and ResolvedName(JAVA.qualify(package, name), (nearest[1],))

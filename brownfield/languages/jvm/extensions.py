@@ -7,7 +7,7 @@ from brownfield.languages.facts import Facts
 from brownfield.languages.jvm.classpath import Classpath
 from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, NUMBER_MEMBERS, WIDE_RECEIVERS
 from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA
-from brownfield.languages.names.lookup import Found, Kinds
+from brownfield.languages.names.lookup import Kinds, ResolvedName
 from brownfield.languages.project import Located
 
 _NUMBERS = frozenset({"Int", "Long", "Boolean"})
@@ -21,7 +21,7 @@ class ExtensionChooser:
         # The repository's types that the file has been found to name.
         self.named_types = {JAVA.qualify(facts.scope, one.name) for one in facts.declarations if one.kind == "class"}
 
-    def imported(self, found: Found) -> tuple[Located, ...]:
+    def imported(self, found: ResolvedName) -> tuple[Located, ...]:
         """An import means some of its overloads for certain: all, unless the file names the receiver of a few."""
         if len(found.declarations) == 1:
             return found.declarations
@@ -29,7 +29,7 @@ class ExtensionChooser:
         receivers = groups.keys() & self._mentioned
         return _extending(groups, receivers | WIDE_RECEIVERS | {""}) if receivers else found.declarations
 
-    def in_scope(self, found: Found, kinds: Kinds) -> tuple[Located, ...]:
+    def in_scope(self, found: ResolvedName, kinds: Kinds) -> tuple[Located, ...]:
         """With no import, the name may just as well be a member of its receiver."""
         if len(found.declarations) == 1 and found.declarations[0][1].kind not in EXTENSIONS:
             return found.declarations

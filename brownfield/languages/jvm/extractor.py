@@ -8,8 +8,8 @@ from brownfield.languages.jvm.grammar_gaps import as_written, error_line, parse_
 from brownfield.languages.jvm.imports import read_import, take_plain_imports
 from brownfield.languages.jvm.syntax import JAVA, KOTLIN, SUPERTYPE
 from brownfield.languages.names.lookup import enclosing
-from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import spelled_references
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE, Extent
 from brownfield.languages.parsing import text_of
 
@@ -26,21 +26,21 @@ def extract(source: bytes, extension: str) -> Facts:
     is_java = extension == "java"
     plain_imports, source = take_plain_imports(source, is_java=is_java)
     root, rescued = parse_java(source) if is_java else parse_kotlin(source, is_script=extension == "kts")
-    outline = Outline(JAVA if is_java else KOTLIN, source, root)
-    package = next((extent.scope or "" for extent in outline.extents if extent.kind == NAMESPACE), "")
-    imports = (*plain_imports, *filter(None, (read_import(node, source) for node in outline.nodes("import"))))
+    structure = FileStructure(JAVA if is_java else KOTLIN, source, root)
+    package = next((extent.scope or "" for extent in structure.extents if extent.kind == NAMESPACE), "")
+    imports = (*plain_imports, *filter(None, (read_import(node, source) for node in structure.nodes("import"))))
     first_error = error_line(root)
     # What a script declares is its own.
-    declarations = [] if extension == "kts" else [*_declarations(outline), *_supertypes(outline, package, imports)]
-    declarations += _facades(outline, package)
+    declarations = [] if extension == "kts" else [*_declarations(structure), *_supertypes(structure, package, imports)]
+    declarations += _facades(structure, package)
     if first_error:
         declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
-    references = (*outline.references(), *rescued, *_selections(outline))
+    references = (*structure.references(), *rescued, *_selections(structure))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=first_error)
 
 
-def _declarations(outline: Outline) -> Iterator[Declaration]:
-    for extent in outline.extents:
+def _declarations(structure: FileStructure) -> Iterator[Declaration]:
+    for extent in structure.extents:
         scope = extent.outer.scope if extent.outer else None
         if scope is None or extent.kind == NAMESPACE or "private" in extent.modifiers:
             continue
@@ -59,14 +59,14 @@ def _receiver(declaration: Extent) -> str:
     return ""
 
 
-def _supertypes(outline: Outline, package: str, imports: tuple[Import, ...]) -> Iterator[Declaration]:
+def _supertypes(structure: FileStructure, package: str, imports: tuple[Import, ...]) -> Iterator[Declaration]:
     imported = {
         entry.alias or entry.module.rpartition(".")[2]: entry.module for entry in imports if entry.form != "wildcard"
     }
     wildcards = [entry.module for entry in imports if entry.form == "wildcard"]
-    for node in outline.nodes("supertype"):
-        if written := _QUALIFIED_NAME.search(as_written(node, outline.source)):
-            scope = outline.scope_at(node.start_byte)
+    for node in structure.nodes("supertype"):
+        if written := _QUALIFIED_NAME.search(as_written(node, structure.source)):
+            scope = structure.scope_at(node.start_byte)
             head, dot, rest = written[0].partition(".")
             homes = [*(home for home in enclosing(scope)[1:] if len(home) >= len(package)), *wildcards]
             names = [JAVA.qualify(home, written[0]) for home in homes[:_MOST_HOMES]] + [written[0]] * bool(dot)
@@ -75,23 +75,23 @@ def _supertypes(outline: Outline, package: str, imports: tuple[Import, ...]) -> 
     if any(entry.module.startswith("lombok") for entry in imports):
         # Lombok generates members, which are as hard to see as those of a library's supertype.
         scopes: Iterable[str] = (
-            extent.scope for extent in outline.extents if extent.scope and extent.kind != NAMESPACE
+            extent.scope for extent in structure.extents if extent.scope and extent.kind != NAMESPACE
         )
         yield from (Declaration(SUPERTYPE, SUPERTYPE, JAVA.prefix + scope, public=False) for scope in scopes)
 
 
-def _facades(outline: Outline, package: str) -> list[Declaration]:
+def _facades(structure: FileStructure, package: str) -> list[Declaration]:
     """`@file:JvmName("Texts")` names the class through which Java reaches a Kotlin file's functions."""
-    names = [name for node in outline.nodes("file_annotation") for name in _JVM_NAME.findall(text_of(node))]
+    names = [name for node in structure.nodes("file_annotation") for name in _JVM_NAME.findall(text_of(node))]
     return [Declaration(name, "facade", JAVA.prefix + package) for name in names]
 
 
-def _selections(outline: Outline) -> list[Reference]:
+def _selections(structure: FileStructure) -> list[Reference]:
     """The `b` of `a.b`, which may be a Kotlin extension unless the file has a declaration of that name."""
-    source = outline.source
+    source = structure.source
     first_uses: dict[tuple[bytes, str, str], int] = {}
-    for start, end in sorted([node.byte_range for node in outline.captures.get("selected", ())]):
+    for start, end in sorted([node.byte_range for node in structure.captures.get("selected", ())]):
         is_call = source[start - 1] != _DOT or _CALL_FOLLOWS.match(source, end)
         first_uses.setdefault((source[start:end], "selected call" if is_call else "selected value", ""), start)
-    own = {name for extent in outline.extents for name in extent.names} if first_uses else set()
+    own = {name for extent in structure.extents for name in extent.names} if first_uses else set()
     return [reference for reference in spelled_references(KOTLIN, source, first_uses) if reference.name not in own]

@@ -8,7 +8,7 @@ from brownfield.languages.jvm.extensions import ExtensionChooser
 from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, JAVA_TYPES, KOTLIN_TYPES
 from brownfield.languages.jvm.syntax import JAVA, KINDS, TYPES
 from brownfield.languages.links import Links
-from brownfield.languages.names.lookup import Found, enclosing
+from brownfield.languages.names.lookup import ResolvedName, enclosing
 from brownfield.languages.project import Located
 from brownfield.repository.paths import parent
 
@@ -48,7 +48,7 @@ class FileUses:
             # Kotlin can import from the default package.
             head, *rest = entry.module.split(".")
             top = self._classpath.member(self._module, "", head, TYPES if rest else None)
-            found = top and Found(top.use, top.declarations, tuple(rest))
+            found = top and ResolvedName(top.use, top.declarations, tuple(rest))
         if found is None:
             self._note_missing(entry)
             return
@@ -106,7 +106,7 @@ class FileUses:
         elif dot and reference.form == "type":
             self._absent(reference.name, reference.line)
 
-    def _simple_name(self, name: str, form: str) -> tuple[Found, Import | None] | None:
+    def _simple_name(self, name: str, form: str) -> tuple[ResolvedName, Import | None] | None:
         """The file's own package comes before its wildcard imports."""
         last_resort = None
         for wildcard in (None, *self._wildcards):
@@ -141,7 +141,7 @@ class FileUses:
         """A name in capitals may be a constant that comes from a library's supertype."""
         return reference.form in ("type", "annotation") or not reference.name.partition(".")[0].isupper()
 
-    def _add(self, found: Found, kind: EdgeKind, line: int, chosen: tuple[Located, ...] | None = None) -> None:
+    def _add(self, found: ResolvedName, kind: EdgeKind, line: int, chosen: tuple[Located, ...] | None = None) -> None:
         if chosen is None or chosen is found.declarations:
             chosen = self._classpath.nearest_to(parent(self._links.path), self._module, found)
         for path, declaration in chosen:
@@ -151,7 +151,7 @@ class FileUses:
             if self._builds.module_of(path).endswith("\0commonMain"):
                 self._link_actuals(found, path, line)
 
-    def _link_actuals(self, found: Found, common: str, line: int) -> None:
+    def _link_actuals(self, found: ResolvedName, common: str, line: int) -> None:
         """In Kotlin Multiplatform, each platform's source set implements what the common one expects."""
         scope, _, name = found.use.rpartition(".")
         folder = self._builds.module_of(common).partition("\0")[0]
@@ -176,5 +176,5 @@ def _can_mean(form: str, kinds: set[str] | None) -> bool:
     return kinds is None or not kinds.isdisjoint(_meanings(form))
 
 
-def _without_companion(found: Found) -> Found:
-    return Found(found.use, found.declarations, tuple(part for part in found.rest if part != "Companion"))
+def _without_companion(found: ResolvedName) -> ResolvedName:
+    return ResolvedName(found.use, found.declarations, tuple(part for part in found.rest if part != "Companion"))

@@ -1,1 +1,1 @@
-"""What the languages that link by name share. `grammars/README.md` describes the captures and how a language joins."""
+"""Shared code for languages in which files use each other by name. `grammars/README.md` is the guide to it."""

@@ -1,4 +1,4 @@
-"""Picks out the references that nothing local hides."""
+"""Picks out the references that no local, parameter or member shadows."""
 
 import re
 from bisect import bisect_right
@@ -26,7 +26,11 @@ def free_references(
     defining: set[int],
     scopes: tuple[list[int], list[str]],
 ) -> list[Reference]:
-    """`scopes` are the offsets at which the scope changes, and what it changes to."""
+    """The first use of each name, form and scope among the `@reference` captures, leaving out shadowed ones.
+
+    `defining` holds the offsets of names that are being declared. `scopes` are the offsets at which the scope changes,
+    and what it changes to.
+    """
     by_form = {name.partition(".")[2]: nodes for name, nodes in captures.items() if name.startswith("reference")}
     # Where several start together, the outermost comes first, in the form that is first in the alphabet.
     candidates = [
@@ -44,7 +48,7 @@ def free_references(
 
 
 def spelled_references(syntax: Syntax, source: bytes, first_uses: _FirstUses) -> list[Reference]:
-    """`first_uses` are in source order."""
+    """Turns raw text and offsets into references with names and lines. `first_uses` must be in source order."""
     references: dict[tuple[str, str, str], Reference] = {}
     line, counted, name_of = 1, 0, syntax.name_of
     for (text, form, scope), start in first_uses.items():
@@ -63,7 +67,10 @@ def _first_uses(
     skipped: list[int],
     scopes: tuple[list[int], list[str]],
 ) -> _FirstUses:
-    """This loop sees nearly every word of a repository, so it calls no Python function."""
+    """The offset at which each name is first used.
+
+    This loop sees nearly every word of a repository, so it calls no Python function.
+    """
     further = _further_parts(syntax.separator, syntax.further_parts).match
     separator = syntax.separator.encode()
     separator_start = separator[0]
@@ -105,6 +112,7 @@ def _first_uses(
 
 
 def _hiders(hidden: Hidden, spaces: tuple[str, ...]) -> _Hiders:
+    """For each name, the merged ranges in which a local of one of these name spaces shadows it."""
     spans: dict[bytes, list[Span]] = {}
     for (space, name), found in hidden.items():
         if space in spaces:
@@ -113,7 +121,10 @@ def _hiders(hidden: Hidden, spaces: tuple[str, ...]) -> _Hiders:
 
 
 def bounds_of(spans: Iterable[Span]) -> list[int]:
-    """Merged ranges as one sorted list: an offset is covered when an odd number of bounds lie at or before it."""
+    """Merges ranges into one sorted list of their starts and ends, for `bisect`.
+
+    An offset is covered when an odd number of bounds lie at or before it.
+    """
     bounds: list[int] = []
     for start, end in sorted(spans):
         if not bounds or start > bounds[-1]:

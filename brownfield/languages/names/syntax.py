@@ -1,4 +1,4 @@
-"""What a language tells the shared mechanism, besides its query."""
+"""The settings with which a language uses the shared reader and index, besides its query."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ NAMESPACE, BLOCK = "<namespace>", "<block>"
 
 @dataclass(frozen=True, eq=False)
 class Syntax:
+    """How a language spells, nests and hides names."""
+
     grammar: str
     # Starts every `Declaration.scope`, as all families share one index.
     prefix: str
@@ -44,9 +46,10 @@ class Syntax:
     normalise: Callable[[str], str] = str
 
     def qualify(self, scope: str, name: str) -> str:
+        """Joins a scope and a name, either of which may be empty."""
         return f"{scope}{self.separator}{name}" if scope and name else scope or name
 
     @cached_property
     def name_of(self) -> Callable[[bytes], str]:
-        """From captured text to a name. The same words come up in file after file, so it remembers."""
+        """The function that turns captured text into a name. It caches, as the same words come up in every file."""
         return lru_cache(1 << 15)(lambda text: self.normalise(b"".join(text.split()).decode("utf-8", "replace")))

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
-from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import spelled_references
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Extent
 from brownfield.languages.parsing import first_error_line, line_of, text_of
 from brownfield.languages.swift.grammar_gaps import parsed
@@ -31,23 +31,23 @@ _DOT = ord(".")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    outline = Outline(SYNTAX, source, parsed(source))
-    imports = list(_imports(outline))
-    references = [*_extended_types(outline), *_references(outline)]
+    structure = FileStructure(SYNTAX, source, parsed(source))
+    imports = list(_imports(structure))
+    references = [*_extended_types(structure), *_references(structure)]
     exported = [Declaration(each.module, "import", EXPORTED, public=False) for each in imports if each.alias]
     traits = {_TRAITS[each.name] for each in references if each.name in _TRAITS and each.form == "type"}
     return Facts(
         imports=tuple(imports),
         references=tuple(references),
-        declarations=tuple(dict.fromkeys([*_declarations(outline), *_supertypes(outline), *exported])),
+        declarations=tuple(dict.fromkeys([*_declarations(structure), *_supertypes(structure), *exported])),
         traits=tuple(sorted(traits)),
-        error_line=first_error_line(outline.root),
+        error_line=first_error_line(structure.root),
     )
 
 
-def _imports(outline: Outline) -> Iterator[Import]:
+def _imports(structure: FileStructure) -> Iterator[Import]:
     """One that is exported has its own name as its alias."""
-    for node in outline.nodes("import"):
+    for node in structure.nodes("import"):
         text = text_of(node)
         path = next((child for child in node.named_children if child.type == "identifier"), None)
         if path:
@@ -57,14 +57,14 @@ def _imports(outline: Outline) -> Iterator[Import]:
             yield Import(module, line_of(node), names=tuple(names), form=form, alias=module if is_exported else "")
 
 
-def _references(outline: Outline) -> Iterator[Reference]:
-    source = outline.source
-    values = outline.captures["reference.value"] = []
+def _references(structure: FileStructure) -> Iterator[Reference]:
+    source = structure.source
+    values = structure.captures["reference.value"] = []
     labels: dict[bytes, dict[str, None]] = defaultdict(dict)
     members: dict[tuple[bytes, str, str], int] = {}
-    arguments = {node.start_byte: node for node in outline.captures.get("arguments", ())}
+    arguments = {node.start_byte: node for node in structure.captures.get("arguments", ())}
     type_end = -1
-    for node in outline.nodes("word"):
+    for node in structure.nodes("word"):
         start, end = node.byte_range
         word = source[start:end]
         is_capital = word[:1].isupper()
@@ -74,10 +74,10 @@ def _references(outline: Outline) -> Iterator[Reference]:
             labels[word][label] = None
         elif start - 1 != type_end:
             form = "own" if source.endswith((b"self.", b"self?."), 0, start) else "member"
-            members.setdefault((word, form + label, outline.scope_at(start)), start)
+            members.setdefault((word, form + label, structure.scope_at(start)), start)
             continue
         type_end = end if is_capital and word != b"Self" else -1
-    for reference in outline.references():
+    for reference in structure.references():
         calls = labels.get(reference.name.encode()) if reference.form == "value" else None
         for label in calls or ("",):
             yield replace(reference, form=reference.form + label) if label else reference
@@ -98,15 +98,15 @@ def _all_labels(arguments: Node, source: bytes) -> bytes:
     return b"".join(b":" + (source[label.start_byte : label.end_byte] if label else b"_") for label in labels)
 
 
-def _extended_types(outline: Outline) -> Iterator[Reference]:
-    for node in outline.nodes("declaration.extension"):
+def _extended_types(structure: FileStructure) -> Iterator[Reference]:
+    for node in structure.nodes("declaration.extension"):
         if name := node.child_by_field_name("name"):
             yield Reference(SYNTAX.name_of(name.text or b""), line_of(name), "type")
 
 
-def _declarations(outline: Outline) -> Iterator[Declaration]:
+def _declarations(structure: FileStructure) -> Iterator[Declaration]:
     private: set[str | None] = set()  # types
-    for extent in outline.extents:
+    for extent in structure.extents:
         outer = extent.outer
         if outer is None or outer.scope is None or not extent.names:
             continue
@@ -116,7 +116,7 @@ def _declarations(outline: Outline) -> Iterator[Declaration]:
         if is_private and extent.scope:
             private.add(extent.scope)
         kind = ADDED + extent.kind if outer.kind == "extension" else extent.kind
-        labels, signature = _parameters(extent, outline.source) if extent.kind == "function" else ("", 0)
+        labels, signature = _parameters(extent, structure.source) if extent.kind == "function" else ("", 0)
         for name in extent.names:
             scope = None if is_private else SYNTAX.prefix + name
             yield Declaration(SYNTAX.qualify(outer.scope, name), kind, scope, "", labels, signature, extent.public)
@@ -137,8 +137,8 @@ def _parameters(function: Extent, source: bytes) -> tuple[str, int]:
     return b":".join([b"", *labels, b"%d" % required]).decode(), crc32(b"".join(header.split()).replace(b",)", b")"))
 
 
-def _supertypes(outline: Outline) -> Iterator[Declaration]:
-    for node in outline.nodes("supertype"):
-        if owner := outline.scope_at(node.start_byte):
+def _supertypes(structure: FileStructure) -> Iterator[Declaration]:
+    for node in structure.nodes("supertype"):
+        if owner := structure.scope_at(node.start_byte):
             scope = SYNTAX.prefix + supertype_index(owner)
             yield Declaration(SUPERTYPE, "supertype", scope, SYNTAX.name_of(node.text or b""), public=False)

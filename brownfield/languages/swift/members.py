@@ -6,7 +6,7 @@ distinctive and nothing else in sight has it.
 
 from collections.abc import Collection, Mapping
 
-from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.names.lookup import NameIndex
 from brownfield.languages.project import Located, tracked
 from brownfield.languages.swift.sight import Sight
 from brownfield.languages.swift.syntax import ADDED, SYNTAX
@@ -31,7 +31,9 @@ _MOST_OWNERS = 16
 _DISTINCTIVE_WORDS = 3
 
 
-def added_members(lookup: Lookup, sight: Sight, name: str, label: str, named_types: Collection[str]) -> list[Located]:
+def added_members(
+    lookup: NameIndex, sight: Sight, name: str, label: str, named_types: Collection[str]
+) -> list[Located]:
     """`named_types` are those that the file names, with their supertypes."""
     if name in _COMMON and label in ("", "_", "()"):
         return []
@@ -50,7 +52,7 @@ def added_members(lookup: Lookup, sight: Sight, name: str, label: str, named_typ
 
 
 @tracked
-def _if_any_is_added(lookup: Lookup, name: str) -> Mapping[str, list[Located]]:
+def _if_any_is_added(lookup: NameIndex, name: str) -> Mapping[str, list[Located]]:
     """The members of this name by their full names. None, as for most names, unless an extension adds one."""
     members = lookup.project.members(SYNTAX.prefix + name)
     return members if any(each.kind.startswith(ADDED) for found in members.values() for _, each in found) else {}

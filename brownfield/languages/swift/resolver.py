@@ -2,7 +2,7 @@
 
 from brownfield.languages.facts import EdgeKind, Facts, Reference
 from brownfield.languages.links import Links
-from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.names.lookup import NameIndex
 from brownfield.languages.project import Located, Project
 from brownfield.languages.swift.members import added_members
 from brownfield.languages.swift.modules import PACKAGE, XCODE_PROJECT, Modules, is_manifest
@@ -29,7 +29,7 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._modules = Modules(project)
-        self._lookup = Lookup(project, SYNTAX, self._modules)
+        self._lookup = NameIndex(project, SYNTAX, self._modules)
         self._supertypes = Supertypes(self._lookup)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:

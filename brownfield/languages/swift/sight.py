@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from brownfield.languages.facts import Facts
-from brownfield.languages.names.lookup import Lookup, enclosing
+from brownfield.languages.names.lookup import NameIndex, enclosing
 from brownfield.languages.project import Located, tracked
 from brownfield.languages.swift.modules import Modules
 from brownfield.languages.swift.syntax import SUPERTYPE, SYNTAX, TYPE_KINDS, supertype_index
@@ -13,7 +13,7 @@ _MOST_ANCESTORS = 200
 
 
 class Sight:
-    def __init__(self, lookup: Lookup, modules: Modules, path: str, facts: Facts) -> None:
+    def __init__(self, lookup: NameIndex, modules: Modules, path: str, facts: Facts) -> None:
         self.path = path
         self.view = modules.view(path, (entry.module for entry in facts.imports))
         self._lookup, self._modules = lookup, modules
@@ -52,7 +52,7 @@ class Sight:
 
 
 class Supertypes:
-    def __init__(self, lookup: Lookup) -> None:
+    def __init__(self, lookup: NameIndex) -> None:
         self.project = lookup.project
         self._lookup = lookup
 

@@ -20,7 +20,7 @@ _ALIAS = re.compile(r"\busing\s++(\w++)\s*+=")
 _OPERATORS = frozenset({"decltype", "sizeof", "typeof", "__typeof__", "noexcept", "static_assert", "void", "int"})
 
 
-class Item(NamedTuple):
+class CodeItem(NamedTuple):
     name: str  # with its class, as in `Cart::total`
     kind: str  # function, variable, class or type
     defined: bool  # it has a body or storage here
@@ -30,8 +30,8 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Outline:
-    items: list[Item] = field(default_factory=list)
+class TopLevel:
+    items: list[CodeItem] = field(default_factory=list)
     tables: list[str] = field(default_factory=list)  # initialisers, which name functions without calling them
     unmatched_brace: int | None = None  # its offset
 
@@ -45,9 +45,9 @@ class _Block:
     typedef: bool = False
 
 
-def outline(code: str, *, classes: bool) -> Outline:
+def scan(code: str, *, classes: bool) -> TopLevel:
     """With `classes`, the methods inside a class or struct are listed too."""
-    found, blocks, at, carried = Outline(), [_Block(0)], 0, ""
+    found, blocks, at, carried = TopLevel(), [_Block(0)], 0, ""
     while boundary := _BOUNDARY.search(code, at):
         block, mark = blocks[-1], boundary[0]
         head, carried, at = _cleaned(carried + code[at : boundary.start()], block), "", boundary.end()
@@ -66,7 +66,7 @@ def outline(code: str, *, classes: bool) -> Outline:
             hidden, is_typedef = block.hidden or block.private, bool(keyword) and "typedef" in head
             is_class = classes and keyword in ("class", "struct") and bool(name)
             if name:
-                found.items.append(Item(name, "class" if is_class else "type", False, hidden, ""))
+                found.items.append(CodeItem(name, "class" if is_class else "type", False, hidden, ""))
             if is_class:
                 blocks.append(_Block(at, name, hidden, keyword == "class", is_typedef))
                 continue
@@ -118,7 +118,7 @@ def _type_in(head: str) -> tuple[str, str]:
     return match[1], names[-1] if names else ""
 
 
-def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[Item]:
+def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[CodeItem]:
     plain = _without_templates(head)
     function, before_value = _function_in(plain)
     words = _WORD.findall(before_value)
@@ -128,16 +128,16 @@ def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[Item]:
     prefix = block.owner + "::" if block.owner else ""
     pointer = _POINTER.match(plain, max(plain.find("("), 0))
     if "using" in words:
-        yield from (Item(prefix + name, "type", False, hidden, head) for name in _ALIAS.findall(plain)[:1])
+        yield from (CodeItem(prefix + name, "type", False, hidden, head) for name in _ALIAS.findall(plain)[:1])
     elif "typedef" in words:
         names = [pointer[1]] if pointer else [function] if function else _VARIABLE.findall(plain)
-        yield from (Item(prefix + name, "type", False, hidden, _share(head, names)) for name in names)
+        yield from (CodeItem(prefix + name, "type", False, hidden, _share(head, names)) for name in names)
     elif function and not pointer:
-        yield Item(prefix + function, "function", has_body, hidden, head)
+        yield CodeItem(prefix + function, "function", has_body, hidden, head)
     elif not block.owner and len(words) > 1 and not _is_forward_declaration(words):
         names = [pointer[1]] if pointer else [] if "(" in before_value else _VARIABLE.findall(before_value)
         yield from (
-            Item(name, "variable", "extern" not in words, hidden, _share(before_value, names)) for name in names
+            CodeItem(name, "variable", "extern" not in words, hidden, _share(before_value, names)) for name in names
         )
 
 
