@@ -1,14 +1,26 @@
 """What a resolver finds out about one file."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from brownfield.languages.facts import EDGE_KINDS, EdgeKind
 
-MarkKind = Literal["published", "loaded", "tested"]
+# When loaded code runs: the whole file as the program starts, the whole file on each request, or only the file's
+# initializer function as the program starts.
+RunTime = Literal["start_up", "request", "initializer"]
+# What resolving shows of a file. One that is "loaded" may have a `RunTime` as a second mark. "failed" says that the
+# resolver raised an error on it, so that nothing is known of its uses.
+MarkKind = Literal["published", "loaded", "tested", "failed"] | RunTime
 
 NOT_RESOLVED = "Brownfield failed to resolve it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"
 
 _PRECEDENCE = {kind: rank for rank, kind in enumerate(EDGE_KINDS)}
+
+
+class Loading(NamedTuple):
+    """Why a runtime or framework loads a file that no other file names."""
+
+    reason: str  # follows "It is": "a SvelteKit route"
+    runs: RunTime | None = None
 
 
 class Links:
@@ -68,11 +80,23 @@ class Links:
         """
         self.marks.setdefault((target, "published"), reason)
 
-    def loaded(self, target: str, reason: str) -> None:
-        """A runtime or framework loads `target` by convention. `reason` follows "It is": "a SvelteKit route"."""
-        self.marks.setdefault((target, "loaded"), reason)
+    def loaded(self, target: str, loading: Loading | str) -> None:
+        """Records that a runtime or framework loads `target` by convention. The first reason given is kept."""
+        if isinstance(loading, str):
+            said: dict[str, RunTime] = {"`init`": "initializer", "start-up": "start_up", "request": "request"}
+            loading = Loading(loading, next((runs for word, runs in said.items() if word in loading), None))
+        if (target, "loaded") not in self.marks:
+            self.marks[target, "loaded"] = loading.reason
+            if loading.runs:
+                self.marks[target, loading.runs] = loading.reason
+
+    def fail(self) -> None:
+        """Records that the resolver raised an error on this source file."""
+        self.failed = True
+        self.marks[self.path, "failed"] = NOT_RESOLVED
 
     def tested_inline(self) -> None:
+        """Records that this file holds tests of its own."""
         self.marks[self.path, "tested"] = "its own inline tests"
 
     def problem(self, message: str) -> None:

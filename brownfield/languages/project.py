@@ -106,6 +106,7 @@ class Project:
         return self._contents.declarations(path)
 
     def declared(self, path: str, name: str) -> Declarations:
+        """A file's declarations of `name`. A member is among them only if it has a scope to be found in."""
         self.tracer.ask(f"declared\0{path}\0{name}")
         names = self._by_file.get(path)
         if names is None:
@@ -206,5 +207,6 @@ def _grouped(paths: list[str], key: Callable[[str], str]) -> dict[str, list[str]
 def _by_declared_name(declarations: Declarations) -> dict[str, Declarations]:
     names = defaultdict(list)
     for declaration in declarations:
-        names[declaration.name].append(declaration)
+        if not declaration.owner or declaration.scope is not None:
+            names[declaration.name].append(declaration)
     return {name: tuple(found) for name, found in names.items()}

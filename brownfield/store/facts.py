@@ -1,15 +1,19 @@
 """The cache of facts by blob id."""
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 import msgspec
 
-from brownfield.languages.facts import Declaration, Facts
-from brownfield.languages.file_types import extension_of, is_named_minified
+from brownfield.languages.facts import Declaration, Detail, Facts
+from brownfield.languages.file_types import extension_of, is_named_minified, language_of
+from brownfield.languages.registry import family_of
 from brownfield.store.database import LIST, Database, as_list
 
-_decode_facts = msgspec.msgpack.Decoder(Facts).decode
-_decode_declarations = msgspec.msgpack.Decoder(tuple[Declaration, ...]).decode
 # Enough for switching among branches without parsing again.
 _SPARE_ENTRIES = 10_000
 
@@ -27,16 +31,19 @@ class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, key: str, facts: Facts, *, lines: int, skipped: str | None, generated: bool) -> "CachedFacts":
+        """Encodes the facts of one blob."""
         body = msgspec.msgpack.encode(msgspec.structs.replace(facts, declarations=()))
         scopes = _scopes_of(facts.declarations)
         return cls(key, lines, skipped, generated, msgspec.msgpack.encode(facts.declarations), body, scopes)
 
 
 def facts_key(path: str, blob: str) -> str:
+    """The cache's key for a file: its blob id, and all of its name that an extractor's result depends on."""
     return f"{blob}.{'min.' * is_named_minified(path)}{extension_of(path)}"
 
 
 def save_facts(database: Database, entries: list[CachedFacts]) -> None:
+    """Adds entries to the cache, and indexes them by the scopes that they declare names in."""
     rows = (msgspec.structs.astuple(entry)[:-1] for entry in entries)
     database.insert("INSERT OR IGNORE INTO facts", rows)
     scopes = ((scope, entry.key) for entry in entries for scope in entry.scopes)
@@ -44,14 +51,15 @@ def save_facts(database: Database, entries: list[CachedFacts]) -> None:
 
 
 def newest_entry(database: Database) -> int:
+    """The number of the last entry saved, for `entries_after`."""
     return int(database.value("SELECT coalesce(max(rowid), 0) FROM facts"))
 
 
 def entries_after(database: Database, entry: int) -> list[CachedFacts]:
     """What was saved since `newest_entry` gave `entry`."""
     return [
-        CachedFacts(key, lines, skipped, generated, declarations, body, _scopes_of(_decode_declarations(declarations)))
-        for key, lines, skipped, generated, declarations, body in database.execute(
+        CachedFacts(key, lines, skipped, generated, declared, body, _scopes_of(_decoders(key).declarations(declared)))
+        for key, lines, skipped, generated, declared, body in database.execute(
             "SELECT * FROM facts WHERE rowid > ?", entry
         )
     ]
@@ -64,17 +72,19 @@ def summaries(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, s
 
 
 def load_declarations(database: Database, key: str) -> tuple[Declaration, ...]:
+    """A blob's declarations. They are stored apart, as other files' resolution reads nothing else."""
     stored = database.value("SELECT declarations FROM facts WHERE key = ?", key)
-    return _decode_declarations(stored) if stored else ()
+    return _decoders(key).declarations(stored) if stored else ()
 
 
 def load_body(database: Database, key: str) -> Facts:
     """A blob's facts without its declarations."""
     stored = database.value("SELECT body FROM facts WHERE key = ?", key)
-    return _decode_facts(stored) if stored else Facts()
+    return _decoders(key).body(stored) if stored else Facts()
 
 
 def keys_declaring_in(database: Database, scope: str) -> list[str]:
+    """The keys of the cached blobs that declare something in a package or namespace."""
     return database.column("SELECT key FROM scopes WHERE scope = ?", scope)
 
 
@@ -84,6 +94,29 @@ def prune_facts(database: Database) -> None:
         mapped = as_list(facts_key(path, blob) for path, blob in database.execute("SELECT path, blob FROM files"))
         database.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", mapped)
         database.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")
+
+
+class _Decoders(NamedTuple):
+    body: Callable[[bytes], Facts]
+    declarations: Callable[[bytes], tuple[Declaration, ...]]
+
+
+def _decoders(key: str) -> _Decoders:
+    return _decoders_for_extension(key.rpartition(".")[2])
+
+
+@cache
+def _decoders_for_extension(extension: str) -> _Decoders:
+    """Decoders that know the `Detail` classes of one family, so that no other family's code is imported."""
+    family = family_of(language_of(f"file.{extension}"))
+    module = f"brownfield.languages.{family}.details"
+    defined = vars(import_module(module)).values() if family and find_spec(module) else ()
+    classes = [each for each in defined if isinstance(each, type) and issubclass(each, Detail)]
+    details: Any = reduce(operator.or_, classes, Detail)
+    return _Decoders(
+        msgspec.msgpack.Decoder(Facts[details]).decode,
+        msgspec.msgpack.Decoder(tuple[Declaration[details], ...]).decode,
+    )
 
 
 def _scopes_of(declarations: tuple[Declaration, ...]) -> list[str]:
