@@ -54,7 +54,7 @@ def _failure(path: str) -> Links:
     """What was found before the fault is dropped, as an absence among it may be wrong."""
     links = Links(path)
     if family_of(language_of(path)):
-        links.failed = True
+        links.fail()
     else:
         links.problem(NOT_RESOLVED)
     return links

@@ -93,10 +93,10 @@ class GraphWriter:
         database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)
         update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ? WHERE id = ?"
         database.execute(update, *place, len(edges), error_line, source)
-        if links.failed:
+        if (links.path, "failed") in links.marks:
             database.execute("UPDATE files SET skipped = coalesce(skipped, ?) WHERE id = ?", NOT_RESOLVED, source)
-        elif source <= self._last_stored_id:
-            database.execute("UPDATE files SET skipped = NULL WHERE id = ? AND skipped = ?", source, NOT_RESOLVED)
+        elif source not in self._rewritten and any(kind == "failed" for _, _, kind, _ in old_marks):
+            database.execute("UPDATE files SET skipped = nullif(skipped, ?) WHERE id = ?", NOT_RESOLVED, source)
 
     def _replace(self, table: str, source: int, rows: set[Any]) -> set[Any]:
         """Returns the rows that were there."""

@@ -44,6 +44,7 @@ class Impact(msgspec.Struct, frozen=True):
     new_cycles: list[NewCycle] = []
     contract_changes: list[ContractChange] = []
     unparsed: dict[str, str] = {}  # changed files, and any that a resolver failed on, each with the reason
+    failed: list[str] = []  # files anywhere that a resolver failed on
     missing: list[str] = []  # files anywhere whose contents this clone lacks
     caveats: list[str] = []
 
@@ -63,7 +64,8 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
     database, paths = project.database, _all_paths(files)
     after, looping = read_side(database, paths), imports_in_cycles(database)
     reaching = tests_reaching(database, list(after.files.values()))
-    unparsed, problems = _unparsed(project, after), manifest_problems(database)
+    failed = database.column("SELECT path FROM marks JOIN files ON id = target WHERE kind = 'failed' ORDER BY path")
+    unparsed, problems = _unparsed(project, after, failed), manifest_problems(database)
     missing = database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
     base = sides.turn_to(merge_base, with_lines=False)
     before = read_side(database, paths)
@@ -85,6 +87,7 @@ def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Sy
         new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths_of(files)),
         contract_changes=contract_changes(files, before, base.linker, head.linker),
         unparsed=unparsed,
+        failed=failed,
         missing=missing,
         caveats=_caveats(database, files, problems),
     )
@@ -110,8 +113,7 @@ def _all_paths(files: list[ChangedFile]) -> list[str]:
     return [path for file in files for path in file.paths]
 
 
-def _unparsed(project: Map, side: Side) -> dict[str, str]:
-    failed = project.database.column("SELECT path FROM files WHERE skipped = ? ORDER BY path", NOT_RESOLVED)
+def _unparsed(project: Map, side: Side, failed: list[str]) -> dict[str, str]:
     return dict.fromkeys(failed, NOT_RESOLVED) | {
         file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
         for file in with_syntax_checked(project.repository, list(side.files.values()))

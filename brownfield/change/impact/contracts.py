@@ -33,7 +33,7 @@ def _public_names(linker: Linker, path: str) -> dict[tuple[str | None, str], lis
     names = defaultdict(list)
     for declaration in linker.project.declarations(path):
         if declaration.public:
-            names[declaration.scope, declaration.name].append(declaration)
+            names[declaration.scope, declaration.qualified_name].append(declaration)
     return names
 
 

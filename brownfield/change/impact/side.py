@@ -1,11 +1,13 @@
 """What the map says of the changed files, on one side of the change."""
 
 from collections import defaultdict
+from typing import get_args
 
 import msgspec
 
 from brownfield.answers.related_tests import is_test_support, named_tests
 from brownfield.graph.reach import rings
+from brownfield.languages.links import RunTime
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File, files_at
 
@@ -15,6 +17,7 @@ class Side(msgspec.Struct, frozen=True):
     users: dict[str, list[str]] = {}  # the direct dependents that count towards fan-in
     tests: dict[str, list[str]] = {}  # named for the file, or depending on it
     loaded: dict[str, list[str]] = {}  # how a runtime or framework loads it
+    runs: dict[str, set[RunTime]] = {}  # when loaded code runs
     unresolved: dict[str, set[str]] = {}
     groups: dict[str, int] = {}  # every file that is in a cycle, with its cycle's number
 
@@ -36,8 +39,20 @@ def read_side(database: Database, paths: list[str]) -> Side:
         loaded[names[target]].append(reason)
     for source, name in database.execute(f"SELECT source, name FROM gaps WHERE name != '' AND source IN {LIST}", ids):
         unresolved[names[source]].add(name)
+    runs = defaultdict(set)
+    marks = f"SELECT target, kind FROM marks WHERE kind IN {get_args(RunTime)} AND target IN {LIST}"
+    for target, kind in database.execute(marks, ids):
+        runs[names[target]].add(kind)
     groups = dict(database.execute("SELECT path, cycle FROM files WHERE cycle IS NOT NULL"))
-    return Side({file.path: file for file in files}, dict(users), dict(tests), dict(loaded), dict(unresolved), groups)
+    return Side(
+        {file.path: file for file in files},
+        dict(users),
+        dict(tests),
+        dict(loaded),
+        dict(runs),
+        dict(unresolved),
+        groups,
+    )
 
 
 def imports_in_cycles(database: Database) -> list[Edge]:
