@@ -1,53 +1,25 @@
-"""The programming language of a path, whether or not Brownfield analyses that language."""
+"""Every language that Brownfield knows, whether or not it analyses it, and which of them a path is written in."""
 
-_EXTENSIONS = {
-    "python": "py pyi pyw",
-    "javascript": "js jsx mjs cjs",
-    "typescript": "ts tsx mts cts",
-    "vue": "vue",
-    "svelte": "svelte",
-    "go": "go",
-    "java": "java",
-    "kotlin": "kt kts",
-    "csharp": "cs",
-    "rust": "rs",
-    "ruby": "rb rake gemspec ru",
-    "php": "php",
-    "c": "c h",
-    "cpp": "cc cpp cxx c++ hh hpp hxx h++ ipp inl tcc tpp txx",
-    "swift": "swift",
-    "assembly": "s asm",
-    "astro": "astro",
-    "clojure": "clj cljs cljc",
-    "coffeescript": "coffee",
-    "cuda": "cu cuh",
-    "cython": "pyx pxd",
-    "dart": "dart",
-    "elixir": "ex exs",
-    "elm": "elm",
-    "erlang": "erl hrl",
-    "fortran": "f f90 f95",
-    "fsharp": "fs fsx",
-    "groovy": "groovy",
-    "haskell": "hs",
-    "julia": "jl",
-    "lua": "lua",
-    "nim": "nim",
-    "objective-c": "m mm",
-    "ocaml": "ml mli",
-    "perl": "pl pm",
-    "powershell": "ps1 psm1",
-    "r": "r",
-    "razor": "cshtml razor",
-    "scala": "scala",
-    "shell": "sh bash zsh bat cmd",
-    "solidity": "sol",
-    "sql": "sql",
-    "tcl": "tcl",
-    "visual-basic": "vb",
-    "zig": "zig",
+from importlib import import_module
+
+from brownfield.languages import unanalysed
+from brownfield.languages.record import Language
+
+# A family is a folder beside this file, for languages that can depend on each other. Its `__init__` has their records.
+_FAMILY_NAMES = ("python", "javascript", "go", "jvm", "csharp", "rust", "ruby", "php", "c", "swift")
+
+FAMILIES: dict[str, tuple[Language, ...]] = {
+    family: import_module(f"brownfield.languages.{family}").LANGUAGES for family in _FAMILY_NAMES
 }
-_LANGUAGES = {extension: language for language, names in _EXTENSIONS.items() for extension in names.split()}
+_TABLES = (unanalysed.DATA_FORMATS, unanalysed.LANGUAGES, *FAMILIES.values())
+LANGUAGES = {language.name: language for table in _TABLES for language in table}
+
+_UNKNOWN = Language("", "")
+_BY_EXTENSION = {extension: name for name, record in LANGUAGES.items() for extension in record.extensions.split()}
+_MINIFIED_ENDINGS = tuple({ending for record in LANGUAGES.values() for ending in record.minified_endings.split()})
+_MINIFIED_BYTES_PER_LINE = 500
+_MINIFIED_BYTES_PER_STATEMENT = 200
+_SMALLEST_MINIFIED_BYTES = 4096
 
 
 def extension_of(path: str) -> str:
@@ -56,9 +28,24 @@ def extension_of(path: str) -> str:
     return extension.lower() if stem else ""
 
 
-def is_named_minified(path: str) -> bool:
-    return path.endswith((".min.js", "-min.js", ".min.mjs", ".min.cjs"))
-
-
 def language_of(path: str) -> str | None:
-    return _LANGUAGES.get(extension_of(path))
+    """The name of the language that a path's extension stands for, or None if it is not code."""
+    return _BY_EXTENSION.get(extension_of(path))
+
+
+def record_of(language: str | None) -> Language:
+    """The record of a language by its name. For an unknown one, or None, every field has its default."""
+    return LANGUAGES.get(language or "", _UNKNOWN)
+
+
+def is_named_minified(path: str) -> bool:
+    """Whether the name alone says that a file is minified, as `app.min.js` does."""
+    return path.endswith(_MINIFIED_ENDINGS)
+
+
+def looks_minified(path: str, source: bytes, lines: int) -> bool:
+    """Whether a file has very long lines that are full of statements, unlike code with one long string of data."""
+    if len(source) <= max(_SMALLEST_MINIFIED_BYTES, _MINIFIED_BYTES_PER_LINE * lines):
+        return False
+    statements = sum(map(source.count, record_of(language_of(path)).statement_marks.encode()))
+    return statements > len(source) // _MINIFIED_BYTES_PER_STATEMENT

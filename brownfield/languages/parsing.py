@@ -3,14 +3,17 @@
 import os
 import re
 from functools import cache
+from importlib import import_module
 from typing import Any, cast
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
+from brownfield.languages.file_types import record_of
 from brownfield.resources import bundled
 
 
 def parse(grammar: str, source: bytes) -> Node:
+    """The root of the syntax tree, which may hold errors."""
     return _parser(grammar).parse(source).root_node
 
 
@@ -34,6 +37,7 @@ def captures(grammar: str, root: Node, *query_names: str) -> dict[str, list[Node
 
 @cache
 def query(grammar: str, *query_names: str) -> Query:
+    """Compiles `grammars/<name>.scm` for each name, by default the grammar's own, into one query."""
     texts = []
     for name in query_names or (grammar,):
         with open(os.path.join(bundled("grammars"), f"{name}.scm"), encoding="utf-8") as file:
@@ -43,20 +47,21 @@ def query(grammar: str, *query_names: str) -> Query:
 
 @cache
 def language(grammar: str) -> Language:
-    if grammar == "swift":
-        import tree_sitter_swift
-
-        return Language(tree_sitter_swift.language())
+    """Loads a grammar, from the wheel that its language's record names or else from the pack."""
+    if package := record_of(grammar).grammar_package:
+        return Language(import_module(package).language())
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, grammar))
 
 
 def text_of(node: Node) -> str:
+    """The source text of a node."""
     return (node.text or b"").decode("utf-8", "replace")
 
 
 def line_of(node: Node) -> int:
+    """The line on which a node starts, counted from 1."""
     return node.start_point[0] + 1
 
 

@@ -1,9 +1,9 @@
-"""The languages that Brownfield analyses. Their code is imported only when a file needs it."""
+"""Finds the family that analyses a file, and loads its parts. Their code is imported only when a file needs it."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from brownfield.languages.file_types import extension_of, language_of
+from brownfield.languages.file_types import FAMILIES, extension_of, language_of
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:
@@ -11,22 +11,9 @@ if TYPE_CHECKING:
     from brownfield.languages.links import Links
     from brownfield.languages.project import Project
 
-# A family is a package beside this file, for languages that can depend on each other.
-# family: (its languages, the manifests that its resolver links too: a name, `*.extension` or `prefix*.extension`)
-_FAMILIES = {
-    "python": ("python", "pyproject.toml setup.cfg pytest.ini tox.ini"),
-    "javascript": ("javascript typescript vue svelte astro", "package.json tsconfig*.json jsconfig*.json"),
-    "go": ("go", "go.mod go.work"),
-    "jvm": ("java kotlin", "pom.xml"),
-    "csharp": ("csharp", "*.csproj"),
-    "rust": ("rust", "Cargo.toml"),
-    "ruby": ("ruby", ""),
-    "php": ("php", "composer.json"),
-    "c": ("c cpp", "compile_commands.json"),
-    "swift": ("swift", "project.pbxproj"),
-}
-_BY_LANGUAGE = {language: family for family, (languages, _) in _FAMILIES.items() for language in languages.split()}
-_BY_MANIFEST = {name: family for family, (_, manifests) in _FAMILIES.items() for name in manifests.split()}
+_RECORDS = [(family, record) for family, records in FAMILIES.items() for record in records]
+_BY_LANGUAGE = {record.name: family for family, record in _RECORDS}
+_BY_MANIFEST = {name: family for family, record in _RECORDS for name in record.linked_manifests.split()}
 _MANIFEST_PATTERNS = [(*name.split("*."), family) for name, family in _BY_MANIFEST.items() if "*" in name]
 
 
@@ -34,7 +21,7 @@ class Extractor(Protocol):
     """A family's `extractor` module."""
 
     def extract(self, source: bytes, extension: str) -> "Facts":
-        """`source` has no byte order mark, and its lines end in a line feed."""
+        """The facts of one file. `source` has no byte order mark, and its lines end in a line feed."""
 
 
 class Resolver(Protocol):
@@ -45,7 +32,7 @@ class Resolver(Protocol):
 
 
 def family_of(language: str | None) -> str | None:
-    """None for a language that is not analysed."""
+    """The folder under `languages/` that analyses a language. None for a language that is not analysed."""
     return _BY_LANGUAGE.get(language or "")
 
 
@@ -61,8 +48,14 @@ def linking_family(path: str) -> str | None:
 
 
 def extractor(family: str) -> Extractor:
-    return cast(Extractor, import_module(f"brownfield.languages.{family}.extractor"))
+    """The module that turns a family's source files into facts."""
+    return cast(Extractor, _part(family, "extractor"))
 
 
 def resolver(family: str, project: "Project") -> Resolver:
-    return cast(Resolver, import_module(f"brownfield.languages.{family}.resolver").Resolver(project))
+    """A new resolver, which turns the facts of a family's files into edges."""
+    return cast(Resolver, _part(family, "resolver").Resolver(project))
+
+
+def _part(family: str, module: str) -> Any:
+    return import_module(f"brownfield.languages.{family}.{module}")

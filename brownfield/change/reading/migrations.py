@@ -5,33 +5,10 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from brownfield.change.reading.diff import Excerpt, FileDiff
-from brownfield.languages.file_types import extension_of, language_of
+from brownfield.languages.file_types import extension_of, language_of, record_of
 from brownfield.roles import conventions
 
 # Patterns here compile on first use, as few changes need them.
-# These words are a quick first test for a migration that lies outside its tool's usual folder.
-_SIGNATURES = {
-    "python": ("igration", "down_revision"),
-    "ruby": ("::Migration",),
-    "php": ("extends Migration",),
-    "elixir": ("Ecto.Migration",),
-    "csharp": ("MigrationBuilder",),
-    "java": ("JavaMigration",),
-    "javascript": ("knex",),
-    "typescript": ("knex",),
-    "xml": ("databaseChangeLog",),
-    "yaml": ("databaseChangeLog",),
-    "json": ("databaseChangeLog",),
-}
-_DECLARATION = (
-    r"(?m)^(?:class Migration\(migrations\.Migration\)|down_revision\b[^\n]{0,80}="
-    r"|class \w+ < ActiveRecord::Migration\b"
-    r"|(?:return new class|class \w+) extends Migration\b|  use Ecto\.Migration\b"
-    r"|[ \t]{0,12}protected override void Up\(MigrationBuilder |public class \w+ extends BaseJavaMigration\b"
-    r"|(?:exports\.up =|export (?:async )?function up|export const up =)[^\n]{0,30}\bknex\b"
-    r"|<databaseChangeLog\b|databaseChangeLog:|[ \t{]{0,8}\"databaseChangeLog\")"
-)
-
 _OBJECTS = (
     "TABLE|COLUMN|INDEX|SCHEMA|DATABASE|VIEW|MATERIALIZED|CONSTRAINT|TYPE|SEQUENCE|TRIGGER|FUNCTION|PROCEDURE|EXTENSION"
     "|PARTITION|FOREIGN|PRIMARY|POLICY|DOMAIN|ROLE|USER|OWNED"
@@ -50,21 +27,6 @@ _SQL_CLAUSE = (
     r"\s++(?!ON\b|OR\b|TO\b|INT|TEXT\b|BOOL|VARCHAR|NUMERIC|DECIMAL|REAL\b|FLOAT|DOUBLE|JSON|FROM\b|AS\b)[\w\"`\[]"
 )
 _DYNAMIC_SQL = r"\b(?:EXEC|EXECUTE|IMMEDIATE|FORMAT|SP_EXECUTESQL)[\s(]{1,80}+N?'"
-_CALLS = {
-    "ruby": r"\b(?:drop_\w++|remove_\w++|rename_\w++|change_column(?:_null|_default)?|truncate(?:_tables)?)\b(?![:?])"
-    r"|\.(?:remove|rename|change(?:_null|_default)?|delete(?:_all|_by)?|destroy(?:_all|_by)?)\b",
-    "python": r"\b(?:DeleteModel|Remove(?:Field|Index|Constraint)\w*+|Rename(?:Field|Model|Index)|AlterField"
-    r"|AlterModelTable)\s*+\(|\.(?:drop(?:_\w++)?|alter_column|rename_table|delete|delete_model|remove_field"
-    r"|alter_field)\s*+\(",
-    "php": r"(?:->|::)\s*+(?:drop\w*+|rename\w*+|removeColumn|change|truncate|delete|forceDelete|destroy)\s*+\(",
-    "javascript": r"\.(?:drop\w*+|rename\w*+|alter|truncate|del|delete\w*+|remove(?:Column|Index|Constraint)"
-    r"|changeColumn|bulkDelete|setNullable)\s*+\(",
-    "elixir": r"(?<![:\w.])(?:drop|drop_if_exists|remove|remove_if_exists|rename|modify)[ (]|\.delete(?:_all)?!?\b",
-    "csharp": r"\b(?:Drop\w++|Rename\w++|AlterColumn|DeleteData)\s*+[(<]",
-}
-_CALLS["typescript"] = _CALLS["javascript"]
-_LIQUIBASE = r"(?:drop[A-Z]\w*+|rename[A-Z]\w*+|modifyDataType|mergeColumns|addNotNullConstraint|delete)"
-_CHANGE_TYPES = {"xml": rf"<{_LIQUIBASE}(?![\w-])", "yaml": rf"\b{_LIQUIBASE}\"?:", "json": rf"\"{_LIQUIBASE}\"\s*+:"}
 
 
 def is_migration(path: str, diff: FileDiff) -> bool:
@@ -76,21 +38,19 @@ def is_migration(path: str, diff: FileDiff) -> bool:
     if conventions.is_migration(folder, name, language_of(name)):
         return True
     texts = [excerpt.text for excerpt in (diff.before if diff.status == "deleted" else diff.after)]
-    signed = [text for text in texts if any(sign in text for sign in _SIGNATURES.get(dialect, ()))]
-    return bool(signed) and not conventions.is_test(folder, name, dialect) and any(map(_declares_migration, signed))
+    rules = record_of(dialect).migrations
+    signed = (text for text in texts if any(sign in text for sign in rules.signs))
+    is_declared = any(re.search(f"(?m)^(?:{rules.declaration})", text) for text in signed)
+    return is_declared and not conventions.is_test(folder, name, dialect)
 
 
 def destructive_lines(diff: FileDiff) -> list[int]:
     """The numbers of the added lines that drop, rename, alter a column, truncate or delete."""
-    from brownfield.change.reading.rollback import is_rollback_file
+    from brownfield.languages.rollback import is_rollback_file
 
     if is_rollback_file(diff.path):
         return []
     return [line for excerpt in diff.after if excerpt.changed for line in _destructive(excerpt, _dialect(diff.path))]
-
-
-def _declares_migration(text: str) -> bool:
-    return bool(re.search(_DECLARATION, text))
 
 
 def _dialect(path: str) -> str:
@@ -98,7 +58,7 @@ def _dialect(path: str) -> str:
 
 
 def _destructive(excerpt: Excerpt, dialect: str) -> list[int]:
-    from brownfield.change.reading.rollback import forward_half
+    from brownfield.languages.rollback import forward_half
 
     text = f"{excerpt.heading}\n{excerpt.text}"
     forward = forward_half(text, dialect)
@@ -111,8 +71,12 @@ def _destructive(excerpt: Excerpt, dialect: str) -> list[int]:
         # "Delete from the list" is help text: SQL is written in one case.
         in_strings = _sql_matches(_SQL, re.sub(r"-- [^\n]*", lambda match: " " * len(match[0]), forward.uncommented))
         matches = [match for match in in_strings if not re.match(r"\W*[A-Z][a-z]+\s+[a-z]", match[0])]
-        matches += re.finditer(_CALLS[dialect], forward.code) if dialect in _CALLS else []
-        matches += re.finditer(_CHANGE_TYPES[dialect], forward.uncommented) if dialect in _CHANGE_TYPES else []
+        record = record_of(dialect)
+        if record.migrations.destructive:
+            # A data format, which has no extensions, may quote its keys.
+            matches += re.finditer(
+                record.migrations.destructive, forward.code if record.extensions else forward.uncommented
+            )
     line_ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
     # A match counts for the line of its verb; the heading is line -1.
     found = {bisect_right(line_ends, match.start(match.lastgroup or 0)) - 1 for match in matches}

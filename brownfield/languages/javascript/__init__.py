@@ -1,1 +1,45 @@
 """JavaScript and TypeScript, with JSX and the scripts of Vue, Svelte and Astro components."""
+
+from msgspec.structs import replace
+
+from brownfield.languages.notation import LIKE_JAVASCRIPT, SCRIPT_IN_MARKUP
+from brownfield.languages.record import Coverage, Language, Migrations, Tests
+
+_VITEST = "`npx vitest run --coverage`"
+_RUNNERS = {
+    f"{stem}.{extension}": command
+    for stem, command in (("vitest.config", _VITEST), ("jest.config", "`npx jest --coverage`"))
+    for extension in ("ts", "mts", "js", "mjs", "cjs", "json")
+}
+
+_JAVASCRIPT = Language(
+    "javascript",
+    "js jsx mjs cjs",
+    LIKE_JAVASCRIPT,
+    manifests="package.json pnpm-workspace.yaml deno.json deno.jsonc jsr.json bower.json",
+    linked_manifests="package.json tsconfig*.json jsconfig*.json",
+    lockfiles="package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb",
+    generated_endings=".js.map .mjs.map .cjs.map _pb.js _pb.ts _pb.d.ts",
+    bundle_endings=".js .mjs .cjs .d.ts",
+    minified_endings=".min.js -min.js .min.mjs -min.mjs .min.cjs -min.cjs",
+    statement_marks=";{",
+    configuration="^/config/",
+    tests=Tests(
+        r".*_spec\.[jt]sx?|(?:test[-_](?:utils?|helpers?|setup|fixtures?)|setupTests)\.[cm]?[jt]sx?",
+        likely_names=r"test-.*\.[cm]?[jt]s",
+        in_spec_folders=True,
+    ),
+    coverage=Coverage("`npx c8 --reporter=lcov npm test`", _RUNNERS),
+    migrations=Migrations(
+        declaration=r"(?:exports\.up =|export (?:async )?function up|export const up =)[^\n]{0,30}\bknex\b",
+        signs=("knex",),
+        destructive=r"\.(?:drop\w*+|rename\w*+|alter|truncate|del|delete\w*+|remove(?:Column|Index|Constraint)"
+        r"|changeColumn|bulkDelete|setNullable)\s*+\(",
+        rollback=r"\b(?:exports\.down|function down|(?:const|let|var) down)\b|(?<![.\w])down *+[(:]",
+    ),
+)
+_COMPONENTS = [
+    Language(name, name, SCRIPT_IN_MARKUP, statement_marks=";{", coverage=Coverage(_VITEST, _RUNNERS))
+    for name in ("vue", "svelte", "astro")
+]
+LANGUAGES = (_JAVASCRIPT, replace(_JAVASCRIPT, name="typescript", extensions="ts tsx mts cts"), *_COMPONENTS)

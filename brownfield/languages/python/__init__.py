@@ -1,0 +1,41 @@
+"""Python: imports, re-exports, and the layouts that packaging tools declare."""
+
+from brownfield.languages.notation import HASH, TRIPLE_OR_QUOTED, Syntax
+from brownfield.languages.record import Coverage, Hook, Language, Migrations, Tests
+
+_PYTEST = "`coverage run -m pytest`"
+_RUNNERS = dict.fromkeys(("pytest.ini", "conftest.py", "tests/conftest.py"), _PYTEST)
+
+PYTHON = Language(
+    "python",
+    "py pyi pyw",
+    Syntax((HASH,), TRIPLE_OR_QUOTED, has_docstrings=True),
+    control_flow=r"elif|except|raise|match(?=.{0,200}:\s*$)(?!\s*[=.,:)])|case(?=.{0,200}:)(?!\s*[=.,:)])",
+    indentation_matters=True,
+    manifests="pyproject.toml setup.cfg pipfile environment.yml environment.yaml",
+    # Deeper down, or in `src`, a `setup.py` is usually an ordinary module.
+    manifest_paths=r"^(?:/(?!src/)[^/]+){0,2}/setup\.py$|/requirements/.*\.(?:txt|in)$"
+    r"|[-_./](?:requirements|constraints)(?:[-_.][^/]*)?\.(?:txt|in)$",
+    linked_manifests="pyproject.toml setup.cfg pytest.ini tox.ini",
+    lockfiles="pylock.toml",
+    generated_endings="_pb2.py _pb2.pyi _pb2_grpc.py _pb2_grpc.pyi",
+    # In a layer of the application, `settings.py` serves the user's settings.
+    configuration=r"^(?!.*/(?:controllers|models|views|pages|components|routes|services|features|domain|api|commands"
+    r"|routers|schemas|forms)/settings\.py$)(?:/config/|.*/settings\.py$|.*/settings/(?:base|common|defaults?|local"
+    r"|dev|development|prod|production|staging|stage|testing|test|ci|docker)\.py$)",
+    # No runner looks for `test.py`, and inside a package it is a command or a helper.
+    tests=Tests(r"(?:tests|.*_tests|tests?_.*|conftest)\.py", runnable_names=r"test.*\.py", never=r"./test\.py$"),
+    coverage=Coverage(_PYTEST, {**_RUNNERS, "manage.py": "`coverage run manage.py test`"}),
+    migrations=Migrations(
+        never=r"/__init__\.py$",
+        named_for_tables=True,
+        declaration=r"class Migration\(migrations\.Migration\)|down_revision\b[^\n]{0,80}=",
+        signs=("igration", "down_revision"),
+        destructive=r"\b(?:DeleteModel|Remove(?:Field|Index|Constraint)\w*+|Rename(?:Field|Model|Index)|AlterField"
+        r"|AlterModelTable)\s*+\(|\.(?:drop(?:_\w++)?|alter_column|rename_table|delete|delete_model|remove_field"
+        r"|alter_field)\s*+\(",
+        rollback=r"\bdef downgrade\w*+\(",
+        more_rollback=Hook("python.rollback", "django_reversals"),
+    ),
+)
+LANGUAGES = (PYTHON,)

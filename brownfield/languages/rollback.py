@@ -3,81 +3,57 @@
 import re
 from collections.abc import Iterator
 
+from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import Masked, blanked, masked
-
-Span = tuple[int, int]
+from brownfield.languages.record import Span
 
 _ROLLBACK_FILE = re.compile(r"(?:^|/)U\d[\d._]*__[^/]*$|(?i:(?:^|[/.])(?:down|undo|rollback)\.sql$|/(?:down|revert)/)")
 # goose, sql-migrate, dbmate, Play and MyBatis keep both halves in one file of SQL.
 _SQL_HALF = (
     r"(?im)^(?:--|#)[- \t]{0,9}+(?:\+goose |\+migrate |migrate:|!|//\s?@)?(?:(down|undo)|up)s?(?: migration)?[ \t]*+$"
 )
-_BLOCKS = {
-    "ruby": r"\bdef (?:self\.)?down\b|\b\w++\.down(?= *+(?:do\b|\{))",
-    "python": r"\bdef downgrade\w*+\(",
-    "php": r"\bfunction down\s*+\(",
-    "javascript": r"\b(?:exports\.down|function down|(?:const|let|var) down)\b|(?<![.\w])down *+[(:]",
-    "elixir": r"\bdef down\b",
-    "csharp": r"\bvoid Down\s*+\(",
-    "yaml": r"\brollback:",
-}
-_BLOCKS["typescript"] = _BLOCKS["javascript"]
 _FORWARD_OPENING = r"\b(?:exports\.up|function up|def (?:self\.)?up|\w++\.up|void Up)\b|(?<![.\w])up *+[(:]"
-_DESCRIPTIONS = {
-    "xml": r"(?s)<(rollback|comment)(?:\s[^<>]*+)?(?<!/)>.*?(?:</\1>|\Z)",
-    "yaml": r"\b(?:comment|remarks):.*",
-    "json": r"\"(?:comment|remarks)\"\s*+:\s*+\"(?:[^\"\\]|\\.)*+",
-}
 _PUNCTUATION = re.compile(r"[\[\](){},\n]")
 _NEXT_STATEMENT = re.compile(r"\n[ \t]*+\w")
 
 
 def is_rollback_file(path: str) -> bool:
+    """Whether a whole file undoes a migration, as `0001.down.sql` does."""
     return bool(_ROLLBACK_FILE.search(path))
 
 
 def forward_half(text: str, dialect: str) -> Masked:
     """The text with its comments and its rollback turned to spaces."""
-    whole = masked(text, "javascript" if dialect == "json" else dialect)
+    whole = masked(text, dialect)
     spans = sorted(_rollback_spans(text, whole, dialect))
     return Masked(_without(whole.uncommented, spans), _without(whole.code, spans))
 
 
+def ecto_reversals(uncommented: str, code: str) -> Iterator[Span]:
+    """The second argument of each `execute` in an Ecto migration."""
+    return (each[1] for each in call_arguments(code, code, r"\bexecute\b\(?") if len(each) > 1)
+
+
+def json_rollbacks(uncommented: str, code: str) -> Iterator[Span]:
+    """The value of each `rollback` key in a Liquibase changelog."""
+    return (each[0] for each in call_arguments(uncommented, code, r'"rollback"\s*+:\s*+'))
+
+
 def _rollback_spans(text: str, whole: Masked, dialect: str) -> Iterator[Span]:
-    if dialect in _BLOCKS:
-        yield from _indented_blocks(whole.code, _BLOCKS[dialect])
-    if dialect in _DESCRIPTIONS:
-        yield from (match.span() for match in re.finditer(_DESCRIPTIONS[dialect], whole.uncommented))
+    rules = record_of(dialect).migrations
+    if rules.rollback:
+        yield from indented_blocks(whole.code, rules.rollback)
+    if rules.prose:
+        yield from (match.span() for match in re.finditer(rules.prose, whole.uncommented))
+    if rules.more_rollback:
+        yield from rules.more_rollback(whole.uncommented, whole.code)
     if dialect == "sql":
         halves = list(re.finditer(_SQL_HALF, text))
         ends = [half.start() for half in halves[1:]] + [len(text)]
         yield from ((half.start(), end) for half, end in zip(halves, ends, strict=False) if half[1])
-    elif dialect == "python":
-        yield from _django_reversals(whole.code)
-    elif dialect == "elixir":
-        yield from (each[1] for each in _calls(whole.code, whole.code, r"\bexecute\b\(?") if len(each) > 1)
-    elif dialect == "json":
-        yield from (each[0] for each in _calls(whole.uncommented, whole.code, r'"rollback"\s*+:\s*+'))
 
 
-def _django_reversals(code: str) -> Iterator[Span]:
-    """The second argument of RunSQL and RunPython, and any function that is named only there."""
-    forward: set[str] = set()
-    backward: set[str] = set()
-    for arguments in _calls(code, code, r"\bRun(?:SQL|Python)\("):
-        for position, (start, end) in enumerate(arguments):
-            keyword, value = re.findall(r"\s*+(?:(\w++)\s*+=)?\s*+(\w*+)", code[start:end])[0]
-            is_reverse = keyword.startswith("reverse_") if keyword else position == 1
-            (backward if is_reverse else forward).add(value)
-            if is_reverse:
-                yield start, end
-    only_backward = backward - forward
-    for start, end in _indented_blocks(code, r"(?m)^(?:def \w++\(|\w++ = )"):
-        if re.findall(r"(?:def )?(\w++)", code[start : start + 200])[0] in only_backward:
-            yield start, end
-
-
-def _calls(text: str, code: str, opening: str) -> Iterator[list[Span]]:
+def call_arguments(text: str, code: str, opening: str) -> Iterator[list[Span]]:
     """For each match of `opening` in `text`, the arguments that follow it in `code`."""
     pattern, at = re.compile(opening), 0
     while call := pattern.search(text, at):
@@ -94,7 +70,7 @@ def _calls(text: str, code: str, opening: str) -> Iterator[list[Span]]:
         yield [*arguments, (start, at)]
 
 
-def _indented_blocks(code: str, opening: str) -> Iterator[Span]:
+def indented_blocks(code: str, opening: str) -> Iterator[Span]:
     """From each match to the next line that is no deeper, brackets aside, or to the forward half's opening."""
     pattern, at = re.compile(opening), 0
     while match := pattern.search(code, at):

@@ -1,0 +1,94 @@
+"""The record that describes a language to the rest of Brownfield.
+
+Every command loads every record, so a record is plain data. Its patterns are text, compiled by whoever needs them, and
+its code is named by a `Hook`. A list of names is one string, with spaces between them.
+
+A *path pattern* is searched for in a path that starts with a slash and has its folders in lower case: `/src/Cart.java`.
+An empty pattern matches nothing.
+"""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import Any
+
+import msgspec
+
+from brownfield.languages.notation import Syntax
+
+Span = tuple[int, int]
+
+
+class Hook(msgspec.Struct, frozen=True):
+    """A function in a module under `languages/`, which is imported on the first call."""
+
+    module: str
+    function: str
+
+    def __call__(self, *arguments: Any) -> Any:
+        return getattr(import_module(f"brownfield.languages.{self.module}"), self.function)(*arguments)
+
+
+class Tests(msgspec.Struct, frozen=True):
+    """How a language's tests are told from its source, beyond the names that all share, such as `cart_test.*`."""
+
+    names: str = ""  # a pattern for the whole name of a file that is a test wherever it lies
+    likely_names: str = ""  # the same, for names that count only away from shipped code
+    runnable_names: str = ""  # the same, for files among the tests that a runner collects
+    only_these_names: bool = False  # the toolchain runs what `names` matches, and nothing else
+    paths: str = ""  # a path pattern for more tests
+    never: str = ""  # a path pattern for files that are only named like tests
+    in_spec_folders: bool = False  # `spec/` holds tests at any depth, and not a specification
+    inline: Callable[[bytes], Iterable[Span]] | None = None  # the first and last line of each test in a source file
+    inline_signs: tuple[str, ...] = ()  # text of which a source file with tests holds one, as a quick first test
+
+
+class Coverage(msgspec.Struct, frozen=True):
+    """How to measure coverage. A command is a phrase that follows "Measure its coverage with"."""
+
+    command: str = ""
+    by_runner: dict[str, str] = {}  # a file that gives a test runner away, and its command; the surest first
+    skip_marker: str = ""  # a pattern for a line that starts or ends code which reports list but should not count
+
+
+class Migrations(msgspec.Struct, frozen=True):
+    """How a language's database migrations are recognised and read."""
+
+    paths: str = ""  # a path pattern for migrations outside the usual folders
+    never: str = ""  # a path pattern for other files in those folders
+    named_for_tables: bool = False  # so `0004_lab_test` is no test
+    declaration: str = ""  # a pattern for the start of a line that makes any file a migration
+    signs: tuple[str, ...] = ()  # words of which a file with that line holds one, as a quick first test
+    destructive: str = ""  # a pattern for a call that drops, renames, alters or deletes
+    rollback: str = ""  # a pattern for the opening of the indented block that undoes the migration
+    prose: str = ""  # a pattern for text that is never run
+    more_rollback: Callable[[str, str], Iterable[Span]] | None = None  # offsets, given the two texts of a `Masked`
+
+
+class Language(msgspec.Struct, frozen=True):
+    """All that Brownfield knows of a language, short of parsing and resolving it. Only the first two are required."""
+
+    name: str
+    extensions: str
+    syntax: Syntax = Syntax()
+    control_flow: str = "switch|case|do|goto|co_await|co_return|co_yield"  # beyond `if`, `for`, `return` and the like
+    indentation_matters: bool = False
+
+    manifests: str = ""  # names in lower case, or `*.extension`
+    manifest_paths: str = ""  # a path pattern for more, all in lower case
+    linked_manifests: str = ""  # those that the resolver links: exact names, `*.extension` or `prefix*.extension`
+    lockfiles: str = ""  # names in lower case, beyond `*.lock`
+    generated_endings: str = ""  # of the names of generated files, in lower case
+    bundle_endings: str = ""  # of files that are build output when they lie in `dist/`
+    minified_endings: str = ""
+    statement_marks: str = ""  # characters that abound in minified code; empty if nobody minifies the language
+    vendored: str = ""  # a path pattern for copied libraries outside the usual folders
+    configuration: str = ""  # a path pattern for settings that are written as code
+    scripts_infrastructure: bool = False  # its files are infrastructure wherever data files would be
+
+    tests: Tests = Tests()
+    coverage: Coverage = Coverage()
+    migrations: Migrations = Migrations()
+
+    grammar_package: str = ""  # a wheel to take the grammar from, in place of tree-sitter-language-pack
+    start_up_function: tuple[str, str] | None = None  # patterns for its first line, and for the first line past it
+    platform_namespaces: str = ""  # the top names of the standard library, in which a project may declare polyfills
