@@ -1,6 +1,10 @@
-"""Who an author is: `.mailmap`, as gitmailmap(5) defines it, and bots."""
+"""Who wrote a commit: `.mailmap` as gitmailmap(5) defines it, bots, and which signatures are one person's."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import msgspec
 
 _ENTRY = re.compile(r"([^<]*)<([^>]+)>(?:([^<]*)<([^>]*)>)?")
 _BOT = re.compile(
@@ -9,6 +13,33 @@ _BOT = re.compile(
     r"|^(?:actions?@github\.com|noreply@anthropic\.com|cursoragent@cursor\.com)$|\+copilot@users",
     re.IGNORECASE,
 )
+_NO_REPLY = re.compile(
+    r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com|\d+-([\w.-]+)@users\.noreply\.gitlab\.com", re.I
+)
+_FULL_NAME_IN_ADDRESS = re.compile(r"([a-z]{3,})\.([a-z]{3,})@")  # names someone who signs with a nickname
+_COULD_BE_ANYONE = re.compile(r"[a-z]{0,7}|your name|administrator")
+
+
+class CommitSignature(msgspec.Struct, frozen=True, gc=False):
+    """One name and address with which somebody signs commits."""
+
+    name: str  # after .mailmap
+    email: str  # after .mailmap, in lower case
+    given_email: str
+    latest: int  # the time of the last commit signed so
+    author_id: int | None = None  # in the stored history
+
+    def addresses(self) -> list[str]:
+        """The address after `.mailmap` and the one in the commit, in lower case, where they look like addresses."""
+        given = self.given_email.lower()
+        return [each for each in ((given,) if self.email == given else (self.email, given)) if "@" in each[1:]]
+
+
+class Identity(msgspec.Struct, frozen=True, gc=False):
+    """All the ways in which one person signs."""
+
+    signatures: list[CommitSignature]  # the latest first; the person goes by its name
+    aliases: list[str]  # addresses, handles and full names, in lower case
 
 
 class Mailmap:
@@ -34,3 +65,59 @@ class Mailmap:
 
 def is_bot(name: str, email: str) -> bool:
     return bool(_BOT.search(name) or _BOT.search(email))
+
+
+def join_signatures(signatures: Iterable[CommitSignature], handles: Mapping[str, str]) -> list[Identity]:
+    """Groups signatures into people: those that share an address, a handle or a full name, even through others.
+
+    `handles` is the team's own table of addresses and their handles.
+    """
+    listed = listed_handles(handles)
+    ordered = sorted(signatures, key=latest_first)
+    aliases = [_aliases(signature, listed) for signature in ordered]
+    holders = defaultdict(list)
+    for place, own in enumerate(aliases):
+        for alias in own:
+            holders[alias].append(place)
+    # A plain flood fill, because importing networkx would add a tenth of a second to every `pr`.
+    identities = []
+    for own in aliases:
+        shared, members = list(own), set[int]()
+        for alias in shared:
+            for place in holders.pop(alias, ()):
+                if place not in members:
+                    members.add(place)
+                    shared += aliases[place]
+        if members:
+            identities.append(Identity([ordered[place] for place in sorted(members)], shared))
+    return identities
+
+
+def latest_first(signature: CommitSignature) -> tuple[int, str, str, str]:
+    """The sort key that puts first the signature by which a person is named."""
+    return -signature.latest, signature.email, signature.name, signature.given_email
+
+
+def listed_handles(handles: Mapping[str, str]) -> dict[str, str]:
+    """The team's table of handles, with each address in lower case and each handle starting with `@`."""
+    return {address.lower(): as_handle(handle) for address, handle in handles.items()}
+
+
+def as_handle(written: str) -> str:
+    """A user name with its leading `@`."""
+    return written if written.startswith("@") else f"@{written}"
+
+
+def no_reply_handle(address: str) -> str | None:
+    """The handle inside a GitHub or GitLab no-reply address."""
+    match = _NO_REPLY.fullmatch(address) if "noreply" in address.lower() else None
+    return f"@{match[1] or match[2]}" if match else None
+
+
+def _aliases(signature: CommitSignature, listed: dict[str, str]) -> list[str]:
+    addresses = signature.addresses()
+    handles = [listed.get(address) or no_reply_handle(address) for address in addresses]
+    name = signature.name.lower()
+    names = [] if _COULD_BE_ANYONE.fullmatch(name) or "@" in name else [name]
+    names += [" ".join(full.groups()) for full in map(_FULL_NAME_IN_ADDRESS.match, addresses) if full]
+    return [*addresses, *(handle.lower() for handle in handles if handle), *names] or [f"<{name}>"]

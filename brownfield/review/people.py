@@ -4,30 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain
 
-import msgspec
-
-from brownfield.history.people import is_bot
+from brownfield.history.people import (
+    CommitSignature,
+    as_handle,
+    is_bot,
+    join_signatures,
+    listed_handles,
+    no_reply_handle,
+)
 from brownfield.settings import HANDLE
 
-_NO_REPLY = re.compile(
-    r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com|\d+-([\w.-]+)@users\.noreply\.gitlab\.com", re.I
-)
 _NAME_AND_ADDRESS = re.compile(r"([^<]*)<([^>]*)>")
-_FULL_NAME_IN_ADDRESS = re.compile(r"([a-z]{3,})\.([a-z]{3,})@")  # names someone who signs with a nickname
-_COULD_BE_ANYONE = re.compile(r"[a-z]{0,7}|your name|administrator")
-
-
-class Signature(msgspec.Struct, frozen=True, gc=False):
-    """One way in which somebody signs commits."""
-
-    name: str  # after .mailmap
-    email: str  # after .mailmap, in lower case
-    given_email: str
-    latest: int
-    author_id: int | None = None  # in the stored history
 
 
 @dataclass(eq=False)
@@ -36,7 +25,7 @@ class Person:
 
     handle: str | None = None
     written_as: str = ""  # where there is neither a handle nor a signature
-    signatures: list[Signature] = field(default_factory=list)  # the latest first
+    signatures: list[CommitSignature] = field(default_factory=list)  # the latest first
 
     @property
     def name(self) -> str:
@@ -59,20 +48,20 @@ class Person:
 
 
 class People:
-    def __init__(self, signatures: Iterable[Signature], handles: dict[str, str]) -> None:
-        self._handles = {address.lower(): as_handle(handle) for address, handle in handles.items()}
+    def __init__(self, signatures: Iterable[CommitSignature], handles: dict[str, str]) -> None:
+        self._handles = listed_handles(handles)
         self._by_alias: dict[str, Person] = {}
         self._by_nickname: dict[str, list[Person]] = defaultdict(list)
         self._settled: dict[str, Person] = {}
-        self._aliases = cache(self._aliases_of)
-        for group in self._grouped(
-            sorted(signatures, key=lambda each: (-each.latest, each.email, each.name, each.given_email))
-        ):
-            listed = (self._handles.get(address) for each in group if self._handles for address in _addresses(each))
-            no_reply = (_no_reply_handle(address) for each in group for address in (each.given_email, each.email))
+        self._aliases: dict[Person, list[str]] = {}
+        for identity in join_signatures(signatures, handles):
+            group = identity.signatures
+            listed = (self._handles.get(address) for each in group if self._handles for address in each.addresses())
+            no_reply = (no_reply_handle(address) for each in group for address in (each.given_email, each.email))
             person = Person(next(filter(None, chain(listed, no_reply)), None), signatures=group)
+            self._aliases[person] = identity.aliases
+            self._by_alias.update(dict.fromkeys(identity.aliases, person))
             for signature in group:
-                self._by_alias.update(dict.fromkeys(self._aliases(signature), person))
                 for nickname in _nicknames(signature):
                     self._by_nickname[nickname].append(person)
 
@@ -109,7 +98,7 @@ class People:
                     if any(each.name == written for each in person.signatures):
                         return person  # `Name` is how they sign, which need not be their handle
             return self._with_handle(as_handle(written))
-        if handle := self._handles.get(written.lower()) or _no_reply_handle(written):
+        if handle := self._handles.get(written.lower()) or no_reply_handle(written):
             return self._with_handle(handle)
         return self._by_alias.setdefault(written.lower(), Person(written_as=written))
 
@@ -120,38 +109,10 @@ class People:
         for other in self._by_nickname.get(handle[1:].lower(), ()):
             if other.handle is None and other.signatures:
                 person.signatures = sorted(person.signatures + other.signatures, key=lambda each: -each.latest)
-                for signature in other.signatures:
-                    self._by_alias.update(dict.fromkeys(self._aliases(signature), person))
+                self._by_alias.update(dict.fromkeys(self._aliases[other], person))
                 self._settled.clear()
                 other.signatures = []
         return person
-
-    def _aliases_of(self, signature: Signature) -> list[str]:
-        addresses = _addresses(signature)
-        handles = [self._handles.get(address) or _no_reply_handle(address) for address in addresses]
-        name = signature.name.lower()
-        names = [] if _COULD_BE_ANYONE.fullmatch(name) or "@" in name else [name]
-        names += [" ".join(full.groups()) for full in map(_FULL_NAME_IN_ADDRESS.match, addresses) if full]
-        return [*addresses, *(handle.lower() for handle in handles if handle), *names] or [f"<{name}>"]
-
-    def _grouped(self, signatures: list[Signature]) -> list[list[Signature]]:
-        """Signatures that share an alias, directly or through others, in their given order."""
-        leaders = list(range(len(signatures)))
-
-        def leader(at: int) -> int:
-            while leaders[at] != at:
-                leaders[at] = leaders[leaders[at]]
-                at = leaders[at]
-            return at
-
-        first_with: dict[str, int] = {}
-        for at, signature in enumerate(signatures):
-            for alias in self._aliases(signature):
-                leaders[leader(at)] = leader(first_with.setdefault(alias, at))
-        groups = defaultdict(list)
-        for at, signature in enumerate(signatures):
-            groups[leader(at)].append(signature)
-        return list(groups.values())
 
 
 def may_be_handle_of(handle: str, person: Person) -> bool:
@@ -163,21 +124,7 @@ def may_be_handle_of(handle: str, person: Person) -> bool:
     )
 
 
-def as_handle(written: str) -> str:
-    return written if written.startswith("@") else f"@{written}"
-
-
-def _addresses(signature: Signature) -> list[str]:
-    email, given = signature.email, signature.given_email.lower()
-    return [address for address in ((email,) if email == given else (email, given)) if "@" in address[1:]]
-
-
-def _no_reply_handle(address: str) -> str | None:
-    match = _NO_REPLY.fullmatch(address) if "noreply" in address.lower() else None
-    return f"@{match[1] or match[2]}" if match else None
-
-
-def _nicknames(signature: Signature) -> set[str]:
+def _nicknames(signature: CommitSignature) -> set[str]:
     return {_squeezed(signature.name), signature.email.partition("@")[0]} - {""}
 
 

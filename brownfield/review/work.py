@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from brownfield.change.reading.commits import Ends, own_commits
 from brownfield.change.reading.diff import OwnCommit
 from brownfield.change.reading.selection import Change
-from brownfield.history.people import Mailmap, is_bot
+from brownfield.history.people import CommitSignature, Mailmap, is_bot
 from brownfield.history.periods import recency
-from brownfield.review.people import Person, Signature
+from brownfield.review.people import Person
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.people import stored_signatures
 from brownfield.text import decode
 
 
@@ -22,21 +23,19 @@ class Work:
     paths: set[str] = field(default_factory=set)
 
 
-def known_signatures(change: Change, database: Database | None) -> list[Signature]:
+def known_signatures(change: Change, database: Database | None) -> list[CommitSignature]:
     """The stored history stops at the merge base, so the commits on either side of it are added."""
     commits, base, ends = change.commits, change.base, change.ends
     if base and ends and ends.base != ends.merge_base and (git := base.snapshot.reader.repository.git):
         commits = commits + own_commits(git, Ends(ends.merge_base, ends.merge_base, ends.base))
-    sql = """SELECT name, email, given_email, (SELECT max(authored) FROM commits WHERE author = authors.id), id
-             FROM authors WHERE NOT bot"""
-    stored = [Signature(*row) for row in database.execute(sql)] if database else []
+    stored = stored_signatures(database) if database else []
     return stored + [each for each in signatures_of(change, commits) if not is_bot(each.name, each.email)]
 
 
-def signatures_of(change: Change, commits: list[OwnCommit]) -> list[Signature]:
+def signatures_of(change: Change, commits: list[OwnCommit]) -> list[CommitSignature]:
     mailmap = Mailmap(decode(change.base.snapshot.read(".mailmap") or b"") if change.base else "")
     latest = {(each.author_name, each.author_email): each.committed for each in sorted(commits, key=_committed)}
-    return [Signature(*mailmap.canonical(name, email), email, time) for (name, email), time in latest.items()]
+    return [CommitSignature(*mailmap.canonical(name, email), email, time) for (name, email), time in latest.items()]
 
 
 def lineages_of(database: Database, paths: list[str]) -> dict[int, str]:
