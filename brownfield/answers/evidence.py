@@ -1,11 +1,10 @@
 """What lies behind a file's figures."""
 
-from collections.abc import Callable
-
 import msgspec
 
 from brownfield.answers.owners import Author, Partner, authors_of, partners_of
-from brownfield.answers.related_tests import direct_tests, is_test_support
+from brownfield.answers.related_tests import direct_tests, is_test_support, nearest_tests
+from brownfield.graph.dependents import DependentsWalk
 from brownfield.graph.loops import loop_through
 from brownfield.history.periods import date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
@@ -64,7 +63,7 @@ def gather_evidence(
     database: Database,
     file: File,
     named_tests: list[str],
-    indirect_tests: Callable[[int], list[str]],
+    walk: DependentsWalk,
     code_owners: list[str],
     largest_cycle_searched: float,
 ) -> Evidence:
@@ -82,7 +81,7 @@ def gather_evidence(
         dependencies=used,
         unresolved=unresolved_imports(database, file.id),
         tests=tests,
-        indirect_tests=[] if file.role == "test" or not all(map(is_test_support, tests)) else indirect_tests(file.id),
+        indirect_tests=nearest_tests(walk, file) if file.role != "test" and all(map(is_test_support, tests)) else [],
         has_inline_tests="tested" in marks,
         is_published="published" in marks,
         loaded_as=marks.get("loaded"),

@@ -7,16 +7,9 @@ import msgspec
 from brownfield.answers.lookup import find_path
 from brownfield.graph.reach import rings
 from brownfield.mapping.session import Map
-from brownfield.roles.classifier import Role
 from brownfield.store.database import LIST, as_list
-from brownfield.store.files import Edge, within
-
-
-class Node(msgspec.Struct, frozen=True, gc=False):
-    path: str
-    language: str | None
-    role: Role
-    score: int | None
+from brownfield.store.files import Edge, nodes_by_id, within
+from brownfield.store.files import Node as Node
 
 
 class Graph(msgspec.Struct, frozen=True):
@@ -33,8 +26,7 @@ def export_graph(project: Map, typed: str | None = None, *, depth: int = 1) -> G
     if typed is not None:
         for walk in (rings(database, start, "dependents"), rings(database, start, "dependencies")):
             chosen.update(*islice(walk, depth))
-    rows = f"SELECT id, path, language, role, score FROM files WHERE id IN {LIST} ORDER BY path"
-    nodes = {file: Node(*details) for file, *details in database.execute(rows, as_list(chosen))}
+    nodes = nodes_by_id(database, chosen)
     edges = sorted(
         (nodes[source].path, nodes[target].path, kind, line)
         for source, target, kind, line in database.execute(

@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import islice
 
+from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, shared_depth, words
 from brownfield.roles.namesakes import closest_namesakes
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import COUNTS_AS_TEST, File, dependent_tests, select_files
+from brownfield.store.files import File, dependent_tests, select_files
 
 _SUPPORT_WORDS = frozenset(
     {"conftest", "init", "setup", "support", "testdata", "testutil", "testutils"}
@@ -19,8 +21,8 @@ _SUPPORT_WORDS = frozenset(
 _RUNNABLE = re.compile(r"test.*\.py|.*[._-](?:tests?|spec)\.\w+|.*\w(?:Tests?|Spec|IT)\.\w+")
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 _FURTHEST_USEFUL_TEST = 4
-# A far test that passes through a hub says little about the hub.
-_MOST_USERS_TO_LOOK_BEHIND = 500
+# Bounds the work for one scorecard, of which `report` makes one for every file.
+_MOST_FILES_TO_LOOK_BEHIND = 5000
 
 
 def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str]]:
@@ -46,27 +48,22 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
     return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not _says_test(path)))
 
 
-def indirect_test_finder(database: Database) -> Callable[[int], list[str]]:
-    """Gives the nearest tests that reach a file. It remembers, so asking about every file reads each edge once."""
-    sql = f"""SELECT id, CASE WHEN {COUNTS_AS_TEST} THEN path END, test_dependents
-              FROM edges JOIN files AS user ON id = source WHERE target = ?"""
-    users = cache(lambda file: database.execute(sql, file).fetchall())
+def tests_reaching(database: Database, files: list[File]) -> list[str]:
+    """Every test that can be run and that depends on one of `files` at any distance, the nearest first."""
+    walk = DependentsWalk(database)
+    return [test for ring in walk.rings(files) for test in sorted(_runnable(walk, ring))]
 
-    @cache
-    def tests_at(file: int, distance: int) -> frozenset[str]:
-        if distance == 1:
-            return frozenset(test for _, test, _ in users(file) if test and not is_test_support(test))
-        if distance > 2 and len(users(file)) > _MOST_USERS_TO_LOOK_BEHIND:
-            return frozenset()
-        promising = (user for user, _, is_tested in users(file) if is_tested or distance > 2)
-        found = {tests for user in promising if (tests := tests_at(user, distance - 1))}
-        return found.pop() if len(found) == 1 else frozenset().union(*found)
 
-    def nearest(file: int) -> list[str]:
-        rings = (tests_at(file, distance) for distance in range(1, _FURTHEST_USEFUL_TEST + 1))
-        return sorted(next(filter(None, rings), ()), key=_plainest_first)
+def nearest_tests(walk: DependentsWalk, file: File) -> list[str]:
+    """The tests at the least distance at which any reaches the file, or none where that is too far to be of use."""
+    for ring in islice(walk.rings([file]), _FURTHEST_USEFUL_TEST):
+        if (tests := _runnable(walk, ring)) or len(ring.dependents) > _MOST_FILES_TO_LOOK_BEHIND:
+            return sorted(tests, key=_plainest_first)
+    return []
 
-    return nearest
+
+def _runnable(walk: DependentsWalk, ring: Ring) -> list[str]:
+    return [path for test in ring.tests if not is_test_support(path := walk.nodes[test].path)]
 
 
 def is_test_support(path: str) -> bool:

@@ -15,7 +15,8 @@ from brownfield.answers.file_risk import FileRisk, file_risks, score_distributio
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import find_path
 from brownfield.answers.owners import codeowners_of, knowledge_warnings
-from brownfield.answers.related_tests import indirect_test_finder, named_tests
+from brownfield.answers.related_tests import named_tests
+from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.files import File, file_at
@@ -42,11 +43,11 @@ def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
 def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float = math.inf) -> Iterator[Scorecard]:
     database = project.database
     named, score_counts = named_tests(database, files), score_distribution(database).counts
-    codeowners, indirect_tests = codeowners_of(database), indirect_test_finder(database)
+    codeowners, walk = codeowners_of(database), DependentsWalk(database)
     coverage_command = coverage_command_finder(database)
     for file, risk in zip(files, file_risks(project, files), strict=True):
         tests, owners = named.get(file.path, []), codeowners.owners(file.path)
-        evidence = gather_evidence(database, file, tests, indirect_tests, owners, largest_cycle_searched)
+        evidence = gather_evidence(database, file, tests, walk, owners, largest_cycle_searched)
         warnings = unseen_edges(database, file) + risk.warnings + knowledge_warnings(evidence.authors)
         risk = msgspec.structs.replace(risk, warnings=warnings)
         yield Scorecard(

@@ -138,3 +138,24 @@ def _neighbours(database: Database, file: int, *, given: str, wanted: str, condi
     sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {wanted}
               WHERE {given} = ? AND {condition} ORDER BY fan_in DESC, path"""
     return [Neighbour(*row) for row in database.execute(sql, file)]
+
+
+class Node(msgspec.Struct, frozen=True, gc=False):
+    """The little that a walk or a drawing of the graph needs of a file."""
+
+    path: str
+    language: str | None
+    role: Role
+    score: int | None
+
+
+def nodes_by_id(database: Database, ids: Iterable[int]) -> dict[int, Node]:
+    """These files as nodes of the graph, in path order."""
+    sql = f"SELECT id, path, language, role, score FROM files WHERE id IN {LIST} ORDER BY path"
+    return {file: Node(*details) for file, *details in database.execute(sql, as_list(ids))}
+
+
+def files_within(database: Database, folder: str) -> list[File]:
+    """The files in a folder, or the one file of that name, in path order."""
+    condition, parameters = within(folder)
+    return select_files(database, f"WHERE {condition} ORDER BY path", *parameters)

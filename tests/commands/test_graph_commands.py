@@ -61,7 +61,12 @@ def test_export_formats(repo):
 
 def test_doctor(repo):
     repo.write(
-        {"pkg/__init__.py": "", "pkg/a.py": "from .gone import x\ndef (:", "a.lua": "", "w.py": "x".encode("utf-16")}
+        {
+            "pkg/__init__.py": "",
+            "pkg/a.py": "from .gone import x\ndef (:",
+            "a.lua": "",
+            "w.py": "x = 1".encode("utf-16-le"),
+        }
     )
     diagnosis = repo.json("doctor")
     assert [(gap["path"], gap["line"]) for gap in diagnosis["unresolved"]] == [("pkg/a.py", 1)]

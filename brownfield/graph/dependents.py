@@ -1,0 +1,54 @@
+"""Walks from some files to all that depends on them, tests included. `blast`, the scorecard and `pr` share it."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from brownfield.store.database import Database
+from brownfield.store.edges import steps_from
+from brownfield.store.files import File, Node, nodes_by_id
+
+
+class Ring(msgspec.Struct, frozen=True):
+    """The files at one distance, by id. Each is given with the nearer file through which it is reached."""
+
+    dependents: dict[int, int]  # in path order; test files are among them
+    tests: dict[int, int]  # test files, and files whose inline tests use the nearer file
+
+
+class DependentsWalk:
+    """A breadth-first walk against the edges. It keeps what it reads, so that many walks read each edge once.
+
+    An edge that only inline tests make ends the walk: what uses that file does not run its tests.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.nodes: dict[int, Node] = {}  # every file that a walk has met
+        self._database = database
+        self._users: dict[int, list[int]] = {}
+        self._inline_testers: dict[int, list[int]] = {}
+
+    def rings(self, start: Iterable[File]) -> Iterator[Ring]:
+        """The files at distance 1, 2 and so on. A file is a dependent at most once, and a test at most once."""
+        nodes, ring = self.nodes, [file.id for file in start]
+        seen, seen_tests = set(ring), set(ring)
+        while ring:
+            self._read_users(ring)
+            # Reversed, so that the first of several nearer files is the one kept.
+            users = {user: file for file in reversed(ring) for user in self._users[file] if user not in seen}
+            testers = {user: file for file in reversed(ring) for user in self._inline_testers.get(file, ())}
+            tests = {user: file for user, file in testers.items() if nodes[user].role != "vendored"}
+            tests |= {user: file for user, file in users.items() if nodes[user].role == "test"}
+            ring = sorted(users, key=lambda user: nodes[user].path)
+            yield Ring({user: users[user] for user in ring}, {test: tests[test] for test in tests.keys() - seen_tests})
+            seen.update(ring)
+            seen_tests.update(tests)
+
+    def _read_users(self, files: list[int]) -> None:
+        if unread := [file for file in files if file not in self._users]:
+            self._users.update((file, []) for file in unread)
+            met = set(unread)
+            for file, user, by_tests in steps_from(self._database, unread, "dependents"):
+                (self._inline_testers.setdefault(file, []) if by_tests else self._users[file]).append(user)
+                met.add(user)
+            self.nodes |= nodes_by_id(self._database, met.difference(self.nodes))
