@@ -20,8 +20,10 @@ CREATE TABLE authors (
     name TEXT,                     -- after .mailmap
     email TEXT,                    -- after .mailmap, in lower case
     bot INTEGER,
+    person INTEGER,                -- shared by the authors who are one person; see history/people.py
     UNIQUE (given_name, given_email)
 );
+CREATE INDEX authors_by_person ON authors (person);
 CREATE INDEX authors_by_name ON authors (name);
 CREATE INDEX authors_by_email ON authors (email);
 
