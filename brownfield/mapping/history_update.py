@@ -13,6 +13,7 @@ from brownfield.settings import Settings
 from brownfield.store import history_writer as stored
 from brownfield.store.database import Database
 from brownfield.store.history import HistoryState, history_state
+from brownfield.store.people import join_authors
 from brownfield.store.place import IN_MEMORY
 from brownfield.text import decode
 
@@ -56,6 +57,7 @@ def updating_history(
     if history_state(database).head != head:
         database.remember("history", state or read_history(database, repository.git, head, rules, advance))
     stored.name_authors(database, decode(snapshot.read(".mailmap") or b""))
+    join_authors(database, settings.review.handles)
 
 
 def _forget_if_rules_changed(database: Database, rules: MiningRules) -> None:
