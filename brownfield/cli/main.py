@@ -1,6 +1,7 @@
 """The entry point: picks the command, and turns whatever goes wrong into a cause, a remedy and exit code 2."""
 
 import contextlib
+import errno
 import gc
 import io
 import os
@@ -38,6 +39,7 @@ _PIPE_CLOSED = 141
 
 
 def main() -> None:
+    """Runs the command in `sys.argv` and ends the process."""
     # The process is short-lived and makes few cycles, so collecting them only costs time.
     gc.disable()
     for stream in (sys.stdout, sys.stderr):
@@ -45,9 +47,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         code = run(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        code = _PIPE_CLOSED
+    except OSError as error:  # not even the error could be written
+        if is_debugging() and not _is_closed_pipe(error):
+            raise
+        code = _PIPE_CLOSED if _is_closed_pipe(error) else _COULD_NOT_ANSWER
     with contextlib.suppress(OSError):
         sys.stderr.flush()
     # Everything is saved and flushed; tearing down the interpreter would add a fifth to a quick query.
@@ -55,28 +58,42 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> int:
+    """Runs one command line and returns its exit code. An error is printed, not raised."""
     if arguments[:1] == ["-C"] and len(arguments) > 2:
         arguments = [arguments[2], *arguments[:2], *arguments[3:]]  # as git takes it: before the command
     try:
-        command = typer.main.get_command(_application(arguments[0] if arguments else ""))
-        if "_BROWNFIELD_COMPLETE" in os.environ:
-            command.main([], "brownfield")
-        # Not `main`, which would answer a closed pipe with exit code 1, the code of a tripped gate.
+        code = _invoke(arguments)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        return _INTERRUPTED
+    except Exception as error:
+        if _is_closed_pipe(error):
+            return _PIPE_CLOSED
+        if is_debugging() and not isinstance(error, BrownfieldError | typer.TyperException):
+            raise
+        _report(_explained(error, arguments), arguments)
+        return _COULD_NOT_ANSWER
+    return code
+
+
+def _invoke(arguments: list[str]) -> int:
+    command = typer.main.get_command(_application(arguments[0] if arguments else ""))
+    if "_BROWNFIELD_COMPLETE" in os.environ:
+        command.main([], "brownfield")
+    # Not `main`, which would answer a closed pipe with exit code 1, the code of a tripped gate.
+    try:
         # The parser uses up the list that it is given.
         with command.make_context("brownfield", list(arguments) or ["--help"]) as context:
             command.invoke(context)
     except typer.Exit as finished:
         return finished.exit_code
-    except (KeyboardInterrupt, typer.Abort):
-        return _INTERRUPTED
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        if is_debugging() and not isinstance(error, BrownfieldError | typer.TyperException):
-            raise
-        _report(_explained(error, arguments), arguments)
-        return _COULD_NOT_ANSWER
     return 0
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports a write to a closed pipe as EINVAL. For a bad path, that error comes with a file name."""
+    is_invalid_write = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid_write)
 
 
 def _application(requested: str) -> typer.Typer:
@@ -126,8 +143,9 @@ def _report(error: BrownfieldError, arguments: list[str]) -> None:
     words = [word for argument in arguments for word in argument.split("=", 1)]
     formats = [value for option, value in pairwise(words) if option == "--format"]
     default = "json" if arguments[:1] == ["export"] else "text"
+    print(f"error: {message}\nhint: {hint}", file=sys.stderr)
     if [default, *formats][-1] in _MACHINE_FORMATS:
         from brownfield.render.machine import to_json
 
         sys.stdout.write(to_json({"error": message, "hint": hint}))
-    print(f"error: {message}\nhint: {hint}", file=sys.stderr)
+    sys.stdout.flush()

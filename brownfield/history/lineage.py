@@ -7,6 +7,7 @@ import msgspec
 from brownfield.history.log import FileChange
 from brownfield.repository.git import Git
 from brownfield.repository.snapshot import MAX_FILE_BYTES
+from brownfield.text import as_utf8
 
 
 class Name(msgspec.Struct, frozen=True, gc=False):
@@ -60,5 +61,5 @@ class Lineages:
 
 
 def _telling_lines(git: Git, blob: str) -> set[bytes]:
-    lines = map(bytes.strip, (git.read_blob(blob, MAX_FILE_BYTES) or b"").split(b"\n"))
+    lines = map(bytes.strip, as_utf8(git.read_blob(blob, MAX_FILE_BYTES) or b"").split(b"\n"))
     return {line for line in lines if len(line) > 3}

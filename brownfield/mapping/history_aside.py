@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from brownfield.history.mining import MiningRules
 from brownfield.mapping.history_reading import Advance, read_history
-from brownfield.mapping.workers import prepare_worker, process_context
+from brownfield.mapping.isolation import prepare_worker, process_context
 from brownfield.repository.git import Git
 from brownfield.store.database import Database
 from brownfield.store.history import HistoryState

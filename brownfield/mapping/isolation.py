@@ -1,49 +1,136 @@
-"""Keeps a parser that aborts or spins from taking the run with it.
+"""Starts child processes safely, and ends one whose parser spins.
 
-On some broken input tree-sitter is quadratic within one step, which nothing can count or interrupt. So it runs in a
-process that the system ends at a limit of processor time. A busy machine does not bring that limit nearer.
+On some broken input tree-sitter aborts, or takes quadratic time within one step that nothing can interrupt. So it
+runs in a child process, which is ended at a time limit, and only that file is lost.
 """
 
 import gc
 import os
 import pickle
 import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any, NoReturn, TypeVar
+from functools import cache
+from importlib import import_module
+from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeVar, cast
+
+from brownfield.errors import BrownfieldError
+
+if TYPE_CHECKING:
+    from multiprocessing.context import DefaultContext
 
 _Result = TypeVar("_Result")
 
 # Real code takes about a quarter of a second for each MiB.
 _SECONDS_PER_FILE = 5.0
 _SECONDS_PER_BYTE = 5 / 2**20
+# Where only the clock can be watched, the limit is this much longer, as the machine may be busy.
+_CLOCK_ALLOWANCE = 4
+# More than one file makes, since nearly all of those are freed without a collection.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
-_is_expendable = False
+_is_child = False
 
 
-def become_expendable() -> None:
-    """Call in a process whose parent copes with its death."""
-    global _is_expendable
+def start_method() -> str:
+    """How child processes start: `fork`, `forkserver` or `spawn`."""
+    method = os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if _can_fork() else "spawn")
+    available = ("fork", "forkserver", "spawn") if hasattr(os, "fork") else ("spawn",)
+    if method not in available:
+        raise BrownfieldError(f"BROWNFIELD_START_METHOD is `{method}`.", f"Unset it, or use {', '.join(available)}.")
+    return method
+
+
+def _can_fork() -> bool:
+    """Forking is much the quickest, but safe only on Linux and while there is one thread."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def process_context() -> "DefaultContext":
+    """The `multiprocessing` context for every child process. None of them imports from the current folder."""
+    import multiprocessing
+
+    if (method := start_method()) != "fork":
+        _start_interpreters_with_a_safe_path()
+        # A child is sent this process's import path, so the variable could only add what `__main__` took off it.
+        os.environ.pop("PYTHONPATH", None)
+    return cast("DefaultContext", multiprocessing.get_context(method))
+
+
+@cache
+def _start_interpreters_with_a_safe_path() -> None:
+    """Adds `-P` to the `python -c` that starts workers, the fork server and the resource tracker.
+
+    Without it they import from the current folder. `multiprocessing` has no option for this, and PYTHONSAFEPATH
+    would not do: children inherit a launcher's `-E`, which makes them ignore it.
+    """
+    util: Any = import_module("multiprocessing.util")
+    inherited_flags = util._args_from_interpreter_flags
+    util._args_from_interpreter_flags = lambda: [*inherited_flags(), "-P"]
+
+
+def prepare_worker() -> None:
+    """The first call in a process from `process_context`: it then ends with its parent, and obeys `time_limit`."""
+    import multiprocessing
+
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    _become_child()
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()
+
+
+def _become_child() -> None:
+    global _is_child
+    _is_child = True
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        _is_expendable = True
 
 
 @contextmanager
 def time_limit(source: bytes) -> Iterator[None]:
-    if _is_expendable:
-        signal.setitimer(signal.ITIMER_PROF, _SECONDS_PER_FILE + _SECONDS_PER_BYTE * len(source))
+    """Ends a child process that spends too long on `source`. In the main process it does nothing."""
+    if not _is_child:
+        yield
+        return
+    _end_process_after(_SECONDS_PER_FILE + _SECONDS_PER_BYTE * len(source))
     try:
         yield
     finally:
-        if _is_expendable:
-            signal.setitimer(signal.ITIMER_PROF, 0)
+        _end_process_after(0)
+
+
+def _end_process_after(seconds: float) -> None:
+    """Sets the timer, or clears it at 0. It counts processor time where the system can, so that load is no matter."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        return
+
+    # Windows. A Python thread could not run while the parser holds the interpreter's lock; faulthandler's can.
+    import faulthandler
+
+    if seconds:
+        faulthandler.dump_traceback_later(seconds * _CLOCK_ALLOWANCE, exit=True, file=_null_device())
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
+@cache
+def _null_device() -> int:
+    return os.open(os.devnull, os.O_WRONLY)
 
 
 @contextmanager
 def in_a_fork(results: Iterator[_Result]) -> Iterator[Iterator[_Result]]:
-    """Draws `results` in a child, which starts far sooner than a pool. They end early where it dies or raises."""
+    """Computes `results` in a forked child, which starts far sooner than a pool. They end early if it fails."""
     reading, writing = os.pipe()
     child = os.fork()
     if not child:
@@ -60,8 +147,7 @@ def in_a_fork(results: Iterator[_Result]) -> Iterator[Iterator[_Result]]:
 
 def _send(results: Iterator[object], descriptor: int) -> NoReturn:
     try:
-        gc.freeze()
-        become_expendable()
+        _become_child()
         with open(descriptor, "wb") as pipe:
             for result in results:
                 pickle.dump(result, pipe)

@@ -3,17 +3,16 @@
 import os
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from brownfield.mapping.isolation import become_expendable, in_a_fork
+from brownfield.errors import BrownfieldError
+from brownfield.mapping.isolation import in_a_fork, prepare_worker, process_context, start_method
 from brownfield.repository.snapshot import BlobReader
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
-    from multiprocessing.context import DefaultContext
 
 _Result = TypeVar("_Result")
 Job = tuple[str, str]  # path, blob id
@@ -22,105 +21,95 @@ Job = tuple[str, str]  # path, blob id
 FEWEST_JOBS_FOR_A_POOL = 100
 # A larger file is parsed in another process, which can be ended. The worst known input takes under a second at the
 # first size, and under a minute at the second, which is larger because spawning is slow.
-_MOST_BYTES_IN_THIS_PROCESS = {"fork": 4 << 10, "spawn": 32 << 10}
+_MOST_BYTES_WITHOUT_FORKING = 4 << 10
+_MOST_BYTES_WITHOUT_SPAWNING = 32 << 10
 _LARGEST_BATCH = 200
 _BATCHES_PER_WORKER = 16
-# More than one file makes, since nearly all of those are freed without a collection.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
+
+
+def _load_nothing(jobs: list[Job]) -> None:
+    """The warm-up of a task that needs none."""
 
 
 class Work(Generic[_Result]):
-    """`task` runs in a worker, so it must be a module's own function. `on_crash` stands in where a worker dies."""
+    """A function to run over many blobs, such that a blob which kills its process costs only its own result.
+
+    `task(reader, path, blob)` gives one result, and `on_crash(path, blob)` the result for a blob that kills a
+    sound worker. `warm_up(jobs)` loads what those jobs need, so that forked workers inherit it. `task` and `warm_up`
+    are sent to workers, so they must be a module's own functions.
+    """
 
     def __init__(
         self,
         task: Callable[[BlobReader, str, str], _Result],
         on_crash: Callable[[str, str], _Result],
         reader: BlobReader,
-        warm_up: Callable[[list[Job]], None] = lambda jobs: None,
+        warm_up: Callable[[list[Job]], None] = _load_nothing,
     ) -> None:
-        """`warm_up` runs before workers are forked, so that they inherit what it loads."""
         self._task, self._on_crash, self._reader, self._warm_up = task, on_crash, reader, warm_up
 
     @contextmanager
     def started(self, jobs: list[Job]) -> Iterator[Iterator[list[_Result]]]:
-        """Workers start on entry. The results come in batches, in the order of `jobs`."""
-        workers = usable_cores()
-        size = max(1, min(_LARGEST_BATCH, len(jobs) // (workers * _BATCHES_PER_WORKER)))
-        batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-        if len(jobs) < FEWEST_JOBS_FOR_A_POOL:
-            with self._without_a_pool(jobs) as results:
-                yield results
-            return
-        if _start_method() == "fork":
-            self._warm_up(jobs)
-        with _pool(min(workers, len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2))) as pool:
-            yield self._collect(batches, self._submit(pool, batches))
-
-    @contextmanager
-    def _without_a_pool(self, jobs: list[Job]) -> Iterator[Iterator[list[_Result]]]:
-        method = _start_method()
-        most_bytes = _MOST_BYTES_IN_THIS_PROCESS.get(method, _MOST_BYTES_IN_THIS_PROCESS["spawn"])
-        if all(len(self._reader.read(*job) or b"") <= most_bytes for job in jobs):
+        """Starts the workers, and gives the results in batches, in the order of `jobs`."""
+        forking, few = start_method() == "fork", len(jobs) < FEWEST_JOBS_FOR_A_POOL
+        most_bytes = _MOST_BYTES_WITHOUT_FORKING if forking else _MOST_BYTES_WITHOUT_SPAWNING
+        if few and all(len(self._reader.read(*job) or b"") <= most_bytes for job in jobs):
             yield (_run_batch(self._task, self._reader, [job]) for job in jobs)
-        elif method == "fork":
+            return
+        if forking:
             self._warm_up(jobs)
-            reader = pickle.loads(pickle.dumps(self._reader))  # which leaves our git processes behind
-            with in_a_fork(_run_batch(self._task, reader, [job]) for job in jobs) as results:
-                yield self._with_the_rest(results, jobs)
+        if few and forking:
+            reader = pickle.loads(pickle.dumps(self._reader))  # a copy without this process's git processes
+            with in_a_fork(_run_batch(self._task, reader, [job]) for job in jobs) as batches:
+                yield self._completed(batches, jobs)
         else:
-            yield self._one_at_a_time(jobs)
+            workers = max(1, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
+            with _pool(workers) as pool:
+                yield self._completed(_results(self._submit(pool, jobs, workers)), jobs)
 
-    def _with_the_rest(self, results: Iterator[list[_Result]], jobs: list[Job]) -> Iterator[list[_Result]]:
-        done = 0
-        for result in results:
-            done += 1
-            yield result
-        if done < len(jobs):
-            yield from self._one_at_a_time(jobs[done:])
-
-    def _submit(self, pool: "ProcessPoolExecutor", batches: list[list[Job]]) -> "list[Future[list[_Result]]]":
+    def _submit(self, pool: "ProcessPoolExecutor", jobs: list[Job], workers: int) -> "list[Future[list[_Result]]]":
         from concurrent.futures import BrokenExecutor
 
+        size = max(1, min(_LARGEST_BATCH, len(jobs) // (workers * _BATCHES_PER_WORKER)))
         futures = []
-        try:
-            for batch in batches:
-                futures.append(pool.submit(_run_batch, self._task, self._reader, batch))
-        except BrokenExecutor:
-            pass
+        with suppress(BrokenExecutor, BrokenPipeError):
+            for start in range(0, len(jobs), size):
+                futures.append(pool.submit(_run_batch, self._task, self._reader, jobs[start : start + size]))
         return futures
 
-    def _collect(self, batches: list[list[Job]], futures: "list[Future[list[_Result]]]") -> Iterator[list[_Result]]:
-        from concurrent.futures import BrokenExecutor
-
+    def _completed(self, batches: Iterator[list[_Result]], jobs: list[Job]) -> Iterator[list[_Result]]:
+        """Passes `batches` on. If they end early, as a worker died, runs the other jobs singly to find the cause."""
         done = 0
-        futures.reverse()
-        try:
-            while futures:
-                yield futures.pop().result()
-                done += 1
-        except BrokenExecutor:
-            pass
-        yield from self._one_at_a_time([job for batch in batches[done:] for job in batch])
-
-    def _one_at_a_time(self, jobs: list[Job]) -> Iterator[list[_Result]]:
-        """After a worker's death, so that the next one names its file."""
-        from concurrent.futures import BrokenExecutor
-
-        jobs = jobs[::-1]
-        while jobs:
+        for batch in batches:
+            done += len(batch)
+            yield batch
+        while done < len(jobs):
             with _pool(1) as pool:
-                while jobs:
-                    job = jobs.pop()
-                    try:
-                        yield pool.submit(_run_batch, self._task, self._reader, [job]).result()
-                    except BrokenExecutor:
+                self._require_working(pool, jobs[done])
+                for job in jobs[done:]:
+                    done += 1
+                    if not (batch := next(_results(self._submit(pool, [job], workers=1)), [])):
                         yield [self._on_crash(*job)]
                         break
+                    yield batch
+
+    def _require_working(self, pool: "ProcessPoolExecutor", job: Job) -> None:
+        """Raises if a worker dies before it is given a file, for then no file is to blame."""
+        from concurrent.futures import BrokenExecutor
+
+        try:
+            pool.submit(self._warm_up, [job]).result()
+            pool.submit(_run_batch, self._task, self._reader, []).result()
+        except (BrokenExecutor, BrokenPipeError) as error:
+            hint = "Check that memory is free and that Python may start processes, or install Brownfield again."
+            raise BrownfieldError("A worker process could not start.", hint) from error
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many workers can run at once."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
 
 
 @contextmanager
@@ -139,35 +128,14 @@ def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
         pool.shutdown(cancel_futures=True)
 
 
-def process_context() -> "DefaultContext":
-    import multiprocessing
+def _results(futures: "list[Future[list[_Result]]]") -> Iterator[list[_Result]]:
+    """The results in order, up to the first that a worker's death cost. Each is let go of once it is given."""
+    from concurrent.futures import BrokenExecutor
 
-    return cast("DefaultContext", multiprocessing.get_context(_start_method()))
-
-
-def _start_method() -> str:
-    return os.environ.get("BROWNFIELD_START_METHOD") or ("fork" if _can_fork() else "spawn")
-
-
-def _can_fork() -> bool:
-    """Forking is much the quickest, but safe only on Linux and while there is one thread."""
-    return sys.platform == "linux" and threading.active_count() == 1
-
-
-def prepare_worker() -> None:
-    import gc
-    import multiprocessing
-
-    def leave_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    become_expendable()
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
+    futures.reverse()
+    with suppress(BrokenExecutor):
+        while futures:
+            yield futures.pop().result()
 
 
 def _run_batch(task: Callable[[BlobReader, str, str], _Result], reader: BlobReader, batch: list[Job]) -> list[_Result]:

@@ -1,19 +1,24 @@
 """Every git process starts here, with the settings that could run a program or alter its output switched off."""
 
 import os
+import re
 import subprocess
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from typing import IO, TYPE_CHECKING
 
 from brownfield.errors import BrownfieldError
 from brownfield.repository.paths import decode_path
+from brownfield.resources import find_program
 
 if TYPE_CHECKING:
     import git
 
+OLDEST_GIT = (2, 29)
+# The commands that tell whether a map is fresh. Any git runs them, so a query need not wait for a version check.
+_FRESHNESS_COMMANDS = ("rev-parse", "ls-files", "diff-files", "config")
 _SETTINGS = (
-    "core.fsmonitor=false",
+    "core.fsmonitor=",  # before 2.36, `false` is taken for the name of a program
     f"core.hooksPath={os.devnull}",
     f"core.attributesFile={os.devnull}",
     "core.quotePath=false",
@@ -43,6 +48,8 @@ _BLOBS_WORTH_A_PROCESS_EACH = 8
 
 
 class GitError(BrownfieldError):
+    """A git command failed. `said` is the line of its error output that names the cause."""
+
     def __init__(self, stderr: bytes, hint: str = "Run `git status` and `git fsck` to see what is wrong.") -> None:
         lines = stderr.decode("utf-8", "replace").strip().splitlines() or ["it gave no reason"]
         self.said = next((line for line in lines if line.startswith("fatal:")), lines[0])
@@ -50,6 +57,8 @@ class GitError(BrownfieldError):
 
 
 class Git:
+    """Runs git commands in one repository."""
+
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self._blobs_read = 0
@@ -59,10 +68,11 @@ class Git:
         return Git, (self.folder,)
 
     def run(self, *arguments: str) -> bytes:
+        """A command's output. Raises GitError if it fails."""
         return finish(self.start(*arguments))
 
     def attempt(self, *arguments: str) -> bytes | None:
-        """None where git answers with a failure."""
+        """A command's output, or None if it fails."""
         try:
             return self.run(*arguments)
         except GitError:
@@ -74,22 +84,23 @@ class Git:
         stdin: int | IO[bytes] = subprocess.DEVNULL,
         stderr: int | IO[bytes] = subprocess.PIPE,
         environment: dict[str, str] | None = None,
+        settings: Sequence[str] = (),
     ) -> "subprocess.Popen[bytes]":
+        """Starts a command, for `finish` or the caller to read. `settings` are further `key=value` pairs."""
+        if arguments[0] not in _FRESHNESS_COMMANDS:
+            require_supported_git()
         inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
-        options = [part for setting in _SETTINGS for part in ("-c", setting)]
-        try:
-            return subprocess.Popen(
-                ["git", "-C", self.folder, *options, *arguments],
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                env={**inherited, **_ENVIRONMENT, **(environment or {})},
-            )
-        except FileNotFoundError as error:
-            raise BrownfieldError("git is not on PATH.", "Install git, or add it to PATH.") from error
+        options = [part for setting in (*_SETTINGS, *settings) for part in ("-c", setting)]
+        return subprocess.Popen(
+            [_git_program(), "-C", self.folder, *options, *arguments],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env={**inherited, **_ENVIRONMENT, **(environment or {})},
+        )
 
     def stream(self, *arguments: str, stdin: bytes = b"", separator: str = "\0") -> Iterator[str]:
-        """The output's fields as they arrive. Closing the iterator early ends the process."""
+        """A command's output, field by field as it arrives. Closing the iterator early ends the process."""
         from tempfile import TemporaryFile
 
         # Files, because a full pipe on either would block git while we wait on its output.
@@ -133,6 +144,7 @@ class Git:
 
     @cached_property
     def _objects(self) -> "git.Git":
+        os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = _git_program()  # GitPython runs it as soon as it is imported
         import git
 
         objects = git.Git(self.folder)
@@ -143,7 +155,29 @@ class Git:
 
 
 def finish(process: "subprocess.Popen[bytes]") -> bytes:
+    """Waits for a command that `Git.start` began, and returns its output. Raises GitError if it fails."""
     output, complaints = process.communicate()
     if process.returncode:
         raise GitError(complaints)
     return output
+
+
+def require_supported_git() -> None:
+    """Raises if the git on PATH is older than OLDEST_GIT."""
+    version = _version_of(_git_program())
+    if version and version < OLDEST_GIT:
+        found, needed = (f"{major}.{minor}" for major, minor in (version, OLDEST_GIT))
+        raise BrownfieldError(f"git {found} is too old for Brownfield.", f"Install git {needed} or newer.")
+
+
+@cache
+def _version_of(program: str) -> tuple[int, int] | None:
+    said = subprocess.run([program, "version"], stdin=subprocess.DEVNULL, capture_output=True).stdout
+    numbers = re.search(rb"(\d+)\.(\d+)", said)
+    return (int(numbers[1]), int(numbers[2])) if numbers else None
+
+
+def _git_program() -> str:
+    if not (program := find_program("git")):
+        raise BrownfieldError("git is not on PATH.", "Install git, or add it to PATH.")
+    return program

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from brownfield.errors import BrownfieldError
-from brownfield.repository.git import Git, GitError
+from brownfield.repository.git import Git, GitError, require_supported_git
 
 STORE_FOLDER = ".brownfield"
 _PROJECT_MARKERS = (STORE_FOLDER, "brownfield.toml", "pyproject.toml", "package.json", "go.mod", "Cargo.toml")
@@ -48,7 +48,10 @@ def find_repository(directory: str) -> Repository:
         if "dubious ownership" in error.said:
             hint = f"If you trust it, run: git config --global --add safe.directory {root}"
             raise BrownfieldError(f"git refuses {root}, because another user owns it.", hint) from error
+        require_supported_git()
         raise
+    if output.startswith(b"--"):  # git prints back an option that it does not know
+        require_supported_git()
     hash_name, common_folder = os.fsdecode(output).removesuffix("\n").split("\n", 1)
     return Repository(root, git, os.path.join(root, common_folder), hash_name)
 
