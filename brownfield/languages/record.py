@@ -7,7 +7,9 @@ A *path pattern* is searched for in a path that starts with a slash and has its 
 An empty pattern matches nothing.
 """
 
+import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -16,6 +18,12 @@ import msgspec
 from brownfield.languages.notation import Syntax
 
 Span = tuple[int, int]
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """A record's pattern, compiled on first use."""
+    return re.compile(pattern or "(?!)")
 
 
 class Hook(msgspec.Struct, frozen=True):
@@ -34,6 +42,7 @@ class Tests(msgspec.Struct, frozen=True):
     names: str = ""  # a pattern for the whole name of a file that is a test wherever it lies
     likely_names: str = ""  # the same, for names that count only away from shipped code
     runnable_names: str = ""  # the same, for files among the tests that a runner collects
+    support_names: str = ""  # the same, for helpers that are named like such files
     only_these_names: bool = False  # the toolchain runs what `names` matches, and nothing else
     paths: str = ""  # a path pattern for more tests
     never: str = ""  # a path pattern for files that are only named like tests
@@ -90,5 +99,6 @@ class Language(msgspec.Struct, frozen=True):
     migrations: Migrations = Migrations()
 
     grammar_package: str = ""  # a wheel to take the grammar from, in place of tree-sitter-language-pack
-    start_up_function: tuple[str, str] | None = None  # patterns for its first line, and for the first line past it
+    check_syntax: Callable[[bytes, str], int] | None = None  # where the extractor leaves `error_line` UNCHECKED
+    initializer: tuple[str, str] = ("", "")  # patterns for the lines that open and close a function run at start-up
     platform_namespaces: str = ""  # the top names of the standard library, in which a project may declare polyfills

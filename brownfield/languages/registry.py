@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from brownfield.languages.file_types import FAMILIES, extension_of, language_of
+from brownfield.languages.file_types import FAMILIES, extension_of, language_of, record_of
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:
@@ -55,6 +55,12 @@ def extractor(family: str) -> Extractor:
 def resolver(family: str, project: "Project") -> Resolver:
     """A new resolver, which turns the facts of a family's files into edges."""
     return cast(Resolver, _part(family, "resolver").Resolver(project))
+
+
+def first_error_line(path: str, source: bytes) -> int:
+    """The line of the first syntax error, or 0, in a file whose extractor left that unchecked."""
+    check = record_of(language_of(path)).check_syntax
+    return check(source, extension_of(path)) if check else 0
 
 
 def _part(family: str, module: str) -> Any:

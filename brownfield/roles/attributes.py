@@ -7,8 +7,8 @@ from functools import cache
 
 import msgspec
 
+from brownfield.repository.globs import Globs, from_git
 from brownfield.repository.snapshot import Snapshot
-from brownfield.repository.wildmatch import path_regex
 from brownfield.text import decode
 
 _LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passes over a pattern that starts with `!`
@@ -16,17 +16,20 @@ _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 
 
 class AttributeRule(msgspec.Struct, frozen=True):
+    """One attribute on one line of a `.gitattributes` file."""
+
     prefix: str  # the folder of its .gitattributes, with a closing slash unless it is the root
     pattern: str
     role: str
     value: bool | None  # None hands the path back to the classifier
 
     def matches(self, path: str) -> bool:
+        """Whether the rule applies to a path."""
         return path.startswith(self.prefix) and _matcher(self.pattern)(path[len(self.prefix) :])
 
 
 def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
-    """In git's order: a later rule overrides an earlier one."""
+    """The snapshot's rules in git's order, in which a later rule overrides an earlier one."""
     files = [path for path in snapshot.blobs if path.endswith("/.gitattributes") or path == ".gitattributes"]
     rules = []
     for path in sorted(files, key=lambda path: (path.count("/"), path)):
@@ -50,8 +53,4 @@ def _unquoted(pattern: str) -> str:
 @cache
 def _matcher(pattern: str) -> Callable[[str], bool]:
     """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
-    try:
-        regex = re.compile(path_regex(pattern))
-    except ValueError:
-        return lambda path: False
-    return lambda path: bool(regex.fullmatch(path))
+    return Globs([from_git(pattern)]).matches

@@ -15,6 +15,8 @@ Role = Literal[
 
 
 class Classifier:
+    """Gives each path its role. The settings and `.gitattributes` override the naming conventions."""
+
     def __init__(self, test_patterns: tuple[str, ...] = (), attributes: tuple[AttributeRule, ...] = ()) -> None:
         # Two classifiers with the same identity give the same roles.
         self.identity = repr((test_patterns, attributes))
@@ -28,15 +30,18 @@ class Classifier:
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":
+        """The classifier for a snapshot's `.gitattributes` files and these settings."""
         return cls(settings.tests, linguist_rules(snapshot))
 
     def role(self, path: str) -> Role:
+        """What the file at this path is for."""
         role = self._roles.get(path)
         if role is None:
             role = self._roles[path] = self._classify(path)
         return role
 
     def is_declared_handwritten(self, path: str) -> bool:
+        """Whether `.gitattributes` says that a file is not generated, whatever its header says."""
         return self._attribute(path, "generated") is False
 
     def _classify(self, path: str) -> Role:

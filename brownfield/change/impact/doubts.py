@@ -1,28 +1,30 @@
-"""Why something that has left the repository may not be missed."""
+"""Reasons not to report an import as broken, although what it named has left the repository."""
 
 import re
-from fnmatch import fnmatchcase
+from collections.abc import Callable
 from functools import cached_property
 
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.facts import WILDCARD
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.mapping.linking import Linker
+from brownfield.repository.globs import glob_verdict
 from brownfield.repository.paths import basename
 
 _NAME = re.compile(r"\w+")
 _DOTTED_NAME = re.compile(r"\w++(?:\.\w++)*+")
-_PLATFORM_NAMESPACE = re.compile(r"(?:^|:)(?:System|javax?)(?:\.|$)")
 _TEMPLATE_ENDINGS = (".in", ".cmake", ".cmake.in", ".template", ".tmpl", ".dist", ".example", ".sample")
 
 
 class Doubts:
+    """Checks an apparently broken import for an innocent cause, such as a library or a build step that took over."""
+
     def __init__(self, files: list[ChangedFile], base: Linker, head: Linker) -> None:
         self._files, self._base, self._head = files, base, head
         self._known: dict[tuple[str, str], bool] = {}
 
-    def about(self, use: str, target: str) -> bool:
-        """`target` supplied `use` at the base."""
+    def may_still_work(self, use: str, target: str) -> bool:
+        """Whether `use` may still work, although `target`, which supplied it at the base, no longer does."""
         if (use, target) not in self._known:
             if target in self._head.snapshot.blobs:
                 doubtful = self._only_a_wildcard_had(use, target)
@@ -32,6 +34,9 @@ class Doubts:
                 doubtful or self._was_misread(use, target) or self._stood_in_for_another(use, target)
             )
         return self._known[use, target]
+
+    def about(self, use: str, target: str) -> bool:
+        return self.may_still_work(use, target)
 
     def is_left_unloaded(self, path: str) -> bool:
         """Whether the change moves a file here, and names it in no added line, as an `include` of it would."""
@@ -61,10 +66,9 @@ class Doubts:
             for spelling in (name, f"{name}Attribute")
             for declaration in self._base.project.declared(target, spelling)
         }
-        return any(
-            _PLATFORM_NAMESPACE.search(scope) or _spelling(scope.rpartition(":")[2]) in self._new_libraries
-            for scope in scopes
-        )
+        platform = record_of(language_of(target)).platform_namespaces.split()
+        namespaces = (scope.rpartition(":")[2] for scope in scopes)
+        return any(each.partition(".")[0] in platform or _spelling(each) in self._new_libraries for each in namespaces)
 
     def _is_now_a_library(self, use: str) -> bool:
         return not use.startswith(".") and not self._new_libraries.isdisjoint(_NAME.findall(_spelling(use))[:1])
@@ -72,7 +76,7 @@ class Doubts:
     def _is_now_built(self, target: str) -> bool:
         if any(target + ending in self._head.snapshot.blobs for ending in _TEMPLATE_ENDINGS):
             return True
-        return any(fnmatchcase(f"/{target}/", f"*/{pattern}/*") for pattern in self._newly_ignored)
+        return bool(self._newly_ignored(target))
 
     @cached_property
     def _new_libraries(self) -> set[str]:
@@ -92,9 +96,10 @@ class Doubts:
         return {name for line in lines for name in _DOTTED_NAME.findall(line)}
 
     @cached_property
-    def _newly_ignored(self) -> list[str]:
+    def _newly_ignored(self) -> Callable[[str], bool | None]:
         ignores = (file.diff for file in self._files if basename(file.path) == ".gitignore")
-        return [pattern for diff in ignores for _, line in diff.added_lines() if (pattern := line.strip().strip("/"))]
+        patterns = (line.strip().strip("/") for diff in ignores for _, line in diff.added_lines())
+        return glob_verdict(patterns, skip_invalid=True)
 
 
 def _last_name(use: str) -> str:

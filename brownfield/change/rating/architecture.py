@@ -1,36 +1,30 @@
 """The rater of what a change touches."""
 
-import re
 from collections.abc import Iterator
 
-from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, found, rating_of
 from brownfield.change.rating.gate import is_gate
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
-from brownfield.languages.links import NOT_RESOLVED
+from brownfield.languages.file_types import record_of
+from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import words
 from brownfield.text import count, listing, named, quoted
 
 _MANY_DEPENDENTS = 10
 _ALWAYS_RUN = frozenset({"middleware", "middlewares", "initializers", "startup"})
-_UNLISTED_CODE = re.compile(
-    r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
-    # These decide where every import, or every installed package, comes from.
-    r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
-    r"|\.(?:erb|haml|slim|ejs|pug|hbs|twig|jinja2?|j2|jsp|liquid|gohtml|tmpl|eex|heex)$"
-    r"|\.(?:mk|cmake|m4|bzl|bazel|bat|cmd|proto|thrift|graphql|gql|prisma|ipynb)$"
-)
 
 
-def rate_architecture(evidence: Evidence) -> Rating:
+def rate_architecture(evidence: ChangeEvidence) -> Rating:
+    """Rates what a change touches: sensitive places, the dependency graph, and code that could not be seen."""
     findings = [*_places(evidence), *_graph(evidence), *_always_run(evidence), *_unknowns(evidence)]
     return rating_of(findings, otherwise="It touches nothing sensitive, widely used or structural.")
 
 
-def _places(evidence: Evidence) -> Iterator[Finding]:
+def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
     files = evidence.files
     migrations = [file for file in files if file.has_role("migration")]
     lines = [(file.path, line) for file in migrations for line in destructive_lines(file.diff)]
@@ -49,7 +43,7 @@ def _places(evidence: Evidence) -> Iterator[Finding]:
     yield from found("infrastructure", "medium", "Infrastructure or configuration changes", infrastructure)
 
 
-def _graph(evidence: Evidence) -> Iterator[Finding]:
+def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     impact = evidence.impact
     broken = impact.broken_imports
     shown = [f"{quoted(f'{each.path}:{each.line}')} ({quoted(each.name)})" for each in broken]
@@ -65,36 +59,37 @@ def _graph(evidence: Evidence) -> Iterator[Finding]:
         yield from found("new_cycle", "medium", "A new import cycle joins", cycle.files)
 
 
-def _always_run(evidence: Evidence) -> Iterator[Finding]:
+def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:
+    """A finding for code that runs at start-up or on each request."""
     paths = []
     for file in evidence.files:
-        reasons = [why for side in evidence.impact.sides for path in file.paths for why in side.loaded.get(path, ())]
-        # Go files register themselves in `init`, and the rest of such a file is ordinary code.
-        reasons = [why for why in reasons if "`init`" not in why or _edits_init(file)]
-        is_marked = any("start-up" in reason or "request" in reason for reason in reasons)
+        runs = {when for side in evidence.impact.sides for path in file.paths for when in side.runs.get(path, ())}
+        # Outside its initializer function, a file that has one is ordinary code.
+        is_marked = bool(runs - {"initializer"}) or ("initializer" in runs and _edits_initializer(file))
         if file.is_source and (is_marked or not _ALWAYS_RUN.isdisjoint(words(file.path))):
             paths.append(file.path)
     yield from found("start_up_or_request", "medium", "Code that runs at start-up or on each request changes", paths)
 
 
-def _edits_init(file: ChangedFile) -> bool:
+def _edits_initializer(file: ChangedFile) -> bool:
+    opens, closes = (compiled(pattern).match for pattern in record_of(file.language).initializer)
     for excerpt in file.diff.before + file.diff.after:
-        inside, changed = excerpt.heading.startswith("func init("), set(excerpt.changed)
+        inside, changed = bool(opens(excerpt.heading)), set(excerpt.changed)
         for at, line in enumerate(excerpt.text.split("\n")):
-            inside = line.startswith("func init(") or (inside and not line.startswith(("}", "func ")))
+            inside = bool(opens(line)) or (inside and not closes(line))
             if inside and at in changed:
                 return True
     return False
 
 
-def _unknowns(evidence: Evidence) -> Iterator[Finding]:
-    """What could not be seen is never calm."""
+def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
+    """Findings for code that could not be analysed, so that missing knowledge never passes for low risk."""
     impact, unmapped = evidence.impact, evidence.unmapped_code()
     foreign = [file for file in unmapped if not family_of(file.language)]
     languages = listing(sorted({file.language or "" for file in foreign}))
     what = f"Code in {languages} is not analysed, so its users are unknown"
     yield from found("not_analysed", "medium", what, paths_of(foreign))
-    scripts = paths_of(list(filter(_is_unlisted_code, evidence.files)))
+    scripts = [file.path for file in evidence.files if file.is_code_without_language]
     yield from found("not_analysed", "medium", "Scripts, build rules and schemas are not analysed", scripts)
     if impact.head is None:
         code = [
@@ -109,14 +104,6 @@ def _unknowns(evidence: Evidence) -> Iterator[Finding]:
     unparsed = [file.path for file in evidence.files if file.has_role("source") and file.path in impact.unparsed]
     if any(file.is_source or file.role == "manifest" for file in evidence.files):
         # The change may be what broke these, or may break what they use.
-        unparsed = sorted({*unparsed, *(path for path, reason in impact.unparsed.items() if reason == NOT_RESOLVED)})
+        unparsed = sorted({*unparsed, *impact.failed})
     shown = [f"{quoted(path)} ({impact.unparsed[path]})" for path in unparsed]
     yield from found("not_parsed", "medium", "Code could not be read in full", unparsed, shown)
-
-
-def _is_unlisted_code(file: ChangedFile) -> bool:
-    """Code that the map lists under no language: it runs, or other code is made from it."""
-    if not file.has_role("other") or file.language:
-        return False
-    is_script = any(each.first_line == 1 and each.text.startswith("#!") for each in file.diff.before + file.diff.after)
-    return is_script or any(_UNLISTED_CODE.search(path.lower()) for path in file.paths)

@@ -5,12 +5,12 @@ from typing import Literal
 import msgspec
 
 from brownfield.change.rating.authorship import agent_signs
-from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.sensitive import sensitive_paths
 from brownfield.change.reading.edits import control_flow_lines
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.risk.score import file_score
-from brownfield.roles.namesakes import subject_of
+from brownfield.roles.test_names import subject_of
 from brownfield.text import count, named, quoted
 
 AssessedLevel = Literal["LOW", "MEDIUM", "HIGH", "CRITICAL"]
@@ -21,6 +21,8 @@ _PER_DEPENDENT = 10
 
 
 class WeightedFactor(msgspec.Struct, frozen=True):
+    """One factor of the assessment, scored from 0 to 100."""
+
     name: str
     weight: int  # percent
     score: int
@@ -28,7 +30,8 @@ class WeightedFactor(msgspec.Struct, frozen=True):
     files: list[str]  # those that it comes from, the weightiest first
 
 
-def weighted_factors(evidence: Evidence) -> list[WeightedFactor]:
+def weighted_factors(evidence: ChangeEvidence) -> list[WeightedFactor]:
+    """Scores the six factors of a change."""
     return [
         WeightedFactor("blast_radius", 25, *_blast_radius(evidence)),
         WeightedFactor("change_complexity", 20, *_complexity(evidence)),
@@ -40,6 +43,7 @@ def weighted_factors(evidence: Evidence) -> list[WeightedFactor]:
 
 
 def total_of(factors: list[WeightedFactor]) -> tuple[int, AssessedLevel]:
+    """The weighted sum of the factors, rounded half up, and the level that it falls in."""
     total = (sum(factor.weight * factor.score for factor in factors) + 50) // 100
     return total, next(level for most, level in _LEVELS if total <= most)
 
@@ -47,7 +51,7 @@ def total_of(factors: list[WeightedFactor]) -> tuple[int, AssessedLevel]:
 _Scored = tuple[int, str, list[str]]
 
 
-def _blast_radius(evidence: Evidence) -> _Scored:
+def _blast_radius(evidence: ChangeEvidence) -> _Scored:
     impact, scores = evidence.impact, {}
     for file in evidence.files:
         for row in impact.mapped(file):
@@ -64,7 +68,7 @@ def _blast_radius(evidence: Evidence) -> _Scored:
     return score, _sentence(parts), ranked + unknown
 
 
-def _complexity(evidence: Evidence) -> _Scored:
+def _complexity(evidence: ChangeEvidence) -> _Scored:
     branching, total = {}, 0
     for file in evidence.files:
         lines = [line for line in evidence.added.get(file.path, ()) if line.code.strip()]
@@ -76,25 +80,25 @@ def _complexity(evidence: Evidence) -> _Scored:
     return _share(found, total), details if total else "No lines of code are added", ranked
 
 
-def _sensitivity(evidence: Evidence) -> _Scored:
+def _sensitivity(evidence: ChangeEvidence) -> _Scored:
     paths = paths_of(sensitive_paths(evidence.files, evidence.change.settings))
     return (100, f"Sensitive: {named(paths)}", paths) if paths else (0, "No changed path is sensitive", [])
 
 
-def _scope(evidence: Evidence) -> _Scored:
+def _scope(evidence: ChangeEvidence) -> _Scored:
     files, lines = evidence.files, evidence.points.lines_changed
     score = next(score for fewest, score in _SCOPE_TIERS if lines >= fewest) if files else 0
     largest = sorted((file for file in files if file.lines_changed), key=lambda file: -file.lines_changed)
     return score, f"{count(lines, 'line')} changed in {count(len(files), 'file')}", paths_of(largest)
 
 
-def _authorship(evidence: Evidence) -> _Scored:
+def _authorship(evidence: ChangeEvidence) -> _Scored:
     found = agent_signs(evidence.change.commits, evidence.added)
     unread = ["commit messages were not available"] if evidence.files and not evidence.change.commits else []
     return found.score, _sentence((found.signs or ["no sign that an agent wrote it"]) + unread), found.files
 
 
-def _test_gap(evidence: Evidence) -> _Scored:
+def _test_gap(evidence: ChangeEvidence) -> _Scored:
     sources = [file for file in evidence.files if file.is_source and file.diff.status != "deleted"]
     tests = {file.path for file in evidence.files if file.is_test and file.diff.status != "deleted"}
     subjects = {subject_of(test, is_test=True) for test in tests}

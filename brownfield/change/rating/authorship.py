@@ -28,12 +28,15 @@ _WORD = re.compile(r"\w+")
 
 
 class Authorship(msgspec.Struct, frozen=True):
+    """The signs of an agent's work that a change shows, with their score and the files that show them."""
+
     score: int
     signs: list[str]
     files: list[str]
 
 
 def agent_signs(commits: list[OwnCommit], added: dict[str, list[Line]]) -> Authorship:
+    """Looks for an agent's signature in the commits, and for uniform or repeated code in the added lines."""
     signed = [c.sha[:7] for c in commits if _SIGNATURE.search(f"{c.message}\n{c.author_name} <{c.author_email}>")]
     uniform = [path for path, lines in added.items() if any(map(_is_uniform, _blocks(lines)))]
     repeated = [path for path, lines in added.items() if _repeats_itself(lines)]
@@ -56,16 +59,17 @@ def _blocks(lines: list[Line]) -> list[list[Line]]:
 
 
 def _is_uniform(block: list[Line]) -> bool:
-    """Its lines have at most a third as many shapes as there are lines."""
+    """Whether a long block has at most a third as many shapes of line as it has lines."""
     return len(block) > _LONGEST_ORDINARY_BLOCK and 3 * len(set(map(_shape, block))) <= len(block)
 
 
 def _repeats_itself(lines: list[Line]) -> bool:
-    """The same four shapes, at least three of them different, come three times."""
+    """Whether the same run of four line shapes, at least three of them different, comes three times."""
     shapes = [shape for shape in map(_shape, lines) if "w" in shape]
     windows = Counter(zip(*(shapes[start:] for start in range(_REPEATED_LINES)), strict=False))
     return any(times >= _REPEATS and len(set(window)) >= 3 for window, times in windows.items())
 
 
 def _shape(line: Line) -> str:
+    """A line with its words and spaces taken out, leaving the punctuation."""
     return "".join(_WORD.sub("w", line.code).split())

@@ -10,7 +10,9 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.selection import Change
 
 
-class Evidence(msgspec.Struct, frozen=True):
+class ChangeEvidence(msgspec.Struct, frozen=True):
+    """A change with its points, impact, added code and coverage."""
+
     change: Change
     points: Points
     impact: Impact
@@ -19,9 +21,13 @@ class Evidence(msgspec.Struct, frozen=True):
 
     @property
     def files(self) -> list[ChangedFile]:
+        """The changed files."""
         return self.change.files
 
     def unmapped_code(self) -> list[ChangedFile]:
-        """Source whose dependents are unknown: its language is not analysed, it is excluded, or there is no graph."""
+        """Changed source whose dependents are unknown, as it is not analysed, is excluded, or there is no graph."""
         sources = (file for file in self.files if file.is_source)
         return [file for file in sources if all(row.score is None for row in self.impact.mapped(file))]
+
+
+Evidence = ChangeEvidence

@@ -3,7 +3,7 @@
 import msgspec
 
 from brownfield.change.rating.assessment import AssessedLevel, WeightedFactor, total_of, weighted_factors
-from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.sensitive import subject_named
 from brownfield.change.reading.files import paths_of
 from brownfield.text import count, listing, named, quoted
@@ -17,12 +17,16 @@ _MOST_FILES = 10
 
 
 class FocusArea(msgspec.Struct, frozen=True):
+    """Where one review agent should look, and for what."""
+
     agent: str
     files: list[str]
     hint: str
 
 
 class Assessment(msgspec.Struct, frozen=True):
+    """How much review a change needs, and from which agents."""
+
     score: int
     level: AssessedLevel
     factors: list[WeightedFactor]
@@ -30,7 +34,8 @@ class Assessment(msgspec.Struct, frozen=True):
     focus_areas: list[FocusArea]
 
 
-def assess(evidence: Evidence) -> Assessment:
+def assess(evidence: ChangeEvidence) -> Assessment:
+    """Scores a change, picks the review agents for its level, and points each at its files."""
     factors = weighted_factors(evidence)
     score, level = total_of(factors)
     by_name = {factor.name: factor for factor in factors}
@@ -51,13 +56,13 @@ _Factors = dict[str, WeightedFactor]
 _Focus = tuple[list[str], str]
 
 
-def _correctness(evidence: Evidence, factors: _Factors) -> _Focus:
+def _correctness(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     if branching := factors["change_complexity"].files:
         return branching, f"Trace the new branches and error paths, most of which are in {quoted(branching[0])}"
     return [], f"No control flow is added; check the values in the {factors['file_size_scope'].details}"
 
 
-def _consistency(evidence: Evidence, factors: _Factors) -> _Focus:
+def _consistency(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     if missing := evidence.impact.usually_changed_too:
         hint = f"Check whether {named([each.path for each in missing])} should change too, as usual"
         return [each.changes_with for each in missing], hint
@@ -67,7 +72,7 @@ def _consistency(evidence: Evidence, factors: _Factors) -> _Focus:
     return [], f"Check that the edits follow the conventions of the rest of {named(edited)}"
 
 
-def _security(evidence: Evidence, factors: _Factors) -> _Focus:
+def _security(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     if paths := factors["sensitive_paths"].files:
         subjects = sorted(set(filter(None, map(subject_named, paths))))
         if subjects:
@@ -77,7 +82,7 @@ def _security(evidence: Evidence, factors: _Factors) -> _Focus:
     return branching, f"No path is sensitive; check how {named(branching) or 'the change'} treats untrusted input"
 
 
-def _test_quality(evidence: Evidence, factors: _Factors) -> _Focus:
+def _test_quality(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     if removed := evidence.points.signal("tests_removed"):
         return removed.files, f"{removed.reason}: check that what they proved is still tested"
     if uncovered := evidence.coverage.uncovered:
@@ -89,7 +94,7 @@ def _test_quality(evidence: Evidence, factors: _Factors) -> _Focus:
     return tests, f"Check that {named(tests) or 'some test'} would fail without this change"
 
 
-def _hallucination(evidence: Evidence, factors: _Factors) -> _Focus:
+def _hallucination(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     head, base = evidence.impact.head, evidence.impact.base
     new = {path: names - base.unresolved.get(path, set()) for path, names in (head.unresolved if head else {}).items()}
     if paths := sorted(filter(new.__getitem__, new)):
@@ -98,7 +103,7 @@ def _hallucination(evidence: Evidence, factors: _Factors) -> _Focus:
     return most, f"Check that the functions, options and packages newly used in {named(most) or 'the change'} exist"
 
 
-def _cross_file_impact(evidence: Evidence, factors: _Factors) -> _Focus:
+def _cross_file_impact(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     impact = evidence.impact
     if broken := impact.broken_imports:
         return [each.path for each in broken], f"Still imported, but gone: {named(sorted({b.name for b in broken}))}"
@@ -106,7 +111,7 @@ def _cross_file_impact(evidence: Evidence, factors: _Factors) -> _Focus:
     return factors["blast_radius"].files[:3] + impact.dependents, hint
 
 
-def _historical_context(evidence: Evidence, factors: _Factors) -> _Focus:
+def _historical_context(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     old = [file for file in evidence.files if file.diff.removed and file.is_written_here]
     paths = paths_of(sorted(old, key=lambda file: -file.diff.removed))
     return paths, f"Read the log of {named(paths) or 'the neighbouring files'} for fixes that this change may undo"

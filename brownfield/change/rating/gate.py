@@ -32,12 +32,14 @@ _WORKFLOW = re.compile(r"(?:.*\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pip
 
 
 def is_gate(file: ChangedFile) -> bool:
+    """Whether a file steers review itself: Brownfield's settings, code owners, CI or agent instructions."""
     if any(map(_is_gate_path, file.paths)):
         return True
     return "pyproject.toml" in file.paths and _changes_settings(file.diff)
 
 
 def is_docs_only(files: list[ChangedFile]) -> bool:
+    """Whether a change touches documentation and nothing else."""
     return bool(files) and all(file.role == file.old_role == "docs" and not is_gate(file) for file in files)
 
 
@@ -61,7 +63,7 @@ def _changes_settings(diff: FileDiff) -> bool:
 
 
 def _touches_settings_table(excerpt: Excerpt) -> bool:
-    """For a fragment, whose table's header may lie above it: then a key that we know gives it away."""
+    """Whether a fragment of TOML changes our table. If its header is out of view, a known key gives it away."""
     keys = {field.encode_name for field in msgspec.structs.fields(Settings)}
     inside, changed = excerpt.heading.partition("=")[0].strip() in keys, set(excerpt.changed)
     seen_header = False

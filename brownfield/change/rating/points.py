@@ -17,6 +17,8 @@ _FEWEST_POINTS_FOR_HIGH = 6
 
 
 class Signal(msgspec.Struct, frozen=True):
+    """One rule that scored, and the files that it applies to."""
+
     rule: str
     points: int
     reason: str
@@ -24,6 +26,8 @@ class Signal(msgspec.Struct, frozen=True):
 
 
 class Points(msgspec.Struct, frozen=True):
+    """A change's total under the fixed rules, with the level that it reaches."""
+
     score: int
     level: Level
     files_changed: int
@@ -32,13 +36,16 @@ class Points(msgspec.Struct, frozen=True):
 
     @property
     def extent(self) -> str:
+        """The size of the change in words: "12 lines in 3 files"."""
         return f"{count(self.lines_changed, 'line')} in {count(self.files_changed, 'file')}"
 
     def signal(self, rule: str) -> Signal | None:
+        """The signal of one rule, or None if the rule did not score."""
         return next((signal for signal in self.signals if signal.rule == rule), None)
 
 
 def score_points(files: list[ChangedFile]) -> Points:
+    """Applies every fixed rule to the changed files, and adds up the points."""
     lines = sum(file.lines_changed for file in files)
     rules = (*_size(files, lines), *_migrations(files), *_places(files), *_tests(files))
     signals = [Signal(rule, points, reason, paths_of(hit)) for rule, points, reason, hit in rules if points and hit]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, found, rating_of
 from brownfield.change.reading.edits import Line, changes_logic, changes_meaning
 from brownfield.change.reading.files import ChangedFile, paths_of
@@ -32,12 +32,13 @@ _DESTRUCTION = re.compile(
 )
 
 
-def rate_precision(evidence: Evidence) -> Rating:
+def rate_precision(evidence: ChangeEvidence) -> Rating:
+    """Rates how focused a change is: its size, its tests, its spread and what its added lines do."""
     findings = [*_size(evidence), *_tests(evidence), *_shape(evidence), *_added_lines(evidence)]
     return rating_of(findings, otherwise=f"It is small and focused: {evidence.points.extent}.")
 
 
-def _size(evidence: Evidence) -> Iterator[Finding]:
+def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
     points = evidence.points
     for level, lines, files in _SIZES:
         if points.lines_changed >= lines or points.files_changed >= files:
@@ -45,7 +46,7 @@ def _size(evidence: Evidence) -> Iterator[Finding]:
             return
 
 
-def _tests(evidence: Evidence) -> Iterator[Finding]:
+def _tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     if evidence.points.signal("untested_code"):
         untested = [file for file in evidence.files if file.is_source and changes_meaning(file)]
         yield from found("no_tests", "medium", "Code changes with no tests", paths_of(untested))
@@ -55,7 +56,7 @@ def _tests(evidence: Evidence) -> Iterator[Finding]:
     yield from found("tests_moved_out", "medium", "Tests are moved out of the test suite", paths_of(retired))
 
 
-def _shape(evidence: Evidence) -> Iterator[Finding]:
+def _shape(evidence: ChangeEvidence) -> Iterator[Finding]:
     sources = [file for file in evidence.files if file.is_source]
     moved = [file for file in sources if file.diff.status == "renamed"]
     if moved and any(map(changes_logic, sources)):
@@ -69,7 +70,7 @@ def _shape(evidence: Evidence) -> Iterator[Finding]:
     yield from found("source_deleted", "medium", "Source is deleted", paths_of(deleted))
 
 
-def _added_lines(evidence: Evidence) -> Iterator[Finding]:
+def _added_lines(evidence: ChangeEvidence) -> Iterator[Finding]:
     lines = [(file.path, line) for file in evidence.files for line in _lines_that_act(evidence, file)]
     for rule, pattern, what in (
         ("credentials", _CREDENTIALS, "Added lines handle credentials"),
@@ -79,8 +80,8 @@ def _added_lines(evidence: Evidence) -> Iterator[Finding]:
         yield from found(rule, "medium", what, [path for path, _ in hits], [quoted(f"{p}:{n}") for p, n in hits])
 
 
-def _lines_that_act(evidence: Evidence, file: ChangedFile) -> list[Line]:
-    """A test's do not, nor a migration's rollback, nor its mere naming of a `password` column."""
+def _lines_that_act(evidence: ChangeEvidence, file: ChangedFile) -> list[Line]:
+    """The added lines to search for risky acts: none in a test, and only the destructive ones in a migration."""
     lines = [] if file.is_test else evidence.added.get(file.path, [])
     if not file.has_role("migration"):
         return lines
@@ -88,7 +89,7 @@ def _lines_that_act(evidence: Evidence, file: ChangedFile) -> list[Line]:
     return [line for line in lines if line.number in destructive]
 
 
-def _unrelated_areas(evidence: Evidence, sources: list[ChangedFile]) -> list[str]:
+def _unrelated_areas(evidence: ChangeEvidence, sources: list[ChangedFile]) -> list[str]:
     """One file from each group. Files are related by sharing a module's first-level folder, or by an edge."""
     changed, neighbours = set(paths_of(sources)), defaultdict(set)
     for file in sources:

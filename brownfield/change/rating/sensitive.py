@@ -45,11 +45,12 @@ def subject_named(path: str) -> str | None:
 
 
 def code_with_sensitive_names(files: list[ChangedFile]) -> list[ChangedFile]:
+    """The changed code, tests aside, whose path names a sensitive subject."""
     return [file for file in files if file.language and not file.is_test and any(map(subject_named, file.paths))]
 
 
 def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[ChangedFile]:
-    """What needs a human: such code, key material, and whatever the settings list. Docs and tests do not."""
+    """The files that need a human: sensitively named code, keys, and what the settings list. Never docs or tests."""
     is_listed = glob_matcher(settings.sensitive_paths)
 
     def is_sensitive(file: ChangedFile, path: str) -> bool:
@@ -66,7 +67,7 @@ def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[Changed
 
 
 def sensitive_paths(files: list[ChangedFile], settings: Settings) -> list[ChangedFile]:
-    """The wider set that calls for a security review, in any role."""
+    """The files that call for a security review: a wider set than `sensitive_code`, in any role."""
     is_listed = glob_matcher(settings.sensitive_paths)
     tests = (is_listed, subject_named, _is_under_security, _holds_keys, _names_keys, _is_environment_file)
     return [file for file in files if file.has_role("migration") or any(t(path) for path in file.paths for t in tests)]

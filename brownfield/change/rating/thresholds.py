@@ -12,6 +12,7 @@ from brownfield.text import count, quoted
 
 
 def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> dict[RaterName, list[Finding]]:
+    """The findings from the team's risky paths, patterns and sizes, for the rater that each belongs to."""
     places = [*_paths(files, "high", settings.high_risk_paths), *_paths(files, "medium", settings.medium_risk_paths)]
     edits = [
         *_file_lines(files, "high", settings.high_risk_file_lines),

@@ -7,29 +7,13 @@ import msgspec
 
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import masked, pieces
 
 _EVERYWHERE = "if|else|for|while|return|try|catch|finally|throw|break|continue|async|await|yield"
-_KEYWORDS = {
-    "python cython": r"elif|except|raise|match(?=.{0,200}:\s*$)(?!\s*[=.,:)])|case(?=.{0,200}:)(?!\s*[=.,:)])",
-    "ruby": "elsif|unless|until|case|when|loop|begin|rescue|ensure|raise|retry|next|abort",
-    "go": r"switch|case|select(?= \{)|goto|go|defer|panic|recover",
-    "rust": r"match|loop|panic(?=!)|bail(?=!)|unreachable(?=!)",
-    "kotlin": r"when|do|suspend",
-    "swift": r"switch|case(?=.{0,200}:)|guard|repeat|do|defer|fatalError",
-    "php": r"elseif|foreach|switch|case|match|do|goto|die",
-    "csharp": r"foreach|switch|case|do|goto",
-    "shell": r"elif|case|until|trap",
-    "elixir": r"unless|case|cond|with|rescue|raise|receive",
-    "lua perl": r"elseif|elsif|unless|until|repeat|foreach|die|pcall",
-    "sql": r"(?i:case|when|loop|exception|raise)",
-}
-_C_LIKE = "switch|case|do|goto|co_await|co_return|co_yield"
-_BY_LANGUAGE = {language: keywords for languages, keywords in _KEYWORDS.items() for language in languages.split()}
 # Exits, promises, iteration by method, the conditional operator, and Rust's `?`.
 _CALLS_AND_OPERATORS = r"\b[Ee]xit\b(?! *[=:.])|\.(?:then|catch|finally|forEach|each\w*|await)\b|\s\?(?:\s|$)|\)\?[;.]"
 _TOKEN = re.compile(r"\w+|[-+*/<>=!&|]+|\S")
-_INDENTED_LANGUAGES = ("python", "cython", "coffeescript", "nim", "haskell", "elm", "fsharp")
 _ONLY_LINKS = re.compile(
     r"\s*+(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b"
     r"|#\s*include|.{0,200}\b(?:from|require)\b[\s(;)]*+$|[\s(){},;]*+$)"
@@ -37,6 +21,8 @@ _ONLY_LINKS = re.compile(
 
 
 class Line(msgspec.Struct, frozen=True, gc=False):
+    """A changed line of code."""
+
     number: int
     code: str  # without comments and strings
     uncommented: str
@@ -54,26 +40,26 @@ def changed_code(excerpts: list[Excerpt], language: str | None) -> Iterator[Line
 
 
 def added_code(files: list[ChangedFile]) -> dict[str, list[Line]]:
-    """By path, for the files of code that people write here."""
+    """The added lines of code by path, leaving out generated and vendored files."""
     written = (file for file in files if file.language and file.is_written_here)
     return {file.path: list(changed_code(file.diff.after, file.language)) for file in written}
 
 
 def control_flow_lines(lines: list[Line], language: str | None) -> list[Line]:
-    """Those with a branch, a loop, error handling, async, a return or an exit."""
-    keywords = _BY_LANGUAGE.get(language or "", _C_LIKE)
+    """The lines with a branch, a loop, error handling, async, a return or an exit."""
+    keywords = record_of(language).control_flow
     pattern = re.compile(rf"(?<![\w.$@])(?:{_EVERYWHERE}|{keywords})\b|{_CALLS_AND_OPERATORS}")
     return [line for line in lines if pattern.search(line.code)]
 
 
 def changes_meaning(file: ChangedFile) -> bool:
-    """False where only comments or spacing change."""
+    """Whether more than comments and spacing change."""
     sides = zip(file.diff.before, file.diff.after, strict=True)
     return file.diff.is_binary or any(_tokens(old, file.language) != _tokens(new, file.language) for old, new in sides)
 
 
 def changes_logic(file: ChangedFile) -> bool:
-    """More than the imports and package lines that follow from moving a file."""
+    """Whether the code changes beyond the imports and package lines that follow from moving a file."""
     lines = changed_code(file.diff.before + file.diff.after, file.language)
     return any(not _ONLY_LINKS.match(line.code) for line in lines) and changes_meaning(file)
 
@@ -82,10 +68,12 @@ def _tokens(excerpt: Excerpt, language: str | None) -> list[str]:
     tokens: list[str] = []
     for kind, piece in pieces(excerpt.text, language):
         tokens += _TOKEN.findall(piece) if kind == "code" else [piece] if kind == "string" else []
-    return tokens + (_outline(masked(excerpt.text, language).code) if language in _INDENTED_LANGUAGES else [])
+    if record_of(language).indentation_matters:
+        tokens += _statement_depths(masked(excerpt.text, language).code)
+    return tokens
 
 
-def _outline(code: str) -> list[str]:
+def _statement_depths(code: str) -> list[str]:
     """How deep each statement stands, for the languages in which that is its meaning."""
     depths, indents, open_brackets = [], [-1], 0
     for line in code.split("\n"):

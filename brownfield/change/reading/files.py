@@ -4,70 +4,90 @@ import msgspec
 
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.migrations import is_migration
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.roles.classifier import Classifier, Role
-from brownfield.roles.conventions import has_generated_header
+from brownfield.roles.conventions import has_generated_header, is_code_without_language
 
 _NOT_WRITTEN_HERE = ("lockfile", "vendored", "generated")
 
 
 class ChangedFile(msgspec.Struct, frozen=True):
+    """One file's diff, with the role and language that decide how it is judged."""
+
     diff: FileDiff
     role: Role
     old_role: Role  # the same, unless it was renamed
     language: str | None
-    # The lines of tests among those changed: all of a test file's, and those of Rust's inline tests.
+    # The lines of tests among those changed: all of a test file's, and those of tests inside a source file.
     tests_added: int
     tests_removed: int
 
     @property
     def path(self) -> str:
+        """Its path after the change, or its last one if it is deleted."""
         return self.diff.path
 
     @property
     def paths(self) -> list[str]:
-        """With the one that it left, if any."""
+        """Its path, and its old path if it was renamed."""
         return [self.diff.path, self.diff.old_path] if self.diff.status == "renamed" else [self.diff.path]
 
     @property
     def is_written_here(self) -> bool:
+        """Whether people edit it, unlike a lockfile or generated or vendored code."""
         return self.role not in _NOT_WRITTEN_HERE or self.old_role not in _NOT_WRITTEN_HERE
 
     @property
     def lines_changed(self) -> int:
+        """The lines added and removed, which count only where people edit the file."""
         return self.diff.added + self.diff.removed if self.is_written_here else 0
 
     @property
     def is_test(self) -> bool:
+        """Whether it is a test both before and after the change."""
         return self.role == self.old_role == "test"
 
     @property
     def is_source(self) -> bool:
-        """Source that changes, which it does not where only its inline tests do."""
+        """Whether source code changes in it, beyond any tests that stand inside it."""
         only_tests = 0 < self.tests_added + self.tests_removed == self.lines_changed and self.role == self.old_role
         return self.has_role("source") and not only_tests
 
     @property
     def changes_tests(self) -> bool:
+        """Whether it is a test, or tests inside it change."""
         return self.is_test or bool(self.tests_added or self.tests_removed)
 
+    @property
+    def is_code_without_language(self) -> bool:
+        """Whether it is a script, build rule, template or schema that the map lists under no language."""
+        if not self.has_role("other") or self.language:
+            return False
+        is_script = any(
+            each.first_line == 1 and each.text.startswith("#!") for each in self.diff.before + self.diff.after
+        )
+        return is_script or any(map(is_code_without_language, self.paths))
+
     def has_role(self, *roles: Role) -> bool:
+        """Whether it has one of these roles before or after the change."""
         return self.role in roles or self.old_role in roles
 
 
 def classified(diff: FileDiff, classifier: Classifier) -> ChangedFile:
+    """Gives a file's diff its roles and language, and counts its changed lines of tests."""
     role = _role(diff.path, diff, classifier)
     old_role = _role(diff.old_path, diff, classifier) if diff.status == "renamed" else role
     language = None if diff.is_submodule else language_of(diff.path) or language_of(diff.old_path)
     tests = (0, 0)
     if role == old_role == "test":
         tests = (diff.added, diff.removed)
-    elif role == "source" and language == "rust":
-        tests = (sum(map(_inline_test_lines, diff.after)), sum(map(_inline_test_lines, diff.before)))
+    elif role == "source":
+        tests = (_inline_test_lines(diff.after, language), _inline_test_lines(diff.before, language))
     return ChangedFile(diff, role, old_role, language, *tests)
 
 
 def paths_of(files: list[ChangedFile]) -> list[str]:
+    """The path of each file, in order."""
     return [file.path for file in files]
 
 
@@ -89,14 +109,14 @@ def _role(path: str, diff: FileDiff, classifier: Classifier) -> Role:
     return role
 
 
-def _inline_test_lines(excerpt: Excerpt) -> int:
-    if not excerpt.changed or not any(sign in excerpt.text for sign in ("test]", "(test", "test)", "test(")):
-        return 0
-
-    from brownfield.languages.rust.extractor import test_line_ranges
-
-    inside = {at for first, last in test_line_ranges(excerpt.text.encode()) for at in range(first - 1, last)}
-    lines = excerpt.text.split("\n")
-    tests = sum(at in inside for at in excerpt.changed)
-    # The blank line before a new module of tests belongs to them.
-    return tests and tests + sum(at not in inside and not lines[at].strip() for at in excerpt.changed)
+def _inline_test_lines(excerpts: list[Excerpt], language: str | None) -> int:
+    """How many changed lines belong to tests that stand inside a source file."""
+    rules, total = record_of(language).tests, 0
+    for excerpt in excerpts:
+        if rules.inline and excerpt.changed and any(sign in excerpt.text for sign in rules.inline_signs):
+            inside = {at for first, last in rules.inline(excerpt.text.encode()) for at in range(first - 1, last)}
+            if not inside.isdisjoint(excerpt.changed):
+                # The blank line before a new module of tests belongs to them.
+                lines = excerpt.text.split("\n")
+                total += sum(at in inside or not lines[at].strip() for at in excerpt.changed)
+    return total

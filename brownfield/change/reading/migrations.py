@@ -30,7 +30,10 @@ _DYNAMIC_SQL = r"\b(?:EXEC|EXECUTE|IMMEDIATE|FORMAT|SP_EXECUTESQL)[\s(]{1,80}+N?
 
 
 def is_migration(path: str, diff: FileDiff) -> bool:
-    """By place or by content. Its name may end in `_tests`, so only a folder of tests rules it out, and not for SQL."""
+    """Whether a changed file is a migration, by its place or by its content.
+
+    Its name may end in `_tests`, so only a folder of tests rules it out, and never for SQL.
+    """
     folder_path, _, name = path.rpartition("/")
     folder, dialect = conventions.folder_traits(folder_path), _dialect(path)
     if dialect == "sql" or folder.test:

@@ -13,6 +13,6 @@ _GO = Language(
     lockfiles="go.sum go.work.sum",
     tests=Tests(r".*_test\.go", only_these_names=True),
     coverage=Coverage("`go test -coverprofile=coverage.out ./...`, in its module"),
-    start_up_function=(r"func init\(", r"\}|func "),
+    initializer=(r"func init\(", r"\}|func "),
 )
 LANGUAGES = (_GO,)

@@ -27,6 +27,7 @@ _JAVASCRIPT = Language(
     tests=Tests(
         r".*_spec\.[jt]sx?|(?:test[-_](?:utils?|helpers?|setup|fixtures?)|setupTests)\.[cm]?[jt]sx?",
         likely_names=r"test-.*\.[cm]?[jt]s",
+        support_names=r"setupTests\..*",
         in_spec_folders=True,
     ),
     coverage=Coverage("`npx c8 --reporter=lcov npm test`", _RUNNERS),

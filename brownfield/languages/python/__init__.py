@@ -37,5 +37,6 @@ PYTHON = Language(
         rollback=r"\bdef downgrade\w*+\(",
         more_rollback=Hook("python.rollback", "django_reversals"),
     ),
+    check_syntax=Hook("python.extractor", "check_syntax"),
 )
 LANGUAGES = (PYTHON,)
