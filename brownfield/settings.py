@@ -1,7 +1,7 @@
 """Optional settings, from `brownfield.toml` or `[tool.brownfield]` in `pyproject.toml`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -12,6 +12,9 @@ from brownfield.text import decode, parse_toml
 # A user, a team or group, or one of GitLab's roles.
 HANDLE = re.compile(r"@{0,2}\w[\w./-]*")
 
+OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
+_NAMED_AS_A_KEY = re.compile(r"""brownfield["']?[ \t]*(?:[.\]]|=[ \t]*\{)""", re.IGNORECASE)
+
 Dialect = Literal["github", "gitlab"]
 _Lines = Annotated[int, msgspec.Meta(ge=1)]
 
@@ -21,6 +24,8 @@ class Section(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields
 
 
 class ReviewSettings(Section, frozen=True):
+    """The `[review]` table: a team's own thresholds and reviewers."""
+
     high_risk_paths: tuple[str, ...] = ()
     medium_risk_paths: tuple[str, ...] = ()
     high_risk_file_lines: _Lines | None = None
@@ -42,6 +47,8 @@ class ReviewSettings(Section, frozen=True):
 
 
 class Settings(Section, frozen=True):
+    """Everything that a repository can set. Paths are patterns, as in `.gitignore`."""
+
     exclude: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     source_roots: tuple[str, ...] = ()
@@ -56,32 +63,65 @@ class Settings(Section, frozen=True):
 
 
 def load_settings(read: Callable[[str], bytes | None]) -> Settings:
-    """`read` gives the bytes of a file at the repository's root, or None where there is none."""
-    if (own := read("brownfield.toml")) is not None:
-        table = _parse("brownfield.toml", own)
-        return _validate("brownfield.toml", _tool_table(table) or table)
-    if (shared := read("pyproject.toml")) and b"brownfield" in shared:
-        return _validate("pyproject.toml", _tool_table(_parse("pyproject.toml", shared)))
-    return Settings()
+    """The settings of both files together. Nothing is dropped: a key that is unknown, or set twice over, is an error.
+
+    `read` gives the bytes of a file at the repository's root, or None where there is none.
+    """
+    combined: dict[str, Any] = {}
+    places: list[str] = []
+    for place, table in _tables(read):
+        _validate(place, table)
+        if table:
+            places.append(place)
+            combined = _merged(combined, table, " and in ".join(places))
+    return _validate(" and ".join(places), combined)
 
 
 def require_regex(key: str, pattern: str) -> None:
+    """Raises ValueError, naming the setting `key`, unless `pattern` is a regular expression."""
     try:
         re.compile(pattern)
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"`{key}` is not a regular expression: {error}") from error
 
 
-def _parse(name: str, data: bytes) -> dict[str, Any]:
+def _tables(read: Callable[[str], bytes | None]) -> Iterator[tuple[str, Any]]:
+    """Each table that may hold settings, after the name of its place."""
+    if own := read(OWN_FILE):
+        document = _parse(OWN_FILE, decode(own))
+        tools = document.get("tool")
+        if isinstance(tools, dict) and list(tools) == ["brownfield"]:
+            yield f"[tool.brownfield] of {OWN_FILE}", document.pop("tool")["brownfield"]
+        yield OWN_FILE, document
+    shared = decode(read(SHARED_FILE) or b"")
+    # A file that does not name Brownfield as a key may be broken without stopping it.
+    if _NAMED_AS_A_KEY.search(shared):
+        document = _parse(SHARED_FILE, shared)
+        for prefix, table in (("tool.", document.get("tool")), ("tools.", document.get("tools")), ("", document)):
+            for key in table if isinstance(table, dict) else ():
+                if prefix + key == "tool.brownfield":
+                    yield SHARED_FILE, document["tool"][key]
+                elif key.lower() == "brownfield":
+                    message = f"{SHARED_FILE} has settings under `{prefix}{key}`, where they are not read."
+                    raise BrownfieldError(message, "Name the table `[tool.brownfield]`.")
+
+
+def _parse(name: str, text: str) -> dict[str, Any]:
     try:
-        return parse_toml(decode(data))
+        return parse_toml(text)
     except ValueError as error:
         raise BrownfieldError(f"{name} is not valid TOML: {error}", f"Correct {name}.") from error
 
 
-def _tool_table(document: dict[str, Any]) -> Any:
-    tools = document.get("tool")
-    return tools.get("brownfield", {}) if isinstance(tools, dict) else {}
+def _merged(first: dict[str, Any], second: dict[str, Any], places: str) -> dict[str, Any]:
+    merged = dict(first)
+    for key, value in second.items():
+        if isinstance(value, dict) and key in first:
+            value = _merged(first[key], value, places)
+        elif first.get(key, value) != value:
+            raise BrownfieldError(f"`{key}` has different values in {places}.", "Set it in one place.")
+        merged[key] = value
+    return merged
 
 
 def _validate(name: str, table: Any) -> Settings:

@@ -10,22 +10,24 @@ import msgspec
 from brownfield.errors import BrownfieldError
 from brownfield.repository.saving import save
 from brownfield.resources import bundled
-from brownfield.settings import Settings, load_settings
+from brownfield.settings import OWN_FILE, SHARED_FILE, Settings, load_settings
 from brownfield.text import decode
 
 Outcome = Literal["wrote", "updated", "unchanged", "kept"]
 
 # The checksum of each file as it was installed, which tells an older version from an edit.
 _RECORD = ".claude/brownfield.json"
-_SETTINGS = "brownfield.toml"
 
 
 class Installed(msgspec.Struct, frozen=True):
+    """What `install` did with one file. `kept` means that the user had edited it."""
+
     path: str
     outcome: Outcome
 
 
 def install(repository_root: str) -> list[Installed]:
+    """Writes the files that are missing or outdated, and reports on each."""
     root, wanted = Path(repository_root), dict(_bundle())
     for path in [*wanted, _RECORD]:
         _require_inside(root, path)
@@ -33,7 +35,7 @@ def install(repository_root: str) -> list[Installed]:
     results = [Installed(path, _outcome(root / path, data, record.get(path))) for path, data in wanted.items()]
     record |= {each.path: _checksum(wanted[each.path]) for each in results if each.outcome != "kept"}
     wanted[_RECORD] = msgspec.json.format(msgspec.json.encode(record, order="sorted")) + b"\n"
-    wanted[_SETTINGS] = Path(__file__).with_name("settings.toml").read_bytes()
+    wanted[OWN_FILE] = Path(__file__).with_name("settings.toml").read_bytes()
     recorded = _outcome(root / _RECORD, wanted[_RECORD], None)
     results += [Installed(_RECORD, "updated" if recorded == "kept" else recorded), settings]
     for each in results:
@@ -74,15 +76,14 @@ def _outcome(file: Path, wanted: bytes, installed: str | None) -> Outcome:
 
 
 def _settings_outcome(root: Path) -> Installed:
-    """A new brownfield.toml would hide the settings in pyproject.toml."""
-    own, shared = root / _SETTINGS, root / "pyproject.toml"
+    """A project that keeps its settings in pyproject.toml is given no second place for them."""
+    own, shared = root / OWN_FILE, root / SHARED_FILE
     if own.exists() or own.is_symlink():
-        return Installed(_SETTINGS, "unchanged")
-    if shared.is_file() and not shared.is_symlink():
-        settings = load_settings({shared.name: shared.read_bytes()}.get)
-        if settings != Settings():
-            return Installed(shared.name, "unchanged")
-    return Installed(_SETTINGS, "wrote")
+        return Installed(OWN_FILE, "unchanged")
+    is_readable = shared.is_file() and shared.resolve().is_relative_to(root)
+    if is_readable and load_settings({SHARED_FILE: shared.read_bytes()}.get) != Settings():
+        return Installed(SHARED_FILE, "unchanged")
+    return Installed(OWN_FILE, "wrote")
 
 
 def _checksum(data: bytes) -> str:

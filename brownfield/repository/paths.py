@@ -17,6 +17,7 @@ def decode_path(raw: bytes) -> str:
 
 
 def on_disk(root: str, path: str) -> str:
+    """Where a repository path is in the file system. It undoes `decode_path`."""
     literal = os.path.join(root, os.fsdecode(path.encode()))
     if "\\x" not in path or os.path.lexists(literal):
         return literal
@@ -25,10 +26,12 @@ def on_disk(root: str, path: str) -> str:
 
 
 def parent(path: str) -> str:
+    """The folder that holds `path`."""
     return path.rpartition("/")[0]
 
 
 def basename(path: str) -> str:
+    """The last name in `path`."""
     return path.rpartition("/")[2]
 
 
@@ -40,9 +43,9 @@ def ancestors(path: str) -> Iterator[str]:
 
 
 def join(folder: str, *relative: str) -> str:
-    """A normalised path. One that leaves the repository starts with `..` or `/`, and so never exists.
+    """Joins and normalises a path. One that leaves the repository starts with `..` or `/`, and so never exists.
 
-    Nor does one that no system could hold, whose folders would take quadratic time to walk.
+    A path too long for any system becomes `/`, as walking its folders would take quadratic time.
     """
     joined = posixpath.normpath(posixpath.join(folder, *relative))
     if len(joined) > LONGEST_PATH:
@@ -50,15 +53,22 @@ def join(folder: str, *relative: str) -> str:
     return "" if joined == "." else joined
 
 
+def stays_in_repository(path: str) -> bool:
+    """Whether a path that `join` gave is still inside the repository."""
+    return path != ".." and not path.startswith(("/", "../"))
+
+
 def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it."""
     return not folder or path == folder or path.startswith(folder + "/")
 
 
 def shared_depth(folder: str, other: str) -> int:
+    """How many leading names two folders have in common."""
     pairs = list(zip(folder.split("/"), other.split("/"), strict=False))
     return next((depth for depth, (own, theirs) in enumerate(pairs) if own != theirs), len(pairs))
 
 
 def words(text: str) -> list[str]:
-    """`src/AuthService_v2.java` is src, auth, service, v, 2, java."""
+    """The lower-case words of a name: `src/AuthService_v2.java` gives src, auth, service, v, 2, java."""
     return [word.lower() for word in _WORD.findall(text)]

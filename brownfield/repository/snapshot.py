@@ -4,20 +4,28 @@ import hashlib
 import os
 import re
 import stat
+from collections.abc import Callable
 
 import msgspec
 
 from brownfield.errors import BrownfieldError
 from brownfield.repository.location import STORE_FOLDER, Repository
-from brownfield.repository.paths import decode_path, on_disk
+from brownfield.repository.paths import LONGEST_PATH, decode_path, join, on_disk, stays_in_repository
+from brownfield.settings import OWN_FILE, SETTINGS_FILES, Settings, load_settings
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_FILES = 1_000_000
 # Stands for the id of a file on disk that is too large, or not permitted, to be hashed.
 UNHASHED = "unhashed"
+_MOST_LINKS_IN_A_ROW = 8
+
+# For each settings file that is a symbolic link: the paths that it leads through, ending with the file itself.
+SettingsLinks = dict[str, list[str]]
 
 
 class BlobReader(msgspec.Struct, frozen=True):
+    """Reads files by blob id. It can be sent to a worker process."""
+
     repository: Repository
 
     def read(self, path: str, blob: str) -> bytes | None:
@@ -35,39 +43,86 @@ class BlobReader(msgspec.Struct, frozen=True):
 
 
 class Snapshot(msgspec.Struct, frozen=True):
+    """The regular files of a commit or of the working tree, as blob ids by path."""
+
     blobs: dict[str, str]
     reader: BlobReader
+    settings_links: SettingsLinks = {}
 
     def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None where there is no such file or it cannot be read."""
         return self.reader.read(path, self.blobs[path]) if path in self.blobs else None
+
+    def settings(self) -> Settings:
+        """The settings as they are in this snapshot. A settings file that exists but cannot be read is an error."""
+        return load_settings(self._read_settings_file)
+
+    def _read_settings_file(self, name: str) -> bytes | None:
+        path = self.settings_links.get(name, [name])[-1]
+        if name == OWN_FILE and name in self.settings_links and path not in self.blobs:
+            raise BrownfieldError(f"{name} is a link to no file of this repository.", "Put the file in its place.")
+        data = self.read(path)
+        if data is None and path in self.blobs:
+            raise BrownfieldError(f"{name} could not be read.", "Check its permissions, or clone without `--filter`.")
+        return data
 
 
 def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
-    assert repository.git
-    listing = decode_path(repository.git.run("ls-tree", "-r", "-z", "--full-tree", commit))
-    blobs = regular_files(listing, "100... blob ", "")
-    return make_snapshot(repository, blobs)
+    """The files of a commit."""
+    git = repository.git
+    assert git
+    listing = decode_path(git.run("ls-tree", "-r", "-z", "--full-tree", commit))
+    links = listed_files(listing, "120000 blob ", "")
+
+    def read_link(path: str) -> str | None:
+        return decode_path(git.read_blob(links[path], LONGEST_PATH) or b"") if path in links else None
+
+    return make_snapshot(repository, listed_files(listing, "100... blob ", ""), follow_settings_links(read_link))
 
 
-def regular_files(listing: str, before_id: str, after_id: str) -> dict[str, str]:
-    """From git's listing of a tree or the index, given the patterns around each id. No symlinks or submodules."""
+def listed_files(listing: str, before_id: str, after_id: str) -> dict[str, str]:
+    """Blob ids by path, from git's listing of a tree or the index. Takes the entries that fit the two patterns."""
     entry = re.compile(f"\\x00{before_id}([0-9a-f]++){after_id}\\t([^\\0]++)")
     return {path: blob for blob, path in entry.findall("\0" + listing)}
 
 
-def make_snapshot(repository: Repository, blobs: dict[str, str]) -> Snapshot:
+def follow_settings_links(read_link: Callable[[str], str | None]) -> SettingsLinks:
+    """Finds where the settings files lead. `read_link` gives a link's target, and None for any other path.
+
+    These are the only links that Brownfield follows, and it never follows one out of the repository.
+    """
+    found: SettingsLinks = {}
+    for name in SETTINGS_FILES:
+        links: list[str] = []
+        path, pending = "", [name]
+        while pending and len(links) < _MOST_LINKS_IN_A_ROW:
+            folder, path = path, join(path, pending.pop(0))
+            if not stays_in_repository(path):
+                break
+            if (target := read_link(path)) is not None:
+                links.append(path)
+                path, pending = "/" if target.startswith("/") else folder, [*target.split("/"), *pending]
+        if links:
+            found[name] = [*links, path]
+    return found
+
+
+def make_snapshot(repository: Repository, blobs: dict[str, str], settings_links: SettingsLinks) -> Snapshot:
+    """A snapshot of `blobs`, less any files of a stored map that were committed."""
     require_few_enough(len(blobs))
     for path in [path for path in blobs if path.startswith(STORE_FOLDER + "/")]:
         del blobs[path]
-    return Snapshot(blobs, BlobReader(repository))
+    return Snapshot(blobs, BlobReader(repository), settings_links)
 
 
 def require_few_enough(file_count: int) -> None:
+    """Raises if a repository has more than MAX_FILES files."""
     if file_count > MAX_FILES:
         raise BrownfieldError(f"This folder holds over {MAX_FILES:,} files.", "Run Brownfield inside one project.")
 
 
 def blob_id(data: bytes, hash_name: str) -> str:
+    """The id that git gives a file with these bytes."""
     digest = hashlib.new(hash_name, b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()

@@ -5,21 +5,25 @@ import os
 import re
 import stat
 import time
+from functools import partial
 
 import msgspec
 
 from brownfield.repository.git import Git, finish
 from brownfield.repository.location import Repository
-from brownfield.repository.paths import decode_path, on_disk
+from brownfield.repository.paths import decode_path, on_disk, stays_in_repository
 from brownfield.repository.snapshot import (
     MAX_FILE_BYTES,
     UNHASHED,
+    SettingsLinks,
     Snapshot,
     blob_id,
+    follow_settings_links,
+    listed_files,
     make_snapshot,
     read_file,
-    regular_files,
 )
+from brownfield.settings import OWN_FILE
 
 # path: (size, times and inode when it was hashed, blob id)
 Stamps = dict[str, tuple[str, str]]
@@ -31,28 +35,33 @@ _BUILD_FOLDERS = ("build", "out", "cmake-build")
 
 
 class WorkingTree(msgspec.Struct, frozen=True):
+    """One scan of the working tree: git's index, and the files that differ from it."""
+
     repository: Repository
     index: bytes
     differences: dict[str, str | None]  # blob ids; None for a file that is gone
     stamps: Stamps
+    settings_links: SettingsLinks
 
     def fingerprint(self) -> str:
+        """A hash that changes whenever the snapshot would, and is much quicker to get."""
         digest = hashlib.sha1(self.index, usedforsecurity=False)
-        digest.update(msgspec.json.encode(self.differences, order="sorted"))
+        digest.update(msgspec.json.encode((self.differences, self.settings_links), order="sorted"))
         return digest.hexdigest()
 
     def snapshot(self) -> Snapshot:
-        blobs = regular_files(decode_path(self.index), ". 100... ", " .")
+        """The files as they are on disk."""
+        blobs = listed_files(decode_path(self.index), ". 100... ", " .")
         for path, blob in self.differences.items():
             if blob is None:
                 blobs.pop(path, None)
             else:
                 blobs[path] = blob
-        return make_snapshot(self.repository, blobs)
+        return make_snapshot(self.repository, blobs, self.settings_links)
 
 
 def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
-    """`known` holds the stamps of an earlier scan, which spare hashing the files that have not changed since."""
+    """Scans the working tree. `known` holds an earlier scan's stamps, which spare hashing unchanged files again."""
     if repository.git:
         index, deleted, suspects = _ask_git(repository.git)
     else:
@@ -63,10 +72,11 @@ def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
     stamps: Stamps = {}
     for path in suspects:
         differences[path] = _identify(repository, path, known, stamps)
-    for path in _unwatched(index) + _useful_though_ignored(repository.root):
+    links = follow_settings_links(partial(_read_link, repository.root))
+    for path in _unwatched(index) + _useful_though_ignored(repository.root, links):
         if blob := _identify(repository, path, known, stamps):
             differences[path] = blob
-    return WorkingTree(repository, index, differences, stamps)
+    return WorkingTree(repository, index, differences, stamps, links)
 
 
 def _ask_git(git: Git) -> tuple[bytes, list[str], list[str]]:
@@ -98,11 +108,18 @@ def _unwatched(index: bytes) -> list[str]:
     return [decode_path(path) for path in _UNWATCHED_ENTRY.findall(b"\0" + index)]
 
 
-def _useful_though_ignored(root: str) -> list[str]:
+def _read_link(root: str, path: str) -> str | None:
+    location = on_disk(root, path)
+    return decode_path(os.fsencode(os.readlink(location))).replace(os.sep, "/") if os.path.islink(location) else None
+
+
+def _useful_though_ignored(root: str, links: SettingsLinks) -> list[str]:
+    """The files that shape the map even where `.gitignore` hides them: settings, and C compilation databases."""
     with os.scandir(root) as entries:
         builds = [e.name for e in entries if e.name.startswith(_BUILD_FOLDERS) and e.is_dir(follow_symlinks=False)]
     databases = [f"{decode_path(os.fsencode(folder))}/compile_commands.json" for folder in builds]
-    return ["brownfield.toml", "compile_commands.json", *databases]
+    settings = links.get(OWN_FILE, [OWN_FILE])[-1]
+    return [*([settings] if stays_in_repository(settings) else []), "compile_commands.json", *databases]
 
 
 def _identify(repository: Repository, path: str, known: Stamps, stamps: Stamps) -> str | None:
