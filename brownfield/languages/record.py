@@ -92,7 +92,7 @@ class Language(msgspec.Struct, frozen=True):
     statement_marks: str = ""  # characters that abound in minified code; empty if nobody minifies the language
     vendored: str = ""  # a path pattern for copied libraries outside the usual folders
     configuration: str = ""  # a path pattern for settings that are written as code
-    scripts_infrastructure: bool = False  # its files are infrastructure wherever data files would be
+    is_shell: bool = False  # its scripts run other programs, so in `k8s/` or `config/` they are infrastructure
 
     tests: Tests = Tests()
     coverage: Coverage = Coverage()

@@ -57,18 +57,11 @@ LANGUAGES = (
     Language("objective-c", "m mm", LIKE_C, tests=_TEST_CLASSES),
     Language("ocaml", "ml mli", Syntax((between(r"\(\*", r"\*\)"),), (DOUBLE_QUOTED,))),
     Language("perl", "pl pm", notation.LIKE_RUBY, _SCRIPT_FLOW),
-    Language("powershell", "ps1 psm1", _LIKE_SHELL),
+    Language("powershell", "ps1 psm1", _LIKE_SHELL, is_shell=True),
     Language("r", "r", _LIKE_ELIXIR),
     Language("razor", "cshtml razor", notation.SCRIPT_IN_MARKUP),
     Language("scala", "scala", LIKE_JAVA, manifests="build.sbt", tests=_TEST_CLASSES),
-    Language(
-        "shell",
-        "sh bash zsh bat cmd",
-        _LIKE_SHELL,
-        "elif|case|until|trap",
-        scripts_infrastructure=True,
-        tests=_TEST_PREFIX,
-    ),
+    Language("shell", "sh bash zsh bat cmd", _LIKE_SHELL, "elif|case|until|trap", is_shell=True, tests=_TEST_PREFIX),
     Language("solidity", "sol", _LIKE_GROOVY),
     Language(
         "sql", "sql", _SQL, "(?i:case|when|loop|exception|raise)", migrations=Migrations("/", named_for_tables=True)

@@ -202,7 +202,7 @@ def is_infrastructure(folder: Folder, name: str, language: str | None) -> bool:
     """Whether a file sets up CI, deployment or the application's configuration."""
     if folder.path.startswith(("/.github/workflows/", "/.github/actions/", "/.ci/", "/.circleci/", "/.buildkite/")):
         return True
-    if language is None or record_of(language).scripts_infrastructure:
+    if language is None or record_of(language).is_shell:
         in_config = not folder.names.isdisjoint(("config", ".config"))
         return bool(in_config or folder.names & _INFRASTRUCTURE_FOLDERS or _INFRASTRUCTURE_FILE.fullmatch(name.lower()))
     return _has(record_of(language).configuration, folder, name)
