@@ -6,34 +6,42 @@ from typing import Literal
 
 import msgspec
 
+# A few bytes can claim a span of any length, so the total is limited.
+MOST_SPANNED_LINES = 25_000_000
+
 
 class UnusableReport(Exception):
-    """The message completes "The coverage report X ..."."""
+    """A report that cannot be read. The message completes "The coverage report X ..."."""
 
 
 class UnknownFormat(UnusableReport):
+    """A file that is no coverage report, as far as Brownfield can tell."""
+
     def __init__(self) -> None:
         super().__init__("is in no format that Brownfield reads")
 
 
-class Record(msgspec.Struct, frozen=True, gc=False):
-    """A report may have any number of these for a file."""
+class ReportedLines(msgspec.Struct, frozen=True, gc=False):
+    """One entry of a report: lines of one file. A report may have any number of these for a file."""
 
     path: str  # as the report spells it
     # None where the report lists only the lines that ran, and the rest must come from the source.
     measurable: Sequence[int] | None
     covered: Sequence[int]
     roots: tuple[str, ...] = ()  # folders that the report says `path` may be relative to
+    is_by_package: bool = False  # `path` is a declared package and a file's name, as in JaCoCo
+    has_exclusions_left: bool = False  # comments in the source may exclude some of these lines, as in SimpleCov
 
 
 class LineCoverage(msgspec.Struct, frozen=True, gc=False):
-    """Line numbers, ascending. Every covered line is measurable."""
+    """A file's measurable and covered line numbers, ascending. Every covered line is measurable."""
 
     measurable: Sequence[int]
     covered: Sequence[int]
 
     @property
     def missed(self) -> list[int]:
+        """The measurable lines that did not run."""
         return sorted(set(self.measurable).difference(self.covered))
 
     @property
@@ -65,10 +73,10 @@ class StrayPath(msgspec.Struct, frozen=True, order=True):
 
 
 def line_array(lines: Iterable[int] = ()) -> "array[int]":
-    """Four bytes a line, as a large report lists ten million. Raises OverflowError at an absurd line number."""
+    """Line numbers in four bytes each, as a report may list ten million. Raises OverflowError at an absurd one."""
     return array("I", lines)
 
 
 def distinct(lines: Iterable[int]) -> "array[int]":
-    """Some tools put code that a compiler made up on line 0."""
+    """The lines in order, each once, and without line 0, where some tools put code that a compiler made up."""
     return line_array(sorted(set(lines) - {0}))

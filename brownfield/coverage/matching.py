@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from urllib.parse import unquote
 
+from brownfield.coverage.source import declared_package
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import decode
 
@@ -22,23 +23,35 @@ _INSTALLED_PYTHON = re.compile(r"(?:^|/)(?:site|dist)-packages/")
 _THIRD_PARTY = re.compile(
     r"/(?:node_modules|vendor|\.cargo|\.rustup|pkg/mod|lib/ruby)/|^/(?:usr/(?:include|lib)|rustc)/"
 )
+# A Go profile spells files by import path, which starts with the name that this file gives its module.
+MODULE_FILE = "go.mod"
 _GO_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 
 class PathMatcher:
+    """Matches the paths in reports to a repository's files."""
+
     def __init__(self, root: str, paths: Collection[str], read: Callable[[str], bytes | None]) -> None:
         self._root, self._paths, self._read = normalised(root), paths, read
+        self.packages: dict[str, str] = {}  # of each file whose declared package was looked at
 
     @cached_property
     def file_names(self) -> set[str]:
+        """The names of the repository's files, in lower case."""
         return {basename(path).lower() for path in self._paths}
 
     def match(
-        self, spellings: Collection[Spelling], report_folder: str, hopeless: Iterable[str] = ()
+        self,
+        spellings: Collection[Spelling],
+        report_folder: str,
+        hopeless: Iterable[str] = (),
+        *,
+        by_package: bool = False,
     ) -> dict[Spelling, list[str]]:
         """For the paths of one report, the files that each could mean. Only a list of one is a match.
 
         `hopeless` are its other paths, whose names are not among `file_names`. They only count against a match.
+        With `by_package`, a path's folder is the package that the file declares, wherever the file lies.
         """
         from_windows = any("\\" in text or _DRIVE.match(text) for path, roots in spellings for text in (path, *roots))
         fold: Callable[[str], str] = str.lower if from_windows else str
@@ -61,7 +74,24 @@ class PathMatcher:
             certain = sorted({each[0] for each in found if len(each) == 1})
             keys = certain or report.candidates(path) or next(iter(found), [])
             matches[spelling] = [file for key in keys[:_CANDIDATES_KEPT] for file in sorted(files[key])]
-        return matches
+        return self._by_package(matches, files.values(), report_folder) if by_package else matches
+
+    def _by_package(
+        self, by_path: dict[Spelling, list[str]], namesakes: Iterable[list[str]], report_folder: str
+    ) -> dict[Spelling, list[str]]:
+        """A declaration outweighs a folder. A path that no file declares keeps its match, if nothing else claims it."""
+        declaring = defaultdict(list)
+        for file in sorted(chain.from_iterable(namesakes)):
+            if file not in self.packages:
+                self.packages[file] = declared_package(file, self._read(file))
+            if self.packages[file]:
+                declaring[f"{self.packages[file]}/{basename(file)}"].append(file)
+        claimed = {file for path, _ in by_path for file in declaring.get(path, ())}
+        return {
+            spelling: _closest(declaring.get(spelling[0], []), report_folder)[:_CANDIDATES_KEPT]
+            or [file for file in files if file not in claimed]
+            for spelling, files in by_path.items()
+        }
 
     def _without_go_module(self, path: str) -> str:
         if path.endswith(".go"):
@@ -74,23 +104,26 @@ class PathMatcher:
     def _go_modules(self) -> dict[str, list[str]]:
         modules = defaultdict(list)
         for path in self._paths:
-            if basename(path) == "go.mod" and (found := _GO_MODULE.search(decode(self._read(path) or b""))):
+            if basename(path) == MODULE_FILE and (found := _GO_MODULE.search(decode(self._read(path) or b""))):
                 modules[found[1]].append(parent(path))
         return modules
 
 
 def normalised(path: str) -> str:
+    """A report's path with forward slashes, and without a drive, `file://` or `..`."""
     if path.startswith("file://"):
         path = unquote(path.removeprefix("file://"))
     return posixpath.normpath(_DRIVE.sub("/", path.replace("\\", "/")))
 
 
 def file_name(path: str) -> str:
-    """Only files with this name, in lower case, bear on how a path is matched."""
+    """A report path's last part, in lower case. Only files of this name bear on how it is matched."""
     return basename(normalised(path)).lower()
 
 
 class _ReportPaths:
+    """The paths of one report, which together show how its folders correspond to those here."""
+
     def __init__(self, root: str, files: Collection[str], report_folder: str, written: Iterable[str]) -> None:
         self._root, self._files = root, files
         self._bases = [report_folder, *ancestors(report_folder)] if report_folder else [""]
@@ -115,6 +148,7 @@ class _ReportPaths:
         self._usual = {there: _clear_winner(votes) for there, votes in self._votes.items() if there}
 
     def candidates(self, path: str) -> list[str]:
+        """The files that one path could mean."""
         if exact := self._exact(path):
             return exact
         if installed := _INSTALLED_PYTHON.split(path)[1:]:
@@ -165,6 +199,12 @@ class _ReportPaths:
                     break
             self._nearest_cache[tail] = files
         return self._nearest_cache[tail]
+
+
+def _closest(files: list[str], folder: str) -> list[str]:
+    """Those inside the nearest folder, from `folder` upwards, that holds any."""
+    inside = ([file for file in files if is_within(file, base)] for base in (folder, *ancestors(folder)))
+    return next(filter(None, inside), files)
 
 
 def _anchor(path: str, file: str) -> _Anchor:

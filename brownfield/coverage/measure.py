@@ -12,7 +12,7 @@ from brownfield.coverage.discovery import report_name
 from brownfield.coverage.formats import read_records
 from brownfield.coverage.lines import (
     LineCoverage,
-    Record,
+    ReportedLines,
     StrayPath,
     UnknownFormat,
     UnusableReport,
@@ -21,21 +21,24 @@ from brownfield.coverage.lines import (
 )
 from brownfield.coverage.matching import PathMatcher, Spelling, file_name
 from brownfield.coverage.python_data import Read, Statements
-from brownfield.coverage.ruby_source import without_marked_lines
+from brownfield.coverage.source import without_excluded_lines
 from brownfield.errors import BrownfieldError
-from brownfield.languages.file_types import language_of
 from brownfield.repository.paths import LONGEST_PATH, parent
 
 _MOST_ROOTS = 1000
-_FORMATS = "coverage.py's data or JSON, Cobertura, LCOV, JaCoCo, Clover, a Go profile, Istanbul JSON or SimpleCov"
+_FORMATS = "coverage.py's data or JSON, Cobertura, LCOV, JaCoCo, Clover, OpenCover, a Go profile, Istanbul or SimpleCov"
 
 
 class Measurements(msgspec.Struct, frozen=True):
+    """What a set of reports says about a repository."""
+
     files: dict[str, LineCoverage]  # a file that is not here is unmeasured
     strays: list[StrayPath]
 
 
 class ReportError(BrownfieldError):
+    """A report that could not be used, with the reason."""
+
     def __init__(self, report: str, cause: Exception) -> None:
         self.is_foreign = isinstance(cause, UnknownFormat)
         self.reason = f"could not be read: {cause.strerror}" if isinstance(cause, OSError) else str(cause)
@@ -61,8 +64,10 @@ class Tally(msgspec.Struct, gc=False):
     measurable: "array[int] | None" = None
     covered: "array[int]" = msgspec.field(default_factory=line_array)
     executed: "array[int] | None" = None  # from coverage.py's data files
+    has_exclusions_left: bool = False
 
     def add(self, measurable: Iterable[int] | None, covered: Iterable[int]) -> None:
+        """Adds one entry. Without `measurable`, the lines are from a data file of coverage.py."""
         if measurable is None:
             self.executed = self.executed or line_array()
             self.executed.extend(covered)
@@ -72,6 +77,7 @@ class Tally(msgspec.Struct, gc=False):
             self.covered.extend(covered)
 
     def coverage(self, path: str, statements: Statements) -> LineCoverage | None:
+        """The file's lines, with what its source adds or excludes. None where that cannot be told."""
         analysed = None if self.executed is None else statements.coverage_of(path, self.executed)
         if self.measurable is None:
             return analysed
@@ -79,24 +85,38 @@ class Tally(msgspec.Struct, gc=False):
         lines = LineCoverage(
             distinct(chain(self.measurable, more.measurable)), distinct(chain(self.covered, more.covered))
         )
-        return without_marked_lines(lines, statements.read(path) or b"") if language_of(path) == "ruby" else lines
+        return without_excluded_lines(lines, path, statements.read(path) or b"") if self.has_exclusions_left else lines
 
-    def depends_on_source(self, path: str) -> bool:
-        return self.executed is not None or language_of(path) == "ruby"
+    def packed(self) -> bytes | None:
+        """The tally as bytes, to count again when the source changes. None where the source has no bearing."""
+        if self.executed is None and not self.has_exclusions_left:
+            return None
+        parts = [None if part is None else list(part) for part in (self.measurable, self.covered, self.executed)]
+        return msgspec.msgpack.encode([parts, self.has_exclusions_left])
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> "Tally":
+        """The reverse of `packed`."""
+        parts, has_exclusions_left = msgspec.msgpack.decode(packed)
+        measurable, covered, executed = (None if part is None else line_array(part) for part in parts)
+        return cls(measurable, covered or line_array(), executed, has_exclusions_left)
 
 
 class MergedReports:
+    """Adds up reports, by the repository file that each of their paths means."""
+
     def __init__(self, root: str, paths: Collection[str], read: Read) -> None:
         self.files: dict[str, Tally] = {}
         self.strays: set[StrayPath] = set()
         self.file_names: set[str] = set()  # of the paths that some file shares a name with
-        self._root, self._matcher = root, PathMatcher(root, paths, read)
+        self._root, self.matcher = root, PathMatcher(root, paths, read)
 
     def add(self, location: str) -> set[str]:
-        """Returns the files that this report measures."""
+        """Reads one report, and returns the files that it measures. A bad one raises, and adds nothing."""
         name = report_name(self._root, location)
-        tallies, hopeless = self._tally(_checked_records(location, name))
-        matches = self._matcher.match(tallies, "" if os.path.isabs(name) else parent(name), hopeless)
+        tallies, hopeless, by_package = self._tally(_checked_records(location, name))
+        folder = "" if os.path.isabs(name) else parent(name)
+        matches = self.matcher.match(tallies, folder, hopeless, by_package=by_package)
         self.strays.update(StrayPath(name, path, "unmatched") for path in hopeless)
         for spelling, files in matches.items():
             tally, path = tallies.pop(spelling), spelling[0]
@@ -104,22 +124,26 @@ class MergedReports:
                 self.strays.add(StrayPath(name, path, "ambiguous" if files else "unmatched", tuple(files)))
             elif (merged := self.files.setdefault(files[0], tally)) is not tally:
                 merged.add(tally.measurable, tally.covered if tally.executed is None else tally.executed)
+                merged.has_exclusions_left |= tally.has_exclusions_left
         return {files[0] for files in matches.values() if len(files) == 1}
 
-    def _tally(self, records: Iterable[Record]) -> tuple[dict[Spelling, Tally], set[str]]:
+    def _tally(self, records: Iterable[ReportedLines]) -> tuple[dict[Spelling, Tally], set[str], bool]:
         """Keeps no lines for a path whose name no file has, as a report may be mostly about other code."""
         tallies: dict[Spelling, Tally] = defaultdict(Tally)
-        hopeless = set()
+        hopeless, by_package = set(), False
         for record in records:
-            if file_name(record.path) in self._matcher.file_names:
-                tallies[record.path, record.roots].add(record.measurable, record.covered)
+            by_package |= record.is_by_package
+            if file_name(record.path) in self.matcher.file_names:
+                tally = tallies[record.path, record.roots]
+                tally.add(record.measurable, record.covered)
+                tally.has_exclusions_left |= record.has_exclusions_left
             else:
                 hopeless.add(record.path)
         self.file_names.update(file_name(path) for path, _ in tallies)
-        return tallies, hopeless
+        return tallies, hopeless, by_package
 
 
-def _checked_records(location: str, name: str) -> Iterator[Record]:
+def _checked_records(location: str, name: str) -> Iterator[ReportedLines]:
     record = None
     try:
         for record in read_records(location):

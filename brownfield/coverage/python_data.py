@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from brownfield.coverage.lines import LineCoverage, Record, UnusableReport, distinct
+from brownfield.coverage.lines import LineCoverage, ReportedLines, UnusableReport, distinct
 from brownfield.repository.paths import ancestors, join
 from brownfield.text import decode, parse_toml
 
@@ -20,8 +20,8 @@ Read = Callable[[str], bytes | None]
 CONFIGURATION_FILES = (".coveragerc", ".coveragerc.toml", "setup.cfg", "tox.ini", "pyproject.toml")
 
 
-def read_data_file(location: str) -> Iterator[Record]:
-    """Reads a copy, because the library writes to a database that it finds incomplete."""
+def read_data_file(location: str) -> Iterator[ReportedLines]:
+    """Reads a `.coverage` file, from a copy, because the library writes to a database that it finds incomplete."""
     from coverage import CoverageData, CoverageException
 
     with TemporaryDirectory() as scratch:
@@ -30,7 +30,7 @@ def read_data_file(location: str) -> Iterator[Record]:
             data.read()
             # What a plugin measured, such as a template, has statements that only the plugin knows.
             paths = [path for path in sorted(data.measured_files()) if not data.file_tracer(path)]
-            records = [Record(path, None, distinct(data.lines(path) or ())) for path in paths]
+            records = [ReportedLines(path, None, distinct(data.lines(path) or ())) for path in paths]
         # A database error that got out would be taken for damage to the map.
         except (CoverageException, sqlite3.Error, TypeError, ValueError) as error:
             reason = str(error).rpartition("': ")[2]
@@ -39,14 +39,14 @@ def read_data_file(location: str) -> Iterator[Record]:
 
 
 class Statements:
-    """Counts as `coverage report` does, with the project's exclusions but without loading its plugins."""
+    """Finds a file's statements as `coverage report` does, with the project's exclusions but without its plugins."""
 
     def __init__(self, read: Read) -> None:
         self.read = read
         self._exclusions: dict[str, list[str] | None] = {}
 
     def coverage_of(self, path: str, executed: Iterable[int]) -> LineCoverage | None:
-        """None where this Python cannot parse the file, or its exclusions are not regular expressions."""
+        """A file's coverage, given the lines that ran. None where it or its exclusions cannot be parsed."""
         from coverage import CoverageException
         from coverage.config import DEFAULT_EXCLUDE
         from coverage.parser import PythonParser

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from brownfield.coverage.lines import Record, UnusableReport, line_array
+from brownfield.coverage.lines import MOST_SPANNED_LINES, ReportedLines, UnusableReport, line_array
 
 _GO_BLOCK = re.compile(r"(\d{1,20})\.\d+,(\d{1,20})\.\d+\s+(\d{1,20})\s+(\d{1,20})")
-_MOST_GO_LINES = 25_000_000
 _LCOV_LINE = re.compile(r"[A-Z]+:|#|$")
 
 
-def read_lcov(lines: Iterable[str]) -> Iterator[Record]:
+def read_lcov(lines: Iterable[str]) -> Iterator[ReportedLines]:
+    """Reads the `DA` lines of an LCOV tracefile."""
     path, measurable, covered, claims_lines = None, line_array(), line_array(), False
     for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("DA:") and path is not None:
@@ -26,7 +26,7 @@ def read_lcov(lines: Iterable[str]) -> Iterator[Record]:
         elif line == "end_of_record":
             # Totals alone say nothing of which lines ran.
             if path is not None and (measurable or not claims_lines):
-                yield Record(path, measurable, covered)
+                yield ReportedLines(path, measurable, covered)
             path = None
         elif line.startswith("LF:"):
             claims_lines = line[3:].strip() != "0"
@@ -36,8 +36,8 @@ def read_lcov(lines: Iterable[str]) -> Iterator[Record]:
         raise UnusableReport("is cut short: its last record has no `end_of_record`")
 
 
-def read_go_profile(lines: Iterable[str]) -> Iterator[Record]:
-    """A line counts where a block with statements spans it, and as covered where any such block ran."""
+def read_go_profile(lines: Iterable[str]) -> Iterator[ReportedLines]:
+    """Reads a Go profile. A line counts where a block with statements spans it, and is covered if any ran."""
     blocks: dict[str, set[int]] = {}
     for number, line in enumerate(map(str.strip, lines), 1):
         if line and not line.startswith("mode:"):  # profiles that were joined with `cat` repeat it
@@ -45,23 +45,23 @@ def read_go_profile(lines: Iterable[str]) -> Iterator[Record]:
             if not (path and (block := _GO_BLOCK.fullmatch(figures))):
                 raise _damaged(number)
             first, last, statements, hits = map(int, block.groups())
-            if not first <= last <= _MOST_GO_LINES:
+            if not first <= last <= MOST_SPANNED_LINES:
                 raise _damaged(number)
             spans = blocks.setdefault(path, set())
             if statements:
                 # One number for a block, as a tuple takes four times the memory.
-                spans.add(2 * (first * (_MOST_GO_LINES + 1) + last) + (hits > 0))
+                spans.add(2 * (first * (MOST_SPANNED_LINES + 1) + last) + (hits > 0))
     total = 0
     for path, spans in blocks.items():
         measurable, covered = line_array(), line_array()
         for span in spans:
-            first, last = divmod(span // 2, _MOST_GO_LINES + 1)
-            if (total := total + last - first + 1) > _MOST_GO_LINES:
-                raise UnusableReport(f"spans over {_MOST_GO_LINES:,} lines, which is Brownfield's limit")
+            first, last = divmod(span // 2, MOST_SPANNED_LINES + 1)
+            if (total := total + last - first + 1) > MOST_SPANNED_LINES:
+                raise UnusableReport(f"spans over {MOST_SPANNED_LINES:,} lines, which is Brownfield's limit")
             measurable.extend(range(first, last + 1))
             if span % 2:
                 covered.extend(range(first, last + 1))
-        yield Record(path, measurable, covered)
+        yield ReportedLines(path, measurable, covered)
 
 
 def _damaged(number: int) -> UnusableReport:

@@ -6,9 +6,13 @@ from brownfield.answers.export import Graph, Node
 from brownfield.text import printable
 
 _MERMAID_SYNTAX = re.compile(r"[^\w ./-]|__")
+# XML cannot hold these even as references. `printable` spells out all the others that it forbids.
+_NOT_IN_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
 
 
 def to_dot(graph: Graph) -> str:
+    """The graph in Graphviz's DOT language."""
+
     def name(path: str) -> str:
         return '"' + printable(path).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
@@ -21,6 +25,8 @@ def to_dot(graph: Graph) -> str:
 
 
 def to_mermaid(graph: Graph) -> str:
+    """The graph as a Mermaid flowchart."""
+
     def label(path: str) -> str:
         return _MERMAID_SYNTAX.sub(lambda match: "".join(f"#{ord(each)};" for each in match[0]), printable(path))
 
@@ -33,14 +39,18 @@ def to_mermaid(graph: Graph) -> str:
 
 
 def to_graphml(graph: Graph) -> str:
+    """The graph as GraphML, with each file's language, role and score."""
     import networkx
+
+    def name(path: str) -> str:
+        return printable(path).translate(_NOT_IN_XML)
 
     network: networkx.DiGraph[str] = networkx.DiGraph()
     for node in _drawn(graph):
         known = {"language": node.language, "role": node.role, "score": node.score}
-        network.add_node(printable(node.path), **{key: value for key, value in known.items() if value is not None})
+        network.add_node(name(node.path), **{key: value for key, value in known.items() if value is not None})
     for edge in graph.edges:
-        network.add_edge(printable(edge.source), printable(edge.target), kind=edge.kind, line=edge.line)
+        network.add_edge(name(edge.source), name(edge.target), kind=edge.kind, line=edge.line)
     return "\n".join(networkx.generate_graphml(network)) + "\n"
 
 

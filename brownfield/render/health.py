@@ -75,7 +75,7 @@ def _listed(sections: dict[str, list[Text]], limit: int | None) -> list[Block]:
 def _coverage(summary: MapSummary) -> str:
     coverage = summary.coverage
     if not coverage.reports:
-        return "no report was found"
+        return "no usable report was found" if coverage.unread else "no report was found"
     reports = named(coverage.reports)
     if coverage.percent is None:
         return f"no source file is measured by {reports}"

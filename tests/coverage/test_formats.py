@@ -28,6 +28,21 @@ SAMPLES = {
     "clover": """<coverage><project><file name="a.py" path="/ci/src/a.py"><class name="A"><metrics/></class>
         <line num="1" type="cond" truecount="0" falsecount="1"/><line num="2" type="stmt" count="0"/>
         <line num="3" type="method" count="1"/><line num="4" type="stmt" count="1"/></file></project></coverage>""",
+    "cobertura by method": """<coverage><class filename="src/a.py"><methods>
+        <method><lines><line number="1" hits="2"/></lines></method><method><lines><line number="2" hits="0"/></lines>
+        </method><method><lines><line number="4" hits="1"/></lines></method></methods><lines/></class></coverage>""",
+    "cobertura partly by method": """<coverage><class filename="src/a.py"><methods>
+        <method><lines><line number="1" hits="2"/><line number="2" hits="0"/></lines></method></methods>
+        <lines><line number="4" hits="1"/></lines></class></coverage>""",
+    "opencover": """<?xml version="1.0" encoding="utf-8"?>
+        <CoverageSession><Modules><Module skippedDueTo="Filter"/><Module>
+        <Files><File uid="7" fullPath="D:\\ci\\src\\a.py"/></Files><Classes><Class><Methods>
+        <Method><FileRef uid="7"/><SequencePoints><SequencePoint vc="3" sl="1" el="2"/>
+        <SequencePoint vc="0" sl="16707566" el="16707566"/></SequencePoints><MethodPoint vc="1" sl="1" el="9"/></Method>
+        <Method><SequencePoints><SequencePoint vc="0" sl="1" el="1" fileid="7"/>
+        <SequencePoint vc="0" sl="2" el="2" fileid="7"/><SequencePoint vc="1" sl="4" el="4" fileid="7"/>
+        </SequencePoints><BranchPoints><BranchPoint vc="0" sl="3" fileid="7"/></BranchPoints></Method>
+        </Methods></Class></Classes></Module></Modules></CoverageSession>""",
     "coverage.py": json.dumps({"files": {"src/a.py": {"executed_lines": [1, 4], "missing_lines": [2]}}}),
     "istanbul": json.dumps({"/ci/src/a.py": {"statementMap": STATEMENTS, "s": {"0": 1, "1": 0, "2": 0, "3": 2}}}),
     "resultset": json.dumps({"RSpec": {"coverage": {"/ci/src/a.py": {"lines": [1, 0, None, 1]}}}}),
@@ -53,7 +68,8 @@ def data_file(folder, lines):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_format_also_as_windows_saves_it(tmp_path, name):
-    for text in (SAMPLES[name], "\ufeff" + SAMPLES[name].replace("\n", "\r\n")):
+    marked = "\ufeff" + SAMPLES[name].replace("\n", "\r\n")
+    for text in (SAMPLES[name], marked, marked.encode("utf-16-le"), marked.encode("utf-16-be")):
         assert lines_from(tmp_path, text) == ([1, 2, 4], [1, 4])
 
 
@@ -78,7 +94,8 @@ def test_a_truncated_report_is_an_error_that_names_it(tmp_path, name):
         ('<coverage><class filename="a"><line number="x" hits="1"/></class></coverage>', "line 1"),
         ('<report><sourcefile name="a"><line nr="1"/></sourcefile></report>', "missing"),
         (b"SQLite format 3\0" + bytes(200), "damaged"),
-        (SAMPLES["lcov"].encode("utf-16"), "UTF-16"),
+        ('<CoverageSession><SequencePoint vc="1" sl="1" el="99999999"/></CoverageSession>', "limit"),
+        ('<coverage><class filename="src/a.py" line-rate="0.25"><lines/></class></coverage>', "is empty"),
     ],
 )
 def test_unusable_reports(tmp_path, text, reason):
@@ -130,3 +147,26 @@ def test_a_truncated_data_file_is_an_error(tmp_path, share):
     data = data_file(tmp_path, [1])
     with pytest.raises(BrownfieldError, match="report0 is"):
         lines_from(tmp_path, data[: int(share * len(data))])
+
+
+def test_simplecov_directives_apply(tmp_path):
+    source = """kept
+        inline # simplecov:disable
+        kept # simplecov:disable branch
+        # simplecov:disable branch, line not worth a test
+        excluded
+        # simplecov:enable method
+        excluded # simplecov:enable
+        # simplecov:enable
+        kept "# simplecov:disable"
+        kept <<~TEXT
+          # simplecov:disable
+        TEXT
+        kept # note # simplecov:disable method
+        #simplecov : disable an unknown word is a reason
+        excluded"""
+    hits = [None if line.strip()[0] in "#T" else 0 for line in source.split("\n")]
+    (tmp_path / "report").write_text(json.dumps({"RSpec": {"coverage": {"a.rb": {"lines": hits}}}}))
+    for data in (source.encode(), source.replace("\n", "\r\n").encode("utf-16")):
+        lines = measure([str(tmp_path / "report")], root=str(tmp_path), paths=["a.rb"], read={"a.rb": data}.get)
+        assert list(lines.files["a.rb"].measurable) == [1, 3, 9, 10, 13]

@@ -78,8 +78,32 @@ def test_a_bad_report_leaves_the_map_as_it_was(project, text):
     assert refusal.code == 2
     assert "out/bad" in refusal.err
     assert coverage(project) == {"src/a.py": 50}
-    assert "lcov.info" in project.write({"lcov.info": text}).run("leaderboard").err
-    assert coverage(project, "--no-refresh") == {"src/a.py": 50}
+
+
+@pytest.mark.parametrize("settings", ["", 'coverage = ["**/lcov.info"]'])
+@pytest.mark.parametrize("text", ["", "{}", "SF:src/b.py\nDA:1,1\nend_of_record\nSF:src/c.py\n", "<html/>"])
+def test_a_bad_report_that_nobody_named_is_a_warning(project, text, settings):
+    project.write({"brownfield.toml": settings, "lcov.info": lcov("src/a.py", 1, 0), "coverage/lcov.info": text})
+    assert coverage(project) == {"src/a.py": 50}
+    assert "`coverage/lcov.info`" in str(project.json("leaderboard")["warnings"])
+    assert list(project.json("doctor")["map"]["coverage"]["unread"]) == ["coverage/lcov.info"]
+
+
+def test_a_report_is_found_beside_a_test_projects_manifest_but_a_fixture_is_not(project):
+    project.commit({"test/A.Tests/A.Tests.csproj": "<Project/>", "test/e2e/package.json": "{}"})
+    project.write({"test/A.Tests/TestResults/0a/coverage.info": lcov("src/a.py", 1, 0)})
+    project.write({"test/e2e/coverage/lcov.info": lcov("src/b.py", 1), "test/e2e/coverage.info": lcov("src/c.py", 1)})
+    assert coverage(project) == {"src/a.py": 50, "src/b.py": 100}
+
+
+def test_jacoco_means_the_file_that_declares_the_package(repo):
+    package = '<package name="org/{}"><sourcefile name="A.kt"><line nr="2" ci="1"/>{}</sourcefile></package>'
+    report = package.format("one", "") + package.format("two", '<line nr="3" ci="0"/>')
+    repo.write({"build.gradle.kts": "", "build/reports/kover/report.xml": f"<report>{report}</report>"})
+    repo.write({"src/org/one/A.kt": "/*\npackage org.one\n*/\npackage org.`two`\n", "src/A.kt": "package org.one\n"})
+    assert coverage(repo) == {"src/org/one/A.kt": 50, "src/A.kt": 100}
+    assert coverage(repo.write({"src/A.kt": "package org.three\n"})) == {"src/org/one/A.kt": 50}
+    assert coverage(repo.write({"other/A.kt": "package org.two\n"})) == {}
 
 
 def test_another_programs_file_under_a_shared_name_is_passed_over(project):
