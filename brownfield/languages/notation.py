@@ -6,7 +6,7 @@ Each form must open with a literal character, and must match to the end of the l
 import msgspec
 
 
-class Syntax(msgspec.Struct, frozen=True):
+class Notation(msgspec.Struct, frozen=True):
     """The forms of a language's comments and strings. Where two open alike, the earlier one wins."""
 
     comments: tuple[str, ...] = ()
@@ -51,8 +51,8 @@ REGEX_LITERAL = (
 # A template literal is read as far as its end or its next `${`, where code starts again.
 TEMPLATE_TEXT = r"(?:[^`\\$]++|\\(?s:.)|\$(?!\{))*+(?:`|\$\{)?"
 
-LIKE_C = Syntax(SLASHES, (between(r'R"(?P<tag>\w{0,16})\(', r'\)(?P=tag)"'), DOUBLE_QUOTED, CHARACTER))
-LIKE_JAVA = Syntax(SLASHES, (TEXT_BLOCK, DOUBLE_QUOTED, CHARACTER))
-LIKE_JAVASCRIPT = Syntax(SLASHES, (*QUOTED, f"`{TEMPLATE_TEXT}", REGEX_LITERAL))
-SCRIPT_IN_MARKUP = Syntax((*SLASHES, MARKUP), LIKE_JAVASCRIPT.strings)
-LIKE_RUBY = Syntax((HASH, between("=(?<![^\n]=)begin", "\n=end")), (here_document("<<[-~]?"), *QUOTED, REGEX_LITERAL))
+LIKE_C = Notation(SLASHES, (between(r'R"(?P<tag>\w{0,16})\(', r'\)(?P=tag)"'), DOUBLE_QUOTED, CHARACTER))
+LIKE_JAVA = Notation(SLASHES, (TEXT_BLOCK, DOUBLE_QUOTED, CHARACTER))
+LIKE_JAVASCRIPT = Notation(SLASHES, (*QUOTED, f"`{TEMPLATE_TEXT}", REGEX_LITERAL))
+SCRIPT_IN_MARKUP = Notation((*SLASHES, MARKUP), LIKE_JAVASCRIPT.strings)
+LIKE_RUBY = Notation((HASH, between("=(?<![^\n]=)begin", "\n=end")), (here_document("<<[-~]?"), *QUOTED, REGEX_LITERAL))

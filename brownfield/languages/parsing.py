@@ -78,3 +78,16 @@ def first_error_line(root: Node) -> int:
 @cache
 def _parser(grammar: str) -> Parser:
     return Parser(language(grammar))
+
+
+class Lines:
+    """Turns byte offsets into line numbers. It counts from the last offset asked about, so ask mostly in order."""
+
+    def __init__(self, source: bytes, first_line: int = 1) -> None:
+        self._source, self._offset, self._line = source, 0, first_line
+
+    def at(self, offset: int) -> int:
+        """The line that holds `offset`."""
+        self._line += self._source.count(b"\n", self._offset, offset) - self._source.count(b"\n", offset, self._offset)
+        self._offset = offset
+        return self._line

@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 
-from brownfield.languages.notation import Syntax
+from brownfield.languages.notation import Notation
 
 Span = tuple[int, int]
 
@@ -78,7 +78,7 @@ class Language(msgspec.Struct, frozen=True):
 
     name: str
     extensions: str
-    syntax: Syntax = Syntax()
+    syntax: Notation = Notation()
     control_flow: str = "switch|case|do|goto|co_await|co_return|co_yield"  # beyond `if`, `for`, `return` and the like
     indentation_matters: bool = False
 

@@ -2,20 +2,29 @@
 
 from brownfield.languages import notation
 from brownfield.languages.c import C
-from brownfield.languages.notation import DOUBLE_QUOTED, HASH, LIKE_C, LIKE_JAVA, QUOTED, REST_OF_LINE, Syntax, between
+from brownfield.languages.notation import (
+    DOUBLE_QUOTED,
+    HASH,
+    LIKE_C,
+    LIKE_JAVA,
+    QUOTED,
+    REST_OF_LINE,
+    Notation,
+    between,
+)
 from brownfield.languages.python import PYTHON
 from brownfield.languages.record import Hook, Language, Migrations, Tests
 
 _DASHES = f"--{REST_OF_LINE}"
-_LIKE_ELIXIR = Syntax((HASH,), (notation.triple('"'), *QUOTED))
-_LIKE_GROOVY = Syntax(notation.SLASHES, notation.TRIPLE_OR_QUOTED)
-_LIKE_HASKELL = Syntax((between(r"\{-", r"-\}"), _DASHES), (DOUBLE_QUOTED,))
-_LIKE_LISP = Syntax((f";{REST_OF_LINE}",), (DOUBLE_QUOTED,))
-_LIKE_SHELL = Syntax((rf"#(?<!\S#)(?!!){REST_OF_LINE}",), QUOTED)
-_LUA = Syntax((between(r"--\[\[", r"\]\]"), _DASHES), QUOTED)
+_LIKE_ELIXIR = Notation((HASH,), (notation.triple('"'), *QUOTED))
+_LIKE_GROOVY = Notation(notation.SLASHES, notation.TRIPLE_OR_QUOTED)
+_LIKE_HASKELL = Notation((between(r"\{-", r"-\}"), _DASHES), (DOUBLE_QUOTED,))
+_LIKE_LISP = Notation((f";{REST_OF_LINE}",), (DOUBLE_QUOTED,))
+_LIKE_SHELL = Notation((rf"#(?<!\S#)(?!!){REST_OF_LINE}",), QUOTED)
+_LUA = Notation((between(r"--\[\[", r"\]\]"), _DASHES), QUOTED)
 # A backslash escapes a quote in MySQL alone, so what follows the quote decides.
 _SQL_STRING = r"'(?:[^'\\]++|\\(?:\\|'(?![ \t]{0,9}[,);\n]))?)*+'?"
-_SQL = Syntax((_DASHES, between(r"/\*(?!!)", r"\*/"), rf"#(?<!\S#) {REST_OF_LINE}"), (_SQL_STRING,))
+_SQL = Notation((_DASHES, between(r"/\*(?!!)", r"\*/"), rf"#(?<!\S#) {REST_OF_LINE}"), (_SQL_STRING,))
 _SCRIPT_FLOW = "elseif|elsif|unless|until|repeat|foreach|die|pcall"
 _TEST_CLASSES = Tests(r".*[a-z0-9]Tests?\.(?:scala|groovy|m|fs|vb)")
 _TEST_PREFIX = Tests(r"tests?_.*\.(?:cu|sh)")
@@ -33,7 +42,7 @@ LANGUAGES = (
     Language("coffeescript", "coffee", _LIKE_ELIXIR, indentation_matters=True, tests=Tests(r".*_spec\.coffee")),
     Language("cuda", "cu cuh", LIKE_C, tests=_TEST_PREFIX),
     Language(
-        "cython", "pyx pxd", Syntax((HASH,), PYTHON.syntax.strings), PYTHON.control_flow, indentation_matters=True
+        "cython", "pyx pxd", Notation((HASH,), PYTHON.syntax.strings), PYTHON.control_flow, indentation_matters=True
     ),
     Language("dart", "dart", _LIKE_GROOVY, manifests="pubspec.yaml", generated_endings=".g.dart .freezed.dart"),
     Language(
@@ -46,8 +55,8 @@ LANGUAGES = (
         migrations=_ECTO,
     ),
     Language("elm", "elm", _LIKE_HASKELL, indentation_matters=True),
-    Language("erlang", "erl hrl", Syntax((f"%{REST_OF_LINE}",), (DOUBLE_QUOTED,))),
-    Language("fortran", "f f90 f95", Syntax((f"!{REST_OF_LINE}",), QUOTED)),
+    Language("erlang", "erl hrl", Notation((f"%{REST_OF_LINE}",), (DOUBLE_QUOTED,))),
+    Language("fortran", "f f90 f95", Notation((f"!{REST_OF_LINE}",), QUOTED)),
     Language("fsharp", "fs fsx", LIKE_JAVA, indentation_matters=True, manifests="*.fsproj", tests=_TEST_CLASSES),
     Language("groovy", "groovy", _LIKE_GROOVY, tests=_TEST_CLASSES),
     Language("haskell", "hs", _LIKE_HASKELL, indentation_matters=True, manifests="*.cabal"),
@@ -55,7 +64,7 @@ LANGUAGES = (
     Language("lua", "lua", _LUA, _SCRIPT_FLOW, tests=Tests(r".*_spec\.lua", in_spec_folders=True)),
     Language("nim", "nim", _LIKE_ELIXIR, indentation_matters=True),
     Language("objective-c", "m mm", LIKE_C, tests=_TEST_CLASSES),
-    Language("ocaml", "ml mli", Syntax((between(r"\(\*", r"\*\)"),), (DOUBLE_QUOTED,))),
+    Language("ocaml", "ml mli", Notation((between(r"\(\*", r"\*\)"),), (DOUBLE_QUOTED,))),
     Language("perl", "pl pm", notation.LIKE_RUBY, _SCRIPT_FLOW),
     Language("powershell", "ps1 psm1", _LIKE_SHELL, is_shell=True),
     Language("r", "r", _LIKE_ELIXIR),
@@ -68,7 +77,11 @@ LANGUAGES = (
     ),
     Language("tcl", "tcl", _LIKE_ELIXIR),
     Language(
-        "visual-basic", "vb", Syntax((f"'{REST_OF_LINE}",), (DOUBLE_QUOTED,)), manifests="*.vbproj", tests=_TEST_CLASSES
+        "visual-basic",
+        "vb",
+        Notation((f"'{REST_OF_LINE}",), (DOUBLE_QUOTED,)),
+        manifests="*.vbproj",
+        tests=_TEST_CLASSES,
     ),
     Language("zig", "zig", LIKE_JAVA),
 )
@@ -96,7 +109,7 @@ _LIQUIBASE_JSON = Migrations(
     more_rollback=Hook("rollback", "json_rollbacks"),
 )
 DATA_FORMATS = (
-    Language("xml", "", Syntax((notation.MARKUP,)), migrations=_LIQUIBASE_XML),
+    Language("xml", "", Notation((notation.MARKUP,)), migrations=_LIQUIBASE_XML),
     Language("yaml", "", _LIKE_SHELL, migrations=_LIQUIBASE_YAML),
     Language("json", "", notation.LIKE_JAVASCRIPT, migrations=_LIQUIBASE_JSON),
     Language("toml", "", _LIKE_SHELL),

@@ -86,6 +86,20 @@ def test_the_gate_is_not_docs(change, repo, path):
     assert "disagree by two levels" in repo.run("pr", "main", "--format", "markdown").out
 
 
+@pytest.mark.parametrize(
+    ("link", "target", "text", "is_gate"),
+    [
+        ("brownfield.toml", "docs/rules.txt", "# A comment\n", True),
+        ("pyproject.toml", "meta/project.toml", '[tool.brownfield]\nexclude = ["a"]\n', True),
+        ("pyproject.toml", "meta/project.toml", '[project]\nname = "shop"\n', False),
+    ],
+)
+def test_the_gate_follows_linked_settings(change, repo, link, target, text, is_gate):
+    (repo.root / link).symlink_to(target)
+    analysis = change({**BASE, target: "\n"}, {target: text})
+    assert ("gate" in rules(analysis, "architecture")) == is_gate
+
+
 def test_docs_are_low_whatever_their_size(change, repo):
     analysis = change(BASE, {f"docs/auth_{n}.md": numbered(40) for n in range(30)})
     assert (analysis["verdict"], analysis["points"]["level"], analysis["labels"]) == (

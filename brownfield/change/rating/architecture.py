@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, found, rating_of
-from brownfield.change.rating.gate import is_gate
+from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
@@ -34,12 +34,12 @@ def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
     )
     sensitive = paths_of(sensitive_code(files, evidence.change.settings))
     yield from found("sensitive_code", "high", "Sensitive code changes", sensitive)
-    gate = paths_of(list(filter(is_gate, files)))
+    gate = paths_of(gate_files(evidence.change))
     yield from found("gate", "high", "The gate itself changes (its settings, owners, CI or agent instructions)", gate)
     yield from found("migration", "medium", "A migration changes", paths_of(migrations))
     manifests = [file for file in files if file.has_role("manifest", "lockfile", "vendored") or file.diff.is_submodule]
     yield from found("dependencies", "medium", "Dependencies may change", paths_of(manifests))
-    infrastructure = [file.path for file in files if file.has_role("infrastructure") and not is_gate(file)]
+    infrastructure = [file.path for file in files if file.has_role("infrastructure") and file.path not in gate]
     yield from found("infrastructure", "medium", "Infrastructure or configuration changes", infrastructure)
 
 

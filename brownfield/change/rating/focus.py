@@ -8,10 +8,6 @@ from brownfield.change.rating.sensitive import subject_named
 from brownfield.change.reading.files import paths_of
 from brownfield.text import count, listing, named, quoted
 
-_AGENTS = (
-    *("correctness", "consistency", "security", "test-quality"),
-    *("hallucination", "cross-file-impact", "historical-context"),
-)
 _AGENTS_AT_LEVEL = {"LOW": 2, "MEDIUM": 4, "HIGH": 6, "CRITICAL": 7}
 _MOST_FILES = 10
 
@@ -39,16 +35,15 @@ def assess(evidence: ChangeEvidence) -> Assessment:
     factors = weighted_factors(evidence)
     score, level = total_of(factors)
     by_name = {factor.name: factor for factor in factors}
-    wanted = set(_AGENTS[: _AGENTS_AT_LEVEL[level]])
+    wanted = set(list(_FINDERS)[: _AGENTS_AT_LEVEL[level]])
     wanted.update(["security"] if by_name["sensitive_paths"].score else [])
     wanted.update(["cross-file-impact"] if evidence.impact.broken_imports else [])
-    agents = [agent for agent in _AGENTS if agent in wanted]
+    agents = [agent for agent in _FINDERS if agent in wanted]
     largest = by_name["file_size_scope"].files or paths_of(evidence.files)
     areas = []
-    for agent, find in zip(_AGENTS, _FINDERS, strict=True):
-        if agent in wanted:
-            files, hint = find(evidence, by_name) if evidence.files else ([], "Nothing changes")
-            areas.append(FocusArea(agent, list(dict.fromkeys(files or largest))[:_MOST_FILES], hint))
+    for agent in agents:
+        files, hint = _FINDERS[agent](evidence, by_name) if evidence.files else ([], "Nothing changes")
+        areas.append(FocusArea(agent, list(dict.fromkeys(files or largest))[:_MOST_FILES], hint))
     return Assessment(score, level, factors, agents, areas)
 
 
@@ -117,7 +112,13 @@ def _historical_context(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     return paths, f"Read the log of {named(paths) or 'the neighbouring files'} for fixes that this change may undo"
 
 
-_FINDERS = (
-    *(_correctness, _consistency, _security, _test_quality),
-    *(_hallucination, _cross_file_impact, _historical_context),
-)
+# Each review agent, in the order that rising levels bring them in, with the function that finds its files and hint.
+_FINDERS = {
+    "correctness": _correctness,
+    "consistency": _consistency,
+    "security": _security,
+    "test-quality": _test_quality,
+    "hallucination": _hallucination,
+    "cross-file-impact": _cross_file_impact,
+    "historical-context": _historical_context,
+}

@@ -6,6 +6,7 @@ import msgspec
 
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.files import ChangedFile
+from brownfield.change.reading.selection import Change
 from brownfield.repository.location import STORE_FOLDER
 from brownfield.settings import Settings
 from brownfield.text import parse_toml
@@ -16,31 +17,35 @@ _NAMES = frozenset(
     | {".mcp.json", ".aider.conf.yml", "jenkinsfile"}
 )
 _FOLDERS = (
-    *(".claude", ".cursor", ".codex", ".gemini", ".windsurf", ".clinerules", ".agents", STORE_FOLDER),
-    *(".github/workflows", ".github/actions", ".github/instructions", ".github/prompts", ".github/agents"),
-    *(
-        ".github/skills",
-        ".gitea/workflows",
-        ".forgejo/workflows",
-        ".circleci",
-        ".buildkite",
-        ".gitlab-ci",
-        ".gitlab/ci",
-    ),
-)
+    f"{STORE_FOLDER} .claude .cursor .codex .gemini .windsurf .clinerules .agents .github/workflows .github/actions "
+    ".github/instructions .github/prompts .github/agents .github/skills .gitea/workflows .forgejo/workflows .circleci "
+    ".buildkite .gitlab-ci .gitlab/ci"
+).split()
 _WORKFLOW = re.compile(r"(?:.*\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines)\.ya?ml")
 
 
-def is_gate(file: ChangedFile) -> bool:
-    """Whether a file steers review itself: Brownfield's settings, code owners, CI or agent instructions."""
-    if any(map(_is_gate_path, file.paths)):
-        return True
-    return "pyproject.toml" in file.paths and _changes_settings(file.diff)
+def gate_files(change: Change) -> list[ChangedFile]:
+    """The changed files that steer review itself: Brownfield's settings, code owners, CI and agent instructions."""
+    links = change.base.snapshot.settings_links if change.base else {}
+    # Where a settings file is a link, each step to its text counts. Of pyproject.toml, only our table does.
+    pyproject = links.get("pyproject.toml", ["pyproject.toml"])[-1]
+    linked = {path for name, chain in links.items() for path in (name, *chain)} - {pyproject}
+    return [
+        file
+        for file in change.files
+        if any(path in linked or _is_gate_path(path) for path in file.paths)
+        or (pyproject in file.paths and _changes_settings(file.diff))
+    ]
+
+
+def changes_only_docs(change: Change) -> bool:
+    """Whether a change touches documentation and nothing else."""
+    are_docs = all(file.role == file.old_role == "docs" for file in change.files)
+    return bool(change.files) and are_docs and not gate_files(change)
 
 
 def is_docs_only(files: list[ChangedFile]) -> bool:
-    """Whether a change touches documentation and nothing else."""
-    return bool(files) and all(file.role == file.old_role == "docs" and not is_gate(file) for file in files)
+    return changes_only_docs(Change(files, []))
 
 
 def _is_gate_path(path: str) -> bool:

@@ -1,12 +1,12 @@
 """C#: namespaces, usings, partial types, extension methods and MSBuild projects."""
 
-from brownfield.languages.notation import CHARACTER, DOUBLE_QUOTED, SLASHES, TEXT_BLOCK, Syntax
+from brownfield.languages.notation import CHARACTER, DOUBLE_QUOTED, SLASHES, TEXT_BLOCK, Notation
 from brownfield.languages.record import Coverage, Language, Migrations, Tests
 
 _CSHARP = Language(
     "csharp",
     "cs",
-    Syntax(SLASHES, (TEXT_BLOCK, r'@\$?"(?:[^"]++|"")*+"?', DOUBLE_QUOTED, CHARACTER)),
+    Notation(SLASHES, (TEXT_BLOCK, r'@\$?"(?:[^"]++|"")*+"?', DOUBLE_QUOTED, CHARACTER)),
     control_flow="foreach|switch|case|do|goto",
     manifests="*.csproj packages.config directory.packages.props",
     linked_manifests="*.csproj",

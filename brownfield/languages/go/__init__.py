@@ -1,12 +1,12 @@
 """Go: packages, modules and workspaces."""
 
-from brownfield.languages.notation import QUOTED, SLASHES, Syntax, between
+from brownfield.languages.notation import QUOTED, SLASHES, Notation, between
 from brownfield.languages.record import Coverage, Language, Tests
 
 _GO = Language(
     "go",
     "go",
-    Syntax(SLASHES, (*QUOTED, between("`", "`"))),
+    Notation(SLASHES, (*QUOTED, between("`", "`"))),
     control_flow=r"switch|case|select(?= \{)|goto|go|defer|panic|recover",
     manifests="go.mod go.work",
     linked_manifests="go.mod go.work",

@@ -1,6 +1,6 @@
 """PHP: namespaces, Composer and includes with a fixed path."""
 
-from brownfield.languages.notation import REST_OF_LINE, SLASHES, Syntax, here_document, quoted
+from brownfield.languages.notation import REST_OF_LINE, SLASHES, Notation, here_document, quoted
 from brownfield.languages.record import Coverage, Language, Migrations, Tests
 
 _STRINGS = (here_document("<<<"), quoted('"', across_lines=True), quoted("'", across_lines=True))
@@ -9,7 +9,7 @@ _PEST = {"tests/Pest.php": "`vendor/bin/pest --coverage-clover clover.xml`"}
 _PHP = Language(
     "php",
     "php",
-    Syntax((*SLASHES, rf"#(?![\[!]){REST_OF_LINE}"), _STRINGS),
+    Notation((*SLASHES, rf"#(?![\[!]){REST_OF_LINE}"), _STRINGS),
     control_flow="elseif|foreach|switch|case|match|do|goto|die",
     manifests="composer.json",
     linked_manifests="composer.json",

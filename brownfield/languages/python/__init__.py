@@ -1,6 +1,6 @@
 """Python: imports, re-exports, and the layouts that packaging tools declare."""
 
-from brownfield.languages.notation import HASH, TRIPLE_OR_QUOTED, Syntax
+from brownfield.languages.notation import HASH, TRIPLE_OR_QUOTED, Notation
 from brownfield.languages.record import Coverage, Hook, Language, Migrations, Tests
 
 _PYTEST = "`coverage run -m pytest`"
@@ -9,7 +9,7 @@ _RUNNERS = dict.fromkeys(("pytest.ini", "conftest.py", "tests/conftest.py"), _PY
 PYTHON = Language(
     "python",
     "py pyi pyw",
-    Syntax((HASH,), TRIPLE_OR_QUOTED, has_docstrings=True),
+    Notation((HASH,), TRIPLE_OR_QUOTED, has_docstrings=True),
     control_flow=r"elif|except|raise|match(?=.{0,200}:\s*$)(?!\s*[=.,:)])|case(?=.{0,200}:)(?!\s*[=.,:)])",
     indentation_matters=True,
     manifests="pyproject.toml setup.cfg pipfile environment.yml environment.yaml",

@@ -1,12 +1,12 @@
 """Rust: the module tree, `use` and paths, macros, and Cargo workspaces."""
 
-from brownfield.languages.notation import CHARACTER, SLASHES, Syntax, between, quoted
+from brownfield.languages.notation import CHARACTER, SLASHES, Notation, between, quoted
 from brownfield.languages.record import Coverage, Hook, Language, Tests
 
 _RUST = Language(
     "rust",
     "rs",
-    Syntax(SLASHES, (between('r(?P<hashes>#{0,9})"', '"(?P=hashes)'), quoted('"', across_lines=True), CHARACTER)),
+    Notation(SLASHES, (between('r(?P<hashes>#{0,9})"', '"(?P=hashes)'), quoted('"', across_lines=True), CHARACTER)),
     control_flow=r"match|loop|panic(?=!)|bail(?=!)|unreachable(?=!)",
     manifests="cargo.toml",
     linked_manifests="Cargo.toml",
