@@ -16,11 +16,15 @@ class BrownfieldError(Exception):
 
 
 def is_debugging() -> bool:
+    """Whether BROWNFIELD_DEBUG asks for tracebacks."""
     return bool(os.environ.get("BROWNFIELD_DEBUG"))
 
 
 def stops_the_run(error: Exception) -> bool:
-    """A fault in Brownfield costs only the file that met it. One of the machine says nothing about that file."""
+    """Whether an error met on one file should end the command, rather than skip that file.
+
+    It should where the machine is at fault, as with a full disk, and always while debugging.
+    """
     import sqlite3
 
     return is_debugging() or isinstance(error, BrownfieldError | MemoryError | OSError | ImportError | sqlite3.Error)

@@ -8,34 +8,43 @@ from brownfield.change.request import Level
 from brownfield.risk.score import Band
 
 
-class Result(BaseModel):
+class ToolResult(BaseModel):
+    """A part of a tool's result. Each subclass's docstring and field descriptions go into the output schema."""
+
     model_config = ConfigDict(from_attributes=True, frozen=True)
 
     @classmethod
     def of(cls, answer: object, **replaced: Any) -> Self:
-        """Each field comes from the answer's field of the same name, unless it is given."""
+        """Builds the result from an answer's fields of the same names, apart from those that are given."""
         return cls(**{name: getattr(answer, name) for name in cls.model_fields if name not in replaced}, **replaced)
 
 
-class Paths(Result):
+class PathList(ToolResult):
+    """The first few of a list, and its full length."""
+
     total: int
     first: list[str]
 
     @classmethod
     def shortened(cls, paths: list[str], limit: int) -> Self:
+        """The list cut to `limit` entries."""
         return cls(total=len(paths), first=paths[:limit])
 
 
-class Forecast(Result):
+class ForecastResult(ToolResult):
+    """How likely a bug fix is."""
+
     probability: float | None = Field(description="Of a bug fix in the next six months; null if history is too thin.")
     density: float | None
 
 
-class Row(Result):
+class FileResult(ToolResult):
+    """A file's risk in figures."""
+
     path: str
     score: int | None = Field(description="0 to 100: how much breaks if it is wrong. Null is unknown, not safe.")
     band: Band | None
-    forecast: Forecast
+    forecast: ForecastResult
     fan_in: int | None
     public_contract: bool
     coverage: float | None = Field(description="Percent; null where unmeasured.")
@@ -44,124 +53,158 @@ class Row(Result):
     bug_fixes: int | None
 
 
-class Factor(Result):
+class FactorResult(ToolResult):
+    """One part of a score."""
+
     name: str
     points: float
 
 
-class Standing(Result):
+class StandingResult(ToolResult):
+    """The project's scores, and this file's rank among them."""
+
     mean: float | None
     median: float | None
     top_percent: int | None
 
 
-class Comparison(Result):
+class ComparisonResult(ToolResult):
+    """Another file to compare with."""
+
     relation: str
     path: str
     score: int
     reason: str
 
 
-class Score(Row):
-    factors: list[Factor]
-    project: Standing
+class ScoreResult(FileResult):
+    """A file's risk, with evidence and advice."""
+
+    factors: list[FactorResult]
+    project: StandingResult
     meaning: list[str]
     recommendation: list[str]
-    comparison: list[Comparison]
+    comparison: list[ComparisonResult]
     next_step: str
-    tests: Paths
+    tests: PathList
     warnings: list[str]
 
 
-class Leaderboard(Result):
+class LeaderboardResult(ToolResult):
+    """The riskiest source files."""
+
     source_files: int
     mean: float | None
     median: float | None
-    files: list[Row]
+    files: list[FileResult]
     warnings: list[str]
 
 
-class Reached(Result):
+class ReachedResult(ToolResult):
+    """A file that depends on the one asked about."""
+
     path: str
     distance: int
     score: int | None
 
 
-class Blast(Result):
+class BlastResult(ToolResult):
+    """What depends on a path."""
+
     path: str
     total: int = Field(description="All the dependents that were found, tests aside.")
     direct: int
-    dependents: list[Reached] = Field(description="The nearest first.")
-    tests: Paths
+    dependents: list[ReachedResult] = Field(description="The nearest first.")
+    tests: PathList
     warnings: list[str]
 
 
-class Edge(Result):
+class EdgeResult(ToolResult):
+    """One dependency, with the line that makes it."""
+
     source: str
     line: int
     kind: str
     target: str
 
 
-class Why(Result):
+class WhyResult(ToolResult):
+    """How one file depends on another."""
+
     source: str
     target: str
-    chain: list[Edge] = Field(description="Empty where the source is not known to depend on the target.")
-    reverse_chain: list[Edge] = Field(description="Only without a chain: how the target depends on the source.")
+    chain: list[EdgeResult] = Field(description="Empty where the source is not known to depend on the target.")
+    reverse_chain: list[EdgeResult] = Field(description="Only without a chain: how the target depends on the source.")
     warnings: list[str]
 
 
-class Rating(Result):
+class RatingResult(ToolResult):
+    """One rater's level and reasons."""
+
     level: Level
     reasons: list[str]
 
 
-class Raters(Result):
-    architecture: Rating
-    precision: Rating
+class RatersResult(ToolResult):
+    """The ratings of what a change touches, and of how focused it is."""
+
+    architecture: RatingResult
+    precision: RatingResult
 
 
-class Signal(Result):
+class SignalResult(ToolResult):
+    """One rule that gave points."""
+
     rule: str
     points: int
     reason: str
 
 
-class Points(Result):
+class PointsResult(ToolResult):
+    """A change's points from its diff alone."""
+
     score: int
     level: Level
     files_changed: int
     lines_changed: int
-    signals: list[Signal]
+    signals: list[SignalResult]
 
 
-class Assessment(Result):
+class AssessmentResult(ToolResult):
+    """A change's weighted risk score."""
+
     score: int
     level: str
 
 
-class Reviewer(Result):
+class ReviewerResult(ToolResult):
+    """A suggested reviewer."""
+
     reviewer: str
     reason: str
 
 
-class Reviewers(Result):
-    primary_reviewers: list[Reviewer]
-    optional_reviewers: list[Reviewer]
+class ReviewersResult(ToolResult):
+    """Who should review, and how many must approve."""
+
+    primary_reviewers: list[ReviewerResult]
+    optional_reviewers: list[ReviewerResult]
     required_approvals: int
 
 
-class PullRequest(Result):
+class PullRequestResult(ToolResult):
+    """A change's verdict, with its evidence."""
+
     head_sha: str | None
     verdict: Level
     needs_human: bool
     docs_only: bool
-    raters: Raters
-    points: Points
-    assessment: Assessment
-    broken_imports: Paths = Field(description="Each as path:line.")
-    new_cycles: Paths = Field(description="Each as a loop of paths.")
-    tests_to_run: Paths
-    usually_changed_too: Paths
-    reviewers: Reviewers
+    raters: RatersResult
+    points: PointsResult
+    assessment: AssessmentResult
+    broken_imports: PathList = Field(description="Each as path:line.")
+    new_cycles: PathList = Field(description="Each as a loop of paths.")
+    tests_to_run: PathList
+    usually_changed_too: PathList
+    reviewers: ReviewersResult
     warnings: list[str]

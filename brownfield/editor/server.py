@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from brownfield import __version__
-from brownfield.editor.results import Result
+from brownfield.editor.results import ToolResult
 from brownfield.editor.tools import Tools
 from brownfield.errors import BrownfieldError
 
@@ -23,6 +23,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def build_server(directory: str) -> MCPServer:
+    """An MCP server that answers about the repository around `directory`."""
     server = MCPServer("brownfield", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(directory)
     for tool in (tools.score, tools.blast_radius, tools.why, tools.leaderboard, tools.pull_request):
@@ -32,7 +33,9 @@ def build_server(directory: str) -> MCPServer:
     return server
 
 
-def _served(tool: Callable[..., Result]) -> Callable[..., CallToolResult]:
+def _served(tool: Callable[..., ToolResult]) -> Callable[..., CallToolResult]:
+    """Wraps a tool so that calls take turns, errors reach the client, and results are compact."""
+
     @wraps(tool)
     def call(**arguments: Any) -> CallToolResult:
         try:

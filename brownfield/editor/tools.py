@@ -10,7 +10,7 @@ from brownfield.answers.leaderboard import Order, leaderboard
 from brownfield.answers.scorecard import Scorecard, score_path
 from brownfield.change.request import Request
 from brownfield.editor import results
-from brownfield.editor.results import Paths
+from brownfield.editor.results import PathList
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.session import ask
 
@@ -21,45 +21,49 @@ _TESTS_ON_A_CARD = 10
 
 
 class Tools:
+    """The tools, for the repository around one directory."""
+
     def __init__(self, directory: str) -> None:
         self._directory = directory
 
-    def score(self, path: Path) -> results.Score:
+    def score(self, path: Path) -> results.ScoreResult:
         """Why is this file risky? Its score, bug-fix forecast, the evidence, and what to do before editing it."""
         card = ask(self._directory, lambda project: score_path(project, path))
         if not isinstance(card, Scorecard):
             raise BrownfieldError(f"{path} is a folder.", "Name one file, or give the folder to `leaderboard`.")
-        return results.Score.of(card, tests=Paths.shortened(card.evidence.tests, _TESTS_ON_A_CARD))
+        return results.ScoreResult.of(card, tests=PathList.shortened(card.evidence.tests, _TESTS_ON_A_CARD))
 
     def blast_radius(
         self,
         path: Path,
         depth: Annotated[int | None, Field(ge=1, description="Stop at this distance.")] = None,
         limit: Limit = 20,
-    ) -> results.Blast:
+    ) -> results.BlastResult:
         """What depends on this file or folder, by distance, and which tests reach it?"""
         blast = ask(self._directory, lambda project: blast_radius(project, path, depth=depth))
-        return results.Blast.of(
+        return results.BlastResult.of(
             blast,
             total=len(blast.dependents),
             direct=sum(each.distance == 1 for each in blast.dependents),
             dependents=blast.dependents[:limit],
-            tests=Paths.shortened([test.path for test in blast.tests], limit),
+            tests=PathList.shortened([test.path for test in blast.tests], limit),
         )
 
-    def why(self, source: Path, target: Path) -> results.Why:
+    def why(self, source: Path, target: Path) -> results.WhyResult:
         """The shortest chain of dependencies from one file to another, with the line of each step."""
-        return results.Why.of(ask(self._directory, lambda project: why(project, source, target)))
+        return results.WhyResult.of(ask(self._directory, lambda project: why(project, source, target)))
 
     def leaderboard(
         self,
         path: Annotated[str | None, Field(description="Only this folder.")] = None,
         by: Order = "score",
         top: Limit = 10,
-    ) -> results.Leaderboard:
+    ) -> results.LeaderboardResult:
         """The riskiest source files: by how much breaks (score), the chance of a bug fix (forecast), or fixes per line
         (density)."""
-        return results.Leaderboard.of(ask(self._directory, lambda project: leaderboard(project, path, top=top, by=by)))
+        return results.LeaderboardResult.of(
+            ask(self._directory, lambda project: leaderboard(project, path, top=top, by=by))
+        )
 
     def pull_request(
         self,
@@ -67,7 +71,7 @@ class Tools:
             str | None, Field(description="A pull request's number or URL, a range A...B, or a base branch.")
         ] = None,
         limit: Limit = 20,
-    ) -> results.PullRequest:
+    ) -> results.PullRequestResult:
         """How risky is a change, who should review it, and must a human merge it? By default, the current branch
         against its base. Only committed work counts. Nothing is posted."""
         from brownfield.review.routing import review
@@ -81,6 +85,6 @@ class Tools:
             "tests_to_run": analysis.tests_to_run,
             "usually_changed_too": [each.path for each in analysis.usually_changed_too],
         }
-        shortened = {name: Paths.shortened(held, limit) for name, held in lists.items()}
+        shortened = {name: PathList.shortened(held, limit) for name, held in lists.items()}
         reviewers, warnings = analysis.routing.reviewer_recommendations, analysis.routing.warnings
-        return results.PullRequest.of(analysis, reviewers=reviewers, warnings=warnings, **shortened)
+        return results.PullRequestResult.of(analysis, reviewers=reviewers, warnings=warnings, **shortened)

@@ -47,7 +47,7 @@ _LONGEST_SUBJECT = 500
 
 
 def fix_detector(pattern: str | None) -> Callable[[str], bool]:
-    """The user's own pattern, searched in the whole message, or else the built-in rule."""
+    """A test for bug-fix messages: a search for the user's own pattern, or else the built-in rule."""
     if pattern is None:
         return reads_as_fix
     search = re.compile(pattern, re.IGNORECASE).search
@@ -55,6 +55,7 @@ def fix_detector(pattern: str | None) -> Callable[[str], bool]:
 
 
 def reads_as_fix(message: str) -> bool:
+    """The built-in rule: whether a commit message tells of a fix to what the program does."""
     subject, _, body = message.lower().partition("\n")
     subject = _CODE.sub("_", _LEADING_DECORATION.sub("", subject[:_LONGEST_SUBJECT]))
     kind = typed[1] if (typed := _CONVENTIONAL_TYPE.match(subject)) else ""

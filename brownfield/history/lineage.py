@@ -11,7 +11,7 @@ from brownfield.text import as_utf8
 
 
 class Name(msgspec.Struct, frozen=True, gc=False):
-    """From the commit at `position` on, `path` means `lineage`."""
+    """A name that a file had: from the commit at `position` on, `path` belongs to `lineage`."""
 
     path: str
     position: int
@@ -28,12 +28,14 @@ class Successor(msgspec.Struct, frozen=True):
     earlier: Name
 
     def continues_earlier_file(self, git: Git) -> bool:
-        """True for a split done as "move it all, then bring part back": most lines come from the earlier file."""
-        old, new = (_telling_lines(git, blob) for blob in (self.earlier.departed_blob, self.blob))
+        """Whether most of its lines come from the earlier file, as when a file is moved and partly brought back."""
+        old, new = (_distinctive_lines(git, blob) for blob in (self.earlier.departed_blob, self.blob))
         return 2 * len(old & new) > len(new)
 
 
 class Lineages:
+    """Assigns changes to lineages, and collects the new names to store."""
+
     def __init__(self, stored_name: Callable[[str], Name | None], last_lineage: int) -> None:
         self.new_names: list[Name] = []
         self.successors: list[Successor] = []
@@ -60,6 +62,6 @@ class Lineages:
         return name
 
 
-def _telling_lines(git: Git, blob: str) -> set[bytes]:
+def _distinctive_lines(git: Git, blob: str) -> set[bytes]:
     lines = map(bytes.strip, as_utf8(git.read_blob(blob, MAX_FILE_BYTES) or b"").split(b"\n"))
     return {line for line in lines if len(line) > 3}

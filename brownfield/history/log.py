@@ -18,6 +18,8 @@ _DIFF_TREE = (
 
 
 class FileChange(msgspec.Struct, frozen=True, gc=False):
+    """What one commit did to one file. `old_path` differs from `path` only for a rename."""
+
     status: str  # git's letter: A, M, D, R or T
     path: str
     old_path: str
@@ -26,6 +28,8 @@ class FileChange(msgspec.Struct, frozen=True, gc=False):
 
 
 class Commit(msgspec.Struct, frozen=True, gc=False):
+    """A commit as git reports it. Times are in seconds since 1970, and a merge has no changes."""
+
     sha: str
     authored: int
     committed: int
@@ -36,6 +40,8 @@ class Commit(msgspec.Struct, frozen=True, gc=False):
 
 
 class Ancestry(msgspec.Struct, frozen=True):
+    """Commit ids in the order in which they are stored."""
+
     order: list[str]
     mainline: frozenset[str]  # the head and its first parents
 
@@ -73,7 +79,10 @@ def ancestry(git: Git, head: str, *, after: str | None) -> Ancestry:
 
 
 def read_commits(git: Git, shas: list[str], *, has_blobs: bool) -> Iterator[Commit]:
-    """Git aborts at a commit whose renames need a missing blob. That commit is read again with exact renames only."""
+    """The commits `shas`, in that order. `has_blobs` is false for a partial clone.
+
+    Git aborts at a commit whose renames need a missing blob. That commit is read again with exact renames only.
+    """
     done = 0
     while done < len(shas):
         try:
@@ -96,6 +105,7 @@ def read_commits(git: Git, shas: list[str], *, has_blobs: bool) -> Iterator[Comm
 
 
 def is_partial_clone(git: Git) -> bool:
+    """Whether the clone was made with `--filter`, and so lacks old file contents."""
     return bool(git.attempt("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
 
 

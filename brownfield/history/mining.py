@@ -14,6 +14,8 @@ _LONGEST_SUBJECT = 200
 
 
 class MiningRules(msgspec.Struct, frozen=True):
+    """What decides whether a commit counts, and whether it is a bug fix."""
+
     classifier: Classifier
     fix_pattern: str | None
     ignored_commits: frozenset[str]
@@ -21,6 +23,8 @@ class MiningRules(msgspec.Struct, frozen=True):
 
 
 class CommitRow(msgspec.Struct, frozen=True, gc=False):
+    """A stored commit. A `boundary` commit is one whose parents a shallow clone left out."""
+
     position: int
     sha: str
     mainline: bool
@@ -32,6 +36,8 @@ class CommitRow(msgspec.Struct, frozen=True, gc=False):
 
 
 class MinedHistory(msgspec.Struct):
+    """The rows for a run of commits: the commits themselves, and each one's touch of each file."""
+
     commits: list[CommitRow] = []
     # lineage, position, gives credit, is a bug fix; as numbers, which SQLite binds far faster than booleans
     touches: list[tuple[int, int, int, int]] = []
@@ -40,6 +46,7 @@ class MinedHistory(msgspec.Struct):
 def mine(
     commits: Iterable[Commit], *, first_position: int, mainline: frozenset[str], lineages: Lineages, rules: MiningRules
 ) -> MinedHistory:
+    """Follows each commit's files through renames, and marks the changes that count as work and as bug fixes."""
     from brownfield.history.fixes import fix_detector
 
     mined = MinedHistory()

@@ -11,6 +11,7 @@ SIX_MONTHS = 183 * DAY
 
 
 def today() -> int:
+    """The present in seconds since 1970, or SOURCE_DATE_EPOCH where that is set."""
     fixed = os.environ.get("SOURCE_DATE_EPOCH", "").strip()
     if fixed and not (fixed.isascii() and fixed.isdigit() and len(fixed) < 12):
         raise BrownfieldError(f"SOURCE_DATE_EPOCH is `{fixed}`.", "Set it to a whole number of seconds since 1970.")
@@ -18,9 +19,10 @@ def today() -> int:
 
 
 def recency(moment: int, now: int) -> float:
-    """1 for now, halving with each year before it."""
+    """A weight for how recent `moment` is: 1 for now, halving with each year before it."""
     return float(0.5 ** (max(0, now - moment) / YEAR))
 
 
 def date_of(moment: int) -> str:
+    """A moment's date in UTC, as `2024-01-31`."""
     return time.strftime("%Y-%m-%d", time.gmtime(moment))

@@ -4,7 +4,7 @@ from collections import Counter
 
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
-from brownfield.languages.file_types import extension_of, is_named_minified, language_of
+from brownfield.languages.file_types import extension_of, is_named_minified, language_of, looks_minified
 from brownfield.languages.registry import extractor, family_of
 from brownfield.mapping.isolation import time_limit
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
@@ -16,20 +16,17 @@ MINIFIED = "it is minified"
 
 _FEWEST_FILES_TO_WARM_UP_FOR = 20
 _HEADER_BYTES = 1024
-_MINIFIED_BYTES_PER_LINE = 500
-_SMALLEST_MINIFIED_BYTES = 4096
 
 
 def extract_blob(reader: BlobReader, path: str, blob: str) -> CachedFacts | None:
-    """None where the blob cannot be read, which must not be cached."""
+    """A file's facts, or the reason why it was skipped. None if it cannot be read, which must not be cached."""
     data = reader.read(path, blob)
     if data is None:
         return None
     source = normalised(data)
     lines = len(list(filter(bytes.strip, source.split(b"\n"))))
     family = family_of(language_of(path))
-    skipped = _reason_to_skip(source, lines, family, too_large=len(data) > MAX_FILE_BYTES)
-    skipped = MINIFIED if is_named_minified(path) else skipped
+    skipped = _reason_to_skip(path, source, lines, too_large=len(data) > MAX_FILE_BYTES)
     key, generated = facts_key(path, blob), skipped == MINIFIED or has_generated_header(source)
     if family and not skipped:
         try:
@@ -42,7 +39,7 @@ def extract_blob(reader: BlobReader, path: str, blob: str) -> CachedFacts | None
 
 
 def reason_for(error: Exception) -> str:
-    """Why a file is left unparsed. Raises `error` again where it is not the file's alone."""
+    """Why a file that raised `error` is left unparsed. Raises the error again if the file is not its cause."""
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
     if stops_the_run(error):
@@ -59,6 +56,7 @@ def warm_up(jobs: list[tuple[str, str]]) -> None:
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:
+    """What is stored for a file that killed its worker."""
     skipped = "the parser crashed on it, or took too long"
     return CachedFacts.of(facts_key(path, blob), Facts(), lines=0, skipped=skipped, generated=False)
 
@@ -68,13 +66,11 @@ def normalised(data: bytes) -> bytes:
     return as_utf8(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _reason_to_skip(source: bytes, lines: int, family: str | None, *, too_large: bool) -> str | None:
+def _reason_to_skip(path: str, source: bytes, lines: int, *, too_large: bool) -> str | None:
+    if is_named_minified(path):
+        return MINIFIED
     if too_large:
         return f"it is over {MAX_FILE_BYTES >> 20} MiB"
     if source.count(b"\0", 0, _HEADER_BYTES) > min(len(source), _HEADER_BYTES) // 16:
         return "it is not text (binary, or UTF-16 without a byte-order mark)"
-    is_dense = len(source) > max(_SMALLEST_MINIFIED_BYTES, _MINIFIED_BYTES_PER_LINE * lines)
-    # Hand-written code with one long string of data is dense too, but has few statements.
-    if family == "javascript" and is_dense and source.count(b";") + source.count(b"{") > len(source) // 200:
-        return MINIFIED
-    return None
+    return MINIFIED if looks_minified(path, source, lines) else None

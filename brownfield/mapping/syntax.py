@@ -1,9 +1,8 @@
-"""Finds the syntax errors that an extractor's shortcut could not see. Mapping does not pay for it."""
-
-from typing import Any, cast
+"""Checks the syntax of files whose extractor parsed only a part of them. It runs on demand, never while mapping."""
 
 import msgspec
 
+from brownfield.errors import stops_the_run
 from brownfield.languages.facts import UNCHECKED
 from brownfield.repository.location import Repository
 from brownfield.repository.snapshot import BlobReader
@@ -11,6 +10,7 @@ from brownfield.store.files import File
 
 
 def with_syntax_checked(repository: Repository, files: list[File]) -> list[File]:
+    """`files`, with the line of the first syntax error filled in wherever mapping left that unchecked."""
     jobs = [(file.path, file.blob) for file in files if file.error_line == UNCHECKED]
     if not jobs:
         return files
@@ -23,18 +23,17 @@ def with_syntax_checked(repository: Repository, files: list[File]) -> list[File]
 
 
 def _error_line(reader: BlobReader, path: str, blob: str) -> tuple[str, int]:
-    from brownfield.languages.file_types import extension_of
-    from brownfield.languages.registry import extractor, linking_family
-    from brownfield.mapping.extraction import normalised, reason_for
+    from brownfield.languages.registry import first_error_line
+    from brownfield.mapping.extraction import normalised
     from brownfield.mapping.isolation import time_limit
 
-    checker = cast(Any, extractor(linking_family(path) or ""))
     source = normalised(reader.read(path, blob) or b"")
     try:
         with time_limit(source):
-            return path, checker.check_syntax(source, extension_of(path))
+            return path, first_error_line(path, source)
     except Exception as error:
-        reason_for(error)
+        if stops_the_run(error) and not isinstance(error, RecursionError):
+            raise
         return _unchecked(path, blob)
 
 

@@ -13,15 +13,19 @@ _PROJECT_MARKERS = (STORE_FOLDER, "brownfield.toml", "pyproject.toml", "package.
 
 
 class Repository(msgspec.Struct, frozen=True):
+    """The project being mapped. `git` is None for a plain folder."""
+
     root: str
     git: Git | None = None
     common_folder: str = ""  # the git folder that linked worktrees share
     hash_name: str = "sha1"
 
     def head(self) -> str | None:
+        """The id of the commit that is checked out, or None if there is none."""
         return self.commit_id("HEAD")
 
     def commit_id(self, revision: str) -> str | None:
+        """The id of the commit that `revision` names, or None if it names none."""
         arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         output = self.git.attempt(*arguments) if self.git else None
         return output.decode().strip() if output else None
@@ -36,6 +40,7 @@ class Repository(msgspec.Struct, frozen=True):
 
 
 def find_repository(directory: str) -> Repository:
+    """The git repository that holds `directory`, or else the plain project folder that does."""
     require_folder(directory)
     directory = os.path.realpath(directory)
     root = next((folder for folder in _upwards(directory) if os.path.lexists(os.path.join(folder, ".git"))), None)
@@ -57,6 +62,7 @@ def find_repository(directory: str) -> Repository:
 
 
 def require_folder(directory: str) -> None:
+    """Raises unless `directory` is an existing folder."""
     if not os.path.isdir(directory):
         raise BrownfieldError(f"{directory} is not a folder.", "Give -C the folder of a repository.")
 

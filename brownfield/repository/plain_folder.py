@@ -18,6 +18,7 @@ _EVERYTHING = ("*", "/*")
 
 
 def list_files(root: str) -> list[str]:
+    """The paths of the files under `root`, less those that `.gitignore` files name and virtual environments."""
     files: list[str] = []
     pending: list[tuple[str, str, _Rules]] = [(root, "", ())]
     while pending:
