@@ -89,14 +89,14 @@ def test_the_gate_is_not_docs(change, repo, path):
 @pytest.mark.parametrize(
     ("link", "target", "text", "is_gate"),
     [
-        ("brownfield.toml", "docs/rules.txt", "# A comment\n", True),
+        ("brownfield.toml", "meta/rules.toml", "# A comment\n", True),
         ("pyproject.toml", "meta/project.toml", '[tool.brownfield]\nexclude = ["a"]\n', True),
         ("pyproject.toml", "meta/project.toml", '[project]\nname = "shop"\n', False),
     ],
 )
 def test_the_gate_follows_linked_settings(change, repo, link, target, text, is_gate):
     (repo.root / link).symlink_to(target)
-    analysis = change({**BASE, target: "\n"}, {target: text})
+    analysis = change({target: "\n"}, {target: text})
     assert ("gate" in rules(analysis, "architecture")) == is_gate
 
 
