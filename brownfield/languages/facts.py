@@ -106,5 +106,6 @@ class Facts(_HasDetail, Generic[_Details], frozen=True):
     traits: tuple[str, ...] = ()
     error_line: int = 0  # the first syntax error; 0 for none, or UNCHECKED
     is_program: bool = False  # it has an entry point: a `main`, or statements that run when it is started directly
+    holds_tests: bool = False  # it has inline tests
     probed: tuple[str, ...] = ()  # names whose existence it tests, as a polyfill does
     detail: _Details | None = None

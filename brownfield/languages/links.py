@@ -43,7 +43,6 @@ class Links:
         self.unresolved_imports: list[tuple[str, int, str]] = []
         self.marks: dict[tuple[str, MarkKind], str] = {}
         self.problems: list[str] = []
-        self.failed = False  # the resolver raised, so nothing is known of this source file's uses
         # The folder of the workspace member or build module that holds the file.
         self.module = ""
         # The folder whose subfolders are that module's main parts: `src`, or a Python distribution's top package.
@@ -92,7 +91,6 @@ class Links:
 
     def fail(self) -> None:
         """Records that the resolver raised an error on this source file."""
-        self.failed = True
         self.marks[self.path, "failed"] = NOT_RESOLVED
 
     def tested_inline(self) -> None:

@@ -14,11 +14,13 @@ from typing import Any, Protocol, TypeVar, cast
 from brownfield.languages.facts import Declaration
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.tracing import Tracer
-from brownfield.repository.paths import ancestors, basename, parent
+from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import decode
 
 Declarations = tuple[Declaration, ...]
 Located = tuple[str, Declaration]
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -81,6 +83,21 @@ class Project:
             at = at + 1 if slash < 0 else bisect_left(paths, paths[at][:slash] + "0", at)
         return found
 
+    def files_under(self, folder: str) -> Iterator[str]:
+        """Every file in `folder` and its subfolders."""
+        pending = [folder]
+        while pending:
+            for child in self.children(pending.pop()):
+                if child.endswith("/"):
+                    pending.append(child[:-1])
+                else:
+                    yield child
+
+    def nearest_with(self, folder: str, *names: str) -> str | None:
+        """The closest of `folder` and its ancestors that holds a file with one of these names."""
+        folders = (folder, *ancestors(folder))
+        return next((each for each in folders if any(self.exists(join(each, name)) for name in names)), None)
+
     def named(self, name: str) -> list[str]:
         """Every file with this last component, sorted."""
         self.tracer.ask(f"named\0{name}")
@@ -106,7 +123,7 @@ class Project:
         return self._contents.declarations(path)
 
     def declared(self, path: str, name: str) -> Declarations:
-        """A file's declarations of `name`. A member is among them only if it has a scope to be found in."""
+        """A file's declarations of `name`. A member that has no scope goes by its qualified name."""
         self.tracer.ask(f"declared\0{path}\0{name}")
         names = self._by_file.get(path)
         if names is None:
@@ -185,11 +202,11 @@ class Project:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return _grouped(self._sorted_paths, basename)
+        return grouped(self._sorted_paths, basename)
 
     @cached_property
     def _by_extension(self) -> dict[str, list[str]]:
-        return _grouped(self._sorted_paths, extension_of)
+        return grouped(self._sorted_paths, extension_of)
 
 
 def _holds_files(sorted_paths: list[str], folder: str) -> bool:
@@ -197,16 +214,16 @@ def _holds_files(sorted_paths: list[str], folder: str) -> bool:
     return not folder or (at < len(sorted_paths) and sorted_paths[at].startswith(folder + "/"))
 
 
-def _grouped(paths: list[str], key: Callable[[str], str]) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for path in paths:
-        groups[key(path)].append(path)
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    """The items under each key, in their own order."""
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return groups
 
 
 def _by_declared_name(declarations: Declarations) -> dict[str, Declarations]:
     names = defaultdict(list)
     for declaration in declarations:
-        if not declaration.owner or declaration.scope is not None:
-            names[declaration.name].append(declaration)
+        names[declaration.qualified_name if declaration.scope is None else declaration.name].append(declaration)
     return {name: tuple(found) for name, found in names.items()}

@@ -1,59 +1,81 @@
 """Follows a name through barrels and `__init__.py` files to where it is defined."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from brownfield.languages.facts import WILDCARD, Declaration
-from brownfield.languages.project import Project
+from brownfield.languages.project import Project, tracked
 
 # A file and a name in it. The name is empty where the module itself is meant, as after `export * as tools`.
 Place = tuple[str, str]
-# The wildcards of a file that may carry a name. Without it every one is tried, which is slow for a huge barrel.
-Wildcards = Callable[[str, str], Iterable[Declaration]]
+# A file with more wildcard re-exports than this gets an index of the names behind them. Smaller files are searched
+# instead, because a user of the index must be resolved again whenever any file behind it changes.
+_MOST_WILDCARDS_SEARCHED = 32
 
 
 class Origins(NamedTuple):
     """Where a name is defined: in several places if it is bound conditionally, or is both a type and a value."""
 
     places: tuple[Place, ...]
-    complete: bool  # False if the walk met something opaque, such as a library, which may supply the name
+    complete: bool  # False if the search met something unreadable, such as a library, which may supply the name
 
     @property
     def absent(self) -> bool:
+        """Whether it is certain that nothing defines the name."""
         return self.complete and not self.places
 
 
-class Modules(Protocol):
-    """A language's rules for one step of the walk."""
+class Reexports(ABC):
+    """The search through re-exports. A language's subclass says where each one leads."""
 
-    @property
-    def project(self) -> Project: ...
+    project: Project
 
+    @abstractmethod
     def sources(self, path: str, reexport: Declaration, name: str) -> list[Place] | None:
         """Where `reexport`, a declaration of `path` with an origin, takes `name` from.
 
         Empty if a wildcard does not carry that name, and None if the origin cannot be read.
         """
 
+    @abstractmethod
+    def files_behind(self, path: str, wildcard: Declaration) -> list[str] | None:
+        """The files whose declarations list all that a wildcard of `path` carries, or None if it may carry more."""
 
-def origins_of(modules: Modules, path: str, name: str, wildcards: Wildcards | None = None) -> Origins:
-    """A wildcard without an origin makes a file opaque. Call this from a tracked method, to share the result."""
-    places: list[Place] = []
-    complete = True
-    pending, seen = [(path, name)], {(path, name)}
-    while pending:
-        path, name = place = pending.pop()
-        if not name:
-            places.append(place)
-            continue
-        named = modules.project.declared(path, name)
-        if any(not declaration.origin for declaration in named):
-            places.append(place)
-        for declaration in named or (wildcards(path, name) if wildcards else modules.project.declared(path, WILDCARD)):
-            if named and not declaration.origin:
-                continue
-            sources = modules.sources(path, declaration, name) if declaration.origin else None
-            complete = complete and sources is not None
-            pending.extend(source for source in sources or () if source not in seen)
-            seen.update(sources or ())
-    return Origins(tuple(sorted(places)), complete)
+    def follow(self, path: str, name: str) -> Origins:
+        """Where the `name` that `path` offers is defined. Call this from a tracked method, to share the result."""
+        places: list[Place] = []
+        complete = True
+        pending, seen = [(path, name)], {(path, name)}
+        while pending:
+            path, name = place = pending.pop()
+            named = self.project.declared(path, name) if name else ()
+            if not name or any(not declaration.origin for declaration in named):
+                places.append(place)
+            reexports = [each for each in named if each.origin] if named or not name else self.wildcards(path, name)
+            for reexport in reexports:
+                # A wildcard with no origin, such as a module's `__getattr__`, may supply any name.
+                sources = self.sources(path, reexport, name) if reexport.origin else None
+                complete = complete and sources is not None
+                pending.extend(source for source in sources or () if source not in seen)
+                seen.update(sources or ())
+        return Origins(tuple(sorted(places)), complete)
+
+    def wildcards(self, path: str, name: str) -> Sequence[Declaration]:
+        """The wildcards of `path` that may carry `name`."""
+        wildcards = self.project.declared(path, WILDCARD)
+        if len(wildcards) <= _MOST_WILDCARDS_SEARCHED:
+            return wildcards
+        index = self._wildcards_by_name(path)
+        return index.get(name, []) + index.get(WILDCARD, [])
+
+    @tracked
+    def _wildcards_by_name(self, path: str) -> dict[str, list[Declaration]]:
+        """The barrel index. Wildcards that may carry any name are listed under WILDCARD."""
+        index: dict[str, list[Declaration]] = {}
+        for wildcard in self.project.declared(path, WILDCARD):
+            files = self.files_behind(path, wildcard) if wildcard.origin else None
+            names = {each.name for file in files or () for each in self.project.declarations(file) if not each.owner}
+            for name in [WILDCARD] if files is None or WILDCARD in names else names:
+                index.setdefault(name, []).append(wildcard)
+        return index

@@ -15,7 +15,7 @@ def imports(code, extension="ts"):
 
 
 def declarations(code, extension="ts"):
-    return {each.name: each for each in extract(code.encode(), extension).declarations if each.public}
+    return {each.qualified_name: each for each in extract(code.encode(), extension).declarations if each.public}
 
 
 @pytest.mark.parametrize(

@@ -128,18 +128,18 @@ def test_kinds_and_guards():
         import_module("no." + name)
         note = "import_module('no')"
         """)
-    assert [(found.module, found.kind, found.form) for found in facts.imports] == [
-        ("a", "type", ""),
-        ("b", "import", ""),
-        ("c", "import", ""),
-        ("d", "type", ""),
-        ("e", "import", ""),
-        ("f", "dynamic", ""),
-        ("g", "import", "optional"),
-        ("h", "dynamic", ""),
-        ("i", "import", "optional"),
-        (".j", "dynamic", ""),
-        ("top.k", "dynamic", ""),
+    assert [(found.module, found.kind, found.optional) for found in facts.imports] == [
+        ("a", "type", False),
+        ("b", "import", False),
+        ("c", "import", False),
+        ("d", "type", False),
+        ("e", "import", False),
+        ("f", "dynamic", False),
+        ("g", "import", True),
+        ("h", "dynamic", False),
+        ("i", "import", True),
+        (".j", "dynamic", False),
+        ("top.k", "dynamic", False),
     ]
     assert facts.error_line == 0
 
@@ -180,7 +180,7 @@ def test_other_versions_of_python_are_not_errors(text):
 
 def test_signatures_change_with_parameters_and_not_with_layout():
     def signatures(text):
-        return {found.name: found.signature for found in facts_of(text).declarations if found.public}
+        return {found.qualified_name: found.signature for found in facts_of(text).declarations if found.public}
 
     plain = signatures("def f(a, b='x'): pass\nclass C:\n  def m(self): pass\n  def _hidden(self): pass\n")
     assert set(plain) == {"f", "C", "C.m"}

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration
+from brownfield.languages.javascript.details import ALIAS, BundlerAlias
 from brownfield.languages.javascript.syntax import Script, field, parts
-from brownfield.languages.javascript.vocabulary import ALIAS
 
 _TABLE = re.compile(rb"""alias['"]?\s*[:=]\s*[{\[]""")
 _PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`(?:\$\{[^{}]*\})?([^`$]*)(?:\$1)?`""")
@@ -27,7 +27,7 @@ def alias_declarations(script: Script) -> Iterator[Declaration]:
             if value.end_byte - value.start_byte <= _LONGEST_ENTRY:
                 name, target = _key(script, key), _target(script, value)
                 if name and target:
-                    yield Declaration(ALIAS, "alias", origin=target, original=name, public=False)
+                    yield Declaration(ALIAS, "alias", public=False, detail=BundlerAlias(name, target))
 
 
 def _entries(script: Script, table: Node) -> Iterator[tuple[Node, Node]]:

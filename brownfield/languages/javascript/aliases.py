@@ -1,12 +1,11 @@
 """Aliases that a bundler or a framework defines, rather than a tsconfig."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from brownfield.languages.javascript.details import ALIAS, BundlerAlias
 from brownfield.languages.javascript.packages import Packages
-from brownfield.languages.javascript.vocabulary import ALIAS
-from brownfield.languages.project import tracked
+from brownfield.languages.project import grouped, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _TOOLS = "vite vitest webpack rollup rspack rsbuild svelte nuxt vue astro babel craco electron.vite"
@@ -68,12 +67,12 @@ class Aliases:
         return aliases + [Alias(key, join(folder, target)) for key, target in self._standard(folder)]
 
     def _written_in(self, config: str) -> Iterator[Alias]:
-        for each in self.project.declared(config, ALIAS):
+        for each in (declaration.detail_as(BundlerAlias) for declaration in self.project.declared(config, ALIAS)):
             # SvelteKit's aliases are paths even without a leading dot.
-            if each.origin.startswith(".") or basename(config).startswith("svelte."):
-                yield Alias(each.original, join(parent(config), each.origin))
+            if each.target.startswith(".") or basename(config).startswith("svelte."):
+                yield Alias(each.key, join(parent(config), each.target))
             else:
-                yield Alias(each.original, each.origin, is_path=False)
+                yield Alias(each.key, each.target, is_path=False)
 
     def _standard(self, folder: str) -> Iterator[tuple[str, str]]:
         dependencies = self._packages.dependencies(folder)
@@ -93,8 +92,4 @@ class Aliases:
 
     @tracked
     def _configs(self) -> dict[str, list[str]]:
-        configs = defaultdict(list)
-        for name in _CONFIG_NAMES:
-            for path in self.project.named(name):
-                configs[parent(path)].append(path)
-        return dict(configs)
+        return grouped((path for name in _CONFIG_NAMES for path in self.project.named(name)), parent)

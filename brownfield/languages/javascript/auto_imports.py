@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import Reference
-from brownfield.languages.javascript.files import SOURCE_ENDINGS, files_under
+from brownfield.languages.javascript.files import SOURCE_ENDINGS
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import basename, join, words
@@ -44,7 +44,7 @@ class AutoImports:
     def _components(self, package: str) -> dict[str, list[str]]:
         components: dict[str, list[str]] = {}
         for folder in (join(package, root, "components") for root in _SOURCE_FOLDERS):
-            for path in files_under(self.project, folder):
+            for path in self.project.files_under(folder):
                 if path.endswith(SOURCE_ENDINGS):
                     components.setdefault("".join(_component_name(path[len(folder) + 1 :])), []).append(path)
         return components

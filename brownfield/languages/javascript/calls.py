@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import EdgeKind, Import, Reference
-from brownfield.languages.javascript.descent import Step
+from brownfield.languages.javascript.details import DEFAULT, GLOB, MENTION, REQUIRE, URL, GlobPatterns
 from brownfield.languages.javascript.imports import Imports
-from brownfield.languages.javascript.syntax import Lines, Script, field
-from brownfield.languages.javascript.vocabulary import DEFAULT, GLOB, GUARDED, MENTION, REQUIRE, URL
+from brownfield.languages.javascript.syntax import Lines, Script, Step, field
 
 _GAP = rb"(?:\s++|/\*(?s:.){0,400}?\*/|//[^\n]{0,400}+)*+"
 _LITERAL = rb"""(?P<literal>'[^'\n]*+'|"[^"\n]*+"|`(?:[^`$\n]|\$(?!\{))*+`)"""
@@ -49,7 +48,7 @@ def read_calls(script: Script, imports: Imports) -> None:
         if steps[-1].node.start_byte != start or steps[-1].type not in ("identifier", "import", "type_identifier"):
             continue
         if callee == "glob":
-            imports.add(Import("", lines.at(start), "convention", _glob_patterns(script.source, end), GLOB))
+            imports.add(Import("", lines.at(start), "convention", form=GLOB, detail=_glob_patterns(script.source, end)))
         elif argument := _ARGUMENT.match(script.source, end):
             module, line = argument["literal"][1:-1].decode("utf-8", "replace"), lines.at(start)
             if callee in _MENTIONS:
@@ -101,7 +100,7 @@ def _add_load(script: Script, imports: Imports, steps: list[Step], call: Import)
     names = [member] if member else [name for name in bound.values() if name]
     if call.form == REQUIRE and not names:
         names = [DEFAULT]
-    imports.add(Import(call.module, call.line, kind, tuple(names), call.form, scope=GUARDED if guarded else ""), bound)
+    imports.add(Import(call.module, call.line, kind, tuple(names), call.form, optional=guarded), bound)
 
 
 def _is_catch(script: Script, step: Step) -> bool:
@@ -121,8 +120,7 @@ def _is_type(script: Script, steps: list[Step]) -> bool:
     return "type" in outer.type.split("_") or outer.type in _TYPE_HOLDERS
 
 
-def _glob_patterns(source: bytes, offset: int) -> tuple[str, ...]:
+def _glob_patterns(source: bytes, offset: int) -> GlobPatterns:
     argument = _PATTERNS.match(source, offset)
-    return (
-        tuple(text[1:-1].decode("utf-8", "replace") for text in re.findall(_LITERAL, argument[1])) if argument else ()
-    )
+    literals = re.findall(_LITERAL, argument[1]) if argument else ()
+    return GlobPatterns(tuple(text[1:-1].decode("utf-8", "replace") for text in literals))

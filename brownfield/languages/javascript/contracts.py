@@ -3,29 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.languages.javascript.entries import MAIN_FIELDS, Found, subpaths, targets_of
-from brownfield.languages.javascript.files import (
-    SOURCE_ENDINGS,
-    as_file,
-    files_under,
-    is_declaration_file,
-    without_script_ending,
-)
-from brownfield.languages.javascript.names import Names
+from brownfield.languages.javascript.entries import MAIN_FIELDS, ResolvedFile, subpaths, targets_of
+from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, is_declaration_file, without_script_ending
+from brownfield.languages.javascript.names import Barrels
 from brownfield.languages.javascript.specifiers import Specifiers
-from brownfield.languages.links import Links
-from brownfield.languages.manifest_values import Table, string, strings, table
+from brownfield.languages.links import Links, Loading
+from brownfield.languages.manifests import Table, string, strings, table
 from brownfield.repository.paths import basename, join, parent
 
 _WORD = re.compile(r"[^\s'\"=;&|()]+")
 
 
-class Contracts:
-    def __init__(self, specifiers: Specifiers, names: Names) -> None:
+class PackageContracts:
+    def __init__(self, specifiers: Specifiers, barrels: Barrels) -> None:
         self.project = specifiers.project
         self._packages = specifiers.packages
         self._entries = specifiers.entries
-        self._names = names
+        self._barrels = barrels
 
     def link(self, path: str, links: Links) -> None:
         package = parent(path)
@@ -35,14 +29,15 @@ class Contracts:
         if name and settings.get("private") not in (True, "true"):
             self._publish(name, list(dict.fromkeys(self._entry_points(package, settings))), links)
         elif "main" in settings and (main := self._file(package, string(settings["main"]), ".")):
-            links.loaded(main.implementation or main.target, f"the main file of {path}, run at start-up")
+            loading = Loading(f"the main file of {path}, run at start-up", "start_up")
+            links.loaded(main.implementation or main.target, loading)
 
     def _publish(self, name: str, entries: list[str], links: Links) -> None:
         entries = [entry for entry in entries if entry.endswith(SOURCE_ENDINGS) and not self.project.is_test(entry)]
         for entry in entries:
             links.publish(entry, f"{'an' if len(entries) > 1 else 'the'} entry point of the package `{name}`")
         for entry in entries:
-            for source in self._names.reexported_by(entry):
+            for source in self._barrels.reexported_by(entry):
                 links.publish(source, f"re-exported by {entry}, an entry point of the package `{name}`")
 
     def _entry_points(self, package: str, settings: Table) -> Iterator[str]:
@@ -69,7 +64,7 @@ class Contracts:
             return
         for place in (join(package, target), *self._entries.source_places(package, target)):
             start, _, end = without_script_ending(place).partition("*")
-            files = [path for path in files_under(self.project, parent(start)) if path.startswith(start)]
+            files = [path for path in self.project.files_under(parent(start)) if path.startswith(start)]
             for path in files:
                 stem = without_script_ending(path)
                 asked = subpath.replace("*", stem[len(start) : len(stem) - len(end)])
@@ -85,14 +80,15 @@ class Contracts:
             if isinstance(target, str) and (found := self._file(package, target, "")):
                 program = found.implementation or found.target
                 links.add(program, "convention", text.count("\n", 0, max(text.find('"bin"'), 0)) + 1)
-                links.loaded(program, f"the command `{command}`, run at start-up")
+                links.loaded(program, Loading(f"the command `{command}`, run at start-up", "start_up"))
         for script, command in table(settings.get("scripts")).items():
             for word in _WORD.findall(string(command)):
                 if word.endswith(SOURCE_ENDINGS) and self.project.exists(program := join(package, word)):
                     when = " at start-up" if script == "start" else ""
-                    links.loaded(program, f"run{when} by the script `{script}` of {path}")
+                    reason = f"run{when} by the script `{script}` of {path}"
+                    links.loaded(program, Loading(reason, "start_up" if script == "start" else None))
 
-    def _file(self, package: str, target: str, subpath: str) -> Found | None:
+    def _file(self, package: str, target: str, subpath: str) -> ResolvedFile | None:
         # Only a script can have been bundled from a source of another name.
         is_script = target.endswith(SOURCE_ENDINGS) or "." not in basename(target)
         return self._entries.first(package, [target], subpath if is_script else "")

@@ -1,51 +1,52 @@
 """Files that a framework or tool loads because of where they are."""
 
 import re
-from functools import cache
 
 from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import basename
 
 _NEXT_FILES = "page|layout|template|loading|error|global-error|not-found|default|sitemap|robots|manifest|icon"
-_FILE_ROUTES = (
-    (r"app/(?:routes/.*|root|routes)", "a route, loaded by its file name"),
-    (r"app/entry\.(?:client|server)", "the application's entry, run at start-up"),
-)
-# dependency: (a pattern for the path within the package, less its extension; the reason)
-_CONVENTIONS: dict[str, tuple[tuple[str, str], ...]] = {
-    "next": (
-        (r"(?:src/)?(?:middleware|proxy)", "Next.js middleware, run on every request"),
-        (r"(?:src/)?instrumentation(?:-client)?", "Next.js instrumentation, run at start-up"),
-        (r"(?:src/)?pages/_(?:app|document)", "the shell of every Next.js page, run on every request"),
-        (rf"(?:src/)?(?:pages/.*|app/(?:.*/)?(?:route|{_NEXT_FILES}|\w+-image))", "a Next.js route"),
-    ),
-    "nuxt": (
-        (r"(?:app/|src/)?(?:server/)?middleware/.*", "Nuxt middleware, run on each request"),
-        (r"(?:app/|src/)?(?:(?:server/)?plugins/.*|modules/.*|app|error)", "loaded by Nuxt at start-up"),
-        (r"(?:app/|src/)?(?:pages|layouts|server/api|server/routes)/.*", "a Nuxt route or layout"),
-        (r"(?:app/|src/|server/|shared/)?(?:components|composables|utils|stores?)/.*", "auto-imported by Nuxt"),
-    ),
-    "@sveltejs/kit": (
-        (r"src/hooks(?:\.\w+)?(?:/index)?", "a SvelteKit hook, run on every request"),
-        (r"src/routes/(?:.*/)?\+[^/]*", "a SvelteKit route"),
-        (r"src/(?:params/.*|service-worker(?:/index)?)", "loaded by SvelteKit"),
-    ),
-    "astro": (
-        (r"src/middleware(?:/index)?", "Astro middleware, run on every request"),
-        (r"src/pages/.*", "an Astro route"),
-    ),
+_ENTRY = Loading("the application's entry, run at start-up", "start_up")
+_NUXT_START_UP = Loading("loaded by Nuxt at start-up", "start_up")
+_FILE_ROUTES = {
+    r"app/(?:routes/.*|root|routes)": Loading("a route, loaded by its file name"),
+    r"app/entry\.(?:client|server)": _ENTRY,
+}
+# For each dependency: patterns for a path within the package, less its extension. The first that matches applies.
+_CONVENTIONS = {
+    "next": {
+        r"(?:src/)?(?:middleware|proxy)": Loading("Next.js middleware, run on every request", "request"),
+        r"(?:src/)?instrumentation(?:-client)?": Loading("Next.js instrumentation, run at start-up", "start_up"),
+        r"(?:src/)?pages/_(?:app|document)": Loading(
+            "the shell of every Next.js page, run on every request", "request"
+        ),
+        rf"(?:src/)?(?:pages/.*|app/(?:.*/)?(?:route|{_NEXT_FILES}|\w+-image))": Loading("a Next.js route"),
+    },
+    "nuxt": {
+        r"(?:app/|src/)?(?:server/)?middleware/.*": Loading("Nuxt middleware, run on each request", "request"),
+        r"(?:app/|src/)?(?:(?:server/)?plugins/.*|modules/.*|app|error)": _NUXT_START_UP,
+        r"(?:app/|src/)?(?:pages|layouts|server/api|server/routes)/.*": Loading("a Nuxt route or layout"),
+        r"(?:app/|src/|server/|shared/)?(?:components|composables|utils|stores?)/.*": Loading("auto-imported by Nuxt"),
+    },
+    "@sveltejs/kit": {
+        r"src/hooks(?:\.\w+)?(?:/index)?": Loading("a SvelteKit hook, run on every request", "request"),
+        r"src/routes/(?:.*/)?\+[^/]*": Loading("a SvelteKit route"),
+        r"src/(?:params/.*|service-worker(?:/index)?)": Loading("loaded by SvelteKit"),
+    },
+    "astro": {
+        r"src/middleware(?:/index)?": Loading("Astro middleware, run on every request", "request"),
+        r"src/pages/.*": Loading("an Astro route"),
+    },
     "@remix-run/react": _FILE_ROUTES,
     "@react-router/dev": _FILE_ROUTES,
-    "expo-router": ((r"(?:src/)?app/.*", "an Expo route"),),
-    "gatsby": ((r"src/pages/.*|gatsby-\w+", "loaded by Gatsby"),),
-    "@solidjs/start": ((r"src/routes/.*", "a SolidStart route"),),
-    "@builder.io/qwik-city": ((r"src/routes/.*", "a Qwik route"),),
-    **dict.fromkeys(
-        ("vite", "@vue/cli-service", "@angular/core", "@nestjs/core"),
-        ((r"src/main", "the application's entry, run at start-up"),),
-    ),
-    "react-scripts": ((r"src/index", "the application's entry, run at start-up"),),
+    "expo-router": {r"(?:src/)?app/.*": Loading("an Expo route")},
+    "gatsby": {r"src/pages/.*|gatsby-\w+": Loading("loaded by Gatsby")},
+    "@solidjs/start": {r"src/routes/.*": Loading("a SolidStart route")},
+    "@builder.io/qwik-city": {r"src/routes/.*": Loading("a Qwik route")},
+    **{name: {r"src/main": _ENTRY} for name in ("vite", "@vue/cli-service", "@angular/core", "@nestjs/core")},
+    "react-scripts": {r"src/index": _ENTRY},
 }
 _TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
 
@@ -55,23 +56,18 @@ class Conventions:
         self.project = packages.project
         self._packages = packages
 
-    def reason_loaded(self, path: str, package: str) -> str | None:
+    def reason_loaded(self, path: str, package: str) -> Loading | None:
         inside = path[len(package) :].lstrip("/")
         if "/" not in inside and _TOOL_CONFIG.fullmatch(inside):
-            return "a tool's configuration, loaded by its name"
+            return Loading("a tool's configuration, loaded by its name")
         if ".stories." in basename(path):
-            return "a story, loaded by Storybook"
+            return Loading("a story, loaded by Storybook")
         stem = inside.rpartition(".")[0]
         reason = next((reason for pattern, reason in self._rules(package) if pattern.fullmatch(stem)), None)
         return None if reason and self.project.is_test(path) else reason
 
     @tracked
-    def _rules(self, package: str) -> list[tuple[re.Pattern[str], str]]:
+    def _rules(self, package: str) -> list[tuple[re.Pattern[str], Loading]]:
         dependencies = self._packages.dependencies(package)
-        used = [name for name in _CONVENTIONS if name in dependencies]
-        return [rule for name in used for rule in _compiled(name)]
-
-
-@cache
-def _compiled(dependency: str) -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), reason) for pattern, reason in _CONVENTIONS[dependency]]
+        tables = (table for name, table in _CONVENTIONS.items() if name in dependencies)
+        return [(re.compile(pattern), loading) for table in tables for pattern, loading in table.items()]

@@ -7,8 +7,7 @@ from zlib import crc32
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration
-from brownfield.languages.javascript.descent import FUNCTIONS
-from brownfield.languages.javascript.syntax import Script, field, parts
+from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field, parts
 
 _CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration", "enum_declaration"})
@@ -67,13 +66,12 @@ def _members(script: Script, owner: str, node: Node) -> Iterator[Declaration]:
         name = field(member, "name") or field(member, "property")
         if name and name.type == "property_identifier" and not _HIDDEN_MEMBER.match(script.source, member.start_byte):
             signature = _signature(script, member) or _checksum(script, field(member, "type"))
-            yield Declaration(f"{owner}.{script.text(name)}", "member", signature=signature)
+            yield Declaration(script.text(name), "member", signature=signature, owner=owner)
 
 
 def _signature(script: Script, function: Node) -> int:
-    return _checksum(
-        script, field(function, "parameters") or field(function, "parameter"), field(function, "return_type")
-    )
+    parameters = field(function, "parameters") or field(function, "parameter")
+    return _checksum(script, parameters, field(function, "return_type"))
 
 
 def _checksum(script: Script, *nodes: Node | None) -> int:

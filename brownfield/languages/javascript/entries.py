@@ -13,7 +13,7 @@ from brownfield.languages.javascript.files import (
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs
-from brownfield.languages.manifest_values import Table, strings, table
+from brownfield.languages.manifests import Table, strings, table
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import basename, is_within, join
 
@@ -29,7 +29,7 @@ _OUTPUT_FOLDERS = """
 _OUTPUT_NAMES = frozenset(_OUTPUT_FOLDERS.split())
 
 
-class Found(NamedTuple):
+class ResolvedFile(NamedTuple):
     target: str
     implementation: str | None = None  # the script that runs, where the target only declares its types
     is_indirect: bool = False  # the import names something made from the target, such as a build product
@@ -62,7 +62,7 @@ class Entries:
         self._configs = configs
 
     @tracked
-    def exported(self, package: str, subpath: str, conditions: frozenset[str]) -> Found | None:
+    def exported(self, package: str, subpath: str, conditions: frozenset[str]) -> ResolvedFile | None:
         """The file that `subpath`, such as `.` or `./total`, means to a user of the package."""
         settings = self._packages.settings(package)
         if settings.get("exports") is not None:
@@ -75,7 +75,7 @@ class Entries:
             return self.with_implementation(found)
         return self.main(target) or self.first(package, [subpath], subpath)
 
-    def main(self, package: str) -> Found | None:
+    def main(self, package: str) -> ResolvedFile | None:
         """What a folder means, by its `package.json` if it has one."""
         if not self.project.exists(join(package, "package.json")):
             index = as_index(self.project, package)
@@ -94,7 +94,7 @@ class Entries:
         targets = dict.fromkeys((*targets_of(value, conditions), *targets_of(value)))
         return [target.replace("*", match[1]) for target in targets]
 
-    def first(self, package: str, targets: list[str], subpath: str) -> Found | None:
+    def first(self, package: str, targets: list[str], subpath: str) -> ResolvedFile | None:
         """The first target that is in the repository, or else whose source is."""
         files = [file for target in targets if (file := self._file(join(package, target)))]
         if not files or is_declaration_file(files[0]):
@@ -104,11 +104,11 @@ class Entries:
             return None
         found = self.with_implementation(files[0])
         if is_declaration_file(found.target) and not found.implementation:
-            return Found(found.target, next((each for each in files if not is_declaration_file(each)), None))
+            return ResolvedFile(found.target, next((each for each in files if not is_declaration_file(each)), None))
         return found
 
-    def with_implementation(self, path: str) -> Found:
-        return Found(path, implementation_of(self.project, path) if is_declaration_file(path) else None)
+    def with_implementation(self, path: str) -> ResolvedFile:
+        return ResolvedFile(path, implementation_of(self.project, path) if is_declaration_file(path) else None)
 
     @tracked
     def source_of(self, package: str, target: str) -> str | None:

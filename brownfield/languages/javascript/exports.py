@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import
 from brownfield.languages.javascript.definitions import defined_by, described
+from brownfield.languages.javascript.details import DEFAULT, UNMARKED
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script, field, parts
-from brownfield.languages.javascript.vocabulary import DEFAULT, UNMARKED
 from brownfield.languages.parsing import line_of
 
 _EXPORTS_WORD = re.compile(rb"exports\b")
@@ -70,7 +70,7 @@ class Exports:
                 value = value.children[-1]
             for name in dict.fromkeys(names):
                 self._add_value(name, value) if name else self._add_whole_module(value)
-        if not any(declaration.name == DEFAULT for declaration in self._found):
+        if not any(declaration.qualified_name == DEFAULT for declaration in self._found):
             self._found.append(Declaration(DEFAULT, "variable"))
         if uses:
             self.add_unknown()

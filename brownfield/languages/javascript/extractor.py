@@ -5,10 +5,9 @@ from tree_sitter import Node, QueryCursor
 from brownfield.languages.facts import Facts
 from brownfield.languages.javascript.alias_tables import alias_declarations
 from brownfield.languages.javascript.calls import composables_called, read_calls
-from brownfield.languages.javascript.comments import read_comments
 from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of, tags_of
 from brownfield.languages.javascript.exports import Exports
-from brownfield.languages.javascript.imports import Imports
+from brownfield.languages.javascript.imports import Imports, read_comments
 from brownfield.languages.javascript.syntax import Script, parse_script
 from brownfield.languages.parsing import query
 

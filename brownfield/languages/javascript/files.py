@@ -1,7 +1,6 @@
 """From a path as it is written in an import to the file that it means."""
 
 import re
-from collections.abc import Iterator
 
 from brownfield.languages.project import Project
 
@@ -58,16 +57,6 @@ def implementation_of(project: Project, path: str) -> str | None:
 
 def without_script_ending(path: str) -> str:
     return _SCRIPT_ENDING.sub("", path)
-
-
-def files_under(project: Project, folder: str) -> Iterator[str]:
-    pending = [folder]
-    while pending:
-        for child in project.children(pending.pop()):
-            if child.endswith("/"):
-                pending.append(child[:-1])
-            else:
-                yield child
 
 
 def _first(project: Project, stem: str, endings: tuple[str, ...], suffixes: tuple[str, ...] = ("",)) -> str | None:

@@ -1,28 +1,23 @@
 """Follows exported names through barrels."""
 
-from collections.abc import Sequence
-
 from brownfield.languages.facts import WILDCARD, Declaration
-from brownfield.languages.javascript.entries import Found
+from brownfield.languages.javascript.details import DEFAULT
+from brownfield.languages.javascript.entries import ResolvedFile
 from brownfield.languages.javascript.files import SOURCE_ENDINGS
 from brownfield.languages.javascript.specifiers import Specifiers
-from brownfield.languages.javascript.vocabulary import DEFAULT
 from brownfield.languages.project import tracked
-from brownfield.languages.reexports import Origins, Place, origins_of
+from brownfield.languages.reexports import Origins, Place, Reexports
 from brownfield.repository.paths import parent
 
-# Past this many, a barrel's stars are indexed. That ties its users to all that lies behind it, so fewer are not.
-_MOST_STARS_WALKED = 48
 
-
-class Names:
+class Barrels(Reexports):
     def __init__(self, specifiers: Specifiers) -> None:
         self.project = specifiers.project
         self._specifiers = specifiers
 
     @tracked
     def origins(self, path: str, name: str) -> Origins:
-        return origins_of(self, path, name, self._wildcards)
+        return self.follow(path, name)
 
     def sources(self, path: str, reexport: Declaration, name: str) -> list[Place] | None:
         if reexport.name == WILDCARD and name == DEFAULT:
@@ -34,6 +29,10 @@ class Names:
         if not found.target.endswith(SOURCE_ENDINGS) or "?" in reexport.origin:
             return None if reexport.name == WILDCARD else [(found.target, "")]
         return [(each, original) for each in (found.target, found.implementation) if each]
+
+    def files_behind(self, path: str, wildcard: Declaration) -> list[str] | None:
+        sources = self.sources(path, wildcard, WILDCARD)
+        return None if sources is None else [file for file, _ in sources]
 
     def reexported_by(self, entry: str) -> list[str]:
         """Every file with a name that `entry` passes on, the barrels between included."""
@@ -54,25 +53,7 @@ class Names:
                 pending += fresh
         return sorted(files - {entry})
 
-    def _wildcards(self, path: str, name: str) -> Sequence[Declaration]:
-        stars = self.project.declared(path, WILDCARD)
-        if len(stars) <= _MOST_STARS_WALKED:
-            return stars
-        by_name = self._stars_by_name(path)
-        return by_name.get(name, []) + by_name.get(WILDCARD, [])
-
     @tracked
-    def _stars_by_name(self, path: str) -> dict[str, list[Declaration]]:
-        """Those that may carry any name are under the wildcard."""
-        by_name: dict[str, list[Declaration]] = {}
-        for star in self.project.declared(path, WILDCARD):
-            sources = self.sources(path, star, WILDCARD) if star.origin else None
-            names = {each.name for source, _ in sources or () for each in self.project.declarations(source)}
-            for name in [WILDCARD] if sources is None or WILDCARD in names else names:
-                by_name.setdefault(name, []).append(star)
-        return by_name
-
-    @tracked
-    def _module(self, path: str, specifier: str) -> Found | None:
-        found = self._specifiers.resolve(self._specifiers.setting_of(path), parent(path), specifier, False)
-        return found if isinstance(found, Found) else None
+    def _module(self, path: str, specifier: str) -> ResolvedFile | None:
+        found = self._specifiers.resolve(self._specifiers.context_of(path), parent(path), specifier, False)
+        return found if isinstance(found, ResolvedFile) else None

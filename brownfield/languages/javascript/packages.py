@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from brownfield.languages.javascript.manifests import Manifest, read_json, read_yaml_list
 from brownfield.languages.javascript.patterns import Selection
-from brownfield.languages.manifest_values import Table, string, strings, table
+from brownfield.languages.manifests import JsonManifest, Table, read_json, read_yaml_list, string, strings, table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, join, parent
 
@@ -29,7 +28,7 @@ class Packages:
         self.project = project
 
     @tracked
-    def manifest(self, path: str) -> Manifest:
+    def manifest(self, path: str) -> JsonManifest:
         return read_json(self.project.text(path) or "")
 
     def settings(self, package: str) -> Table:

@@ -1,14 +1,11 @@
-"""The two kinds of pattern in JavaScript's manifests: globs over paths, and keys with one star."""
+"""The patterns that bear on JavaScript's imports: globs over paths, keys with one star, and `.gitignore`."""
 
-import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
-from brownfield.repository.paths import join
-
-_BRACES = re.compile(r"\{([^{}]*)\}")
-_WILD = re.compile(r"[*?/]+")
-_MOST_ALTERNATIVES = 256
+from brownfield.languages.javascript.files import without_script_ending
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.globs import Globs, expand_braces
+from brownfield.repository.paths import ancestors, join, parent
 
 
 class Selection:
@@ -16,47 +13,14 @@ class Selection:
 
     def __init__(self, folder: str, globs: Iterable[str]) -> None:
         self.included: list[str] = []
-        self._excluded: list[str] = []
+        excluded: list[str] = []
         for glob in globs:
-            patterns = self._excluded if glob.startswith("!") else self.included
-            patterns += [join(folder, each) for each in _without_braces(glob.removeprefix("!"))]
+            patterns = excluded if glob.startswith("!") else self.included
+            patterns += [join(folder, each) for each in expand_braces(glob.removeprefix("!"))]
+        self._included, self._excluded = Globs(self.included, brackets=False), Globs(excluded, brackets=False)
 
     def holds(self, path: str) -> bool:
-        return matches_any(self.included, path) and not matches_any(self._excluded, path)
-
-
-def matches_any(patterns: Iterable[str], path: str) -> bool:
-    return any(_matches(pattern, path) for pattern in patterns)
-
-
-def _matches(pattern: str, path: str) -> bool:
-    """`*` and `?` stay within one folder, `**` spans any number, and brackets are plain text."""
-    fixed = pattern.partition("*")[0].partition("?")[0]
-    if not path.startswith(fixed.rstrip("/")) or not all(piece in path for piece in _WILD.split(pattern)):
-        return False
-    names = path.split("/")
-    reached = {0}
-    for part in pattern.split("/"):
-        if part == "**":
-            reached = set(range(min(reached), len(names) + 1))
-        else:
-            part = part.replace("[", "[[]")
-            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
-        if not reached:
-            return False
-    return len(names) in reached
-
-
-def _without_braces(pattern: str) -> list[str]:
-    done: list[str] = []
-    pending = [pattern]
-    while pending and len(done) + len(pending) <= _MOST_ALTERNATIVES:
-        text = pending.pop()
-        if braces := _BRACES.search(text):
-            pending += [text[: braces.start()] + each + text[braces.end() :] for each in braces[1].split(",")]
-        else:
-            done.append(text)
-    return done
+        return self._included.matches(path) and not self._excluded.matches(path)
 
 
 def best_key(keys: Iterable[str], specifier: str) -> tuple[str, str] | None:
@@ -70,3 +34,25 @@ def best_key(keys: Iterable[str], specifier: str) -> tuple[str, str] | None:
         if fits and (len(start), len(key)) > best_rank:
             best, best_rank = (key, specifier[len(start) : len(specifier) - len(end)]), (len(start), len(key))
     return best
+
+
+class GitIgnored:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @tracked
+    def holds(self, stem: str) -> bool:
+        """`stem` may lack its extension. Errs towards yes: `!` lines are not read."""
+        bare = without_script_ending(stem)
+        # Where all compiled scripts are ignored, `./cart.js` stands for its source, which is not.
+        compiled = self._is_ignored(join(parent(stem), "any.js"))
+        return any(map(self._is_ignored, {bare, bare + ".ts"} | (set() if compiled else {stem, bare + ".js"})))
+
+    def _is_ignored(self, path: str) -> bool:
+        return any(self._patterns(folder).matches(path[len(folder) :].lstrip("/")) for folder in ancestors(path))
+
+    @tracked
+    def _patterns(self, folder: str) -> Globs:
+        lines = (line.strip().rstrip("/") for line in (self.project.text(join(folder, ".gitignore")) or "").split("\n"))
+        rules = (line for line in lines if line and not line.startswith(("#", "!")))
+        return Globs(join(rule.lstrip("/") if "/" in rule else f"**/{rule}", "**") for rule in rules)

@@ -4,30 +4,23 @@ import re
 
 from brownfield.languages.facts import EdgeKind, Facts, Import
 from brownfield.languages.javascript.auto_imports import AutoImports
-from brownfield.languages.javascript.contracts import Contracts
+from brownfield.languages.javascript.contracts import PackageContracts
 from brownfield.languages.javascript.conventions import Conventions
-from brownfield.languages.javascript.entries import Found
-from brownfield.languages.javascript.files import (
-    SOURCE_ENDINGS,
-    as_file,
-    files_under,
-    is_declaration_file,
-    platform_variants,
-)
-from brownfield.languages.javascript.ignored import Ignored
-from brownfield.languages.javascript.names import Names
-from brownfield.languages.javascript.patterns import Selection
-from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
-from brownfield.languages.javascript.vocabulary import (
+from brownfield.languages.javascript.details import (
     DEFAULT,
     FILE_PATH,
     GLOB,
-    GUARDED,
     MENTION,
     REQUIRE,
     UNMARKED,
     URL,
+    GlobPatterns,
 )
+from brownfield.languages.javascript.entries import ResolvedFile
+from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, is_declaration_file, platform_variants
+from brownfield.languages.javascript.names import Barrels
+from brownfield.languages.javascript.patterns import GitIgnored, Selection
+from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.repository.paths import basename, is_within, join, parent
@@ -42,11 +35,11 @@ class Resolver:
         self.project = project
         self._specifiers = Specifiers(project)
         self._packages = self._specifiers.packages
-        self._names = Names(self._specifiers)
-        self._contracts = Contracts(self._specifiers, self._names)
+        self.barrels = Barrels(self._specifiers)
+        self._contracts = PackageContracts(self._specifiers, self.barrels)
         self._conventions = Conventions(self._packages)
         self._auto_imports = AutoImports(self._packages)
-        self._ignored = Ignored(project)
+        self._ignored = GitIgnored(project)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         links.module = package = self._packages.owner(parent(path))
@@ -60,7 +53,7 @@ class Resolver:
         for each in facts.imports:
             if each.form == GLOB:
                 self._link_glob(path, each, links)
-            elif isinstance(outcome := self._resolve(path, each), Found):
+            elif isinstance(outcome := self.resolve_import(path, each), ResolvedFile):
                 self._link_found(path, each, outcome, links)
             else:
                 self._link_missing(path, each, outcome, links)
@@ -68,18 +61,18 @@ class Resolver:
             for supplier in self._auto_imports.suppliers(package, reference):
                 links.add(supplier, "reference", reference.line)
 
-    def _resolve(self, path: str, imported: Import) -> Found | Missing:
+    def resolve_import(self, path: str, imported: Import) -> ResolvedFile | Missing:
         folder, specifier = parent(path), imported.module
         if imported.form in (FILE_PATH, URL):
             target = join(folder, without_bundler_syntax(specifier))
             found = target if self.project.exists(target) else as_file(self.project, target)
             if found and (imported.form == FILE_PATH or "." in basename(target)):
-                return Found(found)
+                return ResolvedFile(found)
             return Missing("no such file", certain=True, place=target)
         is_require = imported.form == REQUIRE or (imported.kind != "dynamic" and path.endswith((".cts", ".cjs")))
-        return self._specifiers.resolve(self._specifiers.setting_of(path), folder, specifier, is_require)
+        return self._specifiers.resolve(self._specifiers.context_of(path), folder, specifier, is_require)
 
-    def _link_found(self, path: str, imported: Import, found: Found, links: Links) -> None:
+    def _link_found(self, path: str, imported: Import, found: ResolvedFile, links: Links) -> None:
         kind: EdgeKind = "via" if found.is_indirect else imported.kind
         if kind in ("import", "dynamic") and is_declaration_file(path):
             kind = "type"
@@ -95,13 +88,13 @@ class Resolver:
             for name in imported.names:
                 self._link_name(imported, found, name, links)
 
-    def _link_name(self, imported: Import, found: Found, name: str, links: Links) -> None:
+    def _link_name(self, imported: Import, found: ResolvedFile, name: str, links: Links) -> None:
         use = f"{imported.module}#{name}"
         # `require` gives the module as a whole, whether or not that has a default export.
         is_whole = name == DEFAULT and imported.form == REQUIRE
-        absent = not is_whole and imported.scope != GUARDED and not found.is_indirect
+        absent = not is_whole and not imported.optional and not found.is_indirect
         for module in filter(None, (found.target, found.implementation)):
-            origins = self._names.origins(module, name)
+            origins = self.barrels.origins(module, name)
             for origin, _ in origins.places:
                 links.add(origin, "via", imported.line, "" if is_whole else use)
             # A declaration file may export names without saying so.
@@ -121,7 +114,7 @@ class Resolver:
         if missing.place and self._ignored.holds(missing.place):
             links.unresolved(specifier, imported.line, "git ignores it, so a build or a generator must write it")
             return
-        if imported.scope != GUARDED:
+        if not imported.optional:
             links.absent(specifier, imported.line)
         if missing.reason:
             links.unresolved(specifier, imported.line, missing.reason)
@@ -129,9 +122,10 @@ class Resolver:
     def _link_glob(self, path: str, imported: Import, links: Links) -> None:
         # Vite reads a leading slash as the project's root.
         root = "../" * path[len(links.module) :].lstrip("/").count("/") + "./"
-        named = Selection(parent(path), [re.sub("^(!?)/", rf"\1{root}", glob) for glob in imported.names])
+        globs = imported.detail_as(GlobPatterns).patterns
+        named = Selection(parent(path), [re.sub("^(!?)/", rf"\1{root}", glob) for glob in globs])
         for pattern in named.included:
-            for file in files_under(self.project, parent(pattern.partition("*")[0])):
+            for file in self.project.files_under(parent(pattern.partition("*")[0])):
                 if file.endswith(SOURCE_ENDINGS) and named.holds(file):
                     links.add(file, "convention", imported.line)
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from brownfield.languages.javascript.aliases import Alias, Aliases
-from brownfield.languages.javascript.entries import Entries, Found
+from brownfield.languages.javascript.details import is_builtin
+from brownfield.languages.javascript.entries import Entries, ResolvedFile
 from brownfield.languages.javascript.files import as_file, as_index
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs, Options
-from brownfield.languages.javascript.vocabulary import is_builtin
-from brownfield.languages.manifest_values import table
+from brownfield.languages.manifests import table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import basename, is_within, join, parent
 
 
-class Setting:
+class ImportContext:
     """All that a specifier's meaning depends on, but the importer's folder. Files with equal settings share one."""
 
     def __init__(self, options: tuple[Options, ...], packages: tuple[str, ...], aliases: tuple[Alias, ...]) -> None:
@@ -50,47 +50,49 @@ class Specifiers:
         self.aliases = Aliases(self.packages)
 
     @tracked
-    def setting_of(self, path: str) -> Setting:
-        return self._setting_in(parent(path), self.configs.governing(path))
+    def context_of(self, path: str) -> ImportContext:
+        return self._context_in(parent(path), self.configs.governing(path))
 
-    def resolve(self, setting: Setting, folder: str, specifier: str, is_require: bool) -> Found | Missing:
+    def resolve(self, context: ImportContext, folder: str, specifier: str, is_require: bool) -> ResolvedFile | Missing:
         if is_relative(without_bundler_syntax(specifier)):
-            return self._relative(setting, folder, specifier)
-        return self._bare(setting, specifier, is_require)
+            return self._relative(context, folder, specifier)
+        return self._bare(context, specifier, is_require)
 
     @tracked
-    def _setting_in(self, folder: str, configs: tuple[str, ...]) -> Setting:
+    def _context_in(self, folder: str, configs: tuple[str, ...]) -> ImportContext:
         options = tuple(self.configs.read(each).options for each in configs)
         return self._shared(options, self.packages.around(folder), self.aliases.in_force(folder))
 
     @tracked
-    def _shared(self, options: tuple[Options, ...], packages: tuple[str, ...], aliases: tuple[Alias, ...]) -> Setting:
-        return Setting(options, packages, aliases)
+    def _shared(
+        self, options: tuple[Options, ...], packages: tuple[str, ...], aliases: tuple[Alias, ...]
+    ) -> ImportContext:
+        return ImportContext(options, packages, aliases)
 
     @tracked
-    def _relative(self, setting: Setting, folder: str, written: str) -> Found | Missing:
+    def _relative(self, context: ImportContext, folder: str, written: str) -> ResolvedFile | Missing:
         plain = without_bundler_syntax(written)
         # `?` and `#` may also be part of a name.
         for specifier in dict.fromkeys((plain, written, plain.partition("#")[0])):
             target = join(folder, specifier.replace("\\", "/"))
             folder_only = specifier.endswith(("/", "/.", "/..")) or specifier in (".", "..")
-            for place in (target, *_in_other_roots(setting, target)):
-                if found := self._at(setting, place, folder_only):
+            for place in (target, *_in_other_roots(context, target)):
+                if found := self._at(context, place, folder_only):
                     return found
         target = join(folder, plain)
         return self._unbuilt(target) or Missing("no such file", certain=True, place=target)
 
-    def _at(self, setting: Setting, path: str, folder_only: bool = False) -> Found | None:
-        if not folder_only and path and (file := as_file(self.project, path, setting.suffixes)):
+    def _at(self, context: ImportContext, path: str, folder_only: bool = False) -> ResolvedFile | None:
+        if not folder_only and path and (file := as_file(self.project, path, context.suffixes)):
             return self.entries.with_implementation(file)
         if not self.project.is_folder(path):
             return None
         if self.project.exists(join(path, "package.json")):
             return self.entries.main(path)
-        index = as_index(self.project, path, setting.suffixes)
+        index = as_index(self.project, path, context.suffixes)
         return self.entries.with_implementation(index) if index else None
 
-    def _unbuilt(self, target: str) -> Found | None:
+    def _unbuilt(self, target: str) -> ResolvedFile | None:
         """The source of a path into a package's build output, such as `../dist/index.js`."""
         package = self.packages.owner(parent(target))
         inside = target[len(package) :].lstrip("/")
@@ -100,79 +102,79 @@ class Specifiers:
         source = self.entries.source_of(package, inside)
         if not source and basename(inside).partition(".")[0] == basename(package):
             source = self.entries.named_for(package, ".")
-        return Found(source, is_indirect=True) if source else None
+        return ResolvedFile(source, is_indirect=True) if source else None
 
     @tracked
-    def _bare(self, setting: Setting, written: str, is_require: bool) -> Found | Missing:
+    def _bare(self, context: ImportContext, written: str, is_require: bool) -> ResolvedFile | Missing:
         specifier = without_bundler_syntax(written)
         missing = Missing(certain=True)
-        for place, why in self._aliased_places(setting, specifier):
-            if found := self._at(setting, place) or (why and self._unbuilt(place)):
+        for place, why in self._aliased_places(context, specifier):
+            if found := self._at(context, place) or (why and self._unbuilt(place)):
                 return found
             if why and not missing.reason:
                 missing = Missing() if "node_modules" in place else Missing(why, certain=True, place=place)
-        renamed = (each.applied(specifier) for each in setting.aliases if not each.is_path)
+        renamed = (each.applied(specifier) for each in context.aliases if not each.is_path)
         specifier = next(filter(None, renamed), specifier)
         if is_builtin(specifier) or ":" in specifier.partition("/")[0]:
             return Missing()
-        conditions = setting.conditions | {"require" if is_require else "import"}
-        outcome = (self._internal if specifier.startswith("#") else self._in_package)(setting, specifier, conditions)
-        if isinstance(outcome, Found) or outcome.reason or not outcome.certain:
+        conditions = context.conditions | {"require" if is_require else "import"}
+        outcome = (self._internal if specifier.startswith("#") else self._in_package)(context, specifier, conditions)
+        if isinstance(outcome, ResolvedFile) or outcome.reason or not outcome.certain:
             return outcome
         if not missing.reason and specifier.startswith(("@/", "~/")):
             return Missing("no tsconfig or bundler configuration that can be read defines this alias", certain=True)
         return missing
 
-    def _aliased_places(self, setting: Setting, specifier: str) -> Iterator[tuple[str, str]]:
+    def _aliased_places(self, context: ImportContext, specifier: str) -> Iterator[tuple[str, str]]:
         """Each path that `specifier` may stand for, with the reason to give if nothing is there."""
-        for options in setting.options:
+        for options in context.options:
             paths = dict(options.paths)
             if match := best_key(paths, specifier):
                 why = "" if match[0] == "*" else f"the tsconfig path {match[0]} leads to no file"
                 yield from ((join("", target.replace("*", match[1], 1)), why) for target in paths[match[0]])
             if options.base_url is not None and not specifier.startswith("/"):
                 yield join(options.base_url, specifier), ""
-        for alias in setting.aliases:
+        for alias in context.aliases:
             if alias.is_path and (place := alias.applied(specifier)) is not None:
                 yield place, "" if alias.key == "@theme" else f"the alias {alias.key} leads to no file"
         if specifier.startswith("/"):
             # Bundlers serve the project's root at `/`.
-            yield join(setting.packages[0] if setting.packages else "", "." + specifier), ""
+            yield join(context.packages[0] if context.packages else "", "." + specifier), ""
 
-    def _internal(self, setting: Setting, specifier: str, conditions: frozenset[str]) -> Found | Missing:
+    def _internal(self, context: ImportContext, specifier: str, conditions: frozenset[str]) -> ResolvedFile | Missing:
         """A `#name` from the nearest package's `imports`."""
-        package = setting.packages[0] if setting.packages else ""
+        package = context.packages[0] if context.packages else ""
         targets = self.entries.mapped(table(self.packages.settings(package).get("imports")), specifier, conditions)
         if targets and not targets[0].startswith("./"):
-            return self._in_package(setting, targets[0], conditions)
+            return self._in_package(context, targets[0], conditions)
         reason = "the package's imports lead to no file" if targets else ""
         return self.entries.first(package, targets, "") or Missing(reason, certain=True)
 
-    def _in_package(self, setting: Setting, specifier: str, conditions: frozenset[str]) -> Found | Missing:
+    def _in_package(self, context: ImportContext, specifier: str, conditions: frozenset[str]) -> ResolvedFile | Missing:
         name, subpath = split_specifier(specifier)
-        package = self._itself(setting, name)
+        package = self._itself(context, name)
         if package is None and name:
-            package = self.packages.find(setting.packages, name)
+            package = self.packages.find(context.packages, name)
         if package is None:
-            wanted = self.packages.wanted(setting.packages, name)
+            wanted = self.packages.wanted(context.packages, name)
             if wanted and wanted[1].startswith("workspace:"):
                 return Missing(f"no workspace member is named {name}", certain=True)
             return Missing(certain=wanted is None)
         found = self.entries.exported(package, subpath, conditions)
         return found or Missing(f"the package {name} has no source for it", certain=True)
 
-    def _itself(self, setting: Setting, name: str) -> str | None:
+    def _itself(self, context: ImportContext, name: str) -> str | None:
         """A package that has `exports` may import itself by name."""
-        for package in setting.packages:
+        for package in context.packages:
             settings = self.packages.settings(package)
             if "name" in settings:
                 return package if settings["name"] == name and "exports" in settings else None
         return None
 
 
-def _in_other_roots(setting: Setting, target: str) -> Iterator[str]:
+def _in_other_roots(context: ImportContext, target: str) -> Iterator[str]:
     """`rootDirs` merges several folders into one."""
-    for options in setting.options:
+    for options in context.options:
         own = max((root for root in options.root_dirs if is_within(target, root)), key=len, default=None)
         if own is not None:
             yield from (join(root, target[len(own) :].lstrip("/")) for root in options.root_dirs if root != own)

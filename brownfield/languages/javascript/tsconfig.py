@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from brownfield.languages.javascript.packages import Packages, split_specifier
-from brownfield.languages.javascript.patterns import matches_any
-from brownfield.languages.manifest_values import Table, string, strings, table
+from brownfield.languages.manifests import Table, string, strings, table
 from brownfield.languages.project import tracked
+from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _OWN_FOLDER = "${configDir}"
@@ -26,15 +26,15 @@ class Options(NamedTuple):
 class Config(NamedTuple):
     options: Options
     files: frozenset[str]
-    include: tuple[str, ...]
-    exclude: tuple[str, ...]
+    include: Globs
+    exclude: Globs
     references: tuple[str, ...]
     output_folders: tuple[str, ...]
     input_folders: tuple[str, ...]
     missing_bases: tuple[str, ...]
 
     def covers(self, path: str) -> bool:
-        return path in self.files or (matches_any(self.include, path) and not matches_any(self.exclude, path))
+        return path in self.files or (self.include.matches(path) and not self.exclude.matches(path))
 
 
 class Configs:
@@ -79,8 +79,8 @@ class Configs:
         return Config(
             Options(mapped, base_url, paths("rootDirs"), words("customConditions"), words("moduleSuffixes") or ("",)),
             files=frozenset(paths("files")),
-            include=tuple(each if "*" in basename(each) else join(each, "**") for each in include),
-            exclude=tuple(join(each, "**") for each in paths("exclude")),
+            include=Globs((each if "*" in basename(each) else join(each, "**") for each in include), brackets=False),
+            exclude=Globs((join(each, "**") for each in paths("exclude")), brackets=False),
             references=tuple(self._references(path)),
             output_folders=paths("outDir") + paths("declarationDir"),
             input_folders=paths("rootDir") or tuple(each.partition("*")[0].rstrip("/") for each in include),
@@ -147,10 +147,8 @@ class Configs:
         if package is None:
             return None
         settings = self._packages.settings(package)
-        named = string(table(settings.get("exports")).get(subpath)) or (
-            subpath == "." and string(settings.get("tsconfig"))
-        )
-        target = join(package, named or subpath)
+        default = string(settings.get("tsconfig")) if subpath == "." else ""
+        target = join(package, string(table(settings.get("exports")).get(subpath)) or default or subpath)
         return self._existing(target, target + ".json", join(target, "tsconfig.json"))
 
     def _existing(self, *paths: str) -> str | None:

@@ -1,17 +1,51 @@
-"""The Composer packages in a repository."""
+"""The Composer packages in a repository, and the files that a web server, Laravel or Symfony loads in them."""
 
 from typing import Any
 
 import msgspec
 
-from brownfield.languages.manifest_values import strings, table
+from brownfield.languages.links import Loading
+from brownfield.languages.manifests import strings, table
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.paths import ancestors, is_within, join, parent
+from brownfield.repository.paths import is_within, join, parent
 
 MANIFEST = "composer.json"
 
+_EVERYWHERE = {
+    "index.php": Loading("a front controller, which every request goes through", "request"),
+    "public/index.php": Loading("a front controller, which every request goes through", "request"),
+}
+_BY_FRAMEWORK = {
+    "laravel/framework": {
+        "routes/": Loading("a Laravel routes file, which every request goes through", "request"),
+        "bootstrap/": Loading("Laravel's start-up code", "start_up"),
+        "config/": Loading("Laravel configuration, which is read at start-up", "start_up"),
+        "app/Providers/": Loading("a Laravel service provider, which runs at start-up", "start_up"),
+        "app/Http/Middleware/": Loading("Laravel middleware, which runs on each request", "request"),
+        "app/Console/": Loading("a Laravel command"),
+        "app/Listeners/": Loading("a Laravel listener, which is discovered by its folder"),
+        "app/Policies/": Loading("a Laravel policy, which is discovered by its name"),
+        "app/View/Components/": Loading("a Blade component, which views name"),
+        "database/": Loading("a database script that Laravel runs"),
+        "resources/views/": Loading("a view, which Laravel loads by name"),
+        "resources/lang/": Loading("a translation, which Laravel loads by name"),
+        "lang/": Loading("a translation, which Laravel loads by name"),
+    },
+    "symfony/framework-bundle": {
+        "config/": Loading("Symfony configuration, which is read at start-up", "start_up"),
+        "src/Kernel.php": Loading("Symfony's kernel, which runs at start-up", "start_up"),
+        "src/Controller/": Loading("a Symfony controller, which routes reach"),
+        "src/Command/": Loading("a Symfony command"),
+        "src/EventListener/": Loading("a Symfony listener, which may run on each request", "request"),
+        "src/EventSubscriber/": Loading("a Symfony subscriber, which may run on each request", "request"),
+        "src/MessageHandler/": Loading("a Symfony message handler"),
+        "src/Twig/": Loading("a Twig extension, which templates call"),
+        "migrations/": Loading("a migration that Doctrine runs"),
+    },
+}
 
-class Package(msgspec.Struct, frozen=True):
+
+class ComposerPackage(msgspec.Struct, frozen=True):
     name: str = ""
     is_library: bool = False
     requires: frozenset[str] = frozenset()
@@ -38,7 +72,7 @@ class Package(msgspec.Struct, frozen=True):
         return bool(expected) and path not in expected and not is_listed
 
 
-class Packages:
+class Composer:
     """A module is a package's folder."""
 
     def __init__(self, project: Project) -> None:
@@ -46,6 +80,10 @@ class Packages:
 
     def module_of(self, path: str) -> str:
         return self._root_of(parent(path))
+
+    def package_of(self, path: str) -> ComposerPackage:
+        """The package that holds a file."""
+        return self.package(self.module_of(path))
 
     def distance(self, module: str, other: str) -> int | None:
         """Two applications that both use `App\\` cannot see each other."""
@@ -55,15 +93,15 @@ class Packages:
         return None if {prefix for prefix, _ in own.prefixes} & {prefix for prefix, _ in theirs.prefixes} else 3
 
     @tracked
-    def package(self, root: str) -> Package:
+    def package(self, root: str) -> ComposerPackage:
         text = self.project.text(join(root, MANIFEST))
         try:
             manifest = table(msgspec.json.decode("{}" if text is None else text))
         except (ValueError, RecursionError) as error:
-            return Package(problem=f"not valid JSON ({error}), so its autoload rules are unknown")
+            return ComposerPackage(problem=f"not valid JSON ({error}), so its autoload rules are unknown")
         autoload, for_tests = table(manifest.get("autoload")), table(manifest.get("autoload-dev"))
         name = "".join(strings(manifest.get("name")))
-        return Package(
+        return ComposerPackage(
             name=name,
             is_library=bool(name) and manifest.get("type") != "project",
             requires=frozenset({*table(manifest.get("require")), *table(manifest.get("require-dev"))}),
@@ -78,7 +116,7 @@ class Packages:
 
     @tracked
     def _root_of(self, folder: str) -> str:
-        return next((above for above in ancestors(folder + "/file") if self.project.exists(join(above, MANIFEST))), "")
+        return self.project.nearest_with(folder, MANIFEST) or ""
 
 
 def _prefixes(root: str, autoload: dict[str, Any]) -> list[tuple[str, str]]:
@@ -90,3 +128,9 @@ def _prefixes(root: str, autoload: dict[str, Any]) -> list[tuple[str, str]]:
         for folder in strings(folders)
     ]
     return sorted(found, key=lambda pair: -len(pair[0]))
+
+
+def convention(package: ComposerPackage, path: str) -> Loading | None:
+    """Why `path`, which is relative to its package, is loaded; empty if it is not."""
+    tables = (_EVERYWHERE, *(table for framework, table in _BY_FRAMEWORK.items() if framework in package.requires))
+    return next((reason for table in tables for start, reason in table.items() if path.startswith(start)), None)

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration, EdgeKind, Facts, Import, Reference
-from brownfield.languages.names.outline import Outline
 from brownfield.languages.names.references import bounds_of
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
-from brownfield.languages.parsing import first_error_line, line_of, text_of
-from brownfield.languages.php.mending import parse_mended
-from brownfield.languages.php.syntax import CLASS, FUNCTION, SYNTAX, VALUE, index_key
+from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
+from brownfield.languages.php.details import CLASS, FUNCTION, PATH, SYNTAX, VALUE, DefinedValue, index_key
 from brownfield.languages.php.values import arguments_of, value_of
 
 _RESERVED = frozenset({"self", "static", "parent", "never", "mixed", "object", "iterable", "callable"})
@@ -24,19 +23,34 @@ _PROBES = [re.compile(word + rb"\s*+\(\s*+['\"]?+(?:\w*+\\++)*+(\w++)") for word
 
 Aliases = dict[tuple[str, str, str], str]  # namespace, kind and lower-case alias: the full name
 
+# Valid PHP that the grammar misreads.
+_GAPS = re.compile(
+    rb"""<\?(?=xml)                                       # a PHP tag only where short tags are on
+    | (?<=[ed])\(set\)                                    # asymmetric visibility, in a promoted parameter
+    | \bfinal(?=[\w\s]{1,40}+[\w\s?|\\]{0,80}+\$)         # a final promoted parameter
+    | \(void\)
+    | \bclone(?=\s*+\()                                   # cloning with new values
+    | ,(?=\s*+\}\s*+;)                                    # a comma at the end of a group `use`
+    | \b__halt_compiler\s*+\(\s*+\)\s*+;(?s:.*)           # data follows
+    """,
+    re.VERBOSE,
+)
+_CONSTANT_TYPE = re.compile(rb"(?<=\bconst )[\w?|\\]++(?= ++\w++ *+=)")
+_NOT_A_LINE_FEED = re.compile(rb"[^\n]")
+
 
 def extract(source: bytes, extension: str) -> Facts:
     """`Facts.traits` are the names that the file tests with `class_exists` and its kin."""
-    outline = Outline(SYNTAX, *parse_mended(source))
-    uses = [each for node in outline.nodes("use") for each in _uses(node, outline.scope_at(node.start_byte))]
+    structure = FileStructure(SYNTAX, *_parse_mended(source))
+    uses = [each for node in structure.nodes("use") for each in _uses(node, structure.scope_at(node.start_byte))]
     aliases = {(each.scope, each.form, each.alias.lower()): each.module for each in uses}
-    named = (_resolved(each, aliases) for each in outline.references() if each.name.lower() not in _RESERVED)
+    named = (_resolved(each, aliases) for each in structure.references() if each.name.lower() not in _RESERVED)
     return Facts(
-        imports=(*uses, *_includes(outline)),
-        references=(*named, *_quoted_classes(outline)),
-        declarations=tuple(dict.fromkeys((*_declarations(outline), *_defines(outline)))),
-        traits=tuple(sorted({name.decode() for probe in _PROBES for name in probe.findall(source)})),
-        error_line=first_error_line(outline.root),
+        imports=(*uses, *_includes(structure)),
+        references=(*named, *_quoted_classes(structure)),
+        declarations=tuple(dict.fromkeys((*_declarations(structure), *_defines(structure)))),
+        probed=tuple(sorted({name.decode() for probe in _PROBES for name in probe.findall(source)})),
+        error_line=first_error_line(structure.root),
     )
 
 
@@ -72,43 +86,44 @@ def _resolved(reference: Reference, aliases: Aliases) -> Reference:
     return Reference(name, line, kind, scope)
 
 
-def _includes(outline: Outline) -> Iterator[Import]:
-    nodes = outline.nodes("include")
-    bodies = (extent for extent in outline.extents if nodes and extent.kind in ("function", "method"))
+def _includes(structure: FileStructure) -> Iterator[Import]:
+    nodes = structure.nodes("include")
+    bodies = (extent for extent in structure.extents if nodes and extent.kind in ("function", "method"))
     in_function = bounds_of((extent.start, extent.end) for extent in bodies)
-    is_probing = bool(nodes) and (b"file_exists" in outline.source or b"is_file" in outline.source)
+    is_probing = bool(nodes) and (b"file_exists" in structure.source or b"is_file" in structure.source)
     for node in nodes:
         if path := value_of(node.children[-1]):
             kind: EdgeKind = "dynamic" if bisect_right(in_function, node.start_byte) & 1 else "import"
-            yield Import(path.replace("\\", "/"), line_of(node), kind, form="probed path" if is_probing else "path")
+            yield Import(path.replace("\\", "/"), line_of(node), kind, form=PATH, optional=is_probing)
 
 
-def _quoted_classes(outline: Outline) -> Iterator[Reference]:
-    for match in _QUOTED_CLASS.finditer(outline.source) if b"\\" in outline.source else ():
-        node = outline.root.named_descendant_for_byte_range(*match.span())
+def _quoted_classes(structure: FileStructure) -> Iterator[Reference]:
+    for match in _QUOTED_CLASS.finditer(structure.source) if b"\\" in structure.source else ():
+        node = structure.root.named_descendant_for_byte_range(*match.span())
         if node and node.type in ("string", "encapsed_string"):
             yield Reference(match[1].decode().replace("\\\\", "\\"), line_of(node), "quoted")
 
 
-def _declarations(outline: Outline) -> Iterator[Declaration]:
+def _declarations(structure: FileStructure) -> Iterator[Declaration]:
     """Each is listed as it is spelled, for comparing contracts, and what has a global name is indexed too."""
-    for extent in outline.extents:
+    for extent in structure.extents:
         outer = extent.outer
         if outer is None or extent.kind == NAMESPACE:
             continue
         for name in extent.names:
             if outer.kind == "class":
                 if outer.names and SYNTAX.is_public(extent):
-                    yield Declaration(f"{outer.names[0]}::{name}", extent.kind, signature=extent.signature)
+                    owner = outer.names[0]
+                    yield Declaration(name, extent.kind, signature=extent.signature, owner=owner, separator="::")
             elif outer.kind != "anonymous" and extent.kind in _KINDS:
-                full_name = SYNTAX.qualify(outline.scope_at(extent.start), name)
+                full_name = SYNTAX.qualify(structure.scope_at(extent.start), name)
                 yield Declaration(full_name, extent.kind, signature=extent.signature)
                 yield _indexed(full_name, _KINDS[extent.kind])
 
 
-def _defines(outline: Outline) -> Iterator[Declaration]:
-    for match in _DEFINE.finditer(outline.source):
-        call = outline.root.named_descendant_for_byte_range(*match.span())
+def _defines(structure: FileStructure) -> Iterator[Declaration]:
+    for match in _DEFINE.finditer(structure.source):
+        call = structure.root.named_descendant_for_byte_range(*match.span())
         if not call or call.type != "function_call_expression" or call.children[0].text not in (b"define", b"\\define"):
             continue
         name, value, *_ = [*map(value_of, arguments_of(call)[:2]), None, None]
@@ -118,4 +133,18 @@ def _defines(outline: Outline) -> Iterator[Declaration]:
 
 def _indexed(full_name: str, kind: str, value: str = "") -> Declaration:
     scope, name = index_key(full_name, kind)
-    return Declaration(name, kind, SYNTAX.prefix + scope, value[:200], public=False)
+    return Declaration(
+        name, kind, SYNTAX.prefix + scope, public=False, detail=DefinedValue(value[:200]) if value else None
+    )
+
+
+def _parse_mended(source: bytes) -> tuple[bytes, Node]:
+    root = parse("php", source)
+    if not root.has_error:
+        return source, root
+    mended = _CONSTANT_TYPE.sub(_blank, _GAPS.sub(_blank, source))
+    return (source, root) if mended == source else (mended, parse("php", mended))
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    return b"_____" if match[0] == b"clone" else _NOT_A_LINE_FEED.sub(b" ", match[0])

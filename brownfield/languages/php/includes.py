@@ -4,9 +4,9 @@ import re
 
 from brownfield.languages.facts import Import
 from brownfield.languages.links import Links
-from brownfield.languages.names.lookup import Lookup
-from brownfield.languages.php.composer import Packages
-from brownfield.languages.php.syntax import APPLICATION, HERE, VALUE
+from brownfield.languages.names.lookup import NameIndex
+from brownfield.languages.php.composer import Composer
+from brownfield.languages.php.details import APPLICATION, HERE, DefinedValue
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, join, parent
 
@@ -18,10 +18,10 @@ _ROOT = "\0"
 
 
 class Includes:
-    def __init__(self, project: Project, packages: Packages, lookup: Lookup) -> None:
+    def __init__(self, project: Project, composer: Composer, index: NameIndex) -> None:
         self.project = project
-        self.packages = packages
-        self.lookup = lookup
+        self.composer = composer
+        self.index = index
 
     def link(self, path: str, each: Import, links: Links, *, certain: bool) -> None:
         use = _CONSTANT.sub(r"\1", each.module)
@@ -29,7 +29,7 @@ class Includes:
         tried = [target for value in values for target in self._places(path, value)]
         if target := next(filter(self.project.exists, tried), None):
             links.add(target, each.kind, each.line, use)
-        elif values and each.form == "path" and "vendor/" not in use:
+        elif values and not each.optional and "vendor/" not in use:
             if certain:
                 links.absent(use, each.line)
             # A bare name may be a library's, on the `include_path`.
@@ -44,15 +44,17 @@ class Includes:
 
     def _values(self, path: str, spelled: str, depth: int) -> list[str]:
         """Every path that `spelled` may be in the file `path`."""
-        module = self.packages.module_of(path)
+        module = self.composer.module_of(path)
         spelled = spelled.replace(HERE, _ROOT + parent(path)).replace(APPLICATION, _ROOT + module)
         constant = _CONSTANT.search(spelled)
         if not constant:
             return [spelled]
         if not depth:
             return []
-        own = [each.origin for each in self.project.declared(path, constant[1]) if each.kind == VALUE and each.origin]
-        values = [value for origin in own[:1] for value in self._values(path, origin, depth - 1)]
+        own = [
+            each.detail for each in self.project.declared(path, constant[1]) if isinstance(each.detail, DefinedValue)
+        ]
+        values = self._values(path, own[0].text, depth - 1) if own else []
         before, after = spelled[: constant.start()], spelled[constant.end() :]
         results: list[str] = []
         for value in values or self._constant(module, constant[1], depth - 1):
@@ -61,8 +63,7 @@ class Includes:
 
     @tracked
     def _constant(self, module: str, name: str, depth: int) -> list[str]:
-        declared = [(path, each.origin) for path, each in self.lookup.visible(module, "", name) if each.origin]
-        values = {
-            value: None for path, origin in declared[:_MOST_VALUES] for value in self._values(path, origin, depth)
-        }
-        return list(values)[:_MOST_VALUES]
+        visible = self.index.visible(module, "", name)
+        defined = [(path, each.detail.text) for path, each in visible if isinstance(each.detail, DefinedValue)]
+        values = (value for path, text in defined[:_MOST_VALUES] for value in self._values(path, text, depth))
+        return list(dict.fromkeys(values))[:_MOST_VALUES]

@@ -1,12 +1,11 @@
 """Links a PHP file to the files that declare its names, and to those that it includes."""
 
 from brownfield.languages.facts import EdgeKind, Facts
-from brownfield.languages.links import Links
-from brownfield.languages.names.lookup import Lookup, enclosing
-from brownfield.languages.php.composer import MANIFEST, Packages
-from brownfield.languages.php.conventions import convention
+from brownfield.languages.links import Links, Loading
+from brownfield.languages.names.lookup import NameIndex, enclosing
+from brownfield.languages.php.composer import MANIFEST, Composer, convention
+from brownfield.languages.php.details import CLASS, PATH, SYNTAX, index_key
 from brownfield.languages.php.includes import Includes
-from brownfield.languages.php.syntax import CLASS, SYNTAX, index_key
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, is_within, parent
 
@@ -14,42 +13,42 @@ from brownfield.repository.paths import ancestors, basename, is_within, parent
 _MOST_VARIANTS = 3
 # PHP's own classes, which code for older versions declares.
 _POLYFILLED = ("Attribute", "JsonException", "Override", "ReturnTypeWillChange", "Stringable", "ValueError")
+_PROGRAM, _AUTOLOADED = Loading("a Composer executable"), Loading("loaded by Composer at start-up", "start_up")
 
 
 class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.packages = Packages(project)
-        self.lookup = Lookup(project, SYNTAX, self.packages)
-        self.includes = Includes(project, self.packages, self.lookup)
+        self.composer = Composer(project)
+        self.index = NameIndex(project, SYNTAX, self.composer)
+        self.includes = Includes(project, self.composer, self.index)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
-        root = links.module = self.packages.module_of(path)
+        root = links.module = self.composer.module_of(path)
         if basename(path) == MANIFEST:
             self._link_manifest(root, links)
             return
-        package = self.packages.package(root)
+        package = self.composer.package(root)
         links.source_root = next((folder for _, folder in package.prefixes if is_within(path, folder)), root)
         if reason := convention(package, path.removeprefix(root).lstrip("/")):
             links.loaded(path, reason)
         for each in facts.imports:
-            if each.form.endswith("path"):
+            if each.form == PATH:
                 self.includes.link(path, each, links, certain=not facts.error_line)
         self._link_names(path, facts, links)
 
     def _link_manifest(self, root: str, links: Links) -> None:
-        package = self.packages.package(root)
+        package = self.composer.package(root)
         if package.problem:
             links.problem(package.problem)
         for path in filter(self.project.exists, (*package.files, *package.test_files, *package.programs)):
             links.add(path, "convention", 1)
-            is_program = path in package.programs
-            links.loaded(path, "a Composer executable" if is_program else "loaded by Composer at start-up")
+            links.loaded(path, _PROGRAM if path in package.programs else _AUTOLOADED)
             if package.is_library and path in package.files:
                 links.publish(path, f"an entry point of the package `{package.name}`")
 
     def _link_names(self, path: str, facts: Facts, links: Links) -> None:
-        uses = [each for each in facts.imports if not each.form.endswith("path")]
+        uses = [each for each in facts.imports if each.form != PATH]
         included, imported = set(links.edges), {each.module for each in uses}
         own = {(each.scope, each.name, each.kind) for each in facts.declarations if each.scope is not None}
         # `use` may name a namespace.
@@ -70,16 +69,11 @@ class Resolver:
                 scope, last = index_key(name, kind)
                 if (SYNTAX.prefix + scope, last, kind) in own:
                     break
-                if self.lookup.anywhere(scope, last) and (homes := self._homes(path, name, kind, included)):
+                if self.index.anywhere(scope, last) and (homes := self.files_declaring(path, name, kind, included)):
                     for home in homes:
                         links.add(home, edge, line, name)
-                    if (
-                        kind == CLASS
-                        and edge != "convention"
-                        and name not in unused
-                        and not facts.error_line
-                        and self._is_misplaced(name, homes, included)
-                    ):
+                    is_loaded = kind == CLASS and edge != "convention" and name not in unused
+                    if is_loaded and not facts.error_line and self._is_misplaced(name, homes, included):
                         links.misplaced.append((name, line))
                     break
             else:
@@ -87,15 +81,11 @@ class Resolver:
                     self._report_missing(names, kind, line, facts, links, is_used=names[0] not in unused)
 
     def _is_misplaced(self, name: str, homes: list[str], included: set[str]) -> bool:
-        packages = self.packages
-        return all(
-            home not in included and packages.package(packages.module_of(home)).cannot_load(name, home)
-            for home in homes
-        )
+        return all(home not in included and self.composer.package_of(home).cannot_load(name, home) for home in homes)
 
-    def _homes(self, path: str, name: str, kind: str, included: set[str]) -> list[str]:
+    def files_declaring(self, path: str, name: str, kind: str, included: set[str]) -> list[str]:
         """Of several files that declare a name, one that `path` includes, or else the nearest."""
-        by_folder = self._declaring(self.packages.module_of(path), self.project.is_test(path), name, kind)
+        by_folder = self._declaring(self.composer.module_of(path), self.project.is_test(path), name, kind)
         if len(by_folder.get("", ())) <= 1:
             return by_folder.get("", [])
         last = index_key(name, kind)[1]
@@ -107,11 +97,9 @@ class Resolver:
     @tracked
     def _declaring(self, module: str, from_test: bool, name: str, kind: str) -> dict[str, list[str]]:
         """The files that declare a name, under each folder that holds them. The autoloader's choice wins."""
-        declared = self.lookup.visible(module, *index_key(name, kind), frozenset({kind}))
+        declared = self.index.visible(module, *index_key(name, kind), frozenset({kind}))
         paths = list(dict.fromkeys(path for path, _ in declared))
-        autoloaded = [
-            path for path in paths if path in self.packages.package(self.packages.module_of(path)).paths_for(name)
-        ]
+        autoloaded = [path for path in paths if path in self.composer.package_of(path).paths_for(name)]
         product = [path for path in paths if not self.project.is_test(path)]
         by_folder: dict[str, list[str]] = {}
         for path in autoloaded or (paths if from_test else product):
@@ -124,13 +112,13 @@ class Resolver:
     ) -> None:
         name = names[0]
         scope, last = index_key(name, kind)
-        if name.rpartition("\\")[2] in facts.traits or self.lookup.anywhere(scope, last):
+        if name.rpartition("\\")[2] in facts.probed or self.index.anywhere(scope, last):
             return
         # A bare function may be one of PHP's own.
         if len(names) > 1 or name in _POLYFILLED:
             return
         if is_used:
             links.absent(name, line)
-        expected = self.packages.package(links.module).paths_for(name) if kind == CLASS and scope else []
-        if any(self.project.is_folder(parent(path)) for path in expected) and self.lookup.has_scope(scope):
+        expected = self.composer.package(links.module).paths_for(name) if kind == CLASS and scope else []
+        if any(self.project.is_folder(parent(path)) for path in expected) and self.index.has_scope(scope):
             links.unresolved(name, line, f"no file declares it; the autoloader expects {expected[0]}")

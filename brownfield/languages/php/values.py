@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from brownfield.languages.parsing import text_of
-from brownfield.languages.php.syntax import APPLICATION, HERE
+from brownfield.languages.php.details import APPLICATION, HERE
 
 _CONSTANTS = {"__DIR__": HERE, "__FILE__": HERE + "/file", "DIRECTORY_SEPARATOR": "/", "DS": "/"}
 _LARAVEL_FOLDERS = {"base_path": "", "app_path": "/app", "config_path": "/config", "database_path": "/database"}

@@ -1,24 +1,23 @@
 """A distribution's top packages, and the files whose names they re-export."""
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.python.declarations import EXPORTED
+from brownfield.languages.python.details import ADDED_PATH, ALL
 from brownfield.languages.python.layout import Layout
 from brownfield.languages.python.manifests import Manifest, normalised
-from brownfield.languages.python.modules import Module, Modules
-from brownfield.languages.python.names import Names
-from brownfield.languages.python.strings import ADDED_PATH
+from brownfield.languages.python.modules import ModuleFinder, PyModule
+from brownfield.languages.python.names import ModuleNames
+from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent, words
 
 _SAMPLES = {"benchmark", "benchmarks", "demo", "demos", "example", "examples", "fixtures", "sample", "samples"}
 _NOT_SHIPPED = _SAMPLES | {"doc", "docs", "scripts", "test", "tests", "tools"}
 
 
-class Contracts:
-    def __init__(self, project: Project, layout: Layout, modules: Modules, names: Names) -> None:
+class Libraries:
+    def __init__(self, project: Project, layout: Layout, modules: ModuleFinder, names: ModuleNames) -> None:
         self.project = project
         self._layout = layout
         self._modules = modules
@@ -47,16 +46,13 @@ class Contracts:
             return ""
         manifest = self._layout.manifest(home)
         place = folder if stem == "__init__" else join(folder, stem)
-        if manifest is None or manifest.private or _is_aside(home):
+        if manifest is None or manifest.private or _is_sample_or_tool(home):
             return ""
         if self.project.is_test(path) or self._layout.file_of(path.rpartition(".")[0]) != path:
             return ""
         dotted = self._dotted_name(home, place)
-        if not self._is_shipped(home, manifest, dotted, stem == "__init__") or self._is_application(
-            path, home, manifest
-        ):
-            return ""
-        return manifest.name or dotted
+        is_shipped = self._is_shipped(home, manifest, dotted, stem == "__init__")
+        return (manifest.name or dotted) if is_shipped and not self._is_application(path, home, manifest) else ""
 
     def reexported_files(self, entry: str) -> Iterator[str]:
         home = self._layout.distribution_of(parent(entry)) or ""
@@ -72,21 +68,20 @@ class Contracts:
             path = pending.pop()
             for declaration in self.project.declarations(path):
                 # `import pkg.part` binds only `pkg`, and a method is reached through its class.
-                if declaration.name == ADDED_PATH:
+                if declaration.name == ADDED_PATH or declaration.owner not in ("", ALL):
                     continue
                 if declaration.name != WILDCARD and (declaration.original or not declaration.origin):
-                    names.add(declaration.name.removeprefix(EXPORTED).partition(".")[0])
+                    names.add(declaration.name)
                 elif declaration.original:
-                    file = (self._names.origin_of(path, declaration) or Module()).file
+                    file = (self._names.origin_of(path, declaration) or PyModule()).file
                     if file and file not in seen:
                         seen.add(file)
                         pending.append(file)
         return sorted(name for name in names if self._is_public(entry, name))
 
     def _is_public(self, entry: str, name: str) -> bool:
-        return self._names.star_supplies(entry, name) or any(
-            found.public for found in self.project.declared(entry, name)
-        )
+        is_declared_public = any(found.public for found in self.project.declared(entry, name))
+        return is_declared_public or self._names.star_supplies(entry, name)
 
     @tracked
     def _holds_many_packages(self, folder: str) -> bool:
@@ -126,13 +121,13 @@ class Contracts:
         if top in _NOT_SHIPPED:
             return False
         if manifest.packages:
-            return any(fnmatchcase(dotted, pattern) or (is_package and top == pattern) for pattern in manifest.packages)
+            return any(name_matches(glob, dotted) or (is_package and top == glob) for glob in manifest.packages)
         roots = tuple(root.folder for root in self._layout.roots_of(home) if not root.package)
-        namesake = self._modules.submodule(Module("", roots), normalised(manifest.name) or "-")
+        namesake = self._modules.submodule(PyModule("", roots), normalised(manifest.name) or "-")
         return is_package and not (namesake and namesake.file)
 
 
-def _is_aside(home: str) -> bool:
+def _is_sample_or_tool(home: str) -> bool:
     """Whether a project only illustrates or serves the repository's real ones."""
     above = parent(home)
     return not (_NOT_SHIPPED.isdisjoint(above.split("/")) and _SAMPLES.isdisjoint([*words(above), basename(home)]))

@@ -4,16 +4,10 @@ import re
 import sys
 from zlib import crc32
 
-from brownfield.languages.facts import WILDCARD, Declaration
-from brownfield.languages.python.imports import Clause
+from brownfield.languages.facts import Declaration
+from brownfield.languages.python.details import ALL, EXPORT_LIST, OPAQUE
 from brownfield.languages.python.scan import NAME, Scan, word
 from brownfield.languages.python.statements import Context
-
-# A literal `__all__` is a declaration of this kind, and each name in it is declared with the prefix.
-EXPORT_LIST = "export list"
-EXPORTED = "__all__."
-# Declared by a module that may have names which cannot be read from its text.
-OPAQUE = Declaration(WILDCARD, public=False)
 
 _NAMES = re.compile(NAME)
 _DEFINITION = re.compile(rb"(?:async\s++)?(?:def|class)\s++(%s)" % NAME)
@@ -35,9 +29,9 @@ _FACADE_SHARE = 0.1
 class Namespace:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
-        self._defined: dict[str, tuple[str, int]] = {}
+        self._defined: dict[tuple[str, str], tuple[str, int]] = {}  # (owner, name): kind and signature
         self._imported: dict[tuple[str, str, str], bool] = {}  # (name, origin, original): written `x as x`
-        self._import_spans: list[tuple[int, int]] = []
+        self.import_spans: list[tuple[int, int]] = []  # of the import statements at module level
         self._exports: dict[str, None] | None = None
         self._exports_are_literal = True
         self._opaque = b"globals()" in scan.code or b"sys.modules[" in scan.code
@@ -49,24 +43,17 @@ class Namespace:
         if not found:
             return
         name = word(found[1])
-        if context.owner:
-            if context.owner.startswith("_") or (name.startswith("_") and name not in ("__init__", "__call__")):
-                return
-            name = f"{context.owner}.{name}"
+        is_private = context.owner.startswith("_") or (name.startswith("_") and name not in ("__init__", "__call__"))
+        if context.owner and is_private:
+            return
         # Overloads, and a property's accessors, add up to one signature.
-        earlier = self._defined.get(name, ("", 0))[1]
+        earlier = self._defined.get((context.owner, name), ("", 0))[1]
         shape = self._scan.code[found.end() : end].translate(None, b" \t\n").replace(b",)", b")").removeprefix(b"()")
         kind = "class" if keyword == b"class" else "method" if context.owner else "function"
-        self._defined[name] = (kind, crc32(shape + self._scan.code[start : start + 1], earlier))
+        self._defined[context.owner, name] = (kind, crc32(shape + self._scan.code[start : start + 1], earlier))
 
-    def bind_imports(self, found: tuple[Clause, ...], start: int, end: int) -> None:
-        self._import_spans.append((start, end))
-        for module, names, aliases in found:
-            if not names:
-                top = module.partition(".")[0]
-                self._imported[aliases[0] or top, module if aliases[0] else top, ""] = aliases[0] == module
-            for name, alias in zip(names, aliases, strict=False):
-                self._imported[alias or name, module, name] = alias == name
+    def bind_import(self, name: str, module: str, original: str, *, is_explicit: bool) -> None:
+        self._imported[name, module, original] = is_explicit
 
     def bind(self, keyword: bytes, start: int, end: int) -> None:
         """Takes in any other statement at module level."""
@@ -84,9 +71,9 @@ class Namespace:
     def declarations(self, *, broken: bool) -> tuple[Declaration, ...]:
         for names in _GLOBAL.findall(self._scan.code):
             self._assign(names)
-        found = [
-            Declaration(name, kind, signature=signature, public=self._is_public(name.partition(".")[0]))
-            for name, (kind, signature) in self._defined.items()
+        found: list[Declaration] = [
+            Declaration(name, kind, signature=signature, public=self._is_public(owner or name), owner=owner)
+            for (owner, name), (kind, signature) in self._defined.items()
         ]
         used = self._used_names() if self._exports is None else None
         for (name, origin, original), explicit in self._imported.items():
@@ -95,11 +82,11 @@ class Namespace:
                 public = public or (self._is_public(name) and name.encode() not in used)
             found.append(Declaration(name, "import", None, origin, original, 0, public))
         if self._exports is not None:
-            found.append(Declaration("__all__", EXPORT_LIST if self._exports_are_literal else "variable", public=False))
-            found += [Declaration(EXPORTED + name, public=False) for name in self._exports]
-        if broken or self._opaque or "__getattr__" in self._defined:
+            found.append(Declaration(ALL, EXPORT_LIST if self._exports_are_literal else "variable", public=False))
+            found += [Declaration(name, public=False, owner=ALL) for name in self._exports]
+        if broken or self._opaque or ("", "__getattr__") in self._defined:
             found.append(OPAQUE)
-        return tuple(sorted(found, key=lambda declaration: declaration.name))
+        return tuple(sorted(found, key=lambda declaration: (declaration.owner, declaration.name)))
 
     def _is_public(self, name: str) -> bool:
         if self._exports is not None and (self._exports_are_literal or name in self._exports):
@@ -108,7 +95,7 @@ class Namespace:
 
     def _used_names(self) -> set[bytes] | None:
         """In a file that is largely imports, a name that is imported and not used is there to be re-exported."""
-        code, spans = self._scan.code, self._import_spans
+        code, spans = self._scan.code, self.import_spans
         if sum(end - start for start, end in spans) < _FACADE_SHARE * (len(code) - code.count(b" ")):
             return None
         edges = [0, *(offset for span in spans for offset in span), len(code)]
@@ -127,7 +114,7 @@ class Namespace:
             return
         for name in _PLAIN_TARGETS.findall(targets):
             if name != b"__all__":
-                self._defined.setdefault(word(name), ("variable", 0))
+                self._defined.setdefault(("", word(name)), ("variable", 0))
 
     def _export(self, start: int, end: int) -> None:
         self._exports = self._exports or {}

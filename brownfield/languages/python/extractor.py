@@ -5,13 +5,11 @@ import re
 from brownfield.languages.facts import UNCHECKED, WILDCARD, Facts, Import
 from brownfield.languages.python import syntax
 from brownfield.languages.python.declarations import Namespace
-from brownfield.languages.python.imports import IMPORT_STATEMENT, OPTIONAL, called_imports, clauses
+from brownfield.languages.python.imports import IMPORT_STATEMENT, called_imports, clauses
 from brownfield.languages.python.references import attribute_references, free_names
 from brownfield.languages.python.scan import Scan, word
 from brownfield.languages.python.statements import Context, statements
 from brownfield.languages.python.strings import SETTING, added_paths, loaded_strings, setting_strings
-
-SCRIPT = "script"
 
 # Checking the syntax of a file this small costs next to nothing.
 _SMALL_FILE = 1024
@@ -40,9 +38,8 @@ def read(scan: Scan, error_line: int) -> Facts:
     declarations = (*reader.namespace.declarations(broken=error_line > 0), *added_paths(scan))
     references = list(attribute_references(scan, reader.modules, reader.import_spans)) if reader.modules else []
     if any(WILDCARD in found.names for found in imports):
-        references += free_names(scan, {declaration.name for declaration in declarations}, reader.import_spans)
-    traits = (SCRIPT,) if reader.is_script else ()
-    return Facts(imports, tuple(references), declarations, traits=traits, error_line=error_line)
+        references += free_names(scan, {each.name for each in declarations if not each.owner}, reader.import_spans)
+    return Facts(imports, tuple(references), declarations, error_line=error_line, is_program=reader.is_script)
 
 
 class _Reader:
@@ -80,15 +77,12 @@ class _Reader:
         line = self.scan.line_at(start)
         self.import_spans.append((start, end))
         if not context.owner:
-            self.namespace.bind_imports(found, start, end)
-        for module, names, aliases in found:
-            self.imports.append(Import(module, line, kind, names, OPTIONAL if context.guarded else ""))
-            if not names:
-                top = module.partition(".")[0]
-                self.modules.setdefault(
-                    (aliases[0] or top).encode(), (module if aliases[0] else top, "", context.guarded)
-                )
-            for name, alias in zip(names, aliases, strict=False):
+            self.namespace.import_spans.append((start, end))
+        for clause in found:
+            self.imports.append(Import(clause.module, line, kind, clause.names, optional=context.guarded))
+            for local, module, original, is_explicit in clause.bindings():
+                if not context.owner:
+                    self.namespace.bind_import(local, module, original, is_explicit=is_explicit)
                 # A capital marks a class or a constant, whose attributes lead to no other file.
-                if not name[0].isupper():
-                    self.modules.setdefault((alias or name).encode(), (module, name, context.guarded))
+                if not original[:1].isupper():
+                    self.modules.setdefault(local.encode(), (module, original, context.guarded))

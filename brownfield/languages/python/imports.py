@@ -9,9 +9,6 @@ from brownfield.languages.facts import Import
 from brownfield.languages.parsing import captures, parse, text_of
 from brownfield.languages.python.scan import Scan, word
 
-# `Import.form` and `Reference.form` where the file may cope without the thing.
-OPTIONAL = "optional"
-
 IMPORT_STATEMENT = re.compile(rb"(lazy\s++)?(?=(?:import|from)\b)")
 _IMPORT_CALL = re.compile(
     rb"""(import_module|__import__|importorskip)\(\s*+(?:name\s*+=\s*+)?[ru]?["']([\w.\x80-\xff]++)["']\s*+"""
@@ -25,6 +22,14 @@ class Clause(NamedTuple):
     module: str
     names: tuple[str, ...]
     aliases: tuple[str, ...]  # for each name, or else for the module; empty without `as`
+
+    def bindings(self) -> list[tuple[str, str, str, bool]]:
+        """Each local name, its module, its name there (empty for the module itself), and whether it is `x as x`."""
+        if self.names:
+            pairs = zip(self.names, self.aliases, strict=True)
+            return [(alias or name, self.module, name, alias == name) for name, alias in pairs]
+        alias, top = self.aliases[0], self.module.partition(".")[0]
+        return [(alias or top, self.module if alias else top, "", alias == self.module)]
 
 
 @lru_cache(maxsize=16_384)
@@ -56,5 +61,4 @@ def called_imports(scan: Scan, start: int, end: int, guarded: bool) -> Iterator[
             parts = package[1:-1].split(".")
             module = ".".join(filter(None, [*parts[: max(0, len(parts) + 1 - len(module) + len(name))], name]))
         if module:
-            form = OPTIONAL if guarded or function == b"importorskip" else ""
-            yield Import(module, scan.line_at(call.start()), "dynamic", form=form)
+            yield Import(module, scan.line_at(call.start()), "dynamic", optional=guarded or function == b"importorskip")

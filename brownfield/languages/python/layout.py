@@ -4,8 +4,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
+from brownfield.languages.python.details import ADDED_PATH, SysPathEntry
 from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, normalised, read_manifest
-from brownfield.languages.python.strings import ADDED_PATH
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _PROJECT_MARKERS = ("manage.py", "requirements.txt", "Pipfile")
@@ -62,7 +62,7 @@ class Layout:
         """The folders that a file puts on `sys.path`."""
         folders: list[str] = []
         for added in self.project.declared(path, ADDED_PATH) if self.project.exists(path) else ():
-            candidates = (join(above, added.original) for above in ancestors(path))
+            candidates = (join(above, added.detail_as(SysPathEntry).folder) for above in ancestors(path))
             folders += islice(filter(self.project.is_folder, candidates), 1)
         return tuple(folders)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from brownfield.languages.manifest_values import table
+from brownfield.languages.manifests import table
 from brownfield.text import parse_toml
 
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")

@@ -2,44 +2,25 @@
 
 import sys
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.python.layout import Layout, Root
 from brownfield.languages.python.manifests import normalised
+from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 # Loaded before any script runs, or needed by so much of the standard library that nothing working hides them.
-_NEVER_HIDDEN = {
-    "__future__",
-    "abc",
-    "builtins",
-    "codecs",
-    "collections",
-    "encodings",
-    "enum",
-    "errno",
-    "functools",
-    "io",
-    "itertools",
-    "marshal",
-    "operator",
-    "os",
-    "re",
-    "site",
-    "stat",
-    "sys",
-    "time",
-    "types",
-    "typing",
-    "warnings",
-}
+_NEVER_HIDDEN_NAMES = """
+    __future__ abc builtins codecs collections encodings enum errno functools io itertools marshal operator os re site
+    stat sys time types typing warnings
+"""
+_NEVER_HIDDEN = frozenset(_NEVER_HIDDEN_NAMES.split())
 _NEVER_INSTALLED = {"conftest", "docs", "example", "examples", "scripts", "setup", "src", "test", "tests", "tools"}
 _COMPILED = (".pyx", ".pyx.in", ".pyx.tp", ".c", ".cc", ".cpp", ".rs", ".so", ".pyd", ".py.in")
 
 
-class Module(NamedTuple):
+class PyModule(NamedTuple):
     file: str = ""  # empty for a namespace package, or for one that is compiled or generated
     folders: tuple[str, ...] = ()  # where its submodules are
 
@@ -54,8 +35,8 @@ class Importer(NamedTuple):
     added: tuple[str, ...] = ()  # what it puts on `sys.path`
 
 
-class Lookup(NamedTuple):
-    module: Module | None
+class FoundModule(NamedTuple):
+    module: PyModule | None
     local: bool  # its top package is in the repository
 
 
@@ -69,25 +50,25 @@ class _Offer(NamedTuple):
     is_fixture: bool
 
 
-class Modules:
+class ModuleFinder:
     def __init__(self, project: Project, layout: Layout) -> None:
         self.project = project
         self._layout = layout
 
     @tracked
-    def find(self, importer: Importer, name: str) -> Lookup:
+    def find(self, importer: Importer, name: str) -> FoundModule:
         relative = name.lstrip(".")
         if relative == name:
             return self._absolute(importer, name)
         parts = importer.folder.split("/") if importer.folder else []
         kept = len(parts) + 1 - (len(name) - len(relative))
         if kept < 0:
-            return Lookup(None, True)
+            return FoundModule(None, True)
         folder = "/".join(parts[:kept])
-        return Lookup(self._descend(Module(self._layout.init_of(folder), (folder,)), relative), True)
+        return FoundModule(self._descend(PyModule(self._layout.init_of(folder), (folder,)), relative), True)
 
     @tracked
-    def submodule(self, package: Module, name: str) -> Module | None:
+    def submodule(self, package: PyModule, name: str) -> PyModule | None:
         portions: list[str] = []
         first = None
         for folder in package.folders:
@@ -97,26 +78,26 @@ class Modules:
             file = self._layout.file_of(stem)
             if init and not (init.endswith("i") and file.endswith(".py")):
                 if not self.is_portion(init):
-                    return Module(first or init, (*portions, stem) if first else (stem,))
+                    return PyModule(first or init, (*portions, stem) if first else (stem,))
                 first = first or init
             elif file and not first:
-                return Module(file)
+                return PyModule(file)
             if is_folder:
                 portions.append(stem)
-        return Module(first or "", tuple(portions)) if portions else None
+        return PyModule(first or "", tuple(portions)) if portions else None
 
     def is_portion(self, init: str) -> bool:
         """Whether a package goes on in other roots: it extends its path, or only type checkers see its `__init__`."""
         return init.endswith(".pyi") or bool(self.project.declared(init, "__path__"))
 
-    def of_file(self, path: str) -> Module:
-        return Module(path, (parent(path),) if basename(path).startswith("__init__.") else ())
+    def of_file(self, path: str) -> PyModule:
+        return PyModule(path, (parent(path),) if basename(path).startswith("__init__.") else ())
 
-    def is_built(self, package: Module, name: str) -> bool:
+    def is_built(self, package: PyModule, name: str) -> bool:
         """Whether a submodule comes from outside the repository's Python: Cython, a template, or a file git ignores."""
         stems = [join(folder, name) for folder in package.folders]
         return any(self.project.exists(stem + ending) for stem in stems for ending in _COMPILED) or any(
-            fnmatchcase(name + ".py", pattern)
+            name_matches(pattern, name + ".py")
             for stem in stems
             for above in ancestors(stem)
             for pattern in self._ignored_modules(above)
@@ -128,33 +109,33 @@ class Modules:
         patterns = [basename(line.strip()) for line in lines if not line.startswith(("#", "!"))]
         return [pattern for pattern in patterns if pattern.endswith(".py") and pattern != "*.py"]
 
-    def _absolute(self, importer: Importer, name: str) -> Lookup:
+    def _absolute(self, importer: Importer, name: str) -> FoundModule:
         top, _, rest = name.partition(".")
         if top in sys.stdlib_module_names:
             package = self._hiding_standard_module(importer, top, bool(rest))
             module = package and self._descend(package, rest)
-            return Lookup(module, module is not None)
+            return FoundModule(module, module is not None)
         for root in self._layout.search_path(importer.folder, importer.is_test).roots:
             if root.package and (name + ".").startswith(root.package + "."):
-                package = Module(self._layout.init_of(root.folder), (root.folder,))
-                return Lookup(self._descend(package, name[len(root.package) + 1 :]), True)
+                package = PyModule(self._layout.init_of(root.folder), (root.folder,))
+                return FoundModule(self._descend(package, name[len(root.package) + 1 :]), True)
         package, local = self._top_level(importer, top, bool(rest))
-        return Lookup(package and self._descend(package, rest), local)
+        return FoundModule(package and self._descend(package, rest), local)
 
     @tracked
-    def _top_level(self, importer: Importer, top: str, is_dotted: bool) -> Lookup:
+    def _top_level(self, importer: Importer, top: str, is_dotted: bool) -> FoundModule:
         folders = tuple(dict.fromkeys(root.folder for root in self._roots(importer, top) if not root.package))
         found = self._top(folders, top, is_dotted)
         if found is None or not found.file or self.is_portion(found.file):
             folders += self._installed(importer.folder, top, is_dotted)
             found = self._top(tuple(dict.fromkeys(folders)), top, is_dotted)
-        return Lookup(found, bool(found and found.file and not self.is_portion(found.file)))
+        return FoundModule(found, bool(found and found.file and not self.is_portion(found.file)))
 
-    def _top(self, folders: tuple[str, ...], top: str, needs_package: bool) -> Module | None:
-        found = self.submodule(Module("", folders), top)
+    def _top(self, folders: tuple[str, ...], top: str, needs_package: bool) -> PyModule | None:
+        found = self.submodule(PyModule("", folders), top)
         while found and needs_package and not found.folders:
             folders = tuple(folder for folder in folders if folder != parent(found.file))
-            found = self.submodule(Module("", folders), top)
+            found = self.submodule(PyModule("", folders), top)
         return found
 
     def _roots(self, importer: Importer, top: str) -> Iterator[Root]:
@@ -179,7 +160,7 @@ class Modules:
         if not importer.is_member and (importer.is_script or is_loose):
             yield Root(importer.folder)
 
-    def _hiding_standard_module(self, importer: Importer, top: str, is_dotted: bool) -> Module | None:
+    def _hiding_standard_module(self, importer: Importer, top: str, is_dotted: bool) -> PyModule | None:
         path = self._layout.search_path(importer.folder, importer.is_test)
         known = (Root(path.base), *path.roots, *path.guesses)
         folders = [root.folder for root in known if self._is_standard_library(root.folder)]
@@ -241,10 +222,10 @@ class Modules:
         ]
 
     @tracked
-    def _descend(self, package: Module, dotted: str) -> Module | None:
+    def _descend(self, package: PyModule, dotted: str) -> PyModule | None:
         for name in filter(None, dotted.split(".")):
             module = self.submodule(package, name)
             if module is None:
-                return Module() if self.is_built(package, name) else None
+                return PyModule() if self.is_built(package, name) else None
             package = module
         return package

@@ -1,73 +1,70 @@
 """Follows a name in a module to the files that define it."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.python.declarations import EXPORT_LIST, EXPORTED, OPAQUE
-from brownfield.languages.python.modules import Importer, Module, Modules
-from brownfield.languages.reexports import Origins, Place, origins_of
+from brownfield.languages.python.details import ALL, EXPORT_LIST, OPAQUE
+from brownfield.languages.python.modules import Importer, ModuleFinder, PyModule
+from brownfield.languages.reexports import Origins, Place, Reexports
 from brownfield.repository.paths import parent
 
 _UNKNOWN = Origins((), False)
-# An index of star imports depends on all that their modules declare, so more edits disturb it than disturb a search.
-_MOST_STARS_SEARCHED = 24
 
 
-class Names:
-    def __init__(self, project: Project, modules: Modules) -> None:
+class ModuleNames(Reexports):
+    def __init__(self, project: Project, modules: ModuleFinder) -> None:
         self.project = project
         self._modules = modules
 
     @tracked
-    def origins(self, module: Module, name: str) -> Origins:
+    def origins(self, module: PyModule, name: str) -> Origins:
         if submodule := self._modules.submodule(module, name):
-            bound = origins_of(self, module.file, name, self._wildcards) if module.file else _UNKNOWN
+            bound = self.follow(module.file, name) if module.file else _UNKNOWN
             # `from .parse import parse` hides the submodule behind the function.
             if bound.places and self.project.declared(module.file, name):
                 return bound
             return Origins(((submodule.file, ""),), True) if submodule.file else _UNKNOWN
         if not module.file:
             return Origins((), bool(module.folders) and not self._modules.is_built(module, name))
-        found = origins_of(self, module.file, name, self._wildcards)
+        found = self.follow(module.file, name)
         if found.absent and (name.startswith("__") or self._modules.is_built(module, name)):
             return _UNKNOWN
         return found
 
     @tracked
-    def attribute(self, module: Module, dotted: str) -> tuple[str, Origins]:
+    def attribute(self, module: PyModule, dotted: str) -> tuple[str, Origins]:
         """Follows `a.b.c` for as long as it names modules. Gives the part followed, and where that is defined."""
         names = dotted.split(".")
         for count, name in enumerate(names, 1):
             found = self.origins(module, name)
             inner = self._modules.submodule(module, name)
             if len(found.places) == 1 and not found.places[0][1]:
-                module = (
-                    inner if inner and inner.file == found.places[0][0] else self._modules.of_file(found.places[0][0])
-                )
+                file = found.places[0][0]
+                module = inner if inner and inner.file == file else self._modules.of_file(file)
             elif inner and not inner.file:
                 module = inner
             else:
                 return ".".join(names[:count]), found
         return dotted, found
 
-    def is_defined_in(self, module: Module, name: str) -> bool:
+    def is_defined_in(self, module: PyModule, name: str) -> bool:
         """The commonest case, answered without a walk."""
         declared = self.project.declared(module.file, name) if module.file and not module.folders else ()
         return len(declared) == 1 and not declared[0].origin
 
-    def starred(self, module: Module, name: str) -> Origins:
+    def starred(self, module: PyModule, name: str) -> Origins:
         """A star import takes a submodule only if the package lists it or binds it."""
-        is_listed = self.project.declared(module.file, EXPORTED + name)
-        return self.origins(module if is_listed else Module(module.file), name)
+        is_listed = self.project.declared(module.file, f"{ALL}.{name}")
+        return self.origins(module if is_listed else PyModule(module.file), name)
 
     def star_supplies(self, path: str, name: str) -> bool:
-        if self.project.declared(path, EXPORTED + name):
+        if self.project.declared(path, f"{ALL}.{name}"):
             return True
-        is_listed = any(found.kind == EXPORT_LIST for found in self.project.declared(path, "__all__"))
+        is_listed = any(found.kind == EXPORT_LIST for found in self.project.declared(path, ALL))
         return not is_listed and not name.startswith("_")
 
-    def origin_of(self, path: str, reexport: Declaration) -> Module | None:
+    def origin_of(self, path: str, reexport: Declaration) -> PyModule | None:
         importer = Importer(parent(path), self.project.is_test(path))
         module = self._modules.find(importer, reexport.origin).module
         return module or self._modules.find(importer._replace(is_member=False), reexport.origin).module
@@ -87,25 +84,12 @@ class Names:
             return [(submodule.file, "")] if submodule.file else None
         return [(module.file, name)] if module.file and module.file != path else None
 
-    def _wildcards(self, path: str, name: str) -> list[Declaration]:
-        wildcards = self.project.declared(path, WILDCARD)
-        if OPAQUE in wildcards and self.project.exists(stub := path + "i"):
-            # A package that loads its names lazily lists them in its stub.
-            return [*wildcards, *(found for found in self.project.declared(stub, name) if found.origin)]
-        if len(wildcards) <= _MOST_STARS_SEARCHED:
-            return list(wildcards)
-        index = self._wildcards_by_name(path)
-        return [*index.get(name, ()), *index.get(WILDCARD, ())]
+    def files_behind(self, path: str, wildcard: Declaration) -> list[str] | None:
+        module = self.origin_of(path, wildcard)
+        return [module.file] if module and module.file and not module.folders else None
 
-    @tracked
-    def _wildcards_by_name(self, path: str) -> dict[str, list[Declaration]]:
-        index = defaultdict(list)
-        for wildcard in self.project.declared(path, WILDCARD):
-            module = self.origin_of(path, wildcard) if wildcard.origin else None
-            is_plain = module and module.file and not module.folders
-            names = (
-                {found.name for found in self.project.declarations(module.file)} if module and is_plain else {WILDCARD}
-            )
-            for name in names:
-                index[name].append(wildcard)
-        return index
+    def wildcards(self, path: str, name: str) -> Sequence[Declaration]:
+        wildcards = super().wildcards(path, name)
+        if OPAQUE in wildcards and self.project.exists(stub := path + "i"):
+            return [*wildcards, *(found for found in self.project.declared(stub, name) if found.origin)]
+        return wildcards

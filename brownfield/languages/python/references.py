@@ -4,8 +4,8 @@ import keyword
 import re
 from collections.abc import Iterator
 
-from brownfield.languages.facts import WILDCARD, Reference
-from brownfield.languages.python.imports import OPTIONAL
+from brownfield.languages.facts import Reference
+from brownfield.languages.python.details import ModuleAttribute
 from brownfield.languages.python.scan import NAME, Scan, within, word
 
 # Matched against reversed code, since a search that starts at a dot is several times quicker than one for any name.
@@ -40,7 +40,7 @@ def attribute_references(
         module, taken, optional = bound[name]
         optional = optional or probes or name in doubtful or (name, attributes_used) in assigned
         path = (taken + word(attributes_used)).lstrip(".")
-        yield Reference(path, scan.line_at(offset), OPTIONAL if optional else "", module)
+        yield Reference(path, scan.line_at(offset), optional=optional, detail=ModuleAttribute(module))
 
 
 def free_names(scan: Scan, bound: set[str], import_spans: list[tuple[int, int]]) -> Iterator[Reference]:
@@ -48,7 +48,7 @@ def free_names(scan: Scan, bound: set[str], import_spans: list[tuple[int, int]])
     for name in _BARE_NAME.finditer(scan.code):
         if name[0] not in seen and not within(import_spans, name.start()):
             seen.add(name[0])
-            yield Reference(word(name[0]), scan.line_at(name.start()), OPTIONAL, WILDCARD)
+            yield Reference(word(name[0]), scan.line_at(name.start()), optional=True)
 
 
 def _may_be_hidden(code: bytes, name: bytes, import_spans: list[tuple[int, int]]) -> bool:

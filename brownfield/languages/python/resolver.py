@@ -6,15 +6,13 @@ from brownfield.languages.facts import WILDCARD, Facts, Import, Reference
 from brownfield.languages.file_types import language_of
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
-from brownfield.languages.python.contracts import Contracts
-from brownfield.languages.python.conventions import Conventions
-from brownfield.languages.python.extractor import SCRIPT
-from brownfield.languages.python.imports import OPTIONAL
+from brownfield.languages.python.contracts import Libraries
+from brownfield.languages.python.conventions import StringImports, loaded_reason
+from brownfield.languages.python.details import ModuleAttribute
 from brownfield.languages.python.layout import Layout
-from brownfield.languages.python.loading import loaded_reason
 from brownfield.languages.python.manifests import MANIFEST_FILES
-from brownfield.languages.python.modules import Importer, Lookup, Module, Modules
-from brownfield.languages.python.names import Names
+from brownfield.languages.python.modules import FoundModule, Importer, ModuleFinder, PyModule
+from brownfield.languages.python.names import ModuleNames
 from brownfield.repository.paths import basename, parent
 
 
@@ -22,53 +20,53 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._layout = Layout(project)
-        self._modules = Modules(project, self._layout)
-        self._names = Names(project, self._modules)
-        self._contracts = Contracts(project, self._layout, self._modules, self._names)
-        self._conventions = Conventions(self._layout, self._modules, self._names)
+        self._modules = ModuleFinder(project, self._layout)
+        self.names = ModuleNames(project, self._modules)
+        self._libraries = Libraries(project, self._layout, self._modules, self.names)
+        self._strings = StringImports(self._layout, self._modules, self.names)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         links.module = self._layout.distribution_of(parent(path)) or ""
         if basename(path) in MANIFEST_FILES:
-            self._conventions.link_manifest(path, links)
+            self._strings.link_manifest(path, links)
         if language_of(path) != "python":
             return
-        importer = self._importer(path, facts)
-        starred: list[tuple[str, Module]] = []
+        importer = self.importer(path, facts)
+        starred: list[tuple[str, PyModule]] = []
         for found in facts.imports:
             if found.kind != "convention" and (module := self._link_import(importer, found, links)):
                 starred += [(found.module, module)] if WILDCARD in found.names and module.file else []
         for reference in facts.references:
-            if reference.scope == WILDCARD:
-                self._link_starred_name(starred, reference, links)
+            if isinstance(reference.detail, ModuleAttribute):
+                self._link_attribute(importer, reference.detail.module, reference, links)
             else:
-                self._link_attribute(importer, reference, links)
-        self._conventions.link_strings(importer, facts, links)
+                self._link_starred_name(starred, reference, links)
+        self._strings.link_strings(importer, facts, links)
         self._mark(path, facts, links)
         if facts.error_line > 0:
             links.absences.clear()
 
-    def _importer(self, path: str, facts: Facts) -> Importer:
+    def importer(self, path: str, facts: Facts) -> Importer:
         folders = set(parent(path).split("/"))
         is_member = any(
             found.module.startswith(".") or found.module.partition(".")[0] in folders
             for found in facts.imports
             if found.kind != "convention"
         )
-        is_script = SCRIPT in facts.traits or basename(path) == "__main__.py"
+        is_script = facts.is_program or basename(path) == "__main__.py"
         return Importer(parent(path), self.project.is_test(path), is_script, is_member, self._layout.added_by(path))
 
-    def _find(self, importer: Importer, name: str, path: str) -> Lookup:
+    def find_module(self, importer: Importer, name: str, path: str) -> FoundModule:
         lookup = self._modules.find(importer, name)
         if lookup.module and lookup.module.file == path and not lookup.module.folders:
             # `import redis` in redis.py means the library, or the project's own package of that name.
             return self._modules.find(importer._replace(is_script=False, is_test=False, is_member=True), name)
         return lookup
 
-    def _link_import(self, importer: Importer, found: Import, links: Links) -> Module | None:
-        module, local = self._find(importer, found.module, links.path)
+    def _link_import(self, importer: Importer, found: Import, links: Links) -> PyModule | None:
+        module, local = self.find_module(importer, found.module, links.path)
         if module is None:
-            if found.form != OPTIONAL:
+            if not found.optional:
                 self._report_missing(importer, found, local, links)
             return None
         kind = "type" if links.path.endswith(".pyi") else found.kind
@@ -76,15 +74,15 @@ class Resolver:
             links.add(module.file, kind, found.line, found.module)
         for name in found.names if found.names != (WILDCARD,) else ():
             use = _qualified(found.module, name)
-            if self._names.is_defined_in(module, name):
+            if self.names.is_defined_in(module, name):
                 links.add(module.file, kind, found.line, use)
                 continue
-            submodule, origins = self._modules.submodule(module, name), self._names.origins(module, name)
+            submodule, origins = self._modules.submodule(module, name), self.names.origins(module, name)
             if target := (submodule or module).file:
                 links.add(target, kind, found.line, found.module if origins.absent else use)
             for file, _ in origins.places:
                 links.add(file, "via", found.line)
-            if origins.absent and found.form != OPTIONAL:
+            if origins.absent and not found.optional:
                 links.absent(use, found.line)
                 if local and module.folders:
                     links.unresolved(use, found.line, "the package has no such module or name")
@@ -103,38 +101,38 @@ class Resolver:
         if local:
             links.unresolved(found.module, found.line, "no such module")
 
-    def _link_attribute(self, importer: Importer, reference: Reference, links: Links) -> None:
-        module = self._find(importer, reference.scope, links.path).module
+    def _link_attribute(self, importer: Importer, imported: str, reference: Reference, links: Links) -> None:
+        module = self.find_module(importer, imported, links.path).module
         if module is None:
             return
-        name, origins = self._names.attribute(module, reference.name)
-        use = _qualified(reference.scope, name)
+        name, origins = self.names.attribute(module, reference.name)
+        use = _qualified(imported, name)
         for file, _ in origins.places:
             links.add(file, "via", reference.line, use)
         if module.file and not origins.absent:
             links.found.setdefault(use, module.file)
-        if origins.absent and reference.form != OPTIONAL:
+        if origins.absent and not reference.optional:
             # Where a whole submodule went, the use that was found before is the longer one.
             parts = reference.name.split(".")
             for count in range(name.count(".") + 1, len(parts) + 1):
-                links.absent(_qualified(reference.scope, ".".join(parts[:count])), reference.line)
+                links.absent(_qualified(imported, ".".join(parts[:count])), reference.line)
 
-    def _link_starred_name(self, starred: list[tuple[str, Module]], reference: Reference, links: Links) -> None:
+    def _link_starred_name(self, starred: list[tuple[str, PyModule]], reference: Reference, links: Links) -> None:
         for name, module in reversed(starred):
-            if self._names.star_supplies(module.file, reference.name):
-                places = self._names.starred(module, reference.name).places
+            if self.names.star_supplies(module.file, reference.name):
+                places = self.names.starred(module, reference.name).places
                 for file, _ in places:
                     links.add(file, "via", reference.line, _qualified(name, reference.name))
                 if places:
                     return
 
     def _mark(self, path: str, facts: Facts, links: Links) -> None:
-        links.source_root = self._contracts.source_root(parent(path))
+        links.source_root = self._libraries.source_root(parent(path))
         if reason := loaded_reason(path, facts):
             links.loaded(path, reason)
-        if library := self._contracts.published_name(path):
+        if library := self._libraries.published_name(path):
             links.publish(path, f"the entry point of the package `{library}`")
-            for file in self._contracts.reexported_files(path):
+            for file in self._libraries.reexported_files(path):
                 links.publish(file, f"re-exported by the entry point of the package `{library}`")
 
 

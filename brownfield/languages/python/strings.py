@@ -5,14 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from brownfield.languages.facts import Declaration, Import
+from brownfield.languages.python.details import ADDED_PATH, SETTINGS_MODULE, SettingValue, SysPathEntry
 from brownfield.languages.python.scan import NAME, Scan, word
 
 SETTING = re.compile(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config|pytest_plugins)\s*+[=:+.\[]")
-SETTINGS_MODULE = "DJANGO_SETTINGS_MODULE"
-# The `Import.form` of a string that is a module's name in any file. Other forms name a setting.
-LOADED = "loaded"
-# The name of a declaration whose `original` is the end of a folder's path.
-ADDED_PATH = "sys.path"
 
 _PATH_CALL = re.compile(rb"sys(?:\.path(?:\.(?:insert|append|extend)\(|\[0?:0\]| \+=)|path_prepend\()")
 _REST_OF_STATEMENT = re.compile(rb"(?:[^()\n]|\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\))*+")
@@ -31,10 +27,10 @@ _LOADERS = {
 
 
 def setting_strings(scan: Scan, name: str, start: int, end: int) -> Iterator[Import]:
-    form = name if name.isupper() else LOADED
+    detail = SettingValue(name) if name.isupper() else None
     for offset, text in scan.strings(start, end):
         if _DOTTED.fullmatch(text) or (name.endswith(("APPS", "URLCONF", "_plugins")) and text.isidentifier()):
-            yield Import(text, scan.line_at(offset), "convention", form=form)
+            yield Import(text, scan.line_at(offset), "convention", detail=detail)
 
 
 def loaded_strings(scan: Scan) -> Iterator[Import]:
@@ -43,8 +39,8 @@ def loaded_strings(scan: Scan) -> Iterator[Import]:
             continue
         for call in pattern.finditer(scan.source):
             if scan.code.startswith(opening, call.start()) and not call[1].startswith(b"."):
-                form = SETTINGS_MODULE if opening == b"environ" else LOADED
-                yield Import(word(call[1]), scan.line_at(call.start()), "convention", form=form)
+                detail = SettingValue(SETTINGS_MODULE) if opening == b"environ" else None
+                yield Import(word(call[1]), scan.line_at(call.start()), "convention", detail=detail)
 
 
 def added_paths(scan: Scan) -> Iterator[Declaration]:
@@ -59,7 +55,7 @@ def added_paths(scan: Scan) -> Iterator[Declaration]:
         whole = [text for found in texts for text in found]
         for parts in dict.fromkeys(map(tuple, [whole, texts[-1], *([text] for text in whole if "/" in text)])):
             if folder := "/".join(part for part in "/".join(parts).split("/") if part.strip(".")):
-                yield Declaration(ADDED_PATH, original=folder, public=False)
+                yield Declaration(ADDED_PATH, public=False, detail=SysPathEntry(folder))
 
 
 def _rest_of_statement(scan: Scan, start: int) -> tuple[int, int]:

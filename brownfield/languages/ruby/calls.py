@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import, Reference
-from brownfield.languages.names.outline import Outline
+from brownfield.languages.facts import WILDCARD, Declaration, Detail, EdgeKind, Import, Reference
 from brownfield.languages.names.references import bounds_of
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.parsing import line_of, text_of
-from brownfield.languages.ruby.syntax import ANCESTOR, LOAD_PATH, RESCUED, SYNTAX, nesting
+from brownfield.languages.ruby.details import ANCESTOR, LOAD_PATH, SYNTAX, Ancestor, LoadPathEntry, nesting
 from brownfield.languages.ruby.values import arguments_of, field_text, value_of
 
 # Each starts with a literal, which makes it far quicker to find than one pattern with all the alternatives.
@@ -35,18 +35,18 @@ _ASSOCIATIONS = frozenset({"has_many", "has_one", "belongs_to", "has_and_belongs
 
 
 class Calls:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, structure: FileStructure) -> None:
         self.imports: list[Import] = []
         self.references: list[Reference] = []
         self.declarations: list[Declaration] = []
         self.private_methods: set[tuple[str, str]] = set()  # scope and name
-        self.probed = sorted({name.decode() for name in (*_DEFINED.findall(outline.source), *_optional(outline))})
-        self._outline = outline
-        methods = (extent for extent in outline.extents if extent.kind in ("method", "singleton"))
+        self.probed = sorted({name.decode() for name in (*_DEFINED.findall(structure.source), *_optional(structure))})
+        self._outline = structure
+        methods = (extent for extent in structure.extents if extent.kind in ("method", "singleton"))
         self._methods = bounds_of((extent.start, extent.end) for extent in methods)
-        self._guards = bounds_of(node.byte_range for node in outline.nodes("guard"))
-        for node in _calls(outline):
-            self._read(node, outline.scope_at(node.start_byte))
+        self._guards = bounds_of(node.byte_range for node in structure.nodes("guard"))
+        for node in _calls(structure):
+            self._read(node, structure.scope_at(node.start_byte))
 
     def _read(self, node: Node, scope: str) -> None:
         method, receiver = field_text(node, "method"), node.children[0]
@@ -54,13 +54,13 @@ class Calls:
         arguments = arguments_of(node) if node.type == "call" else node.named_children[1:]
         if on in ("$:", "$LOAD_PATH"):
             folders = filter(None, map(value_of, arguments)) if method != "delete" else ()
-            self.declarations += [_hidden(LOAD_PATH, LOAD_PATH, folder) for folder in folders]
+            self.declarations += [note(LOAD_PATH, LOAD_PATH, LoadPathEntry(folder)) for folder in folders]
         elif on == "Dir" and arguments and _REQUIRES_EACH.match(self._outline.source, arguments[0].end_byte):
             self._load(node, "glob", arguments[0])
         elif method == "autoload" and len(arguments) == 2:
             self._load(node, method, arguments[1])
         elif method == "const_set":
-            self.declarations.append(_hidden(WILDCARD, _innermost(scope)))
+            self.declarations.append(note(WILDCARD, innermost(scope)))
         elif not arguments or (node.child_by_field_name("receiver") and on not in ("Kernel", "self")):
             return
         elif method in _LOADERS and len(arguments) == 1:
@@ -78,7 +78,7 @@ class Calls:
             in_method = bisect_right(self._methods, call.start_byte) & 1
             guarded = bisect_right(self._guards, call.start_byte) & 1
             kind: EdgeKind = "dynamic" if in_method or form == "autoload" else "import"
-            self.imports.append(Import(path, line_of(call), kind, form=form + RESCUED * guarded))
+            self.imports.append(Import(path, line_of(call), kind, form=form, optional=bool(guarded)))
 
     def _associate(self, method: str, arguments: list[Node], place: Reference) -> None:
         pairs = (node for node in arguments if node.type == "pair")
@@ -94,38 +94,39 @@ class Calls:
 
 
 def ancestor(scope: str, name: str, seen_from: str) -> Declaration:
-    return Declaration(ANCESTOR, "", SYNTAX.prefix + _innermost(scope), name, seen_from, public=False)
+    return note(ANCESTOR, innermost(scope), Ancestor(name, seen_from))
 
 
-def _optional(outline: Outline) -> Iterator[bytes]:
+def _optional(structure: FileStructure) -> Iterator[bytes]:
     """The constants in code that rescues their absence."""
-    if b"LoadError" not in outline.source and b"NameError" not in outline.source:
+    if b"LoadError" not in structure.source and b"NameError" not in structure.source:
         return
     bounds = bounds_of(
         (guard.start_byte, clause.start_byte)
-        for guard in outline.nodes("guard")
+        for guard in structure.nodes("guard")
         for clause in guard.named_children
         if clause.type == "rescue" and _ABSENCE.search(field_text(clause, "exceptions"))
     )
     for start, end in zip(bounds[::2], bounds[1::2], strict=True):
-        yield from _CONSTANT.findall(outline.source, start, end)
+        yield from _CONSTANT.findall(structure.source, start, end)
 
 
-def _calls(outline: Outline) -> Iterator[Node]:
+def _calls(structure: FileStructure) -> Iterator[Node]:
     """The smallest node that holds a word and the character after it is its call, unless the word is mere text."""
-    for start, end in sorted(word.span() for pattern in _WORDS for word in pattern.finditer(outline.source)):
-        node = outline.root.named_descendant_for_byte_range(start, end)
+    for start, end in sorted(word.span() for pattern in _WORDS for word in pattern.finditer(structure.source)):
+        node = structure.root.named_descendant_for_byte_range(start, end)
         if node is not None and node.type in ("call", "element_reference", "binary"):
             method = node.child_by_field_name("method")
             if node.start_byte == start or (method and method.start_byte <= start < method.end_byte):
                 yield node
 
 
-def _hidden(name: str, scope: str, origin: str = "") -> Declaration:
-    return Declaration(name, "", SYNTAX.prefix + scope, origin, public=False)
+def note(name: str, scope: str, detail: Detail | None = None) -> Declaration:
+    """A private declaration that tells the resolver something about `scope`."""
+    return Declaration(name, "", SYNTAX.prefix + scope, public=False, detail=detail)
 
 
-def _innermost(scope: str) -> str:
+def innermost(scope: str) -> str:
     return next(iter(nesting(scope)), "")
 
 

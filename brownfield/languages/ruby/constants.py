@@ -3,13 +3,13 @@
 import msgspec
 
 from brownfield.languages.facts import WILDCARD
-from brownfield.languages.names.lookup import Lookup
+from brownfield.languages.names.lookup import NameIndex, breadth_first
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.ruby.layout import Layout
-from brownfield.languages.ruby.syntax import ANCESTOR, ASSIGNED, CORE, NAMESPACE, SUBCLASS, SYNTAX, nesting
+from brownfield.languages.ruby.details import ANCESTOR, ASSIGNED, CORE, NAMESPACE, SUBCLASS, SYNTAX, Ancestor, nesting
+from brownfield.languages.ruby.layout import GemLayout
 from brownfield.repository.paths import parent, words
 
-_MOST_ANCESTORS = 64
+_MOST_ANCESTORS = 63
 _PATCH_WORDS = frozenset({"ext", "extensions", "patch", "patches", "monkey", "monkeypatches", "initializers"})
 
 Own = frozenset[str]
@@ -24,10 +24,10 @@ class Constant(msgspec.Struct, frozen=True):
 class Constants:
     """`own` are the full names that the asking file declares, which it sees whatever loads it."""
 
-    def __init__(self, project: Project, layout: Layout) -> None:
+    def __init__(self, project: Project, layout: GemLayout) -> None:
         self.project = project
         self.layout = layout
-        self.lookup = Lookup(project, SYNTAX, layout)
+        self.index = NameIndex(project, SYNTAX, layout)
 
     def find(self, module: str, own: Own, scopes: tuple[str, ...], name: str, other_than: str = "") -> Constant | None:
         first, *rest = [part for part in name.split(".") if not part[:1].islower()] or [""]
@@ -56,7 +56,7 @@ class Constants:
         if name in CORE:
             return None
         scope, _, last = name.rpartition("::")
-        declared = self.lookup.visible(module, scope, last)
+        declared = self.index.visible(module, scope, last)
         created = [path for path, each in declared if each.kind in (SUBCLASS, ASSIGNED)]
         opened = [(path, each) for path, each in declared if path in created[:8] or not _is_patch(path)]
         tiers = (
@@ -73,42 +73,36 @@ class Constants:
     @tracked
     def ancestors(self, module: str, name: str) -> tuple[str, ...]:
         """The parents and mixins of a class or module that the repository declares, nearest first."""
-        found = [name]
-        for current in found:
-            found += [each for each in self._parents(module, current) if each not in found]
-            del found[_MOST_ANCESTORS:]
-        return tuple(found[1:])
+        return tuple(breadth_first(name, lambda each: self._parents(module, each), _MOST_ANCESTORS))[1:]
 
     @tracked
     def _parents(self, module: str, name: str) -> list[str]:
         parents: dict[str, None] = {}
-        for each in dict.fromkeys(each for _, each in reversed(self.lookup.visible(module, name, ANCESTOR))):
-            scopes = ("",) if each.origin.startswith(".") else (*nesting(each.original), "")
-            for scope in scopes:
-                outer, _, last = (full := SYNTAX.qualify(scope, each.origin.lstrip(".").replace(".", "::"))).rpartition(
-                    "::"
-                )
-                if full != name and self.lookup.visible(module, outer, last):
+        declared = reversed(self.index.visible(module, name, ANCESTOR))
+        for ancestor in dict.fromkeys(each.detail_as(Ancestor) for _, each in declared):
+            for scope in ("",) if ancestor.name.startswith(".") else (*nesting(ancestor.seen_from), ""):
+                full = SYNTAX.qualify(scope, ancestor.name.lstrip(".").replace(".", "::"))
+                outer, _, last = full.rpartition("::")
+                if full != name and self.index.visible(module, outer, last):
                     parents[full] = None
                     break
-        return list(parents)[:_MOST_ANCESTORS]
+        return list(parents)
 
     def may_generate(self, scope: str) -> bool:
-        return bool(self.lookup.anywhere(scope, WILDCARD))
+        return bool(self.index.anywhere(scope, WILDCARD))
 
     def _first(self, module: str, own: Own, scopes: tuple[str, ...], name: str, other_than: str = "") -> str:
         for scope in scopes:
             full = SYNTAX.qualify(scope, name)
-            if full != other_than and (full in own or self.lookup.visible(module, scope, name)):
+            if full != other_than and (full in own or self.index.visible(module, scope, name)):
                 return full
         return ""
 
 
 def _is_named_for(path: str, name: str) -> bool:
     """`admin/html_page.rb` is named for `Admin::HTMLPage`, whatever the project's acronyms."""
-    return (
-        ("/" + path).lower().replace("_", "").endswith("/" + name.lower().replace("::", "/").replace("_", "") + ".rb")
-    )
+    ending = "/" + name.replace("::", "/") + ".rb"
+    return f"/{path}".lower().replace("_", "").endswith(ending.lower().replace("_", ""))
 
 
 def _is_patch(path: str) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import WILDCARD, Declaration, Facts
-from brownfield.languages.names.outline import Outline
+from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Extent
 from brownfield.languages.parsing import first_error_line, parse, text_of
-from brownfield.languages.ruby.calls import Calls, ancestor
-from brownfield.languages.ruby.syntax import ASSIGNED, AUTOLOADER, NAMESPACE, SUBCLASS, SYNTAX, full_name, nesting
+from brownfield.languages.ruby.calls import Calls, ancestor, innermost, note
+from brownfield.languages.ruby.details import ASSIGNED, AUTOLOADER, NAMESPACE, SUBCLASS, SYNTAX, full_name
 
 # The grammar misreads an unnamed block argument at the end of a line.
 _FORWARDED = re.compile(rb"(?<=[\s,(])&(?=\s*+\))")
@@ -20,25 +20,28 @@ def extract(source: bytes, extension: str) -> Facts:
     root = parse("ruby", source)
     if root.has_error and _FORWARDED.search(source):
         root = parse("ruby", _FORWARDED.sub(b"a", source))
-    outline = Outline(SYNTAX, source, root)
-    calls = Calls(outline)
-    extents = [extent for extent in outline.extents if extent.outer and extent.outer.scope is not None and extent.names]
-    declarations = [*_constants(outline, extents), *_methods(outline, extents, calls), *calls.declarations]
-    references = outline.references()
+    structure = FileStructure(SYNTAX, source, root)
+    calls = Calls(structure)
+    extents = [
+        extent for extent in structure.extents if extent.outer and extent.outer.scope is not None and extent.names
+    ]
+    declarations = [*_constants(structure, extents), *_methods(structure, extents, calls), *calls.declarations]
+    references = structure.references()
     if any(reference.name.lstrip(".") == "Zeitwerk.Loader" for reference in references):
-        declarations.append(Declaration(AUTOLOADER, "", SYNTAX.prefix + AUTOLOADER, public=False))
+        declarations.append(note(AUTOLOADER, AUTOLOADER))
     return Facts(
         imports=tuple(calls.imports),
         references=tuple(dict.fromkeys((*references, *calls.references))),
         declarations=tuple(dict.fromkeys(declarations)),
-        traits=tuple(calls.probed),
-        error_line=first_error_line(outline.root),
+        probed=tuple(calls.probed),
+        error_line=first_error_line(structure.root),
     )
 
 
-def _constants(outline: Outline, extents: list[Extent]) -> Iterator[Declaration]:
+def _constants(structure: FileStructure, extents: list[Extent]) -> Iterator[Declaration]:
     parents = {
-        outline.scope_at(node.start_byte): SYNTAX.name_of(node.text or b"") for node in outline.nodes("reference.base")
+        structure.scope_at(node.start_byte): SYNTAX.name_of(node.text or b"")
+        for node in structure.nodes("reference.base")
     }
     holders = {extent.outer for extent in extents if extent.kind not in _METHODS}
     holders -= {extent.outer for extent in extents if extent.kind in _METHODS}
@@ -57,20 +60,21 @@ def _constants(outline: Outline, extents: list[Extent]) -> Iterator[Declaration]
                 yield Declaration(parts[at], NAMESPACE, SYNTAX.prefix + "::".join(parts[:at]), public=False)
 
 
-def _methods(outline: Outline, extents: list[Extent], calls: Calls) -> Iterator[Declaration]:
-    words = [node for node in outline.nodes("word") if node.text in (b"private", b"public", b"protected")][::-1]
+def _methods(structure: FileStructure, extents: list[Extent], calls: Calls) -> Iterator[Declaration]:
+    words = [node for node in structure.nodes("word") if node.text in (b"private", b"public", b"protected")][::-1]
     visibility: dict[str, str] = {}
     for extent in extents:
         while words and words[-1].start_byte < extent.start:
             word = words.pop()
-            visibility[outline.scope_at(word.start_byte)] = text_of(word)
+            visibility[structure.scope_at(word.start_byte)] = text_of(word)
         if extent.kind in _METHODS:
             name, scope = extent.names[0], _scope_around(extent)
             if name == "const_missing":
-                yield Declaration(WILDCARD, "", SYNTAX.prefix + _owner(extent), public=False)
+                yield note(WILDCARD, _owner(extent))
             in_private_part = extent.kind == "method" and visibility.get(scope) == "private"
             if not in_private_part and (scope, name) not in calls.private_methods:
-                yield Declaration(_owner(extent) + _METHODS[extent.kind] + name, "method", signature=extent.signature)
+                owner, separator = _owner(extent) or "Object", _METHODS[extent.kind]
+                yield Declaration(name, "method", signature=extent.signature, owner=owner, separator=separator)
 
 
 def _scope_around(extent: Extent) -> str:
@@ -78,4 +82,4 @@ def _scope_around(extent: Extent) -> str:
 
 
 def _owner(extent: Extent) -> str:
-    return next(iter(nesting(_scope_around(extent))), "")
+    return innermost(_scope_around(extent))

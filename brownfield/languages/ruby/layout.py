@@ -4,8 +4,8 @@ import re
 
 import msgspec
 
-from brownfield.languages.project import Project, tracked
-from brownfield.languages.ruby.syntax import APPLICATION, AUTOLOADER, HERE, LOAD_PATH, SYNTAX
+from brownfield.languages.project import Project, grouped, tracked
+from brownfield.languages.ruby.details import APPLICATION, AUTOLOADER, HERE, LOAD_PATH, SYNTAX, LoadPathEntry
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _GEM_NAME = re.compile(r"""(?:\.name\s*+=|Specification\.new)[\s(]*+["']([\w.-]++)["']""")
@@ -24,7 +24,7 @@ class Member(msgspec.Struct, frozen=True):
     is_rails: bool
 
 
-class Layout:
+class GemLayout:
     """Its modules are a member's folder after a mark: `+` for loadable code, `t` for tests, and `-` for the rest."""
 
     def __init__(self, project: Project) -> None:
@@ -85,7 +85,7 @@ class Layout:
         """What any of a member's files adds to the load path, such as its test helper."""
         additions = self.project.declaring(SYNTAX.prefix + LOAD_PATH, LOAD_PATH)
         own = ((path, found) for path, found in additions if self.root_of(parent(path)) == root)
-        return tuple(dict.fromkeys(self.locate(path, found.origin) for path, found in own))
+        return tuple(dict.fromkeys(self.locate(path, found.detail_as(LoadPathEntry).folder) for path, found in own))
 
     def locate(self, path: str, fixed: str) -> str:
         """Where a fixed path in the file `path` leads. A relative one starts at the member, where programs are run."""
@@ -126,10 +126,7 @@ class Layout:
 
     @tracked
     def _gemspecs(self) -> dict[str, list[str]]:
-        by_folder: dict[str, list[str]] = {}
-        for path in self.project.with_extension("gemspec"):
-            by_folder.setdefault(parent(path), []).append(path)
-        return by_folder
+        return grouped(self.project.with_extension("gemspec"), parent)
 
 
 def _require_paths(gemspec: str) -> list[str]:

@@ -1,42 +1,43 @@
 """Finds the files that `require` and its kin load."""
 
-from fnmatch import fnmatchcase
-
 from brownfield.languages.facts import Import
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
-from brownfield.languages.ruby.layout import Layout
-from brownfield.languages.ruby.syntax import APPLICATION, HERE, LOAD_PATH, RESCUED, STANDARD_FEATURES
+from brownfield.languages.ruby.details import APPLICATION, HERE, LOAD_PATH, STANDARD_FEATURES, LoadPathEntry
+from brownfield.languages.ruby.layout import GemLayout
+from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import basename, is_within, join, parent
 
 _NATIVE = (".so", ".bundle", ".dll", ".jar")
 
 
 class Requires:
-    def __init__(self, project: Project, layout: Layout) -> None:
+    def __init__(self, project: Project, layout: GemLayout) -> None:
         self.project = project
         self.layout = layout
 
     def link(self, path: str, each: Import, links: Links, *, certain: bool) -> str | None:
-        form = each.form.removesuffix(RESCUED)
-        if form == "glob":
+        if each.form == "glob":
             for match in self._matching(self.layout.locate(path, each.module)):
                 links.add(match, "convention", each.line)
             return None
         if each.module.endswith(_NATIVE):
             return None
-        feature = each.module if form == "load" or each.module.endswith(".rb") else each.module + ".rb"
         use = each.module.replace(HERE, "__dir__").replace(APPLICATION, "Rails.root")
-        is_anchored = form == "require_relative" or feature.startswith((HERE, APPLICATION, "./", "../"))
-        target = self._anchored(path, form, feature) if is_anchored else self._on_load_path(path, feature)
+        target, is_anchored = self.find(path, each), _is_anchored(each)
         if target:
             links.add(target, each.kind, each.line, use)
-        elif form == each.form:
+        elif not each.optional:
             if certain and (is_anchored or use not in STANDARD_FEATURES):
                 links.absent(use, each.line)
-            if is_anchored or self._is_own_feature(path, feature):
+            if is_anchored or self._is_own_feature(path, _feature(each)):
                 links.unresolved(use, each.line, "no such file" if is_anchored else "not on the load path")
         return target
+
+    def find(self, path: str, each: Import) -> str | None:
+        """The file that one `require` in the file `path` loads."""
+        feature = _feature(each)
+        return self._anchored(path, each.form, feature) if _is_anchored(each) else self._on_load_path(path, feature)
 
     def _anchored(self, path: str, form: str, feature: str) -> str | None:
         """`./a` starts at the working folder, which is the member's or the script's own."""
@@ -49,7 +50,8 @@ class Requires:
         if not self.project.named(basename(feature)):
             return None
         root = self.layout.root_of(parent(path))
-        own = [self.layout.locate(path, each.origin) for each in self.project.declared(path, LOAD_PATH)]
+        added = (each.detail_as(LoadPathEntry).folder for each in self.project.declared(path, LOAD_PATH))
+        own = [self.layout.locate(path, folder) for folder in added]
         usual = self.layout.load_path(parent(path), self.project.is_test(path))
         if target := self._first([*reversed(own), *usual], feature):
             return target
@@ -73,11 +75,17 @@ class Requires:
     def _matching(self, pattern: str) -> list[str]:
         """`**/` is the only wildcard that enters folders."""
         folder, _, name = pattern.replace("/**/", "/").rpartition("/")
-        pending, found = [folder], []
-        while pending and name.endswith(".rb"):
-            for child in self.project.children(pending.pop()):
-                if child.endswith("/"):
-                    pending += [child[:-1]] if "/**/" in pattern else []
-                elif fnmatchcase(basename(child), name):
-                    found.append(child)
-        return found
+        if not name.endswith(".rb"):
+            return []
+        files = self.project.files_under(folder) if "/**/" in pattern else self.project.children(folder)
+        return [file for file in files if name_matches(name, basename(file))]
+
+
+def _feature(each: Import) -> str:
+    """The path that is asked for, with its extension."""
+    return each.module if each.form == "load" or each.module.endswith(".rb") else each.module + ".rb"
+
+
+def _is_anchored(each: Import) -> bool:
+    """Whether the path starts at a known folder, so that the load path plays no part."""
+    return each.form == "require_relative" or _feature(each).startswith((HERE, APPLICATION, "./", "../"))

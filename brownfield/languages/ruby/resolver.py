@@ -1,31 +1,31 @@
 """Links a Ruby file to what it requires, and to the files that define its constants."""
 
 from brownfield.languages.facts import EdgeKind, Facts, Reference
-from brownfield.languages.links import Links
+from brownfield.languages.links import Links, Loading
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.project import Project
 from brownfield.languages.ruby.constants import Constants
-from brownfield.languages.ruby.layout import Layout
+from brownfield.languages.ruby.details import NAMESPACE, STANDARD, SYNTAX, nesting
+from brownfield.languages.ruby.layout import GemLayout
 from brownfield.languages.ruby.requires import Requires
-from brownfield.languages.ruby.syntax import NAMESPACE, RESCUED, STANDARD, SYNTAX, nesting
 from brownfield.repository.paths import basename, is_within, join, parent
 
 _RAILS_CONVENTIONS = {
-    "config/routes": "a Rails routes file, which every request goes through",
-    "config/": "Rails configuration, which runs at start-up",
-    "app/controllers/": "a Rails controller, which routes reach by name",
-    "app/channels/": "a Rails channel, which clients reach by name",
-    "app/mailboxes/": "a Rails mailbox, which routing reaches by name",
-    "app/helpers/": "a Rails helper, which every view can call",
-    "app/jobs/": "a Rails job, which a queue loads by name",
-    "db/": "a database script that Rails runs",
+    "config/routes": Loading("a Rails routes file, which every request goes through", "request"),
+    "config/": Loading("Rails configuration, which runs at start-up", "start_up"),
+    "app/controllers/": Loading("a Rails controller, which routes reach by name"),
+    "app/channels/": Loading("a Rails channel, which clients reach by name"),
+    "app/mailboxes/": Loading("a Rails mailbox, which routing reaches by name"),
+    "app/helpers/": Loading("a Rails helper, which every view can call"),
+    "app/jobs/": Loading("a Rails job, which a queue loads by name"),
+    "db/": Loading("a database script that Rails runs"),
 }
 
 
 class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.layout = Layout(project)
+        self.layout = GemLayout(project)
         self.requires = Requires(project, self.layout)
         self.constants = Constants(project, self.layout)
 
@@ -40,7 +40,7 @@ class Resolver:
             links.loaded(path, reason)
         for each in facts.imports:
             target = self.requires.link(path, each, links, certain=not facts.error_line)
-            if target and gem and each.form.startswith("autoload"):
+            if target and gem and each.form == "autoload":
                 links.publish(target, f"autoloaded by the main file of the gem `{gem}`")
         self._link_constants(path, facts, links)
 
@@ -72,9 +72,9 @@ class Resolver:
 
     def _is_certain(self, facts: Facts, reference: Reference, holder: str) -> bool:
         first = reference.name.lstrip(".").partition(".")[0]
-        if facts.error_line or reference.form == "association" or first in STANDARD or first in facts.traits:
+        if facts.error_line or reference.form == "association" or first in STANDARD or first in facts.probed:
             return False
-        if any(each.form.endswith(RESCUED) for each in facts.imports):  # what it names may be optional too
+        if any(each.optional for each in facts.imports):  # what it names may be optional too
             return False
         return not any(map(self.constants.may_generate, [holder] if holder else nesting(reference.scope)))
 
@@ -89,12 +89,12 @@ def _scopes(reference: Reference) -> tuple[tuple[str, ...], str]:
     return opened, ""
 
 
-def _convention(path: str, *, is_rails: bool) -> str:
+def _convention(path: str, *, is_rails: bool) -> Loading | None:
     if basename(path) == "config.ru":
-        return "a Rack application's entry point, which runs at start-up"
+        return Loading("a Rack application's entry point, which runs at start-up", "start_up")
     if path.endswith(".rake"):
-        return "a Rake task"
+        return Loading("a Rake task")
     if path.startswith(("bin/", "exe/")):
-        return "an executable"
+        return Loading("an executable")
     reasons = (reason for start, reason in _RAILS_CONVENTIONS.items() if path.startswith(start))
-    return next(reasons, "") if (is_rails or path.startswith("app/")) and "/concerns/" not in path else ""
+    return next(reasons, None) if (is_rails or path.startswith("app/")) and "/concerns/" not in path else None

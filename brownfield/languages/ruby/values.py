@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from brownfield.languages.parsing import text_of
-from brownfield.languages.ruby.syntax import APPLICATION, HERE
+from brownfield.languages.ruby.details import APPLICATION, HERE
 
 _KNOWN = {"__dir__": HERE, "__FILE__": HERE + "/file", "Rails.root": APPLICATION, "::Rails.root": APPLICATION}
 _UNCHANGING = frozenset({"to_s", "to_path", "freeze", "realpath", "cleanpath", "expand_path"})

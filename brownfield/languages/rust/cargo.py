@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from brownfield.languages.manifest_values import Table, table
+from brownfield.languages.manifests import Table, table
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import parse_toml
@@ -16,7 +16,7 @@ _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "bench": "benches", "examp
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies")
 
 
-class Package(msgspec.Struct, frozen=True):
+class CargoPackage(msgspec.Struct, frozen=True):
     folder: str
     name: str
     library: str  # its root file, which may not exist
@@ -38,11 +38,11 @@ class Cargo:
         self.project = project
 
     @tracked
-    def package_around(self, folder: str) -> Package | None:
+    def package_around(self, folder: str) -> CargoPackage | None:
         return next(filter(None, map(self.package, [folder, *ancestors(folder)])), None)
 
     @tracked
-    def package(self, folder: str) -> Package | None:
+    def package(self, folder: str) -> CargoPackage | None:
         manifest = self.manifest(folder)[0]
         name = _text(table(manifest, "package"), "name")
         if not name:
@@ -54,7 +54,7 @@ class Cargo:
             targets = manifest.get(kind)
             paths = [_text(target, "path") for target in targets] if isinstance(targets, list) else []
             roots.update({join(folder, path): kind for path in paths if path})
-        return Package(
+        return CargoPackage(
             folder=folder,
             name=name,
             library=library,

@@ -12,16 +12,18 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.parsing import text_of
-from brownfield.languages.rust.items import NAME, Item, body_of, name_of, qualified
-from brownfield.repository.paths import basename, parent
-
-RESTRICTED = "restricted"  # `pub(crate)` and the like
-MACRO_USE = "macro_use"
-TEST_ONLY = "test-only"
-# Declared where a macro may add any name to the module.
-OPAQUE = "!"
-# Declared for each type with a derive macro from outside the standard library.
-DERIVED = "#"
+from brownfield.languages.rust.details import (
+    DERIVED,
+    MACRO_USE,
+    OPAQUE,
+    DerivingType,
+    ItemOptions,
+    MacroCall,
+    file_index,
+    macro_index,
+    qualified,
+)
+from brownfield.languages.rust.items import NAME, Item, body_of, name_of
 
 _KINDS = {"fn": "function", "const": "constant", "static": "static"} | dict.fromkeys(
     ("struct", "enum", "union", "trait", "type"), "type"
@@ -62,45 +64,17 @@ def declarations_of(item: Item, source: bytes) -> Iterator[Declaration]:
         signature = _signature(item.keyword_offset, item.last, source) if item.keyword == "fn" else 0
         yield declare(item, item.name, _KINDS[item.keyword], signature=signature)
         if b"derive" in item.attributes and _has_foreign_derive(item.attributes):
-            yield Declaration(DERIVED, "derived", original=item.name, public=False)
+            yield Declaration(DERIVED, "derived", public=False, detail=DerivingType(item.name))
         if item.visibility == "public" and item.keyword in ("struct", "enum", "trait"):
             yield from _members(item, item.name, source)
 
 
-def declare(
-    item: Item, name: str, kind: str, *, origin: str = "", scope: str | None = None, signature: int = 0
-) -> Declaration:
-    flags = {
-        RESTRICTED: item.visibility == "restricted",
-        MACRO_USE: b"macro_use" in item.attributes,
-        TEST_ONLY: item.in_tests,
-    }
-    kind = " ".join([kind, *(flag for flag, is_set in flags.items() if is_set)])
-    return Declaration(qualified(item.module, name), kind, scope, origin, "", signature, item.visibility == "public")
-
-
-def kind_of(declaration: Declaration) -> str:
-    return declaration.kind.partition(" ")[0]
-
-
-def macro_index(name: str) -> str:
-    """The scope of every `macro_rules!` with this name."""
-    return f"rust:macro:{name}"
-
-
-def rule_import_index(name: str) -> str:
-    """The scope of every `use` in a macro's rule that binds this name. Each is declared as `macro!`."""
-    return f"rust:rule:{name}"
-
-
-def file_index(path: str) -> str:
-    """The scope of every `mod` and `include!` that could mean this file, judging by its name."""
-    name = basename(path).removesuffix(".rs")
-    return f"rust:file:{name}"
-
-
-def file_indexes(path: str) -> list[str]:
-    return [file_index(path), file_index(parent(path))] if basename(path) == "mod.rs" else [file_index(path)]
+def declare(item: Item, name: str, kind: str, *, origin: str = "", signature: int = 0, path: str = "") -> Declaration:
+    """The declaration of `item` under `name`. `path` is what a module's `#[path]` names."""
+    options = ItemOptions(item.visibility == "restricted", b"macro_use" in item.attributes, item.in_tests, path)
+    scope = file_index(path or name) if kind == "module" else None
+    is_public, detail = item.visibility == "public", None if options == ItemOptions() else options
+    return Declaration(qualified(item.module, name), kind, scope, origin, "", signature, is_public, detail=detail)
 
 
 def _has_foreign_derive(attributes: bytes) -> bool:
@@ -110,22 +84,22 @@ def _has_foreign_derive(attributes: bytes) -> bool:
 def _modules(item: Item) -> Iterator[Declaration]:
     paths = [(bool(condition), name_of(path).replace("\\", "/")) for condition, path in _PATH.findall(item.attributes)]
     if body_of(item.last):
-        yield declare(item, item.name, "inline", origin=paths[0][1] if paths else "")
+        yield declare(item, item.name, "inline", path=paths[0][1] if paths else "")
         return
     for _, path in paths:
-        yield declare(item, item.name, "module", origin=path, scope=file_index(path))
+        yield declare(item, item.name, "module", path=path)
     if all(conditional for conditional, _ in paths):
-        yield declare(item, item.name, "module", scope=file_index(item.name))
+        yield declare(item, item.name, "module")
 
 
 def _expanded(item: Item, source: bytes) -> Iterator[Declaration]:
     if included := _INCLUDED.match(source, item.keyword_offset):
         path = name_of(included[1])
-        kind = f"include {TEST_ONLY}" if item.in_tests else "include"
-        yield Declaration(qualified(item.module, WILDCARD), kind, file_index(path), path, public=False)
+        options = ItemOptions(is_test_only=item.in_tests, path=path)
+        yield Declaration(qualified(item.module, WILDCARD), "include", file_index(path), public=False, detail=options)
     elif item.name not in _TRANSPARENT_MACROS:
         called = name_of(source[item.keyword_offset : source.index(b"!", item.keyword_offset)]).strip().lstrip("$")
-        yield Declaration(qualified(item.module, OPAQUE), "opaque", origin=called, original=item.name, public=False)
+        yield Declaration(qualified(item.module, OPAQUE), "opaque", public=False, detail=MacroCall(called, item.name))
 
 
 def _methods(item: Item, source: bytes) -> Iterator[Declaration]:
@@ -138,11 +112,10 @@ def _members(item: Item, owner: str, source: bytes) -> Iterator[Declaration]:
     body = item.last.child_by_field_name("body")
     all_public = item.keyword in ("enum", "trait")
     for member in body.named_children if body else ():
-        if (all_public or source.startswith(b"pub ", member.start_byte)) and (
-            name := member.child_by_field_name("name")
-        ):
-            full_name = qualified(item.module, f"{owner}.{text_of(name)}")
-            yield Declaration(full_name, "member", signature=_signature(name.start_byte, member, source))
+        is_public = all_public or source.startswith(b"pub ", member.start_byte)
+        if is_public and (name := member.child_by_field_name("name")):
+            signature = _signature(name.start_byte, member, source)
+            yield Declaration(text_of(name), "member", signature=signature, owner=qualified(item.module, owner))
 
 
 def _signature(start: int, node: Node, source: bytes) -> int:

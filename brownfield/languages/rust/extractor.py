@@ -1,34 +1,46 @@
 """A Rust file's facts."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Facts, Import, Reference
-from brownfield.languages.parsing import first_error_line, line_of
-from brownfield.languages.rust.bare_names import bare_names
-from brownfield.languages.rust.declarations import OPAQUE, declarations_of, declare, kind_of, rule_import_index
-from brownfield.languages.rust.grammar_gaps import parsed
+from brownfield.languages.names.structure import FileStructure
+from brownfield.languages.names.syntax import Syntax
+from brownfield.languages.parsing import first_error_line, line_of, parse_around_gaps
+from brownfield.languages.rust.declarations import declarations_of, declare
+from brownfield.languages.rust.details import OPAQUE, STANDARD_CRATES, ItemOptions, qualified, rule_import_index
 from brownfield.languages.rust.items import (
     LONGEST_MODULE,
-    STANDARD_CRATES,
     TEST,
     Item,
     body_of,
     expansions,
     items_of,
     name_of,
-    qualified,
     test_ranges,
 )
-from brownfield.languages.rust.paths import Leaf, Scan, scan
+from brownfield.languages.rust.paths import Leaf, PathScan, scan
 from brownfield.languages.rust.ranges import Brackets, Nested
+
+# Valid Rust that the grammar misreads.
+_GAPS = rb"""(?P<blank>\bsafe(?=\s++(?:fn|static)\b) | \bunsafe(?=\s++extern\b[^{};()]{0,20}\{)
+        | \bauto(?=\s++trait\b) | (?<=dyn[ ])'\w++[ ]\+ | \$(?=[ ]?[)\]]) | \#\[expect\([\w:, ]*+\)\])
+    | \b(?:str|char|bool|try|[iuf](?:8|16|32|64|128|size))(?=!\s*+[(\[{]) | (?<=&)raw(?!\s++(?:const|mut)\b)\b | ~"""
+
+_SYNTAX = Syntax("rust", "rust:", "::", further_parts=0, normalise=lambda name: name.removeprefix("r#"))
+# Not part of a path, and no macro, label or method.
+_BARE = re.compile(rb"(?<!::)(?<!['$])(?<![^.]\.)[\w\#\x80-\xff]++(?!::(?!<)|!(?!=))")
+# Inside a macro nothing marks a local, so a name in lower case counts only where it is called.
+_BARE_TOKEN = re.compile(rb"(?<!fn )(?:[A-Z]\w*+(?!:)|\w++(?:\(|::<))")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    root = parsed(source)
+    root = parse_around_gaps("rust", source, _GAPS)
     items = list(items_of(root, source))
     reader = _Reader(root, source, items)
     declarations = [*reader.declarations, *([Declaration(OPAQUE, "broken", public=False)] if root.has_error else [])]
@@ -36,7 +48,7 @@ def extract(source: bytes, extension: str) -> Facts:
         imports=tuple(reader.imports),
         references=tuple(reader.references()),
         declarations=tuple(dict.fromkeys(declarations)),
-        traits=("inline-tests",) if any(map(_holds_tests, items)) else (),
+        holds_tests=any(map(_holds_tests, items)),
         error_line=first_error_line(root),
     )
 
@@ -44,7 +56,7 @@ def extract(source: bytes, extension: str) -> Facts:
 def test_line_ranges(source: bytes) -> list[tuple[int, int]]:
     """The first and last line, from 1, of each outermost item that is a test or is compiled only for tests."""
     ranges: list[tuple[int, int]] = []
-    tests = (item for item in items_of(parsed(source), source) if item.in_tests)
+    tests = (item for item in items_of(parse_around_gaps("rust", source, _GAPS), source) if item.in_tests)
     for first, last in sorted((line_of(item.top), item.last.end_point[0] + 1) for item in tests):
         if not ranges or last > ranges[-1][1]:
             ranges.append((first, last))
@@ -81,8 +93,8 @@ class _Reader:
             if name.partition("::")[0] != "Self":
                 yield Reference(name, self._line(offset), form, module or "", bool(in_tests))
         if self._may_glob_other_files():
-            bound = {declaration.name for declaration in self.declarations if kind_of(declaration) != "module"}
-            for reference in bare_names(self._root, self._source, self._tests):
+            bound = {each.qualified_name for each in self.declarations if each.kind != "module"}
+            for reference in _bare_names(self._root, self._source, self._tests):
                 if qualified(reference.scope, reference.name) not in bound and reference.name not in self._aliases:
                     yield reference
 
@@ -93,13 +105,12 @@ class _Reader:
             self._rules.update({body.start_byte: item.name for body in expansions(item.last) if body})
         if item.keyword not in ("mod", "crate", "!") or not declarations:
             return
-        line, form = line_of(item.first), kind_of(declarations[0])
+        line, form = line_of(item.first), declarations[0].kind
         if form == "module":
             self.imports.append(Import(item.name, line, "reference", (), form, "", item.module, item.in_tests))
         elif form in ("crate", "include"):
-            self.imports.append(
-                Import(declarations[0].origin, line, form=form, scope=item.module, in_tests=item.in_tests)
-            )
+            named = item.name if form == "crate" else declarations[0].detail_as(ItemOptions).path
+            self.imports.append(Import(named, line, form=form, scope=item.module, in_tests=item.in_tests))
 
     def _read_uses(self, items: dict[int, Item]) -> dict[str, Nested[str]]:
         """Returns what each name that a block imports stands for."""
@@ -140,7 +151,7 @@ class _Reader:
             for entry in self.imports
         )
 
-    def _module_ranges(self, found: Scan) -> Iterator[tuple[int, int, str]]:
+    def _module_ranges(self, found: PathScan) -> Iterator[tuple[int, int, str]]:
         opened: list[tuple[int, str]] = []
         brackets = Brackets(self._root)
         for offset, name in found.modules:
@@ -157,3 +168,18 @@ class _Reader:
 
 def _binding(leaves: list[Leaf]) -> list[Leaf]:
     return [leaf for leaf in leaves if leaf.name != "_"]
+
+
+def _bare_names(root: Node, source: bytes, tests: Nested[bool]) -> list[Reference]:
+    structure = FileStructure(_SYNTAX, source, root)
+    found = structure.captures
+    in_macros = {node.start_byte for node in found.get("token", ()) if not _BARE_TOKEN.match(source, node.start_byte)}
+    names = [
+        node
+        for node in found.get("reference.item", ())
+        if (start := node.start_byte) not in in_macros and _BARE.match(source, start)
+    ]
+    found["reference.item"] = [node for node in names if not tests.innermost(node.start_byte)]
+    references = structure.references()
+    found["reference.item"] = [node for node in names if tests.innermost(node.start_byte)]
+    return references + [replace(reference, in_tests=True) for reference in structure.references()]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-STANDARD_CRATES = frozenset({"std", "core", "alloc", "proc_macro", "test"})
+from brownfield.languages.rust.details import qualified
+
 NAME = rb"(?:r\#)?[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 # Module names grow with their depth, so what is nested deeper than any real program goes is left out.
 LONGEST_MODULE = 2000
@@ -105,10 +106,6 @@ def body_of(node: Node) -> Node | None:
     if node.type == "macro_invocation":
         return node.children[-1]
     return node.child_by_field_name("body")
-
-
-def qualified(module: str, name: str) -> str:
-    return f"{module}::{name}" if module else name
 
 
 def name_of(text: bytes) -> str:

@@ -10,12 +10,21 @@ from typing import NamedTuple
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.rust.cargo import Cargo
-from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, RESTRICTED, kind_of
-from brownfield.languages.rust.items import STANDARD_CRATES, qualified
+from brownfield.languages.rust.details import MACRO_USE, OPAQUE, STANDARD_CRATES, ItemOptions, qualified
 from brownfield.languages.rust.macros import Macros
-from brownfield.languages.rust.meaning import NOTHING, UNKNOWN, Meaning, Target, merged, of_module, passed_on
-from brownfield.languages.rust.namespaces import KINDS, NAMESPACES, PRIMITIVES
-from brownfield.languages.rust.tree import Module, Tree
+from brownfield.languages.rust.meaning import (
+    KINDS,
+    NAMESPACES,
+    NOTHING,
+    PRIMITIVES,
+    UNKNOWN,
+    Meaning,
+    Target,
+    merged,
+    of_module,
+    passed_on,
+)
+from brownfield.languages.rust.tree import Module, ModuleTree
 
 FUEL = 24
 # A module with more globs than this gets an index of their names.
@@ -32,8 +41,8 @@ class _Globs(NamedTuple):
     is_complete: bool
 
 
-class Lookup:
-    def __init__(self, project: Project, cargo: Cargo, tree: Tree) -> None:
+class PathResolver:
+    def __init__(self, project: Project, cargo: Cargo, tree: ModuleTree) -> None:
         self.project = project
         self._cargo, self._tree, self._macros = cargo, tree, Macros(project, tree)
 
@@ -110,7 +119,7 @@ class Lookup:
     @tracked
     def _prelude_of_crate(self, root: str, name: str) -> Meaning | None:
         for declaration in self.project.declared(root, name):
-            if kind_of(declaration) == "crate":
+            if declaration.kind == "crate":
                 return self.crate(root, declaration.origin) or UNKNOWN
         return self.crate(root, name)
 
@@ -153,18 +162,18 @@ class Lookup:
         declarations = self.project.declared(module.path, qualified(module.inline, name))
         if form == "use" and len(declarations) > 1 and any(map(_is_shared, declarations)):
             # In `mod play; pub use play::play;` it is the function that others import.
-            declarations = tuple(each for each in declarations if each.public or each.kind != "module")
+            declarations = tuple(each for each in declarations if _is_shared(each) or each.kind != "module")
         found = [
             self._declared(module, declaration, form, fuel)
             for declaration in declarations
-            if (with_private or _is_shared(declaration)) and (with_imports or kind_of(declaration) != "use")
+            if (with_private or _is_shared(declaration)) and (with_imports or declaration.kind != "use")
         ]
         if "macro" in KINDS[form] and not module.inline and self._tree.target_kind(module.path):
             found += [Meaning((Target(path),)) for path in self._macros.exported(module.path, name)]
         return merged(found)
 
     def _declared(self, module: Module, declaration: Declaration, form: str, fuel: int) -> Meaning:
-        kind = kind_of(declaration)
+        kind = declaration.kind
         if kind == "use":
             binds = declaration.name.rpartition("::")[2]
             found = self.path(module, declaration.origin, form, fuel - 1, binds=binds) if fuel else UNKNOWN
@@ -225,7 +234,7 @@ class Lookup:
             for each in reached or ():
                 is_complete = is_complete and self._sources(*each, fuel).is_complete
                 for declaration in self.project.declarations(each[0].path):
-                    inline, _, name = declaration.name.rpartition("::")
+                    inline, _, name = declaration.qualified_name.rpartition("::")
                     if inline == each[0].inline and (each[1] or _is_shared(declaration)):
                         by_name[name].append(source)
         return _Globs(tuple(always), dict(by_name), is_complete)
@@ -245,7 +254,7 @@ class Lookup:
         is_complete = self._is_fully_read(module)
         sources: dict[Module, bool] = {}
         for declaration in self.project.declared(module.path, qualified(module.inline, WILDCARD)):
-            if kind_of(declaration) == "include":
+            if declaration.kind == "include":
                 path = self._tree.file_of(module.path, declaration)
                 sources |= {Module(path): with_private} if path else {}
                 is_complete = is_complete and bool(path)
@@ -265,4 +274,4 @@ class Lookup:
 
 
 def _is_shared(declaration: Declaration) -> bool:
-    return declaration.public or RESTRICTED in declaration.kind
+    return declaration.public or declaration.detail_as(ItemOptions).is_restricted

@@ -3,13 +3,12 @@
 from collections import defaultdict
 
 from brownfield.languages.project import Project, tracked
-from brownfield.languages.rust.declarations import OPAQUE, macro_index, rule_import_index
-from brownfield.languages.rust.items import qualified
-from brownfield.languages.rust.tree import Module, Tree
+from brownfield.languages.rust.details import OPAQUE, MacroCall, macro_index, qualified, rule_import_index
+from brownfield.languages.rust.tree import Module, ModuleTree
 
 
 class Macros:
-    def __init__(self, project: Project, tree: Tree) -> None:
+    def __init__(self, project: Project, tree: ModuleTree) -> None:
         self.project = project
         self._tree = tree
 
@@ -31,13 +30,10 @@ class Macros:
 
     def imported_by_calls(self, module: Module, name: str) -> list[tuple[str, str, str]]:
         """Each macro called among a module's items, a file whose macro of that name imports `name`, and from where."""
-        calls = self.project.declared(module.path, qualified(module.inline, OPAQUE))
+        opaque = self.project.declared(module.path, qualified(module.inline, OPAQUE))
+        calls = [each.detail for each in opaque if isinstance(each.detail, MacroCall)]
         importers = self.project.members(rule_import_index(name)) if calls else {}
-        return [
-            (call.origin, path, declaration.origin)
-            for call in calls
-            for path, declaration in importers.get(f"{call.original}!", ())
-        ]
+        return [(call.path, path, use.origin) for call in calls for path, use in importers.get(f"{call.name}!", ())]
 
     @tracked
     def _by_reach(self, name: str) -> dict[str, list[str]]:

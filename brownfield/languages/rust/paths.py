@@ -43,14 +43,14 @@ class Leaf(NamedTuple):
     name: str  # what it binds: a name, "_" or WILDCARD
 
 
-class Scan(NamedTuple):
+class PathScan(NamedTuple):
     uses: list[tuple[int, list[Leaf]]]  # with the offset of each keyword
     modules: list[tuple[int, str]]  # inline modules, with the offset of each opening brace
     names: list[tuple[int, bytes, str]]  # offset, path and form
 
 
-def scan(source: bytes, brackets: Brackets) -> Scan:
-    found = Scan([], [], [])
+def scan(source: bytes, brackets: Brackets) -> PathScan:
+    found = PathScan([], [], [])
     at, end, match = 0, len(source), _TOKEN.match
     while at < end and (token := match(source, at)):
         at, group = token.end(), token.lastgroup

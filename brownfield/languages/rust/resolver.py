@@ -3,21 +3,20 @@
 from collections import defaultdict
 
 from brownfield.languages.facts import WILDCARD, EdgeKind, Facts, Import, Reference
-from brownfield.languages.links import Links
+from brownfield.languages.links import Links, Loading
 from brownfield.languages.project import Project
 from brownfield.languages.rust.cargo import MANIFEST, Cargo
-from brownfield.languages.rust.declarations import DERIVED, TEST_ONLY, kind_of
-from brownfield.languages.rust.items import qualified
-from brownfield.languages.rust.lookup import FUEL, Lookup
+from brownfield.languages.rust.details import DERIVED, DerivingType, ItemOptions, qualified
+from brownfield.languages.rust.lookup import FUEL, PathResolver
 from brownfield.languages.rust.meaning import Meaning
-from brownfield.languages.rust.tree import Module, Tree
+from brownfield.languages.rust.tree import Module, ModuleTree
 from brownfield.repository.paths import basename, parent
 
 _LOADED = {
-    "bin": "a program's entry point, which runs at start-up",
-    "build": "a build script, which Cargo runs",
-    "example": "an example program, which Cargo builds",
-    "bench": "a benchmark, which Cargo runs",
+    "bin": Loading("a program's entry point, which runs at start-up", "start_up"),
+    "build": Loading("a build script, which Cargo runs"),
+    "example": Loading("an example program, which Cargo builds"),
+    "bench": Loading("a benchmark, which Cargo runs"),
 }
 
 
@@ -25,8 +24,8 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._cargo = Cargo(project)
-        self._tree = Tree(project, self._cargo)
-        self._lookup = Lookup(project, self._cargo, self._tree)
+        self._tree = ModuleTree(project, self._cargo)
+        self._paths = PathResolver(project, self._cargo, self._tree)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         if basename(path) == MANIFEST:
@@ -34,7 +33,7 @@ class Resolver:
                 links.problem(problem)
             return
         self._place(path, links)
-        if "inline-tests" in facts.traits:
+        if facts.holds_tests:
             links.tested_inline()
         block_globs: dict[str, dict[Module, None]] = defaultdict(dict)
         for entry in facts.imports:
@@ -48,6 +47,13 @@ class Resolver:
             self._link_reference(reference, list(block_globs.get(reference.scope, ())), links)
         if self._tree.is_test_only(path):
             links.used_by_tests_only.update(links.edges)
+
+    def resolve_import(self, path: str, entry: Import) -> Meaning:
+        """What a `use` or an `extern crate` in the file `path` names."""
+        if entry.form == "crate":
+            return self._paths.crate(path, entry.module) or Meaning()
+        form = "prefix" if entry.alias == WILDCARD else "use"
+        return self._paths.path(Module(path, entry.scope), entry.module, form, binds=entry.alias)
 
     def _place(self, path: str, links: Links) -> None:
         package, kind = self._tree.package(path), self._tree.target_kind(path)
@@ -69,12 +75,12 @@ class Resolver:
             module = pending.pop()
             for declaration in self.project.declarations(module.path):
                 inline, _, name = declaration.name.rpartition("::")
-                if not declaration.public or inline != module.inline or TEST_ONLY in declaration.kind:
+                if not declaration.public or inline != module.inline or declaration.detail_as(ItemOptions).is_test_only:
                     continue
-                modules = [Module(module.path, declaration.name)] if kind_of(declaration) == "inline" else []
-                if kind_of(declaration) == "use":
+                modules = [Module(module.path, declaration.name)] if declaration.kind == "inline" else []
+                if declaration.kind == "use":
                     form = "prefix" if name == WILDCARD else "use"
-                    targets = self._lookup.path(module, declaration.origin, form, binds=name).targets
+                    targets = self._paths.path(module, declaration.origin, form, binds=name).targets
                     files.update(dict.fromkeys(target.path for target in targets))
                     modules = [target.module for target in targets if target.module and name == WILDCARD]
                 pending += [each for each in modules if each not in seen]
@@ -84,12 +90,11 @@ class Resolver:
     def _link_file(self, entry: Import, links: Links) -> None:
         is_module = entry.form == "module"
         use = f"mod {qualified(entry.scope, entry.module)}" if is_module else entry.module
+        declared = self.project.declared(links.path, qualified(entry.scope, entry.module if is_module else WILDCARD))
         files = [
-            self._tree.file_of(links.path, declaration)
-            for declaration in self.project.declared(
-                links.path, qualified(entry.scope, entry.module if is_module else WILDCARD)
-            )
-            if kind_of(declaration) == entry.form and (is_module or declaration.origin == entry.module)
+            self._tree.file_of(links.path, each)
+            for each in declared
+            if each.kind == entry.form and (is_module or each.detail_as(ItemOptions).path == entry.module)
         ]
         for file in filter(None, files):
             links.add(file, entry.kind, entry.line, use, by_tests=entry.in_tests)
@@ -98,12 +103,7 @@ class Resolver:
             links.unresolved(use, entry.line, "no such file")
 
     def _link_import(self, entry: Import, links: Links) -> Meaning:
-        module = Module(links.path, entry.scope)
-        if entry.form == "crate":
-            meaning = self._lookup.crate(links.path, entry.module) or Meaning()
-        else:
-            form = "prefix" if entry.alias == WILDCARD else "use"
-            meaning = self._lookup.path(module, entry.module, form, binds=entry.alias)
+        meaning = self.resolve_import(links.path, entry)
         self._record(meaning, entry.module, entry.kind, entry, links)
         if meaning.targets:
             return meaning
@@ -116,11 +116,11 @@ class Resolver:
         return meaning
 
     def _link_reference(self, reference: Reference, block_globs: list[Module], links: Links) -> None:
-        meaning = self._lookup.path(Module(links.path, reference.scope), reference.name, reference.form)
+        meaning = self._paths.path(Module(links.path, reference.scope), reference.name, reference.form)
         for module in block_globs if not meaning.targets and not meaning.asked else ():
             head, _, rest = reference.name.partition("::")
-            if self._lookup.member(module, head, "prefix" if rest else reference.form, FUEL).targets:
-                meaning = self._lookup.path(module, f"self::{reference.name}", reference.form)
+            if self._paths.member(module, head, "prefix" if rest else reference.form, FUEL).targets:
+                meaning = self._paths.path(module, f"self::{reference.name}", reference.form)
         self._record(meaning, reference.name, "reference", reference, links)
         if meaning.asked and self._is_certainly_absent(meaning, reference.name):
             links.absent(reference.name, reference.line)
@@ -142,7 +142,7 @@ class Resolver:
         return not any(name in part and name != part for name in types for part in path.split("::"))
 
     def _deriving_types(self, path: str) -> list[str]:
-        return [declaration.original for declaration in self.project.declared(path, DERIVED)]
+        return [declaration.detail_as(DerivingType).name for declaration in self.project.declared(path, DERIVED)]
 
     def _is_stray(self, path: str) -> bool:
         return self._tree.root(path) == path and not self._tree.target_kind(path)

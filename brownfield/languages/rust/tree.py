@@ -3,15 +3,12 @@
 It is walked upwards from the file in question, so that no update has to read a whole crate.
 """
 
-from collections import defaultdict
-
 import msgspec
 
 from brownfield.languages.facts import Declaration
-from brownfield.languages.project import Located, Project, tracked
-from brownfield.languages.rust.cargo import Cargo, Package
-from brownfield.languages.rust.declarations import MACRO_USE, OPAQUE, TEST_ONLY, file_indexes, kind_of
-from brownfield.languages.rust.items import qualified
+from brownfield.languages.project import Located, Project, grouped, tracked
+from brownfield.languages.rust.cargo import Cargo, CargoPackage
+from brownfield.languages.rust.details import OPAQUE, ItemOptions, file_indexes, qualified
 from brownfield.repository.paths import basename, join, parent
 
 _USUAL_ROOTS = ("lib.rs", "main.rs")
@@ -30,7 +27,7 @@ class Placement(msgspec.Struct, frozen=True, gc=False):
     other_holders: tuple[Module, ...] = ()  # further modules of the holder's file that declare it too
 
 
-class Tree:
+class ModuleTree:
     def __init__(self, project: Project, cargo: Cargo) -> None:
         self.project = project
         self._cargo = cargo
@@ -42,7 +39,7 @@ class Tree:
     def unwritten_child(self, module: Module, name: str) -> str | None:
         """The file of a `mod` that a macro may have written."""
         name = qualified(module.inline, name)
-        if any(kind_of(each) == "module" for each in self.project.declared(module.path, name)):
+        if any(each.kind == "module" for each in self.project.declared(module.path, name)):
             return None
         path = self.file_of(module.path, Declaration(name, "module"))
         return path if path and self._placement(path) == Placement(module) else None
@@ -73,7 +70,7 @@ class Tree:
         return next(reversed(self.lineage(path)))
 
     @tracked
-    def package(self, path: str) -> Package | None:
+    def package(self, path: str) -> CargoPackage | None:
         return self._cargo.package_around(parent(self.root(path)))
 
     @tracked
@@ -104,15 +101,16 @@ class Tree:
             return None if kind else self._unwritten_placement(path)
         holder, declaration = min(declarers, key=lambda located: self._rank(path, *located))
         module = Module(holder, declaration.name.rpartition("::")[0])
-        is_included = kind_of(declaration) == "include"
-        is_test_only = all(TEST_ONLY in each.kind for _, each in declarers)
+        is_included = declaration.kind == "include"
+        is_test_only = all(each.detail_as(ItemOptions).is_test_only for _, each in declarers)
         inlines = {each.name.rpartition("::")[0] for file, each in declarers if file == holder} - {module.inline}
         others = tuple(Module(holder, inline) for inline in sorted(inlines))
-        return Placement(module, is_included, is_included or MACRO_USE in declaration.kind, is_test_only, others)
+        shares_macros = is_included or declaration.detail_as(ItemOptions).shares_macros
+        return Placement(module, is_included, shares_macros, is_test_only, others)
 
     def _rank(self, path: str, holder: str, declaration: Declaration) -> tuple[bool, bool, bool, str]:
         is_foreign = self._cargo.package_around(parent(holder)) != self._cargo.package_around(parent(path))
-        return is_foreign, bool(declaration.origin), self.target_kind(holder) != "lib", holder
+        return is_foreign, bool(_written_path(declaration)), self.target_kind(holder) != "lib", holder
 
     def _unwritten_placement(self, path: str) -> Placement | None:
         folder = parent(parent(path)) if basename(path) == "mod.rs" else parent(path)
@@ -123,10 +121,7 @@ class Tree:
 
     @tracked
     def _declarers(self, index: str) -> dict[str | None, list[Located]]:
-        declarers = defaultdict(list)
-        for located in self._in_index(index):
-            declarers[self.file_of(*located)].append(located)
-        return dict(declarers)
+        return grouped(self._in_index(index), lambda located: self.file_of(*located))
 
     @tracked
     def _children_folder(self, path: str) -> str:
@@ -144,7 +139,7 @@ class Tree:
         moved: set[str | None] = set()
         for path, declaration in self._in_index(index):
             for folder in (parent(path), path.removesuffix(".rs")):
-                (moved if declaration.origin else named).add(self._file_under(path, declaration, folder))
+                (moved if _written_path(declaration) else named).add(self._file_under(path, declaration, folder))
         return named, moved
 
     def _in_index(self, index: str) -> list[Located]:
@@ -152,12 +147,18 @@ class Tree:
 
     def _file_under(self, path: str, declaration: Declaration, folder: str) -> str | None:
         *outer, name = declaration.name.split("::")
-        if declaration.origin and (not outer or kind_of(declaration) == "include"):
+        written = _written_path(declaration)
+        if written and (not outer or declaration.kind == "include"):
             folder, outer = parent(path), []
         for depth, part in enumerate(outer):
             inline = self.project.declared(path, "::".join(outer[: depth + 1]))
-            moved = next((each.origin for each in inline if kind_of(each) == "inline"), "")
+            moved = next((_written_path(each) for each in inline if each.kind == "inline"), "")
             folder = join(parent(path) if moved and not depth else folder, moved or part)
-        candidates = [declaration.origin] if declaration.origin else [f"{name}.rs", f"{name}/mod.rs"]
+        candidates = [written] if written else [f"{name}.rs", f"{name}/mod.rs"]
         files = (join(folder, candidate) for candidate in candidates)
         return next((file for file in files if file != path and self.project.exists(file)), None)
+
+
+def _written_path(declaration: Declaration) -> str:
+    """What a module's `#[path]`, or an `include!`, names. Empty for a module that is found by its name."""
+    return declaration.detail_as(ItemOptions).path

@@ -1,12 +1,21 @@
 """How PHP's names are spelled in facts. Classes and functions ignore letter case, so the index is in lower case."""
 
+from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Syntax
 
 SYNTAX = Syntax("php", prefix="php:", separator="\\", further_parts=0)
 # Kinds of declaration, and forms of import and reference.
 CLASS, FUNCTION, VALUE = "class", "function", "value"
+# The form of a `require` or `include`.
+PATH = "path"
 # What a fixed path may start with: the file's own folder, the application's, or `<NAME>` for a constant's value.
 HERE, APPLICATION = "<__DIR__>", "<base_path>"
+
+
+class DefinedValue(Detail, frozen=True):
+    """On a constant that `define` declares: its value, where that is a fixed string or path."""
+
+    text: str = ""
 
 
 def index_key(name: str, kind: str) -> tuple[str, str]:

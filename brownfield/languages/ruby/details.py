@@ -6,6 +6,7 @@ are looked for in `A::B::C` and `A`, but not in `A::B`.
 
 from functools import lru_cache
 
+from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Syntax
 
 SYNTAX = Syntax(
@@ -20,14 +21,12 @@ SYNTAX = Syntax(
 NAMESPACE = "namespace"  # a class or module that is opened only to hold others
 ASSIGNED = "constant"
 SUBCLASS = "subclass"  # a class with a parent, so not a mere reopening
-# The name under which a class or module lists its parent and mixins: each an `origin`, seen from the scope `original`.
+# The name of the declarations that hold an `Ancestor`.
 ANCESTOR = "<ancestor>"
-# The scope and name under which a file lists the folders that it adds to the load path.
+# The scope and name of the declarations that hold a `LoadPathEntry`.
 LOAD_PATH = "<load path>"
 # The scope and name under which a file says that it sets up Zeitwerk.
 AUTOLOADER = "<autoloader>"
-# Ends the form of an import whose failure the file rescues.
-RESCUED = " rescued"
 # What a fixed path may start with: the file's own folder, and `Rails.root`.
 HERE, APPLICATION = "<here>", "<application>"
 
@@ -51,6 +50,19 @@ STANDARD_FEATURES = frozenset(_STANDARD_LIBRARY_NAMES.lower().split()).union(
     ("bigdecimal", "date", "delegate", "json", "logger", "observer", "optparse", "ostruct", "pathname", "set"),
     ("stringio", "strscan", "time", "tmpdir", "uri", "yaml", "net/http"),
 )
+
+
+class Ancestor(Detail, frozen=True):
+    """On a declaration: the parent, or a mixin, of the class or module that is its scope."""
+
+    name: str = ""  # as it is written
+    seen_from: str = ""  # the scope in which that name is looked up
+
+
+class LoadPathEntry(Detail, frozen=True):
+    """On a declaration: a folder that the file adds to `$LOAD_PATH`."""
+
+    folder: str = ""  # a fixed path
 
 
 @lru_cache(maxsize=4096)

@@ -1,28 +1,44 @@
-"""Reads JSON and YAML manifests."""
+"""Reads JSON and YAML manifests, and takes values out of them. A value may be of any type, whatever the schema says."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
-from brownfield.languages.manifest_values import Table
+Table = dict[str, Any]
 
 _ONLY_COMMENTS = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _POSITION = re.compile(r" near (\d+)")
 
 
-class Manifest(NamedTuple):
+def table(value: Any, *keys: str) -> Table:
+    """The table that `keys` lead to, or an empty one."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def string(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def strings(value: Any) -> list[str]:
+    """The strings of a list, or a lone string as a list."""
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+class JsonManifest(NamedTuple):
     settings: Table
     problem: str = ""
 
 
-def read_json(text: str) -> Manifest:
+def read_json(text: str) -> JsonManifest:
     """Comments and trailing commas are allowed, as they are in a tsconfig."""
     try:
         settings = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError):
         if _ONLY_COMMENTS.fullmatch(text):
-            return Manifest({})
+            return JsonManifest({})
         import pyjson5
 
         try:
@@ -30,8 +46,8 @@ def read_json(text: str) -> Manifest:
         except pyjson5.Json5Exception as error:
             position = _POSITION.search(str(error.message))
             line = text.count("\n", 0, int(position[1])) + 1 if position else 0
-            return Manifest({}, "It is not valid JSON" + (f" (line {line})" if line else ""))
-    return Manifest(settings) if isinstance(settings, dict) else Manifest({}, "It does not hold a JSON object")
+            return JsonManifest({}, "It is not valid JSON" + (f" (line {line})" if line else ""))
+    return JsonManifest(settings) if isinstance(settings, dict) else JsonManifest({}, "It does not hold a JSON object")
 
 
 def read_yaml_list(text: str, key: str) -> list[str] | None:

@@ -1,17 +1,16 @@
 """The words that the extractor writes into facts and the resolver reads."""
 
+from brownfield.languages.facts import Detail
+
 # `Import.form`. An `import` or `export ... from` has none.
 REQUIRE = "require"
 FILE_PATH = "path"  # relative to the file even without `./`: a triple-slash reference
 URL = "url"  # the same, in `new URL()`, where it may as well name a folder or a build product
 MENTION = "mention"  # a module that is named but need not exist: a mock, an augmentation, `require.resolve`
-GLOB = "glob"  # `import.meta.glob`, with the patterns as its names
-
-# `Import.scope`: the file copes if the import fails.
-GUARDED = "guarded"
+GLOB = "glob"  # `import.meta.glob`, which has `GlobPatterns`
 
 DEFAULT = "default"
-# The name of the private declarations that hold a bundler's aliases: `original` is replaced by `origin`.
+# The name of the private declarations that hold a `BundlerAlias`.
 ALIAS = "<alias>"
 # The name of a private declaration that says: some top-level definitions are not marked as exported.
 UNMARKED = "<unmarked>"
@@ -24,6 +23,19 @@ _BUILTINS = """
     stream/web timers/promises util/types
 """
 _BUILTIN_NAMES = frozenset(_BUILTINS.split())
+
+
+class BundlerAlias(Detail, frozen=True):
+    """On a declaration: one entry of an `alias` table in a bundler's configuration."""
+
+    key: str = ""  # one that ends with `$` matches only exactly
+    target: str = ""  # a path if it starts with `./` or `../`, and otherwise another specifier
+
+
+class GlobPatterns(Detail, frozen=True):
+    """On an import: the patterns given to `import.meta.glob`."""
+
+    patterns: tuple[str, ...] = ()
 
 
 def is_builtin(specifier: str) -> bool:
