@@ -22,6 +22,8 @@ class Opinion(msgspec.Struct, frozen=True):
 
 
 class Request(msgspec.Struct, frozen=True):
+    """Which change to rate, as the user named it, and what else they know about it."""
+
     directory: str = "."
     target: str | None = None  # a pull request's number or URL, a range, or a base branch
     base: str | None = None
@@ -32,6 +34,7 @@ class Request(msgspec.Struct, frozen=True):
 
 
 def highest(levels: Iterable[Level]) -> Level:
+    """The riskiest of the levels, or low if there are none."""
     return max(levels, key=LEVELS.index, default="low")
 
 

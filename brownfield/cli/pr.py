@@ -1,5 +1,9 @@
+"""`brownfield pr`: its options, and its gate."""
+
 import os
+import re
 import sys
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -9,13 +13,14 @@ from brownfield.change.request import LEVELS, Level, Request, parse_opinion
 from brownfield.cli.options import Directory
 from brownfield.errors import BrownfieldError
 from brownfield.render.machine import to_json
-from brownfield.text import printable
+from brownfield.text import decode, printable
 
 Format = Literal["text", "markdown", "json", "points", "assessment", "routing"]
 _TARGET_HELP = (
-    "A pull request's number or URL, a range A...B, or a base branch. By default, origin's default branch or main is "
-    "the base. Uncommitted work is left out; to rate it, pipe `git diff HEAD` to `--diff -`."
+    "A pull request's number or URL, a range A...B, or a base branch. The default base is origin's default "
+    "branch, main or master. Uncommitted work is left out; to rate it, pipe `git diff HEAD` to `--diff -`."
 )
+_FAIL_ON_HELP = "Exit 1 at this level or above; with unapproved, unless the pull request is low or has its approvals."
 
 
 def command(
@@ -24,7 +29,7 @@ def command(
     head: Annotated[str | None, typer.Option(metavar="REF", help="The change's last commit. Default: HEAD.")] = None,
     diff: Annotated[str | None, typer.Option(metavar="FILE", help="Score a unified diff; - reads stdin.")] = None,
     output_format: Annotated[Format, typer.Option("--format", help="The form of the answer.")] = "text",
-    fail_on: Annotated[Literal["medium", "high"] | None, typer.Option(help="Exit 1 at this level or above.")] = None,
+    fail_on: Annotated[Literal["medium", "high", "unapproved"] | None, typer.Option(help=_FAIL_ON_HELP)] = None,
     opinions: Annotated[
         list[str] | None,
         typer.Option("--raise", metavar="RATER=LEVEL:REASON", help="Add an opinion to architecture or precision."),
@@ -37,6 +42,10 @@ def command(
     workload: Annotated[str | None, typer.Option(metavar="FILE", help="JSON: open reviews by reviewer.")] = None,
     post: Annotated[bool, typer.Option("--post", help="Keep a comment and labels on the pull request.")] = False,
     assign: Annotated[bool, typer.Option("--assign", help="Request the reviewers; at high, tag the owners.")] = False,
+    status: Annotated[bool, typer.Option("--status", help="Set the merge check as a commit status.")] = False,
+    queue_commit: Annotated[
+        str | None, typer.Option(metavar="SHA", help="Set the status on this commit of the merge queue instead.")
+    ] = None,
     log: Annotated[str | None, typer.Option(metavar="FILE", help="Append the result as a line of JSON.")] = None,
     directory: Directory = ".",
 ) -> None:
@@ -52,20 +61,31 @@ def command(
     )
     if output_format == "points" and request.opinions:
         raise BrownfieldError("`--raise` acts on the verdict, which `points` does not give.", "Use `--format json`.")
-    if output_format == "points" and not (post or assign or log):
+    if queue_commit is not None and not (status and re.fullmatch(r"[0-9a-f]{40,64}", queue_commit)):
+        raise BrownfieldError("`--queue-commit` needs `--status` and a full commit id.", "Give both, or leave it out.")
+    if (fail_on or post or status) and request.diff is not None and not decode(request.diff).strip():
+        hint = "Check the command that made it: a `git diff` that fails prints nothing. Or name the base and head."
+        raise BrownfieldError("The diff is empty, so it cannot pass a gate.", hint)
+    needs_approval = fail_on == "unapproved"
+    if output_format == "points" and not (post or assign or status or needs_approval or log):
         level = _print_points(request)
     else:
         from brownfield.cli.pr_review import review_and_act
+        from brownfield.github.acting import Steps
         from brownfield.review.inputs import read_inputs
 
-        inputs = read_inputs(directory, author=author, expertise=expertise, workload=workload)
-        review, failure = review_and_act(request, inputs, output_format, post=post, assign=assign, log=log)
-        if failure:
-            # Not raised, as stdout already holds the result.
+        inputs = partial(read_inputs, directory, author=author, expertise=expertise, workload=workload)
+        steps = Steps(post=post, assign=assign, check=needs_approval, status=status, queue_commit=queue_commit)
+        acted = review_and_act(request, inputs, steps, output_format, log)
+        # Not raised, as stdout already holds the result.
+        for failure in acted.failures:
             print(f"error: {printable(failure.message)}\nhint: {printable(failure.hint)}", file=sys.stderr)
+        if acted.failures:
             raise typer.Exit(2)
-        level = review.points.level if output_format == "points" else review.verdict
-    if fail_on and LEVELS.index(level) >= LEVELS.index(fail_on):
+        if needs_approval and not (acted.action.merge_check and acted.action.merge_check.state == "success"):
+            raise typer.Exit(1)
+        level = acted.review.points.level if output_format == "points" else acted.review.verdict
+    if fail_on in ("medium", "high") and LEVELS.index(level) >= LEVELS.index(fail_on):
         raise typer.Exit(1)
 
 
@@ -81,6 +101,8 @@ def _print_points(request: Request) -> Level:
 
 def _read_diff(directory: str, name: str) -> bytes:
     if name == "-":
+        if sys.stdin.isatty():
+            print("Waiting for a diff on standard input.", file=sys.stderr)
         return sys.stdin.buffer.read(MAX_DIFF_BYTES + 1)
     try:
         with open(os.path.join(directory, name), "rb") as file:

@@ -3,16 +3,22 @@
 import contextlib
 import os
 import sys
+from collections.abc import Callable
 
 import msgspec
 
+from brownfield.change.reading.gh import locate_pull_request, names_pull_request
+from brownfield.change.reading.selection import Change
 from brownfield.change.request import Request
 from brownfield.cli.output import show
 from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
+from brownfield.github.acting import ActedReview, Steps, act, withdraw
+from brownfield.github.client import Client
 from brownfield.render.change import change_comment
 from brownfield.render.machine import to_json
 from brownfield.render.routing import review_view
+from brownfield.repository.location import find_repository
 from brownfield.review.inputs import Inputs
 from brownfield.review.log import Action, log_line, open_log
 from brownfield.review.routing import Review, prepare, routed
@@ -20,40 +26,66 @@ from brownfield.text import listing, printable
 
 
 def review_and_act(
-    request: Request, inputs: Inputs, output_format: str, *, post: bool, assign: bool, log: str | None
-) -> tuple[Review, BrownfieldError | None]:
-    """Prints the review, also where acting on it fails."""
-    if post or assign:
-        request = _of_a_pull_request(request)
-    with contextlib.nullcontext() if log is None else open_log(os.path.join(request.directory, log)) as log_file:
-        with shown_progress() as progress:
-            prepared = prepare(request, inputs, progress)
-        if post or assign:
-            from brownfield.github.acting import act
-
-            review, action, failure = act(prepared, post=post, assign=assign)
-        else:
-            review, action, failure = routed(prepared), Action(), None
+    request: Request, read_inputs: Callable[[], Inputs], steps: Steps, output_format: str, log: str | None
+) -> ActedReview:
+    """Rates the change, takes the steps, and prints the review, also where a step fails."""
+    if steps.needs_github:
+        request = _require_pull_request(request)
+    with contextlib.ExitStack() as stack:
+        try:
+            # The log is opened first, so that no rating is posted which could not be recorded.
+            log_file = None if log is None else stack.enter_context(open_log(os.path.join(request.directory, log)))
+            with shown_progress() as progress:
+                prepared = prepare(request, read_inputs(), progress)
+        except Exception:
+            if steps.post or steps.status:
+                _withdraw_last_rating(request, steps)
+            raise
+        acted = act(prepared, steps) if steps.needs_github else ActedReview(routed(prepared), Action())
         if log_file:
-            log_file.write(log_line(review, prepared.change, action))
-    _print(review, output_format)
-    if action.not_requested and not failure:
-        names = printable(listing(action.not_requested, 10))
-        print(f"warning: Not requested, having no known handle or no access: {names}.", file=sys.stderr)
-    return review, failure
+            log_file.write(log_line(acted.review, prepared.change, acted.action))
+    _print(acted.review, output_format)
+    for note in _notes(request, prepared.change, acted):
+        print(printable(note), file=sys.stderr)
+    return acted
 
 
-def _of_a_pull_request(request: Request) -> Request:
+def _require_pull_request(request: Request) -> Request:
     """In a workflow that a pull request started, its number can be left out."""
-    from brownfield.change.reading.gh import named_pull_request
-
     reference = os.environ.get("GITHUB_REF", "")
     if request.target is None and reference.startswith("refs/pull/"):
         request = msgspec.structs.replace(request, target=reference.split("/")[2])
-    if not (request.target and named_pull_request(request.directory, request.target)):
-        hint = "Give its number or URL, as in `brownfield pr 42 --post`."
-        raise BrownfieldError("`--post` and `--assign` need a pull request.", hint)
+    if not (request.target and names_pull_request(request.target)):
+        message = "`--post`, `--assign`, `--status` and `--fail-on unapproved` need a pull request."
+        raise BrownfieldError(message, "Give its number or URL, as in `brownfield pr 42 --post`.")
     return request
+
+
+def _withdraw_last_rating(request: Request, steps: Steps) -> None:
+    assert request.target
+    with contextlib.suppress(BrownfieldError):
+        github, number = locate_pull_request(request.directory, request.target)
+        pull_request = github.pull_request(number)
+        head = request.head or pull_request.head_sha
+        withdraw(Client(github, pull_request), steps, find_repository(request.directory).commit_id(head) or head)
+
+
+def _notes(request: Request, change: Change, acted: ActedReview) -> list[str]:
+    """What the user should know beside the review."""
+    notes, action, pull_request = [], acted.action, change.pull_request
+    if pull_request and change.base and not request.base and change.base.sha != pull_request.base_sha:
+        notes.append(
+            f"warning: This clone lacks the tip of {pull_request.base_branch}, so only the settings are the tip's. "
+            "Run `git fetch` for its CODEOWNERS and attributes too."
+        )
+    if action.not_requested and not acted.failures:
+        notes.append(
+            f"warning: Not requested: {listing(action.not_requested, 10)}. A reviewer needs a known handle and access, "
+            "and a team needs a token that can see the organisation."
+        )
+    if action.merge_check:
+        notes.append(f"Merge check: {action.merge_check.state}. {action.merge_check.description}")
+    return notes
 
 
 def _print(review: Review, output_format: str) -> None:

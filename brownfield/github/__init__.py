@@ -1,1 +1,1 @@
-"""Acts on a pull request: its comment, labels and reviewers."""
+"""Acts on a pull request: its comment, labels, reviewers and merge check."""

@@ -1,153 +1,143 @@
-"""Puts a review on its pull request."""
+"""Puts a review on its pull request, and takes an outdated one off when there is no new one to put there."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 
 from brownfield.change.analysis import with_opinions
-from brownfield.change.reading.gh import GitHubError
 from brownfield.errors import BrownfieldError
+from brownfield.github.assigning import owners_to_tag, request_reviewers
 from brownfield.github.client import Client
-from brownfield.github.comment import Posted, comment_body, find_posted
+from brownfield.github.comment import OwnComments, find_own_comments, post_comment, withdraw_comments
+from brownfield.github.merge_check import NOT_RATED, check_merge, publish_check
 from brownfield.review.log import Action
-from brownfield.review.reviewers import OptionalReviewer
 from brownfield.review.routing import Prepared, Review, routed
-from brownfield.text import listing
 
+_LOW_LABEL = "merge-risk:low"
 _OWN_LABEL = re.compile(r"(?:merge-risk|needs-human-merge):(?:low|medium|high)", re.IGNORECASE)
-_GITHUB_HANDLE = re.compile(r"@[A-Za-z0-9][\w-]{0,38}(?:/[\w.-]{1,100})?", re.ASCII)
-_MOST_TAGGED = 15
-_UNPROCESSABLE = 422
-_HINTS = {
-    403: "The token needs `pull-requests: write`. On a fork's pull request it is read-only: leave out `--post`.",
-    422: "GitHub refused the request as it stands. The result above is complete.",
-}
 
 
-class Outcome(NamedTuple):
-    review: Review  # with any raise that was kept
+class Steps(msgspec.Struct, frozen=True, kw_only=True):
+    """What to do on GitHub once a pull request is rated."""
+
+    post: bool = False  # keep a comment and labels
+    assign: bool = False  # request reviewers
+    check: bool = False  # make the merge check
+    status: bool = False  # make it, and set it as a commit status
+    queue_commit: str | None = None  # the merge queue's commit, which then takes the status in place of the head
+
+    @property
+    def needs_github(self) -> bool:
+        """Whether there is anything to do."""
+        return self.post or self.assign or self.check or self.status
+
+
+class ActedReview(msgspec.Struct, frozen=True):
+    """A review, with any raises that its comment kept, and what became of acting on it."""
+
+    review: Review
     action: Action
-    failure: BrownfieldError | None = None
+    failures: list[BrownfieldError] = []
 
 
-def act(prepared: Prepared, *, post: bool, assign: bool) -> Outcome:
-    """A failure is returned and not raised, as the review is still to be shown."""
-    change, analysis, action = prepared.change, prepared.analysis, Action()
+def act(prepared: Prepared, steps: Steps) -> ActedReview:
+    """Takes the steps that were asked for. A failure is returned, not raised, as the review is still to be shown."""
+    change, analysis = prepared.change, prepared.analysis
     assert change.github and change.pull_request
-    client = Client(change.github, change.pull_request.number)
+    client, action = Client(change.github, change.pull_request), Action()
     try:
-        posted = find_posted(client)
+        comments = find_own_comments(client)
+        kept = comments.raises_to_keep(analysis.head_sha, analysis.opinions)
+        prepared = msgspec.structs.replace(prepared, analysis=with_opinions(analysis, kept))
+        head = client.current_head()
     except BrownfieldError as error:
-        return _failed(routed(prepared), action, error)
-    kept = posted.opinions_to_add(analysis.head_sha, analysis.opinions)
-    review = routed(msgspec.structs.replace(prepared, analysis=with_opinions(analysis, kept)))
-    tagged = _owners_to_tag(review) if assign and review.verdict == "high" else []
-    if failure := _attempt(lambda: _require_same_head(client, review)):
-        return _failed(review, action, failure)
-    # Each step is tried whatever became of the last, so that a stale `low` is not left standing.
-    failures = [
-        _attempt(lambda: _comment(client, review, posted, tagged, action)) if post or tagged else None,
-        _attempt(lambda: _label(client, review, action)) if post else None,
-        _attempt(lambda: _request(client, review, action)) if assign and review.verdict != "high" else None,
-    ]
-    failure = next(filter(None, failures), None)
-    return _failed(review, action, failure) if failure else Outcome(review, action)
+        withdraw(client, steps, analysis.head_sha)
+        return _outcome(routed(prepared), action, [error])
+    review = routed(prepared)
+    if head != review.head_sha:
+        client = Client(change.github, msgspec.structs.replace(change.pull_request, head_sha=head))
+        withdraw(client, steps, review.head_sha)
+        message = f"The pull request's head has moved to {head[:12]}, so {review.head_sha!s:.12} is out of date."
+        hint = "Fetch it and run again. In CI, the newer commit has its own run."
+        return _outcome(review, action, [BrownfieldError(message, hint)])
+    return _outcome(review, action, _take_steps(client, review, comments, steps, action))
 
 
-def _attempt(step: Callable[[], None]) -> BrownfieldError | None:
+def withdraw(client: Client, steps: Steps, attempted: str | None) -> None:
+    """After a failure to rate the commit `attempted`, fails the check and removes the last rating's labels and comment.
+
+    Each part is tried alone, and its own failure is dropped, as the caller has the first cause to report.
+    """
+    head = client.pull_request.head_sha
+    if steps.status and (attempted == head or steps.queue_commit):
+        with suppress(BrownfieldError):
+            publish_check(client, NOT_RATED, steps.queue_commit)
+    if not steps.post:
+        return
+    with suppress(BrownfieldError):
+        comments = find_own_comments(client)
+        if attempted != head and comments.rate(head):
+            return  # a late run for an older commit must not undo the newer one's work
+        withdraw_comments(client, comments)
+    with suppress(BrownfieldError):
+        _set_labels(client, [], Action())
+
+
+def _take_steps(
+    client: Client, review: Review, comments: OwnComments, steps: Steps, action: Action
+) -> list[BrownfieldError]:
+    """Each step is tried whatever became of the last, so that a stale `low` is not left standing."""
+    failures: list[BrownfieldError] = []
+    reviewers, tagged = review.routing.reviewer_recommendations, []
+    if steps.assign and review.verdict == "high":
+        with _collecting(failures):
+            tagged = owners_to_tag(client, reviewers)
+    if steps.post or tagged:
+        with _collecting(failures):
+            action.comment = post_comment(client, review, comments, tagged)
+            action.tagged = tagged
+    if steps.post:
+        with _collecting(failures):
+            _set_labels(client, review.labels, action)
+    if steps.assign and review.verdict != "high":
+        with _collecting(failures):
+            request_reviewers(client, reviewers, action)
+    if steps.check or steps.status:
+        action.merge_check = msgspec.structs.replace(NOT_RATED, description="The reviews could not be read.")
+        with _collecting(failures):
+            action.merge_check = check_merge(client, review)
+        if steps.status:
+            with _collecting(failures):
+                action.status = publish_check(client, action.merge_check, steps.queue_commit)
+    return failures
+
+
+@contextmanager
+def _collecting(failures: list[BrownfieldError]) -> Iterator[None]:
     try:
-        step()
+        yield
     except BrownfieldError as error:
-        return error
-    return None
+        failures.append(error)
 
 
-def _failed(review: Review, action: Action, error: BrownfieldError) -> Outcome:
-    if isinstance(error, GitHubError) and error.status:
-        hint = "GitHub had a fault; run it again." if error.status >= 500 else _HINTS.get(error.status, error.hint)
-        error = BrownfieldError(f"Could not update the pull request: {error.message}", hint)
-    action.error = error.message
-    return Outcome(review, action, error)
+def _outcome(review: Review, action: Action, failures: list[BrownfieldError]) -> ActedReview:
+    action.error = failures[0].message if failures else None
+    return ActedReview(review, action, failures)
 
 
-def _require_same_head(client: Client, review: Review) -> None:
-    if (head := client.head_sha()) != review.head_sha:
-        message = (
-            f"The pull request's head has moved to {head[:12]}, from {review.head_sha!s:.12}, so nothing was sent."
-        )
-        raise BrownfieldError(message, "Fetch it and run again. In CI, the newer commit has its own run.")
-
-
-def _comment(client: Client, review: Review, posted: Posted, tagged: list[str], action: Action) -> None:
-    body = comment_body(review, posted, tagged).rstrip("\n")
-    if posted.comment is None:
-        client.add_comment(body)
-        action.comment = "created"
-    elif posted.comment.body.rstrip() == body:
-        action.comment = "unchanged"
-    else:
-        client.edit_comment(posted.comment, body)
-        action.comment = "updated"
-    action.tagged = tagged
-
-
-def _label(client: Client, review: Review, action: Action) -> None:
-    """The stale ones go first: with no label at all, no gate opens."""
-    present = {name.lower(): name for name in client.labels() if _OWN_LABEL.fullmatch(name)}
-    for name in [name for lower, name in present.items() if lower not in review.labels]:
+def _set_labels(client: Client, wanted: list[str], action: Action) -> None:
+    """Makes `wanted` Brownfield's only labels. The stale ones go first: with no label at all, no gate opens."""
+    try:
+        present = {name.lower(): name for name in client.labels() if _OWN_LABEL.fullmatch(name)}
+    except BrownfieldError:
+        if _LOW_LABEL not in wanted:
+            client.remove_label(_LOW_LABEL)
+        raise
+    for name in [name for lower, name in present.items() if lower not in wanted]:
         client.remove_label(name)
         action.labels_removed.append(name)
-    if missing := [name for name in review.labels if name not in present]:
+    if missing := [name for name in wanted if name not in present]:
         client.add_labels(missing)
         action.labels_added = missing
-
-
-def _request(client: Client, review: Review, action: Action) -> None:
-    """One at a time, as one outsider fails a whole request. An optional reviewer stands in for each who is refused."""
-    reviewers = review.routing.reviewer_recommendations
-    have_reviewed = {handle.lower() for handle in client.past_reviewers()}
-    asked: list[OptionalReviewer] = []
-    refusal = None
-    for reviewer in (*reviewers.primary_reviewers, *reviewers.optional_reviewers):
-        if len(asked) == len(reviewers.primary_reviewers):
-            break
-        if not (handle := _handle_on(review, reviewer)):
-            action.not_requested.append(reviewer.name)
-            continue
-        try:
-            if handle.lower() not in have_reviewed:  # every push would call them back
-                client.request_review(handle)
-                action.requested.append(handle)
-            asked.append(reviewer)
-        except GitHubError as error:
-            if error.status != _UNPROCESSABLE:
-                raise
-            action.not_requested.append(handle)
-            refusal = error
-    required = [each.name for each in reviewers.primary_reviewers if each.required and each not in asked]
-    if required or (refusal and not asked):
-        cause = refusal.message if refusal else "no handle is known"
-        hint = "A reviewer needs a handle (see `review.handles`) and access to the repository."
-        raise BrownfieldError(
-            f"Could not request a review from {listing(required or action.not_requested)}: {cause}", hint
-        )
-
-
-def _owners_to_tag(review: Review) -> list[str]:
-    """Without owners, those who know the code best."""
-    reviewers = review.routing.reviewer_recommendations
-    everyone = [*reviewers.primary_reviewers, *reviewers.optional_reviewers]
-    for chosen in ([each for each in everyone if each.code_owner or each.required], reviewers.primary_reviewers):
-        if handles := [handle for each in chosen if (handle := _handle_on(review, each))]:
-            return handles[:_MOST_TAGGED]
-    return []
-
-
-def _handle_on(review: Review, reviewer: OptionalReviewer) -> str | None:
-    """A team is asked for by its bare name, which another organisation's team must not be taken for."""
-    assert review.pull_request
-    handle, organisation = reviewer.handle or "", review.pull_request.repository.partition("/")[0]
-    is_foreign = "/" in handle and not handle.lower().startswith(f"@{organisation.lower()}/")
-    return handle if _GITHUB_HANDLE.fullmatch(handle) and not is_foreign else None

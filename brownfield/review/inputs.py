@@ -1,4 +1,4 @@
-"""What the caller knows and git does not."""
+"""Reads what the user tells `pr` about reviewers: `--author`, `--expertise` and `--workload`."""
 
 import json
 import os
@@ -16,13 +16,15 @@ _OpenReviews = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 
 
 class Inputs(msgspec.Struct, frozen=True):
+    """What the user knows about reviewers, and git does not."""
+
     author: str | None = None
     expertise: dict[str, list[str]] = {}  # reviewers by path pattern
     workload: dict[str, int] = {}  # open reviews by reviewer
 
 
 def read_inputs(directory: str, *, author: str | None, expertise: str | None, workload: str | None) -> Inputs:
-    """`expertise` and `workload` name JSON files."""
+    """Reads and validates the options. `expertise` and `workload` name JSON files in `directory`."""
     experts: dict[str, list[str]] = {}
     loads: dict[str, int] = {}
     if expertise is not None:
@@ -33,7 +35,7 @@ def read_inputs(directory: str, *, author: str | None, expertise: str | None, wo
 
 
 def _read(directory: str, name: str, shape: type[_Value], example: str) -> _Value:
-    hint = f"Give a JSON file, saved as UTF-8, like {example}."
+    hint = f"Give a JSON file like {example}."
     try:
         with open(os.path.join(directory, name), "rb") as file:
             data = file.read(_MOST_BYTES + 1)

@@ -68,6 +68,34 @@ def test_the_default_base(branched):
     assert branched.json("pr")["files"] == []
 
 
+def test_the_default_base_may_be_master(branched):
+    expected = branched.json("pr")
+    branched.git("branch", "--move", "main", "master")
+    assert branched.json("pr") == expected
+    branched.git("update-ref", "refs/remotes/origin/master", "master")
+    branched.git("branch", "--move", "master", "develop")
+    assert branched.json("pr") == expected
+    branched.git("update-ref", "-d", "refs/remotes/origin/master")
+    assert "no default base" in refusal(branched)
+
+
+@pytest.mark.parametrize("nothing", [b"", b"\r\n", "\r\n".encode("utf-16"), "".encode("utf-8-sig")])
+def test_an_empty_diff_passes_no_gate(branched, nothing):
+    branched.write({"change.diff": nothing})
+    assert "diff is empty" in refusal(branched, "--diff", "change.diff", "--fail-on", "high")
+    assert branched.run("pr", "--diff", "change.diff", "--format", "points").json["score"] == 0
+    assert branched.run("pr", "HEAD", "--fail-on", "medium").code == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_files_as_powershell_saves_them(branched, encoding):
+    files = {"change.diff": patch("naïve.py", "y = '上'\n", "x = 1\n"), "experts.json": '{"*.py": ["@expert"]}\n'}
+    options = ("pr", "--diff", "change.diff", "--expertise", "experts.json")
+    expected = branched.write(files).json(*options)
+    branched.write({name: f"\ufeff{text}".replace("\n", "\r\n").encode(encoding) for name, text in files.items()})
+    assert branched.json(*options) == expected
+
+
 def test_a_change_that_cannot_be_had_is_an_error(branched, tmp_path):
     branched.git("update-ref", "refs/remotes/origin/release", "main")
     assert "`nowhere`, is an unknown revision" in refusal(branched, "nowhere")
@@ -101,7 +129,7 @@ def test_a_pull_request_prefers_local_git(branched, github):
     analysis = branched.json("pr", "https://github.example/team/shop/pull/7/files")
     assert analysis["pull_request"]["author"] == "author-a"
     assert {**analysis, "pull_request": None} == branched.json("pr", "main...feature")
-    assert (github / "calls").read_text() == "api repos/team/shop/pulls/7 --hostname github.example\n"
+    assert (github / "calls").read_text() == "api repos/team/shop/pulls/7 --include --hostname github.example\n"
     assert "HTTP 404" in refusal(branched, "8")
 
 

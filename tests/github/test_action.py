@@ -1,5 +1,6 @@
 """Runs the shell steps of action.yml as a runner would, and lints the workflows in the docs."""
 
+import json
 import os
 import re
 import subprocess
@@ -9,49 +10,72 @@ import pytest
 import yaml
 
 from tests.github.stand_in import NUMBER, REPOSITORY, require_program
-from tests.support.repo import CHECKOUT
+from tests.support.repo import CHECKOUT, Repo
 
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_text())
 STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", (CHECKOUT / "docs/ci.md").read_text(), re.DOTALL)
+LOW, MEDIUM, HIGH = {"README.md": "b\n"}, {"cart.py": "x = 3\n"}, {"auth.py": "x = 1\n"}
 
 
 class Runner:
-    def __init__(self, repo, github, folder):
-        self.repo, self.github, self.folder = repo, github, folder
-        self.context = {"runner.temp": str(folder), "steps.python.outputs.python-path": sys.executable}
-        self.variables = {"GITHUB_ACTOR": "author-a", "GITHUB_EVENT_NAME": "pull_request"}
-        self.head_repository = REPOSITORY
-        folder.mkdir()
+    """A job with the Action in it. Its checkout holds what was on main when the runner was made."""
 
-    def use_this_python(self):
-        python = self.folder / "brownfield/bin/python"
-        python.parent.mkdir(parents=True)
-        python.write_text(f'#!/bin/sh\nPYTHONPATH="{CHECKOUT}" exec "{sys.executable}" "$@"\n')
-        python.chmod(0o755)
+    def __init__(self, repo, github, folder):
+        self.github, self.folder = github, folder
+        self.checkout = Repo(folder.parent / "checkout", git=False)
+        self.checkout.git("clone", "-q", "--single-branch", "--branch=main", repo.root.as_uri(), ".")
+        traps = ("brownfield.py", "json.py", "venv.py", "pip.py")
+        self.checkout.write(dict.fromkeys(traps, "raise SystemExit('ran the checkout')\n"))
+        self.python = folder / "brownfield/bin/python"
+        self.python.parent.mkdir(parents=True)
+        self.use_as_python(f'PYTHONPATH="{CHECKOUT}" exec "{sys.executable}" "$@"')
+        self.on("pull_request")
+
+    def use_as_python(self, script):
+        self.python.write_text(f"#!/bin/sh\n{script}\n")
+        self.python.chmod(0o755)
+
+    def on(self, name, *, source=REPOSITORY, queue_commit=None):
+        """Sets the event, for the pull request's head as it is now."""
+        self.event_name, self.head = name, queue_commit or self.github.head
+        branch = f"gh-readonly-queue/main/pr-{NUMBER}-{self.github.base}" if queue_commit else "feature"
+        if name.startswith("pull_request"):
+            head, base = {"sha": self.head, "repo": {"full_name": source}}, {"sha": "0" * 40}
+            self.event = {"pull_request": {"number": NUMBER, "head": head, "base": base}}
+        elif name == "merge_group":
+            self.event = {name: {"head_ref": f"refs/heads/{branch}", "head_sha": self.head}}
+        elif name == "workflow_run":
+            cause = "merge_group" if queue_commit else "pull_request"
+            self.event = {name: {"event": cause, "head_branch": branch, "head_sha": self.head, "pull_requests": []}}
+        else:
+            self.event = {}
         return self
 
-    def run(self, step, **inputs):
+    def run(self, **inputs):
+        """Runs the main step, and the one that follows it when there is no verdict."""
+        code = self.step("review", **inputs)
+        said, summary, outputs = self.said, self.summary, self.outputs
+        if code and "verdict" not in outputs:
+            assert self.step("withdraw", **inputs) == 0, self.said
+        self.said, self.summary, self.outputs = said, summary, outputs
+        return code
+
+    def step(self, step, **inputs):
         defaults = {name: each["default"] for name, each in ACTION["inputs"].items()}
-        event = {
-            "html_url": f"https://github.com/{REPOSITORY}/pull/{NUMBER}",
-            "base.sha": self.github.base,
-            "head.sha": self.github.head,
-            "head.repo.full_name": self.head_repository,
-        }
-        context = self.context | {f"github.event.pull_request.{key}": value for key, value in event.items()}
-        context |= {f"inputs.{key}": value for key, value in (defaults | {"token": "not-a-token"} | inputs).items()}
-        files = {name: self.folder / name for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
-        for file in files.values():
-            file.write_text("")
+        context = {f"inputs.{key}": value for key, value in (defaults | {"token": "not-a-token"} | inputs).items()}
+        context |= {"runner.temp": str(self.folder), "steps.python.outputs.python-path": sys.executable}
+        context["github.event.pull_request.head.sha"] = self.head
+        files = {name: self.folder / name for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_EVENT_PATH")}
+        for name, file in files.items():
+            file.write_text(json.dumps(self.event) if name == "GITHUB_EVENT_PATH" else "")
         environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "GH_REPO")}
         environment |= {"RUNNER_TEMP": self.folder, "GITHUB_ACTION_PATH": CHECKOUT, "GITHUB_REPOSITORY": REPOSITORY}
+        environment |= {"GITHUB_SERVER_URL": "https://github.com", "GITHUB_EVENT_NAME": self.event_name}
         for name, value in STEPS[step]["env"].items():
             environment[name] = re.sub(r"\$\{\{ (\S+) .*?\}\}", lambda match: context[match[1]], value)
         command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[step]["run"]]
-        done = subprocess.run(
-            command, cwd=self.repo.root, env=environment | files | self.variables, capture_output=True, text=True
-        )
+        done = subprocess.run(command, cwd=self.checkout.root, env=environment | files, capture_output=True, text=True)
         self.said, self.summary = done.stdout + done.stderr, files["GITHUB_STEP_SUMMARY"].read_text()
         self.outputs = dict(line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text().splitlines())
         return done.returncode
@@ -59,61 +83,151 @@ class Runner:
 
 @pytest.fixture
 def runner(repo, github, push, tmp_path):
-    """With the merge commit checked out, as a `pull_request` workflow has it."""
-    traps = dict.fromkeys(("brownfield.py", "json.py", "venv.py", "pip.py"), "raise SystemExit('ran the checkout')\n")
-    push({"auth.py": "x = 1\n", **traps})
-    repo.git("checkout", "-q", "--detach", "main")
-    repo.git("merge", "-q", "--no-ff", "-m", "Merge", "feature")
+    push(HIGH)
     return Runner(repo, github, tmp_path / "runner temp")
 
 
-def test_it_posts_sets_outputs_and_gates(runner, github):
-    assert runner.use_this_python().run("review") == 1, runner.said
+def test_the_life_of_a_pull_request(runner, repo, github, push):
+    """With the manual's recipe. The head is never checked out, as for a fork."""
+
+    def check(code=0, queue_commit=None):
+        assert runner.on("workflow_run", queue_commit=queue_commit).run() == code, runner.said
+        return github.check(queue_commit)
+
+    def approve(*logins):
+        for login in logins:
+            github.review(login)
+
+    push({**LOW, "auth.py": None})
+    assert (check(), github.labels) == ("success", ["merge-risk:low"])
+
+    push(MEDIUM)
+    assert github.check() is None
+    assert (check(), github.labels) == ("pending", ["merge-risk:medium", "needs-human-merge:medium"])
+
+    approve(github.author, "helper[bot]", "owner-b")
+    assert (check(), runner.outputs["may-merge"]) == ("pending", "false")
+
+    approve("author-c")
+    assert (check(), runner.outputs["may-merge"], runner.outputs["verdict"]) == ("success", "true", "medium")
+
+    push({"cart.py": "x = 4\n"})
+    assert check() == "pending"
+
+    github.review("author-d", "CHANGES_REQUESTED")
+    push({"cart.py": "x = 5\n"})
+    approve("owner-b", "author-c")
+    assert check() == "failure"
+    assert check(queue_commit="a" * 40) == "failure"
+
+    push({"cart.py": "x = 2\n"})
+    assert (check(), github.labels) == ("success", ["merge-risk:low"])
+
+    push(MEDIUM)
+    repo.git("checkout", "-q", "main")
+    github.base = repo.commit({"brownfield.toml": "not TOML"})
+    assert (check(code=2), github.labels, runner.outputs) == ("error", [], {})
+    assert "merge-risk-low" not in github.comments[0]["body"]
+
+    github.base = repo.commit({"brownfield.toml": None})
+    approve("author-d")
+    assert check(queue_commit="b" * 40) == "failure"
+    approve("owner-b")
+    assert check() == "success"
+    writes = len(github.writes)
+    assert check(queue_commit="c" * 40) == "success"
+    assert (len(github.writes), len(github.comments)) == (writes + 1, 1)
+    assert runner.checkout.git("diff", "--stat", "HEAD") == "" and not (runner.checkout.root / ".brownfield").exists()
+
+
+def test_by_default_a_job_on_the_pull_request_is_itself_the_check(runner, github):
+    assert runner.run() == 1, runner.said
+    assert "::error::High risk: this commit has 0 of 3 approvals" in runner.said
     assert runner.outputs.keys() == ACTION["outputs"].keys()
     assert [runner.outputs[key] for key in ("verdict", "needs-human", "head-sha")] == ["high", "true", github.head]
     assert runner.summary.endswith(f"merge-risk-high sha={github.head} -->\n")
     assert github.comments[0]["body"].endswith(runner.summary.rstrip())
-    assert list(runner.folder.glob("brownfield-store/*/graph.db"))
-    assert runner.repo.git("status", "--porcelain", "--ignored") == ""
-    assert runner.run("review", **{"fail-on": "never"}) == 0
+    assert runner.on("merge_group", queue_commit="a" * 40).run() == 1
+
+    for login in "abc":
+        github.review(login)
+    assert runner.on("pull_request_review").run() == 0, runner.said
+    assert runner.on("merge_group", queue_commit="a" * 40).run() == 0
+    assert runner.on("pull_request").run(**{"fail-on": "high"}) == 1
+    assert github.statuses == {}
 
 
-@pytest.mark.parametrize(("source", "actor"), [("outsider/shop", "outsider"), (REPOSITORY, "dependabot[bot]")])
-def test_it_gates_on_a_read_only_token(runner, github, source, actor):
-    github.is_read_only, runner.head_repository, runner.variables["GITHUB_ACTOR"] = True, source, actor
-    assert runner.use_this_python().run("review", assign="true") == 1, runner.said
+def test_one_workflow_can_set_the_status(runner, github):
+    assert runner.run(status="true", **{"fail-on": "never"}) == 0, runner.said
+    assert github.check() == "pending"
+
+
+def test_a_fork_is_gated_on_a_read_only_token(runner, github):
+    github.is_read_only = True
+    assert runner.on("pull_request", source="outsider/shop").run(assign="true", status="true") == 1, runner.said
     assert (runner.outputs["verdict"], github.writes) == ("high", [])
     assert "Merge risk" in runner.summary
 
 
 def test_a_missing_permission_fails_but_leaves_the_summary(runner, github):
     github.is_read_only = True
-    assert runner.use_this_python().run("review", **{"fail-on": "never"}) == 2
+    assert runner.run(**{"fail-on": "never"}) == 2
     assert "pull-requests: write" in runner.said and "Merge risk" in runner.summary
 
 
-@pytest.mark.parametrize("name", ["fail-on", "post", "coverage", "workload"])
+def test_a_run_for_a_head_that_was_replaced_does_nothing(runner, github, push):
+    runner.on("workflow_run")
+    push(LOW)
+    assert (runner.run(), runner.outputs, github.writes) == (0, {}, [])
+
+
+def test_no_low_is_left_when_brownfield_cannot_start(runner, repo, github, push):
+    push({**LOW, "auth.py": None})
+    repo.json("pr", NUMBER, "--post", "--raise", "precision=low:Fine")
+    first_line = github.comments[0]["body"].split("\n")[0]
+    quoting = dict(github.add_comment("somebody", github.comments[0]["body"]))
+    push(HIGH)
+    runner.use_as_python("exit 137")
+    assert runner.on("workflow_run").run() == 137
+    assert (github.check(), github.labels, github.comments[1]) == ("error", [], quoting)
+    assert github.comments[0]["body"].startswith(f"{first_line}\nThe latest commit has no rating")
+
+
+@pytest.mark.parametrize("name", ["fail-on", "post", "status", "coverage", "workload"])
 def test_a_bad_input_is_an_error_and_never_a_command(runner, name):
-    assert runner.use_this_python().run("review", **{name: "$(touch ran); a=true"}) == 2, runner.said
-    assert runner.outputs == {} and not (runner.repo.root / "ran").exists()
+    assert runner.run(**{name: "$(touch ran); a=true"}) == 2, runner.said
+    assert runner.outputs == {} and not (runner.checkout.root / "ran").exists()
 
 
 def test_a_shallow_checkout_is_an_error(runner):
-    (runner.repo.root / ".git/shallow").write_text(f"{runner.github.head}\n")
-    assert runner.use_this_python().run("review") == 2
+    runner.checkout.git("fetch", "-q", "--depth=1", "origin", "feature")
+    assert runner.run() == 2
     assert "fetch-depth: 0" in runner.said
 
 
 def test_a_push_fills_the_cache(runner):
-    assert runner.use_this_python().run("map") == 0, runner.said
+    assert runner.on("push").run() == 0, runner.said
     assert list(runner.folder.glob("brownfield-store/*/graph.db"))
+
+
+def test_python_is_given_its_library_path(runner, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/given")
+    runner.use_as_python('echo "$LD_LIBRARY_PATH"')
+    runner.step("review")
+    assert runner.said == f"{sys.executable.rpartition('/bin/')[0]}/lib:/given\n"
 
 
 @pytest.mark.skipif(not os.environ.get("CI"), reason="downloads the dependencies, so it runs only in CI")
 def test_it_installs_from_its_own_folder(runner):
-    assert runner.run("install") == 0, runner.said
-    assert runner.run("review") == 1, runner.said
+    runner.python.unlink()
+    assert runner.step("install") == 0, runner.said
+    assert runner.run() == 1, runner.said
     assert runner.outputs["verdict"] == "high"
+
+
+def test_nested_actions_are_pinned_by_commit():
+    used = [step["uses"] for step in STEPS.values() if "uses" in step]
+    assert used and all(re.fullmatch(r"[\w/-]+@[0-9a-f]{40}", each) for each in used)
 
 
 def test_no_script_holds_an_expression():

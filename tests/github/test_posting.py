@@ -17,7 +17,7 @@ def mentions(body):
 def test_nothing_is_sent_unasked(repo, github, push):
     push(HIGH)
     assert repo.run("pr", 7, "--log", "../log").code == 0
-    assert github.calls == ["GET /repos/example/shop/pulls/7"]
+    assert github.calls == ["GET /repos/example/shop/pulls/7", "GET /repos/example/shop/git/ref/heads/main"]
 
 
 @pytest.mark.parametrize("login", ["github-actions[bot]", "maintainer-e"])
@@ -82,7 +82,7 @@ def test_a_moved_head_is_refused(repo, github, push):
     rated = push(LOW)
     github.later_head, github.head = push(HIGH), rated
     result = repo.run("pr", 7, "--post", "--assign", "--format", "json")
-    assert (result.code, result.json["head_sha"], github.writes) == (2, rated, [])
+    assert (result.code, result.json["head_sha"], github.comments, github.labels) == (2, rated, [], [])
     assert "head has moved" in result.err
 
 
@@ -104,7 +104,61 @@ def test_a_failure_exits_2_with_the_result(repo, github, push, call, status, hin
     error, remedy = result.err.splitlines()
     assert f"HTTP {status}" in error and hint in remedy
     assert f"HTTP {status}" in json.loads((repo.root.parent / "log").read_text())["action"]["error"]
-    assert github.writes == [] if call == "GET comments" else "merge-risk:low" not in github.labels
+    assert "merge-risk:low" not in github.labels
+
+
+def test_a_label_that_cannot_be_created_names_its_permission(repo, github, push):
+    push(LOW)
+    github.may_create_labels = False
+    result = repo.run("pr", 7, "--post", "--status")
+    assert (result.code, github.check()) == (2, "success")
+    assert "`issues: write`" in result.err
+
+
+@pytest.mark.parametrize("failure", ["rating", "input", "labels unreadable", "comment refused", "head moved"])
+def test_no_low_outlives_a_push_that_is_not_posted(repo, github, push, failure):
+    push(LOW)
+    repo.json("pr", 7, "--post")
+    rated, options = push(HIGH), []
+    if failure == "rating":
+        options = ["--coverage", "missing.xml"]
+    elif failure == "input":
+        options = ["--workload", "missing.json"]
+    elif failure == "labels unreadable":
+        github.failures["GET labels"] = 502
+    elif failure == "comment refused":
+        github.failures[f"PATCH {github.comments[0]['id']}"] = 422
+    else:
+        github.later_head, github.head = push(MEDIUM), rated
+    assert repo.run("pr", 7, "--post", *options).code == 2
+    assert "merge-risk:low" not in github.labels
+    assert [each for each in github.comments if "merge-risk-low" in each["body"]] == []
+
+
+def test_a_late_run_for_an_old_head_leaves_the_new_rating(repo, github, push):
+    old, new = push(LOW), push({"README.md": "c\n"})
+    repo.json("pr", 7, "--post", "--status")
+    for options in ([], ["--coverage", "missing.xml"]):
+        assert repo.run("pr", 7, "--post", "--status", "--head", old, *options).code == 2
+        assert (github.labels, github.check()) == (["merge-risk:low"], "success")
+        assert github.comments[0]["body"].endswith(marker("low", new))
+
+
+def test_a_raise_outlives_a_failed_rating(repo, github, push):
+    push(LOW)
+    repo.json("pr", 7, "--post", "--raise", "precision=high:Unsafe")
+    assert repo.run("pr", 7, "--post", "--coverage", "missing.xml").code == 2
+    assert github.labels == [] and "has no rating" in github.comments[0]["body"]
+    assert repo.json("pr", 7, "--post")["verdict"] == "high"
+
+
+def test_comments_of_two_simultaneous_runs_become_one(repo, github, push):
+    push(LOW)
+    repo.json("pr", 7, "--post")
+    github.add_comment(github.login, github.comments[0]["body"])
+    sha = push(HIGH)
+    repo.json("pr", 7, "--post")
+    assert [each["body"].rpartition("\n")[2] for each in github.comments] == [marker("high", sha)]
 
 
 def test_assigning(repo, github, push):
@@ -115,7 +169,8 @@ def test_assigning(repo, github, push):
     assert "@author-d" in result.err
     assert github.comments == github.labels == []
 
-    github.requested, github.reviews, github.author = [], ["Owner-B"], "author-d"
+    github.requested, github.events, github.author = [], [], "author-d"
+    github.review("Owner-B", "COMMENTED")
     assert repo.run("pr", 7, "--assign").err == ""
     assert github.requested == ["author-c"]
 
@@ -124,12 +179,26 @@ def test_teams_and_required_reviewers(repo, github, push):
     rules = "[review.required-reviewers]\n'*.md' = ['@example/writers']"
     github.base = push({"brownfield.toml": rules, "CODEOWNERS": "* @elsewhere/writers"})
     push(LOW)
-    github.outsiders = {"team writers"}
+    result = repo.run("pr", 7, "--assign")
+    assert (result.code, github.requested) == (0, ["author-c"])
+    assert "Not requested: @example/writers" in result.err
+
+    github.login, github.outsiders = "maintainer-e", {"team writers"}
     result = repo.run("pr", 7, "--assign")
     assert result.code == 2 and "@example/writers" in result.err
-    github.outsiders, github.requested = set(), []
+    github.outsiders, github.requested, github.events = set(), [], []
+    for _ in range(2):
+        assert repo.run("pr", 7, "--assign").code == 0
+        assert github.requested == ["team writers", "author-c"]
+
+
+@pytest.mark.parametrize(("login", "people"), [("github-actions[bot]", ["@author-c"]), ("maintainer-e", [])])
+def test_people_are_tagged_where_a_team_would_not_be_notified(repo, github, push, login, people):
+    github.login = login
+    github.base = repo.commit({"auth.py": "x = 0\n"}, author="Author C <3+author-c@users.noreply.github.com>")
+    push(HIGH)
     assert repo.run("pr", 7, "--assign").code == 0
-    assert github.requested == ["team writers", "author-c"]
+    assert mentions(github.comments[0]["body"]) == ["@example/guards", *people]
 
 
 def test_at_high_the_owners_are_tagged_and_nobody_is_requested(repo, github, push):
@@ -156,7 +225,7 @@ def test_a_long_comment_is_cut_and_keeps_its_ends(repo, github, push):
     opinions = [f"--raise=precision=high:{number} {'語' * 9000}" for number in range(9)]
     assert repo.run("pr", 7, "--post", "--assign", *opinions).code == 0
     body = github.comments[0]["body"]
-    assert "Cut short" in body and mentions(body) == ["@example/guards"]
+    assert "Cut short" in body and mentions(body)[0] == "@example/guards"
     assert body.endswith(marker("high", sha))
     assert len(repo.json("pr", 7, "--post")["opinions"]) == 9
 
@@ -174,4 +243,4 @@ def test_the_bases_settings_count_where_the_clone_lacks_the_base(repo, github, p
 def test_posting_needs_a_pull_request(repo):
     repo.commit(LOW)
     result = repo.run("pr", "main", "--post", "--format", "json")
-    assert (result.code, result.json["error"]) == (2, "`--post` and `--assign` need a pull request.")
+    assert result.code == 2 and "need a pull request" in result.json["error"]

@@ -9,43 +9,58 @@ import msgspec
 
 from brownfield.change.reading.diff import FileDiff, OwnCommit
 from brownfield.change.reading.patch import MAX_DIFF_BYTES, read_patch
+from brownfield.change.reading.utf16 import with_utf16_lines
 from brownfield.errors import BrownfieldError
 from brownfield.languages.file_types import language_of
 from brownfield.repository.git import Git, GitError, finish
 from brownfield.repository.location import Repository
 from brownfield.text import decode
 
-FETCH_EVERYTHING = (
+_FETCH_EVERYTHING = (
     "Fetch the whole history (`fetch-depth: 0`, or `git fetch --unshallow`), or pass the pull request's number."
 )
 
 # With whole files as context, the diff alone tells what is in a comment, a string or a rollback.
-_DIFF_TREE = ("diff-tree", "-r", "-p", "-U100000000", "-M50%", "-l5000", "--diff-algorithm=myers", "--indent-heuristic")
+_DIFF_OPTIONS = ("-U100000000", "-M50%", "-l5000", "--diff-algorithm=myers", "--indent-heuristic")
 _FIELDS_OF_A_COMMIT = "--format=%x00%H%x00%an%x00%ae%x00%ct%x00%B"
+# Full names, so that a tag cannot stand in for a branch.
+_DEFAULT_BASES = (
+    "refs/remotes/origin/HEAD",
+    "refs/heads/main",
+    "refs/remotes/origin/main",
+    "refs/heads/master",
+    "refs/remotes/origin/master",
+)
 
 
 class Ends(msgspec.Struct, frozen=True):
+    """The commits that bound a change, which runs from the merge base to the head."""
+
     base: str  # the tip, whose settings apply: branching from an older commit does not escape them
     merge_base: str
     head: str
 
 
 def find_ends(repository: Repository, base: str, head: str) -> Ends:
+    """Resolves two revisions to commits, and finds their merge base."""
     assert repository.git
     base_id, head_id = _resolved(repository, base, "base"), _resolved(repository, head, "head")
     merge_base = repository.git.attempt("merge-base", base_id, head_id)
     if not merge_base:
         unrelated = "Name a base that shares history with the head. In CI, set `fetch-depth: 0`."
-        hint = FETCH_EVERYTHING if repository.shallow_commits() else unrelated
+        hint = _FETCH_EVERYTHING if repository.shallow_commits() else unrelated
         raise BrownfieldError(f"git failed: fatal: {_short(base)}...{head}: no merge base", hint)
     return Ends(base_id, merge_base.decode().strip(), head_id)
 
 
 def default_base(repository: Repository) -> str:
-    """Full names, so that a tag cannot stand in for the branch."""
+    """The branch to compare with when the user names none."""
     if branch := os.environ.get("GITHUB_BASE_REF"):
         return f"refs/remotes/origin/{branch}"
-    return "refs/remotes/origin/HEAD" if repository.commit_id("refs/remotes/origin/HEAD") else "refs/heads/main"
+    if found := next(filter(repository.commit_id, _DEFAULT_BASES), None):
+        return found
+    hint = "Name the base, as in `brownfield pr develop`. In CI, set `fetch-depth: 0`."
+    raise BrownfieldError("There is no default base: this clone has no `origin/HEAD`, `main` or `master`.", hint)
 
 
 def default_head(repository: Repository) -> str:
@@ -60,7 +75,7 @@ def default_head(repository: Repository) -> str:
 
 
 def own_commits(git: Git, ends: Ends) -> list[OwnCommit]:
-    """The newest first."""
+    """The commits that the head has and the base lacks, newest first."""
     output = git.run("rev-list", "--topo-order", _FIELDS_OF_A_COMMIT, ends.head, f"^{ends.base}", "--")
     fields = decode(output).split("\0")[1:]
     return [
@@ -71,8 +86,10 @@ def own_commits(git: Git, ends: Ends) -> list[OwnCommit]:
 
 
 def diff_between(repository: Repository, ends: Ends) -> list[FileDiff]:
+    """The diff from the merge base to the head, whatever the user's git settings and attributes say."""
     with _objects_alone(repository) as environment:
         files = _diff(repository, environment, ends.merge_base, ends.head)
+        files = with_utf16_lines(files, repository, (ends.merge_base, ends.head), _DIFF_OPTIONS, environment)
         # One NUL byte in a comment makes git call a file binary, which would hide its lines.
         hidden = [file for file in files if file.is_binary and language_of(file.path)]
         if not hidden:
@@ -85,7 +102,7 @@ def diff_between(repository: Repository, ends: Ends) -> list[FileDiff]:
 
 def _diff(repository: Repository, environment: dict[str, str], *arguments: str) -> list[FileDiff]:
     assert repository.git
-    with repository.git.start(*_DIFF_TREE, *arguments, environment=environment) as process:
+    with repository.git.start("diff-tree", "-r", "-p", *_DIFF_OPTIONS, *arguments, environment=environment) as process:
         assert process.stdout
         output = process.stdout.read(MAX_DIFF_BYTES + 1)
         if len(output) > MAX_DIFF_BYTES:
@@ -136,7 +153,7 @@ def _resolved(repository: Repository, revision: str, side: str) -> str:
     if repository.commit_id(f"refs/remotes/origin/{name}"):
         hint = f"Did you mean `origin/{name}`?"
     elif repository.shallow_commits():
-        hint = FETCH_EVERYTHING
+        hint = _FETCH_EVERYTHING
     raise BrownfieldError(f"The {side}, `{name}`, is an unknown revision (git: {said}).", hint)
 
 

@@ -17,12 +17,14 @@ class Excerpt(msgspec.Struct, frozen=True):
     heading: str = ""  # the unindented line above it, which git quotes in the hunk's header
 
     def changed_lines(self, masked: str | None = None) -> Iterator[tuple[int, str]]:
-        """Each with its number in the file. `masked` stands in for the text, line for line."""
+        """The added or removed lines, with their numbers. `masked` stands in for the text, line for line."""
         lines = (self.text if masked is None else masked).split("\n") if self.changed else []
         return ((self.first_line + at, lines[at]) for at in self.changed)
 
 
 class FileDiff(msgspec.Struct, frozen=True):
+    """What a change does to one file. `before` and `after` hold the two sides of each hunk."""
+
     path: str
     old_path: str  # the same, unless it was renamed or copied
     status: Status
@@ -33,13 +35,16 @@ class FileDiff(msgspec.Struct, frozen=True):
 
     @property
     def added(self) -> int:
+        """How many lines are added."""
         return sum(len(excerpt.changed) for excerpt in self.after)
 
     @property
     def removed(self) -> int:
+        """How many lines are removed."""
         return sum(len(excerpt.changed) for excerpt in self.before)
 
     def added_lines(self) -> Iterator[tuple[int, str]]:
+        """The added lines, with their numbers in the new file."""
         return (line for excerpt in self.after for line in excerpt.changed_lines())
 
 

@@ -1,6 +1,5 @@
 """Reads a unified diff, whether git, `diff -u` or a mail program wrote it."""
 
-import codecs
 import re
 from contextlib import suppress
 
@@ -9,7 +8,7 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt, FileDiff, OwnCommit, Status
 from brownfield.change.reading.patch_paths import git_header_path, plain_paths, unquoted
 from brownfield.errors import BrownfieldError
-from brownfield.text import decode
+from brownfield.text import as_utf8, decode
 
 MAX_DIFF_BYTES = 512 * 1024 * 1024
 # A line costs about 200 bytes of memory, however short it is.
@@ -28,16 +27,16 @@ _COLOURED_HEADER = re.compile(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILI
 _MAIL_START = re.compile(rb"From (?<![^\n]From )([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n")
 # A message may quote a diff, or hold a rule of three dashes, so its end is the rule that git's summary follows.
 _MESSAGE_END = re.compile(rb"^---\r?\n(?:(?!---|diff ).*\n)*? \d+ files? changed", re.MULTILINE)
-_HOW_TO_MAKE_ONE = "Give a whole unified diff, saved as UTF-8, such as `git diff BASE...HEAD` prints."
+_HOW_TO_MAKE_ONE = "Give a whole unified diff, such as `git diff BASE...HEAD` prints."
 
 
 def read_patch(data: bytes) -> tuple[list[FileDiff], list[OwnCommit]]:
-    """The files in path order, each once, and the commits where it is a series of mails."""
+    """Parses a diff into its files, in path order and each once, and its commits if `git format-patch` wrote it."""
     if len(data) > MAX_DIFF_BYTES:
         raise BrownfieldError(f"The diff is over {MAX_DIFF_BYTES >> 20} MiB.", "Split the change.")
     if data.count(b"\n") > _MOST_LINES:
         raise BrownfieldError(f"The diff, with its context, is over {_MOST_LINES:,} lines.", "Split the change.")
-    data = data.removeprefix(codecs.BOM_UTF8)
+    data = as_utf8(data)
     if b"\x1b" in data and _COLOURED_HEADER.search(data):
         data = _COLOUR.sub(b"", data)
     opening, *mails = _MAIL_START.split(data)
@@ -53,13 +52,14 @@ def read_patch(data: bytes) -> tuple[list[FileDiff], list[OwnCommit]]:
 
 
 class _Reader:
-    """Takes runs of lines whole: with entire files as context, a diff has too many to visit one by one."""
+    """A cursor over a diff. It takes runs of lines whole, as with entire files for context there are very many."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data if data.endswith(b"\n") else data + b"\n"
         self._at = 0  # where the next line starts
 
     def files(self) -> list[FileDiff]:
+        """Reads to the end, passing over any text between files."""
         found = []
         while self._at < len(self._data):
             line = self._peek()
@@ -76,7 +76,7 @@ class _Reader:
                 found.append(FileDiff(path, path, "modified", is_submodule=True))
                 self._skip()
             else:
-                _refuse_if_it_holds_changes(line)
+                _refuse_unreadable_change(line)
                 self._skip()
         return found
 
@@ -170,13 +170,15 @@ class _Side:
         self._changed: list[int] = []
 
     def take(self, text: bytes, lines: int, *, changed: bool) -> None:
+        """Adds a run of lines."""
         if changed:
             self._changed += range(self._length - self.room, self._length - self.room + lines)
         self._runs.append(text)
         self.room -= lines
 
     def excerpt(self, heading: bytes) -> Excerpt:
-        text = decode(b"".join(self._runs))
+        """What was read. The diff counted its lines in bytes, so a UTF-16 mark inside it must not be honoured."""
+        text = b"".join(self._runs).decode("utf-8-sig", "replace")
         text = text.replace("\r\n", "\n") if "\r" in text else text
         return Excerpt(self._first_line, text, self._changed, decode(heading))
 
@@ -185,7 +187,7 @@ def _damaged(path: str) -> BrownfieldError:
     return BrownfieldError(f"The diff is cut short or damaged at {path}.", _HOW_TO_MAKE_ONE)
 
 
-def _refuse_if_it_holds_changes(line: bytes) -> None:
+def _refuse_unreadable_change(line: bytes) -> None:
     """Text between files is passed over, but not where that would leave part of the change unscored."""
     if line.startswith((b"diff --cc ", b"diff --combined ")):
         raise BrownfieldError("This is the combined diff of a merge.", "Diff the merge against its first parent.")
@@ -210,7 +212,7 @@ def _mailed_commit(sha: str, mail: bytes) -> OwnCommit:
 
 
 def _one_for_each_path(files: list[FileDiff]) -> list[FileDiff]:
-    """A series of patches names a file again and again, and git shows a file that becomes a link twice."""
+    """Joins entries for one path: a series repeats files, and git shows a file that becomes a link twice."""
     by_path: dict[str, FileDiff] = {}
     for file in files:
         earlier = by_path.pop(file.path, None)

@@ -15,6 +15,7 @@ _LONGEST_HEADER = 20_000
 
 
 def unquoted(name: bytes) -> str:
+    """A path without git's C-style quoting."""
     if len(name) > 1 and name[0] == name[-1] == ord('"'):
         name = _ESCAPE.sub(_unescaped, name[1:-1])
     return decode_path(name)

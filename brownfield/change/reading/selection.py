@@ -1,11 +1,13 @@
 """Works out which change a request means, and reads it."""
 
+from functools import partial
+
 import msgspec
 
 from brownfield.change.reading.commits import Ends, default_base, default_head, diff_between, find_ends, own_commits
 from brownfield.change.reading.diff import FileDiff, OwnCommit
 from brownfield.change.reading.files import ChangedFile, classified
-from brownfield.change.reading.gh import GitHub, PullRequest, named_pull_request
+from brownfield.change.reading.gh import GitHub, PullRequest, locate_pull_request, names_pull_request
 from brownfield.change.reading.patch import read_patch
 from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
@@ -25,6 +27,8 @@ class Base(msgspec.Struct, frozen=True):
 
 
 class Change(msgspec.Struct, frozen=True):
+    """The files and commits to rate, and where they came from."""
+
     files: list[ChangedFile]
     commits: list[OwnCommit]
     base: Base | None = None
@@ -36,35 +40,39 @@ class Change(msgspec.Struct, frozen=True):
 
     @property
     def settings(self) -> Settings:
+        """The base's settings, which the change cannot alter."""
         return self.base.settings if self.base else self.remote_settings
 
 
 def read_change(request: Request) -> Change:
+    """Reads the pull request, range of commits or given diff that the request names."""
     require_folder(request.directory)
-    if request.target and (named := named_pull_request(request.directory, request.target)):
-        return _pull_request(request, *named)
+    if request.target and names_pull_request(request.target):
+        return _read_pull_request(request, *locate_pull_request(request.directory, request.target))
     if request.diff is not None and request.target is request.base is request.head is None:
-        return _change(*read_patch(request.diff), None)
+        return _classified_change(*read_patch(request.diff), None)
     repository = find_repository(request.directory)
     if not repository.git:
         raise BrownfieldError(f"{repository.root} is not a git repository.", "Run it in a clone, or pass `--diff`.")
     base, head = _revisions(request)
     ends = find_ends(repository, base or default_base(repository), head or default_head(repository))
-    change = _local(request, repository, ends)
+    change = _read_commits(request, repository, ends, read_base(repository, ends.base))
     # A diff that is given with a base alone may be of work that has no commit yet.
     return change if request.diff is None or head else msgspec.structs.replace(change, head_sha=None)
 
 
-def read_base(repository: Repository, sha: str) -> Base:
+def read_base(repository: Repository, sha: str, settings: Settings | None = None) -> Base:
+    """Reads the rules at a commit. `settings` replace the commit's own."""
     snapshot = commit_snapshot(repository, sha)
     try:
-        settings = load_settings(snapshot.read)
+        settings = settings or snapshot.settings()
     except BrownfieldError as error:
         raise BrownfieldError(f"At the base, {sha[:12]}: {error.message}", error.hint) from error
     return Base(sha, snapshot, settings, Classifier.of(snapshot, settings))
 
 
 def _revisions(request: Request) -> tuple[str | None, str | None]:
+    """The base and the head as the user named them, or None for the default."""
     if "" in (request.target, request.base, request.head):
         # An unset variable in a script must not pick another change.
         raise BrownfieldError("The base or head is empty.", "Name a branch or commit, or leave the argument out.")
@@ -76,33 +84,43 @@ def _revisions(request: Request) -> tuple[str | None, str | None]:
     return (base or "HEAD", head or "HEAD") if dots else (base, request.head)
 
 
-def _local(request: Request, repository: Repository, ends: Ends) -> Change:
+def _read_commits(request: Request, repository: Repository, ends: Ends, base: Base) -> Change:
     assert repository.git
     files = diff_between(repository, ends) if request.diff is None else read_patch(request.diff)[0]
-    change = _change(files, own_commits(repository.git, ends), read_base(repository, ends.base))
+    change = _classified_change(files, own_commits(repository.git, ends), base)
     # Nothing says that a given diff is the one between these commits, so their graphs cannot vouch for it.
     return msgspec.structs.replace(change, ends=ends if request.diff is None else None, head_sha=ends.head)
 
 
-def _pull_request(request: Request, github: GitHub, number: int) -> Change:
+def _read_pull_request(request: Request, github: GitHub, number: int) -> Change:
     """`--base` and `--head` override what GitHub says. Its diff is used only where this clone cannot give one."""
     pull_request, repository = github.pull_request(number), find_repository(request.directory)
     change = None
     if repository.git:
         try:
-            ends = find_ends(repository, request.base or pull_request.base_sha, request.head or pull_request.head_sha)
-            change = _local(request, repository, ends)
+            change = _read_from_clone(request, repository, github, pull_request)
         except BrownfieldError:
             if request.base or request.head not in (None, pull_request.head_sha):
                 raise
     if change is None:
         base_sha = repository.commit_id(pull_request.base_sha)
         base = read_base(repository, base_sha) if base_sha else None
-        change = _change(*read_patch(github.diff(pull_request) if request.diff is None else request.diff), base)
+        diff = github.diff(pull_request) if request.diff is None else request.diff
+        change = _classified_change(*read_patch(diff), base)
     head_sha = change.head_sha or pull_request.head_sha
     return msgspec.structs.replace(change, head_sha=head_sha, pull_request=pull_request, github=github)
 
 
-def _change(files: list[FileDiff], commits: list[OwnCommit], base: Base | None) -> Change:
+def _read_from_clone(request: Request, repository: Repository, github: GitHub, pull_request: PullRequest) -> Change:
+    base, head, settings = request.base or pull_request.base_sha, request.head or pull_request.head_sha, None
+    if not request.base and not repository.commit_id(base) and repository.commit_id(pull_request.head_sha):
+        # The branch has moved since the last fetch. The merge base gives the same diff, but may have laxer settings.
+        base = github.merge_base(pull_request)
+        settings = load_settings(partial(github.file_at, pull_request.base_sha))
+    ends = find_ends(repository, base, head)
+    return _read_commits(request, repository, ends, read_base(repository, ends.base, settings))
+
+
+def _classified_change(files: list[FileDiff], commits: list[OwnCommit], base: Base | None) -> Change:
     classifier = base.classifier if base else Classifier()
     return Change([classified(file, classifier) for file in files], commits, base)
