@@ -56,7 +56,6 @@ class Coverage(msgspec.Struct, frozen=True):
 
     command: str = ""
     by_runner: dict[str, str] = {}  # a file that gives a test runner away, and its command; the surest first
-    skip_marker: str = ""  # a pattern for a line that starts or ends code which reports list but should not count
 
 
 class Migrations(msgspec.Struct, frozen=True):

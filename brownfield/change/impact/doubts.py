@@ -59,7 +59,7 @@ class Doubts:
         """A polyfill is declared in the namespace of the platform or library that now supplies it."""
         name = _last_name(use)
         # It was declared only where nothing else had: `if (!function_exists(...))`, `unless defined?(...)`.
-        if language_of(target) in ("php", "ruby") and name in self._base.facts(target).traits:
+        if name in self._base.facts(target).probed:
             return True
         scopes = {
             declaration.scope or ""

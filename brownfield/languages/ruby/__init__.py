@@ -15,7 +15,6 @@ _RUBY = Language(
     coverage=Coverage(
         "`bundle exec rake`, with SimpleCov started in the test helper",
         {".rspec": "`bundle exec rspec`, with SimpleCov started in the spec helper"},
-        skip_marker=r"[ \t]*#[ \t]*:nocov:",
     ),
     migrations=Migrations(
         paths=r"db/[^/]*schema\.rb$",
