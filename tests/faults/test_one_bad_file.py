@@ -65,7 +65,7 @@ def test_a_fault_that_a_manifest_causes_comes_and_goes_with_it(repo, monkeypatch
 @pytest.fixture
 def forking(monkeypatch):
     """So that workers see what a test has patched."""
-    monkeypatch.setattr("brownfield.mapping.isolation._can_fork", lambda: True)
+    monkeypatch.setenv("BROWNFIELD_START_METHOD", "fork")
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")

@@ -16,7 +16,7 @@ def die_on_one(reader, path, blob):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_dead_worker_names_its_file_and_the_rest_is_done(monkeypatch):
-    monkeypatch.setattr("brownfield.mapping.isolation._can_fork", lambda: True)
+    monkeypatch.setenv("BROWNFIELD_START_METHOD", "fork")
     paths = [str(number) for number in range(150)]
     with Work(die_on_one, lambda path, blob: f"crashed on {path}", None).started([(p, "") for p in paths]) as batches:
         assert [result for batch in batches for result in batch] == [*paths[:77], "crashed on 77", *paths[78:]]
@@ -47,7 +47,7 @@ def test_a_history_read_beside_the_parsing_is_whole_and_can_be_extended(repo, st
 
 
 def test_history_is_read_here_where_its_own_process_dies(repo, monkeypatch):
-    monkeypatch.setattr("brownfield.mapping.isolation._can_fork", lambda: True)
+    monkeypatch.setenv("BROWNFIELD_START_METHOD", "fork")
     monkeypatch.setattr("brownfield.mapping.history_aside.read_history", lambda *_: os._exit(1))
     repo.commit(FILES)
     assert repo.json("score", "hub.py")["commits"] == 1
