@@ -7,7 +7,8 @@ import msgspec
 from brownfield.answers.file_risk import factors_of
 from brownfield.risk.score import Band, band_of
 from brownfield.store.database import Database
-from brownfield.store.files import File, select_files
+from brownfield.store.files import File
+from brownfield.store.scores import nearest_in_score
 from brownfield.text import count
 
 # A neighbour one point away teaches nothing, so a clear difference is preferred.
@@ -26,21 +27,11 @@ class Comparison(msgspec.Struct, frozen=True):
 def compare(database: Database, file: File) -> list[Comparison]:
     if file.score is None:
         return []
-    others = (_nearest(database, file, direction) for direction in (1, -1))
+    others = (
+        nearest_in_score(database, file, sign * _TELLING_DIFFERENCE) or nearest_in_score(database, file, sign)
+        for sign in (1, -1)
+    )
     return [_comparison(file, other) for other in others if other]
-
-
-def _nearest(database: Database, file: File, direction: int) -> File | None:
-    assert file.score is not None
-    pick, beyond = ("min", ">=") if direction > 0 else ("max", "<=")
-    for difference in (_TELLING_DIFFERENCE, 1):
-        nearest = f"SELECT {pick}(score) FROM files WHERE role = 'source' AND score {beyond} ?"
-        if (score := database.value(nearest, file.score + direction * difference)) is not None:
-            alike = "ORDER BY module = ? DESC, area = ? DESC, lines DESC, path LIMIT 1"
-            return select_files(
-                database, f"WHERE role = 'source' AND score = ? {alike}", score, file.module, file.area
-            )[0]
-    return None
 
 
 def _comparison(file: File, other: File) -> Comparison:

@@ -5,9 +5,10 @@ import os
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import on_disk
-from brownfield.store.coverage import ambiguous_namesake, coverage_state, stray_paths
-from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.coverage import ambiguous_namesake, coverage_state, measuring_reports, stray_paths
+from brownfield.store.database import Database
 from brownfield.store.files import File
+from brownfield.store.history import last_position_of
 from brownfield.text import count, listing, quoted
 
 # A checkout writes a committed report and its sources in one burst, in an order that means nothing.
@@ -15,17 +16,16 @@ _CHECKOUT_NANOSECONDS = 500_000_000
 _STRAYS_NAMED = 3
 
 
-def stale_files(project: Map, paths: list[str]) -> dict[str, str]:
+def stale_files(project: Map, paths: list[str] | None = None) -> dict[str, str]:
     """Those of `paths` that changed after a report that measures them was made, each with that report."""
     database = project.database
     made = {report.name: report.modified for report in mapped_reports(database)}
     committed = database.recall("committed reports", dict[str, int]) or {}
-    sql = f"SELECT path, report FROM coverage WHERE path IN {LIST} ORDER BY path"
     return {
         path: report
-        for path, report in database.execute(sql, as_list(paths if made else ()))
+        for path, report in measuring_reports(database, paths if made else []).items()
         if _modified(project.repository.root, path) > made[report] + _CHECKOUT_NANOSECONDS * (report in committed)
-        or (report in committed and _last_position(database, path) > committed[report])
+        or (report in committed and last_position_of(database, path) > committed[report])
     }
 
 
@@ -34,7 +34,7 @@ def coverage_warnings(database: Database, file: File, stale_report: str | None, 
         return [f"Coverage is stale: the report {quoted(stale_report)} is older than this file's last change."]
     if file.coverage is not None or not has_reports:
         return []
-    if report := database.value("SELECT report FROM coverage WHERE path = ?", file.path):
+    if report := measuring_reports(database, [file.path]).get(file.path):
         cause = "this Python cannot parse it, or coverage.py's exclusions are not valid"
         return [f"{quoted(report)} was not used for this file: {cause}. A report from `coverage xml` would be."]
     if stray := ambiguous_namesake(database, file.path):
@@ -58,8 +58,3 @@ def _modified(root: str, path: str) -> int:
         return os.lstat(on_disk(root, path)).st_mtime_ns
     except OSError:
         return 0
-
-
-def _last_position(database: Database, path: str) -> int:
-    sql = "SELECT coalesce(max(position), 0) FROM file_lineages JOIN touches USING (lineage) WHERE path = ?"
-    return int(database.value(sql, path))

@@ -8,8 +8,9 @@ from brownfield.coverage.lines import StrayPath
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.coverage import stray_paths
-from brownfield.store.database import Database
-from brownfield.store.files import Gap, manifest_problems, select_files, unresolved_imports, unscored_sources
+from brownfield.store.edges import tests_imported_by_source
+from brownfield.store.files import Gap, files_not_fully_parsed, manifest_problems, unresolved_imports
+from brownfield.store.scores import count_unmeasured, unscored_sources
 from brownfield.text import quoted
 
 
@@ -34,30 +35,19 @@ class Diagnosis(msgspec.Struct, frozen=True):
 
 def diagnose(project: Map) -> Diagnosis:
     database = project.database
-    doubtful = "WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line != 0) ORDER BY path"
-    files = with_syntax_checked(project.repository, select_files(database, doubtful))
-    unmeasured = "SELECT count(*) FROM files WHERE role = 'source' AND score IS NOT NULL AND coverage IS NULL"
-    stale = stale_files(project, database.column("SELECT path FROM coverage"))
+    files = with_syntax_checked(project.repository, files_not_fully_parsed(database))
+    imported_tests, stale = tests_imported_by_source(database), stale_files(project)
     return Diagnosis(
         map=summarise(project),
         unresolved=unresolved_imports(database),
         manifest_problems=[Finding(gap.path, None, gap.reason) for gap in manifest_problems(database)],
         skipped=[Finding(file.path, None, file.skipped) for file in files if file.skipped],
         parse_errors=[Finding(file.path, file.error_line, "syntax error") for file in files if file.error_line > 0],
-        doubtful_tests=_doubtful_tests(database),
+        doubtful_tests=[Finding(path, None, f"imported by {quoted(user)}") for path, user in imported_tests.items()],
         not_analysed=unscored_sources(database),
-        unmeasured_files=database.value(unmeasured),
+        unmeasured_files=count_unmeasured(database),
         stray_coverage=stray_paths(database),
         stale_coverage=[
             Finding(path, None, f"changed after {quoted(report)} was made") for path, report in stale.items()
         ],
     )
-
-
-def _doubtful_tests(database: Database) -> list[Finding]:
-    """Only plain imports count: Rust's `mod tests` is a `reference`, and is no reason for doubt."""
-    sql = """SELECT test.path, min(user.path) FROM files AS test
-             JOIN edges ON target = test.id JOIN files AS user ON user.id = source
-             WHERE test.role = 'test' AND test.fan_in AND user.role = 'source' AND kind = 'import' AND NOT by_tests
-             GROUP BY test.path ORDER BY test.path"""
-    return [Finding(path, None, f"imported by {quoted(user)}") for path, user in database.execute(sql)]

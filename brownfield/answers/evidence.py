@@ -5,18 +5,18 @@ import msgspec
 from brownfield.answers.owners import Author, Partner, authors_of, partners_of
 from brownfield.answers.related_tests import direct_tests, is_test_support, nearest_tests
 from brownfield.graph.dependents import DependentsWalk
-from brownfield.graph.loops import loop_through
+from brownfield.graph.reach import files_near, loop_through
 from brownfield.history.periods import date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.risk.forecast import Term, terms_of
 from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
+from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database
+from brownfield.store.edges import dependencies, dependents
 from brownfield.store.files import (
     File,
     Gap,
     Neighbour,
-    dependencies,
-    dependents,
     files_at,
     marks_of,
     paths_of,
@@ -67,26 +67,22 @@ def gather_evidence(
     code_owners: list[str],
     largest_cycle_searched: float,
 ) -> Evidence:
-    counted, used = dependents(database, file.id), dependencies(database, file.id)
+    counted = dependents(database, file.id)
     marks, tests = marks_of(database, file.id), direct_tests(database, file, named_tests)
-    cycle_size = database.value("SELECT count(*) FROM files WHERE cycle = ?", file.cycle)
-    users = database.column("SELECT path FROM edges JOIN files ON id = source WHERE target = ?", file.id)
-    joined = {*users, *(neighbour.path for neighbour in used)}
+    size = cycle_size(database, file.cycle)
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
-    partners = [each for each in partners_of(database, file.id, least_share=_PARTNER_SHARE) if each.path not in joined]
-    roles = {other.path: other.role for other in files_at(database, (each.path for each in partners))}
-    signs = signs_of(database, "id = ?", file.id).get(file.id)
+    signs = signs_of(database, [file.id]).get(file.id)
     return Evidence(
         dependents=counted,
-        dependencies=used,
+        dependencies=dependencies(database, file.id),
         unresolved=unresolved_imports(database, file.id),
         tests=tests,
         indirect_tests=nearest_tests(walk, file) if file.role != "test" and all(map(is_test_support, tests)) else [],
         has_inline_tests="tested" in marks,
         is_published="published" in marks,
         loaded_as=marks.get("loaded"),
-        cycle=paths_of(database, loop_through(database, file.id)) if 0 < cycle_size <= largest_cycle_searched else [],
-        cycle_size=cycle_size,
+        cycle=paths_of(database, loop_through(database, file.id)) if 0 < size <= largest_cycle_searched else [],
+        cycle_size=size,
         latest_fixes=[
             Fix(fix.sha, date_of(fix.authored), fix.author, fix.subject)
             for fix in latest_fixes(database, file.id, _FIXES)
@@ -94,10 +90,20 @@ def gather_evidence(
         code_owners=code_owners,
         authors=authors_of(database, [file.id], limit=_AUTHORS),
         dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),
-        # A changelog or a lockfile changes with everything.
-        changes_with=[partner for partner in partners if roles[partner.path] not in ("docs", "lockfile")],
+        changes_with=_hidden_partners(database, file),
         covered_lines=file_coverage(database, file.path),
         project_coverage=coverage_state(database).percent,
         forecast_terms=terms_of(signs) if signs else [],
         forecast_caveat=calibration_of(database).caveat if signs else "",
     )
+
+
+def _hidden_partners(database: Database, file: File) -> list[Partner]:
+    """The files that often change with this one, although no edge joins them."""
+    if not (partners := partners_of(database, file.id, least_share=_PARTNER_SHARE)):
+        return []
+    joined = files_near(database, [file.id], "dependents", 1) | files_near(database, [file.id], "dependencies", 1)
+    others = files_at(database, (partner.path for partner in partners))
+    # A changelog or a lockfile changes with everything.
+    hidden = {other.path for other in others if other.id not in joined and other.role not in ("docs", "lockfile")}
+    return [partner for partner in partners if partner.path in hidden]

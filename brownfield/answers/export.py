@@ -1,14 +1,12 @@
 """The graph, whole or around one path."""
 
-from itertools import islice
-
 import msgspec
 
 from brownfield.answers.lookup import find_path
-from brownfield.graph.reach import rings
+from brownfield.graph.reach import files_near
 from brownfield.mapping.session import Map
-from brownfield.store.database import LIST, as_list
-from brownfield.store.files import Edge, nodes_by_id, within
+from brownfield.store.edges import edges_among
+from brownfield.store.files import Edge, nodes_by_id, paths_within
 from brownfield.store.files import Node as Node
 
 
@@ -20,18 +18,8 @@ class Graph(msgspec.Struct, frozen=True):
 def export_graph(project: Map, typed: str | None = None, *, depth: int = 1) -> Graph:
     """Around a path: its files, and those up to `depth` edges away in either direction."""
     database = project.database
-    condition, parameters = within("" if typed is None else find_path(project, typed))
-    start = database.column(f"SELECT id FROM files WHERE {condition}", *parameters)
-    chosen = set(start)
+    chosen = set(paths_within(database, "" if typed is None else find_path(project, typed)))
     if typed is not None:
-        for walk in (rings(database, start, "dependents"), rings(database, start, "dependencies")):
-            chosen.update(*islice(walk, depth))
+        chosen = files_near(database, chosen, "dependents", depth) | files_near(database, chosen, "dependencies", depth)
     nodes = nodes_by_id(database, chosen)
-    edges = sorted(
-        (nodes[source].path, nodes[target].path, kind, line)
-        for source, target, kind, line in database.execute(
-            f"SELECT source, target, kind, line FROM edges WHERE source IN {LIST}", as_list(nodes)
-        )
-        if target in nodes
-    )
-    return Graph(list(nodes.values()), [Edge(*edge) for edge in edges])
+    return Graph(list(nodes.values()), edges_among(database, nodes))

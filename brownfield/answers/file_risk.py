@@ -13,9 +13,9 @@ from brownfield.risk.score import Band, Factor, band_of, factors
 from brownfield.risk.standing import Distribution, Standing
 from brownfield.roles.classifier import Role
 from brownfield.store.coverage import coverage_state
-from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import File, manifest_problems, within
+from brownfield.store.files import File, files_with_inline_tests, manifest_problems
 from brownfield.store.history import FileHistory, file_histories, history_state
+from brownfield.store.scores import score_counts
 
 
 class FileRisk(msgspec.Struct, frozen=True):
@@ -47,12 +47,16 @@ class FileRisk(msgspec.Struct, frozen=True):
 
 def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
     database, now = project.database, today()
-    state, distribution, problems = history_state(database), score_distribution(database), manifest_problems(database)
+    state, distribution, problems = (
+        history_state(database),
+        Distribution(score_counts(database)),
+        manifest_problems(database),
+    )
     histories = file_histories(database, (file.id for file in files), recent_since=now - SIX_MONTHS)
     named = named_tests(database, (file for file in files if not file.test_dependents))
-    tested_inline = set(database.column("SELECT target FROM marks WHERE kind = 'tested'"))
+    tested_inline = files_with_inline_tests(database)
     has_history = state.status != "missing"
-    calibration, signs = calibration_of(database), signs_of(database, f"id IN {LIST}", as_list(f.id for f in files))
+    calibration, signs = calibration_of(database), signs_of(database, (file.id for file in files))
     stale, has_reports = stale_files(project, [file.path for file in files]), bool(coverage_state(database).reports)
     risks = []
     for file in files:
@@ -94,12 +98,6 @@ def factors_of(file: File) -> list[Factor]:
     if file.score is None:
         return []
     return factors(fan_in=file.fan_in, is_contract=bool(file.contract), coverage=file.coverage)
-
-
-def score_distribution(database: Database, folder: str = "") -> Distribution:
-    condition, parameters = within(folder)
-    counts = f"SELECT score, count(*) FROM files WHERE role = 'source' AND score >= 0 AND {condition} GROUP BY score"
-    return Distribution(dict(database.execute(counts, *parameters)))
 
 
 def _days_since(moment: int | None, now: int) -> int | None:

@@ -5,16 +5,18 @@ from typing import Literal
 import msgspec
 
 from brownfield.answers.coverage_caveats import report_warnings
-from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
+from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.lookup import find_path
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, parent
 from brownfield.risk.score import Band
+from brownfield.risk.standing import Distribution
 from brownfield.store.database import Database
-from brownfield.store.files import File, files_by_id, manifest_problems, unscored_sources, within
+from brownfield.store.files import File, files_by_id, manifest_problems
 from brownfield.store.history import history_state
+from brownfield.store.scores import highest_scores, score_counts, scored_languages, unscored_sources
 from brownfield.text import count, listing, quoted
 
 Order = Literal["score", "forecast", "density"]
@@ -44,7 +46,7 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
     ranked = _ranked(project.database, folder, top, by)
     by_id = files_by_id(project.database, ranked)
     files = [by_id[file] for file in ranked]
-    scores = score_distribution(project.database, folder)
+    scores = Distribution(score_counts(project.database, folder))
     unscored = unscored_sources(project.database, folder)
     return Leaderboard(
         path=folder,
@@ -72,21 +74,12 @@ def files_over(board: Leaderboard, limit: int) -> int:
 
 def _ranked(database: Database, folder: str, top: int | None, by: Order) -> list[int]:
     """The forecast breaks ties in the score, and the path breaks all others."""
-    in_folder, parameters = within(folder)
-    lowest = 0
-    if by == "score" and top:
-        last = f"SELECT score FROM files WHERE role = 'source' AND {in_folder} ORDER BY score DESC LIMIT 1 OFFSET ?"
-        lowest = database.value(last, *parameters, top - 1) or 0
-    condition = f"score >= {lowest:d} AND {in_folder}"
-    signs, offset = signs_of(database, f"{condition} ORDER BY files.path", *parameters), calibration_of(database).offset
-    if by == "density":
-        return sorted(signs, key=lambda file: -signs[file].density(offset))[:top]
-    ranked = sorted(signs, key=lambda file: -signs[file].strength())
+    scores = highest_scores(database, folder, top if by == "score" else None)
+    signs, offset = signs_of(database, scores), calibration_of(database).offset
+    ranked = [file for file in scores if file in signs]
+    ranked.sort(key=lambda file: -(signs[file].density(offset) if by == "density" else signs[file].strength()))
     if by == "score":
-        scores = dict(
-            database.execute(f"SELECT id, -score FROM files WHERE role = 'source' AND {condition}", *parameters)
-        )
-        ranked.sort(key=scores.__getitem__)
+        ranked.sort(key=scores.__getitem__, reverse=True)
     return ranked[:top]
 
 
@@ -107,6 +100,5 @@ def _warnings(database: Database, listed: list[File], unscored: dict[str, int], 
 def _may_alter_ranking(database: Database, manifest: str, listed: list[File]) -> bool:
     """Not where it governs a few files far down the list, as a fixture does. One that governs none may be extended."""
     folder = parent(manifest)
-    condition, parameters = within(folder)
-    governed = database.value(f"SELECT count(*) FROM files WHERE score IS NOT NULL AND {condition}", *parameters)
+    governed = sum(scored_languages(database, folder).values())
     return not 0 < governed <= _FILES_IN_A_FIXTURE or any(is_within(file.path, folder) for file in listed[:_LEADERS])

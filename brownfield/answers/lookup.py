@@ -6,7 +6,7 @@ from brownfield.errors import BrownfieldError
 from brownfield.mapping.session import Map
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import basename, decode_path, on_disk
-from brownfield.store.files import File, file_at, within
+from brownfield.store.files import File, file_at, is_mapped, paths_within
 from brownfield.text import listing
 
 
@@ -48,10 +48,7 @@ def _inside(root: str, location: str) -> str | None:
 
 
 def _is_mapped(project: Map, path: str | None) -> bool:
-    if not path:
-        return path is not None
-    condition, parameters = within(path)
-    return bool(project.database.value(f"SELECT 1 FROM files WHERE {condition}", *parameters))
+    return path == "" or (path is not None and is_mapped(project.database, path))
 
 
 def _not_mapped(project: Map, path: str) -> BrownfieldError:
@@ -68,7 +65,7 @@ def _nearest(project: Map, path: str) -> list[str]:
     from difflib import SequenceMatcher, get_close_matches
 
     by_name: dict[str, list[str]] = {}
-    for mapped in project.database.column("SELECT path FROM files ORDER BY path"):
+    for mapped in paths_within(project.database, "").values():
         by_name.setdefault(basename(mapped).lower(), []).append(mapped)
     name = basename(path).lower()
     # difflib is slow, and a slip rarely alters both ends of a name.

@@ -10,8 +10,9 @@ from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, shared_depth, words
 from brownfield.roles.namesakes import closest_namesakes
-from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import File, dependent_tests, select_files
+from brownfield.store.database import Database
+from brownfield.store.edges import dependent_tests, steps_from
+from brownfield.store.files import File, files_with_tested_subjects, modules_with_source
 
 _SUPPORT_WORDS = frozenset(
     {"conftest", "init", "setup", "support", "testdata", "testutil", "testutils"}
@@ -28,12 +29,11 @@ _MOST_FILES_TO_LOOK_BEHIND = 5000
 def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str]]:
     """By path, the tests named for each of `files` that has any."""
     subjects = {file.subject for file in files if file.subject and file.role != "test"}
-    tested = f"SELECT subject FROM files WHERE subject IN {LIST} AND +role = 'test'"
     groups: dict[tuple[str | None, str | None], list[File]] = defaultdict(list)
-    for file in select_files(database, f"WHERE subject IN ({tested}) ORDER BY path", as_list(subjects)):
+    for file in files_with_tested_subjects(database, subjects):
         groups[file.subject, family_of(file.language) or file.language].append(file)
     named = defaultdict(list)
-    with_source = cache(lambda: set(database.column("SELECT DISTINCT module FROM files WHERE role = 'source'")))
+    with_source = cache(lambda: modules_with_source(database))
     for group in groups.values():
         for test, path in _pair_up(database, group, with_source):
             named[path].append(test)
@@ -85,7 +85,7 @@ def _says_test(path: str) -> bool:
 
 
 def _pair_up(
-    database: Database, namesakes: list[File], modules_with_source: Callable[[], set[str]]
+    database: Database, namesakes: list[File], with_source: Callable[[], set[str]]
 ) -> Iterable[tuple[str, str]]:
     sources = {file.id: file.path for file in namesakes if file.role != "test"}
     by_module = defaultdict(list)
@@ -93,10 +93,9 @@ def _pair_up(
         if file.role != "test":
             by_module[file.module].append(file.path)
     for test in (file for file in namesakes if file.role == "test"):
-        targets = database.column("SELECT target FROM edges WHERE source = ?", test.id)
-        used = [sources[target] for target in targets if target in sources]
+        used = [sources[file] for _, file, _ in steps_from(database, [test.id], "dependencies") if file in sources]
         near = used or by_module.get(test.module)
-        if not near and test.module and test.module in modules_with_source():
+        if not near and test.module and test.module in with_source():
             continue  # it tests its own package, whatever another one calls its files
         for path in closest_namesakes(test.path, near or sources.values()):
             yield test.path, path

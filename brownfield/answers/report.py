@@ -9,17 +9,30 @@ from brownfield.answers.chains import Cycle, cycles
 from brownfield.answers.doctor import Diagnosis, diagnose
 from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.leaderboard import Leaderboard, leaderboard
-from brownfield.answers.report_hotspots import Hotspots, find_hotspots
 from brownfield.answers.scorecard import Scorecard, scorecards
 from brownfield.mapping.forecasting import calibration_of
 from brownfield.mapping.session import Map
-from brownfield.store.files import File, select_files
+from brownfield.risk.score import band_of
+from brownfield.store.files import File, code_files
 from brownfield.store.remembering import RememberingDatabase
 
 # A shortest loop through every file of a group takes time that grows with the square of the group.
 _LARGEST_CYCLE_SEARCHED = 500
-_CODE_OR_JOINED = """WHERE language IS NOT NULL OR role = 'source'
-                     OR id IN (SELECT source FROM edges) OR id IN (SELECT target FROM edges) ORDER BY path"""
+_LEAST_HOT_SCORE = next(score for score in range(101) if band_of(score) != "Safe")
+_ALWAYS_HOT_FORECAST = 0.5
+_HOTSPOT_RULE = "High on both: a score above Safe, and a forecast in the top tenth of source files or of 50% or more."
+
+
+class Hotspots(msgspec.Struct, frozen=True):
+    least_score: int
+    least_forecast: float | None  # None where no file has a forecast
+    rule: str
+
+    def includes(self, file: FileRisk) -> bool:
+        chance = file.forecast.probability
+        if file.role != "source" or file.score is None or chance is None or self.least_forecast is None:
+            return False
+        return file.score >= self.least_score and chance >= self.least_forecast
 
 
 class Report(msgspec.Struct, frozen=True):
@@ -40,7 +53,7 @@ def gather_report(project: Map) -> Report:
     return Report(
         name=os.fsencode(os.path.basename(project.repository.root)).decode(errors="replace"),
         board=board,
-        hotspots=find_hotspots(board.files, calibration_of(project.database).caveat),
+        hotspots=_hotspots(board.files, calibration_of(project.database).caveat),
         cycles=cycles(project).cycles,
         diagnosis=diagnosis,
         files=board.files + file_risks(project, others),
@@ -48,9 +61,17 @@ def gather_report(project: Map) -> Report:
     )
 
 
+def _hotspots(ranked: list[FileRisk], caveat: str) -> Hotspots:
+    """`caveat` says why the forecast gives no probabilities, where it gives none."""
+    chances = sorted(chance for file in ranked if (chance := file.forecast.probability) is not None)
+    if not chances:
+        return Hotspots(_LEAST_HOT_SCORE, None, f"There is no forecast, because {caveat or 'no file is ranked'}.")
+    return Hotspots(_LEAST_HOT_SCORE, min(_ALWAYS_HOT_FORECAST, chances[len(chances) * 9 // 10]), _HOTSPOT_RULE)
+
+
 def _files(project: Map, diagnosis: Diagnosis) -> dict[str, File]:
     """With the syntax errors that the diagnosis found, so that no file is parsed twice."""
-    files = {file.path: file for file in select_files(project.database, _CODE_OR_JOINED)}
+    files = {file.path: file for file in code_files(project.database)}
     for error in diagnosis.parse_errors:
         files[error.path] = msgspec.structs.replace(files[error.path], error_line=error.line)
     return files

@@ -11,7 +11,7 @@ from brownfield.answers.comparison import Comparison, compare
 from brownfield.answers.coverage_commands import coverage_command_finder
 from brownfield.answers.evidence import Evidence, gather_evidence
 from brownfield.answers.explanation import explain
-from brownfield.answers.file_risk import FileRisk, file_risks, score_distribution
+from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import find_path
 from brownfield.answers.owners import codeowners_of, knowledge_warnings
@@ -19,7 +19,9 @@ from brownfield.answers.related_tests import named_tests
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.risk.standing import Distribution
 from brownfield.store.files import File, file_at
+from brownfield.store.scores import score_counts
 
 _RISKIEST_IN_FOLDER = 10
 
@@ -42,7 +44,7 @@ def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
 
 def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float = math.inf) -> Iterator[Scorecard]:
     database = project.database
-    named, score_counts = named_tests(database, files), score_distribution(database).counts
+    named, counts = named_tests(database, files), Distribution(score_counts(database)).counts
     codeowners, walk = codeowners_of(database), DependentsWalk(database)
     coverage_command = coverage_command_finder(database)
     for file, risk in zip(files, file_risks(project, files), strict=True):
@@ -57,5 +59,5 @@ def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float
             comparison=compare(database, file),
             next_step=next_step(risk, evidence),
             evidence=evidence,
-            score_counts=score_counts,
+            score_counts=counts,
         )

@@ -6,6 +6,7 @@ from brownfield.answers.coverage_caveats import report_warnings
 from brownfield.mapping.session import Map
 from brownfield.store.coverage import CoverageState, coverage_state
 from brownfield.store.history import HistoryState, history_state
+from brownfield.store.scores import map_totals, scored_languages
 
 
 class MapSummary(msgspec.Struct, frozen=True):
@@ -24,21 +25,17 @@ class MapSummary(msgspec.Struct, frozen=True):
 
 def summarise(project: Map) -> MapSummary:
     database = project.database
-    by_language = "SELECT language, count(*) FROM files WHERE score IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
-    by_directness = "SELECT count(*), count(*) FILTER (WHERE kind NOT IN ('via', 'convention')) FROM edges"
-    edges, direct = database.execute(by_directness).fetchone()
-    unresolved = database.value("SELECT count(*) FROM gaps WHERE name != ''")
-    unread = """SELECT (SELECT count(*) FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0))
-                     + (SELECT count(DISTINCT source) FROM gaps WHERE name = '')"""
+    totals = map_totals(database)
+    local_imports = totals.direct_edges + totals.unresolved
     return MapSummary(
-        files=database.value("SELECT count(*) FROM files"),
-        languages=dict(database.execute(by_language)),
-        edges=edges,
-        unresolved=unresolved,
+        files=totals.files,
+        languages=scored_languages(database),
+        edges=totals.edges,
+        unresolved=totals.unresolved,
         # Rounded down, so that 100% means all of them.
-        resolved_share=1000 * direct // (direct + unresolved) / 1000 if direct + unresolved else None,
-        cycles=database.value("SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL"),
-        unread_files=database.value(unread),
+        resolved_share=1000 * totals.direct_edges // local_imports / 1000 if local_imports else None,
+        cycles=totals.cycles,
+        unread_files=totals.unread_files,
         history=history_state(database),
         coverage=coverage_state(database),
         warnings=report_warnings(database),

@@ -1,44 +1,41 @@
-"""Walks the stored edges. Only the part of the graph that a walk reaches is read."""
+"""Finds nearby files, shortest paths and loops. Only the part of the graph that a walk reaches is read."""
 
-from collections.abc import Container, Iterable, Iterator
-from typing import Literal
+from collections.abc import Container, Iterable
 
-from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.cycles import most_used_in_cycle, mutual_import
+from brownfield.store.database import Database
+from brownfield.store.edges import Direction, steps_from
+from brownfield.store.files import in_path_order
 
-Direction = Literal["dependents", "dependencies"]
+# A cycle's shortest loop is sought through this many of its files, the most imported first.
+_MOST_LOOP_STARTS = 200
+_MOST_LOOP_STEPS = 20_000
 
-_ENDS = {"dependents": ("target", "source"), "dependencies": ("source", "target")}
 
-
-def rings(
-    database: Database, start: Iterable[int], direction: Direction, *, only: str = "1"
-) -> Iterator[dict[int, int]]:
-    """The files at distance 1, 2 and so on from `start`, each with the nearer file through which it is reached.
-
-    `only` is a condition on the edges to follow.
-    """
-    seen = set(start)
-    ring = dict.fromkeys(seen, 0)
-    while ring := _step(database, ring, direction, seen, only):
-        seen.update(ring)
-        yield ring
+def files_near(database: Database, start: Iterable[int], direction: Direction, depth: int) -> set[int]:
+    """The `start` files, and those up to `depth` edges away from them in one direction."""
+    ring = seen = set(start)
+    for _ in range(depth):
+        if not (ring := {file for _, file, _ in steps_from(database, ring, direction)} - seen):
+            break
+        seen |= ring
+    return seen
 
 
 def shortest_path(database: Database, source: int, target: int, *, imports_only: bool = False) -> list[int] | None:
     """The files along the fewest edges, both ends included. With the same file at both ends it is a loop."""
-    only = "kind = 'import'" if imports_only else "1"
-    ahead = _step(database, [source], "dependencies", (), only)
+    ahead = _step(database, [source], "dependencies", (), imports_only)
     behind = {target: target}
     came_from, leads_to = dict(ahead), dict(behind)
     meeting = target if target in ahead else None
     # Searching from both ends keeps the work near the smaller side.
     while meeting is None and ahead and behind:
         if len(ahead) <= len(behind):
-            ahead = _step(database, ahead, "dependencies", came_from, only)
+            ahead = _step(database, ahead, "dependencies", came_from, imports_only)
             came_from |= ahead
             meeting = next((file for file in ahead if file in leads_to), None)
         else:
-            behind = _step(database, behind, "dependents", leads_to, only)
+            behind = _step(database, behind, "dependents", leads_to, imports_only)
             leads_to |= behind
             meeting = next((file for file in behind if file in came_from), None)
     if meeting is None:
@@ -52,17 +49,37 @@ def shortest_path(database: Database, source: int, target: int, *, imports_only:
     return path
 
 
+def loop_through(database: Database, file: int) -> list[int]:
+    """The shortest loop of imports that starts and ends at a file, or nothing."""
+    return shortest_path(database, file, file, imports_only=True) or []
+
+
+def shortest_loop(database: Database, cycle: int) -> list[int]:
+    """A short loop of imports within a cycle. In a very large cycle a shorter one may exist."""
+    if pair := mutual_import(database, cycle):
+        return [*pair, pair[0]]
+    best: list[int] = []
+    steps = 0
+    for file in most_used_in_cycle(database, cycle, _MOST_LOOP_STARTS):
+        loop = loop_through(database, file)
+        best = loop if not best or len(loop) < len(best) else best
+        steps += len(loop)
+        # With no pair in the cycle, three files is the least.
+        if len(best) == 4 or steps > _MOST_LOOP_STEPS:
+            break
+    return best
+
+
 def _step(
-    database: Database, ring: Iterable[int], direction: Direction, seen: Container[int], only: str
+    database: Database, ring: Iterable[int], direction: Direction, seen: Container[int], imports_only: bool
 ) -> dict[int, int]:
-    """In path order, so that ties never depend on the order in which files entered the map."""
-    near, far = _ENDS[direction]
+    """The unseen files one edge beyond `ring`, each with the file of `ring` that leads to it.
+
+    They come in path order, so that ties never depend on the order in which files entered the map.
+    """
     rank = {file: place for place, file in enumerate(ring)}
     found: dict[int, int] = {}
-    for origin, file in database.execute(
-        f"SELECT {near}, {far} FROM edges WHERE {near} IN {LIST} AND {only}", as_list(rank)
-    ):
+    for origin, file, _ in steps_from(database, rank, direction, imports_only=imports_only):
         if file not in seen and (file not in found or rank[origin] < rank[found[file]]):
             found[file] = origin
-    in_order = database.column(f"SELECT id FROM files WHERE id IN {LIST} ORDER BY path", as_list(found))
-    return {file: found[file] for file in in_order}
+    return {file: found[file] for file in in_path_order(database, found)}

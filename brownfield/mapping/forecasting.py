@@ -1,6 +1,6 @@
 """Keeps the forecast's sums and calibration in step with the map, and reads them."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from brownfield.risk.forecast import Signs
 from brownfield.risk.forecast_calibration import FEWEST_FIXES, Calibration, FixRecord, Strengths, calibrate
@@ -23,9 +23,9 @@ def calibration_of(database: Database) -> Calibration:
     return database.recall("calibration", Calibration) or Calibration()
 
 
-def signs_of(database: Database, condition: str = "1", *parameters: Any) -> dict[int, Signs]:
-    """By id, for the source files that meet an SQL condition."""
-    rows = activity.activity_rows(database, history_state(database).head_time, condition, *parameters)
+def signs_of(database: Database, files: Iterable[int] | None = None) -> dict[int, Signs]:
+    """By id, what the forecast knows of the source files among `files`, or of all of them."""
+    rows = activity.activity_rows(database, history_state(database).head_time, files)
     return {
         file: Signs(lines, (weight := 0.5**years) * bug_fixes, weight * commits, weight * authors, fan_out, age_months)
         for file, years, lines, bug_fixes, commits, authors, fan_out, age_months in rows

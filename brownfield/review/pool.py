@@ -11,9 +11,9 @@ from brownfield.repository.paths import parent
 from brownfield.review.claims import Claim, expert_claims, owner_claims, required_claims
 from brownfield.review.inputs import Inputs
 from brownfield.review.people import People, Person, may_be_handle_of
-from brownfield.review.work import Work, known_signatures, lineages_in, lineages_of, signatures_of, work_on
+from brownfield.review.work import Work, known_signatures, signatures_of, work_on
 from brownfield.store.database import Database
-from brownfield.store.history import history_state
+from brownfield.store.history import history_state, lineages_in, lineages_of
 from brownfield.text import listing, named, quoted
 
 _WEIGHT_OF_A_CLAIM = 0.5  # for all the changed paths, against 1 for all the work on them

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from brownfield.change.reading.commits import Ends, own_commits
 from brownfield.change.reading.diff import OwnCommit
@@ -10,7 +11,8 @@ from brownfield.change.reading.selection import Change
 from brownfield.history.people import CommitSignature, Mailmap, is_bot
 from brownfield.history.periods import recency
 from brownfield.review.people import Person
-from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.database import Database
+from brownfield.store.history import commits_to
 from brownfield.store.people import stored_signatures
 from brownfield.text import decode
 
@@ -34,40 +36,20 @@ def known_signatures(change: Change, database: Database | None) -> list[CommitSi
 
 def signatures_of(change: Change, commits: list[OwnCommit]) -> list[CommitSignature]:
     mailmap = Mailmap(decode(change.base.snapshot.read(".mailmap") or b"") if change.base else "")
-    latest = {(each.author_name, each.author_email): each.committed for each in sorted(commits, key=_committed)}
+    latest = {
+        (each.author_name, each.author_email): each.committed for each in sorted(commits, key=attrgetter("committed"))
+    }
     return [CommitSignature(*mailmap.canonical(name, email), email, time) for (name, email), time in latest.items()]
-
-
-def lineages_of(database: Database, paths: list[str]) -> dict[int, str]:
-    sql = f"SELECT lineage, path, max(position) FROM names WHERE path IN {LIST} GROUP BY path"
-    return {lineage: path for lineage, path, _ in database.execute(sql, as_list(paths))}
-
-
-def lineages_in(database: Database, folders: list[str]) -> dict[int, str]:
-    """Each with the folder that it lies under; the root is the empty string."""
-    sql = "SELECT lineage FROM names WHERE path > ? AND path < ?"
-    bounds = ((folder, f"{folder}/", f"{folder}0") if folder else ("", "", "\U0010ffff") for folder in folders)
-    return {lineage: folder for folder, *between in bounds for lineage in database.column(sql, *between)}
 
 
 def work_on(database: Database, lineages: dict[int, str], people: list[Person], now: int) -> dict[Person, Work]:
     """A commit's weight halves each year, and grows with the square root of how many of the files it touched."""
     by_author = {each.author_id: person for person in people for each in person.signatures if each.author_id}
-    rows = database.execute(
-        f"""SELECT author, authored, group_concat(lineage) FROM touches CROSS JOIN commits USING (position)
-            WHERE lineage IN {LIST} AND credit AND author IN {LIST} GROUP BY position ORDER BY position""",
-        as_list(lineages),
-        as_list(by_author),
-    )
     work: dict[Person, Work] = defaultdict(Work)
-    for author, authored, joined in rows:
-        own, touched = work[by_author[author]], joined.split(",")
+    for author, authored, touched in commits_to(database, lineages, by_author):
+        own = work[by_author[author]]
         own.weight += recency(authored, now) * math.sqrt(len(touched))
         own.commits += 1
         own.latest = max(own.latest, authored)
-        own.paths.update(lineages[int(lineage)] for lineage in touched)
+        own.paths.update(lineages[lineage] for lineage in touched)
     return dict(work)
-
-
-def _committed(commit: OwnCommit) -> int:
-    return commit.committed

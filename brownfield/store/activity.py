@@ -1,12 +1,12 @@
 """Keeps each source file's history as a few sums, so that a forecast never has to read its commits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from brownfield.history.periods import YEAR, recency
-from brownfield.store.database import Database
+from brownfield.store.database import LIST, Database, as_list
 
 _TOUCHES_OF_UNSUMMED = """
     SELECT path, position, credit, fix, min(authored, committed), CASE WHEN NOT bot THEN lower(name) END
@@ -32,8 +32,9 @@ def sum_activity(database: Database, now: int) -> None:
     database.insert("INSERT INTO activity", rows)
 
 
-def activity_rows(database: Database, now: int, condition: str, *parameters: Any) -> Iterator[Any]:
-    """For each source file that meets `condition`: its id, the years since its sums were taken, and its figures."""
+def activity_rows(database: Database, now: int, files: Iterable[int] | None) -> Iterator[Any]:
+    """For each source file among `files`, or all: its id, the years since its sums were taken, and its figures."""
+    condition, parameters = ("1", []) if files is None else (f"id IN {LIST}", [as_list(files)])
     sql = f"""SELECT id, ({now:d} - latest) / {YEAR:d}.0, lines, bug_fixes, commits, authors, fan_out,
                      coalesce(max(0, {now:d} - created), 0) * 12.0 / {YEAR:d}
               FROM files CROSS JOIN activity USING (path) WHERE +role = 'source' AND {condition}"""

@@ -1,17 +1,68 @@
 """Reads the edges between the mapped files."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal
 
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, Neighbour, Node, paths_of
 
 Direction = Literal["dependents", "dependencies"]
+_ENDS = {"dependents": ("target", "source"), "dependencies": ("source", "target")}
 
 
 def steps_from(
     database: Database, files: Iterable[int], direction: Direction, *, imports_only: bool = False
 ) -> Iterable[tuple[int, int, bool]]:
     """Each edge that leads from one of `files`: its near end, its far end, and whether only inline tests make it."""
-    near, far = ("target", "source") if direction == "dependents" else ("source", "target")
+    near, far = _ENDS[direction]
     kinds = "AND kind = 'import'" if imports_only else ""
     return database.execute(f"SELECT {near}, {far}, by_tests FROM edges WHERE {near} IN {LIST} {kinds}", as_list(files))
+
+
+def dependents(database: Database, file: int) -> list[Neighbour]:
+    """The files that count towards this one's fan-in, the most depended-on first."""
+    return _neighbours(database, file, "dependents", COUNTS_AS_DEPENDENT)
+
+
+def dependent_tests(database: Database, file: int) -> list[Neighbour]:
+    """The test files that use this one, and the files in which only inline tests do."""
+    return _neighbours(database, file, "dependents", COUNTS_AS_TEST)
+
+
+def dependencies(database: Database, file: int) -> list[Neighbour]:
+    """The files that this one depends on, the most depended-on first."""
+    return _neighbours(database, file, "dependencies", "1")
+
+
+def edges_along(database: Database, files: list[int]) -> list[Edge]:
+    """The edge from each file of a chain to the next."""
+    sql = "SELECT kind, line FROM edges WHERE source = ? AND target = ?"
+    steps = zip(pairwise(paths_of(database, files)), pairwise(files), strict=True)
+    return [Edge(source, target, *database.execute(sql, *ids).fetchone()) for (source, target), ids in steps]
+
+
+def edges_among(database: Database, nodes: dict[int, Node]) -> list[Edge]:
+    """The edges that have both ends among `nodes`, in path order."""
+    rows = database.execute(f"SELECT source, target, kind, line FROM edges WHERE source IN {LIST}", as_list(nodes))
+    edges = ((nodes[source].path, nodes[target].path, *rest) for source, target, *rest in rows if target in nodes)
+    return [Edge(*edge) for edge in sorted(edges)]
+
+
+def tests_imported_by_source(database: Database) -> dict[str, str]:
+    """Each test file that source code imports, with the first such importer.
+
+    Only plain imports count: a `reference`, such as the declaration of a module of tests, is no misuse.
+    """
+    sql = """SELECT test.path, min(user.path) FROM files AS test
+             JOIN edges ON target = test.id JOIN files AS user ON user.id = source
+             WHERE test.role = 'test' AND test.fan_in AND user.role = 'source' AND kind = 'import' AND NOT by_tests
+             GROUP BY test.path ORDER BY test.path"""
+    return dict(database.execute(sql))
+
+
+def _neighbours(database: Database, file: int, direction: Direction, condition: str) -> list[Neighbour]:
+    near, far = _ENDS[direction]
+    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {far}
+              WHERE {near} = ? AND {condition} ORDER BY fan_in DESC, path"""
+    return [Neighbour(*row) for row in database.execute(sql, file)]

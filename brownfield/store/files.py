@@ -88,6 +88,11 @@ def paths_of(database: Database, ids: list[int]) -> list[str]:
     return [paths[file] for file in ids]
 
 
+def in_path_order(database: Database, ids: Iterable[int]) -> list[int]:
+    """These files, sorted by path."""
+    return database.column(f"SELECT id FROM files WHERE id IN {LIST} ORDER BY path", as_list(ids))
+
+
 def within(folder: str) -> tuple[str, list[str]]:
     """A condition, with its parameters, for the files in a folder or for the one file of that name."""
     if not folder:
@@ -95,26 +100,43 @@ def within(folder: str) -> tuple[str, list[str]]:
     return "(files.path = ? OR files.path > ? AND files.path < ?)", [folder, folder + "/", folder + "0"]
 
 
-def unscored_sources(database: Database, folder: str = "") -> dict[str, int]:
-    """How many source files are in each language that is not analysed, the commonest first."""
+def is_mapped(database: Database, path: str) -> bool:
+    """Whether the map holds this file, or any file in this folder."""
+    condition, parameters = within(path)
+    return bool(database.value(f"SELECT 1 FROM files WHERE {condition}", *parameters))
+
+
+def paths_within(database: Database, folder: str) -> dict[int, str]:
+    """By id and in path order, the paths of the files in a folder, or of the one file of that name."""
     condition, parameters = within(folder)
-    by_language = f"""SELECT language, count(*) FROM files WHERE role = 'source' AND score IS NULL AND {condition}
-                      GROUP BY language ORDER BY 2 DESC, 1"""
-    return dict(database.execute(by_language, *parameters))
+    return dict(database.execute(f"SELECT id, path FROM files WHERE {condition} ORDER BY path", *parameters))
 
 
-def dependents(database: Database, file: int) -> list[Neighbour]:
-    """Those that count towards fan-in, the most depended-on first."""
-    return _neighbours(database, file, given="target", wanted="source", condition=COUNTS_AS_DEPENDENT)
+def code_files(database: Database) -> list[File]:
+    """All code, and any other file that has an edge, in path order."""
+    joined = "id IN (SELECT source FROM edges) OR id IN (SELECT target FROM edges)"
+    return select_files(database, f"WHERE language IS NOT NULL OR role = 'source' OR {joined} ORDER BY path")
 
 
-def dependent_tests(database: Database, file: int) -> list[Neighbour]:
-    """Test files, and files whose inline tests alone use it."""
-    return _neighbours(database, file, given="target", wanted="source", condition=COUNTS_AS_TEST)
+def files_not_fully_parsed(database: Database) -> list[File]:
+    """The files in an analysed language that were skipped, or that have or may have a syntax error."""
+    return select_files(database, "WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line != 0) ORDER BY path")
 
 
-def dependencies(database: Database, file: int) -> list[Neighbour]:
-    return _neighbours(database, file, given="source", wanted="target")
+def files_with_tested_subjects(database: Database, subjects: Iterable[str]) -> list[File]:
+    """The tests that are named for any of `subjects`, and the files that they are named for, in path order."""
+    tested = f"SELECT subject FROM files WHERE subject IN {LIST} AND +role = 'test'"
+    return select_files(database, f"WHERE subject IN ({tested}) ORDER BY path", as_list(subjects))
+
+
+def modules_with_source(database: Database) -> set[str]:
+    """The workspace members and build modules that hold any source file."""
+    return set(database.column("SELECT DISTINCT module FROM files WHERE role = 'source'"))
+
+
+def files_with_inline_tests(database: Database) -> set[int]:
+    """The files that hold tests of their own."""
+    return set(database.column("SELECT target FROM marks WHERE kind = 'tested'"))
 
 
 def marks_of(database: Database, file: int) -> dict[MarkKind, str]:
@@ -132,12 +154,6 @@ def manifest_problems(database: Database) -> list[Gap]:
 def _gaps(database: Database, condition: str) -> list[Gap]:
     sql = f"SELECT path, line, name, reason FROM gaps CROSS JOIN files ON id = source WHERE {condition}"
     return [Gap(*row) for row in sorted(database.execute(sql))]
-
-
-def _neighbours(database: Database, file: int, *, given: str, wanted: str, condition: str = "1") -> list[Neighbour]:
-    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {wanted}
-              WHERE {given} = ? AND {condition} ORDER BY fan_in DESC, path"""
-    return [Neighbour(*row) for row in database.execute(sql, file)]
 
 
 class Node(msgspec.Struct, frozen=True, gc=False):

@@ -95,3 +95,30 @@ def shared_commits(
         file,
     )
     return len(positions), partners.fetchall()
+
+
+def last_position_of(database: Database, path: str) -> int:
+    """The position in history of the last commit that touched a mapped file; 0 where none did."""
+    sql = "SELECT coalesce(max(position), 0) FROM file_lineages JOIN touches USING (lineage) WHERE path = ?"
+    return int(database.value(sql, path))
+
+
+def lineages_of(database: Database, paths: list[str]) -> dict[int, str]:
+    """The lineage that each of `paths` now names, with that path. A lineage is a file followed through its renames."""
+    sql = f"SELECT lineage, path, max(position) FROM names WHERE path IN {LIST} GROUP BY path"
+    return {lineage: path for lineage, path, _ in database.execute(sql, as_list(paths))}
+
+
+def lineages_in(database: Database, folders: list[str]) -> dict[int, str]:
+    """Every lineage that ever lay under one of `folders`, with that folder. The root is the empty string."""
+    sql = "SELECT lineage FROM names WHERE path > ? AND path < ?"
+    bounds = ((folder, f"{folder}/", f"{folder}0") if folder else ("", "", "\U0010ffff") for folder in folders)
+    return {lineage: folder for folder, *between in bounds for lineage in database.column(sql, *between)}
+
+
+def commits_to(database: Database, lineages: Iterable[int], authors: Iterable[int]) -> list[tuple[int, int, list[int]]]:
+    """Each credited commit by one of `authors` to any of `lineages`: its author, its time, and those it touched."""
+    sql = f"""SELECT author, authored, group_concat(lineage) FROM touches CROSS JOIN commits USING (position)
+              WHERE lineage IN {LIST} AND credit AND author IN {LIST} GROUP BY position ORDER BY position"""
+    rows = database.execute(sql, as_list(lineages), as_list(authors))
+    return [(author, authored, list(map(int, touched.split(",")))) for author, authored, touched in rows]

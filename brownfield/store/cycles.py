@@ -1,0 +1,61 @@
+"""Reads and writes `files.cycle`, the number shared by the files of one import cycle."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from brownfield.store.database import LIST, Database, as_list
+
+
+def cycle_paths(database: Database) -> dict[int, list[str]]:
+    """The files of every cycle, in path order."""
+    paths = defaultdict(list)
+    for cycle, path in database.execute("SELECT cycle, path FROM files WHERE cycle IS NOT NULL ORDER BY cycle, path"):
+        paths[cycle].append(path)
+    return paths
+
+
+def cycle_size(database: Database, cycle: int | None) -> int:
+    """How many files a cycle holds; 0 for None."""
+    return int(database.value("SELECT count(*) FROM files WHERE cycle = ?", cycle))
+
+
+def most_used_in_cycle(database: Database, cycle: int, limit: int) -> list[int]:
+    """The files of a cycle that have the highest fan-in."""
+    return database.column("SELECT id FROM files WHERE cycle = ? ORDER BY fan_in DESC, path LIMIT ?", cycle, limit)
+
+
+def mutual_import(database: Database, cycle: int) -> list[int]:
+    """The first two files of a cycle that import each other directly, or nothing."""
+    sql = """SELECT one.id, other.id FROM files AS one
+             JOIN edges AS out ON out.source = one.id AND out.kind = 'import'
+             JOIN edges AS back ON back.source = out.target AND back.target = one.id AND back.kind = 'import'
+             JOIN files AS other ON other.id = out.target
+             WHERE one.cycle = ? ORDER BY one.path, other.path LIMIT 1"""
+    return list(database.execute(sql, cycle).fetchone() or ())
+
+
+def shared_cycle(database: Database, one: int, other: int) -> int:
+    """The cycle that holds both files; 0 where none does."""
+    sql = "SELECT a.cycle FROM files AS a, files AS b WHERE a.id = ? AND b.id = ? AND a.cycle = b.cycle"
+    return int(database.value(sql, one, other) or 0)
+
+
+def files_to_regroup(database: Database, imported: Iterable[int], cycles: Iterable[int]) -> list[int]:
+    """The `imported` files and all that they import, at any depth, with the files of `cycles`.
+
+    A cycle is never taken in part: one that the imports enter comes whole.
+    """
+    sql = f"""WITH RECURSIVE reached(file) AS (
+                  SELECT value FROM json_each(?)
+                  UNION SELECT target FROM reached JOIN edges ON source = file WHERE kind = 'import')
+              SELECT file FROM reached UNION SELECT id FROM files
+              WHERE cycle IN {LIST} OR cycle IN (SELECT cycle FROM files WHERE id IN reached)"""
+    return database.column(sql, as_list(imported), as_list(cycles))
+
+
+def replace_cycles(database: Database, files: Iterable[int], groups: Iterable[set[int]]) -> None:
+    """Takes `files` out of their cycles, and stores each of `groups` as a new one."""
+    database.execute(f"UPDATE files SET cycle = NULL WHERE cycle IS NOT NULL AND id IN {LIST}", as_list(files))
+    first = 1 + (database.value("SELECT max(cycle) FROM files WHERE cycle IS NOT NULL") or 0)
+    rows = ((number, file) for number, group in enumerate(groups, first) for file in group)
+    database.execute_many("UPDATE files SET cycle = ? WHERE id = ?", rows)

@@ -1,0 +1,76 @@
+"""Counts the mapped files, and finds them by score."""
+
+from typing import Any
+
+import msgspec
+
+from brownfield.store.database import Database
+from brownfield.store.files import File, select_files, within
+
+
+class Totals(msgspec.Struct, frozen=True):
+    """Counts over the whole map."""
+
+    files: int
+    edges: int
+    direct_edges: int  # all but `via` and `convention`, which are not imports
+    unresolved: int
+    cycles: int
+    unread_files: int  # skipped, with a syntax error, or a manifest that could not be used
+
+
+def map_totals(database: Database) -> Totals:
+    """Counts the files, edges, cycles and gaps of the map."""
+    sql = """SELECT (SELECT count(*) FROM files), count(*), count(*) FILTER (WHERE kind NOT IN ('via', 'convention')),
+                    (SELECT count(*) FROM gaps WHERE name != ''),
+                    (SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL),
+                    (SELECT count(*) FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0))
+                    + (SELECT count(DISTINCT source) FROM gaps WHERE name = '') FROM edges"""
+    return Totals(*database.execute(sql).fetchone())
+
+
+def scored_languages(database: Database, folder: str = "") -> dict[str, int]:
+    """How many files of any role are in each language that is analysed, the commonest first."""
+    return _count_by(database, "language", "score IS NOT NULL", folder)
+
+
+def unscored_sources(database: Database, folder: str = "") -> dict[str, int]:
+    """How many source files are in each language that is not analysed, the commonest first."""
+    return _count_by(database, "language", "role = 'source' AND score IS NULL", folder)
+
+
+def score_counts(database: Database, folder: str = "") -> dict[int, int]:
+    """How many source files have each score."""
+    return _count_by(database, "score", "role = 'source' AND score >= 0", folder)
+
+
+def count_unmeasured(database: Database) -> int:
+    """How many scored source files no coverage report measures."""
+    return int(database.value("SELECT count(*) FROM files WHERE role = 'source' AND score >= 0 AND coverage IS NULL"))
+
+
+def highest_scores(database: Database, folder: str, top: int | None) -> dict[int, int]:
+    """By id and in path order, the scores of a folder's `top` source files and any tied with them; or of all."""
+    condition, parameters = within(folder)
+    sources = f"FROM files WHERE role = 'source' AND {condition}"
+    lowest = top and database.value(
+        f"SELECT score {sources} ORDER BY score DESC LIMIT 1 OFFSET ?", *parameters, top - 1
+    )
+    return dict(database.execute(f"SELECT id, score {sources} AND score >= ? ORDER BY path", *parameters, lowest or 0))
+
+
+def nearest_in_score(database: Database, file: File, difference: int) -> File | None:
+    """The source file whose score is nearest to this one's, but at least `difference` above it, or below if negative.
+
+    Among equals it prefers the same module, then the same area, then the longest file.
+    """
+    pick, beyond = ("min", ">=") if difference > 0 else ("max", "<=")
+    nearest = f"SELECT {pick}(score) FROM files WHERE role = 'source' AND score {beyond} ? + ?"
+    alike = f"WHERE role = 'source' AND score = ({nearest}) ORDER BY module = ? DESC, area = ? DESC, lines DESC, path"
+    return next(iter(select_files(database, f"{alike} LIMIT 1", file.score, difference, file.module, file.area)), None)
+
+
+def _count_by(database: Database, column: str, wanted: str, folder: str) -> dict[Any, int]:
+    condition, parameters = within(folder)
+    sql = f"SELECT {column}, count(*) FROM files WHERE {wanted} AND {condition} GROUP BY 1 ORDER BY 2 DESC, 1"
+    return dict(database.execute(sql, *parameters))
