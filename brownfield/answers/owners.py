@@ -1,6 +1,6 @@
 """Who knows a file, and which files change with it. Both count from the head commit's date."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 import msgspec
@@ -8,7 +8,8 @@ import msgspec
 from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
-from brownfield.store.history import credited_work, history_state, last_active, shared_commits
+from brownfield.store.history import credited_work, history_state, shared_commits
+from brownfield.store.people import latest_signature
 from brownfield.text import quoted
 
 _COMMITS_TO_COMPARE = 100
@@ -36,25 +37,19 @@ def codeowners_of(database: Database) -> Codeowners:
 
 
 def authors_of(database: Database, files: Iterable[int], *, limit: int) -> list[Author]:
-    """By share. Commits with the same name or the same address are one person's."""
+    """The people who wrote these files, the largest share first. Each is named as on their latest commit anywhere."""
     now = history_state(database).head_time
-    work: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
-    person_by_alias: dict[str, str] = {}
-    for name, email, authored in credited_work(database, files):
-        aliases = [alias for alias in (email, name.lower()) if alias]
-        person = next((person_by_alias[alias] for alias in aliases if alias in person_by_alias), email or name)
-        person_by_alias.update(dict.fromkeys(aliases, person))
-        work[person].append((name, email, authored))
-    weights = {person: sum(recency(moment, now) for *_, moment in commits) for person, commits in work.items()}
+    work: dict[int, list[tuple[str, int]]] = defaultdict(list)
+    for person, email, authored in credited_work(database, files):
+        work[person].append((email, authored))
+    weights = {person: sum(recency(moment, now) for _, moment in commits) for person, commits in work.items()}
     total = sum(weights.values()) or 1
     authors = []
-    for person in sorted(weights, key=lambda person: (-weights[person], person))[:limit]:
-        commits = work[person]
-        name = Counter(name for name, _, _ in reversed(commits)).most_common(1)[0][0]
-        emails = list(dict.fromkeys(email for _, email, _ in reversed(commits)))
-        active = now - max(last_active(database, name, email) for email in emails) <= YEAR
-        share = round(weights[person] / total, 3)
-        authors.append(Author(name, emails, len(commits), share, date_of(commits[-1][2]), active))
+    for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:limit]:
+        commits, signature = work[person], latest_signature(database, person)
+        emails = list(dict.fromkeys(email for email, _ in reversed(commits)))
+        share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR
+        authors.append(Author(signature.name, emails, len(commits), share, date_of(commits[-1][1]), active))
     return authors
 
 

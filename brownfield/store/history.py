@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.people import latest_signature
 
 _TOUCHES_OF_FILES = "file_lineages JOIN touches USING (lineage) JOIN commits USING (position)"
 
@@ -51,25 +52,22 @@ def file_histories(database: Database, files: Iterable[int], *, recent_since: in
 
 
 def latest_fixes(database: Database, file: int, limit: int) -> list[CommitNote]:
-    sql = f"""SELECT sha, authored, name, subject FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
+    sql = f"""SELECT sha, authored, name, subject, CASE WHEN NOT bot THEN person END
+              FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
               WHERE file = ? AND fix ORDER BY authored DESC, position DESC LIMIT ?"""
-    return [CommitNote(*row) for row in database.execute(sql, file, limit)]
+    return [
+        CommitNote(sha, authored, name if person is None else latest_signature(database, person).name, subject)
+        for sha, authored, name, subject, person in database.execute(sql, file, limit)
+    ]
 
 
-def credited_work(database: Database, files: Iterable[int]) -> list[tuple[str, str, int]]:
-    """The name, address and time of each commit by a person that gives credit for any of `files`, oldest first."""
-    sql = f"""SELECT name, email, authored FROM commits JOIN authors ON authors.id = author
+def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, str, int]]:
+    """The person, address and time of each commit that gives a person credit for any of `files`, oldest first."""
+    sql = f"""SELECT person, email, authored FROM commits JOIN authors ON authors.id = author
               WHERE NOT bot AND position IN (
                   SELECT position FROM file_lineages JOIN touches USING (lineage) WHERE file IN {LIST} AND credit)
               ORDER BY authored, position"""
     return database.execute(sql, as_list(files)).fetchall()
-
-
-def last_active(database: Database, name: str, email: str) -> int:
-    """When this person last wrote any commit, under either their name or their address."""
-    sql = """SELECT max((SELECT max(authored) FROM commits WHERE author = authors.id))
-             FROM authors WHERE name = ? OR email = ?"""
-    return int(database.value(sql, name, email) or 0)
 
 
 def shared_commits(

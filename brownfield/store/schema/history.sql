@@ -24,8 +24,6 @@ CREATE TABLE authors (
     UNIQUE (given_name, given_email)
 );
 CREATE INDEX authors_by_person ON authors (person);
-CREATE INDEX authors_by_name ON authors (name);
-CREATE INDEX authors_by_email ON authors (email);
 
 -- A path means the lineage of its row with the highest position; see history/lineage.py.
 CREATE TABLE names (
