@@ -3,8 +3,8 @@
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.owners import who_knows
-from brownfield.answers.related_tests import is_test_support
 from brownfield.risk.score import Band
+from brownfield.roles.test_names import is_test_support
 from brownfield.text import listing, named, quoted
 
 NEXT_STEPS: dict[Band | None, str] = {

@@ -3,12 +3,13 @@
 import msgspec
 
 from brownfield.answers.owners import Author, Partner, authors_of, partners_of
-from brownfield.answers.related_tests import direct_tests, is_test_support, nearest_tests
+from brownfield.answers.related_tests import direct_tests, nearest_tests
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.graph.reach import files_near, loop_through
 from brownfield.history.periods import date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.risk.forecast import Term, terms_of
+from brownfield.roles.test_names import is_test_support
 from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
 from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database

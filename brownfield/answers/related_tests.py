@@ -1,6 +1,5 @@
 """The tests of a file: those named for it, those that depend on it, and those that reach it from further off."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -9,18 +8,11 @@ from itertools import islice
 from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, shared_depth, words
-from brownfield.roles.namesakes import closest_namesakes
+from brownfield.roles.test_names import closest_namesakes, has_test_word, is_runnable_test, is_test_support
 from brownfield.store.database import Database
 from brownfield.store.edges import dependent_tests, steps_from
 from brownfield.store.files import File, files_with_tested_subjects, modules_with_source
 
-_SUPPORT_WORDS = frozenset(
-    {"conftest", "init", "setup", "support", "testdata", "testutil", "testutils"}
-    | {word + plural for word in ("fixture", "helper", "mock", "util") for plural in ("", "s")}
-)
-# The names that runners look for. `test_utils.py` tests `utils.py`, but `test-utils.ts` helps tests.
-_RUNNABLE = re.compile(r"test.*\.py|.*[._-](?:tests?|spec)\.\w+|.*\w(?:Tests?|Spec|IT)\.\w+")
-_TEST_WORDS = frozenset({"test", "tests", "spec"})
 _FURTHEST_USEFUL_TEST = 4
 # Bounds the work for one scorecard, of which `report` makes one for every file.
 _MOST_FILES_TO_LOOK_BEHIND = 5000
@@ -45,7 +37,7 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
     users = sorted(user.path for user in dependent_tests(database, file.id))
     subject = file.subject or "\0"
     users.sort(key=lambda path: (subject not in words(basename(path)), -shared_depth(path, file.path), path.count("/")))
-    return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not _says_test(path)))
+    return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not has_test_word(path)))
 
 
 def tests_reaching(database: Database, files: list[File]) -> list[str]:
@@ -66,22 +58,8 @@ def _runnable(walk: DependentsWalk, ring: Ring) -> list[str]:
     return [path for test in ring.tests if not is_test_support(path := walk.nodes[test].path)]
 
 
-def is_test_support(path: str) -> bool:
-    """A file among the tests that holds none to run, such as `conftest.py`."""
-    name = basename(path)
-    if name.endswith(".go"):
-        return not name.endswith("_test.go")
-    if _RUNNABLE.fullmatch(name):
-        return name.startswith("setupTests.")
-    return not _SUPPORT_WORDS.isdisjoint(words(name if _says_test(path) else path))
-
-
 def _plainest_first(test: str) -> tuple[bool, int, str]:
-    return not _RUNNABLE.fullmatch(basename(test)), test.count("/"), test
-
-
-def _says_test(path: str) -> bool:
-    return not _TEST_WORDS.isdisjoint(words(basename(path)))
+    return not is_runnable_test(test), test.count("/"), test
 
 
 def _pair_up(

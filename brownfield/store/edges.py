@@ -45,7 +45,7 @@ def edges_along(database: Database, files: list[int]) -> list[Edge]:
 def edges_among(database: Database, nodes: dict[int, Node]) -> list[Edge]:
     """The edges that have both ends among `nodes`, in path order."""
     rows = database.execute(f"SELECT source, target, kind, line FROM edges WHERE source IN {LIST}", as_list(nodes))
-    edges = ((nodes[source].path, nodes[target].path, *rest) for source, target, *rest in rows if target in nodes)
+    edges = ((nodes[one].path, nodes[other].path, kind, line) for one, other, kind, line in rows if other in nodes)
     return [Edge(*edge) for edge in sorted(edges)]
 
 

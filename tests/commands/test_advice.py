@@ -2,7 +2,7 @@
 
 import pytest
 
-from brownfield.answers.related_tests import is_test_support
+from brownfield.roles.test_names import is_test_support
 
 
 @pytest.mark.parametrize(
