@@ -20,6 +20,7 @@ _RANGES_NAMED = 12
 
 
 def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[str]:
+    """The steps to take before editing a file: tests to run or add, people to ask, and names to keep."""
     steps = [
         _tests(risk, evidence),
         _coverage(risk, evidence, how_to_measure),
@@ -31,6 +32,7 @@ def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[s
 
 
 def next_step(risk: FileRisk, evidence: Evidence) -> str:
+    """One sentence of advice for the file's band, with more care where a Safe score may mislead."""
     if risk.band == "Safe" and evidence.loaded_as:
         return "Ordinary testing, and run the program too: the score cannot see what loads this file."
     if risk.band == "Safe" and (risk.forecast.probability or 0) >= _LIKELY_FIX:

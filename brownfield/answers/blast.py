@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.answers.blind_spots import blind_spots
+from brownfield.answers.caveats import blind_spots
 from brownfield.answers.lookup import find_path
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
@@ -10,6 +10,8 @@ from brownfield.store.files import Node, files_within
 
 
 class Reached(msgspec.Struct, frozen=True, gc=False):
+    """A file that depends on the one asked about, directly or through others."""
+
     path: str
     distance: int
     through: str  # the nearer file that it depends on
@@ -17,6 +19,8 @@ class Reached(msgspec.Struct, frozen=True, gc=False):
 
 
 class Blast(msgspec.Struct, frozen=True):
+    """All that depends on a file or folder, and the tests that reach it, the nearest first."""
+
     path: str
     dependents: list[Reached]
     tests: list[Reached]
@@ -24,7 +28,7 @@ class Blast(msgspec.Struct, frozen=True):
 
 
 def blast_radius(project: Map, typed: str, *, depth: int | None = None) -> Blast:
-    """For a folder, what lies outside it and depends on anything in it."""
+    """Finds what depends on a path, up to `depth` edges away. For a folder, only what lies outside it is listed."""
     database, path = project.database, find_path(project, typed)
     start, walk = files_within(database, path), DependentsWalk(database)
     dependents: list[Reached] = []

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.answers.blind_spots import unread_parts
+from brownfield.answers.caveats import unread_parts
 from brownfield.answers.lookup import find_file
 from brownfield.errors import BrownfieldError
 from brownfield.graph.reach import shortest_loop, shortest_path
@@ -13,6 +13,8 @@ from brownfield.store.files import Edge
 
 
 class Why(msgspec.Struct, frozen=True):
+    """The shortest chain of edges from one file to another."""
+
     source: str
     target: str
     chain: list[Edge]  # empty where the source does not depend on the target
@@ -21,15 +23,20 @@ class Why(msgspec.Struct, frozen=True):
 
 
 class Cycle(msgspec.Struct, frozen=True):
+    """A group of files that import each other, with one short loop through it."""
+
     files: list[str]
     loop: list[Edge]
 
 
 class Cycles(msgspec.Struct, frozen=True):
+    """All the import cycles, the largest first."""
+
     cycles: list[Cycle]
 
 
 def why(project: Map, typed_source: str, typed_target: str) -> Why:
+    """Finds how the source depends on the target or, failing that, how the target depends on the source."""
     database, source, target = project.database, find_file(project, typed_source), find_file(project, typed_target)
     if source.id == target.id:
         raise BrownfieldError(f"Both paths are {source.path}.", "Name two files; `brownfield cycles` shows loops.")
@@ -40,7 +47,7 @@ def why(project: Map, typed_source: str, typed_target: str) -> Why:
 
 
 def cycles(project: Map) -> Cycles:
-    """The largest group first."""
+    """Lists the import cycles, the largest first."""
     database = project.database
     groups = cycle_paths(database).items()
     found = [Cycle(paths, edges_along(database, shortest_loop(database, cycle))) for cycle, paths in groups]

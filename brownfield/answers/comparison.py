@@ -16,6 +16,8 @@ _TELLING_DIFFERENCE = 5
 
 
 class Comparison(msgspec.Struct, frozen=True):
+    """Another source file, and the factor that most sets its score apart."""
+
     relation: Literal["riskier", "safer"]
     path: str
     score: int
@@ -25,6 +27,7 @@ class Comparison(msgspec.Struct, frozen=True):
 
 
 def compare(database: Database, file: File) -> list[Comparison]:
+    """Picks a riskier and a safer source file whose scores are near this one's, where there are such."""
     if file.score is None:
         return []
     others = (

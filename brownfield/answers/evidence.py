@@ -32,6 +32,8 @@ _DEPENDENTS_WITH_OWNERS = 20
 
 
 class Fix(msgspec.Struct, frozen=True):
+    """A commit that fixed a bug in the file."""
+
     sha: str
     date: str
     author: str
@@ -39,6 +41,8 @@ class Fix(msgspec.Struct, frozen=True):
 
 
 class Evidence(msgspec.Struct, frozen=True):
+    """The files, tests, commits and people behind a scorecard's figures."""
+
     dependents: list[Neighbour]  # those that count towards fan-in
     dependencies: list[Neighbour]
     unresolved: list[Gap]
@@ -68,6 +72,7 @@ def gather_evidence(
     code_owners: list[str],
     largest_cycle_searched: float,
 ) -> Evidence:
+    """Reads the evidence for one file. No loop is sought in a cycle of more than `largest_cycle_searched` files."""
     counted = dependents(database, file.id)
     marks, tests = marks_of(database, file.id), direct_tests(database, file, named_tests)
     size = cycle_size(database, file.cycle)

@@ -21,6 +21,7 @@ _TELLING_RATIO = 1.25
 
 
 def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
+    """Says what a file's figures mean, in one paragraph for each subject that has something to tell."""
     paragraphs = [
         _role(risk),
         _dependents(risk, evidence),
@@ -123,6 +124,7 @@ def _term(term: Term) -> str:
 
 
 def as_percent(probability: float) -> str:
+    """A probability in whole percent, which never claims certainty by rounding to 0% or 100%."""
     return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"
 
 

@@ -11,12 +11,14 @@ from brownfield.store.files import Node as Node
 
 
 class Graph(msgspec.Struct, frozen=True):
+    """Files and the edges between them, in path order."""
+
     files: list[Node]
     edges: list[Edge]
 
 
 def export_graph(project: Map, typed: str | None = None, *, depth: int = 1) -> Graph:
-    """Around a path: its files, and those up to `depth` edges away in either direction."""
+    """The whole graph; or a path's files, and those up to `depth` edges away in either direction."""
     database = project.database
     chosen = set(paths_within(database, "" if typed is None else find_path(project, typed)))
     if typed is not None:

@@ -2,15 +2,13 @@
 
 import msgspec
 
-from brownfield.answers.blind_spots import unread_parts
-from brownfield.answers.coverage_caveats import coverage_warnings, stale_files
+from brownfield.answers.caveats import coverage_warnings, stale_files, unread_parts
 from brownfield.answers.related_tests import named_tests
 from brownfield.history.periods import DAY, SIX_MONTHS, today
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
 from brownfield.risk.forecast import Forecast
-from brownfield.risk.score import Band, Factor, band_of, factors
-from brownfield.risk.standing import Distribution, Standing
+from brownfield.risk.score import Band, Distribution, Factor, Standing, band_of, factors
 from brownfield.roles.classifier import Role
 from brownfield.store.coverage import coverage_state
 from brownfield.store.files import File, files_with_inline_tests, manifest_problems
@@ -19,7 +17,7 @@ from brownfield.store.scores import score_counts
 
 
 class FileRisk(msgspec.Struct, frozen=True):
-    """What is not known is None, never zero."""
+    """A file's score, forecast and other figures. What is not known is None, never zero."""
 
     path: str
     score: int | None
@@ -46,6 +44,7 @@ class FileRisk(msgspec.Struct, frozen=True):
 
 
 def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
+    """The figures of each of `files`, in the order given, read in bulk."""
     database, now = project.database, today()
     state, distribution, problems = (
         history_state(database),
@@ -95,6 +94,7 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
 
 
 def factors_of(file: File) -> list[Factor]:
+    """The terms of a file's score; none for a file that has no score."""
     if file.score is None:
         return []
     return factors(fan_in=file.fan_in, is_contract=bool(file.contract), coverage=file.coverage)

@@ -4,15 +4,15 @@ from typing import Literal
 
 import msgspec
 
-from brownfield.answers.coverage_caveats import report_warnings
+from brownfield.answers.caveats import report_warnings
 from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.lookup import find_path
 from brownfield.errors import BrownfieldError
+from brownfield.languages.file_types import record_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, parent
-from brownfield.risk.score import Band
-from brownfield.risk.standing import Distribution
+from brownfield.risk.score import Band, Distribution
 from brownfield.store.database import Database
 from brownfield.store.files import File, files_by_id, manifest_problems
 from brownfield.store.history import history_state
@@ -20,12 +20,13 @@ from brownfield.store.scores import highest_scores, score_counts, scored_languag
 from brownfield.text import count, listing, quoted
 
 Order = Literal["score", "forecast", "density"]
-_SCRIPTS = {"shell", "powershell"}
 _FILES_IN_A_FIXTURE = 5
 _LEADERS = 20
 
 
 class Leaderboard(msgspec.Struct, frozen=True):
+    """A folder's riskiest source files, and how the scores of all of them are spread."""
+
     path: str  # the folder; empty for the whole repository
     by: Order
     source_files: int
@@ -39,10 +40,12 @@ class Leaderboard(msgspec.Struct, frozen=True):
 
 
 def leaderboard(project: Map, typed: str | None, *, top: int | None, by: Order = "score") -> Leaderboard:
+    """Ranks the source files under a path as the user typed it, or in the whole repository."""
     return rank_folder(project, "" if typed is None else find_path(project, typed), top=top, by=by)
 
 
 def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "score") -> Leaderboard:
+    """Ranks the source files of a mapped folder, and keeps the `top` ones, or all for None."""
     ranked = _ranked(project.database, folder, top, by)
     by_id = files_by_id(project.database, ranked)
     files = [by_id[file] for file in ranked]
@@ -63,7 +66,10 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
 
 
 def files_over(board: Leaderboard, limit: int) -> int:
-    """How many files, listed or not, score above `limit`. A gate does not pass on code that is mostly unscored."""
+    """How many files, listed or not, score above `limit`.
+
+    Where none does but most have no score, it raises an error, so that a gate never passes on unknown code.
+    """
     over = sum(board.score_counts[limit + 1 :])
     if not over and (not board.source_files or board.unscored_files > board.source_files):
         total = count(board.source_files + board.unscored_files, "source file")
@@ -88,7 +94,7 @@ def _warnings(database: Database, listed: list[File], unscored: dict[str, int], 
     if by != "score" and (caveat := calibration_of(database).caveat):
         warnings.append(f"The forecast gives no probabilities, and this order is rough, because {caveat}.")
     # Nearly every project has a few scripts. They are counted in the totals, and need no warning.
-    if unscored.keys() - _SCRIPTS or sum(unscored.values()) > len(listed):
+    if not all(record_of(language).is_shell for language in unscored) or sum(unscored.values()) > len(listed):
         files = count(sum(unscored.values()), "source file is", "source files are")
         warnings.append(f"{files} not ranked, as Brownfield does not analyse {listing(list(unscored))}.")
     manifests = sorted({problem.path for problem in manifest_problems(database)})
@@ -98,7 +104,11 @@ def _warnings(database: Database, listed: list[File], unscored: dict[str, int], 
 
 
 def _may_alter_ranking(database: Database, manifest: str, listed: list[File]) -> bool:
-    """Not where it governs a few files far down the list, as a fixture does. One that governs none may be extended."""
+    """Whether a broken manifest deserves a warning.
+
+    It does not where it governs only a few files far down the list, as in a test fixture. One that governs no file
+    does, because other manifests may extend it.
+    """
     folder = parent(manifest)
     governed = sum(scored_languages(database, folder).values())
     return not 0 < governed <= _FILES_IN_A_FIXTURE or any(is_within(file.path, folder) for file in listed[:_LEADERS])

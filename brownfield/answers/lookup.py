@@ -11,7 +11,10 @@ from brownfield.text import listing
 
 
 def find_path(project: Map, typed: str) -> str:
-    """Relative to the current folder, else to the root; or absolute. The root itself is the empty string."""
+    """The mapped file or folder that a typed path names, or an error that says why there is none.
+
+    The path is absolute, or relative to the current folder, or else to the root. The root is the empty string.
+    """
     root = project.repository.root
     spellings = dict.fromkeys([typed, typed.replace("\\", "/")])
     readings = [_inside(root, os.path.join(base, each)) for each in spellings for base in (project.directory, root)]
@@ -30,6 +33,7 @@ def find_path(project: Map, typed: str) -> str:
 
 
 def find_file(project: Map, typed: str) -> File:
+    """Like `find_path`, but refuses a folder."""
     file = file_at(project.database, find_path(project, typed))
     if file is None:
         raise BrownfieldError(f"{typed} is a folder.", "Name one file.")

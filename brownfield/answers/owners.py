@@ -18,6 +18,8 @@ _SMALLEST_SHARE_OF_KNOWLEDGE = 0.05
 
 
 class Author(msgspec.Struct, frozen=True):
+    """A person who has worked on some files."""
+
     name: str
     emails: list[str]  # the latest first
     commits: int
@@ -27,12 +29,15 @@ class Author(msgspec.Struct, frozen=True):
 
 
 class Partner(msgspec.Struct, frozen=True):
+    """A file that was in `together` of another file's last `out_of` commits."""
+
     path: str
     together: int
     out_of: int
 
 
 def codeowners_of(database: Database) -> Codeowners:
+    """The rules of the mapped snapshot's CODEOWNERS file."""
     return Codeowners(database.recall("codeowners", CodeownersFile) or CodeownersFile())
 
 
@@ -54,13 +59,16 @@ def authors_of(database: Database, files: Iterable[int], *, limit: int) -> list[
 
 
 def who_knows(authors: list[Author]) -> list[Author]:
-    """Those who are still active, and did more than pass by: 5% of the work, or a quarter of the main author's."""
+    """The authors worth asking: still active, with 5% of the work or a quarter of the main author's share."""
     least = min(_SMALLEST_SHARE_OF_KNOWLEDGE, authors[0].share / 4) if authors else 0
     return [author for author in authors if author.active and author.share >= least]
 
 
 def knowledge_warnings(authors: list[Author]) -> list[str]:
-    """Nothing where no commit gives credit: then who knows the file is unknown, rather than nobody."""
+    """Warns where only one active person knows a file, or nobody does.
+
+    With no authors at all it is silent: then who knows the file is unknown, rather than nobody.
+    """
     active = who_knows(authors)
     if len(active) == 1:
         return [f"Only one active person knows this file: {quoted(active[0].name)}."]

@@ -65,6 +65,7 @@ def _plainest_first(test: str) -> tuple[bool, int, str]:
 def _pair_up(
     database: Database, namesakes: list[File], with_source: Callable[[], set[str]]
 ) -> Iterable[tuple[str, str]]:
+    """Pairs each test with the files that it is named for: those that it uses, else those in its module, else any."""
     sources = {file.id: file.path for file in namesakes if file.role != "test"}
     by_module = defaultdict(list)
     for file in namesakes:

@@ -24,11 +24,14 @@ _HOTSPOT_RULE = "High on both: a score above Safe, and a forecast in the top ten
 
 
 class Hotspots(msgspec.Struct, frozen=True):
+    """The thresholds above which a file is both costly to break and likely to need a fix."""
+
     least_score: int
     least_forecast: float | None  # None where no file has a forecast
     rule: str
 
     def includes(self, file: FileRisk) -> bool:
+        """Whether a source file is over both thresholds."""
         chance = file.forecast.probability
         if file.role != "source" or file.score is None or chance is None or self.least_forecast is None:
             return False
@@ -36,6 +39,8 @@ class Hotspots(msgspec.Struct, frozen=True):
 
 
 class Report(msgspec.Struct, frozen=True):
+    """The data of the HTML report."""
+
     name: str
     board: Leaderboard
     hotspots: Hotspots
@@ -46,6 +51,7 @@ class Report(msgspec.Struct, frozen=True):
 
 
 def gather_report(project: Map) -> Report:
+    """Reads the leaderboard, cycles and diagnosis, and prepares a scorecard for every file."""
     board, diagnosis = leaderboard(project, None, top=None), diagnose(project)
     by_path = _files(project, diagnosis)
     ranked = [by_path.pop(file.path) for file in board.files]

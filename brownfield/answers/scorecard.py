@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from brownfield.answers.advice import next_step, recommend
-from brownfield.answers.blind_spots import unseen_edges
+from brownfield.answers.caveats import unseen_edges
 from brownfield.answers.comparison import Comparison, compare
 from brownfield.answers.coverage_commands import coverage_command_finder
 from brownfield.answers.evidence import Evidence, gather_evidence
@@ -19,7 +19,7 @@ from brownfield.answers.related_tests import named_tests
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
-from brownfield.risk.standing import Distribution
+from brownfield.risk.score import Distribution
 from brownfield.store.files import File, file_at
 from brownfield.store.scores import score_counts
 
@@ -27,6 +27,8 @@ _RISKIEST_IN_FOLDER = 10
 
 
 class Scorecard(FileRisk, frozen=True):
+    """A file's figures, with what they mean, what to do, and the evidence."""
+
     meaning: list[str]
     recommendation: list[str]
     comparison: list[Comparison]
@@ -36,6 +38,7 @@ class Scorecard(FileRisk, frozen=True):
 
 
 def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
+    """The scorecard of a file, or a short leaderboard for a folder."""
     path = find_path(project, typed)
     if file := file_at(project.database, path):
         return next(scorecards(project, with_syntax_checked(project.repository, [file])))
@@ -43,6 +46,7 @@ def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
 
 
 def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float = math.inf) -> Iterator[Scorecard]:
+    """Makes the scorecard of each of `files` as it is asked for, sharing the work that they have in common."""
     database = project.database
     named, counts = named_tests(database, files), Distribution(score_counts(database)).counts
     codeowners, walk = codeowners_of(database), DependentsWalk(database)

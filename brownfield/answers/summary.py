@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.answers.coverage_caveats import report_warnings
+from brownfield.answers.caveats import report_warnings
 from brownfield.mapping.session import Map
 from brownfield.store.coverage import CoverageState, coverage_state
 from brownfield.store.history import HistoryState, history_state
@@ -10,6 +10,8 @@ from brownfield.store.scores import map_totals, scored_languages
 
 
 class MapSummary(msgspec.Struct, frozen=True):
+    """The size of the map, and how complete its graph, history and coverage are."""
+
     files: int
     languages: dict[str, int]  # files in each language that is analysed
     edges: int
@@ -24,6 +26,7 @@ class MapSummary(msgspec.Struct, frozen=True):
 
 
 def summarise(project: Map) -> MapSummary:
+    """Counts what the map holds."""
     database = project.database
     totals = map_totals(database)
     local_imports = totals.direct_edges + totals.unresolved

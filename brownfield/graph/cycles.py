@@ -15,7 +15,10 @@ _MOST_IMPORTS_TO_CHECK = 100
 
 
 def update_cycles(database: Database, written: GraphWriter) -> None:
-    """A group changes only where it loses a file or an import with no way round, or a new import closes a loop."""
+    """Brings the stored cycles up to date with the edges that were just written.
+
+    A cycle changes only where it loses a file, loses an import with no way round, or a new import closes a loop.
+    """
     if not written.stored_blobs:
         _regroup(database, set(written.ids.values()))
         return

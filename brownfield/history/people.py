@@ -43,7 +43,10 @@ class Identity(msgspec.Struct, frozen=True, gc=False):
 
 
 class Mailmap:
-    """Git reads the working tree's copy. Reading the snapshot's ourselves keeps a commit's result the same anywhere."""
+    """Maps the names and addresses in commits to the proper ones.
+
+    Git would read the working tree's `.mailmap`. Reading the snapshot's keeps a commit's result the same anywhere.
+    """
 
     def __init__(self, text: str) -> None:
         self._entries: dict[tuple[str, str], tuple[str, str]] = {}
@@ -58,12 +61,14 @@ class Mailmap:
                 self._entries[key] = (name or earlier_name, email or earlier_email)
 
     def canonical(self, name: str, email: str) -> tuple[str, str]:
+        """The proper name, and the proper address in lower case."""
         entry = self._entries.get((name.lower(), email.lower())) or self._entries.get(("", email.lower()))
         proper_name, proper_email = entry or ("", "")
         return proper_name or name, (proper_email or email).lower()
 
 
 def is_bot(name: str, email: str) -> bool:
+    """Whether a name or an address looks like that of a program. This is a heuristic."""
     return bool(_BOT.search(name) or _BOT.search(email))
 
 

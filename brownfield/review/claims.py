@@ -13,6 +13,8 @@ _UNOWNED_FILES_NAMED = 5
 
 
 class Claim(msgspec.Struct, frozen=True):
+    """One rule's list of people for some of the changed paths."""
+
     kind: Literal["required", "owner", "expert"]
     names: tuple[str, ...]
     paths: list[str]
@@ -20,7 +22,7 @@ class Claim(msgspec.Struct, frozen=True):
 
 
 def owner_claims(codeowners: Codeowners, paths: list[str]) -> tuple[list[Claim], list[str]]:
-    """The claims, and warnings."""
+    """The claims that CODEOWNERS makes on `paths`, and warnings of invalid lines and unowned files."""
     if codeowners.path is None:
         return [], ["There is no CODEOWNERS file at the base, so no owners are known."]
     if codeowners.is_too_large:
@@ -37,11 +39,13 @@ def owner_claims(codeowners: Codeowners, paths: list[str]) -> tuple[list[Claim],
 
 
 def required_claims(reviewers: dict[str, tuple[str, ...]], paths: list[str]) -> list[Claim]:
+    """The claims of the `required-reviewers` patterns that match any of `paths`. Each needs one review."""
     found = ((names, list(filter(glob_matcher([pattern]), paths))) for pattern, names in reviewers.items())
     return [Claim("required", names, matched, 1) for names, matched in found if matched]
 
 
 def expert_claims(experts: dict[str, list[str]], paths: list[str]) -> list[Claim]:
+    """The claims of listed experts, which raise their rank but need no review."""
     claims = required_claims({pattern: tuple(names) for pattern, names in experts.items() if names}, paths)
     return [msgspec.structs.replace(claim, kind="expert", seats=0) for claim in claims]
 

@@ -1,4 +1,4 @@
-"""Joins git's authors, handles and addresses into people, so that nobody is listed twice or reviews their own work."""
+"""Matches the handles, addresses and names that a team writes to people, so that nobody reviews their own work."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,7 @@ _NAME_AND_ADDRESS = re.compile(r"([^<]*)<([^>]*)>")
 
 @dataclass(eq=False)
 class Person:
-    """Also a team. Without signatures, nothing is known of their commits."""
+    """A person or a team that might review. Without signatures, nothing is known of their commits."""
 
     handle: str | None = None
     written_as: str = ""  # where there is neither a handle nor a signature
@@ -29,25 +29,30 @@ class Person:
 
     @property
     def name(self) -> str:
-        """For prose, which gives away no address that it need not."""
+        """What to call them in prose: a handle or a name, and an address only where there is neither."""
         return self.handle or (self.signatures[0].name if self.signatures else "") or self.label
 
     @property
     def label(self) -> str:
+        """What identifies them: a handle, else `Name <address>`, else what the team wrote."""
         if self.handle or not self.signatures:
             return self.handle or self.written_as
         return f"{self.signatures[0].name} <{self.signatures[0].email}>".strip()
 
     @property
     def last_commit(self) -> int | None:
+        """When they last committed; None where that is unknown."""
         return self.signatures[0].latest if self.signatures else None
 
     @property
     def is_bot(self) -> bool:
+        """Whether a handle that the team wrote is a bot's. Bots among the committers are left out earlier."""
         return not self.signatures and "/" not in self.label and is_bot(self.label.lstrip("@"), "")
 
 
 class People:
+    """Everyone who has committed or whom the team names, found by handle, address or name."""
+
     def __init__(self, signatures: Iterable[CommitSignature], handles: dict[str, str]) -> None:
         self._handles = listed_handles(handles)
         self._by_alias: dict[str, Person] = {}
@@ -66,16 +71,20 @@ class People:
                     self._by_nickname[nickname].append(person)
 
     def committers(self) -> list[Person]:
+        """Those who have commits in the history."""
         return [person for person in dict.fromkeys(self._by_alias.values()) if person.signatures]
 
     def find(self, written: str) -> Person:
-        """`written` is a handle, an address or a name, as a team writes it in a file or an option."""
+        """The person meant by a handle, an address or a name, who is added if unknown.
+
+        A handle is given to the committers who sign with that word, so a call may join two people into one.
+        """
         if written not in self._settled:
             self._settled[written] = self._find(written.strip())
         return self._settled[written]
 
     def answering_to(self, written: str) -> list[Person]:
-        """Unlike `find`, this gives nobody a handle."""
+        """The known people who go by this handle, address or name. Unlike `find`, it changes nothing."""
         full = _NAME_AND_ADDRESS.fullmatch(written)
         alias = (full[2] if full else written).lower()
         aliases = (alias, as_handle(alias), self._handles.get(alias, "").lower())
@@ -83,7 +92,7 @@ class People:
         return [person] if person else self._by_nickname.get(_squeezed(alias.removeprefix("@")), [])
 
     def look_alikes(self, person: Person) -> list[Person]:
-        """Everyone who may be this person."""
+        """This person, and everyone who shares a nickname with them and so may be the same."""
         nicknames = {_squeezed(each.name) for each in person.signatures} | {_squeezed(person.name.lstrip("@"))}
         return [person, *(other for nickname in sorted(nicknames) for other in self._by_nickname.get(nickname, ()))]
 
@@ -116,7 +125,10 @@ class People:
 
 
 def may_be_handle_of(handle: str, person: Person) -> bool:
-    """`Kit Example` may be `@kit`, `@kexample` or `@kit-example`: too loose to credit work by, but not to rule out."""
+    """Whether a handle could be made from a person's name, as `@kit` or `@kexample` from `Kit Example`.
+
+    That is too loose to credit work by, but enough to keep a likely author from reviewing.
+    """
     word = re.sub(r"[\W_]", "", handle.lower())
     names = (words for each in person.signatures if (words := re.findall(r"[^\W_]+", each.name.lower())))
     return any(

@@ -11,7 +11,7 @@ from brownfield.repository.paths import parent
 from brownfield.review.claims import Claim, expert_claims, owner_claims, required_claims
 from brownfield.review.inputs import Inputs
 from brownfield.review.people import People, Person, may_be_handle_of
-from brownfield.review.work import Work, known_signatures, signatures_of, work_on
+from brownfield.review.work import Contribution, known_signatures, signatures_of, work_on
 from brownfield.store.database import Database
 from brownfield.store.history import history_state, lineages_in, lineages_of
 from brownfield.text import listing, named, quoted
@@ -23,20 +23,25 @@ _UNFILLED_CLAIMS_NAMED = 3
 
 @dataclass(eq=False)
 class Candidate:
+    """Someone who may review, with the evidence for choosing them."""
+
     person: Person
     claimed: dict[str, set[str]] = field(default_factory=dict)  # paths, by the kind of claim
-    work: Work | None = None
+    work: Contribution | None = None
     works_nearby: bool = False  # the work is on the folders around the change
     open_reviews: int | None = None
 
 
 class Pool(msgspec.Struct, frozen=True):
+    """The candidates for one change, the best first."""
+
     ranked: list[Candidate]
     claims: list[tuple[Claim, list[Candidate]]]  # each with those of its names who may review, the best first
     warnings: list[str]
 
 
 def gather_pool(change: Change, database: Database | None, inputs: Inputs) -> Pool:
+    """Ranks all who may review a change, from the team's rules and from history. Its authors are left out."""
     paths = [path for file in change.files for path in file.paths]
     if not paths:
         return Pool([], [], [])
@@ -121,7 +126,7 @@ def _unfilled(claims: list[Claim], eligibility: _Eligibility) -> list[str]:
 def _add_history(
     candidates: dict[Person, Candidate], change: Change, database: Database | None, eligibility: _Eligibility
 ) -> list[str]:
-    """Returns warnings."""
+    """Adds those who worked on the changed files, or else on the folders around them. Returns warnings."""
     state = history_state(database) if database else None
     if not database or not state or state.status == "missing":
         return ["There is no history here, so nobody is ranked by their work."]

@@ -13,6 +13,8 @@ _CLAIMS = {"required": "required reviewer for", "owner": "code owner of", "exper
 
 
 class OptionalReviewer(msgspec.Struct, frozen=True):
+    """Someone who could review, and why."""
+
     reviewer: str  # the handle where it is known, else `Name <address>`
     reason: str
     name: str  # the same, without the address
@@ -22,19 +24,23 @@ class OptionalReviewer(msgspec.Struct, frozen=True):
 
 
 class PrimaryReviewer(OptionalReviewer, frozen=True):
+    """Someone who should be asked to review."""
+
     expertise_match: str
     workload_note: str
     open_reviews: int | None
 
 
 class Recommendations(msgspec.Struct, frozen=True):
+    """Whom to ask, and how many approvals the change needs."""
+
     primary_reviewers: list[PrimaryReviewer]
     optional_reviewers: list[OptionalReviewer]
     required_approvals: int
 
 
 def recommend_reviewers(pool: Pool, verdict: Level) -> tuple[Recommendations, list[str]]:
-    """The reviewers, and warnings."""
+    """Chooses enough reviewers for every claim and for the verdict's approvals. Also returns warnings."""
     approvals = 1 + LEVELS.index(verdict)
     chosen, uncovered = _seated(pool)
     others = [candidate for candidate in pool.ranked if candidate not in chosen]

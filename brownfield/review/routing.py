@@ -15,12 +15,16 @@ _SCORE_RANGES: dict[Level, tuple[int, int]] = {"low": (0, 30), "medium": (31, 60
 
 
 class RiskFactor(msgspec.Struct, frozen=True):
+    """One reason for the verdict."""
+
     factor: str
     severity: Level
     evidence: str
 
 
 class RiskAssessment(msgspec.Struct, frozen=True):
+    """The verdict, as a level and a score from 0 to 100, with its reasons."""
+
     risk_level: Level
     risk_score: int
     rationale: str
@@ -42,7 +46,7 @@ class Review(Analysis, frozen=True, kw_only=True):
 
 
 class Prepared(msgspec.Struct, frozen=True):
-    """All that needs the map. The verdict can still be raised before the reviewers are chosen."""
+    """The part of a review that needs the map. The verdict can still be raised before reviewers are chosen."""
 
     analysis: Analysis
     change: Change
@@ -50,10 +54,12 @@ class Prepared(msgspec.Struct, frozen=True):
 
 
 def review(request: Request) -> Review:
+    """Analyses a change and chooses its reviewers, with no outside lists of experts or workloads."""
     return routed(prepare(request, Inputs()))
 
 
 def prepare(request: Request, inputs: Inputs, progress: Progress | None = None) -> Prepared:
+    """Analyses a change, and ranks those who may review it."""
     return analyse(
         request,
         lambda analysis, change, database: Prepared(analysis, change, gather_pool(change, database, inputs)),
@@ -62,6 +68,7 @@ def prepare(request: Request, inputs: Inputs, progress: Progress | None = None) 
 
 
 def routed(prepared: Prepared) -> Review:
+    """Chooses the reviewers that the verdict calls for, which completes the review."""
     analysis, triage_lines = prepared.analysis, prepared.change.settings.review.triage_lines
     reviewers, shortfalls = recommend_reviewers(prepared.pool, analysis.verdict)
     warnings = [*analysis.warnings, *prepared.pool.warnings, *(shortfalls if analysis.files else [])]

@@ -18,7 +18,9 @@ from brownfield.text import decode
 
 
 @dataclass
-class Work:
+class Contribution:
+    """How much one person has worked on some paths."""
+
     weight: float = 0
     commits: int = 0
     latest: int = 0
@@ -26,7 +28,10 @@ class Work:
 
 
 def known_signatures(change: Change, database: Database | None) -> list[CommitSignature]:
-    """The stored history stops at the merge base, so the commits on either side of it are added."""
+    """The signatures of everyone but bots who has committed to the base or to the change.
+
+    The stored history stops at the merge base, so the commits on either side of it are added.
+    """
     commits, base, ends = change.commits, change.base, change.ends
     if base and ends and ends.base != ends.merge_base and (git := base.snapshot.reader.repository.git):
         commits = commits + own_commits(git, Ends(ends.merge_base, ends.merge_base, ends.base))
@@ -35,6 +40,7 @@ def known_signatures(change: Change, database: Database | None) -> list[CommitSi
 
 
 def signatures_of(change: Change, commits: list[OwnCommit]) -> list[CommitSignature]:
+    """How the authors of these commits sign, after the base's `.mailmap`."""
     mailmap = Mailmap(decode(change.base.snapshot.read(".mailmap") or b"") if change.base else "")
     latest = {
         (each.author_name, each.author_email): each.committed for each in sorted(commits, key=attrgetter("committed"))
@@ -42,10 +48,13 @@ def signatures_of(change: Change, commits: list[OwnCommit]) -> list[CommitSignat
     return [CommitSignature(*mailmap.canonical(name, email), email, time) for (name, email), time in latest.items()]
 
 
-def work_on(database: Database, lineages: dict[int, str], people: list[Person], now: int) -> dict[Person, Work]:
-    """A commit's weight halves each year, and grows with the square root of how many of the files it touched."""
+def work_on(database: Database, lineages: dict[int, str], people: list[Person], now: int) -> dict[Person, Contribution]:
+    """What each of `people` has contributed to these lineages, where they have anything.
+
+    A commit's weight halves each year, and grows with the square root of how many of the files it touched.
+    """
     by_author = {each.author_id: person for person in people for each in person.signatures if each.author_id}
-    work: dict[Person, Work] = defaultdict(Work)
+    work: dict[Person, Contribution] = defaultdict(Contribution)
     for author, authored, touched in commits_to(database, lineages, by_author):
         own = work[by_author[author]]
         own.weight += recency(authored, now) * math.sqrt(len(touched))

@@ -6,7 +6,10 @@ _FOLDERS_THAT_MAKE_A_CONTRACT = 3
 
 
 def contract_reason(*, declared: bool, published: str | None, other_module: str | None, other_areas: int) -> str | None:
-    """A phrase that follows "It is", or None. `other_module` is one that uses the file, where there is any."""
+    """Why a file is a public contract, as a phrase that follows "It is"; None where it is not one.
+
+    `other_module` is another module that uses the file, where there is any.
+    """
     if published:
         return published
     if declared:

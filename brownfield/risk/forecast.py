@@ -16,6 +16,8 @@ _LINES, _FIXES, _COMMITS, _AUTHORS, _FAN_OUT, _AGE = WEIGHTS.values()
 
 
 class Forecast(msgspec.Struct, frozen=True, gc=False):
+    """The chance of a bug fix in the next six months; None where history is too thin to tell."""
+
     probability: float | None = None
     density: float | None = None  # that probability for each 1,000 lines
 
@@ -31,7 +33,7 @@ class Signs(msgspec.Struct, frozen=True, gc=False):
     age_months: float
 
     def strength(self) -> float:
-        """The log odds, but for the offset. It orders files even where there is no calibration."""
+        """The log odds without the offset. It orders files even where there is no calibration."""
         return (
             _LINES * log1p(self.lines)
             + _FIXES * log1p(self.bug_fixes)
@@ -42,10 +44,13 @@ class Signs(msgspec.Struct, frozen=True, gc=False):
         )
 
     def density(self, offset: float) -> float:
+        """The chance of a fix for each 1,000 lines."""
         return 1000 * chance(self.strength() + offset) / max(self.lines, SHORTEST_READ)
 
 
 class Term(msgspec.Struct, frozen=True):
+    """What one of a file's signs adds to its forecast."""
+
     name: str
     value: float
     weight: float
@@ -53,9 +58,11 @@ class Term(msgspec.Struct, frozen=True):
 
 
 def terms_of(signs: Signs) -> list[Term]:
+    """Splits a file's forecast into its terms."""
     values = ((name, getattr(signs, name), weight) for name, weight in WEIGHTS.items())
     return [Term(name, round(value, 2), weight, round((1 + value) ** weight, 2)) for name, value, weight in values]
 
 
 def chance(log_odds: float) -> float:
+    """The probability that these log odds stand for."""
     return 1 / (1 + exp(-log_odds))

@@ -11,20 +11,22 @@ READING_BUDGET = 0.2
 
 
 class Outcome(msgspec.Struct, frozen=True):
+    """A file as it was at a past commit, the cut, and whether it was fixed afterwards."""
+
     path: str
     signs: Signs  # at the cut
     fixed: bool  # after it
 
 
 class Accuracy(msgspec.Struct, frozen=True):
-    """None where there is nothing to tell apart."""
+    """Two measures of an order of files. Each is None where there is nothing to tell apart."""
 
     auc: float | None  # the chance that a fixed file ranks above an unfixed one; a tie counts half
     recall_at_20: float | None  # the share of fixed files met while reading the first 20% of all lines
 
 
 def accuracy(outcomes: Sequence[Outcome], rank: Callable[[Signs], float]) -> Accuracy:
-    """The highest `rank` comes first."""
+    """Measures how well `rank` foretold the fixes, when the files are read from the highest rank down."""
     ranked = sorted(outcomes, key=lambda outcome: (-rank(outcome.signs), outcome.path))
     fixed = sum(outcome.fixed for outcome in ranked)
     pairs = fixed * (len(ranked) - fixed)

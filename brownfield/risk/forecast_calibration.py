@@ -17,10 +17,13 @@ _STEPS_PER_UNIT = 100
 
 
 class Calibration(msgspec.Struct, frozen=True):
+    """Fits the forecast to one repository's rate of bug fixes."""
+
     offset: float = _USUAL_OFFSET
     caveat: str = "there is no history"  # why it gives no probabilities; empty where it does
 
     def forecast(self, signs: Signs) -> Forecast:
+        """A file's forecast, which is empty where there is a caveat."""
         if self.caveat:
             return Forecast()
         return Forecast(round(chance(signs.strength() + self.offset), 6), round(signs.density(self.offset), 6))
@@ -36,13 +39,17 @@ class FixRecord(msgspec.Struct, frozen=True):
 
 
 class Strengths:
-    """Those of all source files, as a histogram: quick to sum, and the sum does not depend on their order."""
+    """The uncalibrated log odds of all source files.
+
+    They are kept as a histogram, which is quick to sum, and whose sum does not depend on the files' order.
+    """
 
     def __init__(self, strengths: Iterable[float]) -> None:
         self._files = sorted(Counter(round(strength * _STEPS_PER_UNIT) for strength in strengths).items())
         self.count = sum(files for _, files in self._files)
 
     def total_chance(self, offset: float) -> float:
+        """How many files are expected to be fixed, at this offset."""
         return sum(files * chance(step / _STEPS_PER_UNIT + offset) for step, files in self._files)
 
     def offset_for(self, expected: float) -> float:
@@ -55,6 +62,7 @@ class Strengths:
 
 
 def calibrate(strengths: Strengths, record: FixRecord) -> Calibration:
+    """Finds the offset for a repository, or says why its history is too thin for one."""
     if record.commits < _FEWEST_COMMITS or record.span < _FEWEST_DAYS * DAY:
         return Calibration(caveat=f"history is too thin (under {_FEWEST_COMMITS} commits or {_FEWEST_DAYS} days)")
     if record.fixes < FEWEST_FIXES:
@@ -63,7 +71,10 @@ def calibrate(strengths: Strengths, record: FixRecord) -> Calibration:
 
 
 def expected_files(strengths: Strengths, record: FixRecord) -> float:
-    """Mostly the recent count. That is noisy, so the usual rate steadies it, though never far past the record."""
+    """How many files will be fixed in the next six months.
+
+    This is mostly the recent count. That is noisy, so the usual rate steadies it, capped by the last two years' count.
+    """
     periods = (SIX_MONTHS // 2, SIX_MONTHS, 2 * YEAR)
     quarter, half_year, two_years = (sum(since <= period for since in record.since_fix) for period in periods)
     usual = min(strengths.total_chance(_USUAL_OFFSET), 2 * two_years + 2)

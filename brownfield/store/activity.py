@@ -17,7 +17,10 @@ _TOUCHES_OF_UNSUMMED = """
 
 
 def sum_activity(database: Database, now: int) -> None:
-    """Sums again only the files whose history has changed. `cut_history` deletes the rows that a cut outdates."""
+    """Brings the sums up to date, reading only the files whose history has changed.
+
+    `cut_history` deletes the rows that a cut outdates.
+    """
     if (mailmap := database.recall("mailmap", str)) != database.recall("mailmap of activity", str):
         database.execute("DELETE FROM activity")
         database.remember("mailmap of activity", mailmap)
@@ -42,19 +45,23 @@ def activity_rows(database: Database, now: int, files: Iterable[int] | None) -> 
 
 
 def last_fixes(database: Database) -> list[int]:
+    """The time of the latest bug fix of each source file that has had one."""
     sql = "SELECT last_fix FROM activity CROSS JOIN files USING (path) WHERE last_fix IS NOT NULL AND role = 'source'"
     return database.column(sql)
 
 
 def first_commit_time(database: Database) -> int:
+    """When the stored history begins; 0 where it is empty."""
     return int(database.value("SELECT coalesce(min(min(authored, committed)), 0) FROM commits"))
 
 
 def count_fixes(database: Database, *, up_to: int) -> int:
+    """How many commits are bug fixes. Counting stops at `up_to`."""
     return len(database.column("SELECT DISTINCT position FROM touches WHERE fix LIMIT ?", up_to))
 
 
 def fixed_lineages(database: Database, *, after: int, until: int) -> set[int]:
+    """The lineages that got a bug fix between two positions in history."""
     return set(
         database.column("SELECT lineage FROM touches WHERE position > ? AND position <= ? AND fix", after, until)
     )

@@ -40,7 +40,18 @@ class File(msgspec.Struct, frozen=True, gc=False):
     cycle: int | None
 
 
+class Node(msgspec.Struct, frozen=True, gc=False):
+    """The little that a walk or a drawing of the graph needs of a file."""
+
+    path: str
+    language: str | None
+    role: Role
+    score: int | None
+
+
 class Edge(msgspec.Struct, frozen=True, gc=False):
+    """One file's dependency on another, with the line of the source that makes it."""
+
     source: str
     target: str
     kind: EdgeKind
@@ -48,6 +59,8 @@ class Edge(msgspec.Struct, frozen=True, gc=False):
 
 
 class Neighbour(msgspec.Struct, frozen=True):
+    """A file at the other end of an edge."""
+
     path: str
     role: Role
     kind: EdgeKind
@@ -56,6 +69,8 @@ class Neighbour(msgspec.Struct, frozen=True):
 
 
 class Gap(msgspec.Struct, frozen=True):
+    """An import that resolves to nothing, or, with an empty `name`, a problem with a manifest."""
+
     path: str
     line: int
     name: str
@@ -66,24 +81,27 @@ _COLUMNS = ", ".join(f"files.{name}" for name in File.__struct_fields__)
 
 
 def select_files(database: Database, clauses: str, *parameters: Any) -> list[File]:
-    """`clauses` is the SQL after `FROM files`."""
+    """Reads whole rows, for the store's own queries. `clauses` is the SQL after `FROM files`."""
     return [File(*row) for row in database.execute(f"SELECT {_COLUMNS} FROM files {clauses}", *parameters)]
 
 
 def file_at(database: Database, path: str) -> File | None:
+    """The mapped file at a path, if there is one."""
     return next(iter(select_files(database, "WHERE path = ?", path)), None)
 
 
 def files_at(database: Database, paths: Iterable[str]) -> list[File]:
+    """Those of `paths` that are mapped, in path order."""
     return select_files(database, f"WHERE path IN {LIST} ORDER BY path", as_list(paths))
 
 
 def files_by_id(database: Database, ids: Iterable[int]) -> dict[int, File]:
+    """These files, by id and in path order."""
     return {file.id: file for file in select_files(database, f"WHERE id IN {LIST} ORDER BY path", as_list(ids))}
 
 
 def paths_of(database: Database, ids: list[int]) -> list[str]:
-    """In the order given."""
+    """The paths of these files, in the order given."""
     paths = dict(database.execute(f"SELECT id, path FROM files WHERE id IN {LIST}", as_list(ids)))
     return [paths[file] for file in ids]
 
@@ -94,10 +112,22 @@ def in_path_order(database: Database, ids: Iterable[int]) -> list[int]:
 
 
 def within(folder: str) -> tuple[str, list[str]]:
-    """A condition, with its parameters, for the files in a folder or for the one file of that name."""
+    """For the store's own queries: a condition and its parameters, for a folder's files or the file of that name."""
     if not folder:
         return "1", []
     return "(files.path = ? OR files.path > ? AND files.path < ?)", [folder, folder + "/", folder + "0"]
+
+
+def nodes_by_id(database: Database, ids: Iterable[int]) -> dict[int, Node]:
+    """These files as nodes of the graph, in path order."""
+    sql = f"SELECT id, path, language, role, score FROM files WHERE id IN {LIST} ORDER BY path"
+    return {file: Node(*details) for file, *details in database.execute(sql, as_list(ids))}
+
+
+def files_within(database: Database, folder: str) -> list[File]:
+    """The files in a folder, or the one file of that name, in path order."""
+    condition, parameters = within(folder)
+    return select_files(database, f"WHERE {condition} ORDER BY path", *parameters)
 
 
 def is_mapped(database: Database, path: str) -> bool:
@@ -140,38 +170,20 @@ def files_with_inline_tests(database: Database) -> set[int]:
 
 
 def marks_of(database: Database, file: int) -> dict[MarkKind, str]:
+    """What resolving showed of a file, such as that it is published, with one reason for each kind of mark."""
     return dict(database.execute("SELECT kind, min(reason) FROM marks WHERE target = ? GROUP BY kind", file))
 
 
 def unresolved_imports(database: Database, file: int | None = None) -> list[Gap]:
+    """The imports that look local and resolve to nothing, in one file or in all."""
     return _gaps(database, "name != ''" + ("" if file is None else f" AND source = {file:d}"))
 
 
 def manifest_problems(database: Database) -> list[Gap]:
+    """What kept any manifest from being used in full."""
     return _gaps(database, "name = ''")
 
 
 def _gaps(database: Database, condition: str) -> list[Gap]:
     sql = f"SELECT path, line, name, reason FROM gaps CROSS JOIN files ON id = source WHERE {condition}"
     return [Gap(*row) for row in sorted(database.execute(sql))]
-
-
-class Node(msgspec.Struct, frozen=True, gc=False):
-    """The little that a walk or a drawing of the graph needs of a file."""
-
-    path: str
-    language: str | None
-    role: Role
-    score: int | None
-
-
-def nodes_by_id(database: Database, ids: Iterable[int]) -> dict[int, Node]:
-    """These files as nodes of the graph, in path order."""
-    sql = f"SELECT id, path, language, role, score FROM files WHERE id IN {LIST} ORDER BY path"
-    return {file: Node(*details) for file, *details in database.execute(sql, as_list(ids))}
-
-
-def files_within(database: Database, folder: str) -> list[File]:
-    """The files in a folder, or the one file of that name, in path order."""
-    condition, parameters = within(folder)
-    return select_files(database, f"WHERE {condition} ORDER BY path", *parameters)

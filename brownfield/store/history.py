@@ -12,6 +12,8 @@ _TOUCHES_OF_FILES = "file_lineages JOIN touches USING (lineage) JOIN commits USI
 
 
 class HistoryState(msgspec.Struct, frozen=True):
+    """How much of the repository's history is stored."""
+
     status: Literal["complete", "truncated", "missing"] = "missing"
     # What is lacking and how to get it; empty where nothing is.
     caveat: str = ""
@@ -21,6 +23,8 @@ class HistoryState(msgspec.Struct, frozen=True):
 
 
 class FileHistory(msgspec.Struct, frozen=True, gc=False):
+    """A file's commits, counted through its renames."""
+
     commits: int = 0
     bug_fixes: int = 0
     recent_bug_fixes: int = 0
@@ -29,6 +33,8 @@ class FileHistory(msgspec.Struct, frozen=True, gc=False):
 
 
 class CommitNote(msgspec.Struct, frozen=True):
+    """A commit, as a scorecard cites it."""
+
     sha: str
     authored: int
     author: str
@@ -36,11 +42,12 @@ class CommitNote(msgspec.Struct, frozen=True):
 
 
 def history_state(database: Database) -> HistoryState:
+    """The state of the stored history; `missing` where none was read."""
     return database.recall("history", HistoryState) or HistoryState()
 
 
 def file_histories(database: Database, files: Iterable[int], *, recent_since: int) -> dict[int, FileHistory]:
-    """Files that no commit has touched are left out."""
+    """By id, the history of each of `files`. Those that no commit has touched are left out."""
     rows = database.execute(
         f"""SELECT file, sum(NOT boundary), sum(fix), sum(fix AND authored >= ?),
                    CASE WHEN NOT max(boundary) THEN min(authored) END, max(authored) FILTER (WHERE NOT boundary)
@@ -52,6 +59,7 @@ def file_histories(database: Database, files: Iterable[int], *, recent_since: in
 
 
 def latest_fixes(database: Database, file: int, limit: int) -> list[CommitNote]:
+    """A file's most recent bug fixes, the newest first."""
     sql = f"""SELECT sha, authored, name, subject, CASE WHEN NOT bot THEN person END
               FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
               WHERE file = ? AND fix ORDER BY authored DESC, position DESC LIMIT ?"""
@@ -62,7 +70,7 @@ def latest_fixes(database: Database, file: int, limit: int) -> list[CommitNote]:
 
 
 def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, str, int]]:
-    """The person, address and time of each commit that gives a person credit for any of `files`, oldest first."""
+    """The person, address and time of each credited commit to any of `files`, oldest first. Bots are left out."""
     sql = f"""SELECT person, email, authored FROM commits JOIN authors ON authors.id = author
               WHERE NOT bot AND position IN (
                   SELECT position FROM file_lineages JOIN touches USING (lineage) WHERE file IN {LIST} AND credit)
@@ -73,7 +81,11 @@ def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, s
 def shared_commits(
     database: Database, file: int, *, latest: int, fewest: int, least_share: float
 ) -> tuple[int, list[tuple[str, int]]]:
-    """How many of the file's `latest` credited commits there are, and the files that are in enough of those."""
+    """Finds the files that change together with this one.
+
+    It looks at the file's `latest` credited commits. It returns how many there are, and each file that is in at least
+    `fewest` and `least_share` of them, with its count.
+    """
     positions = database.column(
         """SELECT position FROM file_lineages JOIN touches USING (lineage)
            WHERE file = ? AND credit ORDER BY position DESC LIMIT ?""",

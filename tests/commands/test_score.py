@@ -1,7 +1,6 @@
 import pytest
 
-from brownfield.risk.score import band_of, file_score
-from brownfield.risk.standing import Distribution
+from brownfield.risk.score import Distribution, band_of, file_score
 
 
 def users(module, number, folder="app"):

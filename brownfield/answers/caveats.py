@@ -1,13 +1,13 @@
-"""Why a file's coverage may be out of date, or is missing although there is a report."""
+"""Warnings that a file's figures may be wrong: edges that the map cannot see, and coverage that is stale or unused."""
 
 import os
 
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
-from brownfield.repository.paths import on_disk
+from brownfield.repository.paths import is_within, on_disk, parent
 from brownfield.store.coverage import ambiguous_namesake, coverage_state, measuring_reports, stray_paths
 from brownfield.store.database import Database
-from brownfield.store.files import File
+from brownfield.store.files import File, Gap, manifest_problems, marks_of, unresolved_imports
 from brownfield.store.history import last_position_of
 from brownfield.text import count, listing, quoted
 
@@ -16,8 +16,44 @@ _CHECKOUT_NANOSECONDS = 500_000_000
 _STRAYS_NAMED = 3
 
 
+def blind_spots(database: Database, file: File) -> list[str]:
+    """All the warnings that the graph may miss some of a file's users, or some of what it uses."""
+    return unseen_edges(database, file) + unread_parts(file, manifest_problems(database))
+
+
+def unseen_edges(database: Database, file: File) -> list[str]:
+    """Warns of users that no import shows, and of the file's unresolved imports."""
+    warnings = []
+    marks = marks_of(database, file.id)
+    if "loaded" in marks:
+        warnings.append(f"Fan-in understates the risk: it is {marks['loaded']}.")
+    elif "published" in marks and not file.fan_in:
+        warnings.append("Fan-in understates the risk: its users are outside this repository.")
+    if unresolved := unresolved_imports(database, file.id):
+        names = listing([quoted(gap.name) for gap in unresolved])
+        warnings.append(f"{count(len(unresolved), 'import')} could not be resolved: {names}.")
+    return warnings
+
+
+def unread_parts(file: File, problems: list[Gap]) -> list[str]:
+    """Warns where the file, or a manifest above it, could not be read in full."""
+    if file.score is None:
+        what = f"Brownfield does not analyse {file.language} code" if file.language else "This file is not code"
+        return [f"{what}, so what depends on it is unknown and it has no score. That does not make it safe."]
+    warnings = []
+    if file.skipped:
+        warnings.append(f"This file was not parsed, because {file.skipped}. What it depends on is unknown.")
+    if file.error_line > 0:
+        warnings.append(f"There is a syntax error at line {file.error_line}, so some of its imports may be missing.")
+    return warnings + [
+        f"Fan-in may be too low, because {quoted(problem.path)} could not be used in full: {problem.reason}"
+        for problem in problems
+        if is_within(file.path, parent(problem.path))
+    ]
+
+
 def stale_files(project: Map, paths: list[str] | None = None) -> dict[str, str]:
-    """Those of `paths` that changed after a report that measures them was made, each with that report."""
+    """The files, among `paths` or all, that changed after a report that measures them, each with that report."""
     database = project.database
     made = {report.name: report.modified for report in mapped_reports(database)}
     committed = database.recall("committed reports", dict[str, int]) or {}
@@ -30,6 +66,7 @@ def stale_files(project: Map, paths: list[str] | None = None) -> dict[str, str]:
 
 
 def coverage_warnings(database: Database, file: File, stale_report: str | None, *, has_reports: bool) -> list[str]:
+    """Says why a file's coverage is stale, or is missing although there are reports."""
     if stale_report and file.coverage is not None:
         return [f"Coverage is stale: the report {quoted(stale_report)} is older than this file's last change."]
     if file.coverage is not None or not has_reports:
@@ -43,6 +80,7 @@ def coverage_warnings(database: Database, file: File, stale_report: str | None, 
 
 
 def report_warnings(database: Database) -> list[str]:
+    """Warns of coverage reports that were not read, and of paths in them that match no single file."""
     state = coverage_state(database)
     warnings = [f"The coverage report {quoted(name)} {reason}." for name, reason in state.unread.items()]
     if state.stray_paths:
