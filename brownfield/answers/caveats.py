@@ -5,11 +5,10 @@ import os
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, on_disk, parent
-from brownfield.store.coverage import ambiguous_namesake, coverage_state, measuring_reports, stray_paths
+from brownfield.store.coverage import ambiguous_namesake, coverage_state, last_commit, measuring_reports, stray_paths
 from brownfield.store.database import Database
 from brownfield.store.files import File, Gap, manifest_problems, marks_of, unresolved_imports
-from brownfield.store.history import last_position_of
-from brownfield.text import count, listing, quoted
+from brownfield.text import count, listing, named, quoted
 
 # A checkout writes a committed report and its sources in one burst, in an order that means nothing.
 _CHECKOUT_NANOSECONDS = 500_000_000
@@ -61,21 +60,25 @@ def stale_files(project: Map, paths: list[str] | None = None) -> dict[str, str]:
         path: report
         for path, report in measuring_reports(database, paths if made else []).items()
         if _modified(project.repository.root, path) > made[report] + _CHECKOUT_NANOSECONDS * (report in committed)
-        or (report in committed and last_position_of(database, path) > committed[report])
+        or (report in committed and (last_commit(database, path) or (0, ""))[0] > committed[report])
     }
 
 
-def coverage_warnings(database: Database, file: File, stale_report: str | None, *, has_reports: bool) -> list[str]:
+def coverage_warnings(
+    database: Database, file: File, stale_report: str | None, *, has_reports: bool, unusable: list[str]
+) -> list[str]:
     """Says why a file's coverage is stale, or is missing although there are reports."""
     if stale_report and file.coverage is not None:
         return [f"Coverage is stale: the report {quoted(stale_report)} is older than this file's last change."]
-    if file.coverage is not None or not has_reports:
+    if file.coverage is not None or not (has_reports or unusable):
         return []
     if report := measuring_reports(database, [file.path]).get(file.path):
         cause = "this Python cannot parse it, or coverage.py's exclusions are not valid"
         return [f"{quoted(report)} was not used for this file: {cause}. A report from `coverage xml` would be."]
     if stray := ambiguous_namesake(database, file.path):
         return [f"Coverage for {quoted(stray.path)} in {quoted(stray.report)} was not used: the path is ambiguous."]
+    if unusable and file.role == "source":
+        return [f"Coverage may be missing because {named(unusable)} could not be read. See `brownfield doctor`."]
     return []
 
 
@@ -84,10 +87,10 @@ def report_warnings(database: Database) -> list[str]:
     state = coverage_state(database)
     warnings = [f"The coverage report {quoted(name)} {reason}." for name, reason in state.unread.items()]
     if state.stray_paths:
-        named = [f"{quoted(stray.path)} ({stray.reason})" for stray in stray_paths(database, _STRAYS_NAMED)]
-        rest = [f"{state.stray_paths - len(named):,} more"] * (state.stray_paths > len(named))
+        strays = [f"{quoted(stray.path)} ({stray.reason})" for stray in stray_paths(database, _STRAYS_NAMED)]
+        rest = [f"{state.stray_paths - len(strays):,} more"] * (state.stray_paths > len(strays))
         paths = count(state.stray_paths, "path in coverage reports was", "paths in coverage reports were")
-        warnings.append(f"{paths} not used: {listing(named + rest, _STRAYS_NAMED + 1)}. See `brownfield doctor`.")
+        warnings.append(f"{paths} not used: {listing(strays + rest, _STRAYS_NAMED + 1)}. See `brownfield doctor`.")
     return warnings
 
 

@@ -10,7 +10,7 @@ from brownfield.mapping.session import Map
 from brownfield.risk.forecast import Forecast
 from brownfield.risk.score import Band, Distribution, Factor, Standing, band_of, factors
 from brownfield.roles.classifier import Role
-from brownfield.store.coverage import coverage_state
+from brownfield.store.coverage import coverage_state, unusable_reports
 from brownfield.store.files import File, files_with_inline_tests, manifest_problems
 from brownfield.store.history import FileHistory, file_histories, history_state
 from brownfield.store.scores import score_counts
@@ -57,6 +57,7 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
     has_history = state.status != "missing"
     calibration, signs = calibration_of(database), signs_of(database, (file.id for file in files))
     stale, has_reports = stale_files(project, [file.path for file in files]), bool(coverage_state(database).reports)
+    unusable = unusable_reports(database)
     risks = []
     for file in files:
         history, scored = histories.get(file.id, FileHistory()), file.score is not None
@@ -85,7 +86,9 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
                 forecast=calibration.forecast(signs[file.id]) if file.id in signs else Forecast(),
                 warnings=[
                     *unread_parts(file, problems),
-                    *coverage_warnings(database, file, stale.get(file.path), has_reports=has_reports),
+                    *coverage_warnings(
+                        database, file, stale.get(file.path), has_reports=has_reports, unusable=unusable
+                    ),
                     *filter(None, [state.caveat]),
                 ],
             )

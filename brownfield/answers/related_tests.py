@@ -8,7 +8,8 @@ from itertools import islice
 from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, shared_depth, words
-from brownfield.roles.test_names import closest_namesakes, has_test_word, is_runnable_test, is_test_support
+from brownfield.roles.test_names import closest_namesakes, has_test_word, is_runnable_test
+from brownfield.roles.test_names import is_test_support as is_test_support
 from brownfield.store.database import Database
 from brownfield.store.edges import dependent_tests, steps_from
 from brownfield.store.files import File, files_with_tested_subjects, modules_with_source

@@ -107,12 +107,6 @@ def shared_commits(
     return len(positions), partners.fetchall()
 
 
-def last_position_of(database: Database, path: str) -> int:
-    """The position in history of the last commit that touched a mapped file; 0 where none did."""
-    sql = "SELECT coalesce(max(position), 0) FROM file_lineages JOIN touches USING (lineage) WHERE path = ?"
-    return int(database.value(sql, path))
-
-
 def lineages_of(database: Database, paths: list[str]) -> dict[int, str]:
     """The lineage that each of `paths` now names, with that path. A lineage is a file followed through its renames."""
     sql = f"SELECT lineage, path, max(position) FROM names WHERE path IN {LIST} GROUP BY path"
