@@ -1,35 +1,17 @@
 """The one classifier that gives each path a role, for all commands."""
 
-import codecs
-import re
 from typing import Literal
 
-import msgspec
-
 from brownfield.languages.file_types import language_of
-from brownfield.repository.globs import Globs, from_git, glob_verdict
+from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles import conventions
+from brownfield.roles.attributes import AttributeRule, linguist_rules
 from brownfield.settings import Settings
-from brownfield.text import decode
 
 Role = Literal[
     "source", "test", "generated", "vendored", "docs", "migration", "manifest", "lockfile", "infrastructure", "other"
 ]
-
-
-# git passes over a pattern that starts with `!`.
-_ATTRIBUTES_LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')
-_ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
-
-
-class AttributeRule(msgspec.Struct, frozen=True):
-    """A `linguist-generated` or `linguist-vendored` attribute on one line of a `.gitattributes` file."""
-
-    prefix: str  # the folder of its .gitattributes, with a closing slash unless it is the root
-    pattern: str
-    role: str
-    value: bool | None  # None hands the path back to the classifier
 
 
 class Classifier:
@@ -39,7 +21,7 @@ class Classifier:
         # Two classifiers with the same identity give the same roles.
         self.identity = repr((test_patterns, attributes))
         self._declared_test = glob_verdict(test_patterns)
-        self._attributes = [(rule, Globs([from_git(rule.pattern)])) for rule in reversed(attributes)]
+        self._attributes = attributes[::-1]
         self._roles: dict[str, Role] = {}
         self._made_from = (test_patterns, attributes)
 
@@ -49,7 +31,7 @@ class Classifier:
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":
         """The classifier for a snapshot's `.gitattributes` files and these settings."""
-        return cls(settings.tests, _linguist_rules(snapshot))
+        return cls(settings.tests, linguist_rules(snapshot))
 
     def role(self, path: str) -> Role:
         """What the file at this path is for."""
@@ -84,33 +66,7 @@ class Classifier:
         return "source" if language else "other"
 
     def _attribute(self, path: str, role: str) -> bool | None:
-        """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
-        for rule, globs in self._attributes:
-            if rule.role == role and path.startswith(rule.prefix) and globs.matches(path[len(rule.prefix) :]):
-                return rule.value
-        return None
-
-
-def _linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
-    """The snapshot's rules in git's order, in which a later rule overrides an earlier one."""
-    files = [path for path in snapshot.blobs if path.endswith("/.gitattributes") or path == ".gitattributes"]
-    rules = []
-    for path in sorted(files, key=lambda path: (path.count("/"), path)):
-        for line in decode(snapshot.read(path) or b"").split("\n"):
-            if "linguist-" in line and (parts := _ATTRIBUTES_LINE.match(line)):
-                for match in filter(None, map(_ATTRIBUTE.fullmatch, parts[3].split())):
-                    value = None if match[1] == "!" else not match[1] and match[3] != "false"
-                    prefix = path.removesuffix(".gitattributes")
-                    rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
-    return tuple(rules)
-
-
-def _unquoted(pattern: str) -> str:
-    """Between quotes, a name is escaped as in C."""
-    try:
-        return decode(codecs.decode(pattern.encode(), "unicode_escape").encode("latin-1"))
-    except ValueError:
-        return ""
+        return next((rule.value for rule in self._attributes if rule.role == role and rule.matches(path)), None)
 
 
 def _either(declared: bool | None, by_convention: bool) -> bool:

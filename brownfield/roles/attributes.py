@@ -1,0 +1,56 @@
+"""The `linguist-generated` and `linguist-vendored` rules of a snapshot's `.gitattributes` files."""
+
+import codecs
+import re
+from collections.abc import Callable
+from functools import cache
+
+import msgspec
+
+from brownfield.repository.globs import Globs, from_git
+from brownfield.repository.snapshot import Snapshot
+from brownfield.text import decode
+
+_LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passes over a pattern that starts with `!`
+_ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
+
+
+class AttributeRule(msgspec.Struct, frozen=True):
+    """One attribute on one line of a `.gitattributes` file."""
+
+    prefix: str  # the folder of its .gitattributes, with a closing slash unless it is the root
+    pattern: str
+    role: str
+    value: bool | None  # None hands the path back to the classifier
+
+    def matches(self, path: str) -> bool:
+        """Whether the rule applies to a path."""
+        return path.startswith(self.prefix) and _matcher(self.pattern)(path[len(self.prefix) :])
+
+
+def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
+    """The snapshot's rules in git's order, in which a later rule overrides an earlier one."""
+    files = [path for path in snapshot.blobs if path.endswith("/.gitattributes") or path == ".gitattributes"]
+    rules = []
+    for path in sorted(files, key=lambda path: (path.count("/"), path)):
+        for line in decode(snapshot.read(path) or b"").split("\n"):
+            if "linguist-" in line and (parts := _LINE.match(line)):
+                for match in filter(None, map(_ATTRIBUTE.fullmatch, parts[3].split())):
+                    value = None if match[1] == "!" else not match[1] and match[3] != "false"
+                    prefix = path.removesuffix(".gitattributes")
+                    rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
+    return tuple(rules)
+
+
+def _unquoted(pattern: str) -> str:
+    """Between quotes, a name is escaped as in C."""
+    try:
+        return decode(codecs.decode(pattern.encode(), "unicode_escape").encode("latin-1"))
+    except ValueError:
+        return ""
+
+
+@cache
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
+    return Globs([from_git(pattern)]).matches
