@@ -21,7 +21,7 @@ LEFT_TO_OTHER_TESTS = {
     "brownfield mcp",  # needs a client: tests/editor
 }
 # From the word to the end of the shell command, with the command that is piped into it.
-COMMAND = re.compile(r"(?:^|&& |- )((?:git [^|]*\| )?brownfield [a-z-][^#&|>]*)")
+COMMAND = re.compile(r"(?:^|&& |- |^\$ )((?:git [^|]*\| )?brownfield [a-z-][^#&|>]*)")
 
 
 def tokens_of(page):
