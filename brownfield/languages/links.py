@@ -24,11 +24,11 @@ class Loading(NamedTuple):
 
 
 class Links:
-    """Collects the edges of `path`, and what else resolving it shows.
+    """Collects the edges of one file, and what else resolving it shows.
 
     A *use* is something that the file asks for, spelled so that it is the same string at any commit: a module
-    (`./cart`), or a name in one (`shop.cart.total`). A change breaks a use that is `found` before it and `absences`
-    holds after it.
+    (`./cart`), or a name in one (`shop.cart.total`). A change breaks a use that is in `found` before it and in
+    `absences` after it.
     """
 
     def __init__(self, path: str) -> None:
@@ -49,6 +49,7 @@ class Links:
         self.source_root = ""
 
     def add(self, target: str, kind: EdgeKind, line: int, use: str = "", *, by_tests: bool = False) -> None:
+        """Records an edge to `target`, and that it supplies `use`. A pair keeps its strongest kind and first line."""
         if use:
             self.found.setdefault(use, target)
         if target == self.path:
@@ -62,18 +63,18 @@ class Links:
             self.edges[target] = (kind, line)
 
     def absent(self, use: str, line: int) -> None:
-        """Nothing in the repository supplies `use`, for certain, and the file has no fallback for that.
+        """Records that nothing in the repository supplies `use`, and that the file has no fallback for that.
 
-        It may well be a library's, so this alone is reported nowhere.
+        It may well be a library's, so it is reported only if the repository supplied it before a change.
         """
         self.absences.append((use, line))
 
     def unresolved(self, use: str, line: int, reason: str) -> None:
-        """An import that looks local and resolves to nothing, for `doctor`."""
+        """Records an import that looks local and resolves to nothing, for `doctor` to list."""
         self.unresolved_imports.append((use, line, reason))
 
     def publish(self, target: str, reason: str) -> None:
-        """`target` is a library's entry point, or its names are re-exported by one.
+        """Records that `target` is a library's entry point, or that one re-exports its names.
 
         `reason` follows "It is": "the entry point of the package `shop`".
         """
@@ -98,5 +99,5 @@ class Links:
         self.marks[self.path, "tested"] = "its own inline tests"
 
     def problem(self, message: str) -> None:
-        """This file, a manifest, could not be used in full, so edges may be missing."""
+        """Records that this file, a manifest, could not be used in full, so edges may be missing."""
         self.problems.append(message)

@@ -19,6 +19,7 @@ def table(value: Any, *keys: str) -> Table:
 
 
 def string(value: Any) -> str:
+    """The value if it is a string, and otherwise an empty one."""
     return value if isinstance(value, str) else ""
 
 
@@ -28,12 +29,14 @@ def strings(value: Any) -> list[str]:
 
 
 class JsonManifest(NamedTuple):
+    """A parsed JSON file, such as a `package.json`. One that cannot be read has no settings and a problem."""
+
     settings: Table
     problem: str = ""
 
 
 def read_json(text: str) -> JsonManifest:
-    """Comments and trailing commas are allowed, as they are in a tsconfig."""
+    """Parses a JSON manifest. Comments and trailing commas are allowed, as they are in a tsconfig."""
     try:
         settings = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError):

@@ -25,22 +25,27 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class Contents(Protocol):
-    """A snapshot's files, and their cached facts."""
+    """Where a `Project` reads a snapshot's files and their cached facts."""
 
     @property
-    def blobs(self) -> Mapping[str, str]: ...
+    def blobs(self) -> Mapping[str, str]:
+        """The blob id of each file, by path."""
 
-    def read(self, path: str) -> bytes | None: ...
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if the clone lacks them."""
 
-    def declarations(self, path: str) -> Declarations: ...
+    def declarations(self, path: str) -> Declarations:
+        """What a file declares. Empty for one that is absent or is not source."""
 
-    def paths_declaring_in(self, scope: str) -> list[str]: ...
+    def paths_declaring_in(self, scope: str) -> list[str]:
+        """The files that declare something in a package or namespace, sorted."""
 
-    def is_test(self, path: str) -> bool: ...
+    def is_test(self, path: str) -> bool:
+        """Whether a file is a test."""
 
 
 def tracked(method: _Method) -> _Method:
-    """Memoises a method of any object that has a `project`, and replays what it asked on each later call.
+    """Memoises a method of any object that has a `project`, and records its questions again on each later call.
 
     Arguments are positional and hashable. Callers share the result, so they must not alter it. A tracked method must
     not reach itself with the same arguments: walk a graph that may loop iteratively, inside one call.
@@ -54,6 +59,8 @@ def tracked(method: _Method) -> _Method:
 
 
 class Project:
+    """A resolver's view of the repository at one commit. It records each question that it answers."""
+
     def __init__(self, contents: Contents, *, source_roots: tuple[str, ...] = ()) -> None:
         self.source_roots = source_roots
         self.tracer = Tracer()
@@ -63,10 +70,12 @@ class Project:
         self._by_scope: dict[str, dict[str, list[Located]]] = {}
 
     def exists(self, path: str) -> bool:
+        """Whether the snapshot has a file at `path`."""
         self.tracer.ask(path)
         return path in self._blobs
 
     def is_folder(self, folder: str) -> bool:
+        """Whether any file lies under `folder`."""
         self.tracer.ask(f"folder\0{folder}")
         return _holds_files(self._sorted_paths, folder)
 
@@ -115,6 +124,7 @@ class Project:
         return None if data is None else decode(data).replace("\r\n", "\n")
 
     def is_test(self, path: str) -> bool:
+        """Whether a file is a test, going by its path and the settings."""
         return self._contents.is_test(path)
 
     def declarations(self, path: str) -> Declarations:
@@ -141,6 +151,7 @@ class Project:
         return self._scope(scope)
 
     def has_scope(self, scope: str) -> bool:
+        """Whether any file declares something in a package or namespace."""
         self.tracer.ask(f"scope\0{scope}")
         return bool(self._scope(scope))
 

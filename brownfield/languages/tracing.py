@@ -11,7 +11,10 @@ _LARGEST_INLINE_TRACE = 48
 
 
 class Tracer:
-    """A question is kept as the checksum of its key. A collision costs only a needless resolution."""
+    """Collects the questions that resolving a file asks, and remembers the results of tracked methods.
+
+    A question is kept as the checksum of its key. A collision costs only a needless resolution.
+    """
 
     def __init__(self) -> None:
         self.groups: dict[str, bytes] = {}
@@ -19,10 +22,11 @@ class Tracer:
         self._asked: set[int] = set()
 
     def ask(self, key: str) -> None:
+        """Adds a question to the current trace."""
         self._asked.add(crc32(key.encode("utf-8", "replace")))
 
     def remember(self, call: tuple[Any, ...]) -> Any:
-        """`call` is a function and its arguments."""
+        """The result of `call`, a function and its arguments. Its questions join the trace on every use."""
         known = self.results.get(call)
         if known is None:
             outer, self._asked = self._asked, set()
@@ -51,7 +55,10 @@ class Tracer:
 
 
 def disturbed(keys: set[str], groups: Iterable[tuple[str, bytes]], traces: Iterable[tuple[str, bytes]]) -> list[str]:
-    """The paths whose trace holds one of `keys`. `groups` come in the order they were made: inner ones first."""
+    """The files to resolve again: those whose trace holds one of `keys`.
+
+    `groups` come in the order in which they were made, inner ones first.
+    """
     altered = {crc32(key.encode("utf-8", "replace")) for key in keys}
     for name, trace in groups:
         if not altered.isdisjoint(array("I", trace)):

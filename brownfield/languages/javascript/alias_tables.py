@@ -18,7 +18,7 @@ _LONGEST_ENTRY = 400
 
 
 def alias_declarations(script: Script) -> Iterator[Declaration]:
-    """A target that is a path starts with `./` or `../`. A key that ends with `$` matches only exactly."""
+    """A private declaration for each entry of the `alias` tables in a script."""
     for match in _TABLE.finditer(script.source):
         table = script.bracketed_at(match.end() - 1)
         if table.type not in ("object", "array"):

@@ -28,11 +28,14 @@ _STANDARD = {
 
 
 class Alias(NamedTuple):
+    """A rule that replaces the start of a specifier, such as `@` by `src`."""
+
     key: str
     target: str
     is_path: bool = True  # from the repository's root; otherwise another specifier
 
     def applied(self, specifier: str) -> str | None:
+        """`specifier` with this alias replaced, or None if it does not apply."""
         if self.key.endswith("$") and len(self.key) > 1:
             return self.target if specifier == self.key[:-1] else None
         key = self.key.removesuffix("/")
@@ -43,13 +46,15 @@ class Alias(NamedTuple):
 
 
 class Aliases:
+    """Finds the aliases that apply in a folder: those in bundler configuration, and frameworks' standard ones."""
+
     def __init__(self, packages: Packages) -> None:
         self.project = packages.project
         self._packages = packages
 
     @tracked
     def in_force(self, folder: str) -> tuple[Alias, ...]:
-        """The nearest definitions first."""
+        """The aliases for the files of `folder`, nearest definitions first."""
         configs, packages = self._configs(), self._packages.around(folder)
         places = [each for each in (folder, *ancestors(folder)) if each in configs or each in packages]
         return tuple(alias for place in places for alias in self._defined_in(place))

@@ -14,11 +14,14 @@ _MODE = re.compile(r"(?:\.(?:client|server|global)){0,3}\.\w++$")
 
 
 class AutoImports:
+    """Finds the files that Nuxt imports by itself."""
+
     def __init__(self, packages: Packages) -> None:
         self.project = packages.project
         self._packages = packages
 
     def suppliers(self, package: str, reference: Reference) -> list[str]:
+        """The files that define a component or composable. Empty unless `package` uses Nuxt."""
         if "nuxt" not in self._packages.dependencies(package):
             return []
         if reference.form != "tag":
@@ -34,7 +37,7 @@ class AutoImports:
 
     @tracked
     def _scanned(self, package: str) -> list[str]:
-        """Nuxt looks at the top of these folders, and at the index of each folder in them."""
+        """The files in which Nuxt looks for composables: those at the top of its folders, and subfolders' indexes."""
         folders = (join(package, root, name) for root in _SOURCE_FOLDERS for name in ("composables", "utils", "stores"))
         children = (child for folder in folders for child in self.project.children(folder))
         paths = (path for child in children for path in (child, child + "index.ts", child + "index.js"))
@@ -51,7 +54,10 @@ class AutoImports:
 
 
 def _component_name(path: str) -> Iterator[str]:
-    """The words of its folders and file name, less those that the name repeats: `base/BaseButton.vue` is BaseButton."""
+    """The words of a component's name: its folders and file name, without repeats.
+
+    Both `base/Button.vue` and `base/BaseButton.vue` are BaseButton.
+    """
     *folders, name = _MODE.sub("", path).removeprefix("global/").split("/")
     own = [] if name == "index" else words(name)
     for at, folder in enumerate(folders):

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from brownfield.languages.facts import EdgeKind, Import, Reference
 from brownfield.languages.javascript.details import DEFAULT, GLOB, MENTION, REQUIRE, URL, GlobPatterns
 from brownfield.languages.javascript.imports import Imports
-from brownfield.languages.javascript.syntax import Lines, Script, Step, field
+from brownfield.languages.javascript.syntax import Script, Step, field
+from brownfield.languages.parsing import Lines
 
 _GAP = rb"(?:\s++|/\*(?s:.){0,400}?\*/|//[^\n]{0,400}+)*+"
 _LITERAL = rb"""(?P<literal>'[^'\n]*+'|"[^"\n]*+"|`(?:[^`$\n]|\$(?!\{))*+`)"""
@@ -42,6 +43,7 @@ _NAME_PARTS = frozenset({"call_expression", "member_expression", "nested_identif
 
 
 def read_calls(script: Script, imports: Imports) -> None:
+    """Adds each `require()`, `import()`, mock, `new URL()` and glob that has a literal argument to `imports`."""
     lines = Lines(script.source)
     for start, end, callee in sorted(_hits(script.source)):
         steps = script.descent.to(start)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from brownfield.languages.facts import Import, Reference
 from brownfield.languages.javascript.grammar_gaps import blanked
-from brownfield.languages.javascript.syntax import Lines
+from brownfield.languages.parsing import Lines
 
 COMPONENT_EXTENSIONS = ("vue", "svelte", "astro")
 
@@ -34,7 +34,10 @@ def tags_of(source: bytes) -> Iterator[Reference]:
 
 
 def scripts_of(source: bytes, extension: str) -> tuple[bytes, str, list[Import]]:
-    """The text with all but its scripts blanked, the scripts' own extension, and what the markup itself imports."""
+    """Cuts the scripts out of a component, keeping their offsets.
+
+    Returns the text with all but its scripts blanked, the scripts' own extension, and what the markup itself imports.
+    """
     code, lines = bytearray(blanked(source)), Lines(source)
     imports = []
     language, start = "ts" if extension == "astro" else "js", 0

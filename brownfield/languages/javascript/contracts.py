@@ -15,6 +15,8 @@ _WORD = re.compile(r"[^\s'\"=;&|()]+")
 
 
 class PackageContracts:
+    """Marks the files that a package publishes, and the programs that it runs."""
+
     def __init__(self, specifiers: Specifiers, barrels: Barrels) -> None:
         self.project = specifiers.project
         self._packages = specifiers.packages
@@ -22,6 +24,7 @@ class PackageContracts:
         self._barrels = barrels
 
     def link(self, path: str, links: Links) -> None:
+        """Records the entry points, commands and scripts of the `package.json` at `path`."""
         package = parent(path)
         settings = self._packages.settings(package)
         name = string(settings.get("name"))
@@ -56,9 +59,10 @@ class PackageContracts:
                 yield from filter(None, (found.target, found.implementation))
 
     def _matching(self, package: str, entries: Table, subpath: str, target: str) -> Iterator[str]:
-        """The files behind a pattern. `"./*": "./*"` only leaves a package open, and promises no file in it.
+        """The files that an `exports` pattern publishes.
 
-        Nor does a pattern for declarations: it exposes every file's types, and scripts have a target of their own.
+        `"./*": "./*"` only leaves a package open, and promises no file in it. Nor does a pattern for declaration files:
+        it exposes every file's types, and scripts have a target of their own.
         """
         if join("", target.partition("*")[0] + "*") == "*" or is_declaration_file(target):
             return

@@ -52,11 +52,14 @@ _TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|\.\w+rc|[Gg](?:ulp|runt)file
 
 
 class Conventions:
+    """Recognises routes, middleware and configuration by their paths and the package's dependencies."""
+
     def __init__(self, packages: Packages) -> None:
         self.project = packages.project
         self._packages = packages
 
     def reason_loaded(self, path: str, package: str) -> Loading | None:
+        """Why a framework or tool loads `path`, or None if none does."""
         inside = path[len(package) :].lstrip("/")
         if "/" not in inside and _TOOL_CONFIG.fullmatch(inside):
             return Loading("a tool's configuration, loaded by its name")

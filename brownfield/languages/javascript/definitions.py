@@ -18,7 +18,7 @@ _HIDDEN_MEMBER = re.compile(rb"(?:static\s+)?(?:private\s|#)")
 
 
 def defined_by(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:
-    """Each name, with the node that defines it."""
+    """Each name that a statement defines, with the node that defines it."""
     if statement.type in ("ambient_declaration", "expression_statement") and statement.named_child_count:
         statement = statement.named_children[0]
     if statement.type in ("lexical_declaration", "variable_declaration"):
@@ -33,7 +33,7 @@ def defined_by(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:
 
 
 def described(script: Script, name: str, node: Node) -> list[Declaration]:
-    """The declaration of `name`, and for a class one for each member, so that adding one changes no other."""
+    """The declaration of `name`, and for a class one for each member, so that a new member alters no signature."""
     if node.type == "variable_declarator":
         annotation, value = field(node, "type"), field(node, "value")
         if annotation or not value:

@@ -39,4 +39,5 @@ class GlobPatterns(Detail, frozen=True):
 
 
 def is_builtin(specifier: str) -> bool:
+    """Whether a specifier names a module of Node.js or Bun itself."""
     return specifier in _BUILTIN_NAMES or specifier.startswith(("node:", "bun:"))

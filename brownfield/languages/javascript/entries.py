@@ -30,6 +30,8 @@ _OUTPUT_NAMES = frozenset(_OUTPUT_FOLDERS.split())
 
 
 class ResolvedFile(NamedTuple):
+    """The file that a specifier means."""
+
     target: str
     implementation: str | None = None  # the script that runs, where the target only declares its types
     is_indirect: bool = False  # the import names something made from the target, such as a build product
@@ -56,6 +58,8 @@ def targets_of(value: Any, conditions: frozenset[str] | None = None) -> Iterator
 
 
 class Entries:
+    """Finds the file behind a package's entry point or subpath."""
+
     def __init__(self, packages: Packages, configs: Configs) -> None:
         self.project = packages.project
         self._packages = packages
@@ -76,7 +80,7 @@ class Entries:
         return self.main(target) or self.first(package, [subpath], subpath)
 
     def main(self, package: str) -> ResolvedFile | None:
-        """What a folder means, by its `package.json` if it has one."""
+        """The file that an import of a folder means: its `package.json`'s main file, or else its index."""
         if not self.project.exists(join(package, "package.json")):
             index = as_index(self.project, package)
             return self.with_implementation(index) if index else None
@@ -86,7 +90,11 @@ class Entries:
         )
 
     def mapped(self, entries: Table, specifier: str, conditions: frozenset[str]) -> list[str]:
-        """The targets that apply, then the others: a bundler has conditions of its own, such as `svelte`."""
+        """The targets that an `exports` or `imports` table gives for `specifier`.
+
+        Those whose conditions apply come first. The others follow, as a bundler has conditions of its own, such as
+        `svelte`.
+        """
         match = best_key(entries, specifier)
         if match is None:
             return []
@@ -108,6 +116,7 @@ class Entries:
         return found
 
     def with_implementation(self, path: str) -> ResolvedFile:
+        """`path` as a result, with the script beside it if it is a declaration file."""
         return ResolvedFile(path, implementation_of(self.project, path) if is_declaration_file(path) else None)
 
     @tracked
@@ -136,7 +145,7 @@ class Entries:
                 break
 
     def named_for(self, package: str, subpath: str) -> str | None:
-        """A bundle may have any name, but its source is usually named for the subpath."""
+        """The source file that is named for `subpath`, as a bundle's source usually is."""
         if not subpath:
             return None
         places = [f"{folder}/{subpath}" for folder in _SOURCE_FOLDERS if folder]

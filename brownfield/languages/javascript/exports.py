@@ -25,6 +25,8 @@ _NAMES = ("identifier", "shorthand_property_identifier")
 
 
 class Exports:
+    """Collects a script's exports as declarations."""
+
     def __init__(self, script: Script, imports: Imports, definitions: list[Node]) -> None:
         self._script = script
         self._imports = imports
@@ -33,6 +35,7 @@ class Exports:
         self._times_exported: Counter[str] = Counter()
 
     def read_statement(self, statement: Node) -> None:
+        """Reads one `export` statement."""
         script = self._script
         keywords = {child.type: child for child in statement.children}
         specifiers = parts(keywords["export_clause"]) if "export_clause" in keywords else []
@@ -52,7 +55,7 @@ class Exports:
                 self._add_local(name, local)
 
     def read_commonjs(self, assignments: list[Node]) -> None:
-        """Reads the plain assignments. Any other use of `exports` may add names that cannot be known."""
+        """Reads plain assignments to `exports`. Any other use of it may add names that cannot be known."""
         script = self._script
         uses = {
             match.start() for match in _EXPORTS_WORD.finditer(script.source) if self._is_exports_object(match.start())
@@ -76,12 +79,15 @@ class Exports:
             self.add_unknown()
 
     def add_component(self) -> None:
+        """Adds the default export that every Vue, Svelte or Astro component has."""
         self._found.append(Declaration(DEFAULT, "component"))
 
     def add_unknown(self) -> None:
+        """Records that the file may export names that cannot be read from its text."""
         self._found.append(Declaration(WILDCARD, public=False))
 
     def finish(self) -> tuple[Declaration, ...]:
+        """The declarations found, without repeats."""
         unmarked = [Declaration(UNMARKED, public=False)] if self._is_ambient() else []
         return tuple(dict.fromkeys(self._found + unmarked))
 

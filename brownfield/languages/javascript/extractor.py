@@ -13,6 +13,7 @@ from brownfield.languages.parsing import query
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    """The facts of a script, or of the scripts in a component."""
     is_component = extension in COMPONENT_EXTENSIONS
     tags = list(tags_of(source)) if extension == "vue" else []
     source, extension, named_in_markup = scripts_of(source, extension) if is_component else (source, extension, [])

@@ -26,7 +26,7 @@ SOURCE_ENDINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", 
 
 
 def as_file(project: Project, path: str, suffixes: tuple[str, ...] = ("",)) -> str | None:
-    """`suffixes` are a tsconfig's `moduleSuffixes`."""
+    """The file that `path` means once extensions are tried. `suffixes` are a tsconfig's `moduleSuffixes`."""
     stem, dot, extension = path.rpartition(".")
     meanings = _MEANINGS.get(dot + extension)
     if meanings and (found := _first(project, stem, meanings, suffixes)):
@@ -38,14 +38,17 @@ def as_file(project: Project, path: str, suffixes: tuple[str, ...] = ("",)) -> s
 
 
 def as_index(project: Project, folder: str, suffixes: tuple[str, ...] = ("",)) -> str | None:
+    """The `index` file of a folder."""
     return _first(project, f"{folder}/index" if folder else "index", _ADDED, suffixes)
 
 
 def platform_variants(project: Project, path: str) -> list[str]:
+    """React Native's versions of a module, such as `cart.ios.ts` and `cart.android.ts`."""
     return [stem + end for stem in (path, f"{path}/index") for end in _PLATFORMS if project.exists(stem + end)]
 
 
 def is_declaration_file(path: str) -> bool:
+    """Whether a file holds only TypeScript's declarations of types."""
     return path.endswith((".d.ts", ".d.mts", ".d.cts"))
 
 
@@ -56,6 +59,7 @@ def implementation_of(project: Project, path: str) -> str | None:
 
 
 def without_script_ending(path: str) -> str:
+    """`path` less an ending such as `.js`, `.tsx` or `.d.ts`."""
     return _SCRIPT_ENDING.sub("", path)
 
 

@@ -12,6 +12,7 @@ _NOT_LINE_FEED = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
 def blanked(text: bytes) -> bytes:
+    """`text` as spaces, with its line feeds kept."""
     return text.translate(_NOT_LINE_FEED)
 
 
@@ -61,6 +62,7 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
 
 
 def without_gaps(source: bytes, grammar: str) -> bytes:
+    """`source` with everything that `grammar` is known to misread rewritten."""
     rewritten = bytearray(source)
     for pattern, rewrite in _compiled(grammar):
         for match in pattern.finditer(source):

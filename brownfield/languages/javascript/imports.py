@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import EdgeKind, Import
 from brownfield.languages.javascript.details import DEFAULT, FILE_PATH, MENTION, REQUIRE, is_builtin
-from brownfield.languages.javascript.syntax import Lines, Script, field, parts
-from brownfield.languages.parsing import line_of
+from brownfield.languages.javascript.syntax import Script, field, parts
+from brownfield.languages.parsing import Lines, line_of
 
 _TYPE_ONLY = re.compile(rb"(?:import|export)\s+type(?:of)?(?:\s*[{*]|\s+(?!from\s*['\"])[\w$])")
 _TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+\Z)")
@@ -33,24 +33,29 @@ _NAMED = re.compile(rb"[{,][\s*]*([\w$]+)")
 
 
 class Binding(NamedTuple):
+    """What an imported local name stands for."""
+
     module: str
     original: str  # empty for the module as a whole
     position: int  # of its import
 
 
 class Imports:
+    """Collects a script's imports, and the local names that they bind."""
+
     def __init__(self, script: Script, found: list[Import]) -> None:
         self.bindings: dict[str, Binding] = {}
         self._script = script
         self._found = found
 
     def add(self, found: Import, bound: dict[str, str] | None = None) -> None:
-        """`bound` maps local names to the names that they have in the module."""
+        """Adds an import. `bound` maps local names to the names that they have in the module."""
         for local, original in (bound or {}).items():
             self.bindings.setdefault(local, Binding(found.module, original, len(self._found)))
         self._found.append(found)
 
     def read_statement(self, statement: Node, kind: EdgeKind = "import") -> None:
+        """Reads one `import` statement."""
         script = self._script
         source, form = field(statement, "source"), ""
         bound: dict[str, str] = {}
@@ -76,7 +81,7 @@ class Imports:
         self.add(Import(script.name(source), line_of(statement), kind, names, form), bound)
 
     def read_ambient_module(self, statement: Node) -> None:
-        """`declare module "x" {}` augments that module, and may hold imports of its own."""
+        """Reads `declare module "x" {}`, which augments that module and may hold imports of its own."""
         module = statement.named_children[0] if statement.named_child_count else statement
         name, body = field(module, "name"), field(module, "body")
         if module.type != "module" or name is None or name.type != "string":
@@ -87,6 +92,7 @@ class Imports:
                 self.read_statement(inner, "type")
 
     def is_for_types(self, statement: Node, specifiers: list[Node]) -> bool:
+        """Whether an `import` or `export` statement takes only types."""
         source = self._script.source
         return bool(_TYPE_ONLY.match(source, statement.start_byte)) or (
             bool(specifiers)
@@ -94,7 +100,7 @@ class Imports:
         )
 
     def renamings(self, specifiers: list[Node]) -> list[tuple[str, str]]:
-        """(a, b) for each `a as b`, and (a, a) for each `a`."""
+        """The name before and after `as` in each specifier: (a, b) for `a as b`, and (a, a) for `a`."""
         name = self._script.name
         return [
             (name(first), name(field(specifier, "alias") or first))
@@ -103,7 +109,10 @@ class Imports:
         ]
 
     def destructured(self, pattern: Node) -> dict[str, str]:
-        """{b: a} for `{ a: b }`, and {a: a} for `{ a }`. A name with a default value need not exist."""
+        """The local names that an object pattern binds, with their keys: {b: a} for `{ a: b }`.
+
+        A name with a default value is left out, as it need not exist.
+        """
         script, bound = self._script, {}
         for part in pattern.named_children:
             key, value = field(part, "key"), field(part, "value")
@@ -124,6 +133,7 @@ class Imports:
                 self.add(Import(module, lines.at(start), kind))
 
     def finish(self) -> tuple[Import, ...]:
+        """The imports by line, each with the names that the file takes from it."""
         found = self._found
         for position, members in self._members_used().items():
             found[position] = replace(found[position], names=tuple(dict.fromkeys([*found[position].names, *members])))
@@ -154,6 +164,7 @@ class Imports:
 
 
 def read_comments(script: Script, imports: Imports) -> None:
+    """Adds the imports in JSDoc comments and triple-slash references to `imports`."""
     source, lines = script.source, Lines(script.source)
 
     def add(offset: int, module: bytes, names: list[bytes], form: str = "") -> None:

@@ -1,4 +1,4 @@
-"""Follows exported names through barrels."""
+"""Follows exported names through barrels, the files that only re-export."""
 
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.javascript.details import DEFAULT
@@ -11,15 +11,19 @@ from brownfield.repository.paths import parent
 
 
 class Barrels(Reexports):
+    """Finds where an exported name is defined, through `export ... from` and its CommonJS equivalents."""
+
     def __init__(self, specifiers: Specifiers) -> None:
         self.project = specifiers.project
         self._specifiers = specifiers
 
     @tracked
     def origins(self, path: str, name: str) -> Origins:
+        """Where the `name` that the file `path` exports is defined."""
         return self.follow(path, name)
 
     def sources(self, path: str, reexport: Declaration, name: str) -> list[Place] | None:
+        """One step through a re-export. `export *` does not carry the default export."""
         if reexport.name == WILDCARD and name == DEFAULT:
             return []
         found = self._module(path, reexport.origin)
@@ -31,6 +35,7 @@ class Barrels(Reexports):
         return [(each, original) for each in (found.target, found.implementation) if each]
 
     def files_behind(self, path: str, wildcard: Declaration) -> list[str] | None:
+        """The target of an `export *`, with its script if it is a declaration file."""
         sources = self.sources(path, wildcard, WILDCARD)
         return None if sources is None else [file for file, _ in sources]
 

@@ -16,22 +16,24 @@ _MAJOR_VERSION = re.compile(r"[\^~=v]?(\d+)(?:\.[\w.*+-]*)?")
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:
-    """`@shop/cart/total` is the package `@shop/cart` and its subpath `./total`."""
+    """Splits a specifier into a package and a subpath: `@shop/cart/total` into `@shop/cart` and `./total`."""
     name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
     return name, "." + specifier[len(name) :]
 
 
 class Packages:
-    """A package is known by its folder."""
+    """The repository's npm packages and workspaces. A package is known by its folder."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @tracked
     def manifest(self, path: str) -> JsonManifest:
+        """A parsed JSON manifest. One that does not exist is empty."""
         return read_json(self.project.text(path) or "")
 
     def settings(self, package: str) -> Table:
+        """The contents of a package's `package.json`."""
         return self.manifest(_manifest_in(package)).settings
 
     @tracked
@@ -47,6 +49,7 @@ class Packages:
 
     @tracked
     def dependencies(self, package: str) -> dict[str, str]:
+        """The version that a package asks for, for each dependency of any kind."""
         settings = self.settings(package)
         return {name: string(wanted) for key in _DEPENDENCY_FIELDS for name, wanted in table(settings.get(key)).items()}
 
@@ -74,7 +77,7 @@ class Packages:
         return member if member is None or _may_satisfy(string(self.settings(member).get("version")), version) else None
 
     def _member(self, around: tuple[str, ...], name: str, asker: str | None) -> str | None:
-        """A package that asks for a plain version gets a member only if it is in the same workspace."""
+        """The workspace member called `name`. With `asker`, only one in the same workspace as that package."""
         for root in dict.fromkeys((*around, *ancestors(around[0] if around else ""), "")):
             by_name, folders = self._members(root)
             if name in by_name and (asker is None or asker in folders):
@@ -83,6 +86,7 @@ class Packages:
 
     @tracked
     def pnpm_patterns(self, root: str) -> list[str] | None:
+        """The member patterns in `root`'s `pnpm-workspace.yaml`, or None if that is not valid YAML."""
         text = self.project.text(join(root, "pnpm-workspace.yaml"))
         return read_yaml_list(text, "packages") if text else []
 

@@ -9,7 +9,7 @@ from brownfield.repository.paths import ancestors, join, parent
 
 
 class Selection:
-    """Globs from one folder, with `{a,b}`, less those that start with `!`."""
+    """A set of paths given by globs from one folder. They may hold `{a,b}`, and one that starts with `!` excludes."""
 
     def __init__(self, folder: str, globs: Iterable[str]) -> None:
         self.included: list[str] = []
@@ -20,6 +20,7 @@ class Selection:
         self._included, self._excluded = Globs(self.included, brackets=False), Globs(excluded, brackets=False)
 
     def holds(self, path: str) -> bool:
+        """Whether a path is in the set."""
         return self._included.matches(path) and not self._excluded.matches(path)
 
 
@@ -37,12 +38,14 @@ def best_key(keys: Iterable[str], specifier: str) -> tuple[str, str] | None:
 
 
 class GitIgnored:
+    """Tells whether a missing file is one that git ignores, and so is generated rather than gone."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @tracked
     def holds(self, stem: str) -> bool:
-        """`stem` may lack its extension. Errs towards yes: `!` lines are not read."""
+        """Whether git ignores `stem`, which may lack its extension. Errs towards yes: `!` lines are not read."""
         bare = without_script_ending(stem)
         # Where all compiled scripts are ignored, `./cart.js` stands for its source, which is not.
         compiled = self._is_ignored(join(parent(stem), "any.js"))

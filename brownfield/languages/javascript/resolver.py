@@ -31,6 +31,8 @@ _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 
 
 class Resolver:
+    """Links JavaScript and TypeScript files, and reads their `package.json` and tsconfig files."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self._specifiers = Specifiers(project)
@@ -42,6 +44,7 @@ class Resolver:
         self._ignored = GitIgnored(project)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the edges and marks of one source file or manifest."""
         links.module = package = self._packages.owner(parent(path))
         if path.endswith(".json"):
             self._link_manifest(path, links)
@@ -62,6 +65,7 @@ class Resolver:
                 links.add(supplier, "reference", reference.line)
 
     def resolve_import(self, path: str, imported: Import) -> ResolvedFile | Missing:
+        """The file that one import in `path` means, or why there is none. `barrels` then follows its names."""
         folder, specifier = parent(path), imported.module
         if imported.form in (FILE_PATH, URL):
             target = join(folder, without_bundler_syntax(specifier))

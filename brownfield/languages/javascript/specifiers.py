@@ -16,7 +16,10 @@ from brownfield.repository.paths import basename, is_within, join, parent
 
 
 class ImportContext:
-    """All that a specifier's meaning depends on, but the importer's folder. Files with equal settings share one."""
+    """The tsconfig options, packages and aliases that apply to an importing file.
+
+    Files with equal ones share an instance, and with it the remembered results.
+    """
 
     def __init__(self, options: tuple[Options, ...], packages: tuple[str, ...], aliases: tuple[Alias, ...]) -> None:
         self.options = options
@@ -27,12 +30,15 @@ class ImportContext:
 
 
 class Missing(NamedTuple):
+    """Why a specifier resolves to no file."""
+
     reason: str = ""  # why it looks local; empty if it does not
     certain: bool = False  # nothing outside the repository is declared to supply it
     place: str = ""  # where it was expected
 
 
 def is_relative(specifier: str) -> bool:
+    """Whether a specifier starts from the importing file's folder."""
     return specifier.startswith(("./", "../")) or specifier in (".", "..")
 
 
@@ -42,6 +48,8 @@ def without_bundler_syntax(specifier: str) -> str:
 
 
 class Specifiers:
+    """Resolves the string in an import to a file."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.packages = Packages(project)
@@ -51,9 +59,11 @@ class Specifiers:
 
     @tracked
     def context_of(self, path: str) -> ImportContext:
+        """What governs the imports of the file `path`."""
         return self._context_in(parent(path), self.configs.governing(path))
 
     def resolve(self, context: ImportContext, folder: str, specifier: str, is_require: bool) -> ResolvedFile | Missing:
+        """The file that `specifier` means when it is imported from `folder`."""
         if is_relative(without_bundler_syntax(specifier)):
             return self._relative(context, folder, specifier)
         return self._bare(context, specifier, is_require)
@@ -164,7 +174,7 @@ class Specifiers:
         return found or Missing(f"the package {name} has no source for it", certain=True)
 
     def _itself(self, context: ImportContext, name: str) -> str | None:
-        """A package that has `exports` may import itself by name."""
+        """The enclosing package, if it is called `name` and has `exports`, which lets it import itself by name."""
         for package in context.packages:
             settings = self.packages.settings(package)
             if "name" in settings:
@@ -173,7 +183,7 @@ class Specifiers:
 
 
 def _in_other_roots(context: ImportContext, target: str) -> Iterator[str]:
-    """`rootDirs` merges several folders into one."""
+    """The same path under each of the other `rootDirs`, which TypeScript treats as one folder."""
     for options in context.options:
         own = max((root for root in options.root_dirs if is_within(target, root)), key=len, default=None)
         if own is not None:

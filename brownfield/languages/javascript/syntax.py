@@ -20,6 +20,8 @@ _MOST_CHILDREN_WALKED = 500
 
 
 class Script:
+    """A script's text and syntax tree."""
+
     def __init__(self, source: bytes, root: Node, grammar: str) -> None:
         self.source = source  # as written; the tree may come from a rewritten copy with the same offsets
         self.root = root
@@ -28,6 +30,7 @@ class Script:
         self.descent = Descent(root)
 
     def text(self, node: Node) -> str:
+        """A node's text as it is written."""
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def name(self, node: Node) -> str:
@@ -35,6 +38,7 @@ class Script:
         return self.text(node)[1:-1] if node.type == "string" else self.text(node)
 
     def token_at(self, offset: int) -> Node:
+        """The innermost node at `offset`."""
         return self.descent.to(offset)[-1].node
 
     def bracketed_at(self, offset: int) -> Node:
@@ -43,10 +47,12 @@ class Script:
         return steps[-1 if steps[-1].node.is_named else -2].node
 
     def is_code(self, offset: int) -> bool:
+        """Whether `offset` is outside comments, strings and JSX text."""
         return self.token_at(offset).type not in _TEXT
 
 
 def parse_script(source: bytes, extension: str) -> Script:
+    """Parses a script, trying again around the grammar's known gaps if it has errors."""
     grammar = _GRAMMARS.get(extension, "javascript")
     attempts = [Script(source, parse(grammar, source), grammar)]
     if not attempts[0].error_line:
@@ -64,6 +70,7 @@ def parse_script(source: bytes, extension: str) -> Script:
 
 
 def field(node: Node, name: str) -> Node | None:
+    """A node's child by its field name."""
     return node.child_by_field_name(name)
 
 
@@ -72,21 +79,9 @@ def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 
 
-class Lines:
-    """Line numbers for offsets. Linear in all, provided that the offsets mostly rise."""
-
-    def __init__(self, source: bytes) -> None:
-        self._source = source
-        self._offset = 0
-        self._line = 1
-
-    def at(self, offset: int) -> int:
-        self._line += self._source.count(b"\n", self._offset, offset) - self._source.count(b"\n", offset, self._offset)
-        self._offset = offset
-        return self._line
-
-
 class Step(NamedTuple):
+    """One node on the way from the root to an offset."""
+
     node: Node
     type: str
     in_function: bool
@@ -94,14 +89,17 @@ class Step(NamedTuple):
 
 
 class Descent:
-    """Keeps the way from the root between calls. `Node.parent` and its kin start over from the root each time."""
+    """Finds the nodes that enclose an offset.
+
+    It keeps the way from the root between calls, whereas `Node.parent` starts over from the root each time.
+    """
 
     def __init__(self, root: Node) -> None:
         self._steps = [Step(root, root.type, False, False)]
         self._wide: dict[int, list[Node]] = {}
 
     def to(self, offset: int) -> list[Step]:
-        """Outermost first. Valid until the next call."""
+        """The nodes that enclose `offset`, outermost first. The list is valid until the next call."""
         steps = self._steps
         while len(steps) > 1 and not steps[-1].node.start_byte <= offset < steps[-1].node.end_byte:
             steps.pop()

@@ -14,7 +14,7 @@ _NOT_INHERITED = ("extends", "references", "compilerOptions")
 
 
 class Options(NamedTuple):
-    """What bears on resolution. Paths are from the repository's root."""
+    """The compiler options that bear on resolution. Paths are from the repository's root."""
 
     paths: tuple[tuple[str, tuple[str, ...]], ...] = ()
     base_url: str | None = None
@@ -24,6 +24,8 @@ class Options(NamedTuple):
 
 
 class Config(NamedTuple):
+    """A tsconfig, merged with those that it extends."""
+
     options: Options
     files: frozenset[str]
     include: Globs
@@ -34,10 +36,13 @@ class Config(NamedTuple):
     missing_bases: tuple[str, ...]
 
     def covers(self, path: str) -> bool:
+        """Whether its `files`, `include` and `exclude` take in a file."""
         return path in self.files or (self.include.matches(path) and not self.exclude.matches(path))
 
 
 class Configs:
+    """Reads tsconfig files, and finds the one for a source file."""
+
     def __init__(self, packages: Packages) -> None:
         self.project = packages.project
         self._packages = packages
@@ -50,6 +55,7 @@ class Configs:
 
     @tracked
     def read(self, path: str) -> Config:
+        """The tsconfig at `path`, with all that it inherits."""
         folder = parent(path)
         chain, missing = self._chain(path)
         # Each setting, with the folder of the file that gives it.

@@ -46,6 +46,8 @@ _BY_FRAMEWORK = {
 
 
 class ComposerPackage(msgspec.Struct, frozen=True):
+    """What one `composer.json` says. Paths are from the repository's root."""
+
     name: str = ""
     is_library: bool = False
     requires: frozenset[str] = frozenset()
@@ -73,12 +75,13 @@ class ComposerPackage(msgspec.Struct, frozen=True):
 
 
 class Composer:
-    """A module is a package's folder."""
+    """The repository's Composer packages, and which can see which. A package's folder is its module."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
 
     def module_of(self, path: str) -> str:
+        """The folder of the package that holds a file."""
         return self._root_of(parent(path))
 
     def package_of(self, path: str) -> ComposerPackage:
@@ -86,7 +89,10 @@ class Composer:
         return self.package(self.module_of(path))
 
     def distance(self, module: str, other: str) -> int | None:
-        """Two applications that both use `App\\` cannot see each other."""
+        """How far the package `other` is from `module`, or None if it cannot be seen from there.
+
+        Two applications that share a namespace prefix, such as App, cannot see each other.
+        """
         own, theirs = self.package(module), self.package(other)
         if theirs.is_library or theirs.name in own.requires or is_within(module, other):
             return 1 if theirs.name in own.requires else 2
@@ -94,6 +100,7 @@ class Composer:
 
     @tracked
     def package(self, root: str) -> ComposerPackage:
+        """The package in the folder `root`. It is empty where there is no `composer.json`."""
         text = self.project.text(join(root, MANIFEST))
         try:
             manifest = table(msgspec.json.decode("{}" if text is None else text))
@@ -131,6 +138,6 @@ def _prefixes(root: str, autoload: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def convention(package: ComposerPackage, path: str) -> Loading | None:
-    """Why `path`, which is relative to its package, is loaded; empty if it is not."""
+    """Why a server or framework loads `path`, which is relative to its package, or None if none does."""
     tables = (_EVERYWHERE, *(table for framework, table in _BY_FRAMEWORK.items() if framework in package.requires))
     return next((reason for table in tables for start, reason in table.items() if path.startswith(start)), None)

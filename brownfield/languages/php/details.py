@@ -1,4 +1,4 @@
-"""How PHP's names are spelled in facts. Classes and functions ignore letter case, so the index is in lower case."""
+"""The words and records that PHP's extractor writes into facts and its resolver reads."""
 
 from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Syntax
@@ -19,6 +19,6 @@ class DefinedValue(Detail, frozen=True):
 
 
 def index_key(name: str, kind: str) -> tuple[str, str]:
-    """The scope and name under which a full name is declared."""
+    """The scope and name under which a full name is declared: in lower case, but for a constant's own name."""
     namespace, _, last = name.rpartition("\\")
     return namespace.lower(), last if kind == VALUE else last.lower()

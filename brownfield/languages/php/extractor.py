@@ -40,7 +40,7 @@ _NOT_A_LINE_FEED = re.compile(rb"[^\n]")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    """`Facts.traits` are the names that the file tests with `class_exists` and its kin."""
+    """The facts of a PHP file. It probes the names that it tests with `class_exists` and its kin."""
     structure = FileStructure(SYNTAX, *_parse_mended(source))
     uses = [each for node in structure.nodes("use") for each in _uses(node, structure.scope_at(node.start_byte))]
     aliases = {(each.scope, each.form, each.alias.lower()): each.module for each in uses}
@@ -72,7 +72,7 @@ def _kind_in(node: Node) -> str | None:
 
 
 def _resolved(reference: Reference, aliases: Aliases) -> Reference:
-    """The full name. `scope` is left only on a bare function or constant, which falls back to the global one."""
+    """A reference under its full name. Only a bare function or constant keeps its scope, as it may be global."""
     name, line, kind, scope = reference.name, reference.line, reference.form, reference.scope
     first, separator, rest = name.partition("\\")
     if not first:
@@ -105,7 +105,7 @@ def _quoted_classes(structure: FileStructure) -> Iterator[Reference]:
 
 
 def _declarations(structure: FileStructure) -> Iterator[Declaration]:
-    """Each is listed as it is spelled, for comparing contracts, and what has a global name is indexed too."""
+    """Each declaration as it is spelled, for comparing contracts, and again under its `index_key` if it is global."""
     for extent in structure.extents:
         outer = extent.outer
         if outer is None or extent.kind == NAMESPACE:
@@ -139,6 +139,7 @@ def _indexed(full_name: str, kind: str, value: str = "") -> Declaration:
 
 
 def _parse_mended(source: bytes) -> tuple[bytes, Node]:
+    """Parses a file, with what the grammar misreads blanked out if there are errors. Gives the text used too."""
     root = parse("php", source)
     if not root.has_error:
         return source, root

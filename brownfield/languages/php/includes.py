@@ -18,12 +18,15 @@ _ROOT = "\0"
 
 
 class Includes:
+    """Resolves `require` and `include`, whose paths may be built from constants that other files define."""
+
     def __init__(self, project: Project, composer: Composer, index: NameIndex) -> None:
         self.project = project
         self.composer = composer
         self.index = index
 
     def link(self, path: str, each: Import, links: Links, *, certain: bool) -> None:
+        """Records the edge for one include. Unless `certain`, a missing file is not called absent."""
         use = _CONSTANT.sub(r"\1", each.module)
         values = self._values(path, each.module, _DEEPEST_CONSTANT)
         tried = [target for value in values for target in self._places(path, value)]
@@ -37,7 +40,7 @@ class Includes:
                 links.unresolved(use, each.line, "no such file")
 
     def _places(self, path: str, value: str) -> list[str]:
-        """A relative path starts beside the file or at the working folder, which is that of some script above."""
+        """The files that a path may mean. A relative one may start beside the file, or in any folder above it."""
         if value.startswith(_ROOT):
             return [join("", "./" + value[1:])]
         return [join(folder, value) for folder in (*ancestors(path), *self.project.source_roots)]

@@ -17,6 +17,8 @@ _PROGRAM, _AUTOLOADED = Loading("a Composer executable"), Loading("loaded by Com
 
 
 class Resolver:
+    """Links PHP files, and reads their `composer.json`."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.composer = Composer(project)
@@ -24,6 +26,7 @@ class Resolver:
         self.includes = Includes(project, self.composer, self.index)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the edges and marks of one source file or manifest."""
         root = links.module = self.composer.module_of(path)
         if basename(path) == MANIFEST:
             self._link_manifest(root, links)
@@ -84,7 +87,7 @@ class Resolver:
         return all(home not in included and self.composer.package_of(home).cannot_load(name, home) for home in homes)
 
     def files_declaring(self, path: str, name: str, kind: str, included: set[str]) -> list[str]:
-        """Of several files that declare a name, one that `path` includes, or else the nearest."""
+        """The files that a full name means in `path`: of several, one that it includes, or else the nearest."""
         by_folder = self._declaring(self.composer.module_of(path), self.project.is_test(path), name, kind)
         if len(by_folder.get("", ())) <= 1:
             return by_folder.get("", [])

@@ -12,6 +12,7 @@ _DEEPEST = 20
 
 
 def value_of(node: Node, depth: int = 0) -> str | None:
+    """The string that an expression gives, or None if it is computed. A constant stands as `<NAME>`."""
     if depth > _DEEPEST:
         return None
     if node.type == "string_content":
@@ -28,6 +29,7 @@ def value_of(node: Node, depth: int = 0) -> str | None:
 
 
 def arguments_of(call: Node) -> list[Node]:
+    """The arguments of a function call."""
     return [node for node in call.children[-1].named_children if node.type == "argument"]
 
 

@@ -17,6 +17,8 @@ _NOT_SHIPPED = _SAMPLES | {"doc", "docs", "scripts", "test", "tests", "tools"}
 
 
 class Libraries:
+    """Tells which packages the repository publishes, and which files make up their public interface."""
+
     def __init__(self, project: Project, layout: Layout, modules: ModuleFinder, names: ModuleNames) -> None:
         self.project = project
         self._layout = layout
@@ -55,6 +57,7 @@ class Libraries:
         return (manifest.name or dotted) if is_shipped and not self._is_application(path, home, manifest) else ""
 
     def reexported_files(self, entry: str) -> Iterator[str]:
+        """The distribution's files that define the public names of its entry point."""
         home = self._layout.distribution_of(parent(entry)) or ""
         module = self._modules.of_file(entry)
         for name in self._public_names(entry):
@@ -85,7 +88,7 @@ class Libraries:
 
     @tracked
     def _holds_many_packages(self, folder: str) -> bool:
-        """As a Django project holds its applications. A library is one or two packages, with its parts inside."""
+        """Whether a folder holds many packages, as a Django project does. A library has one or two."""
         subfolders = [child[:-1] for child in self.project.children(folder) if child.endswith("/")]
         return sum(basename(each) not in _NOT_SHIPPED and self._is_regular_package(each) for each in subfolders) > 3
 

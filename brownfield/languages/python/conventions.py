@@ -53,6 +53,7 @@ def _is_settings(path: str, facts: Facts) -> bool:
 
 
 def loaded_reason(path: str, facts: Facts) -> Loading | None:
+    """Why Python, a server or a framework loads a file, or None if none does."""
     stem, folder = basename(path).rpartition(".")[0], parent(path)
     libraries = {found.module.partition(".")[0] for found in facts.imports}
     if stem in _ANYWHERE:
@@ -91,12 +92,15 @@ def _reason_by_declarations(stem: str, libraries: set[str], names: set[str]) -> 
 
 
 class StringImports:
+    """Links the modules that are named in strings: in settings, `include()` and declared entry points."""
+
     def __init__(self, layout: Layout, modules: ModuleFinder, names: ModuleNames) -> None:
         self._layout = layout
         self._modules = modules
         self._names = names
 
     def link_strings(self, importer: Importer, facts: Facts, links: Links) -> None:
+        """Records the edges for a source file's dotted strings that name modules."""
         strings = [found for found in facts.imports if found.kind == "convention"]
         in_settings = bool(strings) and _is_settings(links.path, facts)
         for found in strings:
@@ -105,6 +109,7 @@ class StringImports:
                 self._link_string(importer, found, setting, links)
 
     def link_manifest(self, path: str, links: Links) -> None:
+        """Records the edges for the entry points and settings modules that a manifest declares."""
         manifest, file = self._layout.manifest(parent(path)), basename(path)
         if manifest is None:
             return

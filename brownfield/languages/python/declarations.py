@@ -27,6 +27,8 @@ _FACADE_SHARE = 0.1
 
 
 class Namespace:
+    """Collects the names that a module binds, one statement at a time."""
+
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
         self._defined: dict[tuple[str, str], tuple[str, int]] = {}  # (owner, name): kind and signature
@@ -37,6 +39,7 @@ class Namespace:
         self._opaque = b"globals()" in scan.code or b"sys.modules[" in scan.code
 
     def define(self, keyword: bytes, start: int, end: int, context: Context) -> None:
+        """Takes in a `def` or `class` at module level, or a method."""
         found = _DEFINITION.match(self._scan.code, start, end)
         if not context.owner and self._scan.code.find(b":=", start, end) >= 0:
             self.bind(keyword, start, end)
@@ -53,6 +56,7 @@ class Namespace:
         self._defined[context.owner, name] = (kind, crc32(shape + self._scan.code[start : start + 1], earlier))
 
     def bind_import(self, name: str, module: str, original: str, *, is_explicit: bool) -> None:
+        """Takes in a name that an import binds at module level. `is_explicit` is for `x as x`, a re-export."""
         self._imported[name, module, original] = is_explicit
 
     def bind(self, keyword: bytes, start: int, end: int) -> None:
@@ -69,6 +73,7 @@ class Namespace:
         self._opaque = self._opaque or bool(b"(" in text and _ALTERS_NAMESPACE.search(text))
 
     def declarations(self, *, broken: bool) -> tuple[Declaration, ...]:
+        """All that the module declares. A `broken` one, which has a syntax error, may declare more."""
         for names in _GLOBAL.findall(self._scan.code):
             self._assign(names)
         found: list[Declaration] = [
@@ -94,7 +99,10 @@ class Namespace:
         return not name.startswith("_")
 
     def _used_names(self) -> set[bytes] | None:
-        """In a file that is largely imports, a name that is imported and not used is there to be re-exported."""
+        """The names used outside imports, or None unless the file is largely imports.
+
+        In such a file, a name that is imported and not used is there to be re-exported.
+        """
         code, spans = self._scan.code, self.import_spans
         if sum(end - start for start, end in spans) < _FACADE_SHARE * (len(code) - code.count(b" ")):
             return None

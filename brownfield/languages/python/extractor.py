@@ -17,6 +17,7 @@ _MAIN_GUARD = re.compile(rb"""if[\s(]++(?:__name__\s*+==\s*+["']__main__|["']__m
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    """The facts of a Python file. Only a small file, or one that looks broken, has its syntax checked."""
     scan = Scan(b"\n" + source)
     error_line = check_syntax(source, extension) if scan.odd or len(source) <= _SMALL_FILE else UNCHECKED
     if scan.odd and not error_line:
@@ -31,6 +32,7 @@ def check_syntax(source: bytes, extension: str) -> int:
 
 
 def read(scan: Scan, error_line: int) -> Facts:
+    """The facts of a file that has been scanned."""
     reader = _Reader(scan)
     for statement in statements(scan):
         reader.take(*statement)
@@ -52,6 +54,7 @@ class _Reader:
         self.is_script = scan.source.startswith(b"\n#!")
 
     def take(self, keyword: bytes, start: int, end: int, context: Context) -> None:
+        """Reads one statement."""
         scan = self.scan
         if keyword in (b"def", b"class"):
             if not context.in_function:

@@ -34,7 +34,7 @@ class Clause(NamedTuple):
 
 @lru_cache(maxsize=16_384)
 def clauses(statement: bytes) -> tuple[Clause, ...]:
-    """Cached, because a project repeats most of its import statements from file to file."""
+    """Parses one import statement. It is cached, as a project repeats most of them from file to file."""
     found = captures("python", parse("python", statement))
     modules = found.get("module", [])
     if statement.startswith(b"from") and not modules:
@@ -52,6 +52,7 @@ def clauses(statement: bytes) -> tuple[Clause, ...]:
 
 
 def called_imports(scan: Scan, start: int, end: int, guarded: bool) -> Iterator[Import]:
+    """The calls of `import_module`, `__import__` and `importorskip` with a literal name in one statement."""
     for call in _IMPORT_CALL.finditer(scan.source, start, end):
         function, module, package = call[1], word(call[2]), word(call[3] or b"")
         if not scan.code.startswith(function, call.start()) or (module.startswith(".") and not package):

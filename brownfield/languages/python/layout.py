@@ -19,6 +19,8 @@ class Root(NamedTuple):
 
 
 class SearchPath(NamedTuple):
+    """What `sys.path` is likely to hold for the files of one folder."""
+
     base: str  # what Python or pytest puts first: the file's own folder, or the one above its top package
     roots: tuple[Root, ...]  # declared, or the folder of a project
     guesses: tuple[Root, ...]  # other enclosing folders, from which the code may be started
@@ -27,11 +29,14 @@ class SearchPath(NamedTuple):
 
 
 class Layout:
+    """Works out the repository's Python projects and their import roots."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @tracked
     def search_path(self, folder: str, for_tests: bool) -> SearchPath:
+        """Where the files of `folder` look for top-level modules."""
         enclosing = [folder, *ancestors(folder)]
         roots = [Root(join(root)) for root in self.project.source_roots]
         guesses: list[Root] = []
@@ -68,6 +73,7 @@ class Layout:
 
     @tracked
     def manifest(self, folder: str) -> Manifest | None:
+        """What the manifests in `folder` say, or None if it has none."""
         present = {name for name in MANIFEST_FILES if self.project.exists(join(folder, name))}
         manifest = read_manifest(lambda name: self.project.text(join(folder, name)) if name in present else None)
         # A module of a package may well be called setup.py.
@@ -83,13 +89,16 @@ class Layout:
 
     @tracked
     def distributions(self) -> tuple[str, ...]:
+        """Every folder that has a packaging file, sorted."""
         return tuple(sorted({parent(path) for name in PACKAGING_FILES for path in self.project.named(name)}))
 
     @tracked
     def init_of(self, folder: str) -> str:
+        """A folder's `__init__` file, or an empty string."""
         return self.file_of(join(folder, "__init__"))
 
     def file_of(self, stem: str) -> str:
+        """The module file for a path without its extension, or an empty string."""
         return next((stem + ending for ending in (".py", ".pyi", ".pyw") if self.project.exists(stem + ending)), "")
 
     @tracked

@@ -18,7 +18,7 @@ _ENTRY_POINT = re.compile(r"(?:[^=]*+=)?\s*+([\w.]++)\s*+(?::\s*+([\w.]++))?")
 
 @dataclass
 class Manifest:
-    """Folders are relative to the manifest's own."""
+    """What the manifests of one folder say together. Folders are relative to that one."""
 
     name: str = ""
     private: bool = False
@@ -36,6 +36,7 @@ class Manifest:
 
 
 def read_manifest(text_of: Callable[[str], str | None]) -> Manifest:
+    """Reads all the manifests of a folder. `text_of` gives a file's text by its name, or None."""
     manifest = Manifest()
     for file in MANIFEST_FILES:
         text = text_of(file)
@@ -50,6 +51,7 @@ def read_manifest(text_of: Callable[[str], str | None]) -> Manifest:
 
 
 def normalised(distribution: str) -> str:
+    """A distribution's name as it would be imported: `Foo-Bar` is `foo_bar`."""
     return re.sub(r"[-_.]+", "_", distribution).lower()
 
 

@@ -21,12 +21,14 @@ _COMPILED = (".pyx", ".pyx.in", ".pyx.tp", ".c", ".cc", ".cpp", ".rs", ".so", ".
 
 
 class PyModule(NamedTuple):
+    """A module or package in the repository."""
+
     file: str = ""  # empty for a namespace package, or for one that is compiled or generated
     folders: tuple[str, ...] = ()  # where its submodules are
 
 
 class Importer(NamedTuple):
-    """All that an absolute import's meaning depends on, so that the files of a folder share their answers."""
+    """The importing file, reduced to what its imports depend on, so that a folder's files share their answers."""
 
     folder: str
     is_test: bool = False
@@ -36,6 +38,8 @@ class Importer(NamedTuple):
 
 
 class FoundModule(NamedTuple):
+    """The result of looking for a module. `module` is None where the repository has none of that name."""
+
     module: PyModule | None
     local: bool  # its top package is in the repository
 
@@ -51,12 +55,15 @@ class _Offer(NamedTuple):
 
 
 class ModuleFinder:
+    """Resolves dotted module names against the likely import path."""
+
     def __init__(self, project: Project, layout: Layout) -> None:
         self.project = project
         self._layout = layout
 
     @tracked
     def find(self, importer: Importer, name: str) -> FoundModule:
+        """The module that an absolute or relative name means to `importer`."""
         relative = name.lstrip(".")
         if relative == name:
             return self._absolute(importer, name)
@@ -69,6 +76,7 @@ class ModuleFinder:
 
     @tracked
     def submodule(self, package: PyModule, name: str) -> PyModule | None:
+        """The module or package called `name` directly in `package`."""
         portions: list[str] = []
         first = None
         for folder in package.folders:
@@ -91,6 +99,7 @@ class ModuleFinder:
         return init.endswith(".pyi") or bool(self.project.declared(init, "__path__"))
 
     def of_file(self, path: str) -> PyModule:
+        """The module that a file is."""
         return PyModule(path, (parent(path),) if basename(path).startswith("__init__.") else ())
 
     def is_built(self, package: PyModule, name: str) -> bool:

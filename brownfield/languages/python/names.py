@@ -13,12 +13,15 @@ _UNKNOWN = Origins((), False)
 
 
 class ModuleNames(Reexports):
+    """Finds where a module's name is defined, through re-exports, star imports and submodules."""
+
     def __init__(self, project: Project, modules: ModuleFinder) -> None:
         self.project = project
         self._modules = modules
 
     @tracked
     def origins(self, module: PyModule, name: str) -> Origins:
+        """Where `from module import name` gets the name."""
         if submodule := self._modules.submodule(module, name):
             bound = self.follow(module.file, name) if module.file else _UNKNOWN
             # `from .parse import parse` hides the submodule behind the function.
@@ -49,27 +52,30 @@ class ModuleNames(Reexports):
         return dotted, found
 
     def is_defined_in(self, module: PyModule, name: str) -> bool:
-        """The commonest case, answered without a walk."""
+        """Whether a plain module defines `name` itself. This commonest case needs no search."""
         declared = self.project.declared(module.file, name) if module.file and not module.folders else ()
         return len(declared) == 1 and not declared[0].origin
 
     def starred(self, module: PyModule, name: str) -> Origins:
-        """A star import takes a submodule only if the package lists it or binds it."""
+        """Where `from module import *` gets `name`. It takes a submodule only if the package lists or binds it."""
         is_listed = self.project.declared(module.file, f"{ALL}.{name}")
         return self.origins(module if is_listed else PyModule(module.file), name)
 
     def star_supplies(self, path: str, name: str) -> bool:
+        """Whether a star import of the file `path` would take `name`, going by `__all__` or the underscore."""
         if self.project.declared(path, f"{ALL}.{name}"):
             return True
         is_listed = any(found.kind == EXPORT_LIST for found in self.project.declared(path, ALL))
         return not is_listed and not name.startswith("_")
 
     def origin_of(self, path: str, reexport: Declaration) -> PyModule | None:
+        """The module that a re-export in the file `path` imports from."""
         importer = Importer(parent(path), self.project.is_test(path))
         module = self._modules.find(importer, reexport.origin).module
         return module or self._modules.find(importer._replace(is_member=False), reexport.origin).module
 
     def sources(self, path: str, reexport: Declaration, name: str) -> list[Place] | None:
+        """One step through an import, which may end at a submodule."""
         module = self.origin_of(path, reexport)
         if module is None:
             return None
@@ -85,10 +91,12 @@ class ModuleNames(Reexports):
         return [(module.file, name)] if module.file and module.file != path else None
 
     def files_behind(self, path: str, wildcard: Declaration) -> list[str] | None:
+        """The file behind a star import, unless it is a package, whose submodules are not among its declarations."""
         module = self.origin_of(path, wildcard)
         return [module.file] if module and module.file and not module.folders else None
 
     def wildcards(self, path: str, name: str) -> Sequence[Declaration]:
+        """The star imports that may carry `name`, and the stub's imports where a package loads its names lazily."""
         wildcards = super().wildcards(path, name)
         if OPAQUE in wildcards and self.project.exists(stub := path + "i"):
             return [*wildcards, *(found for found in self.project.declared(stub, name) if found.origin)]

@@ -19,7 +19,10 @@ _MOST_NAMES_CHECKED = 100
 def attribute_references(
     scan: Scan, bound: dict[bytes, tuple[str, str, bool]], import_spans: list[tuple[int, int]]
 ) -> Iterator[Reference]:
-    """`bound` maps a local name to its module, the name taken from that if any, and whether it is optional."""
+    """The uses of imported modules' attributes, such as `pkg.Thing`.
+
+    `bound` maps a local name to its module, the name taken from that if any, and whether it is optional.
+    """
     code = scan.code
     first: dict[tuple[bytes, bytes], int] = {}
     assigned = set()
@@ -44,6 +47,7 @@ def attribute_references(
 
 
 def free_names(scan: Scan, bound: set[str], import_spans: list[tuple[int, int]]) -> Iterator[Reference]:
+    """The first use of each bare name that the module does not bind, which a star import may supply."""
     seen = {name.encode() for name in (*bound, *keyword.kwlist)}
     for name in _BARE_NAME.finditer(scan.code):
         if name[0] not in seen and not within(import_spans, name.start()):
@@ -52,7 +56,7 @@ def free_names(scan: Scan, bound: set[str], import_spans: list[tuple[int, int]])
 
 
 def _may_be_hidden(code: bytes, name: bytes, import_spans: list[tuple[int, int]]) -> bool:
-    """A module's name that stands alone is most often a parameter or variable of the same name."""
+    """Whether a module's name also stands alone, as it does where a parameter or variable shadows it."""
     at = 0
     while (at := code.find(name, at + 1)) >= 0:
         if not code.startswith(b".", at + len(name)):

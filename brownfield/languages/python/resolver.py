@@ -17,6 +17,8 @@ from brownfield.repository.paths import basename, parent
 
 
 class Resolver:
+    """Links Python files, and reads their packaging manifests."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self._layout = Layout(project)
@@ -26,6 +28,7 @@ class Resolver:
         self._strings = StringImports(self._layout, self._modules, self.names)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the edges and marks of one source file or manifest."""
         links.module = self._layout.distribution_of(parent(path)) or ""
         if basename(path) in MANIFEST_FILES:
             self._strings.link_manifest(path, links)
@@ -47,6 +50,7 @@ class Resolver:
             links.absences.clear()
 
     def importer(self, path: str, facts: Facts) -> Importer:
+        """What `find_module` needs to know of the importing file."""
         folders = set(parent(path).split("/"))
         is_member = any(
             found.module.startswith(".") or found.module.partition(".")[0] in folders
@@ -57,6 +61,7 @@ class Resolver:
         return Importer(parent(path), self.project.is_test(path), is_script, is_member, self._layout.added_by(path))
 
     def find_module(self, importer: Importer, name: str, path: str) -> FoundModule:
+        """The module that one import in the file `path` means. `names` then follows the names taken from it."""
         lookup = self._modules.find(importer, name)
         if lookup.module and lookup.module.file == path and not lookup.module.folders:
             # `import redis` in redis.py means the library, or the project's own package of that name.

@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import repeat
 
+from brownfield.languages.parsing import Lines
+
 NAME = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 
 # Every branch starts with a fixed character, which lets the engine skip plain code quickly.
@@ -25,10 +27,10 @@ _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 
 
 class Scan:
-    """`code` is `source` with text and line continuations blanked, and `shape` is that with round brackets only.
+    """A file's text in three forms, which have the same offsets and start with an added line feed.
 
-    All three have the same offsets, and start with an added line feed. `odd` says that the file is broken, or is
-    beyond this scan.
+    `source` is as written. `code` has strings, comments and line continuations blanked. `shape` is `code` with every
+    bracket round. `odd` says that the file is broken, or is beyond this scan.
     """
 
     def __init__(self, source: bytes, text_spans: Iterable[tuple[int, int]] | None = None) -> None:
@@ -42,16 +44,7 @@ class Scan:
         if not balanced:
             self.shape = _without_unmatched_brackets(self.shape)
         self.odd = unclosed or not balanced or b"<<<<" in self.code
-        self._offset, self._line = 0, 0
-
-    def line_at(self, offset: int) -> int:
-        """Counts from the last offset asked about, so ask in order."""
-        if offset >= self._offset:
-            self._line += self.source.count(b"\n", self._offset, offset)
-        else:
-            self._line -= self.source.count(b"\n", offset, self._offset)
-        self._offset = offset
-        return self._line
+        self.line_at = Lines(source, first_line=0).at
 
     def depth(self, start: int, end: int) -> int:
         """How many more brackets are open at `end` than at `start`."""
@@ -64,17 +57,21 @@ class Scan:
 
 
 def word(raw: bytes) -> str:
+    """A name or string from the source, as text."""
     return raw.decode("utf-8", "replace")
 
 
 def within(spans: list[tuple[int, int]], offset: int) -> bool:
-    """`spans` are sorted and do not overlap."""
+    """Whether an offset lies in one of `spans`, which are sorted and do not overlap."""
     at = bisect_left(spans, (offset + 1, 0))
     return at > 0 and offset < spans[at - 1][1]
 
 
 def _split_at_text(source: bytes) -> list[bytes]:
-    """Code and text by turns. A long string that is never closed is only its quotes, so what follows is still read."""
+    """Splits a file into code and text by turns.
+
+    A long string that is never closed is only its quotes, so what follows is still read.
+    """
     parts = _TEXT.split(source)
     for _ in _LONG_QUOTES:
         last = parts[-2] if len(parts) > 1 else b""

@@ -35,6 +35,7 @@ _CATCHES = re.compile(rb"suppress|[rR]aises")
 
 
 def statements(scan: Scan) -> Iterator[Statement]:
+    """Each statement and block heading of a file, in order."""
     code, position = scan.code, 0
     blocks = [(-1, Context(), b"")]  # indentation, context inside, and heading
     while line := _LINE.search(code, position):
@@ -69,7 +70,7 @@ def statements(scan: Scan) -> Iterator[Statement]:
 
 
 def _heads_match(keyword: bytes, text: bytes, enclosing: bytes) -> bool:
-    """Both words are also ordinary names."""
+    """Whether `match` or `case` opens a block here. Both words are also ordinary names."""
     return text.rstrip().endswith(b":") if keyword == b"match" else enclosing.startswith(b"match")
 
 

@@ -27,6 +27,7 @@ _LOADERS = {
 
 
 def setting_strings(scan: Scan, name: str, start: int, end: int) -> Iterator[Import]:
+    """The strings that look like module names in the statement that assigns the setting `name`."""
     detail = SettingValue(name) if name.isupper() else None
     for offset, text in scan.strings(start, end):
         if _DOTTED.fullmatch(text) or (name.endswith(("APPS", "URLCONF", "_plugins")) and text.isidentifier()):
@@ -34,6 +35,7 @@ def setting_strings(scan: Scan, name: str, start: int, end: int) -> Iterator[Imp
 
 
 def loaded_strings(scan: Scan) -> Iterator[Import]:
+    """The module names given to calls that load them, such as Django's `include()`."""
     for opening, pattern in _LOADERS.items():
         if opening not in scan.code:
             continue
@@ -44,7 +46,10 @@ def loaded_strings(scan: Scan) -> Iterator[Import]:
 
 
 def added_paths(scan: Scan) -> Iterator[Declaration]:
-    """Only a path's literal parts are read. The resolver looks for them in each enclosing folder."""
+    """The folders that a file adds to `sys.path`.
+
+    Only a path's literal parts are read. The resolver looks for them in each enclosing folder.
+    """
     for call in islice(_PATH_CALL.finditer(scan.code), _MOST_PATH_CALLS):
         spans = [_rest_of_statement(scan, call.start())]
         for variable in _VARIABLE.findall(scan.code, *spans[0])[:_MOST_PATH_CALLS]:

@@ -36,6 +36,7 @@ def error_line(source: bytes) -> int:
 
 
 def parse_tree(text: str) -> ast.Module:
+    """Parses Python with this interpreter's parser, without its warnings. Nothing is run."""
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(text)
 

@@ -35,6 +35,8 @@ _ASSOCIATIONS = frozenset({"has_many", "has_one", "belongs_to", "has_and_belongs
 
 
 class Calls:
+    """Reads a file's calls into imports, references and declarations."""
+
     def __init__(self, structure: FileStructure) -> None:
         self.imports: list[Import] = []
         self.references: list[Reference] = []
@@ -94,6 +96,7 @@ class Calls:
 
 
 def ancestor(scope: str, name: str, seen_from: str) -> Declaration:
+    """The declaration that the class or module open at `scope` inherits or mixes in `name`."""
     return note(ANCESTOR, innermost(scope), Ancestor(name, seen_from))
 
 
@@ -112,7 +115,7 @@ def _optional(structure: FileStructure) -> Iterator[bytes]:
 
 
 def _calls(structure: FileStructure) -> Iterator[Node]:
-    """The smallest node that holds a word and the character after it is its call, unless the word is mere text."""
+    """The calls of the methods that matter, found by searching the text and confirming each hit in the tree."""
     for start, end in sorted(word.span() for pattern in _WORDS for word in pattern.finditer(structure.source)):
         node = structure.root.named_descendant_for_byte_range(start, end)
         if node is not None and node.type in ("call", "element_reference", "binary"):
@@ -127,6 +130,7 @@ def note(name: str, scope: str, detail: Detail | None = None) -> Declaration:
 
 
 def innermost(scope: str) -> str:
+    """The full name of the innermost class or module that is open in `scope`; empty at the top level."""
     return next(iter(nesting(scope)), "")
 
 

@@ -16,13 +16,15 @@ Own = frozenset[str]
 
 
 class Constant(msgspec.Struct, frozen=True):
+    """What a constant's path, such as `A::B`, resolves to."""
+
     name: str  # the full name of the longest part that is declared
-    whole: bool
-    inherited: bool
+    whole: bool  # every part is declared
+    inherited: bool  # its first part was found in an ancestor
 
 
 class Constants:
-    """`own` are the full names that the asking file declares, which it sees whatever loads it."""
+    """Resolves constants, and finds the file that defines each."""
 
     def __init__(self, project: Project, layout: GemLayout) -> None:
         self.project = project
@@ -30,6 +32,11 @@ class Constants:
         self.index = NameIndex(project, SYNTAX, layout)
 
     def find(self, module: str, own: Own, scopes: tuple[str, ...], name: str, other_than: str = "") -> Constant | None:
+        """What `name` means inside `scopes`, innermost first, or None if the repository does not declare it.
+
+        `own` are the full names that the asking file declares, which it sees whatever loads it. `other_than` is a full
+        name that cannot be meant.
+        """
         first, *rest = [part for part in name.split(".") if not part[:1].islower()] or [""]
         lexical: tuple[str, ...] = scopes
         if not first and rest:
@@ -89,6 +96,7 @@ class Constants:
         return list(parents)
 
     def may_generate(self, scope: str) -> bool:
+        """Whether a class or module makes constants at run time, with `const_set` or `const_missing`."""
         return bool(self.index.anywhere(scope, WILDCARD))
 
     def _first(self, module: str, own: Own, scopes: tuple[str, ...], name: str, other_than: str = "") -> str:
@@ -100,7 +108,7 @@ class Constants:
 
 
 def _is_named_for(path: str, name: str) -> bool:
-    """`admin/html_page.rb` is named for `Admin::HTMLPage`, whatever the project's acronyms."""
+    """Whether a file is named for a constant, as `admin/html_page.rb` is for `Admin::HTMLPage`."""
     ending = "/" + name.replace("::", "/") + ".rb"
     return f"/{path}".lower().replace("_", "").endswith(ending.lower().replace("_", ""))
 

@@ -1,7 +1,7 @@
-"""How Ruby's names are spelled in facts.
+"""The words and records that Ruby's extractor writes into facts and its resolver reads.
 
-`A::B` is written `A.B`, and `::` parts the levels of a scope. So `A::B.C` is `module A; class B::C`, whose constants
-are looked for in `A::B::C` and `A`, but not in `A::B`.
+`A::B` is written `A.B`, and `::` separates the levels of a scope. So `A::B.C` is `module A; class B::C`, whose
+constants are looked for in `A::B::C` and `A`, but not in `A::B`.
 """
 
 from functools import lru_cache
@@ -75,7 +75,7 @@ def nesting(scope: str) -> tuple[str, ...]:
 
 
 def full_name(outer: str, name: str) -> str:
-    """In `module A`, `class A::B` means `A::B` and not `A::A::B`."""
+    """The full name of a class or constant declared in `outer`. In `module A`, `class A::B` is not `A::A::B`."""
     parts, outer_parts = name.removeprefix("self.").split("."), outer.split("::") if outer else []
     if not parts[0]:
         return "::".join(parts[1:])

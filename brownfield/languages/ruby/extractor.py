@@ -16,7 +16,7 @@ _METHODS = {"method": "#", "singleton": "."}
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    """`Facts.traits` are the constants that the file tests with `defined?`, or whose absence it rescues."""
+    """The facts of a Ruby file. It probes the constants that it tests with `defined?`, or whose absence it rescues."""
     root = parse("ruby", source)
     if root.has_error and _FORWARDED.search(source):
         root = parse("ruby", _FORWARDED.sub(b"a", source))

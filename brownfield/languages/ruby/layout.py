@@ -25,7 +25,7 @@ class Member(msgspec.Struct, frozen=True):
 
 
 class GemLayout:
-    """Its modules are a member's folder after a mark: `+` for loadable code, `t` for tests, and `-` for the rest."""
+    """The repository's gems and applications, called members, and which of their files can see which."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -43,6 +43,7 @@ class GemLayout:
 
     @tracked
     def member(self, root: str) -> Member:
+        """The gem or application in the folder `root`."""
         main_files: dict[str, str] = {}
         libraries = []
         for gemspec in self._gemspecs().get(root, ()):
@@ -57,6 +58,7 @@ class GemLayout:
 
     @tracked
     def load_path(self, folder: str, is_test: bool) -> tuple[str, ...]:
+        """The folders in which `require` looks first, for the files of `folder`."""
         root, above = self.root_of(folder), list(ancestors(folder + "/file"))
         folders = [*self.project.source_roots, *self.member(root).libraries]
         if is_test:
@@ -94,6 +96,7 @@ class GemLayout:
         return join(self.root_of(parent(path)), fixed.replace(APPLICATION, "."))
 
     def is_autoloaded(self, path: str) -> bool:
+        """Whether Rails or Zeitwerk loads a file when its constant is first used."""
         root = self.root_of(parent(path))
         return is_within(path, join(root, "app")) or self._autoloads(root)
 
@@ -103,6 +106,7 @@ class GemLayout:
         return self.member(root).is_rails or any(self.module_of(path) == "+" + root for path in setups)
 
     def module_of(self, path: str) -> str:
+        """A file's member's folder, after a mark: `+` for loadable code, `t` for tests, and `-` for the rest."""
         root = self.root_of(parent(path))
         first, _, rest = path.removeprefix(root).lstrip("/").partition("/")
         if self.project.is_test(path):
@@ -111,7 +115,10 @@ class GemLayout:
         return ("+" if is_loadable else "-") + root
 
     def distance(self, module: str, other: str) -> int | None:
-        """`module` is a `viewpoint`. A test sees other tests' constants only where the product has none."""
+        """How far the module `other` is from the `viewpoint` `module`, or None if it cannot be seen from there.
+
+        A test sees other tests' constants only where the product has none of that name.
+        """
         root, other_root = module[2:], other[1:]
         if other[0] != "+":
             return 1 if module[1] == other[0] == "t" and root == other_root else None
@@ -121,7 +128,10 @@ class GemLayout:
         return 0 if is_part or is_within(root, other_root) else None
 
     def viewpoint(self, path: str) -> str:
-        """Differs from every module, so that `distance` alone says which declarations are nearest."""
+        """The module from which a file looks up constants.
+
+        It differs from every `module_of`, so that `distance` alone says which declarations are nearest.
+        """
         return ("@t" if self.project.is_test(path) else "@+") + self.root_of(parent(path))
 
     @tracked

@@ -12,11 +12,14 @@ _NATIVE = (".so", ".bundle", ".dll", ".jar")
 
 
 class Requires:
+    """Resolves `require`, `require_relative`, `load` and `autoload`."""
+
     def __init__(self, project: Project, layout: GemLayout) -> None:
         self.project = project
         self.layout = layout
 
     def link(self, path: str, each: Import, links: Links, *, certain: bool) -> str | None:
+        """Records the edges for one require, and returns its file. Unless `certain`, none is called absent."""
         if each.form == "glob":
             for match in self._matching(self.layout.locate(path, each.module)):
                 links.add(match, "convention", each.line)
@@ -40,7 +43,7 @@ class Requires:
         return self._anchored(path, each.form, feature) if _is_anchored(each) else self._on_load_path(path, feature)
 
     def _anchored(self, path: str, form: str, feature: str) -> str | None:
-        """`./a` starts at the working folder, which is the member's or the script's own."""
+        """The file for a path that needs no load path. `./a` may start at the member's folder or the script's."""
         located, beside = self.layout.locate(path, feature), join(parent(path), feature)
         is_relative = form == "require_relative" and not feature.startswith((HERE, APPLICATION))
         return next(filter(self.project.exists, [beside] if is_relative else [located, beside]), None)
@@ -65,7 +68,7 @@ class Requires:
         return next(filter(self.project.exists, (join(folder, feature) for folder in folders)), None)
 
     def _is_own_feature(self, path: str, feature: str) -> bool:
-        """Gems share first folders such as `rack/`, so only what lies under the gem's own name is surely its own."""
+        """Whether a path lies under the gem's own name. A first folder such as `rack/` may be shared by others."""
         member = self.layout.member(self.layout.root_of(parent(path)))
         folders = [main.removesuffix(".rb") for main in member.main_files if self.project.exists(main)]
         is_native = self.project.is_folder(join(self.layout.root_of(parent(path)), "ext"))
@@ -73,7 +76,7 @@ class Requires:
         return not is_native and any(is_within(each, folder) for each in wanted for folder in folders)
 
     def _matching(self, pattern: str) -> list[str]:
-        """`**/` is the only wildcard that enters folders."""
+        """The Ruby files that a `Dir[...]` pattern matches. Only `**/` enters folders."""
         folder, _, name = pattern.replace("/**/", "/").rpartition("/")
         if not name.endswith(".rb"):
             return []

@@ -23,6 +23,8 @@ _RAILS_CONVENTIONS = {
 
 
 class Resolver:
+    """Links Ruby files."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.layout = GemLayout(project)
@@ -30,6 +32,7 @@ class Resolver:
         self.constants = Constants(project, self.layout)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the edges and marks of one file."""
         root = links.module = self.layout.root_of(parent(path))
         member = self.layout.member(root)
         folders = (*(main.removesuffix(".rb") for main in member.main_files), *member.libraries, join(root, "app"))
@@ -65,7 +68,7 @@ class Resolver:
                 links.add(home, kind, reference.line, use if found.whole else "")
 
     def _kind(self, reference: Reference, home: str, *, inherited: bool) -> EdgeKind:
-        """Without an autoloader, a constant is in reach only because some other file requires its home."""
+        """The kind of edge to a constant's file. Without an autoloader it is "via", as another file must require it."""
         if reference.form == "association":
             return "convention"
         return "reference" if self.layout.is_autoloaded(home) and not inherited else "via"

@@ -11,6 +11,7 @@ _DEEPEST = 12
 
 
 def value_of(node: Node | None, depth: int = 0) -> str | None:
+    """The string that an expression gives, or None if it is computed. It may start with HERE or APPLICATION."""
     if node is None or depth > _DEEPEST:
         return None
     if node.type in ("string_content", "simple_symbol"):
@@ -25,11 +26,13 @@ def value_of(node: Node | None, depth: int = 0) -> str | None:
 
 
 def arguments_of(call: Node) -> list[Node]:
+    """The arguments of a method call."""
     arguments = call.child_by_field_name("arguments")
     return [node for node in arguments.named_children if node.type != "comment"] if arguments else []
 
 
 def field_text(node: Node, field: str) -> str:
+    """The text of a node's child by its field name, or an empty string."""
     child = node.child_by_field_name(field)
     return text_of(child) if child else ""
 

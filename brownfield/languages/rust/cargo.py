@@ -17,6 +17,8 @@ _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies", 
 
 
 class CargoPackage(msgspec.Struct, frozen=True):
+    """A Cargo package. Paths are from the repository's root."""
+
     folder: str
     name: str
     library: str  # its root file, which may not exist
@@ -26,7 +28,7 @@ class CargoPackage(msgspec.Struct, frozen=True):
     is_2015: bool
 
     def target_kind(self, path: str) -> str | None:
-        """None unless `path` is the root of one of this package's crates."""
+        """The kind of crate whose root `path` is, such as "lib" or "test". None if it is no root."""
         if path in self.roots:
             return self.roots[path]
         folders = [parent(path), parent(parent(path))] if basename(path) == "main.rs" else [parent(path)]
@@ -34,15 +36,19 @@ class CargoPackage(msgspec.Struct, frozen=True):
 
 
 class Cargo:
+    """Reads the repository's `Cargo.toml` files."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @tracked
     def package_around(self, folder: str) -> CargoPackage | None:
+        """The nearest package at or above `folder`."""
         return next(filter(None, map(self.package, [folder, *ancestors(folder)])), None)
 
     @tracked
     def package(self, folder: str) -> CargoPackage | None:
+        """The package whose manifest is in `folder`, if there is one."""
         manifest = self.manifest(folder)[0]
         name = _text(table(manifest, "package"), "name")
         if not name:
@@ -81,7 +87,7 @@ class Cargo:
 
     @tracked
     def manifest(self, folder: str) -> tuple[Table, str]:
-        """Its contents, and why it could not be read."""
+        """The contents of the manifest in `folder`, and why it could not be read, if it could not."""
         try:
             return parse_toml(self.project.text(join(folder, MANIFEST)) or ""), ""
         except ValueError as error:

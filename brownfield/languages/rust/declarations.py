@@ -1,8 +1,4 @@
-"""Turns items into declarations.
-
-A name inside an inline module is qualified (`tests::helper`), and a member follows its type (`Cart.total`). A kind
-is one word, then flags.
-"""
+"""Turns items into declarations. A name inside an inline module is qualified: `tests::helper`."""
 
 import re
 from collections.abc import Iterator
@@ -39,7 +35,7 @@ _TRANSPARENT_MACROS = frozenset({"cfg_if", "lazy_static", "thread_local", "bitfl
 
 
 def declarations_of(item: Item, source: bytes) -> Iterator[Declaration]:
-    """`use` is left to the caller, which has read its tree."""
+    """What one item declares. A `use` is left to the caller, which has read its tree."""
     if item.keyword == "impl":
         yield from _methods(item, source)
     elif not item.name:

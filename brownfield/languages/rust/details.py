@@ -35,6 +35,7 @@ class DerivingType(Detail, frozen=True):
 
 
 def qualified(module: str, name: str) -> str:
+    """A name within an inline module, as it is declared: `tests::helper`."""
     return f"{module}::{name}" if module else name
 
 
@@ -55,4 +56,5 @@ def file_index(path: str) -> str:
 
 
 def file_indexes(path: str) -> list[str]:
+    """The scopes to search for the `mod` that means a file: its own name, and its folder's for a `mod.rs`."""
     return [file_index(path), file_index(parent(path))] if basename(path) == "mod.rs" else [file_index(path)]

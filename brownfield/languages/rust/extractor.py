@@ -1,9 +1,7 @@
 """A Rust file's facts."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -11,7 +9,7 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Facts, Import, Reference
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Syntax
-from brownfield.languages.parsing import first_error_line, line_of, parse_around_gaps
+from brownfield.languages.parsing import Lines, first_error_line, line_of, parse_around_gaps
 from brownfield.languages.rust.declarations import declarations_of, declare
 from brownfield.languages.rust.details import OPAQUE, STANDARD_CRATES, ItemOptions, qualified, rule_import_index
 from brownfield.languages.rust.items import (
@@ -40,6 +38,7 @@ _BARE_TOKEN = re.compile(rb"(?<!fn )(?:[A-Z]\w*+(?!:)|\w++(?:\(|::<))")
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    """The facts of a Rust file."""
     root = parse_around_gaps("rust", source, _GAPS)
     items = list(items_of(root, source))
     reader = _Reader(root, source, items)
@@ -73,7 +72,7 @@ class _Reader:
     def __init__(self, root: Node, source: bytes, items: list[Item]) -> None:
         self._root, self._source = root, source
         self._scan = scan(source, Brackets(root))
-        self._line_ends = list(accumulate(map(len, source.replace(b"\r", b" ").splitlines(keepends=True))))
+        self._line = Lines(source).at
         self._modules = Nested(self._module_ranges(self._scan))
         self._tests = Nested((start, end, True) for start, end in test_ranges(items, source))
         self.imports: list[Import] = []
@@ -84,6 +83,7 @@ class _Reader:
         self._aliases = self._read_uses({item.keyword_offset: item for item in items if item.keyword == "use"})
 
     def references(self) -> Iterator[Reference]:
+        """The first use of each path, macro and attribute, and of bare names where a glob may supply them."""
         first_uses: dict[tuple[bytes | str, str, str | None, bool | None], int] = {}
         for offset, path, form in self._scan.names:
             name = self._without_alias(name_of(path), offset) if self._aliases else path
@@ -162,15 +162,13 @@ class _Reader:
                 opened.append((brackets.around(offset)[1], qualified(outer, name)))
                 yield offset, *opened[-1]
 
-    def _line(self, offset: int) -> int:
-        return bisect_left(self._line_ends, offset + 1) + 1
-
 
 def _binding(leaves: list[Leaf]) -> list[Leaf]:
     return [leaf for leaf in leaves if leaf.name != "_"]
 
 
 def _bare_names(root: Node, source: bytes, tests: Nested[bool]) -> list[Reference]:
+    """The unqualified names that a file uses. Only a glob import can bring one from another file."""
     structure = FileStructure(_SYNTAX, source, root)
     found = structure.captures
     in_macros = {node.start_byte for node in found.get("token", ()) if not _BARE_TOKEN.match(source, node.start_byte)}

@@ -1,7 +1,7 @@
 """The items of a file's modules, also those written inside macros such as `cfg_if!` and `bitflags!`.
 
-The grammar leaves a macro's input as bare tokens. So both forms are cut into one piece an item, and the piece's
-opening words say what it is.
+The grammar leaves a macro's input as bare tokens. So both syntax nodes and tokens are cut into pieces, one for each
+item, and a piece's opening words say what it is.
 """
 
 import re
@@ -35,6 +35,8 @@ _ENDING_IN_SEMICOLON = frozenset({b"use", b"static", b"const", b"type"})
 
 
 class Item(NamedTuple):
+    """A function, type, module, `use`, `impl`, macro definition or macro call in a module."""
+
     keyword: str  # "!" for a macro invocation
     name: str
     module: str  # the inline module that holds it
@@ -55,6 +57,7 @@ class _Piece(NamedTuple):
 
 
 def items_of(root: Node, source: bytes) -> Iterator[Item]:
+    """Every item of a file and of its inline modules."""
     rules: dict[str, Node] = {}
     exporting: set[str] = set()
     exported: set[int] = set()  # the inputs of those macros, by offset
@@ -109,6 +112,7 @@ def body_of(node: Node) -> Node | None:
 
 
 def name_of(text: bytes) -> str:
+    """An identifier or path as text, without the `r#` of raw identifiers."""
     return text.decode("utf-8", "replace").replace("r#", "")
 
 

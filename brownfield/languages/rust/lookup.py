@@ -42,12 +42,17 @@ class _Globs(NamedTuple):
 
 
 class PathResolver:
+    """Resolves Rust paths as the compiler's name resolution does."""
+
     def __init__(self, project: Project, cargo: Cargo, tree: ModuleTree) -> None:
         self.project = project
         self._cargo, self._tree, self._macros = cargo, tree, Macros(project, tree)
 
     def path(self, module: Module, path: str, form: str, fuel: int = FUEL, *, binds: str | None = None) -> Meaning:
-        """`binds` is given for the path of a `use`, which does not see the name that it binds itself."""
+        """What a path means in `module`. `form` says how it is used; see `KINDS`.
+
+        `binds` is given for the path of a `use`, which does not see the name that it binds itself.
+        """
         head, *rest = path.split("::")
         if not head and rest:
             head, *rest = rest
@@ -62,7 +67,7 @@ class PathResolver:
         return UNKNOWN if head in PRIMITIVES and binds is None and not meaning.targets else meaning
 
     def crate(self, path: str, name: str) -> Meaning | None:
-        """A crate that `path` can name. None if there is none."""
+        """The crate that `name` means in the file `path`, or None if there is none."""
         if name == "self":
             return of_module(Module(self._tree.root(path)))
         package = self._tree.package(path)
@@ -131,7 +136,7 @@ class PathResolver:
         return UNKNOWN
 
     def _step(self, meaning: Meaning, name: str, form: str, fuel: int, asker: Module) -> Meaning:
-        """What follows a type is a member of it, so a type is where a path ends."""
+        """Follows one more part of a path. It ends at a type, as what follows is a member of that."""
         modules = [target.module for target in meaning.targets if target.module]
         found = []
         if len(modules) < len(meaning.targets) or not meaning.is_complete:
@@ -149,7 +154,10 @@ class PathResolver:
         return merged(found)
 
     def _held(self, module: Module, name: str, form: str, fuel: int, with_private: bool) -> Meaning:
-        """A name hides a glob's only in its own namespace, so a derive macro leaves the trait of that name in sight."""
+        """What `module` itself has under `name`, with what its globs add in the namespaces that this leaves free.
+
+        So a derive macro does not hide the trait of the same name that a glob brings.
+        """
         own = self._own(module, name, form, fuel, with_private)
         if form != "use" or not own.targets or not self._sources(module, False, fuel).always:
             return own
@@ -211,7 +219,7 @@ class PathResolver:
         return meaning if meaning.targets or meaning.is_complete else self._unwritten(start, name, form, fuel)
 
     def _unwritten(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
-        """What a macro that `module` calls may have put there."""
+        """What a macro that `module` calls may have declared there under `name`."""
         if "module" in KINDS[form] and (path := self._tree.unwritten_child(module, name)):
             return of_module(Module(path))
         found = [UNKNOWN]
@@ -266,7 +274,11 @@ class PathResolver:
         return _Globs(tuple(sources.items()), {}, is_complete)
 
     def _is_fully_read(self, module: Module) -> bool:
-        """Not if a macro may add names, the file has a syntax error, or it stands in a function or a macro's rule."""
+        """Whether all of a module's names are known.
+
+        They are not if a macro may add names, the file has a syntax error, or it stands in a function or a macro's
+        rule.
+        """
         path, inline = module.path, module.inline
         is_broken = any(each.kind == "broken" for each in self.project.declared(path, OPAQUE))
         is_item = not inline or bool(self.project.declared(path, inline))

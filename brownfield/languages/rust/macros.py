@@ -8,6 +8,8 @@ from brownfield.languages.rust.tree import Module, ModuleTree
 
 
 class Macros:
+    """Finds the files that define `macro_rules!` macros."""
+
     def __init__(self, project: Project, tree: ModuleTree) -> None:
         self.project = project
         self._tree = tree
@@ -29,7 +31,10 @@ class Macros:
         return not items and any(call.kind == "opaque" for call in calls)
 
     def imported_by_calls(self, module: Module, name: str) -> list[tuple[str, str, str]]:
-        """Each macro called among a module's items, a file whose macro of that name imports `name`, and from where."""
+        """The imports of `name` that the macros called among a module's items may expand to.
+
+        Each is the macro's path, a file that defines a macro of that name, and the path that its rule imports.
+        """
         opaque = self.project.declared(module.path, qualified(module.inline, OPAQUE))
         calls = [each.detail for each in opaque if isinstance(each.detail, MacroCall)]
         importers = self.project.members(rule_import_index(name)) if calls else {}

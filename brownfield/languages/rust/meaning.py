@@ -24,12 +24,16 @@ PRIMITIVES = frozenset({"bool", "char", "str", "f32", "f64", *_INTEGERS})
 
 
 class Target(msgspec.Struct, frozen=True, gc=False):
+    """One definition that a path names."""
+
     path: str
     module: Module | None = None  # set where the target is itself a module
     reexporter: str = ""  # the file that was asked for the name, if it only passed it on
 
 
 class Meaning(msgspec.Struct, frozen=True, gc=False):
+    """The result of resolving a path. It has several targets where namespaces or `cfg` variants share a name."""
+
     targets: tuple[Target, ...] = ()
     is_complete: bool = True  # False if something opaque, such as a library or a macro, may supply the name
     asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
@@ -40,10 +44,12 @@ UNKNOWN = Meaning(is_complete=False)
 
 
 def of_module(module: Module) -> Meaning:
+    """The meaning of a path that names `module`."""
     return Meaning((Target(module.path, module),))
 
 
 def passed_on(meaning: Meaning, path: str) -> Meaning:
+    """`meaning` as the file `path` re-exports it."""
     if not meaning.targets:
         return NOTHING if meaning.is_complete else UNKNOWN
     return Meaning(
@@ -52,6 +58,7 @@ def passed_on(meaning: Meaning, path: str) -> Meaning:
 
 
 def merged(meanings: list[Meaning]) -> Meaning:
+    """The union of several meanings, which is complete only if they all are."""
     if len(meanings) <= 1:
         return meanings[0] if meanings else NOTHING
     targets: dict[Target, None] = {}

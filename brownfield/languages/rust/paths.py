@@ -44,12 +44,15 @@ class Leaf(NamedTuple):
 
 
 class PathScan(NamedTuple):
+    """What `scan` finds in a file."""
+
     uses: list[tuple[int, list[Leaf]]]  # with the offset of each keyword
     modules: list[tuple[int, str]]  # inline modules, with the offset of each opening brace
     names: list[tuple[int, bytes, str]]  # offset, path and form
 
 
 def scan(source: bytes, brackets: Brackets) -> PathScan:
+    """Finds the `use` trees, inline modules and paths of a file, passing over comments and strings."""
     found = PathScan([], [], [])
     at, end, match = 0, len(source), _TOKEN.match
     while at < end and (token := match(source, at)):

@@ -24,6 +24,7 @@ class Nested(Generic[_Value]):
         self._close(opened, 1 << 62)
 
     def innermost(self, offset: int) -> _Value | None:
+        """The value of the innermost range that holds `offset`, or None."""
         return self._values[bisect_right(self._starts, offset) - 1]
 
     def _close(self, opened: list[tuple[int, _Value]], offset: int) -> None:
@@ -33,7 +34,10 @@ class Nested(Generic[_Value]):
 
 
 class Brackets:
-    """Asked for rising offsets, it walks the tree once. `Node.parent` would start from the root each time."""
+    """Finds the brackets around an offset.
+
+    Asked for rising offsets, it walks the tree once, whereas `Node.parent` would start from the root each time.
+    """
 
     def __init__(self, root: Node) -> None:
         self._path = [root]

@@ -21,6 +21,8 @@ _LOADED = {
 
 
 class Resolver:
+    """Links Rust files, and checks their `Cargo.toml`."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self._cargo = Cargo(project)
@@ -28,6 +30,7 @@ class Resolver:
         self._paths = PathResolver(project, self._cargo, self._tree)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the edges and marks of one source file or manifest."""
         if basename(path) == MANIFEST:
             if problem := self._cargo.manifest(parent(path))[1]:
                 links.problem(problem)
@@ -135,7 +138,10 @@ class Resolver:
             links.add(module.path, kind, line, "" if meaning.is_complete else use, by_tests=by_tests)
 
     def _is_certainly_absent(self, meaning: Meaning, path: str) -> bool:
-        """A derive macro may declare a name that holds its type's, as `CartBuilder` does."""
+        """Whether nothing can supply a path.
+
+        A derive macro may declare a name that holds its type's, as `CartBuilder` does, so such a name is never absent.
+        """
         if meaning.targets or not meaning.is_complete:
             return False
         types = (name for module in meaning.asked for name in self._deriving_types(module.path))

@@ -15,11 +15,15 @@ _USUAL_ROOTS = ("lib.rs", "main.rs")
 
 
 class Module(msgspec.Struct, frozen=True, gc=False):
+    """A Rust module: a file, or an inline module in one."""
+
     path: str
     inline: str = ""  # `a::b`, for a module written inside that file
 
 
 class Placement(msgspec.Struct, frozen=True, gc=False):
+    """Where a file hangs in the module tree."""
+
     holder: Module
     is_included: bool = False  # by `include!`, so that it is a part of its holder and no module of its own
     shares_macros: bool = False
@@ -28,6 +32,8 @@ class Placement(msgspec.Struct, frozen=True, gc=False):
 
 
 class ModuleTree:
+    """Relates files to their modules and crates."""
+
     def __init__(self, project: Project, cargo: Cargo) -> None:
         self.project = project
         self._cargo = cargo
@@ -45,6 +51,7 @@ class ModuleTree:
         return path if path and self._placement(path) == Placement(module) else None
 
     def parents(self, module: Module) -> list[Module]:
+        """The modules that `super` may mean in `module`."""
         module = self.home(module)
         if module.inline:
             return [Module(module.path, module.inline.rpartition("::")[0])]
@@ -67,24 +74,27 @@ class ModuleTree:
 
     @tracked
     def root(self, path: str) -> str:
+        """The root file of the crate that holds `path`. A file that no module declares is its own."""
         return next(reversed(self.lineage(path)))
 
     @tracked
     def package(self, path: str) -> CargoPackage | None:
+        """The Cargo package of the crate that holds `path`."""
         return self._cargo.package_around(parent(self.root(path)))
 
     @tracked
     def target_kind(self, path: str) -> str | None:
-        """None unless `path` is a crate's root."""
+        """The kind of crate whose root `path` is, such as "lib" or "bin". None if it is no root."""
         if package := self._cargo.package_around(parent(path)):
             return package.target_kind(path)
         return {"lib.rs": "lib", "main.rs": "bin"}.get(basename(path))
 
     def is_test_only(self, path: str) -> bool:
-        """Whether it is reached only through a `#[cfg(test)] mod`."""
+        """Whether a file is reached only through a `#[cfg(test)] mod`."""
         return any(placement and placement.is_test_only for placement in self.lineage(path).values())
 
     def is_inside(self, module: Module, outer: Module) -> bool:
+        """Whether `module` is `outer` or lies within it, and so sees its private names."""
         if module.path != outer.path:
             placements = self.lineage(module.path).values()
             module = next((each.holder for each in placements if each and each.holder.path == outer.path), module)
@@ -92,7 +102,7 @@ class ModuleTree:
 
     @tracked
     def _placement(self, path: str) -> Placement | None:
-        """Of several modules that declare a file, the library's comes first."""
+        """The module that declares a file. Of several, the library's comes first."""
         kind = self.target_kind(path)
         if kind in ("lib", "bin", "build"):
             return None
@@ -125,7 +135,7 @@ class ModuleTree:
 
     @tracked
     def _children_folder(self, path: str) -> str:
-        """`a.rs` keeps its children in `a/`, unless it is a crate's root or was reached through `#[path]`."""
+        """The folder of a file's submodules: `a/` for `a.rs`, unless it is a crate's root or has a `#[path]`."""
         if basename(path) == "mod.rs" or self.target_kind(path) in ("lib", "bin", "build"):
             return parent(path)
         named, moved = self._candidates(file_indexes(path)[0])
