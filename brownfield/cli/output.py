@@ -30,6 +30,6 @@ def show(answer: _Answer, output_format: str, view: "Callable[[_Answer], list[Bl
 
         sys.stdout.write(to_markdown(view(answer)))
     else:
-        from brownfield.render.terminal import Terminal
+        from brownfield.render.terminal import to_terminal
 
-        sys.stdout.write(Terminal.of(sys.stdout).draw(view(answer)))
+        sys.stdout.write(to_terminal(view(answer), sys.stdout))
