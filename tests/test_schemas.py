@@ -1,11 +1,10 @@
 import inspect
 import json
-from importlib import import_module
 
 import pytest
 from jsonschema import Draft202012Validator
 
-from brownfield.cli.main import COMMANDS
+from brownfield.cli.main import COMMANDS, command_function
 from docs.schemas.generate import FOLDER, OUTPUTS, schema_text
 
 RUNS = [
@@ -44,7 +43,7 @@ def test_the_schemas_are_current():
 
 
 def test_every_command_with_a_format_is_covered():
-    commands = {name: import_module(f"brownfield.cli.{name}").command for name in COMMANDS}
+    commands = {name: command_function(name) for name in COMMANDS}
     formatted = {name for name, command in commands.items() if "output_format" in inspect.signature(command).parameters}
     assert formatted <= OUTPUTS.keys() == {name for name, _ in RUNS} | {"pr-log"}
 

@@ -1,1 +1,1 @@
-"""The command line: a thin module for each command."""
+"""The command line: options in, an answer out."""

@@ -6,9 +6,10 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -16,7 +17,8 @@ from brownfield import __version__
 from brownfield.errors import BrownfieldError, is_debugging
 from brownfield.text import printable
 
-# Each is the `command` function of the module of that name. Only the one that is asked for is imported.
+# Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
+_OWN_MODULES = ("pr", "report")
 COMMANDS = (
     "map",
     "score",
@@ -96,6 +98,12 @@ def _is_closed_pipe(error: Exception) -> bool:
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid_write)
 
 
+def command_function(name: str) -> Callable[..., None]:
+    """The function that runs one of `COMMANDS`."""
+    module, function = (name, "command") if name in _OWN_MODULES else ("commands", f"{name}_command")
+    return cast(Callable[..., None], getattr(import_module(f"brownfield.cli.{module}"), function))
+
+
 def _application(requested: str) -> typer.Typer:
     application = typer.Typer(
         help="Evidence about where a change to this codebase is risky. Start with `brownfield leaderboard`.",
@@ -105,7 +113,7 @@ def _application(requested: str) -> typer.Typer:
     )
     application.callback()(_options)
     for name in [requested] if requested in COMMANDS else COMMANDS:
-        command = import_module(f"brownfield.cli.{name}").command
+        command = command_function(name)
         application.command(name, short_help=command.__doc__)(command)  # or the list of commands cuts it short
     return application
 

@@ -8,6 +8,3 @@ Directory = Annotated[str, typer.Option("-C", metavar="DIR", help="Run as if sta
 NoRefresh = Annotated[bool, typer.Option("--no-refresh", help="Read the stored map without updating it first.")]
 Everything = Annotated[bool, typer.Option("--all", help="Do not shorten long lists.")]
 TextOrJson = Annotated[Literal["text", "json"], typer.Option("--format", help="The form of the answer.")]
-
-# How many items a list shows without --all.
-SHORT_LIST = 15

@@ -16,11 +16,13 @@ _Answer = TypeVar("_Answer")
 def query(
     directory: str, question: Callable[[Map], _Answer], *, no_refresh: bool = False, options: MapOptions | None = None
 ) -> _Answer:
+    """Answers a question from the map of `directory`, updating the map first unless `no_refresh`."""
     with shown_progress() as progress:
         return ask(directory, question, refresh=not no_refresh, options=options, progress=progress)
 
 
 def show(answer: _Answer, output_format: str, view: "Callable[[_Answer], list[Block]]") -> None:
+    """Prints an answer as JSON, or its `view` as Markdown or text. Only text imports rich."""
     if output_format == "json":
         from brownfield.render.machine import to_json
 

@@ -17,6 +17,7 @@ _SECONDS_BETWEEN_FRAMES = 0.1
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
+    """A progress display on stderr, which draws nothing unless that is a terminal."""
     if not sys.stderr.isatty():
         yield Progress()
         return

@@ -56,6 +56,7 @@ class _LineElementReader:
         self._in_method = self._claims_lines = False
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
+        """Handles an opening tag."""
         if name == "line":
             if self._file_element:
                 self._line(attributes)
@@ -76,6 +77,7 @@ class _LineElementReader:
             self._parser.CharacterDataHandler = self._text.append
 
     def end(self, name: str) -> None:
+        """Handles a closing tag."""
         if name == self._file_element:
             self._add_method_lines()
             if self._measurable or not self._claims_lines:  # a rate alone says nothing of which lines ran
@@ -130,6 +132,7 @@ class _OpenCoverReader:
         self._spanned = 0
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
+        """Handles an opening tag."""
         if name == "SequencePoint" and (first := int(attributes["sl"])) != _HIDDEN_LINE:
             last = max(first, int(attributes.get("el", first)))
             self._spanned += last - first + 1
@@ -145,6 +148,7 @@ class _OpenCoverReader:
             self._method_file = ""
 
     def end(self, name: str) -> None:
+        """Handles a closing tag."""
         if name == "Module":
             for file, points in self._points.items():
                 if file in self._paths:

@@ -12,6 +12,7 @@ _LEGEND = (
 
 
 def backtest_view(test: Backtest) -> list[Block]:
+    """The forecast's accuracy beside that of the baselines."""
     orders = {
         "Forecast": test.forecast,
         "Density": test.density,

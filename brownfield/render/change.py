@@ -20,7 +20,9 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
-from brownfield.text import listing
+from brownfield.review.reviewers import PrimaryReviewer
+from brownfield.review.routing import Review
+from brownfield.text import count, listing, quoted
 
 _TONES: dict[Level, Tone] = {"low": "Safe", "medium": "Moderate", "high": "Critical"}
 _LONGEST_LIST = 10
@@ -29,8 +31,25 @@ _LONGEST_COMMENT = 65_536  # GitHub counts characters; bytes are never fewer
 _CUT_SHORT = b"\n\nCut short to fit. `brownfield pr --format json` has the rest.\n"
 
 
+def review_view(review: Review) -> list[Block]:
+    """A change's analysis with its reviewers."""
+    if not review.files:
+        return change_view(review)
+    reviewers = review.routing.reviewer_recommendations
+    # Names stand in code, where GitHub notifies nobody.
+    items: list[Text] = [(quoted(each.name), f": {each.reason}{_load(each)}") for each in reviewers.primary_reviewers]
+    if optional := [quoted(each.name) for each in reviewers.optional_reviewers]:
+        items.append(f"Optional: {listing(optional, len(optional))}.")
+    section: list[Block] = [
+        Heading(f"Reviewers: {count(reviewers.required_approvals, 'approval')} needed"),
+        *([Bullets(items)] if items else []),
+        *warning_blocks([warning for warning in review.routing.warnings if warning not in review.warnings]),
+    ]
+    return change_view(review, section)
+
+
 def change_view(analysis: Analysis, reviewers: Sequence[Block] = ()) -> list[Block]:
-    """The verdict and its reasons, then what to do, and the arithmetic last."""
+    """A change's analysis: the verdict and its reasons, then what to do, and the arithmetic last."""
     blocks: list[Block] = [Title(("Merge risk: ", _level(analysis.verdict))), Paragraph(_conclusion(analysis))]
     blocks += warning_blocks(analysis.warnings)
     if not analysis.files and not analysis.needs_human:
@@ -48,7 +67,7 @@ def marker(analysis: Analysis) -> str:
 
 
 def change_comment(analysis: Analysis, blocks: list[Block], opening: str = "", closing: str = "") -> str:
-    """Cut to fit a comment, at the end of a line so that no code span is left open. The rest is never cut."""
+    """The blocks as a pull request comment. Only they are cut to fit, and at the end of a line."""
     from brownfield.render.markdown import to_markdown
 
     body, closing = to_markdown(blocks).encode(), closing + (f"\n{marker(analysis)}\n" if analysis.head_sha else "")
@@ -139,3 +158,7 @@ def _short_list(items: list[Text], limit: int = _LONGEST_LIST) -> Bullets:
 def _ranges(lines: list[int]) -> str:
     runs = ([line for _, line in run] for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]))
     return listing([f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs], _LONGEST_LIST)
+
+
+def _load(reviewer: PrimaryReviewer) -> str:
+    return "" if reviewer.open_reviews is None else f" {reviewer.workload_note}"

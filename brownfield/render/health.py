@@ -1,4 +1,6 @@
-"""What `map` built, and what `doctor` found missing."""
+"""The state of the set-up: what `init` installed, what `map` built, and what `doctor` found missing."""
+
+from collections.abc import Mapping
 
 from brownfield.answers.doctor import Diagnosis, Finding
 from brownfield.answers.summary import MapSummary
@@ -6,8 +8,26 @@ from brownfield.coverage.lines import StrayPath
 from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened, warning_blocks
 from brownfield.text import count, listing, named, quoted
 
+_OUTCOMES = {
+    "wrote": "Wrote",
+    "updated": "Updated",
+    "unchanged": "Already there",
+    "kept": "Kept your version (delete it and run this again for Brownfield's)",
+}
+
+
+def init_view(outcomes: Mapping[str, str]) -> list[Block]:
+    """The files that `init` installed, given what happened to each path."""
+    blocks: list[Block] = []
+    for outcome, heading in _OUTCOMES.items():
+        if paths := [path for path in outcomes if outcomes[path] == outcome]:
+            blocks += [Heading(heading), Bullets([Code(path) for path in paths])]
+    advice = "Commit these to share them. In a new Claude Code session, try `/brownfield-score FILE`."
+    return [*blocks, Heading("Next"), Paragraph(advice)]
+
 
 def summary_view(summary: MapSummary) -> list[Block]:
+    """What `map` built, in a few lines."""
     languages = listing([f"{files:,} {language}" for language, files in summary.languages.items()], 5)
     blocks: list[Block] = [Title(f"Mapped {count(summary.files, 'file')}")]
     lines: list[Text] = [
@@ -29,6 +49,7 @@ def summary_view(summary: MapSummary) -> list[Block]:
 
 
 def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
+    """What the map could not see, with at most `limit` items in each list."""
     summary = diagnosis.map
     sections: dict[str, list[Text]] = {
         "Manifests that could not be used in full": list(map(_finding, diagnosis.manifest_problems)),

@@ -33,6 +33,7 @@ _TITLES: dict[Order, str] = {
 
 
 def leaderboard_view(board: Leaderboard) -> list[Block]:
+    """The totals of a repository or folder, and its files in rank order."""
     title = Title((f"{_TITLES[board.by]} — ", Code(board.path)) if board.path else _TITLES[board.by])
     if board.mean is None or board.median is None:
         return [

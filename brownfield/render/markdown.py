@@ -27,10 +27,12 @@ _EMPHATIC_TONES = ("strong", "Safe", "Moderate", "Risky", "Critical")
 
 
 def to_markdown(blocks: list[Block]) -> str:
+    """A whole document as Markdown."""
     return "\n\n".join(filter(None, map(_block, blocks))) + "\n"
 
 
 def inline(text: Text) -> str:
+    """One line of text as Markdown."""
     parts = []
     for span in spans_of(text):
         if isinstance(span, Bar):

@@ -30,6 +30,7 @@ _VERBS = {
 
 
 def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
+    """What depends on a path, by distance, and the tests that reach it."""
     direct = sum(each.distance == 1 for each in blast.dependents)
     files = f"{count(len(blast.dependents), 'file depends', 'files depend')} on it, {direct:,} directly"
     summary = f"{files if blast.dependents else 'No file outside the tests is known to depend on it'}. "
@@ -52,6 +53,7 @@ def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
 
 
 def why_view(why: Why) -> list[Block]:
+    """The chain of edges from one file to another."""
     source, target = Code(why.source), Code(why.target)
     if why.chain:
         return [Paragraph((source, " depends on ", target, f" in {count(len(why.chain), 'step')}:")), _chain(why.chain)]
@@ -62,6 +64,7 @@ def why_view(why: Why) -> list[Block]:
 
 
 def cycles_view(found: Cycles, *, limit: int | None) -> list[Block]:
+    """Each import cycle, with a shortest loop through it."""
     if not found.cycles:
         return [Paragraph("No import cycles.")]
     files = sum(len(cycle.files) for cycle in found.cycles)

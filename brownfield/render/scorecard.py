@@ -32,6 +32,7 @@ _FACTOR_COLUMNS = [
 
 
 def scorecard_view(card: Scorecard) -> list[Block]:
+    """A file's score, its reasons, and what to do about it."""
     comparisons: list[Text] = [
         (
             f"{each.relation.capitalize()}: ",
@@ -64,6 +65,7 @@ def scorecard_view(card: Scorecard) -> list[Block]:
 
 
 def averages(mean: float, median: float) -> str:
+    """A mean and a median score, each with its band."""
     return f"mean {mean:g} ({band_of(mean)}), median {median:g} ({band_of(median)})"
 
 

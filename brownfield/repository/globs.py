@@ -47,7 +47,7 @@ class Globs:
     def __init__(self, patterns: Iterable[str], *, brackets: bool = True) -> None:
         if not brackets:
             patterns = (pattern.replace("\\", "\\\\").replace("[", "\\[") for pattern in patterns)
-        self.start = GlobState(frozenset(_Node(list(enumerate(patterns))).with_skips()), {})
+        self.start = GlobState(frozenset(_GlobNode(list(enumerate(patterns))).with_skips()), {})
 
     def matches(self, path: str) -> bool:
         """Whether any pattern matches the path."""
@@ -66,7 +66,7 @@ class Globs:
 class GlobState:
     """How far the patterns have got after some names of a path. A walk of folders can stop where it `is_dead`."""
 
-    def __init__(self, nodes: "frozenset[_Node]", known: "dict[frozenset[_Node], GlobState]") -> None:
+    def __init__(self, nodes: "frozenset[_GlobNode]", known: "dict[frozenset[_GlobNode], GlobState]") -> None:
         self.matched = sorted(position for node in nodes for position in node.ended)
         self.is_dead = not nodes
         self._nodes, self._known = nodes, known
@@ -153,19 +153,19 @@ def _gitignore_rule(line: str, skip_invalid: bool) -> tuple[str, bool, bool] | N
     return from_git(pattern.removesuffix("/")), includes, pattern.endswith("/")
 
 
-class _Node:
+class _GlobNode:
     """What is left of the patterns that share their first names. Most are never reached, so it is sorted on demand."""
 
     def __init__(self, rests: list[tuple[int, str]], *, repeats: bool = False) -> None:
         self.ended = [position for position, rest in rests if not rest]
         self._rests, self._repeats = rests, repeats
-        self._children: dict[str, _Node] = {}
+        self._children: dict[str, _GlobNode] = {}
 
-    def with_skips(self) -> "list[_Node]":
+    def with_skips(self) -> "list[_GlobNode]":
         """Itself, and what follows a `**` that matches no name."""
         return [self, self._child("**")] if "**" in self._by_first_name else [self]
 
-    def step(self, name: str) -> "Iterator[_Node]":
+    def step(self, name: str) -> "Iterator[_GlobNode]":
         """The nodes that one more name leads to."""
         if self._repeats:
             yield self
@@ -178,9 +178,9 @@ class _Node:
                     if plain in name and (glob[start : len(glob) - end] == "*" or name_matches(glob, name)):
                         yield self._child(glob)
 
-    def _child(self, glob: str) -> "_Node":
+    def _child(self, glob: str) -> "_GlobNode":
         if glob not in self._children:
-            self._children[glob] = _Node(self._by_first_name[glob], repeats=glob == "**")
+            self._children[glob] = _GlobNode(self._by_first_name[glob], repeats=glob == "**")
         return self._children[glob]
 
     @cached_property

@@ -115,6 +115,6 @@ def test_answers_follow_the_working_tree_under_calls_at_once(repo):
 
 def test_a_missing_sdk_or_folder_is_an_error(repo, monkeypatch):
     assert "is not a folder" in repo.run("mcp", "-C", "missing").err
-    monkeypatch.setattr("brownfield.cli.mcp.find_spec", lambda name: None)
+    monkeypatch.setattr("brownfield.cli.commands.find_spec", lambda name: None)
     result = repo.run("mcp")
     assert (result.code, result.out) == (2, "") and "[mcp]" in result.err

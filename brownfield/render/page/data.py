@@ -39,6 +39,7 @@ class _Row(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 def page_data(report: Report) -> dict[str, object]:
+    """Everything that the page's scripts draw, as plain data."""
     board, summary, hotspots = report.board, report.diagnosis.map, report.hotspots
     places = {file.path: place for place, file in enumerate(report.files)}
     head = summary.history.head

@@ -20,6 +20,7 @@ _STYLES = ("theme", "overview", "card")
 
 
 def to_html(report: Report) -> bytes:
+    """The report as one HTML file, with its scripts, styles and data inside."""
     script = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
     style = "\n".join(_source(f"styles/{name}.css") for name in _STYLES)
     # Only `<` can end a script element, or change how it is read.

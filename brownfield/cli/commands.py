@@ -1,0 +1,224 @@
+"""The commands that need little more than their options. `pr` and `report` have modules of their own.
+
+Start-up is most of a query's time, so each command imports its code only when it runs. Its docstring is its help.
+"""
+
+import gc
+import os
+import sys
+from importlib.util import find_spec
+from typing import Annotated, Literal
+
+import typer
+
+from brownfield.cli.options import Directory, Everything, NoRefresh, TextOrJson
+from brownfield.cli.output import query, show
+from brownfield.cli.progress import shown_progress
+from brownfield.errors import BrownfieldError
+from brownfield.mapping.session import Map, MapOptions, with_map
+from brownfield.repository.location import find_repository
+from brownfield.text import count, printable
+
+_SHORT_LIST = 15  # how many items a list shows without --all
+
+
+def map_command(
+    full: Annotated[bool, typer.Option("--full", help="Ignore everything cached.")] = False,
+    no_history: Annotated[
+        bool, typer.Option("--no-history", help="Leave out git history, until the next `map` without this option.")
+    ] = False,
+    coverage: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A coverage report to use from now on, in place of those found. Repeatable."),
+    ] = None,
+    forget_coverage: Annotated[
+        bool, typer.Option("--forget-coverage", help="Forget the named reports, and look in the usual places again.")
+    ] = False,
+    output_format: TextOrJson = "text",
+    directory: Directory = ".",
+) -> None:
+    """Build or update the map. Every other command does this for you."""
+    from brownfield.answers.summary import summarise
+    from brownfield.render.health import summary_view
+
+    named = tuple(coverage or ()) if coverage or forget_coverage else None
+    options = MapOptions(full=full, with_history=not no_history, coverage=named)
+    show(query(directory, summarise, options=options), output_format, summary_view)
+
+
+def score_command(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders for a summary.")],
+    output_format: Annotated[
+        Literal["text", "markdown", "json"], typer.Option("--format", help="The form of the answer.")
+    ] = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """Why is this file risky?"""
+    from brownfield.answers.scorecard import Scorecard, score_path
+    from brownfield.render.leaderboard import leaderboard_view
+    from brownfield.render.scorecard import scorecard_view
+
+    answers = query(directory, lambda project: [score_path(project, path) for path in paths], no_refresh=no_refresh)
+    views = (scorecard_view(each) if isinstance(each, Scorecard) else leaderboard_view(each) for each in answers)
+    answer = answers[0] if len(answers) == 1 else answers
+    show(answer, output_format, lambda _: [block for view in views for block in view])
+
+
+def leaderboard_command(
+    path: Annotated[
+        str | None, typer.Argument(metavar="[PATH]", help="Only this folder. By default, the whole repository.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many files to list.")] = 20,
+    everything: Annotated[bool, typer.Option("--all", help="List every source file.")] = False,
+    by: Annotated[
+        Literal["score", "forecast", "density"],
+        typer.Option(help="score: how much breaks; forecast: the chance of a bug fix; density: that chance per line."),
+    ] = "score",
+    fail_over: Annotated[
+        int | None, typer.Option(min=0, max=100, metavar="N", help="Exit with 1 if any file scores above N.")
+    ] = None,
+    output_format: Annotated[
+        Literal["text", "markdown", "json", "csv"], typer.Option("--format", help="The form of the answer.")
+    ] = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """Where is the risk?"""
+    from brownfield.answers.leaderboard import files_over, leaderboard
+    from brownfield.render.leaderboard import leaderboard_view
+
+    limit = None if everything else min(top, sys.maxsize)
+    board = query(directory, lambda project: leaderboard(project, path, top=limit, by=by), no_refresh=no_refresh)
+    over = 0 if fail_over is None else files_over(board, fail_over)
+    if output_format == "csv":
+        from brownfield.render.machine import to_csv
+
+        sys.stdout.write(to_csv(board.files))
+        sys.stderr.writelines(f"warning: {printable(warning)}\n" for warning in board.warnings)
+    else:
+        show(board, output_format, leaderboard_view)
+    if over:
+        print(f"{count(over, 'file scores', 'files score')} above {fail_over}.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def blast_command(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A file or folder.")],
+    depth: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop at this distance.")] = None,
+    everything: Everything = False,
+    output_format: TextOrJson = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """What depends on this, and which tests reach it?"""
+    from brownfield.answers.blast import blast_radius
+    from brownfield.render.reach import blast_view
+
+    blast = query(directory, lambda project: blast_radius(project, path, depth=depth), no_refresh=no_refresh)
+    show(blast, output_format, lambda answer: blast_view(answer, limit=None if everything else _SHORT_LIST))
+
+
+def why_command(
+    source: Annotated[str, typer.Argument(metavar="A", help="The file that may depend on B.")],
+    target: Annotated[str, typer.Argument(metavar="B", help="The file that A may depend on.")],
+    output_format: TextOrJson = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """The shortest chain of dependencies from A to B."""
+    from brownfield.answers.chains import why
+    from brownfield.render.reach import why_view
+
+    show(query(directory, lambda project: why(project, source, target), no_refresh=no_refresh), output_format, why_view)
+
+
+def cycles_command(
+    everything: Everything = False,
+    output_format: TextOrJson = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """Which files import each other?"""
+    from brownfield.answers.chains import cycles
+    from brownfield.render.reach import cycles_view
+
+    found = query(directory, cycles, no_refresh=no_refresh)
+    show(found, output_format, lambda answer: cycles_view(answer, limit=None if everything else _SHORT_LIST))
+
+
+def doctor_command(
+    everything: Everything = False,
+    output_format: TextOrJson = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """What could the map not see?"""
+    from brownfield.answers.doctor import diagnose
+    from brownfield.render.health import doctor_view
+
+    diagnosis = query(directory, diagnose, no_refresh=no_refresh)
+    show(diagnosis, output_format, lambda answer: doctor_view(answer, limit=None if everything else _SHORT_LIST))
+
+
+def export_command(
+    path: Annotated[
+        str | None, typer.Argument(metavar="[PATH]", help="Only the part around this file or folder.")
+    ] = None,
+    depth: Annotated[int, typer.Option(min=0, metavar="N", help="How many edges from PATH to go.")] = 1,
+    output_format: Annotated[
+        Literal["json", "dot", "mermaid", "graphml"], typer.Option("--format", help="The form of the graph.")
+    ] = "json",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """Print the graph, whole or around one path."""
+    from brownfield.answers.export import export_graph
+    from brownfield.render.graph_formats import to_dot, to_graphml, to_mermaid
+    from brownfield.render.machine import to_json
+
+    depth = min(depth, sys.maxsize)
+    graph = query(directory, lambda project: export_graph(project, path, depth=depth), no_refresh=no_refresh)
+    write = {"json": to_json, "dot": to_dot, "mermaid": to_mermaid, "graphml": to_graphml}[output_format]
+    sys.stdout.write(write(graph))
+
+
+def backtest_command(
+    output_format: TextOrJson = "text", no_refresh: NoRefresh = False, directory: Directory = "."
+) -> None:
+    """How well would the forecast have done on this repository?"""
+    from brownfield.answers.backtest import Backtest, backtest
+    from brownfield.render.backtest import backtest_view
+
+    def test(project: Map) -> Backtest:
+        project.answer(lambda _: None, refresh=not no_refresh, options=None)
+        return backtest(project)
+
+    with shown_progress() as progress:
+        answer = with_map(directory, test, progress)
+    show(answer, output_format, backtest_view)
+
+
+def init_command(output_format: TextOrJson = "text", directory: Directory = ".") -> None:
+    """Install the skills and agents for Claude Code, and a commented settings file."""
+    from brownfield.editor.install import install
+    from brownfield.render.health import init_view
+
+    files = install(find_repository(directory).root)
+    show({"files": files}, output_format, lambda _: init_view({file.path: file.outcome for file in files}))
+
+
+def mcp_command(directory: Directory = ".") -> None:
+    """Serve the map to an editor or agent, by the Model Context Protocol over stdio."""
+    if not find_spec("mcp"):
+        hint = 'Install Brownfield with its mcp extra: in its folder, run `pip install ".[mcp]"`.'
+        raise BrownfieldError("The MCP SDK is not installed.", hint)
+    find_repository(directory)  # a wrong folder fails now, and not at every call
+
+    from brownfield.editor.server import build_server
+
+    server = build_server(os.path.abspath(directory))
+    # Unlike the other commands, this one lives long enough for garbage to matter.
+    gc.freeze()
+    gc.enable()
+    server.run("stdio")
