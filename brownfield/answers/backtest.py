@@ -1,13 +1,15 @@
 """How well would the forecast have done here? It is made from the map as it was six months before the head."""
 
+from contextlib import closing
+
 import msgspec
 
 from brownfield.errors import BrownfieldError
 from brownfield.history.periods import SIX_MONTHS, date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of, update_forecast
-from brownfield.mapping.graph_update import UNREADABLE
-from brownfield.mapping.session import Map
-from brownfield.mapping.sync import sync
+from brownfield.mapping.session import Map, stored_settings
+from brownfield.mapping.sides import mapped_side
+from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.risk.forecast import chance
 from brownfield.risk.forecast_accuracy import Accuracy, Outcome, accuracy
@@ -15,7 +17,10 @@ from brownfield.risk.forecast_calibration import Calibration
 from brownfield.roles.classifier import Classifier
 from brownfield.store.activity import fixed_lineages
 from brownfield.store.database import Database
+from brownfield.store.files import files_at
 from brownfield.store.history import history_state
+from brownfield.store.history_writer import file_lineages, last_moment_by
+from brownfield.store.impact import unreadable_paths
 from brownfield.text import count
 
 # Shorter files are hardly ever fixed, and would flatter any ranking.
@@ -23,13 +28,9 @@ FEWEST_LINES = 10
 _FEWEST_FIXED_FILES = 10
 
 
-class Moment(msgspec.Struct, frozen=True):
-    position: int
-    sha: str
-    committed: int
-
-
 class Backtest(msgspec.Struct, frozen=True):
+    """How well each ranking of the files at the cut foretold which would be fixed."""
+
     cut_commit: str
     cut_date: str
     head_commit: str
@@ -45,25 +46,23 @@ class Backtest(msgspec.Struct, frozen=True):
 
 
 def backtest(project: Map) -> Backtest:
-    """Call outside any transaction. The stored map is left as it was."""
-    database = project.database
-    with project.writing():
-        state = history_state(database)
+    """Forecasts from the commit of six months ago, and scores that by later fixes. Call outside any transaction."""
+    with closing(project.database.copy()) as present:
+        state = history_state(present)
         if not state.head:
             raise BrownfieldError(
                 f"There is nothing to test. {state.caveat}".strip(), "Run `brownfield map` in a full clone."
             )
-        if not (cut := last_moment_by(database, state.head_time - SIX_MONTHS)):
+        if not (cut := last_moment_by(present, state.head_time - SIX_MONTHS)):
             hint = state.caveat or "Try again when the repository is older."
             raise BrownfieldError("History does not reach back six months, so there is no commit to cut at.", hint)
-        fixed = fixed_lineages(database, after=cut.position, until=state.commits)
-        database.execute("SAVEPOINT backtest")
-        try:
-            outcomes = [each for each in outcomes_at(project, cut.sha, fixed) if each.signs.lines >= FEWEST_LINES]
-            calibration = calibration_of(database)
-            unreadable = database.value("SELECT count(*) FROM files WHERE role = 'source' AND skipped = ?", UNREADABLE)
-        finally:
-            database.execute("ROLLBACK TO backtest")
+        fixed = fixed_lineages(present, after=cut.position, until=state.commits)
+        snapshot, settings = commit_snapshot(project.repository, cut.sha), stored_settings(present)
+        target = Target(snapshot, cut.sha, settings, Classifier.of(snapshot, settings))
+        with mapped_side(project, target, start=present) as past:
+            outcomes = [each for each in outcomes_in(past.database, fixed) if each.signs.lines >= FEWEST_LINES]
+            calibration = calibration_of(past.database)
+            unreadable = sum(file.role == "source" for file in files_at(past.database, unreadable_paths(past.database)))
     if not outcomes:
         cause = f"No source file of {FEWEST_LINES} lines or more could be read at the cut, {cut.sha[:7]}."
         raise BrownfieldError(cause, "Use a full clone, with over six months of source code.")
@@ -84,22 +83,13 @@ def backtest(project: Map) -> Backtest:
     )
 
 
-def last_moment_by(database: Database, time: int) -> Moment | None:
-    """The newest first-parent commit that was made by then."""
-    sql = """SELECT position, sha, committed FROM commits WHERE mainline AND committed <= ?
-             ORDER BY position DESC LIMIT 1"""
-    row = database.execute(sql, time).fetchone()
-    return Moment(*row) if row else None
+def outcomes_in(database: Database, fixed: set[int]) -> list[Outcome]:
+    """Adds the forecast to a past commit's map, and pairs each file's signs with whether it was then fixed.
 
-
-def outcomes_at(project: Map, commit: str, fixed: set[int]) -> list[Outcome]:
-    """Turns the stored map into that of `commit`. A lineage has the same number in every map that holds it."""
-    database, settings, snapshot = project.database, project.settings, commit_snapshot(project.repository, commit)
-    classifier = Classifier.of(snapshot, settings)
-    sync(database, snapshot, commit, settings=settings, classifier=classifier, progress=project.progress)
+    `fixed` holds lineages. They have the same numbers in every map that was derived from the same history.
+    """
     update_forecast(database)
-    signs = signs_of(database)
-    files = database.execute("SELECT file, path, lineage FROM file_lineages ORDER BY path")
+    signs, files = signs_of(database), file_lineages(database)
     return [Outcome(path, signs[file], lineage in fixed) for file, path, lineage in files if file in signs]
 
 

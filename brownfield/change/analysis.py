@@ -9,13 +9,12 @@ import msgspec
 from brownfield.change.impact.broken import BrokenImport
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.new_cycles import NewCycle
-from brownfield.change.impact.two_maps import Sides, borrowed
 from brownfield.change.impact.uncovered import Uncovered, measure_change
 from brownfield.change.rating.architecture import rate_architecture
-from brownfield.change.rating.evidence import Evidence
+from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.focus import Assessment, assess
-from brownfield.change.rating.gate import is_docs_only
+from brownfield.change.rating.gate import changes_only_docs
 from brownfield.change.rating.points import Points, score_points
 from brownfield.change.rating.precision import rate_precision
 from brownfield.change.rating.thresholds import team_findings
@@ -26,7 +25,10 @@ from brownfield.change.reading.selection import Change, read_base, read_change
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
+from brownfield.mapping.sides import ensure_stored_map, mapped_side
+from brownfield.mapping.target import Target
 from brownfield.repository.location import find_repository
+from brownfield.repository.snapshot import commit_snapshot
 from brownfield.roles.classifier import Role
 from brownfield.settings import load_settings
 from brownfield.store.database import Database
@@ -37,6 +39,8 @@ _SKIPPED = "The raters were skipped, as only docs change."
 
 
 class FileSummary(msgspec.Struct, frozen=True):
+    """One changed file, as the JSON lists it."""
+
     path: str
     old_path: str | None
     status: Status
@@ -47,12 +51,14 @@ class FileSummary(msgspec.Struct, frozen=True):
 
 
 class Raters(msgspec.Struct, frozen=True):
+    """What each of the two raters makes of the change."""
+
     architecture: Rating
     precision: Rating
 
 
 class Analysis(msgspec.Struct, frozen=True, kw_only=True):
-    """`pr --format json`. The verdict, the gap and the labels follow from the rest: see `raised`."""
+    """All that `pr --format json` says of a change. The verdict and labels follow from the rest: see `raised`."""
 
     head_sha: str | None
     merge_base_sha: str | None
@@ -79,22 +85,39 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
 def analyse(
     request: Request, use: Callable[[Analysis, Change, Database | None], _Result], progress: Progress | None = None
 ) -> _Result:
-    """`use` runs while the database holds the files and history of the merge base; it is None without a repository."""
+    """Reads a change, maps its two sides and rates it. Returns what `use` makes of the analysis.
+
+    `use` is also given the merge base's map, or None without a repository. It may be run more than once.
+    """
     change = _with_a_base(request, read_change(request))
     base, ends = change.base, change.ends
     if base is None:
         return use(_judged(request, change, impact_without_graph(change.files)), change, None)
 
-    def on_both_sides(project: Map) -> _Result:
-        sides = Sides(project, base, ends.merge_base if ends else base.sha)
-        with borrowed(project, sides, ends.head if ends else base.sha) as first:
-            if ends:
-                impact = compare_sides(project, change.files, sides, first, ends.merge_base)
-            else:
-                impact = impact_on_base(project.database, change.files)
-            return use(_judged(request, change, impact), change, project.database)
+    # Every side is mapped under the base's rules, with the history that came before the change.
+    rules = Target(base.snapshot, ends.merge_base if ends else base.sha, base.settings, base.classifier)
 
-    return with_map(request.directory, on_both_sides, progress)
+    def at(commit: str) -> Target:
+        snapshot = base.snapshot if commit == base.sha else commit_snapshot(base.snapshot.reader.repository, commit)
+        return msgspec.structs.replace(rules, snapshot=snapshot)
+
+    def on_the_base(project: Map) -> _Result:
+        ensure_stored_map(project, rules)
+        with mapped_side(project, rules) as old:
+            return use(_judged(request, change, impact_on_base(change.files, old)), change, old.database)
+
+    def on_both_sides(project: Map) -> _Result:
+        assert ends
+        after, before = at(ends.head), msgspec.structs.replace(at(ends.merge_base), exact_lines=False)
+        ensure_stored_map(project, after, upcoming=before.snapshot)
+        # The head goes first because the stored map is usually nearest to it.
+        with (
+            mapped_side(project, after, upcoming=before.snapshot) as new,
+            mapped_side(project, before, start=new.database) as old,
+        ):
+            return use(_judged(request, change, compare_sides(change.files, base=old, head=new)), change, old.database)
+
+    return with_map(request.directory, on_both_sides if ends else on_the_base, progress)
 
 
 def raised(analysis: Analysis, rater: RaterName, findings: Iterable[Finding]) -> Analysis:
@@ -107,6 +130,7 @@ def raised(analysis: Analysis, rater: RaterName, findings: Iterable[Finding]) ->
 
 
 def with_opinions(analysis: Analysis, opinions: Iterable[Opinion]) -> Analysis:
+    """Adds the opinions given with `--raise`, each only once."""
     for opinion in opinions:
         if opinion not in analysis.opinions:
             reason = f"Outside opinion, given with `--raise` ({opinion.level}): {opinion.reason}"
@@ -129,9 +153,9 @@ def _with_a_base(request: Request, change: Change) -> Change:
 
 
 def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
-    files, docs_only = change.files, is_docs_only(change.files) and not impact.broken_imports
+    files, docs_only = change.files, changes_only_docs(change) and not impact.broken_imports
     added = added_code(files)
-    evidence = Evidence(change, score_points(files), impact, added, measure_change(request, change, added))
+    evidence = ChangeEvidence(change, score_points(files), impact, added, measure_change(request, change, added))
     skipped = rating_of([], otherwise=_SKIPPED)
     analysis = Analysis(
         head_sha=change.head_sha,
@@ -172,7 +196,7 @@ def _concluded(analysis: Analysis) -> Analysis:
     )
 
 
-def _warnings(evidence: Evidence) -> list[str]:
+def _warnings(evidence: ChangeEvidence) -> list[str]:
     change, warnings = evidence.change, []
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"

@@ -1,127 +1,120 @@
-"""Brings the stored files and edges in line with a snapshot, resolving only what the difference disturbs."""
+"""Brings a map's files, edges and scores in line with a snapshot, resolving only what the difference disturbs."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import language_of
-from brownfield.languages.registry import linking_family
+from brownfield.languages.registry import family_of, linking_family
 from brownfield.languages.tracing import disturbed
-from brownfield.mapping.extraction import crashed_on, extract_blob, warm_up
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
-from brownfield.mapping.workers import Work
+from brownfield.mapping.target import Target
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.snapshot import Snapshot
-from brownfield.roles.classifier import Classifier
-from brownfield.roles.namesakes import subject_of
+from brownfield.risk.contracts import contract_reason
+from brownfield.risk.score import file_score
+from brownfield.roles.test_names import subject_of
 from brownfield.settings import Settings
+from brownfield.store.blob_cache import BlobCache
 from brownfield.store.database import Database
-from brownfield.store.facts import CachedFacts, facts_key, save_facts, summaries
-from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph
+from brownfield.store.facts import facts_key, summaries
+from brownfield.store.files import UNCOUNTED_ROLES
+from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph, put_scores, traces, usage_of
 
-Extracted = Iterator[list[CachedFacts | None]]
-
-UNREADABLE = "it could not be read"
+# Stands for the summary of a blob that is not cached even after parsing.
+_UNREADABLE = (0, "it could not be read", False)
 # Files are resolved in path order, so what is remembered from long ago is rarely asked again.
 _FILES_BETWEEN_FORGETTING = 20_000
 
 
 class GraphUpdate:
-    """In two halves, so that the caller can start other work once the workers are running."""
+    """One update of a map's graph. Creating it finds the `changed` and `removed` files."""
 
-    def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier, settings: Settings) -> None:
-        self._database, self._classifier, self._settings = database, classifier, settings
-        rules = repr((classifier.identity, settings.source_roots, settings.public_contracts))
-        if database.recall("graph rules", str) != rules:
-            clear_graph(database)
-            database.remember("graph rules", rules)
-        self._snapshot = _without_excluded(snapshot, settings)
+    def __init__(self, database: Database, cache: BlobCache, target: Target) -> None:
+        self.database, self.cache, self.target = database, cache, target
+        self._clear_if_outdated()
         self.written = GraphWriter(database)
-        self.linker = Linker(database, self._snapshot, classifier, settings)
-        blobs, stored = self._snapshot.blobs, self.written.stored_blobs
+        self.linker = Linker(cache, target.without_excluded(target.snapshot), target)
+        blobs, stored = self.linker.snapshot.blobs, self.written.stored_blobs
         self.changed = sorted(path for path, blob in blobs.items() if stored.get(path) != blob)
         self.removed = sorted(stored.keys() - blobs.keys())
-        self.disturbed: list[str] = []
-        self._keys = {path: facts_key(path, blobs[path]) for path in self.changed if language_of(path)}
-        cached = summaries(database, self._keys.values())
-        self._to_parse = {key: (path, blobs[path]) for path, key in self._keys.items() if key not in cached}
-        self.parsed = self._own_to_parse = len(self._to_parse)
-        self._saved = 0
+        self.disturbed: list[str] = []  # see `disturbed_files`
 
-    def also_parse(self, other: Snapshot) -> None:
-        """Caches the facts of a snapshot that comes next, which then needs no workers of its own."""
-        differing = _without_excluded(other, self._settings).blobs.items() - self._snapshot.blobs.items()
-        jobs = {facts_key(path, blob): (path, blob) for path, blob in sorted(differing) if language_of(path)}
-        cached = summaries(self._database, jobs)
-        self._to_parse |= {key: job for key, job in jobs.items() if key not in cached}
-        self.parsed = len(self._to_parse)
-
-    def start_parsing(self) -> AbstractContextManager[Extracted]:
-        return Work(extract_blob, crashed_on, self._snapshot.reader, warm_up).started(list(self._to_parse.values()))
-
-    def finish(self, extracted: Extracted, progress: Progress, *, with_lines: bool = True) -> None:
-        """The workers go on with what `also_parse` added, which `save_the_rest` collects."""
-        self._save(extracted, progress, self._own_to_parse)
-        paths = self._paths_to_link(with_lines)
+    def write_files_and_edges(self, progress: Progress) -> None:
+        """Stores the changed files and resolves all that they disturb. Their facts must be in the cache."""
+        paths = self._paths_to_link()
         self.written.remove_files(self.removed)
-        self.written.put_files(list(self._file_rows()))
+        blobs = self.linker.snapshot.blobs
+        keys = {path: facts_key(path, blobs[path]) for path in {*self.changed, *paths} if language_of(path)}
+        cached = summaries(self.cache, keys.values())
+        parsed = {path: cached.get(key, _UNREADABLE) for path, key in keys.items()}
+        self.written.put_files([self._file_row(path, parsed.get(path)) for path in self.changed])
         tracer = self.linker.project.tracer
         for done, path in enumerate(paths, 1):
-            facts = self.linker.facts(path)
-            self.written.put_links(self.linker.link(path, facts), error_line=facts.error_line, trace=tracer.take())
+            facts, skipped = self.linker.facts(path), parsed[path][1] if path in parsed else None
+            links = self.linker.link(path, facts)
+            self.written.put_links(links, error_line=facts.error_line, skipped=skipped, trace=tracer.take())
             if done % _FILES_BETWEEN_FORGETTING == 0:
                 self.linker.forget()
             progress.advance("Resolving", done, len(paths))
         self.written.put_trace_groups(tracer.groups)
 
-    def save_the_rest(self, extracted: Extracted, progress: Progress) -> None:
-        self._save(extracted, progress, self.parsed)
+    def _clear_if_outdated(self) -> None:
+        """A graph can be updated only under the rules that made it, and while its facts are all still cached."""
+        database, target = self.database, self.target
+        exact = repr((target.classifier.identity, target.settings.source_roots, target.settings.public_contracts))
+        rules = exact if target.exact_lines else f"{exact} with old lines"
+        has_facts = database.recall("cache generation", str) == self.cache.generation
+        if not has_facts or database.recall("graph rules", str) not in (exact, rules):
+            clear_graph(database)
+        database.remember("graph rules", rules)
+        database.remember("cache generation", self.cache.generation)
 
-    def _save(self, extracted: Extracted, progress: Progress, enough: int) -> None:
-        while self._saved < enough:
-            batch = next(extracted)
-            save_facts(self._database, [entry for entry in batch if entry])
-            self._saved += len(batch)
-            progress.advance("Parsing", self._saved, self.parsed)
-
-    def _paths_to_link(self, with_lines: bool) -> list[str]:
-        paths = set(filter(linking_family, self.changed))
-        if self.written.stored_blobs and (self.changed or self.removed):
-            stored = Snapshot(self.written.stored_blobs, self._snapshot.reader)
-            before = Linker(self._database, stored, self._classifier, self._settings)
-            keys = self.linker.project.keys_altered_since(before.project, self.changed + self.removed)
-            self.disturbed = list(disturbed(keys, self.written.trace_groups(), self.written.traces()))
-            if not with_lines:
-                edited = paths.intersection(self._keys, stored.blobs)
-                paths -= {path for path in edited if _gist(before.facts(path)) == _gist(self.linker.facts(path))}
+    def _paths_to_link(self) -> list[str]:
+        paths, stored = set(filter(linking_family, self.changed)), self.written.stored_blobs
+        if stored and (self.changed or self.removed):
+            before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
+            self.disturbed = disturbed_files(self.database, before, after, self.changed + self.removed)
+            if not self.target.exact_lines:
+                edited = filter(language_of, paths.intersection(stored))
+                paths -= {path for path in edited if _without_lines(before, path) == _without_lines(after, path)}
         return sorted(paths.union(self.disturbed).difference(self.removed))
 
-    def _file_rows(self) -> Iterator[FileRow]:
-        cached = summaries(self._database, self._keys.values())
-        for path in self.changed:
-            blob, role = self._snapshot.blobs[path], self._classifier.role(path)
-            if path not in self._keys:
-                yield path, blob, None, role, None, 0, None
-                continue
-            lines, skipped, generated = cached.get(self._keys[path], (0, UNREADABLE, False))
-            if generated and role == "source" and not self._classifier.is_declared_handwritten(path):
-                role = "generated"
-            subject = subject_of(path, is_test=role == "test")
-            yield path, "" if skipped == UNREADABLE else blob, language_of(path), role, subject, lines, skipped
+    def _file_row(self, path: str, summary: tuple[int, str | None, bool] | None) -> FileRow:
+        blob, role = self.linker.snapshot.blobs[path], self.target.classifier.role(path)
+        if summary is None:
+            return path, blob, None, role, None, 0, None
+        lines, skipped, generated = summary
+        if generated and role == "source" and not self.target.classifier.is_declared_handwritten(path):
+            role = "generated"
+        subject = subject_of(path, is_test=role == "test")
+        return path, "" if summary is _UNREADABLE else blob, language_of(path), role, subject, lines, skipped
 
 
-def _gist(facts: Facts) -> tuple[object, ...]:
+def disturbed_files(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
+    """The files of a map that may resolve differently in another snapshot, given the paths at which the two differ."""
+    return disturbed(other.project.keys_altered_since(mapped.project, differing), *traces(database))
+
+
+def rescore(database: Database, files: Iterable[int], settings: Settings) -> None:
+    """Recomputes the fan-in, contract and score of these files."""
+    is_declared = glob_matcher(settings.public_contracts)
+    rows = []
+    for file, path, language, role, coverage, fan_in, tests, published, module, areas in usage_of(database, files):
+        if role in UNCOUNTED_ROLES:
+            published, module, areas = None, None, 0
+        contract = contract_reason(
+            declared=is_declared(path), published=published, other_module=module, other_areas=areas
+        )
+        score = file_score(fan_in=fan_in, is_contract=bool(contract), coverage=coverage)
+        rows.append((fan_in, tests, contract, score if family_of(language) else None, file))
+    put_scores(database, rows)
+
+
+def _without_lines(linker: Linker, path: str) -> tuple[object, ...]:
     """What a file asks for and offers, wherever in the file it says so."""
+    facts = linker.facts(path)
     imports = {replace(each, line=0, names=tuple(sorted(each.names))) for each in facts.imports}
     references = {replace(each, line=0) for each in facts.references}
     return imports, references, replace(facts, imports=(), references=())
-
-
-def _without_excluded(snapshot: Snapshot, settings: Settings) -> Snapshot:
-    if not settings.exclude:
-        return snapshot
-    is_excluded = glob_matcher(settings.exclude)
-    return Snapshot({path: blob for path, blob in snapshot.blobs.items() if not is_excluded(path)}, snapshot.reader)

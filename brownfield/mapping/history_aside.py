@@ -54,7 +54,6 @@ def _read(location: str, root: str, head: str, rules: MiningRules, parent: "Conn
     prepare_worker()
     # On any failure the parent reads the history itself, and so reports the cause.
     with suppress(Exception), closing(Database(location)) as database:
-        database.execute("PRAGMA journal_mode = OFF")
         with database.writing(durable=False):
             database.reset("history alone")
             state = read_history(database, Git(root), head, rules, lambda *counts: parent.send(counts))

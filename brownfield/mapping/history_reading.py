@@ -19,17 +19,18 @@ _PROGRESS_STEPS = 100
 
 
 def read_history(database: Database, git: Git, head: str, rules: MiningRules, advance: Advance) -> HistoryState:
+    """Makes the stored commits those that lead to `head`, and says how complete they are."""
     partial = is_partial_clone(git)
     try:
         _cut_and_append(database, git, head, rules, advance, has_blobs=not partial)
     except GitError as error:
         stored.cut_history(database, 0)
         return HistoryState(caveat=f"History could not be read, as this clone lacks objects ({error.said}).")
-    commits = stored.last_position(database)
-    head_time = database.value("SELECT committed FROM commits WHERE position = ?", commits)
-    if rules.shallow_commits and database.value("SELECT 1 FROM commits WHERE boundary"):
-        return HistoryState("truncated", _SHALLOW, head, head_time, commits)
-    return HistoryState("complete", _PARTIAL if partial else "", head, head_time, commits)
+    last = stored.last_moment_by(database)
+    assert last
+    if rules.shallow_commits and stored.reaches_boundary(database):
+        return HistoryState("truncated", _SHALLOW, head, last.committed, last.position)
+    return HistoryState("complete", _PARTIAL if partial else "", head, last.committed, last.position)
 
 
 def _cut_and_append(

@@ -7,9 +7,7 @@ from functools import partial
 from brownfield.history.mining import MiningRules, ignored_commits
 from brownfield.mapping.history_reading import read_history
 from brownfield.mapping.progress import Progress
-from brownfield.repository.snapshot import Snapshot
-from brownfield.roles.classifier import Classifier
-from brownfield.settings import Settings
+from brownfield.mapping.target import Target
 from brownfield.store import history_writer as stored
 from brownfield.store.database import Database
 from brownfield.store.history import HistoryState, history_state
@@ -23,27 +21,18 @@ _NOT_READ = "History was left out by `map --no-history`. Run `brownfield map` to
 
 
 @contextmanager
-def updating_history(
-    database: Database,
-    snapshot: Snapshot,
-    head: str | None,
-    *,
-    classifier: Classifier,
-    settings: Settings,
-    wanted: bool,
-    body_is_long: bool,
-    progress: Progress,
-) -> Iterator[None]:
-    """The history is stored on leaving. A first one is read while a long body runs."""
+def updating_history(database: Database, target: Target, progress: Progress, *, body_is_long: bool) -> Iterator[None]:
+    """Stores the target's history on leaving. A first history is read in another process while a long body runs."""
+    snapshot, head, settings = target.snapshot, target.commit, target.settings
     repository = snapshot.reader.repository
-    if not (repository.git and head and wanted):
+    if not (repository.git and head and target.with_history):
         stored.cut_history(database, 0)
         caveat = _NO_GIT if not repository.git else _NO_COMMITS if not head else _NOT_READ
         database.remember("history", HistoryState(caveat=caveat))
         yield
         return
     ignored = ignored_commits(decode(snapshot.read(".git-blame-ignore-revs") or b""))
-    rules = MiningRules(classifier, settings.bug_fix_pattern, ignored, frozenset(repository.shallow_commits()))
+    rules = MiningRules(target.classifier, settings.bug_fix_pattern, ignored, frozenset(repository.shallow_commits()))
     _forget_if_rules_changed(database, rules)
     advance, state = partial(progress.advance, "Reading history"), None
     if body_is_long and not stored.last_position(database) and database.location != IN_MEMORY:

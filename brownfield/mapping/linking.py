@@ -12,23 +12,24 @@ from brownfield.languages.file_types import language_of
 from brownfield.languages.links import NOT_RESOLVED, Links
 from brownfield.languages.project import Project
 from brownfield.languages.registry import Resolver, family_of, linking_family, resolver
+from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles.classifier import Classifier
-from brownfield.settings import Settings
-from brownfield.store.database import Database
+from brownfield.store.blob_cache import BlobCache
 from brownfield.store.facts import facts_key, keys_declaring_in, load_body, load_declarations
 
 
 class Linker:
-    """It reads no stored edge, so linkers for several snapshots can be alive at once."""
+    """Resolves any file of one snapshot on demand. It reads the blob cache, and never a map."""
 
-    def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier, settings: Settings) -> None:
+    def __init__(self, cache: BlobCache, snapshot: Snapshot, rules: Target) -> None:
         self.snapshot = snapshot
-        self._contents = _CachedContents(database, snapshot, classifier)
-        self.project = Project(self._contents, source_roots=settings.source_roots)
+        self._contents = _CachedContents(cache, snapshot, rules.classifier)
+        self.project = Project(self._contents, source_roots=rules.settings.source_roots)
         self._resolvers: dict[str, Resolver] = {}
 
     def facts(self, path: str) -> Facts:
+        """What a file imports, declares and refers to."""
         return self._contents.facts(path)
 
     def forget(self) -> None:
@@ -37,6 +38,7 @@ class Linker:
         self._contents.loaded.clear()
 
     def link(self, path: str, facts: Facts | None = None) -> Links:
+        """Resolves a file, as if it held `facts` where those are given."""
         links = Links(path)
         if family := linking_family(path):
             if family not in self._resolvers:
@@ -61,8 +63,8 @@ def _failure(path: str) -> Links:
 
 
 class _CachedContents:
-    def __init__(self, database: Database, snapshot: Snapshot, classifier: Classifier) -> None:
-        self._database, self._snapshot, self._classifier = database, snapshot, classifier
+    def __init__(self, cache: BlobCache, snapshot: Snapshot, classifier: Classifier) -> None:
+        self._cache, self._snapshot, self._classifier = cache, snapshot, classifier
         self.loaded: dict[str, tuple[Declaration, ...]] = {}
 
     @property
@@ -76,20 +78,20 @@ class _CachedContents:
         return self._classifier.role(path) == "test"
 
     def facts(self, path: str) -> Facts:
-        body = load_body(self._database, facts_key(path, self.blobs[path]))
+        body = load_body(self._cache, facts_key(path, self.blobs[path]))
         return msgspec.structs.replace(body, declarations=self.declarations(path))
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
         found = self.loaded.get(path)
         if found is None:
             blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self.loaded[path] = load_declarations(self._database, facts_key(path, blob)) if blob else ()
+            found = self.loaded[path] = load_declarations(self._cache, facts_key(path, blob)) if blob else ()
         return found
 
     def paths_declaring_in(self, scope: str) -> list[str]:
         return sorted(
             path
-            for key in keys_declaring_in(self._database, scope)
+            for key in keys_declaring_in(self._cache, scope)
             for path in self._paths_by_blob.get(key.partition(".")[0], ())
             if facts_key(path, self.blobs[path]) == key
         )

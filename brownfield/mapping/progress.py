@@ -4,10 +4,11 @@ import sys
 
 
 class Progress:
-    """Silent but for notices. The command line overrides it to draw bars."""
+    """Receives news of an update. This one prints only notices; the command line's also draws bars."""
 
     def advance(self, task: str, done: int, total: int) -> None:
-        """`done` out of `total` steps of `task` are finished."""
+        """Reports that `done` out of `total` steps of `task` are finished."""
 
     def notice(self, message: str) -> None:
+        """Tells the user something at once, on stderr."""
         print(message, file=sys.stderr)

@@ -1,10 +1,11 @@
 """The cache of facts by blob id."""
 
+import functools
 import operator
-from collections.abc import Callable, Iterable
-from functools import cache, reduce
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,7 +13,8 @@ import msgspec
 from brownfield.languages.facts import Declaration, Detail, Facts
 from brownfield.languages.file_types import extension_of, is_named_minified, language_of
 from brownfield.languages.registry import family_of
-from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.blob_cache import BlobCache
+from brownfield.store.database import LIST, as_list
 
 # Enough for switching among branches without parsing again.
 _SPARE_ENTRIES = 10_000
@@ -42,58 +44,44 @@ def facts_key(path: str, blob: str) -> str:
     return f"{blob}.{'min.' * is_named_minified(path)}{extension_of(path)}"
 
 
-def save_facts(database: Database, entries: list[CachedFacts]) -> None:
+def save_facts(cache: BlobCache, entries: list[CachedFacts]) -> None:
     """Adds entries to the cache, and indexes them by the scopes that they declare names in."""
     rows = (msgspec.structs.astuple(entry)[:-1] for entry in entries)
-    database.insert("INSERT OR IGNORE INTO facts", rows)
     scopes = ((scope, entry.key) for entry in entries for scope in entry.scopes)
-    database.insert("INSERT OR IGNORE INTO scopes", scopes)
+    with cache.writing():
+        cache.insert("INSERT OR IGNORE INTO facts", rows)
+        cache.insert("INSERT OR IGNORE INTO scopes", scopes)
 
 
-def newest_entry(database: Database) -> int:
-    """The number of the last entry saved, for `entries_after`."""
-    return int(database.value("SELECT coalesce(max(rowid), 0) FROM facts"))
-
-
-def entries_after(database: Database, entry: int) -> list[CachedFacts]:
-    """What was saved since `newest_entry` gave `entry`."""
-    return [
-        CachedFacts(key, lines, skipped, generated, declared, body, _scopes_of(_decoders(key).declarations(declared)))
-        for key, lines, skipped, generated, declared, body in database.execute(
-            "SELECT * FROM facts WHERE rowid > ?", entry
-        )
-    ]
-
-
-def summaries(database: Database, keys: Iterable[str]) -> dict[str, tuple[int, str | None, bool]]:
+def summaries(cache: BlobCache, keys: Iterable[str]) -> dict[str, tuple[int, str | None, bool]]:
     """For those of `keys` that are cached: lines, why it was skipped, and whether it is generated."""
-    rows = database.execute(f"SELECT key, lines, skipped, generated FROM facts WHERE key IN {LIST}", as_list(keys))
+    rows = cache.execute(f"SELECT key, lines, skipped, generated FROM facts WHERE key IN {LIST}", as_list(keys))
     return {key: (lines, skipped, bool(generated)) for key, lines, skipped, generated in rows}
 
 
-def load_declarations(database: Database, key: str) -> tuple[Declaration, ...]:
+def load_declarations(cache: BlobCache, key: str) -> tuple[Declaration, ...]:
     """A blob's declarations. They are stored apart, as other files' resolution reads nothing else."""
-    stored = database.value("SELECT declarations FROM facts WHERE key = ?", key)
+    stored = cache.value("SELECT declarations FROM facts WHERE key = ?", key)
     return _decoders(key).declarations(stored) if stored else ()
 
 
-def load_body(database: Database, key: str) -> Facts:
+def load_body(cache: BlobCache, key: str) -> Facts:
     """A blob's facts without its declarations."""
-    stored = database.value("SELECT body FROM facts WHERE key = ?", key)
+    stored = cache.value("SELECT body FROM facts WHERE key = ?", key)
     return _decoders(key).body(stored) if stored else Facts()
 
 
-def keys_declaring_in(database: Database, scope: str) -> list[str]:
+def keys_declaring_in(cache: BlobCache, scope: str) -> list[str]:
     """The keys of the cached blobs that declare something in a package or namespace."""
-    return database.column("SELECT key FROM scopes WHERE scope = ?", scope)
+    return cache.column("SELECT key FROM scopes WHERE scope = ?", scope)
 
 
-def prune_facts(database: Database) -> None:
-    """Forgets the blobs outside the map once they far outnumber it."""
-    if database.value("SELECT count(*) FROM facts") > 2 * database.value("SELECT count(*) FROM files") + _SPARE_ENTRIES:
-        mapped = as_list(facts_key(path, blob) for path, blob in database.execute("SELECT path, blob FROM files"))
-        database.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", mapped)
-        database.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")
+def prune_facts(cache: BlobCache, mapped: Mapping[str, str]) -> None:
+    """Forgets the blobs outside the stored map, given as blob ids by path, once they far outnumber it."""
+    if cache.value("SELECT count(*) FROM facts") > 2 * len(mapped) + _SPARE_ENTRIES:
+        with cache.deleting():
+            cache.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", as_list(starmap(facts_key, mapped.items())))
+            cache.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")
 
 
 class _Decoders(NamedTuple):
@@ -105,14 +93,14 @@ def _decoders(key: str) -> _Decoders:
     return _decoders_for_extension(key.rpartition(".")[2])
 
 
-@cache
+@functools.cache
 def _decoders_for_extension(extension: str) -> _Decoders:
     """Decoders that know the `Detail` classes of one family, so that no other family's code is imported."""
     family = family_of(language_of(f"file.{extension}"))
     module = f"brownfield.languages.{family}.details"
     defined = vars(import_module(module)).values() if family and find_spec(module) else ()
     classes = [each for each in defined if isinstance(each, type) and issubclass(each, Detail)]
-    details: Any = reduce(operator.or_, classes, Detail)
+    details: Any = functools.reduce(operator.or_, classes, Detail)
     return _Decoders(
         msgspec.msgpack.Decoder(Facts[details]).decode,
         msgspec.msgpack.Decoder(tuple[Declaration[details], ...]).decode,

@@ -1,11 +1,12 @@
-"""Writes files and their links, and notes what that disturbs."""
+"""Writes a map's files, edges and scores."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from brownfield.languages.links import NOT_RESOLVED, Links
+from brownfield.languages.links import Links
 from brownfield.repository.paths import is_within
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST
 
 Pair = tuple[int, int]
 # path, blob, language, role, subject, lines, skipped
@@ -15,11 +16,39 @@ _OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
 
 
 def clear_graph(database: Database) -> None:
+    """Deletes every file and all that resolving it found."""
     for table in ("files", "trace_groups", *_OWNED_BY_SOURCE):
         database.execute(f"DELETE FROM {table}")
 
 
+def traces(database: Database) -> tuple[Iterator[tuple[str, bytes]], Iterator[tuple[str, bytes]]]:
+    """The trace groups by name, oldest first, and each file's trace by path. See languages/tracing.py."""
+    groups = database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
+    return groups, database.execute("SELECT path, keys FROM traces JOIN files ON id = source")
+
+
+def usage_of(database: Database, files: Iterable[int]) -> Iterator[Any]:
+    """For each of `files`, all that its score and contract depend on."""
+    sql = f"""SELECT file.id, file.path, file.language, file.role, file.coverage,
+                     count(user.id) FILTER (WHERE {COUNTS_AS_DEPENDENT}),
+                     count(user.id) FILTER (WHERE {COUNTS_AS_TEST}),
+                     (SELECT min(reason) FROM marks WHERE target = file.id AND kind = 'published'),
+                     min(user.module) FILTER (WHERE {COUNTS_AS_DEPENDENT} AND user.module != file.module),
+                     count(DISTINCT user.area) FILTER (WHERE {COUNTS_AS_DEPENDENT} AND user.area NOT IN ('', file.area))
+              FROM files AS file LEFT JOIN edges ON target = file.id LEFT JOIN files AS user ON user.id = source
+              WHERE file.id IN {LIST} GROUP BY file.id"""
+    return database.execute(sql, as_list(files))
+
+
+def put_scores(database: Database, rows: list[tuple[int, int, str | None, int | None, int]]) -> None:
+    """Stores rows of fan-in, dependent tests, contract, score and file id."""
+    sql = "UPDATE files SET fan_in = ?, test_dependents = ?, contract = ?, score = ? WHERE id = ?"
+    database.execute_many(sql, rows)
+
+
 class GraphWriter:
+    """Writes one update's files and edges, and notes which scores and cycles that may have altered."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         stored = database.execute("SELECT path, id, blob FROM files").fetchall()
@@ -33,6 +62,7 @@ class GraphWriter:
         self._rewritten: set[int] = set()
 
     def put_files(self, rows: list[FileRow]) -> None:
+        """Adds files, or replaces what was stored of their contents. Their edges follow with `put_links`."""
         last_id = self._last_stored_id
         for row in rows:
             if row[0] not in self.ids:
@@ -48,6 +78,7 @@ class GraphWriter:
         )
 
     def remove_files(self, paths: Iterable[str]) -> None:
+        """Deletes files and the edges that lead from them."""
         ids = as_list(self.ids.pop(path) for path in paths)
         groups = f"SELECT cycle FROM files WHERE id IN {LIST} AND +cycle IS NOT NULL"
         self.groups_that_lost_files.update(self._database.column(groups, ids))
@@ -57,16 +88,12 @@ class GraphWriter:
             self._database.execute(f"DELETE FROM {table} WHERE source IN {LIST}", ids)
         self._database.execute(f"DELETE FROM files WHERE id IN {LIST}", ids)
 
-    def traces(self) -> Iterator[tuple[str, bytes]]:
-        return self._database.execute("SELECT path, keys FROM traces JOIN files ON id = source")
-
-    def trace_groups(self) -> Iterator[tuple[str, bytes]]:
-        return self._database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
-
     def put_trace_groups(self, groups: dict[str, bytes]) -> None:
+        """Stores the parts of traces that many files share."""
         self._database.insert("INSERT OR IGNORE INTO trace_groups", groups.items())
 
-    def put_links(self, links: Links, *, error_line: int, trace: bytes) -> None:
+    def put_links(self, links: Links, *, error_line: int, skipped: str | None, trace: bytes) -> None:
+        """Replaces one file's edges, marks, unresolved imports and trace. `skipped` says why it was not parsed."""
         database, ids, source = self._database, self.ids, self.ids[links.path]
         by_tests = links.used_by_tests_only
         edges = {
@@ -91,15 +118,12 @@ class GraphWriter:
             self.added_imports += imports - old_imports
             self.removed_imports += old_imports - imports
         database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)
-        update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ? WHERE id = ?"
-        database.execute(update, *place, len(edges), error_line, source)
-        if (links.path, "failed") in links.marks:
-            database.execute("UPDATE files SET skipped = coalesce(skipped, ?) WHERE id = ?", NOT_RESOLVED, source)
-        elif source not in self._rewritten and any(kind == "failed" for _, _, kind, _ in old_marks):
-            database.execute("UPDATE files SET skipped = nullif(skipped, ?) WHERE id = ?", NOT_RESOLVED, source)
+        skipped = skipped or links.marks.get((links.path, "failed"))
+        update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ?, skipped = ? WHERE id = ?"
+        database.execute(update, *place, len(edges), error_line, skipped, source)
 
     def _replace(self, table: str, source: int, rows: set[Any]) -> set[Any]:
-        """Returns the rows that were there."""
+        """Replaces a file's rows in a table, and returns the rows that were there."""
         old = set()
         if source <= self._last_stored_id:
             old = set(self._database.execute(f"SELECT * FROM {table} WHERE source = ?", source))

@@ -1,5 +1,8 @@
-"""Cuts and extends the stored history."""
+"""Finds places in the stored sequence of commits, and cuts and extends it."""
 
+import math
+
+import msgspec
 from msgspec.structs import astuple
 
 from brownfield.history.lineage import Name, Successor
@@ -10,20 +13,50 @@ from brownfield.store.database import Database
 HISTORY_TABLES = ("commits", "authors", "names", "touches")
 
 
+class Moment(msgspec.Struct, frozen=True):
+    """A commit, with its place in the sequence and its date."""
+
+    position: int
+    sha: str
+    committed: int
+
+
+def last_moment_by(database: Database, time: float = math.inf) -> Moment | None:
+    """The newest first-parent commit that was made by then."""
+    sql = """SELECT position, sha, committed FROM commits WHERE mainline AND committed <= ?
+             ORDER BY position DESC LIMIT 1"""
+    row = database.execute(sql, time).fetchone()
+    return Moment(*row) if row else None
+
+
+def reaches_boundary(database: Database) -> bool:
+    """Whether the history ends at the edge of a shallow clone."""
+    return bool(database.value("SELECT 1 FROM commits WHERE boundary"))
+
+
+def file_lineages(database: Database) -> list[tuple[int, str, int | None]]:
+    """Each mapped file's id, path and lineage, in path order."""
+    return database.execute("SELECT file, path, lineage FROM file_lineages ORDER BY path").fetchall()
+
+
 def mainline_position(database: Database, sha: str) -> int | None:
+    """The position of a commit on the first-parent line, or None where it is not on it."""
     position: int | None = database.value("SELECT position FROM commits WHERE sha = ? AND mainline", sha)
     return position
 
 
 def last_position(database: Database) -> int:
+    """The position of the newest commit, which is also the number of commits."""
     return int(database.value("SELECT coalesce(max(position), 0) FROM commits"))
 
 
 def last_lineage(database: Database) -> int:
+    """The highest number that any lineage has."""
     return int(database.value("SELECT coalesce(max(lineage), 0) FROM names"))
 
 
 def current_name(database: Database, path: str) -> Name | None:
+    """The latest record of which lineage a path belongs to."""
     row = database.execute("SELECT * FROM names WHERE path = ? ORDER BY position DESC LIMIT 1", path).fetchone()
     return Name(*row) if row else None
 
@@ -39,6 +72,7 @@ def cut_history(database: Database, position: int) -> None:
 
 
 def append_history(database: Database, mined: MinedHistory, names: list[Name], heirs: list[Successor]) -> None:
+    """Stores mined commits. Each of `heirs` also inherits the touches of the file that it continues."""
     authors = dict.fromkeys(commit.author for commit in mined.commits)
     database.insert("INSERT OR IGNORE INTO authors (given_name, given_email)", authors)
     find_author = "SELECT id FROM authors WHERE given_name = ? AND given_email = ?"

@@ -1,4 +1,4 @@
-"""Where a repository's database lives."""
+"""Where a repository's map and blob cache are kept."""
 
 import os
 from zlib import crc32
@@ -7,11 +7,12 @@ from brownfield.errors import BrownfieldError
 from brownfield.repository.location import STORE_FOLDER, Repository
 
 DATABASE_NAME = "graph.db"
+CACHE_NAME = "blobs.db"
 IN_MEMORY = ":memory:"
 
 
 def database_location(repository: Repository) -> str:
-    """`BROWNFIELD_STORE`; else `.brownfield/`; else, where that is read-only or not ours, the user's cache."""
+    """The map's file: under `BROWNFIELD_STORE`; else in `.brownfield/`; else, if that is unusable, the user's cache."""
     own_name = f"{os.path.basename(repository.root)}-{crc32(os.fsencode(repository.root)):08x}"
     if chosen := os.environ.get("BROWNFIELD_STORE"):
         if location := _prepared(os.path.join(chosen, own_name)):
@@ -25,8 +26,14 @@ def database_location(repository: Repository) -> str:
     return _prepared(os.path.join(user_cache_dir("brownfield"), own_name)) or IN_MEMORY
 
 
+def cache_location(location: str) -> str:
+    """Where the blob cache is, given where the map is."""
+    return location if location == IN_MEMORY else os.path.join(os.path.dirname(location), CACHE_NAME)
+
+
 def discard(location: str) -> None:
-    for name in (location, location + "-journal"):
+    """Deletes a database and the files that SQLite keeps beside it."""
+    for name in (location + ending for ending in ("", "-journal", "-wal", "-shm")):
         if os.path.exists(name):
             os.remove(name)
 
@@ -52,5 +59,5 @@ def _prepared(folder: str) -> str | None:
                 file.write("# Brownfield rebuilds everything here.\n*\n")
     except OSError:
         return None
-    writable = os.access(folder, os.W_OK) and (os.access(location, os.W_OK) or not os.path.exists(location))
-    return location if writable else None
+    present = filter(os.path.exists, (folder, location, cache_location(location)))
+    return location if all(os.access(name, os.W_OK) for name in present) else None

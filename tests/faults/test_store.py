@@ -1,5 +1,6 @@
 """Whatever happens to the database or to the process writing it, the next answer is right."""
 
+import json
 import os
 import random
 import resource
@@ -10,11 +11,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from tests.support.repo import CHECKOUT
 
+STORED = ("graph.db", "blobs.db", ".gitignore")
 KILLS = int(os.environ.get("KILLS", 6))
 
 
@@ -67,8 +70,40 @@ def test_eight_at_once(repo):
     commands = [("map", "--full"), ("map",), *[("score", "old.py", "--format", "json")] * 2] * 2
     with ThreadPoolExecutor(8) as threads:
         results = list(threads.map(lambda command: repo.spawn(*command), commands))
-    assert [(result.code, result.err) for result in results] == [(0, "")] * 8
+    assert [result.code for result in results] == [0] * 8
+    assert all(line.startswith("Waiting for") for result in results for line in result.err.splitlines())
     assert {result.json["fan_in"] for result in results if result.out.startswith("{")} == {300}
+
+
+@pytest.mark.parametrize(
+    ("name", "lock", "doing"),
+    [
+        ("graph.db", "BEGIN IMMEDIATE", "updating"),
+        ("graph.db", "BEGIN EXCLUSIVE", "updating"),
+        ("graph.db", "BEGIN", "reading"),
+        ("blobs.db", "BEGIN IMMEDIATE", "updating"),
+    ],
+)
+def test_a_wait_for_a_lock_says_what_it_is_for(repo, name, lock, doing):
+    repo.write(project("old", 5)).run("map")
+    repo.write(project("new", 5))
+    with closing(sqlite3.connect(repo.root / ".brownfield" / name, isolation_level=None)) as other:
+        other.execute(lock)
+        other.execute("SELECT * FROM meta").fetchall()
+        process = start(repo, "score", "new.py", "--format", "json")
+        notice = process.stderr.readline().decode()
+    output, errors = process.communicate(timeout=60)
+    assert notice == f"Waiting for another process to finish {doing} {repo.root / '.brownfield' / name}.\n"
+    assert (json.loads(output)["fan_in"], errors) == (5, b"")
+
+
+@pytest.mark.parametrize("harm", [os.remove, lambda path: path.write_bytes(b"nonsense" * 1000)])
+def test_a_lost_blob_cache_costs_no_edge_and_no_named_report(repo, harm):
+    package = {"pkg/__init__.py": "from pkg.cart import total\n", "pkg/cart.py": "def total(): ...\n"}
+    repo.write(package | {"odd.txt": "SF:pkg/cart.py\nDA:1,1\nend_of_record\n"}).run("map", "--coverage", "odd.txt")
+    harm(repo.root / ".brownfield/blobs.db")
+    assert repo.write({"app.py": "from pkg import total\n"}).json("score", "pkg/cart.py")["fan_in"] == 2
+    assert "odd.txt" in repo.run("doctor", "--format", "json").out
 
 
 def test_a_full_disk_keeps_the_old_map(repo):
@@ -110,7 +145,7 @@ def test_a_damaged_database_is_rebuilt_with_one_notice(repo, damage):
 def test_a_committed_database_is_not_believed_or_altered(repo):
     repo.commit(project("old", 5))
     repo.run("map")
-    run_sql(repo.root / ".brownfield/graph.db", "UPDATE facts SET body = (SELECT min(body) FROM facts)")
+    run_sql(repo.root / ".brownfield/blobs.db", "UPDATE facts SET body = (SELECT min(body) FROM facts)")
     repo.git("add", "--force", ".brownfield")
     repo.commit({"m0.py": "import old\n"})
     assert fan_ins(repo) == [5, 0]
@@ -124,7 +159,7 @@ def test_a_database_copied_from_elsewhere_is_not_believed(repo):
     assert fan_ins(repo) == [5, 0]
 
 
-@pytest.mark.parametrize("link", [".brownfield", ".brownfield/graph.db", ".brownfield/.gitignore"])
+@pytest.mark.parametrize("link", [".brownfield", *(f".brownfield/{name}" for name in STORED)])
 def test_nothing_is_written_through_a_link(repo, tmp_path, link):
     (outside := tmp_path / "outside").mkdir()
     (repo.root / link).parent.mkdir(exist_ok=True)

@@ -5,36 +5,36 @@ import msgspec
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.registry import linking_family
-from brownfield.mapping.linking import Linker
+from brownfield.mapping.sides import Side
 
 
 class BrokenImport(msgspec.Struct, frozen=True):
+    """A place at the head that still uses something which the change removes."""
+
     path: str
     line: int
     target: str  # the file that supplied it at the base
     name: str  # what is asked for
 
 
-def broken_imports(
-    files: list[ChangedFile], *, base: Linker, head: Linker, disturbed: list[str], unreadable: set[str]
-) -> list[BrokenImport]:
-    """A use is broken where the base supplies it and the head, for certain, does not.
+def broken_imports(files: list[ChangedFile], *, base: Side, head: Side, unreadable: set[str]) -> list[BrokenImport]:
+    """Finds the uses that the base supplies and the head, for certain, does not.
 
-    Only a moved file, or a `disturbed` one, which asks something that the two sides answer differently, can have one.
+    Only a moved file, or one that asks something that the two sides answer differently, can have one.
     `unreadable` files are there at the head but were not parsed in full, so a name may only seem to have gone.
     """
     old_paths = old_paths_of(files)
-    doubts = Doubts(files, base, head)
+    doubts = Doubts(files, base.linker, head.linker)
     broken: dict[tuple[str, int], BrokenImport] = {}
-    for path in sorted({*disturbed, *old_paths}):
+    for path in sorted({*head.disturbed_by(base), *old_paths}):
         if path not in head.snapshot.blobs or not linking_family(path):
             continue
-        links = head.link(path)
+        links = head.linker.link(path)
         # One spelling can have two meanings in a file, and then its absence proves nothing.
         absences = [(use, line) for use, line in links.absences if use not in links.found]
         if links.misplaced and (old_path := old_paths.get(path, path)) in base.snapshot.blobs:
             # What was out of the autoloader's sight already is loaded in some other way.
-            already = {use for use, _ in base.link(old_path).misplaced}
+            already = {use for use, _ in base.linker.link(old_path).misplaced}
             absences += [
                 (use, line)
                 for use, line in links.misplaced
@@ -43,17 +43,17 @@ def broken_imports(
         supplied = _supplied_at_base(path, old_paths.get(path, path), base, head) if absences else {}
         for use, line in sorted(absences):
             target = supplied.get(use)
-            if target and target not in unreadable and not doubts.about(use, target):
+            if target and target not in unreadable and not doubts.may_still_work(use, target):
                 broken.setdefault((path, line), BrokenImport(path, line, target, use))
     return [broken[place] for place in sorted(broken)]
 
 
-def _supplied_at_base(path: str, old_path: str, base: Linker, head: Linker) -> dict[str, str]:
+def _supplied_at_base(path: str, old_path: str, base: Side, head: Side) -> dict[str, str]:
     """The head's text is resolved against the base too, for an import that the change adds of something it removes."""
     found = {}
     if base.snapshot.blobs.get(old_path) != head.snapshot.blobs[path]:
         old, new = base.snapshot.blobs, head.snapshot.blobs
         # A new import of an untouched file never worked at the base, so it cannot be known to have broken.
-        supplied = base.link(old_path, head.facts(path)).found
+        supplied = base.linker.link(old_path, head.linker.facts(path)).found
         found = {use: target for use, target in supplied.items() if old.get(target) != new.get(target)}
-    return found | (base.link(old_path).found if old_path in base.snapshot.blobs else {})
+    return found | (base.linker.link(old_path).found if old_path in base.snapshot.blobs else {})

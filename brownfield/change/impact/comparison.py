@@ -1,23 +1,22 @@
-"""What only the graphs of the base and the head can tell."""
+"""Works out a change's impact by comparing the graphs of its base and its head."""
 
 import msgspec
 
 from brownfield.answers.owners import partners_of
-from brownfield.answers.related_tests import is_test_support
+from brownfield.answers.related_tests import named_tests, tests_reaching
 from brownfield.change.impact.broken import BrokenImport, broken_imports
 from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.new_cycles import NewCycle, new_cycles
-from brownfield.change.impact.side import Side, imports_in_cycles, read_side, tests_reaching
-from brownfield.change.impact.two_maps import Sides
-from brownfield.change.reading.files import ChangedFile, old_paths_of, paths_of
+from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.links import NOT_RESOLVED
-from brownfield.mapping.session import Map
-from brownfield.mapping.sync import Synced
+from brownfield.mapping.sides import Side
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.repository.paths import ancestors, parent
+from brownfield.roles.test_names import is_test_support
 from brownfield.store.database import Database
-from brownfield.store.files import File, Gap, manifest_problems
+from brownfield.store.files import File, files_at, manifest_problems
 from brownfield.store.history import history_state
+from brownfield.store.impact import Neighbourhood, failed_paths, neighbourhood, unreadable_paths
 from brownfield.text import quoted
 
 _USUALLY = 0.5
@@ -26,6 +25,8 @@ _MOST_FILES_WITH_COMPANIONS = 50
 
 
 class Companion(msgspec.Struct, frozen=True):
+    """A file that history says usually changes with a changed one, but that this change leaves alone."""
+
     path: str
     changes_with: str
     together: int
@@ -33,10 +34,10 @@ class Companion(msgspec.Struct, frozen=True):
 
 
 class Impact(msgspec.Struct, frozen=True):
-    """Empty where there is no graph at all. With a diff alone there is a base, but no head."""
+    """What the graph says of a change. With a bare diff there is no head, and outside a repository no base either."""
 
-    base: Side = Side()
-    head: Side | None = None
+    base: Neighbourhood = Neighbourhood()
+    head: Neighbourhood | None = None
     dependents: list[str] = []  # outside the change, and not tests
     tests_to_run: list[str] = []
     usually_changed_too: list[Companion] = []
@@ -49,93 +50,89 @@ class Impact(msgspec.Struct, frozen=True):
     caveats: list[str] = []
 
     @property
-    def sides(self) -> list[Side]:
+    def sides(self) -> list[Neighbourhood]:
+        """The head, if there is one, and the base."""
         return [self.head, self.base] if self.head else [self.base]
 
     def mapped(self, file: ChangedFile) -> list[File]:
-        """Its row at the head, and its row at the base where the head has nothing at that path."""
+        """A changed file's rows in the map: for each of its paths the head's, or else the base's."""
         head = self.head.files if self.head else {}
         rows = [head.get(path) or self.base.files.get(path) for path in file.paths]
         return [row for row in rows if row]
 
 
-def compare_sides(project: Map, files: list[ChangedFile], sides: Sides, head: Synced, merge_base: str) -> Impact:
-    """Call with the map at the head. It is left at the merge base."""
-    database, paths = project.database, _all_paths(files)
-    after, looping = read_side(database, paths), imports_in_cycles(database)
-    reaching = tests_reaching(database, list(after.files.values()))
-    failed = database.column("SELECT path FROM marks JOIN files ON id = target WHERE kind = 'failed' ORDER BY path")
-    unparsed, problems = _unparsed(project, after, failed), manifest_problems(database)
-    missing = database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
-    base = sides.turn_to(merge_base, with_lines=False)
-    before = read_side(database, paths)
+def compare_sides(files: list[ChangedFile], *, base: Side, head: Side) -> Impact:
+    """What the change reaches, breaks and leaves out, by the graphs from before and after it."""
+    before, after = _neighbourhood(base, files), _neighbourhood(head, files)
     gone = [file for path, file in before.files.items() if path not in after.files]
-    tests = _tests_to_run(files, [after, before], reaching + tests_reaching(database, gone))
+    reaching = tests_reaching(head.database, list(after.files.values())) + tests_reaching(base.database, gone)
+    failed, missing = failed_paths(head.database), unreadable_paths(head.database)
+    unparsed = dict.fromkeys(failed, NOT_RESOLVED) | _unparsed(head, list(after.files.values()))
     return Impact(
         base=before,
         head=after,
-        dependents=_dependents(paths, [after, before]),
-        tests_to_run=[test for test in tests if test in head.linker.snapshot.blobs],
-        usually_changed_too=_companions(database, files, before),
-        broken_imports=broken_imports(
-            files,
-            base=base.linker,
-            head=head.linker,
-            disturbed=base.disturbed,
-            unreadable={*unparsed, *missing},
-        ),
-        new_cycles=new_cycles(looping, base=before, head=after, old_paths=old_paths_of(files)),
-        contract_changes=contract_changes(files, before, base.linker, head.linker),
+        dependents=_dependents(files, [after, before]),
+        tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
+        usually_changed_too=_companions(base.database, files, before),
+        broken_imports=broken_imports(files, base=base, head=head, unreadable={*unparsed, *missing}),
+        new_cycles=new_cycles(files, base=base, head=head),
+        contract_changes=contract_changes(files, base=base, head=head),
         unparsed=unparsed,
         failed=failed,
         missing=missing,
-        caveats=_caveats(database, files, problems),
+        caveats=_caveats(head.database, files),
     )
 
 
-def impact_on_base(database: Database, files: list[ChangedFile]) -> Impact:
-    paths = _all_paths(files)
-    before = read_side(database, paths)
+def impact_on_base(files: list[ChangedFile], base: Side) -> Impact:
+    """The impact of a bare diff, which has no head to map."""
+    before = _neighbourhood(base, files)
     return Impact(
         base=before,
-        dependents=_dependents(paths, [before]),
-        tests_to_run=_tests_to_run(files, [before], tests_reaching(database, list(before.files.values()))),
-        usually_changed_too=_companions(database, files, before),
-        caveats=_caveats(database, files, manifest_problems(database)),
+        dependents=_dependents(files, [before]),
+        tests_to_run=_tests_to_run(files, [before], tests_reaching(base.database, list(before.files.values()))),
+        usually_changed_too=_companions(base.database, files, before),
+        caveats=_caveats(base.database, files),
     )
 
 
 def impact_without_graph(files: list[ChangedFile]) -> Impact:
+    """The impact of a diff outside any repository: only the tests that it changes are known."""
     return Impact(tests_to_run=_tests_to_run(files, [], []))
 
 
-def _all_paths(files: list[ChangedFile]) -> list[str]:
-    return [path for file in files for path in file.paths]
+def _all_paths(files: list[ChangedFile]) -> set[str]:
+    return {path for file in files for path in file.paths}
 
 
-def _unparsed(project: Map, side: Side, failed: list[str]) -> dict[str, str]:
-    return dict.fromkeys(failed, NOT_RESOLVED) | {
+def _neighbourhood(side: Side, files: list[ChangedFile]) -> Neighbourhood:
+    rows = files_at(side.database, _all_paths(files))
+    return neighbourhood(side.database, rows, named_tests(side.database, rows))
+
+
+def _unparsed(side: Side, files: list[File]) -> dict[str, str]:
+    return {
         file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
-        for file in with_syntax_checked(project.repository, list(side.files.values()))
+        for file in with_syntax_checked(side.snapshot.reader.repository, files)
         if file.skipped or file.error_line > 0
     }
 
 
-def _caveats(database: Database, files: list[ChangedFile], problems: list[Gap]) -> list[str]:
+def _caveats(database: Database, files: list[ChangedFile]) -> list[str]:
     folders = {folder for file in files if file.is_source for folder in ancestors(file.path)}
     caveats = [
         f"Dependents may be missing, because {quoted(problem.path)} could not be used in full: {problem.reason}"
-        for problem in problems
+        for problem in manifest_problems(database)
         if parent(problem.path) in folders
     ]
     return list(filter(None, [*caveats, history_state(database).caveat]))
 
 
-def _dependents(paths: list[str], sides: list[Side]) -> list[str]:
-    return sorted({user for side in sides for users in side.users.values() for user in users}.difference(paths))
+def _dependents(files: list[ChangedFile], sides: list[Neighbourhood]) -> list[str]:
+    return sorted({user for side in sides for users in side.users.values() for user in users} - _all_paths(files))
 
 
-def _tests_to_run(files: list[ChangedFile], sides: list[Side], reaching: list[str]) -> list[str]:
+def _tests_to_run(files: list[ChangedFile], sides: list[Neighbourhood], reaching: list[str]) -> list[str]:
     """The changed tests, then the changed files' own, then the rest by distance."""
     changed = paths_of([file for file in files if file.changes_tests and file.language])
     own = [test for side in sides for file in files for path in file.paths for test in side.tests.get(path, ())]
@@ -143,8 +140,8 @@ def _tests_to_run(files: list[ChangedFile], sides: list[Side], reaching: list[st
     return [test for test in dict.fromkeys(changed + own + reaching) if test not in gone and not is_test_support(test)]
 
 
-def _companions(database: Database, files: list[ChangedFile], before: Side) -> list[Companion]:
-    changed = set(_all_paths(files))
+def _companions(database: Database, files: list[ChangedFile], before: Neighbourhood) -> list[Companion]:
+    changed = _all_paths(files)
     edited = [file for file in files if file.is_written_here and not file.has_role("docs", "test")]
     candidates = [
         Companion(partner.path, file.path, partner.together, partner.out_of)

@@ -4,22 +4,25 @@ from collections import defaultdict
 
 import msgspec
 
-from brownfield.change.impact.side import Side
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.facts import Declaration
-from brownfield.mapping.linking import Linker
+from brownfield.mapping.sides import Side
+from brownfield.store.files import file_at
 
 
 class ContractChange(msgspec.Struct, frozen=True):
+    """The public names that one file loses, and those whose signature it alters."""
+
     path: str
     lost: list[str]
     altered: list[str]
 
 
-def contract_changes(files: list[ChangedFile], before: Side, base: Linker, head: Linker) -> list[ContractChange]:
+def contract_changes(files: list[ChangedFile], *, base: Side, head: Side) -> list[ContractChange]:
+    """Compares the public names of each changed file that was a public contract at the base."""
     changes = []
     for file in files:
-        row = before.files.get(file.diff.old_path)
+        row = file_at(base.database, file.diff.old_path)
         if row and row.contract and file.diff.status != "copied":
             old, new = _public_names(base, row.path), _public_names(head, file.path)
             lost = sorted({name for scope, name in old.keys() - new.keys()})
@@ -29,9 +32,9 @@ def contract_changes(files: list[ChangedFile], before: Side, base: Linker, head:
     return changes
 
 
-def _public_names(linker: Linker, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
+def _public_names(side: Side, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
     names = defaultdict(list)
-    for declaration in linker.project.declarations(path):
+    for declaration in side.linker.project.declarations(path):
         if declaration.public:
             names[declaration.scope, declaration.qualified_name].append(declaration)
     return names

@@ -4,31 +4,35 @@ from collections import defaultdict, deque
 
 import msgspec
 
-from brownfield.change.impact.side import Side
+from brownfield.change.reading.files import ChangedFile, old_paths_of
+from brownfield.mapping.sides import Side
 from brownfield.store.files import Edge
+from brownfield.store.impact import cycle_groups, imports_within
 
 
 class NewCycle(msgspec.Struct, frozen=True):
+    """A loop of imports that the change closes."""
+
     files: list[str]  # those in the loop
     loop: list[Edge]
 
 
-def new_cycles(imports: list[Edge], *, base: Side, head: Side, old_paths: dict[str, str]) -> list[NewCycle]:
-    """One loop for each group that is new, or has grown. `imports` are those inside the head's groups."""
+def new_cycles(files: list[ChangedFile], *, base: Side, head: Side) -> list[NewCycle]:
+    """One loop for each group of files that import each other and is new, or has grown."""
+    old_paths, old_groups, groups = old_paths_of(files), cycle_groups(base.database), cycle_groups(head.database)
+    group_at_base = {path: old_groups.get(old_paths.get(path, path)) for path in groups}
     earlier: dict[int, set[int | None]] = defaultdict(set)
-    for path, group in head.groups.items():
-        earlier[group].add(base.groups.get(old_paths.get(path, path)))
-    grown = {group for group, were in earlier.items() if len(were) > 1 or None in were}
+    for path, group in groups.items():
+        earlier[group].add(group_at_base[path])
+    grown = [group for group, were in earlier.items() if len(were) > 1 or None in were]
     outgoing = defaultdict(list)
     closing: dict[int, list[Edge]] = defaultdict(list)
-    for edge in imports:
-        if head.groups[edge.source] not in grown:
-            continue
+    for edge in imports_within(head.database, grown):
         outgoing[edge.source].append(edge)
-        source, target = (base.groups.get(old_paths.get(path, path)) for path in (edge.source, edge.target))
-        if source is None or source != target:
-            closing[head.groups[edge.source]].append(edge)
-    firsts = [min(edges, key=lambda edge: edge.source not in head.files) for edges in closing.values()]
+        if group_at_base[edge.source] is None or group_at_base[edge.source] != group_at_base[edge.target]:
+            closing[groups[edge.source]].append(edge)
+    changed = {path for file in files for path in file.paths}
+    firsts = [min(edges, key=lambda edge: edge.source not in changed) for edges in closing.values()]
     loops = [_loop_from(edge, outgoing) for edge in firsts]
     return [NewCycle(sorted(edge.source for edge in loop), loop) for loop in loops]
 

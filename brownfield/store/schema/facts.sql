@@ -1,4 +1,4 @@
--- What is known of each blob, whichever snapshot it came from.
+-- What is known of each blob, whichever snapshot it came from. These tables are in the blob cache, not in the map.
 
 CREATE TABLE facts (
     key TEXT PRIMARY KEY,        -- blob id, a dot, and the extension, which decides the grammar

@@ -1,0 +1,66 @@
+"""Maps other snapshots than the working tree's, such as the two sides of a change, apart from the stored map."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import msgspec
+
+from brownfield.mapping.graph_update import disturbed_files
+from brownfield.mapping.linking import Linker
+from brownfield.mapping.session import CacheEmptied, Map
+from brownfield.mapping.sync import sync
+from brownfield.mapping.target import Target
+from brownfield.repository.snapshot import Snapshot
+from brownfield.store.database import Database
+from brownfield.store.history import history_state
+
+
+class Side(msgspec.Struct, frozen=True):
+    """One snapshot, mapped. It holds no lock, and any number can be read at once and in any order."""
+
+    snapshot: Snapshot  # without the excluded files
+    database: Database  # its own graph, scores and history, in memory; every query of `store` works on it
+    linker: Linker
+    # The map that it was derived from, with what `disturbed_by` would find there, as deriving has worked that out.
+    derived_from: tuple[Database, list[str]] | None = None
+
+    def disturbed_by(self, other: "Side") -> list[str]:
+        """This side's files that may resolve differently on the other side."""
+        if other.derived_from and other.derived_from[0] is self.database:
+            return other.derived_from[1]
+        differing = {path for path, _ in self.snapshot.blobs.items() ^ other.snapshot.blobs.items()}
+        return disturbed_files(self.database, self.linker, other.linker, differing)
+
+
+@contextmanager
+def mapped_side(
+    project: Map, target: Target, *, start: Database | None = None, upcoming: Snapshot | None = None
+) -> Iterator[Side]:
+    """Maps `target` by copying a map into memory and updating the copy. Only the blob cache is shared.
+
+    Call it outside any transaction, once the stored map is built. Two hints save time and change no result: `start`
+    is a map nearer to the target, such as another side's, and `upcoming` is a snapshot that will be mapped next.
+    """
+    with closing((start or project.database).copy()) as database:
+        with database.writing():
+            graph = sync(database, project.cache, target, project.progress, upcoming)
+        derived_from = (start, graph.disturbed) if start and graph.written.stored_blobs else None
+        linker = graph.linker
+        del graph  # which holds two entries for every file
+        yield Side(linker.snapshot, database, linker, derived_from)
+    if project.cache.has_lost_entries():
+        raise CacheEmptied
+
+
+def ensure_stored_map(project: Map, target: Target, upcoming: Snapshot | None = None) -> None:
+    """Makes sure that there is a stored map for sides to start from. Call it before making any.
+
+    A map of the working tree is left alone. Without one, as in CI, the target's is stored, which later runs reuse.
+    """
+    with project.database.reading():
+        is_near = project.is_built() and history_state(project.database).head == target.commit
+        if is_near or project.maps_working_tree():
+            return
+    with project.writing():
+        if not project.maps_working_tree():
+            project.store(target, upcoming)

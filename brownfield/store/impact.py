@@ -1,0 +1,63 @@
+"""Reads what one side's graph says of the files that a change touches."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+import msgspec
+
+from brownfield.languages.links import RunTime
+from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File
+
+
+class Neighbourhood(msgspec.Struct, frozen=True):
+    """The changed files as one side of the change has them, and what uses them there. All go by path."""
+
+    files: dict[str, File] = {}
+    users: dict[str, list[str]] = {}  # the direct dependents that count towards fan-in
+    tests: dict[str, list[str]] = {}  # named for the file, or depending on it
+    loaded: set[str] = set()  # those that a runtime or framework loads by convention
+    runs: dict[str, set[RunTime]] = {}  # when loaded code runs
+    unresolved: dict[str, set[str]] = {}  # its imports that look local and resolve to nothing
+
+
+def neighbourhood(database: Database, files: list[File], named_tests: dict[str, list[str]]) -> Neighbourhood:
+    """Gathers the dependents, tests, marks and unresolved imports of `files`."""
+    paths, ids = {file.id: file.path for file in files}, as_list(file.id for file in files)
+    found = Neighbourhood({file.path: file for file in files}, tests=dict(named_tests))
+    incoming = f"""SELECT target, path, {COUNTS_AS_TEST}, {COUNTS_AS_DEPENDENT}
+                   FROM edges JOIN files AS user ON id = source WHERE target IN {LIST} ORDER BY path"""
+    for target, path, is_test, is_dependent in database.execute(incoming, ids):
+        if is_test or is_dependent:
+            (found.tests if is_test else found.users).setdefault(paths[target], []).append(path)
+    for target, kind in database.execute(f"SELECT target, kind FROM marks WHERE target IN {LIST}", ids):
+        if kind == "loaded":
+            found.loaded.add(paths[target])
+        elif kind in get_args(RunTime):
+            found.runs.setdefault(paths[target], set()).add(kind)
+    for source, name in database.execute(f"SELECT source, name FROM gaps WHERE name != '' AND source IN {LIST}", ids):
+        found.unresolved.setdefault(paths[source], set()).add(name)
+    return found
+
+
+def cycle_groups(database: Database) -> dict[str, int]:
+    """Every file that is in an import cycle, with the number of its group."""
+    return dict(database.execute("SELECT path, cycle FROM files WHERE cycle IS NOT NULL"))
+
+
+def imports_within(database: Database, groups: Iterable[int]) -> list[Edge]:
+    """The imports between the members of each of these cycle groups, in path order."""
+    sql = f"""SELECT one.path, other.path, kind, line FROM files AS one
+              CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
+              WHERE one.cycle IN {LIST} AND other.cycle = one.cycle AND kind = 'import'"""
+    return [Edge(*row) for row in sorted(database.execute(sql, as_list(groups)))]
+
+
+def failed_paths(database: Database) -> list[str]:
+    """The files on which a resolver raised an error."""
+    return database.column("SELECT path FROM marks CROSS JOIN files ON id = target WHERE kind = 'failed' ORDER BY path")
+
+
+def unreadable_paths(database: Database) -> list[str]:
+    """The files whose contents could not be had, as in a partial clone."""
+    return database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
