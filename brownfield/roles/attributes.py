@@ -53,4 +53,4 @@ def _unquoted(pattern: str) -> str:
 @cache
 def _matcher(pattern: str) -> Callable[[str], bool]:
     """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
-    return Globs([] if pattern.endswith("/") else [from_git(pattern)]).matches
+    return Globs([from_git(pattern)] if pattern and not pattern.endswith("/") else []).matches
