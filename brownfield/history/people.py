@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 import msgspec
 
@@ -80,6 +81,11 @@ def join_signatures(signatures: Iterable[CommitSignature], handles: Mapping[str,
     listed = listed_handles(handles)
     ordered = sorted(signatures, key=latest_first)
     aliases = [_aliases(signature, listed) for signature in ordered]
+    known = set(chain.from_iterable(aliases))
+    for signature, own in zip(ordered, aliases, strict=True):
+        # `kit` is the known user `@kit`, unless the address gives another handle. `Kit` is only a first name.
+        if (handle := f"@{signature.name}") in known and not any(alias.startswith("@") for alias in own):
+            own.append(handle)
     holders = defaultdict(list)
     for place, own in enumerate(aliases):
         for alias in own:

@@ -33,3 +33,11 @@ def test_a_short_name_joins_nobody_but_a_listed_handle_does(repo):
     assert _authors(repo, "a.py") == [("Kit", 1), ("Kit", 1)]
     repo.write({"brownfield.toml": '[review.handles]\n"one@example.com" = "kit"\n"two@example.com" = "@kit"\n'})
     assert _authors(repo, "a.py") == [("Kit", 2)]
+
+
+def test_a_short_name_that_is_a_known_handle_is_that_user(repo):
+    for number, author in enumerate(
+        ["Kit <1@example.com>", "kit <2@example.com>", "kit <kit@users.noreply.github.com>"]
+    ):
+        repo.commit({"a.py": f"x = {number}\n"}, author=author)
+    assert _authors(repo, "a.py") == [("kit", 2), ("Kit", 1)]
