@@ -89,7 +89,7 @@ def test_the_gate_is_not_docs(change, repo, path):
 @pytest.mark.parametrize(
     ("link", "target", "text", "is_gate"),
     [
-        ("brownfield.toml", "meta/rules.toml", "# A comment\n", True),
+        ("brownfield.toml", "docs/rules.txt", "# A comment\n", True),
         ("pyproject.toml", "meta/project.toml", '[tool.brownfield]\nexclude = ["a"]\n', True),
         ("pyproject.toml", "meta/project.toml", '[project]\nname = "shop"\n', False),
     ],

@@ -35,9 +35,6 @@ class Doubts:
             )
         return self._known[use, target]
 
-    def about(self, use: str, target: str) -> bool:
-        return self.may_still_work(use, target)
-
     def is_left_unloaded(self, path: str) -> bool:
         """Whether the change moves a file here, and names it in no added line, as an `include` of it would."""
         return path in self._moved and basename(path) not in self._added_names

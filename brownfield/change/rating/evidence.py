@@ -28,6 +28,3 @@ class ChangeEvidence(msgspec.Struct, frozen=True):
         """Changed source whose dependents are unknown, as it is not analysed, is excluded, or there is no graph."""
         sources = (file for file in self.files if file.is_source)
         return [file for file in sources if all(row.score is None for row in self.impact.mapped(file))]
-
-
-Evidence = ChangeEvidence

@@ -44,10 +44,6 @@ def changes_only_docs(change: Change) -> bool:
     return bool(change.files) and are_docs and not gate_files(change)
 
 
-def is_docs_only(files: list[ChangedFile]) -> bool:
-    return changes_only_docs(Change(files, []))
-
-
 def _is_gate_path(path: str) -> bool:
     path = path.lower()
     name = path.rpartition("/")[2]
