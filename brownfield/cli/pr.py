@@ -3,10 +3,10 @@
 import os
 import re
 import sys
-from functools import partial
 from typing import Annotated, Literal
 
 import typer
+from msgspec.structs import replace
 
 from brownfield.change.reading.patch import MAX_DIFF_BYTES
 from brownfield.change.request import LEVELS, Level, Request, parse_opinion
@@ -50,32 +50,26 @@ def command(
     directory: Directory = ".",
 ) -> None:
     """How risky is this change, who reviews it, and must a human merge it?"""
-    request = Request(
-        directory=directory,
-        target=target,
-        base=base,
-        head=head,
-        opinions=tuple(map(parse_opinion, opinions or ())),
-        diff=None if diff is None else _read_diff(directory, diff),
-        coverage=tuple(coverage or ()),
-    )
-    if output_format == "points" and request.opinions:
-        raise BrownfieldError("`--raise` acts on the verdict, which `points` does not give.", "Use `--format json`.")
+    request = Request(directory=directory, target=target, base=base, head=head, coverage=tuple(coverage or ()))
+    needs_approval = fail_on == "unapproved"
     if queue_commit is not None and not (status and re.fullmatch(r"[0-9a-f]{40,64}", queue_commit)):
         raise BrownfieldError("`--queue-commit` needs `--status` and a full commit id.", "Give both, or leave it out.")
-    if (fail_on or post or status) and request.diff is not None and not decode(request.diff).strip():
-        hint = "Check the command that made it: a `git diff` that fails prints nothing. Or name the base and head."
-        raise BrownfieldError("The diff is empty, so it cannot pass a gate.", hint)
-    needs_approval = fail_on == "unapproved"
+    if output_format == "points" and opinions:
+        raise BrownfieldError("`--raise` acts on the verdict, which `points` does not give.", "Use `--format json`.")
     if output_format == "points" and not (post or assign or status or needs_approval or log):
-        level = _print_points(request)
+        level = _print_points(_with_diff(request, diff, is_gated=bool(fail_on)))
     else:
-        from brownfield.cli.pr_review import review_and_act
+        from brownfield.cli.pr_review import require_pull_request, review_and_act, withdrawing_on_failure
         from brownfield.github.acting import Steps
         from brownfield.review.inputs import read_inputs
 
-        inputs = partial(read_inputs, directory, author=author, expertise=expertise, workload=workload)
         steps = Steps(post=post, assign=assign, check=needs_approval, status=status, queue_commit=queue_commit)
+        if steps.needs_github:
+            request = require_pull_request(request)
+        with withdrawing_on_failure(request, steps):
+            request = replace(request, opinions=tuple(map(parse_opinion, opinions or ())))
+            request = _with_diff(request, diff, is_gated=bool(fail_on or post or status))
+            inputs = read_inputs(directory, author=author, expertise=expertise, workload=workload)
         acted = review_and_act(request, inputs, steps, output_format, log)
         # Not raised, as stdout already holds the result.
         for failure in acted.failures:
@@ -97,6 +91,17 @@ def _print_points(request: Request) -> Level:
     points = score_points(read_change(request).files)
     sys.stdout.write(to_json(points))
     return points.level
+
+
+def _with_diff(request: Request, name: str | None, *, is_gated: bool) -> Request:
+    """The request with the content of `--diff`, if that was given."""
+    if name is None:
+        return request
+    diff = _read_diff(request.directory, name)
+    if is_gated and not decode(diff).strip():
+        hint = "Check the command that made it: a `git diff` that fails prints nothing. Or name the base and head."
+        raise BrownfieldError("The diff is empty, so it cannot pass a gate.", hint)
+    return replace(request, diff=diff)
 
 
 def _read_diff(directory: str, name: str) -> bytes:

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import msgspec
 
@@ -25,22 +25,13 @@ from brownfield.review.routing import Review, prepare, routed
 from brownfield.text import listing, printable
 
 
-def review_and_act(
-    request: Request, read_inputs: Callable[[], Inputs], steps: Steps, output_format: str, log: str | None
-) -> ActedReview:
+def review_and_act(request: Request, inputs: Inputs, steps: Steps, output_format: str, log: str | None) -> ActedReview:
     """Rates the change, takes the steps, and prints the review, also where a step fails."""
-    if steps.needs_github:
-        request = _require_pull_request(request)
     with contextlib.ExitStack() as stack:
-        try:
+        with withdrawing_on_failure(request, steps), shown_progress() as progress:
             # The log is opened first, so that no rating is posted which could not be recorded.
             log_file = None if log is None else stack.enter_context(open_log(os.path.join(request.directory, log)))
-            with shown_progress() as progress:
-                prepared = prepare(request, read_inputs(), progress)
-        except Exception:
-            if steps.post or steps.status:
-                _withdraw_last_rating(request, steps)
-            raise
+            prepared = prepare(request, inputs, progress)
         acted = act(prepared, steps) if steps.needs_github else ActedReview(routed(prepared), Action())
         if log_file:
             log_file.write(log_line(acted.review, prepared.change, acted.action))
@@ -50,8 +41,8 @@ def review_and_act(
     return acted
 
 
-def _require_pull_request(request: Request) -> Request:
-    """In a workflow that a pull request started, its number can be left out."""
+def require_pull_request(request: Request) -> Request:
+    """Refuses a request for anything else. In a workflow that a pull request started, its number can be left out."""
     reference = os.environ.get("GITHUB_REF", "")
     if request.target is None and reference.startswith("refs/pull/"):
         request = msgspec.structs.replace(request, target=reference.split("/")[2])
@@ -61,13 +52,20 @@ def _require_pull_request(request: Request) -> Request:
     return request
 
 
-def _withdraw_last_rating(request: Request, steps: Steps) -> None:
-    assert request.target
-    with contextlib.suppress(BrownfieldError):
-        github, number = locate_pull_request(request.directory, request.target)
-        pull_request = github.pull_request(number)
-        head = request.head or pull_request.head_sha
-        withdraw(Client(github, pull_request), steps, find_repository(request.directory).commit_id(head) or head)
+@contextlib.contextmanager
+def withdrawing_on_failure(request: Request, steps: Steps) -> Iterator[None]:
+    """If the block raises, there will be no new rating to post, so the last one is taken off the pull request."""
+    try:
+        yield
+    except Exception:
+        if request.target and (steps.post or steps.status):
+            with contextlib.suppress(BrownfieldError):
+                github, number = locate_pull_request(request.directory, request.target)
+                pull_request = github.pull_request(number)
+                head = request.head or pull_request.head_sha
+                attempted = find_repository(request.directory).commit_id(head) or head
+                withdraw(Client(github, pull_request), steps, attempted)
+        raise
 
 
 def _notes(request: Request, change: Change, acted: ActedReview) -> list[str]:

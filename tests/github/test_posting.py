@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import pytest
@@ -115,7 +116,9 @@ def test_a_label_that_cannot_be_created_names_its_permission(repo, github, push)
     assert "`issues: write`" in result.err
 
 
-@pytest.mark.parametrize("failure", ["rating", "input", "labels unreadable", "comment refused", "head moved"])
+@pytest.mark.parametrize(
+    "failure", ["rating", "input", "empty diff", "labels unreadable", "comment refused", "head moved"]
+)
 def test_no_low_outlives_a_push_that_is_not_posted(repo, github, push, failure):
     push(LOW)
     repo.json("pr", 7, "--post")
@@ -124,6 +127,8 @@ def test_no_low_outlives_a_push_that_is_not_posted(repo, github, push, failure):
         options = ["--coverage", "missing.xml"]
     elif failure == "input":
         options = ["--workload", "missing.json"]
+    elif failure == "empty diff":
+        options = ["--diff", os.devnull]
     elif failure == "labels unreadable":
         github.failures["GET labels"] = 502
     elif failure == "comment refused":
