@@ -15,9 +15,8 @@ from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
 from brownfield.github.acting import ActedReview, Steps, act, withdraw
 from brownfield.github.client import Client
-from brownfield.render.change import change_comment
-from brownfield.render.machine import to_json
-from brownfield.render.routing import review_view
+from brownfield.render.change import change_comment, review_view
+from brownfield.render.machine import assessment_block, to_json
 from brownfield.repository.location import find_repository
 from brownfield.review.inputs import Inputs
 from brownfield.review.log import Action, log_line, open_log
@@ -88,8 +87,6 @@ def _notes(request: Request, change: Change, acted: ActedReview) -> list[str]:
 
 def _print(review: Review, output_format: str) -> None:
     if output_format == "assessment":
-        from brownfield.render.change_block import assessment_block
-
         sys.stdout.write(assessment_block(review.assessment))
     elif output_format == "markdown":
         sys.stdout.write(change_comment(review, review_view(review)))

@@ -9,8 +9,7 @@ import msgspec
 from brownfield.change.request import LEVELS, Opinion
 from brownfield.errors import BrownfieldError
 from brownfield.github.client import Client, Comment
-from brownfield.render.change import change_comment
-from brownfield.render.routing import review_view
+from brownfield.render.change import change_comment, review_view
 from brownfield.review.routing import Review
 
 # Only the first line counts, and no text from a repository can stand there.

@@ -1,3 +1,0 @@
-from brownfield.render.change import review_view
-
-__all__ = ["review_view"]
