@@ -248,3 +248,11 @@ def test_inline_tests_raise_no_score(repo):
     assert [each["path"] for each in blast["dependents"]] == ["src/lib.rs"]
     assert [each["path"] for each in blast["tests"]] == ["src/checks/deep.rs", "src/user.rs"]
     assert ("src/user.rs", "src/a.rs") in repo.edges()
+
+
+@pytest.mark.parametrize("attribute", ["", "#[macro_use]", "#[cfg(test)]"])
+def test_a_private_module_is_not_imported_with_the_function_of_its_name(attribute):
+    game = f"{attribute} mod play; mod rules; pub use self::rules::play;"
+    files = crate(lib="mod game; mod user;", game=game, user="use crate::game::play;")
+    files |= {"src/game/play.rs": "", "src/game/rules.rs": "pub fn play() {}"}
+    assert edges_of(files, "src/user.rs") == {"src/game.rs": "import", "src/game/rules.rs": "via"}
