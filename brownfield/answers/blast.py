@@ -6,7 +6,7 @@ from brownfield.answers.caveats import blind_spots
 from brownfield.answers.lookup import find_path
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
-from brownfield.store.files import Node, files_within
+from brownfield.store.files import Node, files_at, paths_within
 
 
 class Reached(msgspec.Struct, frozen=True, gc=False):
@@ -30,7 +30,7 @@ class Blast(msgspec.Struct, frozen=True):
 def blast_radius(project: Map, typed: str, *, depth: int | None = None) -> Blast:
     """Finds what depends on a path, up to `depth` edges away. For a folder, only what lies outside it is listed."""
     database, path = project.database, find_path(project, typed)
-    start, walk = files_within(database, path), DependentsWalk(database)
+    start, walk = paths_within(database, path), DependentsWalk(database)
     dependents: list[Reached] = []
     tests: list[Reached] = []
     for distance, ring in enumerate(walk.rings(start), 1):
@@ -39,7 +39,8 @@ def blast_radius(project: Map, typed: str, *, depth: int | None = None) -> Blast
         tests += _riskiest_first(walk.nodes, ring.tests, distance)
         if distance == depth:
             break
-    return Blast(path, dependents, tests, blind_spots(database, start[0]) if len(start) == 1 else [])
+    only = files_at(database, start.values() if len(start) == 1 else ())
+    return Blast(path, dependents, tests, blind_spots(database, only[0]) if only else [])
 
 
 def _riskiest_first(nodes: dict[int, Node], ring: dict[int, int], distance: int) -> list[Reached]:

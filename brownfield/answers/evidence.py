@@ -74,7 +74,7 @@ def gather_evidence(
 ) -> Evidence:
     """Reads the evidence for one file. No loop is sought in a cycle of more than `largest_cycle_searched` files."""
     counted = dependents(database, file.id)
-    marks, tests = marks_of(database, file.id), direct_tests(database, file, named_tests)
+    marks, tests = marks_of(database, file.id), direct_tests(walk, file, named_tests)
     size = cycle_size(database, file.cycle)
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     signs = signs_of(database, [file.id]).get(file.id)

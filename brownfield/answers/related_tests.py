@@ -1,17 +1,16 @@
 """The tests of a file: those named for it, those that depend on it, and those that reach it from further off."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
 from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, shared_depth, words
-from brownfield.roles.test_names import closest_namesakes, has_test_word, is_runnable_test
-from brownfield.roles.test_names import is_test_support as is_test_support
+from brownfield.roles.test_names import closest_namesakes, has_test_word, is_runnable_test, is_test_support
 from brownfield.store.database import Database
-from brownfield.store.edges import dependent_tests, steps_from
+from brownfield.store.edges import steps_from
 from brownfield.store.files import File, files_with_tested_subjects, modules_with_source
 
 _FURTHEST_USEFUL_TEST = 4
@@ -20,7 +19,10 @@ _MOST_FILES_TO_LOOK_BEHIND = 5000
 
 
 def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str]]:
-    """By path, the tests named for each of `files` that has any."""
+    """By path, the tests named for each of `files` that has any.
+
+    Where several files share the name, a test goes to those that it uses, else to those in its module, else to any.
+    """
     subjects = {file.subject for file in files if file.subject and file.role != "test"}
     groups: dict[tuple[str | None, str | None], list[File]] = defaultdict(list)
     for file in files_with_tested_subjects(database, subjects):
@@ -28,14 +30,23 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
     named = defaultdict(list)
     with_source = cache(lambda: modules_with_source(database))
     for group in groups.values():
-        for test, path in _pair_up(database, group, with_source):
-            named[path].append(test)
+        sources = {file.id: file for file in group if file.role != "test"}
+        by_module = defaultdict(list)
+        for file in sources.values():
+            by_module[file.module].append(file)
+        for test in (file for file in group if file.role == "test"):
+            used = [sources[each] for _, each, _ in steps_from(database, [test.id], "dependencies") if each in sources]
+            near = used or by_module.get(test.module)
+            if not near and test.module and test.module in with_source():
+                continue  # it tests its own package, whatever another one calls its files
+            for path in closest_namesakes(test.path, [file.path for file in near or sources.values()]):
+                named[path].append(test.path)
     return named
 
 
-def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
+def direct_tests(walk: DependentsWalk, file: File, named: list[str]) -> list[str]:
     """The tests named for the file, then the others that depend on it. Their support files come last."""
-    users = sorted(user.path for user in dependent_tests(database, file.id))
+    users = sorted(walk.nodes[test].path for test in next(walk.rings([file.id])).tests)
     subject = file.subject or "\0"
     users.sort(key=lambda path: (subject not in words(basename(path)), -shared_depth(path, file.path), path.count("/")))
     return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not has_test_word(path)))
@@ -44,12 +55,12 @@ def direct_tests(database: Database, file: File, named: list[str]) -> list[str]:
 def tests_reaching(database: Database, files: list[File]) -> list[str]:
     """Every test that can be run and that depends on one of `files` at any distance, the nearest first."""
     walk = DependentsWalk(database)
-    return [test for ring in walk.rings(files) for test in sorted(_runnable(walk, ring))]
+    return [test for ring in walk.rings(file.id for file in files) for test in sorted(_runnable(walk, ring))]
 
 
 def nearest_tests(walk: DependentsWalk, file: File) -> list[str]:
     """The tests at the least distance at which any reaches the file, or none where that is too far to be of use."""
-    for ring in islice(walk.rings([file]), _FURTHEST_USEFUL_TEST):
+    for ring in islice(walk.rings([file.id]), _FURTHEST_USEFUL_TEST):
         if (tests := _runnable(walk, ring)) or len(ring.dependents) > _MOST_FILES_TO_LOOK_BEHIND:
             return sorted(tests, key=_plainest_first)
     return []
@@ -61,21 +72,3 @@ def _runnable(walk: DependentsWalk, ring: Ring) -> list[str]:
 
 def _plainest_first(test: str) -> tuple[bool, int, str]:
     return not is_runnable_test(test), test.count("/"), test
-
-
-def _pair_up(
-    database: Database, namesakes: list[File], with_source: Callable[[], set[str]]
-) -> Iterable[tuple[str, str]]:
-    """Pairs each test with the files that it is named for: those that it uses, else those in its module, else any."""
-    sources = {file.id: file.path for file in namesakes if file.role != "test"}
-    by_module = defaultdict(list)
-    for file in namesakes:
-        if file.role != "test":
-            by_module[file.module].append(file.path)
-    for test in (file for file in namesakes if file.role == "test"):
-        used = [sources[file] for _, file, _ in steps_from(database, [test.id], "dependencies") if file in sources]
-        near = used or by_module.get(test.module)
-        if not near and test.module and test.module in with_source():
-            continue  # it tests its own package, whatever another one calls its files
-        for path in closest_namesakes(test.path, near or sources.values()):
-            yield test.path, path

@@ -14,7 +14,6 @@ from brownfield.mapping.forecasting import calibration_of
 from brownfield.mapping.session import Map
 from brownfield.risk.score import band_of
 from brownfield.store.files import File, code_files
-from brownfield.store.remembering import RememberingDatabase
 
 # A shortest loop through every file of a group takes time that grows with the square of the group.
 _LARGEST_CYCLE_SEARCHED = 500
@@ -84,8 +83,6 @@ def _files(project: Map, diagnosis: Diagnosis) -> dict[str, File]:
 
 
 def _cards(project: Map, files: list[File]) -> Iterator[Scorecard]:
-    database = RememberingDatabase(project.database)
-    remembering = Map(project.directory, project.repository, database, project.progress)
-    for done, card in enumerate(scorecards(remembering, files, largest_cycle_searched=_LARGEST_CYCLE_SEARCHED), 1):
+    for done, card in enumerate(scorecards(project, files, largest_cycle_searched=_LARGEST_CYCLE_SEARCHED), 1):
         project.progress.advance("Writing scorecards", done, len(files))
         yield card

@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.store.database import Database
 from brownfield.store.edges import steps_from
-from brownfield.store.files import File, Node, nodes_by_id
+from brownfield.store.files import Node, nodes_by_id
 
 
 class Ring(msgspec.Struct, frozen=True):
@@ -28,9 +28,9 @@ class DependentsWalk:
         self._users: dict[int, list[int]] = {}
         self._inline_testers: dict[int, list[int]] = {}
 
-    def rings(self, start: Iterable[File]) -> Iterator[Ring]:
+    def rings(self, start: Iterable[int]) -> Iterator[Ring]:
         """The files at distance 1, 2 and so on. A file is a dependent at most once, and a test at most once."""
-        nodes, ring = self.nodes, [file.id for file in start]
+        nodes, ring = self.nodes, list(start)
         seen, seen_tests = set(ring), set(ring)
         while ring:
             self._read_users(ring)

@@ -83,11 +83,3 @@ def _step(
         if file not in seen and (file not in found or rank[origin] < rank[found[file]]):
             found[file] = origin
     return {file: found[file] for file in in_path_order(database, found)}
-
-
-def rings(database: Database, start: Iterable[int], direction: Direction) -> Iterable[dict[int, int]]:
-    """The files at distance 1, 2 and so on from `start`."""
-    ring = dict.fromkeys(seen := set(start), 0)
-    while ring := _step(database, ring, direction, seen, False):
-        seen.update(ring)
-        yield ring

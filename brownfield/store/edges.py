@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, Neighbour, Node, paths_of
+from brownfield.store.files import COUNTS_AS_DEPENDENT, Edge, Neighbour, Node, paths_of
 
 Direction = Literal["dependents", "dependencies"]
 _ENDS = {"dependents": ("target", "source"), "dependencies": ("source", "target")}
@@ -23,11 +23,6 @@ def steps_from(
 def dependents(database: Database, file: int) -> list[Neighbour]:
     """The files that count towards this one's fan-in, the most depended-on first."""
     return _neighbours(database, file, "dependents", COUNTS_AS_DEPENDENT)
-
-
-def dependent_tests(database: Database, file: int) -> list[Neighbour]:
-    """The test files that use this one, and the files in which only inline tests do."""
-    return _neighbours(database, file, "dependents", COUNTS_AS_TEST)
 
 
 def dependencies(database: Database, file: int) -> list[Neighbour]:

@@ -124,12 +124,6 @@ def nodes_by_id(database: Database, ids: Iterable[int]) -> dict[int, Node]:
     return {file: Node(*details) for file, *details in database.execute(sql, as_list(ids))}
 
 
-def files_within(database: Database, folder: str) -> list[File]:
-    """The files in a folder, or the one file of that name, in path order."""
-    condition, parameters = within(folder)
-    return select_files(database, f"WHERE {condition} ORDER BY path", *parameters)
-
-
 def is_mapped(database: Database, path: str) -> bool:
     """Whether the map holds this file, or any file in this folder."""
     condition, parameters = within(path)
