@@ -1,0 +1,130 @@
+"""An outline placed at its path, so that its symbols can be referred to from other files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use
+from brownfield.languages.outlines.records import Outline, Symbol
+
+if TYPE_CHECKING:
+    from brownfield.languages.binding.values import Meaning, Value
+
+
+class Definition:
+    """One declaration in one file. There is a single object for each, so they compare by identity."""
+
+    __slots__ = ("file", "position", "symbol")
+
+    def __init__(self, file: "OutlinedFile", position: int, symbol: Symbol) -> None:
+        self.file, self.position, self.symbol = file, position, symbol
+
+    def __repr__(self) -> str:
+        return f"<{self.file.path}:{self.symbol.line} {self.symbol.kind} {self.symbol.name}>"
+
+    @property
+    def owner(self) -> "Definition | None":
+        """The symbol around this one."""
+        return self.file.definition(self.symbol.owner)
+
+    @property
+    def overloads(self) -> tuple["Definition", ...]:
+        """Every declaration of this name in the same owner, this one included. Users see them as one symbol."""
+        return self.file.declared_in(self.symbol.owner).get(self.symbol.name, (self,))
+
+    @property
+    def is_member(self) -> bool:
+        """Whether it is reached through a type or an instance."""
+        return self.symbol.kind in ("method", "constructor", "field")
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether users see it as a symbol."""
+        symbol = self.symbol
+        return bool(symbol.name) and symbol.kind not in ("extension", "namespace") and "unlisted" not in symbol.traits
+
+    @property
+    def qualified_name(self) -> str:
+        """`Outer.name`, with `#2` and so on where other symbols of the file would be called the same."""
+        return self.file.qualified_names[self.position]
+
+    @property
+    def id(self) -> str:
+        """`path::Outer.name`, which its overloads share."""
+        return f"{self.file.path}::{self.qualified_name}"
+
+    def enclosing(self) -> Iterator["Definition"]:
+        """This symbol and those around it, from the inside out."""
+        definition: Definition | None = self
+        while definition:
+            yield definition
+            definition = definition.owner
+
+
+class OutlinedFile:
+    """A file's outline, with what the binder has worked out about it so far."""
+
+    def __init__(self, path: str, outline: Outline, *, is_standard: bool = False) -> None:
+        self.path, self.outline, self.expressions = path, outline, outline.expressions
+        self.is_standard = is_standard  # it describes the standard library, and is no file of the repository
+        self.definitions = [Definition(self, position, symbol) for position, symbol in enumerate(outline.symbols)]
+        # By the position of an expression.
+        self.values: dict[int, Value] = {}
+        self.written_types: dict[int, Value] = {}
+        self.meanings: dict[int, Meaning] = {}
+
+    def definition(self, position: int) -> Definition | None:
+        """The symbol at a position, or None for NONE."""
+        return None if position == NONE else self.definitions[position]
+
+    def enclosing(self, position: int) -> Iterator[Definition]:
+        """The symbol at a position and those around it, from the inside out."""
+        return iter(()) if position == NONE else self.definitions[position].enclosing()
+
+    def declared_in(self, owner: int) -> dict[str, tuple[Definition, ...]]:
+        """The named symbols directly in an owner, or with NONE at the top of the file."""
+        return self._by_owner.get(owner, {})
+
+    def uses(self) -> Iterator[tuple[int, Use]]:
+        """Each name that the file spells, with its position."""
+        for position, expression in enumerate(self.expressions):
+            if (type(expression) is Name or type(expression) is Member) and expression.line:
+                yield position, expression
+
+    def call_of(self, use: Use) -> Call | None:
+        """The call, if the use is called."""
+        call = None if use.call == NONE else self.expressions[use.call]
+        return call if isinstance(call, Call) else None
+
+    @cached_property
+    def extensions(self) -> list[Definition]:
+        """The blocks that add members to a type."""
+        return [each for each in self.definitions if each.symbol.kind == "extension"]
+
+    @cached_property
+    def qualified_names(self) -> list[str]:
+        """The name that users see, for each symbol. An extension counts as the type that it is named for."""
+        dotted: list[str] = []
+        names: list[str] = []
+        seen: Counter[str] = Counter()
+        by_overloads: dict[tuple[int, str], str] = {}
+        for definition in self.definitions:
+            symbol = definition.symbol
+            outer = dotted[symbol.owner] if symbol.owner != NONE else ""
+            is_shown = symbol.name and not (symbol.kind == "namespace" and "unlisted" in symbol.traits)
+            dotted.append(".".join(filter(None, (outer, symbol.name))) if is_shown else outer)
+            key, name = (symbol.owner, symbol.name), dotted[-1]
+            if definition.is_listed and key not in by_overloads:
+                seen[name] += 1
+                by_overloads[key] = name if seen[name] == 1 else f"{name}#{seen[name]}"
+            names.append(by_overloads.get(key, name))
+        return names
+
+    @cached_property
+    def _by_owner(self) -> dict[int, dict[str, tuple[Definition, ...]]]:
+        grouped: dict[int, dict[str, list[Definition]]] = defaultdict(lambda: defaultdict(list))
+        for definition in self.definitions:
+            if definition.symbol.name and definition.symbol.kind != "extension":
+                grouped[definition.symbol.owner][definition.symbol.name].append(definition)
+        return {owner: {name: tuple(found) for name, found in names.items()} for owner, names in grouped.items()}
