@@ -166,7 +166,7 @@ class CallBinder(MemberBinder):
         return True, min(scores, default=0) >= 0, sum(scores)
 
     def closeness(self, wanted: Value, given: Value) -> int:
-        """2 for the very type, 1 for a subtype, 0 where it cannot be told, and -1 where the argument cannot be passed."""
+        """2 for the very type, 1 for a subtype, 0 where it cannot be told, and -1 where it cannot be passed."""
         if isinstance(wanted, Union):
             return max(self.closeness(option, given) for option in wanted.options)
         given = self.concrete(given)
@@ -245,8 +245,8 @@ class CallBinder(MemberBinder):
                 inner = [(self.plain_result(expected), given.instance)]
             case _, Function() if expected := self.as_function(file, wanted):
                 inner = [(self.plain_result(expected), self.plain_result(given))]
-        for each, other in inner:
-            self.match_types(file, each, other, inferred, depth + 1)
+        for wanted_part, given_part in inner:
+            self.match_types(file, wanted_part, given_part, inferred, depth + 1)
 
     def plain_result(self, function: Function) -> Value:
         """What a function gives, whatever its arguments."""

@@ -149,7 +149,7 @@ def any_of(meanings: Iterable[Meaning]) -> Meaning:
     if any(not definition.file.is_standard for definition in definitions):
         return Meaning("bound", definitions, alternatives=alternatives)
     status = next(each for each in ("unknown", "bound", "library", "absent") if each in statuses)
-    return Meaning(status, definitions, alternatives=alternatives)  # type: ignore[arg-type]
+    return Meaning(status, definitions, alternatives=alternatives)
 
 
 def options_of(value: Value) -> tuple[Value, ...]:

@@ -1,9 +1,9 @@
 """Walks a syntax tree and builds its outline. Each language adds a method for each kind of node that matters."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 from zlib import crc32
 
 from tree_sitter import Node
@@ -74,7 +74,7 @@ class Reader:
         self.symbols, self.expressions = self.outline.symbols, self.outline.expressions
         self.scopes = Scopes(self.expressions)
         self.inside = NONE  # the position of the innermost open symbol
-        self._handlers = _handlers_of(type(self))
+        self._handlers = _handlers_of(cast(Hashable, type(self)))
         self._waiting = self.scopes.waiting
         self._open: list[_OpenSymbol] = []
         self._awaiting_context: dict[int, int] = {}
@@ -116,7 +116,7 @@ class Reader:
         return [self.visit(child) for child in node.named_children if not child.is_extra] if node else []
 
     def body(self, node: Node | None) -> int:
-        """Visits a function's body or a top-level statement. If it is nested too deeply, only the rest of it is lost."""
+        """Visits a function's body or a top-level statement. If it is nested too deeply, only it is lost."""
         depth, symbols, inside = self.scopes.depth, len(self._open), self.inside
         try:
             return self.visit(node)

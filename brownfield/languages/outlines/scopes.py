@@ -96,9 +96,9 @@ class Scopes:
             return options[0] if options else NONE
         return self._add(Either(tuple(options)))
 
-    def hide_outer_scope_since(self, start: int) -> None:
-        """The expressions from `start` on cannot see the scope around the open one, as a method cannot its class's."""
-        self._open[-2].blind_spans += (start, len(self._expressions))
+    def hide_from(self, start: int) -> None:
+        """Hides the enclosing function's or type's names from all that was read since `start`, such as a method."""
+        self._function().blind_spans += (start, len(self._expressions))
 
     def hoisted_names(self) -> dict[str, int]:
         """The values that are defined for all of the innermost scope."""

@@ -1,0 +1,245 @@
+"""Python's rules for binding: modules, the typing forms, and attributes that are only assigned."""
+
+import builtins
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+
+from brownfield.languages.binding.binder import Binder
+from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.binding.values import (
+    ABSENT,
+    NOTHING,
+    UNKNOWN,
+    UNKNOWN_MEANING,
+    Class,
+    Function,
+    Instance,
+    Library,
+    Meaning,
+    Namespace,
+    Row,
+    Union,
+    Value,
+    any_of,
+    is_foreign,
+    union,
+)
+from brownfield.languages.outlines.expressions import NONE, Call, Imported, Name, Operation, Use
+from brownfield.languages.python.modules import Importer, PyModule
+from brownfield.languages.python.outline import ASSIGNED, RECORD
+from brownfield.languages.python.resolver import Resolver
+from brownfield.languages.reexports import Origins
+
+# The modules whose types and functions `standard_library.stub` describes.
+_DESCRIBED_MODULES = frozenset(
+    {"typing", "typing_extensions", "collections", "collections.abc", "copy", "weakref", "contextlib", "asyncio"}
+)
+_QUALIFIERS = frozenset({"Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"})
+_OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "%": "__mod__", "&": "__and__"}
+
+
+class LanguageBinder(Binder):
+    """Binds Python as its type checkers do, from annotations and from what is evidently assigned."""
+
+    PASSES_RECEIVER = True
+    IS_DYNAMIC = True
+    CALL_MEMBER = "__call__"
+    ROOT_TYPE = "object"
+    TUPLE_TYPE = "list"
+    CATCH_ALL_MEMBERS = ("__getattr__", "__getattribute__")
+    NULL_TYPES = frozenset({"None", "NoReturn", "Never"})
+    UNKNOWN_TYPES = frozenset({"Any", "Callable", "TypeAlias"})
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(self.project)
+
+    @cached_property
+    def _importers(self) -> dict[str, Importer]:
+        return {}
+
+    # Modules
+
+    def imported(self, file: OutlinedFile, imported: Imported) -> Meaning:
+        module, is_local = self._module(file, imported.module)
+        if module is None:
+            library = Library(imported.module)
+            if is_local:
+                return UNKNOWN_MEANING
+            return self._in_library(library, imported.name) if imported.name else Meaning("library", value=library)
+        if not imported.name:
+            return Meaning("bound", value=Namespace(module))
+        return self._in_module(module, imported.name)
+
+    def in_namespace(self, file: OutlinedFile, use: Use, namespace: Namespace) -> Meaning:
+        return self._in_module(namespace.key, use.name) if isinstance(namespace.key, PyModule) else UNKNOWN_MEANING
+
+    def free_name(self, file: OutlinedFile, use: Name) -> Meaning:
+        missing = ABSENT
+        for position in reversed(file.outline.wildcards):
+            module = self.value_of(file, position)
+            if not (isinstance(module, Namespace) and isinstance(module.key, PyModule) and module.key.file):
+                missing = UNKNOWN_MEANING
+            elif self._resolver.names.star_supplies(module.key.file, use.name):
+                found = self._defined_at(self._resolver.names.starred(module.key, use.name))
+                if found.status in ("bound", "library"):
+                    return found
+                missing = missing if found is ABSENT else UNKNOWN_MEANING
+        if hasattr(builtins, use.name) or use.name.startswith("__") or file.is_standard:
+            return self.standard_name(use.name, self.library_name(use.name))
+        return missing
+
+    def _module(self, file: OutlinedFile, name: str) -> tuple[PyModule | None, bool]:
+        if file.path not in self._importers:
+            self._importers[file.path] = self._resolver.importer(file.path, self.sources.facts(file.path))
+        return self._resolver.find_module(self._importers[file.path], name, file.path)
+
+    def _in_module(self, module: PyModule, name: str) -> Meaning:
+        origins = self._resolver.names.origins(module, name)
+        submodule = self._resolver.modules.submodule(module, name)
+        if submodule and origins.places in ((), ((submodule.file, ""),)):
+            return Meaning("bound", value=Namespace(submodule))
+        if not origins.places and module.file and (found := self.exported(module.file, name)).status == "library":
+            return found
+        return self._defined_at(origins)
+
+    def _defined_at(self, origins: Origins) -> Meaning:
+        if origins.absent:
+            return ABSENT
+        of_file = self._resolver.modules.of_file
+        return any_of(
+            self.exported(path, name) if name else Meaning("bound", value=Namespace(of_file(path)))
+            for path, name in origins.places
+        )
+
+    # Libraries
+
+    def library_member(self, use: Use, receiver: Library) -> Meaning:
+        return self._in_library(receiver, use.name)
+
+    def _in_library(self, library: Library, name: str) -> Meaning:
+        """An attribute of a third party's object may hold anything, as a request holds the application's user."""
+        if library.name in _DESCRIBED_MODULES and name != "abc":
+            return self.standard_name(name, self.library_name(name))
+        is_known = _is_standard(library) or not any(part[:1].isupper() for part in library.name.split("."))
+        return Meaning("library", value=Library(f"{library.name}.{name}") if is_known and is_foreign(library) else UNKNOWN)
+
+    def library_result(self, file: OutlinedFile, call: Call, callee: Library) -> Value:
+        if callee.name.rpartition(".")[2][:1].isupper():
+            return callee if super().library_result(file, call, callee) is not UNKNOWN else Library(callee.name, (UNKNOWN,))
+        is_plain = _is_standard(callee) and super().library_result(file, call, callee) is not UNKNOWN
+        return Library(callee.name) if is_plain else UNKNOWN
+
+    # Types
+
+    def read_type(self, file: OutlinedFile, position: int) -> Value:
+        expression = file.expressions[position]
+        if isinstance(expression, Operation) and expression.name == "__getitem__":
+            arguments = tuple(self.written_type(file, each) for each in expression.arguments)
+            return self.apply_type(self.value_of(file, expression.subject), arguments)
+        return super().read_type(file, position)
+
+    def apply_type(self, named: Value, arguments: tuple[Value, ...]) -> Value:
+        name = named.name.rpartition(".")[2] if isinstance(named, Library) else ""
+        if name in _QUALIFIERS:
+            return union(arguments) if arguments else UNKNOWN
+        if name in ("type", "Type"):
+            return Class(arguments[0]) if arguments else UNKNOWN
+        applied = super().apply_type(named, arguments)
+        is_root = isinstance(applied, Instance) and applied.type.file.is_standard and applied.type.symbol.name == "object"
+        return UNKNOWN if is_root else applied
+
+    def variable_value(self, file: OutlinedFile, type: int, value: int) -> Value:
+        """What is assigned narrows the written type."""
+        written = super().variable_value(file, type, value)
+        given = self.value_of(file, value) if type != NONE else UNKNOWN
+        if isinstance(given, Instance) and not given.type.file.is_standard and not given.arguments:
+            return given
+        return written
+
+    def field_value(self, declarations: tuple[Definition, ...]) -> Value:
+        value = super().field_value(declarations)
+        if value is UNKNOWN:  # a bare `Final` or `ClassVar`
+            value = union(self.value_of(each.file, each.symbol.value) for each in declarations)
+        return UNKNOWN if value is NOTHING else value
+
+    # Members and calls
+
+    def candidates(
+        self, file: OutlinedFile, use: Use, ancestors: list[Value], receiver: Value, *, on_class: bool = False
+    ) -> Iterator[Meaning]:
+        """Assigning to an attribute that a superclass declares does not make a new one."""
+        only_assigned = []
+        for found in super().candidates(file, use, ancestors, receiver, on_class=on_class):
+            if all(ASSIGNED in each.symbol.modifiers and each.symbol.type == NONE for each in found.definitions):
+                only_assigned.append(found)
+            else:
+                yield found
+        yield from only_assigned
+
+    def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
+        found = super().missing_member(use, ancestors)
+        return Meaning("library", value=UNKNOWN) if found is ABSENT and use.name.startswith("__") else found
+
+    def constructor(self, instance: Value) -> Function | None:
+        concrete = self.concrete(instance)
+        for ancestor in self.ancestors(concrete) if isinstance(concrete, Instance) else ():
+            if isinstance(ancestor, Instance):
+                symbol, members = ancestor.type.symbol, ancestor.type.file.declared_in(ancestor.type.position)
+                if "__new__" in members or "wrapped" in symbol.traits:
+                    return None
+                if "__init__" in members:
+                    break
+                if RECORD in symbol.modifiers:
+                    return None
+        return super().constructor(instance)
+
+    def result_of(self, function: Definition) -> Value:
+        symbol, result = function.symbol, super().result_of(function)
+        if "contextmanager" in symbol.modifiers:
+            return self.standard_type("ContextManager", self.operate(function.file, Operation("iterate", NONE), result))
+        if symbol.type == NONE and ("wrapped" in symbol.traits or result is NOTHING):
+            return UNKNOWN
+        is_coroutine = "async" in symbol.traits and "generator" not in symbol.modifiers
+        return self.standard_type("Awaitable", result) if is_coroutine else result
+
+    def operate(self, file: OutlinedFile, operation: Operation, subject: Value) -> Value:
+        def result(value: Value, *methods: str) -> Value:
+            results = (super(LanguageBinder, self).operate(file, Operation(name, NONE), value) for name in methods)
+            return next((each for each in results if each is not UNKNOWN), UNKNOWN)
+
+        match operation.name:
+            case "list" | "set" | "generator":
+                return self.standard_type(operation.name.replace("generator", "Iterator"), subject)
+            case "dict":
+                return self.standard_type("dict", self.item(file, subject, 0), self.item(file, subject, 1))
+            case _ if isinstance(subject, Union):
+                return super().operate(file, operation, subject)
+            case "iterate" if isinstance(subject, Class):  # an enumeration
+                return subject.instance
+            case "iterate":
+                return result(result(subject, "__iter__", "__aiter__"), "__next__", "__anext__")
+            case "enter":
+                entered = result(subject, "__enter__")
+                return entered if entered is not UNKNOWN else result(result(subject, "__aenter__"), "awaited")
+            case "await":
+                # A library's awaitable, such as a future, gives its type argument.
+                return subject.arguments[-1] if isinstance(subject, Library) and subject.arguments else result(subject, "awaited")
+            case "yield":
+                return UNKNOWN
+            case "__getitem__" if isinstance(subject, Class):
+                return Class(self.apply_type(subject, tuple(self.written_type(file, at) for at in operation.arguments)))
+            case "__getitem__" if isinstance(subject, Row):
+                return subject.items[0] if len(subject.items) and union(subject.items) == subject.items[0] else UNKNOWN
+        named = Operation(_OPERATORS.get(operation.name, operation.name), NONE, operation.arguments)
+        return super().operate(file, named, subject)
+
+
+def _is_standard(library: Library) -> bool:
+    top = library.name.partition(".")[0]
+    return (not top or top in sys.stdlib_module_names or hasattr(builtins, top)) and top not in _LOADERS
+
+
+# What these give can be any object at all.
+_LOADERS = frozenset({"getattr", "globals", "locals", "vars", "eval", "pickle", "importlib", "sys", "pkgutil", "types"})
