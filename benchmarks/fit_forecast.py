@@ -22,19 +22,23 @@ from typing import Any
 import msgspec
 import numpy
 
-from brownfield.answers.backtest import FEWEST_LINES, Moment, last_moment_by, outcomes_at
+from brownfield.answers.backtest import FEWEST_LINES, outcomes_in
 from brownfield.history.periods import SIX_MONTHS
 from brownfield.mapping.forecasting import fix_record
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map
+from brownfield.mapping.target import Target
 from brownfield.repository.git import Git
 from brownfield.repository.location import Repository
+from brownfield.repository.snapshot import commit_snapshot
 from brownfield.risk.forecast import SHORTEST_READ, WEIGHTS, Signs, chance
 from brownfield.risk.forecast_accuracy import Outcome, accuracy
 from brownfield.risk.forecast_calibration import FixRecord, Strengths, expected_files
+from brownfield.roles.classifier import Classifier
 from brownfield.store.activity import fixed_lineages
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
+from brownfield.store.history_writer import Moment, last_moment_by
 
 Weights = dict[str, float]
 
@@ -99,6 +103,12 @@ def cuts_of(clone: Path, count: int, labels: dict[str, Any] | None) -> list[Cut]
             others = [outcome.signs for outcome in outcomes if outcome.path not in paths]
             cuts.append(Cut(clone.name, bool(given), judged, others, fix_record(database)))
     return cuts
+
+
+def outcomes_at(project: Map, commit: str, fixed: set[int]) -> list[Outcome]:
+    snapshot, settings = commit_snapshot(project.repository, commit), project.settings
+    project.store(Target(snapshot, commit, settings, Classifier.of(snapshot, settings)))
+    return outcomes_in(project.database, fixed)
 
 
 def _labelled(outcomes: list[Outcome], files: dict[str, Any]) -> list[Outcome]:

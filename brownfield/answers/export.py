@@ -17,11 +17,16 @@ class Graph(msgspec.Struct, frozen=True):
     edges: list[Edge]
 
 
-def export_graph(project: Map, typed: str | None = None, *, depth: int = 1) -> Graph:
+def export_graph(project: Map, typed: str | None = None, *, depth: int = 1, symbols: bool = False) -> Graph:
     """The whole graph; or a path's files, and those up to `depth` edges away in either direction."""
     database = project.database
     chosen = set(paths_within(database, "" if typed is None else find_path(project, typed)))
     if typed is not None:
         chosen = files_near(database, chosen, "dependents", depth) | files_near(database, chosen, "dependencies", depth)
     nodes = nodes_by_id(database, chosen)
-    return Graph(list(nodes.values()), edges_among(database, nodes))
+    graph = Graph(list(nodes.values()), edges_among(database, nodes))
+    if symbols:
+        from brownfield.answers.symbol_export import with_symbols
+
+        return with_symbols(project, graph)
+    return graph

@@ -169,6 +169,9 @@ def export_command(
     output_format: Annotated[
         Literal["json", "dot", "mermaid", "graphml"], typer.Option("--format", help="The form of the graph.")
     ] = "json",
+    symbols: Annotated[
+        bool, typer.Option("--symbols", help="Add functions, methods, types and fields, with their uses.")
+    ] = False,
     no_refresh: NoRefresh = False,
     directory: Directory = ".",
 ) -> None:
@@ -177,8 +180,13 @@ def export_command(
     from brownfield.render.graph_formats import to_dot, to_graphml, to_mermaid
     from brownfield.render.machine import to_json
 
-    depth = min(depth, sys.maxsize)
-    graph = query(directory, lambda project: export_graph(project, path, depth=depth), no_refresh=no_refresh)
+    if symbols and output_format != "json":
+        raise BrownfieldError(f"Symbols cannot be exported as {output_format}.", "Use `--format json`.")
+    graph = query(
+        directory,
+        lambda project: export_graph(project, path, depth=min(depth, sys.maxsize), symbols=symbols),
+        no_refresh=no_refresh,
+    )
     write = {"json": to_json, "dot": to_dot, "mermaid": to_mermaid, "graphml": to_graphml}[output_format]
     sys.stdout.write(write(graph))
 

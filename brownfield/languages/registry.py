@@ -1,5 +1,7 @@
 """Finds the family that analyses a file, and loads its parts. Their code is imported only when a file needs it."""
 
+import os
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
@@ -7,8 +9,12 @@ from brownfield.languages.file_types import FAMILIES, extension_of, language_of,
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:
+    from brownfield.languages.binding.binder import Binder
+    from brownfield.languages.binding.definitions import OutlinedFile
+    from brownfield.languages.binding.types import Sources
     from brownfield.languages.facts import Facts
     from brownfield.languages.links import Links
+    from brownfield.languages.outlines.records import Outline
     from brownfield.languages.project import Project
 
 _RECORDS = [(family, record) for family, records in FAMILIES.items() for record in records]
@@ -22,6 +28,13 @@ class Extractor(Protocol):
 
     def extract(self, source: bytes, extension: str) -> "Facts":
         """The facts of one file. `source` has no byte order mark, and its lines end in a line feed."""
+
+
+class Outliner(Protocol):
+    """A family's `outline` module."""
+
+    def read_outline(self, source: bytes, extension: str) -> "Outline":
+        """The outline of one file, whose source is prepared as it is for an extractor."""
 
 
 class Resolver(Protocol):
@@ -55,6 +68,36 @@ def extractor(family: str) -> Extractor:
 def resolver(family: str, project: "Project") -> Resolver:
     """A new resolver, which turns the facts of a family's files into edges."""
     return cast(Resolver, _part(family, "resolver").Resolver(project))
+
+
+def has_symbols(path: str) -> bool:
+    """Whether a file is in a language whose symbols can be read."""
+    return _has_outliner(family_of(language_of(path)))
+
+
+def outliner(family: str) -> Outliner:
+    """The module that turns a family's source files into outlines."""
+    return cast(Outliner, _part(family, "outline"))
+
+
+def binder(family: str, sources: "Sources", standard: "OutlinedFile") -> "Binder":
+    """A new binder, which says what the names in a family's outlines mean."""
+    return cast("Binder", _part(family, "binding").LanguageBinder(sources, standard))
+
+
+def standard_library(family: str) -> tuple[bytes, str]:
+    """The source that describes a family's standard library, and the extension to read it by. It may be empty."""
+    location = os.path.join(os.path.dirname(__file__), family, "standard_library.stub")
+    extension = FAMILIES[family][0].extensions.split()[0]
+    if not os.path.exists(location):
+        return b"", extension
+    with open(location, "rb") as file:
+        return file.read(), getattr(outliner(family), "STUB_EXTENSION", extension)
+
+
+@cache
+def _has_outliner(family: str | None) -> bool:
+    return bool(family) and os.path.exists(os.path.join(os.path.dirname(__file__), family or "", "outline.py"))
 
 
 def first_error_line(path: str, source: bytes) -> int:

@@ -82,6 +82,7 @@ def prune_facts(cache: BlobCache, mapped: Mapping[str, str]) -> None:
         with cache.deleting():
             cache.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", as_list(starmap(facts_key, mapped.items())))
             cache.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")
+            cache.execute("DELETE FROM outlines WHERE key NOT IN (SELECT key FROM facts)")
 
 
 class _Decoders(NamedTuple):

@@ -136,6 +136,11 @@ def paths_within(database: Database, folder: str) -> dict[int, str]:
     return dict(database.execute(f"SELECT id, path FROM files WHERE {condition} ORDER BY path", *parameters))
 
 
+def mapped_blobs(database: Database) -> dict[str, str]:
+    """The blob id of each file that could be read, by path."""
+    return dict(database.execute("SELECT path, blob FROM files WHERE blob != ''"))
+
+
 def code_files(database: Database) -> list[File]:
     """All code, and any other file that has an edge, in path order."""
     joined = "id IN (SELECT source FROM edges) OR id IN (SELECT target FROM edges)"

@@ -79,6 +79,11 @@ class Binder(CallBinder):
             return None
         return value if isinstance(value, Function) and value.overloads[0] in meaning.definitions else None
 
+    def constructors_called(self, file: OutlinedFile, position: int) -> tuple[Definition, ...]:
+        """The constructors that a call of a type's name runs."""
+        function = self.called(file, position)
+        return function.overloads if function else ()
+
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         """Whether a use whose meaning is unknown is a possible use of a symbol with its name."""
         symbol = definition.symbol

@@ -45,8 +45,13 @@ class Definition:
         return bool(symbol.name) and symbol.kind not in ("extension", "namespace") and "unlisted" not in symbol.traits
 
     @property
+    def dotted_name(self) -> str:
+        """`Outer.name`. An extension counts as the type that it is named for."""
+        return self.file.dotted_names[self.position]
+
+    @property
     def qualified_name(self) -> str:
-        """`Outer.name`, with `#2` and so on where other symbols of the file would be called the same."""
+        """The dotted name, with `#2` and so on where an earlier symbol of the file has the same."""
         return self.file.qualified_names[self.position]
 
     @property
@@ -103,18 +108,23 @@ class OutlinedFile:
         return [each for each in self.definitions if each.symbol.kind == "extension"]
 
     @cached_property
-    def qualified_names(self) -> list[str]:
-        """The name that users see, for each symbol. An extension counts as the type that it is named for."""
-        dotted: list[str] = []
+    def dotted_names(self) -> list[str]:
+        """`Definition.dotted_name` for each symbol."""
         names: list[str] = []
+        for symbol in self.outline.symbols:
+            outer = names[symbol.owner] if symbol.owner != NONE else ""
+            is_shown = symbol.name and not (symbol.kind == "namespace" and "unlisted" in symbol.traits)
+            names.append(f"{outer}.{symbol.name}" if outer and is_shown else symbol.name if is_shown else outer)
+        return names
+
+    @cached_property
+    def qualified_names(self) -> list[str]:
+        """`Definition.qualified_name` for each symbol."""
         seen: Counter[str] = Counter()
         by_overloads: dict[tuple[int, str], str] = {}
-        for definition in self.definitions:
-            symbol = definition.symbol
-            outer = dotted[symbol.owner] if symbol.owner != NONE else ""
-            is_shown = symbol.name and not (symbol.kind == "namespace" and "unlisted" in symbol.traits)
-            dotted.append(".".join(filter(None, (outer, symbol.name))) if is_shown else outer)
-            key, name = (symbol.owner, symbol.name), dotted[-1]
+        names = []
+        for definition, name in zip(self.definitions, self.dotted_names, strict=True):
+            key = (definition.symbol.owner, definition.symbol.name)
             if definition.is_listed and key not in by_overloads:
                 seen[name] += 1
                 by_overloads[key] = name if seen[name] == 1 else f"{name}#{seen[name]}"

@@ -55,6 +55,12 @@ class Sources(Protocol):
     def mentioning(self, word: str, paths: Iterable[str]) -> list[str]:
         """Those of `paths` whose text holds a word. It is much cheaper than outlining them."""
 
+    def family_paths(self, path: str) -> list[str]:
+        """Every source file that is in a language of the same family as `path`, in path order."""
+
+    def files(self, paths: Iterable[str]) -> list[OutlinedFile]:
+        """The outlines of many files, which is quicker than asking for each."""
+
 
 class TypeBinder(ABC):
     """Reads written types and hierarchies."""

@@ -16,7 +16,7 @@ NONE = -1
 Role = Literal["value", "type", "write", "key", "import"]
 
 
-class _Expression(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+class _Expression(msgspec.Struct, array_like=True, omit_defaults=True, gc=False, tag_field="tag"):
     pass
 
 

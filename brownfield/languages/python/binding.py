@@ -123,11 +123,17 @@ class LanguageBinder(Binder):
         if library.name in _DESCRIBED_MODULES and name != "abc":
             return self.standard_name(name, self.library_name(name))
         is_known = _is_standard(library) or not any(part[:1].isupper() for part in library.name.split("."))
-        return Meaning("library", value=Library(f"{library.name}.{name}") if is_known and is_foreign(library) else UNKNOWN)
+        return Meaning(
+            "library", value=Library(f"{library.name}.{name}") if is_known and is_foreign(library) else UNKNOWN
+        )
 
     def library_result(self, file: OutlinedFile, call: Call, callee: Library) -> Value:
         if callee.name.rpartition(".")[2][:1].isupper():
-            return callee if super().library_result(file, call, callee) is not UNKNOWN else Library(callee.name, (UNKNOWN,))
+            return (
+                callee
+                if super().library_result(file, call, callee) is not UNKNOWN
+                else Library(callee.name, (UNKNOWN,))
+            )
         is_plain = _is_standard(callee) and super().library_result(file, call, callee) is not UNKNOWN
         return Library(callee.name) if is_plain else UNKNOWN
 
@@ -147,7 +153,9 @@ class LanguageBinder(Binder):
         if name in ("type", "Type"):
             return Class(arguments[0]) if arguments else UNKNOWN
         applied = super().apply_type(named, arguments)
-        is_root = isinstance(applied, Instance) and applied.type.file.is_standard and applied.type.symbol.name == "object"
+        is_root = (
+            isinstance(applied, Instance) and applied.type.file.is_standard and applied.type.symbol.name == "object"
+        )
         return UNKNOWN if is_root else applied
 
     def variable_value(self, file: OutlinedFile, type: int, value: int) -> Value:
@@ -225,7 +233,11 @@ class LanguageBinder(Binder):
                 return entered if entered is not UNKNOWN else result(result(subject, "__aenter__"), "awaited")
             case "await":
                 # A library's awaitable, such as a future, gives its type argument.
-                return subject.arguments[-1] if isinstance(subject, Library) and subject.arguments else result(subject, "awaited")
+                return (
+                    subject.arguments[-1]
+                    if isinstance(subject, Library) and subject.arguments
+                    else result(subject, "awaited")
+                )
             case "yield":
                 return UNKNOWN
             case "__getitem__" if isinstance(subject, Class):

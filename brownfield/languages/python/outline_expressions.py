@@ -187,7 +187,11 @@ class ExpressionReader(Reader):
             if given[0].type == "identifier":
                 self._instance_checks[node.id] = (self.text(given[0]), checked)
             return self.literal("bool")
-        if name == "cast" and len(given) == 2 and self.text(node.named_children[0]) in ("cast", "t.cast", "typing.cast"):
+        if (
+            name == "cast"
+            and len(given) == 2
+            and self.text(node.named_children[0]) in ("cast", "t.cast", "typing.cast")
+        ):
             self.visit(given[1])
             return self.add(InstanceOf(self.annotation(given[0])))
         if name == "TypeVar" and given:
@@ -261,7 +265,9 @@ class ExpressionReader(Reader):
         for clause in clauses:
             if clause.type == "for_in_clause":
                 self.count_branch()
-                self._loop_variables(clause.named_children[0], self.add(Operation("iterate", self.field(clause, "right"))))
+                self._loop_variables(
+                    clause.named_children[0], self.add(Operation("iterate", self.field(clause, "right")))
+                )
             else:
                 self.visit(clause)
                 self.narrow(clause.named_children[0] if clause.named_children else None, holds=True)

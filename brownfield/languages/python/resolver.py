@@ -22,10 +22,10 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._layout = Layout(project)
-        self._modules = ModuleFinder(project, self._layout)
-        self.names = ModuleNames(project, self._modules)
-        self._libraries = Libraries(project, self._layout, self._modules, self.names)
-        self._strings = StringImports(self._layout, self._modules, self.names)
+        self.modules = ModuleFinder(project, self._layout)
+        self.names = ModuleNames(project, self.modules)
+        self._libraries = Libraries(project, self._layout, self.modules, self.names)
+        self._strings = StringImports(self._layout, self.modules, self.names)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the edges and marks of one source file or manifest."""
@@ -62,10 +62,10 @@ class Resolver:
 
     def find_module(self, importer: Importer, name: str, path: str) -> FoundModule:
         """The module that one import in the file `path` means. `names` then follows the names taken from it."""
-        lookup = self._modules.find(importer, name)
+        lookup = self.modules.find(importer, name)
         if lookup.module and lookup.module.file == path and not lookup.module.folders:
             # `import redis` in redis.py means the library, or the project's own package of that name.
-            return self._modules.find(importer._replace(is_script=False, is_test=False, is_member=True), name)
+            return self.modules.find(importer._replace(is_script=False, is_test=False, is_member=True), name)
         return lookup
 
     def _link_import(self, importer: Importer, found: Import, links: Links) -> PyModule | None:
@@ -82,7 +82,7 @@ class Resolver:
             if self.names.is_defined_in(module, name):
                 links.add(module.file, kind, found.line, use)
                 continue
-            submodule, origins = self._modules.submodule(module, name), self.names.origins(module, name)
+            submodule, origins = self.modules.submodule(module, name), self.names.origins(module, name)
             if target := (submodule or module).file:
                 links.add(target, kind, found.line, found.module if origins.absent else use)
             for file, _ in origins.places:
@@ -95,7 +95,7 @@ class Resolver:
 
     def _report_missing(self, importer: Importer, found: Import, local: bool, links: Links) -> None:
         above = found.module.rpartition(".")[0]
-        package = self._modules.find(importer, above).module if above.strip(".") else None
+        package = self.modules.find(importer, above).module if above.strip(".") else None
         # Code can make up submodules, as `six.moves` does.
         if package and package.file and not package.folders and self.project.declared(package.file, WILDCARD):
             return

@@ -15,3 +15,9 @@ CREATE TABLE scopes (
     key TEXT NOT NULL,
     PRIMARY KEY (scope, key)
 ) WITHOUT ROWID;
+
+-- The symbols and uses in a blob. Only the blobs that a question has needed are here.
+CREATE TABLE outlines (
+    key TEXT PRIMARY KEY,  -- as in `facts`
+    outline BLOB NOT NULL  -- MessagePack
+);

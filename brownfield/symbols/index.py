@@ -1,0 +1,135 @@
+"""The symbols of one snapshot: outlines made on demand and cached by blob, and a binder for each family."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+import msgspec
+
+from brownfield.errors import stops_the_run
+from brownfield.languages.binding.binder import Binder
+from brownfield.languages.binding.definitions import OutlinedFile
+from brownfield.languages.binding.values import UNKNOWN_MEANING, Meaning
+from brownfield.languages.facts import Facts
+from brownfield.languages.file_types import language_of
+from brownfield.languages.outlines.records import Outline
+from brownfield.languages.registry import binder, family_of, has_symbols, outliner, standard_library
+from brownfield.mapping.extraction import normalised
+from brownfield.mapping.linking import Linker
+from brownfield.mapping.progress import Progress
+from brownfield.mapping.session import Map
+from brownfield.mapping.target import Target
+from brownfield.repository.snapshot import BlobReader, Snapshot
+from brownfield.roles.classifier import Classifier
+from brownfield.store.blob_cache import BlobCache
+from brownfield.store.facts import facts_key, summaries
+from brownfield.store.files import mapped_blobs
+from brownfield.store.outlines import load_outlines, save_outlines
+
+_decode = msgspec.msgpack.Decoder(Outline).decode
+
+
+class SymbolIndex:
+    """Answers what each name in a snapshot means. It reads only the files that are asked about, and what they need."""
+
+    def __init__(self, cache: BlobCache, linker: Linker, progress: Progress) -> None:
+        self.project, self.snapshot = linker.project, linker.snapshot
+        self._cache, self._linker, self._progress = cache, linker, progress
+        self._files: dict[str, OutlinedFile | None] = {}
+        self._binders: dict[str, Binder] = {}
+        self._texts: dict[str, bytes] = {}
+
+    @classmethod
+    def of_map(cls, project: Map) -> "SymbolIndex":
+        """The index of the files in the stored map."""
+        snapshot = Snapshot(mapped_blobs(project.database), BlobReader(project.repository))
+        rules = Target(snapshot, None, project.settings, Classifier.of(snapshot, project.settings))
+        return cls(project.cache, Linker(project.cache, snapshot, rules), project.progress)
+
+    def facts(self, path: str) -> Facts:
+        """The imports and declarations that the map has for a file."""
+        return self._linker.facts(path)
+
+    def file(self, path: str) -> OutlinedFile | None:
+        """A file's outline. None where it is not source that can be read."""
+        if path not in self._files:
+            self.files([path])
+        return self._files[path]
+
+    def files(self, paths: Iterable[str]) -> list[OutlinedFile]:
+        """The outlines of many files, which are made side by side. Those that have none are left out."""
+        paths = list(paths)
+        wanted = [path for path in paths if path not in self._files]
+        self._files.update(dict.fromkeys(wanted))
+        blobs = self.snapshot.blobs
+        keys = {path: facts_key(path, blobs[path]) for path in wanted if path in blobs and has_symbols(path)}
+        if keys:
+            encoded = load_outlines(self._cache, keys.values())
+            encoded |= self._outline({key: path for path, key in keys.items() if key not in encoded})
+            for path, key in keys.items():
+                self._files[path] = OutlinedFile(path, _decode(encoded[key])) if key in encoded else None
+        return [file for path in paths if (file := self._files[path])]
+
+    def mentioning(self, word: str, paths: Iterable[str]) -> list[str]:
+        """Those of `paths` whose text holds a word. It is much cheaper than outlining them."""
+        spelled = word.encode()
+        whole = re.compile(re.escape(spelled) + rb"(?!\w)(?<!\w" + re.escape(spelled) + rb")")
+        return [path for path in paths if spelled in (text := self._text(path)) and whole.search(text)]
+
+    def family_paths(self, path: str) -> list[str]:
+        """Every source file that is in a language of the same family as `path`, in path order."""
+        return self._by_family.get(family_of(language_of(path)), [])
+
+    def binder(self, path: str) -> Binder:
+        """The binder for a source file's language."""
+        family = family_of(language_of(path)) or ""
+        if family not in self._binders:
+            self._binders[family] = binder(family, self, self._standard_library(family))
+        return self._binders[family]
+
+    def meaning(self, file: OutlinedFile, position: int) -> Meaning:
+        """What one use means. A fault in working that out makes it unknown, and costs nothing else."""
+        try:
+            return self.binder(file.path).bind(file, position)
+        except Exception as error:
+            if stops_the_run(error):
+                raise
+            return UNKNOWN_MEANING
+
+    def _outline(self, paths_by_key: dict[str, str]) -> dict[str, bytes]:
+        """Makes and caches outlines, but not of the files that the map left unparsed."""
+        if not paths_by_key:
+            return {}
+        from brownfield.symbols.outlining import outlining
+
+        blobs, known = self.snapshot.blobs, summaries(self._cache, paths_by_key)
+        jobs = [(path, blobs[path]) for key, path in paths_by_key.items() if key in known and not known[key][1]]
+        made: dict[str, bytes] = {}
+        with outlining(self.snapshot.reader, jobs) as batches:
+            for batch in batches:
+                made.update((facts_key(path, blobs[path]), outline) for path, outline in batch if outline)
+                self._progress.advance("Reading symbols", len(made), len(jobs))
+        save_outlines(self._cache, made)
+        return made
+
+    def _standard_library(self, family: str) -> OutlinedFile:
+        key = f"standard library of {family}"
+        encoded = load_outlines(self._cache, [key]).get(key)
+        if encoded is None:
+            encoded = msgspec.msgpack.encode(outliner(family).read_outline(*standard_library(family)))
+            save_outlines(self._cache, {key: encoded})
+        return OutlinedFile("", _decode(encoded), is_standard=True)
+
+    def _text(self, path: str) -> bytes:
+        if path not in self._texts:
+            self._texts[path] = normalised(self.snapshot.read(path) or b"")
+        return self._texts[path]
+
+    @cached_property
+    def _by_family(self) -> dict[str | None, list[str]]:
+        families = defaultdict(list)
+        for path in sorted(self.snapshot.blobs):
+            if has_symbols(path):
+                families[family_of(language_of(path))].append(path)
+        return families

@@ -1,0 +1,63 @@
+"""Finds the uses of symbols in given files, and tells the certain ones from the possible."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.binding.values import Meaning
+from brownfield.languages.file_types import language_of
+from brownfield.languages.outlines.expressions import Use
+from brownfield.languages.registry import family_of
+from brownfield.symbols.index import SymbolIndex
+
+
+class FoundUse(msgspec.Struct, frozen=True, gc=False):
+    """A place that names a symbol."""
+
+    symbol: Definition  # the first of its overloads
+    file: OutlinedFile
+    position: int  # among the file's expressions
+    use: Use
+    certain: bool
+
+
+class UseFinder:
+    """Finds the uses of a set of symbols, file by file."""
+
+    def __init__(self, index: SymbolIndex, symbols: Iterable[Definition]) -> None:
+        self._index = index
+        # Each declaration that is looked for, with the one that stands for all of its overloads.
+        self._first_overload: dict[Definition, Definition] = {}
+        self._by_name: dict[str | None, dict[str, list[Definition]]] = defaultdict(lambda: defaultdict(list))
+        for symbol in symbols:
+            if symbol not in self._first_overload:
+                overloads = symbol.overloads
+                first = next((each for each in overloads if each.is_listed), symbol)
+                self._first_overload.update(dict.fromkeys(overloads, first))
+                self._by_name[family_of(language_of(symbol.file.path))][symbol.symbol.name] += overloads
+
+    def uses_in(self, file: OutlinedFile, positions: Iterable[tuple[int, Use]] | None = None) -> Iterator[FoundUse]:
+        """The uses in a file, or among some of its names. In a file with a syntax error none is certain."""
+        binder, by_name = self._index.binder(file.path), self._by_name[family_of(language_of(file.path))]
+        is_sound = not file.outline.error_line
+        for position, use in file.uses() if positions is None else positions:
+            meaning = self._index.meaning(file, position)
+            named = meaning.definitions
+            if named and use.call >= 0 and named[0].symbol.kind == "type":
+                named += binder.constructors_called(file, position)
+            certain = {self._first_overload[each]: None for each in named if each in self._first_overload}
+            for symbol in certain:
+                yield FoundUse(symbol, file, position, use, is_sound)
+            if use.name in by_name and _is_doubtful(meaning):
+                fitting = (each for each in by_name[use.name] if binder.could_mean(file, use, each))
+                for symbol in dict.fromkeys(self._first_overload[each] for each in fitting):
+                    if symbol not in certain:
+                        yield FoundUse(symbol, file, position, use, False)
+
+
+def _is_doubtful(meaning: Meaning) -> bool:
+    if meaning.alternatives:
+        return any(each.status == "unknown" for each in meaning.alternatives) or meaning.status == "absent"
+    return meaning.status in ("unknown", "absent")
