@@ -14,6 +14,7 @@ from brownfield.answers.export import Graph
 from brownfield.answers.leaderboard import Leaderboard
 from brownfield.answers.scorecard import Scorecard
 from brownfield.answers.summary import MapSummary
+from brownfield.answers.symbol_export import GraphWithSymbols
 from brownfield.change.rating.points import Points
 from brownfield.editor.install import Installed
 from brownfield.review.log import LogEntry
@@ -27,7 +28,7 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "cycles": ("brownfield cycles --format json", [Cycles]),
     "doctor": ("brownfield doctor --format json", [Diagnosis]),
     "error": ("Any machine format, when there is no answer", [TypedDict("Error", {"error": str, "hint": str})]),
-    "export": ("brownfield export --format json", [Graph]),
+    "export": ("brownfield export --format json", [Graph, GraphWithSymbols]),
     "init": ("brownfield init --format json", [TypedDict("Init", {"files": list[Installed]})]),
     "leaderboard": ("brownfield leaderboard --format json", [Leaderboard]),
     "map": ("brownfield map --format json", [MapSummary]),
@@ -43,7 +44,7 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
 def schema_text(name: str) -> str:
     title, records = OUTPUTS[name]
     references, definitions = msgspec.json.schema_components(records)
-    root = references[0]
+    root = references[0] if len(references) == 1 else {"anyOf": references}
     if name == "score":  # a file or a folder, and for several paths an array of them
         root = {"anyOf": [*references, {"type": "array", "items": {"anyOf": references}}]}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title, **root}

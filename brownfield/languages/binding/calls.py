@@ -34,6 +34,7 @@ from brownfield.languages.outlines.records import CALLABLE_KINDS, Parameter, acc
 _Inferred = dict[TypeVariable | str, Value]
 # Types that refer to themselves through their arguments would otherwise be matched for ever.
 _DEEPEST_MATCH = 5
+_MOST_MEMBERS_MATCHED = 4
 
 
 class CallBinder(MemberBinder):
@@ -45,6 +46,8 @@ class CallBinder(MemberBinder):
     INHERITS_CONSTRUCTORS: ClassVar[bool] = True
     # Whether a function with no written result has the type of what it returns.
     INFERS_RESULTS: ClassVar[bool] = True
+    # A value has an interface if it has the members, without saying so.
+    STRUCTURAL_INTERFACES: ClassVar[bool] = False
 
     @abstractmethod
     def value_of_meaning(self, meaning: Meaning) -> Value: ...
@@ -186,6 +189,11 @@ class CallBinder(MemberBinder):
                 return -1
             case Class(), Class():
                 return 1
+            case Instance(), Class() if self.is_structural(wanted.type):
+                members = wanted.type.file.declared_in(wanted.type.position)
+                return (
+                    1 if all(self.member_named(wanted.type.file, given, name).definitions for name in members) else -1
+                )
         return 0
 
     def pairs(self, call: Call, overload: Definition, function: Function) -> list[tuple[Parameter, int]]:
@@ -241,12 +249,27 @@ class CallBinder(MemberBinder):
                 inner = [(wanted, self.standard_type(self.TUPLE_TYPE, union(given.items)))]
             case Instance(), _ if seen := self.as_ancestor(given, wanted.type):
                 inner = list(zip(wanted.arguments, seen.arguments, strict=False))
+            case Instance(), Instance() | Class() if self.is_structural(wanted.type):
+                inner = self.shared_members(file, wanted, given)
             case _, Class() if expected := self.as_function(file, wanted):
                 inner = [(self.plain_result(expected), given.instance)]
             case _, Function() if expected := self.as_function(file, wanted):
                 inner = [(self.plain_result(expected), self.plain_result(given))]
         for wanted_part, given_part in inner:
             self.match_types(file, wanted_part, given_part, inferred, depth + 1)
+
+    def is_structural(self, definition: Definition) -> bool:
+        """Whether any value with the right members has a type, as with Go's interfaces."""
+        return self.STRUCTURAL_INTERFACES and ("interface" in definition.symbol.traits or not definition.symbol.name)
+
+    def shared_members(self, file: OutlinedFile, wanted: Instance, given: Value) -> list[tuple[Value, Value]]:
+        """The values of a structural type's first few members, each with the same member of another value."""
+        names = list(wanted.type.file.declared_in(wanted.type.position))[:_MOST_MEMBERS_MATCHED]
+        return [
+            (self.value_of_meaning(self.member_named(file, wanted, name)), self.value_of_meaning(found))
+            for name in (names if wanted.arguments else ())
+            if (found := self.member_named(file, given, name)).definitions
+        ]
 
     def plain_result(self, function: Function) -> Value:
         """What a function gives, whatever its arguments."""

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
@@ -23,17 +25,28 @@ from brownfield.languages.binding.values import (
     Value,
     any_of,
     is_foreign,
+    substitute,
     union,
 )
-from brownfield.languages.outlines.expressions import NONE, Call, Imported, Name, Operation, Use
+from brownfield.languages.outlines.expressions import NONE, Call, Imported, InstanceOf, Name, Operation, Use
 from brownfield.languages.python.modules import Importer, PyModule
-from brownfield.languages.python.outline import ASSIGNED, RECORD
+from brownfield.languages.python.outline import ASSIGNED, CONTEXT_MANAGER, GENERATOR, OVERLOAD, RECORD
 from brownfield.languages.python.resolver import Resolver
 from brownfield.languages.reexports import Origins
 
 # The modules whose types and functions `standard_library.stub` describes.
 _DESCRIBED_MODULES = frozenset(
-    {"typing", "typing_extensions", "collections", "collections.abc", "copy", "weakref", "contextlib", "asyncio"}
+    {
+        "typing",
+        "typing_extensions",
+        "collections",
+        "collections.abc",
+        "copy",
+        "weakref",
+        "contextlib",
+        "contextvars",
+        "asyncio",
+    }
 )
 _QUALIFIERS = frozenset({"Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"})
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "%": "__mod__", "&": "__and__"}
@@ -44,6 +57,7 @@ class LanguageBinder(Binder):
 
     PASSES_RECEIVER = True
     IS_DYNAMIC = True
+    STRUCTURAL_INTERFACES = True
     CALL_MEMBER = "__call__"
     ROOT_TYPE = "object"
     TUPLE_TYPE = "list"
@@ -144,7 +158,9 @@ class LanguageBinder(Binder):
         if isinstance(expression, Operation) and expression.name == "__getitem__":
             arguments = tuple(self.written_type(file, each) for each in expression.arguments)
             return self.apply_type(self.value_of(file, expression.subject), arguments)
-        return super().read_type(file, position)
+        written = super().read_type(file, position)
+        # Outside an annotation, a type's name in quotes is read as a plain string.
+        return UNKNOWN if isinstance(expression, InstanceOf) and written is not NOTHING else written
 
     def apply_type(self, named: Value, arguments: tuple[Value, ...]) -> Value:
         name = named.name.rpartition(".")[2] if isinstance(named, Library) else ""
@@ -167,7 +183,18 @@ class LanguageBinder(Binder):
         return written
 
     def field_value(self, declarations: tuple[Definition, ...]) -> Value:
+        """An attribute with no annotation has the one that a superclass gives it, and a descriptor what it gets."""
+        first = declarations[0]
+        if first.is_member and all(each.symbol.type == NONE for each in declarations):
+            annotated = [each for each in self.overridden(first) if each.symbol.type != NONE]
+            if annotated and (annotated[0].symbol.kind == "field" or "property" in annotated[0].symbol.traits):
+                declarations = (annotated[0],)
         value = super().field_value(declarations)
+        if first.is_member and isinstance(value, Instance) and ASSIGNED not in first.symbol.modifiers:
+            getter = self.value_of_meaning(self.member_named(first.file, value, "__get__"))
+            if isinstance(getter, Function):
+                written = [each for each in getter.overloads if OVERLOAD in each.symbol.modifiers] or getter.overloads
+                return substitute(self.result_of(written[-1]), getter.bindings)
         if value is UNKNOWN:  # a bare `Final` or `ClassVar`
             value = union(self.value_of(each.file, each.symbol.value) for each in declarations)
         return UNKNOWN if value is NOTHING else value
@@ -184,7 +211,10 @@ class LanguageBinder(Binder):
                 only_assigned.append(found)
             else:
                 yield found
-        yield from only_assigned
+        if only_assigned:
+            yield replace(
+                only_assigned[0], definitions=tuple(each for one in only_assigned for each in one.definitions)
+            )
 
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
         found = super().missing_member(use, ancestors)
@@ -203,13 +233,18 @@ class LanguageBinder(Binder):
                     return None
         return super().constructor(instance)
 
+    def choose(self, file: OutlinedFile, call: Call, function: Function) -> Definition:
+        """Callers see a function's `@overload` signatures, not the one that implements them."""
+        declared = tuple(each for each in function.overloads if OVERLOAD in each.symbol.modifiers)
+        return super().choose(file, call, replace(function, overloads=declared) if declared else function)
+
     def result_of(self, function: Definition) -> Value:
         symbol, result = function.symbol, super().result_of(function)
-        if "contextmanager" in symbol.modifiers:
+        if CONTEXT_MANAGER in symbol.modifiers:
             return self.standard_type("ContextManager", self.operate(function.file, Operation("iterate", NONE), result))
         if symbol.type == NONE and ("wrapped" in symbol.traits or result is NOTHING):
             return UNKNOWN
-        is_coroutine = "async" in symbol.traits and "generator" not in symbol.modifiers
+        is_coroutine = "async" in symbol.traits and GENERATOR not in symbol.modifiers
         return self.standard_type("Awaitable", result) if is_coroutine else result
 
     def operate(self, file: OutlinedFile, operation: Operation, subject: Value) -> Value:

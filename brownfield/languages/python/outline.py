@@ -21,10 +21,12 @@ from brownfield.languages.parsing import parse
 from brownfield.languages.python.outline_expressions import ExpressionReader, last_name
 from brownfield.languages.python.syntax import error_line
 
-# A modifier for an attribute that only an assignment to `self` declares.
-ASSIGNED = "assigned"
-# A modifier for a class whose constructor takes its fields.
-RECORD = "record"
+# Python's own modifiers.
+ASSIGNED = "assigned"  # an attribute that only an assignment to `self` declares
+RECORD = "record"  # a class whose constructor takes its fields
+HAS_VALUE = "has value"  # a field that is given a value where it is declared
+OVERLOAD, CONTEXT_MANAGER, GENERATOR = "overload", "context manager", "generator"
+_MODIFIERS = {"overload": OVERLOAD, "contextmanager": CONTEXT_MANAGER, "asynccontextmanager": CONTEXT_MANAGER}
 
 # What a decorator makes of a function or class. Any other may replace it with something else.
 _DECORATORS: dict[str, tuple[Trait, ...]] = {
@@ -123,8 +125,8 @@ class PythonReader(ExpressionReader):
             self._body(body, parameters)
             if self.yielded and symbol.type == NONE:
                 symbol.value = self.add(Operation("generator", self.either(self.yielded)))
-            symbol.modifiers = ("contextmanager",) if {"contextmanager", "asynccontextmanager"} & {*words} else ()
-            symbol.modifiers += ("generator",) if self.yielded else ()
+            symbol.modifiers = tuple(_MODIFIERS[word] for word in words if word in _MODIFIERS)
+            symbol.modifiers += (GENERATOR,) if self.yielded else ()
         if is_method:
             self.scopes.hide_from(start)
         self._receiver, self._outer_names, self.yielded = outer
@@ -253,7 +255,7 @@ class PythonReader(ExpressionReader):
                 is_alias = self.text(node.child_by_field_name("type")).endswith("TypeAlias")
                 symbol.value = self.annotation(right) if is_alias else self.visit(right)
                 symbol.type = NONE if is_alias else symbol.type
-                symbol.modifiers = ("default",) if right else ()
+                symbol.modifiers = (HAS_VALUE,) if right else ()
             return symbol.value
         written, value = self.annotation(node.child_by_field_name("type")), self.visit(right)
         if written != NONE:
