@@ -130,7 +130,7 @@ def test_signatures_follow_parameters_and_not_bodies():
     def names(parameters, body):
         return public_names("A.cs", f"public class A {{ public int F({parameters}) => {body}; void G() {{}} }}")
 
-    assert set(names("", "1")) == {"A", "F"}
+    assert set(names("", "1")) == {"A", "A.F"}
     assert names("int a", "1") == names("int  a", "2") != names("long a", "1")
 
 

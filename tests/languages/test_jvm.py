@@ -1,5 +1,6 @@
 import pytest
 
+from brownfield.languages.jvm.details import Supertype
 from brownfield.languages.jvm.extractor import extract
 
 CORE, WEB = "core/src/main/java/shop/core", "web/src/main/java/shop/web"
@@ -133,7 +134,7 @@ def test_a_package_named_like_a_modifier_survives_a_second_parse():
     user = "import app.data.Row as Line\nimport app.value.Price\nclass User(b: B) : app.data.Base(), B by b {\n}\n"
     facts = extract(user.encode(), "kt")
     assert [entry.module for entry in facts.imports] == ["app.data.Row", "app.value.Price"]
-    assert any("app.data.Base" in declaration.origin for declaration in facts.declarations)
+    assert any("app.data.Base" in declaration.detail_as(Supertype).candidates for declaration in facts.declarations)
 
 
 def test_imports_are_the_same_however_they_are_laid_out():

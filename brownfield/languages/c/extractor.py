@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from zlib import crc32
 
+from brownfield.languages.c.details import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, Included, scope_of
 from brownfield.languages.c.preprocessor import Preprocessed, preprocess
 from brownfield.languages.c.scan import CodeItem, TopLevel, scan
-from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, scope_of
 from brownfield.languages.facts import Declaration, Facts, Reference
 from brownfield.text import decode
 
@@ -30,6 +30,7 @@ _PIECE = re.compile(r"\w+|\S")
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    """The includes, declarations and used names of one source file or header."""
     text = preprocess(decode(source))
     is_header = extension in HEADER_EXTENSIONS
     is_cpp = extension != "c" and (extension != "h" or bool(_CPP.search(text.code)))
@@ -42,16 +43,16 @@ def extract(source: bytes, extension: str) -> Facts:
         imports=tuple(text.includes),
         references=tuple(Reference(name, own.get(name, 0), PROTOTYPE if name in own else "") for name in sorted(used)),
         declarations=tuple(dict.fromkeys((*_preprocessor_declarations(text), *declared))),
-        traits=("main",) if has_main else (),
+        is_program=has_main,
         error_line=text.error_line or _brace_error_line(text, found),
     )
 
 
 def _preprocessor_declarations(text: Preprocessed) -> Iterator[Declaration]:
     for include in text.includes:
-        yield Declaration(INCLUDES, origin=include.module, public=False)
+        yield Declaration(INCLUDES, public=False, detail=Included(include.module))
     for name, header in text.header_macros:
-        yield Declaration(name, "macro", scope_of(name), origin=header, public=False)
+        yield Declaration(name, "macro", scope_of(name), public=False, detail=Included(header))
 
 
 def _header_declarations(text: Preprocessed, found: TopLevel) -> Iterator[Declaration]:
@@ -62,7 +63,9 @@ def _header_declarations(text: Preprocessed, found: TopLevel) -> Iterator[Declar
         # A header's static functions are inline ones, which its includers call.
         if not item.hidden or (item.defined and "::" not in item.name):
             linked = item.kind != "type" and not item.defined and "::" not in item.name
-            yield Declaration(item.name, item.kind, scope_of(item.name) if linked else None, signature=_signature(item))
+            owner, _, name = item.name.rpartition("::")
+            scope = scope_of(name) if linked else None
+            yield Declaration(name, item.kind, scope, signature=_signature(item), owner=owner, separator="::")
 
 
 def _implementation_declarations(found: TopLevel) -> Iterator[Declaration]:
@@ -85,7 +88,7 @@ def _prototype_lines(text: Preprocessed, found: TopLevel) -> dict[str, int]:
 
 
 def _signature(item: CodeItem) -> int:
-    """Spacing and the names of parameters make no difference."""
+    """A checksum of a declaration, to which spacing and the names of parameters make no difference."""
     spaced = " ".join(_PIECE.findall(item.head))
     return crc32(_PARAMETER_NAME.sub("", spaced).encode())
 
@@ -106,7 +109,7 @@ def _used_names(text: Preprocessed, found: TopLevel, *, is_cpp: bool, is_header:
 
 
 def _brace_error_line(text: Preprocessed, found: TopLevel) -> int:
-    """A macro may hold the other brace, and so may another branch of a conditional: then nothing is certain."""
+    """The line of an unmatched brace, or 0 if a macro or a conditional branch may hold its partner."""
     if found.unmatched_brace is None or text.hides_braces:
         return 0
     return text.code.count("\n", 0, found.unmatched_brace) + 1

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from brownfield.languages.c.build.folders import BuildFolders
-from brownfield.languages.c.standard import is_standard
-from brownfield.languages.c.symbols import INCLUDES, scope_of
+from brownfield.languages.c.details import INCLUDES, Included, scope_of
+from brownfield.languages.facts import Declaration
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -15,9 +15,21 @@ _CONFIGURED = frozenset({"config.h", "version.h", "autoconf.h"})
 _TEMPLATE_ENDINGS = (".in", ".cmake", ".cmake.in", ".cmakein", ".meson", ".template", ".tmpl")
 _GENERATORS = ("proto", "y", "yy", "l", "ll", "re", "rl", "idl", "td", "fbs", "ui", "thrift", "capnp")
 _MOST_GUESSES = 64
+_SYSTEM_NAMES = """
+    aio alloca assert byteswap complex conio cpuid ctype direct dirent dlfcn elf emmintrin endian err errno error
+    execinfo fcntl features fenv float fnmatch ftw getopt glob grp iconv ifaddrs immintrin intrin inttypes io iso646
+    langinfo libgen libintl limits link locale malloc math memory mntent netdb paths poll process pthread pty pwd regex
+    resolv sched search semaphore setjmp signal spawn stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib
+    stdnoreturn string strings syscall sysexits syslog tchar termios tgmath threads time uchar ucontext unistd utime
+    utmp values wait wchar wctype windows winsock2 wordexp ws2tcpip xmmintrin
+"""
+_SYSTEM_HEADERS = frozenset(name + ".h" for name in _SYSTEM_NAMES.split())
+_SYSTEM_FOLDERS = ("sys/", "arpa/", "netinet/", "net/if", "linux/", "asm/", "mach/", "machine/", "bits/")
 
 
 class Headers:
+    """Resolves `#include` directives, by the build's include folders or else by the usual layouts."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.build = BuildFolders(project)
@@ -29,8 +41,9 @@ class Headers:
 
     @tracked
     def included_by(self, path: str) -> frozenset[str]:
-        includes = self.project.declared(path, INCLUDES)
-        return frozenset(target for include in includes for target in self.find(path, include.origin))
+        """The files that `path` includes directly."""
+        operands = _operands(self.project.declared(path, INCLUDES))
+        return frozenset(target for operand in operands for target in self.find(path, operand))
 
     @tracked
     def candidates(self, name: str) -> dict[str, str]:
@@ -41,6 +54,7 @@ class Headers:
 
     @tracked
     def is_generated(self, name: str) -> bool:
+        """Whether the build probably writes this header, so that its absence is no fault."""
         name = basename(name)
         stem = name.partition(".")[0]
         if name in _CONFIGURED or name.endswith((".moc", ".pb.h", ".inc")) or stem.startswith(("moc_", "ui_")):
@@ -97,14 +111,22 @@ class Headers:
         return any(self.project.named(name + ending) for ending in _TEMPLATE_ENDINGS)
 
     def _expansions(self, path: str, macro: str) -> list[str]:
-        own = [found.origin for found in self.project.declared(path, macro) if found.origin]
-        return own or self._shared_expansion(macro)
+        return _operands(self.project.declared(path, macro)) or self._shared_expansion(macro)
 
     @tracked
     def _shared_expansion(self, macro: str) -> list[str]:
-        """Where files define a macro differently, it is a parameter that each includer sets for itself."""
-        values = {found.origin for _, found in self.project.declaring(scope_of(macro), macro) if found.origin}
+        """The header that a macro names in other files, if they all agree. If not, each includer sets it itself."""
+        values = set(_operands(found for _, found in self.project.declaring(scope_of(macro), macro)))
         return list(values) if len(values) == 1 else []
+
+
+def is_standard(name: str) -> bool:
+    """Whether a compiler or an operating system supplies this header. A bare word is taken for one of C++'s."""
+    return name.lower() in _SYSTEM_HEADERS or name.startswith(_SYSTEM_FOLDERS) or ("." not in name and "/" not in name)
+
+
+def _operands(declarations: Iterable[Declaration]) -> list[str]:
+    return [each.detail.operand for each in declarations if isinstance(each.detail, Included)]
 
 
 def _first(candidates: dict[str, str], folders: Iterable[str], includer: str) -> str | None:

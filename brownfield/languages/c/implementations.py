@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from brownfield.languages.c.details import DEFINITION, HEADER_EXTENSIONS, IMPLEMENTATION_EXTENSIONS, scope_of
 from brownfield.languages.c.headers import Headers
-from brownfield.languages.c.symbols import DEFINITION, HEADER_EXTENSIONS, IMPLEMENTATION_EXTENSIONS, scope_of
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import basename
@@ -18,13 +18,15 @@ _SEPARATE_PROGRAMS = frozenset({"tools", "scripts", "samples", "examples", "demo
 
 
 class Implementations:
+    """Stands in for the linker: matches what headers declare with the files that define it."""
+
     def __init__(self, project: Project, headers: Headers) -> None:
         self.project = project
         self.headers = headers
 
     @tracked
     def of_header(self, header: str) -> list[str]:
-        """The files named for it; failing that, the one file that defines all that it declares."""
+        """The files that implement a header: those named for it, or else the one that defines what it declares."""
         if extension_of(header) not in HEADER_EXTENSIONS:
             return []
         stem = header.rpartition(".")[0]
@@ -52,26 +54,26 @@ class Implementations:
 
     def of_prototype(self, path: str, name: str) -> list[str]:
         """The one file that defines a name which `path` declares for itself, with no header."""
-        definers = [definer for definer in self._split(name)[1] if self._serves(definer, path)]
+        definers = [definer for definer in self._declarers_and_definers(name)[1] if self._can_implement(definer, path)]
         return definers if len(definers) == 1 else []
 
     def _line_reaching(self, header: str, included: dict[str, int]) -> int:
-        return next((line for direct, line in included.items() if header in self._reach(direct, _DEPTH)), 0)
+        return next((line for direct, line in included.items() if header in self._nested_includes(direct, _DEPTH)), 0)
 
     @tracked
     def _providers(self, name: str) -> dict[str, list[str]]:
         """For each header that declares `name`, the files that define it and see that header."""
-        headers, definers = self._split(name)
+        headers, definers = self._declarers_and_definers(name)
         providers = {}
         for header in headers:
-            serving = [path for path in definers if self._serves(path, header)]
+            serving = [path for path in definers if self._can_implement(path, header)]
             if len(headers) > 1 or len(definers) > 1:
-                serving = [path for path in serving if self._sees(path, header)]
+                serving = [path for path in serving if self._includes(path, header)]
             if serving:
                 providers[header] = serving
         return providers
 
-    def _split(self, name: str) -> tuple[list[str], list[str]]:
+    def _declarers_and_definers(self, name: str) -> tuple[list[str], list[str]]:
         """The headers that declare `name`, and the files that define it."""
         found = self.project.declaring(scope_of(name), name)
         if not found or len(found) > _MOST_NAMESAKES:
@@ -79,24 +81,26 @@ class Implementations:
         headers = {path: None for path, each in found if each.kind not in (DEFINITION, "macro")}
         return list(headers), [path for path, each in found if each.kind == DEFINITION]
 
-    def _serves(self, path: str, header: str) -> bool:
-        """The stand-in that a test, tool or example has implements nothing for the product."""
+    def _can_implement(self, path: str, header: str) -> bool:
+        """False for a stand-in in a test, tool or example, which implements nothing for the product."""
         top = path.partition("/")[0]
         if top in _SEPARATE_PROGRAMS and top != header.partition("/")[0]:
             return False
         return not self.project.is_test(path) or self.project.is_test(header)
 
-    def _sees(self, path: str, header: str) -> bool:
+    def _includes(self, path: str, header: str) -> bool:
         included = self.headers.included_by(path)
-        return header in included or any(header in self._reach(direct, _DEPTH) for direct in sorted(included))
+        return header in included or any(header in self._nested_includes(direct, _DEPTH) for direct in sorted(included))
 
     @tracked
-    def _reach(self, header: str, depth: int) -> frozenset[str]:
+    def _nested_includes(self, header: str, depth: int) -> frozenset[str]:
         included = self.headers.included_by(header)
-        return included if depth == 1 else included.union(*(self._reach(inner, depth - 1) for inner in included))
+        return (
+            included if depth == 1 else included.union(*(self._nested_includes(inner, depth - 1) for inner in included))
+        )
 
     def _only_namesake(self, header: str, names: list[str]) -> list[str]:
-        """Where macros hide what is defined, a name that no other file has is the remaining sign."""
+        """The one source file with the header's name that includes it, for when macros hide the definitions."""
         namesakes = [path for name in names for path in self.project.named(basename(name))[:_MOST_NAMESAKES]]
-        namesakes = [path for path in namesakes if self._serves(path, header)]
+        namesakes = [path for path in namesakes if self._can_implement(path, header)]
         return namesakes if len(namesakes) == 1 and header in self.headers.included_by(namesakes[0]) else []

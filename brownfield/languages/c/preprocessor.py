@@ -23,14 +23,17 @@ class _Conditional:
     line: int
     start: int  # where its current branch starts among the pieces of code
     brace_depth: int
-    dead: bool
-    guarded: bool
-    lopsided: bool = False  # an earlier branch opened or closed a brace, which the later ones repeat
+    dead: bool  # it stands inside an `#if 0`
+    guarded: bool  # it tests whether a header or feature exists
+    unbalanced: bool = False  # an earlier branch opened or closed a brace, which the later ones repeat
 
 
 @dataclass
 class Preprocessed:
-    """An include's `module` keeps its quotes or angle brackets; without them it is a macro."""
+    """A file's code without directives, comments and literals, and what its directives say.
+
+    An include's `module` keeps its quotes or angle brackets; without them it is a macro.
+    """
 
     code: str = ""  # has the lines of the source, up to the first branch that had to be dropped
     includes: list[Import] = field(default_factory=list)
@@ -42,6 +45,7 @@ class Preprocessed:
 
 
 def preprocess(text: str) -> Preprocessed:
+    """Splits a file into code and directives. Macros are not expanded, and every live branch is kept."""
     return _Preprocessor().run(text)
 
 
@@ -54,6 +58,7 @@ class _Preprocessor:
         self.dead = False
 
     def run(self, text: str) -> Preprocessed:
+        """Reads the whole text."""
         pieces, at, line, counted = self.pieces, 0, 1, 0
         for match in _TOKEN.finditer(text):
             start, token = match.start(), match[0]
@@ -88,8 +93,8 @@ class _Preprocessor:
         elif name == "define":
             self._define(rest)
         elif name in ("include", "include_next", "import") and (operand := _OPERAND.match(rest)):
-            form = "next" if name == "include_next" else "guarded" if self.open and self.open[-1].guarded else ""
-            self.result.includes.append(Import(operand[0].replace("\\", "/"), line, form=form))
+            optional = name == "include_next" or (bool(self.open) and self.open[-1].guarded)
+            self.result.includes.append(Import(operand[0].replace("\\", "/"), line, optional=optional))
 
     def _end_branch(self, name: str, line: int) -> None:
         if not self.open:
@@ -98,10 +103,10 @@ class _Preprocessor:
         conditional = self.open[-1]
         if self._depth() != conditional.brace_depth:
             self.result.hides_braces = True
-            if conditional.lopsided:
+            if conditional.unbalanced:
                 del self.pieces[conditional.start :]
                 self.counted_pieces, self.brace_depth = conditional.start, conditional.brace_depth
-            conditional.lopsided = True
+            conditional.unbalanced = True
         conditional.start, conditional.brace_depth = len(self.pieces), self.brace_depth
         self.dead = conditional.dead
         if name == "endif":

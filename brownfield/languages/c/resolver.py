@@ -3,14 +3,13 @@
 import re
 
 from brownfield.languages.c.build.commands import DATABASE
+from brownfield.languages.c.details import HEADER_EXTENSIONS, PROTOTYPE
 from brownfield.languages.c.extractor import extract
-from brownfield.languages.c.headers import Headers
+from brownfield.languages.c.headers import Headers, is_standard
 from brownfield.languages.c.implementations import Implementations
-from brownfield.languages.c.standard import is_standard
-from brownfield.languages.c.symbols import HEADER_EXTENSIONS, PROTOTYPE
 from brownfield.languages.facts import Facts, Import, Reference
 from brownfield.languages.file_types import extension_of, language_of
-from brownfield.languages.links import Links
+from brownfield.languages.links import Links, Loading
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
@@ -18,12 +17,15 @@ _MODULE_MARK = re.compile(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*
 
 
 class Resolver:
+    """Resolves C and C++ files, and checks `compile_commands.json`."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.headers = Headers(project)
         self.implementations = Implementations(project, self.headers)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the file's includes, the implementations behind them, and its build module."""
         if basename(path) == DATABASE:
             if problem := self.headers.build.database(path).problem:
                 links.problem(problem)
@@ -35,18 +37,18 @@ class Resolver:
         links.source_root = source_folder if is_within(path, source_folder) else links.module
         if extension_of(path) in HEADER_EXTENSIONS and "/include/" in "/" + path and not self.project.is_test(path):
             links.publish(path, "a public header under `include/`")
-        if "main" in facts.traits:
-            links.loaded(path, "a program's `main`, which runs at start-up")
+        if facts.is_program:
+            links.loaded(path, Loading("a program's `main`, which runs at start-up", "start_up"))
 
     def _link_includes(self, path: str, facts: Facts, links: Links) -> dict[str, int]:
-        """Returns each included file with its line."""
+        """Records the `import` edges, and returns each included file with its line."""
         included: dict[str, int] = {}
         for include in facts.imports:
             targets = self.headers.find(path, include.module)
             for target in targets:
                 links.add(target, "import", include.line, use=include.module.strip('"<>'))
                 included.setdefault(target, include.line)
-            if not targets and include.module[0] in '"<' and not include.form:
+            if not targets and include.module[0] in '"<' and not include.optional:
                 self._report_missing(path, include, links)
         return included
 
@@ -65,7 +67,7 @@ class Resolver:
 
     @tracked
     def _fragment(self, path: str) -> tuple[Reference, ...]:
-        """A table in a `.def` or `.inc` file has no facts of its own: what it names, its includer uses."""
+        """The names in an included `.def` or `.inc` table, which has no facts. They count as its includer's."""
         return extract((self.project.text(path) or "").encode(), "c").references
 
     def _report_missing(self, path: str, include: Import, links: Links) -> None:
@@ -82,7 +84,7 @@ class Resolver:
             links.unresolved(name, include.line, "no such file beside it or in an include folder")
 
     def _looks_local(self, path: str, name: str) -> bool:
-        """Libraries are often included in quotes too, as in "gtest/gtest.h"."""
+        """Whether a quoted include seems to be the project's. Libraries are quoted too, as in `gtest/gtest.h`."""
         if "/" not in name or name.startswith("."):
             return True
         roots = (join(folder, inner) for folder in ancestors(path) for inner in ("", "include", "src"))

@@ -21,6 +21,8 @@ _OPERATORS = frozenset({"decltype", "sizeof", "typeof", "__typeof__", "noexcept"
 
 
 class CodeItem(NamedTuple):
+    """One function, variable or type that the scan found."""
+
     name: str  # with its class, as in `Cart::total`
     kind: str  # function, variable, class or type
     defined: bool  # it has a body or storage here
@@ -31,6 +33,8 @@ class CodeItem(NamedTuple):
 
 @dataclass
 class TopLevel:
+    """What a file declares outside its function bodies."""
+
     items: list[CodeItem] = field(default_factory=list)
     tables: list[str] = field(default_factory=list)  # initialisers, which name functions without calling them
     unmatched_brace: int | None = None  # its offset
@@ -46,7 +50,7 @@ class _Block:
 
 
 def scan(code: str, *, classes: bool) -> TopLevel:
-    """With `classes`, the methods inside a class or struct are listed too."""
+    """Lists the declarations in preprocessed code. With `classes`, those inside a class or struct are listed too."""
     found, blocks, at, carried = TopLevel(), [_Block(0)], 0, ""
     while boundary := _BOUNDARY.search(code, at):
         block, mark = blocks[-1], boundary[0]
@@ -131,17 +135,18 @@ def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[CodeItem
         yield from (CodeItem(prefix + name, "type", False, hidden, head) for name in _ALIAS.findall(plain)[:1])
     elif "typedef" in words:
         names = [pointer[1]] if pointer else [function] if function else _VARIABLE.findall(plain)
-        yield from (CodeItem(prefix + name, "type", False, hidden, _share(head, names)) for name in names)
+        yield from (CodeItem(prefix + name, "type", False, hidden, _head_if_single(head, names)) for name in names)
     elif function and not pointer:
         yield CodeItem(prefix + function, "function", has_body, hidden, head)
     elif not block.owner and len(words) > 1 and not _is_forward_declaration(words):
         names = [pointer[1]] if pointer else [] if "(" in before_value else _VARIABLE.findall(before_value)
         yield from (
-            CodeItem(name, "variable", "extern" not in words, hidden, _share(before_value, names)) for name in names
+            CodeItem(name, "variable", "extern" not in words, hidden, _head_if_single(before_value, names))
+            for name in names
         )
 
 
-def _share(head: str, names: list[str]) -> str:
+def _head_if_single(head: str, names: list[str]) -> str:
     """Names declared together have no signature each: adding one would seem to change the others."""
     return head if len(names) == 1 else ""
 

@@ -4,17 +4,20 @@ import re
 
 from tree_sitter import Node
 
+from brownfield.languages.names.syntax import blanked
 from brownfield.languages.parsing import parse, parse_around_gaps
 
 _ALTERNATIVE = re.compile(rb"#[ \t]*+el(?:se|if)\b")
 _DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b.*", re.MULTILINE)
 # Words that are keywords only inside a pattern, used as the name of its variable.
 _GAPS = rb"\b(?:and|or|not)(?=[ ](?:&&|\|\|)|[.)])"
-_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def trees_of(source: bytes) -> list[Node]:
-    """One tree where the branches can stand side by side. Otherwise two: of the first branches, and of the last."""
+    """Syntax trees that together cover the branches of the file's conditionals.
+
+    There is one where the branches can stand side by side. Otherwise two: of the first branches, and of the last.
+    """
     if not _ALTERNATIVE.search(source):
         return [parse_around_gaps("csharp", source, _GAPS)]
     together = parse("csharp", _DIRECTIVE.sub(lambda directive: b" " * len(directive[0]), source))
@@ -39,5 +42,5 @@ def _last_branches(source: bytes) -> bytes:
         dropped.append((start, directive.end()))
     rewritten = bytearray(source)
     for start, end in dropped:
-        rewritten[start:end] = source[start:end].translate(_BLANK)
+        rewritten[start:end] = blanked(source[start:end])
     return bytes(rewritten)

@@ -1,13 +1,13 @@
 """Tells which `x.Name(...)` calls mean an extension method.
 
-The type of `x` is not inferred. So a call is linked only where nothing else in sight could answer it.
+The type of `x` is not inferred. So a call is linked only where no other visible method could answer it.
 """
 
 from collections.abc import Collection, Iterable
 
-from brownfield.languages.csharp.projects import Projects
-from brownfield.languages.csharp.scopes import Scopes
-from brownfield.languages.csharp.syntax import accepts, extension_index
+from brownfield.languages.csharp.details import ArgumentCount, MethodArity, extension_index
+from brownfield.languages.csharp.projects import MSBuildProjects
+from brownfield.languages.csharp.scopes import CSharpScopes
 from brownfield.languages.facts import Reference
 from brownfield.languages.project import Located, Project, tracked
 
@@ -35,20 +35,22 @@ _FOREIGN = ""
 _MOST_RECEIVERS = 2
 
 
-class Extensions:
-    def __init__(self, project: Project, projects: Projects, scopes: Scopes) -> None:
+class ExtensionMethods:
+    """Matches method calls with the extension methods that the calling file's usings bring in."""
+
+    def __init__(self, project: Project, projects: MSBuildProjects, scopes: CSharpScopes) -> None:
         self.project = project
         self._projects, self._scopes = projects, scopes
 
     def called(self, path: str, call: Reference, named_types: Collection[str]) -> list[Located]:
-        """`named_types` are the repository's types that the file names."""
+        """The extension methods that a call means. `named_types` are the repository's types that the file names."""
         if not self.project.has_scope(extension_index(call.name)):
             return []
-        module, arguments = self._projects.module_of(path), int(call.form.removeprefix("method"))
-        by_opener = self._candidates(module, call.name, arguments)
+        module, arguments = self._projects.module_of(path), call.detail_as(ArgumentCount).count
+        by_using = self._candidates(module, call.name, arguments)
         levels = self._scopes.levels(path, call.scope)
-        opened = sorted({name for level in levels for name in (level.scope, *level.opened)} & by_opener.keys())
-        tables = [by_opener[name] for name in opened]
+        opened = sorted({name for level in levels for name in (level.scope, *level.opened)} & by_using.keys())
+        tables = [by_using[name] for name in opened]
         if not tables:
             return []
         evident = self._with_ancestors(module, named_types)
@@ -68,21 +70,22 @@ class Extensions:
 
     @tracked
     def _candidates(self, module: str, name: str, arguments: int) -> dict[str, dict[str, list[Located]]]:
-        """By the namespace or class that brings them into sight, and then by the type that they extend."""
-        by_opener: dict[str, dict[str, list[Located]]] = {}
+        """The extension methods that fit a call, by the `using` that brings them in and then by the extended type."""
+        by_using: dict[str, dict[str, list[Located]]] = {}
         for holder, found in self.project.members(extension_index(name)).items():
             for path, method in found:
                 distance = self._projects.distance(module, self._projects.module_of(path))
-                if distance is not None and accepts(method.original, arguments):
-                    receiver = self._scopes.type_named(path, holder, method.origin)
-                    for opener in (holder, holder.rpartition(".")[0]):
-                        table = by_opener.setdefault(opener, {})
+                arity = method.detail_as(MethodArity)
+                if distance is not None and arity.accepts(arguments):
+                    receiver = self._scopes.type_named(path, holder, arity.receiver)
+                    for using in (holder, holder.rpartition(".")[0]):
+                        table = by_using.setdefault(using, {})
                         table.setdefault(receiver.use if receiver else _FOREIGN, []).append((path, method))
-        return by_opener
+        return by_using
 
     def _with_ancestors(self, module: str, types: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(each for name in types for each in self._scopes.ancestry(module, name).types))
 
     def _has_method(self, module: str, type_name: str, name: str, arguments: int) -> bool:
         methods = self._scopes.lookup.visible(module, type_name, name, _METHOD)
-        return any(accepts(method.original, arguments) for _, method in methods)
+        return any(method.detail_as(MethodArity).accepts(arguments) for _, method in methods)

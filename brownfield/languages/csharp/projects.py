@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from brownfield.languages.csharp.syntax import FRIENDS, USING
-from brownfield.languages.facts import Declaration
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.csharp.details import FRIENDS, UsingDirective
+from brownfield.languages.names.lookup import breadth_first
+from brownfield.languages.project import Project, grouped, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets")
@@ -22,35 +22,44 @@ _LINKED, _LOOSE = 1_000_000, 2_000_000
 Element = tuple[str, dict[str, str]]
 
 
-class Settings(msgspec.Struct):
+class ProjectSettings(msgspec.Struct):
+    """What a project's files, and those that they import, say about the names that it can use."""
+
     references: list[str] = []
     linked: list[str] = []  # the modules from which it compiles single files
     packages: list[str] = []
-    usings: list[Declaration] = []
+    usings: list[UsingDirective] = []
     has_friends: bool = False
 
 
-class Projects:
+class MSBuildProjects:
+    """C#'s `Visibility`, read from `.csproj` files and `Directory.Build` files."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
     def module_of(self, path: str) -> str:
+        """The nearest project above a file."""
         return self._module_around(parent(path))
 
     def distance(self, module: str, other: str) -> int | None:
-        return self._in_sight(module).get(other) if module and other else _LOOSE
+        """The number of project references from `module` to `other`; None if there is no such chain."""
+        return self._visible_modules(module).get(other) if module and other else _LOOSE
 
     def sees_internals(self, module: str, other: str) -> bool:
+        """Whether `module` may use the `internal` types of `other`."""
         if module == other or not module or not other or other in self.settings(module).linked:
             return True
         return self.settings(other).has_friends or other in self._with_friend_attributes()
 
     def project_files(self, folder: str) -> list[str]:
+        """The `.csproj` files directly in a folder."""
         return self._by_folder().get(folder, [])
 
     @tracked
-    def settings(self, module: str) -> Settings:
-        settings = Settings()
+    def settings(self, module: str) -> ProjectSettings:
+        """Gathers a project's references, packages and usings. Conditions are ignored, so every item counts."""
+        settings = ProjectSettings()
         folder = module.rstrip("/")
         for holder, (tag, attributes) in self._elements_of(folder) if module else ():
             if tag == "InternalsVisibleTo":
@@ -62,7 +71,10 @@ class Projects:
         return settings
 
     def referenced_file(self, value: str, holder: str, folder: str) -> str | None:
-        """A path that holds other properties is found by its last part, if only one file has that."""
+        """The file that a path in the build file `holder` names, for the project in `folder`.
+
+        A path that holds unknown properties is found by its last part, if only one file has that.
+        """
         path = _expanded(value, holder, folder)
         if self.project.exists(path):
             return path
@@ -71,7 +83,7 @@ class Projects:
 
     @tracked
     def read(self, path: str) -> tuple[list[Element], str]:
-        """The elements that matter here, and why the file could not be read."""
+        """A build file's elements that matter here, and why it could not be read, if so."""
         from xml.parsers import expat
 
         elements: list[Element] = []
@@ -90,7 +102,7 @@ class Projects:
             return elements, f"It is not valid XML ({error}), so its project references may be missing"
         return elements, ""
 
-    def _add_item(self, settings: Settings, tag: str, value: str, holder: str, folder: str) -> None:
+    def _add_item(self, settings: ProjectSettings, tag: str, value: str, holder: str, folder: str) -> None:
         if tag == "ProjectReference" and (path := self.referenced_file(value, holder, folder)):
             settings.references.append(parent(path) + "/")
         elif tag == "Compile":
@@ -119,16 +131,12 @@ class Projects:
         return self._above(parent(parent(holder)), basename(holder))
 
     def _above(self, folder: str, name: str) -> str | None:
-        return next(filter(self.project.exists, (join(each, name) for each in (folder, *ancestors(folder)))), None)
+        holder = self.project.nearest_with(folder, name)
+        return None if holder is None else join(holder, name)
 
     @tracked
-    def _in_sight(self, module: str) -> dict[str, int]:
-        distances, pending = {module: 0}, [module]
-        for current in pending:
-            for other in self.settings(current).references:
-                if other not in distances:
-                    distances[other] = distances[current] + 1
-                    pending.append(other)
+    def _visible_modules(self, module: str) -> dict[str, int]:
+        distances = breadth_first(module, lambda each: self.settings(each).references)
         return dict.fromkeys(self.settings(module).linked, _LINKED) | distances
 
     @tracked
@@ -137,10 +145,7 @@ class Projects:
 
     @tracked
     def _by_folder(self) -> dict[str, list[str]]:
-        by_folder: dict[str, list[str]] = {}
-        for path in self.project.with_extension("csproj"):
-            by_folder.setdefault(parent(path), []).append(path)
-        return by_folder
+        return grouped(self.project.with_extension("csproj"), parent)
 
     @tracked
     def _with_friend_attributes(self) -> set[str]:
@@ -148,16 +153,16 @@ class Projects:
 
 
 def _expanded(value: str, holder: str, folder: str) -> str:
-    """Items are relative to the project, even in a file that it imports."""
+    """The repository path of an item. Items are relative to the project, even in a file that it imports."""
     value = value.replace("\\", "/")
     own = _OWN_FOLDER.match(value)
     base = parent(holder) if own and own[1].lower() == "thisfile" else folder
     return join(base, value[own.end() :] if own else value)
 
 
-def _apply_using(usings: list[Declaration], attributes: dict[str, str]) -> None:
-    usings[:] = [using for using in usings if using.origin != attributes.get("Remove")]
+def _apply_using(usings: list[UsingDirective], attributes: dict[str, str]) -> None:
+    usings[:] = [using for using in usings if using.target != attributes.get("Remove")]
     alias = attributes.get("Alias", "")
     form = "alias" if alias else "static" if attributes.get("Static", "").lower() == "true" else "namespace"
     for name in filter(None, attributes.get("Include", "").split(";")):
-        usings.append(Declaration(USING, form, origin=name.strip(), original=f"{alias} "))
+        usings.append(UsingDirective(form, name.strip(), alias))

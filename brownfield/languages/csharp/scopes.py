@@ -3,20 +3,31 @@
 import re
 from typing import NamedTuple
 
-from brownfield.languages.csharp.projects import Projects
-from brownfield.languages.csharp.syntax import BASE, GLOBAL_USINGS, SYNTAX, TYPE_KINDS, USING, type_index
-from brownfield.languages.facts import Declaration
-from brownfield.languages.names.lookup import NameIndex, ResolvedName, enclosing
-from brownfield.languages.project import Located, Project, tracked
+from brownfield.languages.csharp.details import (
+    BASE,
+    GLOBAL_USINGS,
+    MEMBER_KINDS,
+    SYNTAX,
+    TYPE_KINDS,
+    USING,
+    ArgumentCount,
+    BaseType,
+    TypeModifiers,
+    UsingDirective,
+    type_index,
+    with_arity,
+)
+from brownfield.languages.csharp.projects import MSBuildProjects
+from brownfield.languages.facts import Reference
+from brownfield.languages.names.lookup import MOST_SUPERTYPES, NameIndex, ResolvedName, enclosing
+from brownfield.languages.project import Located, Project, grouped, tracked
 
 _INTERFACE = re.compile(r"(?:.*\.)?I[A-Z]")
-# Supertypes are followed this far, which is further than real programs go.
-_MOST_ANCESTORS = 200
 
 _Declarations = tuple[Located, ...]
 
 
-class Level(NamedTuple):
+class ScopeLevel(NamedTuple):
     """A type or namespace around some code, with the using directives that stand directly in it."""
 
     scope: str
@@ -25,19 +36,48 @@ class Level(NamedTuple):
     static: tuple[str, ...]
 
 
-class Ancestry(NamedTuple):
+class TypeHierarchy(NamedTuple):
+    """A type with its supertypes."""
+
     types: tuple[str, ...]  # a type and its supertypes, nearest first
     is_complete: bool  # False if it inherits from a class that is not in the repository
 
 
-class Scopes:
-    def __init__(self, project: Project, projects: Projects) -> None:
+class NameMeaning(NamedTuple):
+    """What a reference stands for: members that need no receiver, a type, or both."""
+
+    name: str  # as it is written, with its arity
+    members: _Declarations
+    type: ResolvedName | None = None
+    is_missing: bool = False  # it can only be a type, and the repository has none
+
+
+class CSharpScopes:
+    """Resolves C# names, for any file of the project."""
+
+    def __init__(self, project: Project, projects: MSBuildProjects) -> None:
         self.project = project
         self.lookup = NameIndex(project, SYNTAX, projects)
         self._projects = projects
 
+    def resolve(self, path: str, reference: Reference) -> NameMeaning:
+        """What a name stands for, where it is written in this file and scope."""
+        module, form = self._projects.module_of(path), reference.form
+        name = with_arity(reference.name, reference.detail_as(ArgumentCount).count)
+        scope, head = "" if form == "global" else reference.scope, reference.name.partition(".")[0]
+        members = self._members_named(module, path, scope, head) if form in ("value", "call") else ()
+        if form == "call" or (members and head == reference.name):
+            return NameMeaning(name, members)
+        stem, mark, arity = name.partition("`")
+        found = self.type_named(path, scope, f"{stem}Attribute{mark}{arity}") if form == "attribute" else None
+        found = found or self.type_named(path, scope, name)
+        # A property may share its type's name, and `Color.Red` then still means the type.
+        if members or (form == "value" and not self._inherits_only_known(module, scope)):
+            return NameMeaning(name, members, found if found and self._has_member(module, found) else None)
+        return NameMeaning(name, (), found, is_missing=found is None and head[:1].isupper())
+
     def type_named(self, path: str, scope: str, name: str, *, inherited: bool = True) -> ResolvedName | None:
-        """The outermost type in a qualified name. The rest may be nested types and members."""
+        """The outermost type in a qualified name, as written in `scope`. The rest may be nested types and members."""
         parts = name.split(".")
         levels, first = self.levels(path, scope), 0
         for at, level in enumerate(levels):
@@ -45,24 +85,63 @@ class Scopes:
                 parts, first = [*level.aliases[parts[0]].split("."), *parts[1:]], at
                 break
         for taken, part in enumerate(parts):
-            holders = self.holders(part.partition("`")[0])
-            if not holders:
+            containers = self.containers(part.partition("`")[0])
+            if not containers:
                 continue
             if qualifier := ".".join(parts[:taken]):
                 candidates = [SYNTAX.qualify(level.scope, qualifier) for level in levels[first:]]
             else:
                 candidates = self._search_order(path, scope, first, inherited)
-            for holder in filter(holders.__contains__, candidates):
+            for holder in filter(containers.__contains__, candidates):
                 if found := self.type_in(path, holder, part, tuple(parts[taken + 1 :])):
                     return found
         return None
 
     def type_in(self, path: str, holder: str, name: str, rest: tuple[str, ...] = ()) -> ResolvedName | None:
+        """The type of this name directly in the namespace or type `holder`, if the file `path` may use it."""
         shared, file_local = self._accessible(self._projects.module_of(path), holder, name)
         declarations = file_local.get(path, shared)
         return (
             ResolvedName(SYNTAX.qualify(holder, name.partition("`")[0]), declarations, rest) if declarations else None
         )
+
+    def nested(self, module: str, path: str, found: ResolvedName) -> ResolvedName | None:
+        """The nested type, perhaps an inherited one, with which the rest of a qualified name goes on."""
+        containers = self.containers(found.rest[0].partition("`")[0]) if found.rest else ()
+        for holder in self.ancestry(module, found.use).types if containers else ():
+            if holder in containers and (inner := self.type_in(path, holder, found.rest[0], found.rest[1:])):
+                return inner
+        return None
+
+    @tracked
+    def _member_scopes(self, module: str, path: str, scope: str) -> list[str]:
+        """The types whose members a simple name may mean."""
+        own = list(filter(self.is_type, enclosing(scope)))
+        inherited = [each for name in own for each in self.ancestry(module, name).types[1:]]
+        static = [name for level in self.levels(path, scope) for name in level.static]
+        return [*own, *inherited, *static]
+
+    def _members_named(self, module: str, path: str, scope: str, name: str) -> tuple[Located, ...]:
+        for holder in self._member_scopes(module, path, scope):
+            if members := self.lookup.visible(module, holder, name, MEMBER_KINDS):
+                return members
+        return ()
+
+    @tracked
+    def _inherits_only_known(self, module: str, scope: str) -> bool:
+        own = filter(self.is_type, enclosing(scope))
+        return all(self.ancestry(module, name).is_complete for name in own)
+
+    def _has_member(self, module: str, found: ResolvedName) -> bool:
+        """Whether the type has the member that follows its name.
+
+        In a controller, `User.Identity` means the inherited property and not a class `User` that lacks it.
+        """
+        if not found.rest:
+            return True
+        ancestors = self.ancestry(module, found.use).types
+        name = found.rest[0].partition("`")[0]
+        return any(self.lookup.anywhere(each, name) or each in self.containers(name) for each in ancestors)
 
     @tracked
     def _accessible(self, module: str, holder: str, name: str) -> tuple[_Declarations, dict[str, _Declarations]]:
@@ -70,36 +149,38 @@ class Scopes:
         shared, file_local = [], {}
         for located in self.lookup.visible(module, holder, name, TYPE_KINDS):
             path, declaration = located
-            if declaration.original == "file":
+            if declaration.detail_as(TypeModifiers).is_file_local:
                 file_local[path] = (located,)
             elif declaration.public or self._projects.sees_internals(module, self._projects.module_of(path)):
                 shared.append(located)
         return tuple(shared), dict(file_local)
 
     @tracked
-    def holders(self, name: str) -> frozenset[str]:
+    def containers(self, name: str) -> frozenset[str]:
         """The namespaces and types that declare a type of this name, anywhere in the repository."""
         return frozenset(self.project.members(type_index(name)))
 
     @tracked
-    def levels(self, path: str, scope: str) -> list[Level]:
-        """Innermost first."""
-        by_scope: dict[str, list[Declaration]] = {"": [*self._global_usings(self._projects.module_of(path))]}
-        for using in self.project.declared(path, USING):
-            by_scope.setdefault(using.original.partition(" ")[2], []).append(using)
+    def levels(self, path: str, scope: str) -> list[ScopeLevel]:
+        """The types and namespaces around `scope`, innermost first, each with its using directives."""
+        own = [using.detail_as(UsingDirective) for using in self.project.declared(path, USING)]
+        by_scope = grouped(own, lambda using: using.namespace)
+        by_scope[""] = [*self._global_usings(self._projects.module_of(path)), *by_scope.get("", ())]
         return [self._level(each, tuple(by_scope.get(each, ()))) for each in enclosing(scope)]
 
     @tracked
-    def ancestry(self, module: str, type_name: str) -> Ancestry:
+    def ancestry(self, module: str, type_name: str) -> TypeHierarchy:
+        """A type with the supertypes that the repository declares."""
         types, is_complete = [type_name], True
         for current in types:
             for path, base in self.lookup.visible(module, current, BASE):
-                found = self.type_named(path, current.rpartition(".")[0], base.origin, inherited=False)
+                written = base.detail_as(BaseType).name
+                found = self.type_named(path, current.rpartition(".")[0], written, inherited=False)
                 name = ".".join([found.use, *found.rest]).partition("`")[0] if found else None
-                is_complete = is_complete and bool(name or _INTERFACE.match(base.origin))
-                if name and name not in types and len(types) < _MOST_ANCESTORS:
+                is_complete = is_complete and bool(name or _INTERFACE.match(written))
+                if name and name not in types and len(types) < MOST_SUPERTYPES:
                     types.append(name)
-        return Ancestry(tuple(types), is_complete)
+        return TypeHierarchy(tuple(types), is_complete)
 
     @tracked
     def _search_order(self, path: str, scope: str, first_level: int, inherited: bool) -> list[str]:
@@ -113,33 +194,32 @@ class Scopes:
         return order
 
     def is_type(self, scope: str) -> bool:
+        """Whether a scope is a type, rather than a namespace."""
         holder, _, name = scope.rpartition(".")
-        return holder in self.holders(name)
+        return holder in self.containers(name)
 
     @tracked
-    def _level(self, scope: str, usings: tuple[Declaration, ...]) -> Level:
-        """A directive inside a namespace may name another relative to that one."""
+    def _level(self, scope: str, usings: tuple[UsingDirective, ...]) -> ScopeLevel:
+        """Resolves the directives that stand in `scope`, where each may name a namespace relative to that one."""
         aliases, opened, static = {}, [], []
         for using in usings:
-            if using.kind == "alias":
-                aliases[using.original.partition(" ")[0]] = using.origin
+            if using.form == "alias":
+                aliases[using.alias] = using.target
                 continue
-            names = [SYNTAX.qualify(outer, using.origin.partition("`")[0]) for outer in enclosing(scope)]
+            names = [SYNTAX.qualify(outer, using.target.partition("`")[0]) for outer in enclosing(scope)]
             name = next(filter(self.lookup.has_scope, names[:-1]), names[-1])
             opened.append(name)
-            static += [name] if using.kind == "static" else []
-        return Level(scope, aliases, frozenset(opened), tuple(static))
+            static += [name] if using.form == "static" else []
+        return ScopeLevel(scope, aliases, frozenset(opened), tuple(static))
 
     @tracked
-    def _global_usings(self, module: str) -> list[Declaration]:
+    def _global_usings(self, module: str) -> list[UsingDirective]:
         by_module = self._written_global_usings()
         settings = self._projects.settings(module)
-        linked = by_module.get("", []) if "" in settings.linked else []
-        return [*settings.usings, *linked, *by_module.get(module, [])]
+        written = [*(by_module.get("", []) if "" in settings.linked else []), *by_module.get(module, [])]
+        return [*settings.usings, *(using.detail_as(UsingDirective) for _, using in written)]
 
     @tracked
-    def _written_global_usings(self) -> dict[str, list[Declaration]]:
-        by_module: dict[str, list[Declaration]] = {}
-        for path, using in self.project.declaring(GLOBAL_USINGS, USING):
-            by_module.setdefault(self._projects.module_of(path), []).append(using)
-        return by_module
+    def _written_global_usings(self) -> dict[str, list[Located]]:
+        usings = self.project.declaring(GLOBAL_USINGS, USING)
+        return grouped(usings, lambda located: self._projects.module_of(located[0]))

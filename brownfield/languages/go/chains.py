@@ -13,7 +13,7 @@ from sys import maxsize
 from tree_sitter import Node
 
 from brownfield.languages.facts import Reference
-from brownfield.languages.go.syntax import CALL, COLLECTION, ELEMENT, PREDECLARED
+from brownfield.languages.go.details import CALL, COLLECTION, ELEMENT, PREDECLARED
 from brownfield.languages.names.references import Span, bounds_of
 from brownfield.languages.names.structure import FileStructure
 
@@ -34,7 +34,10 @@ _NEVER_LOCAL = ([0, maxsize], [_NOT_LOCAL])
 
 
 class Chains:
-    """An empty chain stands for a type that is not known. A local is known by its name and where its scope starts."""
+    """Works out the chains of one file's expressions, following its locals and parameters.
+
+    An empty chain stands for a type that is not known. A local is known by its name and where its scope starts.
+    """
 
     def __init__(self, structure: FileStructure) -> None:
         self._source, self._captures, self._hidden = structure.source, structure.captures, structure.hidden
@@ -53,7 +56,10 @@ class Chains:
         }
 
     def selections(self, imported: Container[bytes], declared: Container[bytes]) -> list[Reference]:
-        """The first use of each chain that may hold another file's method. `declared` has this one's `Type.member`."""
+        """The first use of each chain that may hold another file's method.
+
+        `imported` are the names of this file's imports, and `declared` its own members, as `Type.member`.
+        """
         first_uses = self._selections_from_names(imported)
         for node in sorted(self._captures.get("operand.other", ()), key=attrgetter("end_byte")):
             if (steps := _STEPS.match(self._source, node.end_byte)) and (chain := self._of_value(node, 0)):
@@ -69,7 +75,10 @@ class Chains:
         return references
 
     def _selections_from_names(self, imported: Container[bytes]) -> dict[bytes, int]:
-        """This loop sees every `a.b`, so it looks a name up again only where its scope may have changed."""
+        """The first use of each chain that starts with a plain name.
+
+        This loop sees every `a.b`, so it looks a name up again only where its scope may have changed.
+        """
         source = self._source
         first_uses: dict[bytes, int] = {}
         meanings: dict[bytes, tuple[int, bytes, re.Pattern[bytes]]] = {}
@@ -87,14 +96,14 @@ class Chains:
         return first_uses
 
     def of_type(self, node: Node | None) -> bytes:
-        """Of a list of results, the first."""
+        """The chain of a written type; of a list of results, the first one's."""
         if node and node.type == "parameter_list":
             first = node.named_child(0) if node.named_child_count else None
             node = first and first.child_by_field_name("type")
         return self._written(_WRITTEN_TYPE.match(self._source, node.start_byte)) if node else b""
 
     def of_variable(self, binding: Node, name: bytes, depth: int = 0) -> bytes:
-        """`binding` is the `var`, `:=` or `range` that declares `name`."""
+        """The chain of a variable's type. `binding` is the `var`, `:=` or `range` that declares `name`."""
         field = binding.child_by_field_name
         if left := field("left"):
             names, values = left.named_children, field("right")

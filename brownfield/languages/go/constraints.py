@@ -29,6 +29,7 @@ def constraint_of(file_name: str, build_line: str) -> str:
 
 @lru_cache(maxsize=4096)
 def compatible(first: str, second: str) -> bool:
+    """Whether some system, architecture and set of tags satisfies both constraints."""
     tokens = _TOKEN.findall("&&".join(filter(None, (first, second))))
     words = {token for token in tokens if token not in _PRECEDENCE and token != ")"}
     tags = sorted(words - _SYSTEMS - _ARCHITECTURES - {"unix"})
@@ -59,7 +60,7 @@ def _postfix(tokens: list[str]) -> list[str]:
 
 
 def _holds(program: list[str], true: set[str]) -> bool:
-    """A malformed expression holds, so that it costs no edge."""
+    """Evaluates a postfix expression. A malformed one counts as true, so that it costs no edge."""
     values: list[bool] = []
     for token in program:
         if token not in _PRECEDENCE:

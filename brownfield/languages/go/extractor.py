@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import
 from brownfield.languages.go.chains import Chains
-from brownfield.languages.go.syntax import CONSTRAINT, EMBEDDED, PACKAGE, SYNTAX, assumed_package_name, is_exported
+from brownfield.languages.go.details import EMBEDDED, PACKAGE, SYNTAX, PackageClause, WrittenType, is_exported
+from brownfield.languages.go.modules import assumed_package_name
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
@@ -16,29 +17,29 @@ from brownfield.languages.parsing import first_error_line, line_of, parse, text_
 _RECEIVER_TYPE = re.compile(r"\b(\w++)\s*+[\[,)]")
 _BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
 _OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
-_TYPED_KINDS = ("function", "method", "field", "variable", "type", "alias")
+_TYPED = ("function", "method", "field", "variable", "type", "alias")
 _NEW_CALL = re.compile(rb"\bnew\(")
+
+# The name by which a file knows an imported package -> its import path.
+_Paths = dict[str, str]
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    """The imports, package-level declarations, references and method chains of one file."""
     structure = _structure(source)
     clause = next((extent for extent in structure.extents if extent.kind == NAMESPACE), None)
     package = clause.names[0] if clause and clause.names else ""
     imports = tuple(filter(None, map(_import, structure.nodes("import"))))
-    declarations = [Declaration(PACKAGE, PACKAGE, original=package, public=False)]
-    if constraint := _constraint(source[: clause.start if clause else 0]):
-        declarations.append(Declaration(CONSTRAINT, CONSTRAINT, original=constraint, public=False))
+    constraint = _constraint(source[: clause.start if clause else 0])
+    marker: Declaration = Declaration(PACKAGE, PACKAGE, public=False, detail=PackageClause(package, constraint))
+    declarations = [marker]
     if error_line := first_error_line(structure.root):
         declarations.append(Declaration(WILDCARD, scope=SYNTAX.prefix + package, public=False))
     paths = {entry.alias or assumed_package_name(entry.module): entry.module for entry in imports}
     chains = Chains(structure)
     declarations += _declarations(structure, package, chains, paths)
     declarations += _embedded(structure, chains, paths)
-    members = {
-        f"{each.scope.partition('.')[2]}.{each.name}".encode()
-        for each in declarations
-        if each.scope and each.kind in ("field", "method")
-    }
+    members = {each.qualified_name.encode() for each in declarations if each.owner and each.kind in ("field", "method")}
     references = (*structure.references(), *chains.selections({name.encode() for name in paths}, members))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
 
@@ -65,28 +66,19 @@ def _constraint(header: bytes) -> str:
     return "&&".join(f"({'||'.join(options).replace(',', '&&')})" for options in old_lines)
 
 
-def _declarations(
-    structure: FileStructure, package: str, chains: Chains, paths: dict[str, str]
-) -> Iterator[Declaration]:
-    """`original` is the chain to a declaration's type or first result, unless it is a re-export."""
+def _declarations(structure: FileStructure, package: str, chains: Chains, paths: _Paths) -> Iterator[Declaration]:
     reexports = _reexports(structure, paths)
-    nodes = {
-        node.start_byte: node for kind in _TYPED_KINDS for node in structure.captures.get(f"declaration.{kind}", ())
-    }
-    for extent in structure.extents:
-        scope = extent.outer.scope if extent.outer else None
-        if scope is None or extent.kind == NAMESPACE:
-            continue
+    nodes = {node.start_byte: node for kind in _TYPED for node in structure.captures.get(f"declaration.{kind}", ())}
+    for extent, scope in structure.declared():
         if receiver := extent.modifiers and _RECEIVER_TYPE.search(" ".join(extent.modifiers)):
             scope = f"{package}.{receiver[1]}"
-        reachable = scope == package or is_exported(scope.rpartition(".")[2])
+        owner, scope = scope[len(package) :].lstrip("."), SYNTAX.prefix + scope
         node = nodes.get(extent.start)
-        for name in extent.names:
-            if name != "_":
-                chain = _type_of(node, extent.kind, name, chains) if node else b""
-                origin, original = reexports.get(extent.start) or ("", _with_import_path(chain, paths) if chain else "")
-                public = reachable and is_exported(name)
-                yield Declaration(name, extent.kind, SYNTAX.prefix + scope, origin, original, extent.signature, public)
+        origin, original = reexports.get(extent.start, ("", ""))
+        for name in (name for name in extent.names if name != "_"):
+            written = _written(_type_of(node, extent.kind, name, chains), paths) if node and not origin else None
+            public = is_exported(name) and (not owner or is_exported(owner.rpartition(".")[2]))
+            yield Declaration(name, extent.kind, scope, origin, original, extent.signature, public, owner, ".", written)
 
 
 def _type_of(node: Node, kind: str, name: str, chains: Chains) -> bytes:
@@ -95,8 +87,8 @@ def _type_of(node: Node, kind: str, name: str, chains: Chains) -> bytes:
     return chains.of_type(node.child_by_field_name("result" if kind in ("function", "method") else "type"))
 
 
-def _embedded(structure: FileStructure, chains: Chains, paths: dict[str, str]) -> Iterator[Declaration]:
-    """An embedded type lends its members to the type around it, and is a field under its own name."""
+def _embedded(structure: FileStructure, chains: Chains, paths: _Paths) -> Iterator[Declaration]:
+    """Declares each embedded type twice: as lending its members, and as a field under its own name."""
     nodes = structure.nodes("embedded")
     starts = [extent.start for extent in structure.extents] if nodes else []
     for node in nodes:
@@ -104,19 +96,19 @@ def _embedded(structure: FileStructure, chains: Chains, paths: dict[str, str]) -
         while owner and owner.end <= node.start_byte:
             owner = owner.outer
         if owner and owner.kind == "type" and owner.scope and (chain := chains.of_type(node)):
-            original = _with_import_path(chain, paths)
+            scope, written = SYNTAX.prefix + owner.scope, _written(chain, paths)
             for name in (EMBEDDED, chain.rpartition(b".")[2].decode("utf-8", "replace")):
-                yield Declaration(name, "field", SYNTAX.prefix + owner.scope, original=original, public=False)
+                yield Declaration(name, "field", scope, public=False, owner=owner.type_name, detail=written)
 
 
-def _with_import_path(chain: bytes, paths: dict[str, str]) -> str:
-    """Other files do not know this one's imports, so `sql.Row` becomes `database/sql Row`."""
+def _written(chain: bytes, paths: _Paths) -> WrittenType | None:
+    """Other files do not know this one's imports, so `sql.Row` is kept as `Row` in `database/sql`."""
     text = chain.decode("utf-8", "replace")
     head, _, rest = text.partition(".")
-    return f"{paths[head]} {rest}" if head in paths else text
+    return (WrittenType(rest, paths[head]) if head in paths else WrittenType(text)) if chain else None
 
 
-def _reexports(structure: FileStructure, paths: dict[str, str]) -> dict[int, tuple[str, str]]:
+def _reexports(structure: FileStructure, paths: _Paths) -> dict[int, tuple[str, str]]:
     """Where each `Name = other.Name` starts -> the import path and the name there."""
     found = {}
     for spec in structure.captures.get("reexport", ()):

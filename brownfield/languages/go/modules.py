@@ -10,31 +10,37 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 _TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()"`])+')
 
 
-class Manifest(NamedTuple):
+class ModuleFile(NamedTuple):
+    """What a `go.mod` or `go.work` says."""
+
     module: str
     requires: frozenset[str]
     replacements: dict[str, str | None]  # module path -> folder, or None for another published module
     uses: tuple[str, ...]  # folders
 
 
-class Place(NamedTuple):
+class PackageFolder(NamedTuple):
+    """Where an import path leads."""
+
     folder: str | None  # None for the standard library and other people's modules
     missing: bool = False  # it belongs to a module of this repository, which has no such package
 
 
-_OUTSIDE = Place(None)
+_OUTSIDE = PackageFolder(None)
 
 
 class ModuleIndex:
+    """Finds the folder of an import path, by the rules of modules, workspaces and vendoring."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @tracked
     def root_of(self, folder: str) -> str | None:
         """The folder of the nearest go.mod."""
-        return self._nearest(folder, "go.mod")
+        return self.project.nearest_with(folder, "go.mod")
 
-    def locate(self, folder: str, import_path: str) -> Place:
+    def locate(self, folder: str, import_path: str) -> PackageFolder:
         """The package that a file in `folder` means by `import_path`."""
         if import_path.startswith(("./", "../")) or import_path in (".", ".."):
             return self._package(join(folder, import_path))
@@ -42,7 +48,8 @@ class ModuleIndex:
         return self._without_module(folder, import_path) if root is None else self._in_module(root, import_path)
 
     @tracked
-    def manifest(self, path: str) -> Manifest:
+    def manifest(self, path: str) -> ModuleFile:
+        """Reads the `go.mod` or `go.work` at `path`."""
         folder = parent(path)
         module, requires, replacements, uses = "", set(), {}, []
         for verb, words in _directives(self.project.text(path) or ""):
@@ -55,13 +62,14 @@ class ModuleIndex:
             elif verb == "replace" and "=>" in words[:-1]:
                 target = words[words.index("=>") + 1].replace("\\", "/")
                 replacements[words[0]] = join(folder, target) if target.startswith((".", "/")) else None
-        return Manifest(module, frozenset(requires), replacements, tuple(uses))
+        return ModuleFile(module, frozenset(requires), replacements, tuple(uses))
 
     def module_path(self, root: str) -> str:
+        """The path of the module whose `go.mod` is in the folder `root`."""
         return self.manifest(join(root, "go.mod")).module
 
     @tracked
-    def _in_module(self, root: str, import_path: str) -> Place:
+    def _in_module(self, root: str, import_path: str) -> PackageFolder:
         providers = self._providers(root)
         own_is_missing = claimed_by_library = False
         for module, rest in _splits(import_path):
@@ -74,7 +82,7 @@ class ModuleIndex:
                 else:
                     own_is_missing |= not claimed_by_library and self.project.is_folder(folder)
         vendored = self._package(join(root, "vendor", import_path))
-        return Place(None, own_is_missing) if vendored.folder is None or _is_standard(import_path) else vendored
+        return PackageFolder(None, own_is_missing) if vendored.folder is None or _is_standard(import_path) else vendored
 
     @tracked
     def _providers(self, root: str) -> dict[str, str | None]:
@@ -83,7 +91,7 @@ class ModuleIndex:
         # A required module that is developed here is this code, even where a release of it is what gets built.
         providers = {module: self._developed_here().get(module) for module in own.requires}
         providers |= own.replacements
-        workspace = self._nearest(root, "go.work")
+        workspace = self.project.nearest_with(root, "go.work")
         if workspace is not None and root in (work := self.manifest(join(workspace, "go.work"))).uses:
             providers |= self._workspace_providers(workspace) | own.replacements | work.replacements
             providers |= {self.module_path(member): member for member in work.uses}
@@ -100,26 +108,36 @@ class ModuleIndex:
 
     @tracked
     def _developed_here(self) -> dict[str, str]:
-        """Copies kept for tests or by vendoring do not count. Of two modules with one path, the shallower does."""
+        """Module path -> folder, for the repository's modules. Of two with one path, the shallower counts.
+
+        Copies kept for tests or by vendoring are left out.
+        """
         manifests = [path for path in self.project.named("go.mod") if not {"testdata", "vendor"} & set(path.split("/"))]
         manifests.sort(key=lambda path: -path.count("/"))
         return {self.manifest(path).module: parent(path) for path in manifests}
 
     @tracked
-    def _without_module(self, folder: str, import_path: str) -> Place:
-        """GOPATH's rules. If the repository is itself one folder of a GOPATH, its path is `host/owner/name`."""
+    def _without_module(self, folder: str, import_path: str) -> PackageFolder:
+        """Locates a package by GOPATH's rules. The repository may itself be the folder `host/owner/name`."""
         holders = [folder, *ancestors(folder)]
         candidates = [join(holder, "vendor", import_path) for holder in holders]
         candidates += [join(holder, import_path) for holder in holders if basename(holder) == "src"]
         if not _is_standard(import_path):
             candidates += import_path.split("/", 3)[3:]
-        return next((Place(candidate) for candidate in candidates if self.project.is_folder(candidate)), _OUTSIDE)
+        return next(
+            (PackageFolder(candidate) for candidate in candidates if self.project.is_folder(candidate)), _OUTSIDE
+        )
 
-    def _package(self, folder: str) -> Place:
-        return Place(folder) if self.project.is_folder(folder) else Place(None, missing=True)
+    def _package(self, folder: str) -> PackageFolder:
+        return PackageFolder(folder) if self.project.is_folder(folder) else PackageFolder(None, missing=True)
 
-    def _nearest(self, folder: str, name: str) -> str | None:
-        return next((at for at in (folder, *ancestors(folder)) if self.project.exists(join(at, name))), None)
+
+def assumed_package_name(import_path: str) -> str:
+    """The name by convention: `yaml` for `gopkg.in/yaml.v3` and for `example.com/go-yaml/v2`."""
+    *start, name = import_path.split("/")
+    if start and name.startswith("v") and name[1:].isdigit():
+        name = start[-1]
+    return name.removeprefix("go-").partition(".")[0].partition("-")[0]
 
 
 def _is_standard(import_path: str) -> bool:

@@ -4,61 +4,85 @@ from typing import NamedTuple
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.go.constraints import compatible, constraint_of
-from brownfield.languages.go.syntax import CONSTRAINT, PACKAGE, SYNTAX
+from brownfield.languages.go.details import PACKAGE, SYNTAX, PackageClause
+from brownfield.languages.go.modules import ModuleIndex, assumed_package_name
 from brownfield.languages.names.lookup import NameIndex
 from brownfield.languages.project import Located, Project, tracked
 from brownfield.repository.paths import basename, parent
 
 
-class Package(NamedTuple):
-    """A folder may hold several: `shop`, its external tests `shop_test`, and a generator's `main`."""
+class GoPackage(NamedTuple):
+    """One package. A folder may hold several: `shop`, its external tests `shop_test`, and a generator's `main`."""
 
     folder: str
     name: str
 
 
-class Viewer(NamedTuple):
+class BuildContext(NamedTuple):
     """All about a file that decides which others are compiled with it."""
 
     constraint: str
     sees_tests: bool
 
 
+class Caller(NamedTuple):
+    """The build contexts from which one file sees its own folder and all the others."""
+
+    importer: BuildContext
+    own: BuildContext
+    test_folder: str | None  # the folder whose test files it sees
+
+    def context_for(self, folder: str) -> BuildContext:
+        """The context in which to look into `folder`. Only the tests of a folder see what its test files declare."""
+        return self.own if folder == self.test_folder else self.importer
+
+
 class _Folders:
-    """A name is looked up in exactly one folder."""
+    """Go's `Visibility`: a name is looked up in exactly one folder."""
 
     def module_of(self, path: str) -> str:
+        """The file's folder."""
         return parent(path)
 
     def distance(self, module: str, other: str) -> None:
-        return None
+        """No folder sees another unless it names it."""
+        return
 
 
-class Packages:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+class PackageIndex:
+    """Looks up names in packages, leaving out the files that are not built with the asking one."""
+
+    def __init__(self, project: Project, modules: ModuleIndex) -> None:
+        self.project, self._modules = project, modules
         self._lookup = NameIndex(project, SYNTAX, _Folders())
 
     @tracked
-    def declaring(self, package: Package, name: str, viewer: Viewer) -> tuple[Located, ...]:
-        """Several declarations are variants for different platforms or tags."""
+    def declaring(self, package: GoPackage, name: str, context: BuildContext) -> tuple[Located, ...]:
+        """The declarations of a name in a package. Several are variants for different platforms or tags."""
         found = self._lookup.within(package.folder, package.name, name)
         if not found:
             return ()
-        found = [located for located in found if _is_built(located[0], viewer.sees_tests)]
+        found = [located for located in found if _is_built(located[0], context.sees_tests)]
         if len(found) > 1:
-            found = [located for located in found if compatible(viewer.constraint, self.constraint(located[0]))]
+            found = [located for located in found if compatible(context.constraint, self.constraint(located[0]))]
         return tuple(found)
 
-    def imported(self, folder: str, assumed: str, sample: str, viewer: Viewer) -> Package:
-        """Finding a name under the usual package name spares listing the folder, which any new file would disturb."""
-        package = Package(folder, assumed)
-        if sample and self.declaring(package, sample, viewer):
-            return package
-        return Package(folder, self.importable_files(folder)[0])
+    def imported(self, importer: str, import_path: str, sample: str, caller: Caller) -> GoPackage | None:
+        """The package that a file in the folder `importer` imports; None if it is not in the repository.
 
-    def is_fully_read(self, package: Package) -> bool:
-        """A syntax error may have hidden a declaration."""
+        `sample` is a name taken from it. Finding that under the usual package name spares listing the folder, which
+        any new file would disturb.
+        """
+        folder = self._modules.locate(importer, import_path).folder
+        if folder is None:
+            return None
+        package = GoPackage(folder, assumed_package_name(import_path))
+        if sample and self.declaring(package, sample, caller.context_for(folder)):
+            return package
+        return GoPackage(folder, self.importable_files(folder)[0])
+
+    def is_fully_read(self, package: GoPackage) -> bool:
+        """False if a syntax error may have hidden one of the package's declarations."""
         return not self._lookup.within(package.folder, package.name, WILDCARD)
 
     @tracked
@@ -68,21 +92,24 @@ class Packages:
         for path in self.project.children(folder):
             if path.endswith(".go") and _is_built(path, sees_tests=False):
                 for marker in self.project.declared(path, PACKAGE):
-                    by_package.setdefault(marker.original, []).append(path)
+                    by_package.setdefault(marker.detail_as(PackageClause).name, []).append(path)
         ranked = sorted(by_package.items(), key=lambda item: (item[0] in ("main", "documentation", ""), -len(item[1])))
         return ranked[0] if ranked else ("", [])
 
     @tracked
     def constraint(self, path: str) -> str:
-        build_line = "".join(marker.original for marker in self.project.declared(path, CONSTRAINT))
+        """A file's build constraint, from its `//go:build` line and its name."""
+        build_line = "".join(each.detail_as(PackageClause).constraint for each in self.project.declared(path, PACKAGE))
         return constraint_of(basename(path), build_line)
 
 
-def members_of(package: Package, type_name: str) -> Package:
-    return Package(package.folder, f"{package.name}.{type_name}")
+def members_of(package: GoPackage, type_name: str) -> GoPackage:
+    """The scope that holds a type's fields and methods, to be searched like a package."""
+    return GoPackage(package.folder, f"{package.name}.{type_name}")
 
 
 def is_test_file(path: str) -> bool:
+    """Whether only `go test` compiles this file."""
     return path.endswith("_test.go")
 
 

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from brownfield.languages.names.lookup import breadth_first
-from brownfield.languages.project import Project, tracked
-from brownfield.repository.paths import ancestors, basename, join, parent, shared_depth, words
+from brownfield.languages.project import Project, grouped, tracked
+from brownfield.repository.paths import basename, join, parent, shared_depth, words
 
 # The distance from which a module is not a declared dependency. A build can add dependencies in ways that only
-# running it would show, so such a module is the last resort rather than out of sight.
+# running it would show, so such a module is the last resort rather than invisible.
 UNDECLARED = 1_000_000
 
 _GRADLE_FILES = ("build.gradle.kts", "build.gradle")
@@ -19,12 +19,15 @@ _GRADLE_PROJECT = re.compile(r"""\bproject[( ]\s*+(?:path\s*+[:=]\s*+)?["']([^"'
 
 
 class SourceSet(NamedTuple):
-    module: str  # the build module's folder
+    """The files of one build module that are compiled together."""
+
+    folder: str  # the build module's
     name: str  # "main", "test", "commonMain"
-    root: str  # the folder that holds the packages
 
 
 class Pom(NamedTuple):
+    """What a `pom.xml` says, with each module named by its artifact id."""
+
     artifact: str = ""
     parent: str = ""
     dependencies: tuple[str, ...] = ()
@@ -32,27 +35,30 @@ class Pom(NamedTuple):
 
 
 class Builds:
-    """For `NameIndex`, a module is a source set: its build module's folder and its name, with a NUL between."""
+    """The JVM's `Visibility`, in which a module is a source set."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
 
-    def module_of(self, path: str) -> str:
-        source_set = self.source_set(parent(path))
-        return f"{source_set.module}\0{'script' if path.endswith('.gradle.kts') else source_set.name}"
+    def module_of(self, path: str) -> SourceSet:
+        """The source set of a file. Gradle's scripts have one of their own."""
+        source_set = self.layout(parent(path))[0]
+        return SourceSet(source_set.folder, "script") if path.endswith(".gradle.kts") else source_set
 
     @tracked
-    def source_set(self, folder: str) -> SourceSet:
-        module = next((at for at in (folder, *ancestors(folder)) if self._is_module(at)), "")
+    def layout(self, folder: str) -> tuple[SourceSet, str]:
+        """The source set of a folder, and the folder above it in which the packages start."""
+        module = self.project.nearest_with(folder, *_BUILD_FILES) or ""
         layout = _SOURCE_SET.search(folder + "/", len(module))
         if not layout:
-            return SourceSet(module, "main", module)
+            return SourceSet(module, "main"), module
         name = (layout[1] or "main") + ("/resources" if layout[2] == "resources" else "")
-        return SourceSet(folder[: layout.start()], name, folder[: layout.end() - 1])
+        return SourceSet(folder[: layout.start()], name), folder[: layout.end() - 1]
 
     @tracked
-    def distance(self, module: str, other: str) -> int | None:
-        (folder, name), (other_folder, other_name) = module.split("\0"), other.split("\0")
+    def distance(self, module: SourceSet, other: SourceSet) -> int | None:
+        """Least within a build module, then by steps of dependency, then by path. None from main code to tests."""
+        (folder, name), (other_folder, other_name) = module, other
         rank = rank_of_set(name, other_name)
         if rank is None or (folder == other_folder and name != "script"):
             return rank
@@ -64,6 +70,7 @@ class Builds:
 
     @tracked
     def pom(self, folder: str) -> Pom:
+        """Reads the `pom.xml` of a folder. It is empty if there is none."""
         from xml.etree.ElementTree import ParseError, fromstring
 
         text = self.project.text(join(folder, "pom.xml"))
@@ -90,7 +97,7 @@ class Builds:
     def _direct_dependencies(self, folder: str) -> list[str]:
         pom = self.pom(folder)
         names = [*pom.dependencies, pom.parent] if pom.artifact else []
-        found = [_closest(folder, self._by_artifact().get(name, [])) for name in names]
+        found = [_closest(folder, self._by_artifact().get(name, [])) for name in names if name]
         for build_file in _GRADLE_FILES:
             script = _GRADLE_COMMENT.sub("", self.project.text(join(folder, build_file)) or "")
             for path, accessor in _GRADLE_PROJECT.findall(script):
@@ -98,34 +105,22 @@ class Builds:
         return [dependency for dependency in found if dependency is not None]
 
     def _gradle_project(self, folder: str, segments: list[str]) -> str | None:
-        """By default its path is its folder. Settings can move it, but rarely change the folder's own name."""
-        settings = ("settings.gradle.kts", "settings.gradle")
-        holders = (folder, *ancestors(folder))
-        root = next((at for at in holders if any(self.project.exists(join(at, name)) for name in settings)), "")
+        """The folder of a Gradle project path. Settings can move it, but rarely change the folder's own name."""
+        root = self.project.nearest_with(folder, "settings.gradle.kts", "settings.gradle") or ""
         if self.project.is_folder(by_default := join(root, *segments)):
             return by_default
-        namesakes = self._by_folder_name().get(_squeezed(segments[-1]), [])
-        exact = [other for other in namesakes if _squeezed(other) == _squeezed(by_default)]
+        namesakes = self._by_folder_name().get(_comparable(segments[-1]), [])
+        exact = [other for other in namesakes if _comparable(other) == _comparable(by_default)]
         return _closest(folder, exact or namesakes)
 
     @tracked
     def _by_artifact(self) -> dict[str, list[str]]:
-        folders: dict[str, list[str]] = {}
-        for folder in map(parent, self.project.named("pom.xml")):
-            if artifact := self.pom(folder).artifact:
-                folders.setdefault(artifact, []).append(folder)
-        return folders
+        return grouped(map(parent, self.project.named("pom.xml")), lambda folder: self.pom(folder).artifact)
 
     @tracked
     def _by_folder_name(self) -> dict[str, list[str]]:
-        folders: dict[str, list[str]] = {}
-        for folder in (parent(path) for name in _GRADLE_FILES for path in self.project.named(name)):
-            folders.setdefault(_squeezed(basename(folder)), []).append(folder)
-        return folders
-
-    @tracked
-    def _is_module(self, folder: str) -> bool:
-        return any(self.project.exists(join(folder, name)) for name in _BUILD_FILES)
+        folders = (parent(path) for name in _GRADLE_FILES for path in self.project.named(name))
+        return grouped(folders, lambda folder: _comparable(basename(folder)))
 
 
 def rank_of_set(name: str, other: str) -> int | None:
@@ -141,6 +136,6 @@ def _closest(folder: str, others: list[str]) -> str | None:
     return max(others, key=lambda other: shared_depth(folder, other), default=None)
 
 
-def _squeezed(name: str) -> str:
-    """`projects.coreApi` is the folder `core-api`."""
+def _comparable(name: str) -> str:
+    """A name without case and word separators, since `projects.coreApi` is the folder `core-api`."""
     return name.lower().replace("-", "").replace("_", "")

@@ -1,47 +1,46 @@
 """What the repository declares, as one source set sees it."""
 
+from collections.abc import Iterator
 from itertools import accumulate
 
 from brownfield.languages.facts import WILDCARD
-from brownfield.languages.jvm.builds import UNDECLARED, Builds, rank_of_set
-from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA, SUPERTYPE, TYPES
-from brownfield.languages.names.lookup import Kinds, NameIndex, ResolvedName
-from brownfield.languages.project import Located, Project, tracked
+from brownfield.languages.jvm.builds import UNDECLARED, Builds, SourceSet, rank_of_set
+from brownfield.languages.jvm.details import JAVA, SUPERTYPE, TYPES, Receiver, Supertype
+from brownfield.languages.names.lookup import MOST_SUPERTYPES, Kinds, NameIndex, ResolvedName, breadth_first
+from brownfield.languages.project import Located, Project, grouped, tracked
 from brownfield.repository.paths import parent, shared_depth
 
-_MOST_ANCESTORS = 64
 _MOST_PARTS = 32
 
 
 class Classpath:
+    """Looks up packages, types and members by qualified name, across the JVM's languages."""
+
     def __init__(self, project: Project, builds: Builds) -> None:
         self.project = project
         self.lookup = NameIndex(project, JAVA, builds)
-        self._builds = builds
+        self.builds = builds
 
     @tracked
-    def member(self, module: str, scope: str, name: str, kinds: Kinds) -> ResolvedName | None:
-        """`name` directly in a package or type."""
+    def member(self, module: SourceSet, scope: str, name: str, kinds: Kinds) -> ResolvedName | None:
+        """The declarations of `name` directly in a package or type."""
         everywhere = self.lookup.anywhere(scope, name)
         if len(everywhere) == 1:
             # With no choice to make, the build files need not be read.
             path, declaration = everywhere[0]
-            sets = (key.partition("\0")[2] for key in (module, self._builds.module_of(path)))
-            if (kinds is None or declaration.kind in kinds) and rank_of_set(*sets) is not None:
+            rank = rank_of_set(module.name, self.builds.module_of(path).name)
+            if (kinds is None or declaration.kind in kinds) and rank is not None:
                 return ResolvedName(JAVA.qualify(scope, name), (everywhere[0],))
         # Trying a test's own main code first spares measuring the distance to each namesake in other modules.
-        main = module.partition("\0")[0] + "\0main"
-        if (
-            len(everywhere) > 1
-            and not self.lookup.within(module, scope, name)
-            and self.lookup.within(main, scope, name)
-        ):
+        main = SourceSet(module.folder, "main")
+        within = self.lookup.within
+        if len(everywhere) > 1 and not within(module, scope, name) and within(main, scope, name):
             module = main
         found = self.lookup.first(module, (scope,), name, kinds) if everywhere else None
         return found or (self._default_facade(module, scope, name) if name.endswith("Kt") else None)
 
     @tracked
-    def qualified(self, module: str, name: str, kinds: Kinds) -> ResolvedName | None:
+    def qualified(self, module: SourceSet, name: str, kinds: Kinds) -> ResolvedName | None:
         """The top-level declaration with which a full name starts. With no `kinds`, only its end may be a non-type."""
         parts = name.split(".", _MOST_PARTS)
         packages = list(accumulate(parts, "{}.{}".format))
@@ -53,37 +52,36 @@ class Classpath:
                 return ResolvedName(found.use, found.declarations, tuple(parts[at + 1 :]))
         return None
 
-    def is_declared_dependency(self, module: str, found: ResolvedName) -> bool:
-        other = self._builds.module_of(found.declarations[0][0])
-        return other == module or (self._builds.distance(module, other) or 0) < UNDECLARED
+    def is_declared_dependency(self, module: SourceSet, found: ResolvedName) -> bool:
+        """Whether what was found is in `module` itself, or in one that its build files say it depends on."""
+        other = self.builds.module_of(found.declarations[0][0])
+        return other == module or (self.builds.distance(module, other) or 0) < UNDECLARED
 
     @tracked
-    def ancestors(self, module: str, scope: str) -> tuple[str, ...]:
+    def ancestors(self, module: SourceSet, scope: str) -> tuple[str, ...]:
         """The supertypes of a type that are in the repository, the nearest first."""
-        known = [scope]
-        for at in known:
-            supertypes = self.member(module, at, SUPERTYPE, None)
-            for _, supertype in supertypes.declarations if supertypes else ():
-                names = (name.rpartition(".") for name in supertype.origin.split())
-                found = next(filter(None, (self.member(module, home, name, TYPES) for home, _, name in names)), None)
-                if found and found.use not in known and len(known) <= _MOST_ANCESTORS:
-                    known.append(found.use)
-        return tuple(known[1:])
+        return tuple(breadth_first(scope, lambda each: self._supertypes(module, each), MOST_SUPERTYPES))[1:]
 
-    def inherits_member(self, module: str, owner: str, name: str, kinds: Kinds) -> bool:
-        return any(self.member(module, ancestor, name, kinds) for ancestor in self.ancestors(module, owner))
+    def _supertypes(self, module: SourceSet, scope: str) -> Iterator[str]:
+        markers = self.member(module, scope, SUPERTYPE, None)
+        for _, marker in markers.declarations if markers else ():
+            names = (name.rpartition(".") for name in marker.detail_as(Supertype).candidates)
+            if found := next(filter(None, (self.member(module, home, name, TYPES) for home, _, name in names)), None):
+                yield found.use
+
+    def inherited(self, module: SourceSet, owner: str, name: str, kinds: Kinds) -> ResolvedName | None:
+        """A member that a type has from the nearest of its supertypes that declares it."""
+        return next(filter(None, (self.member(module, at, name, kinds) for at in self.ancestors(module, owner))), None)
 
     @tracked
-    def by_receiver(self, module: str, use: str, kinds: Kinds) -> dict[str, list[Located]]:
+    def by_receiver(self, module: SourceSet, use: str, kinds: Kinds) -> dict[str, list[Located]]:
         """The declarations of a name by the type that they extend, which is empty for all but extensions."""
         scope, _, name = use.rpartition(".")
         found = self.member(module, scope, name, kinds)
-        groups: dict[str, list[Located]] = {}
-        for located in found.declarations if found else ():
-            groups.setdefault(located[1].original if located[1].kind in EXTENSIONS else "", []).append(located)
-        return groups
+        return grouped(found.declarations if found else (), lambda located: located[1].detail_as(Receiver).name)
 
-    def inherits(self, scope: str) -> bool:
+    def has_supertypes(self, scope: str) -> bool:
+        """Whether a type may have members besides those that it declares."""
         return bool(self.lookup.anywhere(scope, SUPERTYPE))
 
     @tracked
@@ -98,8 +96,11 @@ class Classpath:
             scope = JAVA.qualify(scope, part)
         return "." in name or not self.lookup.anywhere("", WILDCARD)
 
-    def nearest_to(self, folder: str, module: str, found: ResolvedName) -> tuple[Located, ...]:
-        """A source set has one type of a name, so namesakes belong to separate programs, such as exercises."""
+    def nearest_to(self, folder: str, module: SourceSet, found: ResolvedName) -> tuple[Located, ...]:
+        """Of several types with one qualified name, the one closest to `folder`.
+
+        A source set has one type of a name, so namesakes belong to separate programs, such as exercises.
+        """
         if len(found.declarations) == 1:
             return found.declarations
         by_folder = self._types_by_folder(module, found.use)
@@ -107,26 +108,23 @@ class Classpath:
             return found.declarations
         if folder not in by_folder:
             folder = max(by_folder, key=lambda other: shared_depth(folder, other))
-        return by_folder[folder]
+        return tuple(by_folder[folder])
 
     @tracked
-    def _types_by_folder(self, module: str, use: str) -> dict[str, tuple[Located, ...]]:
+    def _types_by_folder(self, module: SourceSet, use: str) -> dict[str, list[Located]]:
         scope, _, name = use.rpartition(".")
-        by_folder: dict[str, list[Located]] = {}
         found = self.member(module, scope, name, TYPES - {"facade"})
-        for located in found.declarations if found else ():
-            by_folder.setdefault(parent(located[0]), []).append(located)
-        return {folder: tuple(held) for folder, held in by_folder.items()}
+        return grouped(found.declarations if found else (), lambda located: parent(located[0]))
 
-    def _default_facade(self, module: str, package: str, name: str) -> ResolvedName | None:
+    def _default_facade(self, module: SourceSet, package: str, name: str) -> ResolvedName | None:
         """Java reaches the functions of `Texts.kt` as `TextsKt`."""
         stem = name.removesuffix("Kt")
         candidates = []
         for spelling in dict.fromkeys((stem, stem[:1].lower() + stem[1:])):
             for path in self.project.named(f"{spelling}.kt"):
                 declared = (one for one in self.project.declarations(path) if one.scope == JAVA.prefix + package)
-                other = self._builds.module_of(path)
-                distance = 0 if other == module else self._builds.distance(module, other)
+                other = self.builds.module_of(path)
+                distance = 0 if other == module else self.builds.distance(module, other)
                 if (declaration := next(declared, None)) and distance is not None:
                     candidates.append((distance, (path, declaration)))
         nearest = min(candidates, key=lambda candidate: candidate[0], default=None)

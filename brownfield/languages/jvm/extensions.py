@@ -4,9 +4,10 @@ from collections.abc import Set
 from functools import cached_property
 
 from brownfield.languages.facts import Facts
+from brownfield.languages.jvm.builds import SourceSet
 from brownfield.languages.jvm.classpath import Classpath
+from brownfield.languages.jvm.details import EXTENSIONS, JAVA
 from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, NUMBER_MEMBERS, WIDE_RECEIVERS
-from brownfield.languages.jvm.syntax import EXTENSIONS, JAVA
 from brownfield.languages.names.lookup import Kinds, ResolvedName
 from brownfield.languages.project import Located
 
@@ -14,15 +15,15 @@ _NUMBERS = frozenset({"Int", "Long", "Boolean"})
 
 
 class ExtensionChooser:
-    """Serves one file. Declarations that are not extensions always pass."""
+    """Narrows the overloads of a name to the extensions that one file is likely to use. Others always pass."""
 
-    def __init__(self, classpath: Classpath, module: str, facts: Facts) -> None:
+    def __init__(self, classpath: Classpath, module: SourceSet, facts: Facts) -> None:
         self._classpath, self._module, self._facts = classpath, module, facts
         # The repository's types that the file has been found to name.
         self.named_types = {JAVA.qualify(facts.scope, one.name) for one in facts.declarations if one.kind == "class"}
 
     def imported(self, found: ResolvedName) -> tuple[Located, ...]:
-        """An import means some of its overloads for certain: all, unless the file names the receiver of a few."""
+        """The overloads that an import means: all, unless the file names the receiver of a few."""
         if len(found.declarations) == 1:
             return found.declarations
         groups = self._classpath.by_receiver(self._module, found.use, None)
@@ -30,7 +31,7 @@ class ExtensionChooser:
         return _extending(groups, receivers | WIDE_RECEIVERS | {""}) if receivers else found.declarations
 
     def in_scope(self, found: ResolvedName, kinds: Kinds) -> tuple[Located, ...]:
-        """With no import, the name may just as well be a member of its receiver."""
+        """The overloads that a name without an import means: none, if it may well be a member of its receiver."""
         if len(found.declarations) == 1 and found.declarations[0][1].kind not in EXTENSIONS:
             return found.declarations
         groups = self._classpath.by_receiver(self._module, found.use, kinds)
@@ -45,7 +46,7 @@ class ExtensionChooser:
 
     def _has_member(self, owner: str, name: str) -> bool:
         own = self._classpath.member(self._module, owner, name, None)
-        return own is not None or self._classpath.inherits_member(self._module, owner, name, None)
+        return bool(own or self._classpath.inherited(self._module, owner, name, None))
 
     @cached_property
     def _mentioned(self) -> set[str]:

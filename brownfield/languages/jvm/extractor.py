@@ -1,12 +1,12 @@
 """Reads a Java or Kotlin file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
+from brownfield.languages.jvm.details import JAVA, KOTLIN, SUPERTYPE, Receiver, Supertype
 from brownfield.languages.jvm.grammar_gaps import as_written, error_line, parse_java, parse_kotlin
 from brownfield.languages.jvm.imports import read_import, take_plain_imports
-from brownfield.languages.jvm.syntax import JAVA, KOTLIN, SUPERTYPE
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.structure import FileStructure
@@ -23,6 +23,7 @@ _MOST_HOMES = 64
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    """The package, imports, declarations and references of one file."""
     is_java = extension == "java"
     plain_imports, source = take_plain_imports(source, is_java=is_java)
     root, rescued = parse_java(source) if is_java else parse_kotlin(source, is_script=extension == "kts")
@@ -40,14 +41,11 @@ def extract(source: bytes, extension: str) -> Facts:
 
 
 def _declarations(structure: FileStructure) -> Iterator[Declaration]:
-    for extent in structure.extents:
-        scope = extent.outer.scope if extent.outer else None
-        if scope is None or extent.kind == NAMESPACE or "private" in extent.modifiers:
-            continue
+    for extent, _ in structure.declared():
         receiver = _receiver(extent)
-        kind = f"extension {extent.kind}" if receiver else extent.kind
-        for name in extent.names:
-            yield Declaration(name, kind, JAVA.prefix + scope, "", receiver, extent.signature, extent.public)
+        kind = "" if not receiver else "extension" if extent.kind == "function" else "extension_property"
+        for name in () if "private" in extent.modifiers else extent.names:
+            yield structure.declaration(extent, name, kind, Receiver(receiver) if receiver else None)
 
 
 def _receiver(declaration: Extent) -> str:
@@ -70,14 +68,12 @@ def _supertypes(structure: FileStructure, package: str, imports: tuple[Import, .
             head, dot, rest = written[0].partition(".")
             homes = [*(home for home in enclosing(scope)[1:] if len(home) >= len(package)), *wildcards]
             names = [JAVA.qualify(home, written[0]) for home in homes[:_MOST_HOMES]] + [written[0]] * bool(dot)
-            origin = imported[head] + dot + rest if head in imported else " ".join(names)
-            yield Declaration(SUPERTYPE, SUPERTYPE, JAVA.prefix + scope, origin, public=False)
+            supertype = Supertype((imported[head] + dot + rest,) if head in imported else tuple(names))
+            yield Declaration(SUPERTYPE, "supertype", JAVA.prefix + scope, public=False, detail=supertype)
     if any(entry.module.startswith("lombok") for entry in imports):
         # Lombok generates members, which are as hard to see as those of a library's supertype.
-        scopes: Iterable[str] = (
-            extent.scope for extent in structure.extents if extent.scope and extent.kind != NAMESPACE
-        )
-        yield from (Declaration(SUPERTYPE, SUPERTYPE, JAVA.prefix + scope, public=False) for scope in scopes)
+        scopes = (JAVA.prefix + extent.scope for extent, _ in structure.declared() if extent.scope)
+        yield from (Declaration(SUPERTYPE, "supertype", scope, public=False) for scope in scopes)
 
 
 def _facades(structure: FileStructure, package: str) -> list[Declaration]:
@@ -92,6 +88,6 @@ def _selections(structure: FileStructure) -> list[Reference]:
     first_uses: dict[tuple[bytes, str, str], int] = {}
     for start, end in sorted([node.byte_range for node in structure.captures.get("selected", ())]):
         is_call = source[start - 1] != _DOT or _CALL_FOLLOWS.match(source, end)
-        first_uses.setdefault((source[start:end], "selected call" if is_call else "selected value", ""), start)
+        first_uses.setdefault((source[start:end], "selected_call" if is_call else "selected_value", ""), start)
     own = {name for extent in structure.extents for name in extent.names} if first_uses else set()
     return [reference for reference in spelled_references(KOTLIN, source, first_uses) if reference.name not in own]

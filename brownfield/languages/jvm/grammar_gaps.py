@@ -11,12 +11,12 @@ from functools import cache
 from tree_sitter import Node
 
 from brownfield.languages.facts import Reference
+from brownfield.languages.names.syntax import blanked
 from brownfield.languages.parsing import first_error_line, line_of, parse
 
 _STRING = r'''(?:"""(?:[^"]|"(?!""))*+"*+|"(?:[^"\\\n$]|\\.|\$(?:\{[^{}\n]*+\})?)*+"?|'(?:[^'\\\n]|\\.){1,6}+')'''
 _PROSE = rf"//.*+|/\*(?:[^*]|\*(?!/))*+|{_STRING}|`[^`\n]*+`"
 _NAME = re.compile(rf"{_STRING}|(@)?(?:\w++:(?=\w))?([A-Za-z_][\w.]*+)(?! *+(?:=|:(?!:)))|\w++".encode())
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _TOP_LEVEL = ("declaration", "comment", "import_list", "package_header", "type_alias", "file_annotation", "etter")
 _BRACE = re.compile(rb"\$?\{|\}")
 _DEEPEST_TEMPLATE = 400
@@ -27,12 +27,9 @@ def _parentheses(depth: int) -> str:
     return rf"""\((?:{_STRING}|[^()"']{"|" + _parentheses(depth - 1) if depth else ""})*+\)"""
 
 
-def _blank(text: bytes) -> bytes:
-    return text.translate(_BLANKS)
-
-
 def _blank_keeping_names(text: bytes) -> bytes:
-    return _blank(text)
+    """Blanks text like `blanked`. `_respell` knows this function, and reports the names in that text as references."""
+    return blanked(text)
 
 
 def _first(letter: bytes) -> Callable[[bytes], bytes]:
@@ -45,7 +42,7 @@ _ANNOTATION = rf"(?<![\w@])@(?!file:|interface\b)(?:\w++:)?[A-Za-z][\w.]*+(?:{_p
 _JAVA: Gaps = (
     # Type annotations, which may stand before `...` or inside a qualified name.
     (_ANNOTATION, _blank_keeping_names),
-    (r"(?<=\bcase )final\b|^import module [\w.]++;", _blank),
+    (r"(?<=\bcase )final\b|^import module [\w.]++;", blanked),
     # Several patterns in one case, and a record pattern with a qualified name.
     (r"(?<= _),\s*+[\w.<>?]++ _\b", _blank_keeping_names),
     (r"(?:(?<=\bcase )|(?<=\binstanceof ))(?:\w++\.)++(?=\w++\()", _blank_keeping_names),
@@ -58,7 +55,7 @@ _KOTLIN: Gaps = (
     (_ANNOTATION, _blank_keeping_names),
     (r"\bcontext\([\w\s.<>,?*:]{1,400}+\)(?=\s*+[@(a-z])", _blank_keeping_names),
     # `fun interface`, the `<` of `..<`, a comma before a branch's arrow, and the `in` that starts a branch.
-    (r"\bfun(?=\s++interface\b)|(?<=\.\.)<|,(?=\s*+->)|^[ \t]*+!?in (?=.{0,200}(?:->|,$))", _blank),
+    (r"\bfun(?=\s++interface\b)|(?<=\.\.)<|,(?=\s*+->)|^[ \t]*+!?in (?=.{0,200}(?:->|,$))", blanked),
     (r"(?<=\b0)[bB](?=[01])", _first(b"x")),
     # Names that start like `in` or `!is`, and modifiers used as names.
     (rf"\bin(?=[0-9_])|(?<=!)i(?=[sn]\w)|\b(?:{_MODIFIERS})(?= ?(?:[.=?,):{{]|->|$)|\()", _first(b"X")),
@@ -70,7 +67,7 @@ _KOTLIN: Gaps = (
     (r"(?<== )\[\]", lambda text: b"0 "),
     # The type arguments and question mark of `List<T>?::size`, `{;`, and an `actual` parameter.
     (r"(?<=\w)(?:<[\w\s,.*?<>]{1,200}>\??|\?)(?=::)", _blank_keeping_names),
-    (r"(?<=\{);|\bactual(?= va[lr] )", _blank),
+    (r"(?<=\{);|\bactual(?= va[lr] )", blanked),
     # A guard in a branch.
     (
         r"^[ \t]*+(?:!?is [\w.<>*?]++|else) if .{1,200}?(?=->)",
@@ -99,6 +96,7 @@ def parse_java(source: bytes) -> tuple[Node, list[Reference]]:
 
 
 def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Reference]]:
+    """The tree, and the references in what had to be left out of it."""
     _refuse_deep_templates(source)
     source += b"\n"  # the grammar wants a line end after the last statement
     if not _DELEGATION.search(source):
@@ -108,7 +106,7 @@ def parse_kotlin(source: bytes, *, is_script: bool) -> tuple[Node, list[Referenc
             return root, []
     respelled, rescued = _respell(source, _KOTLIN)
     if b"constructor(" in respelled:
-        respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + _blank(late[2]), respelled)
+        respelled = _LATE_CONSTRUCTOR.sub(lambda late: late[1] + b"(" + blanked(late[2]), respelled)
     return parse("kotlin", respelled), rescued
 
 
@@ -145,6 +143,7 @@ def _refuse_deep_templates(source: bytes) -> None:
 
 
 def _respell(source: bytes, gaps: Gaps) -> tuple[bytes, list[Reference]]:
+    """The source with each gap rewritten, and the references that this took out of it."""
     rescued: dict[tuple[str, str], int] = {}
     line, counted = 1, 0
 

@@ -36,6 +36,7 @@ def take_plain_imports(source: bytes, *, is_java: bool) -> tuple[list[Import], b
 
 
 def read_import(node: Node, source: bytes) -> Import | None:
+    """The import that a node of the syntax tree holds, however it is laid out."""
     parts = _IMPORT.match(_COMMENT.sub(" ", source[node.start_byte : node.end_byte].decode("utf-8", "replace")))
     if not parts:
         return None

@@ -1,44 +1,89 @@
 """Links a Java or Kotlin file to the files that declare the types and top-level names it uses."""
 
 import re
+from collections.abc import Iterator
 
-from brownfield.languages.facts import Facts
+from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
-from brownfield.languages.jvm.conventions import reason_loaded
-from brownfield.languages.jvm.syntax import JAVA
-from brownfield.languages.jvm.uses import FileUses
-from brownfield.languages.links import Links
+from brownfield.languages.jvm.conventions import why_loaded
+from brownfield.languages.jvm.details import JAVA, TYPES
+from brownfield.languages.jvm.scopes import UNKNOWN, JavaScope, JvmName
+from brownfield.languages.links import Links, Loading
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import basename, join, parent
 
 _PROVIDER = re.compile(r"^[ \t]*+([\w.]++)", re.MULTILINE)
+_LONGEST_DOMAIN_ENDING = len("com")
 
 
 class Resolver:
+    """Resolves the files of the JVM's languages, and checks `pom.xml`."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self._builds = Builds(project)
         self._classpath = Classpath(project, self._builds)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
-        source_set = self._builds.source_set(parent(path))
-        links.module = source_set.module
+        """Records the file's edges, its build module, and whether a launcher or framework loads it."""
+        source_set, root = self._builds.layout(parent(path))
+        links.module = source_set.folder
         if basename(path) == "pom.xml":
             if problem := self._builds.pom(parent(path)).problem:
                 links.problem(problem)
             return
-        links.source_root = self._top_package(source_set.root)
-        FileUses(self._builds, self._classpath, facts, links).link()
-        providers = self._service_providers(join(source_set.root, "..", "resources/META-INF/services"))
-        if reason := reason_loaded(facts):
-            links.loaded(path, reason)
+        links.source_root = self._top_package(root)
+        scope = JavaScope(self._classpath, path, facts)
+        for entry, imported in zip(facts.imports, scope.imports, strict=True):
+            self._record(imported, entry.line, facts, links)
+            if imported.declarations and not imported.missing and entry.form != "wildcard":
+                links.found.setdefault(entry.module, imported.declarations[0][0])
+            elif imported.missing and not imported.declarations and self._looks_local(entry.module, facts.scope):
+                links.unresolved(entry.module, entry.line, "no file of that package declares it; it may be generated")
+        for reference in facts.references:
+            name = scope.resolve(reference)
+            if name is not UNKNOWN and (name.through is None or name.through.form == "wildcard"):
+                self._record(name, reference.line, facts, links)
+        providers = self._service_providers(join(root, "..", "resources/META-INF/services"))
+        if loading := why_loaded(facts):
+            links.loaded(path, loading)
         elif providers and any(JAVA.qualify(facts.scope, one.name) in providers for one in facts.declarations):
-            links.loaded(path, "a service provider named in META-INF/services")
+            links.loaded(path, Loading("a service provider named in META-INF/services"))
+
+    def _record(self, name: JvmName, line: int, facts: Facts, links: Links) -> None:
+        for use in () if facts.error_line else filter(self._classpath.is_fully_read, name.missing):
+            links.absent(use, line)
+        line = name.through.line if name.through else line
+        for path, declaration in name.declarations:
+            links.add(path, "import" if name.through else "reference", line, name.use)
+            if (source_set := self._builds.module_of(path)).name == "commonMain":
+                for actual in self._actuals(source_set.folder, name.use, declaration):
+                    links.add(actual, "via", line)
+
+    def _actuals(self, module_folder: str, use: str, expected: Declaration) -> Iterator[str]:
+        """The files in which each platform of a Kotlin Multiplatform module implements a common declaration."""
+        scope, _, name = use.rpartition(".")
+        for path, actual in self._classpath.lookup.anywhere(scope, name):
+            folder, source_set = self._builds.module_of(path)
+            is_platform = folder == module_folder and source_set.endswith("Main") and source_set != "commonMain"
+            if is_platform and (actual.kind in TYPES) == (expected.kind in TYPES) and actual.detail == expected.detail:
+                yield path
+
+    def _looks_local(self, imported: str, own_package: str) -> bool:
+        """Whether an import names a package of the repository.
+
+        A project may add a class to a library's package, so the import must also start as the file's package does.
+        """
+        parts = imported.split(".")
+        depth = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
+        owner = parts[: 2 if len(parts[0]) <= _LONGEST_DOMAIN_ENDING else 1]
+        is_own = own_package.split(".")[: len(owner)] == owner or not own_package
+        return depth > 0 and is_own and self._classpath.lookup.has_scope(".".join(parts[:depth]))
 
     @tracked
     def _top_package(self, root: str) -> str:
-        """`src/main/java/com/example/shop`: the first folder with more in it than one subfolder."""
+        """The first folder below `root` with more in it than one subfolder: `src/main/java/com/example/shop`."""
         while True:
             children = [child for child in self.project.children(root) if basename(child) != "module-info.java"]
             if len(children) != 1 or not children[0].endswith("/"):

@@ -1,15 +1,16 @@
 """Finds the files that declare a name, as one module of the build sees them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from sys import maxsize
-from typing import Protocol
+from typing import Any, Protocol
 
 import msgspec
 
 from brownfield.languages.names.syntax import Syntax
-from brownfield.languages.project import Located, Project, tracked
+from brownfield.languages.project import Located, Project, grouped, tracked
 
+# A unit of the build, as any hashable value that the language chooses: a source set, a target, a package's folder.
+Module = Any
 # The kinds of declaration that a name may mean; None for any.
 Kinds = frozenset[str] | None
 # Supertypes are followed this far, which is further than real programs go.
@@ -17,15 +18,12 @@ MOST_SUPERTYPES = 200
 
 
 class Visibility(Protocol):
-    """A language's rule for which files can see which.
+    """A language's rule for which files can see which."""
 
-    A module is any string that names a unit of the build: a Maven module, a target, a package's folder.
-    """
-
-    def module_of(self, path: str) -> str:
+    def module_of(self, path: str) -> Module:
         """The module that a file is compiled into."""
 
-    def distance(self, module: str, other: str) -> int | None:
+    def distance(self, module: Module, other: Module) -> int | None:
         """How far `other` is from `module`, the nearest being chosen; None if it cannot be seen from there."""
 
 
@@ -48,25 +46,25 @@ class NameIndex:
         self.syntax = syntax
         self._modules = modules
 
-    def first(self, module: str, scopes: Iterable[str], name: str, kinds: Kinds = None) -> ResolvedName | None:
+    def first(self, module: Module, scopes: Iterable[str], name: str, kinds: Kinds = None) -> ResolvedName | None:
         """`name` in the first of `scopes` that declares it as one of `kinds`."""
         for scope in scopes:
             if declarations := self.visible(module, scope, name, kinds):
                 return ResolvedName(self.syntax.qualify(scope, name), declarations)
         return None
 
-    def descend(self, module: str, found: ResolvedName, kinds: Kinds = None) -> Iterator[ResolvedName]:
+    def descend(self, module: Module, found: ResolvedName, kinds: Kinds = None) -> Iterator[ResolvedName]:
         """Follows `Outer.Inner.member` inwards: yields `found`, then each nested declaration that its rest names."""
         yield found
         while found.rest and (inner := self.first(module, (found.use,), found.rest[0], kinds)):
             found = ResolvedName(inner.use, inner.declarations, found.rest[1:])
             yield found
 
-    def visible(self, module: str, scope: str, name: str, kinds: Kinds = None) -> tuple[Located, ...]:
+    def visible(self, module: Module, scope: str, name: str, kinds: Kinds = None) -> tuple[Located, ...]:
         """The declarations of `name` that `module` sees: its own, or else those of the nearest modules."""
         return self._nearest(module, scope, name, kinds) if self.anywhere(scope, name) else ()
 
-    def within(self, module: str, scope: str, name: str) -> list[Located]:
+    def within(self, module: Module, scope: str, name: str) -> list[Located]:
         """The declarations of `name` in `module` alone."""
         return self._by_module(scope, name, None).get(module, [])
 
@@ -79,8 +77,11 @@ class NameIndex:
         return self.project.has_scope(self.syntax.prefix + scope)
 
     @tracked
-    def _nearest(self, module: str, scope: str, name: str, kinds: Kinds) -> tuple[Located, ...]:
-        by_module = self._by_module(scope, name, kinds)
+    def _nearest(self, module: Module, scope: str, name: str, kinds: Kinds) -> tuple[Located, ...]:
+        return self.nearest(module, self._by_module(scope, name, kinds))
+
+    def nearest(self, module: Module, by_module: dict[Module, list[Located]]) -> tuple[Located, ...]:
+        """Of some declarations grouped by module, those that `module` sees."""
         if module in by_module:
             return tuple(by_module[module])
         distances = {other: self._modules.distance(module, other) for other in by_module}
@@ -88,12 +89,9 @@ class NameIndex:
         return tuple(located for other, held in by_module.items() if distances[other] == least for located in held)
 
     @tracked
-    def _by_module(self, scope: str, name: str, kinds: Kinds) -> dict[str, list[Located]]:
-        by_module = defaultdict(list)
-        for located in self.anywhere(scope, name):
-            if kinds is None or located[1].kind in kinds:
-                by_module[self._modules.module_of(located[0])].append(located)
-        return dict(by_module)
+    def _by_module(self, scope: str, name: str, kinds: Kinds) -> dict[Module, list[Located]]:
+        wanted = (located for located in self.anywhere(scope, name) if kinds is None or located[1].kind in kinds)
+        return grouped(wanted, lambda located: self._modules.module_of(located[0]))
 
 
 def enclosing(scope: str, separator: str = ".") -> list[str]:
@@ -114,6 +112,3 @@ def breadth_first(start: str, neighbours: Callable[[str], Iterable[str]], most: 
                 steps[neighbour] = steps[node] + 1
                 queue.append(neighbour)
     return steps
-
-
-Lookup = NameIndex

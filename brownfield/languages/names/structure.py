@@ -8,7 +8,7 @@ from zlib import crc32
 
 from tree_sitter import Node
 
-from brownfield.languages.facts import Reference
+from brownfield.languages.facts import Declaration, Detail, Reference
 from brownfield.languages.names.references import Hidden, Span, free_references
 from brownfield.languages.names.syntax import BLOCK, NAMESPACE, Extent, Syntax
 from brownfield.languages.parsing import captures, parse
@@ -45,6 +45,12 @@ class FileStructure:
         for extent in self.extents:
             if extent.kind != NAMESPACE and extent.outer and extent.outer.scope is not None:
                 yield extent, extent.outer.scope
+
+    def declaration(self, extent: Extent, name: str, kind: str = "", detail: Detail | None = None) -> Declaration:
+        """The fact for one name of an extent from `declared`, of the extent's own kind unless another is given."""
+        outer = extent.outer or self.file
+        scope, kind, owner = f"{self.syntax.prefix}{outer.scope}", kind or extent.kind, outer.type_name
+        return Declaration(name, kind, scope, "", "", extent.signature, extent.public, owner, detail=detail)
 
     def references(self) -> list[Reference]:
         """The first use of each name that no local shadows, in source order."""
@@ -134,7 +140,9 @@ class FileStructure:
             is_namespace = extent.kind == NAMESPACE
             extent.public = outer.public and (is_namespace or syntax.is_public(extent))
             if (is_namespace or extent.kind in syntax.nesting) and len(outer.scope) < _LONGEST_SCOPE:
-                extent.scope = syntax.qualify(outer.scope, extent.names[0] if extent.names else "")
+                name = extent.names[0] if extent.names else ""
+                extent.scope = syntax.qualify(outer.scope, name)
+                extent.type_name = "" if is_namespace else syntax.qualify(outer.type_name, name)
                 if is_namespace or syntax.references_in_types:
                     close_before(extent.start)
                     opened.append(extent)

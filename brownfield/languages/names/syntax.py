@@ -20,6 +20,7 @@ class Extent(msgspec.Struct, eq=False, gc=False):
     # The scope of what is declared directly in it; None where that is local.
     scope: str | None = None
     public: bool = True
+    type_name: str = ""  # for a type: its name with those of the types around it, as in `Outer.Inner`
 
 
 NAMESPACE, BLOCK = "<namespace>", "<block>"
@@ -53,3 +54,8 @@ class Syntax:
     def name_of(self) -> Callable[[bytes], str]:
         """The function that turns captured text into a name. It caches, as the same words come up in every file."""
         return lru_cache(1 << 15)(lambda text: self.normalise(b"".join(text.split()).decode("utf-8", "replace")))
+
+
+def blanked(text: bytes) -> bytes:
+    """Spaces in place of all but the line ends, to hide text from a parser without moving what follows."""
+    return b"\n".join(b" " * len(line) for line in text.split(b"\n"))

@@ -1,15 +1,15 @@
 """Tells which `x.name` means a member that an extension adds.
 
 The type of `x` is not inferred. A member is linked if the file names the extended type, or if its name is
-distinctive and nothing else in sight has it.
+distinctive and nothing else in scope has it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
-from brownfield.languages.names.lookup import NameIndex
+from brownfield.languages.facts import Reference
 from brownfield.languages.project import Located, tracked
-from brownfield.languages.swift.sight import Sight
-from brownfield.languages.swift.syntax import ADDED, SYNTAX
+from brownfield.languages.swift.details import SwiftMember
+from brownfield.languages.swift.scopes import SwiftScope, TypeIndex, call_of, has_label
 from brownfield.repository.paths import words
 
 # Members of the standard library's most used types. A use of one is far likelier to mean that.
@@ -31,28 +31,24 @@ _MOST_OWNERS = 16
 _DISTINCTIVE_WORDS = 3
 
 
-def added_members(
-    lookup: NameIndex, sight: Sight, name: str, label: str, named_types: Collection[str]
-) -> list[Located]:
-    """`named_types` are those that the file names, with their supertypes."""
-    if name in _COMMON and label in ("", "_", "()"):
+def added_members(scope: SwiftScope, reference: Reference, named_types: Collection[str]) -> list[Located]:
+    """The extension members that `x.name` means. `named_types` are those that the file names, with their supertypes."""
+    name, call = reference.name, call_of(reference)
+    if (name in _COMMON and not has_label(call)) or not _is_ever_added(scope.types, name):
         return []
-    full_names = _if_any_is_added(lookup, name)
-    if not full_names:
-        return []
-    if len(full_names) <= _MOST_OWNERS:
-        owners = [full_name.rpartition(".")[0] for full_name in full_names]
-    else:
-        owners = [owner for owner in named_types if f"{owner}.{name}" in full_names]
-    by_owner = {owner: found for owner in owners if owner and (found := sight.declared(owner, name, label))}
+    known = scope.types.by_owner(name)
+    owners = known if len(known) <= _MOST_OWNERS else [owner for owner in named_types if owner in known]
+    by_owner = {owner: found for owner in owners if owner and (found := scope.declared(owner, name, call))}
     likely = [found for owner, found in by_owner.items() if owner in named_types]
-    if not likely and name not in _COMMON and (label or len(words(name)) >= _DISTINCTIVE_WORDS):
+    if not likely and name not in _COMMON and (call or len(words(name)) >= _DISTINCTIVE_WORDS):
         likely = list(by_owner.values())
-    return [located for located in likely[0] if located[1].kind.startswith(ADDED)] if len(likely) == 1 else []
+    return list(filter(_is_added, likely[0])) if len(likely) == 1 else []
 
 
 @tracked
-def _if_any_is_added(lookup: NameIndex, name: str) -> Mapping[str, list[Located]]:
-    """The members of this name by their full names. None, as for most names, unless an extension adds one."""
-    members = lookup.project.members(SYNTAX.prefix + name)
-    return members if any(each.kind.startswith(ADDED) for found in members.values() for _, each in found) else {}
+def _is_ever_added(types: TypeIndex, name: str) -> bool:
+    return any(_is_added(located) for found in types.by_owner(name).values() for located in found)
+
+
+def _is_added(located: Located) -> bool:
+    return located[1].detail_as(SwiftMember).in_extension

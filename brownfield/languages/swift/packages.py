@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from brownfield.languages.parsing import captures, text_of
-from brownfield.languages.swift.grammar_gaps import parsed
+from brownfield.languages.parsing import captures, line_of, text_of
+from brownfield.languages.swift.extractor import parse_swift
 from brownfield.repository.paths import is_within, join
 
 _SOURCES = ("Sources", "Source", "src", "srcs")
@@ -19,7 +19,9 @@ _FOLDERS = {
 }
 
 
-class Target(NamedTuple):
+class PackageTarget(NamedTuple):
+    """A SwiftPM target, with its paths relative to the package."""
+
     name: str
     folders: tuple[str, ...]  # the first that exists is meant
     sources: tuple[str, ...]
@@ -27,16 +29,19 @@ class Target(NamedTuple):
     line: int
 
     def holds(self, relative_path: str) -> bool:
+        """Whether a file in the target's folder is compiled into it."""
+
         def is_under(parts: tuple[str, ...]) -> bool:
             return any(is_within(relative_path, join(part)) for part in parts)
 
         return (not self.sources or is_under(self.sources)) and not is_under(self.excluded)
 
 
-def targets_of(manifest: str) -> list[Target]:
+def targets_of(manifest: str) -> list[PackageTarget]:
+    """The targets that a manifest's text declares with literal names."""
     targets = []
     covered = 0
-    calls = captures("swift", parsed(manifest.encode()), "swift-package").get("call", [])
+    calls = captures("swift", parse_swift(manifest.encode()), "swift-package").get("call", [])
     for call in sorted(calls, key=lambda node: node.start_byte):
         function = call.children[0].named_children[-1:]
         maker = text_of(function[0]).lstrip(".") if function else ""
@@ -48,7 +53,7 @@ def targets_of(manifest: str) -> list[Target]:
             covered, name = call.end_byte, arguments["name"][0]
             folders = arguments.get("path") or tuple(f"{folder}/{name}" for folder in _FOLDERS[maker])
             sources, excluded = arguments.get("sources", ()), arguments.get("exclude", ())
-            targets.append(Target(name, folders, sources, excluded, call.start_point[0] + 1))
+            targets.append(PackageTarget(name, folders, sources, excluded, line_of(call)))
     return targets
 
 

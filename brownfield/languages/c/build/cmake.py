@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from brownfield.languages.c.build.cmake_syntax import Command, commands_in, expanded
-from brownfield.languages.c.build.targets import Folders, Target, Targets, merge
+from brownfield.languages.c.build.targets import CMakeTarget, CMakeTargets, Folders, merge
 from brownfield.languages.project import Project
 from brownfield.repository.paths import basename, join, parent
 
@@ -19,7 +19,10 @@ _OPTIONS = frozenset({"SYSTEM", "BEFORE", "AFTER", "STATIC", "SHARED", "MODULE",
 
 @dataclass
 class _Scope:
-    """Variables spell repository paths from a leading slash, as CMake's own are absolute."""
+    """The folder and variables with which commands run.
+
+    Variables spell repository paths from a leading slash, as CMake's own are absolute.
+    """
 
     folder: str
     variables: ChainMap[str, list[str]]
@@ -27,24 +30,29 @@ class _Scope:
     depth: int = 0
 
     def path(self, value: str) -> str:
+        """The repository path that an argument names."""
         return join("", value.lstrip("/")) if value.startswith("/") else join(self.folder, value)
 
 
-def read_targets(project: Project, top: str) -> Targets:
+def read_targets(project: Project, top: str) -> CMakeTargets:
+    """The targets of the CMake project whose top list is in the folder `top`."""
     evaluation = _Evaluation(project)
     evaluation.enter(top, _Scope(top, ChainMap({"CMAKE_SOURCE_DIR": ["/" + top]})))
-    return Targets(evaluation.targets, evaluation.directories)
+    return CMakeTargets(evaluation.targets, evaluation.directories)
 
 
 class _Evaluation:
+    """Interprets CMake commands. `_HANDLERS` says which method stands for which command."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.targets: dict[str, Target] = defaultdict(Target)
+        self.targets: dict[str, CMakeTarget] = defaultdict(CMakeTarget)
         self.directories: dict[str, Folders] = {}
         self.functions: dict[str, tuple[str, list[str], list[Command]]] = {}
         self.work = 0
 
     def enter(self, folder: str, outer: _Scope) -> None:
+        """Runs a folder's `CMakeLists.txt`, once."""
         if folder not in self.directories:
             self.directories[folder] = dict(self.directories.get(outer.folder, {}))
             variables = outer.variables.new_child({"CMAKE_CURRENT_SOURCE_DIR": ["/" + folder]})
@@ -84,6 +92,7 @@ class _Evaluation:
         self._run(body, replace(scope, variables=variables))
 
     def set(self, arguments: list[str], scope: _Scope) -> None:
+        """Assigns a variable. Inside an `if` it keeps the earlier values too, as either may hold."""
         name, *values = arguments
         values = values[: values.index("CACHE")] if "CACHE" in values else values
         variables = scope.variables.parents if values[-1:] == ["PARENT_SCOPE"] else scope.variables
@@ -92,49 +101,58 @@ class _Evaluation:
         variables[name] = [value for value in dict.fromkeys(earlier + values) if value != "PARENT_SCOPE"]
 
     def append(self, arguments: list[str], scope: _Scope) -> None:
+        """Adds to a list variable."""
         if arguments[0] in ("APPEND", "PREPEND") and len(arguments) > 2:
             self.set(arguments[1:], replace(scope, conditions=1))
 
     def loop(self, arguments: list[str], scope: _Scope) -> None:
-        """The body runs once, with every item at the same time."""
+        """Binds a loop's variable to all its items at once, so that the body runs only once."""
         name, *items = arguments
         if items[:2] == ["IN", "LISTS"]:
             items = [item for variable in items[2:] for item in scope.variables.get(variable, [])]
         scope.variables[name] = [item for item in items if item not in ("IN", "ITEMS")]
 
     def name_project(self, arguments: list[str], scope: _Scope) -> None:
+        """Sets the variables that hold the project's name and folder."""
         here = ["/" + scope.folder]
         scope.variables.update(PROJECT_NAME=arguments[:1], PROJECT_SOURCE_DIR=here)
         scope.variables.maps[-1].setdefault("CMAKE_PROJECT_NAME", arguments[:1])
         scope.variables.maps[-1][arguments[0] + "_SOURCE_DIR"] = here
 
     def take_component(self, arguments: list[str], scope: _Scope) -> None:
+        """Assigns a path in full, or its folder."""
         if len(arguments) > 2 and arguments[2] in ("ABSOLUTE", "REALPATH", "DIRECTORY", "PATH"):
             path = scope.path(arguments[1])
             scope.variables[arguments[0]] = ["/" + (parent(path) if arguments[2] in ("DIRECTORY", "PATH") else path)]
 
     def glob(self, arguments: list[str], scope: _Scope) -> None:
+        """Assigns the patterns themselves, which `target_sources` takes for whole folders."""
         if arguments[0] in ("GLOB", "GLOB_RECURSE") and len(arguments) > 2:
             scope.variables[arguments[1]] = ["/" + scope.path(each) for each in arguments[2:] if "*" in each]
 
     def list_sources(self, arguments: list[str], scope: _Scope) -> None:
+        """Adds all the files of a folder to a variable."""
         self.append(["APPEND", arguments[-1], "/" + join(scope.path(arguments[0]), "*")], scope)
 
     def add_subdirectory(self, arguments: list[str], scope: _Scope) -> None:
+        """Runs another folder's list."""
         for folder in map(scope.path, arguments):
             if self.project.exists(join(folder, LISTS)):
                 self.enter(folder, scope)
 
     def include(self, arguments: list[str], scope: _Scope) -> None:
+        """Runs a file, or a module on `CMAKE_MODULE_PATH`, in the current scope."""
         modules = (f"{folder}/{arguments[0]}.cmake" for folder in scope.variables.get("CMAKE_MODULE_PATH", []))
         if path := next(filter(self.project.exists, map(scope.path, (arguments[0], *modules))), None):
             self._run_file(path, scope)
 
     def include_directories(self, arguments: list[str], scope: _Scope) -> None:
+        """Adds include folders for every target in this folder and below."""
         earlier = self.directories[scope.folder]
         self.directories[scope.folder] = _joined(earlier, _folders(arguments, scope), first="BEFORE" in arguments)
 
     def add_target(self, arguments: list[str], scope: _Scope) -> None:
+        """Declares a library or program, or an alias of one."""
         target = self.targets[arguments[0]]
         if arguments[1:2] == ["ALIAS"]:
             target.exported_libraries += arguments[2:]
@@ -143,6 +161,7 @@ class _Evaluation:
             self.target_sources(arguments, scope)
 
     def target_sources(self, arguments: list[str], scope: _Scope) -> None:
+        """Adds source files to a target."""
         target = self.targets[arguments[0]]
         for path in map(scope.path, arguments[1:]):
             if "*" in path:
@@ -151,12 +170,14 @@ class _Evaluation:
                 target.sources.append(path)
 
     def target_include_directories(self, arguments: list[str], scope: _Scope) -> None:
+        """Adds include folders to a target, and to those that link it unless they are private."""
         target = self.targets[arguments[0]]
         own, exported = (_folders(values, scope) for values in _by_visibility(arguments[1:]))
         target.own = _joined(target.own, own, first="BEFORE" in arguments)
         merge(target.exported, exported)
 
     def target_link_libraries(self, arguments: list[str], scope: _Scope) -> None:
+        """Adds libraries to a target, and to those that link it unless they are private."""
         own, exported = _by_visibility(arguments[1:])
         self.targets[arguments[0]].libraries += own
         self.targets[arguments[0]].exported_libraries += exported

@@ -20,6 +20,7 @@ _LONGEST_VALUE = 1_000
 
 
 def commands_in(text: str) -> list[Command]:
+    """The commands of a CMake file, each as its lower-case name and its unexpanded arguments."""
     commands: list[Command] = []
     depth, name = 0, ""
     for token in _TOKEN.finditer(text):
@@ -37,9 +38,10 @@ def commands_in(text: str) -> list[Command]:
 
 
 def expanded(arguments: list[str], variables: Variables) -> list[str]:
-    """A variable holds every value that any branch gives it, and an argument is repeated for each.
+    """Arguments with their variables substituted and their lists split.
 
-    An unknown variable becomes `?`, which keeps the argument's place and names no folder.
+    A variable holds every value that any branch gives it, and an argument is repeated for each. An unknown variable
+    becomes `?`, which keeps the argument's place and names no folder.
     """
     results = []
     for argument in arguments:

@@ -25,21 +25,26 @@ class _Entry(msgspec.Struct, frozen=True):
     arguments: tuple[str, ...] = ()
 
 
-class Database(msgspec.Struct, frozen=True):
+class CompilationDatabase(msgspec.Struct, frozen=True):
+    """The include folders that a `compile_commands.json` gives, as repository paths."""
+
     by_file: dict[str, tuple[str, ...]] = {}
     by_folder: dict[str, tuple[str, ...]] = {}  # for headers: what the files compiled in or below a folder search
     problem: str = ""
 
 
-def read_database(project: Project, path: str) -> Database:
+def read_database(project: Project, path: str) -> CompilationDatabase:
+    """Reads the database at `path`. One that cannot be used has a `problem` and no folders."""
     try:
         entries = msgspec.json.decode(project.text(path) or "", type=list[_Entry])
     except (msgspec.MsgspecError, RecursionError) as error:
-        return Database(problem=f"not a compilation database ({error}), so include folders are inferred")
+        return CompilationDatabase(problem=f"not a compilation database ({error}), so include folders are inferred")
     files = [_absolute(parent(path), entry, entry.file) for entry in entries]
     root = _root_among(project, files)
     if root is None:
-        return Database(problem="names no file of this repository, so include folders are inferred" if files else "")
+        return CompilationDatabase(
+            problem="names no file of this repository, so include folders are inferred" if files else ""
+        )
     by_file: dict[str, tuple[str, ...]] = {}
     by_folder: dict[str, dict[str, None]] = {}
     for entry, file in zip(entries, files, strict=True):
@@ -49,7 +54,7 @@ def read_database(project: Project, path: str) -> Database:
             by_file[source] = tuple(dict.fromkeys(by_file.get(source, ())) | folders)
             for above in ancestors(source):
                 by_folder.setdefault(above, {}).update(folders)
-    return Database(by_file, {folder: tuple(found) for folder, found in by_folder.items()})
+    return CompilationDatabase(by_file, {folder: tuple(found) for folder, found in by_folder.items()})
 
 
 def _include_folders(entry: _Entry) -> Iterator[str]:

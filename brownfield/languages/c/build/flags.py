@@ -28,7 +28,7 @@ _LONGEST_VALUE = 10_000
 
 
 def folders_named_in(project: Project, folder: str) -> list[str]:
-    """In the order given. A folder that depends on an unknown variable is left out."""
+    """The include folders that the build files in `folder` name, in order, except those with an unknown variable."""
     found = []
     for path in project.children(folder):
         for spelled, variables in _spelled_in(project, path):

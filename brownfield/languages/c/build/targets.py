@@ -10,7 +10,9 @@ Folders = dict[str, bool]
 
 
 @dataclass
-class Target:
+class CMakeTarget:
+    """A library or program, with what it uses itself and what it exports to those that link it."""
+
     home: str | None = None  # the folder whose list declares it
     sources: list[str] = field(default_factory=list)
     source_trees: list[str] = field(default_factory=list)  # folders that a glob takes sources from
@@ -20,8 +22,10 @@ class Target:
     exported_libraries: list[str] = field(default_factory=list)
 
 
-class Targets:
-    def __init__(self, targets: dict[str, Target], directories: dict[str, Folders]) -> None:
+class CMakeTargets:
+    """All the targets of a project, indexed by their sources and folders."""
+
+    def __init__(self, targets: dict[str, CMakeTarget], directories: dict[str, Folders]) -> None:
         self._targets = targets
         self._directories = directories
         self._by_source = defaultdict(list)
@@ -39,13 +43,15 @@ class Targets:
                     self._by_folder[home][name] = None
 
     def listing(self, path: str) -> tuple[str, ...]:
+        """The names of the targets that list this source file."""
         return tuple(self._by_source.get(path, ()))
 
     def enters(self, folder: str) -> bool:
+        """Whether the project runs the `CMakeLists.txt` of this folder."""
         return folder in self._directories
 
     def searched(self, names: tuple[str, ...], folder: str) -> Folders:
-        """What these targets search, then what their libraries export. With none, the targets around `folder` serve."""
+        """The include folders of these targets, then of their libraries. With no names, those around `folder` serve."""
         above = list(ancestors(folder + "/file"))
         names = names or next((tuple(self._by_folder[each]) for each in above if each in self._by_folder), ())
         folders: Folders = {}
@@ -66,5 +72,6 @@ class Targets:
 
 
 def merge(folders: Folders, more: Folders) -> None:
+    """Adds `more` to `folders`. A folder is certain to be searched if either says so."""
     for folder, certain in more.items():
         folders[folder] = certain or folders.get(folder, False)

@@ -1,22 +1,44 @@
 """How Swift's declarations are spelled in facts, for the extractor and the resolver alike.
 
-A module is one large namespace, so a declaration's scope is its own last name (`swift:total`) and its name is the
-qualified one (`Cart.total`). Looking a name up then reads only the files that declare it. A private declaration has
-no scope.
+A module is one large namespace, so a declaration's scope is its own name (`swift:total`), whatever its owner. Looking
+a name up then reads only the files that declare it. A private declaration has no scope.
 """
 
+from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Extent, Syntax
 
 TYPE_KINDS = frozenset({"type", "protocol", "alias"})
-# The member of a type that names one of its supertypes, as its `origin`. It has a scope for each type.
+# The member through which a type names each of its supertypes. It has a scope for each type.
 SUPERTYPE = "<supertype>"
 # The scope of `@_exported import`.
 EXPORTED = "<exported>"
-# Starts the kind of a member that an extension adds.
-ADDED = "added "
 
 _PUBLIC = frozenset({"public", "open", "package"})
 PRIVATE = frozenset({"private", "fileprivate"})
+
+
+class SwiftMember(Detail, frozen=True):
+    """How a function can be called, and whether a member comes from an extension."""
+
+    in_extension: bool = False
+    labels: tuple[str, ...] = ()  # of a function's parameters
+    required: int = 0  # how many of them a call must give
+
+
+class CallLabels(Detail, frozen=True):
+    """Marks a reference as a call, with the label of its first argument, or of all if it calls a type."""
+
+    labels: tuple[str, ...] = ()  # `_` for an argument that has none
+
+
+class Inherited(Detail, frozen=True):
+    """A superclass or protocol, as it is written."""
+
+    name: str = ""
+
+
+class HasOutlets(Detail, frozen=True):
+    """Marks a file that Interface Builder connects to."""
 
 
 def _is_public(declaration: Extent) -> bool:
@@ -46,4 +68,5 @@ SYNTAX = Syntax(
 
 
 def supertype_index(type_name: str) -> str:
+    """The scope that lists a type's supertypes."""
     return f"{SUPERTYPE}{type_name}"

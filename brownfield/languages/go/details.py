@@ -1,9 +1,10 @@
-"""What the Go extractor and resolver agree on."""
+"""How Go is spelled in facts, for the extractor and the resolver alike."""
 
+from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Syntax
 
-# Each file declares these, under names that no Go code can use, and with the value as `original`.
-PACKAGE, CONSTRAINT = "package", "go:build"
+# Each file declares this name, which no Go code can use, with its `PackageClause`.
+PACKAGE = "package"
 # A type declares this once for each type that it embeds.
 EMBEDDED = "go:embedded"
 # In a chain: the end of a step that is called, the step to a slice or map of a type, and the step to an element.
@@ -27,13 +28,20 @@ SYNTAX = Syntax(
 )
 
 
+class PackageClause(Detail, frozen=True):
+    """The package that a file belongs to, and when it is built."""
+
+    name: str = ""
+    constraint: str = ""  # its `//go:build` expression
+
+
+class WrittenType(Detail, frozen=True):
+    """The type of a variable or field, the first result of a function, or what a type is defined as."""
+
+    chain: str = ""  # see `chains.py`
+    import_path: str = ""  # the package in which the chain starts, if not the declaration's own
+
+
 def is_exported(name: str) -> bool:
+    """Whether other packages can use this name."""
     return name[:1].isupper()
-
-
-def assumed_package_name(import_path: str) -> str:
-    """The name by convention: `yaml` for `gopkg.in/yaml.v3` and for `example.com/go-yaml/v2`."""
-    *start, name = import_path.split("/")
-    if start and name.startswith("v") and name[1:].isdigit():
-        name = start[-1]
-    return name.removeprefix("go-").partition(".")[0].partition("-")[0]

@@ -1,21 +1,35 @@
-"""What the extractors and the resolver for Java and Kotlin agree on."""
+"""How the JVM's languages are spelled in facts, for the extractors and the resolver alike."""
 
+from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Extent, Syntax
 
+# A facade is the class through which Java reaches the functions of a Kotlin file.
 TYPES = frozenset({"class", "interface", "alias", "facade"})
-EXTENSIONS = frozenset({"extension function", "extension property"})
+EXTENSIONS = frozenset({"extension", "extension_property"})
 # A reference's form -> the kinds of declaration that it can mean.
 KINDS = {
     "type": TYPES,
     "annotation": TYPES,
     "qualifier": TYPES,
-    "call": TYPES | {"function", "extension function", "property"},
-    "value": TYPES | {"property", "extension property", "constant"},
-    "selected call": EXTENSIONS,
-    "selected value": frozenset({"extension property"}),
+    "call": TYPES | {"function", "extension", "property"},
+    "value": TYPES | {"property", "extension_property", "constant"},
+    "selected_call": EXTENSIONS,
+    "selected_value": frozenset({"extension_property"}),
 }
-# Declared in a type's scope for each supertype. `origin` lists the qualified names it may have, the likeliest first.
+# Declared in a type's scope for each of its supertypes, with a `Supertype`.
 SUPERTYPE = "<supertype>"
+
+
+class Supertype(Detail, frozen=True):
+    """The qualified names that a supertype may have, the likeliest first. One that cannot be seen has none."""
+
+    candidates: tuple[str, ...] = ()
+
+
+class Receiver(Detail, frozen=True):
+    """The simple name of the type that an extension function or property extends."""
+
+    name: str = ""
 
 
 def _is_public_in_java(declaration: Extent) -> bool:
