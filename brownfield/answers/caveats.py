@@ -5,7 +5,14 @@ import os
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, on_disk, parent
-from brownfield.store.coverage import ambiguous_namesake, coverage_state, last_commit, measuring_reports, stray_paths
+from brownfield.store.coverage import (
+    ambiguous_namesake,
+    coverage_state,
+    last_commit,
+    measuring_reports,
+    stray_paths,
+    unusable_reports,
+)
 from brownfield.store.database import Database
 from brownfield.store.files import File, Gap, manifest_problems, marks_of, unresolved_imports
 from brownfield.text import count, listing, named, quoted
@@ -64,14 +71,18 @@ def stale_files(project: Map, paths: list[str] | None = None) -> dict[str, str]:
     }
 
 
-def coverage_warnings(
-    database: Database, file: File, stale_report: str | None, *, has_reports: bool, unusable: list[str]
-) -> list[str]:
-    """Says why a file's coverage is stale, or is missing although there are reports."""
-    if stale_report and file.coverage is not None:
-        return [f"Coverage is stale: the report {quoted(stale_report)} is older than this file's last change."]
-    if file.coverage is not None or not (has_reports or unusable):
-        return []
+def coverage_warnings(project: Map, files: list[File]) -> dict[str, list[str]]:
+    """By path, why the coverage of any of `files` is stale, or is missing although there are reports."""
+    database, unusable = project.database, unusable_reports(project.database)
+    if not unusable and not coverage_state(database).reports:
+        return {}
+    warnings = {file.path: _why_unmeasured(database, file, unusable) for file in files if file.coverage is None}
+    for path, report in stale_files(project, [file.path for file in files if file.coverage is not None]).items():
+        warnings[path] = [f"Coverage is stale: the report {quoted(report)} is older than this file's last change."]
+    return warnings
+
+
+def _why_unmeasured(database: Database, file: File, unusable: list[str]) -> list[str]:
     if report := measuring_reports(database, [file.path]).get(file.path):
         cause = "this Python cannot parse it, or coverage.py's exclusions are not valid"
         return [f"{quoted(report)} was not used for this file: {cause}. A report from `coverage xml` would be."]

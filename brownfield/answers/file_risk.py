@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.answers.caveats import coverage_warnings, stale_files, unread_parts
+from brownfield.answers.caveats import coverage_warnings, unread_parts
 from brownfield.answers.related_tests import named_tests
 from brownfield.history.periods import DAY, SIX_MONTHS, today
 from brownfield.mapping.forecasting import calibration_of, signs_of
@@ -10,7 +10,6 @@ from brownfield.mapping.session import Map
 from brownfield.risk.forecast import Forecast
 from brownfield.risk.score import Band, Distribution, Factor, Standing, band_of, factors
 from brownfield.roles.classifier import Role
-from brownfield.store.coverage import coverage_state, unusable_reports
 from brownfield.store.files import File, files_with_inline_tests, manifest_problems
 from brownfield.store.history import FileHistory, file_histories, history_state
 from brownfield.store.scores import score_counts
@@ -46,54 +45,42 @@ class FileRisk(msgspec.Struct, frozen=True):
 def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
     """The figures of each of `files`, in the order given, read in bulk."""
     database, now = project.database, today()
-    state, distribution, problems = (
-        history_state(database),
-        Distribution(score_counts(database)),
-        manifest_problems(database),
-    )
+    state, problems = history_state(database), manifest_problems(database)
+    distribution, of_coverage = Distribution(score_counts(database)), coverage_warnings(project, files)
     histories = file_histories(database, (file.id for file in files), recent_since=now - SIX_MONTHS)
     named = named_tests(database, (file for file in files if not file.test_dependents))
     tested_inline = files_with_inline_tests(database)
-    has_history = state.status != "missing"
+    has_history, of_history = state.status != "missing", [state.caveat] if state.caveat else []
     calibration, signs = calibration_of(database), signs_of(database, (file.id for file in files))
-    stale, has_reports = stale_files(project, [file.path for file in files]), bool(coverage_state(database).reports)
-    unusable = unusable_reports(database)
-    risks = []
-    for file in files:
+
+    def risk_of(file: File) -> FileRisk:
         history, scored = histories.get(file.id, FileHistory()), file.score is not None
-        risks.append(
-            FileRisk(
-                path=file.path,
-                score=file.score,
-                band=None if file.score is None else band_of(file.score),
-                language=file.language,
-                role=file.role,
-                lines=file.lines,
-                fan_in=file.fan_in if scored or file.fan_in else None,
-                fan_out=file.fan_out if scored and not file.skipped else None,
-                public_contract=bool(file.contract),
-                contract_reason=file.contract,
-                coverage=file.coverage,
-                has_tests=bool(file.test_dependents) or file.path in named or file.id in tested_inline,
-                in_cycle=file.cycle is not None,
-                commits=history.commits if has_history else None,
-                bug_fixes=history.bug_fixes if has_history else None,
-                recent_bug_fixes=history.recent_bug_fixes if has_history else None,
-                age_days=_days_since(history.created, now),
-                days_since_change=_days_since(history.last_changed, now),
-                factors=factors_of(file),
-                project=distribution.standing(file.score if file.role == "source" else None),
-                forecast=calibration.forecast(signs[file.id]) if file.id in signs else Forecast(),
-                warnings=[
-                    *unread_parts(file, problems),
-                    *coverage_warnings(
-                        database, file, stale.get(file.path), has_reports=has_reports, unusable=unusable
-                    ),
-                    *filter(None, [state.caveat]),
-                ],
-            )
+        return FileRisk(
+            path=file.path,
+            score=file.score,
+            band=None if file.score is None else band_of(file.score),
+            language=file.language,
+            role=file.role,
+            lines=file.lines,
+            fan_in=file.fan_in if scored or file.fan_in else None,
+            fan_out=file.fan_out if scored and not file.skipped else None,
+            public_contract=bool(file.contract),
+            contract_reason=file.contract,
+            coverage=file.coverage,
+            has_tests=bool(file.test_dependents) or file.path in named or file.id in tested_inline,
+            in_cycle=file.cycle is not None,
+            commits=history.commits if has_history else None,
+            bug_fixes=history.bug_fixes if has_history else None,
+            recent_bug_fixes=history.recent_bug_fixes if has_history else None,
+            age_days=_days_since(history.created, now),
+            days_since_change=_days_since(history.last_changed, now),
+            factors=factors_of(file),
+            project=distribution.standing(file.score if file.role == "source" else None),
+            forecast=calibration.forecast(signs[file.id]) if file.id in signs else Forecast(),
+            warnings=unread_parts(file, problems) + of_coverage.get(file.path, []) + of_history,
         )
-    return risks
+
+    return [risk_of(file) for file in files]
 
 
 def factors_of(file: File) -> list[Factor]:

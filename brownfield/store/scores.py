@@ -12,9 +12,11 @@ class Totals(msgspec.Struct, frozen=True):
     """Counts over the whole map."""
 
     files: int
+    languages: dict[str, int]  # files in each language that is analysed
     edges: int
-    direct_edges: int  # all but `via` and `convention`, which are not imports
     unresolved: int
+    # Of the imports that look local; `via` and `convention` edges are not imports. None where there are none.
+    resolved_share: float | None
     cycles: int
     unread_files: int  # skipped, with a syntax error, or a manifest that could not be used
 
@@ -26,7 +28,10 @@ def map_totals(database: Database) -> Totals:
                     (SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL),
                     (SELECT count(*) FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0))
                     + (SELECT count(DISTINCT source) FROM gaps WHERE name = '') FROM edges"""
-    return Totals(*database.execute(sql).fetchone())
+    files, edges, resolved, unresolved, cycles, unread = database.execute(sql).fetchone()
+    # Rounded down, so that 100% means all of them.
+    share = 1000 * resolved // (resolved + unresolved) / 1000 if resolved + unresolved else None
+    return Totals(files, scored_languages(database), edges, unresolved, share, cycles, unread)
 
 
 def scored_languages(database: Database, folder: str = "") -> dict[str, int]:
