@@ -6,6 +6,7 @@ import shutil
 
 
 def save(location: str, data: bytes) -> None:
+    """Replaces the file at `location` in one step, keeping its permissions."""
     draft = f"{location}.{os.getpid()}.tmp"
     with open(draft, "xb") as file:
         try:

@@ -1,16 +1,17 @@
-"""The working tree as git sees it: the index, plus the files that differ from it."""
+"""Scans the working tree: git's index plus the files that differ from it, or all of a folder that has no git."""
 
 import hashlib
 import os
 import re
 import stat
 import time
+from collections.abc import Callable
 from functools import partial
 
 import msgspec
 
 from brownfield.repository.git import Git, finish
-from brownfield.repository.location import Repository
+from brownfield.repository.location import STORE_FOLDER, Repository
 from brownfield.repository.paths import decode_path, on_disk, stays_in_repository
 from brownfield.repository.snapshot import (
     MAX_FILE_BYTES,
@@ -22,9 +23,13 @@ from brownfield.repository.snapshot import (
     listed_files,
     make_snapshot,
     read_file,
+    require_few_enough,
 )
 from brownfield.settings import OWN_FILE
+from brownfield.text import decode
 
+# (the folder of a .gitignore, its verdict on a path relative to that folder), nearest first
+_IgnoreRules = tuple[tuple[str, Callable[[str], bool | None]], ...]
 # path: (size, times and inode when it was hashed, blob id)
 Stamps = dict[str, tuple[str, str]]
 
@@ -32,6 +37,9 @@ Stamps = dict[str, tuple[str, str]]
 _SETTLING_NANOSECONDS = 2_000_000_000
 _UNWATCHED_ENTRY = re.compile(rb"\0[Ssh] 100[^\t]*\t([^\0]*)")
 _BUILD_FOLDERS = ("build", "out", "cmake-build")
+_NEVER_PROJECT_FILES = frozenset({STORE_FOLDER, ".git", ".hg", ".svn", "node_modules", "__pycache__", ".tox"})
+# In the root's .gitignore, this means that the files were tracked regardless, as in Debian's source packages.
+_EVERYTHING = ("*", "/*")
 
 
 class WorkingTree(msgspec.Struct, frozen=True):
@@ -65,9 +73,7 @@ def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
     if repository.git:
         index, deleted, suspects = _ask_git(repository.git)
     else:
-        from brownfield.repository.plain_folder import list_files
-
-        index, deleted, suspects = b"", [], list_files(repository.root)
+        index, deleted, suspects = b"", [], _list_plain_folder(repository.root)
     differences: dict[str, str | None] = dict.fromkeys(deleted)
     stamps: Stamps = {}
     for path in suspects:
@@ -138,3 +144,40 @@ def _identify(repository: Repository, path: str, known: Stamps, stamps: Stamps) 
     if time.time_ns() - status.st_ctime_ns > _SETTLING_NANOSECONDS:
         stamps[path] = (stamp, blob)
     return blob
+
+
+def _list_plain_folder(root: str) -> list[str]:
+    """The files of a folder without git, less virtual environments and what `.gitignore` files name."""
+    from brownfield.repository.globs import glob_verdict
+
+    files: list[str] = []
+    pending: list[tuple[str, str, _IgnoreRules]] = [(root, "", ())]
+    while pending:
+        location, prefix, rules = pending.pop()
+        if prefix and os.path.exists(os.path.join(location, "pyvenv.cfg")):
+            continue
+        if ignored := read_file(os.path.join(location, ".gitignore")):
+            lines = [line for line in decode(ignored).splitlines() if prefix or line.strip() not in _EVERYTHING]
+            rules = ((prefix, glob_verdict(lines, skip_invalid=True)), *rules)
+        for entry in _entries(location):
+            path = prefix + decode_path(os.fsencode(entry.name))
+            if not entry.is_dir(follow_symlinks=False):
+                if not _is_ignored(path, rules):
+                    files.append(path)
+            elif entry.name not in _NEVER_PROJECT_FILES and not _is_ignored(path + "/", rules):
+                pending.append((entry.path, path + "/", rules))
+        require_few_enough(len(files))
+    return files
+
+
+def _entries(location: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(location) as entries:
+            return list(entries)
+    except PermissionError:
+        return []
+
+
+def _is_ignored(path: str, rules: _IgnoreRules) -> bool:
+    verdicts = (verdict(path[len(prefix) :]) for prefix, verdict in rules)
+    return next((ignored for ignored in verdicts if ignored is not None), False)

@@ -15,7 +15,7 @@ def talk(repo, conversation):
     """`conversation(call)` runs against one server, which is started in another folder."""
     server = StdioServerParameters(
         command=sys.executable,
-        args=["-P", "-m", "brownfield", "mcp", "-C", str(repo.root)],
+        args=["-m", "brownfield", "mcp", "-C", str(repo.root)],
         env={**os.environ, "PYTHONPATH": str(CHECKOUT)},
         cwd=repo.root.parent,
     )
@@ -118,3 +118,14 @@ def test_a_missing_sdk_or_folder_is_an_error(repo, monkeypatch):
     monkeypatch.setattr("brownfield.cli.commands.find_spec", lambda name: None)
     result = repo.run("mcp")
     assert (result.code, result.out) == (2, "") and "[mcp]" in result.err
+
+
+def test_its_workers_do_not_import_from_the_current_folder(repo):
+    (repo.root.parent / "signal.py").write_text("open(__file__ + '.ran', 'w')")
+    repo.commit({"hub.py": ""} | {f"m{n}.py": f"import hub\nx = {n}\n" for n in range(110)})
+
+    async def conversation(call):
+        assert (await call("score", path="hub.py"))["fan_in"] == 110
+
+    talk(repo, conversation)
+    assert not list(repo.root.parent.glob("*.ran"))
