@@ -25,6 +25,7 @@ from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.repository.globs import glob_matcher
 from brownfield.roles.attributes import linguist_rules
 from brownfield.settings import load_settings
+from brownfield.store.facts import _decoders, facts_key
 from brownfield.text import decode
 from tests.change.test_migrations import TOOLS
 from tests.coverage.test_formats import SAMPLES, SOURCES
@@ -101,7 +102,7 @@ def all_links(files):
 def check_project(files, path, data):
     """With `data` at `path`, every file resolves to files that exist, and all that is found can be stored."""
     facts = facts_of(path, data)
-    assert msgspec.msgpack.decode(msgspec.msgpack.encode(facts), type=Facts) == facts
+    assert _decoders(facts_key(path, "blob")).body(msgspec.msgpack.encode(facts)) == facts
     last_line = normalised(data).count(b"\n") + 1
     assert all(0 <= each.line <= last_line for each in facts.imports + facts.references)
     assert UNCHECKED <= facts.error_line <= last_line + 1
