@@ -121,7 +121,7 @@ class Project:
         """A manifest's text. Any edit to it sends the asker back to be resolved, so source is never read this way."""
         self.tracer.ask(f"text\0{path}")
         data = self._contents.read(path) if path in self._blobs else None
-        return None if data is None else decode(data).replace("\r\n", "\n")
+        return None if data is None else decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
     def is_test(self, path: str) -> bool:
         """Whether a file is a test, going by its path and the settings."""

@@ -62,3 +62,9 @@ def test_the_words_in_a_marks_reason_decide_nothing():
     files = {"package.json": scripts, "serve.js": "", "docs.js": ""}
     assert set(marked(files, "loaded")) == {"serve.js", "docs.js"}
     assert (set(marked(files, "start_up")), marked(files, "request")) == ({"serve.js"}, {})
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_manifest_may_have_any_line_ending(ending):
+    manifest = ending.join(["[metadata]", "name = shop", "[options.entry_points]", "console_scripts = shop = cli:main"])
+    assert edges_of({"setup.cfg": manifest, "cli.py": "def main(): ..."}, "setup.cfg") == {"cli.py": "convention"}

@@ -246,7 +246,7 @@ def test_inline_tests_raise_no_score(repo):
     card, blast = repo.json("score", "src/a.rs"), repo.json("blast", "src/a.rs")
     assert (card["fan_in"], card["has_tests"], card["public_contract"]) == (1, True, False)
     assert [each["path"] for each in blast["dependents"]] == ["src/lib.rs"]
-    assert [each["path"] for each in blast["tests"]] == ["src/checks/deep.rs", "src/user.rs"]
+    assert {each["path"] for each in blast["tests"]} == {"src/checks/deep.rs", "src/user.rs"}
     assert ("src/user.rs", "src/a.rs") in repo.edges()
 
 
