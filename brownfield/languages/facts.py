@@ -103,7 +103,6 @@ class Facts(_HasDetail, Generic[_Details], frozen=True):
     references: tuple[Reference[_Details], ...] = ()
     declarations: tuple[Declaration[_Details], ...] = ()
     scope: str = ""  # the file's package or namespace
-    traits: tuple[str, ...] = ()
     error_line: int = 0  # the first syntax error; 0 for none, or UNCHECKED
     is_program: bool = False  # it has an entry point: a `main`, or statements that run when it is started directly
     holds_tests: bool = False  # it has inline tests

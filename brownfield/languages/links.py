@@ -80,11 +80,8 @@ class Links:
         """
         self.marks.setdefault((target, "published"), reason)
 
-    def loaded(self, target: str, loading: Loading | str) -> None:
+    def loaded(self, target: str, loading: Loading) -> None:
         """Records that a runtime or framework loads `target` by convention. The first reason given is kept."""
-        if isinstance(loading, str):
-            said: dict[str, RunTime] = {"`init`": "initializer", "start-up": "start_up", "request": "request"}
-            loading = Loading(loading, next((runs for word, runs in said.items() if word in loading), None))
         if (target, "loaded") not in self.marks:
             self.marks[target, "loaded"] = loading.reason
             if loading.runs:
