@@ -2,7 +2,8 @@
 
 import re
 
-from brownfield.answers.export import Graph, Node
+from brownfield.answers.export import Graph
+from brownfield.store.files import Node
 from brownfield.text import printable
 
 _MERMAID_SYNTAX = re.compile(r"[^\w ./-]|__")

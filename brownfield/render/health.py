@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from brownfield.answers.doctor import Diagnosis, Finding
+from brownfield.answers.doctor import Diagnosis, FileProblem
 from brownfield.answers.summary import MapSummary
 from brownfield.coverage.lines import StrayPath
 from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened, warning_blocks
@@ -118,5 +118,5 @@ def _history(summary: MapSummary) -> str:
     return ". ".join(filter(None, [count(history.commits, "commit") if history.commits else "", history.caveat]))
 
 
-def _finding(finding: Finding) -> Text:
+def _finding(finding: FileProblem) -> Text:
     return (Code(finding.path), f": {finding.reason}")
