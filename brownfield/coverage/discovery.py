@@ -42,9 +42,6 @@ class ReportFile(msgspec.Struct, frozen=True, order=True):
     origin: Origin = "named"
 
 
-Report = ReportFile
-
-
 def find_reports(root: str, folders: Iterable[str], named: Iterable[str], settings: Settings) -> list[ReportFile]:
     """The reports that are `named` or in the settings; without any, those in the usual places under `folders`.
 

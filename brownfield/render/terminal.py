@@ -7,6 +7,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -53,7 +54,7 @@ def to_terminal(blocks: list[Block], stream: TextIO) -> str:
         if isinstance(block, Title | Heading):
             indent = 0
         for line in _lines(block, console, width - indent, min(width, _WIDEST_PROSE) - indent, has_width):
-            segments += [Segment(" " * indent), *line, Segment.line()]
+            segments += [_spaces(indent), *line, Segment.line()]
         indent = _INDENT if after_heading else indent
     console.print(Segments(segments), crop=False)
     return "".join(line.rstrip(" ") + "\n" for line in output.getvalue().splitlines())
@@ -73,7 +74,7 @@ def _lines(block: Block, console: Console, room: int, prose_room: int, splits_ro
         marker = _styled("! ", "warning") if block.are_warnings else _styled("• ", "faint")
         for item in block.items:
             for number, line in enumerate(_wrapped(_segments(item), console, prose_room - 2)):
-                yield [Segment("  ") if number else marker, *line]
+                yield [_spaces(2) if number else marker, *line]
     elif isinstance(block, Table):
         rows = [[_segments(cell) for cell in row] for row in block.rows]
         if any(column.title for column in block.columns):
@@ -85,6 +86,11 @@ def _lines(block: Block, console: Console, room: int, prose_room: int, splits_ro
             yield from [[], *_wrapped(_segments(Styled(legend, "faint")), console, prose_room)]
     elif isinstance(block, Histogram):
         yield from _histogram_lines(block)
+
+
+@cache
+def _spaces(cells: int) -> Segment:
+    return Segment(" " * cells)
 
 
 def _styled(text: str, tone: str) -> Segment:
@@ -138,9 +144,9 @@ def _row_lines(
         size = Segment.get_line_length(row[at])
         if room and used and at == len(row) - 1 and used + size > room:
             yield line
-            line = [Segment(" " * (room - size))]
+            line = [_spaces(room - size)]
         before = width - size if columns[at].align == "right" else 0
-        line += [Segment(" " * before), *row[at], Segment(" " * (width - size - before + _GAP))]
+        line += [_spaces(before), *row[at], _spaces(width - size - before + _GAP)]
         used += width + _GAP
     yield line
 

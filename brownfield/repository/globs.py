@@ -75,11 +75,21 @@ class GlobState:
     def step(self, name: str) -> "GlobState":
         """The state after one more name."""
         if self._nodes and name not in self._next:
-            nodes = frozenset(each for node in self._nodes for child in node.step(name) for each in child.with_skips())
-            if nodes not in self._known:
-                self._known[nodes] = GlobState(nodes, self._known)
-            self._next[name] = self._known[nodes]
+            reached = [child for node in self._nodes for child in node.children_for(name)]
+            self._next[name] = self._entering(reached) if reached else self._otherwise
         return self._next.get(name, self)
+
+    @cached_property
+    def _otherwise(self) -> "GlobState":
+        """The state after a name that only `**` matches, as most names are."""
+        return self._entering([])
+
+    def _entering(self, reached: "list[_GlobNode]") -> "GlobState":
+        reached += [node for node in self._nodes if node.repeats]
+        nodes = frozenset(each for node in reached for each in node.with_skips())
+        if nodes not in self._known:
+            self._known[nodes] = GlobState(nodes, self._known)
+        return self._known[nodes]
 
 
 def name_matches(pattern: str, name: str) -> bool:
@@ -124,6 +134,8 @@ def glob_verdict(patterns: Iterable[str], *, skip_invalid: bool = False) -> Call
 
     def verdict(path: str) -> bool | None:
         *folders, own = globs.along(path)
+        if not own and not any(folders):
+            return None
         named = {position for position in own if not rules[position][2] and not path.endswith("/")}
         found, by_own_name = None, False
         for position in sorted(named.union(*folders)):
@@ -158,17 +170,15 @@ class _GlobNode:
 
     def __init__(self, rests: list[tuple[int, str]], *, repeats: bool = False) -> None:
         self.ended = [position for position, rest in rests if not rest]
-        self._rests, self._repeats = rests, repeats
+        self._rests, self.repeats = rests, repeats
         self._children: dict[str, _GlobNode] = {}
 
     def with_skips(self) -> "list[_GlobNode]":
         """Itself, and what follows a `**` that matches no name."""
         return [self, self._child("**")] if "**" in self._by_first_name else [self]
 
-    def step(self, name: str) -> "Iterator[_GlobNode]":
-        """The nodes that one more name leads to."""
-        if self._repeats:
-            yield self
+    def children_for(self, name: str) -> "Iterator[_GlobNode]":
+        """The nodes that follow each glob that matches the name, apart from `**`."""
         if name in self._by_first_name and not _WILDCARD.search(name):
             yield self._child(name)
         for (start, end), globs in self._wildcards.items():

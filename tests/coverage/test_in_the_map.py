@@ -87,6 +87,7 @@ def test_a_bad_report_that_nobody_named_is_a_warning(project, text, settings):
     assert coverage(project) == {"src/a.py": 50}
     assert "`coverage/lcov.info`" in str(project.json("leaderboard")["warnings"])
     assert list(project.json("doctor")["map"]["coverage"]["unread"]) == ["coverage/lcov.info"]
+    assert "`coverage/lcov.info`" in str(project.json("score", "src/b.py")["warnings"])
 
 
 def test_a_report_is_found_beside_a_test_projects_manifest_but_a_fixture_is_not(project):
@@ -109,6 +110,7 @@ def test_jacoco_means_the_file_that_declares_the_package(repo):
 def test_another_programs_file_under_a_shared_name_is_passed_over(project):
     project.write({"coverage.json": '{"policy": "fire"}'})
     assert list(project.json("doctor")["map"]["coverage"]["unread"]) == ["coverage.json"]
+    assert "coverage.json" not in str(project.json("score", "src/a.py")["warnings"])
 
 
 def test_a_new_namesake_makes_a_path_ambiguous(project):
@@ -166,3 +168,13 @@ def test_a_pull_request_neither_sees_nor_disturbs_the_working_trees_coverage(pro
     assert coverage(project.write({"lcov.info": lcov("src/a.py", 1)})) == {"src/a.py": 100}
     assert project.json("pr", "main") == without
     assert coverage(project, "--no-refresh") == {"src/a.py": 100}
+
+
+def test_an_edit_inside_a_statement_that_never_ran_is_uncovered(project):
+    source = "def fee(kilos):\n    return max(\n        kilos * {},\n        10,\n    )\n"
+    project.commit({"src/a.py": source.format(2)})
+    project.commit({"src/a.py": source.format(3)})
+    project.write({"lcov.info": lcov("src/a.py", 1, 0), "out/change.diff": project.git("diff", "HEAD~") + "\n"})
+    for change in (["--base", "HEAD~"], ["--diff", "out/change.diff"]):
+        answer = project.json("pr", *change, "--coverage", "lcov.info")
+        assert answer["uncovered_lines"] == [{"path": "src/a.py", "lines": [3]}]
