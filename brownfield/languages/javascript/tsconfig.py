@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.manifests import Table, string, strings, table
+from brownfield.languages.names.lookup import breadth_first
 from brownfield.languages.project import tracked
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, basename, join, parent
@@ -112,12 +113,8 @@ class Configs:
     @tracked
     def _with_references(self, path: str) -> list[str]:
         """The projects that `path` refers to at any depth, then itself: a file is built by the innermost."""
-        found, seen = [path], {path}
-        for config in found:
-            fresh = [each for each in self.read(config).references if each not in seen]
-            found += fresh
-            seen.update(fresh)
-        return [*found[1:], path]
+        _, *referenced = breadth_first(path, lambda config: self.read(config).references)
+        return [*referenced, path]
 
     def _references(self, path: str) -> Iterator[str]:
         references = self._settings(path).get("references")

@@ -26,7 +26,7 @@ _ALTERS_NAMESPACE = re.compile(rb"\b(?:locals|vars|exec)\s*+\(|\b_convert_\(|glo
 _FACADE_SHARE = 0.1
 
 
-class Namespace:
+class TopLevelNames:
     """Collects the names that a module binds, one statement at a time."""
 
     def __init__(self, scan: Scan) -> None:

@@ -4,7 +4,7 @@ import re
 
 from brownfield.languages.facts import UNCHECKED, WILDCARD, Facts, Import
 from brownfield.languages.python import syntax
-from brownfield.languages.python.declarations import Namespace
+from brownfield.languages.python.declarations import TopLevelNames
 from brownfield.languages.python.imports import IMPORT_STATEMENT, called_imports, clauses
 from brownfield.languages.python.references import attribute_references, free_names
 from brownfield.languages.python.scan import Scan, word
@@ -47,7 +47,7 @@ def read(scan: Scan, error_line: int) -> Facts:
 class _Reader:
     def __init__(self, scan: Scan) -> None:
         self.scan = scan
-        self.namespace = Namespace(scan)
+        self.namespace = TopLevelNames(scan)
         self.imports: list[Import] = []
         self.import_spans: list[tuple[int, int]] = []
         self.modules: dict[bytes, tuple[str, str, bool]] = {}

@@ -18,7 +18,7 @@ class Root(NamedTuple):
     package: str = ""
 
 
-class SearchPath(NamedTuple):
+class ImportPath(NamedTuple):
     """What `sys.path` is likely to hold for the files of one folder."""
 
     base: str  # what Python or pytest puts first: the file's own folder, or the one above its top package
@@ -35,7 +35,7 @@ class Layout:
         self.project = project
 
     @tracked
-    def search_path(self, folder: str, for_tests: bool) -> SearchPath:
+    def search_path(self, folder: str, for_tests: bool) -> ImportPath:
         """Where the files of `folder` look for top-level modules."""
         enclosing = [folder, *ancestors(folder)]
         roots = [Root(join(root)) for root in self.project.source_roots]
@@ -52,7 +52,7 @@ class Layout:
         manifests = [manifest for above in enclosing if (manifest := self.manifest(above))]
         own_names = frozenset(normalised(manifest.name) for manifest in manifests)
         dependencies = frozenset(name for manifest in manifests for name in manifest.dependencies) - own_names
-        return SearchPath(base, tuple(dict.fromkeys(roots)), tuple(guesses), dependencies, own_names)
+        return ImportPath(base, tuple(dict.fromkeys(roots)), tuple(guesses), dependencies, own_names)
 
     @tracked
     def roots_of(self, folder: str) -> tuple[Root, ...]:

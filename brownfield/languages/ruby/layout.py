@@ -16,7 +16,7 @@ _TEST_FOLDERS = ("test", "spec")
 _NEVER_LOADED = frozenset({"db", "bin", "exe", "script", "scripts", "examples", "example", "benchmark", "benchmarks"})
 
 
-class Member(msgspec.Struct, frozen=True):
+class GemOrApp(msgspec.Struct, frozen=True):
     """A gem or an application."""
 
     libraries: tuple[str, ...]
@@ -42,7 +42,7 @@ class GemLayout:
         return next(roots, "")
 
     @tracked
-    def member(self, root: str) -> Member:
+    def member(self, root: str) -> GemOrApp:
         """The gem or application in the folder `root`."""
         main_files: dict[str, str] = {}
         libraries = []
@@ -54,7 +54,7 @@ class GemLayout:
             main_files |= {join(folder, stem + ".rb"): name for folder in folders for stem in stems}
             libraries += folders
         is_rails = self.project.exists(join(root, "config/application.rb"))
-        return Member(tuple(libraries or [join(root, "lib")]), main_files, is_rails)
+        return GemOrApp(tuple(libraries or [join(root, "lib")]), main_files, is_rails)
 
     @tracked
     def load_path(self, folder: str, is_test: bool) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from brownfield.languages.rust.details import (
     macro_index,
     qualified,
 )
-from brownfield.languages.rust.items import NAME, Item, body_of, name_of
+from brownfield.languages.rust.items import NAME, RustItem, body_of, name_of
 
 _KINDS = {"fn": "function", "const": "constant", "static": "static"} | dict.fromkeys(
     ("struct", "enum", "union", "trait", "type"), "type"
@@ -34,7 +34,7 @@ _PLAIN_DERIVES = frozenset(b"Clone Copy Debug Default Eq Hash Ord PartialEq Part
 _TRANSPARENT_MACROS = frozenset({"cfg_if", "lazy_static", "thread_local", "bitflags", "compile_error"})
 
 
-def declarations_of(item: Item, source: bytes) -> Iterator[Declaration]:
+def declarations_of(item: RustItem, source: bytes) -> Iterator[Declaration]:
     """What one item declares. A `use` is left to the caller, which has read its tree."""
     if item.keyword == "impl":
         yield from _methods(item, source)
@@ -65,7 +65,9 @@ def declarations_of(item: Item, source: bytes) -> Iterator[Declaration]:
             yield from _members(item, item.name, source)
 
 
-def declare(item: Item, name: str, kind: str, *, origin: str = "", signature: int = 0, path: str = "") -> Declaration:
+def declare(
+    item: RustItem, name: str, kind: str, *, origin: str = "", signature: int = 0, path: str = ""
+) -> Declaration:
     """The declaration of `item` under `name`. `path` is what a module's `#[path]` names."""
     options = ItemOptions(item.visibility == "restricted", b"macro_use" in item.attributes, item.in_tests, path)
     scope = file_index(path or name) if kind == "module" else None
@@ -77,7 +79,7 @@ def _has_foreign_derive(attributes: bytes) -> bool:
     return not _PLAIN_DERIVES.issuperset(b" ".join(_DERIVE.findall(attributes)).replace(b",", b" ").split())
 
 
-def _modules(item: Item) -> Iterator[Declaration]:
+def _modules(item: RustItem) -> Iterator[Declaration]:
     paths = [(bool(condition), name_of(path).replace("\\", "/")) for condition, path in _PATH.findall(item.attributes)]
     if body_of(item.last):
         yield declare(item, item.name, "inline", path=paths[0][1] if paths else "")
@@ -88,7 +90,7 @@ def _modules(item: Item) -> Iterator[Declaration]:
         yield declare(item, item.name, "module")
 
 
-def _expanded(item: Item, source: bytes) -> Iterator[Declaration]:
+def _expanded(item: RustItem, source: bytes) -> Iterator[Declaration]:
     if included := _INCLUDED.match(source, item.keyword_offset):
         path = name_of(included[1])
         options = ItemOptions(is_test_only=item.in_tests, path=path)
@@ -98,13 +100,13 @@ def _expanded(item: Item, source: bytes) -> Iterator[Declaration]:
         yield Declaration(qualified(item.module, OPAQUE), "opaque", public=False, detail=MacroCall(called, item.name))
 
 
-def _methods(item: Item, source: bytes) -> Iterator[Declaration]:
+def _methods(item: RustItem, source: bytes) -> Iterator[Declaration]:
     owner = item.last.child_by_field_name("type")
     if owner and not item.last.child_by_field_name("trait"):
         yield from _members(item, text_of(owner).partition("<")[0].rpartition("::")[2], source)
 
 
-def _members(item: Item, owner: str, source: bytes) -> Iterator[Declaration]:
+def _members(item: RustItem, owner: str, source: bytes) -> Iterator[Declaration]:
     body = item.last.child_by_field_name("body")
     all_public = item.keyword in ("enum", "trait")
     for member in body.named_children if body else ():

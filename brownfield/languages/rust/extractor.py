@@ -15,7 +15,7 @@ from brownfield.languages.rust.details import OPAQUE, STANDARD_CRATES, ItemOptio
 from brownfield.languages.rust.items import (
     LONGEST_MODULE,
     TEST,
-    Item,
+    RustItem,
     body_of,
     expansions,
     items_of,
@@ -62,14 +62,14 @@ def test_line_ranges(source: bytes) -> list[tuple[int, int]]:
     return ranges
 
 
-def _holds_tests(item: Item) -> bool:
+def _holds_tests(item: RustItem) -> bool:
     if item.keyword == "mod":
         return "test" in item.name and item.in_tests and body_of(item.last) is not None
     return item.keyword == "fn" and bool(item.attributes and TEST.search(item.attributes))
 
 
 class _Reader:
-    def __init__(self, root: Node, source: bytes, items: list[Item]) -> None:
+    def __init__(self, root: Node, source: bytes, items: list[RustItem]) -> None:
         self._root, self._source = root, source
         self._scan = scan(source, Brackets(root))
         self._line = Lines(source).at
@@ -98,7 +98,7 @@ class _Reader:
                 if qualified(reference.scope, reference.name) not in bound and reference.name not in self._aliases:
                     yield reference
 
-    def _read_item(self, item: Item) -> None:
+    def _read_item(self, item: RustItem) -> None:
         declarations = list(declarations_of(item, self._source))
         self.declarations += declarations
         if item.keyword == "macro_rules":
@@ -112,7 +112,7 @@ class _Reader:
             named = item.name if form == "crate" else declarations[0].detail_as(ItemOptions).path
             self.imports.append(Import(named, line, form=form, scope=item.module, in_tests=item.in_tests))
 
-    def _read_uses(self, items: dict[int, Item]) -> dict[str, Nested[str]]:
+    def _read_uses(self, items: dict[int, RustItem]) -> dict[str, Nested[str]]:
         """Returns what each name that a block imports stands for."""
         aliases: dict[str, list[tuple[int, int, str]]] = {}
         brackets = Brackets(self._root)

@@ -34,7 +34,7 @@ _COMMENTS = frozenset({"line_comment", "block_comment", "shebang"})
 _ENDING_IN_SEMICOLON = frozenset({b"use", b"static", b"const", b"type"})
 
 
-class Item(NamedTuple):
+class RustItem(NamedTuple):
     """A function, type, module, `use`, `impl`, macro definition or macro call in a module."""
 
     keyword: str  # "!" for a macro invocation
@@ -56,7 +56,7 @@ class _Piece(NamedTuple):
     last: Node
 
 
-def items_of(root: Node, source: bytes) -> Iterator[Item]:
+def items_of(root: Node, source: bytes) -> Iterator[RustItem]:
     """Every item of a file and of its inline modules."""
     rules: dict[str, Node] = {}
     exporting: set[str] = set()
@@ -90,7 +90,7 @@ def items_of(root: Node, source: bytes) -> Iterator[Item]:
         pending += reversed(inner)
 
 
-def test_ranges(items: list[Item], source: bytes) -> Iterator[tuple[int, int]]:
+def test_ranges(items: list[RustItem], source: bytes) -> Iterator[tuple[int, int]]:
     """The bytes of each item, and of each member of an `impl`, that is a test or is compiled only for tests."""
     for item in items:
         if item.in_tests:
@@ -124,14 +124,14 @@ def _limits_its_holder_to_tests(node: Node) -> bool:
     return node.type == "inner_attribute_item" and bool(_TEST_ONLY.search(node.text or b""))
 
 
-def _item(piece: _Piece, module: str, source: bytes, *, in_tests: bool) -> Item | None:
+def _item(piece: _Piece, module: str, source: bytes, *, in_tests: bool) -> RustItem | None:
     start = piece.first.start_byte
     if opening := _OPENING.match(source, start):
         visibility = "restricted" if opening[2] else "public" if opening[1] else "private"
         keyword, name = opening[3].split()[-1].decode(), name_of(opening[4] or b"")
-        return Item(keyword, name, module, visibility, piece.attributes, opening.start(3), in_tests, *piece[1:])
+        return RustItem(keyword, name, module, visibility, piece.attributes, opening.start(3), in_tests, *piece[1:])
     if invocation := _INVOCATION.match(source, start):
-        return Item("!", name_of(invocation[1]), module, "private", piece.attributes, start, in_tests, *piece[1:])
+        return RustItem("!", name_of(invocation[1]), module, "private", piece.attributes, start, in_tests, *piece[1:])
     return None
 
 

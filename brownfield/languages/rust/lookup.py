@@ -18,8 +18,8 @@ from brownfield.languages.rust.meaning import (
     NOTHING,
     PRIMITIVES,
     UNKNOWN,
-    Meaning,
-    Target,
+    PathMeaning,
+    PathTarget,
     merged,
     of_module,
     passed_on,
@@ -48,7 +48,7 @@ class PathResolver:
         self.project = project
         self._cargo, self._tree, self._macros = cargo, tree, Macros(project, tree)
 
-    def path(self, module: Module, path: str, form: str, fuel: int = FUEL, *, binds: str | None = None) -> Meaning:
+    def path(self, module: Module, path: str, form: str, fuel: int = FUEL, *, binds: str | None = None) -> PathMeaning:
         """What a path means in `module`. `form` says how it is used; see `KINDS`.
 
         `binds` is given for the path of a `use`, which does not see the name that it binds itself.
@@ -66,7 +66,7 @@ class PathResolver:
         # What a module named `str` lacks is looked for in the type.
         return UNKNOWN if head in PRIMITIVES and binds is None and not meaning.targets else meaning
 
-    def crate(self, path: str, name: str) -> Meaning | None:
+    def crate(self, path: str, name: str) -> PathMeaning | None:
         """The crate that `name` means in the file `path`, or None if there is none."""
         if name == "self":
             return of_module(Module(self._tree.root(path)))
@@ -77,17 +77,17 @@ class PathResolver:
         return UNKNOWN if name in crates or name in STANDARD_CRATES else None
 
     @tracked
-    def member(self, module: Module, name: str, form: str, fuel: int, with_private: bool = True) -> Meaning:
+    def member(self, module: Module, name: str, form: str, fuel: int, with_private: bool = True) -> PathMeaning:
         """What `module` holds under `name`."""
         own = self._held(module, name, form, fuel, with_private)
         return own if own.targets or not own.is_complete else self._globbed(module, name, form, fuel, with_private)
 
-    def _first_part(self, module: Module, name: str, form: str, fuel: int, binds: str | None) -> Meaning:
+    def _first_part(self, module: Module, name: str, form: str, fuel: int, binds: str | None) -> PathMeaning:
         if name in ("crate", "self", "super"):
             return self._relative(module, name)
         files = self._macros.in_sight(module.path, name) if form in ("macro", "use") else []
         if files and form == "macro":
-            return Meaning(tuple(map(Target, files)))
+            return PathMeaning(tuple(map(PathTarget, files)))
         home = self._tree.home(module)
         if binds is not None and (package := self._tree.package(module.path)) and package.is_2015:
             root = Module(self._tree.root(module.path))
@@ -99,48 +99,50 @@ class PathResolver:
         if form in ("prefix", "use") and (crate := self._prelude(module, name)):
             return crate
         if files:
-            return Meaning(tuple(map(Target, files)))
+            return PathMeaning(tuple(map(PathTarget, files)))
         globbed = self._globbed(home, name, form, fuel)
         if globbed.targets or form not in ("macro", "attribute"):
             return globbed
         return self._macro_of_other_crate(module.path, name, form, fuel)
 
-    def _relative(self, module: Module, keyword: str) -> Meaning:
+    def _relative(self, module: Module, keyword: str) -> PathMeaning:
         if keyword == "crate":
             root = self._tree.root(module.path)
             return of_module(Module(root)) if self._tree.target_kind(root) or root != module.path else UNKNOWN
         found = [self._tree.home(module)] if keyword == "self" else self._tree.parents(module)
         return merged([of_module(each) for each in found]) if found else UNKNOWN
 
-    def _global(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
+    def _global(self, module: Module, name: str, form: str, fuel: int) -> PathMeaning:
         package = self._tree.package(module.path)
         if package and package.is_2015:
             return self._step(self._relative(module, "crate"), name, form, fuel, module)
         return self._prelude(module, name) or UNKNOWN
 
-    def _prelude(self, module: Module, name: str) -> Meaning | None:
+    def _prelude(self, module: Module, name: str) -> PathMeaning | None:
         return self._prelude_of_crate(self._tree.root(module.path), name)
 
     @tracked
-    def _prelude_of_crate(self, root: str, name: str) -> Meaning | None:
+    def _prelude_of_crate(self, root: str, name: str) -> PathMeaning | None:
         for declaration in self.project.declared(root, name):
             if declaration.kind == "crate":
                 return self.crate(root, declaration.origin) or UNKNOWN
         return self.crate(root, name)
 
-    def _macro_of_other_crate(self, path: str, name: str, form: str, fuel: int) -> Meaning:
+    def _macro_of_other_crate(self, path: str, name: str, form: str, fuel: int) -> PathMeaning:
         for declaration in self.project.declared(self._tree.root(path), MACRO_USE):
             crate = self.crate(path, declaration.origin)
             if crate and (found := self._step(crate, name, form, fuel, Module(path))).targets:
                 return found
         return UNKNOWN
 
-    def _step(self, meaning: Meaning, name: str, form: str, fuel: int, asker: Module) -> Meaning:
+    def _step(self, meaning: PathMeaning, name: str, form: str, fuel: int, asker: Module) -> PathMeaning:
         """Follows one more part of a path. It ends at a type, as what follows is a member of that."""
         modules = [target.module for target in meaning.targets if target.module]
         found = []
         if len(modules) < len(meaning.targets) or not meaning.is_complete:
-            found.append(Meaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete))
+            found.append(
+                PathMeaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete)
+            )
         for module in modules:
             if name in ("self", "super"):
                 inner = self._relative(module, name)
@@ -150,10 +152,10 @@ class PathResolver:
                 # A macro may have made public what reads as private, so that is not called missing.
                 hidden = self.member(module, name, form, fuel)
                 inner = UNKNOWN if hidden.targets else hidden
-            found.append(inner if inner.targets else Meaning((), inner.is_complete, (module,)))
+            found.append(inner if inner.targets else PathMeaning((), inner.is_complete, (module,)))
         return merged(found)
 
-    def _held(self, module: Module, name: str, form: str, fuel: int, with_private: bool) -> Meaning:
+    def _held(self, module: Module, name: str, form: str, fuel: int, with_private: bool) -> PathMeaning:
         """What `module` itself has under `name`, with what its globs add in the namespaces that this leaves free.
 
         So a derive macro does not hide the trait of the same name that a glob brings.
@@ -162,11 +164,11 @@ class PathResolver:
         if form != "use" or not own.targets or not self._sources(module, False, fuel).always:
             return own
         free = [each for each in NAMESPACES if not self._own(module, name, each, fuel, True).targets]
-        return merged([own, *(Meaning(self._globbed(module, name, each, fuel, False).targets) for each in free)])
+        return merged([own, *(PathMeaning(self._globbed(module, name, each, fuel, False).targets) for each in free)])
 
     def _own(
         self, module: Module, name: str, form: str, fuel: int, with_private: bool, with_imports: bool = True
-    ) -> Meaning:
+    ) -> PathMeaning:
         declarations = self.project.declared(module.path, qualified(module.inline, name))
         if form == "use" and len(declarations) > 1 and any(map(_is_shared, declarations)):
             # In `mod play; pub use play::play;` it is the function that others import.
@@ -177,10 +179,10 @@ class PathResolver:
             if (with_private or _is_shared(declaration)) and (with_imports or declaration.kind != "use")
         ]
         if "macro" in KINDS[form] and not module.inline and self._tree.target_kind(module.path):
-            found += [Meaning((Target(path),)) for path in self._macros.exported(module.path, name)]
+            found += [PathMeaning((PathTarget(path),)) for path in self._macros.exported(module.path, name)]
         return merged(found)
 
-    def _declared(self, module: Module, declaration: Declaration, form: str, fuel: int) -> Meaning:
+    def _declared(self, module: Module, declaration: Declaration, form: str, fuel: int) -> PathMeaning:
         kind = declaration.kind
         if kind == "use":
             binds = declaration.name.rpartition("::")[2]
@@ -189,26 +191,26 @@ class PathResolver:
                 return NOTHING  # after `use regex::regex`, a path that starts with `regex` still means the crate
             if not found.targets and form in ("use", "item"):
                 name = declaration.origin.rpartition("::")[2]
-                makers = tuple(Target(each.path) for each in found.asked if self._macros.may_make(each, name))
-                found = Meaning(makers, found.is_complete)
+                makers = tuple(PathTarget(each.path) for each in found.asked if self._macros.may_make(each, name))
+                found = PathMeaning(makers, found.is_complete)
             return passed_on(found, module.path)
         if kind not in KINDS[form] or kind == "macro":
-            return Meaning()
+            return NOTHING
         if kind == "crate":
             return passed_on(self.crate(module.path, declaration.origin) or UNKNOWN, module.path)
         if kind == "inline":
             return of_module(Module(module.path, declaration.name))
         if kind == "module":
             path = self._tree.file_of(module.path, declaration)
-            return of_module(Module(path)) if path else Meaning()
-        return Meaning((Target(module.path),))
+            return of_module(Module(path)) if path else NOTHING
+        return PathMeaning((PathTarget(module.path),))
 
-    def _globbed(self, start: Module, name: str, form: str, fuel: int, with_private: bool = True) -> Meaning:
+    def _globbed(self, start: Module, name: str, form: str, fuel: int, with_private: bool = True) -> PathMeaning:
         found = []
         pending, seen = [(start, with_private)], {start}
         while pending:
             globs = self._globs(*pending.pop(), fuel)
-            found.append(Meaning(is_complete=globs.is_complete))
+            found.append(PathMeaning(is_complete=globs.is_complete))
             for module, sees_private in (*globs.by_name.get(name, ()), *globs.always):
                 if module not in seen:
                     seen.add(module)
@@ -218,7 +220,7 @@ class PathResolver:
         meaning = passed_on(merged(found), start.path)
         return meaning if meaning.targets or meaning.is_complete else self._unwritten(start, name, form, fuel)
 
-    def _unwritten(self, module: Module, name: str, form: str, fuel: int) -> Meaning:
+    def _unwritten(self, module: Module, name: str, form: str, fuel: int) -> PathMeaning:
         """What a macro that `module` calls may have declared there under `name`."""
         if "module" in KINDS[form] and (path := self._tree.unwritten_child(module, name)):
             return of_module(Module(path))

@@ -23,7 +23,7 @@ _INTEGERS = (f"{sign}{width}" for sign in "iu" for width in (8, 16, 32, 64, 128,
 PRIMITIVES = frozenset({"bool", "char", "str", "f32", "f64", *_INTEGERS})
 
 
-class Target(msgspec.Struct, frozen=True, gc=False):
+class PathTarget(msgspec.Struct, frozen=True, gc=False):
     """One definition that a path names."""
 
     path: str
@@ -31,41 +31,42 @@ class Target(msgspec.Struct, frozen=True, gc=False):
     reexporter: str = ""  # the file that was asked for the name, if it only passed it on
 
 
-class Meaning(msgspec.Struct, frozen=True, gc=False):
+class PathMeaning(msgspec.Struct, frozen=True, gc=False):
     """The result of resolving a path. It has several targets where namespaces or `cfg` variants share a name."""
 
-    targets: tuple[Target, ...] = ()
+    targets: tuple[PathTarget, ...] = ()
     is_complete: bool = True  # False if something opaque, such as a library or a macro, may supply the name
     asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
 
 
-NOTHING = Meaning()
-UNKNOWN = Meaning(is_complete=False)
+NOTHING = PathMeaning()
+UNKNOWN = PathMeaning(is_complete=False)
 
 
-def of_module(module: Module) -> Meaning:
+def of_module(module: Module) -> PathMeaning:
     """The meaning of a path that names `module`."""
-    return Meaning((Target(module.path, module),))
+    return PathMeaning((PathTarget(module.path, module),))
 
 
-def passed_on(meaning: Meaning, path: str) -> Meaning:
+def passed_on(meaning: PathMeaning, path: str) -> PathMeaning:
     """`meaning` as the file `path` re-exports it."""
     if not meaning.targets:
         return NOTHING if meaning.is_complete else UNKNOWN
-    return Meaning(
-        tuple(dict.fromkeys([Target(each.path, each.module, path) for each in meaning.targets])), meaning.is_complete
+    return PathMeaning(
+        tuple(dict.fromkeys([PathTarget(each.path, each.module, path) for each in meaning.targets])),
+        meaning.is_complete,
     )
 
 
-def merged(meanings: list[Meaning]) -> Meaning:
+def merged(meanings: list[PathMeaning]) -> PathMeaning:
     """The union of several meanings, which is complete only if they all are."""
     if len(meanings) <= 1:
         return meanings[0] if meanings else NOTHING
-    targets: dict[Target, None] = {}
+    targets: dict[PathTarget, None] = {}
     asked: tuple[Module, ...] = ()
     is_complete = True
     for meaning in meanings:
         targets.update(dict.fromkeys(meaning.targets))
         asked += meaning.asked
         is_complete = is_complete and meaning.is_complete
-    return Meaning(tuple(targets), is_complete, asked)
+    return PathMeaning(tuple(targets), is_complete, asked)

@@ -8,7 +8,7 @@ from brownfield.languages.project import Project
 from brownfield.languages.rust.cargo import MANIFEST, Cargo
 from brownfield.languages.rust.details import DERIVED, DerivingType, ItemOptions, qualified
 from brownfield.languages.rust.lookup import FUEL, PathResolver
-from brownfield.languages.rust.meaning import Meaning
+from brownfield.languages.rust.meaning import PathMeaning
 from brownfield.languages.rust.tree import Module, ModuleTree
 from brownfield.repository.paths import basename, parent
 
@@ -51,10 +51,10 @@ class Resolver:
         if self._tree.is_test_only(path):
             links.used_by_tests_only.update(links.edges)
 
-    def resolve_import(self, path: str, entry: Import) -> Meaning:
+    def resolve_import(self, path: str, entry: Import) -> PathMeaning:
         """What a `use` or an `extern crate` in the file `path` names."""
         if entry.form == "crate":
-            return self._paths.crate(path, entry.module) or Meaning()
+            return self._paths.crate(path, entry.module) or PathMeaning()
         form = "prefix" if entry.alias == WILDCARD else "use"
         return self._paths.path(Module(path, entry.scope), entry.module, form, binds=entry.alias)
 
@@ -105,7 +105,7 @@ class Resolver:
             links.absent(use, entry.line)
             links.unresolved(use, entry.line, "no such file")
 
-    def _link_import(self, entry: Import, links: Links) -> Meaning:
+    def _link_import(self, entry: Import, links: Links) -> PathMeaning:
         meaning = self.resolve_import(links.path, entry)
         self._record(meaning, entry.module, entry.kind, entry, links)
         if meaning.targets:
@@ -128,7 +128,7 @@ class Resolver:
         if meaning.asked and self._is_certainly_absent(meaning, reference.name):
             links.absent(reference.name, reference.line)
 
-    def _record(self, meaning: Meaning, use: str, kind: EdgeKind, place: Import | Reference, links: Links) -> None:
+    def _record(self, meaning: PathMeaning, use: str, kind: EdgeKind, place: Import | Reference, links: Links) -> None:
         line, by_tests = place.line, place.in_tests
         for target in meaning.targets:
             if target.reexporter:
@@ -137,7 +137,7 @@ class Resolver:
         for module in meaning.asked:
             links.add(module.path, kind, line, "" if meaning.is_complete else use, by_tests=by_tests)
 
-    def _is_certainly_absent(self, meaning: Meaning, path: str) -> bool:
+    def _is_certainly_absent(self, meaning: PathMeaning, path: str) -> bool:
         """Whether nothing can supply a path.
 
         A derive macro may declare a name that holds its type's, as `CartBuilder` does, so such a name is never absent.
