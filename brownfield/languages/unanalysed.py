@@ -1,5 +1,7 @@
 """Languages that are recognised but not analysed: their files get a role and their diffs are read, with no edges."""
 
+from functools import partial
+
 from brownfield.languages import notation
 from brownfield.languages.c import C
 from brownfield.languages.notation import (
@@ -88,22 +90,14 @@ LANGUAGES = (
 
 # Liquibase writes migrations as data. These have no extensions here, so that no such file counts as code.
 _CHANGE = r"(?:drop[A-Z]\w*+|rename[A-Z]\w*+|modifyDataType|mergeColumns|addNotNullConstraint|delete)"
-_LIQUIBASE_XML = Migrations(
-    declaration=r"<databaseChangeLog\b",
-    signs=("databaseChangeLog",),
-    destructive=rf"<{_CHANGE}(?![\w-])",
-    prose=r"(?s)<(rollback|comment)(?:\s[^<>]*+)?(?<!/)>.*?(?:</\1>|\Z)",
+_liquibase = partial(Migrations, declaration=r'(?:<|[ \t{]{0,8}")?databaseChangeLog\b', signs=("databaseChangeLog",))
+_LIQUIBASE_XML = _liquibase(
+    destructive=rf"<{_CHANGE}(?![\w-])", prose=r"(?s)<(rollback|comment)(?:\s[^<>]*+)?(?<!/)>.*?(?:</\1>|\Z)"
 )
-_LIQUIBASE_YAML = Migrations(
-    declaration=r"databaseChangeLog:|[ \t{]{0,8}\"databaseChangeLog\"",
-    signs=("databaseChangeLog",),
-    destructive=rf"\b{_CHANGE}\"?:",
-    rollback=r"\brollback:",
-    prose=r"\b(?:comment|remarks):.*",
+_LIQUIBASE_YAML = _liquibase(
+    destructive=rf"\b{_CHANGE}\"?:", rollback=r"\brollback:", prose=r"\b(?:comment|remarks):.*"
 )
-_LIQUIBASE_JSON = Migrations(
-    declaration=r"[ \t{]{0,8}\"databaseChangeLog\"",
-    signs=("databaseChangeLog",),
+_LIQUIBASE_JSON = _liquibase(
     destructive=rf"\"{_CHANGE}\"\s*+:",
     prose=r"\"(?:comment|remarks)\"\s*+:\s*+\"(?:[^\"\\]|\\.)*+",
     more_rollback=Hook("rollback", "json_rollbacks"),
@@ -112,5 +106,4 @@ DATA_FORMATS = (
     Language("xml", "", Notation((notation.MARKUP,)), migrations=_LIQUIBASE_XML),
     Language("yaml", "", _LIKE_SHELL, migrations=_LIQUIBASE_YAML),
     Language("json", "", notation.LIKE_JAVASCRIPT, migrations=_LIQUIBASE_JSON),
-    Language("toml", "", _LIKE_SHELL),
 )

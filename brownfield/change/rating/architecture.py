@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.findings import Finding, Rating, found, rating_of
+from brownfield.change.rating.findings import Finding, Rating, found, found_at, rating_of
 from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.files import ChangedFile, paths_of
@@ -29,9 +29,7 @@ def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
     migrations = [file for file in files if file.has_role("migration")]
     lines = [(file.path, line) for file in migrations for line in destructive_lines(file.diff)]
     what = "A destructive migration drops, renames, alters or deletes"
-    yield from found(
-        "destructive_migration", "high", what, [p for p, _ in lines], [quoted(f"{p}:{n}") for p, n in lines]
-    )
+    yield from found_at("destructive_migration", "high", what, lines)
     sensitive = paths_of(sensitive_code(files, evidence.change.settings))
     yield from found("sensitive_code", "high", "Sensitive code changes", sensitive)
     gate = paths_of(gate_files(evidence.change))

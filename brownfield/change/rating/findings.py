@@ -39,3 +39,8 @@ def found(rule: str, level: Level, what: str, paths: list[str], shown: list[str]
     """
     cited = listing(shown or [quoted(path) for path in paths])
     return [Finding(rule, level, f"{what}: {cited}.", list(dict.fromkeys(paths)))] if paths else []
+
+
+def found_at(rule: str, level: Level, what: str, lines: list[tuple[str, int]]) -> list[Finding]:
+    """Like `found`, for lines, each given as a path and a number."""
+    return found(rule, level, what, [path for path, _ in lines], [quoted(f"{path}:{number}") for path, number in lines])

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.findings import Finding, Rating, found, rating_of
+from brownfield.change.rating.findings import Finding, Rating, found, found_at, rating_of
 from brownfield.change.reading.edits import Line, changes_logic, changes_meaning
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.change.request import Level
 from brownfield.languages.file_types import language_of
 from brownfield.repository.paths import parent
-from brownfield.text import quoted
 
 _SIZES: tuple[tuple[Level, int, int], ...] = (("high", 500, 25), ("medium", 200, 10))  # lines, files
 _SEVERAL_AREAS = 3
@@ -77,7 +76,7 @@ def _added_lines(evidence: ChangeEvidence) -> Iterator[Finding]:
         ("destroys_data", _DESTRUCTION, "Added lines destroy data"),
     ):
         hits = [(path, line.number) for path, line in lines if pattern.search(line.uncommented)]
-        yield from found(rule, "medium", what, [path for path, _ in hits], [quoted(f"{p}:{n}") for p, n in hits])
+        yield from found_at(rule, "medium", what, hits)
 
 
 def _lines_that_act(evidence: ChangeEvidence, file: ChangedFile) -> list[Line]:

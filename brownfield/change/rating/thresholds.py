@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.change.rating.findings import Finding, found
+from brownfield.change.rating.findings import Finding, found, found_at
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.request import Level, RaterName
 from brownfield.repository.globs import glob_matcher
@@ -42,5 +42,4 @@ def _patterns(files: list[ChangedFile], level: Level, patterns: tuple[str, ...])
     for pattern in map(re.compile, patterns):
         hits = [(path, number) for path, number, text in lines if pattern.search(text)]
         what = f"Added lines match {quoted(pattern.pattern)} of `{level}-risk-patterns`"
-        shown = [quoted(f"{path}:{number}") for path, number in hits]
-        yield from found("risk_pattern", level, what, [path for path, _ in hits], shown)
+        yield from found_at("risk_pattern", level, what, hits)

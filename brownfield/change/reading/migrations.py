@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.languages.file_types import extension_of, language_of, record_of
+from brownfield.languages.rollback import forward_half, is_rollback_file
 from brownfield.roles import conventions
 
 # Patterns here compile on first use, as few changes need them.
@@ -49,8 +50,6 @@ def is_migration(path: str, diff: FileDiff) -> bool:
 
 def destructive_lines(diff: FileDiff) -> list[int]:
     """The numbers of the added lines that drop, rename, alter a column, truncate or delete."""
-    from brownfield.languages.rollback import is_rollback_file
-
     if is_rollback_file(diff.path):
         return []
     return [line for excerpt in diff.after if excerpt.changed for line in _destructive(excerpt, _dialect(diff.path))]
@@ -61,8 +60,6 @@ def _dialect(path: str) -> str:
 
 
 def _destructive(excerpt: Excerpt, dialect: str) -> list[int]:
-    from brownfield.languages.rollback import forward_half
-
     text = f"{excerpt.heading}\n{excerpt.text}"
     forward = forward_half(text, dialect)
     if dialect == "sql":
