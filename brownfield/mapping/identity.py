@@ -8,7 +8,6 @@ from zlib import crc32
 from brownfield.repository.location import Repository
 from brownfield.resources import PACKAGE_FOLDER, bundled
 
-SCHEMA_VERSION = 1
 _FOLDERS_THAT_SHAPE_THE_MAP = "coverage graph history languages mapping repository risk roles store"
 _MODULES_THAT_SHAPE_THE_MAP = ("settings.py", "text.py")
 _PARSING_LIBRARIES = ("tree_sitter", "pyjson5", "pyyaml", "openstep_plist", "coverage-")
@@ -16,7 +15,7 @@ _PARSING_LIBRARIES = ("tree_sitter", "pyjson5", "pyyaml", "openstep_plist", "cov
 
 def map_identity(repository: Repository) -> str:
     """What a stored map must carry to be used. It includes the root, so that a copied database is not believed."""
-    return f"{SCHEMA_VERSION}:{_code_checksum():08x}:{crc32(os.fsencode(repository.root)):08x}"
+    return f"{_code_checksum():08x}:{crc32(os.fsencode(repository.root)):08x}"
 
 
 @cache

@@ -1,7 +1,7 @@
 """The cache of what is known about each blob, shared by every snapshot and every running command."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from brownfield.store.database import Database
@@ -10,8 +10,8 @@ from brownfield.store.database import Database
 class BlobCache(Database):
     """A database of its own, so that any command can add to it without touching the map or its lock.
 
-    Read outside any transaction: with its write-ahead log, readers neither wait nor make others wait. To add entries,
-    compute them first and then insert them in one short `writing()`.
+    Read outside any transaction: with its write-ahead log, readers neither wait nor make others wait. `add` holds its
+    write lock only for the moment that the rows take to insert.
     """
 
     schema = ("facts",)
@@ -28,6 +28,13 @@ class BlobCache(Database):
                     self.reset(identity)
                     self.remember("generation", os.urandom(8).hex())
                 self.generation = self.recall("generation", str)
+
+    def add(self, **rows_by_table: Iterable[Sequence[object]]) -> None:
+        """Inserts rows that are already computed, all or none. A key that is cached already keeps its row."""
+        with self.writing():
+            if not self.has_lost_entries():  # or another release may have taken the cache over
+                for table, rows in rows_by_table.items():
+                    self.insert(f"INSERT OR IGNORE INTO {table}", rows)
 
     @contextmanager
     def deleting(self) -> Iterator[None]:

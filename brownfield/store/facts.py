@@ -48,9 +48,7 @@ def save_facts(cache: BlobCache, entries: list[CachedFacts]) -> None:
     """Adds entries to the cache, and indexes them by the scopes that they declare names in."""
     rows = (msgspec.structs.astuple(entry)[:-1] for entry in entries)
     scopes = ((scope, entry.key) for entry in entries for scope in entry.scopes)
-    with cache.writing():
-        cache.insert("INSERT OR IGNORE INTO facts", rows)
-        cache.insert("INSERT OR IGNORE INTO scopes", scopes)
+    cache.add(facts=rows, scopes=scopes)
 
 
 def summaries(cache: BlobCache, keys: Iterable[str]) -> dict[str, tuple[int, str | None, bool]]:

@@ -48,6 +48,6 @@ def test_a_history_read_beside_the_parsing_is_whole_and_can_be_extended(repo, st
 
 def test_history_is_read_here_where_its_own_process_dies(repo, monkeypatch):
     monkeypatch.setenv("BROWNFIELD_START_METHOD", "fork")
-    monkeypatch.setattr("brownfield.mapping.history_aside.read_history", lambda *_: os._exit(1))
+    monkeypatch.setattr("brownfield.mapping.history_update._read_to_file", lambda *_: os._exit(1))
     repo.commit(FILES)
     assert repo.json("score", "hub.py")["commits"] == 1
