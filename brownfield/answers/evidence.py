@@ -2,18 +2,17 @@
 
 import msgspec
 
-from brownfield.answers.owners import Author, Partner, authors_of, partners_of
+from brownfield.answers.owners import Author, authors_of
 from brownfield.answers.related_tests import direct_tests, nearest_tests
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.graph.reach import files_near, loop_through
-from brownfield.history.periods import date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.risk.forecast import Term, terms_of
 from brownfield.roles.test_names import is_test_support
 from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
 from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database
-from brownfield.store.edges import dependencies, dependents
+from brownfield.store.edges import neighbours
 from brownfield.store.files import (
     File,
     Gap,
@@ -23,21 +22,12 @@ from brownfield.store.files import (
     paths_of,
     unresolved_imports,
 )
-from brownfield.store.history import latest_fixes
+from brownfield.store.history import Fix, Partner, latest_fixes, partners_of
 
 _AUTHORS = 10
 _FIXES = 3
 _PARTNER_SHARE = 0.25
 _DEPENDENTS_WITH_OWNERS = 20
-
-
-class Fix(msgspec.Struct, frozen=True):
-    """A commit that fixed a bug in the file."""
-
-    sha: str
-    date: str
-    author: str
-    subject: str
 
 
 class Evidence(msgspec.Struct, frozen=True):
@@ -73,14 +63,14 @@ def gather_evidence(
     largest_cycle_searched: float,
 ) -> Evidence:
     """Reads the evidence for one file. No loop is sought in a cycle of more than `largest_cycle_searched` files."""
-    counted = dependents(database, file.id)
+    counted = neighbours(database, file.id, "dependents")
     marks, tests = marks_of(database, file.id), direct_tests(walk, file, named_tests)
     size = cycle_size(database, file.cycle)
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     signs = signs_of(database, [file.id]).get(file.id)
     return Evidence(
         dependents=counted,
-        dependencies=dependencies(database, file.id),
+        dependencies=neighbours(database, file.id, "dependencies"),
         unresolved=unresolved_imports(database, file.id),
         tests=tests,
         indirect_tests=nearest_tests(walk, file) if file.role != "test" and all(map(is_test_support, tests)) else [],
@@ -89,10 +79,7 @@ def gather_evidence(
         loaded_as=marks.get("loaded"),
         cycle=paths_of(database, loop_through(database, file.id)) if 0 < size <= largest_cycle_searched else [],
         cycle_size=size,
-        latest_fixes=[
-            Fix(fix.sha, date_of(fix.authored), fix.author, fix.subject)
-            for fix in latest_fixes(database, file.id, _FIXES)
-        ],
+        latest_fixes=latest_fixes(database, file.id, _FIXES),
         code_owners=code_owners,
         authors=authors_of(database, [file.id], limit=_AUTHORS),
         dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),

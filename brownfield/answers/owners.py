@@ -1,4 +1,4 @@
-"""Who knows a file, and which files change with it. Both count from the head commit's date."""
+"""Who knows a file. Time counts from the head commit's date."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,12 +8,11 @@ import msgspec
 from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
-from brownfield.store.history import credited_work, history_state, shared_commits
+from brownfield.store.history import credited_work, history_state
+from brownfield.store.history import partners_of as partners_of
 from brownfield.store.people import latest_signature
 from brownfield.text import quoted
 
-_COMMITS_TO_COMPARE = 100
-_FEWEST_SHARED_COMMITS = 3
 _SMALLEST_SHARE_OF_KNOWLEDGE = 0.05
 
 
@@ -26,14 +25,6 @@ class Author(msgspec.Struct, frozen=True):
     share: float  # of the work on these files, where a commit's weight halves each year
     last_commit: str  # to these files
     active: bool  # has committed anywhere in the repository within a year
-
-
-class Partner(msgspec.Struct, frozen=True):
-    """A file that was in `together` of another file's last `out_of` commits."""
-
-    path: str
-    together: int
-    out_of: int
 
 
 def codeowners_of(database: Database) -> Codeowners:
@@ -75,11 +66,3 @@ def knowledge_warnings(authors: list[Author]) -> list[str]:
     if authors and not active:
         return ["Nobody who knows this file is still active: its main authors have not committed for over a year."]
     return []
-
-
-def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:
-    """The files that are in at least `least_share` of this file's latest commits."""
-    commits, shared = shared_commits(
-        database, file, latest=_COMMITS_TO_COMPARE, fewest=_FEWEST_SHARED_COMMITS, least_share=least_share
-    )
-    return [Partner(path, together, commits) for path, together in shared]

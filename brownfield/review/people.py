@@ -5,9 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import attrgetter
 
+from brownfield.change.reading.commits import Ends, own_commits
+from brownfield.change.reading.diff import OwnCommit
+from brownfield.change.reading.selection import Change
 from brownfield.history.people import (
     CommitSignature,
+    Mailmap,
     as_handle,
     is_bot,
     join_signatures,
@@ -15,6 +20,9 @@ from brownfield.history.people import (
     no_reply_handle,
 )
 from brownfield.settings import HANDLE
+from brownfield.store.database import Database
+from brownfield.store.people import stored_signatures
+from brownfield.text import decode
 
 _NAME_AND_ADDRESS = re.compile(r"([^<]*)<([^>]*)>")
 
@@ -122,6 +130,27 @@ class People:
                 self._settled.clear()
                 other.signatures = []
         return person
+
+
+def known_signatures(change: Change, database: Database | None) -> list[CommitSignature]:
+    """The signatures of everyone but bots who has committed to the base or to the change.
+
+    The stored history stops at the merge base, so the commits on either side of it are added.
+    """
+    commits, base, ends = change.commits, change.base, change.ends
+    if base and ends and ends.base != ends.merge_base and (git := base.snapshot.reader.repository.git):
+        commits = commits + own_commits(git, Ends(ends.merge_base, ends.merge_base, ends.base))
+    stored = stored_signatures(database) if database else []
+    return stored + [each for each in signatures_of(change, commits) if not is_bot(each.name, each.email)]
+
+
+def signatures_of(change: Change, commits: list[OwnCommit]) -> list[CommitSignature]:
+    """How the authors of these commits sign, after the base's `.mailmap`."""
+    mailmap = Mailmap(decode(change.base.snapshot.read(".mailmap") or b"") if change.base else "")
+    latest = {
+        (each.author_name, each.author_email): each.committed for each in sorted(commits, key=attrgetter("committed"))
+    }
+    return [CommitSignature(*mailmap.canonical(name, email), email, time) for (name, email), time in latest.items()]
 
 
 def may_be_handle_of(handle: str, person: Person) -> bool:

@@ -1,24 +1,35 @@
 """Everyone who may review a change, with the evidence for each, the best first."""
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import msgspec
 
 from brownfield.change.reading.selection import Change
-from brownfield.history.periods import YEAR, date_of
+from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, find_codeowners
 from brownfield.repository.paths import parent
 from brownfield.review.claims import Claim, expert_claims, owner_claims, required_claims
 from brownfield.review.inputs import Inputs
-from brownfield.review.people import People, Person, may_be_handle_of
-from brownfield.review.work import Contribution, known_signatures, signatures_of, work_on
+from brownfield.review.people import People, Person, known_signatures, may_be_handle_of, signatures_of
 from brownfield.store.database import Database
-from brownfield.store.history import history_state, lineages_in, lineages_of
+from brownfield.store.history import commits_to, history_state, lineages_in, lineages_of
 from brownfield.text import listing, named, quoted
 
 _WEIGHT_OF_A_CLAIM = 0.5  # for all the changed paths, against 1 for all the work on them
 _REVIEWS_THAT_HALVE_A_RANK = 4
 _UNFILLED_CLAIMS_NAMED = 3
+
+
+@dataclass
+class Contribution:
+    """How much one person has worked on some paths."""
+
+    weight: float = 0
+    commits: int = 0
+    latest: int = 0
+    paths: set[str] = field(default_factory=set)
 
 
 @dataclass(eq=False)
@@ -134,15 +145,33 @@ def _add_history(
     telling = [file for file in change.files if file.is_written_here and not file.has_role("docs")] or change.files
     paths = [file.diff.old_path for file in telling]
     eligible = [person for person in eligibility.people.committers() if not eligibility.bar(person)]
-    work = work_on(database, lineages_of(database, paths), eligible, eligibility.now)
+    work = _work_on(database, lineages_of(database, paths), eligible, eligibility.now)
     for person, own in work.items():
         candidates.setdefault(person, Candidate(person)).work = own
     while eligible and not candidates and paths != [""]:
         paths = sorted({parent(path) for path in paths})
-        for person, own in work_on(database, lineages_in(database, paths), eligible, eligibility.now).items():
+        for person, own in _work_on(database, lineages_in(database, paths), eligible, eligibility.now).items():
             candidates[person] = Candidate(person, work=own, works_nearby=True)
     warnings = [] if work else ["The changed files have no history by anyone who could review."]
     return warnings + ([state.caveat] if state.status == "truncated" else [])
+
+
+def _work_on(
+    database: Database, lineages: dict[int, str], people: list[Person], now: int
+) -> dict[Person, Contribution]:
+    """What each of `people` has contributed to these lineages, where they have anything.
+
+    A commit's weight halves each year, and grows with the square root of how many of the files it touched.
+    """
+    by_author = {each.author_id: person for person in people for each in person.signatures if each.author_id}
+    work: dict[Person, Contribution] = defaultdict(Contribution)
+    for author, authored, touched in commits_to(database, lineages, by_author):
+        own = work[by_author[author]]
+        own.weight += recency(authored, now) * math.sqrt(len(touched))
+        own.commits += 1
+        own.latest = max(own.latest, authored)
+        own.paths.update(lineages[lineage] for lineage in touched)
+    return dict(work)
 
 
 def _ranks(candidates: list[Candidate], path_count: int) -> dict[Candidate, int]:

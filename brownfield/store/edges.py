@@ -20,14 +20,12 @@ def steps_from(
     return database.execute(f"SELECT {near}, {far}, by_tests FROM edges WHERE {near} IN {LIST} {kinds}", as_list(files))
 
 
-def dependents(database: Database, file: int) -> list[Neighbour]:
-    """The files that count towards this one's fan-in, the most depended-on first."""
-    return _neighbours(database, file, "dependents", COUNTS_AS_DEPENDENT)
-
-
-def dependencies(database: Database, file: int) -> list[Neighbour]:
-    """The files that this one depends on, the most depended-on first."""
-    return _neighbours(database, file, "dependencies", "1")
+def neighbours(database: Database, file: int, direction: Direction) -> list[Neighbour]:
+    """The files that this one depends on, or those that count towards its fan-in. The most depended-on come first."""
+    (near, far), counted = _ENDS[direction], f"AND {COUNTS_AS_DEPENDENT}" if direction == "dependents" else ""
+    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {far}
+              WHERE {near} = ? {counted} ORDER BY fan_in DESC, path"""
+    return [Neighbour(*row) for row in database.execute(sql, file)]
 
 
 def edges_along(database: Database, files: list[int]) -> list[Edge]:
@@ -54,10 +52,3 @@ def tests_imported_by_source(database: Database) -> dict[str, str]:
              WHERE test.role = 'test' AND test.fan_in AND user.role = 'source' AND kind = 'import' AND NOT by_tests
              GROUP BY test.path ORDER BY test.path"""
     return dict(database.execute(sql))
-
-
-def _neighbours(database: Database, file: int, direction: Direction, condition: str) -> list[Neighbour]:
-    near, far = _ENDS[direction]
-    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {far}
-              WHERE {near} = ? AND {condition} ORDER BY fan_in DESC, path"""
-    return [Neighbour(*row) for row in database.execute(sql, file)]

@@ -5,9 +5,12 @@ from typing import Literal
 
 import msgspec
 
+from brownfield.history.periods import date_of
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.people import latest_signature
 
+_COMMITS_TO_COMPARE = 100
+_FEWEST_SHARED_COMMITS = 3
 _TOUCHES_OF_FILES = "file_lineages JOIN touches USING (lineage) JOIN commits USING (position)"
 
 
@@ -32,13 +35,21 @@ class FileHistory(msgspec.Struct, frozen=True, gc=False):
     last_changed: int | None = None
 
 
-class CommitNote(msgspec.Struct, frozen=True):
-    """A commit, as a scorecard cites it."""
+class Fix(msgspec.Struct, frozen=True):
+    """A commit that fixed a bug in a file."""
 
     sha: str
-    authored: int
+    date: str
     author: str
     subject: str
+
+
+class Partner(msgspec.Struct, frozen=True):
+    """A file that was in `together` of another file's last `out_of` commits."""
+
+    path: str
+    together: int
+    out_of: int
 
 
 def history_state(database: Database) -> HistoryState:
@@ -58,13 +69,13 @@ def file_histories(database: Database, files: Iterable[int], *, recent_since: in
     return {file: FileHistory(*figures) for file, *figures in rows}
 
 
-def latest_fixes(database: Database, file: int, limit: int) -> list[CommitNote]:
+def latest_fixes(database: Database, file: int, limit: int) -> list[Fix]:
     """A file's most recent bug fixes, the newest first."""
     sql = f"""SELECT sha, authored, name, subject, CASE WHEN NOT bot THEN person END
               FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
               WHERE file = ? AND fix ORDER BY authored DESC, position DESC LIMIT ?"""
     return [
-        CommitNote(sha, authored, name if person is None else latest_signature(database, person).name, subject)
+        Fix(sha, date_of(authored), name if person is None else latest_signature(database, person).name, subject)
         for sha, authored, name, subject, person in database.execute(sql, file, limit)
     ]
 
@@ -78,19 +89,13 @@ def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, s
     return database.execute(sql, as_list(files)).fetchall()
 
 
-def shared_commits(
-    database: Database, file: int, *, latest: int, fewest: int, least_share: float
-) -> tuple[int, list[tuple[str, int]]]:
-    """Finds the files that change together with this one.
-
-    It looks at the file's `latest` credited commits. It returns how many there are, and each file that is in at least
-    `fewest` and `least_share` of them, with its count.
-    """
+def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:
+    """The files that are in at least `least_share` of this file's latest credited commits, the most frequent first."""
     positions = database.column(
         """SELECT position FROM file_lineages JOIN touches USING (lineage)
            WHERE file = ? AND credit ORDER BY position DESC LIMIT ?""",
         file,
-        latest,
+        _COMMITS_TO_COMPARE,
     )
     partners = database.execute(
         f"""SELECT path, together
@@ -101,10 +106,10 @@ def shared_commits(
              AND partner.lineage = shared.lineage
             WHERE file != ? ORDER BY together DESC, path""",
         as_list(positions),
-        max(fewest, least_share * len(positions)),
+        max(_FEWEST_SHARED_COMMITS, least_share * len(positions)),
         file,
     )
-    return len(positions), partners.fetchall()
+    return [Partner(path, together, len(positions)) for path, together in partners]
 
 
 def lineages_of(database: Database, paths: list[str]) -> dict[int, str]:
