@@ -2,11 +2,11 @@
 
 import msgspec
 
-from brownfield.answers.caveats import blind_spots
+from brownfield.answers.caveats import unread_parts, unseen_edges
 from brownfield.answers.lookup import find_path
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
-from brownfield.store.files import Node, files_at, paths_within
+from brownfield.store.files import Node, file_at, manifest_problems, paths_within
 
 
 class Reached(msgspec.Struct, frozen=True, gc=False):
@@ -39,8 +39,9 @@ def blast_radius(project: Map, typed: str, *, depth: int | None = None) -> Blast
         tests += _riskiest_first(walk.nodes, ring.tests, distance)
         if distance == depth:
             break
-    only = files_at(database, start.values() if len(start) == 1 else ())
-    return Blast(path, dependents, tests, blind_spots(database, only[0]) if only else [])
+    file = file_at(database, *start.values()) if len(start) == 1 else None
+    warnings = unseen_edges(database, file) + unread_parts(file, manifest_problems(database)) if file else []
+    return Blast(path, dependents, tests, warnings)
 
 
 def _riskiest_first(nodes: dict[int, Node], ring: dict[int, int], distance: int) -> list[Reached]:

@@ -14,17 +14,12 @@ from brownfield.store.coverage import (
     unusable_reports,
 )
 from brownfield.store.database import Database
-from brownfield.store.files import File, Gap, manifest_problems, marks_of, unresolved_imports
+from brownfield.store.files import File, Gap, marks_of, unresolved_imports
 from brownfield.text import count, listing, named, quoted
 
 # A checkout writes a committed report and its sources in one burst, in an order that means nothing.
 _CHECKOUT_NANOSECONDS = 500_000_000
 _STRAYS_NAMED = 3
-
-
-def blind_spots(database: Database, file: File) -> list[str]:
-    """All the warnings that the graph may miss some of a file's users, or some of what it uses."""
-    return unseen_edges(database, file) + unread_parts(file, manifest_problems(database))
 
 
 def unseen_edges(database: Database, file: File) -> list[str]:

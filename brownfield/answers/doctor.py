@@ -22,9 +22,6 @@ class FileProblem(msgspec.Struct, frozen=True):
     reason: str
 
 
-Finding = FileProblem
-
-
 class Diagnosis(msgspec.Struct, frozen=True):
     """Everything that may make the map incomplete or wrong."""
 

@@ -13,15 +13,7 @@ from brownfield.store.coverage import FileCoverage, coverage_state, file_coverag
 from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database
 from brownfield.store.edges import neighbours
-from brownfield.store.files import (
-    File,
-    Gap,
-    Neighbour,
-    files_at,
-    marks_of,
-    paths_of,
-    unresolved_imports,
-)
+from brownfield.store.files import File, Gap, Neighbour, files_at, marks_of, paths_by_id, unresolved_imports
 from brownfield.store.history import Fix, Partner, latest_fixes, partners_of
 
 _AUTHORS = 10
@@ -66,6 +58,8 @@ def gather_evidence(
     counted = neighbours(database, file.id, "dependents")
     marks, tests = marks_of(database, file.id), direct_tests(walk, file, named_tests)
     size = cycle_size(database, file.cycle)
+    loop = loop_through(database, file.id) if 0 < size <= largest_cycle_searched else []
+    paths = paths_by_id(database, loop)
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
     signs = signs_of(database, [file.id]).get(file.id)
     return Evidence(
@@ -77,7 +71,7 @@ def gather_evidence(
         has_inline_tests="tested" in marks,
         is_published="published" in marks,
         loaded_as=marks.get("loaded"),
-        cycle=paths_of(database, loop_through(database, file.id)) if 0 < size <= largest_cycle_searched else [],
+        cycle=[paths[step] for step in loop],
         cycle_size=size,
         latest_fixes=latest_fixes(database, file.id, _FIXES),
         code_owners=code_owners,

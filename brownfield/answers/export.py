@@ -6,8 +6,7 @@ from brownfield.answers.lookup import find_path
 from brownfield.graph.reach import files_near
 from brownfield.mapping.session import Map
 from brownfield.store.edges import edges_among
-from brownfield.store.files import Edge, nodes_by_id, paths_within
-from brownfield.store.files import Node as Node
+from brownfield.store.files import Edge, Node, nodes_by_id, paths_within
 
 
 class Graph(msgspec.Struct, frozen=True):

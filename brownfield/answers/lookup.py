@@ -18,12 +18,12 @@ def find_path(project: Map, typed: str) -> str:
     root = project.repository.root
     spellings = dict.fromkeys([typed, typed.replace("\\", "/")])
     readings = [_inside(root, os.path.join(base, each)) for each in spellings for base in (project.directory, root)]
-    if readings[0] is None and not _is_mapped(project, readings[1]):
+    if readings[0] is None and (readings[1] is None or not is_mapped(project.database, readings[1])):
         raise BrownfieldError(f"{typed} is outside the repository at {root}.", "Use -C to name another repository.")
     paths = [path for path in readings if path is not None]
     # Something on disk at the first reading is what the user meant, even where it is not mapped.
     for path in paths:
-        if _is_mapped(project, path):
+        if is_mapped(project.database, path):
             return path
         if os.path.lexists(on_disk(root, path)):
             raise _not_mapped(project, path)
@@ -49,10 +49,6 @@ def _inside(root: str, location: str) -> str | None:
     if relative == ".." or relative.startswith("../"):
         return None
     return "" if relative == "." else decode_path(os.fsencode(relative))
-
-
-def _is_mapped(project: Map, path: str | None) -> bool:
-    return path == "" or (path is not None and is_mapped(project.database, path))
 
 
 def _not_mapped(project: Map, path: str) -> BrownfieldError:

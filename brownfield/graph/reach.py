@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from brownfield.store.cycles import most_used_in_cycle, mutual_import
 from brownfield.store.database import Database
 from brownfield.store.edges import Direction, steps_from
-from brownfield.store.files import in_path_order
+from brownfield.store.files import paths_by_id
 
 # A cycle's shortest loop is sought through this many of its files, the most imported first.
 _MOST_LOOP_STARTS = 200
@@ -82,4 +82,4 @@ def _step(
     for origin, file, _ in steps_from(database, rank, direction, imports_only=imports_only):
         if file not in seen and (file not in found or rank[origin] < rank[found[file]]):
             found[file] = origin
-    return {file: found[file] for file in in_path_order(database, found)}
+    return {file: found[file] for file in paths_by_id(database, found)}

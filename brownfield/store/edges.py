@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import COUNTS_AS_DEPENDENT, Edge, Neighbour, Node, paths_of
+from brownfield.store.files import COUNTS_AS_DEPENDENT, Edge, Neighbour, Node, paths_by_id
 
 Direction = Literal["dependents", "dependencies"]
 _ENDS = {"dependents": ("target", "source"), "dependencies": ("source", "target")}
@@ -31,8 +31,8 @@ def neighbours(database: Database, file: int, direction: Direction) -> list[Neig
 def edges_along(database: Database, files: list[int]) -> list[Edge]:
     """The edge from each file of a chain to the next."""
     sql = "SELECT kind, line FROM edges WHERE source = ? AND target = ?"
-    steps = zip(pairwise(paths_of(database, files)), pairwise(files), strict=True)
-    return [Edge(source, target, *database.execute(sql, *ids).fetchone()) for (source, target), ids in steps]
+    paths = paths_by_id(database, files)
+    return [Edge(paths[a], paths[b], *database.execute(sql, a, b).fetchone()) for a, b in pairwise(files)]
 
 
 def edges_among(database: Database, nodes: dict[int, Node]) -> list[Edge]:
@@ -52,3 +52,8 @@ def tests_imported_by_source(database: Database) -> dict[str, str]:
              WHERE test.role = 'test' AND test.fan_in AND user.role = 'source' AND kind = 'import' AND NOT by_tests
              GROUP BY test.path ORDER BY test.path"""
     return dict(database.execute(sql))
+
+
+def dependents(database: Database, file: int) -> list[Neighbour]:
+    """The files that count towards this one's fan-in."""
+    return neighbours(database, file, "dependents")

@@ -100,15 +100,9 @@ def files_by_id(database: Database, ids: Iterable[int]) -> dict[int, File]:
     return {file.id: file for file in select_files(database, f"WHERE id IN {LIST} ORDER BY path", as_list(ids))}
 
 
-def paths_of(database: Database, ids: list[int]) -> list[str]:
-    """The paths of these files, in the order given."""
-    paths = dict(database.execute(f"SELECT id, path FROM files WHERE id IN {LIST}", as_list(ids)))
-    return [paths[file] for file in ids]
-
-
-def in_path_order(database: Database, ids: Iterable[int]) -> list[int]:
-    """These files, sorted by path."""
-    return database.column(f"SELECT id FROM files WHERE id IN {LIST} ORDER BY path", as_list(ids))
+def paths_by_id(database: Database, ids: Iterable[int]) -> dict[int, str]:
+    """The paths of these files, in path order."""
+    return dict(database.execute(f"SELECT id, path FROM files WHERE id IN {LIST} ORDER BY path", as_list(ids)))
 
 
 def within(folder: str) -> tuple[str, list[str]]:
@@ -125,9 +119,9 @@ def nodes_by_id(database: Database, ids: Iterable[int]) -> dict[int, Node]:
 
 
 def is_mapped(database: Database, path: str) -> bool:
-    """Whether the map holds this file, or any file in this folder."""
+    """Whether the map holds this file, or any file in this folder. The root always counts."""
     condition, parameters = within(path)
-    return bool(database.value(f"SELECT 1 FROM files WHERE {condition}", *parameters))
+    return not path or bool(database.value(f"SELECT 1 FROM files WHERE {condition}", *parameters))
 
 
 def paths_within(database: Database, folder: str) -> dict[int, str]:
