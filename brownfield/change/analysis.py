@@ -6,9 +6,8 @@ from typing import TypeVar
 
 import msgspec
 
-from brownfield.change.impact.broken import BrokenImport
+from brownfield.change.impact.breakage import BrokenImport, NewCycle
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
-from brownfield.change.impact.new_cycles import NewCycle
 from brownfield.change.impact.uncovered import Uncovered, measure_change
 from brownfield.change.rating.architecture import rate_architecture
 from brownfield.change.rating.evidence import ChangeEvidence

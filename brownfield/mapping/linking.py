@@ -1,7 +1,6 @@
 """Resolves the files of one snapshot against the cache of facts."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import cached_property
 
 import msgspec
@@ -14,28 +13,22 @@ from brownfield.languages.project import Project
 from brownfield.languages.registry import Resolver, family_of, linking_family, resolver
 from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import Snapshot
-from brownfield.roles.classifier import Classifier
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.facts import facts_key, keys_declaring_in, load_body, load_declarations
 
 
 class Linker:
-    """Resolves any file of one snapshot on demand. It reads the blob cache, and never a map."""
+    """Resolves any file of one snapshot on demand. It reads the blob cache, and never a map.
+
+    It also serves as the `Contents` of its `project`, through which resolvers see the other files.
+    """
 
     def __init__(self, cache: BlobCache, snapshot: Snapshot, rules: Target) -> None:
-        self.snapshot = snapshot
-        self._contents = _CachedContents(cache, snapshot, rules.classifier)
-        self.project = Project(self._contents, source_roots=rules.settings.source_roots)
+        self.snapshot, self.blobs, self.read = snapshot, snapshot.blobs, snapshot.read
+        self._cache, self._classifier = cache, rules.classifier
+        self._declarations: dict[str, tuple[Declaration, ...]] = {}
         self._resolvers: dict[str, Resolver] = {}
-
-    def facts(self, path: str) -> Facts:
-        """What a file imports, declares and refers to."""
-        return self._contents.facts(path)
-
-    def forget(self) -> None:
-        """Frees what resolving has remembered."""
-        self.project.forget()
-        self._contents.loaded.clear()
+        self.project = Project(self, source_roots=rules.settings.source_roots)
 
     def link(self, path: str, facts: Facts | None = None) -> Links:
         """Resolves a file, as if it held `facts` where those are given."""
@@ -51,44 +44,30 @@ class Linker:
                 return _failure(path)
         return links
 
-
-def _failure(path: str) -> Links:
-    """What was found before the fault is dropped, as an absence among it may be wrong."""
-    links = Links(path)
-    if family_of(language_of(path)):
-        links.fail()
-    else:
-        links.problem(NOT_RESOLVED)
-    return links
-
-
-class _CachedContents:
-    def __init__(self, cache: BlobCache, snapshot: Snapshot, classifier: Classifier) -> None:
-        self._cache, self._snapshot, self._classifier = cache, snapshot, classifier
-        self.loaded: dict[str, tuple[Declaration, ...]] = {}
-
-    @property
-    def blobs(self) -> Mapping[str, str]:
-        return self._snapshot.blobs
-
-    def read(self, path: str) -> bytes | None:
-        return self._snapshot.read(path)
+    def forget(self) -> None:
+        """Frees what resolving has remembered."""
+        self.project.forget()
+        self._declarations.clear()
 
     def is_test(self, path: str) -> bool:
+        """Whether a file's role is that of a test."""
         return self._classifier.role(path) == "test"
 
     def facts(self, path: str) -> Facts:
+        """What a file imports, declares and refers to."""
         body = load_body(self._cache, facts_key(path, self.blobs[path]))
         return msgspec.structs.replace(body, declarations=self.declarations(path))
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
-        found = self.loaded.get(path)
+        """What a file declares; nothing where it is not there or is not analysed."""
+        found = self._declarations.get(path)
         if found is None:
             blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self.loaded[path] = load_declarations(self._cache, facts_key(path, blob)) if blob else ()
+            found = self._declarations[path] = load_declarations(self._cache, facts_key(path, blob)) if blob else ()
         return found
 
     def paths_declaring_in(self, scope: str) -> list[str]:
+        """The files that declare something in a package or namespace, sorted."""
         return sorted(
             path
             for key in keys_declaring_in(self._cache, scope)
@@ -102,3 +81,13 @@ class _CachedContents:
         for path, blob in self.blobs.items():
             paths[blob].append(path)
         return paths
+
+
+def _failure(path: str) -> Links:
+    """What was found before the fault is dropped, as an absence among it may be wrong."""
+    links = Links(path)
+    if family_of(language_of(path)):
+        links.fail()
+    else:
+        links.problem(NOT_RESOLVED)
+    return links

@@ -4,9 +4,7 @@ import msgspec
 
 from brownfield.answers.owners import partners_of
 from brownfield.answers.related_tests import named_tests, tests_reaching
-from brownfield.change.impact.broken import BrokenImport, broken_imports
-from brownfield.change.impact.contracts import ContractChange, contract_changes
-from brownfield.change.impact.new_cycles import NewCycle, new_cycles
+from brownfield.change.impact import breakage
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.links import NOT_RESOLVED
 from brownfield.mapping.sides import Side
@@ -41,9 +39,9 @@ class Impact(msgspec.Struct, frozen=True):
     dependents: list[str] = []  # outside the change, and not tests
     tests_to_run: list[str] = []
     usually_changed_too: list[Companion] = []
-    broken_imports: list[BrokenImport] = []
-    new_cycles: list[NewCycle] = []
-    contract_changes: list[ContractChange] = []
+    broken_imports: list[breakage.BrokenImport] = []
+    new_cycles: list[breakage.NewCycle] = []
+    contract_changes: list[breakage.ContractChange] = []
     unparsed: dict[str, str] = {}  # changed files, and any that a resolver failed on, each with the reason
     failed: list[str] = []  # files anywhere that a resolver failed on
     missing: list[str] = []  # files anywhere whose contents this clone lacks
@@ -74,9 +72,9 @@ def compare_sides(files: list[ChangedFile], *, base: Side, head: Side) -> Impact
         dependents=_dependents(files, [after, before]),
         tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
         usually_changed_too=_companions(base.database, files, before),
-        broken_imports=broken_imports(files, base=base, head=head, unreadable={*unparsed, *missing}),
-        new_cycles=new_cycles(files, base=base, head=head),
-        contract_changes=contract_changes(files, base=base, head=head),
+        broken_imports=breakage.broken_imports(files, base=base, head=head, unreadable={*unparsed, *missing}),
+        new_cycles=breakage.new_cycles(files, base=base, head=head),
+        contract_changes=breakage.contract_changes(files, base=base, head=head),
         unparsed=unparsed,
         failed=failed,
         missing=missing,

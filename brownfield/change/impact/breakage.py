@@ -1,0 +1,140 @@
+"""What a change breaks: imports that worked, names in public contracts, and freedom from import cycles."""
+
+from collections import defaultdict, deque
+
+import msgspec
+
+from brownfield.change.impact.doubts import Doubts
+from brownfield.change.reading.files import ChangedFile, old_paths_of
+from brownfield.languages.facts import Declaration
+from brownfield.languages.registry import linking_family
+from brownfield.mapping.sides import Side
+from brownfield.store.files import Edge, file_at
+from brownfield.store.impact import cycle_groups, imports_within
+
+
+class BrokenImport(msgspec.Struct, frozen=True):
+    """A place at the head that still uses something which the change removes."""
+
+    path: str
+    line: int
+    target: str  # the file that supplied it at the base
+    name: str  # what is asked for
+
+
+def broken_imports(files: list[ChangedFile], *, base: Side, head: Side, unreadable: set[str]) -> list[BrokenImport]:
+    """Finds the uses that the base supplies and the head, for certain, does not.
+
+    Only a moved file, or one that asks something that the two sides answer differently, can have one.
+    `unreadable` files are there at the head but were not parsed in full, so a name may only seem to have gone.
+    """
+    old_paths = old_paths_of(files)
+    doubts = Doubts(files, base.linker, head.linker)
+    broken: dict[tuple[str, int], BrokenImport] = {}
+    for path in sorted({*head.disturbed_by(base), *old_paths}):
+        if path not in head.snapshot.blobs or not linking_family(path):
+            continue
+        links = head.linker.link(path)
+        # One spelling can have two meanings in a file, and then its absence proves nothing.
+        absences = [(use, line) for use, line in links.absences if use not in links.found]
+        if links.misplaced and (old_path := old_paths.get(path, path)) in base.snapshot.blobs:
+            # What was out of the autoloader's sight already is loaded in some other way.
+            already = {use for use, _ in base.linker.link(old_path).misplaced}
+            absences += [
+                (use, line)
+                for use, line in links.misplaced
+                if use not in already and doubts.is_left_unloaded(links.found[use])
+            ]
+        supplied = _supplied_at_base(path, old_paths.get(path, path), base, head) if absences else {}
+        for use, line in sorted(absences):
+            target = supplied.get(use)
+            if target and target not in unreadable and not doubts.may_still_work(use, target):
+                broken.setdefault((path, line), BrokenImport(path, line, target, use))
+    return [broken[place] for place in sorted(broken)]
+
+
+def _supplied_at_base(path: str, old_path: str, base: Side, head: Side) -> dict[str, str]:
+    """The head's text is resolved against the base too, for an import that the change adds of something it removes."""
+    found = {}
+    if base.snapshot.blobs.get(old_path) != head.snapshot.blobs[path]:
+        old, new = base.snapshot.blobs, head.snapshot.blobs
+        # A new import of an untouched file never worked at the base, so it cannot be known to have broken.
+        supplied = base.linker.link(old_path, head.linker.facts(path)).found
+        found = {use: target for use, target in supplied.items() if old.get(target) != new.get(target)}
+    return found | (base.linker.link(old_path).found if old_path in base.snapshot.blobs else {})
+
+
+class ContractChange(msgspec.Struct, frozen=True):
+    """The public names that one file loses, and those whose signature it alters."""
+
+    path: str
+    lost: list[str]
+    altered: list[str]
+
+
+def contract_changes(files: list[ChangedFile], *, base: Side, head: Side) -> list[ContractChange]:
+    """Compares the public names of each changed file that was a public contract at the base."""
+    changes = []
+    for file in files:
+        row = file_at(base.database, file.diff.old_path)
+        if row and row.contract and file.diff.status != "copied":
+            old, new = _public_names(base, row.path), _public_names(head, file.path)
+            lost = sorted({name for scope, name in old.keys() - new.keys()})
+            altered = sorted({key[1] for key in old.keys() & new.keys() if _differs(old[key], new[key])})
+            if lost or altered:
+                changes.append(ContractChange(file.path, lost, altered))
+    return changes
+
+
+def _public_names(side: Side, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
+    names = defaultdict(list)
+    for declaration in side.linker.project.declarations(path):
+        if declaration.public:
+            names[declaration.scope, declaration.qualified_name].append(declaration)
+    return names
+
+
+def _differs(old: list[Declaration], new: list[Declaration]) -> bool:
+    """A new overload breaks nobody, and a re-export's signature is kept with the file that defines it."""
+    if any(declaration.origin for declaration in old + new):
+        return False
+    return not {declaration.signature for declaration in old} <= {declaration.signature for declaration in new}
+
+
+class NewCycle(msgspec.Struct, frozen=True):
+    """A loop of imports that the change closes."""
+
+    files: list[str]  # those in the loop
+    loop: list[Edge]
+
+
+def new_cycles(files: list[ChangedFile], *, base: Side, head: Side) -> list[NewCycle]:
+    """One loop for each group of files that import each other and is new, or has grown."""
+    old_paths, old_groups, groups = old_paths_of(files), cycle_groups(base.database), cycle_groups(head.database)
+    group_at_base = {path: old_groups.get(old_paths.get(path, path)) for path in groups}
+    earlier: dict[int, set[int | None]] = defaultdict(set)
+    for path, group in groups.items():
+        earlier[group].add(group_at_base[path])
+    grown = [group for group, were in earlier.items() if len(were) > 1 or None in were]
+    outgoing = defaultdict(list)
+    closing: dict[int, list[Edge]] = defaultdict(list)
+    for edge in imports_within(head.database, grown):
+        outgoing[edge.source].append(edge)
+        if group_at_base[edge.source] is None or group_at_base[edge.source] != group_at_base[edge.target]:
+            closing[groups[edge.source]].append(edge)
+    changed = {path for file in files for path in file.paths}
+    firsts = [min(edges, key=lambda edge: edge.source not in changed) for edges in closing.values()]
+    loops = [_loop_from(edge, outgoing) for edge in firsts]
+    return [NewCycle(sorted(edge.source for edge in loop), loop) for loop in loops]
+
+
+def _loop_from(first: Edge, outgoing: dict[str, list[Edge]]) -> list[Edge]:
+    arrived_by, pending = {first.target: first}, deque([first.target])
+    while first.source not in arrived_by:
+        for edge in outgoing[pending.popleft()]:
+            if arrived_by.setdefault(edge.target, edge) is edge:
+                pending.append(edge.target)
+    loop = [arrived_by[first.source]]
+    while loop[-1] is not first:
+        loop.append(arrived_by[loop[-1].source])
+    return loop[::-1]
