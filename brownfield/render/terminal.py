@@ -3,16 +3,15 @@
 Text reaches rich only as `Text` and `Segment` objects, so nothing from a repository is ever read as markup.
 """
 
-import io
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import TextIO
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.segment import Segment, Segments
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
@@ -38,26 +37,27 @@ _NARROWEST, _PIPE_WIDTH, _WIDEST_PROSE = 40, 80, 100
 
 
 def to_terminal(blocks: list[Block], stream: TextIO) -> str:
-    """The document as `stream` should show it. A pipe is laid out for 80 columns, with whole rows for `grep`."""
-    screen = Console(file=stream)
+    """The document as `stream` should show it. A pipe is laid out for 80 columns, with whole rows for `grep`.
+
+    The caller writes it, because rich answers a closed pipe with exit code 1, the code of a tripped gate.
+    """
+    console = Console(file=stream)
     has_width = stream.isatty() or os.environ.get("COLUMNS", "").isdecimal()
-    width = max(_NARROWEST, screen.width) if has_width else _PIPE_WIDTH
-    # The caller writes the result, because rich answers a closed pipe with exit code 1, the code of a tripped gate.
-    output, has_colour = io.StringIO(), screen.color_system and not screen.no_color
-    console = Console(file=output, color_system="256" if has_colour else None, no_color=False, legacy_windows=False)
-    segments: list[Segment] = []
+    width = max(_NARROWEST, console.width) if has_width else _PIPE_WIDTH
+    has_colour = bool(console.color_system) and not console.no_color
+    lines: list[str] = []
     indent, after_heading = 0, False
     for block in _unfolded(blocks):
-        if segments and not after_heading:
-            segments.append(Segment.line())
+        if lines and not after_heading:
+            lines.append("")
         after_heading = isinstance(block, Heading)
         if isinstance(block, Title | Heading):
             indent = 0
         for line in _lines(block, console, width - indent, min(width, _WIDEST_PROSE) - indent, has_width):
-            segments += [_spaces(indent), *line, Segment.line()]
+            painted = [style.render(text) if has_colour and style else text for text, style, _ in line]
+            lines.append(" " * indent + "".join(painted))
         indent = _INDENT if after_heading else indent
-    console.print(Segments(segments), crop=False)
-    return "".join(line.rstrip(" ") + "\n" for line in output.getvalue().splitlines())
+    return "".join(line.rstrip(" ") + "\n" for line in lines)
 
 
 def _unfolded(blocks: list[Block]) -> Iterator[Block]:
@@ -74,26 +74,23 @@ def _lines(block: Block, console: Console, room: int, prose_room: int, splits_ro
         marker = _styled("! ", "warning") if block.are_warnings else _styled("• ", "faint")
         for item in block.items:
             for number, line in enumerate(_wrapped(_segments(item), console, prose_room - 2)):
-                yield [_spaces(2) if number else marker, *line]
+                yield [_styled("  ") if number else marker, *line]
     elif isinstance(block, Table):
         rows = [[_segments(cell) for cell in row] for row in block.rows]
         if any(column.title for column in block.columns):
             rows.insert(0, [[_styled(column.title, "faint")] for column in block.columns])
-        widths = _column_widths(block.columns, rows, room)
-        for row in rows:
-            yield from _row_lines(block.columns, row, widths, room if splits_rows else None)
+        sizes = [[cell_len("".join([each.text for each in cell])) for cell in row] for row in rows]
+        widths = _column_widths(block.columns, sizes, room)
+        for row, row_sizes in zip(rows, sizes, strict=True):
+            yield from _row_lines(block.columns, row, row_sizes, widths, room if splits_rows else None)
         if legend := " ".join(filter(None, (block.columns[at].legend for at in widths))):
             yield from [[], *_wrapped(_segments(Styled(legend, "faint")), console, prose_room)]
     elif isinstance(block, Histogram):
         yield from _histogram_lines(block)
 
 
-@cache
-def _spaces(cells: int) -> Segment:
-    return Segment(" " * cells)
-
-
-def _styled(text: str, tone: str) -> Segment:
+@lru_cache(maxsize=1024)  # a table repeats most of its cells
+def _styled(text: str, tone: str = "plain") -> Segment:
     return Segment(text, _STYLES[tone])
 
 
@@ -122,9 +119,9 @@ def _wrapped(line: _Line, console: Console, room: int) -> list[_Line]:
     return [list(each.render(console)) for lines in wrapped for each in lines]
 
 
-def _column_widths(columns: list[document.Column], rows: list[list[_Line]], room: int) -> dict[int, int]:
+def _column_widths(columns: list[document.Column], rows: list[list[int]], room: int) -> dict[int, int]:
     """The width of each column that fits, by position. A few long paths at the end cost no other column its place."""
-    sizes = [sorted(map(Segment.get_line_length, cells)) for cells in zip(*rows, strict=True)]
+    sizes = [sorted(column) for column in zip(*rows, strict=True)]
     widths = {at: each[-1] for at, each in enumerate(sizes)}
     if rows and not columns[-1].optional and columns[-1].align == "left":
         widths[len(columns) - 1] = sizes[-1][len(rows) * 4 // 5]
@@ -135,18 +132,18 @@ def _column_widths(columns: list[document.Column], rows: list[list[_Line]], room
 
 
 def _row_lines(
-    columns: list[document.Column], row: list[_Line], widths: dict[int, int], room: int | None
+    columns: list[document.Column], row: list[_Line], sizes: list[int], widths: dict[int, int], room: int | None
 ) -> Iterator[_Line]:
     """A last cell that is too long moves to a line of its own. rich's `Table` would cut it, and is 40 times slower."""
     line: _Line = []
     used = 0
     for at, width in widths.items():
-        size = Segment.get_line_length(row[at])
+        size = sizes[at]
         if room and used and at == len(row) - 1 and used + size > room:
             yield line
-            line = [_spaces(room - size)]
+            line = [_styled(" " * (room - size))]
         before = width - size if columns[at].align == "right" else 0
-        line += [_spaces(before), *row[at], _spaces(width - size - before + _GAP)]
+        line += [_styled(" " * before), *row[at], _styled(" " * (width - size - before + _GAP))]
         used += width + _GAP
     yield line
 
