@@ -9,7 +9,6 @@ from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
 from brownfield.store.history import credited_work, history_state
-from brownfield.store.history import partners_of as partners_of
 from brownfield.store.people import latest_signature
 from brownfield.text import quoted
 

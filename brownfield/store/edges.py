@@ -52,8 +52,3 @@ def tests_imported_by_source(database: Database) -> dict[str, str]:
              WHERE test.role = 'test' AND test.fan_in AND user.role = 'source' AND kind = 'import' AND NOT by_tests
              GROUP BY test.path ORDER BY test.path"""
     return dict(database.execute(sql))
-
-
-def dependents(database: Database, file: int) -> list[Neighbour]:
-    """The files that count towards this one's fan-in."""
-    return neighbours(database, file, "dependents")

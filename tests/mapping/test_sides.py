@@ -15,7 +15,7 @@ from brownfield.repository.snapshot import commit_snapshot
 from brownfield.repository.working_tree import scan_working_tree
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings
-from brownfield.store.edges import dependents
+from brownfield.store.edges import neighbours
 from brownfield.store.files import file_at
 
 BASE = {"cart.py": "def total(): ...\n", "views.py": "from cart import total\n", "admin.py": "import cart\n"}
@@ -37,7 +37,8 @@ def target(project, revision, **options):
 
 
 def users(side):
-    return {user.path: user.line for user in dependents(side.database, file_at(side.database, "cart.py").id)}
+    users = neighbours(side.database, file_at(side.database, "cart.py").id, "dependents")
+    return {user.path: user.line for user in users}
 
 
 def broken_while(repo, meanwhile):

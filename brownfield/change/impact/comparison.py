@@ -2,7 +2,6 @@
 
 import msgspec
 
-from brownfield.answers.owners import partners_of
 from brownfield.answers.related_tests import named_tests, tests_reaching
 from brownfield.change.impact import breakage
 from brownfield.change.reading.files import ChangedFile, paths_of
@@ -13,7 +12,7 @@ from brownfield.repository.paths import ancestors, parent
 from brownfield.roles.test_names import is_test_support
 from brownfield.store.database import Database
 from brownfield.store.files import File, files_at, manifest_problems
-from brownfield.store.history import history_state
+from brownfield.store.history import history_state, partners_of
 from brownfield.store.impact import Neighbourhood, failed_paths, neighbourhood, unreadable_paths
 from brownfield.text import quoted
 
