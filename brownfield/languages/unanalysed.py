@@ -28,7 +28,7 @@ _LUA = Notation((between(r"--\[\[", r"\]\]"), _DASHES), QUOTED)
 _SQL_STRING = r"'(?:[^'\\]++|\\(?:\\|'(?![ \t]{0,9}[,);\n]))?)*+'?"
 _SQL = Notation((_DASHES, between(r"/\*(?!!)", r"\*/"), rf"#(?<!\S#) {REST_OF_LINE}"), (_SQL_STRING,))
 _SCRIPT_FLOW = "elseif|elsif|unless|until|repeat|foreach|die|pcall"
-_TEST_CLASSES = Tests(r".*[a-z0-9]Tests?\.(?:scala|groovy|m|fs|vb)")
+_TEST_CLASSES = Tests(r".*[a-z0-9]Tests?\.(?:groovy|m|fs|vb)")
 _TEST_PREFIX = Tests(r"tests?_.*\.(?:cu|sh)")
 _ECTO = Migrations(
     declaration=r"  use Ecto\.Migration\b",
@@ -71,7 +71,6 @@ LANGUAGES = (
     Language("powershell", "ps1 psm1", _LIKE_SHELL, is_shell=True),
     Language("r", "r", _LIKE_ELIXIR),
     Language("razor", "cshtml razor", notation.SCRIPT_IN_MARKUP),
-    Language("scala", "scala", LIKE_JAVA, manifests="build.sbt", tests=_TEST_CLASSES),
     Language("shell", "sh bash zsh bat cmd", _LIKE_SHELL, "elif|case|until|trap", is_shell=True, tests=_TEST_PREFIX),
     Language("solidity", "sol", _LIKE_GROOVY),
     Language(

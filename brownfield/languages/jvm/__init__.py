@@ -1,4 +1,4 @@
-"""Java and Kotlin, which share packages and can use each other."""
+"""Java, Kotlin and Scala, which share packages and can use each other."""
 
 from brownfield.languages.notation import LIKE_JAVA
 from brownfield.languages.record import Coverage, Language, Migrations, Tests
@@ -27,4 +27,16 @@ _KOTLIN = Language(
     coverage=Coverage("`./gradlew koverXmlReport`, with the Kover plugin applied", {"pom.xml": _MAVEN}),
     platform_namespaces="java javax",
 )
-LANGUAGES = (_JAVA, _KOTLIN)
+_SCALA = Language(
+    "scala",
+    "scala",
+    LIKE_JAVA,
+    control_flow="match|case|do",
+    indentation_matters=True,
+    manifests="build.sbt",
+    tests=Tests(r".*[a-z0-9]Tests?\.scala"),
+    coverage=Coverage("`sbt coverage test coverageReport`, with the sbt-scoverage plugin added"),
+    grammar_package="tree_sitter_scala",
+    platform_namespaces="java javax scala",
+)
+LANGUAGES = (_JAVA, _KOTLIN, _SCALA)

@@ -1,4 +1,4 @@
-"""Maven and Gradle modules: which source set a file is in, and which others it can see."""
+"""Maven, Gradle and sbt modules: which source set a file is in, and which others it can see."""
 
 import re
 from typing import NamedTuple
@@ -12,10 +12,13 @@ from brownfield.repository.paths import basename, join, parent, shared_depth, wo
 UNDECLARED = 1_000_000
 
 _GRADLE_FILES = ("build.gradle.kts", "build.gradle")
-_BUILD_FILES = ("pom.xml", *_GRADLE_FILES)
-_SOURCE_SET = re.compile(r"(?:^|/)src/(?:([^/]++)/(java[^/]*+|kotlin[^/]*+|groovy|scala|resources)/)?")
-_GRADLE_COMMENT = re.compile(r"^[ \t]*+(?://.*+|/\*(?:[^*]|\*(?!/))*+)", re.MULTILINE)
+_BUILD_FILES = ("pom.xml", "build.sbt", *_GRADLE_FILES)
+_SOURCE_SET = re.compile(r"(?:^|/)src/(?:([^/]++)/(java[^/]*+|kotlin[^/]*+|scala[^/]*+|groovy|resources)/)?")
+_COMMENT = re.compile(r"^[ \t]*+(?://.*+|/\*(?:[^*]|\*(?!/))*+)", re.MULTILINE)
 _GRADLE_PROJECT = re.compile(r"""\bproject[( ]\s*+(?:path\s*+[:=]\s*+)?["']([^"'\n]++)["']|\bprojects\.([\w.]++)""")
+_SBT_DEFINITION = re.compile(r"^(?:lazy )?val `?([\w-]++)", re.MULTILINE)
+_SBT_FOLDER = re.compile(r'\b(?:in|base\s*+=|Project\("[^"]*+",)[\s(]*+file\("([^"]*+)"')
+_SBT_DEPENDS_ON = re.compile(r"\bdependsOn\s*+\(((?:[^()]|\([^()]*+\))*+)")
 
 
 class SourceSet(NamedTuple):
@@ -99,10 +102,30 @@ class Builds:
         names = [*pom.dependencies, pom.parent] if pom.artifact else []
         found = [_closest(folder, self._by_artifact().get(name, [])) for name in names if name]
         for build_file in _GRADLE_FILES:
-            script = _GRADLE_COMMENT.sub("", self.project.text(join(folder, build_file)) or "")
+            script = _COMMENT.sub("", self.project.text(join(folder, build_file)) or "")
             for path, accessor in _GRADLE_PROJECT.findall(script):
                 found.append(self._gradle_project(folder, re.split("[:.]" if accessor else ":", path or accessor)))
-        return [dependency for dependency in found if dependency is not None]
+        return [dependency for dependency in found if dependency is not None] + self._sbt_dependencies(folder)
+
+    def _sbt_dependencies(self, folder: str) -> list[str]:
+        """A cross-built project is several modules, `core/shared` and `core/jvm`, that take the same dependencies."""
+        root = self.project.nearest_with(folder, "build.sbt")
+        projects = {} if root is None else self._sbt_projects(root)
+        if folder in projects or basename(folder).lstrip(".") not in ("shared", "jvm", "js", "native"):
+            return projects.get(folder, [])
+        used = [parent(folder), *projects.get(parent(folder), [])] if projects else []
+        return [join(each, part) for each in used for part in ("", "shared", basename(folder))]
+
+    @tracked
+    def _sbt_projects(self, root: str) -> dict[str, list[str]]:
+        """The folder of each project in a `build.sbt`, with the folders of those that it `dependsOn`."""
+        _, *pieces = _SBT_DEFINITION.split(_COMMENT.sub("", self.project.text(join(root, "build.sbt")) or ""))
+        bodies = dict(zip(pieces[::2], pieces[1::2], strict=True))
+        folders = {name: join(root, *_SBT_FOLDER.findall(body)[:1] or [name]) for name, body in bodies.items()}
+        used = {name: re.findall(r"[\w-]+", " ".join(_SBT_DEPENDS_ON.findall(body))) for name, body in bodies.items()}
+        return {
+            folders[name]: [folders[each] for each in used[name] if each in folders] for name in bodies if used[name]
+        }
 
     def _gradle_project(self, folder: str, segments: list[str]) -> str | None:
         """The folder of a Gradle project path. Settings can move it, but rarely change the folder's own name."""

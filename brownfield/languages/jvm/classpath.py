@@ -25,6 +25,9 @@ class Classpath:
     def member(self, module: SourceSet, scope: str, name: str, kinds: Kinds) -> ResolvedName | None:
         """The declarations of `name` directly in a package or type."""
         everywhere = self.lookup.anywhere(scope, name)
+        if not everywhere and name.endswith("$"):
+            # Java reaches the Scala object `Texts` as `Texts$`.
+            return self.member(module, scope, name.rstrip("$"), frozenset({"object"}))
         if len(everywhere) == 1:
             # With no choice to make, the build files need not be read.
             path, declaration = everywhere[0]
@@ -91,7 +94,7 @@ class Classpath:
         for part in name.split(".", _MOST_PARTS):
             if self.lookup.anywhere(scope, WILDCARD) and scope:
                 return False
-            if part[:1].isupper() and any(self.project.named(f"{part}.{end}") for end in ("scala", "groovy", "aidl")):
+            if part[:1].isupper() and any(self.project.named(f"{part}.{end}") for end in ("groovy", "aidl")):
                 return False
             scope = JAVA.qualify(scope, part)
         return "." in name or not self.lookup.anywhere("", WILDCARD)

@@ -30,7 +30,12 @@ _ANDROID_COMPONENTS = ("Activity", "Application", "Service", "BroadcastReceiver"
 
 def why_loaded(facts: Facts) -> Loading | None:
     """Why a launcher or framework loads this file, if one does."""
-    if any(one.name == "main" and one.kind == "function" for one in facts.declarations):
+    extends_app = any("App" in one.detail_as(Supertype).candidates for one in facts.declarations if one.detail)
+    if (
+        facts.is_program
+        or extends_app
+        or any(one.name == "main" and one.kind == "function" for one in facts.declarations)
+    ):
         return Loading("a program's `main`, which runs at start-up", "start_up")
     imports = [entry for entry in facts.imports if _FRAMEWORKS.match(entry.module)]
     imported = {"*" if entry.form == "wildcard" else entry.module.rpartition(".")[2] for entry in imports}

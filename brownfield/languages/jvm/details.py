@@ -4,7 +4,7 @@ from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Extent, Syntax
 
 # A facade is the class through which Java reaches the functions of a Kotlin file.
-TYPES = frozenset({"class", "interface", "alias", "facade"})
+TYPES = frozenset({"class", "interface", "object", "alias", "facade"})
 EXTENSIONS = frozenset({"extension", "extension_property"})
 # A reference's form -> the kinds of declaration that it can mean.
 KINDS = {
@@ -32,6 +32,21 @@ class Receiver(Detail, frozen=True):
     name: str = ""
 
 
+class ScalaImport(Detail, frozen=True):
+    """How far an import of Scala holds, and what its clause says besides."""
+
+    last_line: int = 0  # the end of the block that it stands in
+    selected: tuple[str, ...] = ()  # the names that the clause lists, which its wildcard leaves out
+    is_export: bool = False
+
+
+class OpenScopes(Detail, frozen=True):
+    """The scopes that a Scala file opens: `package a.b` opens `a.b`, and `package a; package b` opens `a` too."""
+
+    packages: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+
+
 def _is_public_in_java(declaration: Extent) -> bool:
     by_default = declaration.kind == "constant" or bool(declaration.outer and declaration.outer.kind == "interface")
     return "private" not in declaration.modifiers and (by_default or bool(declaration.modifiers))
@@ -54,4 +69,14 @@ KOTLIN = Syntax(
     references_in_types=True,
     is_public=lambda declaration: {"private", "internal"}.isdisjoint(declaration.modifiers),
     normalise=lambda name: name.replace("`", ""),
+)
+
+SCALA = Syntax(
+    "scala",
+    prefix=JAVA.prefix,
+    nesting=JAVA.nesting | {"object"},
+    hidden_by={"pattern": ("", "value")},
+    references_in_types=True,
+    is_public=lambda declaration: not any(word.startswith("private") for word in declaration.modifiers),
+    normalise=KOTLIN.normalise,
 )

@@ -1,10 +1,10 @@
-"""Reads a Java or Kotlin file."""
+"""Reads a Java or Kotlin file, and hands a Scala file to its own extractor."""
 
 import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
-from brownfield.languages.jvm.details import JAVA, KOTLIN, SUPERTYPE, Receiver, Supertype
+from brownfield.languages.jvm.details import JAVA, KOTLIN, SCALA, SUPERTYPE, Receiver, Supertype
 from brownfield.languages.jvm.grammar_gaps import as_written, error_line, parse_java, parse_kotlin
 from brownfield.languages.jvm.imports import read_import, take_plain_imports
 from brownfield.languages.names.lookup import enclosing
@@ -19,11 +19,15 @@ _CALL_FOLLOWS = re.compile(rb"[ \t]*+[({<]")
 _DOT = ord(".")
 _VISIBILITIES = frozenset({"public", "protected", "private", "internal"})
 # Every supertype lists each wildcard import as a possible home, so their number is bounded.
-_MOST_HOMES = 64
+MOST_HOMES = 64
 
 
 def extract(source: bytes, extension: str) -> Facts:
     """The package, imports, declarations and references of one file."""
+    if extension == "scala":
+        from brownfield.languages.jvm.scala_extractor import extract_scala
+
+        return extract_scala(source)
     is_java = extension == "java"
     plain_imports, source = take_plain_imports(source, is_java=is_java)
     root, rescued = parse_java(source) if is_java else parse_kotlin(source, is_script=extension == "kts")
@@ -36,7 +40,7 @@ def extract(source: bytes, extension: str) -> Facts:
     declarations += _facades(structure, package)
     if first_error:
         declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
-    references = (*structure.references(), *rescued, *_selections(structure))
+    references = (*structure.references(), *rescued, *selections(structure))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=first_error)
 
 
@@ -67,7 +71,7 @@ def _supertypes(structure: FileStructure, package: str, imports: tuple[Import, .
             scope = structure.scope_at(node.start_byte)
             head, dot, rest = written[0].partition(".")
             homes = [*(home for home in enclosing(scope)[1:] if len(home) >= len(package)), *wildcards]
-            names = [JAVA.qualify(home, written[0]) for home in homes[:_MOST_HOMES]] + [written[0]] * bool(dot)
+            names = [JAVA.qualify(home, written[0]) for home in homes[:MOST_HOMES]] + [written[0]] * bool(dot)
             supertype = Supertype((imported[head] + dot + rest,) if head in imported else tuple(names))
             yield Declaration(SUPERTYPE, "supertype", JAVA.prefix + scope, public=False, detail=supertype)
     if any(entry.module.startswith("lombok") for entry in imports):
@@ -82,12 +86,13 @@ def _facades(structure: FileStructure, package: str) -> list[Declaration]:
     return [Declaration(name, "facade", JAVA.prefix + package) for name in names]
 
 
-def _selections(structure: FileStructure) -> list[Reference]:
-    """The `b` of `a.b`, which may be a Kotlin extension unless the file has a declaration of that name."""
-    source = structure.source
+def selections(structure: FileStructure) -> list[Reference]:
+    """The `b` of `a.b`, which may be an extension unless the file has a declaration of that name."""
+    source, is_scala = structure.source, structure.syntax is SCALA
     first_uses: dict[tuple[bytes, str, str], int] = {}
     for start, end in sorted([node.byte_range for node in structure.captures.get("selected", ())]):
         is_call = source[start - 1] != _DOT or _CALL_FOLLOWS.match(source, end)
-        first_uses.setdefault((source[start:end], "selected_call" if is_call else "selected_value", ""), start)
+        form = "selected_call" if is_call else "selected_value"
+        first_uses.setdefault((source[start:end], form, structure.scope_at(start) if is_scala else ""), start)
     own = {name for extent in structure.extents for name in extent.names} if first_uses else set()
     return [reference for reference in spelled_references(KOTLIN, source, first_uses) if reference.name not in own]

@@ -1,4 +1,4 @@
-"""Names that Java and Kotlin supply without an import."""
+"""Names that Java, Kotlin and Scala supply without an import."""
 
 _JAVA = """AbstractMethodError Appendable ArithmeticException ArrayIndexOutOfBoundsException AssertionError
     AutoCloseable Boolean Byte Character CharSequence Class ClassCastException ClassLoader ClassNotFoundException
@@ -17,6 +17,10 @@ _KOTLIN = """AbstractList AbstractMap AbstractSet Annotation Any Array ArrayDequ
     MutableIterator MutableList MutableMap MutableSet NoSuchElementException Nothing NotImplementedError OptIn Pair
     Regex Repeatable Result Retention Sequence Set ShortArray Suppress Synchronized Target Throws Transient Triple
     UByte UInt ULong UShort Unit Volatile"""
+_SCALA = """Any AnyRef AnyVal App Array BigDecimal BigInt Char Conversion Either Enumeration Equiv Function IndexedSeq
+    Int Iterator LazyList Left List Map MatchError Nil NoSuchElementException None Nothing Null Numeric Option Ordered
+    Ordering PartialFunction Product Range Right Seq Serializable Set Singleton Some Stream Symbol Tuple Unit Vector
+    assert assume classOf identity implicitly locally print println require summon"""
 # Members and extensions so widespread that, on a receiver of unknown type, they are hardly ever the project's own.
 _EVERYDAY = """add addAll all also any append apply asSequence assert body build call cancel cause check clear close
     code collect compareTo contains copy count create data drop endsWith entries equals error execute exists filter
@@ -28,6 +32,7 @@ _EVERYDAY = """add addAll all also any append apply asSequence assert body build
 
 JAVA_TYPES = frozenset(_JAVA.split())
 KOTLIN_TYPES = JAVA_TYPES | frozenset(_KOTLIN.split())
+SCALA_NAMES = JAVA_TYPES | frozenset(_SCALA.split())
 EVERYDAY_MEMBERS = frozenset(_EVERYDAY.split())
 NUMBER_MEMBERS = frozenset({"and", "or", "xor", "shl", "shr", "ushr"})
 # Supertypes of so much that a file can use their extensions without ever naming them.

@@ -1,13 +1,15 @@
-"""Links a Java or Kotlin file to the files that declare the types and top-level names it uses."""
+"""Links a Java, Kotlin or Scala file to the files that declare the types and top-level names it uses."""
 
 import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import Declaration, Facts
+from brownfield.languages.file_types import extension_of
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
 from brownfield.languages.jvm.conventions import why_loaded
 from brownfield.languages.jvm.details import JAVA, TYPES
+from brownfield.languages.jvm.scala_scopes import ScalaScope
 from brownfield.languages.jvm.scopes import UNKNOWN, JavaScope, JvmName
 from brownfield.languages.links import Links, Loading
 from brownfield.languages.project import Project, tracked
@@ -34,7 +36,8 @@ class Resolver:
                 links.problem(problem)
             return
         links.source_root = self._top_package(root)
-        scope = JavaScope(self._classpath, path, facts)
+        is_scala = extension_of(path) == "scala"
+        scope = (ScalaScope if is_scala else JavaScope)(self._classpath, path, facts)
         for entry, imported in zip(facts.imports, scope.imports, strict=True):
             self._record(imported, entry.line, facts, links)
             if imported.declarations and not imported.missing and entry.form != "wildcard":
@@ -43,7 +46,7 @@ class Resolver:
                 links.unresolved(entry.module, entry.line, "no file of that package declares it; it may be generated")
         for reference in facts.references:
             name = scope.resolve(reference)
-            if name is not UNKNOWN and (name.through is None or name.through.form == "wildcard"):
+            if name is not UNKNOWN and (is_scala or name.through is None or name.through.form == "wildcard"):
                 self._record(name, reference.line, facts, links)
         providers = self._service_providers(join(root, "..", "resources/META-INF/services"))
         if loading := why_loaded(facts):

@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 from zlib import crc32
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration, Detail, Reference
@@ -52,10 +53,18 @@ class FileStructure:
         scope, kind, owner = f"{self.syntax.prefix}{outer.scope}", kind or extent.kind, outer.type_name
         return Declaration(name, kind, scope, "", "", extent.signature, extent.public, owner, detail=detail)
 
-    def references(self) -> list[Reference]:
-        """The first use of each name that no local shadows, in source order."""
-        scopes = (self._scope_starts, self._scopes)
-        return free_references(self.syntax, self.source, self.captures, self.hidden, self._defining, scopes)
+    def references(self, again_after: Collection[int] = ()) -> list[Reference]:
+        """The first use of each name that no local shadows, in source order.
+
+        A name is reported anew after each offset in `again_after`, such as one at which an import starts to hold.
+        """
+        starts, scopes = self._scope_starts, self._scopes
+        if again_after:
+            # Numbering the stretches between those offsets makes each count as a scope of its own.
+            breaks, starts = sorted(set(again_after)), sorted({*starts, *again_after})
+            scopes = [f"{bisect_right(breaks, start)} {self.scope_at(start)}" for start in starts]
+        found = free_references(self.syntax, self.source, self.captures, self.hidden, self._defining, (starts, scopes))
+        return [replace(each, scope=each.scope.partition(" ")[2]) for each in found] if again_after else found
 
     def scope_at(self, offset: int) -> str:
         """The namespace at a byte offset, with the enclosing types if the syntax asks for them."""
@@ -74,6 +83,8 @@ class FileStructure:
                 starts = sorted({node.start_byte for node in nodes})
                 ends = [*starts[1:], len(self.source)]
                 events += [(start, -end, _NAMESPACE, "") for start, end in zip(starts, ends, strict=True)]
+            elif capture == "namespace.nested":
+                events += [(node.start_byte, -len(self.source), _NAMESPACE, "") for node in nodes]
             elif word in _ROLES:
                 role = _ROLES.index(word)
                 events += [(node.start_byte, -node.end_byte, role, detail) for node in nodes]
