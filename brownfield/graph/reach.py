@@ -22,6 +22,16 @@ def files_near(database: Database, start: Iterable[int], direction: Direction, d
     return seen
 
 
+def nearest_dependents(database: Database, start: Iterable[int], most: int | None = None) -> list[str]:
+    """The paths of the `start` files and of all that depends on them, or of the nearest `most`. The nearest first."""
+    ring = paths_by_id(database, start)
+    found = dict(ring)
+    while ring and (most is None or len(found) < most):
+        ring = paths_by_id(database, {file for _, file, _ in steps_from(database, ring, "dependents")} - found.keys())
+        found |= ring
+    return list(found.values())[:most]
+
+
 def shortest_path(database: Database, source: int, target: int, *, imports_only: bool = False) -> list[int] | None:
     """The files along the fewest edges, both ends included. With the same file at both ends it is a loop."""
     ahead = _step(database, [source], "dependencies", (), imports_only)

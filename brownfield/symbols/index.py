@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import TypeVar
 
 import msgspec
 
@@ -27,6 +28,7 @@ from brownfield.store.facts import facts_key, summaries
 from brownfield.store.files import mapped_blobs
 from brownfield.store.outlines import load_outlines, save_outlines
 
+_Result = TypeVar("_Result")
 _decode = msgspec.msgpack.Decoder(Outline).decode
 
 
@@ -35,7 +37,7 @@ class SymbolIndex:
 
     def __init__(self, cache: BlobCache, linker: Linker, progress: Progress) -> None:
         self.project, self.snapshot = linker.project, linker.snapshot
-        self._cache, self._linker, self._progress = cache, linker, progress
+        self._cache, self._linker, self.progress = cache, linker, progress
         self._files: dict[str, OutlinedFile | None] = {}
         self._binders: dict[str, Binder] = {}
         self._texts: dict[str, bytes] = {}
@@ -90,12 +92,16 @@ class SymbolIndex:
 
     def meaning(self, file: OutlinedFile, position: int) -> Meaning:
         """What one use means. A fault in working that out makes it unknown, and costs nothing else."""
+        return self.guarded(self.binder(file.path).bind, file, position) or UNKNOWN_MEANING
+
+    def guarded(self, step: Callable[..., _Result], *arguments: object) -> _Result | None:
+        """Runs one of a binder's steps. A fault in it, such as code nested too deeply, gives None."""
         try:
-            return self.binder(file.path).bind(file, position)
+            return step(*arguments)
         except Exception as error:
             if stops_the_run(error):
                 raise
-            return UNKNOWN_MEANING
+            return None
 
     def _outline(self, paths_by_key: dict[str, str]) -> dict[str, bytes]:
         """Makes and caches outlines, but not of the files that the map left unparsed."""
@@ -109,7 +115,7 @@ class SymbolIndex:
         with outlining(self.snapshot.reader, jobs) as batches:
             for batch in batches:
                 made.update((facts_key(path, blobs[path]), outline) for path, outline in batch if outline)
-                self._progress.advance("Reading symbols", len(made), len(jobs))
+                self.progress.advance("Reading symbols", len(made), len(jobs))
         save_outlines(self._cache, made)
         return made
 

@@ -84,6 +84,13 @@ class Binder(CallBinder):
         function = self.called(file, position)
         return function.overloads if function else ()
 
+    def other_spellings(self, definition: Definition) -> Sequence[str]:
+        """The names besides its own by which code can use a symbol without declaring an alias.
+
+        A search for the uses of one symbol binds only these names, as `[Obsolete]` for `ObsoleteAttribute`.
+        """
+        return ()
+
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         """Whether a use whose meaning is unknown is a possible use of a symbol with its name."""
         symbol = definition.symbol
