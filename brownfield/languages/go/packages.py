@@ -6,8 +6,7 @@ from brownfield.languages.facts import WILDCARD
 from brownfield.languages.go.constraints import compatible, constraint_of
 from brownfield.languages.go.details import PACKAGE, SYNTAX, PackageClause
 from brownfield.languages.go.modules import ModuleIndex, assumed_package_name
-from brownfield.languages.names.lookup import NameIndex
-from brownfield.languages.project import Located, Project, tracked
+from brownfield.languages.project import Located, Project, grouped, tracked
 from brownfield.repository.paths import basename, parent
 
 
@@ -37,31 +36,16 @@ class Caller(NamedTuple):
         return self.own if folder == self.test_folder else self.importer
 
 
-class _Folders:
-    """Go's `Visibility`: a name is looked up in exactly one folder."""
-
-    def module_of(self, path: str) -> str:
-        """The file's folder."""
-        return parent(path)
-
-    def distance(self, module: str, other: str) -> None:
-        """No folder sees another unless it names it."""
-        return
-
-
 class PackageIndex:
     """Looks up names in packages, leaving out the files that are not built with the asking one."""
 
     def __init__(self, project: Project, modules: ModuleIndex) -> None:
         self.project, self._modules = project, modules
-        self._lookup = NameIndex(project, SYNTAX, _Folders())
 
     @tracked
     def declaring(self, package: GoPackage, name: str, context: BuildContext) -> tuple[Located, ...]:
         """The declarations of a name in a package. Several are variants for different platforms or tags."""
-        found = self._lookup.within(package.folder, package.name, name)
-        if not found:
-            return ()
+        found = self._by_folder(package.name, name).get(package.folder, [])
         found = [located for located in found if _is_built(located[0], context.sees_tests)]
         if len(found) > 1:
             found = [located for located in found if compatible(context.constraint, self.constraint(located[0]))]
@@ -83,7 +67,7 @@ class PackageIndex:
 
     def is_fully_read(self, package: GoPackage) -> bool:
         """False if a syntax error may have hidden one of the package's declarations."""
-        return not self._lookup.within(package.folder, package.name, WILDCARD)
+        return package.folder not in self._by_folder(package.name, WILDCARD)
 
     @tracked
     def importable_files(self, folder: str) -> tuple[str, list[str]]:
@@ -101,6 +85,10 @@ class PackageIndex:
         """A file's build constraint, from its `//go:build` line and its name."""
         build_line = "".join(each.detail_as(PackageClause).constraint for each in self.project.declared(path, PACKAGE))
         return constraint_of(basename(path), build_line)
+
+    @tracked
+    def _by_folder(self, package_name: str, name: str) -> dict[str, list[Located]]:
+        return grouped(self.project.declaring(SYNTAX.prefix + package_name, name), lambda located: parent(located[0]))
 
 
 def members_of(package: GoPackage, type_name: str) -> GoPackage:

@@ -3,21 +3,31 @@
 import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
 from brownfield.languages.jvm.details import JAVA, KOTLIN, SCALA, SUPERTYPE, Receiver, Supertype
 from brownfield.languages.jvm.grammar_gaps import as_written, error_line, parse_java, parse_kotlin
-from brownfield.languages.jvm.imports import read_import, take_plain_imports
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE, Extent
-from brownfield.languages.parsing import text_of
+from brownfield.languages.parsing import line_of, text_of
 
 _QUALIFIED_NAME = re.compile(r"(?<![@\w])[\w$][\w$.]*+")
 _JVM_NAME = re.compile(r'JvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"]*+)"')
 _CALL_FOLLOWS = re.compile(rb"[ \t]*+[({<]")
 _DOT = ord(".")
 _VISIBILITIES = frozenset({"public", "protected", "private", "internal"})
+_COMMENT = re.compile(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
+_IMPORT = re.compile(
+    r"import\s*+(static\s++)?((?:[\w$]++|`[^`]*+`|\*)(?:\s*+\.\s*+(?:[\w$]++|`[^`]*+`|\*))*+)(?:\s++as\s++(\S+))?"
+)
+# Comments that hold no other, as Kotlin's may, and the lines that can come before imports.
+_PREAMBLE = rb"(?:\s++|//.*+|/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/|package [\w.]++;?|@file:[\w.]++(?:\(.*\)$)?)*+"
+_NAME = rb"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+(?:\.\*)?"
+_PLAIN_JAVA = re.compile(rb"%b((?:import (?:static )?%b;\n++)*+)" % (_PREAMBLE, _NAME), re.MULTILINE)
+_PLAIN_KOTLIN = re.compile(rb"%b((?:import %b\n++(?=\w|[/@]|\Z))*+)" % (_PREAMBLE, _NAME), re.MULTILINE)
 # Every supertype lists each wildcard import as a possible home, so their number is bounded.
 MOST_HOMES = 64
 
@@ -29,11 +39,11 @@ def extract(source: bytes, extension: str) -> Facts:
 
         return extract_scala(source)
     is_java = extension == "java"
-    plain_imports, source = take_plain_imports(source, is_java=is_java)
+    plain_imports, source = _take_plain_imports(source, is_java=is_java)
     root, rescued = parse_java(source) if is_java else parse_kotlin(source, is_script=extension == "kts")
     structure = FileStructure(JAVA if is_java else KOTLIN, source, root)
     package = next((extent.scope or "" for extent in structure.extents if extent.kind == NAMESPACE), "")
-    imports = (*plain_imports, *filter(None, (read_import(node, source) for node in structure.nodes("import"))))
+    imports = (*plain_imports, *filter(None, (_read_import(node, source) for node in structure.nodes("import"))))
     first_error = error_line(root)
     # What a script declares is its own.
     declarations = [] if extension == "kts" else [*_declarations(structure), *_supertypes(structure, package, imports)]
@@ -96,3 +106,34 @@ def selections(structure: FileStructure) -> list[Reference]:
         first_uses.setdefault((source[start:end], form, structure.scope_at(start) if is_scala else ""), start)
     own = {name for extent in structure.extents for name in extent.names} if first_uses else set()
     return [reference for reference in spelled_references(KOTLIN, source, first_uses) if reference.name not in own]
+
+
+def _take_plain_imports(source: bytes, *, is_java: bool) -> tuple[list[Import], bytes]:
+    """The first run of imports in their usual spelling, and the source with those lines left empty.
+
+    They are a large part of a short file's tree, and are read far sooner as lines.
+    """
+    header = (_PLAIN_JAVA if is_java else _PLAIN_KOTLIN).match(source)
+    assert header
+    start, end = header.span(1)
+    lines = header[1].decode().split("\n")
+    imports = [
+        _import(text.rpartition(" ")[2].rstrip(";"), line, is_static=text.startswith("import static "))
+        for line, text in enumerate(lines, source.count(b"\n", 0, start) + 1)
+        if text
+    ]
+    return imports, source[:start] + b"\n" * (len(lines) - 1) + source[end:]
+
+
+def _read_import(node: Node, source: bytes) -> Import | None:
+    """The import that a node of the syntax tree holds, however it is laid out."""
+    parts = _IMPORT.match(_COMMENT.sub(" ", source[node.start_byte : node.end_byte].decode("utf-8", "replace")))
+    if not parts:
+        return None
+    name, alias = ("".join(part.split()).replace("`", "").rstrip(";") for part in (parts[2], parts[3] or ""))
+    return _import(name, line_of(node), is_static=bool(parts[1]), alias=alias)
+
+
+def _import(name: str, line: int, *, is_static: bool, alias: str = "") -> Import:
+    form = "wildcard" if name.endswith(".*") else "static" if is_static else ""
+    return Import(name.removesuffix(".*"), line, form=form, alias=alias)

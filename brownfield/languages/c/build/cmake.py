@@ -18,7 +18,7 @@ _OPTIONS = frozenset({"SYSTEM", "BEFORE", "AFTER", "STATIC", "SHARED", "MODULE",
 
 
 @dataclass
-class _Scope:
+class _CMakeScope:
     """The folder and variables with which commands run.
 
     Variables spell repository paths from a leading slash, as CMake's own are absolute.
@@ -37,7 +37,7 @@ class _Scope:
 def read_targets(project: Project, top: str) -> CMakeTargets:
     """The targets of the CMake project whose top list is in the folder `top`."""
     evaluation = _Evaluation(project)
-    evaluation.enter(top, _Scope(top, ChainMap({"CMAKE_SOURCE_DIR": ["/" + top]})))
+    evaluation.enter(top, _CMakeScope(top, ChainMap({"CMAKE_SOURCE_DIR": ["/" + top]})))
     return CMakeTargets(evaluation.targets, evaluation.directories)
 
 
@@ -51,14 +51,14 @@ class _Evaluation:
         self.functions: dict[str, tuple[str, list[str], list[Command]]] = {}
         self.work = 0
 
-    def enter(self, folder: str, outer: _Scope) -> None:
+    def enter(self, folder: str, outer: _CMakeScope) -> None:
         """Runs a folder's `CMakeLists.txt`, once."""
         if folder not in self.directories:
             self.directories[folder] = dict(self.directories.get(outer.folder, {}))
             variables = outer.variables.new_child({"CMAKE_CURRENT_SOURCE_DIR": ["/" + folder]})
-            self._run_file(join(folder, LISTS), _Scope(folder, variables, depth=outer.depth))
+            self._run_file(join(folder, LISTS), _CMakeScope(folder, variables, depth=outer.depth))
 
-    def _run_file(self, path: str, scope: _Scope) -> None:
+    def _run_file(self, path: str, scope: _CMakeScope) -> None:
         outer = scope.variables.get("CMAKE_CURRENT_LIST_DIR", [])
         scope.variables["CMAKE_CURRENT_LIST_DIR"] = ["/" + parent(path)]
         text = self.project.text(path) or ""
@@ -66,7 +66,7 @@ class _Evaluation:
         self._run(commands_in(text), scope)
         scope.variables["CMAKE_CURRENT_LIST_DIR"] = outer
 
-    def _run(self, commands: list[Command], outer: _Scope) -> None:
+    def _run(self, commands: list[Command], outer: _CMakeScope) -> None:
         scope, remaining = replace(outer, depth=outer.depth + 1), iter(commands)
         for name, raw in remaining:
             self.work += 1
@@ -84,14 +84,14 @@ class _Evaluation:
                 elif name in self.functions:
                     self._call(name, arguments, scope)
 
-    def _call(self, name: str, arguments: list[str], scope: _Scope) -> None:
+    def _call(self, name: str, arguments: list[str], scope: _CMakeScope) -> None:
         kind, parameters, body = self.functions[name]
         variables = scope.variables.new_child() if kind == "function" else scope.variables
         variables.update({parameter: [value] for parameter, value in zip(parameters, arguments, strict=False)})
         variables.update(ARGN=arguments[len(parameters) :], ARGV=arguments)
         self._run(body, replace(scope, variables=variables))
 
-    def set(self, arguments: list[str], scope: _Scope) -> None:
+    def set(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Assigns a variable. Inside an `if` it keeps the earlier values too, as either may hold."""
         name, *values = arguments
         values = values[: values.index("CACHE")] if "CACHE" in values else values
@@ -100,58 +100,58 @@ class _Evaluation:
         self.work += len(earlier)
         variables[name] = [value for value in dict.fromkeys(earlier + values) if value != "PARENT_SCOPE"]
 
-    def append(self, arguments: list[str], scope: _Scope) -> None:
+    def append(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Adds to a list variable."""
         if arguments[0] in ("APPEND", "PREPEND") and len(arguments) > 2:
             self.set(arguments[1:], replace(scope, conditions=1))
 
-    def loop(self, arguments: list[str], scope: _Scope) -> None:
+    def loop(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Binds a loop's variable to all its items at once, so that the body runs only once."""
         name, *items = arguments
         if items[:2] == ["IN", "LISTS"]:
             items = [item for variable in items[2:] for item in scope.variables.get(variable, [])]
         scope.variables[name] = [item for item in items if item not in ("IN", "ITEMS")]
 
-    def name_project(self, arguments: list[str], scope: _Scope) -> None:
+    def name_project(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Sets the variables that hold the project's name and folder."""
         here = ["/" + scope.folder]
         scope.variables.update(PROJECT_NAME=arguments[:1], PROJECT_SOURCE_DIR=here)
         scope.variables.maps[-1].setdefault("CMAKE_PROJECT_NAME", arguments[:1])
         scope.variables.maps[-1][arguments[0] + "_SOURCE_DIR"] = here
 
-    def take_component(self, arguments: list[str], scope: _Scope) -> None:
+    def take_component(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Assigns a path in full, or its folder."""
         if len(arguments) > 2 and arguments[2] in ("ABSOLUTE", "REALPATH", "DIRECTORY", "PATH"):
             path = scope.path(arguments[1])
             scope.variables[arguments[0]] = ["/" + (parent(path) if arguments[2] in ("DIRECTORY", "PATH") else path)]
 
-    def glob(self, arguments: list[str], scope: _Scope) -> None:
+    def glob(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Assigns the patterns themselves, which `target_sources` takes for whole folders."""
         if arguments[0] in ("GLOB", "GLOB_RECURSE") and len(arguments) > 2:
             scope.variables[arguments[1]] = ["/" + scope.path(each) for each in arguments[2:] if "*" in each]
 
-    def list_sources(self, arguments: list[str], scope: _Scope) -> None:
+    def list_sources(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Adds all the files of a folder to a variable."""
         self.append(["APPEND", arguments[-1], "/" + join(scope.path(arguments[0]), "*")], scope)
 
-    def add_subdirectory(self, arguments: list[str], scope: _Scope) -> None:
+    def add_subdirectory(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Runs another folder's list."""
         for folder in map(scope.path, arguments):
             if self.project.exists(join(folder, LISTS)):
                 self.enter(folder, scope)
 
-    def include(self, arguments: list[str], scope: _Scope) -> None:
+    def include(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Runs a file, or a module on `CMAKE_MODULE_PATH`, in the current scope."""
         modules = (f"{folder}/{arguments[0]}.cmake" for folder in scope.variables.get("CMAKE_MODULE_PATH", []))
         if path := next(filter(self.project.exists, map(scope.path, (arguments[0], *modules))), None):
             self._run_file(path, scope)
 
-    def include_directories(self, arguments: list[str], scope: _Scope) -> None:
+    def include_directories(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Adds include folders for every target in this folder and below."""
         earlier = self.directories[scope.folder]
         self.directories[scope.folder] = _joined(earlier, _folders(arguments, scope), first="BEFORE" in arguments)
 
-    def add_target(self, arguments: list[str], scope: _Scope) -> None:
+    def add_target(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Declares a library or program, or an alias of one."""
         target = self.targets[arguments[0]]
         if arguments[1:2] == ["ALIAS"]:
@@ -160,7 +160,7 @@ class _Evaluation:
             target.home = scope.folder
             self.target_sources(arguments, scope)
 
-    def target_sources(self, arguments: list[str], scope: _Scope) -> None:
+    def target_sources(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Adds source files to a target."""
         target = self.targets[arguments[0]]
         for path in map(scope.path, arguments[1:]):
@@ -169,20 +169,20 @@ class _Evaluation:
             elif "." in basename(path):
                 target.sources.append(path)
 
-    def target_include_directories(self, arguments: list[str], scope: _Scope) -> None:
+    def target_include_directories(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Adds include folders to a target, and to those that link it unless they are private."""
         target = self.targets[arguments[0]]
         own, exported = (_folders(values, scope) for values in _by_visibility(arguments[1:]))
         target.own = _joined(target.own, own, first="BEFORE" in arguments)
         merge(target.exported, exported)
 
-    def target_link_libraries(self, arguments: list[str], scope: _Scope) -> None:
+    def target_link_libraries(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Adds libraries to a target, and to those that link it unless they are private."""
         own, exported = _by_visibility(arguments[1:])
         self.targets[arguments[0]].libraries += own
         self.targets[arguments[0]].exported_libraries += exported
 
-    def set_property(self, arguments: list[str], scope: _Scope) -> None:
+    def set_property(self, arguments: list[str], scope: _CMakeScope) -> None:
         """Of `set_property(TARGET name ...)` and `set_target_properties(name ...)`, the include folders alone."""
         name = arguments[1] if arguments[0] == "TARGET" and arguments[1:] else arguments[0]
         for key, visibility in (("INCLUDE_DIRECTORIES", "PRIVATE"), ("INTERFACE_INCLUDE_DIRECTORIES", "INTERFACE")):
@@ -213,7 +213,7 @@ def _by_visibility(arguments: list[str]) -> tuple[list[str], list[str]]:
     return own, exported
 
 
-def _folders(values: list[str], scope: _Scope) -> Folders:
+def _folders(values: list[str], scope: _CMakeScope) -> Folders:
     return {scope.path(value): not scope.conditions for value in values if value not in _OPTIONS and "?" not in value}
 
 

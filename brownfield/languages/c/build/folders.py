@@ -10,7 +10,7 @@ from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, join, parent
 
 
-class SearchPath(msgspec.Struct, frozen=True):
+class IncludePath(msgspec.Struct, frozen=True):
     """The include folders of one file."""
 
     likely: tuple[str, ...]  # in search order
@@ -27,10 +27,10 @@ class BuildFolders:
         """The whole search path of a file that a compilation database lists."""
         return next((each.by_file[path] for each in self._databases() if path in each.by_file), None)
 
-    def of(self, path: str) -> SearchPath:
+    def of(self, path: str) -> IncludePath:
         """A file's include folders: exact ones if a compilation database lists it, and otherwise inferred."""
         if (compiled := self.compiled(path)) is not None:
-            return SearchPath(compiled, compiled)
+            return IncludePath(compiled, compiled)
         folder = parent(path)
         top = self._cmake_top(folder)
         return self._search(folder, () if top is None else self._targets(top).listing(path))
@@ -46,14 +46,14 @@ class BuildFolders:
         return [self.database(path) for path in paths if not self.project.is_test(path)]
 
     @tracked
-    def _search(self, folder: str, target_names: tuple[str, ...]) -> SearchPath:
+    def _search(self, folder: str, target_names: tuple[str, ...]) -> IncludePath:
         top = self._cmake_top(folder)
         by_cmake = {} if top is None else self._targets(top).searched(target_names, folder)
         above = list(ancestors(folder + "/file"))
         by_database = [each for home in above for found in self._databases() for each in found.by_folder.get(home, ())]
         by_flags = [each for home in above for each in self._named_in(home)]
         own_flags = next(filter(None, map(self._named_in, above)), [])
-        return SearchPath(
+        return IncludePath(
             likely=tuple(dict.fromkeys([*by_cmake, *by_database, *by_flags])),
             certain=tuple([each for each, always in by_cmake.items() if always] if by_cmake else own_flags),
         )
