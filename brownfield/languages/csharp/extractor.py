@@ -41,9 +41,10 @@ def _facts(structure: FileStructure) -> Facts:
     declarations = [*declarations_of(structure), *(declared for _, declared in usings)]
     if any(b"InternalsVisibleTo" in (node.text or b"") for node in structure.captures.get("assembly_attribute", ())):
         declarations.append(Declaration("friends", "attribute", FRIENDS, public=False))
+    names = [each if each.form.isalpha() else _with_type_arguments(each) for each in structure.references()]
     return Facts(
         imports=tuple(using for using, _ in usings),
-        references=(*map(_with_type_arguments, structure.references()), *_method_calls(structure)),
+        references=(*names, *_method_calls(structure)),
         declarations=tuple(dict.fromkeys(declarations)),
         is_program="statement" in structure.captures,
         error_line=first_error_line(structure.root),
@@ -71,8 +72,7 @@ def _usings(structure: FileStructure) -> Iterator[tuple[Import, Declaration]]:
 
 def _with_type_arguments(reference: Reference) -> Reference:
     form = reference.form.rstrip("0123456789")
-    count = reference.form[len(form) :]
-    return replace(reference, form=form, detail=ArgumentCount(int(count))) if count else reference
+    return replace(reference, form=form, detail=ArgumentCount(int(reference.form[len(form) :])))
 
 
 def _sort_references(structure: FileStructure) -> None:

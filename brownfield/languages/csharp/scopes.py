@@ -63,7 +63,7 @@ class CSharpScopes:
     def resolve(self, path: str, reference: Reference) -> NameMeaning:
         """What a name stands for, where it is written in this file and scope."""
         module, form = self._projects.module_of(path), reference.form
-        name = with_arity(reference.name, reference.detail_as(ArgumentCount).count)
+        name = with_arity(reference.name, reference.detail.count if isinstance(reference.detail, ArgumentCount) else 0)
         scope, head = "" if form == "global" else reference.scope, reference.name.partition(".")[0]
         members = self._members_named(module, path, scope, head) if form in ("value", "call") else ()
         if form == "call" or (members and head == reference.name):

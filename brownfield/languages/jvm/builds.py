@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+import msgspec
+
 from brownfield.languages.names.lookup import breadth_first
 from brownfield.languages.project import Project, grouped, tracked
 from brownfield.repository.paths import basename, join, parent, shared_depth, words
@@ -21,7 +23,7 @@ _SBT_FOLDER = re.compile(r'\b(?:in|base\s*+=|Project\("[^"]*+",)[\s(]*+file\("([
 _SBT_DEPENDS_ON = re.compile(r"\bdependsOn\s*+\(((?:[^()]|\([^()]*+\))*+)")
 
 
-class SourceSet(NamedTuple):
+class SourceSet(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """The files of one build module that are compiled together."""
 
     folder: str  # the build module's
@@ -61,7 +63,7 @@ class Builds:
     @tracked
     def distance(self, module: SourceSet, other: SourceSet) -> int | None:
         """Least within a build module, then by steps of dependency, then by path. None from main code to tests."""
-        (folder, name), (other_folder, other_name) = module, other
+        folder, name, other_folder, other_name = module.folder, module.name, other.folder, other.name
         rank = rank_of_set(name, other_name)
         if rank is None or (folder == other_folder and name != "script"):
             return rank

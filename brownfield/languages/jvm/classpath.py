@@ -74,7 +74,10 @@ class Classpath:
 
     def inherited(self, module: SourceSet, owner: str, name: str, kinds: Kinds) -> ResolvedName | None:
         """A member that a type has from the nearest of its supertypes that declares it."""
-        return next(filter(None, (self.member(module, at, name, kinds) for at in self.ancestors(module, owner))), None)
+        for ancestor in self.ancestors(module, owner):
+            if found := self.member(module, ancestor, name, kinds):
+                return found
+        return None
 
     @tracked
     def by_receiver(self, module: SourceSet, use: str, kinds: Kinds) -> dict[str, list[Located]]:

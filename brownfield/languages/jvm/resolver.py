@@ -55,8 +55,9 @@ class Resolver:
             links.loaded(path, Loading("a service provider named in META-INF/services"))
 
     def _record(self, name: JvmName, line: int, facts: Facts, links: Links) -> None:
-        for use in () if facts.error_line else filter(self._classpath.is_fully_read, name.missing):
-            links.absent(use, line)
+        for use in name.missing:
+            if not facts.error_line and self._classpath.is_fully_read(use):
+                links.absent(use, line)
         line = name.through.line if name.through else line
         for path, declaration in name.declarations:
             links.add(path, "import" if name.through else "reference", line, name.use)
@@ -68,8 +69,8 @@ class Resolver:
         """The files in which each platform of a Kotlin Multiplatform module implements a common declaration."""
         scope, _, name = use.rpartition(".")
         for path, actual in self._classpath.lookup.anywhere(scope, name):
-            folder, source_set = self._builds.module_of(path)
-            is_platform = folder == module_folder and source_set.endswith("Main") and source_set != "commonMain"
+            its = self._builds.module_of(path)
+            is_platform = its.folder == module_folder and its.name.endswith("Main") and its.name != "commonMain"
             if is_platform and (actual.kind in TYPES) == (expected.kind in TYPES) and actual.detail == expected.detail:
                 yield path
 

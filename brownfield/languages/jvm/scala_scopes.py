@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from brownfield.languages.facts import Facts, Import, Reference
 from brownfield.languages.jvm.classpath import Classpath
 from brownfield.languages.jvm.details import SCALA, TYPES, OpenScopes, ScalaImport
@@ -61,7 +63,7 @@ class ScalaScope:
                 return found
         for entry, imported in _in_force(self._named.get(head, []), line):
             inner = self._follow(imported.use, parts[1:], kinds) if imported.use and parts[1:] else None
-            return (inner or imported)._replace(through=entry, missing=())
+            return replace(inner or imported, through=entry, missing=())
         homes: list[tuple[str, Import | None]] = [
             (imported.use, entry)
             for entry, imported in _in_force(self._wildcards, line)
@@ -73,7 +75,7 @@ class ScalaScope:
             homes.append(("", None))
         for home, wildcard in homes:
             if found := self._follow(home, parts, kinds):
-                return found._replace(through=wildcard)
+                return replace(found, through=wildcard)
         return JvmName(missing=tuple(SCALA.qualify(home, head) for home, _ in homes))
 
     def _follow(self, home: str, parts: list[str], kinds: Kinds) -> JvmName | None:

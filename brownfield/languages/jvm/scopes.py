@@ -1,6 +1,6 @@
 """The scoping rules of Java and Kotlin: what the names in one file stand for."""
 
-from typing import NamedTuple
+import msgspec
 
 from brownfield.languages.facts import Facts, Import, Reference
 from brownfield.languages.file_types import extension_of
@@ -8,7 +8,7 @@ from brownfield.languages.jvm.classpath import Classpath
 from brownfield.languages.jvm.details import JAVA, KINDS, TYPES
 from brownfield.languages.jvm.extensions import ExtensionChooser
 from brownfield.languages.jvm.platform import EVERYDAY_MEMBERS, JAVA_TYPES, KOTLIN_TYPES
-from brownfield.languages.names.lookup import ResolvedName, enclosing
+from brownfield.languages.names.lookup import ResolvedName
 from brownfield.languages.project import Located
 from brownfield.repository.paths import parent
 
@@ -16,7 +16,7 @@ from brownfield.repository.paths import parent
 _GENERATED = frozenset({"R", "BR", "BuildConfig", "Manifest", "databinding"})
 
 
-class JvmName(NamedTuple):
+class JvmName(msgspec.Struct, frozen=True, gc=False):
     """What an import or a reference stands for. It is empty for a library's name."""
 
     use: str = ""  # the qualified name
@@ -85,7 +85,7 @@ class JavaScope:
             if not innermost.rest:
                 kinds = {declaration.kind for _, declaration in innermost.declarations}
             elif not self._classpath.has_supertypes(innermost.use):
-                imported = imported._replace(missing=(entry.module,))
+                imported = JvmName(imported.use, imported.declarations, entry, (entry.module,))
         self._imported.setdefault(entry.alias or parts[-1], []).append((imported, kinds))
         return imported
 
@@ -117,8 +117,12 @@ class JavaScope:
 
     def _is_inherited(self, name: str, reference: Reference) -> bool:
         """Whether a type around the reference inherits such a member, which hides whatever a package declares."""
-        types = (scope for scope in enclosing(reference.scope) if len(scope) > len(self._facts.scope))
-        return any(self._classpath.inherited(self._module, each, name, _meanings(reference.form)) for each in types)
+        scope, kinds = reference.scope, _meanings(reference.form)
+        while len(scope) > len(self._facts.scope):
+            if self._classpath.inherited(self._module, scope, name, kinds):
+                return True
+            scope = scope.rpartition(".")[0]
+        return False
 
     def _chosen(self, found: ResolvedName, overloads: tuple[Located, ...], through: Import | None) -> JvmName:
         if overloads is found.declarations:
