@@ -12,6 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from brownfield.cli.main import COMMANDS
+from brownfield.languages.file_types import language_of
 from brownfield.settings import Settings, load_settings
 from tests.support.repo import CHECKOUT
 
@@ -76,6 +77,9 @@ def in_a_shell(repo, command, home):
 
 @pytest.mark.parametrize("command", sorted(SHOWN - LEFT_TO_OTHER_TESTS))
 def test_a_command_that_the_manual_shows_answers(shop, command, tmp_path):
+    # An example from a real project names that project's files.
+    named = [word for word in command.split() if "." in word and language_of(word) and not (shop.root / word).exists()]
+    shop.write(dict.fromkeys(named, "\n"))
     done = in_a_shell(shop, command, tmp_path)
     assert done.returncode == 0 or (done.returncode == 1 and "--fail-" in command), done.stderr
     assert done.stdout or "--output" in command
