@@ -59,8 +59,7 @@ def _imports(structure: FileStructure, clause: Node) -> Iterator[Import]:
         named = [_selected(each) for each in selectors if each.type in _NAMED]
         reach = ScalaImport(last_line, tuple(name for name, _ in named), clause.type == "export_declaration")
         for name, alias in named:
-            if alias != "_":
-                yield Import(".".join([*prefix, name]), line, alias=alias, scope=scope, detail=reach)
+            yield Import(".".join([*prefix, name]), line, alias=alias, scope=scope, detail=reach)
         if any(each.type not in _NAMED and not each.is_extra for each in selectors):
             yield Import(".".join(prefix), line, form="wildcard", scope=scope, detail=reach)
 
