@@ -22,6 +22,7 @@ _ATTRIBUTE = re.compile(rb"""\s(lang|src|type)\s*=\s*['"]?([^'"\s>]+)""")
 _FRONT_MATTER = re.compile(rb"\s*---(.*?)^---", re.DOTALL | re.MULTILINE)
 _SCRIPT_TYPES = (b"module", b"javascript", b"typescript", b"babel", b"ts")
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<script[\s>].*?(?:</script|\Z)|<([A-Z]\w*|[a-z]\w*-[\w-]+)[\s/>]", re.DOTALL)
+_NOT_MARKUP = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)[\s>].*?(?:</\1|\Z)", re.DOTALL)
 
 
 def tags_of(source: bytes) -> Iterator[Reference]:
@@ -59,3 +60,10 @@ def scripts_of(source: bytes, extension: str) -> tuple[bytes, str, list[Import]]
             code[block.start("code") - 1] = ord(";")
             language = written_in if written_in.startswith("ts") and language != "tsx" else language
     return bytes(code), language, imports
+
+
+def markup_of(source: bytes, extension: str) -> bytes:
+    """A component's text with its scripts, styles and comments blanked."""
+    if extension == "astro" and (front := _FRONT_MATTER.match(source)):
+        source = blanked(front[0]) + source[front.end() :]
+    return _NOT_MARKUP.sub(lambda block: blanked(block[0]), source)

@@ -27,6 +27,7 @@ from brownfield.repository.paths import basename, is_within, join, parent
 
 # What an install or a framework writes, and a repository does not hold.
 _GENERATED = re.compile(r"(?:^|/)(?:node_modules|\.svelte-kit|\.nuxt|\.next|\.astro|\.wxt|\+types|\$types)(?:[/.]|$)")
+_AUTO_IMPORTERS = frozenset({"nuxt", "nitro", "nitropack", "wxt", "unimport", "unplugin-auto-import"})
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 
 
@@ -75,6 +76,10 @@ class Resolver:
             return Missing("no such file", certain=True, place=target)
         is_require = imported.form == REQUIRE or (imported.kind != "dynamic" and path.endswith((".cts", ".cjs")))
         return self._specifiers.resolve(self._specifiers.context_of(path), folder, specifier, is_require)
+
+    def imports_automatically(self, path: str) -> bool:
+        """Whether a file's package has a tool that lets it use names without importing them."""
+        return not _AUTO_IMPORTERS.isdisjoint(self._packages.dependencies(self._packages.owner(parent(path))))
 
     def _link_found(self, path: str, imported: Import, found: ResolvedFile, links: Links) -> None:
         kind: EdgeKind = "via" if found.is_indirect else imported.kind
