@@ -82,7 +82,7 @@ class LanguageBinder(ModuleBinder):
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         if use.role == "key":
             owner = definition.owner
-            if not definition.is_member or (owner and owner.symbol.expected != NONE):
+            if definition.symbol.kind != "field" or (owner and owner.symbol.expected != NONE):
                 return False
         return super().could_mean(file, use, definition)
 
@@ -94,6 +94,8 @@ class LanguageBinder(ModuleBinder):
         literal = file.definitions[key.inside]
         options = self.options_for_literal(literal, self.value_of(file, key.receiver))
         found = any_of(self.member(file, key, option) for option in options)
+        if found.definitions and all(each.symbol.kind == "method" for each in found.definitions):
+            return Meaning("library", value=self.value_of_meaning(found))  # it implements the method, as a class would
         is_tolerated = found.status == "absent" and not self._refuses_other_keys(file, key.receiver)
         return OPAQUE if is_tolerated else found
 
@@ -190,9 +192,9 @@ class LanguageBinder(ModuleBinder):
         if found is not ABSENT or not use.line:
             return found
         for each in instances:
-            if each.type.symbol.name and "private" not in each.type.symbol.traits:
-                if added := self.added_elsewhere(each.type, use.name):
-                    return bound_to(added)
+            is_exported = each.type.symbol.name and "private" not in each.type.symbol.traits
+            if is_exported and (added := self.added_elsewhere(each.type, use.name)):
+                return bound_to(added)
         if use.role == "write" and instances and not is_typescript(instances[0].type.file):
             return UNKNOWN_MEANING
         # A type with a call signature is a function, and `{}` is the type of almost anything.
@@ -204,9 +206,11 @@ class LanguageBinder(ModuleBinder):
         """A global interface is merged with every other of its name, the platform's included."""
         is_global = words.GLOBAL_SCRIPT in definition.file.outline.exports and "interface" in definition.symbol.traits
         is_merged = any(words.AMBIENT_MODULE in each.symbol.modifiers for each in definition.enclosing())
-        return (is_global or is_merged) and not definition.file.is_standard or super().is_open(definition)
+        return ((is_global or is_merged) and not definition.file.is_standard) or super().is_open(definition)
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:
+        if use.role == "key" and is_foreign(receiver):
+            return LIBRARY_MEANING
         if receiver.name.startswith(words.QUOTE):
             return self.member(self.standard_library, use, self.standard_type("String"))
         if not is_foreign(receiver):  # it may be a view of the repository's type, as `DeepPartial<Cart>` is

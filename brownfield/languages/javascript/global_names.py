@@ -3,9 +3,8 @@
 import re
 
 # These can hold any of the repository's values.
-HOLDERS = frozenset(
-    "globalThis window self global module exports require arguments eval Reflect Astro $props $ jQuery".split()
-)
+_HOLDERS = "globalThis window self global module exports require arguments eval Reflect Astro $props $ jQuery"
+HOLDERS = frozenset(_HOLDERS.split())
 
 _NAMES = """
     undefined NaN Infinity Number Boolean BigInt Symbol Function Date RegExp Math Intl Atomics Temporal WeakSet
@@ -16,18 +15,18 @@ _NAMES = """
     requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback fetch Request Response Headers
     Body FormData Blob File FileList FileReader URL URLSearchParams URLPattern AbortController AbortSignal EventTarget
     EventSource EventListener WebSocket Worker SharedWorker MessageChannel MessagePort BroadcastChannel XMLHttpRequest
-    TextEncoder TextDecoder crypto Crypto CryptoKey CryptoKeyPair SubtleCrypto JsonWebKey performance Performance caches
-    Cache CacheStorage document navigator location history screen localStorage sessionStorage indexedDB customElements
-    alert confirm prompt open close postMessage importScripts addEventListener removeEventListener dispatchEvent
-    getComputedStyle getSelection matchMedia scrollTo innerWidth innerHeight devicePixelRatio parent top origin name event
-    Window Document DocumentFragment Node NodeList NodeListOf NodeFilter Text Comment Range Selection ShadowRoot Image
-    ImageData ImageBitmap Audio Option Notification Storage Location History Navigator Touch Animation DataTransfer
-    OffscreenCanvas Path2D FontFace ClipboardItem XMLSerializer WebAssembly NodeJS JSX React BufferEncoding BufferSource
-    BlobPart PropertyKey PropertyDescriptor TemplateStringsArray RegExpExecArray RegExpMatchArray ImportMeta ProxyHandler
-    IteratorResult PromiseSettledResult PromiseWithResolvers Uppercase Lowercase Capitalize Uncapitalize
-    ThisParameterType OmitThisParameter CallableFunction VoidFunction IArguments
-    describe it test expect suite vi jest cy Cypress before after beforeEach afterEach beforeAll afterAll
-    defineEmits defineExpose defineModel defineOptions defineSlots $effect $bindable $inspect $host
+    TextEncoder TextDecoder crypto Crypto CryptoKey CryptoKeyPair SubtleCrypto JsonWebKey performance Performance
+    caches Cache CacheStorage document navigator location history screen localStorage sessionStorage indexedDB
+    customElements alert confirm prompt open close postMessage importScripts addEventListener removeEventListener
+    dispatchEvent getComputedStyle getSelection matchMedia scrollTo innerWidth innerHeight devicePixelRatio parent top
+    origin name event Window Document DocumentFragment Node NodeList NodeListOf NodeFilter Text Comment Range
+    Selection ShadowRoot Image ImageData ImageBitmap Audio Option Notification Storage Location History Navigator
+    Touch Animation DataTransfer OffscreenCanvas Path2D FontFace ClipboardItem XMLSerializer WebAssembly NodeJS JSX
+    React BufferEncoding BufferSource BlobPart PropertyKey PropertyDescriptor TemplateStringsArray RegExpExecArray
+    RegExpMatchArray ImportMeta ProxyHandler IteratorResult PromiseSettledResult PromiseWithResolvers Uppercase
+    Lowercase Capitalize Uncapitalize ThisParameterType OmitThisParameter CallableFunction VoidFunction IArguments
+    describe it test expect suite vi jest cy Cypress before after beforeEach afterEach beforeAll afterAll defineEmits
+    defineExpose defineModel defineOptions defineSlots $effect $bindable $inspect $host
 """
 _KNOWN = frozenset(_NAMES.split())
 _FAMILIES = re.compile(

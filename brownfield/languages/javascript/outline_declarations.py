@@ -31,6 +31,7 @@ Binding = Callable[[Node, int], None]
 
 _WITH_PROTOTYPE = re.compile(rb"^([\w$]+)\.prototype\b", re.MULTILINE)
 _ADDS_MEMBERS = re.compile(rb"assign\(\s*this\b|definePropert\w+\(\s*this\b|this\[[^\]\n]*\]\s*=[^=]|new Proxy\(")
+_REQUIRED = re.compile(rb"""require\(\s*['"][^'"\n]+['"]\s*\)(?:\.[\w$]+)?""")
 _PROPERTY_MARKS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
 
 
@@ -360,9 +361,7 @@ class DeclarationReader(ExpressionReader):
                 self.read_class(node, value, name, self.text(name))
             else:
                 self._named_function(node, value, name)
-        elif value and self.source.startswith(b"require(", value.start_byte) and form == "member_expression":
-            self.define(self.text(name), self.visit(value), "value", "type")
-        elif value and self.source.startswith(b"require(", value.start_byte) and value.children[0].type == "identifier":
+        elif value and _REQUIRED.fullmatch(self.source, value.start_byte, value.end_byte):
             self.define(self.text(name), self.visit(value), "value", "type")
         elif is_outermost:
             self.define_next(name, "value")
