@@ -7,6 +7,8 @@ from typing import TypeVar
 import msgspec
 
 from brownfield.change.impact.breakage import BrokenImport, NewCycle
+from brownfield.change.impact.broken_uses import BrokenUse
+from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.uncovered import Uncovered, measure_change
 from brownfield.change.rating.architecture import rate_architecture
@@ -72,6 +74,9 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     points: Points
     assessment: Assessment
     broken_imports: list[BrokenImport]
+    broken_uses: list[BrokenUse]
+    possibly_broken_uses: list[BrokenUse]
+    changed_symbols: list[ChangedSymbol]
     new_cycles: list[NewCycle]
     dependents: list[str]
     tests_to_run: list[str]
@@ -114,7 +119,8 @@ def analyse(
             mapped_side(project, after, upcoming=before.snapshot) as new,
             mapped_side(project, before, start=new.database) as old,
         ):
-            return use(_judged(request, change, compare_sides(change.files, base=old, head=new)), change, old.database)
+            impact = compare_sides(project, change.files, base=old, head=new)
+            return use(_judged(request, change, impact), change, old.database)
 
     return with_map(request.directory, on_both_sides if ends else on_the_base, progress)
 
@@ -152,7 +158,8 @@ def _with_a_base(request: Request, change: Change) -> Change:
 
 
 def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
-    files, docs_only = change.files, changes_only_docs(change) and not impact.broken_imports
+    files = change.files
+    docs_only = changes_only_docs(change) and not impact.broken_imports and not impact.broken_uses.certain
     added = added_code(files)
     evidence = ChangeEvidence(change, score_points(files), impact, added, measure_change(request, change, added))
     skipped = rating_of([], otherwise=_SKIPPED)
@@ -165,6 +172,9 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         points=evidence.points,
         assessment=assess(evidence),
         broken_imports=impact.broken_imports,
+        broken_uses=impact.broken_uses.certain,
+        possibly_broken_uses=impact.broken_uses.possible,
+        changed_symbols=impact.changed_symbols,
         new_cycles=impact.new_cycles,
         dependents=impact.dependents,
         tests_to_run=impact.tests_to_run,

@@ -203,6 +203,8 @@ class PullRequestResult(ToolResult):
     points: PointsResult
     assessment: AssessmentResult
     broken_imports: PathList = Field(description="Each as path:line.")
+    broken_uses: PathList = Field(description="Each as path:line, with the reason.")
+    changed_symbols: PathList = Field(description="Each as path::name, with how it changes.")
     new_cycles: PathList = Field(description="Each as a loop of paths.")
     tests_to_run: PathList
     usually_changed_too: PathList

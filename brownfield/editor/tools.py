@@ -79,6 +79,8 @@ class Tools:
         analysis = review(Request(directory=self._directory, target=target))
         lists = {
             "broken_imports": [f"{each.path}:{each.line}" for each in analysis.broken_imports],
+            "broken_uses": [f"{each.path}:{each.line}: {each.reason}" for each in analysis.broken_uses],
+            "changed_symbols": [f"{each.id} ({each.change})" for each in analysis.changed_symbols],
             "new_cycles": [
                 " -> ".join([c.loop[0].source, *(edge.target for edge in c.loop)]) for c in analysis.new_cycles
             ],

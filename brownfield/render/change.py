@@ -114,6 +114,10 @@ def _graph_findings(analysis: Analysis) -> list[Block]:
             (Code(f"{each.path}:{each.line}"), " needs ", Code(each.name), ", which was in ", Code(each.target))
             for each in analysis.broken_imports
         ],
+        "Broken uses": [(Code(f"{each.path}:{each.line}"), f": {each.reason}") for each in analysis.broken_uses],
+        "Possibly broken uses": [
+            (Code(f"{each.path}:{each.line}"), f": {each.reason}") for each in analysis.possibly_broken_uses
+        ],
         "New cycles": [
             Code(" → ".join([*(f"{edge.source}:{edge.line}" for edge in cycle.loop), cycle.loop[0].source]))
             for cycle in analysis.new_cycles

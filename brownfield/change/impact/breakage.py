@@ -22,14 +22,15 @@ class BrokenImport(msgspec.Struct, frozen=True):
     name: str  # what is asked for
 
 
-def broken_imports(files: list[ChangedFile], *, base: Side, head: Side, unreadable: set[str]) -> list[BrokenImport]:
+def broken_imports(
+    files: list[ChangedFile], doubts: Doubts, *, base: Side, head: Side, unreadable: set[str]
+) -> list[BrokenImport]:
     """Finds the uses that the base supplies and the head, for certain, does not.
 
     Only a moved file, or one that asks something that the two sides answer differently, can have one.
     `unreadable` files are there at the head but were not parsed in full, so a name may only seem to have gone.
     """
     old_paths = old_paths_of(files)
-    doubts = Doubts(files, base.linker, head.linker)
     broken: dict[tuple[str, int], BrokenImport] = {}
     for path in sorted({*head.disturbed_by(base), *old_paths}):
         if path not in head.snapshot.blobs or not linking_family(path):

@@ -4,8 +4,13 @@ import msgspec
 
 from brownfield.answers.related_tests import named_tests, tests_reaching
 from brownfield.change.impact import breakage
+from brownfield.change.impact.broken_uses import Breaks, broken_uses
+from brownfield.change.impact.changed_symbols import ChangedSymbol, changed_symbols
+from brownfield.change.impact.doubts import Doubts
+from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.links import NOT_RESOLVED
+from brownfield.mapping.session import Map
 from brownfield.mapping.sides import Side
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.repository.paths import ancestors, parent
@@ -14,6 +19,8 @@ from brownfield.store.database import Database
 from brownfield.store.files import File, files_at, manifest_problems
 from brownfield.store.history import history_state, partners_of
 from brownfield.store.impact import Neighbourhood, failed_paths, neighbourhood, unreadable_paths
+from brownfield.symbols.index import SymbolIndex
+from brownfield.symbols.search import SymbolSearch
 from brownfield.text import quoted
 
 _USUALLY = 0.5
@@ -39,6 +46,8 @@ class Impact(msgspec.Struct, frozen=True):
     tests_to_run: list[str] = []
     usually_changed_too: list[Companion] = []
     broken_imports: list[breakage.BrokenImport] = []
+    broken_uses: Breaks = Breaks()
+    changed_symbols: list[ChangedSymbol] = []
     new_cycles: list[breakage.NewCycle] = []
     contract_changes: list[breakage.ContractChange] = []
     unparsed: dict[str, str] = {}  # changed files, and any that a resolver failed on, each with the reason
@@ -58,20 +67,27 @@ class Impact(msgspec.Struct, frozen=True):
         return [row for row in rows if row]
 
 
-def compare_sides(files: list[ChangedFile], *, base: Side, head: Side) -> Impact:
+def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: Side) -> Impact:
     """What the change reaches, breaks and leaves out, by the graphs from before and after it."""
     before, after = _neighbourhood(base, files), _neighbourhood(head, files)
     gone = [file for path, file in before.files.items() if path not in after.files]
     reaching = tests_reaching(head.database, list(after.files.values())) + tests_reaching(base.database, gone)
     failed, missing = failed_paths(head.database), unreadable_paths(head.database)
     unparsed = dict.fromkeys(failed, NOT_RESOLVED) | _unparsed(head, list(after.files.values()))
+    old, new = (
+        SymbolSearch(SymbolIndex(project.cache, side.linker, project.progress), side.database) for side in (base, head)
+    )
+    versions, doubts = Versions(files, base=old, head=new), Doubts(files, base.linker, head.linker)
+    imports = breakage.broken_imports(files, doubts, base=base, head=head, unreadable={*unparsed, *missing})
     return Impact(
         base=before,
         head=after,
         dependents=_dependents(files, [after, before]),
         tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
         usually_changed_too=_companions(base.database, files, before),
-        broken_imports=breakage.broken_imports(files, base=base, head=head, unreadable={*unparsed, *missing}),
+        broken_imports=imports,
+        broken_uses=broken_uses(versions, doubts, imports),
+        changed_symbols=changed_symbols(versions.files),
         new_cycles=breakage.new_cycles(files, base=base, head=head),
         contract_changes=breakage.contract_changes(files, base=base, head=head),
         unparsed=unparsed,

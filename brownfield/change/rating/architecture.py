@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from brownfield.change.impact.broken_uses import BrokenUse
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, found, found_at, rating_of
 from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
+from brownfield.change.request import Level
 from brownfield.languages.file_types import record_of
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
@@ -44,9 +46,13 @@ def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
 def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     impact = evidence.impact
     broken = impact.broken_imports
-    shown = [f"{quoted(f'{each.path}:{each.line}')} ({quoted(each.name)})" for each in broken]
     what = f"{count(len(broken), 'import is', 'imports are')} broken by a deleted or moved file, or a removed name"
-    yield from found("broken_import", "high", what, [each.path for each in broken], shown)
+    yield from found_at("broken_import", "high", what, [(e.path, e.line) for e in broken], [e.name for e in broken])
+    certain, possible = impact.broken_uses.certain, impact.broken_uses.possible
+    what = f"{count(len(certain), 'use is', 'uses are')} broken by a removed name or a changed signature"
+    yield from _found_uses("broken_use", "high", what, certain)
+    what = f"{count(len(possible), 'line')} may still use a removed name"
+    yield from _found_uses("possibly_broken_use", "medium", what, possible)
     for each in impact.contract_changes:
         verbs = (("loses", each.lost), ("changes", each.altered))
         how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
@@ -55,6 +61,10 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
         yield from found("dependents", "medium", f"{len(impact.dependents):,} files depend on it", impact.dependents)
     for cycle in impact.new_cycles:
         yield from found("new_cycle", "medium", "A new import cycle joins", cycle.files)
+
+
+def _found_uses(rule: str, level: Level, what: str, uses: list[BrokenUse]) -> list[Finding]:
+    return found_at(rule, level, what, [(each.path, each.line) for each in uses], [each.name for each in uses])
 
 
 def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:

@@ -8,6 +8,13 @@ from brownfield.change.request import LEVELS, Level, highest
 from brownfield.text import listing, quoted
 
 
+class Place(msgspec.Struct, frozen=True):
+    """A line to read."""
+
+    path: str
+    line: int
+
+
 class Finding(msgspec.Struct, frozen=True):
     """One rule that a change trips, with the level that it calls for."""
 
@@ -15,6 +22,7 @@ class Finding(msgspec.Struct, frozen=True):
     level: Level
     reason: str  # prose that cites paths, counts or lines
     files: list[str] = []
+    places: list[Place] = []  # at the head, where the rule is about lines
 
 
 class Rating(msgspec.Struct, frozen=True):
@@ -41,6 +49,12 @@ def found(rule: str, level: Level, what: str, paths: list[str], shown: list[str]
     return [Finding(rule, level, f"{what}: {cited}.", list(dict.fromkeys(paths)))] if paths else []
 
 
-def found_at(rule: str, level: Level, what: str, lines: list[tuple[str, int]]) -> list[Finding]:
-    """Like `found`, for lines, each given as a path and a number."""
-    return found(rule, level, what, [path for path, _ in lines], [quoted(f"{path}:{number}") for path, number in lines])
+def found_at(
+    rule: str, level: Level, what: str, lines: list[tuple[str, int]], names: list[str] | None = None
+) -> list[Finding]:
+    """Like `found`, for lines, each given as a path and a number. `names` says what each is about."""
+    shown = [quoted(f"{path}:{number}") for path, number in lines]
+    if names:
+        shown = [f"{line} ({quoted(name)})" for line, name in zip(shown, names, strict=True)]
+    findings = found(rule, level, what, [path for path, _ in lines], shown)
+    return [msgspec.structs.replace(each, places=[Place(*line) for line in lines]) for each in findings]

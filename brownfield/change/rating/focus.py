@@ -37,7 +37,9 @@ def assess(evidence: ChangeEvidence) -> Assessment:
     by_name = {factor.name: factor for factor in factors}
     wanted = set(list(_FINDERS)[: _AGENTS_AT_LEVEL[level]])
     wanted.update(["security"] if by_name["sensitive_paths"].score else [])
-    wanted.update(["cross-file-impact"] if evidence.impact.broken_imports else [])
+    wanted.update(
+        ["cross-file-impact"] if evidence.impact.broken_imports or evidence.impact.broken_uses.certain else []
+    )
     agents = [agent for agent in _FINDERS if agent in wanted]
     largest = by_name["file_size_scope"].files or paths_of(evidence.files)
     areas = []
@@ -102,6 +104,8 @@ def _cross_file_impact(evidence: ChangeEvidence, factors: _Factors) -> _Focus:
     impact = evidence.impact
     if broken := impact.broken_imports:
         return [each.path for each in broken], f"Still imported, but gone: {named(sorted({b.name for b in broken}))}"
+    if uses := impact.broken_uses.certain:
+        return [each.path for each in uses], f"Uses no longer fit {named(sorted({each.name for each in uses}))}"
     hint = factors["blast_radius"].details + f"; check {named(impact.dependents)}" * bool(impact.dependents)
     return factors["blast_radius"].files[:3] + impact.dependents, hint
 

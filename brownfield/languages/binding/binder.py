@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from brownfield.languages.binding.calls import CallBinder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.binding.errors import ErrorBinder
 from brownfield.languages.binding.values import (
     ABSENT,
     NOTHING,
@@ -35,7 +35,7 @@ from brownfield.languages.outlines.records import CALLABLE_KINDS
 _LOCAL = Meaning("bound")
 
 
-class Binder(CallBinder):
+class Binder(ErrorBinder):
     """Binds the uses of one family of languages in one snapshot. `bind` is the way in.
 
     A language supplies `free_name`, `imported` and `in_namespace` from its resolver, sets the class variables, and
@@ -48,8 +48,6 @@ class Binder(CallBinder):
     PASSES_RECEIVER: ClassVar[bool] = False
     # The operation that gives the elements of a collection.
     ITERATE: ClassVar[str] = "iterate"
-    # Types are not checked before the program runs, so a subtype may supply what a written type lacks.
-    IS_DYNAMIC: ClassVar[bool] = False
 
     @abstractmethod
     def free_name(self, file: OutlinedFile, use: Name) -> Meaning:

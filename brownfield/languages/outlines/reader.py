@@ -28,6 +28,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.outlines.records import (
     CALLABLE_KINDS,
+    Guard,
     Outline,
     Parameter,
     Passing,
@@ -136,6 +137,10 @@ class Reader:
         """Adds one to the complexity of the function being read."""
         if self._open:
             self._open[-1].symbol.complexity += 1
+
+    def guard(self, node: Node, name: str = "") -> None:
+        """Notes that the lines of `node` are ready for any use to fail, or for those of one name."""
+        self.outline.guards.append(Guard(node.start_point[0] + 1, node.end_point[0] + 1, name))
 
     # Expressions
 

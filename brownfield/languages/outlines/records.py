@@ -62,6 +62,18 @@ class Symbol(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     modifiers: tuple[str, ...] = ()  # keywords that only its own language's rules read
 
 
+class Guard(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """Lines that are ready for a use to fail, or that may not be compiled. No break is claimed in them."""
+
+    first_line: int
+    last_line: int
+    name: str = ""  # the only name that it covers; empty for all
+
+    def covers(self, line: int, name: str = "") -> bool:
+        """Whether it covers a use of a name on a line."""
+        return self.first_line <= line <= self.last_line and self.name in ("", name)
+
+
 class Outline(msgspec.Struct, array_like=True, gc=False):
     """The symbols and expressions of one file. An owner comes before the symbols that it holds."""
 
@@ -70,6 +82,7 @@ class Outline(msgspec.Struct, array_like=True, gc=False):
     exports: dict[str, int] = {}  # where files are modules: the expression behind each name that others can import
     wildcards: list[int] = []  # the modules whose every name the file imports
     error_line: int = 0  # of the first syntax error, or of code nested too deeply to read; 0 for none
+    guards: list[Guard] = []
 
 
 def accepts(parameters: tuple[Parameter, ...], call: Call, skipped: int = 0) -> bool:

@@ -1,0 +1,120 @@
+"""Compares the signatures of two versions of a declaration, by structure and not by spelling."""
+
+from collections.abc import Hashable
+
+from brownfield.languages.outlines import expressions as code
+from brownfield.languages.outlines.records import Outline, Parameter, Symbol
+
+# Traits that say nothing of how a symbol may be used.
+_INCIDENTAL = frozenset({"open", "unlisted", "test", "override"})
+# Those that decide how it is called, and those that forbid uses.
+_CALLING, _RESTRICTING = frozenset({"static", "property"}), frozenset({"private", "abstract"})
+# A written type may refer to itself, and generated ones nest without limit.
+_DEEPEST_TYPE = 12
+
+
+class Signature:
+    """What a declaration promises to its users."""
+
+    def __init__(self, outline: Outline, symbol: Symbol) -> None:
+        self._outline, self.parameters = outline, symbol.parameters
+        self.kind, self.traits = symbol.kind, frozenset(symbol.traits) - _INCIDENTAL
+        self.parameter_types = [self._written(each.type) for each in symbol.parameters]
+        self.result = self._written(symbol.type)
+        self.bases = [self._written(each) for each in symbol.bases]
+        self.type_parameters = [self._written(each) for each in symbol.type_parameters]
+
+    def is_same(self, other: "Signature") -> bool:
+        """Whether the two differ in nothing but layout, comments and the values of defaults."""
+        return self._parts() == other._parts()
+
+    def takes_calls_of(self, old: "Signature") -> bool:
+        """Whether every call that fitted `old`, by the number and labels of its arguments, fits this too."""
+        is_called_alike = self.kind == old.kind and self.traits & _CALLING == old.traits & _CALLING
+        return is_called_alike and self._successors(old) is not None
+
+    def is_compatible_with(self, old: "Signature") -> bool:
+        """Whether code that was written against `old` still works. Annotating a type does no harm."""
+        if not self.takes_calls_of(old) or (self.traits - old.traits) & _RESTRICTING:
+            return False
+        successors = self._successors(old) or {}
+        types = [(old.parameter_types[before], self.parameter_types[after]) for before, after in successors.items()]
+        return (
+            all(_options(before) <= _options(after) or before is None or after is None for before, after in types)
+            and (old.result is None or self.result in (old.result, None))
+            and ("async" in self.traits) == ("async" in old.traits)
+            and all(base in self.bases for base in old.bases)
+            and len(old.type_parameters) <= len(self.type_parameters)
+        )
+
+    def _parts(self) -> tuple[object, ...]:
+        parameters = [(each.name, each.passing, each.has_default) for each in self.parameters]
+        return self.kind, self.traits, parameters, self.parameter_types, self.result, self.bases, self.type_parameters
+
+    def _successors(self, old: "Signature") -> dict[int, int] | None:
+        """For each parameter of `old`, the one here that takes its arguments. None if some call no longer fits."""
+        in_order = dict(zip(_by_position(old.parameters), _by_position(self.parameters), strict=False))
+        labelled = {_label(each): at for at, each in enumerate(self.parameters) if each.passing != "positional"}
+        successors = {}
+        for before, parameter in enumerate(old.parameters):
+            is_labelled = parameter.passing in ("keyword", "keywords")
+            after = labelled.get(_label(parameter)) if is_labelled else in_order.get(before)
+            if after is None or not _takes_arguments_of(self.parameters[after], old.parameters[before]):
+                return None
+            successors[before] = after
+        added = (each for at, each in enumerate(self.parameters) if at not in successors.values())
+        return successors if all(map(_is_optional, added)) else None
+
+    def _written(self, position: int, depth: int = 0) -> Hashable:
+        """A written type in a form that is equal wherever it is written the same. None where there is none."""
+        if position == code.NONE or depth > _DEEPEST_TYPE:
+            return None
+
+        def each_of(*positions: int) -> tuple[Hashable, ...]:
+            return tuple(self._written(each, depth + 1) for each in positions)
+
+        match expression := self._outline.expressions[position]:
+            case code.Name(name) | code.Member(name) | code.Standard(name):
+                return name  # without its qualifier, which changes with the style of import
+            case code.Generic(base, arguments) | code.Operation(_, base, arguments):
+                return each_of(base, *arguments)
+            case code.Either(options):
+                return frozenset(option for each in each_of(*options) for option in _options(each))
+            case code.Both(inner) | code.Tuple(inner):
+                return (type(expression), *each_of(*inner))
+            case code.InstanceOf(inner) | code.TypeOf(inner):
+                return self._written(inner, depth + 1)
+            case code.TypeParameter():
+                return each_of(expression.bound, expression.default)
+            case code.Declared():
+                symbol = self._outline.symbols[expression.symbol]
+                return (symbol.name, *each_of(symbol.type, *(each.type for each in symbol.parameters)))
+            case code.SelfReference():
+                return (code.SelfReference, expression.form)
+        return type(expression)
+
+
+def _options(written: Hashable) -> frozenset[Hashable]:
+    return written if isinstance(written, frozenset) else frozenset([written])
+
+
+def _by_position(parameters: tuple[Parameter, ...]) -> list[int]:
+    return [at for at, each in enumerate(parameters) if each.passing in ("positional", "either", "rest")]
+
+
+def _label(parameter: Parameter) -> str:
+    return "**" if parameter.passing == "keywords" else parameter.name
+
+
+def _is_optional(parameter: Parameter) -> bool:
+    return parameter.has_default or parameter.passing in ("rest", "keywords")
+
+
+def _takes_arguments_of(new: Parameter, old: Parameter) -> bool:
+    if _is_optional(old) and not _is_optional(new):
+        return False
+    if old.passing == "positional":
+        return True
+    if old.passing in ("rest", "keywords"):
+        return new.passing == old.passing
+    return new.name == old.name and new.passing in (old.passing, "either")
