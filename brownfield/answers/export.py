@@ -27,5 +27,5 @@ def export_graph(project: Map, typed: str | None = None, *, depth: int = 1, symb
     if symbols:
         from brownfield.answers.symbol_export import with_symbols
 
-        return with_symbols(project, graph)
+        return with_symbols(project, graph, is_whole=typed is None)
     return graph

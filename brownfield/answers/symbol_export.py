@@ -7,7 +7,7 @@ from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.outlines.records import SymbolKind
 from brownfield.mapping.session import Map
 from brownfield.symbols.index import SymbolIndex
-from brownfield.symbols.uses import UseFinder
+from brownfield.symbols.uses import UseFinder, worth_binding
 
 
 class ExportedSymbol(msgspec.Struct, frozen=True, gc=False):
@@ -39,15 +39,17 @@ class GraphWithSymbols(Graph, frozen=True):
     uses: list[ExportedUse]
 
 
-def with_symbols(project: Map, graph: Graph) -> GraphWithSymbols:
-    """Adds symbols and uses to an exported graph."""
+def with_symbols(project: Map, graph: Graph, *, is_whole: bool) -> GraphWithSymbols:
+    """Adds symbols and uses to an exported graph. `is_whole` says that it has all of the map's files."""
     index = SymbolIndex.of_map(project)
     files = index.files(node.path for node in graph.files)
     ids = {each: each.id for file in files for each in file.definitions if each.is_listed}
     finder, uses = UseFinder(index, ids), []
+    # A file outside the graph could rename a symbol unseen.
+    spellings = finder.spellings(files) if is_whole else None
     for done, file in enumerate(files, 1):
         lines: dict[tuple[int, str], bool] = {}
-        for found in finder.uses_in(file):
+        for found in finder.uses_in(file, worth_binding(file, spellings) if spellings else None):
             key = (found.use.line, ids[found.symbol])
             lines[key] = found.certain or lines.get(key, False)
         uses += [ExportedUse(symbol, file.path, line, certain) for (line, symbol), certain in sorted(lines.items())]

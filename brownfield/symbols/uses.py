@@ -1,14 +1,14 @@
 """Finds the uses of symbols in given files, and tells the certain ones from the possible."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import msgspec
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.binding.values import Meaning
+from brownfield.languages.binding.values import UNKNOWN_MEANING, Meaning
 from brownfield.languages.file_types import language_of
-from brownfield.languages.outlines.expressions import Use
+from brownfield.languages.outlines.expressions import Member, Name, Use
 from brownfield.languages.registry import family_of
 from brownfield.symbols.index import SymbolIndex
 
@@ -41,20 +41,48 @@ class UseFinder:
     def uses_in(self, file: OutlinedFile, positions: Iterable[tuple[int, Use]] | None = None) -> Iterator[FoundUse]:
         """The uses in a file, or among some of its names. In a file with a syntax error none is certain."""
         binder, by_name = self._index.binder(file.path), self._by_name[family_of(language_of(file.path))]
-        is_sound = not file.outline.error_line
+        is_sound, first_overload, guarded = not file.outline.error_line, self._first_overload, self._index.guarded
         for position, use in file.uses() if positions is None else positions:
-            meaning = self._index.meaning(file, position)
-            named = meaning.definitions
-            if named and use.call >= 0 and named[0].symbol.kind == "type":
-                named += binder.constructors_called(file, position)
-            certain = {self._first_overload[each]: None for each in named if each in self._first_overload}
-            for symbol in certain:
-                yield FoundUse(symbol, file, position, use, is_sound)
+            meaning = guarded(binder.bind, file, position) or UNKNOWN_MEANING
+            certain: Iterable[Definition] = ()
+            if named := meaning.definitions:
+                if use.call >= 0 and named[0].symbol.kind == "type":
+                    named += guarded(binder.constructors_called, file, position) or ()
+                certain = {first_overload[each]: None for each in named if each in first_overload}
+                for symbol in certain:
+                    yield FoundUse(symbol, file, position, use, is_sound)
             if use.name in by_name and _is_doubtful(meaning):
-                fitting = (each for each in by_name[use.name] if binder.could_mean(file, use, each))
-                for symbol in dict.fromkeys(self._first_overload[each] for each in fitting):
+                fitting = {
+                    first_overload[each]: None for each in by_name[use.name] if binder.could_mean(file, use, each)
+                }
+                for symbol in fitting:
                     if symbol not in certain:
                         yield FoundUse(symbol, file, position, use, False)
+
+    def spellings(self, files: Iterable[OutlinedFile]) -> set[str]:
+        """Every name that can stand for one of the symbols after a dot, given all the files that may rename them."""
+        names = {name for by_name in self._by_name.values() for name in by_name}
+        for file in files:
+            names.update(file.outline.exports)
+            facts = self._index.facts(file.path)
+            names.update(each.name for each in facts.declarations)
+            names.update(each.alias for each in facts.imports)
+            other_spellings = self._index.binder(file.path).other_spellings
+            for definition in file.definitions:
+                names.update(other_spellings(definition) if definition in self._first_overload else ())
+        return names
+
+
+def worth_binding(file: OutlinedFile, spellings: Container[str]) -> Iterator[tuple[int, Use]]:
+    """A file's uses, less the members that are spelled like no symbol and the names already known to mean none."""
+    meanings = file.meanings
+    for position, use in enumerate(file.expressions):
+        if type(use) is Name:
+            defined = meanings.get(use.definition)
+            if use.line and (defined is None or defined.definitions or defined.status not in ("bound", "library")):
+                yield position, use
+        elif type(use) is Member and use.name in spellings and use.line:
+            yield position, use
 
 
 def _is_doubtful(meaning: Meaning) -> bool:

@@ -80,10 +80,14 @@ class LanguageBinder(ModuleBinder):
         return use.role == "import" or symbol.kind != "type" or {"interface", "alias"}.isdisjoint(symbol.traits)
 
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
+        kind = definition.symbol.kind
         if use.role == "key":
-            owner = definition.owner
-            if definition.symbol.kind != "field" or (owner and owner.symbol.expected != NONE):
+            if kind != "field" or _is_literal(definition.owner):
                 return False
+        elif kind == "variable" and type(use) is Member:
+            return False  # a module of unknown origin is rare, and a member that is named like some constant is not
+        if kind == "field" and definition.file is not file and _stays_in_its_file(definition):
+            return False
         return super().could_mean(file, use, definition)
 
     def _key(self, file: OutlinedFile, key: Member) -> Meaning:
@@ -91,8 +95,9 @@ class LanguageBinder(ModuleBinder):
         expected = file.expressions[key.receiver]
         if isinstance(expected, code.Expected) and expected.context == NONE:
             return OPAQUE
-        literal = file.definitions[key.inside]
-        options = self.options_for_literal(literal, self.value_of(file, key.receiver))
+        if (context := self.value_of(file, key.receiver)) is LIBRARY:
+            return LIBRARY_MEANING
+        options = self.options_for_literal(file.definitions[key.inside], context)
         found = any_of(self.member(file, key, option) for option in options)
         if found.definitions and all(each.symbol.kind == "method" for each in found.definitions):
             return Meaning("library", value=self.value_of_meaning(found))  # it implements the method, as a class would
@@ -447,6 +452,18 @@ class LanguageBinder(ModuleBinder):
             is_counted = isinstance(each, Row) and position < len(each.items)
             found.append(each.items[position] if isinstance(each, Row) and is_counted else self.element(each))
         return union(found)
+
+
+def _is_literal(definition: Definition | None) -> bool:
+    return definition is not None and definition.symbol.expected != NONE
+
+
+def _stays_in_its_file(field: Definition) -> bool:
+    """Whether a field is of a private constant, or of a type inside a callback, as in a test."""
+    symbols, outermost = field.file.outline.symbols, field.symbol
+    while outermost.owner != NONE:
+        outermost = symbols[outermost.owner]
+    return not outermost.name or (outermost.kind == "variable" and "private" in outermost.traits)
 
 
 def _is_static(definition: Definition) -> bool:

@@ -42,6 +42,10 @@ class ModuleBinder(TypeOperators, ABC):
         return {}
 
     @cached_property
+    def _resolved(self) -> dict[tuple[OutlinedFile, str, str], ResolvedFile | Missing]:
+        return {}
+
+    @cached_property
     def _globals(self) -> dict[str, Meaning]:
         return {}
 
@@ -60,7 +64,10 @@ class ModuleBinder(TypeOperators, ABC):
         return whole or Meaning("bound", value=Namespace(module))
 
     def _resolve(self, file: OutlinedFile, specifier: str, form: str = "") -> ResolvedFile | Missing:
-        return self._resolver.resolve_import(file.path, Import(specifier, 0, form=form))
+        key = (file, specifier, form)
+        if key not in self._resolved:
+            self._resolved[key] = self._resolver.resolve_import(file.path, Import(specifier, 0, form=form))
+        return self._resolved[key]
 
     def _whole(self, module: ResolvedFile) -> Meaning | None:
         """The function or class that `module.exports` is, if it is one."""

@@ -1,7 +1,7 @@
 """TypeScript's operators on types: the utility types, indexed access, and narrowing."""
 
 from abc import ABC
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -27,7 +27,7 @@ from brownfield.languages.binding.values import (
     union,
 )
 from brownfield.languages.javascript import outline_words as words
-from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation
+from brownfield.languages.outlines.expressions import NONE, Call, InstanceOf, Member, Name, Operation
 
 # The standard types that have some or all of the members of their first argument.
 VIEWS = ("Partial", "Omit", "Pick")
@@ -286,21 +286,26 @@ class TypeOperators(Binder, ABC):
         return set(map(literal_text, self.options(member)))
 
     def _has_tags_of(self, value: Value, pattern: Value) -> bool:
-        """Whether no literal member of `pattern` rules out that a value has that type."""
+        """Whether no member of `pattern` that is a string literal rules out that a value has that type."""
         pattern = self.concrete(pattern)
-        for name in pattern.type.file.declared_in(pattern.type.position) if isinstance(pattern, Instance) else ():
-            wanted, own = self._tags(pattern, name), self._tags(value, name)
-            if None not in wanted and None not in own and wanted.isdisjoint(own):
+        declared = pattern.type.file.declared_in(pattern.type.position) if isinstance(pattern, Instance) else {}
+        for name, (field, *_) in declared.items():
+            wanted = self._tags(pattern, name) if _may_be_tag(field) else {None}
+            if None not in wanted and None not in (own := self._tags(value, name)) and wanted.isdisjoint(own):
                 return False
         return True
 
-    def options_for_literal(self, literal: Definition, expected: Value) -> list[Value]:
+    def options_for_literal(self, literal: Definition, expected: Value) -> Sequence[Value]:
         """The options of an expected union that an object literal's own tags do not rule out."""
-        options = self.options(expected)
-        if len(options) > 1:
-            own = Instance(literal)
-            return [each for each in options if self._has_tags_of(each, own)] or list(options)
-        return list(options)
+        if literal not in self._literal_options:
+            options = self.options(expected)
+            kept = [each for each in options if self._has_tags_of(each, Instance(literal))] if len(options) > 1 else ()
+            self._literal_options[literal] = kept or options
+        return self._literal_options[literal]
+
+    @cached_property
+    def _literal_options(self) -> dict[Definition, Sequence[Value]]:
+        return {}
 
     def _assigned(self, file: OutlinedFile, assignment: Operation) -> Value:
         """An assignment ends earlier narrowings, and picks among the options of the declared type."""
@@ -331,3 +336,9 @@ class TypeOperators(Binder, ABC):
 def is_typescript(file: OutlinedFile) -> bool:
     """Whether a compiler checks a file's types."""
     return words.CHECKED in file.outline.exports
+
+
+def _may_be_tag(field: Definition) -> bool:
+    """Whether a field has a written type, or is given a constant or an enumeration's member."""
+    value = field.file.expressions[field.symbol.value] if field.symbol.value != NONE else None
+    return field.symbol.kind == "field" and (value is None or isinstance(value, InstanceOf | Member))
