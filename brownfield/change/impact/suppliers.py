@@ -10,6 +10,18 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import Class, Instance, Super, Value, options_of
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use, Variable
 
+# Members that libraries have in every language, in lower case and without underscores.
+_EVERYDAY_MEMBERS = frozenset(
+    """
+    add all any append apply args bind body build call cancel clear clone close code commit connect contains copy count
+    create data debug decode delete each emit empty encode end endswith equals error execute exists extend filter find
+    first flush foreach format get has head headers id index info init insert isempty items join key keys last length
+    len load lock log lower map match merge message method name new next on open options parse path pop post push put
+    read remove render replace request reset resolve response result run save send set setdefault size sort split start
+    startswith status stop strip text then tostring trim type update upper url user value values wait warn write
+    """.split()  # noqa: SIM905
+)
+
 
 class Suppliers:
     """The causes for doubt that the binder, which looks at one use at a time, does not see."""
@@ -33,12 +45,12 @@ class Suppliers:
         return is_patched or self._subtype_may_supply(file, use)
 
     def has_namesake(self, symbol: Definition) -> bool:
-        """Whether the head or the standard library has anything with the name of a removed symbol."""
+        """Whether the head, or most likely a library, has something with the name of a removed symbol."""
         name, binder = symbol.symbol.name, self._index.binder(symbol.file.path)
+        if name.lower().replace("_", "") in _EVERYDAY_MEMBERS or self._files_assigning(symbol, name):
+            return True
         files = [binder.standard_library, *self._files_mentioning(symbol)]
-        return bool(self._files_assigning(symbol, name)) or any(
-            each.symbol.name == name for file in files for each in file.definitions
-        )
+        return any(each.symbol.name == name for file in files for each in file.definitions)
 
     def _may_have_moved_out_of_sight(self, symbol: Definition) -> bool:
         """Into a file that cannot be read, a library, or the output of a build."""

@@ -1,6 +1,7 @@
 """Python's rules for binding: modules, the typing forms, and attributes that are only assigned."""
 
 import builtins
+import enum
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.binding.errors import is_required
 from brownfield.languages.binding.values import (
     ABSENT,
     NOTHING,
@@ -29,8 +31,19 @@ from brownfield.languages.binding.values import (
     union,
 )
 from brownfield.languages.outlines.expressions import NONE, Call, Imported, InstanceOf, Name, Operation, Use
+from brownfield.languages.outlines.records import Parameter, Passing
 from brownfield.languages.python.modules import Importer, PyModule
-from brownfield.languages.python.outline import ASSIGNED, CONTEXT_MANAGER, GENERATOR, OVERLOAD, RECORD
+from brownfield.languages.python.outline import (
+    ABSTRACT_BASE,
+    ASSIGNED,
+    CONTEXT_MANAGER,
+    GENERATOR,
+    HAS_VALUE,
+    KEYWORD_ONLY,
+    NOT_TAKEN,
+    OVERLOAD,
+    RECORD,
+)
 from brownfield.languages.python.resolver import Resolver
 from brownfield.languages.reexports import Origins
 
@@ -217,6 +230,8 @@ class LanguageBinder(Binder):
             )
 
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
+        if ancestors and not self.is_unseen(ancestors[0]):
+            ancestors = [each for each in ancestors if not _is_known_to_lack(each, use.name)]
         found = super().missing_member(use, ancestors)
         return Meaning("library", value=UNKNOWN) if found is ABSENT and use.name.startswith("__") else found
 
@@ -281,6 +296,75 @@ class LanguageBinder(Binder):
                 return subject.items[0] if len(subject.items) and union(subject.items) == subject.items[0] else UNKNOWN
         named = Operation(_OPERATORS.get(operation.name, operation.name), NONE, operation.arguments)
         return super().operate(file, named, subject)
+
+    # Errors
+
+    def implicit_constructor(self, instance: Instance) -> tuple[Parameter, ...] | None:
+        """A record's takes its fields, and a class with no constructor anywhere takes nothing."""
+        ancestors = self.ancestors(instance)
+        for position, ancestor in enumerate(ancestors):
+            if not isinstance(ancestor, Instance) or ancestor.type.file.is_standard:
+                return None
+            symbol, members = ancestor.type.symbol, ancestor.type.file.declared_in(ancestor.type.position)
+            if {"__new__", "__init__"} & members.keys() or "wrapped" in symbol.traits or NOT_TAKEN in symbol.modifiers:
+                return None
+            if ancestor.type.file.outline.error_line or len(ancestor.type.overloads) > 1:
+                return None
+            if RECORD in symbol.modifiers:
+                return self._record_parameters(ancestors[position:])
+        return ()
+
+    def _record_parameters(self, ancestors: list[Value]) -> tuple[Parameter, ...] | None:
+        taken: dict[str, Parameter] = {}
+        for ancestor in reversed(ancestors):
+            if not isinstance(ancestor, Instance) or "wrapped" in ancestor.type.symbol.traits:
+                if isinstance(ancestor, Library) and ancestor.name.endswith("NamedTuple"):
+                    continue
+                return None
+            modifiers = ancestor.type.symbol.modifiers
+            by_name = KEYWORD_ONLY in modifiers
+            for field in (each.symbol for each in self.members_of(ancestor) if RECORD in modifiers):
+                if field.kind != "field" or ASSIGNED in field.modifiers:
+                    continue
+                if NOT_TAKEN in field.modifiers:
+                    by_name = by_name or (KEYWORD_ONLY in field.modifiers and field.name == "_")
+                    if field.type != NONE:
+                        taken.pop(field.name, None)
+                    continue
+                passing: Passing = "keyword" if by_name or KEYWORD_ONLY in field.modifiers else "either"
+                # A field with no value still has any that a superclass or a property gives to its name.
+                namesakes = (each.symbol for one in ancestors for each in self.members_of(one, field.name))
+                has_default = any(
+                    each.kind != "field" or {HAS_VALUE, NOT_TAKEN} & {*each.modifiers} for each in namesakes
+                )
+                taken[field.name] = Parameter(field.name, NONE, passing, has_default)
+        return tuple(taken.values())
+
+    def shapes_constructor(self, member: Definition) -> bool:
+        is_field = member.symbol.kind == "field" and ASSIGNED not in member.symbol.modifiers
+        is_in_record = member.owner is not None and RECORD in member.owner.symbol.modifiers
+        return (is_field and is_in_record) or super().shapes_constructor(member)
+
+    def must_be_complete(self, definition: Definition, declared: Definition) -> bool:
+        """Python enforces `abstractmethod` only below `ABC`. A class that declares one, or that base, is abstract."""
+        own, *inherited = self.ancestors(Instance(declared))
+        if ABSTRACT_BASE in declared.symbol.modifiers or any(map(is_required, self.members_of(own))):
+            return False
+        is_enforced = any(isinstance(e, Instance) and ABSTRACT_BASE in e.type.symbol.modifiers for e in inherited)
+        return is_enforced and super().must_be_complete(definition, declared)
+
+
+def _is_known_to_lack(ancestor: Value, name: str) -> bool:
+    """Whether a superclass is a built-in one or an enumeration, whose members are known, and has no such member."""
+    if isinstance(ancestor, Library):
+        module, _, class_name = ancestor.name.rpartition(".")
+    elif isinstance(ancestor, Instance) and ancestor.type.file.is_standard:
+        module, class_name = "", ancestor.type.symbol.name
+    else:
+        return False
+    known = getattr({"": builtins, "enum": enum}.get(module), class_name, None)
+    is_closed = isinstance(known, type) and not issubclass(known, type)
+    return is_closed and not name.startswith("_") and name not in ("name", "value") and not hasattr(known, name)
 
 
 def _is_standard(library: Library) -> bool:

@@ -1,5 +1,6 @@
 """Outlines a Python file: its classes, functions and attributes, and the uses of names."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Literal
@@ -16,17 +17,22 @@ from brownfield.languages.outlines.expressions import (
     Operation,
     SelfReference,
 )
-from brownfield.languages.outlines.records import Outline, Passing, Symbol, SymbolKind, Trait
+from brownfield.languages.outlines.records import Guard, Outline, Passing, Symbol, SymbolKind, Trait
 from brownfield.languages.parsing import parse
 from brownfield.languages.python.outline_expressions import ExpressionReader, last_name
+from brownfield.languages.python.outline_guards import guard_try
 from brownfield.languages.python.syntax import error_line
 
 # Python's own modifiers.
 ASSIGNED = "assigned"  # an attribute that only an assignment to `self` declares
 RECORD = "record"  # a class whose constructor takes its fields
+ABSTRACT_BASE = "abstract base"  # a class that makes `abstractmethod` count, for itself and its subclasses
 HAS_VALUE = "has value"  # a field that is given a value where it is declared
+KEYWORD_ONLY = "keyword only"  # a field, or a record with fields, that the constructor takes only by name
+NOT_TAKEN = "not taken"  # a field that a record's constructor does not take, or a record that makes no constructor
 OVERLOAD, CONTEXT_MANAGER, GENERATOR = "overload", "context manager", "generator"
 _MODIFIERS = {"overload": OVERLOAD, "contextmanager": CONTEXT_MANAGER, "asynccontextmanager": CONTEXT_MANAGER}
+_BASE_MODIFIERS = {"ABC": (ABSTRACT_BASE,), "Protocol": (ABSTRACT_BASE,), "NamedTuple": (RECORD,)}
 
 # What a decorator makes of a function or class. Any other may replace it with something else.
 _DECORATORS: dict[str, tuple[Trait, ...]] = {
@@ -35,6 +41,7 @@ _DECORATORS: dict[str, tuple[Trait, ...]] = {
     **dict.fromkeys(("overload", "final", "deprecated", "cache", "lru_cache", "runtime_checkable"), ()),
     **dict.fromkeys(("contextmanager", "asynccontextmanager", "total_ordering", "unique", "dataclass"), ()),
     "abstractmethod": ("abstract",),
+    "abstractproperty": ("abstract", "property"),
     "override": ("override",),
 }
 _LEAVING = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
@@ -70,9 +77,13 @@ class PythonReader(ExpressionReader):
         self._classes: list[_OpenClass] = []
         self._receiver = ""  # what the enclosing method calls `self`
         self._outer_names: set[str] = set()  # those that the function declares `global` or `nonlocal`
+        self._sources: dict[str, set[str]] = defaultdict(set)  # the modules that each name is from; "" is this one
 
     def finish(self) -> None:
         self.outline.exports = self.scopes.hoisted_names()
+        # A name with rival definitions is bound to the first, but any of them may be the one that runs.
+        rivalled = (name for name, sources in self._sources.items() if len(sources) > 1)
+        self.outline.guards += [Guard(1, len(self.source), name) for name in rivalled]
 
     # Imports
 
@@ -90,7 +101,9 @@ class PythonReader(ExpressionReader):
             name = taken.child_by_field_name("name") or taken
             imported = self.add(Imported(module, self.text(name)))
             self.imported(name, imported)
-            self.scopes.define_in_function(self.text(taken.child_by_field_name("alias") or name), imported)
+            alias = self.text(taken.child_by_field_name("alias") or name)
+            self.scopes.define_in_function(alias, imported)
+            self._sources[alias].add(module)
         if node.named_children[-1].type == "wildcard_import":
             self.outline.wildcards.append(self.add(Imported(module)))
 
@@ -147,7 +160,8 @@ class PythonReader(ExpressionReader):
                 self.visit(decorator)
             if any(word not in _DECORATORS for word in words):
                 symbol.traits += ("open", "wrapped")
-            symbol.modifiers = (RECORD,) if "dataclass" in words else ()
+            for decorator in (each for each, word in zip(decorators, words, strict=True) if word == "dataclass"):
+                symbol.modifiers = (RECORD, *self._record_options(decorator))
             self._type_parameters(node.child_by_field_name("type_parameters"))
             self._bases(symbol, node.child_by_field_name("superclasses"))
             self._classes.append(opened := _OpenClass(self.inside))
@@ -169,6 +183,8 @@ class PythonReader(ExpressionReader):
 
     def _define(self, position: int, name: str) -> None:
         self.scopes.define_in_function(name, self.add(Declared(position)))
+        if self.innermost_kind() != "type":
+            self._sources[name].add("")
 
     def _bases(self, symbol: Symbol, superclasses: Node | None) -> None:
         for base in superclasses.named_children if superclasses else ():
@@ -177,10 +193,12 @@ class PythonReader(ExpressionReader):
                 self.visit(base)
                 is_metaclass = self.text(base.child_by_field_name("name")) == "metaclass"
                 symbol.traits += ("open", "wrapped") if is_metaclass and word != "ABCMeta" else ()
+                symbol.modifiers += (ABSTRACT_BASE,) if word == "ABCMeta" else ()
             elif not base.is_extra:
                 position = self.annotation(base)
                 written = self.expressions[position] if position != NONE else None
                 arguments = written.arguments if isinstance(written, Operation) else ()
+                symbol.modifiers += _BASE_MODIFIERS.get(word, ())
                 if word in ("Generic", "Protocol"):
                     symbol.type_parameters = arguments + symbol.type_parameters
                     symbol.traits += ("interface", "abstract") if word == "Protocol" else ()
@@ -255,13 +273,31 @@ class PythonReader(ExpressionReader):
                 is_alias = self.text(node.child_by_field_name("type")).endswith("TypeAlias")
                 symbol.value = self.annotation(right) if is_alias else self.visit(right)
                 symbol.type = NONE if is_alias else symbol.type
-                symbol.modifiers = (HAS_VALUE,) if right else ()
+                symbol.modifiers = self._field_modifiers(node.child_by_field_name("type"), right)
             return symbol.value
         written, value = self.annotation(node.child_by_field_name("type")), self.visit(right)
         if written != NONE:
             self.expect(value, InstanceOf(written))
         self.assign(left, value, written)
         return value
+
+    def _field_modifiers(self, annotation: Node | None, value: Node | None) -> tuple[str, ...]:
+        """How a record's constructor would take a field."""
+        written = self.text(annotation)
+        if not written or "ClassVar" in written:
+            return (NOT_TAKEN,)
+        if written.endswith("KW_ONLY"):
+            return (NOT_TAKEN, KEYWORD_ONLY)
+        if value is None or value.type != "call" or last_name(self, value) != "field":
+            return (HAS_VALUE,) if value else ()
+        has_default = "default" in self.text(value) or "**" in self.text(value)
+        return (*self._record_options(value), *([HAS_VALUE] if has_default else []))
+
+    def _record_options(self, call: Node) -> list[str]:
+        """What the arguments of `dataclass(...)` or `field(...)` say of the constructor."""
+        listed = call.child_by_field_name("arguments")
+        given = {"".join(self.text(each).split()) for each in listed.named_children} if listed else set()
+        return [option for text, option in (("kw_only=True", KEYWORD_ONLY), ("init=False", NOT_TAKEN)) if text in given]
 
     def on_named_expression(self, node: Node) -> int:
         value = self.field(node, "value")
@@ -297,6 +333,7 @@ class PythonReader(ExpressionReader):
             return
         if name in self._outer_names:
             self.name(target, "write")
+            self._sources[name].update(("", "global"))
         else:
             self.scopes.declare_variable(name, written, in_function=True)
         self.scopes.assign(name, value)
@@ -344,6 +381,10 @@ class PythonReader(ExpressionReader):
         self.field(node, "body")
         self.scopes.close()
         self.field(node, "alternative")
+
+    def on_try_statement(self, node: Node) -> None:
+        guard_try(self, node)
+        self.children(node)
 
     def on_except_clause(self, node: Node) -> None:
         self.scopes.open("branch")

@@ -20,6 +20,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.parsing import parse
+from brownfield.languages.python.outline_guards import GUARDING_CALLS, attribute_named, guard_call
 
 _COLLECTIONS = {"list_comprehension": "list", "set_comprehension": "set", "generator_expression": "generator"}
 # Of a longer literal, the first elements say enough about its type.
@@ -176,6 +177,10 @@ class ExpressionReader(Reader):
     def _special_call(self, node: Node, name: str, given: list[Node]) -> int | None:
         """Reads a call that is about types. None if it is an ordinary one."""
         is_bare = node.named_children[0].type == "identifier"
+        if name in GUARDING_CALLS:
+            guard_call(self, node, name, given)
+        if name in ("setattr", "__setattr__") and (assigned := attribute_named(self, given)):
+            self.add(Member(assigned, 0, self.inside, NONE, "write"))
         if name == "super" and is_bare:
             self.children(node.named_children[-1])
             return self.add(SelfReference(self.inside, "super"))
