@@ -29,7 +29,8 @@ from brownfield.languages.binding.values import (
     union,
 )
 from brownfield.languages.javascript import outline_words as words
-from brownfield.languages.javascript.binding_modules import OPAQUE, PACKAGE, ModuleBinder
+from brownfield.languages.javascript.binding_errors import ErrorRules
+from brownfield.languages.javascript.binding_modules import OPAQUE, PACKAGE
 from brownfield.languages.javascript.binding_types import (
     VIEWS,
     is_typescript,
@@ -40,7 +41,6 @@ from brownfield.languages.javascript.binding_types import (
 )
 from brownfield.languages.outlines import expressions as code
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation, Use
-from brownfield.languages.outlines.records import accepts
 
 _OF_EVERY_FUNCTION = frozenset({"name", "length", "call", "apply", "bind", "toString", "prototype"})
 # Members of the platform's objects that hold whatever a program put there.
@@ -50,7 +50,7 @@ _CARRIERS = frozenset(
 _PRIMITIVES = frozenset({"number", "boolean", "bigint", "symbol"})
 
 
-class LanguageBinder(ModuleBinder):
+class LanguageBinder(ErrorRules):
     """Binds as TypeScript's checker does, and plain JavaScript from what is evidently assigned."""
 
     STRUCTURAL_INTERFACES = True
@@ -246,28 +246,6 @@ class LanguageBinder(ModuleBinder):
 
     # Calls
 
-    def accepts(self, definition: Definition, call: Call, *, takes_receiver: bool = False) -> bool:
-        """Only TypeScript counts arguments, and it lets a caller leave out those that may be `void`."""
-        symbol = definition.symbol
-        if call.has_spread or words.TYPED in symbol.modifiers or not is_typescript(definition.file):
-            return True
-        missing = symbol.parameters[len(call.arguments) :]
-        if not missing:
-            return accepts(symbol.parameters, call)
-        return all(
-            each.has_default or each.passing == "rest" or self._may_be_void(definition, each.type) for each in missing
-        )
-
-    def _may_be_void(self, function: Definition, written: int) -> bool:
-        file = function.file
-        expression = file.expressions[written] if written != NONE else None
-        if isinstance(expression, code.Either):
-            return any(self._may_be_void(function, each) for each in expression.options)
-        if isinstance(expression, code.Standard):
-            return expression.name == "void"
-        value = self.written_type(file, written)
-        return type(value) is TypeVariable and value not in self.type_parameters(function)
-
     def choose(self, file: OutlinedFile, call: Call, function: Function) -> Definition:
         """The first overload that nothing rules out."""
         if len(function.overloads) == 1:
@@ -326,11 +304,6 @@ class LanguageBinder(ModuleBinder):
         if isinstance(made, Instance) and standard_name_of(made) == "Proxy":
             return Intersection((type_argument(made), UNKNOWN))
         return UNKNOWN if standard_name_of(made) == "Object" else made
-
-    def constructor(self, instance: Value) -> Function | None:
-        found = super().constructor(instance)
-        signatures = [each for each in found.overloads if words.SIGNATURE in each.symbol.modifiers] if found else []
-        return replace(found, overloads=tuple(signatures)) if found and signatures else found
 
     def result_of(self, function: Definition) -> Value:
         symbol = function.symbol

@@ -27,7 +27,7 @@ from brownfield.languages.binding.values import (
     union,
 )
 from brownfield.languages.javascript import outline_words as words
-from brownfield.languages.outlines.expressions import NONE, Call, InstanceOf, Member, Name, Operation
+from brownfield.languages.outlines.expressions import NONE, Call, Generic, InstanceOf, Member, Name, Operation, TypeOf
 
 # The standard types that have some or all of the members of their first argument.
 VIEWS = ("Partial", "Omit", "Pick")
@@ -118,22 +118,33 @@ class TypeOperators(Binder, ABC):
         return Instance(definition, arguments)
 
     def bases(self, definition: Definition) -> list[Value]:
-        own = Instance(definition, self.type_parameters(definition))
-        found = []
+        own, found = Instance(definition, self.type_parameters(definition)), []
         for part in self.parts(definition, ""):
+            is_class = "interface" not in part.symbol.traits and part.symbol.expected == NONE
             for position in part.symbol.bases:
-                base = self._base(part.file, position)
-                found += self._shapes(
-                    substitute(base, self.part_bindings(part, own)) if part is not definition else base
-                )
+                shapes = self._shapes(substitute(self.base(part.file, position), self.part_bindings(part, own)))
+                # What a class only implements supplies no member, so a library's interface leaves nothing unseen.
+                is_implemented = is_class and not is_extended(part.file, position)
+                found += [
+                    each for each in shapes if not is_implemented or part.file.is_standard or is_own_instance(each)
+                ]
         return found
 
-    def _base(self, file: OutlinedFile, position: int) -> Value:
-        """What follows `extends` in a class is a value, which may be a mixin's result."""
-        written = file.expressions[position] if position != NONE else None
-        if isinstance(written, Name | Member) and written.role == "value":
-            return self.instance_made_by(self.value_of(file, position))
-        return self.written_type(file, position)
+    def base(self, file: OutlinedFile, position: int) -> Value:
+        """One written supertype. What a class extends is a value, which may be a mixin's result."""
+        if position == NONE or not is_extended(file, position):
+            return self.written_type(file, position)
+        written = file.expressions[position]
+        made = self.value_of(file, written.base if isinstance(written, Generic) else position)
+        is_plain = isinstance(written, Generic) and isinstance(made, Class | Library)
+        return self.written_type(file, position) if is_plain else self.instance_made_by(made)
+
+    def is_plain_supertype(self, base: Value) -> bool:
+        """Whether a subtype has a supertype's members just as they are declared, none of them left out or optional."""
+        base = self.concrete(base)
+        if isinstance(base, Intersection):
+            return all(map(self.is_plain_supertype, base.parts))
+        return standard_name_of(base) not in VIEWS
 
     def _shapes(self, base: Value, depth: int = 0) -> list[Value]:
         """The types whose members a supertype or a spread value has."""
@@ -336,6 +347,19 @@ class TypeOperators(Binder, ABC):
 def is_typescript(file: OutlinedFile) -> bool:
     """Whether a compiler checks a file's types."""
     return words.CHECKED in file.outline.exports
+
+
+def is_own_instance(value: Value) -> bool:
+    """Whether a value is of one of the repository's types."""
+    return isinstance(value, Instance) and not value.type.file.is_standard
+
+
+def is_extended(file: OutlinedFile, position: int) -> bool:
+    """Whether a supertype is written after a class's `extends`, where it is a value and not a type."""
+    written = file.expressions[position] if position != NONE else None
+    if isinstance(written, Generic):
+        return is_extended(file, written.base)
+    return written.role == "value" if isinstance(written, Name | Member) else not isinstance(written, TypeOf)
 
 
 def _may_be_tag(field: Definition) -> bool:

@@ -22,7 +22,8 @@ from brownfield.languages.outlines.expressions import (
     Operation,
     Variable,
 )
-from brownfield.languages.outlines.records import Outline, Symbol, Trait
+from brownfield.languages.outlines.records import Guard, Outline, Symbol, Trait
+from brownfield.languages.parsing import Lines
 
 STUB_EXTENSION = "ts"
 
@@ -30,6 +31,10 @@ _TYPESCRIPT = ("ts", "tsx", "mts", "cts")
 _LEAVING = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _ASSIGNED_MEMBER = re.compile(rb"([\w$]+)(\.prototype)?\.[\w$]+")
 _ASSERTION = re.compile(rb"(?:[\w$]+\.)?(?:assert|invariant|ensure)")
+_SUPPRESSION = re.compile(rb"@ts-(?:expect-error|ignore)[^\n]*+(?:\s*+//[^\n]*+)*+\s*+")
+# The compiler puts a call's error on an argument, which may stand some lines below the function's name.
+_LINES_OF_ARGUMENTS = 3
+_AMONG_ARGUMENTS = re.compile(rb"[(,]\s*/[/*]\s*\Z")
 _MOST_TAGS = 32
 
 
@@ -64,7 +69,18 @@ class ScriptReader(ModuleReader):
         if self._markup:
             self.is_module = True
             read_markup(self, *self._markup, self.top_level)
+        self._add_guards()
         super().finish()
+
+    def _add_guards(self) -> None:
+        """No error is certain on a line that the compiler is told to pass, or for a name that the file tests for."""
+        lines = Lines(self.source)
+        for comment in _SUPPRESSION.finditer(self.source):
+            is_argument = _AMONG_ARGUMENTS.search(self.source, max(0, comment.start() - 80), comment.start())
+            above = _LINES_OF_ARGUMENTS if is_argument else 0
+            self.outline.guards.append(Guard(lines.at(comment.start()) - above, lines.at(comment.end()), ""))
+        last = lines.at(len(self.source))
+        self.outline.guards += [Guard(1, last, name) for name in sorted(self.probed)]
 
     # Control flow
 
@@ -181,8 +197,8 @@ class ScriptReader(ModuleReader):
         is_name = target.type in ("identifier", "shorthand_property_identifier_pattern")
         position = self.name(target, "write") if is_name else self.visit(target)
         written = self.expressions[position] if position != NONE else None
-        if isinstance(written, Name | Member):
-            written.role = "write"
+        if position != NONE and isinstance(spelled := self.expressions[self.unnarrowed(position)], Name | Member):
+            spelled.role = "write"
         self.expect(value, Expected(position))
         if isinstance(written, Name):
             self.scopes.define(written.name, self.add(Operation(words.ASSIGNED, position, (value,))))

@@ -52,7 +52,7 @@ class DeclarationReader(ExpressionReader):
     def __init__(self, source: bytes, *, is_typescript: bool) -> None:
         super().__init__(source, is_typescript=is_typescript)
         self.top_level: dict[str, int] = {}  # the expression behind each of the file's own names
-        self.just_defined: list[str] = []  # those of them that the current statement defines
+        self.defined_in_order: list[str] = []  # the same names, once for each declaration
         self.classes: dict[int, OpenClass] = {}  # by the expression for their `this`
         self.outermost_depth = 1  # of the scope in which variables are symbols: the file's, or a namespace's
         has_prototypes = not is_typescript and b".prototype" in source
@@ -64,7 +64,7 @@ class DeclarationReader(ExpressionReader):
             self.scopes.define(name, definition, space, hoisted=True)
         if self.scopes.depth == 1:
             self.top_level.setdefault(name, definition)
-            self.just_defined.append(name)
+            self.defined_in_order.append(name)
 
     def define_next(self, name: Node | None, *spaces: Space) -> None:
         """Makes a name mean the symbol that is about to be declared."""

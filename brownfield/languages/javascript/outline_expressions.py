@@ -38,7 +38,6 @@ FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator
 # A longer array is no tuple, and its first elements say enough about its type.
 _MOST_ELEMENTS = 6
 _WORD = re.compile(rb"""['"][\w:$-]{1,40}['"]""")
-_SUPPRESSION = re.compile(rb"@ts-(?:expect-error|ignore)")
 _EQUALITIES = {"===": True, "==": True, "!==": False, "!=": False}
 _COMPARISONS = frozenset({*_EQUALITIES, "<", ">", "<=", ">=", "instanceof", "in"})
 _NOTHING: Narrowed = {}
@@ -65,8 +64,8 @@ class ExpressionReader(TypeReader):
         self.this = self.super = NONE  # what each of them means here
         self.yielded: list[int] = []
         self.is_module = False
-        self._counts_arguments = is_typescript and b"@ts-nocheck" not in source
-        self._suppresses_errors = is_typescript and b"@ts-" in source
+        self.is_checked = is_typescript and b"@ts-nocheck" not in source
+        self.probed: set[str] = set()  # the members whose existence unchecked code tests
         self._narrowed_members: set[str] = set()
 
     @abstractmethod
@@ -78,7 +77,7 @@ class ExpressionReader(TypeReader):
     # Names and members
 
     def on_this(self, node: Node) -> int:
-        return self.this
+        return self._narrowable(node, self.this) if "this" in self._narrowed_members else self.this
 
     def on_super(self, node: Node) -> int:
         return self.super
@@ -98,12 +97,15 @@ class ExpressionReader(TypeReader):
         if name == "constructor":
             return self.add(TypeOf(receiver))
         member = self.member(receiver, children[-1], text=name)
-        if name not in self._narrowed_members:
-            return member
-        # A path is narrowed as a local is, through a name that means the member unless a scope says otherwise.
-        path = self.name(node)
-        self.expressions[path] = Name(self.text(node), 0, self.inside, definition=member)
-        return path
+        return self._narrowable(node, member) if name in self._narrowed_members else member
+
+    def _narrowable(self, node: Node, value: int) -> int:
+        """A path is narrowed as a local is, through a name that means its value unless a scope says otherwise."""
+        if value == NONE or not (path := self._path(value)):
+            return value
+        position = self.name(node, text=path)
+        self.expressions[position] = Name(path, 0, self.inside, definition=value)
+        return position
 
     def on_subscript_expression(self, node: Node) -> int:
         subject, index = self.field(node, "object"), node.child_by_field_name("index")
@@ -136,7 +138,9 @@ class ExpressionReader(TypeReader):
         return self.add(Generic(self.visit(node.children[0]), tuple(self.children(node.children[-1]))))
 
     def on_await_expression(self, node: Node) -> int:
-        return self.add(Operation("await", self.visit(node.children[-1])))
+        value = self.visit(node.children[-1])
+        is_module = value != NONE and type(self.expressions[value]) is Imported
+        return value if is_module else self.add(Operation("await", value))
 
     def on_spread_element(self, node: Node) -> int:
         return self.add(Operation("iterate", self.visit(node.children[-1])))
@@ -154,7 +158,11 @@ class ExpressionReader(TypeReader):
         if kind == "import" or (kind == "identifier" and self.text(function) == "require"):
             return self._loaded(listed, "" if kind == "import" else REQUIRE)
         callee = self.member(self.super, function, text="constructor") if kind == "super" else self.visit(function)
+        if self._narrowed_members:  # a call is of the member itself, however its path is narrowed
+            callee = self.unnarrowed(callee)
         written = node.child_by_field_name("type_arguments") if len(children) > 2 else None
+        if len(children) > 2 and not written:  # `total?.()`
+            self._probe(callee)
         call = self._call(callee, written, listed)
         called = self.expressions[callee] if kind == "member_expression" and callee != NONE else None
         if type(called) is Member and called.name in ("bind", "call", "apply"):
@@ -166,7 +174,7 @@ class ExpressionReader(TypeReader):
         return self._call(callee, written, node.child_by_field_name("arguments"))
 
     def _call(self, callee: int, written: Node | None, listed: Node | None) -> int:
-        arguments, is_counted = [], self._counts_arguments
+        arguments, is_counted = [], self.is_checked
         type_arguments = self.children(written) if written else ()
         if listed and listed.type == "arguments":
             for each in listed.named_children:
@@ -176,7 +184,6 @@ class ExpressionReader(TypeReader):
                 elif kind != "comment":
                     arguments.append(self.visit(each))
                     is_counted = is_counted and kind != "spread_element"
-            is_counted = is_counted and not (self._suppresses_errors and self._is_suppressed(listed))
         elif listed:  # a tagged template
             is_counted = False
             self.visit(listed)
@@ -186,11 +193,6 @@ class ExpressionReader(TypeReader):
         """A string that is one word may pick an overload or a member, so it keeps its text."""
         is_word = _WORD.fullmatch(self.source, node.start_byte, node.end_byte)
         return self.literal(words.QUOTE + self.text(node)[1:-1] if is_word else "String")
-
-    def _is_suppressed(self, listed: Node) -> bool:
-        """Whether a comment on the line before some arguments, or among them, tells the compiler to let them pass."""
-        line_start = listed.start_byte - listed.start_point[1]
-        return _SUPPRESSION.search(self.source, max(0, line_start - 160), listed.end_byte) is not None
 
     def _loaded(self, listed: Node, form: str) -> int:
         """The module of `require()` or `import()`. The promise of a module is taken for the module itself."""
@@ -265,7 +267,11 @@ class ExpressionReader(TypeReader):
                 field.value = self.visit(given)
         else:
             field = self.add_symbol(key, name, "field", ("unlisted",))
-            field.value = self._string_value(given) if given and given.type == "string" else self.visit(given)
+            form, outer = given.type if given else "", self.inside
+            if form == "object":  # its methods are named by the keys that lead to them
+                self.inside = len(self.symbols) - 1
+            field.value = self._string_value(given) if given and form == "string" else self.visit(given)
+            self.inside = outer
         if self.awaits_context(field.value):
             self.expect(field.value, Expected(use))
 
@@ -328,7 +334,7 @@ class ExpressionReader(TypeReader):
         return self.condition(node)[0]
 
     def on_unary_expression(self, node: Node) -> int:
-        self.visit(node.children[-1])
+        self._probe(self.visit(node.children[-1]))
         return self.literal({"typeof": "String", "void": "null", "!": "boolean"}.get(node.children[0].type, "number"))
 
     def on_ternary_expression(self, node: Node) -> int:
@@ -362,9 +368,16 @@ class ExpressionReader(TypeReader):
         if node and kind == "binary_expression":
             return self._binary(node)
         value = self.visit(node)
-        if kind == "call_expression" and (subject := self.guarded_by(value)) != NONE:
+        if kind == "member_expression":
+            self._probe(value)
+        elif kind == "call_expression" and (subject := self.guarded_by(value)) != NONE:
             return value, *self.narrowings(subject, words.GUARDED, words.NOT_GUARDED, [value])
         return value, _NOTHING, _NOTHING
+
+    def _probe(self, position: int) -> None:
+        tested = self.expressions[position] if position != NONE and not self.is_checked else None
+        if isinstance(tested, Member | Name):
+            self.probed.add(tested.name.rpartition(".")[2])
 
     def guarded_by(self, position: int) -> int:
         """What a call may prove something of, were it of a type guard: its first argument, or else its receiver."""
@@ -372,7 +385,8 @@ class ExpressionReader(TypeReader):
         if type(call) is not Call or call.callee == NONE:
             return NONE
         callee = self.expressions[call.callee]
-        return call.arguments[0] if call.arguments else callee.receiver if type(callee) is Member else NONE
+        subject = call.arguments[0] if call.arguments else callee.receiver if type(callee) is Member else NONE
+        return subject if subject != NONE and type(self.expressions[subject]) is not SelfReference else NONE
 
     def _binary(self, node: Node) -> Condition:
         children = node.children if node.child_count == 3 else [each for each in node.children if not each.is_extra]
@@ -390,6 +404,8 @@ class ExpressionReader(TypeReader):
         if operator not in _COMPARISONS:
             return self.literal("PropertyKey" if operator == "+" else "number"), _NOTHING, _NOTHING
         holds = fails = _NOTHING
+        if right.type in ("undefined", "null"):
+            self._probe(first)
         if operator == "instanceof":
             holds, fails = self.narrowings(first, words.IS, words.IS_NOT, [second])
         elif operator == "in" and children[0].type == "string":
@@ -405,8 +421,8 @@ class ExpressionReader(TypeReader):
 
     def tagged(self, compared: int, tags: Sequence[int]) -> tuple[Narrowed, Narrowed]:
         """What `shape.kind === "circle"` shows of `shape`."""
-        member = self._member_at(compared)
-        if member is None:
+        member = self.expressions[self.unnarrowed(compared)] if compared != NONE else None
+        if type(member) is not Member:
             return _NOTHING, _NOTHING
         return self.narrowings(member.receiver, words.TAGGED, words.NOT_TAGGED, [compared, *tags])
 
@@ -415,7 +431,7 @@ class ExpressionReader(TypeReader):
         path = self._path(subject)
         if not path:
             return _NOTHING, _NOTHING
-        if "." in path:
+        if "." in path or path == "this":
             self._narrowed_members.add(path.rpartition(".")[2])
         positive = {path: self.add(Operation(holds, subject, tuple(arguments)))}
         return positive, {path: self.add(Operation(fails, subject, tuple(arguments)))} if fails else _NOTHING
@@ -429,14 +445,12 @@ class ExpressionReader(TypeReader):
         expression = self.expressions[position] if position != NONE else None
         if type(expression) is Name:
             return expression.name
-        if type(expression) is not Member or expression.receiver == NONE:
-            return ""
-        is_on_this = expression.receiver == self.this or type(self.expressions[expression.receiver]) is SelfReference
-        holder = "this" if is_on_this else self._path(expression.receiver)
+        if type(expression) is not Member:
+            return "this" if position == self.this != NONE else ""
+        holder = self._path(expression.receiver)
         return holder and f"{holder}.{expression.name}"
 
-    def _member_at(self, position: int) -> Member | None:
+    def unnarrowed(self, position: int) -> int:
+        """The member or `this` behind a path that has just been read."""
         expression = self.expressions[position] if position != NONE else None
-        if type(expression) is Name and not expression.line:
-            return self._member_at(expression.definition)
-        return expression if type(expression) is Member else None
+        return expression.definition if type(expression) is Name and not expression.line else position

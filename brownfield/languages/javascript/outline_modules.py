@@ -30,7 +30,7 @@ class ModuleReader(DeclarationReader):
         for exported, mention in self._exported_locals:
             mention.definition = self.exports[exported] = self.top_level.get(mention.name, NONE)
         self._restore_imports()
-        if self.is_typescript:
+        if self.is_checked:
             self.exports[words.CHECKED] = NONE
         if not self.is_module:
             self.exports[words.GLOBAL_SCRIPT] = NONE
@@ -112,7 +112,7 @@ class ModuleReader(DeclarationReader):
             else:
                 continue
             self.symbols.append(symbol)
-            symbol.type = self.doc_type(written)
+            symbol.type = NONE if "interface" in symbol.traits else self.doc_type(written)
         self.inside = outer
 
     # Exports
@@ -126,9 +126,9 @@ class ModuleReader(DeclarationReader):
             self.decorators(node)
         source = node.child_by_field_name("source")
         if declaration := node.child_by_field_name("declaration"):
-            self.just_defined = []
+            earlier = len(self.defined_in_order)
             self.visit(declaration)
-            for name in self.just_defined:
+            for name in self.defined_in_order[earlier:]:
                 exports.setdefault(DEFAULT if "default" in keywords else name, self.top_level[name])
         elif value := node.child_by_field_name("value"):
             exports[DEFAULT] = self._exported_value(node, None, value)
