@@ -1,12 +1,18 @@
 """What depends on this, by distance, and which tests reach it?"""
 
+from typing import TYPE_CHECKING
+
 import msgspec
 
 from brownfield.answers.caveats import unread_parts, unseen_edges
-from brownfield.answers.lookup import find_path
+from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
 from brownfield.graph.dependents import DependentsWalk
+from brownfield.mapping.identity import answers_identity
 from brownfield.mapping.session import Map
 from brownfield.store.files import Node, file_at, manifest_problems, paths_within
+
+if TYPE_CHECKING:
+    from brownfield.answers.symbol_records import SymbolBlast
 
 
 class Reached(msgspec.Struct, frozen=True, gc=False):
@@ -27,9 +33,13 @@ class Blast(msgspec.Struct, frozen=True):
     warnings: list[str]
 
 
-def blast_radius(project: Map, typed: str, *, depth: int | None = None) -> Blast:
-    """Finds what depends on a path, up to `depth` edges away. For a folder, only what lies outside it is listed."""
-    database, path = project.database, find_path(project, typed)
+def blast_radius(
+    project: Map, typed: str, *, depth: int | None = None, thorough: bool = False
+) -> "Blast | SymbolBlast":
+    """Finds what depends on a path or symbol, up to `depth` steps away. For a folder, only what lies outside it."""
+    database, path = project.database, find_path_or_symbol(project, typed)
+    if isinstance(path, TypedSymbol):
+        return _of_symbol(project, path, depth, thorough)
     start, walk = paths_within(database, path), DependentsWalk(database)
     dependents: list[Reached] = []
     tests: list[Reached] = []
@@ -42,6 +52,19 @@ def blast_radius(project: Map, typed: str, *, depth: int | None = None) -> Blast
     file = file_at(database, *start.values()) if len(start) == 1 else None
     warnings = unseen_edges(database, file) + unread_parts(file, manifest_problems(database)) if file else []
     return Blast(path, dependents, tests, warnings)
+
+
+def _of_symbol(project: Map, typed: TypedSymbol, depth: int | None, thorough: bool) -> "SymbolBlast":
+    from brownfield.answers.symbol_records import SymbolBlast
+    from brownfield.store.answers import remembered
+
+    def work_out() -> SymbolBlast:
+        from brownfield.answers.symbol_blast import symbol_blast
+
+        return symbol_blast(project, typed, depth=depth, thorough=thorough)
+
+    question = (answers_identity(), typed, depth, thorough)
+    return remembered(project.database, project.cache, question, SymbolBlast, work_out)
 
 
 def _riskiest_first(nodes: dict[int, Node], ring: dict[int, int], distance: int) -> list[Reached]:

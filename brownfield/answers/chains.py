@@ -1,15 +1,20 @@
 """Chains of edges: why one file depends on another, and the loops of files that import each other."""
 
+from typing import TYPE_CHECKING
+
 import msgspec
 
 from brownfield.answers.caveats import unread_parts
-from brownfield.answers.lookup import find_file
+from brownfield.answers.lookup import find_file, find_path_or_symbol
 from brownfield.errors import BrownfieldError
 from brownfield.graph.reach import shortest_loop, shortest_path
 from brownfield.mapping.session import Map
 from brownfield.store.cycles import cycle_paths
 from brownfield.store.edges import edges_along
 from brownfield.store.files import Edge
+
+if TYPE_CHECKING:
+    from brownfield.answers.symbol_records import SymbolWhy
 
 
 class Why(msgspec.Struct, frozen=True):
@@ -35,8 +40,13 @@ class Cycles(msgspec.Struct, frozen=True):
     cycles: list[Cycle]
 
 
-def why(project: Map, typed_source: str, typed_target: str) -> Why:
+def why(project: Map, typed_source: str, typed_target: str) -> "Why | SymbolWhy":
     """Finds how the source depends on the target or, failing that, how the target depends on the source."""
+    ends = [find_path_or_symbol(project, typed) for typed in (typed_source, typed_target)]
+    if not all(isinstance(end, str) for end in ends):
+        from brownfield.answers.symbol_chains import symbol_why
+
+        return symbol_why(project, *ends)
     database, source, target = project.database, find_file(project, typed_source), find_file(project, typed_target)
     if source.id == target.id:
         raise BrownfieldError(f"Both paths are {source.path}.", "Name two files; `brownfield cycles` shows loops.")

@@ -1,13 +1,44 @@
-"""Turns a path as the user typed it into a mapped file or folder."""
+"""Turns a path as the user typed it into a mapped file or folder, or tells that it names a symbol."""
 
 import os
+import re
+from typing import NamedTuple
 
 from brownfield.errors import BrownfieldError
+from brownfield.languages.file_types import language_of
 from brownfield.mapping.session import Map
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import basename, decode_path, on_disk
 from brownfield.store.files import File, file_at, is_mapped, paths_within
 from brownfield.text import listing
+
+_PATH_AND_LINE = r"(?s)(.+?):([0-9]{1,9})(?::[0-9]+)?:?"  # compilers and grep add a column, or a colon
+_BARE_NAME = r"[$#@~]?\w[\w$]*(?:(?:\.|::|#|->)[$#@~]?\w+)*[?!=]?(?:\(\))?"
+
+
+class TypedSymbol(NamedTuple):
+    """A symbol as the user named it: by its file with a name or a line, or by a bare name."""
+
+    path: str
+    name: str
+    line: int | None = None
+
+
+def find_path_or_symbol(project: Map, typed: str) -> str | TypedSymbol:
+    """Like `find_path`, but also takes `PATH::NAME`, `PATH:LINE` and `NAME`. A path that exists always wins."""
+    if (path := _existing_path(project, typed)) is not None:
+        return path
+    # A file's name may hold `::`, and so may a symbol's.
+    splits = [(typed[: each.start()], typed[each.start() + 2 :]) for each in re.finditer("(?<=.)(?=::)", typed)]
+    for before, name in splits:
+        if file := file_at(project.database, _existing_path(project, before) or ""):
+            return TypedSymbol(file.path, name)
+    if place := re.fullmatch(_PATH_AND_LINE, typed):
+        return TypedSymbol(find_file(project, place[1]).path, "", int(place[2]))
+    start = splits[0][0] if splits else typed
+    if re.fullmatch(_BARE_NAME, typed) and not language_of(start):
+        return TypedSymbol("", typed)
+    return find_file(project, start).path  # raises, and suggests the nearest paths
 
 
 def find_path(project: Map, typed: str) -> str:
@@ -15,19 +46,9 @@ def find_path(project: Map, typed: str) -> str:
 
     The path is absolute, or relative to the current folder, or else to the root. The root is the empty string.
     """
-    root = project.repository.root
-    spellings = dict.fromkeys([typed, typed.replace("\\", "/")])
-    readings = [_inside(root, os.path.join(base, each)) for each in spellings for base in (project.directory, root)]
-    if readings[0] is None and (readings[1] is None or not is_mapped(project.database, readings[1])):
-        raise BrownfieldError(f"{typed} is outside the repository at {root}.", "Use -C to name another repository.")
-    paths = [path for path in readings if path is not None]
-    # Something on disk at the first reading is what the user meant, even where it is not mapped.
-    for path in paths:
-        if is_mapped(project.database, path):
-            return path
-        if os.path.lexists(on_disk(root, path)):
-            raise _not_mapped(project, path)
-    nearest = _nearest(project, paths[0])
+    if (path := _existing_path(project, typed)) is not None:
+        return path
+    nearest = nearest_paths(project, typed)
     hint = f"Did you mean {listing(nearest).replace(' and ', ' or ')}?" if nearest else "Check the path."
     raise BrownfieldError(f"There is no file {typed} in this repository.", hint)
 
@@ -38,6 +59,26 @@ def find_file(project: Map, typed: str) -> File:
     if file is None:
         raise BrownfieldError(f"{typed} is a folder.", "Name one file.")
     return file
+
+
+def _readings(project: Map, typed: str) -> list[str]:
+    """The repository paths that a typed one may mean, the likeliest first."""
+    root = project.repository.root
+    spellings = dict.fromkeys([typed, typed.replace("\\", "/")])
+    readings = [_inside(root, os.path.join(base, each)) for each in spellings for base in (project.directory, root)]
+    if readings[0] is None and (readings[1] is None or not is_mapped(project.database, readings[1])):
+        raise BrownfieldError(f"{typed} is outside the repository at {root}.", "Use -C to name another repository.")
+    return [path for path in readings if path is not None]
+
+
+def _existing_path(project: Map, typed: str) -> str | None:
+    # Something on disk at the first reading is what the user meant, even where it is not mapped.
+    for path in _readings(project, typed):
+        if is_mapped(project.database, path):
+            return path
+        if os.path.lexists(on_disk(project.repository.root, path)):
+            raise _not_mapped(project, path)
+    return None
 
 
 def _inside(root: str, location: str) -> str | None:
@@ -61,9 +102,11 @@ def _not_mapped(project: Map, path: str) -> BrownfieldError:
     return BrownfieldError(f"{path} is not in the map.", hint)
 
 
-def _nearest(project: Map, path: str) -> list[str]:
+def nearest_paths(project: Map, typed: str) -> list[str]:
+    """The few mapped files for which a typed path is most likely a slip."""
     from difflib import SequenceMatcher, get_close_matches
 
+    path = _readings(project, typed)[0]
     by_name: dict[str, list[str]] = {}
     for mapped in paths_within(project.database, "").values():
         by_name.setdefault(basename(mapped).lower(), []).append(mapped)

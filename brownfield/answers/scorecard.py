@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
@@ -13,7 +13,7 @@ from brownfield.answers.evidence import Evidence, gather_evidence
 from brownfield.answers.explanation import explain
 from brownfield.answers.file_risk import FileRisk, factors_of, file_risks
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
-from brownfield.answers.lookup import find_path
+from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
 from brownfield.answers.owners import codeowners_of, knowledge_warnings
 from brownfield.answers.related_tests import named_tests
 from brownfield.graph.dependents import DependentsWalk
@@ -24,6 +24,9 @@ from brownfield.store.database import Database
 from brownfield.store.files import File, file_at
 from brownfield.store.scores import nearest_in_score, score_counts
 from brownfield.text import count
+
+if TYPE_CHECKING:
+    from brownfield.answers.symbol_records import SymbolCard, SymbolRanking
 
 _RISKIEST_IN_FOLDER = 10
 # A neighbour one point away teaches nothing, so a clear difference is preferred.
@@ -52,9 +55,15 @@ class Scorecard(FileRisk, frozen=True):
     score_counts: list[int]  # how many source files have each score from 0 to 100
 
 
-def score_path(project: Map, typed: str) -> Scorecard | Leaderboard:
-    """The scorecard of a file, or a short leaderboard for a folder."""
-    path = find_path(project, typed)
+def score_path(
+    project: Map, typed: str, *, symbols: bool = False
+) -> "Scorecard | Leaderboard | SymbolCard | SymbolRanking":
+    """The scorecard of a file or symbol, or a short leaderboard for a folder. `symbols` ranks a file's functions."""
+    path = find_path_or_symbol(project, typed)
+    if symbols or isinstance(path, TypedSymbol):
+        from brownfield.answers.symbol_risk import rank_symbols, symbol_card
+
+        return symbol_card(project, path) if isinstance(path, TypedSymbol) else rank_symbols(project, typed)
     if file := file_at(project.database, path):
         return next(scorecards(project, with_syntax_checked(project.repository, [file])))
     return rank_folder(project, path, top=_RISKIEST_IN_FOLDER)

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 from importlib.util import find_spec
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -19,7 +19,12 @@ from brownfield.mapping.session import Map, MapOptions, with_map
 from brownfield.repository.location import find_repository
 from brownfield.text import count, printable
 
+if TYPE_CHECKING:
+    from brownfield.answers.symbol_records import SymbolCard, SymbolRanking
+    from brownfield.render.document import Block
+
 _SHORT_LIST = 15  # how many items a list shows without --all
+_SYMBOL_FORMS = "PATH::NAME, PATH:LINE or NAME"
 
 
 def map_command(
@@ -47,22 +52,34 @@ def map_command(
 
 
 def score_command(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders for a summary.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help=f"Files, folders, or symbols as {_SYMBOL_FORMS}.")
+    ],
+    symbols: Annotated[bool, typer.Option("--symbols", help="Rank the functions of each file.")] = False,
     output_format: Annotated[
         Literal["text", "markdown", "json"], typer.Option("--format", help="The form of the answer.")
     ] = "text",
     no_refresh: NoRefresh = False,
     directory: Directory = ".",
 ) -> None:
-    """Why is this file risky?"""
+    """Why is this file or symbol risky?"""
+    from brownfield.answers.leaderboard import Leaderboard
     from brownfield.answers.scorecard import Scorecard, score_path
     from brownfield.render.leaderboard import leaderboard_view
     from brownfield.render.scorecard import scorecard_view
 
-    answers = query(directory, lambda project: [score_path(project, path) for path in paths], no_refresh=no_refresh)
-    views = (scorecard_view(each) if isinstance(each, Scorecard) else leaderboard_view(each) for each in answers)
-    answer = answers[0] if len(answers) == 1 else answers
-    show(answer, output_format, lambda _: [block for view in views for block in view])
+    def view(answer: "Scorecard | Leaderboard | SymbolCard | SymbolRanking") -> "list[Block]":
+        if isinstance(answer, Scorecard | Leaderboard):
+            return scorecard_view(answer) if isinstance(answer, Scorecard) else leaderboard_view(answer)
+        from brownfield.render.symbol_risk import symbol_risk_view
+
+        return symbol_risk_view(answer)
+
+    answers = query(
+        directory, lambda project: [score_path(project, path, symbols=symbols) for path in paths], no_refresh=no_refresh
+    )
+    blocks = (block for answer in answers for block in view(answer))
+    show(answers[0] if len(answers) == 1 else answers, output_format, lambda _: list(blocks))
 
 
 def leaderboard_command(
@@ -104,33 +121,50 @@ def leaderboard_command(
 
 
 def blast_command(
-    path: Annotated[str, typer.Argument(metavar="PATH", help="A file or folder.")],
+    path: Annotated[str, typer.Argument(metavar="PATH", help=f"A file, a folder, or a symbol as {_SYMBOL_FORMS}.")],
     depth: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop at this distance.")] = None,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="For a symbol: read every file and follow every user, however slow.")
+    ] = False,
     everything: Everything = False,
     output_format: TextOrJson = "text",
     no_refresh: NoRefresh = False,
     directory: Directory = ".",
 ) -> None:
     """What depends on this, and which tests reach it?"""
-    from brownfield.answers.blast import blast_radius
+    from brownfield.answers.blast import Blast, blast_radius
     from brownfield.render.reach import blast_view
 
-    blast = query(directory, lambda project: blast_radius(project, path, depth=depth), no_refresh=no_refresh)
-    show(blast, output_format, lambda answer: blast_view(answer, limit=None if everything else _SHORT_LIST))
+    blast = query(
+        directory, lambda project: blast_radius(project, path, depth=depth, thorough=thorough), no_refresh=no_refresh
+    )
+    limit = None if everything else _SHORT_LIST
+    if isinstance(blast, Blast):
+        show(blast, output_format, lambda answer: blast_view(answer, limit=limit))
+    else:
+        from brownfield.render.symbol_reach import symbol_blast_view
+
+        show(blast, output_format, lambda answer: symbol_blast_view(answer, limit=limit))
 
 
 def why_command(
-    source: Annotated[str, typer.Argument(metavar="A", help="The file that may depend on B.")],
-    target: Annotated[str, typer.Argument(metavar="B", help="The file that A may depend on.")],
+    source: Annotated[str, typer.Argument(metavar="A", help="The file or symbol that may depend on B.")],
+    target: Annotated[str, typer.Argument(metavar="B", help="The file or symbol that A may depend on.")],
     output_format: TextOrJson = "text",
     no_refresh: NoRefresh = False,
     directory: Directory = ".",
 ) -> None:
     """The shortest chain of dependencies from A to B."""
-    from brownfield.answers.chains import why
+    from brownfield.answers.chains import Why, why
     from brownfield.render.reach import why_view
 
-    show(query(directory, lambda project: why(project, source, target), no_refresh=no_refresh), output_format, why_view)
+    chain = query(directory, lambda project: why(project, source, target), no_refresh=no_refresh)
+    if isinstance(chain, Why):
+        show(chain, output_format, why_view)
+    else:
+        from brownfield.render.symbol_reach import symbol_why_view
+
+        show(chain, output_format, symbol_why_view)
 
 
 def cycles_command(

@@ -129,7 +129,7 @@ class EdgeResult(ToolResult):
 
 
 class WhyResult(ToolResult):
-    """How one file depends on another."""
+    """How one file or symbol depends on another."""
 
     source: str
     target: str

@@ -8,16 +8,26 @@ from brownfield.answers.blast import blast_radius
 from brownfield.answers.chains import why
 from brownfield.answers.leaderboard import Order, leaderboard
 from brownfield.answers.scorecard import Scorecard, score_path
+from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking
 from brownfield.change.request import Request
 from brownfield.editor import results
 from brownfield.editor.results import PathList
+from brownfield.editor.symbol_results import (
+    AnyBlast,
+    AnyScore,
+    SymbolBlastResult,
+    SymbolRankingResult,
+    SymbolScoreResult,
+)
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.session import ask
 
-Path = Annotated[str, Field(min_length=1, description="Relative to the repository's root, or absolute.")]
+_NAMING = "A path, relative to the repository's root or absolute; or a symbol as PATH::Outer.name, PATH:LINE or NAME."
+PathOrSymbol = Annotated[str, Field(min_length=1, description=_NAMING)]
 Limit = Annotated[int, Field(ge=1, le=1000, description="The most entries in each list.")]
 
 _TESTS_ON_A_CARD = 10
+_FUNCTIONS_RANKED = 20
 
 
 class Tools:
@@ -26,31 +36,43 @@ class Tools:
     def __init__(self, directory: str) -> None:
         self._directory = directory
 
-    def score(self, path: Path) -> results.ScoreResult:
-        """Why is this file risky? Its score, bug-fix forecast, the evidence, and what to do before editing it."""
-        card = ask(self._directory, lambda project: score_path(project, path))
+    def score(
+        self,
+        path: PathOrSymbol,
+        symbols: Annotated[bool, Field(description="Rank the file's functions instead.")] = False,
+    ) -> AnyScore:
+        """Why is this file or symbol risky? Its figures, the evidence, and what to do before editing it."""
+        card = ask(self._directory, lambda project: score_path(project, path, symbols=symbols))
+        if isinstance(card, SymbolCard):
+            return AnyScore(SymbolScoreResult.shortened(card, _TESTS_ON_A_CARD))
+        if isinstance(card, SymbolRanking):
+            return AnyScore(SymbolRankingResult.shortened(card, _FUNCTIONS_RANKED))
         if not isinstance(card, Scorecard):
             raise BrownfieldError(f"{path} is a folder.", "Name one file, or give the folder to `leaderboard`.")
-        return results.ScoreResult.of(card, tests=PathList.shortened(card.evidence.tests, _TESTS_ON_A_CARD))
+        return AnyScore(results.ScoreResult.of(card, tests=PathList.shortened(card.evidence.tests, _TESTS_ON_A_CARD)))
 
     def blast_radius(
         self,
-        path: Path,
+        path: PathOrSymbol,
         depth: Annotated[int | None, Field(ge=1, description="Stop at this distance.")] = None,
         limit: Limit = 20,
-    ) -> results.BlastResult:
-        """What depends on this file or folder, by distance, and which tests reach it?"""
+    ) -> AnyBlast:
+        """What depends on this file, folder or symbol, by distance, and which tests reach it? Before changing one
+        function, ask about that: the answer is far narrower than its file's."""
         blast = ask(self._directory, lambda project: blast_radius(project, path, depth=depth))
-        return results.BlastResult.of(
+        if isinstance(blast, SymbolBlast):
+            return AnyBlast(SymbolBlastResult.shortened(blast, limit))
+        result = results.BlastResult.of(
             blast,
             total=len(blast.dependents),
             direct=sum(each.distance == 1 for each in blast.dependents),
             dependents=blast.dependents[:limit],
             tests=PathList.shortened([test.path for test in blast.tests], limit),
         )
+        return AnyBlast(result)
 
-    def why(self, source: Path, target: Path) -> results.WhyResult:
-        """The shortest chain of dependencies from one file to another, with the line of each step."""
+    def why(self, source: PathOrSymbol, target: PathOrSymbol) -> results.WhyResult:
+        """The shortest chain of dependencies from one file or symbol to another, with the line of each step."""
         return results.WhyResult.of(ask(self._directory, lambda project: why(project, source, target)))
 
     def leaderboard(

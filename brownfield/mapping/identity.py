@@ -19,15 +19,24 @@ def map_identity(repository: Repository) -> str:
 
 
 @cache
+def answers_identity() -> int:
+    """What a remembered answer must carry to be used, beyond the map's identity: the code that worked it out."""
+    return _checksum([], [os.path.join(PACKAGE_FOLDER, name) for name in ("answers", "symbols")], 0)
+
+
+@cache
 def _code_checksum() -> int:
     """Changes with any query, rule or parser, so that there is no version number to forget."""
     files = [os.path.join(PACKAGE_FOLDER, name) for name in _MODULES_THAT_SHAPE_THE_MAP]
     tops = [os.path.join(PACKAGE_FOLDER, name) for name in _FOLDERS_THAT_SHAPE_THE_MAP.split()]
-    for top in (bundled("grammars"), *tops):
+    return _checksum(files, [bundled("grammars"), *tops], crc32(repr(_parser_releases()).encode()))
+
+
+def _checksum(files: list[str], tops: list[str], checksum: int) -> int:
+    for top in tops:
         for folder, subfolders, names in os.walk(top):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             files += [os.path.join(folder, name) for name in sorted(names)]
-    checksum = crc32(repr(_parser_releases()).encode())
     for location in files:
         with open(location, "rb", buffering=0) as file:
             checksum = crc32(file.read(), checksum)

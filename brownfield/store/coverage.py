@@ -1,11 +1,12 @@
 """Stores and reads what the coverage reports say."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
-from brownfield.coverage.lines import LineCoverage, StrayPath
+from brownfield.coverage.lines import LineCoverage, StrayPath, line_array
 from brownfield.repository.paths import basename
 from brownfield.store.database import LIST, Database, as_list
 
@@ -43,6 +44,18 @@ def file_coverage(database: Database, path: str) -> FileCoverage | None:
     sql = "SELECT measurable, covered, missed FROM coverage WHERE path = ? AND percent IS NOT NULL"
     row = database.execute(sql, path).fetchone()
     return FileCoverage(row[0], row[1], msgspec.msgpack.decode(row[2], type=list[tuple[int, int]])) if row else None
+
+
+def line_coverage(database: Database, path: str) -> LineCoverage | None:
+    """A file's measurable and covered lines. None for one that is unmeasured."""
+    if not (figures := file_coverage(database, path)):
+        return None
+    measurable = line_array()
+    measurable.frombytes(database.value("SELECT lines FROM coverage WHERE path = ?", path))
+    covered = line_array(measurable)
+    for first, last in reversed(figures.missed):
+        del covered[bisect_left(covered, first) : bisect_right(covered, last)]
+    return LineCoverage(measurable, covered)
 
 
 def measuring_reports(database: Database, paths: Iterable[str] | None = None) -> dict[str, str]:
@@ -99,7 +112,7 @@ def stored_tallies(database: Database, paths: Iterable[str] | None) -> list[tupl
 
 def update_lines(database: Database, path: str, lines: LineCoverage | None) -> None:
     """Replaces one file's figures."""
-    sql = "UPDATE coverage SET measurable = ?, covered = ?, percent = ?, missed = ? WHERE path = ?"
+    sql = "UPDATE coverage SET measurable = ?, covered = ?, percent = ?, missed = ?, lines = ? WHERE path = ?"
     database.execute(sql, *_figures(lines), path)
 
 
@@ -127,10 +140,11 @@ def _rows(database: Database, sql: str, paths: Iterable[str] | None) -> list[Any
     return database.execute(sql.format(f"path IN {LIST}"), as_list(paths)).fetchall()
 
 
-def _figures(lines: LineCoverage | None) -> tuple[int | None, int | None, float | None, bytes | None]:
+def _figures(lines: LineCoverage | None) -> tuple[int | None, int | None, float | None, bytes | None, bytes | None]:
     if lines is None:
-        return None, None, None, None
-    return len(lines.measurable), len(lines.covered), lines.percent, msgspec.msgpack.encode(lines.missed_ranges())
+        return None, None, None, None, None
+    missed, numbers = msgspec.msgpack.encode(lines.missed_ranges()), line_array(lines.measurable).tobytes()
+    return len(lines.measurable), len(lines.covered), lines.percent, missed, numbers
 
 
 def _strays(database: Database, condition: str, *parameters: object) -> list[StrayPath]:

@@ -141,6 +141,12 @@ def code_files(database: Database) -> list[File]:
     return select_files(database, f"WHERE language IS NOT NULL OR role = 'source' OR {joined} ORDER BY path")
 
 
+def paths_not_analysed(database: Database) -> list[str]:
+    """The project's own files that are neither analysed nor documents: templates, scripts, configuration and data."""
+    roles = ("docs", "lockfile", "vendored", "generated")
+    return database.column(f"SELECT path FROM files WHERE score IS NULL AND role NOT IN {roles} ORDER BY path")
+
+
 def files_not_fully_parsed(database: Database) -> list[File]:
     """The files in an analysed language that were skipped, or that have or may have a syntax error."""
     return select_files(database, "WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line != 0) ORDER BY path")

@@ -80,6 +80,12 @@ def latest_fixes(database: Database, file: int, limit: int) -> list[Fix]:
     ]
 
 
+def former_names(database: Database, file: int) -> list[str]:
+    """Every path that a file has had in a commit."""
+    sql = "SELECT DISTINCT names.path FROM file_lineages JOIN names USING (lineage) WHERE file = ? ORDER BY 1"
+    return database.column(sql, file)
+
+
 def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, str, int]]:
     """The person, address and time of each credited commit to any of `files`, oldest first. Bots are left out."""
     sql = f"""SELECT person, email, authored FROM commits JOIN authors ON authors.id = author

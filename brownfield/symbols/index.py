@@ -77,7 +77,17 @@ class SymbolIndex:
         """Those of `paths` whose text holds a word. It is much cheaper than outlining them."""
         spelled = word.encode()
         whole = re.compile(re.escape(spelled) + rb"(?!\w)(?<!\w" + re.escape(spelled) + rb")")
-        return [path for path in paths if spelled in (text := self._text(path)) and whole.search(text)]
+        return [path for path in paths if spelled in (text := self.text(path)) and whole.search(text)]
+
+    def text(self, path: str) -> bytes:
+        """A file's text as UTF-8 with LF line endings. Empty where it cannot be read."""
+        if path not in self._texts:
+            self._texts[path] = normalised(self.snapshot.read(path) or b"")
+        return self._texts[path]
+
+    def source_paths(self) -> list[str]:
+        """Every file in a language whose symbols can be read, in path order."""
+        return sorted(path for paths in self._by_family.values() for path in paths)
 
     def family_paths(self, path: str) -> list[str]:
         """Every source file that is in a language of the same family as `path`, in path order."""
@@ -126,11 +136,6 @@ class SymbolIndex:
             encoded = msgspec.msgpack.encode(outliner(family).read_outline(*standard_library(family)))
             save_outlines(self._cache, {key: encoded})
         return OutlinedFile("", _decode(encoded), is_standard=True)
-
-    def _text(self, path: str) -> bytes:
-        if path not in self._texts:
-            self._texts[path] = normalised(self.snapshot.read(path) or b"")
-        return self._texts[path]
 
     @cached_property
     def _by_family(self) -> dict[str | None, list[str]]:

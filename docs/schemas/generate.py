@@ -15,6 +15,7 @@ from brownfield.answers.leaderboard import Leaderboard
 from brownfield.answers.scorecard import Scorecard
 from brownfield.answers.summary import MapSummary
 from brownfield.answers.symbol_export import GraphWithSymbols
+from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, SymbolWhy
 from brownfield.change.rating.points import Points
 from brownfield.editor.install import Installed
 from brownfield.review.log import LogEntry
@@ -24,7 +25,7 @@ FOLDER = Path(__file__).parent
 # Each file's name, title, and the records that the output may be.
 OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "backtest": ("brownfield backtest --format json", [Backtest]),
-    "blast": ("brownfield blast --format json", [Blast]),
+    "blast": ("brownfield blast --format json", [Blast, SymbolBlast]),
     "cycles": ("brownfield cycles --format json", [Cycles]),
     "doctor": ("brownfield doctor --format json", [Diagnosis]),
     "error": ("Any machine format, when there is no answer", [TypedDict("Error", {"error": str, "hint": str})]),
@@ -36,8 +37,8 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "pr-log": ("One line of brownfield pr --log", [LogEntry]),
     "pr-points": ("brownfield pr --format points", [Points]),
     "pr-routing": ("brownfield pr --format routing", [Routing]),
-    "score": ("brownfield score --format json", [Scorecard, Leaderboard]),
-    "why": ("brownfield why --format json", [Why]),
+    "score": ("brownfield score --format json", [Scorecard, Leaderboard, SymbolCard, SymbolRanking]),
+    "why": ("brownfield why --format json", [Why, SymbolWhy]),
 }
 
 
@@ -45,7 +46,7 @@ def schema_text(name: str) -> str:
     title, records = OUTPUTS[name]
     references, definitions = msgspec.json.schema_components(records)
     root = references[0] if len(references) == 1 else {"anyOf": references}
-    if name == "score":  # a file or a folder, and for several paths an array of them
+    if name == "score":  # for several paths, an array of them
         root = {"anyOf": [*references, {"type": "array", "items": {"anyOf": references}}]}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title, **root}
     records_text = {key: _record(definitions[key]) for key in sorted(definitions)}

@@ -34,6 +34,11 @@ class Definition:
         return self.file.declared_in(self.symbol.owner).get(self.symbol.name, (self,))
 
     @property
+    def first_overload(self) -> "Definition":
+        """The declaration that stands for all of its overloads."""
+        return next((each for each in self.overloads if each.is_listed), self)
+
+    @property
     def is_member(self) -> bool:
         """Whether it is reached through a type or an instance."""
         return self.symbol.kind in ("method", "constructor", "field")

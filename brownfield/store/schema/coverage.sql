@@ -7,6 +7,7 @@ CREATE TABLE coverage (
     covered INTEGER,
     percent REAL,
     missed BLOB,           -- the first and last line of each stretch that no test ran
+    lines BLOB,            -- the measurable lines, in four bytes each
     tally BLOB             -- what the reports gave, kept only where the rest comes from the file's source
 );
 

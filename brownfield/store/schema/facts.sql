@@ -21,3 +21,10 @@ CREATE TABLE outlines (
     key TEXT PRIMARY KEY,  -- as in `facts`
     outline BLOB NOT NULL  -- MessagePack
 );
+
+-- Answers about symbols, kept until the map changes.
+CREATE TABLE answers (
+    question TEXT PRIMARY KEY,
+    fingerprint TEXT NOT NULL,  -- of the working tree that the map was made from
+    answer BLOB NOT NULL        -- MessagePack
+);

@@ -1,0 +1,64 @@
+"""What uses this symbol, by distance, and which tests reach it?"""
+
+from brownfield.answers.lookup import TypedSymbol
+from brownfield.answers.symbol_caveats import hidden_users, mentions_of, search_limits, unparsed_holders
+from brownfield.answers.symbol_lookup import find_symbol, heading_of, places_of, users_of
+from brownfield.answers.symbol_records import Place, SymbolBlast, User
+from brownfield.languages.binding.definitions import Definition
+from brownfield.mapping.session import Map
+from brownfield.repository.paths import shared_depth
+from brownfield.symbols.index import SymbolIndex
+from brownfield.symbols.reach import Effort, Step, UsersWalk
+from brownfield.symbols.search import SymbolSearch
+
+# About a second of outlining. A wider ring marks a hub, and a list of all that lies beyond one tells little.
+_QUICK = Effort(symbols_in_a_ring=40, source_bytes=1_500_000)
+
+
+def symbol_blast(project: Map, typed: TypedSymbol, *, depth: int | None, thorough: bool) -> SymbolBlast:
+    """Finds a symbol's users. It follows them up to `depth`, or with none as far as is quick unless `thorough`."""
+    search = SymbolSearch(SymbolIndex.of_map(project), project.database, bounded=not thorough)
+    return blast_of(project, search, find_symbol(project, search.index, typed), depth=depth, thorough=thorough)
+
+
+def blast_of(
+    project: Map, search: SymbolSearch, symbol: Definition, *, depth: int | None = None, thorough: bool = False
+) -> SymbolBlast:
+    """`symbol_blast`, for a symbol that has been found."""
+    walk = UsersWalk(search, None if thorough or depth else _QUICK)
+    direct: list[Step] = []
+    users: list[User] = []
+    tests: list[User] = []
+    # The tests and users that have been listed, as each stands only at its least distance.
+    listed: set[tuple[str, str | int]] = {(symbol.file.path, symbol.qualified_name)}
+    for distance, steps in enumerate(walk.rings([symbol]), 1):
+        direct = steps if distance == 1 else direct
+        for found, in_tests in ((users, False), (tests, True)):
+            certain = (step for step in steps if step.found.certain and not step.is_import)
+            ring = users_of((step for step in certain if step.in_tests == in_tests), distance)
+            found += [user for user in ring if (user.path, user.inside or user.line) not in listed]
+            listed.update((user.path, user.inside or user.line) for user in ring)
+        if distance == depth:
+            break
+    tests.sort(key=lambda test: (test.distance, -shared_depth(test.path, symbol.file.path)))
+    bound = {(step.found.file.path, step.found.use.line) for step in direct if step.found.certain}
+    possible = [step for step in direct if (step.found.file.path, step.found.use.line) not in bound]
+    imports = {(step.found.file.path, step.found.use.line) for step in direct if step.is_import} & bound
+    overridden_by = search.overrides(symbol)
+    subtypes = search.subtypes(symbol) if symbol.symbol.kind == "type" else []
+    warnings = hidden_users(project, search, symbol, has_users=bool(users))
+    return SymbolBlast(
+        **heading_of(symbol),
+        users=users,
+        tests=tests,
+        possible_users=users_of((step for step in possible if not step.in_tests), 1),
+        possible_tests=users_of((step for step in possible if step.in_tests), 1),
+        imports=[Place(*place) for place in sorted(imports)],
+        mentions=mentions_of(project, search, symbol, direct, has_users=bool(users)),
+        overrides=places_of(search.overridden(symbol)),
+        overridden_by=places_of(overridden_by),
+        subtypes=places_of(each for each in subtypes if each.is_listed and "alias" not in each.symbol.traits),
+        dead_ends=places_of(walk.dead_ends),
+        not_followed=places_of(walk.not_followed),
+        warnings=warnings + unparsed_holders(search, [symbol]) + search_limits(search),
+    )
