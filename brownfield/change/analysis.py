@@ -10,6 +10,7 @@ from brownfield.change.impact.breakage import BrokenImport, NewCycle
 from brownfield.change.impact.broken_uses import BrokenUse
 from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
+from brownfield.change.impact.contracts import ContractChange
 from brownfield.change.impact.uncovered import Uncovered, measure_change
 from brownfield.change.rating.architecture import rate_architecture
 from brownfield.change.rating.evidence import ChangeEvidence
@@ -77,6 +78,7 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     broken_uses: list[BrokenUse]
     possibly_broken_uses: list[BrokenUse]
     changed_symbols: list[ChangedSymbol]
+    contract_changes: list[ContractChange]
     new_cycles: list[NewCycle]
     dependents: list[str]
     tests_to_run: list[str]
@@ -175,6 +177,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         broken_uses=impact.broken_uses.certain,
         possibly_broken_uses=impact.broken_uses.possible,
         changed_symbols=impact.changed_symbols,
+        contract_changes=impact.contract_changes,
         new_cycles=impact.new_cycles,
         dependents=impact.dependents,
         tests_to_run=impact.tests_to_run,

@@ -45,5 +45,5 @@ def test_marked_breaks(repo, case):
     if "changed" in case:
         assert {each["id"]: each["change"] for each in answer["changed_symbols"]} == case["changed"]
     if "contract" in case:
-        reason = findings["contract"]["reason"] if "contract" in findings else ""
-        assert sorted(re.findall("`([^`]+)`", reason)[1:]) == sorted(case["contract"])
+        names = [name for each in answer["contract_changes"] for name in each["lost"] + each["altered"]]
+        assert (sorted(names), "contract" in findings) == (sorted(case["contract"]), bool(names))

@@ -1,4 +1,4 @@
-"""What a change breaks: imports that worked, names in public contracts, and freedom from import cycles."""
+"""What a change breaks: imports that worked, and freedom from import cycles."""
 
 from collections import defaultdict, deque
 
@@ -6,10 +6,9 @@ import msgspec
 
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.reading.files import ChangedFile, old_paths_of
-from brownfield.languages.facts import Declaration
 from brownfield.languages.registry import linking_family
 from brownfield.mapping.sides import Side
-from brownfield.store.files import Edge, file_at
+from brownfield.store.files import Edge
 from brownfield.store.impact import cycle_groups, imports_within
 
 
@@ -63,43 +62,6 @@ def _supplied_at_base(path: str, old_path: str, base: Side, head: Side) -> dict[
         supplied = base.linker.link(old_path, head.linker.facts(path)).found
         found = {use: target for use, target in supplied.items() if old.get(target) != new.get(target)}
     return found | (base.linker.link(old_path).found if old_path in base.snapshot.blobs else {})
-
-
-class ContractChange(msgspec.Struct, frozen=True):
-    """The public names that one file loses, and those whose signature it alters."""
-
-    path: str
-    lost: list[str]
-    altered: list[str]
-
-
-def contract_changes(files: list[ChangedFile], *, base: Side, head: Side) -> list[ContractChange]:
-    """Compares the public names of each changed file that was a public contract at the base."""
-    changes = []
-    for file in files:
-        row = file_at(base.database, file.diff.old_path)
-        if row and row.contract and file.diff.status != "copied":
-            old, new = _public_names(base, row.path), _public_names(head, file.path)
-            lost = sorted({name for scope, name in old.keys() - new.keys()})
-            altered = sorted({key[1] for key in old.keys() & new.keys() if _differs(old[key], new[key])})
-            if lost or altered:
-                changes.append(ContractChange(file.path, lost, altered))
-    return changes
-
-
-def _public_names(side: Side, path: str) -> dict[tuple[str | None, str], list[Declaration]]:
-    names = defaultdict(list)
-    for declaration in side.linker.project.declarations(path):
-        if declaration.public:
-            names[declaration.scope, declaration.qualified_name].append(declaration)
-    return names
-
-
-def _differs(old: list[Declaration], new: list[Declaration]) -> bool:
-    """A new overload breaks nobody, and a re-export's signature is kept with the file that defines it."""
-    if any(declaration.origin for declaration in old + new):
-        return False
-    return not {declaration.signature for declaration in old} <= {declaration.signature for declaration in new}
 
 
 class NewCycle(msgspec.Struct, frozen=True):

@@ -6,6 +6,7 @@ from brownfield.answers.related_tests import named_tests, tests_reaching
 from brownfield.change.impact import breakage
 from brownfield.change.impact.broken_uses import Breaks, broken_uses
 from brownfield.change.impact.changed_symbols import ChangedSymbol, changed_symbols
+from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile, paths_of
@@ -49,7 +50,7 @@ class Impact(msgspec.Struct, frozen=True):
     broken_uses: Breaks = Breaks()
     changed_symbols: list[ChangedSymbol] = []
     new_cycles: list[breakage.NewCycle] = []
-    contract_changes: list[breakage.ContractChange] = []
+    contract_changes: list[ContractChange] = []
     unparsed: dict[str, str] = {}  # changed files, and any that a resolver failed on, each with the reason
     failed: list[str] = []  # files anywhere that a resolver failed on
     missing: list[str] = []  # files anywhere whose contents this clone lacks
@@ -89,7 +90,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         broken_uses=broken_uses(versions, doubts, imports),
         changed_symbols=changed_symbols(versions.files),
         new_cycles=breakage.new_cycles(files, base=base, head=head),
-        contract_changes=breakage.contract_changes(files, base=base, head=head),
+        contract_changes=contract_changes(files, versions, base=base, head=head),
         unparsed=unparsed,
         failed=failed,
         missing=missing,

@@ -144,6 +144,11 @@ class ErrorBinder(CallBinder):
         inherited = [*written] if owner.symbol.kind == "extension" and written else self.ancestors(own)[1:]
         return self.missing_member(Member(member.symbol.name, 0, NONE, NONE), inherited).status == "absent"
 
+    def is_published(self, member: Definition) -> bool:
+        """Whether a member of a public type is part of its contract, where the map's declarations do not list it."""
+        is_shape = member.owner is not None and bool({"interface", "alias"} & {*member.owner.symbol.traits})
+        return (is_shape or is_required(member)) and "private" not in member.symbol.traits
+
     def members_of(self, ancestor: Value, name: str = "") -> Iterator[Definition]:
         """The members that all parts of one type declare, or only those with a name."""
         for part in self.parts(ancestor.type, name) if isinstance(ancestor, Instance) else ():

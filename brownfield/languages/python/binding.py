@@ -345,6 +345,9 @@ class LanguageBinder(Binder):
         is_in_record = member.owner is not None and RECORD in member.owner.symbol.modifiers
         return (is_field and is_in_record) or super().shapes_constructor(member)
 
+    def is_published(self, member: Definition) -> bool:
+        return not member.symbol.name.startswith("_") or is_required(member)
+
     def must_be_complete(self, definition: Definition, declared: Definition) -> bool:
         """Python enforces `abstractmethod` only below `ABC`. A class that declares one, or that base, is abstract."""
         own, *inherited = self.ancestors(Instance(declared))

@@ -1,8 +1,7 @@
-"""The names that a module binds, and the signatures of its functions, classes and public methods."""
+"""The names that a module binds, and the public methods of its classes."""
 
 import re
 import sys
-from zlib import crc32
 
 from brownfield.languages.facts import Declaration
 from brownfield.languages.python.details import ALL, EXPORT_LIST, OPAQUE
@@ -31,7 +30,7 @@ class TopLevelNames:
 
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
-        self._defined: dict[tuple[str, str], tuple[str, int]] = {}  # (owner, name): kind and signature
+        self._defined: dict[tuple[str, str], str] = {}  # (owner, name): kind
         self._imported: dict[tuple[str, str, str], bool] = {}  # (name, origin, original): written `x as x`
         self.import_spans: list[tuple[int, int]] = []  # of the import statements at module level
         self._exports: dict[str, None] | None = None
@@ -49,11 +48,8 @@ class TopLevelNames:
         is_private = context.owner.startswith("_") or (name.startswith("_") and name not in ("__init__", "__call__"))
         if context.owner and is_private:
             return
-        # Overloads, and a property's accessors, add up to one signature.
-        earlier = self._defined.get((context.owner, name), ("", 0))[1]
-        shape = self._scan.code[found.end() : end].translate(None, b" \t\n").replace(b",)", b")").removeprefix(b"()")
         kind = "class" if keyword == b"class" else "method" if context.owner else "function"
-        self._defined[context.owner, name] = (kind, crc32(shape + self._scan.code[start : start + 1], earlier))
+        self._defined[context.owner, name] = kind
 
     def bind_import(self, name: str, module: str, original: str, *, is_explicit: bool) -> None:
         """Takes in a name that an import binds at module level. `is_explicit` is for `x as x`, a re-export."""
@@ -77,15 +73,15 @@ class TopLevelNames:
         for names in _GLOBAL.findall(self._scan.code):
             self._assign(names)
         found: list[Declaration] = [
-            Declaration(name, kind, signature=signature, public=self._is_public(owner or name), owner=owner)
-            for (owner, name), (kind, signature) in self._defined.items()
+            Declaration(name, kind, public=self._is_public(owner or name), owner=owner)
+            for (owner, name), kind in self._defined.items()
         ]
         used = self._used_names() if self._exports is None else None
         for (name, origin, original), explicit in self._imported.items():
             public = self._is_public(name) and (explicit or name in (self._exports or ()))
             if used is not None and original and origin.partition(".")[0] not in sys.stdlib_module_names:
                 public = public or (self._is_public(name) and name.encode() not in used)
-            found.append(Declaration(name, "import", None, origin, original, 0, public))
+            found.append(Declaration(name, "import", None, origin, original, public=public))
         if self._exports is not None:
             found.append(Declaration(ALL, EXPORT_LIST if self._exports_are_literal else "variable", public=False))
             found += [Declaration(name, public=False, owner=ALL) for name in self._exports]
@@ -122,7 +118,7 @@ class TopLevelNames:
             return
         for name in _PLAIN_TARGETS.findall(targets):
             if name != b"__all__":
-                self._defined.setdefault(("", word(name)), ("variable", 0))
+                self._defined.setdefault(("", word(name)), "variable")
 
     def _export(self, start: int, end: int) -> None:
         self._exports = self._exports or {}

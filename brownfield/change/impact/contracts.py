@@ -1,0 +1,91 @@
+"""The public names that a contract loses, and those that change in a way that can break its users."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from brownfield.change.impact.changed_symbols import FileRevision, Revision
+from brownfield.change.impact.versions import Versions
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.binding.definitions import Definition
+from brownfield.languages.binding.errors import is_required
+from brownfield.languages.facts import Declaration
+from brownfield.mapping.sides import Side
+from brownfield.store.files import file_at
+from brownfield.symbols.index import SymbolIndex
+
+_QUALIFIER = re.compile(r".*(?:::|[.\\])")
+
+
+class ContractChange(msgspec.Struct, frozen=True):
+    """The public names that one file loses, and those that it alters incompatibly."""
+
+    path: str
+    lost: list[str]
+    altered: list[str]
+
+
+def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side, head: Side) -> list[ContractChange]:
+    """Compares the public names of each changed file that was a public contract at the base."""
+    changes, revisions = [], {each.file.path: each for each in versions.files}
+    for file in files:
+        row = file_at(base.database, file.diff.old_path)
+        if row and row.contract and file.diff.status != "copied":
+            old, new = _public(base, row.path), _public(head, file.path)
+            lost = [declaration for key, declaration in old.items() if key not in new]
+            kept = [declaration for key, declaration in old.items() if key in new and not new[key].origin]
+            altered = set(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else set()
+            if lost or altered:
+                changes.append(
+                    ContractChange(file.path, sorted({each.qualified_name for each in lost}), sorted(altered))
+                )
+    return changes
+
+
+def _public(side: Side, path: str) -> dict[tuple[str | None, str], Declaration]:
+    return {(each.scope, each.qualified_name): each for each in side.linker.project.declarations(path) if each.public}
+
+
+def _altered(file: FileRevision, kept: list[Declaration], lost: list[Declaration], versions: Versions) -> Iterator[str]:
+    """Of the public names that stay, those whose own signature or whose members change incompatibly."""
+    harmful = [each for each in file.symbols or () if _can_break_users(each)]
+    public = {(_bare(each.owner), _bare(each.name)): each.qualified_name for each in kept}
+    reported = {(_bare(each.owner), _bare(each.name)) for each in lost}
+    if harmful and file.old:
+        for name, position in file.old.outline.exports.items():
+            if ("", name) in public:  # perhaps under another name than its own
+                exported = versions.base.index.meaning(file.old, position).definitions
+                public |= {_key(each): name for each in exported if each.file is file.old and _key(each) not in public}
+    for revision in harmful:
+        symbol = (revision.old or revision.new)[0]
+        index = versions.base.index if revision.old else versions.head.index
+        if revision.change == "signature" and _key(symbol) in public:
+            yield public[_key(symbol)]
+        elif (
+            _key(symbol) not in reported
+            and symbol.owner
+            and _key(symbol.owner) in public
+            and _is_published(index, symbol)
+        ):
+            yield public[_key(symbol.owner)]
+
+
+def _can_break_users(revision: Revision) -> bool:
+    if revision.change == "added":
+        return any(map(is_required, revision.new))
+    return revision.change != "body" and not revision.is_compatible()
+
+
+def _is_published(index: SymbolIndex, member: Definition) -> bool:
+    return member.is_member and index.binder(member.file.path).is_published(member)
+
+
+def _key(definition: Definition) -> tuple[str, str]:
+    owner = definition.owner
+    return _bare(owner.symbol.name) if owner and owner.symbol.kind != "namespace" else "", _bare(definition.symbol.name)
+
+
+def _bare(name: str) -> str:
+    """A name without its namespace or its count of type parameters, which declarations and outlines spell apart."""
+    return _QUALIFIER.sub("", name).partition("`")[0]
