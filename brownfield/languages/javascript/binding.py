@@ -1,6 +1,7 @@
 """The rules of JavaScript and TypeScript for binding members, calls and object literals."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -30,7 +31,7 @@ from brownfield.languages.binding.values import (
 )
 from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.javascript.binding_errors import ErrorRules
-from brownfield.languages.javascript.binding_modules import OPAQUE, PACKAGE
+from brownfield.languages.javascript.binding_modules import OPAQUE, PACKAGE, WINDOW
 from brownfield.languages.javascript.binding_types import (
     VIEWS,
     is_typescript,
@@ -39,6 +40,7 @@ from brownfield.languages.javascript.binding_types import (
     standard_name_of,
     type_argument,
 )
+from brownfield.languages.javascript.global_names import is_global
 from brownfield.languages.outlines import expressions as code
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation, Use
 
@@ -82,13 +84,30 @@ class LanguageBinder(ErrorRules):
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         kind = definition.symbol.kind
         if use.role == "key":
-            if kind != "field" or _is_literal(definition.owner):
+            if kind != "field" or not self._could_have_type(file.definitions[use.inside], definition):
                 return False
         elif kind == "variable" and type(use) is Member:
             return False  # a module of unknown origin is rare, and a member that is named like some constant is not
         if kind == "field" and definition.file is not file and _stays_in_its_file(definition):
             return False
         return super().could_mean(file, use, definition)
+
+    def _could_have_type(self, literal: Definition, field: Definition) -> bool:
+        """Whether a literal has all that a field's type requires, or else nothing that the type lacks."""
+        owner = field.file.definitions[field.symbol.owner]
+        if owner.symbol.expected != NONE or owner.symbol.kind != "type":  # it is another literal
+            return False
+        if owner not in self._keys:
+            ancestors = self.ancestors(Instance(owner))
+            allowed = {member.symbol.name for each in ancestors for member in self.members_of(each)}
+            own = self.members_of(ancestors[0])
+            self._keys[owner] = allowed, {each.symbol.name for each in own if "optional" not in each.symbol.traits}
+        (allowed, required), keys = self._keys[owner], literal.file.declared_in(literal.position).keys()
+        return keys <= allowed or keys >= required
+
+    @cached_property
+    def _keys(self) -> dict[Definition, tuple[set[str], set[str]]]:
+        return {}
 
     def _key(self, file: OutlinedFile, key: Member) -> Meaning:
         """A key in a literal is a use of the member of the type that is expected there."""
@@ -185,8 +204,8 @@ class LanguageBinder(ErrorRules):
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
         instances = [each for each in ancestors if isinstance(each, Instance)]
         for each in instances:
-            for entry in each.type.file.declared_in(each.type.position).get(words.INDEX_SIGNATURE, ()):
-                value = substitute(self.field_value((entry,)), self.bindings_of(each))
+            if entries := each.type.file.declared_in(each.type.position).get(words.INDEX_SIGNATURE):
+                value = substitute(self.field_value(entries), self.bindings_of(each))
                 is_anything = value is UNKNOWN and use.role != "key"
                 return UNKNOWN_MEANING if is_anything else Meaning("library", value=value)
         found = super().missing_member(use, ancestors)
@@ -221,7 +240,10 @@ class LanguageBinder(ErrorRules):
         if not is_foreign(receiver):  # it may be a view of the repository's type, as `DeepPartial<Cart>` is
             return UNKNOWN_MEANING if receiver.name.startswith(PACKAGE) else OPAQUE
         if not receiver.name.startswith(PACKAGE):
-            return OPAQUE if use.name in _CARRIERS else LIBRARY_MEANING
+            added = self.added_to_platform(receiver.name, use.name) if receiver.name[:1].isupper() else None
+            if receiver.name == WINDOW:
+                return added or (self.library_name(use.name) if is_global(use.name) else UNKNOWN_MEANING)
+            return added or (OPAQUE if use.name in _CARRIERS else LIBRARY_MEANING)
         # A package's object may hold anything, as a request holds the application's user.
         return self.library_name(PACKAGE + use.name) if use.name[:1].isupper() else OPAQUE
 
@@ -425,10 +447,6 @@ class LanguageBinder(ErrorRules):
             is_counted = isinstance(each, Row) and position < len(each.items)
             found.append(each.items[position] if isinstance(each, Row) and is_counted else self.element(each))
         return union(found)
-
-
-def _is_literal(definition: Definition | None) -> bool:
-    return definition is not None and definition.symbol.expected != NONE
 
 
 def _stays_in_its_file(field: Definition) -> bool:

@@ -17,7 +17,7 @@ from brownfield.languages.binding.values import (
 from brownfield.languages.facts import Import
 from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.javascript.binding_types import TypeOperators, is_typescript
-from brownfield.languages.javascript.details import DEFAULT, REQUIRE, is_builtin
+from brownfield.languages.javascript.details import AMBIENT, DEFAULT, REQUIRE, is_builtin
 from brownfield.languages.javascript.entries import ResolvedFile
 from brownfield.languages.javascript.files import SOURCE_ENDINGS, is_declaration_file
 from brownfield.languages.javascript.global_names import HOLDERS, is_global
@@ -27,6 +27,7 @@ from brownfield.languages.outlines.expressions import NONE, Imported, Name, Use
 
 # The name of a `Library` that comes from a package starts with this. Any other is the platform's.
 PACKAGE = "npm:"
+WINDOW = "Window"
 OPAQUE = Meaning("library", value=UNKNOWN)
 
 
@@ -46,7 +47,7 @@ class ModuleBinder(TypeOperators, ABC):
         return {}
 
     @cached_property
-    def _globals(self) -> dict[str, Meaning]:
+    def _globals(self) -> dict[str, list[Definition]]:
         return {}
 
     # Imports
@@ -160,6 +161,8 @@ class ModuleBinder(TypeOperators, ABC):
             if holder.symbol.kind == "namespace" and (declared := self._in_declared(holder, use.name)):
                 return self.suited_to(file, use, bound_to(declared))
         name = use.name
+        if name in ("window", "globalThis", "self", "global"):
+            return self.library_name(WINDOW)
         if name in HOLDERS:
             return OPAQUE
         if name == "React":
@@ -168,48 +171,44 @@ class ModuleBinder(TypeOperators, ABC):
             return standard
         if is_global(name) or file.is_standard:
             return self.library_name(name)
-        if name not in self._globals:
-            self._globals[name] = self._declared_globally(file, name)
-        found = self._globals[name]
-        if found is not ABSENT:
-            return self.suited_to(file, use, found)
+        if declared := self._global_declarations(name):
+            is_single = len({each.file for each in declared}) == 1  # several may belong to different programs
+            return self.suited_to(file, use, bound_to(declared)) if is_single else UNKNOWN_MEANING
         is_in_comment = use.role == "type" and not is_typescript(file)
         is_unseen = words.GLOBAL_SCRIPT in file.outline.exports or self._resolver.imports_automatically(file.path)
         return UNKNOWN_MEANING if is_in_comment or is_unseen or use.role == "write" else ABSENT
 
-    def _declared_globally(self, file: OutlinedFile, name: str) -> Meaning:
-        """What `declare global` or a declaration file with no exports makes of a name."""
-        found: list[Definition] = []
-        for other in self.sources.files(self.sources.mentioning(name, self._ambient_paths(file))):
-            if words.GLOBAL_SCRIPT in other.outline.exports:
-                found += other.declared_in(NONE).get(name, ())
-            for namespace in other.declared_in(NONE).get(words.GLOBAL, ())[:1]:
-                found += self._in_declared(namespace, name)
-        if len({each.file for each in found}) > 1:  # they belong to different programs, or are merged
-            return UNKNOWN_MEANING
-        return bound_to(found, ABSENT)
+    def _global_declarations(self, name: str) -> list[Definition]:
+        """What `declare global`, or a declaration file with no exports, has of a name."""
+        if name not in self._globals:
+            found = self._globals[name] = []
+            for file in self._ambient_files(name):
+                if words.GLOBAL_SCRIPT in file.outline.exports:
+                    found += file.declared_in(NONE).get(name, ())
+                for namespace in file.declared_in(NONE).get(words.GLOBAL, ())[:1]:
+                    found += self._in_declared(namespace, name)
+        return self._globals[name]
 
-    def _ambient_paths(self, file: OutlinedFile) -> list[str]:
-        """The files that can declare globals, or add to the types of other modules."""
-        if self._ambient is None:
-            paths = self.sources.family_paths(file.path)
-            typed = [path for path in paths if path.endswith((".ts", ".tsx", ".mts", ".cts"))]
-            declaring = self.sources.mentioning("declare", typed)
-            chosen = {
-                path
-                for word in ("declare global", "declare module")
-                for path in self.sources.mentioning(word, declaring)
-            }
-            self._ambient = [path for path in typed if path in chosen or is_declaration_file(path)]
-        return self._ambient
+    def _ambient_files(self, word: str) -> list[OutlinedFile]:
+        """The files that can declare a global, or add to another module's types, and that hold a word."""
+        return self.sources.files(self.sources.mentioning(word, self._ambient_paths))
 
-    _ambient: list[str] | None = None
+    @cached_property
+    def _ambient_paths(self) -> list[str]:
+        return [path for path, _ in self.project.declaring(AMBIENT, AMBIENT)]
+
+    def added_to_platform(self, type_name: str, name: str) -> Meaning | None:
+        """What the repository's global declarations add to one of the platform's types, such as `Window`."""
+        parts = self._global_declarations(type_name)
+        found = [each for part in parts for each in part.file.declared_in(part.position).get(name, ())]
+        if type_name == WINDOW and not found:
+            found = [each for each in self._global_declarations(name) if each.symbol.kind != "type"]
+        return bound_to(found) if found else None
 
     def added_elsewhere(self, definition: Definition, name: str) -> list[Definition]:
         """The members that `declare module` adds to a type, in any file."""
         found: list[Definition] = []
-        paths = self.sources.mentioning(definition.symbol.name, self._ambient_paths(definition.file))
-        for file in self.sources.files(paths):
+        for file in self._ambient_files(definition.symbol.name):
             for part in file.definitions:
                 if part.symbol.name == definition.symbol.name and self._augments(part, definition):
                     found += file.declared_in(part.position).get(name, ())

@@ -14,6 +14,8 @@ DEFAULT = "default"
 ALIAS = "<alias>"
 # The name of a private declaration that says: some top-level definitions are not marked as exported.
 UNMARKED = "<unmarked>"
+# The name and the scope of a private declaration that says: the file declares globals, or adds to another module.
+AMBIENT = "<ambient>"
 
 _BUILTINS = """
     assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain

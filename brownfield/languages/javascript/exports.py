@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import
 from brownfield.languages.javascript.definitions import defined_by, described
-from brownfield.languages.javascript.details import DEFAULT, UNMARKED
+from brownfield.languages.javascript.details import AMBIENT, DEFAULT, UNMARKED
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script, field, parts
 from brownfield.languages.parsing import line_of
@@ -18,6 +18,7 @@ _ASSIGNED = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
 _REQUIRED = re.compile(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
 _MEMBER = re.compile(rb"([\w$]+)\.([\w$]+)")
 _DEFAULT_EXPORT = re.compile(rb"export default\b")
+_AUGMENTATION = re.compile(rb"""declare\s+(?:global\b|module\s*['"])""")
 _AMBIENT = ("ambient_declaration", "interface_declaration", "type_alias_declaration")
 # A class exported under ever more names would repeat all its members each time.
 _MOST_NAMES_DESCRIBED = 4
@@ -89,7 +90,10 @@ class Exports:
     def finish(self) -> tuple[Declaration, ...]:
         """The declarations found, without repeats."""
         unmarked = [Declaration(UNMARKED, public=False)] if self._is_ambient() else []
-        return tuple(dict.fromkeys(self._found + unmarked))
+        is_global_types = unmarked and not self._found and not self._imports.bindings
+        is_ambient = is_global_types or _AUGMENTATION.search(self._script.source)
+        ambient = [Declaration(AMBIENT, scope=AMBIENT, public=False)] if is_ambient else []
+        return tuple(dict.fromkeys(self._found + unmarked + ambient))
 
     def _is_ambient(self) -> bool:
         """Whether it has definitions that a declaration file would export unasked."""

@@ -3,7 +3,7 @@
 import re
 
 # These can hold any of the repository's values.
-_HOLDERS = "globalThis window self global module exports require arguments eval Reflect Astro $props $ jQuery"
+_HOLDERS = "module exports require arguments eval Reflect Astro $props $ jQuery"
 HOLDERS = frozenset(_HOLDERS.split())
 
 _NAMES = """
@@ -30,7 +30,9 @@ _NAMES = """
 """
 _KNOWN = frozenset(_NAMES.split())
 _FAMILIES = re.compile(
-    r"(?:HTML|SVG|CSS|DOM|IDB|RTC|GPU|WebGL|Canvas)(?:[A-Z0-9]\w*)?|(?:Big)?(?:Int|Uint|Float)\d+\w*Array"
+    r"HTML\w*(?:Element\w*|Collection\w*)|SVG\w*Element|CSS(?:\w*(?:Rule|RuleList|StyleSheet|StyleDeclaration))?"
+    r"|DOM(?:Parser|Exception|Rect|Matrix|Point|TokenList|HighResTimeStamp)\w*|(?:IDB|RTC|GPU|WebGL)[A-Z2]\w*"
+    r"|Canvas(?:RenderingContext2D|Gradient|Pattern|ImageSource)|(?:Big)?(?:Int|Uint|Float)\d+\w*Array"
     r"|(?:Eval|Range|Reference|Syntax|Type|URI|Aggregate|Suppressed)?Error|Element"
     r"|(?:Custom|Mouse|Keyboard|Pointer|Touch|Focus|Input|Drag|Wheel|Message|Close|Error|Progress|Submit|Clipboard|UI"
     r"|Fetch|Extendable|Storage|Animation|Transition|Composition|PopState|PromiseRejection)?Event(?:Init)?"

@@ -35,7 +35,7 @@ Narrowed = Mapping[str, int]
 Condition = tuple[int, Narrowed, Narrowed]
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
 
-# A longer array is no tuple, and its first elements say enough about its type.
+# A longer array is no tuple. Of a table of literals, the first rows say enough about its type.
 _MOST_ELEMENTS = 6
 _WORD = re.compile(rb"""['"][\w:$-]{1,40}['"]""")
 _EQUALITIES = {"===": True, "==": True, "!==": False, "!=": False}
@@ -212,7 +212,9 @@ class ExpressionReader(TypeReader):
         if is_tuple:
             array = self.add(Tuple(tuple(items)))
         else:
-            array = self.add(Operation("array", self.scopes.either(list(dict.fromkeys(items))[:_MOST_ELEMENTS])))
+            is_table = all(each.type in ("object", "array") for each in elements)
+            kept = items[:_MOST_ELEMENTS] if is_table else list(dict.fromkeys(items))
+            array = self.add(Operation("array", self.scopes.either(kept)))
         if any(map(self.awaits_context, items)):
             expected = self.add(Expected())
             for position, item in enumerate(items):
@@ -257,8 +259,10 @@ class ExpressionReader(TypeReader):
     ) -> None:
         kind = key.type
         if kind == "computed_property_name":
-            self.visit(key)
-            self.add_symbol(key, words.INDEX_SIGNATURE, "field", ("unlisted",)).value = self.visit(given)
+            index = tuple(self.children(key))
+            entry = self.add_symbol(key, words.INDEX_SIGNATURE, "field", ("unlisted",))
+            entry.value = self.visit(given)
+            self.expect(entry.value, Operation("index", literal.expected, index))
             return
         name = self.text(key)[1:-1] if kind == "string" else self.text(key)
         use = self.member(literal.expected, key, "key", text=name)

@@ -167,7 +167,7 @@ class ModuleReader(DeclarationReader):
         if target is None:
             return None
         self.is_module = self._is_commonjs = True
-        if self.scopes.depth > 1:
+        if self.scopes.depth > 1 or right.type in ("unary_expression", "undefined"):  # `void 0` only reserves a name
             value = self.visit(right)
         elif target[1] or right.type != "object":
             value = self._exported_value(node, left.children[-1] if target[1] else None, right)
