@@ -19,6 +19,8 @@ from tests.support.repo import CHECKOUT
 PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md"), *CHECKOUT.glob("grammars/*.md")])
 LEFT_TO_OTHER_TESTS = {
     "brownfield pr 123 --fail-on medium",  # needs GitHub: tests/github
+    "brownfield pr 42 --fail-on unapproved",
+    "brownfield pr 42 --post --assign --status --log audit.jsonl",
     "brownfield mcp",  # needs a client: tests/editor
 }
 # From the word to the end of the shell command, with the command that is piped into it.
