@@ -6,8 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from brownfield.change.impact.breakage import BrokenImport, NewCycle
-from brownfield.change.impact.broken_uses import BrokenUse
+from brownfield.change.impact.breakage import BrokenImport, BrokenUse, NewCycle
 from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.contracts import ContractChange

@@ -19,6 +19,8 @@ _UNNAMED_EXPORTS = frozenset({"", "default", "export="})
 MOST_FILES_READ = 10_000
 _NEAREST_FILES_READ = 2000
 MOST_FILES_OUTLINED = 1000
+# Splitting a text into words costs about as much as searching it for this many.
+_MOST_WORDS_SOUGHT_SINGLY = 64
 
 
 class SymbolSearch:
@@ -135,6 +137,8 @@ class SymbolSearch:
     def _names_by_file(self, symbols: list[Definition]) -> dict[OutlinedFile, set[str]]:
         """The files that may use these symbols, each with the names by which it may know them."""
         names: dict[OutlinedFile, set[str]] = {}
+        if len(symbols) > _MOST_WORDS_SOUGHT_SINGLY and not self._bounded:
+            self._find_words_together(symbols)
         pending = [
             (name, symbol, self._holding(name, symbol)) for symbol in symbols for name in self._spellings(symbol)
         ]
@@ -152,6 +156,18 @@ class SymbolSearch:
                         exported.add((file, alias, symbol))
                         pending.append((alias, symbol, self._importers(file, alias, symbol)))
         return names
+
+    def _find_words_together(self, symbols: list[Definition]) -> None:
+        """Fills in `_mentions` for many names with one pass over each text."""
+        by_family: dict[str, dict[bytes, list[str]]] = {}
+        for symbol in symbols:
+            name, first = symbol.symbol.name, self.index.family_paths(symbol.file.path)[0]
+            if re.fullmatch(r"\w+", name, re.ASCII) and (name, first) not in self._mentions and not _is_local(symbol):
+                by_family.setdefault(first, {})[name.encode()] = self._mentions[name, first] = []
+        for first, holders in by_family.items():
+            for path in self.index.family_paths(first):
+                for word in holders.keys() & re.findall(rb"\w+", self.index.text(path)):
+                    holders[word].append(path)
 
     def _spellings(self, symbol: Definition) -> list[str]:
         return [symbol.symbol.name, *self.index.binder(symbol.file.path).other_spellings(symbol)]
@@ -211,10 +227,10 @@ class SymbolSearch:
 
 
 def _is_local(symbol: Definition) -> bool:
-    """Whether it is declared in a function's body, where no other file can name it."""
+    """Whether it is declared in a function's body, or is private to its file, so that no other file can name it."""
     owner = symbol.owner
-    is_nested = not symbol.is_member and owner is not None and owner.symbol.kind in CALLABLE_KINDS
-    return is_nested and symbol.symbol.name not in symbol.file.outline.exports
+    is_hidden = owner.symbol.kind in CALLABLE_KINDS if owner else "private" in symbol.symbol.traits
+    return is_hidden and not symbol.is_member and symbol.symbol.name not in symbol.file.outline.exports
 
 
 def _spells(file: OutlinedFile, use: Use, names: set[str]) -> bool:

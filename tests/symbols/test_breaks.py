@@ -47,3 +47,22 @@ def test_marked_breaks(repo, case):
     if "contract" in case:
         names = [name for each in answer["contract_changes"] for name in each["lost"] + each["altered"]]
         assert (sorted(names), "contract" in findings) == (sorted(case["contract"]), bool(names))
+
+
+def test_many_symbols_removed_at_once(repo):
+    names = [f"step_{number}" for number in range(100)]
+    methods = "".join(f"    def {name}(self): ...\n" for name in names)
+    calls = "".join(f"Job().{name}()\n" for name in names)
+    base = repo.commit({"job.py": f"class Job:\n{methods}", "run.py": f"from job import Job\n{calls}"})
+    repo.commit({"job.py": "class Job:\n    def step_0(self): ...\n"})
+    broken = repo.json("pr", "--base", base)["broken_uses"]
+    assert [each["target"] for each in broken] == [f"job.py::Job.{name}" for name in names[1:]]
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_a_broken_use_is_shown_with_its_place_and_reason(repo, format):
+    base = repo.commit({"tax.py": "def rate(): ...\n", "cart.py": "from tax import rate\nrate()\n"})
+    repo.commit({"tax.py": "def rate(year): ...\n"})
+    shown = repo.run("pr", "--base", base, "--format", format).out.replace("`", "")
+    assert "cart.py:2: the arguments do not fit def rate(year)" in shown.partition("Broken uses")[2]
+    assert "cross-file-impact" in repo.json("pr", "--base", base)["assessment"]["recommended_agents"]

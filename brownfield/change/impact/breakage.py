@@ -1,6 +1,7 @@
 """What a change breaks: imports that worked, and freedom from import cycles."""
 
 from collections import defaultdict, deque
+from typing import Literal
 
 import msgspec
 
@@ -11,6 +12,8 @@ from brownfield.mapping.sides import Side
 from brownfield.store.files import Edge
 from brownfield.store.impact import cycle_groups, imports_within
 
+Fault = Literal["removed", "private", "arguments", "unimplemented", "override"]
+
 
 class BrokenImport(msgspec.Struct, frozen=True):
     """A place at the head that still uses something which the change removes."""
@@ -19,6 +22,21 @@ class BrokenImport(msgspec.Struct, frozen=True):
     line: int
     target: str  # the file that supplied it at the base
     name: str  # what is asked for
+
+
+class BrokenUse(msgspec.Struct, frozen=True):
+    """A place at the head that the change breaks."""
+
+    path: str
+    line: int
+    target: str  # the symbol, as `path::Outer.name`
+    fault: Fault
+    reason: str
+
+    @property
+    def name(self) -> str:
+        """The target without its path."""
+        return self.target.rpartition("::")[2]
 
 
 def broken_imports(

@@ -1,38 +1,21 @@
 """The places that a change leaves using a symbol which is gone, or in a way that no longer fits."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from functools import cache
 
 import msgspec
 
-from brownfield.change.impact.breakage import BrokenImport
+from brownfield.change.impact.breakage import BrokenImport, BrokenUse, Fault
+from brownfield.change.impact.broken_types import incomplete_types, orphaned_overrides
 from brownfield.change.impact.changed_symbols import Revision, signatures
 from brownfield.change.impact.doubts import Doubts
-from brownfield.change.impact.suppliers import Suppliers, is_guarded, receiver_types
+from brownfield.change.impact.suppliers import Suppliers, receiver_types
 from brownfield.change.impact.versions import PlacedUse, Versions
 from brownfield.languages.binding.definitions import Definition
-from brownfield.languages.binding.errors import is_required
 from brownfield.languages.binding.values import Class, Function, Instance, Meaning, Super
 from brownfield.languages.outlines.expressions import Member
 from brownfield.symbols.uses import FoundUse
 from brownfield.text import quoted
-
-Fault = Literal["removed", "arguments", "unimplemented", "override"]
-
-
-class BrokenUse(msgspec.Struct, frozen=True):
-    """A place at the head that the change breaks."""
-
-    path: str
-    line: int
-    target: str  # the symbol, as `path::Outer.name`
-    fault: Fault
-    reason: str
-
-    @property
-    def name(self) -> str:
-        """The target without its path."""
-        return self.target.rpartition("::")[2]
 
 
 class Breaks(msgspec.Struct, frozen=True):
@@ -44,9 +27,10 @@ class Breaks(msgspec.Struct, frozen=True):
 
 def broken_uses(versions: Versions, doubts: Doubts, imports: list[BrokenImport]) -> Breaks:
     """Finds what worked at the base and fails at the head. A line has one entry, and none if it is a broken import."""
-    uses, taken = _UseCheck(versions, Suppliers(versions, doubts), imports), {(i.path, i.line) for i in imports}
+    uses = _UseCheck(versions, Suppliers(versions, doubts), imports)
     uses.run()
-    certain = _one_a_line([*uses.certain, *_incomplete_types(versions), *_orphaned_overrides(versions)], taken)
+    taken = {(each.path, each.line) for each in imports}
+    certain = _one_a_line([*uses.certain, *incomplete_types(versions), *orphaned_overrides(versions)], taken)
     return Breaks(certain, _one_a_line(uses.possible, taken | {(each.path, each.line) for each in certain}))
 
 
@@ -57,9 +41,6 @@ def _one_a_line(found: Iterable[BrokenUse], taken: set[tuple[str, int]]) -> list
     return [each for place, each in by_place.items() if place not in taken]
 
 
-# Uses
-
-
 class _UseCheck:
     """Looks at the head for each use of the symbols that are removed, or that take other arguments."""
 
@@ -67,6 +48,7 @@ class _UseCheck:
         self._versions, self._suppliers = versions, suppliers
         self._base, self._head = versions.base.index, versions.head.index
         self._importing = {(each.path, each.target) for each in imports}
+        self._seems_renamed = cache(self._find_if_renamed)
         self.certain: list[BrokenUse] = []
         self.possible: list[BrokenUse] = []
 
@@ -101,11 +83,14 @@ class _UseCheck:
         owner = member.owner
         if revision.new or not member.is_member or not owner or not owner.is_listed:
             return False
-        if not any(owner in each.old for each in versions.named(owner.symbol.name, "removed")):
+        if not versions.is_removed(owner):
             return False
-        successors = tuple(each for added in versions.named(member.symbol.name, "added") for each in added.new)
-        is_left_behind = not versions.at_head(owner) and not self._head.file(versions.head_path(member.file.path))
-        return is_left_behind or Revision(revision.old, successors, "signature").keeps_calls()
+        file = self._head.file(versions.head_path(member.file.path))
+        if not versions.at_head(owner) and not file:
+            return True
+        # If the type was renamed, the member is in its file still.
+        successors = versions.at_head(member) or versions.named_in(file, member.symbol.name)
+        return Revision(revision.old, tuple(successors), "signature").keeps_calls()
 
     def _no_longer_inherited(self, revision: Revision) -> list[Definition]:
         """The members of the supertypes that a type gives up, and the type itself for its constructor."""
@@ -120,7 +105,7 @@ class _UseCheck:
     def _constructed_differently(self, revision: Revision) -> list[Definition]:
         """The type, and its subtypes, whose constructor a revision may change."""
         member = revision.latest
-        is_harmless = member.symbol.kind == "constructor" and revision.old and revision.keeps_calls()
+        is_harmless = member.symbol.kind != "field" and revision.old and revision.keeps_calls()
         if not member.owner or is_harmless or not self._head.binder(member.file.path).shapes_constructor(member):
             return []
         owners = [revision.old[0].owner] if revision.old else self._versions.at_base(member.owner)
@@ -135,6 +120,9 @@ class _UseCheck:
                 self._note_possible(placed, symbol)
         elif binder.is_missing(file, position, use):
             self._claim(placed, symbol, "removed")
+        elif binder.is_private_to_another(file, position):
+            if "private" not in symbol.symbol.traits:
+                self._claim(placed, symbol, "private")
         elif binder.refuses(file, position, use):
             if not self._base.binder(found.file.path).refuses(found.file, found.position, found.use):
                 self._claim(placed, symbol, "arguments")
@@ -163,11 +151,10 @@ class _UseCheck:
             is_gone = not self._versions.at_head(symbol)
             is_on_type = isinstance(use, Member) and any(receiver_types(binder, binder.value_of(file, use.receiver)))
             return is_gone and (not is_on_type or bool(owner))
-        receivers = (
-            [binder.value_of(file, use.receiver)]
-            if isinstance(use, Member)
-            else binder.implicit_receivers(file, use) * binder.IMPLICIT_SELF
-        )
+        if isinstance(use, Member):
+            receivers = [binder.value_of(file, use.receiver)]
+        else:
+            receivers = binder.implicit_receivers(file, use) if binder.IMPLICIT_SELF else []
         types = (each for receiver in receivers for each in receiver_types(binder, receiver))
         ancestors = (each for declared in types for each in binder.ancestors(Instance(declared)))
         names = {each.type.symbol.name for each in ancestors if isinstance(each, Instance)}
@@ -181,7 +168,7 @@ class _UseCheck:
         old = Class(Instance(symbol)) if is_type else Function(symbol.overloads, {}, takes_receiver)
         return call is not None and not self._base.binder(symbol.file.path).refuses_call(old, call)
 
-    def _seems_renamed(self, symbol: Definition) -> bool:
+    def _find_if_renamed(self, symbol: Definition) -> bool:
         """Whether a member's type gains one like it, and nothing suggests that it overrode a library's."""
         file, binder = symbol.file, self._base.binder(symbol.file.path)
         if not symbol.is_member or symbol.symbol.kind == "field" or "override" in symbol.symbol.traits:
@@ -199,7 +186,7 @@ class _UseCheck:
         is_reported = use.role == "import" and (file.path, symbol.file.path) in self._importing
         if is_reported or self._suppliers.may_excuse(placed, symbol):
             return
-        reason = f"{quoted(symbol.dotted_name)} is gone"
+        reason = f"{quoted(symbol.dotted_name)} is {'now private' if fault == 'private' else 'gone'}"
         if fault == "arguments":
             called = self._head.binder(file.path).called(file, position)
             symbol = called.overloads[-1] if called else self._head.meaning(file, position).definitions[0]
@@ -208,107 +195,10 @@ class _UseCheck:
 
     def _note_possible(self, placed: PlacedUse, symbol: Definition) -> None:
         file, _, use = placed
-        is_removed = any(symbol in each.old for each in self._versions.named(symbol.symbol.name, "removed"))
-        if not is_removed or use.role in ("write", "key") or symbol.symbol.kind == "constructor":
+        if not self._versions.is_removed(symbol) or use.role in ("write", "key") or symbol.symbol.kind == "constructor":
+            return
+        if self._base.project.is_test(symbol.file.path) and not self._head.project.is_test(file.path):
             return
         if not self._suppliers.has_namesake(symbol) and not self._suppliers.may_excuse(placed, symbol):
             reason = f"{quoted(symbol.dotted_name)} is gone, and nothing else in the repository has its name"
             self.possible.append(BrokenUse(file.path, use.line, symbol.id, "removed", reason))
-
-
-# Declarations
-
-
-def _incomplete_types(versions: Versions) -> Iterator[BrokenUse]:
-    """The types that lack a required member at the head, and did not at the base."""
-    head = versions.head
-    roots = dict.fromkeys(
-        each for revision in versions.revisions for each in head.index.guarded(_unsettled, versions, revision) or ()
-    )
-    for declared in dict.fromkeys(each for root in roots for each in _with_heirs(versions, root)):
-        if not declared.file.outline.error_line and (found := head.index.guarded(_shortfall, versions, declared)):
-            yield found
-
-
-def _unsettled(versions: Versions, revision: Revision) -> list[Definition]:
-    """The types of the head that a revision may leave incomplete, or whose subtypes it may."""
-    member = revision.latest
-    if revision.change == "body":
-        return []
-    if member.symbol.kind == "type":
-        return list(revision.new) if revision.change == "signature" else []
-    if not member.is_member or not member.owner:
-        return []
-    if any(map(is_required, revision.new)):
-        return [member.owner] if versions.at_base(member.owner) else []
-    if not revision.old or revision.keeps_calls() or not (owner := revision.old[0].owner):
-        return []
-    was_needed = any(is_required(each) for old in revision.old for each in versions.base.overridden(old))
-    return versions.at_head(owner) if was_needed else []
-
-
-def _with_heirs(versions: Versions, root: Definition) -> Iterator[Definition]:
-    """A type and its subtypes, with every extension, literal or type without a name that takes one as a supertype."""
-    types = [root, *versions.head.subtypes(root)] if root.symbol.kind == "type" else [root]
-    yield from types
-    names = {each.symbol.name for each in types}
-    for file in versions.head.index.files(versions.head.files_naming([root])):
-        for each in file.definitions:
-            is_unnamed = each.symbol.kind == "type" and not each.symbol.name
-            if each.symbol.bases and (is_unnamed or (each.symbol.kind == "extension" and each.symbol.name in names)):
-                yield each
-
-
-def _shortfall(versions: Versions, declared: Definition) -> BrokenUse | None:
-    file, binder = declared.file, versions.head.index.binder(declared.file.path)
-    missing = binder.unimplemented(declared) if declared.symbol.kind in ("type", "extension") else []
-    if not missing or any(guard.covers(declared.symbol.line, "") for guard in file.outline.guards):
-        return None
-    were = versions.at_base(declared)
-    lacked = {
-        (each.symbol.name, len(each.symbol.parameters))
-        for old in were
-        for each in versions.base.index.binder(old.file.path).unimplemented(old)
-    }
-    is_dynamic = binder.is_dynamic(file)
-    missing = [
-        each
-        for each in missing
-        if not each.file.outline.error_line
-        if not any(name == each.symbol.name and (is_dynamic or n == len(each.symbol.parameters)) for name, n in lacked)
-    ]
-    if not missing or any(each.file.outline.error_line for each in were):
-        return None
-    # In a dynamic language, an incomplete class may be no more than a base for others, or a stand-in for a test.
-    may_be_meant = is_dynamic and (lacked or not were or versions.head.subtypes(declared))
-    if may_be_meant and not _is_instantiated(versions, declared):
-        return None
-    reason = f"{quoted(declared.dotted_name or 'this type')} does not implement {quoted(missing[0].dotted_name)}"
-    reason += f", and {len(missing) - 1} more" if missing[1:] else ""
-    return BrokenUse(file.path, declared.symbol.line, missing[0].id, "unimplemented", reason)
-
-
-def _is_instantiated(versions: Versions, declared: Definition) -> bool:
-    calls = (each for each in versions.head.uses([declared]) if each.certain and each.file.call_of(each.use))
-    return any(not is_guarded(each.file, each.use) for each in calls)
-
-
-def _orphaned_overrides(versions: Versions) -> Iterator[BrokenUse]:
-    """The members that are declared to override one which the change removes or gives other parameters."""
-    altered = (each for each in versions.revisions if each.old and each.old[0].is_member and each.change != "body")
-    for member in (old for revision in altered if _loses_overload(revision) for old in revision.old):
-        binder = versions.head.index.binder(member.file.path)
-        if binder.is_dynamic(member.file) or {"private", "static"} & {*member.symbol.traits}:
-            continue
-        for old in versions.base.overrides(member) if member.symbol.kind != "field" else ():
-            for new in versions.at_head(old) if "override" in old.symbol.traits else ():
-                file, line = new.file, new.symbol.line
-                is_doubtful = file.outline.error_line or any(each.covers(line, "") for each in file.outline.guards)
-                if not is_doubtful and versions.head.index.guarded(binder.overrides_nothing, new):
-                    reason = f"it overrides {quoted(member.dotted_name)}, which is gone"
-                    yield BrokenUse(file.path, line, member.id, "override", reason)
-
-
-def _loses_overload(revision: Revision) -> bool:
-    counts = {len(each.symbol.parameters) for each in revision.new}
-    return any(len(each.symbol.parameters) not in counts for each in revision.old)

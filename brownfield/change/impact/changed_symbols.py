@@ -42,6 +42,8 @@ class Revision(msgspec.Struct, frozen=True):
 
     def keeps_calls(self) -> bool:
         """Whether every call that fitted it before, by number and labels, still does."""
+        if self.change == "body":
+            return True
         new = signatures(self.new)
         return all(any(each.takes_calls_of(old) for each in new) for old in signatures(self.old))
 
@@ -95,6 +97,8 @@ def signatures(declarations: tuple[Definition, ...]) -> list[Signature]:
 
 
 def _compare(old: OutlinedFile | None, new: OutlinedFile | None) -> Iterator[Revision]:
+    if _fingerprint(old) == _fingerprint(new):
+        return
     before, after = _by_name(old), _by_name(new)
     for name in before | after:
         were, are = tuple(before.get(name, ())), tuple(after.get(name, ()))
@@ -102,6 +106,10 @@ def _compare(old: OutlinedFile | None, new: OutlinedFile | None) -> Iterator[Rev
             yield Revision(were, are, "removed" if were else "added")
         elif sorted(each.symbol.body_hash for each in were) != sorted(each.symbol.body_hash for each in are):
             yield Revision(were, are, "body" if _same_signatures(were, are) else "signature")
+
+
+def _fingerprint(file: OutlinedFile | None) -> list[tuple[str, int, int]]:
+    return [(each.name, each.owner, each.body_hash) for each in file.outline.symbols if each.name] if file else []
 
 
 def _same_signatures(were: tuple[Definition, ...], are: tuple[Definition, ...]) -> bool:
@@ -134,9 +142,9 @@ def _whole_file(revision: FileRevision) -> list[ChangedSymbol]:
 def _first_loose_line(file: OutlinedFile, excerpts: list[Excerpt], language: str | None) -> int:
     """The first changed line of code that is in no symbol, or 0."""
     covered: set[int] = set()
-    for definition in file.definitions:
+    for definition in file.definitions if any(each.changed for each in excerpts) else ():
         symbol = definition.symbol
-        if definition.is_listed and not (symbol.first_line in covered and symbol.last_line in covered):
+        if not (symbol.first_line in covered and symbol.last_line in covered) and definition.is_listed:
             covered.update(range(symbol.first_line, symbol.last_line + 1))
     loose = [
         msgspec.structs.replace(each, changed=[at for at in each.changed if each.first_line + at not in covered])

@@ -50,7 +50,7 @@ class Suppliers:
         if name.lower().replace("_", "") in _EVERYDAY_MEMBERS or self._files_assigning(symbol, name):
             return True
         files = [binder.standard_library, *self._files_mentioning(symbol)]
-        return any(each.symbol.name == name for file in files for each in file.definitions)
+        return any(self._versions.named_in(file, name) for file in files)
 
     def _may_have_moved_out_of_sight(self, symbol: Definition) -> bool:
         """Into a file that cannot be read, a library, or the output of a build."""

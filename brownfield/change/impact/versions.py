@@ -1,20 +1,23 @@
 """Follows symbols and their uses from the base of a change to its head."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from brownfield.change.impact.changed_symbols import FileRevision, Revision, revisions_of
+from brownfield.change.impact.changed_symbols import FileRevision, revisions_of
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.file_types import language_of
 from brownfield.languages.outlines.expressions import Use
+from brownfield.languages.registry import family_of
 from brownfield.symbols.search import SymbolSearch
 from brownfield.symbols.uses import FoundUse
 
 # A file, the position of a use among its expressions, and the use.
 PlacedUse = tuple[OutlinedFile, int, Use]
+_WORD = re.compile(r"\w+")
 
 
 class Versions:
@@ -27,6 +30,7 @@ class Versions:
         kept = [file for file in files if file.diff.status not in ("added", "copied")]
         self._by_old_path = {file.diff.old_path: file for file in kept}
         self._old_paths = {file.path: "" for file in files} | {file.path: file.diff.old_path for file in kept}
+        self._named: dict[OutlinedFile, dict[str, list[Definition]]] = {}
         self._shifts: dict[str, _LineShift] = {}
         self._uses: dict[OutlinedFile, dict[tuple[int, str], list[int]]] = {}
 
@@ -40,22 +44,26 @@ class Versions:
 
     def at_head(self, definition: Definition) -> list[Definition]:
         """What has become of a declaration of the base: those of its name in its file, or where it has moved to."""
-        own = _namesakes(self.head.index.file(self.head_path(definition.file.path)), definition)
-        return own or [each for revision in self.moves(definition, "added") for each in revision.new]
+        own = self._namesakes(self.head.index.file(self.head_path(definition.file.path)), definition)
+        return own or self._moved(definition, "added")
 
     def at_base(self, definition: Definition) -> list[Definition]:
         """What a declaration of the head was at the base. Nothing, if it is new."""
         path = definition.file.path
-        own = _namesakes(self.base.index.file(self._old_paths.get(path, path)), definition)
-        return own or [each for revision in self.moves(definition, "removed") for each in revision.old]
+        own = self._namesakes(self.base.index.file(self._old_paths.get(path, path)), definition)
+        return own or self._moved(definition, "removed")
 
-    def moves(self, definition: Definition, change: str) -> list[Revision]:
-        """The symbols with the same dotted name that are `added` or `removed` in any file."""
-        return [each for each in self.named(definition.symbol.name, change) if _is_namesake(each.latest, definition)]
+    def is_removed(self, definition: Definition) -> bool:
+        """Whether a declaration of the base has left its file."""
+        return definition in self._alone.get(("removed", definition.dotted_name), ())
 
-    def named(self, name: str, change: str) -> list[Revision]:
-        """The symbols with a bare name that change in one way."""
-        return self._by_name.get((name, change), [])
+    def named_in(self, file: OutlinedFile | None, name: str) -> list[Definition]:
+        """A file's declarations of a bare name, at any depth."""
+        if file and file not in self._named:
+            by_name = self._named[file] = {}
+            for definition in file.definitions:
+                by_name.setdefault(definition.symbol.name, []).append(definition)
+        return self._named[file].get(name, []) if file else []
 
     def surviving(self, found: FoundUse) -> PlacedUse | None:
         """A use of the base as the head has it, if the change leaves its line alone."""
@@ -78,11 +86,12 @@ class Versions:
 
     def added_uses(self, names: set[str]) -> Iterator[PlacedUse]:
         """The uses of any of these names on the lines that the change adds."""
+        words = {word for name in names for word in _WORD.findall(name)}
         for revision in self.files:
-            if (file := revision.new) and (uses := [each for each in file.uses() if each[1].name in names]):
-                is_copy = revision.file.diff.status == "copied"
-                added = set(_changed_lines(revision.file.diff.after))
-                yield from ((file, position, use) for position, use in uses if is_copy or use.line in added)
+            file, diff = revision.new, revision.file.diff
+            added = {number for number, text in diff.added_lines() if not words.isdisjoint(_WORD.findall(text))}
+            if file and added:
+                yield from ((file, at, use) for at, use in file.uses() if use.line in added and use.name in names)
 
     def _uses_of(self, file: OutlinedFile) -> dict[tuple[int, str], list[int]]:
         if file not in self._uses:
@@ -91,12 +100,25 @@ class Versions:
                 by_place.setdefault((use.line, use.name), []).append(position)
         return self._uses[file]
 
+    def _namesakes(self, file: OutlinedFile | None, definition: Definition) -> list[Definition]:
+        """An extension, or a type without a name, shares its dotted name with other kinds of symbol."""
+        kind, named = definition.symbol.kind, self.named_in(file, definition.symbol.name)
+        alike = (e for e in named if e.symbol.kind == kind or (e.is_listed and definition.is_listed))
+        return [each for each in alike if each.dotted_name == definition.dotted_name]
+
+    def _moved(self, definition: Definition, change: str) -> list[Definition]:
+        family = family_of(language_of(definition.file.path))
+        alone = self._alone.get((change, definition.dotted_name), []) if definition.is_listed else []
+        return [each for each in alone if family_of(language_of(each.file.path)) == family]
+
     @cached_property
-    def _by_name(self) -> dict[tuple[str, str], list[Revision]]:
-        named: dict[tuple[str, str], list[Revision]] = defaultdict(list)
+    def _alone(self) -> dict[tuple[str, str], list[Definition]]:
+        """The declarations that only one side has, by how they change and their dotted name."""
+        alone: dict[tuple[str, str], list[Definition]] = {}
         for revision in self.revisions:
-            named[revision.latest.symbol.name, revision.change].append(revision)
-        return dict(named)
+            if not revision.old or not revision.new:
+                alone.setdefault((revision.change, revision.latest.dotted_name), []).extend(revision.old + revision.new)
+        return alone
 
 
 class _LineShift:
@@ -117,14 +139,3 @@ class _LineShift:
 
 def _changed_lines(excerpts: list[Excerpt]) -> list[int]:
     return [excerpt.first_line + at for excerpt in excerpts for at in excerpt.changed]
-
-
-def _namesakes(file: OutlinedFile | None, definition: Definition) -> list[Definition]:
-    return [each for each in file.definitions if _is_namesake(each, definition)] if file else []
-
-
-def _is_namesake(one: Definition, other: Definition) -> bool:
-    is_alike = one.symbol.name == other.symbol.name and (one.symbol.kind == "extension") == (
-        other.symbol.kind == "extension"
-    )
-    return is_alike and one.dotted_name == other.dotted_name

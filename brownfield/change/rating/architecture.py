@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from brownfield.change.impact.broken_uses import BrokenUse
+from brownfield.change.impact.breakage import BrokenUse
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, found, found_at, rating_of
 from brownfield.change.rating.gate import gate_files

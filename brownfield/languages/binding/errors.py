@@ -19,6 +19,8 @@ class ErrorBinder(CallBinder):
 
     # Types are not checked before the program runs, so a subtype may supply what a written type lacks.
     IS_DYNAMIC: ClassVar[bool] = False
+    # The compiler rejects a use of a `private` member in a file that holds no part of its type.
+    ENFORCES_PRIVATE: ClassVar[bool] = False
 
     def is_dynamic(self, file: OutlinedFile) -> bool:
         """Whether a subtype, or an assignment elsewhere, may supply a member that a file's code asks for."""
@@ -37,6 +39,19 @@ class ErrorBinder(CallBinder):
         """Whether a use fails because nothing has its name."""
         creates_it = use.role == "write" and self.is_dynamic(file)
         return not creates_it and self.bind(file, position).status == "absent"
+
+    def is_private_to_another(self, file: OutlinedFile, position: int) -> bool:
+        """Whether a use means only private members of a type of which the file holds no part."""
+        meaning = self.bind(file, position)
+        if not self.ENFORCES_PRIVATE or self.is_dynamic(file) or not meaning.definitions or meaning.alternatives:
+            return False
+        for member in meaning.definitions:
+            if not member.is_member or not member.owner or "private" not in member.symbol.traits:
+                return False
+            holders = [each for each in member.owner.enclosing() if each.symbol.kind == "type"]
+            if not holders or any(part.file is file for holder in holders for part in self.parts(holder, "")):
+                return False
+        return True
 
     def refuses(self, file: OutlinedFile, position: int, use: Use) -> bool:
         """Whether a use is a call whose arguments, by their number or labels, fit nothing that it could mean."""

@@ -7,8 +7,8 @@ from brownfield.languages.outlines.records import Outline, Parameter, Symbol
 
 # Traits that say nothing of how a symbol may be used.
 _INCIDENTAL = frozenset({"open", "unlisted", "test", "override"})
-# Those that decide how it is called, and those that forbid uses.
-_CALLING, _RESTRICTING = frozenset({"static", "property"}), frozenset({"private", "abstract"})
+# Those that decide how it is called.
+_CALLING = frozenset({"static", "property"})
 # A written type may refer to itself, and generated ones nest without limit.
 _DEEPEST_TYPE = 12
 
@@ -31,11 +31,12 @@ class Signature:
     def takes_calls_of(self, old: "Signature") -> bool:
         """Whether every call that fitted `old`, by the number and labels of its arguments, fits this too."""
         is_called_alike = self.kind == old.kind and self.traits & _CALLING == old.traits & _CALLING
-        return is_called_alike and self._successors(old) is not None
+        is_hidden = "private" in self.traits - old.traits
+        return is_called_alike and not is_hidden and self._successors(old) is not None
 
     def is_compatible_with(self, old: "Signature") -> bool:
         """Whether code that was written against `old` still works. Annotating a type does no harm."""
-        if not self.takes_calls_of(old) or (self.traits - old.traits) & _RESTRICTING:
+        if not self.takes_calls_of(old) or "abstract" in self.traits - old.traits:
             return False
         successors = self._successors(old) or {}
         types = [(old.parameter_types[before], self.parameter_types[after]) for before, after in successors.items()]
