@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # JSON lets these stand unescaped, but a terminal may act on them.
 _LIVE_IN_A_TERMINAL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_PLAIN_ASCII = bytes(range(0x7F))
 _CSV_FIELDS = """path score band fan_in fan_out public_contract coverage has_tests in_cycle commits bug_fixes
     recent_bug_fixes age_days language lines project.top_percent forecast.probability forecast.density warnings"""
 _FORMULA_OPENINGS = ("=", "+", "-", "@")
@@ -23,8 +24,11 @@ _PLAIN_PATH = re.compile(r"[\w./@+-]+")
 
 def to_json(answer: object) -> str:
     """An answer as indented JSON that is safe to print in a terminal."""
-    text = msgspec.json.format(msgspec.json.encode(answer), indent=2).decode()
-    return (text if text.isascii() and "\x7f" not in text else _LIVE_IN_A_TERMINAL.sub(_escape, text)) + "\n"
+    encoded = msgspec.json.encode(answer)
+    text = msgspec.json.format(encoded, indent=2).decode() + "\n"
+    # Searching only what is not plain ASCII is many times quicker on a large answer.
+    is_live = _LIVE_IN_A_TERMINAL.search(encoded.translate(None, _PLAIN_ASCII).decode())
+    return _LIVE_IN_A_TERMINAL.sub(_escape, text) if is_live else text
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -1,10 +1,11 @@
 """Finds the uses of symbols in given files, and tells the certain ones from the possible."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 
 import msgspec
 
+from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import UNKNOWN_MEANING, Meaning
 from brownfield.languages.file_types import language_of
@@ -31,12 +32,15 @@ class UseFinder:
         # Each declaration that is looked for, with the one that stands for all of its overloads.
         self._first_overload: dict[Definition, Definition] = {}
         self._by_name: dict[str | None, dict[str, list[Definition]]] = defaultdict(lambda: defaultdict(list))
+        self._declared: set[tuple[OutlinedFile, str]] = set()
+        self._fitting: dict[Hashable, list[Definition]] = {}
         for symbol in symbols:
             if symbol not in self._first_overload:
                 overloads = symbol.overloads
                 first = next((each for each in overloads if each.is_listed), symbol)
                 self._first_overload.update(dict.fromkeys(overloads, first))
                 self._by_name[family_of(language_of(symbol.file.path))][symbol.symbol.name] += overloads
+                self._declared.add((symbol.file, symbol.symbol.name))
 
     def uses_in(self, file: OutlinedFile, positions: Iterable[tuple[int, Use]] | None = None) -> Iterator[FoundUse]:
         """The uses in a file, or among some of its names. In a file with a syntax error none is certain."""
@@ -52,12 +56,21 @@ class UseFinder:
                 for symbol in certain:
                     yield FoundUse(symbol, file, position, use, is_sound)
             if use.name in by_name and _is_doubtful(meaning):
-                fitting = {
-                    first_overload[each]: None for each in by_name[use.name] if binder.could_mean(file, use, each)
-                }
-                for symbol in fitting:
+                for symbol in self._possible(binder, file, use, by_name[use.name]):
                     if symbol not in certain:
                         yield FoundUse(symbol, file, position, use, False)
+
+    def _possible(self, binder: Binder, file: OutlinedFile, use: Use, namesakes: list[Definition]) -> list[Definition]:
+        """The symbols of its name that a doubtful use could mean."""
+        key = binder.likeness(file, use) if len(namesakes) > 1 else None
+        if key is not None:
+            key = (key, binder, use.name, file if (file, use.name) in self._declared else None)
+            if key in self._fitting:
+                return self._fitting[key]
+        fitting = [*{self._first_overload[each]: None for each in namesakes if binder.could_mean(file, use, each)}]
+        if key is not None:
+            self._fitting[key] = fitting
+        return fitting
 
     def spellings(self, files: Iterable[OutlinedFile]) -> set[str]:
         """Every name that can stand for one of the symbols after a dot, given all the files that may rename them."""

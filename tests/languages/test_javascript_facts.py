@@ -148,17 +148,3 @@ def test_exported_names():
         export default hidden
     """
     assert set(declarations(code)) == {"a", "b", "d", "e", "f", "h", "I", "L", "L.m", "default"}
-
-
-@pytest.mark.parametrize(
-    ("after", "same"),
-    [
-        ("export function f(\n  a: 'x', // why\n  b = 1,\n): void { other() }", True),
-        ('function f(a: "x", b = 1): void {}\nexport { f }', True),
-        ('export const f = (a: "x", b = 1): void => {}', True),
-        ('export function f(a: "x"): void {}', False),
-        ('export function f(a: "x", b = 1): number {}', False),
-    ],
-)
-def test_signatures_change_with_the_contract_alone(after, same):
-    assert (declarations('export function f(a: "x", b = 1): void {}') == declarations(after)) == same

@@ -1,7 +1,7 @@
 """The binder's last step: the value of each expression, and the meaning of each use."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
@@ -103,6 +103,13 @@ class Binder(ErrorBinder):
         if call is None or symbol.kind not in CALLABLE_KINDS or {"property", "wrapped"} & {*symbol.traits}:
             return True
         return self.accepts(definition, call)
+
+    def likeness(self, file: OutlinedFile, use: Use) -> Hashable | None:
+        """All that `could_mean` reads of a use, besides its name, to judge the symbols of other files.
+
+        Uses that are alike share one answer. None where a language does not say.
+        """
+        return None
 
     # Names
 

@@ -1,6 +1,6 @@
 """The rules of JavaScript and TypeScript for binding members, calls and object literals."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -40,6 +40,7 @@ from brownfield.languages.javascript.binding_types import (
     standard_name_of,
     type_argument,
 )
+from brownfield.languages.javascript.details import DEFAULT
 from brownfield.languages.javascript.global_names import is_global
 from brownfield.languages.outlines import expressions as code
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation, Use
@@ -86,11 +87,17 @@ class LanguageBinder(ErrorRules):
         if use.role == "key":
             if kind != "field" or not self._could_have_type(file.definitions[use.inside], definition):
                 return False
-        elif kind == "variable" and type(use) is Member:
+        elif type(use) is Member and (kind == "variable" or (use.name == DEFAULT and not definition.is_member)):
             return False  # a module of unknown origin is rare, and a member that is named like some constant is not
         if kind == "field" and definition.file is not file and _stays_in_its_file(definition):
             return False
         return super().could_mean(file, use, definition)
+
+    def likeness(self, file: OutlinedFile, use: Use) -> Hashable:
+        if use.role == "key":
+            return frozenset(file.declared_in(use.inside))
+        call = file.call_of(use)
+        return type(use), use.role, None if call is None or call.has_spread else len(call.arguments)
 
     def _could_have_type(self, literal: Definition, field: Definition) -> bool:
         """Whether a literal has all that a field's type requires, or else nothing that the type lacks."""
@@ -117,7 +124,7 @@ class LanguageBinder(ErrorRules):
         if (context := self.value_of(file, key.receiver)) is LIBRARY:
             return LIBRARY_MEANING
         options = self.options_for_literal(file.definitions[key.inside], context)
-        found = any_of(self.member(file, key, option) for option in options)
+        found = any_of([self.member(file, key, option) for option in options])
         if found.definitions and all(each.symbol.kind == "method" for each in found.definitions):
             return Meaning("library", value=self.value_of_meaning(found))  # it implements the method, as a class would
         is_tolerated = found.status == "absent" and not self._refuses_other_keys(file, key.receiver)

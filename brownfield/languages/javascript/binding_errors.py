@@ -18,6 +18,12 @@ class ErrorRules(ModuleBinder, ABC):
     def is_dynamic(self, file: OutlinedFile) -> bool:
         return not is_typescript(file)
 
+    def is_published(self, member: Definition) -> bool:
+        is_enumerated = (
+            member.owner is not None and member.owner.symbol.kind == "type" and member.owner.symbol.type != NONE
+        )
+        return is_enumerated or super().is_published(member)
+
     # Arguments
 
     def accepts(self, definition: Definition, call: Call, *, takes_receiver: bool = False) -> bool:

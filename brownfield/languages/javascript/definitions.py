@@ -1,8 +1,7 @@
-"""The names that a declaration defines, and the shape that each shows to its users."""
+"""The names that a declaration defines, and the public members of a class."""
 
 import re
 from collections.abc import Iterator
-from zlib import crc32
 
 from tree_sitter import Node
 
@@ -11,9 +10,6 @@ from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field, par
 
 _CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration", "enum_declaration"})
-_COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
-# What a formatter adds or removes.
-_LAYOUT = b" \t\n\r;,'\"|()"
 _HIDDEN_MEMBER = re.compile(rb"(?:static\s+)?(?:private\s|#)")
 
 
@@ -33,19 +29,15 @@ def defined_by(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:
 
 
 def described(script: Script, name: str, node: Node) -> list[Declaration]:
-    """The declaration of `name`, and for a class one for each member, so that a new member alters no signature."""
+    """The declaration of `name`, and for a class one for each public member."""
     if node.type == "variable_declarator":
-        annotation, value = field(node, "type"), field(node, "value")
-        if annotation or not value:
-            return [Declaration(name, "variable", signature=_checksum(script, annotation))]
+        value = field(node, "value")
+        if field(node, "type") or not value:
+            return [Declaration(name, "variable")]
         node = value
-    if node.type in FUNCTIONS:
-        return [Declaration(name, "function", signature=_signature(script, node))]
     if node.type in _CLASSES:
         return [Declaration(name, "class"), *_members(script, name, node)]
-    if node.type in _TYPES:
-        return [Declaration(name, "type", signature=_checksum(script, field(node, "body") or field(node, "value")))]
-    return [Declaration(name, "variable")]
+    return [Declaration(name, "function" if node.type in FUNCTIONS else "type" if node.type in _TYPES else "variable")]
 
 
 def _names_in_pattern(pattern: Node) -> Iterator[Node]:
@@ -65,15 +57,4 @@ def _members(script: Script, owner: str, node: Node) -> Iterator[Declaration]:
     for member in body.named_children if body else ():
         name = field(member, "name") or field(member, "property")
         if name and name.type == "property_identifier" and not _HIDDEN_MEMBER.match(script.source, member.start_byte):
-            signature = _signature(script, member) or _checksum(script, field(member, "type"))
-            yield Declaration(script.text(name), "member", signature=signature, owner=owner)
-
-
-def _signature(script: Script, function: Node) -> int:
-    parameters = field(function, "parameters") or field(function, "parameter")
-    return _checksum(script, parameters, field(function, "return_type"))
-
-
-def _checksum(script: Script, *nodes: Node | None) -> int:
-    text = b"".join(script.source[node.start_byte : node.end_byte] for node in nodes if node)
-    return crc32(_COMMENT.sub(b"", text).translate(None, _LAYOUT))
+            yield Declaration(script.text(name), "member", owner=owner)
