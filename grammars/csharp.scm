@@ -19,11 +19,6 @@
 (event_field_declaration (variable_declaration (variable_declarator name: (identifier) @name @member.value)))
 
 (modifier) @modifier
-(parameter_list) @signature
-(type_parameter_list) @signature
-(base_list) @signature
-(method_declaration returns: (_) @signature)
-(property_declaration type: (_) @signature)
 (extension_declaration) @extension_block
 
 ; What hides a name.

@@ -126,12 +126,8 @@ def test_broken_projects_are_reported():
     assert "B.csproj" in link({"A.csproj": project('<ProjectReference Include="B.csproj" />')}, "A.csproj").problems[0]
 
 
-def test_signatures_follow_parameters_and_not_bodies():
-    def names(parameters, body):
-        return public_names("A.cs", f"public class A {{ public int F({parameters}) => {body}; void G() {{}} }}")
-
-    assert set(names("", "1")) == {"A", "A.F"}
-    assert names("int a", "1") == names("int  a", "2") != names("long a", "1")
+def test_only_public_members_are_in_the_contract():
+    assert set(public_names("A.cs", "public class A { public int F() => 1; void G() {} }")) == {"A", "A.F"}
 
 
 def test_only_real_syntax_errors_are_flagged():

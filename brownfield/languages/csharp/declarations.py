@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from brownfield.languages.csharp.details import (
     BASE,
+    CONSTRUCTOR,
     MANY,
     SYNTAX,
     TYPE_KINDS,
@@ -34,13 +35,16 @@ def declarations_of(structure: FileStructure) -> Iterator[Declaration]:
     for extent, holder in structure.declared():
         if extent.kind in TYPE_KINDS and extent.names:
             yield from _type(structure, extent, holder, nodes[extent.start])
-        elif extent.kind == "method" and extent.names:
-            at = bisect_right(block_starts, extent.start) - 1
-            block = blocks[at] if at >= 0 and extent.start < blocks[at].end_byte else None
+            continue
+        at = bisect_right(block_starts, extent.start) - 1
+        block = blocks[at] if at >= 0 and extent.start < blocks[at].end_byte else None
+        if extent.kind == "method" and extent.names:
             yield from _method(structure, extent, holder, nodes[extent.start], block)
-        else:
-            for name in extent.names:
-                yield structure.declaration(extent, "<constructor>" if extent.kind == "constructor" else name)
+            continue
+        for name in extent.names:
+            yield structure.declaration(extent, CONSTRUCTOR if extent.kind == "constructor" else name)
+            if block:  # an extension property, which no call fits
+                yield Declaration(holder, "extension", extension_index(name), public=False, detail=MethodArity(0, -1))
 
 
 def type_name(node: Node) -> str:

@@ -12,9 +12,10 @@ MEMBER_KINDS = frozenset({"method", "property", "field", "constant"})
 # Scopes for what holds for a whole project.
 GLOBAL_USINGS = "csharp-global-usings"
 FRIENDS = "csharp-internals-visible"
-# Names that no program can declare: a file's using directives, and a type's supertypes.
+# Names that no program can declare: a file's using directives, and a type's supertypes and constructors.
 USING = "<using>"
 BASE = "<base>"
+CONSTRUCTOR = "<constructor>"
 # The most arguments that a method with `params` takes.
 MANY = 999
 

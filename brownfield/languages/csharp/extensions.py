@@ -12,7 +12,7 @@ from brownfield.languages.facts import Reference
 from brownfield.languages.project import Located, Project, tracked
 
 # Methods of the standard library's most used types. A call of one is far likelier to mean that.
-_COMMON = frozenset(
+COMMON_METHODS = frozenset(
     """Add AddRange Aggregate All Any Append AppendFormat AppendLine AsEnumerable AsMemory AsSpan Average BinarySearch
     Cancel CancelAsync Cast Chunk Clear Clone Close Combine CompareTo Concat ConfigureAwait Contains ContainsKey Convert
     CopyTo CopyToAsync Count Create Deconstruct Delete Dequeue Deserialize Dispose DisposeAsync Distinct DistinctBy
@@ -55,7 +55,7 @@ class ExtensionMethods:
             return []
         evident = self._with_ancestors(module, named_types)
         receivers = [name for name in evident if any(name in table for table in tables)]
-        if call.name not in _COMMON:
+        if call.name not in COMMON_METHODS:
             if any(_FOREIGN in table for table in tables):
                 receivers.append(_FOREIGN)
             elif not receivers and sum(map(len, tables)) <= _MOST_RECEIVERS:
@@ -68,19 +68,38 @@ class ExtensionMethods:
         )
         return [] if is_contested else chosen
 
+    def in_scope(self, path: str, scope: str, name: str) -> list[list[Located]]:
+        """The extensions of a name that code in a scope can use, in groups from the innermost namespace outwards."""
+        if not self.project.has_scope(extension_index(name)):
+            return []
+        by_using = self._by_using(self._projects.module_of(path), name)
+        opened = (sorted({level.scope, *level.opened} & by_using.keys()) for level in self._scopes.levels(path, scope))
+        return [[located for using in usings for located in by_using[using]] for usings in opened if usings]
+
+    @tracked
+    def _by_using(self, module: str, name: str) -> dict[str, list[Located]]:
+        """The extensions that a project sees, under each `using` that brings them in."""
+        by_using: dict[str, list[Located]] = {}
+        for holder, found in self.project.members(extension_index(name)).items():
+            seen = [each for each in found if self._sees(module, each[0])]
+            for using in (holder, holder.rpartition(".")[0]) if seen else ():
+                by_using.setdefault(using, []).extend(seen)
+        return by_using
+
+    def _sees(self, module: str, path: str) -> bool:
+        return self._projects.distance(module, self._projects.module_of(path)) is not None
+
     @tracked
     def _candidates(self, module: str, name: str, arguments: int) -> dict[str, dict[str, list[Located]]]:
         """The extension methods that fit a call, by the `using` that brings them in and then by the extended type."""
         by_using: dict[str, dict[str, list[Located]]] = {}
-        for holder, found in self.project.members(extension_index(name)).items():
+        for using, found in self._by_using(module, name).items():
             for path, method in found:
-                distance = self._projects.distance(module, self._projects.module_of(path))
                 arity = method.detail_as(MethodArity)
-                if distance is not None and arity.accepts(arguments):
-                    receiver = self._scopes.type_named(path, holder, arity.receiver)
-                    for using in (holder, holder.rpartition(".")[0]):
-                        table = by_using.setdefault(using, {})
-                        table.setdefault(receiver.use if receiver else _FOREIGN, []).append((path, method))
+                if arity.accepts(arguments):
+                    receiver = self._scopes.type_named(path, method.name, arity.receiver)
+                    table = by_using.setdefault(using, {})
+                    table.setdefault(receiver.use if receiver else _FOREIGN, []).append((path, method))
         return by_using
 
     def _with_ancestors(self, module: str, types: Iterable[str]) -> list[str]:

@@ -6,25 +6,21 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from brownfield.languages.csharp.branches import trees_of
 from brownfield.languages.csharp.declarations import arity_of, declarations_of, type_name
 from brownfield.languages.csharp.details import FRIENDS, GLOBAL_USINGS, SYNTAX, USING, ArgumentCount, UsingDirective
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
 from brownfield.languages.names.structure import FileStructure
-from brownfield.languages.names.syntax import blanked
-from brownfield.languages.parsing import first_error_line, line_of, parse, parse_around_gaps, text_of
+from brownfield.languages.parsing import first_error_line, line_of, text_of
 from brownfield.languages.project import grouped
 
 _AFTER_DOT = re.compile(rb"(?<=[.:])(?<![^:]:)")
-_ALTERNATIVE = re.compile(rb"#[ \t]*+el(?:se|if)\b")
-_DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b.*", re.MULTILINE)
-# Words that are keywords only inside a pattern, used as the name of its variable.
-_GAPS = rb"\b(?:and|or|not)(?=[ ](?:&&|\|\|)|[.)])"
 _NAMEOF = re.compile(rb"nameof\(\s*+(\w++)\s*+\)")
 
 
 def extract(source: bytes, extension: str) -> Facts:
     """The usings, declarations and references of one file, from every branch of its `#if`s."""
-    first, *others = [_facts(FileStructure(SYNTAX, source, root)) for root in _trees_of(source)]
+    first, *others = [_facts(FileStructure(SYNTAX, source, root)) for root in trees_of(source)]
     for other in others:
         first = replace(
             first,
@@ -113,36 +109,3 @@ def _method_calls(structure: FileStructure) -> list[Reference]:
         Reference(SYNTAX.name_of(name), line_of(node), "method", structure.scope_at(node.start_byte), detail=count)
         for (name, count), node in first_calls.items()
     ]
-
-
-def _trees_of(source: bytes) -> list[Node]:
-    """Syntax trees that together cover the branches of `#if`, of which the grammar reads only the first.
-
-    There is one where the branches can stand side by side. Otherwise two: of the first branches, and of the last.
-    """
-    if not _ALTERNATIVE.search(source):
-        return [parse_around_gaps("csharp", source, _GAPS)]
-    together = parse("csharp", _DIRECTIVE.sub(lambda directive: b" " * len(directive[0]), source))
-    if not together.has_error:
-        return [together]
-    return [parse_around_gaps("csharp", source, _GAPS), parse("csharp", _last_branches(source))]
-
-
-def _last_branches(source: bytes) -> bytes:
-    dropped: list[tuple[int, int]] = []
-    starts: list[int] = []
-    for directive in _DIRECTIVE.finditer(source):
-        start = directive.start()
-        if directive[1] == b"if":
-            starts.append(start)
-        elif directive[1] == b"endif":
-            del starts[-1:]
-        elif starts:
-            start = starts[-1]
-        while dropped and dropped[-1][0] >= start:
-            dropped.pop()
-        dropped.append((start, directive.end()))
-    rewritten = bytearray(source)
-    for start, end in dropped:
-        rewritten[start:end] = blanked(source[start:end])
-    return bytes(rewritten)
