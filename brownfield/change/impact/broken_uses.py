@@ -1,7 +1,6 @@
 """The places that a change leaves using a symbol which is gone, or in a way that no longer fits."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 import msgspec
 
@@ -12,6 +11,7 @@ from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.suppliers import Suppliers, receiver_types
 from brownfield.change.impact.versions import PlacedUse, Versions
 from brownfield.languages.binding.definitions import Definition
+from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED
 from brownfield.languages.binding.values import Class, Function, Instance, Meaning, Super
 from brownfield.languages.outlines.expressions import Member
 from brownfield.symbols.uses import FoundUse
@@ -48,7 +48,6 @@ class _UseCheck:
         self._versions, self._suppliers = versions, suppliers
         self._base, self._head = versions.base.index, versions.head.index
         self._importing = {(each.path, each.target) for each in imports}
-        self._seems_renamed = cache(self._find_if_renamed)
         self.certain: list[BrokenUse] = []
         self.possible: list[BrokenUse] = []
 
@@ -120,13 +119,16 @@ class _UseCheck:
                 self._note_possible(placed, symbol)
         elif binder.is_missing(file, position, use):
             self._claim(placed, symbol, "removed")
+        elif self._head.meaning(file, position) is ABSENT_UNLESS_ASSIGNED and use.role != "write":
+            if self._versions.is_renamed(symbol):
+                self._claim(placed, symbol, "removed")
         elif binder.is_private_to_another(file, position):
             if "private" not in symbol.symbol.traits:
                 self._claim(placed, symbol, "private")
         elif binder.refuses(file, position, use):
             if not self._base.binder(found.file.path).refuses(found.file, found.position, found.use):
                 self._claim(placed, symbol, "arguments")
-        elif self._head.meaning(file, position).status == "library" and self._seems_renamed(symbol):
+        elif self._head.meaning(file, position).status == "library" and self._may_be_only_ours(symbol):
             self._note_possible(placed, symbol)
 
     def _check_new_line(self, namesakes: list[Definition], placed: PlacedUse) -> None:
@@ -168,18 +170,13 @@ class _UseCheck:
         old = Class(Instance(symbol)) if is_type else Function(symbol.overloads, {}, takes_receiver)
         return call is not None and not self._base.binder(symbol.file.path).refuses_call(old, call)
 
-    def _find_if_renamed(self, symbol: Definition) -> bool:
-        """Whether a member's type gains one like it, and nothing suggests that it overrode a library's."""
+    def _may_be_only_ours(self, symbol: Definition) -> bool:
+        """Whether a method is renamed, and nothing suggests that it overrode a library's."""
         file, binder = symbol.file, self._base.binder(symbol.file.path)
-        if not symbol.is_member or symbol.symbol.kind == "field" or "override" in symbol.symbol.traits:
+        if "override" in symbol.symbol.traits or not self._versions.is_renamed(symbol):
             return False
-        for _, use in file.uses():
-            is_namesake = isinstance(use, Member) and use.name == symbol.symbol.name
-            if is_namesake and isinstance(binder.value_of(file, use.receiver), Super):  # type: ignore[union-attr]
-                return False
-        added = (each.new for each in self._versions.revisions if each.change == "added")
-        owners, old = self._versions.at_head(symbol.owner) if symbol.owner else [], signatures((symbol,))[0]
-        return any(new[0].owner in owners and signatures(new)[0].is_same(old) for new in added)
+        namesakes = (use for _, use in file.uses() if isinstance(use, Member) and use.name == symbol.symbol.name)
+        return not any(isinstance(binder.value_of(file, use.receiver), Super) for use in namesakes)
 
     def _claim(self, placed: PlacedUse, symbol: Definition, fault: Fault) -> None:
         file, position, use = placed

@@ -30,7 +30,7 @@ class Suppliers:
         self._versions, self._doubts, self._index = versions, doubts, versions.head.index
         self._mentioning: dict[Definition, list[OutlinedFile]] = {}
         self._assigning: dict[tuple[Definition, str], list[str]] = {}
-        self._subtypes_supplying: dict[tuple[Definition, str, bool], bool] = {}
+        self._subtypes_supplying: dict[tuple[Definition, str, bool, bool], bool] = {}
 
     def may_excuse(self, placed: PlacedUse, symbol: Definition) -> bool:
         """Whether a use that seems to fail may work after all, or is meant to fail. `symbol` is what it meant."""
@@ -42,7 +42,7 @@ class Suppliers:
         # A test's stand-in does nothing for other files.
         assigning = self._files_assigning(symbol, use.name)
         is_patched = any(path == file.path or not self._index.project.is_test(path) for path in assigning)
-        return is_patched or self._subtype_may_supply(file, use)
+        return is_patched or self._subtype_may_supply(file, use, self._versions.is_renamed(symbol))
 
     def has_namesake(self, symbol: Definition) -> bool:
         """Whether the head, or most likely a library, has something with the name of a removed symbol."""
@@ -81,20 +81,23 @@ class Suppliers:
             ]
         return self._assigning[symbol, name]
 
-    def _subtype_may_supply(self, file: OutlinedFile, use: Member) -> bool:
+    def _subtype_may_supply(self, file: OutlinedFile, use: Member, is_renamed: bool) -> bool:
+        """Where a method is renamed, the overrides that keep its old name were overlooked, and are no substitute."""
         binder = self._index.binder(file.path)
         if _names_type(binder, file, use.receiver) or _is_constructed(binder, file, use.receiver):
             return False
         receiver = binder.value_of(file, use.receiver)
         for declared in receiver_types(binder, receiver):
-            key = (declared, use.name, isinstance(receiver, Super))
+            key = (declared, use.name, isinstance(receiver, Super), is_renamed)
             if key not in self._subtypes_supplying:
                 self._subtypes_supplying[key] = any(self._supplying(binder, *key))
             if self._subtypes_supplying[key]:
                 return True
         return False
 
-    def _supplying(self, binder: Binder, declared: Definition, name: str, through_super: bool) -> Iterator[bool]:
+    def _supplying(
+        self, binder: Binder, declared: Definition, name: str, through_super: bool, is_renamed: bool
+    ) -> Iterator[bool]:
         """For each supertype that a subtype brings along, and the subtype itself, whether it may have the member."""
         inherited = binder.ancestors(Instance(declared))
         known = {each.type if isinstance(each, Instance) else repr(each) for each in inherited}
@@ -103,7 +106,11 @@ class Suppliers:
             order = [each.type if isinstance(each, Instance) else repr(each) for each in ancestors]
             start = order.index(declared) if through_super and declared in order else 0
             for key, ancestor in list(zip(order, ancestors, strict=True))[start:]:
-                yield key not in known and (binder.is_unseen(ancestor) or any(binder.members_of(ancestor, name)))
+                members = [] if key in known else list(binder.members_of(ancestor, name))
+                if is_renamed:
+                    yield not all(map(self._versions.is_untouched, members))
+                else:
+                    yield key not in known and (bool(members) or binder.is_unseen(ancestor))
 
 
 def receiver_types(binder: Binder, receiver: Value) -> Iterator[Definition]:

@@ -31,6 +31,7 @@ class Versions:
         self._by_old_path = {file.diff.old_path: file for file in kept}
         self._old_paths = {file.path: "" for file in files} | {file.path: file.diff.old_path for file in kept}
         self._named: dict[OutlinedFile, dict[str, list[Definition]]] = {}
+        self._renamed: dict[Definition, bool] = {}
         self._shifts: dict[str, _LineShift] = {}
         self._uses: dict[OutlinedFile, dict[tuple[int, str], list[int]]] = {}
 
@@ -56,6 +57,21 @@ class Versions:
     def is_removed(self, definition: Definition) -> bool:
         """Whether a declaration of the base has left its file."""
         return definition in self._alone.get(("removed", definition.dotted_name), ())
+
+    def is_renamed(self, method: Definition) -> bool:
+        """Whether a method of the base is gone, and its type has gained one that differs only in its name."""
+        if method not in self._renamed:
+            owners = self.at_head(method.owner) if method.owner and method.symbol.kind == "method" else []
+            siblings = (each for owner in owners for each in owner.file.definitions if each.owner is owner)
+            text = _text_without_name(self.base, method) if owners and self.is_removed(method) else None
+            self._renamed[method] = text is not None and any(
+                not self.at_base(each) and _text_without_name(self.head, each) == text for each in siblings
+            )
+        return self._renamed[method]
+
+    def is_untouched(self, definition: Definition) -> bool:
+        """Whether a declaration of the head is just as it was at the base."""
+        return any(each.symbol.body_hash == definition.symbol.body_hash for each in self.at_base(definition))
 
     def named_in(self, file: OutlinedFile | None, name: str) -> list[Definition]:
         """A file's declarations of a bare name, at any depth."""
@@ -135,6 +151,16 @@ class _LineShift:
         if self._removed[earlier : earlier + 1] == [line]:
             return 0
         return line - earlier + bisect_right(self._untouched_before, line - earlier - 1)
+
+
+def _text_without_name(side: SymbolSearch, definition: Definition) -> list[bytes]:
+    symbol = definition.symbol
+    lines = side.index.text(definition.file.path).split(b"\n", symbol.last_line)[
+        symbol.first_line - 1 : symbol.last_line
+    ]
+    name_at = symbol.line - symbol.first_line
+    lines[name_at : name_at + 1] = [each.replace(symbol.name.encode(), b"", 1) for each in lines[name_at : name_at + 1]]
+    return b" ".join(lines).split()
 
 
 def _changed_lines(excerpts: list[Excerpt]) -> list[int]:

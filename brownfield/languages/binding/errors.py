@@ -9,9 +9,12 @@ from typing import ClassVar
 
 from brownfield.languages.binding.calls import CallBinder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.binding.values import SELF, Class, Function, Instance, Meaning, Value
+from brownfield.languages.binding.values import SELF, UNKNOWN, Class, Function, Instance, Meaning, Value
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS, Parameter, accepts
+
+# What a name means that no type declares, where one of them assigns members under names that it computes.
+ABSENT_UNLESS_ASSIGNED = Meaning("unknown", value=UNKNOWN)
 
 
 class ErrorBinder(CallBinder):

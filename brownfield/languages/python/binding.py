@@ -3,14 +3,16 @@
 import builtins
 import enum
 import sys
+from collections import ChainMap, Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from functools import cached_property
+from types import GeneratorType
 
 from msgspec.structs import replace
 
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.binding.errors import is_required
+from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED, is_required
 from brownfield.languages.binding.values import (
     ABSENT,
     NOTHING,
@@ -43,6 +45,7 @@ from brownfield.languages.python.outline import (
     NOT_TAKEN,
     OVERLOAD,
     RECORD,
+    SETS_ATTRIBUTES,
 )
 from brownfield.languages.python.resolver import Resolver
 from brownfield.languages.reexports import Origins
@@ -62,6 +65,10 @@ _DESCRIBED_MODULES = frozenset(
     }
 )
 _QUALIFIERS = frozenset({"Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"})
+_DESCRIBED_VALUES = frozenset({"str", "int", "list", "set", "tuple", "deque", "dict", "Iterable", "Collection"})
+_VALUE_TYPES = (str, int, list, set, deque, defaultdict, OrderedDict, Counter, ChainMap, GeneratorType)
+# A metaclass with one of these may give its classes members.
+_CLASS_MAKERS = frozenset({"__new__", "__init__", "__prepare__", "__call__", "__getattr__", "__getattribute__"})
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "%": "__mod__", "&": "__and__"}
 
 
@@ -230,10 +237,30 @@ class LanguageBinder(Binder):
             )
 
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
-        if ancestors and not self.is_unseen(ancestors[0]):
+        if ancestors and isinstance(ancestors[0], Instance) and not ancestors[0].type.file.is_standard:
             ancestors = [each for each in ancestors if not _is_known_to_lack(each, use.name)]
         found = super().missing_member(use, ancestors)
-        return Meaning("library", value=UNKNOWN) if found is ABSENT and use.name.startswith("__") else found
+        if found is ABSENT and use.name.startswith("__"):
+            return Meaning("library", value=UNKNOWN)
+        if found.status in ("absent", "library") and any(map(_sets_attributes, ancestors)):
+            return ABSENT_UNLESS_ASSIGNED if found is ABSENT else UNKNOWN_MEANING
+        return found
+
+    def is_open(self, definition: Definition) -> bool:
+        return super().is_open(definition) or self._has_inventive_metaclass(definition)
+
+    def _has_inventive_metaclass(self, definition: Definition) -> bool:
+        """Whether a class has a metaclass that may supply members. One that only checks instances supplies none."""
+        if definition.symbol.value == NONE:
+            return False
+        metaclass = self.value_of(definition.file, definition.symbol.value)
+        if not isinstance(metaclass, Class) or not isinstance(metaclass.instance, Instance):
+            return True
+        declared = metaclass.instance.type
+        bases = (self.value_of(declared.file, each) for each in declared.symbol.bases)
+        names = declared.file.declared_in(declared.position)
+        is_plain = all(each in (Library("type"), Library("abc.ABCMeta")) for each in bases)
+        return not is_plain or any(name in _CLASS_MAKERS or not name.startswith("__") for name in names)
 
     def constructor(self, instance: Value) -> Function | None:
         concrete = self.concrete(instance)
@@ -299,6 +326,9 @@ class LanguageBinder(Binder):
 
     # Errors
 
+    def is_unseen(self, ancestor: Value) -> bool:
+        return super().is_unseen(ancestor) or _sets_attributes(ancestor)
+
     def implicit_constructor(self, instance: Instance) -> tuple[Parameter, ...] | None:
         """A record's takes its fields, and a class with no constructor anywhere takes nothing."""
         ancestors = self.ancestors(instance)
@@ -357,14 +387,17 @@ class LanguageBinder(Binder):
         return is_enforced and super().must_be_complete(definition, declared)
 
 
+def _sets_attributes(ancestor: Value) -> bool:
+    return isinstance(ancestor, Instance) and SETS_ATTRIBUTES in ancestor.type.symbol.modifiers
+
+
 def _is_known_to_lack(ancestor: Value, name: str) -> bool:
-    """Whether a superclass is a built-in one or an enumeration, whose members are known, and has no such member."""
-    if isinstance(ancestor, Library):
-        module, _, class_name = ancestor.name.rpartition(".")
-    elif isinstance(ancestor, Instance) and ancestor.type.file.is_standard:
-        module, class_name = "", ancestor.type.symbol.name
-    else:
-        return False
+    """Whether a superclass is a built-in one, a collection or an enumeration, and has no member of this name."""
+    if isinstance(ancestor, Instance) and ancestor.type.file.is_standard:
+        # One class of the stub stands for several real ones.
+        is_collection = ancestor.type.symbol.name in _DESCRIBED_VALUES
+        return is_collection and name not in ("data", "maps") and not any(hasattr(each, name) for each in _VALUE_TYPES)
+    module, _, class_name = ancestor.name.rpartition(".") if isinstance(ancestor, Library) else ("?", "", "")
     known = getattr({"": builtins, "enum": enum}.get(module), class_name, None)
     is_closed = isinstance(known, type) and not issubclass(known, type)
     return is_closed and not name.startswith("_") and name not in ("name", "value") and not hasattr(known, name)

@@ -22,6 +22,8 @@ _WALRUS = re.compile(rb"(?<![\w\x80-\xff])(%s)\s*+:=" % NAME)
 _GLOBAL = re.compile(rb"global[ \t]([^\n;]++)")
 _LITERAL_EXPORTS = re.compile(rb"__all__\s*+(?::[^=]*+=|\+?=|\.(?:extend|append))[\s,+()\[\]]*+")
 _ALTERS_NAMESPACE = re.compile(rb"\b(?:locals|vars|exec)\s*+\(|\b_convert_\(|global_enum")
+# Reading another module by a literal name, as in `sys.modules["__main__"]`, leaves this one's names alone.
+_REACHES_NAMESPACE = re.compile(rb"\bglobals\(\)|sys\.modules\[(?:[^\]\w]*+\w|[^\]]*+\][\s.\w]*+=(?!=))")
 _FACADE_SHARE = 0.1
 
 
@@ -35,7 +37,9 @@ class TopLevelNames:
         self.import_spans: list[tuple[int, int]] = []  # of the import statements at module level
         self._exports: dict[str, None] | None = None
         self._exports_are_literal = True
-        self._opaque = b"globals()" in scan.code or b"sys.modules[" in scan.code
+        self._opaque = (b"globals()" in scan.code or b"sys.modules[" in scan.code) and bool(
+            _REACHES_NAMESPACE.search(scan.code)
+        )
 
     def define(self, keyword: bytes, start: int, end: int, context: Context) -> None:
         """Takes in a `def` or `class` at module level, or a method."""

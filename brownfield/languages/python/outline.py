@@ -1,5 +1,6 @@
 """Outlines a Python file: its classes, functions and attributes, and the uses of names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -27,6 +28,7 @@ from brownfield.languages.python.syntax import error_line
 ASSIGNED = "assigned"  # an attribute that only an assignment to `self` declares
 RECORD = "record"  # a class whose constructor takes its fields
 ABSTRACT_BASE = "abstract base"  # a class that makes `abstractmethod` count, for itself and its subclasses
+SETS_ATTRIBUTES = "sets attributes"  # a class whose code assigns attributes under names that it computes
 HAS_VALUE = "has value"  # a field that is given a value where it is declared
 KEYWORD_ONLY = "keyword only"  # a field, or a record with fields, that the constructor takes only by name
 NOT_TAKEN = "not taken"  # a field that a record's constructor does not take, or a record that makes no constructor
@@ -44,6 +46,7 @@ _DECORATORS: dict[str, tuple[Trait, ...]] = {
     "abstractproperty": ("abstract", "property"),
     "override": ("override",),
 }
+_SETS_ATTRIBUTES = re.compile(rb"setattr_*\(|\b(?:self|cls)\.(?:__class__\.)?__dict__|vars\(self\)|locals\(\)")
 _LEAVING = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
 _Receiver = Literal["instance", "type", ""]
@@ -170,8 +173,8 @@ class PythonReader(ExpressionReader):
             self.scopes.close()
             self._classes.pop()
             self._assigned_attributes(opened)
-            if body and any(sign in body.text for sign in (b"setattr(", b"__dict__", b"vars(self)") if body.text):
-                symbol.traits += ("open",)
+            if _SETS_ATTRIBUTES.search(self.source, node.start_byte, node.end_byte):
+                symbol.modifiers += (SETS_ATTRIBUTES,)
 
     def on_type_alias_statement(self, node: Node) -> None:
         left = node.named_children[0].named_children[0]
@@ -190,9 +193,9 @@ class PythonReader(ExpressionReader):
         for base in superclasses.named_children if superclasses else ():
             word = last_name(self, base.child_by_field_name("value") or base)
             if base.type == "keyword_argument":
-                self.visit(base)
-                is_metaclass = self.text(base.child_by_field_name("name")) == "metaclass"
-                symbol.traits += ("open", "wrapped") if is_metaclass and word != "ABCMeta" else ()
+                given = self.visit(base)
+                if self.text(base.child_by_field_name("name")) == "metaclass" and word != "ABCMeta":
+                    symbol.traits, symbol.value = (*symbol.traits, "wrapped"), given  # a class's value is its metaclass
                 symbol.modifiers += (ABSTRACT_BASE,) if word == "ABCMeta" else ()
             elif not base.is_extra:
                 position = self.annotation(base)

@@ -8,18 +8,18 @@ from brownfield.languages.outlines.reader import Reader
 
 _FAILURES = re.compile(r"\b(?:AttributeError|TypeError|NameError|ImportError|ModuleNotFoundError)\b")
 _ANY_ERROR = re.compile(r"\b(?:Base)?Exception\b|^$")
+_REPORTS = re.compile(r"\b(?:raise|as|log(?:ger|ging)?|traceback|exc_info)\b")
 _EXPECTING = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage", "assert_raises", "suppress")
 # The calls that `guard_call` has to see.
 GUARDING_CALLS = frozenset({"hasattr", "getattr", "xfail", *_EXPECTING})
 
 
 def guard_try(reader: Reader, statement: Node) -> None:
-    """Guards the body of a `try` that catches such a failure by name, or that swallows every error."""
+    """Guards the body of a `try` that catches such a failure by name, or falls back from any error without a word."""
     for handler in (each for each in statement.named_children if each.type.startswith("except")):
-        *caught, block = [each for each in handler.named_children if not each.is_extra] or [handler]
+        caught = [each for each in handler.named_children if not each.is_extra][:-1]
         named = " ".join(map(reader.text, caught))
-        raises_again = any(each.type == "raise_statement" for each in block.named_children)
-        if _FAILURES.search(named) or (_ANY_ERROR.search(named) and not raises_again):
+        if _FAILURES.search(named) or (_ANY_ERROR.search(named) and not _REPORTS.search(reader.text(handler))):
             reader.guard(statement.child_by_field_name("body") or statement)
             return
 
