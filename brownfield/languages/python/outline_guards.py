@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from brownfield.languages.outlines.reader import Reader
+from brownfield.languages.outlines.records import Guard
 
 _FAILURES = re.compile(r"\b(?:AttributeError|TypeError|NameError|ImportError|ModuleNotFoundError)\b")
 _ANY_ERROR = re.compile(r"\b(?:Base)?Exception\b|^$")
@@ -25,7 +26,7 @@ def guard_try(reader: Reader, statement: Node) -> None:
 
 
 def guard_call(reader: Reader, call: Node, name: str, arguments: list[Node]) -> None:
-    """Guards the function that probes for an attribute, and the code that a test expects to fail."""
+    """Guards the rest of a function that probes for an attribute, and the code that a test expects to fail."""
     if name == "xfail":
         reader.guard(_around(call, "decorated_definition", "function_definition"))
     elif name in _EXPECTING:
@@ -33,7 +34,9 @@ def guard_call(reader: Reader, call: Node, name: str, arguments: list[Node]) -> 
         if expected and (_FAILURES.search(expected) or _ANY_ERROR.search(expected)):
             reader.guard(_around(call, "with_statement", "expression_statement"))
     elif probed := attribute_named(reader, arguments):
-        reader.guard(_around(call, "function_definition"), probed)
+        statement = _around(call, "if_statement", "expression_statement", "return_statement", "function_definition")
+        last_line = _around(call, "function_definition").end_point[0] + 1
+        reader.outline.guards.append(Guard(statement.start_point[0] + 1, last_line, probed))
 
 
 def attribute_named(reader: Reader, arguments: list[Node]) -> str:
