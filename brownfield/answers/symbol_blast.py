@@ -12,7 +12,7 @@ from brownfield.symbols.reach import Effort, Step, UsersWalk
 from brownfield.symbols.search import SymbolSearch
 
 # About a second of outlining. A wider ring marks a hub, and a list of all that lies beyond one tells little.
-_QUICK = Effort(symbols_in_a_ring=40, source_bytes=1_500_000)
+_QUICK = Effort(symbols_in_a_ring=40, source_bytes=1_500_000, files_read=2000)
 
 
 def symbol_blast(project: Map, typed: TypedSymbol, *, depth: int | None, thorough: bool) -> SymbolBlast:

@@ -16,7 +16,7 @@ from brownfield.symbols.reach import Effort, Step, UsersWalk
 from brownfield.symbols.search import SymbolSearch
 from brownfield.text import count, named
 
-_EFFORT = Effort(symbols_in_a_ring=2000, source_bytes=10_000_000)
+_EFFORT = Effort(symbols_in_a_ring=2000, source_bytes=10_000_000, files_read=50_000)
 
 
 class _End(NamedTuple):

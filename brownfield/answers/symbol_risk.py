@@ -44,6 +44,7 @@ def symbol_card(project: Map, typed: TypedSymbol) -> SymbolCard:
     record = _FileRecord(project, search.index, file, [symbol])
     users, tests = ([user for user in found if user.distance == 1] for found in (blast.users, blast.tests))
     risk = record.risk(symbol, users, tests, blast.possible_users)
+    cut_short = ["Tests further away are left out. `brownfield blast --thorough` lists all."] * bool(blast.not_followed)
     return SymbolCard(
         **msgspec.structs.asdict(risk),
         file_score=file.score,
@@ -52,7 +53,7 @@ def symbol_card(project: Map, typed: TypedSymbol) -> SymbolCard:
         tests=blast.tests,
         latest_fixes=record.fixes(symbol)[:_FIXES_SHOWN],
         recommendation=_recommend(risk, blast),
-        warnings=blast.warnings + record.warnings,
+        warnings=blast.warnings + cut_short + record.warnings,
     )
 
 
@@ -162,7 +163,7 @@ def _recommend(risk: SymbolRisk, blast: SymbolBlast) -> list[str]:
         others = (
             f"Try {named(possible)}, which may" if possible else "`brownfield blast` on its file lists those that may"
         )
-        advice.append(f"No test certainly reaches it. {others}; add one if none does.")
+        advice.append(f"No test was found that certainly reaches it. {others}; add one if none does.")
     if risk.missed_lines:
         advice.append(f"Add tests for the lines that none ran: {listing(list(map(str, risk.missed_lines)), 8)}.")
     if (risk.complexity or 0) > _HIGH_COMPLEXITY:

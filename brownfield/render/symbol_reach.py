@@ -103,7 +103,10 @@ def _summary(blast: SymbolBlast) -> str:
     tests = len({test.path for test in blast.tests})
     direct_tests = len({test.path for test in blast.tests if test.distance == 1})
     reach = f"{count(tests, 'test file reaches', 'test files reach')} it, {direct_tests:,} directly."
-    sentences.append(reach if tests else "No test certainly reaches it.")
+    if blast.not_followed:
+        sentences.append(f"At least {reach}" if tests else "No test was reached so far.")
+    else:
+        sentences.append(reach if tests else "No test certainly reaches it.")
     if possible := len(_by_user(blast.possible_users + blast.possible_tests)):
         sentences.append(f"{count(possible, 'more user is', 'more users are')} possible.")
     return " ".join(sentences)

@@ -13,8 +13,9 @@ from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.languages.binding.values import UNKNOWN_MEANING, Meaning
 from brownfield.languages.facts import Facts
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.outlines.records import Outline
+from brownfield.languages.project import grouped
 from brownfield.languages.registry import binder, family_of, has_symbols, outliner, standard_library
 from brownfield.mapping.extraction import normalised
 from brownfield.mapping.linking import Linker
@@ -139,8 +140,8 @@ class SymbolIndex:
 
     @cached_property
     def _by_family(self) -> dict[str | None, list[str]]:
-        families = defaultdict(list)
-        for path in sorted(self.snapshot.blobs):
-            if has_symbols(path):
-                families[family_of(language_of(path))].append(path)
-        return families
+        families: dict[str | None, list[str]] = defaultdict(list)
+        for paths in grouped(self.snapshot.blobs, extension_of).values():
+            if has_symbols(paths[0]):
+                families[family_of(language_of(paths[0]))] += paths
+        return {family: sorted(paths) for family, paths in families.items()}

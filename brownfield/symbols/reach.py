@@ -47,6 +47,7 @@ class Effort(msgspec.Struct, frozen=True):
 
     symbols_in_a_ring: int
     source_bytes: int  # of the files that are outlined, those of the direct users included
+    files_read: int  # where only each symbol's dependents are searched
 
 
 class UsersWalk:
@@ -114,8 +115,9 @@ class UsersWalk:
             return users
         chosen = set()
         if len(users) <= effort.symbols_in_a_ring and self._spent <= effort.source_bytes:
-            paths = {user: self._search.files_naming([user]) for user in users}
-            for user in sorted(users, key=lambda user: self._cost(paths[user])):
+            search = self._search
+            paths = {user: search.files_naming([user]) for user in users if search.files_read <= effort.files_read}
+            for user in sorted(paths, key=lambda user: self._cost(paths[user])):
                 if self._spent + self._cost(paths[user]) <= effort.source_bytes:
                     self._pay(paths[user])
                     chosen.add(user)

@@ -17,7 +17,7 @@ from brownfield.symbols.uses import FoundUse, UseFinder
 _UNNAMED_EXPORTS = frozenset({"", "default", "export="})
 # A bounded search reads the text of a whole family up to this size, and else only of the nearest dependents.
 MOST_FILES_READ = 10_000
-_NEAREST_FILES_READ = 2000
+_NEAREST_FILES_READ = 500
 MOST_FILES_OUTLINED = 1000
 # Splitting a text into words costs about as much as searching it for this many.
 _MOST_WORDS_SOUGHT_SINGLY = 64
@@ -33,8 +33,9 @@ class SymbolSearch:
         self.index, self._database, self._bounded = index, database, bounded
         self.reads_only_dependents = False  # files that do not depend on a symbol were not searched
         self.left_out: set[str] = set()  # files that hold a name that was looked for, and were not outlined
+        self.files_read = 0  # to find names among a symbol's dependents
         self._mentions: dict[tuple[str, str], list[str]] = {}
-        self._nearest: dict[str, list[str]] = {}
+        self._nearest: dict[tuple[str, ...], list[str]] = {}
         self._subtypes: dict[Definition, list[Definition]] = {}
 
     def uses(self, symbols: Iterable[Definition]) -> list[FoundUse]:
@@ -201,25 +202,34 @@ class SymbolSearch:
         if _is_local(symbol):
             return [path]
         if word is None:
-            return self._dependents(path)
+            return self._dependents(symbol)
         paths = self.index.family_paths(path)
         if self._bounded and len(paths) > MOST_FILES_READ:
             self.reads_only_dependents = True
-            return self.index.mentioning(word[0], self._dependents(path))
+            return self.index.mentioning(word[0], self._dependents(symbol))
         key = (word[0], paths[0])
         if key not in self._mentions:
             self._mentions[key] = self.index.mentioning(word[0], paths)
         return self._mentions[key]
 
-    def _dependents(self, path: str) -> list[str]:
-        if path not in self._nearest:
-            start = [each.id for each in files_at(self._database, [path])]
-            self._nearest[path] = nearest_dependents(self._database, start, _NEAREST_FILES_READ)
-        return self._nearest[path]
+    def _dependents(self, symbol: Definition) -> list[str]:
+        """The files that are likeliest to use a symbol, the nearest first.
+
+        They are the direct dependents of its file. A value can be handed on, so for a member some more follow.
+        """
+        owner = self._owning_type(symbol) if symbol.is_member else None
+        paths = (symbol.file.path, owner.file.path) if owner else (symbol.file.path,)
+        if paths not in self._nearest:
+            start = [each.id for each in files_at(self._database, paths)]
+            direct = len(files_near(self._database, start, "dependents", 1))
+            most = max(min(direct, MOST_FILES_READ), _NEAREST_FILES_READ if owner else 0)
+            self._nearest[paths] = nearest_dependents(self._database, start, most)
+            self.files_read += len(self._nearest[paths])
+        return self._nearest[paths]
 
     def _outlined(self, paths: list[str], symbol: Definition) -> list[OutlinedFile]:
         if self._bounded and len(paths) > MOST_FILES_OUTLINED:
-            rank = {path: place for place, path in enumerate(self._dependents(symbol.file.path))}
+            rank = {path: place for place, path in enumerate(self._dependents(symbol))}
             paths = sorted(paths, key=lambda path: rank.get(path, len(rank)))
             self.left_out.update(paths[MOST_FILES_OUTLINED:])
             paths = paths[:MOST_FILES_OUTLINED]

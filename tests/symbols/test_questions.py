@@ -196,6 +196,11 @@ def test_strings_and_templates_that_name_it_are_listed(shop):
     ]
 
 
+def test_a_signature_is_one_line_without_the_comment_under_it(repo):
+    repo.commit({"a.py": "def run(\n    a,\n    b=1,\n) -> int:\n    # A note\n    return a\n"})
+    assert repo.json("blast", "run")["signature"] == "def run(a, b=1) -> int"
+
+
 def test_a_hub_says_what_it_left_out(repo):
     users = "".join(f"def user{number}():\n    hub()\n" for number in range(50))
     repo.commit({"a.py": f"def hub(): ...\n{users}def far():\n    user0()\n"})

@@ -320,7 +320,12 @@ class Reader:
         symbol, start, end = opened.symbol, node.start_byte, node.end_byte
         line_start = max(start, self.source.rfind(b"\n", start, name.start_byte if name else start))
         heading = self.source[line_start : min(body.start_byte if body else end, line_start + 2 * _LONGEST_SIGNATURE)]
-        symbol.signature = b" ".join(heading.split()).decode("utf-8", "replace").rstrip(" :;{")[:_LONGEST_SIGNATURE]
+        if body and b"\n" in heading.rstrip():
+            while (before := body.prev_sibling) and before.is_extra:  # a comment above the first statement
+                body = before
+            heading = heading[: max(0, body.start_byte - line_start)]
+        heading = b" ".join(heading.split()).replace(b"( ", b"(").replace(b", )", b")").replace(b" )", b")")
+        symbol.signature = heading.decode("utf-8", "replace").rstrip(" :;{")[:_LONGEST_SIGNATURE]
         if self._open and self._open[-1].symbol.kind == "type":
             self._open[-1].inner_spans.append((start, end))
         for inner_start, inner_end in [*opened.inner_spans, (end, end)]:
