@@ -44,6 +44,7 @@ from brownfield.languages.javascript.details import DEFAULT
 from brownfield.languages.javascript.global_names import is_global
 from brownfield.languages.outlines import expressions as code
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation, Use
+from brownfield.languages.outlines.records import Symbol
 
 _OF_EVERY_FUNCTION = frozenset({"name", "length", "call", "apply", "bind", "toString", "prototype"})
 # Members of the platform's objects that hold whatever a program put there.
@@ -89,8 +90,13 @@ class LanguageBinder(ErrorRules):
                 return False
         elif type(use) is Member and (kind == "variable" or (use.name == DEFAULT and not definition.is_member)):
             return False  # a module of unknown origin is rare, and a member that is named like some constant is not
-        if kind == "field" and definition.file is not file and _stays_in_its_file(definition):
-            return False
+        if definition.is_member:
+            symbols, outermost = definition.file.outline.symbols, _outermost(definition)
+            if not outermost.name and outermost.kind == "function" and not symbols[definition.symbol.owner].name:
+                return False  # it is of a literal inside a callback, as a test's stand-in is
+            is_private_data = kind == "field" and outermost.kind == "variable" and "private" in outermost.traits
+            if is_private_data and definition.file is not file:
+                return False
         return super().could_mean(file, use, definition)
 
     def likeness(self, file: OutlinedFile, use: Use) -> Hashable:
@@ -127,8 +133,12 @@ class LanguageBinder(ErrorRules):
         found = any_of([self.member(file, key, option) for option in options])
         if found.definitions and all(each.symbol.kind == "method" for each in found.definitions):
             return Meaning("library", value=self.value_of_meaning(found))  # it implements the method, as a class would
-        is_tolerated = found.status == "absent" and not self._refuses_other_keys(file, key.receiver)
-        return OPAQUE if is_tolerated else found
+        if found.status != "absent":
+            return found
+        has_no_members = (
+            each.type.file.declared_in(each.type.position) == {} for each in options if isinstance(each, Instance)
+        )
+        return found if self._refuses_other_keys(file, key.receiver) and not any(has_no_members) else OPAQUE
 
     def _refuses_other_keys(self, file: OutlinedFile, position: int) -> bool:
         """Whether TypeScript refuses the keys of a literal that its expected type lacks."""
@@ -156,12 +166,37 @@ class LanguageBinder(ErrorRules):
         if type(value) is Instance:
             if value.type.file.is_standard and value.type.symbol.name in VIEWS:
                 return self._in_view(file, use, value)
-            found = self.find_member(file, use, self.ancestors(value), receiver if value is not receiver else value)
+            ancestors = self.ancestors(value)
+            if len(ancestors) > 1 and self.has_computed_bases(value.type):
+                found = self._through_written_bases(file, use, value, receiver)
+            else:
+                found = self.find_member(file, use, ancestors, receiver)
             # The type argument may be a subtype that could not be inferred.
             return UNKNOWN_MEANING if found is ABSENT and type(receiver) is TypeVariable else found
         if type(value) is Function:
             return self._of_function(use, value)
         return super().member(file, use, value)
+
+    def _through_written_bases(self, file: OutlinedFile, use: Use, instance: Instance, receiver: Value) -> Meaning:
+        """Looks in each supertype as it is written, since a flat list of them would have what `Omit` leaves out."""
+        if own := next(self.candidates(file, use, [instance], receiver), None):
+            return own
+        if instance.type in self._inheriting:
+            return UNKNOWN_MEANING
+        self._inheriting.add(instance.type)
+        try:
+            for part in self.parts(instance.type, ""):
+                for position in part.symbol.bases:
+                    base = substitute(self.base(part.file, position), self.part_bindings(part, instance))
+                    if (found := self.member(file, use, base)).status == "bound":
+                        return found
+        finally:
+            self._inheriting.remove(instance.type)
+        return self.missing_member(use, self.ancestors(instance))
+
+    @cached_property
+    def _inheriting(self) -> set[Definition]:
+        return set()
 
     def _in_view(self, file: OutlinedFile, use: Use, view: Instance) -> Meaning:
         name = view.type.symbol.name
@@ -456,12 +491,11 @@ class LanguageBinder(ErrorRules):
         return union(found)
 
 
-def _stays_in_its_file(field: Definition) -> bool:
-    """Whether a field is of a private constant, or of a type inside a callback, as in a test."""
-    symbols, outermost = field.file.outline.symbols, field.symbol
-    while outermost.owner != NONE:
-        outermost = symbols[outermost.owner]
-    return not outermost.name or (outermost.kind == "variable" and "private" in outermost.traits)
+def _outermost(definition: Definition) -> Symbol:
+    symbols, symbol = definition.file.outline.symbols, definition.symbol
+    while symbol.owner != NONE:
+        symbol = symbols[symbol.owner]
+    return symbol
 
 
 def _is_static(definition: Definition) -> bool:

@@ -95,13 +95,7 @@ class ErrorRules(ModuleBinder, ABC):
         for each in self._lineage(Instance(declared)):
             if not isinstance(each, Instance) or any("interface" in one.symbol.traits for one in each.type.overloads):
                 return False
-        # Through `Partial` or `Omit`, not every member of a supertype is required.
-        for ancestor in self.ancestors(Instance(declared)):
-            for part in self.parts(ancestor.type, "") if isinstance(ancestor, Instance) else ():
-                written = (self.base(part.file, each) for each in part.symbol.bases)
-                if not all(map(self.is_plain_supertype, written)):
-                    return False
-        return super().must_be_complete(definition, declared)
+        return not self.has_computed_bases(declared) and super().must_be_complete(definition, declared)
 
 
 def _class_part(definition: Definition) -> Definition | None:

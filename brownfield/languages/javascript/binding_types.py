@@ -139,11 +139,25 @@ class TypeOperators(Binder, ABC):
         is_plain = isinstance(written, Generic) and isinstance(made, Class | Library)
         return self.written_type(file, position) if is_plain else self.instance_made_by(made)
 
-    def is_plain_supertype(self, base: Value) -> bool:
+    def has_computed_bases(self, definition: Definition) -> bool:
+        """Whether a type inherits, at any depth, through `Partial`, `Omit` or `Pick`."""
+        known = self._with_computed_bases.get(definition)
+        if known is None:
+            inherited = (each.type for each in self.ancestors(Instance(definition)) if isinstance(each, Instance))
+            parts = (part for each in inherited for part in self.parts(each, ""))
+            bases = (self.base(part.file, position) for part in parts for position in part.symbol.bases)
+            known = self._with_computed_bases[definition] = not all(map(self._is_plain_supertype, bases))
+        return known
+
+    @cached_property
+    def _with_computed_bases(self) -> dict[Definition, bool]:
+        return {}
+
+    def _is_plain_supertype(self, base: Value) -> bool:
         """Whether a subtype has a supertype's members just as they are declared, none of them left out or optional."""
         base = self.concrete(base)
         if isinstance(base, Intersection):
-            return all(map(self.is_plain_supertype, base.parts))
+            return all(map(self._is_plain_supertype, base.parts))
         return standard_name_of(base) not in VIEWS
 
     def _shapes(self, base: Value, depth: int = 0) -> list[Value]:
@@ -333,15 +347,22 @@ class TypeOperators(Binder, ABC):
         ]
         return union(matching) if matching else declared
 
-    def _unnarrowed(self, file: OutlinedFile, position: int) -> Value:
+    def _unnarrowed(self, file: OutlinedFile, start: int) -> Value:
+        """The declared type of a name. Each answer is kept, so that a long run of assignments is followed back once."""
+        position = start
         while isinstance(name := file.expressions[position], Name) and name.definition != NONE:
             check = file.expressions[name.definition]
             while isinstance(check, Operation) and check.name == words.ANY_OF:
                 check = file.expressions[check.arguments[0]]
             if not isinstance(check, Operation) or check.name not in words.NARROWINGS:
                 break
-            position = check.subject
+            position = self._declarations.get((file, check.subject), check.subject)
+        self._declarations[file, start] = position
         return self.value_of(file, position)
+
+    @cached_property
+    def _declarations(self) -> dict[tuple[OutlinedFile, int], int]:
+        return {}
 
 
 def is_typescript(file: OutlinedFile) -> bool:

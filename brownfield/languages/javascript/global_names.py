@@ -7,7 +7,7 @@ _HOLDERS = "module exports require arguments eval Reflect Astro $props $ jQuery"
 HOLDERS = frozenset(_HOLDERS.split())
 
 _NAMES = """
-    undefined NaN Infinity Number Boolean BigInt Symbol Function Date RegExp Math Intl Atomics Temporal WeakSet
+    undefined bigint NaN Infinity Number Boolean BigInt Symbol Function Date RegExp Math Intl Atomics Temporal WeakSet
     FinalizationRegistry ArrayBuffer SharedArrayBuffer ArrayBufferLike ArrayBufferView DataView DisposableStack
     AsyncDisposableStack Disposable AsyncDisposable parseInt parseFloat isNaN isFinite escape unescape encodeURI
     decodeURI encodeURIComponent decodeURIComponent atob btoa console process Buffer __dirname __filename Deno Bun
@@ -27,6 +27,8 @@ _NAMES = """
     Lowercase Capitalize Uncapitalize ThisParameterType OmitThisParameter CallableFunction VoidFunction IArguments
     describe it test expect suite vi jest cy Cypress before after beforeEach afterEach beforeAll afterAll defineEmits
     defineExpose defineModel defineOptions defineSlots $effect $bindable $inspect $host
+    assert expectTypeOf Console NodeModule NodeRequire WeakKey ChildNode ParentNode BinaryType KeyUsage
+    AlgorithmIdentifier RequestCredentials FormDataEntryValue AddEventListenerOptions FrameRequestCallback
 """
 _KNOWN = frozenset(_NAMES.split())
 _FAMILIES = re.compile(

@@ -164,6 +164,9 @@ class ScriptReader(ModuleReader):
 
     def on_assignment_expression(self, node: Node) -> int:
         left, right = node.children[0], node.children[-1]
+        if left.type == "using":  # the grammar takes this declaration for an assignment
+            self.define_local(node.children[1], self.visit(right))
+            return NONE
         if left.type == "member_expression":
             declared = self.commonjs_export(node, left, right)
             declared = self._assigned_method(node, left, right) if declared is None else declared

@@ -32,6 +32,7 @@ Binding = Callable[[Node, int], None]
 _WITH_PROTOTYPE = re.compile(rb"^([\w$]+)\.prototype\b", re.MULTILINE)
 _ADDS_MEMBERS = re.compile(rb"assign\(\s*this\b|definePropert\w+\(\s*this\b|this\[[^\]\n]*\]\s*=[^=]|new Proxy\(")
 _REQUIRED = re.compile(rb"""require\(\s*['"][^'"\n]+['"]\s*\)(?:\.[\w$]+)?""")
+_CONDITION_NAME = re.compile(rb"_?(?:is|has|can)[A-Z]")
 _PROPERTY_MARKS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
 
 
@@ -114,9 +115,9 @@ class DeclarationReader(ExpressionReader):
         form, body = node.type, node.child_by_field_name("body")
         text = text or (self.key_text(name) if name else "")
         kind: SymbolKind = "function" if not is_member else "constructor" if text == "constructor" else "method"
-        outer = (self.this, self.yielded)
+        outer = (self.this, self.yielded, self.named_conditions)
         with self.declaring(whole, name, kind, traits, text=text, body=body, owner=owner) as symbol:
-            self.yielded = []
+            self.yielded, self.named_conditions = [], {}
             if "async" not in symbol.traits and self.source.startswith(b"async", node.start_byte):
                 symbol.traits += ("async",) if node.children[0].type == "async" else ()
             if form != "arrow_function":
@@ -130,7 +131,7 @@ class DeclarationReader(ExpressionReader):
             if whole.type == "variable_declarator" or whole.type.endswith("field_definition") or documented:
                 self._written_type_of_function(whole, symbol, documented)
             self._function_body(body, symbol)
-        self.this, self.yielded = outer
+        self.this, self.yielded, self.named_conditions = outer
         return symbol
 
     def _written_type_of_function(self, whole: Node, symbol: Symbol, documented: dict[str, DocType] | None) -> None:
@@ -368,6 +369,9 @@ class DeclarationReader(ExpressionReader):
             with self.declaring(node, name, "variable", body=value) as symbol:
                 symbol.type = self.field(node, "type")
                 symbol.type, symbol.value = self._typed_value(node, value, symbol.type)
+        elif node.child_count == 3 and _CONDITION_NAME.match(self.source, node.start_byte):
+            condition = self.named_conditions[self.text(name)] = self.condition(value)
+            self._definer(is_var)(name, condition[0])
         else:
             self._definer(is_var)(name, self.add(Variable(*self._typed_value(node, value))))
 

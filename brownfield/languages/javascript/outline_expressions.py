@@ -14,6 +14,7 @@ from brownfield.languages.javascript.syntax import parts
 from brownfield.languages.outlines.expressions import (
     NONE,
     Call,
+    Declared,
     Expected,
     Generic,
     Imported,
@@ -64,6 +65,7 @@ class ExpressionReader(TypeReader):
         self.this = self.super = NONE  # what each of them means here
         self.yielded: list[int] = []
         self.is_module = False
+        self.named_conditions: dict[str, Condition] = {}  # the open function's constants such as `isCircle`
         self.is_checked = is_typescript and b"@ts-nocheck" not in source
         self.probed: set[str] = set()  # the members whose existence unchecked code tests
         self._narrowed_members: set[str] = set()
@@ -214,6 +216,9 @@ class ExpressionReader(TypeReader):
         else:
             is_table = all(each.type in ("object", "array") for each in elements)
             kept = items[:_MOST_ELEMENTS] if is_table else list(dict.fromkeys(items))
+            last = self.expressions[kept[-1]] if is_table and len(kept) < len(items) else None
+            if isinstance(last, Declared):  # it stands for the rows that are left out, which may have other keys
+                self.symbols[last.symbol].traits += ("open",)
             array = self.add(Operation("array", self.scopes.either(kept)))
         if any(map(self.awaits_context, items)):
             expected = self.add(Expected())
@@ -250,7 +255,7 @@ class ExpressionReader(TypeReader):
 
     def _open_literal(self, node: Node) -> tuple[Symbol, int]:
         """Starts the type of an object literal, to which plain JavaScript can add members at any time."""
-        literal = self.add_symbol(node, "", "type", () if self.is_typescript else ("open",))
+        literal = self.add_symbol(node, "", "type", () if self.is_checked else ("open",))
         self.inside = len(self.symbols) - 1
         return literal, self.anonymous()
 
@@ -372,6 +377,8 @@ class ExpressionReader(TypeReader):
         if node and kind == "binary_expression":
             return self._binary(node)
         value = self.visit(node)
+        if kind == "identifier" and self.named_conditions and (named := self.named_conditions.get(self.text(node))):
+            return value, named[1], named[2]
         if kind == "member_expression":
             self._probe(value)
         elif kind == "call_expression" and (subject := self.guarded_by(value)) != NONE:

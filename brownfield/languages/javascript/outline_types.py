@@ -25,7 +25,7 @@ from brownfield.languages.outlines.expressions import (
     TypeParameter,
 )
 from brownfield.languages.outlines.reader import Reader
-from brownfield.languages.outlines.records import Symbol, SymbolKind, Trait
+from brownfield.languages.outlines.records import Guard, Symbol, SymbolKind, Trait
 from brownfield.languages.parsing import parse
 
 _PREDEFINED = {"string": "String", "never": "null", "unknown": "any", "object": "any"}
@@ -61,6 +61,7 @@ class TypeReader(Reader, ABC):
         self.is_typescript = is_typescript
         self.has_doc_types = not is_typescript and b"/**" in source and _DOC_TAG.search(source) is not None
         self._standard_types: dict[str, int] = {}
+        self._inferred: dict[str, int] = {}  # what `infer` declares for the whole of the conditional type around it
 
     @abstractmethod
     def heading(self, node: Node, symbol: Symbol, documented: dict[str, DocType] | None = None) -> None:
@@ -179,15 +180,19 @@ class TypeReader(Reader, ABC):
 
     def on_conditional_type(self, node: Node) -> int:
         """Either branch, since which one holds is not worked out."""
+        outer, self._inferred = self._inferred, {}
         self.scopes.open()
         branches = tuple(self.children(node)[2:])
+        for name, position in self._inferred.items():
+            self.scopes.define(name, position, "type", hoisted=True)
+        self._inferred = outer
         self.scopes.close()
         return self.add(Either(branches))
 
     def on_infer_type(self, node: Node) -> int:
         name, *bound = parts(node)
         position = self.add(TypeParameter(self.text(name), self.visit(bound[0]) if bound else NONE))
-        self.scopes.define(self.text(name), position, "type", hoisted=True)
+        self._inferred[self.text(name)] = position
         return position
 
     def type_parameters(self, node: Node | None) -> None:
@@ -308,6 +313,7 @@ class TypeReader(Reader, ABC):
         root = parse("typescript", source)
         if root.has_error:
             return NONE
+        self.outline.guards.append(Guard(written.line, written.line + source.count(b"\n"), ""))  # a comment cannot fail
         file_source, first_expression, first_symbol = self.source, len(self.expressions), len(self.symbols)
         self.source = source
         try:
