@@ -50,9 +50,13 @@ class Work(Generic[_Result]):
         self._task, self._on_crash, self._reader, self._warm_up = task, on_crash, reader, warm_up
 
     @contextmanager
-    def started(self, jobs: list[Job]) -> Iterator[Iterator[list[_Result]]]:
-        """Starts the workers, and gives the results in batches, in the order of `jobs`."""
-        forking, few = start_method() == "fork", len(jobs) < FEWEST_JOBS_FOR_A_POOL
+    def started(self, jobs: list[Job], least_workers: int = 1) -> Iterator[Iterator[list[_Result]]]:
+        """Starts the workers, and gives the results in batches, in the order of `jobs`.
+
+        `least_workers` asks for a pool where the jobs are few but large, if there are the cores for it.
+        """
+        least_workers = min(least_workers, usable_cores(), len(jobs))
+        forking, few = start_method() == "fork", len(jobs) < FEWEST_JOBS_FOR_A_POOL and least_workers <= 1
         most_bytes = _MOST_BYTES_WITHOUT_FORKING if forking else _MOST_BYTES_WITHOUT_SPAWNING
         if few and all(len(self._reader.read(*job) or b"") <= most_bytes for job in jobs):
             yield (_run_batch(self._task, self._reader, [job]) for job in jobs)
@@ -64,7 +68,7 @@ class Work(Generic[_Result]):
             with in_a_fork(_run_batch(self._task, reader, [job]) for job in jobs) as batches:
                 yield self._completed(batches, jobs)
         else:
-            workers = max(1, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
+            workers = max(1, least_workers, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
             with _pool(workers) as pool:
                 yield self._completed(_results(self._submit(pool, jobs, workers)), jobs)
 

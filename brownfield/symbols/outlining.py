@@ -19,6 +19,8 @@ Outlined = tuple[str, bytes | None]
 
 # Generated code chains hundreds of operators, and each level of a tree takes up to three calls.
 _DEEPEST_CALLS = 4000
+# Outlining this much takes about twice as long as starting a pool.
+_BYTES_WORTH_A_WORKER = 250_000
 _UNREADABLE = msgspec.msgpack.encode(Outline(error_line=1))
 
 
@@ -34,9 +36,12 @@ class _ReadAlready(BlobReader, frozen=True):
 @contextmanager
 def outlining(reader: BlobReader, jobs: list[Job]) -> Iterator[Iterator[list[Outlined]]]:
     """Outlines files, given as paths with blob ids, and gives the results in batches."""
+    workers = 1
     if len(jobs) < FEWEST_JOBS_FOR_A_POOL:
-        reader = _ReadAlready(reader.repository, {path: reader.read(path, blob) for path, blob in jobs})
-    with Work(_outline_blob, _crashed_on, reader, _warm_up).started(jobs) as batches:
+        contents = {path: reader.read(path, blob) for path, blob in jobs}
+        workers = sum(len(each or b"") for each in contents.values()) // _BYTES_WORTH_A_WORKER
+        reader = _ReadAlready(reader.repository, contents) if workers <= 1 else reader
+    with Work(_outline_blob, _crashed_on, reader, _warm_up).started(jobs, workers) as batches:
         yield batches
 
 
