@@ -207,12 +207,16 @@ class ModuleBinder(TypeOperators, ABC):
 
     def added_elsewhere(self, definition: Definition, name: str) -> list[Definition]:
         """The members that `declare module` adds to a type, in any file."""
-        found: list[Definition] = []
-        for file in self._ambient_files(definition.symbol.name):
-            for part in file.definitions:
-                if part.symbol.name == definition.symbol.name and self._augments(part, definition):
-                    found += file.declared_in(part.position).get(name, ())
-        return found
+        if definition not in self._augmentations:
+            type_name, parts = definition.symbol.name, self._augmentations.setdefault(definition, [])
+            namesakes = (each for file in self._ambient_files(type_name) for each in file.definitions)
+            parts += [each for each in namesakes if each.symbol.name == type_name and self._augments(each, definition)]
+        parts = self._augmentations[definition]
+        return [each for part in parts for each in part.file.declared_in(part.position).get(name, ())]
+
+    @cached_property
+    def _augmentations(self) -> dict[Definition, list[Definition]]:
+        return {}
 
     def _augments(self, part: Definition, definition: Definition) -> bool:
         holder = part.owner

@@ -187,7 +187,7 @@ class DeclarationReader(ExpressionReader):
         name = self.text(pattern) if pattern.type == "identifier" else ""
         written = self.doc_type(documented.get(name)) if documented else written
         if is_rest:
-            self._rest_parameter(pattern, name, self.array_of(written) if documented else written)
+            self._rest_parameter(node, pattern, name, self.array_of(written) if documented else written)
             return
         value = self.parameter(name, written, has_default=default is not None or form == "optional_parameter")
         if default:
@@ -201,10 +201,10 @@ class DeclarationReader(ExpressionReader):
         if node.start_byte != pattern.start_byte and form.endswith("_parameter"):
             self._parameter_property(node, pattern, written, value)
 
-    def _rest_parameter(self, pattern: Node, name: str, written: int) -> None:
+    def _rest_parameter(self, node: Node, pattern: Node, name: str, written: int) -> None:
         expression = self.expressions[written] if written != NONE else None
         if isinstance(expression, Tuple):  # it stands for that many parameters, of which some may be optional
-            is_fixed = b"?" not in self.source[pattern.end_byte : (pattern.parent or pattern).parent.end_byte]  # type: ignore[union-attr]
+            is_fixed = b"?" not in self.source[pattern.end_byte : node.end_byte]
             for item in expression.items:
                 self.parameter(name, item, has_default=not is_fixed)
         else:
