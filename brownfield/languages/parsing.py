@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any, cast
@@ -63,6 +64,27 @@ def text_of(node: Node) -> str:
 def line_of(node: Node) -> int:
     """The line on which a node starts, counted from 1."""
     return node.start_point[0] + 1
+
+
+def child_of_type(node: Node, node_type: str) -> Node | None:
+    """A node's first child of a type, which may be punctuation."""
+    for child in node.children:
+        if child.type == node_type:
+            return child
+    return None
+
+
+def conditionals(source: bytes) -> Iterator[tuple[int, int, str]]:
+    """The first line, the last line and the condition of each `#if` in a file."""
+    lines, opened = Lines(source), []
+    for directive in (
+        re.finditer(rb"(?m)^[ \t]*+#[ \t]*+(?:if\b([^/\n]*+)|endif\b)", source) if b"endif" in source else ()
+    ):
+        if directive[1] is not None:
+            opened.append((lines.at(directive.start()), directive[1].decode("utf-8", "replace").strip()))
+        elif opened:
+            first, condition = opened.pop()
+            yield first, lines.at(directive.start()), condition
 
 
 def first_error_line(root: Node) -> int:

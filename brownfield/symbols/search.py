@@ -50,6 +50,8 @@ class SymbolSearch:
         files = self._names_by_file(named + builders)
         for done, (file, names) in enumerate(files.items(), 1):
             calls_count = file in own_files
+            if builders and (word := self.index.binder(file.path).UNTYPED_CONSTRUCTOR):
+                names.add(word)
             wanted = (
                 (position, use)
                 for position, use in file.uses()

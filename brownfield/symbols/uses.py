@@ -80,6 +80,7 @@ class UseFinder:
             facts = self._index.facts(file.path)
             names.update(each.name for each in facts.declarations)
             names.update(each.alias for each in facts.imports)
+            names.add(self._index.binder(file.path).UNTYPED_CONSTRUCTOR)
             other_spellings = self._index.binder(file.path).other_spellings
             for definition in file.definitions:
                 names.update(other_spellings(definition) if definition in self._first_overload else ())

@@ -44,6 +44,8 @@ class CallBinder(MemberBinder):
     CALL_MEMBER: ClassVar[str] = ""
     # A type with no constructor of its own has its supertype's.
     INHERITS_CONSTRUCTORS: ClassVar[bool] = True
+    # The word that calls the constructor of whatever type is expected, as in `Cart cart = new()`.
+    UNTYPED_CONSTRUCTOR: ClassVar[str] = ""
     # Whether a function with no written result has the type of what it returns.
     INFERS_RESULTS: ClassVar[bool] = True
     # A value has an interface if it has the members, without saying so.

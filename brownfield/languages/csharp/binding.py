@@ -1,5 +1,6 @@
 """C#'s rules for names and members: inheritance, extension methods, and what the compiler rejects."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -43,6 +44,7 @@ class LanguageBinder(CSharpCallBinder):
     """Binds C# as its compiler does, as far as the repository and the described standard types go."""
 
     IMPLICIT_SELF = True
+    UNTYPED_CONSTRUCTOR = marks.TARGET_TYPED_NEW
 
     @cached_property
     def _extension_methods(self) -> ExtensionMethods:
@@ -51,8 +53,7 @@ class LanguageBinder(CSharpCallBinder):
     def other_spellings(self, definition: Definition) -> Sequence[str]:
         symbol = definition.symbol
         is_attribute = symbol.kind in ("type", "constructor") and symbol.name.endswith("Attribute")
-        short = [symbol.name.removesuffix("Attribute") or symbol.name] if is_attribute else []
-        return [*short, marks.TARGET_TYPED_NEW] if symbol.kind == "constructor" else short
+        return [symbol.name.removesuffix("Attribute") or symbol.name] if is_attribute else []
 
     # Bare names
 
@@ -338,7 +339,24 @@ class LanguageBinder(CSharpCallBinder):
         )
 
     def overrides_nothing(self, member: Definition) -> bool:
-        return member.symbol.name not in self._root_members and super().overrides_nothing(member)
+        is_checked = member.symbol.name not in self._root_members and self._is_built(member.file, member.symbol.line)
+        return is_checked and super().overrides_nothing(member)
+
+    def is_missing(self, file: OutlinedFile, position: int, use: Use) -> bool:
+        return super().is_missing(file, position, use) and self._is_built(file, use.line)
+
+    def refuses(self, file: OutlinedFile, position: int, use: Use) -> bool:
+        return super().refuses(file, position, use) and self._is_built(file, use.line)
+
+    def unimplemented(self, definition: Definition) -> list[Definition]:
+        """A member under `#if` may be required only of builds that lack the type."""
+        missing = super().unimplemented(definition) if self._is_built(definition.file, definition.symbol.line) else []
+        return [each for each in missing if not _conditions(each.file, each.symbol.line)]
+
+    def _is_built(self, file: OutlinedFile, line: int) -> bool:
+        """Whether a line stands under no `#if` that tests a symbol which no build is known to define."""
+        symbols = re.findall(r"\w+", " ".join(_conditions(file, line)))
+        return all(self.projects.may_define(self.projects.module_of(file.path), each) for each in symbols)
 
     def may_have_unseen_overloads(self, function: Function) -> bool:
         first = function.overloads[0]
@@ -350,6 +368,11 @@ class LanguageBinder(CSharpCallBinder):
         symbol = instance.type.symbol
         is_plain = not instance.type.file.is_standard and "delegate" not in symbol.modifiers
         return () if is_plain and not self.is_open(instance.type) and not self.constructor(instance) else None
+
+
+def _conditions(file: OutlinedFile, line: int) -> list[str]:
+    """The conditions of the `#if`s around a line."""
+    return [each.name.removeprefix(marks.IF) for each in file.outline.guards if each.covers(line, each.name)]
 
 
 def _is_declared(value: Value) -> bool:

@@ -1,12 +1,11 @@
 """Parses every branch of `#if`. The grammar reads only the first, and passes over `#elif` and `#else`."""
 
 import re
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from brownfield.languages.names.syntax import blanked
-from brownfield.languages.parsing import Lines, parse, parse_around_gaps
+from brownfield.languages.parsing import parse, parse_around_gaps
 
 _ALTERNATIVE = re.compile(rb"#[ \t]*+el(?:se|if)\b")
 _DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b.*", re.MULTILINE)
@@ -17,16 +16,6 @@ _GAPS = rb"\b(?:and|or|not)(?=[ ](?:&&|\|\|)|[.)])"
 def has_alternatives(source: bytes) -> bool:
     """Whether some code holds an `#else` or `#elif`."""
     return bool(_ALTERNATIVE.search(source))
-
-
-def conditional_lines(source: bytes) -> Iterator[tuple[int, int]]:
-    """The first and last line of each `#if`."""
-    lines, opened = Lines(source), []
-    for directive in _DIRECTIVE.finditer(source) if b"endif" in source else ():
-        if directive[1] == b"if":
-            opened.append(lines.at(directive.start()))
-        elif directive[1] == b"endif" and opened:
-            yield opened.pop(), lines.at(directive.start())
 
 
 def trees_of(source: bytes) -> list[Node]:

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from brownfield.languages.csharp import outline_marks as marks
-from brownfield.languages.csharp.branches import conditional_lines, has_alternatives, trees_of
+from brownfield.languages.csharp.branches import has_alternatives, trees_of
 from brownfield.languages.csharp.details import SYNTAX
-from brownfield.languages.csharp.outline_expressions import child, parts
+from brownfield.languages.csharp.outline_expressions import parts
 from brownfield.languages.csharp.outline_statements import StatementReader
 from brownfield.languages.outlines.expressions import NONE, Both, Declared, InstanceOf, TypeParameter
 from brownfield.languages.outlines.records import Guard, Outline, Symbol, SymbolKind, Trait
-from brownfield.languages.parsing import first_error_line
+from brownfield.languages.parsing import child_of_type, conditionals, first_error_line
 
 _TRAITS: dict[str, Trait] = {
     "static": "static",
@@ -50,7 +50,7 @@ class CSharpReader(StatementReader):
     def read_file(self, root: Node) -> Outline:
         """The outline of the file whose tree is `root`."""
         self.outline.error_line = first_error_line(root) or first_error_line(self._alternative or root)
-        self.outline.guards = [Guard(*lines) for lines in conditional_lines(self.source)]
+        self.outline.guards = [Guard(first, last, marks.IF + test) for first, last, test in conditionals(self.source)]
         self.scopes.open("function")
         self._members(root)
         self.scopes.close()
@@ -84,8 +84,8 @@ class CSharpReader(StatementReader):
     on_file_scoped_namespace_declaration = on_namespace_declaration
 
     def on_using_directive(self, node: Node) -> None:
-        alias, inner = node.child_by_field_name("name") if child(node, "=") else None, parts(node)
-        if not inner or not (alias or child(node, "static")):
+        alias, inner = node.child_by_field_name("name") if child_of_type(node, "=") else None, parts(node)
+        if not inner or not (alias or child_of_type(node, "static")):
             return
         target = self.written(inner[-1])
         # The resolver knows an alias's target by name only, which leaves out type arguments and tuples.
@@ -102,7 +102,7 @@ class CSharpReader(StatementReader):
         """Declares a symbol with its modifiers, attributes and type parameters."""
         owner = self.symbols[self.inside] if self.inside != NONE else None
         words = [self.text(each) for each in node.named_children if each.type == "modifier"]
-        explicit = child(node, "explicit_interface_specifier")
+        explicit = child_of_type(node, "explicit_interface_specifier")
         traits = [_TRAITS[word] for word in words if word in _TRAITS]
         if owner and "interface" in owner.traits:
             traits += ["private"] if "private" in words else []
@@ -136,11 +136,11 @@ class CSharpReader(StatementReader):
 
     def _type_parameters(self, node: Node) -> None:
         declared: dict[str, TypeParameter] = {}
-        for each in parts(child(node, "type_parameter_list")):
+        for each in parts(child_of_type(node, "type_parameter_list")):
             name = self.spelled(each.child_by_field_name("name"))
             declared[name] = self.type_parameter(name)
             self.scopes.define(name, self.symbols[self.inside].type_parameters[-1], hoisted=True)
-            self.visit(child(each, "attribute_list"))
+            self.visit(child_of_type(each, "attribute_list"))
         for clause in node.named_children:
             if clause.type == "type_parameter_constraints_clause" and (inner := parts(clause)):
                 written = (self.written(each.child_by_field_name("type")) for each in inner[1:])
@@ -156,7 +156,7 @@ class CSharpReader(StatementReader):
         with self._declaration(node, name, "type") as symbol:
             symbol.modifiers += keywords
             symbol.traits += ("interface", "abstract") if node.type == "interface_declaration" else ()
-            bases, listed = parts(child(node, "base_list")), child(node, "parameter_list")
+            bases, listed = parts(child_of_type(node, "base_list")), child_of_type(node, "parameter_list")
             written = (each.child_by_field_name("type") if each.type.startswith("primary") else each for each in bases)
             types = tuple(self.written(each) for each in written if each and each.type != "argument_list")
             symbol.bases = () if "enum" in keywords else types
@@ -173,7 +173,7 @@ class CSharpReader(StatementReader):
             symbol.modifiers, symbol.first_line = (marks.PRIMARY,), symbol.line
             self.parameters(listed)
             for each in bases[:2]:
-                if arguments := each if each.type == "argument_list" else child(each, "argument_list"):
+                if arguments := each if each.type == "argument_list" else child_of_type(each, "argument_list"):
                     self.call_with(self.name(each, space=None, text="base"), parts(arguments))
         members = set(self._member_names(node.child_by_field_name("body")))
         nodes = [each for each in listed.named_children if each.type == "parameter"]
@@ -190,7 +190,7 @@ class CSharpReader(StatementReader):
 
     def _member_names(self, body: Node | None) -> Iterator[str]:
         for member in parts(body):
-            for each in parts(child(member, "variable_declaration")) or [member]:
+            for each in parts(child_of_type(member, "variable_declaration")) or [member]:
                 yield self.spelled(each.child_by_field_name("name"))
 
     def on_delegate_declaration(self, node: Node) -> None:
@@ -200,8 +200,8 @@ class CSharpReader(StatementReader):
             self.parameters(node.child_by_field_name("parameters"))
 
     def on_extension_declaration(self, node: Node) -> None:
-        self._receiver = child(node, "receiver_parameter")
-        self._members(child(node, "extension_body"))
+        self._receiver = child_of_type(node, "receiver_parameter")
+        self._members(child_of_type(node, "extension_body"))
         self._receiver = None
 
     # Members
@@ -214,10 +214,10 @@ class CSharpReader(StatementReader):
             self.field(node, "value")
 
     def on_field_declaration(self, node: Node) -> None:
-        declaration = child(node, "variable_declaration")
+        declaration = child_of_type(node, "variable_declaration")
         for each in parts(declaration):
             if declaration and each.type == "variable_declarator":
-                with self._declaration(node, each.children[0], "field", body=child(each, "=")) as symbol:
+                with self._declaration(node, each.children[0], "field", body=child_of_type(each, "=")) as symbol:
                     symbol.type = self.written(declaration.child_by_field_name("type"))
                     self.expect(self.initial_value(each), InstanceOf(symbol.type))
 
@@ -228,16 +228,16 @@ class CSharpReader(StatementReader):
         name, is_indexer = node.child_by_field_name("name"), node.type == "indexer_declaration"
         kind: SymbolKind = "field" if _is_bodiless(node, []) and not is_indexer else "method"
         text = marks.INDEXER if is_indexer else ""
-        with self._declaration(node, name or child(node, "this"), kind, text, listed or value) as symbol:
+        with self._declaration(node, name or child_of_type(node, "this"), kind, text, listed or value) as symbol:
             symbol.traits += ("property",) if kind == "method" and not is_indexer else ()
             symbol.type = self.written(node.child_by_field_name("type"))
             self.parameters(node.child_by_field_name("parameters"))
             for accessor in parts(listed):
                 self.scopes.open()
                 self.local("field", symbol.type)
-                if not child(accessor, "get"):
+                if not child_of_type(accessor, "get"):
                     self.local("value", symbol.type)
-                self.visit(child(accessor, "attribute_list"))
+                self.visit(child_of_type(accessor, "attribute_list"))
                 self.function_body(accessor.child_by_field_name("body"))
                 self.scopes.close()
             self.expect(self.body(value), InstanceOf(symbol.type))
@@ -255,7 +255,9 @@ class CSharpReader(StatementReader):
         self._function(node, name, "method", f"~{self.spelled(name)}")
 
     def on_operator_declaration(self, node: Node) -> None:
-        name = node.child_by_field_name("operator") or child(node, "implicit") or child(node, "explicit")
+        name = (
+            node.child_by_field_name("operator") or child_of_type(node, "implicit") or child_of_type(node, "explicit")
+        )
         self._function(node, name, "method")
 
     on_conversion_operator_declaration = on_operator_declaration
@@ -266,12 +268,12 @@ class CSharpReader(StatementReader):
         self.scopes.define(self.symbols[position].name, self.add(Declared(position)), hoisted=True)
 
     def _function(self, node: Node, name: Node | None, kind: SymbolKind, text: str = "") -> None:
-        initializer, body = child(node, "constructor_initializer"), node.child_by_field_name("body")
+        initializer, body = child_of_type(node, "constructor_initializer"), node.child_by_field_name("body")
         with self._declaration(node, name, kind, text, initializer or body) as symbol:
             symbol.type = self.written(node.child_by_field_name("returns") or node.child_by_field_name("type"))
             self.parameters(node.child_by_field_name("parameters"))
-            if initializer and (word := child(initializer, "base") or child(initializer, "this")):
-                self.call_with(self.name(word, space=None), parts(child(initializer, "argument_list")))
+            if initializer and (word := child_of_type(initializer, "base") or child_of_type(initializer, "this")):
+                self.call_with(self.name(word, space=None), parts(child_of_type(initializer, "argument_list")))
             self.function_body(body)
 
 

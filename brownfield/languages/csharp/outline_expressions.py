@@ -1,6 +1,6 @@
 """The part of outlining C# that reads written types and expressions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import ClassVar
 
@@ -9,7 +9,6 @@ from tree_sitter import Node
 from brownfield.languages.csharp import outline_marks as marks
 from brownfield.languages.outlines.expressions import (
     NONE,
-    Declared,
     Expected,
     Generic,
     Imported,
@@ -20,11 +19,10 @@ from brownfield.languages.outlines.expressions import (
     Operation,
     Role,
     SelfReference,
-    Tuple,
-    TypeOf,
     Variable,
 )
 from brownfield.languages.outlines.reader import Reader
+from brownfield.languages.parsing import child_of_type
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
 _NAMES = ("identifier", "generic_name")
@@ -34,11 +32,6 @@ def parts(node: Node | None) -> list[Node]:
     """A node's children without punctuation and comments. The grammar counts `this` and `base` as punctuation."""
     children = node.children if node else ()
     return [each for each in children if (each.is_named and not each.is_extra) or each.type in ("this", "base")]
-
-
-def child(node: Node, node_type: str) -> Node | None:
-    """The first child of a type."""
-    return next((each for each in node.children if each.type == node_type), None)
 
 
 class ExpressionReader(Reader):
@@ -94,7 +87,9 @@ class ExpressionReader(Reader):
                 elements = [
                     (each.child_by_field_name("name"), each.child_by_field_name("type")) for each in parts(node)
                 ]
-                return self.row(node, [(self.spelled(name), self.written(type)) for name, type in elements], True)
+                return self.row(
+                    node, [(self.spelled(name), self.written(type)) for name, type in elements], is_written=True
+                )
         return self.visit(node)
 
     def named(self, node: Node, role: Role) -> int:
@@ -119,17 +114,6 @@ class ExpressionReader(Reader):
         if node.type == "alias_qualified_name":
             return self.add(Imported(self.text(node.children[0])))
         return self.written(node.children[0]) if role == "type" else self.visit(node.children[0])
-
-    def row(self, node: Node, items: list[tuple[str, int]], is_written: bool = False) -> int:
-        """A tuple or an anonymous object, from the name and the written type or value of each item."""
-        if not any(name for name, _ in items):
-            return self.add(Tuple(tuple(item for _, item in items)))
-        with self.declaring(node, None, "type"):
-            position = self.inside
-            for number, (name, item) in enumerate(items, 1):
-                with self.declaring(node, None, "field", ["unlisted"], text=name or f"Item{number}") as field:
-                    field.type, field.value = (item, NONE) if is_written else (NONE, item)
-        return self.add(Declared(position))
 
     def on_predefined_type(self, node: Node) -> int:
         return self.standard(self.text(node))
@@ -222,8 +206,8 @@ class ExpressionReader(Reader):
     def on_implicit_object_creation_expression(self, node: Node) -> int:
         made = self.expected_value()
         constructor = self.member(made, node.children[0], text=marks.TARGET_TYPED_NEW)
-        self.call_with(constructor, parts(child(node, "argument_list")))
-        self.initialise(made, child(node, "initializer_expression"))
+        self.call_with(constructor, parts(child_of_type(node, "argument_list")))
+        self.initialise(made, child_of_type(node, "initializer_expression"))
         return made
 
     def initialise(self, made: int, initializer: Node | None) -> None:
@@ -277,7 +261,7 @@ class ExpressionReader(Reader):
 
     def on_array_creation_expression(self, node: Node) -> int:
         made = self.add(InstanceOf(self.written(node.child_by_field_name("type"))))
-        self.initialise(made, child(node, "initializer_expression"))
+        self.initialise(made, child_of_type(node, "initializer_expression"))
         return made
 
     on_stackalloc_expression = on_array_creation_expression
@@ -285,10 +269,6 @@ class ExpressionReader(Reader):
     def on_implicit_array_creation_expression(self, node: Node) -> int:
         elements = [self.visit(each) for each in parts(node.children[-1])]
         return self.collection("Array", *[each for each in elements if not self.awaits_context(each)][:1] or [NONE])
-
-    def collection(self, type_name: str, *values: int) -> int:
-        """An instance of a standard type whose type arguments are the types of these values."""
-        return self.add(InstanceOf(self.standard(type_name, *(self.add(TypeOf(each)) for each in values))))
 
     def on_collection_expression(self, node: Node) -> int:
         made = self.expected_value()
@@ -346,17 +326,6 @@ class ExpressionReader(Reader):
         """A boolean."""
         return self.literal("bool")
 
-    def common(self, options: Iterable[int]) -> int:
-        """The value of a choice. Options such as `new()` take their type from the others, where there are any."""
-        options = list(options)
-        typed = [each for each in options if not self.awaits_context(each) and each != self.literal("null")]
-        if not typed:
-            return self.either(options)
-        value = self.either(typed)
-        for each in options:
-            self.expect(each, Variable(value=value))
-        return value
-
     def on_conditional_expression(self, node: Node) -> int:
         self.field(node, "condition")
         return self.common([self.field(node, "consequence"), self.field(node, "alternative")])
@@ -386,8 +355,8 @@ class ExpressionReader(Reader):
     def on_attribute(self, node: Node) -> None:
         written = self.written(node.child_by_field_name("name"))
         self.add(Operation(marks.ATTRIBUTE, written))
-        given = parts(child(node, "attribute_argument_list"))
-        self.call_with(written, [each for each in given if not child(each, "=")])
+        given = parts(child_of_type(node, "attribute_argument_list"))
+        self.call_with(written, [each for each in given if not child_of_type(each, "=")])
         for each in given:
-            if child(each, "="):
+            if child_of_type(each, "="):
                 self._initialise_member(self.add(InstanceOf(written)), each.children[0], each.children[-1])

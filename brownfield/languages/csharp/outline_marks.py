@@ -13,5 +13,8 @@ TYPE_OR_VALUE = "type or value"  # it stands in a pattern or in `nameof`
 # Operations on values and written types.
 NULLABLE, NOT_NULL, AWAIT, ITERATE = "nullable", "not null", "await", "iterate"
 
+# Starts the name of the guard for an `#if`, which goes on with its condition.
+IF = "#if "
+
 # The names of members that code uses without spelling a name.
 INDEXER, TARGET_TYPED_NEW = "[]", "new"

@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from brownfield.languages.csharp import outline_marks as marks
-from brownfield.languages.csharp.outline_expressions import ExpressionReader, child, parts
+from brownfield.languages.csharp.outline_expressions import ExpressionReader, parts
 from brownfield.languages.outlines.expressions import NONE, InstanceOf, Item, Operation, ResultOf, Variable
+from brownfield.languages.parsing import child_of_type
 
 
 class StatementReader(ExpressionReader):
@@ -32,7 +33,7 @@ class StatementReader(ExpressionReader):
 
     def initial_value(self, node: Node) -> int:
         """Reads what follows the `=` of a variable or parameter, if it has one."""
-        return self.visit(node.children[-1]) if child(node, "=") else NONE
+        return self.visit(node.children[-1]) if child_of_type(node, "=") else NONE
 
     def on_foreach_statement(self, node: Node) -> None:
         element = self.add(Operation(marks.ITERATE, self.field(node, "right")))
@@ -61,7 +62,7 @@ class StatementReader(ExpressionReader):
         self.last(node)
 
     def on_goto_statement(self, node: Node) -> None:
-        if child(node, "case"):
+        if child_of_type(node, "case"):
             self.last(node)
 
     # Functions
@@ -76,7 +77,7 @@ class StatementReader(ExpressionReader):
                 self._parameter(each)
             elif each.type == "attribute_list":
                 self.visit(each)
-        if node and child(node, "params"):  # the grammar gives this one no node of its own
+        if node and child_of_type(node, "params"):  # the grammar gives this one no node of its own
             name = self.spelled(node.child_by_field_name("name"))
             written = self.written(node.child_by_field_name("type"))
             self.parameter(name, self.add(Operation(marks.ITERATE, written)), "rest")
@@ -85,7 +86,7 @@ class StatementReader(ExpressionReader):
     def _parameter(self, node: Node) -> None:
         name = self.spelled(node.child_by_field_name("name"))
         written = self.written(node.child_by_field_name("type"))
-        has_default, is_receiver = child(node, "=") is not None, False
+        has_default, is_receiver = child_of_type(node, "=") is not None, False
         for each in node.named_children:
             if each.type == "attribute_list":
                 self.visit(each)
@@ -111,7 +112,7 @@ class StatementReader(ExpressionReader):
         with self.declaring(node, None, "function", ["async"] if is_async else []) as symbol:
             function = self.anonymous()
             symbol.type = self.written(node.child_by_field_name("type"))
-            self.visit(child(node, "attribute_list"))
+            self.visit(child_of_type(node, "attribute_list"))
             self.parameters(node.child_by_field_name("parameters"))
             self.function_body(node.children[-1])
         return function
@@ -133,7 +134,7 @@ class StatementReader(ExpressionReader):
         subject = self.field(node, "value")
         self.scopes.open()
         for section in parts(node.child_by_field_name("body")):
-            if child(section, "case"):
+            if child_of_type(section, "case"):
                 self.count_branch()
             for each in parts(section):
                 self._pattern(each, subject)

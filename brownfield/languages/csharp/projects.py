@@ -16,6 +16,7 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 _SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets")
 _OWN_FOLDER = re.compile(r"\$\(MSBuild(ThisFile|Project)Directory\)/?", re.IGNORECASE)
 _ITEMS = frozenset({"ProjectReference", "PackageReference", "Reference", "Compile", "Using", "Import"})
+_SDK_SYMBOL = re.compile(r"DEBUG|RELEASE|TRACE|NET|NET\w+_OR_GREATER")
 # Further than any chain of project references.
 _LINKED, _LOOSE = 1_000_000, 2_000_000
 
@@ -51,6 +52,15 @@ class MSBuildProjects:
         if module == other or not module or not other or other in self.settings(module).linked:
             return True
         return self.settings(other).has_friends or other in self._with_friend_attributes()
+
+    def may_define(self, module: str, symbol: str) -> bool:
+        """Whether some build of a project defines a symbol for `#if`, through the SDK or a build file."""
+        files = self._build_files(module.rstrip("/")) if module else []
+        texts = (self.project.text(path) or "" for path in files)
+        return bool(_SDK_SYMBOL.fullmatch(symbol)) or any(re.search(rf"\b{symbol}\b", text) for text in texts)
+
+    def _build_files(self, folder: str) -> list[str]:
+        return [*self.project_files(folder), *filter(None, (self._above(folder, name) for name in _SHARED_FILES))]
 
     def project_files(self, folder: str) -> list[str]:
         """The `.csproj` files directly in a folder."""
@@ -114,7 +124,7 @@ class MSBuildProjects:
                 settings.references += [parent(path) + "/" for path in self.project.named(f"{name}.csproj")]
 
     def _elements_of(self, folder: str) -> Iterator[tuple[str, Element]]:
-        pending = [*self.project_files(folder), *filter(None, (self._above(folder, name) for name in _SHARED_FILES))]
+        pending = self._build_files(folder)
         seen = set(pending)
         while pending:
             holder = pending.pop()

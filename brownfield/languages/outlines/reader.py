@@ -23,6 +23,8 @@ from brownfield.languages.outlines.expressions import (
     ResultOf,
     Role,
     Standard,
+    Tuple,
+    TypeOf,
     TypeParameter,
     Variable,
 )
@@ -226,6 +228,32 @@ class Reader:
                 self.expect(option, Expected(expected))
             self.await_context(position, expected)
         return position
+
+    def common(self, options: Iterable[int]) -> int:
+        """The value of a choice. Options that await a type take that of the others, where any but `null` has one."""
+        options = list(options)
+        typed = [each for each in options if not self.awaits_context(each) and each != self._literals.get("null")]
+        if not typed:
+            return self.either(options)
+        value = self.either(typed)
+        for each in options:
+            self.expect(each, Variable(value=value))
+        return value
+
+    def collection(self, type_name: str, *values: int) -> int:
+        """An instance of a standard type whose type arguments are the types of these values."""
+        return self.add(InstanceOf(self.standard(type_name, *(self.add(TypeOf(each)) for each in values))))
+
+    def row(self, node: Node, items: list[tuple[str, int]], *, is_written: bool = False) -> int:
+        """A tuple or an anonymous object, from the name and the written type or value of each item."""
+        if not any(name for name, _ in items):
+            return self.add(Tuple(tuple(item for _, item in items)))
+        with self.declaring(node, None, "type"):
+            position = self.inside
+            for number, (name, item) in enumerate(items, 1):
+                with self.declaring(node, None, "field", ["unlisted"], text=name or f"Item{number}") as field:
+                    field.type, field.value = (item, NONE) if is_written else (NONE, item)
+        return self.add(Declared(position))
 
     def local(self, name: str, type: int = NONE, value: int = NONE, *, hoisted: bool = False) -> int:
         """Defines a local that keeps one type, from here to the end of its scope. It also serves to narrow one."""
