@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks.timing import BROWNFIELD, Command, commit_a_line, medians, print_table, remove, scratch_clone
 
 FILE = "packages/vite/src/node/utils.ts"
+SYMBOL = f"{FILE}::normalizePath"
 NEW_LINE = "export const added{unique} = 1"
 # repowise has an environment of its own, as it needs another release of the grammar pack.
 PYTHON_PEERS = {
@@ -51,8 +52,20 @@ def main() -> None:
             ratio = f"{mine.seconds / other.seconds:.3g}×"
             rows.append([job, f"{mine.seconds:.2f} s", name, f"{other.seconds:.2f} s", ratio, target])
         print_table(["Brownfield", "Time", "Beside", "Time", "Ratio", "Target"], rows)
-        cold = Command([BROWNFIELD, "map", "--full"], stack.enter_context(scratch_clone(options.vite)))
-        print(f"\nA cold map of vite peaks at {cold.run(watch_memory=True).megabytes:.0f} MB.")
+        print_peak_memory(peers, stack.enter_context(scratch_clone(options.vite)))
+
+
+def print_peak_memory(peers: Path, vite: Path) -> None:
+    """Over all of a command's processes. The export follows the map, and so has no outline cached."""
+    environment = QUIET_AND_OFFLINE | {"HOME": str(peers / "home")}
+    commands = {
+        "Cold `map --full`": [BROWNFIELD, "map", "--full"],
+        "`export --symbols`": [BROWNFIELD, "export", "--symbols"],
+        "code-review-graph build": [str(peers / "py/bin/code-review-graph"), "build"],
+    }
+    costs = {job: Command(line, vite, environment=environment).run(watch_memory=True) for job, line in commands.items()}
+    print()
+    print_table(["On vite", "Peak memory"], [[job, f"{cost.megabytes:.0f} MB"] for job, cost in costs.items()])
 
 
 def install(peers: Path) -> None:
@@ -99,6 +112,24 @@ def pairs(peers: Path, vite: Path, sympy: Path, stack: ExitStack):
         "0.5×",
         ours(f"score {FILE}"),
         theirs(f"{graph} impact --files {FILE}"),
+    )
+    # The peer names a symbol by its absolute path. Our `map --full` forgets every outline and answer.
+    callers = theirs(f"{graph} query callers_of {there.resolve() / SYMBOL}")
+    unoutlined = ours("map --full").run
+    yield (
+        "`blast S`, the first time",
+        "code-review-graph query callers_of",
+        "1 s",
+        ours(f"blast {SYMBOL}", unoutlined),
+        callers,
+    )
+    yield "`blast S`, again", "the same", "1×", ours(f"blast {SYMBOL}"), callers
+    yield (
+        "`export --symbols`, the first time",
+        "code-review-graph build",
+        "0.33×",
+        ours("export --symbols", unoutlined),
+        build,
     )
     detect = theirs(f"{graph} detect-changes --base HEAD~5 --brief")
     yield "`pr HEAD~5`", "code-review-graph detect-changes", "1×", ours("pr HEAD~5"), detect

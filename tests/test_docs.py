@@ -82,6 +82,7 @@ def test_a_command_that_the_manual_shows_answers(shop, command, tmp_path):
     # An example from a real project names that project's files.
     named = [word for word in command.split() if "." in word and language_of(word) and not (shop.root / word).exists()]
     shop.write(dict.fromkeys(named, "\n"))
+    shop.write({path: f"def {name}(): ...\n" for path, name in re.findall(r"(\S+\.py)::(\w+)", command)})
     done = in_a_shell(shop, command, tmp_path)
     assert done.returncode == 0 or (done.returncode == 1 and "--fail-" in command), done.stderr
     assert done.stdout or "--output" in command

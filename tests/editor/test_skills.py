@@ -42,6 +42,7 @@ def values(repo):
     )
     return {
         "PATH": ODD_PATH.replace("'", "'\\''"),
+        "SYMBOL": "src/orders.py::visible",
         "FOLDER": "src",
         "ORDER": "density",
         "COUNT": "5",
