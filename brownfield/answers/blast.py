@@ -58,7 +58,7 @@ def _of_symbol(project: Map, typed: TypedSymbol, depth: int | None, thorough: bo
     from brownfield.answers.symbol_records import SymbolBlast
     from brownfield.store.answers import remembered
 
-    def work_out() -> SymbolBlast:
+    def work_out() -> tuple[SymbolBlast, bool]:
         from brownfield.answers.symbol_blast import symbol_blast
 
         return symbol_blast(project, typed, depth=depth, thorough=thorough)

@@ -15,10 +15,14 @@ from brownfield.symbols.search import SymbolSearch
 _QUICK = Effort(symbols_in_a_ring=40, source_bytes=1_500_000, files_read=2000)
 
 
-def symbol_blast(project: Map, typed: TypedSymbol, *, depth: int | None, thorough: bool) -> SymbolBlast:
-    """Finds a symbol's users. It follows them up to `depth`, or with none as far as is quick unless `thorough`."""
+def symbol_blast(project: Map, typed: TypedSymbol, *, depth: int | None, thorough: bool) -> tuple[SymbolBlast, bool]:
+    """Finds a symbol's users, and tells whether every file that it wanted could be read.
+
+    It follows them up to `depth`, or with none as far as is quick unless `thorough`.
+    """
     search = SymbolSearch(SymbolIndex.of_map(project), project.database, bounded=not thorough)
-    return blast_of(project, search, find_symbol(project, search.index, typed), depth=depth, thorough=thorough)
+    blast = blast_of(project, search, find_symbol(project, search.index, typed), depth=depth, thorough=thorough)
+    return blast, not search.index.unreadable
 
 
 def blast_of(

@@ -59,13 +59,16 @@ def unparsed_holders(search: SymbolSearch, symbols: list[Definition]) -> list[st
 
 
 def search_limits(search: SymbolSearch) -> list[str]:
-    """Says what a bounded search left out."""
+    """Says which files a search left out, by its bounds or because they could not be read."""
     warnings = []
     if search.reads_only_dependents:
         warnings.append("In a repository of this size, only the files that depend on it most closely were searched.")
     if search.left_out:
         warnings.append(f"{count(len(search.left_out), 'file')} that may use it were left out, the furthest from it.")
-    return [f"{' '.join(warnings)} `brownfield blast --thorough` reads every file."] if warnings else []
+    warnings = [f"{' '.join(warnings)} `brownfield blast --thorough` reads every file."] if warnings else []
+    if unreadable := sorted(filter(has_symbols, search.index.unreadable)):
+        warnings.append(f"Uses in {named(unreadable)} are missing: the mapped text is no longer on disk or in git.")
+    return warnings
 
 
 def mentions_of(

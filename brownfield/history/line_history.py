@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from brownfield.repository.git import Git
 from brownfield.repository.paths import on_disk
+from brownfield.repository.snapshot import MAX_FILE_BYTES
+from brownfield.text import as_utf8
 
 Lines = tuple[int, int]  # the first and the last
 
@@ -43,13 +45,17 @@ def commits_touching(
     touching: list[list[str]] = [[] for _ in ranges]
     # Going by blob keeps the branches of a merge apart, and passes over another file that took an old name.
     known = {blob: list(ranges)}
-    commit = ""
+    commit, created = "", dict[str, str]()
     for line in git.stream(*_DIFF_TREE, "--raw", "--no-abbrev", *paths, stdin=listing, separator="\n"):
         if not line.startswith(":"):
             commit = line.partition(" ")[0]
             continue
-        old, new = line.split(" ")[2:4]
-        if new in known and new != old and new.strip("0"):
+        (old, new, status), old_path = line.partition("\t")[0].split(" ")[2:], line.split("\t")[1]
+        if status == "A" and new in known and commit not in merges:
+            created[old_path] = new
+        elif status[0] in "DR" and old not in known and (successor := created.pop(old_path, None)):
+            known[old] = _brought_back(git, old, successor, known[successor])
+        if new in known and new != old and status != "D":
             changes = hunks.get((old, new), [])
             known.setdefault(old, [_before(lines, changes) for lines in known[new]])
             for commits, lines in zip(touching, known[new], strict=True):
@@ -59,11 +65,23 @@ def commits_touching(
 
 
 def ranges_in_older_text(old: bytes, new: bytes, ranges: Sequence[Lines | None]) -> list[Lines | None]:
-    """Where ranges of lines stood before an edit that is not committed. None for one that is all new."""
+    """Where ranges of lines stood in an older text, such as the committed one. None for one that is all new."""
     old_lines, new_lines = ([line.strip() for line in text.split(b"\n")] for text in (old, new))
     edits = SequenceMatcher(None, old_lines, new_lines).get_opcodes()
     hunks = [_Hunk(*(line + 1 for line in ends)) for kind, *ends in edits if kind != "equal"]
     return [_before(lines, hunks) for lines in ranges]
+
+
+def _brought_back(git: Git, old: str, new: str, ranges: list[Lines | None]) -> list[Lines | None]:
+    """Where ranges stood in the file that last had the same path, as when one is moved and then partly restored."""
+    old_text, text = (as_utf8(git.read_blob(blob, MAX_FILE_BYTES) or b"") for blob in (old, new))
+    old_lines, lines = {line.strip() for line in old_text.split(b"\n")}, text.split(b"\n")
+
+    def is_mostly_old(span: Lines) -> bool:
+        own = [line.strip() for line in lines[span[0] - 1 : span[1]] if line.strip()]
+        return 2 * sum(line in old_lines for line in own) > len(own)
+
+    return ranges_in_older_text(old_text, text, [span if span and is_mostly_old(span) else None for span in ranges])
 
 
 def _hunks_by_blobs(patch: Iterator[str]) -> dict[tuple[str, str], list[_Hunk]]:
@@ -96,14 +114,21 @@ def _is_touched(lines: Lines | None, hunks: list[_Hunk]) -> bool:
 
 
 def _before(lines: Lines | None, hunks: list[_Hunk]) -> Lines | None:
-    """Where a range stood before the hunks. An end that lies in a hunk moves to the edge of the lines it replaced."""
+    """Where a range stood before the hunks, or None if they brought it in."""
     if lines is None:
         return None
-    ends = []
-    for line, is_last in zip(lines, (False, True), strict=True):
-        at = _first_ending_after(line, hunks)
-        if at < len(hunks) and hunks[at].start <= line:
-            ends.append(hunks[at].old_end - 1 if is_last else hunks[at].old_start)
-        else:
-            ends.append(line + (hunks[at - 1].old_end - hunks[at - 1].end if at else 0))
-    return (ends[0], ends[1]) if ends[0] <= ends[1] else None
+    first, last = lines
+    opening, closing = (_first_ending_after(line, hunks) for line in lines)
+    old_first, old_last = first + _shift(hunks, opening), last + _shift(hunks, closing)
+    if opening < len(hunks) and (hunk := hunks[opening]).start <= first:
+        if last < hunk.end and max(hunk.end - hunk.start, hunk.old_end - hunk.old_start) > 2 * (last - first + 2):
+            return None  # it is a small part of a rewrite, whose old lines are those of its neighbours
+        old_first = hunk.old_start
+    if closing < len(hunks) and hunks[closing].start <= last:
+        old_last = hunks[closing].old_end - 1
+    return (old_first, old_last) if old_first <= old_last else None
+
+
+def _shift(hunks: list[_Hunk], passed: int) -> int:
+    """What to add to the number of a line after the first `passed` hunks, to get its old number."""
+    return hunks[passed - 1].old_end - hunks[passed - 1].end if passed else 0

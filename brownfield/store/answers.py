@@ -12,16 +12,23 @@ _Answer = TypeVar("_Answer")
 
 
 def remembered(
-    database: Database, cache: BlobCache, question: object, kind: type[_Answer], work_out: Callable[[], _Answer]
+    database: Database,
+    cache: BlobCache,
+    question: object,
+    kind: type[_Answer],
+    work_out: Callable[[], tuple[_Answer, bool]],
 ) -> _Answer:
-    """The answer to a question that depends on the mapped files alone. `question` is made of plain values."""
+    """The answer to a question that depends on the mapped files alone.
+
+    `question` is made of plain values. `work_out` gives the answer, and whether it may be kept.
+    """
     fingerprint, key = database.recall("fingerprint", str), ascii((kind.__name__, question))
     stored = cache.value("SELECT answer FROM answers WHERE question = ? AND fingerprint = ?", key, fingerprint)
     if stored is not None:
         return msgspec.msgpack.decode(stored, type=kind)
-    answer = work_out()
+    answer, may_be_kept = work_out()
     with cache.writing():
-        if not cache.has_lost_entries():
+        if may_be_kept and not cache.has_lost_entries():
             cache.execute("DELETE FROM answers WHERE fingerprint != ?", fingerprint)
             row = (key, fingerprint, msgspec.msgpack.encode(answer))
             cache.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", *row)

@@ -81,8 +81,11 @@ def latest_fixes(database: Database, file: int, limit: int) -> list[Fix]:
 
 
 def former_names(database: Database, file: int) -> list[str]:
-    """Every path that a file has had in a commit."""
-    sql = "SELECT DISTINCT names.path FROM file_lineages JOIN names USING (lineage) WHERE file = ? ORDER BY 1"
+    """Every path that a file has had in a commit, and those of the earlier files that had one of these paths."""
+    sql = """SELECT DISTINCT path FROM names WHERE lineage IN (
+                 SELECT lineage FROM names WHERE path IN (
+                     SELECT names.path FROM file_lineages JOIN names USING (lineage) WHERE file = ?))
+             ORDER BY path"""
     return database.column(sql, file)
 
 

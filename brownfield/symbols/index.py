@@ -42,6 +42,7 @@ class SymbolIndex:
         self._files: dict[str, OutlinedFile | None] = {}
         self._binders: dict[str, Binder] = {}
         self._texts: dict[str, bytes] = {}
+        self.unreadable: set[str] = set()  # files whose text was asked for and could not be had
 
     @classmethod
     def of_map(cls, project: Map) -> "SymbolIndex":
@@ -83,7 +84,10 @@ class SymbolIndex:
     def text(self, path: str) -> bytes:
         """A file's text as UTF-8 with LF line endings. Empty where it cannot be read."""
         if path not in self._texts:
-            self._texts[path] = normalised(self.snapshot.read(path) or b"")
+            data = self.snapshot.read(path)
+            if data is None:
+                self.unreadable.add(path)
+            self._texts[path] = normalised(data or b"")
         return self._texts[path]
 
     def source_paths(self) -> list[str]:

@@ -13,6 +13,7 @@ from brownfield.symbols.search import MOST_FILES_OUTLINED, MOST_FILES_READ
 from brownfield.text import count, listing
 
 _CANDIDATES_SHOWN = 5
+_FILES_PER_STEP = 1000
 _MOST_FILES_FOR_A_SUGGESTION = 100
 # What languages write between a type and its member. A `#` before a digit tells namesakes apart, and stays.
 _SEPARATOR = re.compile(r"::|->|\\|(?<=\w)#(?!\d)")
@@ -59,9 +60,13 @@ def symbol_in(index: SymbolIndex, path: str, typed: str) -> Definition:
 def symbol_named(index: SymbolIndex, typed: str, near_paths: Callable[[], list[str]]) -> Definition:
     """The only symbol in the repository whose name ends so. It may also be a slip for one of `near_paths`."""
     name, everywhere = _dotted(typed), index.source_paths()
-    paths = everywhere
-    for word in re.findall(r"\w+", name):
-        paths = index.mentioning(word, paths)
+    paths = []
+    for start in range(0, len(everywhere), _FILES_PER_STEP):
+        holding = everywhere[start : start + _FILES_PER_STEP]
+        for word in re.findall(r"\w+", name):
+            holding = index.mentioning(word, holding)
+        paths += holding
+        index.progress.advance("Looking for the name", min(start + _FILES_PER_STEP, len(everywhere)), len(everywhere))
     if len(paths) > MOST_FILES_OUTLINED:
         raise BrownfieldError(f"{typed} stands in {len(paths):,} files.", f"Name its file too, as in PATH::{typed}.")
     if matches := _ending_in((each for file in index.files(paths) for each in _listed(file)), name):

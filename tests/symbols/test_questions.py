@@ -230,6 +230,14 @@ def test_an_answer_is_remembered_only_until_a_file_changes(shop, monkeypatch):
     assert ("new.py", 2, None, 1) in brief(shop.json("blast", "tax")["users"])
 
 
+def test_a_file_that_changed_since_the_map_is_reported_and_not_remembered(shop):
+    draft = {"new.py": "from shop.prices import tax\ntax(1)\n"}
+    shop.write(draft).run("map")
+    stale = shop.write({"new.py": ""}).json("blast", "tax", "--no-refresh")
+    assert "Uses in `new.py` are missing" in " ".join(stale["warnings"])
+    assert ("new.py", 2, None, 1) in brief(shop.write(draft).json("blast", "tax")["users"])
+
+
 def test_a_5000_deep_expression_costs_only_itself(shop):
     deep = "tax(" * 5000 + "1" + ")" * 5000
     shop.write({"shop/deep.py": f"from shop.prices import tax\n\n\ndef deep():\n    return {deep}\n"})
@@ -309,6 +317,16 @@ def test_bug_fixes_follow_a_functions_lines(mended):
     card = answer(mended, "score", "first")
     assert [fix["subject"] for fix in card["latest_fixes"]] == ["Fix the wrong sign", "Fix a crash in first"]
     assert (card["commits"], card["complexity"], card["coverage"]) == (3, 1, None)
+
+
+def test_history_follows_a_file_that_was_moved_and_partly_brought_back(mended):
+    text = (mended.root / "new [1].py").read_text()
+    mended.git("mv", "new [1].py", "base.py")
+    mended.commit()
+    kept, _, moved = text.rpartition("\n\n\n")
+    mended.commit({"new [1].py": f"{kept}\n\n\ndef third(c):\n    return c\n", "base.py": moved})
+    assert fixes_by_function(mended, "new [1].py") == {"first": 2, "third": 0}
+    assert fixes_by_function(mended, "base.py") == {"second": 1}
 
 
 def test_history_ignores_git_settings_and_survives_uncommitted_edits(mended):
