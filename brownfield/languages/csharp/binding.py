@@ -34,7 +34,16 @@ from brownfield.languages.project import Located
 
 # Standard types whose every member is described, and which no well-known library extends.
 _CLOSED_TYPES = frozenset(
-    {"object", "Enum", "Record", "IDisposable", "IAsyncDisposable", "IEquatable", "IComparable", "IFormattable"}
+    {
+        "object",
+        "EveryEnum",
+        "EveryRecord",
+        "IDisposable",
+        "IAsyncDisposable",
+        "IEquatable",
+        "IComparable",
+        "IFormattable",
+    }
     | {"ICloneable", "IComparer", "IEqualityComparer", "IFormatProvider"}
 )
 _LIBRARY_OF_ANY_TYPE = Meaning("library", value=UNKNOWN)

@@ -151,7 +151,18 @@ class CSharpCallBinder(CSharpTypeBinder, ABC):
             called, made = file.expressions[call.callee], self.written_type(file, call.type_arguments[0])
             if isinstance(called, Member) and called.name in ("Is", "Configure", "PostConfigure"):
                 return self.standard_type("Action", made)
+        if isinstance(callee, Library) and self._is_foreign_call(file, call, callee, position):
+            return LIBRARY
         return self.not_null(super().expected_argument(file, call, position))
+
+    def _is_foreign_call(self, file: OutlinedFile, call: Call, callee: Library, position: int) -> bool:
+        """Whether a library's method is given none of the repository's values, and so can pass none to a lambda."""
+        before = Call(NONE, call.arguments[:position], type_arguments=call.type_arguments)
+        return self.library_result(file, before, callee) is LIBRARY
+
+    def parameter_value(self, definition: Definition, position: int) -> Value:
+        expected = self.value_of(definition.file, definition.symbol.expected)
+        return LIBRARY if expected is LIBRARY else super().parameter_value(definition, position)
 
     def call_result(self, file: OutlinedFile, call: Call, callee: Value) -> Value:
         if len(call.type_arguments) == 1 and (callee is UNKNOWN or isinstance(callee, Library)):

@@ -19,7 +19,7 @@ _INTERFACE_NAME = re.compile(r"I[A-Z][a-z]")
 # The code behind a view, whose other part is generated from markup.
 _CODE_BEHIND = re.compile(r"\.(?:a?xaml|razor|cshtml|as[pc]x|master)\.cs$", re.IGNORECASE)
 # The standard types from which each kind of type inherits without saying so.
-_IMPLIED_BASES = {"enum": "Enum", "record": "Record", "delegate": "Delegate"}
+_IMPLIED_BASES = {"enum": "EveryEnum", "record": "EveryRecord", "delegate": "Delegate"}
 _KEYWORD_TYPES = {"String": "string", "Object": "object", "Int32": "int", "Int64": "long", "Boolean": "bool"}
 
 

@@ -37,7 +37,10 @@ def parts(node: Node | None) -> list[Node]:
 class ExpressionReader(Reader):
     """Reads C#'s written types and expressions."""
 
-    IGNORED = frozenset({"comment", "string_content", "interpolation_format_clause", "extern_alias_directive"})
+    IGNORED = frozenset(
+        {"comment", "string_content", "interpolation_format_clause", "extern_alias_directive"}
+        | {f"preproc_{word}" for word in ("pragma", "if", "else", "define", "undef", "line", "region", "endregion")}
+    )
     LITERALS: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("string_literal", "verbatim_string_literal", "raw_string_literal"), "string"),
         "interpolated_string_expression": "string",
