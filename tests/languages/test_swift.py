@@ -88,13 +88,8 @@ def test_a_broken_xcode_project_is_reported_and_its_files_still_link(text):
     assert set(edges_of(files, "App/B.swift")) == {"App/A.swift"}
 
 
-def test_signatures_follow_parameters_and_not_bodies():
-    def names(parameters, body):
-        source = f"public extension A {{\n func f({parameters}) {{ {body} }}\n internal func g() {{}}\n}}"
-        return public_names("A.swift", source)
-
-    assert set(names("", "")) == {"A.f"}
-    assert names("a: Int", "1") == names("a:Int", "2") != names("b: Int", "1")
+def test_only_public_members_are_in_the_contract():
+    assert set(public_names("A.swift", "public extension A {\n func f() {}\n internal func g() {}\n}")) == {"A.f"}
 
 
 def test_only_real_syntax_errors_are_flagged():

@@ -6,7 +6,6 @@ The form of a plain name is `value`, that of `self.name` is `own`, and that of a
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from zlib import crc32
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -32,8 +31,10 @@ _LABEL = re.compile(rb"[(,]\s*+(?:@\w++\s++)?`?(\w++)`?(?:\s++`?\w++`?)?\s*+:")
 _ENTRY_ATTRIBUTES = frozenset({"main", "UIApplicationMain", "NSApplicationMain"})
 _OUTLET_ATTRIBUTES = frozenset({"IBOutlet", "IBAction", "IBDesignable"})
 _GAPS = rb"""(?P<blank>nonisolated\((?:unsafe|nonsending)\) | ^[ \t]*+\#(?:error|warning)\(.*
-        | \b(?:unsafe|sending)[ ](?=\w) | (?<=for[ ])try[ ] | (?<=if[ ])await[ ] | (?<=switch[ ])await[ ])
-    | (?<=[(,:=][ ])\(\)(?=[,)]) | (?<=\()\(\)(?=[,)]) | (?<=\()_(?=:[ ])"""
+        | \b(?:unsafe|sending)[ ](?=\w) | (?<=for[ ])try[ ] | (?<=in[ ])try[ ] | (?<=if[ ])await[ ]
+        | (?<=switch[ ])await[ ] | (?<=\()@Sendable[ ] | (?<=[\w>])\.\.\.(?=\)[ ]->))
+    | (?<=[(,:=][ ])\(\)(?=[,)]) | (?<=\()\(\)(?=[,)]) | (?<=\()_(?=:[ ])
+    | (?<=")/\* | \b(?:true|false)(?=:[ ]) | \b(?:prefix|postfix|infix)(?=[ ][-+=!])"""
 _DOT = ord(".")
 
 
@@ -123,10 +124,9 @@ def _declarations(structure: FileStructure) -> Iterator[Declaration]:
         # A closure may trail the call, and a variadic parameter may be left out.
         required = len(labels) - header.count(b" = ") - header.count(b"->") - header.count(b"...")
         detail = SwiftMember(extension is not None, labels, required)
-        signature = crc32(b"".join(header.split()).replace(b",)", b")"))
         for name in extent.names:
             scope = None if is_private else SYNTAX.prefix + name
-            yield Declaration(name, extent.kind, scope, "", "", signature, extent.public, owner, detail=detail)
+            yield Declaration(name, extent.kind, scope, public=extent.public, owner=owner, detail=detail)
 
 
 def _header(function: Extent, source: bytes) -> bytes:

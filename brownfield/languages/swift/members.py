@@ -13,7 +13,7 @@ from brownfield.languages.swift.scopes import SwiftScope, TypeIndex, call_of, ha
 from brownfield.repository.paths import words
 
 # Members of the standard library's most used types. A use of one is far likelier to mean that.
-_COMMON = frozenset(
+COMMON_MEMBERS = frozenset(
     """add addOperation allCases allSatisfy append appending appendingPathComponent apply array async background body
     bool bounds cancel center clear code color compactMap components contains count current data date debugDescription
     decode default description domain dropFirst dropLast empty encode endIndex enumerated error errorDescription
@@ -34,13 +34,13 @@ _DISTINCTIVE_WORDS = 3
 def added_members(scope: SwiftScope, reference: Reference, named_types: Collection[str]) -> list[Located]:
     """The extension members that `x.name` means. `named_types` are those that the file names, with their supertypes."""
     name, call = reference.name, call_of(reference)
-    if (name in _COMMON and not has_label(call)) or not _is_ever_added(scope.types, name):
+    if (name in COMMON_MEMBERS and not has_label(call)) or not _is_ever_added(scope.types, name):
         return []
     known = scope.types.by_owner(name)
     owners = known if len(known) <= _MOST_OWNERS else [owner for owner in named_types if owner in known]
     by_owner = {owner: found for owner in owners if owner and (found := scope.declared(owner, name, call))}
     likely = [found for owner, found in by_owner.items() if owner in named_types]
-    if not likely and name not in _COMMON and (call or len(words(name)) >= _DISTINCTIVE_WORDS):
+    if not likely and name not in COMMON_MEMBERS and (call or len(words(name)) >= _DISTINCTIVE_WORDS):
         likely = list(by_owner.values())
     return list(filter(_is_added, likely[0])) if len(likely) == 1 else []
 

@@ -89,11 +89,12 @@ class SwiftScope:
     def declared(self, owner: str, name: str, call: CallLabels | None = None) -> list[Located]:
         """The declarations of `owner`'s member, or of a global if there is no owner, that accept the call's labels."""
         own = [located for located in self._own.get((owner, name), ()) if _accepts(located[1], call)]
-        return own or [
-            (path, declaration)
-            for path, declaration in self.types.member(self.view, owner, name)
-            if _accepts(declaration, call) and (declaration.public or self._sees_internals(path))
-        ]
+        return own or [located for located in self.visible(owner, name) if _accepts(located[1], call)]
+
+    def visible(self, owner: str, name: str) -> list[Located]:
+        """The declarations of a member or a global, other than private ones, that the file can name."""
+        found = self.types.member(self.view, owner, name)
+        return [(path, declaration) for path, declaration in found if declaration.public or self._sees_internals(path)]
 
     def first(
         self, owners: Iterable[str], name: str, call: CallLabels | None = None, is_type: bool = False
@@ -106,6 +107,10 @@ class SwiftScope:
                 if found := [each for each in found if each[1].kind in TYPE_KINDS] if is_type else found:
                     return found
         return []
+
+    def imports_module(self, name: str) -> bool:
+        """Whether the file imports a module of this name."""
+        return name in self._imports
 
     def _sees_internals(self, path: str) -> bool:
         module = self._modules.module_of(path)
