@@ -77,6 +77,19 @@ def test_each_tool_answers_as_its_command_does(repo):
     talk(repo, conversation)
 
 
+def test_a_change_comes_with_its_symbols_and_broken_uses(repo):
+    repo.commit({"tax.py": "def rate(): ...\n", "cart.py": "from tax import rate\nrate()\n"})
+    repo.git("switch", "-c", "work")
+    repo.commit({"tax.py": "def rate(year): ...\n"})
+
+    async def conversation(client, call):
+        change = await call("pull_request")
+        assert change["broken_uses"]["first"] == ["cart.py:2: the arguments do not fit `def rate(year)`"]
+        assert change["changed_symbols"]["first"] == ["tax.py::rate (signature)"]
+
+    talk(repo, conversation)
+
+
 def test_bad_input_is_explained_and_the_server_goes_on(repo):
     repo.commit({"src/core.py": ""})
 

@@ -10,7 +10,7 @@ from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.outlines.records import SymbolKind
+from brownfield.languages.outlines.records import Symbol, SymbolKind
 from brownfield.languages.outlines.signatures import Signature
 from brownfield.languages.registry import has_symbols
 from brownfield.symbols.index import SymbolIndex
@@ -104,12 +104,17 @@ def _compare(old: OutlinedFile | None, new: OutlinedFile | None) -> Iterator[Rev
         were, are = tuple(before.get(name, ())), tuple(after.get(name, ()))
         if not were or not are:
             yield Revision(were, are, "removed" if were else "added")
-        elif sorted(each.symbol.body_hash for each in were) != sorted(each.symbol.body_hash for each in are):
+        elif sorted(_version(each.symbol) for each in were) != sorted(_version(each.symbol) for each in are):
             yield Revision(were, are, "body" if _same_signatures(were, are) else "signature")
 
 
-def _fingerprint(file: OutlinedFile | None) -> list[tuple[str, int, int]]:
-    return [(each.name, each.owner, each.body_hash) for each in file.outline.symbols if each.name] if file else []
+def _version(symbol: Symbol) -> tuple[int, bool]:
+    """What makes a symbol private may stand outside its own text, as a `private:` label does."""
+    return symbol.body_hash, "private" in symbol.traits
+
+
+def _fingerprint(file: OutlinedFile | None) -> list[object]:
+    return [(each.name, each.owner, _version(each)) for each in file.outline.symbols if each.name] if file else []
 
 
 def _same_signatures(were: tuple[Definition, ...], are: tuple[Definition, ...]) -> bool:

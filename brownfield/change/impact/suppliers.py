@@ -8,7 +8,9 @@ from brownfield.change.impact.versions import PlacedUse, Versions
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import Class, Instance, Super, Value, options_of
+from brownfield.languages.file_types import language_of
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use, Variable
+from brownfield.languages.registry import family_of
 
 # Members that libraries have in every language, in lower case and without underscores.
 _EVERYDAY_MEMBERS = frozenset(
@@ -56,7 +58,10 @@ class Suppliers:
         """Into a file that cannot be read, a library, or the output of a build."""
         name, path = symbol.symbol.name, symbol.file.path
         word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        unread = (each.file.diff for each in self._versions.files if each.symbols is None)
+        family = family_of(language_of(path))
+        unread = (
+            e.file.diff for e in self._versions.files if e.symbols is None and family_of(e.file.language) == family
+        )
         if any(word.search(excerpt.text) for diff in unread for excerpt in diff.after):
             return True
         return self._doubts.may_still_work(name, path)

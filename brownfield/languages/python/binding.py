@@ -329,6 +329,14 @@ class LanguageBinder(Binder):
     def is_unseen(self, ancestor: Value) -> bool:
         return super().is_unseen(ancestor) or _sets_attributes(ancestor)
 
+    def refuses_call(self, callee: Value, call: Call) -> bool:
+        """An inherited metaclass may pass a constructor other arguments than it is given."""
+        made = self.concrete(callee.instance) if isinstance(callee, Class) else None
+        ancestors = self.ancestors(made) if isinstance(made, Instance) else []
+        if any(isinstance(each, Instance) and self._has_inventive_metaclass(each.type) for each in ancestors):
+            return False
+        return super().refuses_call(callee, call)
+
     def implicit_constructor(self, instance: Instance) -> tuple[Parameter, ...] | None:
         """A record's takes its fields, and a class with no constructor anywhere takes nothing."""
         ancestors = self.ancestors(instance)
