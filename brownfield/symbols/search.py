@@ -48,10 +48,12 @@ class SymbolSearch:
         own_files = {each.file for each in builders}
         found: list[FoundUse] = []
         files = self._names_by_file(named + builders)
+        for builder in builders:
+            if word := self.index.binder(builder.file.path).UNTYPED_CONSTRUCTOR:
+                for file in self._outlined(self._calling(word, builder), builder):
+                    files.setdefault(file, set()).add(word)
         for done, (file, names) in enumerate(files.items(), 1):
             calls_count = file in own_files
-            if builders and (word := self.index.binder(file.path).UNTYPED_CONSTRUCTOR):
-                names.add(word)
             wanted = (
                 (position, use)
                 for position, use in file.uses()
@@ -195,23 +197,28 @@ class SymbolSearch:
         start = [each.id for each in files_at(self._database, [file.path, symbol.file.path])]
         return self._near(start, 1) if alias in _UNNAMED_EXPORTS else self.index.mentioning(alias, self._near(start, 2))
 
+    def _calling(self, word: str, type: Definition) -> list[str]:
+        """The files that call a word, as in `new()`, and know a type or some code that may expect it."""
+        start = [each.id for each in files_at(self._database, [type.file.path])]
+        call = re.compile(re.escape(word.encode()) + rb"\s*\(")
+        paths = dict.fromkeys([*self._holding(type.symbol.name, type), *self._near(start, 2)[:MOST_FILES_READ]])
+        return [path for path in paths if call.search(self.index.text(path))]
+
     def _near(self, start: list[int], depth: int) -> list[str]:
         return list(paths_by_id(self._database, files_near(self._database, start, "dependents", depth)).values())
 
     def _holding(self, name: str, symbol: Definition) -> list[str]:
-        """The files that hold a name. An operator has no word, so for it those are the dependents of its file."""
-        path, word = symbol.file.path, re.search(r"\w+", name)
+        """The files that hold a name. One with no word in it, such as an indexer's, may be used in any."""
+        path, word = symbol.file.path, next(iter(re.findall(r"\w+", name)), "")
         if _is_local(symbol):
             return [path]
-        if word is None:
-            return self._dependents(symbol)
         paths = self.index.family_paths(path)
         if self._bounded and len(paths) > MOST_FILES_READ:
             self.reads_only_dependents = True
-            return self.index.mentioning(word[0], self._dependents(symbol))
-        key = (word[0], paths[0])
+            return self.index.mentioning(word, self._dependents(symbol)) if word else self._dependents(symbol)
+        key = (word, paths[0])
         if key not in self._mentions:
-            self._mentions[key] = self.index.mentioning(word[0], paths)
+            self._mentions[key] = self.index.mentioning(word, paths) if word else paths
         return self._mentions[key]
 
     def _dependents(self, symbol: Definition) -> list[str]:

@@ -18,6 +18,16 @@ RENAMED = {
         "app.py": "from shop import api\nfrom shop.special import Birthday as B\n\napi.due(1)\nB(2)\n",
     },
 }
+UNSPELLED = {
+    "name": "a constructor and an indexer in a file that names neither",
+    "files": {
+        "App.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
+        "Cart.cs": "public class Cart { public Cart(int size) {} public int this[int at] => at; }\n",
+        "Till.cs": "public class Till { public static void Ring(Cart cart) {} }\n",
+        "Shop.cs": "public class Shop { void Sell() { Till.Ring(new(1)); } }\n",
+        "Other.cs": "public class Other { object First(dynamic items) => items[0]; }\n",
+    },
+}
 
 
 def searched(project, ids):
@@ -32,7 +42,7 @@ def searched(project, ids):
     return found
 
 
-@pytest.mark.parametrize("case", [RENAMED, *CASES])
+@pytest.mark.parametrize("case", [RENAMED, UNSPELLED, *CASES])
 def test_finds_what_a_whole_export_does(repo, case):
     repo.commit({path: text.encode() for path, text in case["files"].items()})
     export = repo.json("export", "--symbols")
