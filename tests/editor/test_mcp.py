@@ -82,7 +82,7 @@ def test_a_change_comes_with_its_symbols_and_broken_uses(repo):
     repo.git("switch", "-c", "work")
     repo.commit({"tax.py": "def rate(year): ...\n"})
 
-    async def conversation(client, call):
+    async def conversation(call):
         change = await call("pull_request")
         assert change["broken_uses"]["first"] == ["cart.py:2: the arguments do not fit `def rate(year)`"]
         assert change["changed_symbols"]["first"] == ["tax.py::rate (signature)"]
