@@ -8,12 +8,22 @@ from brownfield.languages.binding.values import NOTHING, Function, Instance, Typ
 from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.javascript.binding_modules import ModuleBinder
 from brownfield.languages.javascript.binding_types import is_extended, is_typescript
-from brownfield.languages.outlines.expressions import NONE, Call, Either, Standard
+from brownfield.languages.outlines.expressions import NONE, Call, Either, InstanceOf, Member, Standard, Variable
 from brownfield.languages.outlines.records import Parameter, accepts
 
 
 class ErrorRules(ModuleBinder, ABC):
     """Counts arguments, finds constructors, and says which classes must be complete."""
+
+    ENFORCES_PRIVATE = True
+
+    def is_private_to_another(self, file: OutlinedFile, position: int) -> bool:
+        """TypeScript lets `cart["total"]` and `Cart["total"]` reach a private member."""
+        use = file.expressions[position]
+        if not isinstance(use, Member) or use.role == "key" or use.receiver == NONE:
+            return False
+        is_indexed = isinstance(file.expressions[use.receiver], Variable | InstanceOf)
+        return not is_indexed and super().is_private_to_another(file, position)
 
     def is_dynamic(self, file: OutlinedFile) -> bool:
         return not is_typescript(file)

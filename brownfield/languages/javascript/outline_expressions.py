@@ -112,7 +112,8 @@ class ExpressionReader(TypeReader):
     def on_subscript_expression(self, node: Node) -> int:
         subject, index = self.field(node, "object"), node.child_by_field_name("index")
         if index and index.type == "string":
-            return self.member(subject, index, text=self.text(index)[1:-1])
+            # The variable tells it from a name after a dot, which cannot reach a private member.
+            return self.member(self.add(Variable(value=subject)), index, text=self.text(index)[1:-1])
         if index and index.type == "number" and len(text := self.text(index)) == 1:
             return self.add(Item(subject, int(text)))
         return self.add(Operation("index", subject, (self.visit(index),)))
