@@ -10,6 +10,7 @@ from brownfield.repository.paths import shared_depth
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.reach import Effort, Step, UsersWalk
 from brownfield.symbols.search import SymbolSearch
+from brownfield.text import named
 
 # About a second of outlining. A wider ring marks a hub, and a list of all that lies beyond one tells little.
 _QUICK = Effort(symbols_in_a_ring=40, source_bytes=1_500_000, files_read=2000)
@@ -51,6 +52,8 @@ def blast_of(
     overridden_by = search.overrides(symbol)
     subtypes = search.subtypes(symbol) if symbol.symbol.kind == "type" else []
     warnings = hidden_users(project, search, symbol, has_users=bool(users))
+    if loading := list(dict.fromkeys(user.path for user in users if user.inside is None)):
+        warnings.append(f"It is reached from the top level of {named(loading)}, so also by whatever loads that code.")
     return SymbolBlast(
         **heading_of(symbol),
         users=users,

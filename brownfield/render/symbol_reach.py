@@ -67,7 +67,8 @@ def user_lines(users: list[User]) -> list[Text]:
             others
         )
         if first.distance > 1:
-            notes.append(f"uses {_name(first.through)}")
+            is_namesake = first.through.endswith(f"::{first.inside}")
+            notes.append(f"uses {quoted(first.through) if is_namesake else _name(first.through)}")
         if first.dispatched_from:
             notes.append(f"by dispatch from {_name(first.dispatched_from)}")
         items.append((Code(f"{first.path}:{first.line}"), _inside(first), *_aside(notes)))

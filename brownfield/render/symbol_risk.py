@@ -39,7 +39,7 @@ def _card(card: SymbolCard) -> list[Block]:
     blocks: list[Block] = [
         Title(("Risk — ", Code(card.id))),
         Paragraph((Code(card.signature), Styled(f"  ({lines_of(card.line, card.end_line)})", "faint"))),
-        Bullets([(Styled(f"{name}: ", "strong"), value) for name, value in _figures(card).items()]),
+        Bullets([(Styled(f"{name}:", "strong"), " ", value) for name, value in _figures(card).items()]),
         *warning_blocks(card.warnings),
     ]
     fixes: list[Text] = [(Code(fix.sha[:8]), f" {fix.date} ", Code(fix.subject)) for fix in card.latest_fixes]

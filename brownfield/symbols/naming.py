@@ -51,7 +51,9 @@ def symbol_in(index: SymbolIndex, path: str, typed: str) -> Definition:
     close = [each for word in get_close_matches(name.lower(), by_name, _CANDIDATES_SHOWN) for each in by_name[word]]
     # It may be inherited or re-exported, and so be declared in another file.
     last = name.rpartition(".")[2]
-    elsewhere = _suggestions_named(index, index.family_paths(path), [last])
+    exported = index.guarded(index.binder(path).exported, path, last)
+    elsewhere = [each for each in (exported.definitions if exported else ()) if not each.file.is_standard]
+    elsewhere = elsewhere or _suggestions_named(index, index.family_paths(path), [last])
     error = f" It has a syntax error at line {file.outline.error_line}." if file.outline.error_line else ""
     nearest = _ending_in(listed, last) + elsewhere[:3] + close
     raise BrownfieldError(f"{path} declares no symbol {typed}.{error}", _suggestion(nearest, path))

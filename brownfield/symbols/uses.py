@@ -36,8 +36,7 @@ class UseFinder:
         self._fitting: dict[Hashable, list[Definition]] = {}
         for symbol in symbols:
             if symbol not in self._first_overload:
-                overloads = symbol.overloads
-                first = next((each for each in overloads if each.is_listed), symbol)
+                overloads, first = symbol.overloads, symbol.first_overload
                 self._first_overload.update(dict.fromkeys(overloads, first))
                 self._by_name[family_of(language_of(symbol.file.path))][symbol.symbol.name] += overloads
                 self._declared.add((symbol.file, symbol.symbol.name))

@@ -120,6 +120,11 @@ def test_an_unknown_or_ambiguous_name_gets_candidates(shop, typed, error, hint):
     assert result.code == 2 and error in result.json["error"] and hint in result.json["hint"], result
 
 
+def test_a_re_exported_name_leads_to_its_declaration(shop):
+    shop.write({"shop/__init__.py": "from shop.prices import tax as levy\n"})
+    assert "shop/prices.py::tax?" in shop.run("blast", "shop/__init__.py::levy").err
+
+
 def test_a_path_that_exists_keeps_its_meaning(shop):
     shop.write({"tax": "", "shop/prices.py:2": "", "a::b.py": "def run(): ...\n"})
     for path in ("tax", "shop/prices.py:2", "a::b.py", "shop"):
@@ -227,7 +232,8 @@ def test_an_answer_is_remembered_only_until_a_file_changes(shop, monkeypatch):
         patch.setattr("brownfield.answers.symbol_blast.symbol_blast", None)
         assert shop.json("blast", "tax") == first
     shop.write({"new.py": "from shop.prices import tax\ntax(1)\n"})
-    assert ("new.py", 2, None, 1) in brief(shop.json("blast", "tax")["users"])
+    second = shop.json("blast", "tax")
+    assert ("new.py", 2, None, 1) in brief(second["users"]) and "top level of `new.py`" in second["warnings"][0]
 
 
 def test_a_file_that_changed_since_the_map_is_reported_and_not_remembered(shop):
@@ -373,6 +379,7 @@ def test_the_card_has_users_complexity_and_coverage(shop):
     assert [each["name"] for each in ranked[:3]] == ["Payment.charge", "tax", "Card.charge"]
     assert ranked[1].items() <= card.items()
     assert "Coverage: 66.67%" in prose(shop.run("score", "tax"))
+    assert "- **Coverage:** 66.67%" in shop.run("score", "tax", "--format", "markdown").out
     assert "| `Card.charge` |" in shop.run("score", "shop/prices.py", "--symbols", "--format", "markdown").out
     assert [each["path"] for each in answer(shop, "score", "tax", "shop/report.py")] == [
         "shop/prices.py",
