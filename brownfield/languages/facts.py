@@ -4,7 +4,7 @@ Facts depend on a file's bytes and its extension alone, never on its path or on 
 blob id. The fields here mean the same in every language. What only one language has goes in a `Detail`.
 """
 
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import msgspec
 
@@ -106,5 +106,6 @@ class Facts(_HasDetail, Generic[_Details], frozen=True):
     error_line: int = 0  # the first syntax error; 0 for none, or UNCHECKED
     is_program: bool = False  # it has an entry point: a `main`, or statements that run when it is started directly
     holds_tests: bool = False  # it has inline tests
+    notes: tuple[Any, ...] = ()  # for wiring, such as its `TypeHeading`s; they are stored apart, and not given back
     probed: tuple[str, ...] = ()  # names whose existence it tests, as a polyfill does
     detail: _Details | None = None

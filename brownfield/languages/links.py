@@ -8,8 +8,9 @@ from brownfield.languages.facts import EDGE_KINDS, EdgeKind
 # initializer function as the program starts.
 RunTime = Literal["start_up", "request", "initializer"]
 # What resolving shows of a file. One that is "loaded" may have a `RunTime` as a second mark. "failed" says that the
-# resolver raised an error on it, so that nothing is known of its uses.
-MarkKind = Literal["published", "loaded", "tested", "failed"] | RunTime
+# resolver raised an error on it, so that nothing is known of its uses. "implemented" is put on the file of an interface
+# by each file that implements it.
+MarkKind = Literal["published", "loaded", "tested", "failed", "implemented"] | RunTime
 
 NOT_RESOLVED = "Brownfield failed to resolve it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"
 
@@ -37,6 +38,8 @@ class Links:
         # The targets that only the file's inline tests use.
         self.used_by_tests_only: set[str] = set()
         self.found: dict[str, str] = {}
+        # The bare names of the types that it uses, where they are not the last word of a use in `found`.
+        self.types_named: set[str] = set()
         self.absences: list[tuple[str, int]] = []
         # Uses that are found, but in a file where the language's autoloader does not look.
         self.misplaced: list[tuple[str, int]] = []
@@ -86,6 +89,10 @@ class Links:
             self.marks[target, "loaded"] = loading.reason
             if loading.runs:
                 self.marks[target, loading.runs] = loading.reason
+
+    def implements(self, target: str, name: str) -> None:
+        """Records that this file implements the interface or abstract type `name` of `target`."""
+        self.marks.setdefault((target, "implemented"), name)
 
     def fail(self) -> None:
         """Records that the resolver raised an error on this source file."""

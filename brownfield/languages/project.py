@@ -9,19 +9,30 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, wraps
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from brownfield.languages.facts import Declaration
+from msgspec.structs import replace
+
+from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.tracing import Tracer
+from brownfield.languages.wiring.notes import Offer, Packed, index_key, unpack
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import decode
 
 Declarations = tuple[Declaration, ...]
 Located = tuple[str, Declaration]
 _Item = TypeVar("_Item")
+_Offer = TypeVar("_Offer", bound=Offer)
 _Key = TypeVar("_Key")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+class Offers(NamedTuple):
+    """A file's offers, and the keys under which the index lists it."""
+
+    packed: Packed
+    keys: list[str]
 
 
 class Contents(Protocol):
@@ -42,6 +53,15 @@ class Contents(Protocol):
 
     def is_test(self, path: str) -> bool:
         """Whether a file is a test."""
+
+    def facts(self, path: str) -> Facts:
+        """All the facts of a file that is there."""
+
+    def offers(self, path: str) -> Offers:
+        """What a file offers through frameworks. Empty for one that is absent or is not source."""
+
+    def paths_offering(self, key: str) -> list[str]:
+        """The files with an offer under a key of the index, sorted."""
 
 
 def tracked(method: _Method) -> _Method:
@@ -68,6 +88,9 @@ class Project:
         self._blobs = contents.blobs
         self._by_file: dict[str, dict[str, Declarations]] = {}
         self._by_scope: dict[str, dict[str, list[Located]]] = {}
+        self._contexts: dict[str, Facts] = {}
+        self._by_offer: dict[str, list[Any]] = {}
+        self._by_offer_key: dict[tuple[str, type[Offer]], dict[str, list[Any]]] = {}
 
     def exists(self, path: str) -> bool:
         """Whether the snapshot has a file at `path`."""
@@ -155,9 +178,49 @@ class Project:
         self.tracer.ask(f"scope\0{scope}")
         return bool(self._scope(scope))
 
+    def has_extension(self, extension: str) -> bool:
+        """Whether any file has this lower-case extension. Unlike `with_extension`, a further one disturbs nobody."""
+        self.tracer.ask(f"any\0{extension}")
+        return extension in self._by_extension
+
+    def context(self, path: str) -> Facts:
+        """What gives the names in another file their meaning: its package and its imports, without their lines."""
+        self.tracer.ask(f"context\0{path}")
+        if path not in self._contexts:
+            facts = self._contents.facts(path) if path in self._blobs else Facts()
+            imports = tuple(replace(each, line=0) for each in facts.imports)
+            self._contexts[path] = replace(facts, imports=imports, references=(), declarations=())
+        return self._contexts[path]
+
+    def offers_in(self, path: str, kind: type[_Offer]) -> tuple[_Offer, ...]:
+        """A file's offers of one class."""
+        self.tracer.ask(f"offers\0{path}\0{kind.__name__}")
+        return unpack(self._contents.offers(path).packed, kind)
+
+    def offering(self, kind: type[_Offer], key: str = "") -> list[tuple[str, _Offer]]:
+        """Each offer of one class under a key, with its file, in path order."""
+        indexed = index_key(kind.__name__, key)
+        self.tracer.ask(indexed)
+        if indexed not in self._by_offer:
+            self._by_offer[indexed] = [
+                (path, offer)
+                for path in self._contents.paths_offering(indexed)
+                for offer in self._offers_by_key(path, kind).get(key, ())
+            ]
+        return self._by_offer[indexed]
+
+    def _offers_by_key(self, path: str, kind: type[Offer]) -> dict[str, list[Any]]:
+        if (path, kind) not in self._by_offer_key:
+            by_key = self._by_offer_key[path, kind] = defaultdict(list)
+            for offer in unpack(self._contents.offers(path).packed, kind):
+                for key in dict.fromkeys(offer.keys()):
+                    by_key[key].append(offer)
+        return self._by_offer_key[path, kind]
+
     def forget(self) -> None:
         """Frees what is remembered. Later answers are the same."""
-        for remembered in (self.tracer.results, self._by_file, self._by_scope):
+        wiring = (self._contexts, self._by_offer, self._by_offer_key)
+        for remembered in (self.tracer.results, self._by_file, self._by_scope, *wiring):
             remembered.clear()
 
     def keys_altered_since(self, before: "Project", changed_paths: Iterable[str]) -> set[str]:
@@ -168,10 +231,22 @@ class Project:
             if (path in self._blobs) != (path in before._blobs):
                 keys.update(self._layout_keys(before, path))
             keys.update(self._declaration_keys(before, path))
+            keys.update(self._wiring_keys(before, path))
         return keys
+
+    def _wiring_keys(self, before: "Project", path: str) -> Iterator[str]:
+        if self.context(path) != before.context(path):
+            yield f"context\0{path}"
+        old, new = before._contents.offers(path), self._contents.offers(path)
+        for kind in old.packed.keys() | new.packed.keys():
+            if old.packed.get(kind) != new.packed.get(kind):
+                yield f"offers\0{path}\0{kind}"
+                yield from (key for key in {*old.keys, *new.keys} if key.startswith(index_key(kind, "")))
 
     def _layout_keys(self, before: "Project", path: str) -> Iterator[str]:
         yield from (path, f"named\0{basename(path)}", f"extension\0{extension_of(path)}", f"children\0{parent(path)}")
+        if self.has_extension(extension_of(path)) != before.has_extension(extension_of(path)):
+            yield f"any\0{extension_of(path)}"
         for folder in ancestors(path):
             if _holds_files(self._sorted_paths, folder) == _holds_files(before._sorted_paths, folder):
                 break

@@ -72,6 +72,21 @@ class Migrations(msgspec.Struct, frozen=True):
     more_rollback: Callable[[str, str], Iterable[Span]] | None = None  # offsets, given the two texts of a `Masked`
 
 
+class Wiring(msgspec.Struct, frozen=True):
+    """A framework, runner or tool that joins files without imports, and the files that it must be shown."""
+
+    framework: str  # its `Framework` class, by its dotted path under `languages/`
+    languages: str = ""  # those whose files it reads and links; `*` for all that are analysed
+    signs: tuple[str, ...] = ()  # text of which a file that is worth reading holds one; with none, it reads no file
+    asks: str = ""  # it links the files that have a note of one of these classes; with `*`, all in its languages
+    files: str = ""  # a pattern for the whole names of other files that it links, such as a tool's settings
+    serves_routes: bool = False
+
+    def covers(self, language: str | None) -> bool:
+        """Whether it is shown the files of an analysed language."""
+        return self.languages == "*" or language in self.languages.split()
+
+
 class Language(msgspec.Struct, frozen=True):
     """All that Brownfield knows of a language, short of parsing and resolving it. Only the first two are required."""
 
@@ -96,6 +111,7 @@ class Language(msgspec.Struct, frozen=True):
     tests: Tests = Tests()
     coverage: Coverage = Coverage()
     migrations: Migrations = Migrations()
+    wirings: tuple[Wiring, ...] = ()
 
     grammar_package: str = ""  # a wheel to take the grammar from, in place of tree-sitter-language-pack
     check_syntax: Callable[[bytes, str], int] | None = None  # where the extractor leaves `error_line` UNCHECKED

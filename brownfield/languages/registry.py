@@ -5,7 +5,10 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
+from msgspec.structs import replace
+
 from brownfield.languages.file_types import FAMILIES, extension_of, language_of, record_of
+from brownfield.languages.record import Wiring, compiled
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
 _RECORDS = [(family, record) for family, records in FAMILIES.items() for record in records]
 _BY_LANGUAGE = {record.name: family for family, record in _RECORDS}
 _BY_MANIFEST = {name: family for family, record in _RECORDS for name in record.linked_manifests.split()}
+WIRINGS = tuple(dict.fromkeys(wiring for _, record in _RECORDS for wiring in record.wirings))
+_WIRED_FILES = "|".join(wiring.files for wiring in WIRINGS if wiring.files)
 _MANIFEST_PATTERNS = [(*name.split("*."), family) for name, family in _BY_MANIFEST.items() if "*" in name]
 
 
@@ -58,6 +63,27 @@ def linking_family(path: str) -> str | None:
     return next(
         (family for start, end, family in _MANIFEST_PATTERNS if extension == end and name.startswith(start)), None
     )
+
+
+def wirings_linking(path: str) -> list[Wiring]:
+    """The frameworks that may add edges from a file."""
+    name, language = basename(path), language_of(path)
+    by_language = _wirings_of(language) if family_of(language) else []
+    if not compiled(_WIRED_FILES).fullmatch(name):
+        return by_language
+    # A file that is linked by its name has no notes to wait for.
+    by_name = [replace(each, asks="*") for each in WIRINGS if compiled(each.files).fullmatch(name)]
+    return [each for each in by_language if replace(each, asks="*") not in by_name] + by_name
+
+
+def is_linked(path: str) -> bool:
+    """Whether a resolver or a framework looks for edges from a file."""
+    return bool(linking_family(path) or compiled(_WIRED_FILES).fullmatch(basename(path)))
+
+
+@cache
+def _wirings_of(language: str | None) -> list[Wiring]:
+    return [wiring for wiring in WIRINGS if wiring.asks and wiring.covers(language)]
 
 
 def extractor(family: str) -> Extractor:

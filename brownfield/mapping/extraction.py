@@ -2,10 +2,13 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import extension_of, is_named_minified, language_of, looks_minified
 from brownfield.languages.registry import extractor, family_of
+from brownfield.languages.wiring.matcher import read_notes
 from brownfield.mapping.isolation import time_limit
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
 from brownfield.roles.conventions import has_generated_header
@@ -32,6 +35,7 @@ def extract_blob(reader: BlobReader, path: str, blob: str) -> CachedFacts | None
         try:
             with time_limit(source):
                 facts = extractor(family).extract(source, extension_of(path))
+                facts = replace(facts, notes=(*facts.notes, *read_notes(source, language_of(path), facts)))
             return CachedFacts.of(key, facts, lines=lines, skipped=None, generated=generated)
         except Exception as error:
             skipped = reason_for(error)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from brownfield.languages.file_types import language_of
-from brownfield.languages.registry import family_of, linking_family
+from brownfield.languages.registry import family_of, is_linked
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
@@ -72,7 +72,7 @@ class GraphUpdate:
         database.remember("cache generation", self.cache.generation)
 
     def _paths_to_link(self) -> list[str]:
-        paths, stored = set(filter(linking_family, self.changed)), self.written.stored_blobs
+        paths, stored = set(filter(is_linked, self.changed)), self.written.stored_blobs
         if stored and (self.changed or self.removed):
             before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
             self.disturbed = disturbed_files(self.database, before, after, self.changed + self.removed)
@@ -117,4 +117,4 @@ def _without_lines(linker: Linker, path: str) -> tuple[object, ...]:
     facts = linker.facts(path)
     imports = {replace(each, line=0, names=tuple(sorted(each.names))) for each in facts.imports}
     references = {replace(each, line=0) for each in facts.references}
-    return imports, references, replace(facts, imports=(), references=())
+    return imports, references, replace(facts, imports=(), references=()), linker.notes(path)

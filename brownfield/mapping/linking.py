@@ -9,12 +9,22 @@ from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.file_types import language_of
 from brownfield.languages.links import NOT_RESOLVED, Links
-from brownfield.languages.project import Project
-from brownfield.languages.registry import Resolver, family_of, linking_family, resolver
+from brownfield.languages.project import Offers, Project
+from brownfield.languages.registry import family_of, is_linked, linking_family
+from brownfield.languages.wiring.matcher import Matcher
+from brownfield.languages.wiring.notes import Packed
 from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import Snapshot
 from brownfield.store.blob_cache import BlobCache
-from brownfield.store.facts import facts_key, keys_declaring_in, load_body, load_declarations
+from brownfield.store.facts import (
+    NO_OFFERS,
+    facts_key,
+    keys_declaring_in,
+    load_body,
+    load_declarations,
+    load_notes,
+    load_offers,
+)
 
 
 class Linker:
@@ -27,27 +37,31 @@ class Linker:
         self.snapshot, self.blobs, self.read = snapshot, snapshot.blobs, snapshot.read
         self._cache, self._classifier = cache, rules.classifier
         self._declarations: dict[str, tuple[Declaration, ...]] = {}
-        self._resolvers: dict[str, Resolver] = {}
+        self._offers: dict[str, Offers] = {}
         self.project = Project(self, source_roots=rules.settings.source_roots)
+        self.matcher = Matcher(self.project)
 
     def link(self, path: str, facts: Facts | None = None) -> Links:
         """Resolves a file, as if it held `facts` where those are given."""
         links = Links(path)
-        if family := linking_family(path):
-            if family not in self._resolvers:
-                self._resolvers[family] = resolver(family, self.project)
-            try:
-                self._resolvers[family].link(path, self.facts(path) if facts is None else facts, links)
-            except Exception as error:
-                if stops_the_run(error):
-                    raise
-                return _failure(path)
+        if not is_linked(path):
+            return links
+        facts = self.facts(path) if facts is None else facts
+        try:
+            if family := linking_family(path):
+                self.matcher.resolver(family).link(path, facts, links)
+            self.matcher.link(facts, self.notes(path), links)
+        except Exception as error:
+            if stops_the_run(error):
+                raise
+            return _failure(path)
         return links
 
     def forget(self) -> None:
         """Frees what resolving has remembered."""
         self.project.forget()
         self._declarations.clear()
+        self._offers.clear()
 
     def is_test(self, path: str) -> bool:
         """Whether a file's role is that of a test."""
@@ -65,6 +79,22 @@ class Linker:
             blob = self.blobs.get(path) if family_of(language_of(path)) else None
             found = self._declarations[path] = load_declarations(self._cache, facts_key(path, blob)) if blob else ()
         return found
+
+    def notes(self, path: str) -> Packed:
+        """All that frameworks found in a file."""
+        return load_notes(self._cache, facts_key(path, self.blobs[path])) if path in self.blobs else {}
+
+    def offers(self, path: str) -> Offers:
+        """What a file offers through frameworks."""
+        found = self._offers.get(path)
+        if found is None:
+            blob = self.blobs.get(path) if family_of(language_of(path)) else None
+            found = self._offers[path] = load_offers(self._cache, facts_key(path, blob)) if blob else NO_OFFERS
+        return found
+
+    def paths_offering(self, key: str) -> list[str]:
+        """The files with an offer under a key of the index, sorted."""
+        return self.paths_declaring_in(key)
 
     def paths_declaring_in(self, scope: str) -> list[str]:
         """The files that declare something in a package or namespace, sorted."""

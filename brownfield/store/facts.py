@@ -12,12 +12,17 @@ import msgspec
 
 from brownfield.languages.facts import Declaration, Detail, Facts
 from brownfield.languages.file_types import extension_of, is_named_minified, language_of
+from brownfield.languages.project import Offers
 from brownfield.languages.registry import family_of
+from brownfield.languages.wiring.notes import Offer, Packed, index_key, pack
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.database import LIST, as_list
 
 # Enough for switching among branches without parsing again.
 _SPARE_ENTRIES = 10_000
+NO_OFFERS = Offers({}, [])
+_decode_offers = msgspec.msgpack.Decoder(Offers).decode
+_decode_notes = msgspec.msgpack.Decoder(Packed).decode
 
 
 class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
@@ -29,14 +34,19 @@ class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
     generated: bool
     declarations: bytes
     body: bytes
+    offers: bytes
+    notes: bytes
     scopes: list[str]
 
     @classmethod
     def of(cls, key: str, facts: Facts, *, lines: int, skipped: str | None, generated: bool) -> "CachedFacts":
         """Encodes the facts of one blob."""
-        body = msgspec.msgpack.encode(msgspec.structs.replace(facts, declarations=()))
-        scopes = _scopes_of(facts.declarations)
-        return cls(key, lines, skipped, generated, msgspec.msgpack.encode(facts.declarations), body, scopes)
+        body = msgspec.msgpack.encode(msgspec.structs.replace(facts, declarations=(), notes=()))
+        offers = [note for note in facts.notes if isinstance(note, Offer)]
+        keys = sorted({index_key(type(offer).__name__, key) for offer in offers for key in offer.keys()})  # noqa: SIM118
+        encode, scopes = msgspec.msgpack.encode, _scopes_of(facts.declarations) + keys
+        wiring = (encode((pack(offers), keys)) if offers else b"", encode(pack(facts.notes)) if facts.notes else b"")
+        return cls(key, lines, skipped, generated, encode(facts.declarations), body, *wiring, scopes)
 
 
 def facts_key(path: str, blob: str) -> str:
@@ -69,8 +79,20 @@ def load_body(cache: BlobCache, key: str) -> Facts:
     return _decoders(key).body(stored) if stored else Facts()
 
 
+def load_offers(cache: BlobCache, key: str) -> Offers:
+    """What a blob offers through frameworks."""
+    stored = cache.value("SELECT offers FROM facts WHERE key = ?", key)
+    return _decode_offers(stored) if stored else NO_OFFERS
+
+
+def load_notes(cache: BlobCache, key: str) -> Packed:
+    """All that frameworks found in a blob."""
+    stored = cache.value("SELECT notes FROM facts WHERE key = ?", key)
+    return _decode_notes(stored) if stored else {}
+
+
 def keys_declaring_in(cache: BlobCache, scope: str) -> list[str]:
-    """The keys of the cached blobs that declare something in a package or namespace."""
+    """The keys of the cached blobs that declare something in a package or namespace, or have an offer under a key."""
     return cache.column("SELECT key FROM scopes WHERE scope = ?", scope)
 
 

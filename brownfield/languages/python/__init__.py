@@ -1,10 +1,11 @@
 """Python: imports, re-exports, and the layouts that packaging tools declare."""
 
 from brownfield.languages.notation import HASH, TRIPLE_OR_QUOTED, Notation
-from brownfield.languages.record import Coverage, Hook, Language, Migrations, Tests
+from brownfield.languages.record import Coverage, Hook, Language, Migrations, Tests, Wiring
 
 _PYTEST = "`coverage run -m pytest`"
 _RUNNERS = dict.fromkeys(("pytest.ini", "conftest.py", "tests/conftest.py"), _PYTEST)
+_ROUTER_SIGNS = ("flask", "fastapi", ".route(", "@router.", "@app.", "client.")
 
 PYTHON = Language(
     "python",
@@ -36,6 +37,10 @@ PYTHON = Language(
         r"|alter_field)\s*+\(",
         rollback=r"\bdef downgrade\w*+\(",
         more_rollback=Hook("python.rollback", "django_reversals"),
+    ),
+    wirings=(
+        Wiring("python.wiring.Classes", "python", ("class ",)),
+        Wiring("python.frameworks.routers.Routers", "python", _ROUTER_SIGNS, serves_routes=True),
     ),
     check_syntax=Hook("python.extractor", "check_syntax"),
 )

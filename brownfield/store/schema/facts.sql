@@ -6,10 +6,12 @@ CREATE TABLE facts (
     skipped TEXT,                -- why it was not parsed
     generated INTEGER NOT NULL,  -- it is minified, or its header says that a tool wrote it
     declarations BLOB NOT NULL,  -- MessagePack; apart, because resolving other files needs only these
-    body BLOB NOT NULL           -- MessagePack: the rest of Facts
+    body BLOB NOT NULL,          -- MessagePack: the rest of Facts
+    offers BLOB NOT NULL,        -- MessagePack, or empty: the notes of frameworks that other files look for
+    notes BLOB NOT NULL          -- MessagePack, or empty: all notes
 );
 
--- The packages and namespaces in which each blob declares something.
+-- The packages and namespaces in which each blob declares something, and the keys of its offers.
 CREATE TABLE scopes (
     scope TEXT NOT NULL,
     key TEXT NOT NULL,

@@ -1,0 +1,1 @@
+"""How Python's frameworks and runners join files."""

@@ -1,0 +1,141 @@
+"""Inheritance and dispatch: links the users of a type to its supertypes, and those of an interface to its classes."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from brownfield.languages.links import Loading
+from brownfield.languages.project import tracked
+from brownfield.languages.wiring.framework import WiredFile
+from brownfield.languages.wiring.notes import Offer
+from brownfield.text import quoted
+
+if TYPE_CHECKING:
+    from brownfield.languages.wiring.matcher import Matcher
+
+# With more implementations than this, a caller depends on the interface and on none of them in particular.
+MOST_IMPLEMENTATIONS = 3
+# A class with more supertypes than this is generated, and its users' edges would grow with the square of the code.
+_MOST_SUPERTYPES = 64
+_LAST_WORD = re.compile(r"(\w++)\W*+$")
+_MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
+
+
+class TypeHeading(Offer, frozen=True):
+    """A type that has supertypes or is abstract. A language's extractor notes one for each."""
+
+    name: str  # bare, as `LanguageWiring.locate` gives it
+    bases: tuple[str, ...] = ()  # as written, without type arguments; mixins and interfaces too
+    abstract_members: tuple[str, ...] = ()  # those that subtypes supply; none for a marker, or a type of plain data
+    is_interface: bool = False  # it has no code for a subtype to inherit
+    scope: str = ""  # the namespace or type in which its bases are written
+    other_name: str = ""  # another that its users know it by, such as `default`
+
+    def keys(self) -> Iterable[str]:
+        return [last_word(base) for base in self.bases]
+
+
+Typed = tuple[str, TypeHeading]  # with its file
+
+
+def last_word(name: str) -> str:
+    """`Cart` for each of `shop.Cart`, `Shop::Cart` and `./cart#Cart`."""
+    match = _LAST_WORD.search(name[-200:])
+    return match[1] if match else ""
+
+
+class Hierarchy:
+    """The types of one snapshot."""
+
+    def __init__(self, matcher: "Matcher") -> None:
+        self.project, self._matcher = matcher.project, matcher
+
+    def link(self, file: WiredFile) -> None:
+        """Adds the `via` edges of the types that a file uses, and marks the interfaces that it implements."""
+        own = [(file.path, heading) for heading in file.notes(TypeHeading)]
+        implemented = {each for typed in own for each in self.supertypes(*typed) if each[1].abstract_members}
+        for path, heading in sorted(implemented, key=lambda each: (each[0], each[1].name)):
+            if not self.project.is_test(file.path) and any(not typed[1].is_interface for typed in own):
+                file.links.implements(path, heading.name)
+                if len(self.implementations(path, heading)) > MOST_IMPLEMENTATIONS:
+                    file.links.loaded(file.path, Loading(f"one of many implementations of {quoted(heading.name)}"))
+        members: set[str] | None = None
+        for (path, heading), line, by_tests in self._types_used(file):
+            targets = self.inherited_files(path, heading)
+            callees = self._callees(path, heading) if (path, heading) not in implemented else ()
+            if callees:
+                members = members or {*_MEMBER_ACCESS.findall(self.project.text(file.path) or ""), ""}
+                targets += callees if not members.isdisjoint(self._abstract_members(path, heading)) else ()
+            for target in targets:
+                file.links.add(target, "via", line, by_tests=by_tests)
+
+    @tracked
+    def supertypes(self, path: str, heading: TypeHeading) -> tuple[Typed, ...]:
+        """A type's supertypes in the repository, at any depth, the nearest first."""
+        found = {(path, heading): None}
+        pending = [(path, heading)]
+        for typed in pending:
+            fresh = [each for each in self._bases(*typed) if each not in found and len(found) <= _MOST_SUPERTYPES]
+            found.update(dict.fromkeys(fresh))
+            pending += fresh
+        return tuple(pending[1:])
+
+    @tracked
+    def inherited_files(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
+        """The files of the supertypes whose members a type's users get. A class gets nothing from an interface."""
+        supertypes = self.supertypes(path, heading)
+        return tuple({file: None for file, each in supertypes if heading.is_interface or not each.is_interface})
+
+    @tracked
+    def implementations(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
+        """The files, other than tests, with classes that have a type as a supertype."""
+        seen = {(path, heading)}
+        pending = [(path, heading), *self._matcher.language(path).implicit_subtypes(path, heading)]
+        for typed in pending:
+            for each in self.project.offering(TypeHeading, typed[1].name):
+                if each not in seen and not self.project.is_test(each[0]) and typed in self._bases(*each):
+                    seen.add(each)
+                    pending.append(each)
+        classes = (file for file, each in pending[1:] if not each.is_interface and not self.project.is_test(file))
+        return tuple(sorted(set(classes)))
+
+    def _callees(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
+        if not (heading.abstract_members or heading.is_interface) or not self._abstract_members(path, heading):
+            return ()
+        files = self.implementations(path, heading)
+        return files if len(files) <= MOST_IMPLEMENTATIONS else ()
+
+    @tracked
+    def _abstract_members(self, path: str, heading: TypeHeading) -> frozenset[str]:
+        inherited = (name for _, each in self.supertypes(path, heading) for name in each.abstract_members)
+        return frozenset({*heading.abstract_members, *inherited})
+
+    @tracked
+    def _bases(self, path: str, heading: TypeHeading) -> tuple[Typed, ...]:
+        locate = self._matcher.language(path).locate
+        places = dict.fromkeys(place for base in heading.bases for place in locate(path, base, heading.scope))
+        found = (
+            (file, each)
+            for file, name in places
+            for each in self._headings(file).get(name) or ([TypeHeading(name)] if name else [])
+        )
+        return tuple(each for each in found if each != (path, heading))
+
+    @tracked
+    def _headings(self, path: str) -> dict[str, list[TypeHeading]]:
+        by_name: dict[str, list[TypeHeading]] = {}
+        for heading in self.project.offers_in(path, TypeHeading):
+            for name in filter(None, (heading.name, heading.other_name)):
+                by_name.setdefault(name, []).append(heading)
+        return by_name
+
+    def _types_used(self, file: WiredFile) -> list[tuple[Typed, int, bool]]:
+        """The types that a file names in the files that it depends on, with the line and whether only tests do."""
+        links, used = file.links, []
+        names: set[str] | None = None
+        for path, (kind, line) in links.edges.items():
+            if kind != "convention" and (headings := self._headings(path)):
+                names = names or {*map(last_word, links.found), *links.types_named, ""}
+                named = sorted(names.intersection(headings))
+                used += [((path, each), line, path in links.used_by_tests_only) for n in named for each in headings[n]]
+        return used

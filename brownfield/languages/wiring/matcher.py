@@ -1,0 +1,99 @@
+"""Runs the frameworks: has them read each blob, and link each file."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import cast
+
+from brownfield.languages.facts import Facts
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.links import Links
+from brownfield.languages.project import Project, tracked
+from brownfield.languages.record import Wiring
+from brownfield.languages.reexports import Place
+from brownfield.languages.registry import WIRINGS, Resolver, family_of, resolver, wirings_linking
+from brownfield.languages.wiring.framework import Framework, LanguageWiring, WiredFile
+from brownfield.languages.wiring.hierarchy import Hierarchy
+from brownfield.languages.wiring.notes import Note, Packed
+from brownfield.languages.wiring.routes import Request, RouteName, RouteTable
+from brownfield.languages.wiring.source import SourceText
+
+
+def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[Note]:
+    """What the frameworks find in one blob. Each is loaded only when a blob has one of its signs."""
+    text = None
+    for wiring, signs in _readers_of(language):
+        if any(sign in source for sign in signs):
+            text = text or SourceText(source.decode("utf-8", "replace"), language, facts)
+            yield from _class_of(wiring).read(text)
+
+
+class Matcher:
+    """Joins what files ask for to what others offer, in one snapshot. It also keeps the languages' resolvers."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.hierarchy = Hierarchy(self)
+        self._resolvers: dict[str, Resolver] = {}
+        self._languages: dict[str | None, LanguageWiring] = {}
+        self._frameworks: dict[str, Framework] = {}
+
+    def link(self, facts: Facts, packed: Packed, links: Links) -> None:
+        """Adds the edges that frameworks make from a file, then those of inheritance and dispatch."""
+        file = WiredFile(facts, packed, links)
+        for wiring in wirings_linking(file.path):
+            if wiring.asks == "*" or any(name in packed for name in wiring.asks.split()):
+                self.framework(wiring).link(file)
+        for request in file.notes(Request):
+            file.wire(self.routes().handling(request, file.path), request.line)
+        for route in file.notes(RouteName):
+            file.wire(self.routes().named(route.name, file.path), route.line)
+        self.hierarchy.link(file)
+
+    def resolver(self, family: str) -> Resolver:
+        """The resolver of a family of languages."""
+        if family not in self._resolvers:
+            self._resolvers[family] = resolver(family, self.project)
+        return self._resolvers[family]
+
+    def framework(self, wiring: Wiring) -> Framework:
+        """The framework that a record describes."""
+        if wiring.framework not in self._frameworks:
+            self._frameworks[wiring.framework] = _class_of(wiring)(self)
+        return self._frameworks[wiring.framework]
+
+    def language(self, path: str) -> LanguageWiring:
+        """How code is found in a file's language."""
+        family = family_of(language_of(path))
+        if family not in self._languages:
+            module = f"brownfield.languages.{family}.wiring"
+            kind = import_module(module).LanguageWiring if family and find_spec(module) else LanguageWiring
+            self._languages[family] = kind(self)
+        return self._languages[family]
+
+    @tracked
+    def locate(self, path: str, name: str, scope: str = "") -> list[Place]:
+        """Where a name that is written in a file is defined. See `LanguageWiring.locate`."""
+        return self.language(path).locate(path, name, scope)
+
+    @tracked
+    def routes(self) -> RouteTable:
+        """The routes of every framework in the repository."""
+        serving = (each for each in WIRINGS if each.serves_routes and self._has_language_of(each))
+        return RouteTable(endpoint for each in serving for endpoint in self.framework(each).endpoints())
+
+    def _has_language_of(self, wiring: Wiring) -> bool:
+        extensions = (each for language in wiring.languages.split() for each in record_of(language).extensions.split())
+        return any(map(self.project.has_extension, extensions))
+
+
+@cache
+def _readers_of(language: str | None) -> list[tuple[Wiring, list[bytes]]]:
+    reading = (each for each in WIRINGS if each.signs and each.covers(language))
+    return [(each, [sign.encode() for sign in each.signs]) for each in reading]
+
+
+def _class_of(wiring: Wiring) -> type[Framework]:
+    module, _, name = wiring.framework.rpartition(".")
+    return cast(type[Framework], getattr(import_module(f"brownfield.languages.{module}"), name))
