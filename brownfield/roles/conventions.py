@@ -45,7 +45,7 @@ _SPEC_FOLDERS = _names("spec specs")
 _GENERATED_FILE = re.compile(r".*(?:\.pb(?:\.gw)?|[._]generated|\.gen)\.\w+|zz_generated.*")
 _GENERATED_ENDINGS = (
     *_of_all_languages("generated_endings") | _of_all_languages("minified_endings"),
-    *(".min.css", "-min.css", ".css.map", ".snap"),
+    *(".css.map", ".snap"),
 )
 _BUNDLE_ENDINGS = tuple(_of_all_languages("bundle_endings"))
 _GENERATED_HEADER = re.compile(
@@ -79,7 +79,7 @@ _CODE_WITHOUT_LANGUAGE = (
     r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
     # These decide where every import, or every installed package, comes from.
     r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
-    r"|\.(?:erb|haml|slim|ejs|pug|hbs|twig|jinja2?|j2|jsp|liquid|gohtml|tmpl|eex|heex)$"
+    r"|\.(?:erb|haml|slim|jsp|liquid|eex|heex)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|proto|thrift|graphql|gql|prisma|ipynb)$"
 )
 

@@ -15,9 +15,11 @@ from brownfield.languages.record import Hook
 from tests.support.repo import CHECKOUT
 
 PACKAGE = CHECKOUT / "brownfield"
-ANALYSED = [record for records in FAMILIES.values() for record in records]
+# Pages and styles have no strings or coverage of their own, and their names are ordinary words.
+PROGRAMMING = {family: records for family, records in FAMILIES.items() if family != "markup"}
+ANALYSED = [record for records in PROGRAMMING.values() for record in records]
 # SQL is what the migrations of every language are about, and "r" is also a mode of `open`.
-NAMES = {name for name, record in LANGUAGES.items() if record.extensions} - {"sql", "r"} | set(FAMILIES)
+NAMES = {name for name, record in LANGUAGES.items() if record.extensions} - {"sql", "r", "css"} | set(FAMILIES)
 EXTENSIONS = "|".join(re.escape(each) for record in ANALYSED for each in record.extensions.split())
 ENDS_IN_AN_EXTENSION = re.compile(rf"\S*\.(?:\(\?:)?(?:{EXTENSIONS})(?:[|)$]\S*)?")
 # A coverage format belongs to one language's tool, and the other two name Brownfield's own files.

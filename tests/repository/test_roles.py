@@ -28,7 +28,7 @@ ROLES = {
     "infrastructure": """Dockerfile .github/workflows/ci.yml main.tf .env.local config/routes.rb site/settings.py
         src/main/resources/application.yml appsettings.Development.json site/settings/production.py
         config/environments/test.rb""",
-    "other": "logo.png src/a.css CMakeLists.txt",
+    "other": "logo.png src/a.svg CMakeLists.txt",
 }
 
 

@@ -1,0 +1,40 @@
+"""Pages, style sheets, and the template languages that several ecosystems share."""
+
+from brownfield.languages.notation import MARKUP, QUOTED, REST_OF_LINE, Notation, between
+from brownfield.languages.record import Language, Wiring
+
+# An `.html` file may be in any template language, so it has the comments of all. Those must close to count.
+_TEMPLATE_COMMENTS = (
+    MARKUP,
+    r"\{#(?![a-z]++[\s}])(?:[^#]|#(?!\})){0,5000}+#\}",
+    between(r"\{%-?\s*+comment\b", r"\{%-?\s*+endcomment\s*+-?%\}"),
+    between(r"\{\{-? ?/\*", r"\*/ ?-?\}\}"),
+    between(r"\{\{!--", r"--\}\}"),
+    between(r"\{\{!", r"\}\}"),
+    between("<%#", "%>"),
+)
+_TEMPLATE = Notation(_TEMPLATE_COMMENTS)
+_BLOCK_COMMENT = between(r"/\*", r"\*/")
+_CSS = Notation((_BLOCK_COMMENT,), QUOTED)
+_SASS = Notation((_BLOCK_COMMENT, rf"//(?<![:(]//){REST_OF_LINE}"), QUOTED)
+
+_TAGGED = "html jinja twig"
+TEMPLATE_LANGUAGES = f"{_TAGGED} ejs handlebars gotemplate"
+PAGE_SIGNS = ("src=", "href=", "action=", "hx-", "<script")
+_WIRINGS = (
+    Wiring("markup.pages.Pages", TEMPLATE_LANGUAGES, PAGE_SIGNS, asks="Asset"),
+    Wiring("markup.templates.Templates", _TAGGED, ("{%", "include("), asks="TemplateName"),
+)
+
+LANGUAGES = (
+    Language("html", "html htm xhtml", _TEMPLATE, wirings=_WIRINGS),
+    Language("jinja", "jinja jinja2 j2 njk", _TEMPLATE),
+    Language("twig", "twig", _TEMPLATE),
+    Language("ejs", "ejs", _TEMPLATE),
+    Language("handlebars", "hbs handlebars mustache", _TEMPLATE),
+    Language("gotemplate", "tmpl gohtml gotmpl", _TEMPLATE),
+    Language("pug", "pug jade", Notation((rf"//(?<!\S//){REST_OF_LINE}",)), indentation_matters=True),
+    Language("css", "css", _CSS, minified_endings=".min.css -min.css", statement_marks=";{", bundle_endings=".css"),
+    Language("scss", "scss less", _SASS),
+    Language("sass", "sass", _SASS, indentation_matters=True),
+)

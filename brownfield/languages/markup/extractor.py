@@ -1,0 +1,24 @@
+"""The style sheets that a style sheet loads. What pages and templates use is read by the frameworks."""
+
+import re
+
+from brownfield.languages.facts import Facts, Import
+from brownfield.languages.file_types import language_of
+from brownfield.languages.wiring.source import SourceText
+
+_STYLE_EXTENSIONS = ("css", "scss", "sass", "less")
+_RULE = re.compile(r"@(?:import|use|forward|reference)\b([^;\n]*+(?:(?<=,)\s*+[^;\n]*+)*+)|composes:[^;\n]*? from (.*)")
+_NAME = re.compile(r"""\A\s*+(?:\([\w, ]*+\)\s*+)?(?:url\(\s*+)?["']?([^"'\s,;()]++)|,\s*+["']([^"'\n]++)["']""")
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    """The facts of a page, a template or a style sheet."""
+    if extension not in _STYLE_EXTENSIONS:
+        return Facts()
+    text = SourceText(source.decode("utf-8", "replace"), language_of(f"file.{extension}"))
+    imports = [
+        Import(name[1] or name[2], text.line_at(rule.start()), "convention")
+        for rule in text.find(_RULE)
+        for name in _NAME.finditer((rule[1] or rule[2] or "").partition(" with ")[0])
+    ]
+    return Facts(imports=tuple(imports))

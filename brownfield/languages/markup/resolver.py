@@ -1,0 +1,49 @@
+"""Links a style sheet to those that it loads, as CSS, Sass and Less find them."""
+
+from brownfield.languages.facts import Facts
+from brownfield.languages.file_types import extension_of
+from brownfield.languages.links import Links
+from brownfield.languages.markup.pages import served_file
+from brownfield.languages.project import Project, tracked
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+# How bundlers' usual aliases for the source folder begin.
+_ALIASES = ("@/", "~@/", "~/")
+
+
+class Resolver:
+    """Links style sheets. Pages and templates get only their module here."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def link(self, path: str, facts: Facts, links: Links) -> None:
+        """Records the edges of one file."""
+        links.module = self.project.nearest_with(parent(path), "package.json") or ""
+        for each in facts.imports:
+            if ":" in each.module or each.module.startswith("//"):
+                continue  # an address, or one of Sass's own modules
+            if target := self.style_sheet(parent(path), each.module, extension_of(path)):
+                links.add(target, each.kind, each.line, each.module)
+            elif each.module.startswith(".") and "node_modules" not in each.module and "{" not in each.module:
+                links.unresolved(each.module, each.line, "no such style sheet")
+
+    @tracked
+    def style_sheet(self, folder: str, name: str, extension: str) -> str | None:
+        """The file that a name means in a folder. A build's load paths are taken to be the folders above it."""
+        name = name.partition("?")[0]
+        if name.startswith("/"):
+            return served_file(self.project, folder, name)
+        folders = [folder] if name.startswith(".") else [folder, *ancestors(folder)]
+        if name.startswith(_ALIASES):
+            name, folders = name.partition("/")[2], [join(each, inner) for each in folders for inner in ("src", "")]
+        elif "/" not in name and extension == "css":
+            folders = [folder]
+        candidates = (each for base in folders for each in _spellings(join(base, name), extension))
+        return next(filter(self.project.exists, candidates), None)
+
+
+def _spellings(stem: str, extension: str) -> list[str]:
+    extensions = [extension] if extension in ("css", "less") else ["scss", "sass", "css"]
+    stems = [stem, join(parent(stem), f"_{basename(stem)}"), f"{stem}/_index", f"{stem}/index"]
+    return [*stems[:2], *(f"{each}.{ending}" for each in stems for ending in extensions)]

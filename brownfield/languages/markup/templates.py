@@ -1,0 +1,46 @@
+"""Templates that are found by name, and the tags by which those of Django, Jinja, Twig and Nunjucks use each other."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.project import tracked
+from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
+from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import join, parent
+
+_TAG = re.compile(r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|\binclude\((.*)")
+_END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
+_QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
+_TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:_?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE)
+
+
+class TemplateName(Ask, frozen=True):
+    """A template that the file renders, extends or includes, by its path in a folder of templates."""
+
+    name: str
+
+
+class Templates(Framework):
+    """Links `TemplateName`s. A framework whose code names templates so can subclass it and read those."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Ask]:
+        for tag in source.find(_TAG):
+            names = _END_OF_NAMES.split(tag[1] or tag[2] or "")[0]
+            yield from (TemplateName(source.line_at(tag.start()), name) for name in _QUOTED.findall(names))
+
+    def link(self, file: WiredFile) -> None:
+        for template in file.notes(TemplateName):
+            file.wire(self.template(template.name, file.path), template.line)
+
+    def template(self, name: str, asker: str) -> list[str]:
+        """The template with a name; of several, the nearest to the asker. One that overrides it extends the other."""
+        if name.startswith("."):
+            return list(filter(self.project.exists, [join(parent(asker), name)]))
+        found = nearest((path for path in self._named(name.lstrip("/")) if path != asker), asker)
+        return found or list(filter(self.project.exists, [join(parent(asker), name)]))
+
+    @tracked
+    def _named(self, name: str) -> list[str]:
+        return [path for path in self.files_ending(name) if _TEMPLATE_FOLDER.search(path[: -len(name) - 1])]
