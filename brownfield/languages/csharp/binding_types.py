@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.types import Sources
-from brownfield.languages.binding.values import UNKNOWN, Class, Instance, Library, Meaning, Value, bound_to
+from brownfield.languages.binding.values import UNKNOWN, Class, Instance, Library, Meaning, Row, Value, bound_to
 from brownfield.languages.csharp import outline_marks as marks
 from brownfield.languages.csharp.details import SYNTAX, TYPE_KINDS, with_arity
 from brownfield.languages.csharp.projects import MSBuildProjects
@@ -195,5 +195,7 @@ class CSharpTypeBinder(Binder, ABC):
 
 
 def is_value_type(value: Value) -> bool:
-    """Whether a value is of a struct or an enum that has an outline."""
-    return isinstance(value, Instance) and not {"struct", "enum"}.isdisjoint(value.type.symbol.modifiers)
+    """Whether a value is a tuple, or of a struct or an enum that has an outline."""
+    if not isinstance(value, Instance):
+        return isinstance(value, Row)
+    return not value.type.symbol.name or not {"struct", "enum"}.isdisjoint(value.type.symbol.modifiers)

@@ -1,5 +1,6 @@
 """Swift's rules for names and members: extensions, protocols, initialisers, and what the compiler rejects."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
@@ -26,9 +27,9 @@ from brownfield.languages.binding.values import (
     is_foreign,
 )
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use
-from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.languages.swift import outline_marks as marks
-from brownfield.languages.swift.binding_calls import VIEW_MODIFIER, SwiftCallBinder
+from brownfield.languages.swift.binding_calls import VIEW_MODIFIER
+from brownfield.languages.swift.binding_overloads import SwiftOverloadBinder
 from brownfield.languages.swift.binding_types import is_declared, key_of, name_of
 from brownfield.languages.swift.members import COMMON_MEMBERS
 
@@ -44,10 +45,9 @@ _STANDARD_FUNCTIONS = frozenset(
     sqrt stride swap time type wait write zip""".split()  # noqa: SIM905
 )
 _LIBRARY_OF_ANY_TYPE = Meaning("library", value=UNKNOWN)
-_Fit = tuple[bool, bool, int]
 
 
-class LanguageBinder(SwiftCallBinder):
+class LanguageBinder(SwiftOverloadBinder):
     """Binds Swift as its compiler does, as far as the repository and the described standard types go."""
 
     IMPLICIT_SELF = True
@@ -66,10 +66,25 @@ class LanguageBinder(SwiftCallBinder):
         named = self.value_of_meaning(found) if is_type else UNKNOWN
         if not isinstance(named, Class | Library):
             return found
-        made = self.member(file, Member("init", 0, use.inside, NONE, call=use.call), Class(self.apply_type(named, ())))
+        made = self._initialiser(file, use, named)
         if made.status != "bound":
             return found
+        if not self.fit_of(file, use, made)[1] and isinstance(use, Name) and self._hides_standard_type(file, found):
+            found = self.standard_name(use.name)
+            made = self._initialiser(file, use, self.value_of_meaning(found))
+            if made.status != "bound":
+                return found
         return Meaning("bound", found.definitions + made.definitions, self.value_of_meaning(made))
+
+    def _initialiser(self, file: OutlinedFile, use: Use, named: Value) -> Meaning:
+        return self.member(file, Member("init", 0, use.inside, NONE, call=use.call), Class(self.apply_type(named, ())))
+
+    def _hides_standard_type(self, file: OutlinedFile, found: Meaning) -> bool:
+        """A call that fits no initialiser of an imported `List` is meant for SwiftUI's."""
+        declared = found.definitions[0] if found.definitions else None
+        if not declared or declared.file.is_standard or not self.standard_name(declared.symbol.name).definitions:
+            return False
+        return self.modules.is_imported(self.scope(file).view, self.modules.module_of(declared.file.path))
 
     def constructors_called(self, file: OutlinedFile, position: int) -> tuple[Definition, ...]:
         return ()  # the name's meaning holds them
@@ -112,13 +127,13 @@ class LanguageBinder(SwiftCallBinder):
 
     def free_name(self, file: OutlinedFile, use: Name) -> Meaning:
         found = [each for each in self.globals_named(file, use.name) if self.can_mean(file, use, each)]
-        chosen = self._best(file, use, [Meaning("bound", (each,)) for each in found]) if found else None
-        is_standard = use.name in _STANDARD_FUNCTIONS
-        if chosen and (not is_standard or self._fit(file, use, chosen)[1]):
+        chosen = self.best_of(file, use, [Meaning("bound", (each,)) for each in found]) if found else None
+        is_standard = use.name in _STANDARD_FUNCTIONS or use.name.startswith(("with", "unsafe"))
+        if chosen and (not is_standard or self.fit_of(file, use, chosen)[1]):
             return chosen
         if use.name.lstrip("_")[:1].isupper():
             return self.standard_name(use.name, self.library_name(use.name))
-        may_be_generated = use.name[:1] in "_#" or use.role == "type"
+        may_be_generated = use.name[:1] in "_#" or use.role == "type" or re.match("k[A-Z]", use.name)
         return self.standard_name(use.name, LIBRARY_MEANING if is_standard or may_be_generated else ABSENT)
 
     def in_namespace(self, file: OutlinedFile, use: Use, namespace: Namespace) -> Meaning:
@@ -153,6 +168,8 @@ class LanguageBinder(SwiftCallBinder):
         if found.status != "bound" and (inner := self.unwrapped(value)) is not value:
             # Nothing follows which values of an optional chain are optional, so either type may be meant.
             return self.member(file, use, Class(inner) if on_class else inner)
+        if found.status == "absent" and use.name == "wrappedValue":  # `$name` is read as `name`
+            return Meaning("library", value=receiver)
         if found.status == "absent" and use.name in ("map", "flatMap"):
             return self.member(file, use, self.standard_type("Optional", receiver))
         return _LIBRARY_OF_ANY_TYPE if found.status != "bound" and _is_operator(use) else found
@@ -163,7 +180,7 @@ class LanguageBinder(SwiftCallBinder):
         callee = self.value_of(file, call.callee) if isinstance(call, Call) else None
         function = self.as_function(file, callee) if callee else None
         for each in function.overloads if function else ():
-            if marks.MEMBERWISE in each.symbol.modifiers and each.owner:
+            if marks.MEMBERWISE in each.symbol.modifiers and each.owner and not each.file.is_standard:
                 return bound_to(each.file.declared_in(each.owner.position).get(use.name, ()), ABSENT)
         return _LIBRARY_OF_ANY_TYPE
 
@@ -173,13 +190,15 @@ class LanguageBinder(SwiftCallBinder):
         candidates = list(self.candidates(file, use, ancestors, receiver, on_class=on_class))
         missing = self.missing_member(use, ancestors)
         if candidates:
-            chosen = self._best(file, use, candidates)
-            is_counted, is_typed, score = self._fit(file, use, chosen) if chosen.definitions else (True, True, 1)
+            chosen = self.best_of(file, use, candidates)
+            is_counted, is_typed, score = self.fit_of(file, use, chosen) if chosen.definitions else (True, True, 1)
+            call = file.call_of(use)
+            is_told = is_typed or (call is not None and any(call.labels))
             if missing.status == "absent" or (
-                is_counted and is_typed and not self._may_be_librarys(file, use, chosen, score)
+                is_counted and is_told and not self._may_be_librarys(file, use, chosen, score)
             ):
                 return chosen
-            if is_counted and is_typed:
+            if is_counted:
                 return UNKNOWN_MEANING
         if missing.status == "library" and not file.is_standard and self._may_extend_a_library(file, use):
             return Meaning("unknown", value=missing.value)
@@ -214,111 +233,31 @@ class LanguageBinder(SwiftCallBinder):
             parts = self.parts_of(key, use.name)
             for part in dict.fromkeys([*parts, *self.extensions_in(file, key)]):
                 for each in part.file.declared_in(part.position).get(use.name, ()):
-                    if self.sees(file, each) and self.can_mean(file, use, each, on_class=on_class):
+                    if self._is_reachable(file, each, ancestor) and self.can_mean(file, use, each, on_class=on_class):
                         bindings = dict(self.part_bindings(part, ancestor)) if isinstance(ancestor, Instance) else {}
                         yield Meaning(
                             "bound", (each,), None, bindings | ({} if is_inferred else {SELF: receiver}), on_class
                         )
 
+    def _is_reachable(self, file: OutlinedFile, member: Definition, ancestor: Value) -> bool:
+        """A member needs no import of its own: a value of the repository's type brings its members along."""
+        return self.sees(file, member) or (is_declared(ancestor) and self._may_leak(member))
+
+    def _may_leak(self, member: Definition) -> bool:
+        """Whether a member may be seen through some other file's import."""
+        is_shared = "private" not in member.symbol.traits and not self.project.is_test(member.file.path)
+        return is_shared and member.owner is not None
+
     def can_mean(self, file: OutlinedFile, use: Use, definition: Definition, *, on_class: bool = False) -> bool:
         return definition.symbol.kind == "type" or use.role != "type"
 
-    def _best(self, file: OutlinedFile, use: Use, candidates: list[Meaning]) -> Meaning:
-        """The declaration that fits best. Where several of one type fit equally, any of them is only possible."""
-        if len(candidates) == 1:
-            return candidates[0]
-        ranks = [self._rank(file, use, each) for each in candidates]
-        best = [each for each, rank in zip(candidates, ranks, strict=True) if rank == max(ranks)]
-        first = best[0].definitions[0]
-        for nearer in candidates[: candidates.index(best[0])]:  # an override stands for what it overrides
-            member = nearer.definitions[0]
-            if (
-                self._holder(member) != self._holder(first)
-                and self._fit(file, use, nearer)[0]
-                and self._has_same_labels(member, first)
-                and self._has_same_types(member, first)
-                and not is_required(member)
-                and self._is_like(file, use, nearer)
-            ):
-                return nearer
-        rivals = [each for each in best if self._holder(each.definitions[0]) == self._holder(first)]
-        if any(is_required(each.definitions[0]) for each in rivals):
-            rivals = [each for each in rivals if is_required(each.definitions[0])]
-        definitions = tuple(each.definitions[0] for each in rivals)
-        merged = Meaning(
-            "bound", definitions, None, {k: v for each in rivals for k, v in each.bindings.items()}, best[0].on_class
-        )
-        is_one_symbol = len({each.first_overload for each in definitions}) == 1
-        is_variant = len({each.symbol.signature for each in definitions}) == 1 and not self._is_constrained(first)
-        if is_one_symbol or is_variant or not max(ranks)[0]:
-            return merged
-        return Meaning("unknown", value=self.value_of_meaning(merged))
-
-    def _is_like(self, file: OutlinedFile, use: Use, candidate: Meaning) -> bool:
-        return self._rank(file, use, candidate)[2:4] >= (True, 0)
-
-    def _rank(self, file: OutlinedFile, use: Use, candidate: Meaning) -> tuple[bool, bool, bool, int, int, bool]:
-        """Labels count most, then being static or not, constraints and types. A concrete type prefers a default."""
-        member = candidate.definitions[0]
-        symbol, call = member.symbol, file.call_of(use)
-        is_counted, is_typed, score = self._fit(file, use, candidate)
-        is_static = "static" in symbol.traits or symbol.kind in ("type", "constructor")
-        is_placed = (
-            not member.is_member
-            or symbol.kind == "constructor"
-            or is_static == self._is_static_use(file, use, candidate)
-        )
-        is_read = call is not None or symbol.kind not in CALLABLE_KINDS or "property" in symbol.traits
-        receiver = self.concrete(candidate.bindings.get(SELF, UNKNOWN))
-        is_concrete = isinstance(receiver, Instance) and "interface" not in receiver.type.symbol.traits
-        satisfied = self._constraints(candidate) * (is_concrete or not is_required(member))
-        is_sound = is_typed and satisfied >= 0
-        return (
-            is_counted,
-            is_placed and is_read,
-            is_sound,
-            score,
-            max(satisfied, 0) * is_concrete,
-            not (is_concrete and is_required(member)),
-        )
-
-    def _is_static_use(self, file: OutlinedFile, use: Use, candidate: Meaning) -> bool:
-        if type(use) is Member:
-            return candidate.on_class
-        members = (each for each in file.enclosing(use.inside) if each.is_member)
-        return next(("static" in each.symbol.traits for each in members), True)
-
-    def _fit(self, file: OutlinedFile, use: Use, candidate: Meaning) -> _Fit:
-        call, function = file.call_of(use), Function(candidate.definitions, candidate.bindings)
-        fits = (
-            self.fit(file, call, each, function)
-            for each in candidate.definitions
-            if call and each.symbol.kind != "type"
-        )
-        return max(fits, default=(True, True, 0))
-
-    def _constraints(self, candidate: Meaning) -> int:
-        """How well the receiver meets the `where` of a member's extension: -1 if it does not, and 0 if unknown."""
-        owner = candidate.definitions[0].owner
-        if not owner or owner.symbol.kind != "extension":
-            return 0
-        scores = []
-        for name, variable in self.named_parameters(owner).items():
-            given = candidate.bindings.get(SELF if name == "Self" else variable, UNKNOWN)
-            scores.append(self.closeness(self.bound_of(variable), given))
-        return -1 if min(scores, default=0) < 0 else sum(scores)
-
-    def _is_constrained(self, member: Definition) -> bool:
-        return bool(member.owner and member.owner.symbol.kind == "extension" and member.owner.symbol.type_parameters)
-
-    def _holder(self, member: Definition) -> object:
-        """The type that has a member, whether through its own declaration or an extension."""
-        owner = member.owner
-        return self.extended_by(owner) if owner and owner.symbol.kind == "extension" else owner
-
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         symbol = definition.symbol
-        if not self.sees(file, definition) or not super().could_mean(file, use, definition):
+        if not (self.sees(file, definition) or self._may_leak(definition)) or not super().could_mean(
+            file, use, definition
+        ):
+            return False
+        if marks.CASE in symbol.modifiers and symbol.kind == "field" and use.call != NONE:
             return False
         if not isinstance(use, Member):
             return not definition.is_member or self._may_have(self.self_type(file, use.inside), definition)
@@ -332,7 +271,7 @@ class LanguageBinder(SwiftCallBinder):
 
     def _may_have(self, receiver: Value, member: Definition) -> bool:
         """A value of a known type has only its supertypes' members, and what extensions add to libraries' types."""
-        value, holder = self.unwrapped(self.concrete(receiver)), self._holder(member)
+        value, holder = self.unwrapped(self.concrete(receiver)), self.holder(member)
         if not isinstance(value, Instance | Library):
             return True
         lineage = self.lineage(value)
@@ -345,7 +284,8 @@ class LanguageBinder(SwiftCallBinder):
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
         if any(each is UNKNOWN or (isinstance(each, Instance) and self.is_open(each.type)) for each in ancestors):
             return UNKNOWN_MEANING
-        if all(map(_is_seen, ancestors)):
+        # The standard protocols' associated types are not described.
+        if all(map(is_declared if use.name[:1].isupper() else _is_seen, ancestors)):
             # `_name` is the storage of a wrapped property, and a class or an enum may have an implied initialiser.
             return (
                 _LIBRARY_OF_ANY_TYPE
@@ -385,32 +325,17 @@ class LanguageBinder(SwiftCallBinder):
         return [each for each in inherited if self.overrides(definition, each)]
 
     def overrides(self, definition: Definition, inherited: Definition) -> bool:
-        if inherited is definition or not inherited.is_member or not self._has_same_labels(definition, inherited):
+        if inherited is definition or not inherited.is_member or not self.has_same_labels(definition, inherited):
             return False
         if is_required(inherited) or "optional" in inherited.symbol.traits:
-            return not (is_required(definition) and definition.owner is inherited.owner) and self._has_same_types(
+            return not (is_required(definition) and definition.owner is inherited.owner) and self.has_same_types(
                 definition, inherited
             )
-        is_override = "override" in definition.symbol.traits and self._holder(definition) != self._holder(inherited)
-        return is_override and self._has_same_types(definition, inherited)
-
-    def _has_same_labels(self, one: Definition, other: Definition) -> bool:
-        labels = [[each.name for each in member.symbol.parameters] for member in (one, other)]
-        return labels[0] == labels[1] and ("static" in one.symbol.traits) == ("static" in other.symbol.traits)
-
-    def _has_same_types(self, one: Definition, other: Definition) -> bool:
-        """Whether no parameter's type is known to differ."""
-        for own, theirs in zip(one.symbol.parameters, other.symbol.parameters, strict=False):
-            types = self.written_type(one.file, own.type), self.written_type(other.file, theirs.type)
-            is_concrete = all(
-                isinstance(each, Instance) and "interface" not in each.type.symbol.traits for each in types
-            )
-            if is_concrete and name_of(self.unwrapped(types[0])) != name_of(self.unwrapped(types[1])):
-                return False
-        return True
+        is_override = "override" in definition.symbol.traits and self.holder(definition) != self.holder(inherited)
+        return is_override and self.has_same_types(definition, inherited)
 
     def implements(self, member: Definition, required: Definition) -> bool:
-        return "abstract" not in member.symbol.traits and self._has_same_labels(member, required)
+        return "abstract" not in member.symbol.traits and self.has_same_labels(member, required)
 
     def may_supply(self, ancestor: Value, required: Definition) -> bool:
         if isinstance(ancestor, Instance) and required.symbol.kind == "constructor" and not required.symbol.parameters:

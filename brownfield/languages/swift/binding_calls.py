@@ -41,7 +41,7 @@ class SwiftCallBinder(SwiftTypeBinder, ABC):
     # Arguments
 
     def accepts(self, definition: Definition, call: Call, *, takes_receiver: bool = False) -> bool:
-        return call.has_spread or self._match(definition, call) is not None
+        return self._match(definition, call) is not None or (call.has_spread and not definition.file.is_standard)
 
     def pairs(self, call: Call, overload: Definition, function: Function) -> list[tuple[Parameter, int]]:
         return list(zip(self._match(overload, call) or (), call.arguments, strict=False))
@@ -170,7 +170,7 @@ class SwiftCallBinder(SwiftTypeBinder, ABC):
     def match_types(
         self, file: OutlinedFile, wanted: Value, given: Value, inferred: dict[TypeVariable | str, Value], depth: int = 0
     ) -> None:
-        if name_of(wanted) == "Optional":
+        if self.unwrapped(wanted) is not wanted:
             wanted, given = self.unwrapped(wanted), self.unwrapped(given)
         super().match_types(file, wanted, given, inferred, depth)
 

@@ -26,6 +26,7 @@ from brownfield.languages.swift.scopes import SwiftScope, TypeIndex
 Extended = Definition | str
 
 _SHOW_ELEMENT = ("Element", "next", "makeIterator", marks.SUBSCRIPT)
+_HOLDERS = ("Optional", "Binding")
 _RAW_TYPES = frozenset({"String", "Character", "Double", "Float", "CGFloat", "Int", "UInt"})
 
 
@@ -177,8 +178,8 @@ class SwiftTypeBinder(Binder, ABC):
         return next((each for each in ancestors if isinstance(each, Instance) and each.type is definition), None)
 
     def unwrapped(self, value: Value) -> Value:
-        """What an optional holds. Any other value is as it was."""
-        while type(value) is Instance and value.type.symbol.name == "Optional" and value.type.file.is_standard:
+        """What an optional or a binding holds. Any other value is as it was."""
+        while type(value) is Instance and value.type.symbol.name in _HOLDERS and value.type.file.is_standard:
             value = value.arguments[0] if value.arguments else UNKNOWN
         return value
 

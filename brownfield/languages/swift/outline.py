@@ -11,6 +11,7 @@ from brownfield.languages.outlines.expressions import (
     Both,
     Declared,
     InstanceOf,
+    Member,
     SelfReference,
     TypeOf,
     TypeParameter,
@@ -54,6 +55,7 @@ class SwiftReader(StatementReader):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._memberwise: list[list[Parameter]] = []  # for each open type, its stored properties so far
+        self._wrapper = NONE  # the value of the latest attribute
 
     # What all declarations share
 
@@ -73,6 +75,7 @@ class SwiftReader(StatementReader):
             node, name, kind, dict.fromkeys(traits), text=text or self.spelled(name), body=body
         ) as symbol:
             self._generic_parameters(node)
+            self._wrapper = NONE
             self.visit(child_of_type(node, "modifiers"))
             yield symbol
         if is_local:
@@ -91,17 +94,16 @@ class SwiftReader(StatementReader):
         words = [f"@{self.text(each.children[1])}" if each.type == "attribute" else self.text(each) for each in listed]
         return [*words, "class"] if node.type == "function_declaration" and child_of_type(node, "class") else words
 
-    def on_attribute(self, node: Node) -> int:
-        """Reads a property wrapper or a macro. Gives the type in `@Environment(Type.self)`, which is its property's."""
+    def on_attribute(self, node: Node) -> None:
+        """Reads a property wrapper or a macro."""
         inner = tokens(node)
         if len(inner) < 2 or not self.text(inner[1])[:1].isupper():
-            return NONE
+            return
         arguments = split(inner[3:-1])
         labels = [self.spelled(each[0]) if after(each, ":") else "" for each in arguments]
         values = [self.visit(each[-1]) for each in arguments]
         # The property's initial value may be an argument too.
-        self.call(self.visit(inner[1]), values, labels, has_spread=True)
-        return values[0] if len(values) == 1 and self.text(arguments[0][-1]).endswith(".self") else NONE
+        self._wrapper = self.call(self.visit(inner[1]), values, labels, has_spread=True)
 
     def _generic_parameters(self, node: Node) -> None:
         """Reads `<T: P>` and `where`. What an extension or member says of an outer parameter makes a new one."""
@@ -221,14 +223,10 @@ class SwiftReader(StatementReader):
             symbol.type = self.visit(annotation)
             symbol.value = self._initial_value(binding, symbol.type)
             if symbol.type == symbol.value == NONE:
-                symbol.type = self._wrapped_type(node)
+                symbol.value = self.add(Member("wrappedValue", 0, self.inside, self._wrapper))
             self._accessors(code, symbol.type)
         if is_member and not is_computed and "static" not in symbol.traits:
             self._note_stored(node, symbol, has_value=bool(after(binding, "=")), annotation=annotation)
-
-    def _wrapped_type(self, node: Node) -> int:
-        attributes = (each for each in tokens(child_of_type(node, "modifiers")) if each.type == "attribute")
-        return next((self.on_attribute(each) for each in attributes if self.text(each).endswith(".self)")), NONE)
 
     def _note_stored(self, node: Node, symbol: Symbol, *, has_value: bool, annotation: Node | None) -> None:
         is_constant = self.text(child_of_type(node, "value_binding_pattern")) == "let"
@@ -237,6 +235,7 @@ class SwiftReader(StatementReader):
             is_wrapped = any(word[0] == "@" and word not in _GIVEN_WRAPPERS for word in self._modifiers(node))
             is_optional = not is_constant and self.text(annotation).endswith(("?", "!"))
             written = symbol.type if symbol.type != NONE else self.add(TypeOf(symbol.value))
+            written = self.standard("Binding", written) if "@Binding" in self._modifiers(node) else written
             self._memberwise[-1].append(
                 Parameter(symbol.name, written, "keyword", has_value or is_wrapped or is_optional)
             )

@@ -79,6 +79,8 @@ class ExpressionReader(TypeReader):
 
     def on_simple_identifier(self, node: Node) -> int:
         word = self.spelled(node)
+        if word == "defer":  # the grammar takes it for a function
+            return NONE
         if word == "Self":
             return self.add(SelfReference(self.inside, "type"))
         if word[:1] == "$" and word[1:].isdecimal() and len(word) < 4 and self.closures:

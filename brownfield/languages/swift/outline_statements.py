@@ -146,14 +146,14 @@ class StatementReader(ExpressionReader):
             for each in tokens(child_of_type(node, "capture_list")):
                 if value := each.child_by_field_name("value"):
                     self.local(self.spelled(each.child_by_field_name("name")), value=self.visit(value))
-                elif each.is_named:
+                elif each.is_named and not self.text(each).endswith("self"):
                     self.field(each, "name")
             if heading := child_of_type(node, "lambda_function_type"):
                 symbol.type = self.written(after(tokens(heading), "->"))
                 for each in tokens(child_of_type(heading, "lambda_function_type_parameters")):
                     if each.type == "lambda_parameter":
                         name, written = self.spelled(before(tokens(each), ":")[-1]), self.inner_type(each)
-                        self.local(name, value=self.parameter(name, written))
+                        self.local(name.lstrip("$"), value=self.parameter(name, written))
             self.closures.append(self.inside)
             self.function_body(node)
             self.closures.pop()
