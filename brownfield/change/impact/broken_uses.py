@@ -183,6 +183,8 @@ class _UseCheck:
         is_reported = use.role == "import" and (file.path, symbol.file.path) in self._importing
         if is_reported or self._suppliers.may_excuse(placed, symbol):
             return
+        if fault == "removed" and (kept := self._versions.at_head(symbol)) and "private" not in symbol.symbol.traits:
+            fault = "private" if all("private" in each.symbol.traits for each in kept) else fault
         reason = f"{quoted(symbol.dotted_name)} is {'now private' if fault == 'private' else 'gone'}"
         if fault == "arguments":
             called = self._head.binder(file.path).called(file, position)
