@@ -58,10 +58,10 @@ def symbol_card(project: Map, typed: TypedSymbol) -> SymbolCard:
 
 
 def rank_symbols(project: Map, typed: str) -> SymbolRanking:
-    """A file's functions and methods, by `_weight`. Local functions count as part of the one around them."""
+    """A file's functions and methods, by `_weight`. Local functions and inline tests are left out."""
     file, search = find_file(project, typed), SymbolSearch(SymbolIndex.of_map(project), project.database, bounded=True)
     declared = outlined_file(search.index, file.path).definitions
-    functions = list(dict.fromkeys(each.first_overload for each in declared if _is_ranked(each)))
+    functions = list(dict.fromkeys(each.first_overload for each in declared if _is_ranked(each, file)))
     record = _FileRecord(project, search.index, file, functions)
     steps: dict[tuple[Definition, bool, bool], list[Step]] = defaultdict(list)
     for step in UsersWalk(search).steps_to(functions):
@@ -73,11 +73,12 @@ def rank_symbols(project: Map, typed: str) -> SymbolRanking:
     return SymbolRanking(file.path, sorted(risks, key=lambda risk: (-_weight(risk), risk.line)), warnings)
 
 
-def _is_ranked(definition: Definition) -> bool:
+def _is_ranked(definition: Definition, file: File) -> bool:
     is_local = not definition.is_member and any(
         each.symbol.kind in CALLABLE_KINDS for each in definition.file.enclosing(definition.symbol.owner)
     )
-    return definition.is_listed and definition.symbol.kind in CALLABLE_KINDS and not is_local
+    is_test = file.role != "test" and any("test" in each.symbol.traits for each in definition.enclosing())
+    return definition.is_listed and definition.symbol.kind in CALLABLE_KINDS and not is_local and not is_test
 
 
 def _weight(risk: SymbolRisk) -> float:
