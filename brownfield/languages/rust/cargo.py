@@ -86,6 +86,15 @@ class Cargo:
         return crates
 
     @tracked
+    def reached_from(self, folder: str) -> frozenset[str]:
+        """The folders of a package and of all in the repository on which it depends, directly or not."""
+        reached = [folder]
+        for each in reached:
+            packages = (self.package_around(parent(root)) for root in self.crates(each).values() if root)
+            reached += {package.folder for package in packages if package} - {*reached}
+        return frozenset(reached)
+
+    @tracked
     def manifest(self, folder: str) -> tuple[Table, str]:
         """The contents of the manifest in `folder`, and why it could not be read, if it could not."""
         try:

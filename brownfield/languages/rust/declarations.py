@@ -10,14 +10,17 @@ from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.parsing import text_of
 from brownfield.languages.rust.details import (
     DERIVED,
+    INDEXED,
     MACRO_USE,
     OPAQUE,
     DerivingType,
     ItemOptions,
     MacroCall,
     file_index,
+    impl_index,
     macro_index,
     qualified,
+    trait_index,
 )
 from brownfield.languages.rust.items import NAME, RustItem, body_of, name_of
 
@@ -28,16 +31,18 @@ _PATH = re.compile(rb'(cfg_attr\b[^\]]{0,500}?)?\bpath\s*+=\s*+r?\#*+"([^"]*+)"'
 _PROCEDURAL = re.compile(rb"\[\s*+proc_macro(?:_derive\s*+\(\s*+(%b))?" % NAME)
 _INCLUDED = re.compile(rb'include\s*+!\s*+[({]\s*+"([^"]*+)"')
 _ALIAS = re.compile(rb"extern\s++crate\s++%b\s++as\s++(%b)" % (NAME, NAME))
+_HEADING_WORD = re.compile(rb"->|[<>{]|'\w++|\w++::|(%b)" % NAME)
 _DERIVE = re.compile(rb"derive\s*+\(([^()]*+)\)")
-_PLAIN_DERIVES = frozenset(b"Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd Serialize Deserialize".split())
+PLAIN_DERIVES = frozenset(b"Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd Serialize Deserialize".split())
 # These add no names but the ones written in them.
-_TRANSPARENT_MACROS = frozenset({"cfg_if", "lazy_static", "thread_local", "bitflags", "compile_error"})
+TRANSPARENT_MACROS = frozenset({"cfg_if", "lazy_static", "thread_local", "bitflags", "compile_error"})
 
 
 def declarations_of(item: RustItem, source: bytes) -> Iterator[Declaration]:
     """What one item declares. A `use` is left to the caller, which has read its tree."""
     if item.keyword == "impl":
         yield from _methods(item, source)
+        yield from _implemented(item, source)
     elif not item.name:
         return
     elif item.keyword == "mod":
@@ -61,6 +66,8 @@ def declarations_of(item: RustItem, source: bytes) -> Iterator[Declaration]:
         yield declare(item, item.name, _KINDS[item.keyword], signature=signature)
         if b"derive" in item.attributes and _has_foreign_derive(item.attributes):
             yield Declaration(DERIVED, "derived", public=False, detail=DerivingType(item.name))
+        if item.keyword == "trait":
+            yield from _trait_members(item)
         if item.visibility == "public" and item.keyword in ("struct", "enum", "trait"):
             yield from _members(item, item.name, source)
 
@@ -76,7 +83,7 @@ def declare(
 
 
 def _has_foreign_derive(attributes: bytes) -> bool:
-    return not _PLAIN_DERIVES.issuperset(b" ".join(_DERIVE.findall(attributes)).replace(b",", b" ").split())
+    return not PLAIN_DERIVES.issuperset(b" ".join(_DERIVE.findall(attributes)).replace(b",", b" ").split())
 
 
 def _modules(item: RustItem) -> Iterator[Declaration]:
@@ -95,7 +102,7 @@ def _expanded(item: RustItem, source: bytes) -> Iterator[Declaration]:
         path = name_of(included[1])
         options = ItemOptions(is_test_only=item.in_tests, path=path)
         yield Declaration(qualified(item.module, WILDCARD), "include", file_index(path), public=False, detail=options)
-    elif item.name not in _TRANSPARENT_MACROS:
+    elif item.name not in TRANSPARENT_MACROS:
         called = name_of(source[item.keyword_offset : source.index(b"!", item.keyword_offset)]).strip().lstrip("$")
         yield Declaration(qualified(item.module, OPAQUE), "opaque", public=False, detail=MacroCall(called, item.name))
 
@@ -104,6 +111,25 @@ def _methods(item: RustItem, source: bytes) -> Iterator[Declaration]:
     owner = item.last.child_by_field_name("type")
     if owner and not item.last.child_by_field_name("trait"):
         yield from _members(item, text_of(owner).partition("<")[0].rpartition("::")[2], source)
+
+
+def _implemented(item: RustItem, source: bytes) -> Iterator[Declaration]:
+    """Indexes an `impl` under its trait and its type, which are the words of its heading outside angle brackets."""
+    depth = 0
+    for word in _HEADING_WORD.finditer(source, item.keyword_offset + len("impl"), item.last.end_byte):
+        if word[0] in (b"{", b"where"):
+            break
+        depth += (word[0] == b"<") - (word[0] == b">")
+        if word[1] and not depth and word[1] not in (b"for", b"dyn", b"mut"):
+            yield Declaration(INDEXED, "impl", impl_index(name_of(word[1])), public=False)
+
+
+def _trait_members(item: RustItem) -> Iterator[Declaration]:
+    body = item.last.child_by_field_name("body")
+    for member in body.named_children if body else ():
+        if name := member.child_by_field_name("name"):
+            index = trait_index(name_of(name.text or b""))
+            yield Declaration(INDEXED, "trait", index, qualified(item.module, item.name), public=False)
 
 
 def _members(item: RustItem, owner: str, source: bytes) -> Iterator[Declaration]:

@@ -10,6 +10,8 @@ MACRO_USE = "macro_use"
 OPAQUE = "!"
 # The name of the declarations that hold a `DerivingType`.
 DERIVED = "#"
+# The name of the declarations that stand in `impl_index` and `trait_index`.
+INDEXED = "+"
 
 
 class ItemOptions(Detail, frozen=True):
@@ -42,6 +44,16 @@ def qualified(module: str, name: str) -> str:
 def macro_index(name: str) -> str:
     """The scope of every `macro_rules!` with this name."""
     return f"rust:macro:{name}"
+
+
+def impl_index(name: str) -> str:
+    """The scope of every `impl` whose heading names this type or trait."""
+    return f"rust:impl:{name}"
+
+
+def trait_index(member: str) -> str:
+    """The scope of every trait that has a member with this name."""
+    return f"rust:trait:{member}"
 
 
 def rule_import_index(name: str) -> str:

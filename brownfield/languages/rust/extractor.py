@@ -37,9 +37,14 @@ _BARE = re.compile(rb"(?<!::)(?<!['$])(?<![^.]\.)[\w\#\x80-\xff]++(?!::(?!<)|!(?
 _BARE_TOKEN = re.compile(rb"(?<!fn )(?:[A-Z]\w*+(?!:)|\w++(?:\(|::<))")
 
 
+def parse_file(source: bytes) -> Node:
+    """The syntax tree of a Rust file."""
+    return parse_around_gaps("rust", source, _GAPS)
+
+
 def extract(source: bytes, extension: str) -> Facts:
     """The facts of a Rust file."""
-    root = parse_around_gaps("rust", source, _GAPS)
+    root = parse_file(source)
     items = list(items_of(root, source))
     reader = _Reader(root, source, items)
     declarations = [*reader.declarations, *([Declaration(OPAQUE, "broken", public=False)] if root.has_error else [])]
@@ -55,7 +60,7 @@ def extract(source: bytes, extension: str) -> Facts:
 def test_line_ranges(source: bytes) -> list[tuple[int, int]]:
     """The first and last line, from 1, of each outermost item that is a test or is compiled only for tests."""
     ranges: list[tuple[int, int]] = []
-    tests = (item for item in items_of(parse_around_gaps("rust", source, _GAPS), source) if item.in_tests)
+    tests = (item for item in items_of(parse_file(source), source) if item.in_tests)
     for first, last in sorted((line_of(item.top), item.last.end_point[0] + 1) for item in tests):
         if not ranges or last > ranges[-1][1]:
             ranges.append((first, last))

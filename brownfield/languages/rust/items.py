@@ -66,8 +66,8 @@ def items_of(root: Node, source: bytes) -> Iterator[RustItem]:
         holder, module, in_tests = pending.pop()
         inner: list[tuple[Node, str, bool]] = []
         for piece in (_token_pieces if holder.type == "token_tree" else _pieces)(holder, source):
-            in_tests = in_tests or _limits_its_holder_to_tests(piece.first)
-            is_test = in_tests or _marks_test_code(piece.attributes)
+            in_tests = in_tests or limits_its_holder_to_tests(piece.first)
+            is_test = in_tests or marks_test_code(piece.attributes)
             item = _item(piece, module, source, in_tests=is_test)
             if item is None:
                 if _WRAPPER.match(source, piece.first.start_byte) and (body := body_of(piece.last)):
@@ -98,7 +98,7 @@ def test_ranges(items: list[RustItem], source: bytes) -> Iterator[tuple[int, int
         elif item.keyword == "impl" and _TEST_ONLY.search(source, *item.last.byte_range):
             body = item.last.child_by_field_name("body")
             for piece in _pieces(body, source) if body else ():
-                if _marks_test_code(piece.attributes):
+                if marks_test_code(piece.attributes):
                     yield piece.top.start_byte, piece.last.end_byte
 
 
@@ -116,11 +116,11 @@ def name_of(text: bytes) -> str:
     return text.decode("utf-8", "replace").replace("r#", "")
 
 
-def _marks_test_code(attributes: bytes) -> bool:
+def marks_test_code(attributes: bytes) -> bool:
     return bool(attributes and (TEST.search(attributes) or _TEST_ONLY.search(attributes)))
 
 
-def _limits_its_holder_to_tests(node: Node) -> bool:
+def limits_its_holder_to_tests(node: Node) -> bool:
     return node.type == "inner_attribute_item" and bool(_TEST_ONLY.search(node.text or b""))
 
 

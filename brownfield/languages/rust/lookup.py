@@ -20,7 +20,9 @@ from brownfield.languages.rust.meaning import (
     UNKNOWN,
     PathMeaning,
     PathTarget,
+    continued,
     merged,
+    of_library,
     of_module,
     passed_on,
 )
@@ -61,6 +63,7 @@ class PathResolver:
             meaning = self._first_part(module, head, "prefix" if rest else form, fuel, binds)
         for taken, part in enumerate(rest, 1):
             if not any(target.module for target in meaning.targets):
+                meaning = continued(meaning, rest[taken - 1 :])
                 break
             meaning = self._step(meaning, part, form if taken == len(rest) else "prefix", fuel, module)
         # What a module named `str` lacks is looked for in the type.
@@ -74,7 +77,7 @@ class PathResolver:
         crates = self._cargo.crates(package.folder) if package else {}
         if root := crates.get(name):
             return of_module(Module(root))
-        return UNKNOWN if name in crates or name in STANDARD_CRATES else None
+        return of_library(name) if name in crates or name in STANDARD_CRATES else None
 
     @tracked
     def member(self, module: Module, name: str, form: str, fuel: int, with_private: bool = True) -> PathMeaning:
@@ -140,9 +143,8 @@ class PathResolver:
         modules = [target.module for target in meaning.targets if target.module]
         found = []
         if len(modules) < len(meaning.targets) or not meaning.is_complete:
-            found.append(
-                PathMeaning(tuple(target for target in meaning.targets if not target.module), meaning.is_complete)
-            )
+            types = tuple(target for target in meaning.targets if not target.module)
+            found.append(continued(PathMeaning(types, meaning.is_complete), [name]))
         for module in modules:
             if name in ("self", "super"):
                 inner = self._relative(module, name)
@@ -152,7 +154,7 @@ class PathResolver:
                 # A macro may have made public what reads as private, so that is not called missing.
                 hidden = self.member(module, name, form, fuel)
                 inner = UNKNOWN if hidden.targets else hidden
-            found.append(inner if inner.targets else PathMeaning((), inner.is_complete, (module,)))
+            found.append(inner if inner.targets else PathMeaning((), inner.is_complete, (module,), inner.library))
         return merged(found)
 
     def _held(self, module: Module, name: str, form: str, fuel: int, with_private: bool) -> PathMeaning:
@@ -192,7 +194,7 @@ class PathResolver:
             if not found.targets and form in ("use", "item"):
                 name = declaration.origin.rpartition("::")[2]
                 makers = tuple(PathTarget(each.path) for each in found.asked if self._macros.may_make(each, name))
-                found = PathMeaning(makers, found.is_complete)
+                found = PathMeaning(makers, found.is_complete, library=found.library)
             return passed_on(found, module.path)
         if kind not in KINDS[form] or kind == "macro":
             return NOTHING
@@ -203,7 +205,7 @@ class PathResolver:
         if kind == "module":
             path = self._tree.file_of(module.path, declaration)
             return of_module(Module(path)) if path else NOTHING
-        return PathMeaning((PathTarget(module.path),))
+        return PathMeaning((PathTarget(module.path, name=declaration.name),))
 
     def _globbed(self, start: Module, name: str, form: str, fuel: int, with_private: bool = True) -> PathMeaning:
         found = []
@@ -218,7 +220,8 @@ class PathResolver:
                     if not own.targets and own.is_complete:
                         pending.append((module, sees_private))
         meaning = passed_on(merged(found), start.path)
-        return meaning if meaning.targets or meaning.is_complete else self._unwritten(start, name, form, fuel)
+        is_settled = meaning.targets or meaning.is_complete or meaning.library
+        return meaning if is_settled else self._unwritten(start, name, form, fuel)
 
     def _unwritten(self, module: Module, name: str, form: str, fuel: int) -> PathMeaning:
         """What a macro that `module` calls may have declared there under `name`."""

@@ -1,6 +1,7 @@
 """What a path turns out to name, and which kinds of declaration it can name, going by where it stands."""
 
 import msgspec
+from msgspec.structs import replace
 
 from brownfield.languages.rust.tree import Module
 
@@ -29,6 +30,8 @@ class PathTarget(msgspec.Struct, frozen=True, gc=False):
     path: str
     module: Module | None = None  # set where the target is itself a module
     reexporter: str = ""  # the file that was asked for the name, if it only passed it on
+    name: str = ""  # of an item, as its file declares it: `tests::helper`
+    members: tuple[str, ...] = ()  # the parts of the path that follow a type, such as a variant
 
 
 class PathMeaning(msgspec.Struct, frozen=True, gc=False):
@@ -37,6 +40,7 @@ class PathMeaning(msgspec.Struct, frozen=True, gc=False):
     targets: tuple[PathTarget, ...] = ()
     is_complete: bool = True  # False if something opaque, such as a library or a macro, may supply the name
     asked: tuple[Module, ...] = ()  # where the last part was looked for in vain
+    library: str = ""  # its full path, where it leads into a crate that is not in the repository
 
 
 NOTHING = PathMeaning()
@@ -48,14 +52,25 @@ def of_module(module: Module) -> PathMeaning:
     return PathMeaning((PathTarget(module.path, module),))
 
 
+def of_library(path: str) -> PathMeaning:
+    """The meaning of a path into a crate that is not in the repository."""
+    return PathMeaning(is_complete=False, library=path)
+
+
 def passed_on(meaning: PathMeaning, path: str) -> PathMeaning:
     """`meaning` as the file `path` re-exports it."""
     if not meaning.targets:
-        return NOTHING if meaning.is_complete else UNKNOWN
-    return PathMeaning(
-        tuple(dict.fromkeys([PathTarget(each.path, each.module, path) for each in meaning.targets])),
-        meaning.is_complete,
-    )
+        return NOTHING if meaning.is_complete else of_library(meaning.library)
+    targets = [PathTarget(each.path, each.module, path, each.name, each.members) for each in meaning.targets]
+    return PathMeaning(tuple(dict.fromkeys(targets)), meaning.is_complete)
+
+
+def continued(meaning: PathMeaning, parts: list[str]) -> PathMeaning:
+    """The meaning of a path that goes on past a type, or into a library."""
+    if meaning.library and not meaning.targets:
+        return of_library("::".join([meaning.library, *parts]))
+    targets = tuple(replace(each, members=(*each.members, *parts)) for each in meaning.targets)
+    return PathMeaning(targets, meaning.is_complete, meaning.asked)
 
 
 def merged(meanings: list[PathMeaning]) -> PathMeaning:
@@ -64,9 +79,10 @@ def merged(meanings: list[PathMeaning]) -> PathMeaning:
         return meanings[0] if meanings else NOTHING
     targets: dict[PathTarget, None] = {}
     asked: tuple[Module, ...] = ()
-    is_complete = True
+    is_complete, library = True, ""
     for meaning in meanings:
         targets.update(dict.fromkeys(meaning.targets))
         asked += meaning.asked
         is_complete = is_complete and meaning.is_complete
-    return PathMeaning(tuple(targets), is_complete, asked)
+        library = library or meaning.library
+    return PathMeaning(tuple(targets), is_complete, asked, library)

@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # What these hold is text for another crate, or for no compiler at all.
-_QUOTING = frozenset({b"quote!", b"quote_spanned!", b"parse_quote!", b"parse_quote_spanned!", b"stringify!"})
+QUOTING = frozenset({b"quote!", b"quote_spanned!", b"parse_quote!", b"parse_quote_spanned!", b"stringify!"})
 _OPENING = re.compile(rb"[(\[{]")
 _COMMENT_MARK = re.compile(rb"/\*|\*/")
 _USE_TOKEN = re.compile(rb"(?:\s++|//[^\n]*+|/\*[^*]*+\*/)*+(\$?%b|::|.|\Z)" % NAME, re.DOTALL)
@@ -61,7 +61,7 @@ def scan(source: bytes, brackets: Brackets) -> PathScan:
             path = token[group]
             if path.endswith(b"!"):
                 found.names.append((at - 1, path[:-1], "macro"))
-                if path.rpartition(b":")[2] in _QUOTING and (opening := _OPENING.search(source, at)):
+                if path.rpartition(b":")[2] in QUOTING and (opening := _OPENING.search(source, at)):
                     start, stop = brackets.around(opening.start())
                     at = stop if start == opening.start() else at
             elif b"::" in path:

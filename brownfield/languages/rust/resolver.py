@@ -25,14 +25,14 @@ class Resolver:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._cargo = Cargo(project)
-        self._tree = ModuleTree(project, self._cargo)
-        self._paths = PathResolver(project, self._cargo, self._tree)
+        self.cargo = Cargo(project)
+        self.tree = ModuleTree(project, self.cargo)
+        self.paths = PathResolver(project, self.cargo, self.tree)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the edges and marks of one source file or manifest."""
         if basename(path) == MANIFEST:
-            if problem := self._cargo.manifest(parent(path))[1]:
+            if problem := self.cargo.manifest(parent(path))[1]:
                 links.problem(problem)
             return
         self._place(path, links)
@@ -48,21 +48,21 @@ class Resolver:
                 block_globs[entry.scope].update({target.module: None for target in meaning.targets if target.module})
         for reference in facts.references:
             self._link_reference(reference, list(block_globs.get(reference.scope, ())), links)
-        if self._tree.is_test_only(path):
+        if self.tree.is_test_only(path):
             links.used_by_tests_only.update(links.edges)
 
     def resolve_import(self, path: str, entry: Import) -> PathMeaning:
         """What a `use` or an `extern crate` in the file `path` names."""
         if entry.form == "crate":
-            return self._paths.crate(path, entry.module) or PathMeaning()
+            return self.paths.crate(path, entry.module) or PathMeaning()
         form = "prefix" if entry.alias == WILDCARD else "use"
-        return self._paths.path(Module(path, entry.scope), entry.module, form, binds=entry.alias)
+        return self.paths.path(Module(path, entry.scope), entry.module, form, binds=entry.alias)
 
     def _place(self, path: str, links: Links) -> None:
-        package, kind = self._tree.package(path), self._tree.target_kind(path)
+        package, kind = self.tree.package(path), self.tree.target_kind(path)
         links.module = package.folder if package else ""
-        links.source_root = parent(self._tree.root(path))
-        if kind in _LOADED and self._tree.root(path) == path:
+        links.source_root = parent(self.tree.root(path))
+        if kind in _LOADED and self.tree.root(path) == path:
             links.loaded(path, _LOADED[kind])
         if kind == "lib" and (package is None or package.is_published):
             crate = f"the crate `{package.name}`" if package else "a crate"
@@ -83,7 +83,7 @@ class Resolver:
                 modules = [Module(module.path, declaration.name)] if declaration.kind == "inline" else []
                 if declaration.kind == "use":
                     form = "prefix" if name == WILDCARD else "use"
-                    targets = self._paths.path(module, declaration.origin, form, binds=name).targets
+                    targets = self.paths.path(module, declaration.origin, form, binds=name).targets
                     files.update(dict.fromkeys(target.path for target in targets))
                     modules = [target.module for target in targets if target.module and name == WILDCARD]
                 pending += [each for each in modules if each not in seen]
@@ -95,7 +95,7 @@ class Resolver:
         use = f"mod {qualified(entry.scope, entry.module)}" if is_module else entry.module
         declared = self.project.declared(links.path, qualified(entry.scope, entry.module if is_module else WILDCARD))
         files = [
-            self._tree.file_of(links.path, each)
+            self.tree.file_of(links.path, each)
             for each in declared
             if each.kind == entry.form and (is_module or each.detail_as(ItemOptions).path == entry.module)
         ]
@@ -110,7 +110,7 @@ class Resolver:
         self._record(meaning, entry.module, entry.kind, entry, links)
         if meaning.targets:
             return meaning
-        if self._is_certainly_absent(meaning, entry.module) and (meaning.asked or entry.form != "block"):
+        if self.is_certainly_absent(meaning, entry.module) and (meaning.asked or entry.form != "block"):
             links.absent(entry.module, entry.line)
         if meaning.is_complete and meaning.asked:
             links.unresolved(entry.module, entry.line, f"{meaning.asked[0].path} declares no such name")
@@ -119,13 +119,13 @@ class Resolver:
         return meaning
 
     def _link_reference(self, reference: Reference, block_globs: list[Module], links: Links) -> None:
-        meaning = self._paths.path(Module(links.path, reference.scope), reference.name, reference.form)
+        meaning = self.paths.path(Module(links.path, reference.scope), reference.name, reference.form)
         for module in block_globs if not meaning.targets and not meaning.asked else ():
             head, _, rest = reference.name.partition("::")
-            if self._paths.member(module, head, "prefix" if rest else reference.form, FUEL).targets:
-                meaning = self._paths.path(module, f"self::{reference.name}", reference.form)
+            if self.paths.member(module, head, "prefix" if rest else reference.form, FUEL).targets:
+                meaning = self.paths.path(module, f"self::{reference.name}", reference.form)
         self._record(meaning, reference.name, "reference", reference, links)
-        if meaning.asked and self._is_certainly_absent(meaning, reference.name):
+        if meaning.asked and self.is_certainly_absent(meaning, reference.name):
             links.absent(reference.name, reference.line)
 
     def _record(self, meaning: PathMeaning, use: str, kind: EdgeKind, place: Import | Reference, links: Links) -> None:
@@ -137,7 +137,7 @@ class Resolver:
         for module in meaning.asked:
             links.add(module.path, kind, line, "" if meaning.is_complete else use, by_tests=by_tests)
 
-    def _is_certainly_absent(self, meaning: PathMeaning, path: str) -> bool:
+    def is_certainly_absent(self, meaning: PathMeaning, path: str) -> bool:
         """Whether nothing can supply a path.
 
         A derive macro may declare a name that holds its type's, as `CartBuilder` does, so such a name is never absent.
@@ -151,4 +151,4 @@ class Resolver:
         return [declaration.detail_as(DerivingType).name for declaration in self.project.declared(path, DERIVED)]
 
     def _is_stray(self, path: str) -> bool:
-        return self._tree.root(path) == path and not self._tree.target_kind(path)
+        return self.tree.root(path) == path and not self.tree.target_kind(path)

@@ -1,0 +1,18 @@
+"""The words that Rust's outlines use and its binder reads."""
+
+# Modifiers of symbols.
+VARIANT = "variant"  # a field that is a variant of an enum
+MACRO = "macro"  # a `macro_rules!`, or tokens that only a macro can make sense of
+CONDITIONAL = "cfg"  # it has a `#[cfg]`, so it may have twins
+ON_REFERENCE = "on reference"  # an `impl` for `&T`, which outlines otherwise read as `T`
+DERIVES = "derive "  # followed by the name of a trait
+
+# Operations. The subject of the first is a struct or variant, and its argument the value that a pattern takes apart.
+UNPACK, TRY, AWAIT, INDEX, ITERATE, DEREFERENCE, ARITHMETIC = "unpack", "?", "await", "[]", "iterate", "*", "+"
+# Operations that make a value of a standard type out of its contents.
+ARRAY, VECTOR, FUTURE = "Slice", "Vec", "Future"
+# Followed by a name, an operation on a written type that makes it an associated type's value: `Item = Cart`.
+EQUALS = "="
+
+# The keys of `Outline.exports` are the words in macros that may declare items. These prefixes say where each stands.
+IN_RULE, IN_CALL = "rule ", "call "
