@@ -26,6 +26,7 @@ from brownfield.languages.outlines.expressions import (
     Member,
     Name,
     Operation,
+    Use,
 )
 from brownfield.languages.rust import outline_terms as terms
 from brownfield.languages.rust.binding_members import RustMemberBinder
@@ -51,10 +52,8 @@ class LanguageBinder(RustMemberBinder):
         if type(expression) is Either:
             return self._best_known(file, expression.options)
         value = super().evaluate(file, position)
-        if type(value) is Class and isinstance(expression, Name | Member):
-            if expression.role == "value" and expression.call == NONE:
-                return self._type_as_value(value)
-        return value
+        is_read = isinstance(expression, Name | Member) and expression.role == "value" and expression.call == NONE
+        return self._type_as_value(value) if is_read and type(value) is Class else value
 
     def _best_known(self, file: OutlinedFile, branches: tuple[int, ...]) -> Value:
         """All branches have one type, so it is that of the branch which shows most of it."""
@@ -167,7 +166,7 @@ class LanguageBinder(RustMemberBinder):
 
     def plain_result(self, function: Function) -> Value:
         """What is not known of a named function's own type parameters must not pass for a type."""
-        unknown = dict.fromkeys(self._open_parameters(function.overloads[0]), UNKNOWN)
+        unknown: _Inferred = dict.fromkeys(self._open_parameters(function.overloads[0]), UNKNOWN)
         return self.settled(substitute(self.result_of(function.overloads[0]), {**unknown, **function.bindings}))
 
     def _open_parameters(self, function: Definition) -> tuple[TypeVariable, ...]:
@@ -235,6 +234,52 @@ class LanguageBinder(RustMemberBinder):
     def expected_result(self, definition: Definition) -> Value:
         return self.settled(super().expected_result(definition))
 
+    # What the compiler rejects
+
+    def refuses(self, file: OutlinedFile, position: int, use: Use) -> bool:
+        """A call must fit a function, and a literal must give every field of its struct or variant."""
+        call, meaning = file.call_of(use), self.bind(file, position)
+        function = self.called(file, position) if call else None
+        if call is None or function is None or any(each.file.is_standard for each in meaning.definitions):
+            return False
+        return self.refuses_call(function, call)
+
+    def may_have_unseen_overloads(self, function: Function) -> bool:
+        return False
+
+    def shapes_constructor(self, member: Definition) -> bool:
+        return member.symbol.kind == "field" and "static" not in member.symbol.traits
+
+    def unimplemented(self, definition: Definition) -> list[Definition]:
+        """Each `impl` must itself give all that its trait leaves open."""
+        trait = self._implemented_trait(definition)
+        if trait is None or {"open", "wrapped"} & {*definition.symbol.traits} or definition.file.outline.error_line:
+            return []
+        given = definition.file.declared_in(definition.position)
+        return [
+            declared[0]
+            for name, declared in trait.file.declared_in(trait.position).items()
+            if name not in given and all(map(_is_always_required, declared))
+        ]
+
+    def overrides_nothing(self, member: Definition) -> bool:
+        trait = self._implemented_trait(member.owner) if member.owner else None
+        if trait is None or "wrapped" in member.symbol.traits or terms.CONDITIONAL in member.symbol.modifiers:
+            return False
+        return not self.overridden(member)
+
+    def _implemented_trait(self, impl: Definition) -> Definition | None:
+        """The trait of an `impl`, if it is the repository's, has no twin, and shows all of its members."""
+        trait = self.trait_of(impl) if impl.symbol.kind == "extension" else None
+        if not isinstance(trait, Instance) or trait.type.file.is_standard or self._is_conditional(trait.type):
+            return None
+        return None if "open" in trait.type.symbol.traits or trait.type.file.outline.error_line else trait.type
+
+    def is_published(self, member: Definition) -> bool:
+        owner = member.owner
+        is_in_variant = owner is not None and VARIANT in owner.symbol.modifiers
+        return is_in_variant or member.symbol.signature.startswith("pub ") or super().is_published(member)
+
     # Operators and patterns
 
     def operate(self, file: OutlinedFile, operation: Operation, subject: Value) -> Value:
@@ -271,13 +316,10 @@ class LanguageBinder(RustMemberBinder):
         """A position gives an element, and a range a slice."""
         index = self.value_of(file, operation.arguments[0]) if operation.arguments else LIBRARY
         for each in self.dereferenced(subject):
-            if isinstance(each, Instance) and each.type.file.is_standard and each.type.symbol.name == terms.ARRAY:
-                if isinstance(index, Instance):
-                    return each if index.type.symbol.name.startswith("Range") else self._by_own_index(index, each)
+            is_slice = type_key(each) is type_key(self.standard_type(terms.ARRAY))
+            if is_slice and isinstance(index, Instance):
+                return each if index.type.symbol.name.startswith("Range") else self.unseen_part(each)
         return self._behind_dereferences(subject, "Output")
-
-    def _by_own_index(self, index: Instance, subject: Instance) -> Value:
-        return subject.arguments[0] if index.type.file.is_standard else self.unseen_part(subject)
 
     def _unpacked(self, file: OutlinedFile, operation: Operation) -> Value:
         """The struct or variant that a pattern or literal names, with the type arguments of the matched value."""
@@ -285,9 +327,13 @@ class LanguageBinder(RustMemberBinder):
         named = self.value_of(file, operation.subject)
         if isinstance(named, Class):
             named = self.apply_type(named, ())
-        shape = named.overloads[0] if isinstance(named, Function) else named.type if isinstance(named, Instance) else None
+        shape = (
+            named.overloads[0] if isinstance(named, Function) else named.type if isinstance(named, Instance) else None
+        )
         if shape is None:
-            return self.unseen_part(matched) if operation.arguments else named if isinstance(named, Library) else UNKNOWN
+            return (
+                self.unseen_part(matched) if operation.arguments else named if isinstance(named, Library) else UNKNOWN
+            )
         whole = shape.owner if VARIANT in shape.symbol.modifiers else shape
         for each in self.dereferenced(matched):
             if isinstance(each, Instance) and each.type is whole:
@@ -300,3 +346,8 @@ class LanguageBinder(RustMemberBinder):
             if isinstance(each, Row):
                 return each.items[position] if position < len(each.items) else UNKNOWN
         return self.unseen_part(subject)
+
+
+def _is_always_required(member: Definition) -> bool:
+    symbol = member.symbol
+    return "abstract" in symbol.traits and "wrapped" not in symbol.traits and terms.CONDITIONAL not in symbol.modifiers

@@ -94,7 +94,8 @@ class RustMemberBinder(TraitBinder):
                 found += [(supplier, each) for supplier in self.suppliers(each.type).get(use.name, ())]
         found = [each for each in found if self._offers(file, use, *each, on_class=on_class)]
         is_foreign = all(each.trait and each.trait.file.is_standard for each, _ in found)
-        if is_foreign and own is not UNKNOWN and (on_class or use.call != NONE) and self.traits_with(use.name):
+        may_be_method = use.role == "value" and (on_class or use.call != NONE)
+        if is_foreign and may_be_method and own is not UNKNOWN and self.traits_with(use.name):
             further = self._from_other_traits(file, use, own, is_generic=bool(bounds))
             if further is None:
                 return UNKNOWN_MEANING
@@ -221,7 +222,9 @@ class RustMemberBinder(TraitBinder):
         bindings: Bindings = {}
         if impl:
             bindings = self.impl_bindings(impl, value)
-            if block is not impl and isinstance(trait := substitute(self.trait_of(impl) or UNKNOWN, bindings), Instance):
+            if block is not impl and isinstance(
+                trait := substitute(self.trait_of(impl) or UNKNOWN, bindings), Instance
+            ):
                 bindings = self.all_bindings(trait)
         elif isinstance(value, Instance) and value.type is block:
             bindings = self.all_bindings(value)
@@ -291,7 +294,10 @@ class RustMemberBinder(TraitBinder):
             return False
         if self.is_open(definition):
             return True
-        if any(IN_CALL + definition.symbol.name in each.outline.exports for each in self._naming(definition.symbol.name, file)):
+        if any(
+            IN_CALL + definition.symbol.name in each.outline.exports
+            for each in self._naming(definition.symbol.name, file)
+        ):
             return True
         for other in self._naming(use.name, file):
             words = other.outline.exports
@@ -302,18 +308,25 @@ class RustMemberBinder(TraitBinder):
                     own = self.own_instance(impl)
                     if not isinstance(own, Instance | Library) or type_key(own) is definition:
                         return True
-        return any(self.is_in_scope(file, use, trait) and self._may_have(definition, trait) for trait in self.traits_with(use.name))
+        return any(
+            self.is_in_scope(file, use, trait) and self._may_have(definition, trait)
+            for trait in self.traits_with(use.name)
+        )
 
     def _declared_by_rule(self, file: OutlinedFile, name: str) -> bool:
         return IN_RULE + name in file.outline.exports
 
     def _may_have(self, definition: Definition, trait: Definition) -> bool:
         """Whether a macro's rule may implement a trait for any type."""
-        return any(IN_RULE + trait.symbol.name in each.outline.exports for each in self._naming(trait.symbol.name, trait.file))
+        return any(
+            IN_RULE + trait.symbol.name in each.outline.exports for each in self._naming(trait.symbol.name, trait.file)
+        )
 
     def _naming(self, word: str, near: OutlinedFile) -> list[OutlinedFile]:
         if word not in self._mentions:
-            self._mentions[word] = self.sources.files(self.sources.mentioning(word, self.sources.family_paths(near.path)))
+            self._mentions[word] = self.sources.files(
+                self.sources.mentioning(word, self.sources.family_paths(near.path))
+            )
         return self._mentions[word]
 
     # Possible uses and overrides

@@ -25,12 +25,13 @@ from brownfield.languages.rust.outline_terms import MACRO, VARIANT
 from brownfield.languages.rust.resolver import Resolver
 from brownfield.languages.rust.tree import Module
 
-_PRELUDE = frozenset(
-    """AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator
-    Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd
-    Result Send Sized String Sync ToOwned ToString TryFrom TryInto Unpin Vec align_of align_of_val drop size_of
-    size_of_val""".split()
-)
+_PRELUDE_NAMES = """
+    AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator
+    Extend Fn FnMut FnOnce From FromIterator Future Into IntoFuture IntoIterator Iterator Option Ord PartialEq
+    PartialOrd Result Send Sized String Sync ToOwned ToString TryFrom TryInto Unpin Vec align_of align_of_val drop
+    size_of size_of_val
+"""
+_PRELUDE = frozenset(_PRELUDE_NAMES.split())
 _PRELUDE_VARIANTS = {"Some": "Option", "None": "Option", "Ok": "Result", "Err": "Result"}
 # Other crates' types that hand back their contents as a described one does.
 _LOOKALIKES = {
@@ -141,7 +142,7 @@ class PathBinder(Binder):
             for position in file.outline.wildcards:
                 if position != NONE and isinstance(path := file.expressions[position], Name | Member):
                     by_holder.setdefault(path.inside, []).append(position)
-        by_holder, found = self._globs[file], []
+        by_holder, found = self._globs[file], list[list[int]]()
         for each in file.enclosing(inside) if by_holder else ():
             if each.symbol.kind == "namespace" and each.symbol.name:
                 return [*found, by_holder.get(each.position, [])]

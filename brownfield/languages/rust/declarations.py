@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from zlib import crc32
-
-from tree_sitter import Node
 
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.parsing import text_of
@@ -62,8 +59,7 @@ def declarations_of(item: RustItem, source: bytes) -> Iterator[Declaration]:
     elif item.attributes and (procedural := _PROCEDURAL.search(item.attributes)):
         yield declare(item, name_of(procedural[1]) if procedural[1] else item.name, "procedural")
     elif item.keyword in _KINDS and item.name != "_":
-        signature = _signature(item.keyword_offset, item.last, source) if item.keyword == "fn" else 0
-        yield declare(item, item.name, _KINDS[item.keyword], signature=signature)
+        yield declare(item, item.name, _KINDS[item.keyword])
         if b"derive" in item.attributes and _has_foreign_derive(item.attributes):
             yield Declaration(DERIVED, "derived", public=False, detail=DerivingType(item.name))
         if item.keyword == "trait":
@@ -72,14 +68,12 @@ def declarations_of(item: RustItem, source: bytes) -> Iterator[Declaration]:
             yield from _members(item, item.name, source)
 
 
-def declare(
-    item: RustItem, name: str, kind: str, *, origin: str = "", signature: int = 0, path: str = ""
-) -> Declaration:
+def declare(item: RustItem, name: str, kind: str, *, origin: str = "", path: str = "") -> Declaration:
     """The declaration of `item` under `name`. `path` is what a module's `#[path]` names."""
     options = ItemOptions(item.visibility == "restricted", b"macro_use" in item.attributes, item.in_tests, path)
     scope = file_index(path or name) if kind == "module" else None
     is_public, detail = item.visibility == "public", None if options == ItemOptions() else options
-    return Declaration(qualified(item.module, name), kind, scope, origin, "", signature, is_public, detail=detail)
+    return Declaration(qualified(item.module, name), kind, scope, origin, public=is_public, detail=detail)
 
 
 def _has_foreign_derive(attributes: bytes) -> bool:
@@ -138,14 +132,4 @@ def _members(item: RustItem, owner: str, source: bytes) -> Iterator[Declaration]
     for member in body.named_children if body else ():
         is_public = all_public or source.startswith(b"pub ", member.start_byte)
         if is_public and (name := member.child_by_field_name("name")):
-            signature = _signature(name.start_byte, member, source)
-            yield Declaration(text_of(name), "member", signature=signature, owner=qualified(item.module, owner))
-
-
-def _signature(start: int, node: Node, source: bytes) -> int:
-    """A checksum of the text up to a function's body or a constant's value."""
-    tail = node if node.type == "token_tree" else node.child_by_field_name("value")
-    if node.type == "function_item":
-        tail = node.child_by_field_name("body")
-    text = b"".join(source[start : tail.start_byte if tail else node.end_byte].split())
-    return crc32(text.replace(b",)", b")").rstrip(b",;"))
+            yield Declaration(text_of(name), "member", owner=qualified(item.module, owner))

@@ -326,6 +326,7 @@ class RustReader(MacroReader):
             symbol.modifiers += (MACRO,)
             for rule in filter(None, expansions(node)):
                 self.note_words(rule, IN_RULE)
+                self.guard(rule)
                 self.tokens(rule)
         symbol.signature = f"macro_rules! {name}"
 

@@ -33,9 +33,7 @@ _BOXING = frozenset({"Box::new", "Rc::new", "Arc::new"})
 class ExpressionReader(TypeReader):
     """Reads the code in function bodies."""
 
-    BRANCHES = frozenset(
-        {"if_expression", "while_expression", "for_expression", "loop_expression", "try_expression"}
-    )
+    BRANCHES = frozenset({"if_expression", "while_expression", "for_expression", "loop_expression", "try_expression"})
     IGNORED = frozenset(
         {"line_comment", "block_comment", "lifetime", "label", "attribute_item", "inner_attribute_item"}
         | {"visibility_modifier", "for_lifetimes", "type_parameters", "extern_crate_declaration"}
@@ -81,7 +79,8 @@ class ExpressionReader(TypeReader):
         function, written = node.child_by_field_name("function"), parts(node.child_by_field_name("arguments"))
         types = None
         if function and function.type == "generic_function":
-            function, types = function.child_by_field_name("function"), function.child_by_field_name("type_arguments")
+            types = function.child_by_field_name("type_arguments")
+            function = function.child_by_field_name("function")
         callee = self.visit(function)
         arguments = [self.visit(each) for each in written if each.type != "attribute_item"]
         expected = NONE
@@ -156,7 +155,9 @@ class ExpressionReader(TypeReader):
 
     def on_assignment_expression(self, node: Node) -> None:
         left = node.child_by_field_name("left")
-        target = self.on_field_expression(left, "write") if left and left.type == "field_expression" else self.visit(left)
+        target = (
+            self.on_field_expression(left, "write") if left and left.type == "field_expression" else self.visit(left)
+        )
         self.expect(self.field(node, "right"), Expected(target))
 
     on_compound_assignment_expr = on_assignment_expression
@@ -212,7 +213,7 @@ class ExpressionReader(TypeReader):
         self.scopes.close()
 
     def on_match_expression(self, node: Node) -> int:
-        subject, values = self.field(node, "value"), []
+        subject, values = self.field(node, "value"), list[int]()
         for arm in parts(node.child_by_field_name("body")):
             if heading := arm.child_by_field_name("pattern"):
                 if values:

@@ -95,6 +95,7 @@ class MacroReader(ExpressionReader):
         """Marks the uses read meanwhile as ones to which a macro may give another meaning."""
         with self.declaring(tokens, None, "namespace", ["unlisted"]) as symbol:
             symbol.modifiers = (MACRO,)
+            self.guard(tokens)
             yield
 
     def on_macro_invocation(self, node: Node) -> int:
@@ -118,7 +119,7 @@ class MacroReader(ExpressionReader):
         """Reads what stands in brackets, whatever it is. Gives the values, if it is a list of expressions."""
         if tokens.child_count <= 2:
             return []
-        if tokens.type == "token_tree" and self.source.find(b"$", tokens.start_byte, tokens.end_byte) < 0:
+        if tokens.type == "token_tree":
             if (values := self._arguments(tokens)) is not None:
                 return values
             with self.reparsed(b"{%b\n}" % self.inner_text(tokens), tokens) as root:
