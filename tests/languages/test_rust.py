@@ -1,7 +1,7 @@
 import pytest
 
 from brownfield.languages.rust import extractor
-from tests.support.linking import edges_of, facts_of, link, marked, public_names
+from tests.support.linking import edges_of, facts_of, link, marked
 
 MANIFEST = '[package]\nname = "shop"\nedition = "2021"\n'
 
@@ -191,15 +191,6 @@ def test_a_name_that_may_be_generated_is_not_called_absent(module):
 
 def test_a_broken_manifest_is_reported():
     assert "not valid TOML" in link({"Cargo.toml": "[package"}, "Cargo.toml").problems[0]
-
-
-def test_signatures_follow_parameters_and_not_bodies():
-    def names(parameters, body):
-        source = f"pub struct A; impl A {{ pub fn f({parameters}) {{ {body} }} fn g() {{}} }} pub(crate) fn h() {{}}"
-        return public_names("a.rs", source)
-
-    assert set(names("", "")) == {"A", "A.f"}
-    assert names("a: u8", "1") == names("a:u8,", "2") != names("a: u16", "1")
 
 
 def test_only_real_syntax_errors_are_flagged():

@@ -34,7 +34,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.rust.binding_traits import Supplier, TraitBinder, is_plain, is_trait, projection, type_key
 from brownfield.languages.rust.details import STANDARD_CRATES
-from brownfield.languages.rust.outline_terms import CONDITIONAL, IN_CALL, IN_RULE, MACRO, VARIANT
+from brownfield.languages.rust.outline_terms import CONDITIONAL, IN_CALL, IN_RULE, MACRO, MACRO_WORDS, VARIANT
 from brownfield.languages.rust.tree import Module
 
 
@@ -295,13 +295,13 @@ class RustMemberBinder(TraitBinder):
         if self.is_open(definition):
             return True
         if any(
-            IN_CALL + definition.symbol.name in each.outline.exports
+            IN_CALL + definition.symbol.name in _macro_words(each)
             for each in self._naming(definition.symbol.name, file)
         ):
             return True
         for other in self._naming(use.name, file):
-            words = other.outline.exports
-            if other.outline.error_line or IN_CALL + use.name in words or self._declared_by_rule(other, use.name):
+            words = _macro_words(other)
+            if other.outline.error_line or IN_CALL + use.name in words or IN_RULE + use.name in words:
                 return True
             for impl in other.extensions:
                 if use.name in other.declared_in(impl.position) and impl not in self.impls_of(definition):
@@ -313,13 +313,10 @@ class RustMemberBinder(TraitBinder):
             for trait in self.traits_with(use.name)
         )
 
-    def _declared_by_rule(self, file: OutlinedFile, name: str) -> bool:
-        return IN_RULE + name in file.outline.exports
-
     def _may_have(self, definition: Definition, trait: Definition) -> bool:
         """Whether a macro's rule may implement a trait for any type."""
         return any(
-            IN_RULE + trait.symbol.name in each.outline.exports for each in self._naming(trait.symbol.name, trait.file)
+            IN_RULE + trait.symbol.name in _macro_words(each) for each in self._naming(trait.symbol.name, trait.file)
         )
 
     def _naming(self, word: str, near: OutlinedFile) -> list[OutlinedFile]:
@@ -369,3 +366,8 @@ class RustMemberBinder(TraitBinder):
         if not isinstance(trait, Instance):
             return []
         return list(trait.type.file.declared_in(trait.type.position).get(definition.symbol.name, ()))
+
+
+def _macro_words(file: OutlinedFile) -> tuple[str, ...]:
+    holders = file.declared_in(NONE).get(MACRO_WORDS)
+    return holders[0].symbol.modifiers if holders else ()

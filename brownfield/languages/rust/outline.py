@@ -20,6 +20,7 @@ from brownfield.languages.rust.outline_terms import (
     IN_CALL,
     IN_RULE,
     MACRO,
+    MACRO_WORDS,
     ON_REFERENCE,
     VARIANT,
 )
@@ -60,6 +61,9 @@ class RustReader(MacroReader):
         self.scopes.open("function")
         self._each(root, self.body)
         self.scopes.close()
+        if self.macro_words:
+            words = tuple(sorted(self.macro_words))
+            self.symbols.append(Symbol(MACRO_WORDS, "namespace", NONE, 0, 0, 0, ("unlisted",), modifiers=words))
         return self.outline
 
     def statements(self, holder: Node | None) -> int:
@@ -170,9 +174,7 @@ class RustReader(MacroReader):
             if node.type != "self" or not prefix:
                 prefix, before = self._use_path(node, prefix, before, alias or self.text(node).rpartition(":")[2])
             name = alias or prefix.rpartition(":")[2]
-            if name == "_":
-                self.outline.exports[f"_ {prefix}"] = before
-            elif self._in_block:
+            if self._in_block:
                 self.scopes.define(name, before, "type", hoisted=True)
                 self.scopes.define(name, before, "value", hoisted=True)
 

@@ -49,6 +49,7 @@ class MacroReader(ExpressionReader):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._depth = 0
+        self.macro_words: set[str] = set()
 
     @contextmanager
     def reparsed(self, text: bytes, place: Node) -> Iterator[Node | None]:
@@ -88,7 +89,7 @@ class MacroReader(ExpressionReader):
     def note_words(self, node: Node, prefix: str) -> None:
         """Records the words in a macro that may declare items, as none of them can then be called missing."""
         words = _WORD.findall(self.source, node.start_byte, node.end_byte)
-        self.outline.exports.update({prefix + name_of(word): NONE for word in words})
+        self.macro_words.update(prefix + name_of(word) for word in words)
 
     @contextmanager
     def uninterpreted(self, tokens: Node) -> Iterator[None]:

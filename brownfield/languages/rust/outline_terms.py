@@ -14,5 +14,7 @@ ARRAY, VECTOR, FUTURE = "Slice", "Vec", "Future"
 # Followed by a name, an operation on a written type that makes it an associated type's value: `Item = Cart`.
 EQUALS = "="
 
-# The keys of `Outline.exports` are the words in macros that may declare items. These prefixes say where each stands.
+# The name of an unlisted symbol whose modifiers are the words in the macros that may declare items.
+MACRO_WORDS = "!"
+# The prefixes that say where each of those words stands.
 IN_RULE, IN_CALL = "rule ", "call "
