@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from brownfield.answers.symbol_records import Place
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.binding.values import Instance, Library
-from brownfield.languages.file_types import extension_of
+from brownfield.languages.file_types import LANGUAGES, extension_of
 from brownfield.languages.registry import has_symbols
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import words
-from brownfield.store.files import file_at, marks_of, paths_not_analysed
+from brownfield.store.files import file_at, marks_of, paths_in_other_languages
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.reach import Step
 from brownfield.symbols.search import MOST_FILES_READ, SymbolSearch
@@ -87,17 +87,19 @@ def mentions_of(
     anywhere = [rb"(?<=[\"'.:#@\\]%s)" % word] if is_distinctive or not has_users else []
     in_a_string = re.compile(rb"%s(?:%s)[\"']" % (word, b"|".join(anywhere or qualifiers)))
     as_code = rb"%s\b(?<!\w%s)" if is_distinctive else rb"%s\b(?<=\w[.:#|]%s)"
-    others = [path for path in paths_not_analysed(project.database) if _may_hold_code(path)][:MOST_FILES_READ]
     found = [
         *_lines_matching(index, in_a_string, search.files_naming([symbol])),
-        *_lines_matching(index, re.compile(as_code % (word, word)), others),
+        *_lines_matching(index, re.compile(as_code % (word, word)), _unbound_paths(project)),
     ]
     bound = {(step.found.file.path, step.found.use.line) for step in uses}
     return [Place(*place) for place in sorted(set(found) - bound)]
 
 
-def _may_hold_code(path: str) -> bool:
-    return extension_of(path) not in _INERT_EXTENSIONS and not has_symbols(path)
+def _unbound_paths(project: Map) -> list[str]:
+    """The files that may name a symbol, but have none that can be read."""
+    bound = (name for name, each in LANGUAGES.items() if has_symbols(f"file.{each.extensions.partition(' ')[0]}"))
+    paths = paths_in_other_languages(project.database, bound)
+    return [path for path in paths if extension_of(path) not in _INERT_EXTENSIONS][:MOST_FILES_READ]
 
 
 def _lines_matching(index: SymbolIndex, pattern: re.Pattern[bytes], paths: list[str]) -> Iterator[tuple[str, int]]:

@@ -141,10 +141,11 @@ def code_files(database: Database) -> list[File]:
     return select_files(database, f"WHERE language IS NOT NULL OR role = 'source' OR {joined} ORDER BY path")
 
 
-def paths_not_analysed(database: Database) -> list[str]:
-    """The project's own files that are neither analysed nor documents: templates, scripts, configuration and data."""
+def paths_in_other_languages(database: Database, languages: Iterable[str]) -> list[str]:
+    """The project's own files that are in none of `languages`, documents aside: templates, configuration, data."""
     roles = ("docs", "lockfile", "vendored", "generated")
-    return database.column(f"SELECT path FROM files WHERE score IS NULL AND role NOT IN {roles} ORDER BY path")
+    sql = f"SELECT path FROM files WHERE coalesce(language, '') NOT IN {LIST} AND role NOT IN {roles} ORDER BY path"
+    return database.column(sql, as_list(languages))
 
 
 def files_not_fully_parsed(database: Database) -> list[File]:
