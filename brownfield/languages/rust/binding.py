@@ -3,6 +3,7 @@
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     LIBRARY,
+    SELF,
     UNKNOWN,
     Bindings,
     Class,
@@ -118,7 +119,36 @@ class LanguageBinder(RustMemberBinder):
             if function is None or not self.type_parameters(function.overloads[0]):
                 return callee.instance
             callee = function
-        return self.settled(super().call_result(file, call, callee))
+        return self._collected(callee, self.settled(super().call_result(file, call, callee)))
+
+    def variable_value(self, file: OutlinedFile, type: int, value: int) -> Value:
+        """The `_` in `let carts: Vec<_>` is filled in from the value."""
+        written = super().variable_value(file, type, value)
+        if type == NONE or value == NONE or not isinstance(written, Instance) or UNKNOWN not in parts_of(written):
+            return written
+        given, source = self.value_of(file, value), file.expressions[value]
+        if isinstance(given, Instance) and given.type is written.type:
+            return _with_arguments(written, given.arguments)
+        return self._collected(self.value_of(file, source.callee), written) if isinstance(source, Call) else written
+
+    def _collected(self, callee: Value, result: Value) -> Value:
+        """What `collect` gives, with its items in the place of each `_`. Any other call's result is left alone."""
+        if not isinstance(callee, Function) or callee.overloads[0].symbol.name != "collect":
+            return result
+        if not callee.overloads[0].file.is_standard:
+            return result
+        return self._holding(result, self._behind_dereferences(callee.bindings.get(SELF, UNKNOWN), "Item"))
+
+    def _holding(self, collection: Value, item: Value) -> Value:
+        if not isinstance(collection, Instance) or not collection.type.file.is_standard or not collection.arguments:
+            return collection
+        if collection.type.symbol.name in ("Option", "Result"):
+            inner = self._holding(collection.arguments[0], self._behind_dereferences(item, "Item"))
+            return Instance(collection.type, (inner, *collection.arguments[1:]))
+        if collection.type.symbol.name == "HashMap":
+            return _with_arguments(collection, item.items) if isinstance(item, Row) else collection
+        is_sequence = collection.type.symbol.name in ("Vec", "VecDeque", "HashSet")
+        return _with_arguments(collection, (item,)) if is_sequence else collection
 
     def _library_function_result(self, file: OutlinedFile, call: Call, callee: Library) -> Value:
         holder, _, name = callee.name.rpartition("::")
@@ -346,6 +376,14 @@ class LanguageBinder(RustMemberBinder):
             if isinstance(each, Row):
                 return each.items[position] if position < len(each.items) else UNKNOWN
         return self.unseen_part(subject)
+
+
+def _with_arguments(instance: Instance, known: tuple[Value, ...]) -> Instance:
+    """An instance whose unknown type arguments are taken from `known`."""
+    if len(known) != len(instance.arguments):
+        return instance
+    pairs = zip(instance.arguments, known, strict=True)
+    return Instance(instance.type, tuple(other if own is UNKNOWN else own for own, other in pairs))
 
 
 def _is_always_required(member: Definition) -> bool:

@@ -40,6 +40,11 @@ _CHILD_MODULE = re.compile(rb"\bmod\s++[\w\#$]++\s*+;|\binclude!")
 _STATIC_REF = re.compile(rb"(?<=\bstatic\s)ref\b")
 
 
+# The two forms in `bitflags!` that are not Rust.
+_FLAGS_TYPE = re.compile(rb"\bstruct ++(\w++) *+: *+\w++")
+_FLAG = re.compile(rb"\bconst ++(\w++) *+=")
+
+
 def read_outline(source: bytes, extension: str) -> Outline:
     """The outline of a Rust file."""
     return RustReader(source).read(parse_file(source))
@@ -344,7 +349,7 @@ class RustReader(MacroReader):
         self._in_tests = in_tests or marks_test_code(attributes)
         if name == "cfg_if":
             self._cfg_branches(tokens)
-        elif self._items_in(tokens, is_exact=name in TRANSPARENT_MACROS):
+        elif self._items_in(tokens, name):
             self.macro_name(node)
         else:
             super().on_macro_invocation(node)
@@ -353,13 +358,17 @@ class RustReader(MacroReader):
 
     def _cfg_branches(self, tokens: Node) -> None:
         for branch in tokens.named_children:
-            if self.source[branch.start_byte] == ord("{") and not self._items_in(branch, is_exact=True):
+            if self.source[branch.start_byte] == ord("{") and not self._items_in(branch, "cfg_if"):
                 self.note_words(branch, IN_CALL)
 
-    def _items_in(self, tokens: Node, *, is_exact: bool) -> bool:
-        """Reads a macro's input as items, if it is that. Unless `is_exact`, the macro may change them."""
+    def _items_in(self, tokens: Node, macro: str) -> bool:
+        """Reads a macro's input as items, if it is that. A macro that is not known may change them."""
         first = len(self.symbols)
-        with self.reparsed(_STATIC_REF.sub(b"   ", self.inner_text(tokens)), tokens) as root:
+        text = _STATIC_REF.sub(b"   ", self.inner_text(tokens))
+        if macro == "bitflags":
+            text = _FLAG.sub(rb"pub const \1: Self =", _FLAGS_TYPE.sub(rb"struct \1; impl \1", text))
+        is_exact = macro in TRANSPARENT_MACROS and macro != "bitflags"
+        with self.reparsed(text, tokens) as root:
             if root is None or not all(map(_is_item, parts(root))):
                 return False
             self._each(root, self.body)
