@@ -71,7 +71,7 @@ class LanguageBinder(RustMemberBinder):
         instance = self.apply_type(named, ())
         if isinstance(instance, Library):
             return LIBRARY
-        return named if isinstance(instance, Instance) and instance.type.symbol.parameters else instance
+        return named if self.constructor(instance) else instance
 
     def value_of_meaning(self, meaning: Meaning) -> Value:
         first = meaning.definitions[0] if meaning.definitions and meaning.value is None else None
@@ -101,8 +101,8 @@ class LanguageBinder(RustMemberBinder):
         return written
 
     def type_parameters(self, definition: Definition) -> tuple[TypeVariable, ...]:
-        """A variant has those of its enum."""
-        owner = definition.owner if VARIANT in definition.symbol.modifiers else None
+        """A variant has those of its enum, and a literal those of its struct."""
+        owner = definition.owner if _makes_its_owner(definition) else None
         if owner is None and not definition.symbol.type_parameters:
             return ()
         file, positions = definition.file, (owner or definition).symbol.type_parameters
@@ -165,10 +165,11 @@ class LanguageBinder(RustMemberBinder):
 
     def constructor(self, instance: Value) -> Function | None:
         """A struct is made from its fields."""
-        if not isinstance(instance, Instance) or not instance.type.symbol.parameters:
+        if not isinstance(instance, Instance):
             return None
+        literal = instance.type.file.declared_in(instance.type.position).get(terms.LITERAL)
         known = {key: value for key, value in self.bindings_of(instance).items() if value is not UNKNOWN}
-        return Function((instance.type,), known)
+        return Function(literal, known) if literal else None
 
     def constructors_called(self, file: OutlinedFile, position: int) -> tuple[Definition, ...]:
         return ()
@@ -180,8 +181,8 @@ class LanguageBinder(RustMemberBinder):
 
     def result_of(self, function: Definition) -> Value:
         symbol = function.symbol
-        if symbol.kind == "type" or VARIANT in symbol.modifiers:
-            return self.own_instance(function if symbol.kind == "type" else function.owner or function)
+        if function.owner and _makes_its_owner(function):
+            return self.own_instance(function.owner)
         result = super().result_of(function)
         return self._future(result) if "async" in symbol.traits else result
 
@@ -376,6 +377,10 @@ class LanguageBinder(RustMemberBinder):
             if isinstance(each, Row):
                 return each.items[position] if position < len(each.items) else UNKNOWN
         return self.unseen_part(subject)
+
+
+def _makes_its_owner(definition: Definition) -> bool:
+    return definition.symbol.kind == "constructor" or VARIANT in definition.symbol.modifiers
 
 
 def _with_arguments(instance: Instance, known: tuple[Value, ...]) -> Instance:

@@ -19,6 +19,7 @@ from brownfield.languages.rust.outline_terms import (
     DERIVES,
     IN_CALL,
     IN_RULE,
+    LITERAL,
     MACRO,
     MACRO_WORDS,
     ON_REFERENCE,
@@ -250,7 +251,10 @@ class RustReader(MacroReader):
         body = node.child_by_field_name("body")
         spaces: tuple[Space, ...] = ("type",) if body and body.type == "field_declaration_list" else ("type", "value")
         with self._item(node, "type", *spaces) as symbol:
-            self._fields(symbol, body, are_optional=node.type == "union_item")
+            if parameters := self._fields(body, are_optional=node.type == "union_item"):
+                traits: list[Trait] = ["unlisted", "wrapped"] if "wrapped" in symbol.traits else ["unlisted"]
+                with self.declaring(node, None, "constructor", traits, text=LITERAL) as literal:
+                    literal.parameters = parameters
 
     on_union_item = on_struct_item
 
@@ -262,11 +266,11 @@ class RustReader(MacroReader):
         with self._item(node, "field") as symbol:
             symbol.traits += ("static",)
             symbol.modifiers += (VARIANT,)
-            self._fields(symbol, node.child_by_field_name("body"))
+            symbol.parameters = self._fields(node.child_by_field_name("body"))
             self.field(node, "value")
 
-    def _fields(self, holder: Symbol, body: Node | None, *, are_optional: bool = False) -> None:
-        """Declares the fields of a struct or variant, which are also the parameters with which it is made."""
+    def _fields(self, body: Node | None, *, are_optional: bool = False) -> tuple[Parameter, ...]:
+        """Declares the fields of a struct or variant, and gives them as the parameters with which it is made."""
         parameters: list[Parameter] = []
 
         def named(node: Node) -> None:
@@ -284,7 +288,7 @@ class RustReader(MacroReader):
 
         has_conditions = bool(body and self.source.find(b"#[cfg(", body.start_byte, body.end_byte) >= 0)
         self._each(body, named if body and body.type == "field_declaration_list" else numbered)
-        holder.parameters = tuple(parameters)
+        return tuple(parameters)
 
     def on_type_item(self, node: Node) -> None:
         """An associated type that a trait leaves open has its bounds as its `value`."""

@@ -7,6 +7,9 @@ CONDITIONAL = "cfg"  # it has a `#[cfg]`, so it may have twins
 ON_REFERENCE = "on reference"  # an `impl` for `&T`, which outlines otherwise read as `T`
 DERIVES = "derive "  # followed by the name of a trait
 
+# The name of the unlisted constructor that stands for a struct's literal.
+LITERAL = "{}"
+
 # Operations. The subject of the first is a struct or variant, and its argument the value that a pattern takes apart.
 UNPACK, TRY, AWAIT, INDEX, ITERATE, DEREFERENCE, ARITHMETIC = "unpack", "?", "await", "[]", "iterate", "*", "+"
 # Operations that make a value of a standard type out of its contents.
