@@ -297,7 +297,7 @@ class LanguageBinder(RustMemberBinder):
         trait = self._implemented_trait(member.owner) if member.owner else None
         if trait is None or "wrapped" in member.symbol.traits or terms.CONDITIONAL in member.symbol.modifiers:
             return False
-        return not self.overridden(member)
+        return "override" in member.symbol.traits and not self.overridden(member)
 
     def _implemented_trait(self, impl: Definition) -> Definition | None:
         """The trait of an `impl`, if it is the repository's, has no twin, and shows all of its members."""

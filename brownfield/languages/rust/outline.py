@@ -303,7 +303,7 @@ class RustReader(MacroReader):
     def on_trait_item(self, node: Node) -> None:
         with self._item(node, "type", "type") as symbol:
             symbol.traits += ("interface", "abstract")
-            symbol.bases = self.types(node.child_by_field_name("bounds"))
+            symbol.bases += self.types(node.child_by_field_name("bounds"))
             self._each(node.child_by_field_name("body"), self._member)
 
     def on_impl_item(self, node: Node) -> None:

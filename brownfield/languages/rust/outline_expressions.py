@@ -58,7 +58,7 @@ class ExpressionReader(TypeReader):
     # Names and calls
 
     def on_identifier(self, node: Node) -> int:
-        return self.first_segment(node, "value")
+        return NONE if self.source[node.start_byte : node.end_byte] == b"_" else self.first_segment(node, "value")
 
     on_self = on_identifier
 

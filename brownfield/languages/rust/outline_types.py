@@ -135,6 +135,10 @@ class TypeReader(Reader):
             self.visit(left)
             if bounded := self.generics.get(self.text(left)):
                 bounded.bound = self.all_of(bounds if bounded.bound == NONE else (bounded.bound, *bounds))
+            elif item.type == "trait_item" and self.text(left) == "Self":
+                self.symbols[self.inside].bases += bounds
+            else:
+                self.guard(item)  # the bound may supply members that the binder does not see
 
     # Patterns
 
