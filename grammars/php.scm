@@ -13,10 +13,6 @@
 (const_declaration (const_element . (name) @name)) @declaration.constant
 (const_declaration (visibility_modifier) @modifier)
 (enum_case name: (_) @name) @declaration.constant
-(method_declaration parameters: (_) @signature)
-(method_declaration return_type: (_) @signature)
-(function_definition parameters: (_) @signature)
-(function_definition return_type: (_) @signature)
 
 (named_type) @reference.class
 (base_clause (_) @reference.class)

@@ -7,7 +7,6 @@
 (assignment left: (left_assignment_list (constant) @name)) @declaration.constant
 (method name: (_) @name) @declaration.method
 (singleton_method name: (_) @name) @declaration.singleton
-(method_parameters) @signature
 
 (constant) @reference.constant
 (scope_resolution !scope) @reference.constant

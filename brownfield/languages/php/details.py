@@ -22,3 +22,23 @@ def index_key(name: str, kind: str) -> tuple[str, str]:
     """The scope and name under which a full name is declared: in lower case, but for a constant's own name."""
     namespace, _, last = name.rpartition("\\")
     return namespace.lower(), last if kind == VALUE else last.lower()
+
+
+# Modifiers in outlines.
+TRAIT = "trait"
+DOCUMENTED = "documented"  # the symbol's `value` is of the type that its doc block gives
+ANY_PROPERTY = "any property"  # a class that assigns properties by computed names
+# Operations that say how a class takes a supertype.
+EXTENDS, IMPLEMENTS = "extends", "implements"
+# The type in `standard_library.stub` that stands for `array`.
+ARRAY = "NativeArray"
+
+
+def in_namespace(namespace: str) -> str:
+    """The modifier of a class, function or constant that is declared in a namespace."""
+    return f"in {namespace.lower()}"
+
+
+def excluded(trait: str, method: str) -> str:
+    """The modifier of a class that leaves out one method of a trait, with `insteadof`."""
+    return f"without {trait}::{method}".lower()

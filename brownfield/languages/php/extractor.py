@@ -41,10 +41,11 @@ _NOT_A_LINE_FEED = re.compile(rb"[^\n]")
 
 def extract(source: bytes, extension: str) -> Facts:
     """The facts of a PHP file. It probes the names that it tests with `class_exists` and its kin."""
-    structure = FileStructure(SYNTAX, *_parse_mended(source))
-    uses = [each for node in structure.nodes("use") for each in _uses(node, structure.scope_at(node.start_byte))]
+    structure = FileStructure(SYNTAX, *parse_mended(source))
+    statements = structure.nodes("use")
+    uses = [each for node in statements for each in imports_of(node, structure.scope_at(node.start_byte))]
     aliases = {(each.scope, each.form, each.alias.lower()): each.module for each in uses}
-    named = (_resolved(each, aliases) for each in structure.references() if each.name.lower() not in _RESERVED)
+    named = (resolved(each, aliases) for each in structure.references() if each.name.lower() not in _RESERVED)
     return Facts(
         imports=(*uses, *_includes(structure)),
         references=(*named, *_quoted_classes(structure)),
@@ -54,7 +55,8 @@ def extract(source: bytes, extension: str) -> Facts:
     )
 
 
-def _uses(statement: Node, scope: str) -> Iterator[Import]:
+def imports_of(statement: Node, scope: str) -> Iterator[Import]:
+    """The names that one `use` statement brings into a namespace."""
     group = statement.child_by_field_name("body")
     prefix = next((text_of(node) for node in statement.children if node.type == "namespace_name"), "")
     kind = _kind_in(statement) or CLASS
@@ -71,7 +73,7 @@ def _kind_in(node: Node) -> str | None:
     return next((_KINDS[child.type] for child in node.children if child.type in ("function", "const")), None)
 
 
-def _resolved(reference: Reference, aliases: Aliases) -> Reference:
+def resolved(reference: Reference, aliases: Aliases) -> Reference:
     """A reference under its full name. Only a bare function or constant keeps its scope, as it may be global."""
     name, line, kind, scope = reference.name, reference.line, reference.form, reference.scope
     first, separator, rest = name.partition("\\")
@@ -114,10 +116,10 @@ def _declarations(structure: FileStructure) -> Iterator[Declaration]:
             if outer.kind == "class":
                 if outer.names and SYNTAX.is_public(extent):
                     owner = outer.names[0]
-                    yield Declaration(name, extent.kind, signature=extent.signature, owner=owner, separator="::")
+                    yield Declaration(name, extent.kind, owner=owner, separator="::")
             elif outer.kind != "anonymous" and extent.kind in _KINDS:
                 full_name = SYNTAX.qualify(structure.scope_at(extent.start), name)
-                yield Declaration(full_name, extent.kind, signature=extent.signature)
+                yield Declaration(full_name, extent.kind)
                 yield _indexed(full_name, _KINDS[extent.kind])
 
 
@@ -138,7 +140,7 @@ def _indexed(full_name: str, kind: str, value: str = "") -> Declaration:
     )
 
 
-def _parse_mended(source: bytes) -> tuple[bytes, Node]:
+def parse_mended(source: bytes) -> tuple[bytes, Node]:
     """Parses a file, with what the grammar misreads blanked out if there are errors. Gives the text used too."""
     root = parse("php", source)
     if not root.has_error:

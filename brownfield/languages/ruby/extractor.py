@@ -74,7 +74,7 @@ def _methods(structure: FileStructure, extents: list[Extent], calls: Calls) -> I
             in_private_part = extent.kind == "method" and visibility.get(scope) == "private"
             if not in_private_part and (scope, name) not in calls.private_methods:
                 owner, separator = _owner(extent) or "Object", _METHODS[extent.kind]
-                yield Declaration(name, "method", signature=extent.signature, owner=owner, separator=separator)
+                yield Declaration(name, "method", owner=owner, separator=separator)
 
 
 def _scope_around(extent: Extent) -> str:
