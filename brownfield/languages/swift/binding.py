@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.errors import is_required
 from brownfield.languages.binding.values import (
     ABSENT,
+    LIBRARY,
     LIBRARY_MEANING,
     SELF,
     UNKNOWN,
@@ -30,7 +32,7 @@ from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, 
 from brownfield.languages.swift import outline_marks as marks
 from brownfield.languages.swift.binding_calls import VIEW_MODIFIER
 from brownfield.languages.swift.binding_overloads import SwiftOverloadBinder
-from brownfield.languages.swift.binding_types import is_declared, key_of, name_of
+from brownfield.languages.swift.binding_types import Extended, is_declared, key_of, name_of
 from brownfield.languages.swift.members import COMMON_MEMBERS
 
 # Standard protocols whose every member is described.
@@ -144,6 +146,8 @@ class LanguageBinder(SwiftOverloadBinder):
     def member(self, file: OutlinedFile, use: Use, receiver: Value) -> Meaning:
         if use.role == "key":
             return self._label(file, use, receiver)
+        if use.name == marks.SUBSCRIPT and (call := file.call_of(use)) and call.labels == ("keyPath",):
+            return _LIBRARY_OF_ANY_TYPE
         value, on_class = self.concrete(receiver), False
         if isinstance(value, Class):
             receiver, on_class = self.apply_type(value, ()), True
@@ -152,7 +156,8 @@ class LanguageBinder(SwiftOverloadBinder):
             case Union():
                 return any_of(self.member(file, use, Class(each) if on_class else each) for each in value.options)
             case Super():
-                ancestors, receiver = self.lineage(self.concrete(value.instance))[1:], value.instance
+                own, *ancestors = self.lineage(self.concrete(value.instance))
+                ancestors, receiver = ancestors if is_declared(own) else [LIBRARY], value.instance
             case Intersection():
                 ancestors = [each for part in value.parts for each in self.lineage(self.concrete(part))]
             case Instance() | Library():
@@ -188,6 +193,8 @@ class LanguageBinder(SwiftOverloadBinder):
         self, file: OutlinedFile, use: Use, ancestors: list[Value], receiver: Value, *, on_class: bool = False
     ) -> Meaning:
         candidates = list(self.candidates(file, use, ancestors, receiver, on_class=on_class))
+        if candidates and use.call == NONE:
+            return self.best_of(file, use, candidates)
         missing = self.missing_member(use, ancestors)
         if candidates:
             chosen = self.best_of(file, use, candidates)
@@ -230,30 +237,43 @@ class LanguageBinder(SwiftOverloadBinder):
         for ancestor in ancestors:
             if (key := key_of(ancestor)) is None:
                 continue
-            parts = self.parts_of(key, use.name)
-            for part in dict.fromkeys([*parts, *self.extensions_in(file, key)]):
-                for each in part.file.declared_in(part.position).get(use.name, ()):
-                    if self._is_reachable(file, each, ancestor) and self.can_mean(file, use, each, on_class=on_class):
-                        bindings = dict(self.part_bindings(part, ancestor)) if isinstance(ancestor, Instance) else {}
-                        yield Meaning(
-                            "bound", (each,), None, bindings | ({} if is_inferred else {SELF: receiver}), on_class
-                        )
+            for part, member in self._declarations(file, key, use.name):
+                if self.can_mean(file, use, member):
+                    bindings = dict(self.part_bindings(part, ancestor)) if isinstance(ancestor, Instance) else {}
+                    yield Meaning(
+                        "bound", (member,), None, bindings if is_inferred else {**bindings, SELF: receiver}, on_class
+                    )
 
-    def _is_reachable(self, file: OutlinedFile, member: Definition, ancestor: Value) -> bool:
-        """A member needs no import of its own: a value of the repository's type brings its members along."""
-        return self.sees(file, member) or (is_declared(ancestor) and self._may_leak(member))
+    def _declarations(self, file: OutlinedFile, extended: Extended, name: str) -> list[tuple[Definition, Definition]]:
+        """The members of a name that a file can reach in one type, each after the part that declares it."""
+        key = (file, extended, name)
+        if key not in self._declared:
+            parts = dict.fromkeys([*self.parts_of(extended, name), *self.extensions_in(file, extended)])
+            found = ((part, each) for part in parts for each in part.file.declared_in(part.position).get(name, ()))
+            # A value of the repository's type brings its members along, whether or not their module is imported.
+            is_ours = isinstance(extended, Definition) and not extended.file.is_standard
+            self._declared[key] = [
+                (part, each)
+                for part, each in found
+                if self.sees(file, each) or (is_ours and self._may_leak(file, each))
+            ]
+        return self._declared[key]
 
-    def _may_leak(self, member: Definition) -> bool:
+    @cached_property
+    def _declared(self) -> dict[tuple[OutlinedFile, Extended, str], list[tuple[Definition, Definition]]]:
+        return {}
+
+    def _may_leak(self, file: OutlinedFile, member: Definition) -> bool:
         """Whether a member may be seen through some other file's import."""
-        is_shared = "private" not in member.symbol.traits and not self.project.is_test(member.file.path)
-        return is_shared and member.owner is not None
+        is_for_tests = self.project.is_test(member.file.path) and not self.project.is_test(file.path)
+        return "private" not in member.symbol.traits and member.owner is not None and not is_for_tests
 
     def can_mean(self, file: OutlinedFile, use: Use, definition: Definition, *, on_class: bool = False) -> bool:
         return definition.symbol.kind == "type" or use.role != "type"
 
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         symbol = definition.symbol
-        if not (self.sees(file, definition) or self._may_leak(definition)) or not super().could_mean(
+        if not (self.sees(file, definition) or self._may_leak(file, definition)) or not super().could_mean(
             file, use, definition
         ):
             return False
@@ -309,7 +329,7 @@ class LanguageBinder(SwiftOverloadBinder):
         return not any(marks.DESIGNATED in each.symbol.modifiers and not is_required(each) for each in declared)
 
     def is_open(self, definition: Definition) -> bool:
-        return super().is_open(definition) and bool(definition.symbol.name)
+        return bool(definition.symbol.name) and not definition.file.is_standard and super().is_open(definition)
 
     # Overriding, and what the compiler rejects
 

@@ -1,6 +1,7 @@
 """The second part of binding Swift: argument labels, closures, and what operations give."""
 
 from abc import ABC
+from functools import cached_property
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
@@ -46,9 +47,19 @@ class SwiftCallBinder(SwiftTypeBinder, ABC):
     def pairs(self, call: Call, overload: Definition, function: Function) -> list[tuple[Parameter, int]]:
         return list(zip(self._match(overload, call) or (), call.arguments, strict=False))
 
+    @cached_property
+    def _matches(self) -> dict[tuple[Definition, tuple[str, ...]], list[Parameter] | None]:
+        return {}
+
     def _match(self, function: Definition, call: Call) -> list[Parameter] | None:
         """The parameter that takes each argument, in order. None if the labels do not fit."""
-        parameters, labels = function.symbol.parameters, call.labels or ("",) * len(call.arguments)
+        key = (function, call.labels or ("",) * len(call.arguments))
+        if key not in self._matches:
+            self._matches[key] = self._match_labels(*key)
+        return self._matches[key]
+
+    def _match_labels(self, function: Definition, labels: tuple[str, ...]) -> list[Parameter] | None:
+        parameters = function.symbol.parameters
         taken: list[Parameter] = []
         at = 0
         for number, label in enumerate(labels):

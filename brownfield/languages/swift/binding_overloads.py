@@ -1,6 +1,7 @@
 """The third part of binding Swift: which of several declarations of a name a use means."""
 
 from abc import ABC
+from functools import cached_property
 from typing import NamedTuple
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
@@ -29,6 +30,7 @@ class SwiftOverloadBinder(SwiftCallBinder, ABC):
 
     def best_of(self, file: OutlinedFile, use: Use, candidates: list[Meaning]) -> Meaning:
         """The declaration that fits best. Where several of one type fit equally, each is only possible."""
+        candidates = [each for each in candidates if self.fit_of(file, use, each)[0]] or candidates
         if len(candidates) == 1:
             return candidates[0]
         ranks = [self._rank(file, use, each) for each in candidates]
@@ -84,13 +86,19 @@ class SwiftOverloadBinder(SwiftCallBinder, ABC):
 
     def fit_of(self, file: OutlinedFile, use: Use, candidate: Meaning) -> tuple[bool, bool, int]:
         """`fit`, for the best of a meaning's declarations. Any of them fits a use that is no call."""
-        call, function = file.call_of(use), Function(candidate.definitions, candidate.bindings)
-        fits = (
-            self.fit(file, call, each, function)
-            for each in candidate.definitions
-            if call and each.symbol.kind != "type"
-        )
-        return max(fits, default=(True, True, 0))
+        call = file.call_of(use)
+        if call is None:
+            return True, True, 0
+        key = (file, use.call, candidate.definitions)
+        if key not in self._fits:
+            function = Function(candidate.definitions, candidate.bindings)
+            callees = (each for each in candidate.definitions if each.symbol.kind != "type")
+            self._fits[key] = max((self.fit(file, call, each, function) for each in callees), default=(True, True, 0))
+        return self._fits[key]
+
+    @cached_property
+    def _fits(self) -> dict[tuple[OutlinedFile, int, tuple[Definition, ...]], tuple[bool, bool, int]]:
+        return {}
 
     def _constraints(self, candidate: Meaning) -> int:
         """How well the receiver meets the `where` of a member's extension: -1 if it does not, and 0 if unknown."""

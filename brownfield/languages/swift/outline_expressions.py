@@ -79,7 +79,7 @@ class ExpressionReader(TypeReader):
 
     def on_simple_identifier(self, node: Node) -> int:
         word = self.spelled(node)
-        if word == "defer":  # the grammar takes it for a function
+        if word in ("defer", "fallthrough"):  # the grammar takes these for names
             return NONE
         if word == "Self":
             return self.add(SelfReference(self.inside, "type"))
