@@ -31,7 +31,15 @@ class Definition:
     @property
     def overloads(self) -> tuple["Definition", ...]:
         """Every declaration of this name in the same owner, this one included. Users see them as one symbol."""
-        return self.file.declared_in(self.symbol.owner).get(self.symbol.name, (self,))
+        namesakes = self.file.declared_in(self.symbol.owner).get(self.symbol.name, (self,))
+        if "by arity" in self.symbol.traits:
+            return tuple(each for each in namesakes if each.arity == self.arity)
+        return namesakes
+
+    @property
+    def arity(self) -> int:
+        """The number of its type parameters, where that tells it from its namesakes; otherwise 0."""
+        return len(self.symbol.type_parameters) if "by arity" in self.symbol.traits else 0
 
     @property
     def first_overload(self) -> "Definition":
@@ -126,10 +134,10 @@ class OutlinedFile:
     def qualified_names(self) -> list[str]:
         """`Definition.qualified_name` for each symbol."""
         seen: Counter[str] = Counter()
-        by_overloads: dict[tuple[int, str], str] = {}
+        by_overloads: dict[tuple[int, str, int], str] = {}
         names = []
         for definition, name in zip(self.definitions, self.dotted_names, strict=True):
-            key = (definition.symbol.owner, definition.symbol.name)
+            key = (definition.symbol.owner, definition.symbol.name, definition.arity)
             if definition.is_listed and key not in by_overloads:
                 seen[name] += 1
                 by_overloads[key] = name if seen[name] == 1 else f"{name}#{seen[name]}"

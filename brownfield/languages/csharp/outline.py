@@ -104,6 +104,7 @@ class CSharpReader(StatementReader):
         words = [self.text(each) for each in node.named_children if each.type == "modifier"]
         explicit = child_of_type(node, "explicit_interface_specifier")
         traits = [_TRAITS[word] for word in words if word in _TRAITS]
+        traits += ["by arity"] if kind == "type" else []
         if owner and "interface" in owner.traits:
             traits += ["private"] if "private" in words else []
             traits += ["abstract"] if kind != "type" and _is_bodiless(node, words) else []
