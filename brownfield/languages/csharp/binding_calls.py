@@ -56,6 +56,8 @@ class CSharpCallBinder(CSharpTypeBinder, ABC):
 
     def accepts(self, definition: Definition, call: Call, *, takes_receiver: bool = False) -> bool:
         symbol, owner = definition.symbol, definition.owner
+        if call.has_spread or "wrapped" in symbol.traits:
+            return True
         if symbol.kind == "constructor" and owner and not call.arguments and "struct" in owner.symbol.modifiers:
             return True
         parameters = _parameters(definition, takes_receiver)

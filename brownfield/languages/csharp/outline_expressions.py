@@ -25,22 +25,24 @@ from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.parsing import child_of_type
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">="})
+_DIRECTIVES = frozenset(
+    f"preproc_{word}"
+    for word in "if else endif define undef line region endregion pragma nullable error warning".split()  # noqa: SIM905
+)
 _NAMES = ("identifier", "generic_name")
 
 
 def parts(node: Node | None) -> list[Node]:
-    """A node's children without punctuation and comments. The grammar counts `this` and `base` as punctuation."""
+    """A node's children without comments, directives and punctuation, among which the grammar has `this`."""
     children = node.children if node else ()
-    return [each for each in children if (each.is_named and not each.is_extra) or each.type in ("this", "base")]
+    kept = (each for each in children if (each.is_named and not each.is_extra) or each.type in ("this", "base"))
+    return [each for each in kept if each.type not in _DIRECTIVES]
 
 
 class ExpressionReader(Reader):
     """Reads C#'s written types and expressions."""
 
-    IGNORED = frozenset(
-        {"comment", "string_content", "interpolation_format_clause", "extern_alias_directive"}
-        | {f"preproc_{word}" for word in ("pragma", "if", "else", "define", "undef", "line", "region", "endregion")}
-    )
+    IGNORED = _DIRECTIVES | {"comment", "string_content", "interpolation_format_clause", "extern_alias_directive"}
     LITERALS: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("string_literal", "verbatim_string_literal", "raw_string_literal"), "string"),
         "interpolated_string_expression": "string",
@@ -168,7 +170,15 @@ class ExpressionReader(Reader):
         """Reads the arguments of a call, and gives the call."""
         labels = [self.spelled(each.child_by_field_name("name")) for each in arguments]
         values = [self.visit(each.children[-1]) if each.child_count else NONE for each in arguments]
-        return self.call(callee, values, labels, type_arguments=type_arguments)
+        varies = bool(arguments) and self.has_conditional(arguments[0].parent)
+        return self.call(callee, values, labels, has_spread=varies, type_arguments=type_arguments)
+
+    def has_conditional(self, listed: Node | None) -> bool:
+        """Whether `#if` stands among some arguments or parameters, so that their number depends on the build."""
+        if not listed or not self.outline.guards:
+            return False
+        gaps = pairwise([listed.children[0], *parts(listed), listed.children[-1]])
+        return any(b"#" in self.source[one.end_byte : other.start_byte] for one, other in gaps)
 
     def on_element_access_expression(self, node: Node) -> int:
         return self._indexed(self.visit(node.children[0]), node.children[-1])

@@ -72,6 +72,8 @@ class StatementReader(ExpressionReader):
         if node and node.type == "implicit_parameter":
             self.local(self.spelled(node), value=self.parameter(self.spelled(node)))
             return
+        if self.has_conditional(node):
+            self.symbols[self.inside].traits += ("wrapped",)
         for each in node.named_children if node else ():
             if each.type == "parameter":
                 self._parameter(each)
@@ -98,7 +100,8 @@ class StatementReader(ExpressionReader):
             symbol = self.symbols[self.inside]
             symbol.bases, symbol.modifiers = (written,), (*symbol.modifiers, marks.EXTENSION)
             self.local(name, written)
-        else:
+        elif name == "_" or all(each.name != name for each in self.symbols[self.inside].parameters[-1:]):
+            # The same name twice in a row is one parameter, in two branches of an `#if`.
             self.local(name, written, self.parameter(name, written, "either", has_default=has_default))
 
     def function_body(self, body: Node | None) -> None:
