@@ -34,7 +34,15 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.rust.binding_traits import Supplier, TraitBinder, is_plain, is_trait, projection, type_key
 from brownfield.languages.rust.details import STANDARD_CRATES
-from brownfield.languages.rust.outline_terms import CONDITIONAL, IN_CALL, IN_RULE, MACRO, MACRO_WORDS, VARIANT
+from brownfield.languages.rust.outline_terms import (
+    CONDITIONAL,
+    IN_CALL,
+    IN_RULE,
+    MACRO,
+    MACRO_WORDS,
+    MAKES_MEMBERS,
+    VARIANT,
+)
 from brownfield.languages.rust.tree import Module
 
 
@@ -294,14 +302,12 @@ class RustMemberBinder(TraitBinder):
             return False
         if self.is_open(definition):
             return True
-        if any(
-            IN_CALL + definition.symbol.name in _macro_words(each)
-            for each in self._naming(definition.symbol.name, file)
-        ):
+        name = definition.symbol.name
+        if any(self._is_given_to_macro(each, name) for each in self._naming(name, file)):
             return True
         for other in self._naming(use.name, file):
             words = _macro_words(other)
-            if other.outline.error_line or IN_CALL + use.name in words or IN_RULE + use.name in words:
+            if other.outline.error_line or self._is_given_to_macro(other, use.name) or IN_RULE + use.name in words:
                 return True
             for impl in other.extensions:
                 if use.name in other.declared_in(impl.position) and impl not in self.impls_of(definition):
@@ -312,6 +318,16 @@ class RustMemberBinder(TraitBinder):
             self.is_in_scope(file, use, trait) and self._may_have(definition, trait)
             for trait in self.traits_with(use.name)
         )
+
+    def _is_given_to_macro(self, file: OutlinedFile, word: str) -> bool:
+        """Whether a word stands in the call, among a file's items, of a macro that may give a type members."""
+        start = f"{IN_CALL}{word} "
+        for macro in (each.removeprefix(start) for each in _macro_words(file) if each.startswith(start)):
+            symbols = (each for other in self._naming(macro, file) for each in other.outline.symbols)
+            definitions = [each for each in symbols if each.name == f"{macro}!"]
+            if not definitions or any(MAKES_MEMBERS in each.modifiers for each in definitions):
+                return True
+        return False
 
     def _may_have(self, definition: Definition, trait: Definition) -> bool:
         """Whether a macro's rule may implement a trait for any type."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -22,6 +23,7 @@ from brownfield.languages.rust.outline_terms import (
     LITERAL,
     MACRO,
     MACRO_WORDS,
+    MAKES_MEMBERS,
     ON_REFERENCE,
     VARIANT,
 )
@@ -41,6 +43,7 @@ _CHILD_MODULE = re.compile(rb"\bmod\s++[\w\#$]++\s*+;|\binclude!")
 _STATIC_REF = re.compile(rb"(?<=\bstatic\s)ref\b")
 
 
+_TYPE_KEYWORD = re.compile(rb"\b(?:impl|struct|enum|trait|mod)\b")
 # The two forms in `bitflags!` that are not Rust.
 _FLAGS_TYPE = re.compile(rb"\bstruct ++(\w++) *+: *+\w++")
 _FLAG = re.compile(rb"\bconst ++(\w++) *+=")
@@ -336,10 +339,23 @@ class RustReader(MacroReader):
             symbol.traits += ("wrapped",)
             symbol.modifiers += (MACRO,)
             for rule in filter(None, expansions(node)):
-                self.note_words(rule, IN_RULE)
+                if self._may_make_members(rule, name):
+                    symbol.modifiers += (MAKES_MEMBERS,)
+                    self.note_words(rule, IN_RULE)
                 self.guard(rule)
                 self.tokens(rule)
         symbol.signature = f"macro_rules! {name}"
+
+    def _may_make_members(self, rule: Node, name: str) -> bool:
+        """Whether a rule declares a type or an `impl`, or has among its items a macro or a fragment that may."""
+        if _TYPE_KEYWORD.search(self.source, rule.start_byte, rule.end_byte):
+            return True
+        tokens = list(rule.children)
+        for token in tokens:
+            tokens += token.children if token.type == "token_repetition" else []
+        words = {token.type for token in tokens}
+        called = {self.text(before) for before, token in pairwise(tokens) if token.type == "!"}
+        return bool(called - {name}) or ("metavariable" in words and "fn" not in words)
 
     def on_macro_invocation(self, node: Node) -> int:
         """Items that are written out in a macro among a module's items count as the module's own."""
@@ -347,7 +363,7 @@ class RustReader(MacroReader):
             return super().on_macro_invocation(node)
         tokens, name = node.children[-1], self._last_name(node.named_children[0])
         if name not in TRANSPARENT_MACROS or name == "bitflags":
-            self.note_words(tokens, IN_CALL)
+            self.note_words(tokens, IN_CALL, name)
         in_tests = self._in_tests
         attributes = b"".join([self.source[each.start_byte : each.end_byte] for each in self._attributes])
         self._in_tests = in_tests or marks_test_code(attributes)
@@ -363,7 +379,7 @@ class RustReader(MacroReader):
     def _cfg_branches(self, tokens: Node) -> None:
         for branch in tokens.named_children:
             if self.source[branch.start_byte] == ord("{") and not self._items_in(branch, "cfg_if"):
-                self.note_words(branch, IN_CALL)
+                self.note_words(branch, IN_CALL, "cfg_if")
 
     def _items_in(self, tokens: Node, macro: str) -> bool:
         """Reads a macro's input as items, if it is that. A macro that is not known may change them."""

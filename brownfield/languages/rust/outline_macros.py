@@ -31,7 +31,7 @@ _STANDARD = {
     "matches": "bool",
 }
 _CONSTANT_IN_FORMAT = re.compile(rb"\{\{|\{([A-Z][A-Z0-9_]*+)[:}]")
-_WORD = re.compile(NAME)
+_WORD = re.compile(rb"(?<![.\w])%b" % NAME)
 _NAME_TOKENS = frozenset({"identifier", "self", "super", "crate", "default", "union", "gen"})
 _GROUPS = frozenset({"token_tree", "token_repetition"})
 # After these a name is being declared.
@@ -86,10 +86,10 @@ class MacroReader(ExpressionReader):
             self.name(last, text=f"{name}!")
         return name
 
-    def note_words(self, node: Node, prefix: str) -> None:
+    def note_words(self, node: Node, prefix: str, macro: str = "") -> None:
         """Records the words in a macro that may declare items, as none of them can then be called missing."""
         words = _WORD.findall(self.source, node.start_byte, node.end_byte)
-        self.macro_words.update(prefix + name_of(word) for word in words)
+        self.macro_words.update(f"{prefix}{name_of(word)} {macro}".rstrip() for word in words)
 
     @contextmanager
     def uninterpreted(self, tokens: Node) -> Iterator[None]:

@@ -4,6 +4,7 @@
 VARIANT = "variant"  # a field that is a variant of an enum
 MACRO = "macro"  # a `macro_rules!`, or tokens that only a macro can make sense of
 CONDITIONAL = "cfg"  # it has a `#[cfg]`, so it may have twins
+MAKES_MEMBERS = "makes members"  # a macro whose rules may give a type members
 ON_REFERENCE = "on reference"  # an `impl` for `&T`, which outlines otherwise read as `T`
 DERIVES = "derive "  # followed by the name of a trait
 
@@ -19,5 +20,5 @@ EQUALS = "="
 
 # The name of an unlisted symbol whose modifiers are the words in the macros that may declare items.
 MACRO_WORDS = "!"
-# The prefixes that say where each of those words stands.
+# The prefixes that say where each of those words stands. One in a call is followed by the macro's name.
 IN_RULE, IN_CALL = "rule ", "call "
