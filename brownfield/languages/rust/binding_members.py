@@ -302,17 +302,19 @@ class RustMemberBinder(TraitBinder):
             return False
         if self.is_open(definition):
             return True
-        name = definition.symbol.name
-        if any(self._is_given_to_macro(each, name) for each in self._naming(name, file)):
+        name, root = definition.symbol.name, self.resolver.tree.root
+        near = {each for each in self._naming(name, file) if root(each.path) == root(definition.file.path)}
+        if any(self._is_given_to_macro(each, name) for each in near):
             return True
         for other in self._naming(use.name, file):
-            words = _macro_words(other)
-            if other.outline.error_line or self._is_given_to_macro(other, use.name) or IN_RULE + use.name in words:
+            if other.outline.error_line or (other in near and IN_RULE + use.name in _macro_words(other)):
+                return True
+            if other in near and self._is_given_to_macro(other, use.name):
                 return True
             for impl in other.extensions:
                 if use.name in other.declared_in(impl.position) and impl not in self.impls_of(definition):
                     own = self.own_instance(impl)
-                    if not isinstance(own, Instance | Library) or type_key(own) is definition:
+                    if own is UNKNOWN or type_key(own) is definition:
                         return True
         return any(
             self.is_in_scope(file, use, trait) and self._may_have(definition, trait)
