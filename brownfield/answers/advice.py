@@ -3,6 +3,7 @@
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.owners import who_knows
+from brownfield.languages.file_types import record_of
 from brownfield.risk.score import Band
 from brownfield.roles.test_names import is_test_support
 from brownfield.text import listing, named, quoted
@@ -13,6 +14,11 @@ NEXT_STEPS: dict[Band | None, str] = {
     "Risky": "Write new tests, run the full suite, get a review, and tell the owners of its dependents.",
     "Critical": "Talk to the owner before you change it.",
     None: "Its risk is unknown: search for its users yourself before you change it.",
+}
+_NEXT_STEPS_FOR_MARKUP = NEXT_STEPS | {
+    "Safe": "Check the pages that show it.",
+    "Moderate": "Check the pages that show it; a review is advised.",
+    "Risky": "Check each kind of page that shows it, run the full suite, and get a review.",
 }
 _LIKELY_FIX = 0.5
 _PEOPLE_NAMED = 3
@@ -33,6 +39,8 @@ def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[s
 
 def next_step(risk: FileRisk, evidence: Evidence) -> str:
     """One sentence of advice for the file's band, with more care where a Safe score may mislead."""
+    if risk.band and record_of(risk.language).form != "code":
+        return _NEXT_STEPS_FOR_MARKUP[risk.band]
     if risk.band == "Safe" and evidence.loaded_as:
         return "Ordinary testing, and run the program too: the score cannot see what loads this file."
     if risk.band == "Safe" and (risk.forecast.probability or 0) >= _LIKELY_FIX:
@@ -47,6 +55,9 @@ def _tests(risk: FileRisk, evidence: Evidence) -> str:
         return f"Run {listing(runnable)}, before and after your change."
     if evidence.has_inline_tests:
         return "Run its inline tests, before and after your change."
+    if record_of(risk.language).form != "code":
+        nearest = f", and run the nearest tests: {named(evidence.indirect_tests)}" if evidence.indirect_tests else ""
+        return f"Look at the pages that show it, before and after your change{nearest}."
     if evidence.indirect_tests:
         nearest = named(evidence.indirect_tests)
         return f"Add a test for the behaviour that you will change. Until then, the nearest that reach it: {nearest}."
@@ -85,7 +96,8 @@ def _contract(risk: FileRisk, evidence: Evidence) -> str:
     if not risk.public_contract:
         return ""
     owners = listing([quoted(author.name) for author in who_knows(evidence.dependents_authors)[:_PEOPLE_NAMED]])
-    text = "Keep its names and signatures working. To change one, deprecate the old form first"
+    kept = "names and signatures" if record_of(risk.language).form == "code" else "names"
+    text = f"Keep its {kept} working. To change one, deprecate the old form first"
     if evidence.dependents:
         text += ", update the dependents in the same pull request"
         text += f", and tell those who work on them: {owners}" if owners else ""

@@ -20,6 +20,8 @@ def coverage_command_finder(database: Database) -> Callable[[File], str]:
 
     def command_for(file: File) -> str:
         language = file.language or ""
+        if record_of(language).form != "code":
+            return ""
         nearest_first = (runner_in(folder, language) for folder in ancestors(file.path))
         return next(filter(None, nearest_first), record_of(language).coverage.command)
 

@@ -2,6 +2,7 @@
 
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
+from brownfield.languages.file_types import record_of
 from brownfield.risk.forecast import Term
 from brownfield.risk.score import FAN_IN_CAP
 from brownfield.text import count, listing, quoted
@@ -49,6 +50,8 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
             return ""
         if evidence.loaded_as or evidence.is_published:
             return "Its users do not show in the graph, so the score is a floor."
+        if record_of(risk.language).form != "code":
+            return "No use of it was found. It may be served as it is, or chosen by a name that is made at run time."
         but = " but tests" if evidence.tests and risk.has_tests else ""
         return f"Nothing{but} imports it, so changing it is a low risk to other files."
     text = f"{count(len(users), 'file depends', 'files depend')} on it"
@@ -62,6 +65,8 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
 def _coverage(risk: FileRisk, evidence: Evidence) -> str:
     if risk.score is None or risk.role == "test":
         return ""
+    if risk.coverage is None and (form := record_of(risk.language).form) != "code":
+        return f"Coverage tools rarely measure a {form}, and unmeasured coverage costs the full 15 points."
     if risk.coverage is None:
         text = "Coverage is unmeasured, which costs the full 15 points."
     elif (lines := evidence.covered_lines) and lines.measurable:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -95,6 +95,9 @@ class Language(msgspec.Struct, frozen=True):
     syntax: Notation = Notation()
     control_flow: str = "switch|case|do|goto|co_await|co_return|co_yield"  # beyond `if`, `for`, `return` and the like
     indentation_matters: bool = False
+    # Only code is expected to have unit tests and line coverage. A template has logic that no parser here checks.
+    form: Literal["code", "template", "page", "style"] = "code"
+    logic: str = ""  # a pattern for text that makes a page a template
 
     manifests: str = ""  # names in lower case, or `*.extension`
     manifest_paths: str = ""  # a path pattern for more, all in lower case

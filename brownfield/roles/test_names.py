@@ -10,8 +10,8 @@ from brownfield.repository.paths import basename, parent, words
 
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "unittest", "e2e", "cy"})
 _SUPPORT_WORDS = frozenset(
-    {"conftest", "init", "setup", "support", "testdata", "testutil", "testutils"}
-    | {word + plural for word in ("fixture", "helper", "mock", "util") for plural in ("", "s")}
+    {"conftest", "init", "setup", "support", "testdata", "testutil", "testutils", "stories", "factories"}
+    | {word + plural for word in ("fixture", "helper", "mock", "util", "preview") for plural in ("", "s")}
 )
 _LAYOUT_WORDS = _TEST_WORDS | {"src", "lib", "main", "unit", "app", "sources"}
 _STANDS_FOR_ITS_FOLDER = frozenset({"", "index", "init", "mod"})
@@ -33,7 +33,10 @@ def is_named_as_test(name: str, language: str | None, *, among_shipped_code: boo
 
 def is_runnable_test(path: str) -> bool:
     """Whether a file among the tests has a name that runners collect: `test_utils.py`, but not `test-utils.ts`."""
-    name, rules = basename(path), record_of(language_of(path)).tests
+    name, record = basename(path), record_of(language_of(path))
+    rules = record.tests
+    if record.form != "code":
+        return False
     if rules.only_these_names:
         return _matches(name, rules.names)
     return _matches(name, _RUNNABLE_NAMES, rules.runnable_names) and not _matches(name, rules.support_names)
@@ -43,8 +46,12 @@ def is_test_support(path: str) -> bool:
     """Whether a file among the tests only helps them, as `conftest.py` and `fixtures/users.js` do."""
     if is_runnable_test(path):
         return False
+    language = language_of(path)
+    # Of the files in no language, only Gherkin's are run as tests.
+    if record_of(language).form != "code" or not (language or path.endswith(".feature")):
+        return True
     telling = words(basename(path) if has_test_word(path) else path)
-    return record_of(language_of(path)).tests.only_these_names or not _SUPPORT_WORDS.isdisjoint(telling)
+    return record_of(language).tests.only_these_names or not _SUPPORT_WORDS.isdisjoint(telling)
 
 
 def has_test_word(path: str) -> bool:

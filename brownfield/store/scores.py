@@ -4,7 +4,8 @@ from typing import Any
 
 import msgspec
 
-from brownfield.store.database import Database
+from brownfield.languages.file_types import LANGUAGES
+from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import File, select_files, within
 
 
@@ -50,8 +51,12 @@ def score_counts(database: Database, folder: str = "") -> dict[int, int]:
 
 
 def count_unmeasured(database: Database) -> int:
-    """How many scored source files no coverage report measures."""
-    return int(database.value("SELECT count(*) FROM files WHERE role = 'source' AND score >= 0 AND coverage IS NULL"))
+    """How many scored source files no coverage report measures, templates and styles aside."""
+    markup = [name for name, record in LANGUAGES.items() if record.form != "code"]
+    unmeasured = "role = 'source' AND score >= 0 AND coverage IS NULL"
+    return int(
+        database.value(f"SELECT count(*) FROM files WHERE {unmeasured} AND language NOT IN {LIST}", as_list(markup))
+    )
 
 
 def highest_scores(database: Database, folder: str, top: int | None) -> dict[int, int]:

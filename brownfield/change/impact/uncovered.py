@@ -46,7 +46,7 @@ def measure_change(request: Request, change: Change, added: dict[str, list[Line]
         found = measure(reports, root=root, paths=known, read=lambda path: None)
     uncovered, unmeasured = [], []
     for file in change.files:
-        if file.is_source and added.get(file.path):
+        if file.needs_tests and added.get(file.path):
             if file.path not in found.files:
                 unmeasured.append(file.path)
                 continue

@@ -99,6 +99,8 @@ def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from found("not_analysed", "medium", what, paths_of(foreign))
     scripts = [file.path for file in evidence.files if file.is_code_without_language]
     yield from found("not_analysed", "medium", "Scripts, build rules and schemas are not analysed", scripts)
+    templates = [file.path for file in evidence.files if file.is_template]
+    yield from found("not_analysed", "medium", "The logic in templates is not analysed", templates)
     if impact.head is None:
         code = [
             file.path for file in evidence.files if file.has_role("source", "generated") and family_of(file.language)

@@ -99,7 +99,7 @@ def _authorship(evidence: ChangeEvidence) -> _Scored:
 
 
 def _test_gap(evidence: ChangeEvidence) -> _Scored:
-    sources = [file for file in evidence.files if file.is_source and file.diff.status != "deleted"]
+    sources = [file for file in evidence.files if file.needs_tests and file.diff.status != "deleted"]
     tests = {file.path for file in evidence.files if file.is_test and file.diff.status != "deleted"}
     subjects = {subject_of(test, is_test=True) for test in tests}
     head = evidence.impact.head

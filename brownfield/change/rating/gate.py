@@ -40,7 +40,7 @@ def gate_files(change: Change) -> list[ChangedFile]:
 
 def changes_only_docs(change: Change) -> bool:
     """Whether a change touches documentation and nothing else."""
-    are_docs = all(file.role == file.old_role == "docs" for file in change.files)
+    are_docs = all(file.role == file.old_role == "docs" and not file.is_template for file in change.files)
     return bool(change.files) and are_docs and not gate_files(change)
 
 

@@ -47,7 +47,7 @@ def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
 
 def _tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     if evidence.points.signal("untested_code"):
-        untested = [file for file in evidence.files if file.is_source and changes_meaning(file)]
+        untested = [file for file in evidence.files if file.needs_tests and changes_meaning(file)]
         yield from found("no_tests", "medium", "Code changes with no tests", paths_of(untested))
     if removed := evidence.points.signal("tests_removed"):
         yield from found("tests_removed", "medium", f"Tests are removed ({removed.reason.lower()})", removed.files)

@@ -46,7 +46,7 @@ def subject_named(path: str) -> str | None:
 
 def code_with_sensitive_names(files: list[ChangedFile]) -> list[ChangedFile]:
     """The changed code, tests aside, whose path names a sensitive subject."""
-    return [file for file in files if file.language and not file.is_test and any(map(subject_named, file.paths))]
+    return [file for file in files if file.holds_code and not file.is_test and any(map(subject_named, file.paths))]
 
 
 def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[ChangedFile]:
@@ -54,7 +54,7 @@ def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[Changed
     is_listed = glob_matcher(settings.sensitive_paths)
 
     def is_sensitive(file: ChangedFile, path: str) -> bool:
-        if file.language:
+        if file.holds_code:
             return bool(subject_named(path)) or _is_under_security(path)
         return _holds_keys(path) or subject_named(basename(path)) == "secrets" or "secrets" in path.split("/")
 

@@ -5,8 +5,9 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.migrations import is_migration
 from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.record import compiled
 from brownfield.roles.classifier import Classifier, Role
-from brownfield.roles.conventions import has_generated_header, is_code_without_language
+from brownfield.roles.conventions import HEADER_BYTES, has_generated_header, is_code_without_language
 
 _NOT_WRITTEN_HERE = ("lockfile", "vendored", "generated")
 
@@ -52,6 +53,29 @@ class ChangedFile(msgspec.Struct, frozen=True):
         """Whether source code changes in it, beyond any tests that stand inside it."""
         only_tests = 0 < self.tests_added + self.tests_removed == self.lines_changed and self.role == self.old_role
         return self.has_role("source") and not only_tests
+
+    @property
+    def needs_tests(self) -> bool:
+        """Whether it is source of the kind that has tests and coverage, unlike a template or a style sheet."""
+        return self.is_source and record_of(self.language).form == "code"
+
+    @property
+    def is_template(self) -> bool:
+        """Whether it is a template with logic, before or after the change, that people edit outside the tests."""
+        if self.is_test or not self.is_written_here:
+            return False
+        texts = [excerpt.text for excerpt in self.diff.before + self.diff.after]
+        records = [record_of(language_of(path)) for path in self.paths]
+        return any(
+            each.form == "template" or any(map(compiled(each.logic).search, texts))
+            for each in records
+            if each.form != "code"
+        )
+
+    @property
+    def holds_code(self) -> bool:
+        """Whether it is in a programming language or is a template, unlike a style sheet or a plain page."""
+        return bool(self.language) and (record_of(self.language).form == "code" or self.is_template)
 
     @property
     def changes_tests(self) -> bool:
@@ -103,7 +127,7 @@ def _role(path: str, diff: FileDiff, classifier: Classifier) -> Role:
     if role not in ("vendored", "docs") and is_migration(path, diff):
         return role if role == "generated" else "migration"
     # Only a header that the base already had is believed.
-    top = diff.before[0].text[:1024] if diff.before and diff.before[0].first_line == 1 else ""
+    top = diff.before[0].text[:HEADER_BYTES] if diff.before and diff.before[0].first_line == 1 else ""
     if role == "source" and has_generated_header(top.encode()) and not classifier.is_declared_handwritten(path):
         return "generated"
     return role

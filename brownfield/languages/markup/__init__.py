@@ -18,6 +18,12 @@ _BLOCK_COMMENT = between(r"/\*", r"\*/")
 _CSS = Notation((_BLOCK_COMMENT,), QUOTED)
 _SASS = Notation((_BLOCK_COMMENT, rf"//(?<![:(]//){REST_OF_LINE}"), QUOTED)
 
+# Template tags, the attributes of Angular, Thymeleaf, Vue, Alpine and htmx, and scripts in the page itself.
+_LOGIC_IN_HTML = (
+    r"\{[%{]|<%|<\?(?!xml)|[$#]\{|@(?:if|for|switch|defer)\s*+\(|\s(?:th:|v-|x-|hx-|ng-|[*@:\[(]|on)[\w.:()\[\]-]{1,60}+="
+    r"|(?i:<script\b(?![^<>]{0,500}\ssrc=))"
+)
+
 _TAGGED = "html jinja twig"
 TEMPLATE_LANGUAGES = f"{_TAGGED} ejs handlebars gotemplate"
 PAGE_SIGNS = ("src=", "href=", "action=", "hx-", "<script")
@@ -27,14 +33,22 @@ _WIRINGS = (
 )
 
 LANGUAGES = (
-    Language("html", "html htm xhtml", _TEMPLATE, wirings=_WIRINGS),
-    Language("jinja", "jinja jinja2 j2 njk", _TEMPLATE),
-    Language("twig", "twig", _TEMPLATE),
-    Language("ejs", "ejs", _TEMPLATE),
-    Language("handlebars", "hbs handlebars mustache", _TEMPLATE),
-    Language("gotemplate", "tmpl gohtml gotmpl", _TEMPLATE),
-    Language("pug", "pug jade", Notation((rf"//(?<!\S//){REST_OF_LINE}",)), indentation_matters=True),
-    Language("css", "css", _CSS, minified_endings=".min.css -min.css", statement_marks=";{", bundle_endings=".css"),
-    Language("scss", "scss less", _SASS),
-    Language("sass", "sass", _SASS, indentation_matters=True),
+    Language("html", "html htm xhtml", _TEMPLATE, form="page", logic=_LOGIC_IN_HTML, wirings=_WIRINGS),
+    Language("jinja", "jinja jinja2 j2 njk", _TEMPLATE, form="template"),
+    Language("twig", "twig", _TEMPLATE, form="template"),
+    Language("ejs", "ejs", _TEMPLATE, form="template"),
+    Language("handlebars", "hbs handlebars mustache", _TEMPLATE, form="template"),
+    Language("gotemplate", "tmpl gohtml gotmpl", _TEMPLATE, form="template"),
+    Language("pug", "pug jade", Notation((rf"//(?<!\S//){REST_OF_LINE}",)), indentation_matters=True, form="template"),
+    Language(
+        "css",
+        "css",
+        _CSS,
+        form="style",
+        minified_endings=".min.css -min.css",
+        statement_marks=";{",
+        bundle_endings=".css",
+    ),
+    Language("scss", "scss less", _SASS, form="style"),
+    Language("sass", "sass", _SASS, indentation_matters=True, form="style"),
 )
