@@ -10,15 +10,15 @@ from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import
 from brownfield.languages.go.chains import Chains
 from brownfield.languages.go.details import EMBEDDED, PACKAGE, SYNTAX, PackageClause, WrittenType, is_exported
 from brownfield.languages.go.modules import assumed_package_name
+from brownfield.languages.go.syntax import parse_go
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
-from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
+from brownfield.languages.parsing import first_error_line, line_of, text_of
 
 _RECEIVER_TYPE = re.compile(r"\b(\w++)\s*+[\[,)]")
 _BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
 _OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
 _TYPED = ("function", "method", "field", "variable", "type", "alias")
-_NEW_CALL = re.compile(rb"\bnew\(")
 
 # The name by which a file knows an imported package -> its import path.
 _Paths = dict[str, str]
@@ -26,7 +26,7 @@ _Paths = dict[str, str]
 
 def extract(source: bytes, extension: str) -> Facts:
     """The imports, package-level declarations, references and method chains of one file."""
-    structure = _structure(source)
+    structure = FileStructure(SYNTAX, *parse_go(source))
     clause = next((extent for extent in structure.extents if extent.kind == NAMESPACE), None)
     package = clause.names[0] if clause and clause.names else ""
     imports = tuple(filter(None, map(_import, structure.nodes("import"))))
@@ -42,16 +42,6 @@ def extract(source: bytes, extension: str) -> Facts:
     members = {each.qualified_name.encode() for each in declarations if each.owner and each.kind in ("field", "method")}
     references = (*structure.references(), *chains.selections({name.encode() for name in paths}, members))
     return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
-
-
-def _structure(source: bytes) -> FileStructure:
-    if not source.endswith(b"\n"):
-        source += b"\n"  # the grammar wants a terminator after the last declaration
-    root = parse("go", source)
-    if root.has_error and b"new(" in source:
-        # The grammar takes only a type in `new`, which since Go 1.26 takes a value too.
-        root = parse("go", _NEW_CALL.sub(b"NEW(", source))
-    return FileStructure(SYNTAX, source, root)
 
 
 def _import(spec: Node) -> Import | None:

@@ -82,7 +82,7 @@ class ModuleIndex:
                 else:
                     own_is_missing |= not claimed_by_library and self.project.is_folder(folder)
         vendored = self._package(join(root, "vendor", import_path))
-        return PackageFolder(None, own_is_missing) if vendored.folder is None or _is_standard(import_path) else vendored
+        return PackageFolder(None, own_is_missing) if vendored.folder is None or is_standard(import_path) else vendored
 
     @tracked
     def _providers(self, root: str) -> dict[str, str | None]:
@@ -122,7 +122,7 @@ class ModuleIndex:
         holders = [folder, *ancestors(folder)]
         candidates = [join(holder, "vendor", import_path) for holder in holders]
         candidates += [join(holder, import_path) for holder in holders if basename(holder) == "src"]
-        if not _is_standard(import_path):
+        if not is_standard(import_path):
             candidates += import_path.split("/", 3)[3:]
         return next(
             (PackageFolder(candidate) for candidate in candidates if self.project.is_folder(candidate)), _OUTSIDE
@@ -140,7 +140,8 @@ def assumed_package_name(import_path: str) -> str:
     return name.removeprefix("go-").partition(".")[0].partition("-")[0]
 
 
-def _is_standard(import_path: str) -> bool:
+def is_standard(import_path: str) -> bool:
+    """Whether an import path belongs to the standard library: it has no host name."""
     return "." not in import_path.partition("/")[0]
 
 

@@ -37,8 +37,8 @@ class GoScope:
         selected = {head: name for head, _, name in names if name}
         # Each import with its package, which is None if it is not in the repository.
         self.imports = [(entry, self._package_of(entry, selected)) for entry in facts.imports]
-        self._dotted = [(entry, package) for entry, package in self.imports if entry.alias == "."]
-        self._named = {
+        self.dotted = [(entry, package) for entry, package in self.imports if entry.alias == "."]
+        self.named = {
             entry.alias or (package.name if package else assumed_package_name(entry.module)): (entry, package)
             for entry, package in self.imports
         }
@@ -46,22 +46,22 @@ class GoScope:
     def resolve(self, reference: Reference) -> list[PackageMember]:
         """What `Name` or `pkg.Name` stands for. Nothing, if it is this file's own, a library's or predeclared."""
         head, _, name = reference.name.partition(".")
-        if name and head in self._named:
-            entry, package = self._named[head]
+        if name and head in self.named:
+            entry, package = self.named[head]
             return [PackageMember(package, name, self.find(package, name), entry)] if package else []
         if head in self.own_kinds or head == "_":
             return []
-        if (found := self.find(self.package, head)) or not (head in PREDECLARED or self._dotted):
+        if (found := self.find(self.package, head)) or not (head in PREDECLARED or self.dotted):
             return [PackageMember(self.package, head, found)]
-        dotted = [(entry, package) for entry, package in self._dotted if package and is_exported(head)]
+        dotted = [(entry, package) for entry, package in self.dotted if package and is_exported(head)]
         return [PackageMember(each, head, found, entry) for entry, each in dotted if (found := self.find(each, head))]
 
     def chain_starts(self, chain: str) -> list[tuple[GoPackage, str]]:
         """The packages in which a chain may start, each with the chain as it goes on from there."""
         head, _, rest = chain.partition(".")
-        if head in self._named:
-            return [(package, rest)] if (package := self._named[head][1]) else []
-        return [(self.package, chain), *((each, chain) for _, each in self._dotted if each and is_exported(head))]
+        if head in self.named:
+            return [(package, rest)] if (package := self.named[head][1]) else []
+        return [(self.package, chain), *((each, chain) for _, each in self.dotted if each and is_exported(head))]
 
     def find(self, package: GoPackage, name: str) -> tuple[Located, ...]:
         """The declarations of a name in a package that can be compiled together with this file."""
