@@ -2,16 +2,12 @@
 (import_spec) @import
 
 ; Declarations. Those inside a function are local, and only hide names.
-(function_declaration name: (_) @name parameters: (_) @signature) @declaration.function
-(function_declaration result: (_) @signature)
-(method_declaration receiver: (_) @modifier name: (_) @name parameters: (_) @signature) @declaration.method
-(method_declaration result: (_) @signature)
-(type_parameter_list) @signature
+(function_declaration name: (_) @name) @declaration.function
+(method_declaration receiver: (_) @modifier name: (_) @name) @declaration.method
 (type_spec name: (_) @name @member.type) @declaration.type
-(type_spec type: [(map_type) (slice_type) (array_type) (function_type) (qualified_type) (type_identifier)] @signature)
-(type_alias name: (_) @name @member.type type: (_) @signature) @declaration.alias
-(field_declaration name: (_) @name type: (_) @signature) @declaration.field
-(method_elem name: (_) @name) @declaration.method @signature
+(type_alias name: (_) @name @member.type) @declaration.alias
+(field_declaration name: (_) @name) @declaration.field
+(method_elem name: (_) @name) @declaration.method
 (source_file (var_declaration [
   (var_spec name: (identifier) @name) @declaration.variable
   (var_spec_list (var_spec name: (identifier) @name) @declaration.variable)

@@ -201,14 +201,6 @@ def test_build_constraints(first, second, expected):
     assert compatible(constraint_of(*first), constraint_of(*second)) is expected
 
 
-def test_a_signature_follows_the_declaration_and_not_its_body():
-    def signature(function):
-        return extract(f"package a\n{function}".encode(), "go").declarations[-1].signature
-
-    assert signature("func F(n int) {}") == signature("func F( n  int ) { _ = func(s string) {} }")
-    assert len({signature(f"func F{rest}") for rest in ("(n int) {}", "(n uint) {}", "(n int) error {}")}) == 3
-
-
 def test_new_syntax_is_no_error_and_a_real_error_keeps_the_imports():
     assert extract(b"package a\nvar p = new(size + 1)", "go").error_line == 0
     facts = extract(b'package a\nimport "os"\nfunc f( {\n', "go")

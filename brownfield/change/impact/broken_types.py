@@ -8,6 +8,7 @@ from brownfield.change.impact.suppliers import is_guarded
 from brownfield.change.impact.versions import Versions
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.binding.errors import is_required
+from brownfield.symbols.search import SymbolSearch
 from brownfield.text import quoted
 
 
@@ -20,6 +21,50 @@ def incomplete_types(versions: Versions) -> Iterator[BrokenUse]:
     for declared in dict.fromkeys(each for root in roots for each in _with_heirs(versions, root)):
         if not declared.file.outline.error_line and (found := head.index.guarded(_shortfall, versions, declared)):
             yield found
+    yield from _unmet_conversions(versions)
+
+
+def _unmet_conversions(versions: Versions) -> Iterator[BrokenUse]:
+    """The values that are used as an interface which a changed method keeps their type from implementing."""
+    base, head = versions.base, versions.head
+    names: set[str] = set()
+    holders: list[Definition] = []
+    for revision in versions.revisions:
+        method = revision.latest
+        if revision.change == "body" or method.symbol.kind != "method" or not method.owner:
+            continue
+        if not head.index.binder(method.file.path).IMPLICIT_INTERFACES:
+            continue
+        if is_required(method) and revision.new:
+            siblings = (each for old in versions.at_base(method.owner) for each in _members(old))
+            implementing = (each.owner for sibling in siblings for each in base.overrides(sibling))
+            holders += [method.owner, *filter(None, implementing)]
+        elif revision.old:
+            holders.append(method.owner)
+        else:
+            continue
+        names.add(method.symbol.name)
+    for file in head.index.files(head.files_naming(each for each in holders if each.symbol.name)):
+        unmet = [each for each in _unmet_in(head, file.path) if each[2].symbol.name in names]
+        before = (
+            {(each.symbol.name, lacked.symbol.name) for _, each, lacked in _unmet_in(base, file.path)} if unmet else ()
+        )
+        for line, declared, lacked in unmet:
+            if (declared.symbol.name, lacked.symbol.name) not in before:
+                reason = f"{quoted(declared.dotted_name)} does not implement {quoted(lacked.dotted_name)}"
+                yield BrokenUse(file.path, line, lacked.id, "unimplemented", reason)
+
+
+def _members(declared: Definition) -> list[Definition]:
+    return [overloads[0] for overloads in declared.file.declared_in(declared.position).values()]
+
+
+def _unmet_in(side: SymbolSearch, path: str) -> list[tuple[int, Definition, Definition]]:
+    file = side.index.file(path)
+    if file is None or file.outline.error_line:
+        return []
+    found = side.index.binder(path).unmet_conversions(file)
+    return side.index.guarded(lambda: [each for each in found if not each[2].file.is_standard]) or []
 
 
 def _unsettled(versions: Versions, revision: Revision) -> list[Definition]:

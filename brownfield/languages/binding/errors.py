@@ -24,6 +24,8 @@ class ErrorBinder(CallBinder):
     IS_DYNAMIC: ClassVar[bool] = False
     # The compiler rejects a use of a `private` member in a file that holds no part of its type.
     ENFORCES_PRIVATE: ClassVar[bool] = False
+    # A type never names its interfaces, so only `unmet_conversions` can show that it falls short of one.
+    IMPLICIT_INTERFACES: ClassVar[bool] = False
 
     def is_dynamic(self, file: OutlinedFile) -> bool:
         """Whether a subtype, or an assignment elsewhere, may supply a member that a file's code asks for."""
@@ -117,7 +119,7 @@ class ErrorBinder(CallBinder):
     def unimplemented(self, definition: Definition) -> list[Definition]:
         """The members that the supertypes of a type, or of an extension, require and that it lacks."""
         own = self.concrete(self.own_instance(definition))
-        if not isinstance(own, Instance) or not self.must_be_complete(definition, own.type):
+        if self.IMPLICIT_INTERFACES or not isinstance(own, Instance) or not self.must_be_complete(definition, own.type):
             return []
         ancestors = self.ancestors(own)
         required = self.linearise([self.written_type(definition.file, at) for at in definition.symbol.bases])
@@ -127,6 +129,13 @@ class ErrorBinder(CallBinder):
             if not member.file.is_standard and not self.is_supplied(member, ancestors):
                 missing.setdefault((member.symbol.name, len(member.symbol.parameters)), member)
         return list(missing.values())
+
+    def unmet_conversions(self, file: OutlinedFile) -> Iterator[tuple[int, Definition, Definition]]:
+        """Where types do not declare their interfaces: each value that is used as one whose member its type lacks.
+
+        Gives the line, the value's type, and the interface's member.
+        """
+        return iter(())
 
     def must_be_complete(self, definition: Definition, declared: Definition) -> bool:
         """Whether a type must implement every required member. `definition` is the type or an extension of it."""

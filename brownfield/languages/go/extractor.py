@@ -68,7 +68,7 @@ def _declarations(structure: FileStructure, package: str, chains: Chains, paths:
         for name in (name for name in extent.names if name != "_"):
             written = _written(_type_of(node, extent.kind, name, chains), paths) if node and not origin else None
             public = is_exported(name) and (not owner or is_exported(owner.rpartition(".")[2]))
-            yield Declaration(name, extent.kind, scope, origin, original, extent.signature, public, owner, ".", written)
+            yield Declaration(name, extent.kind, scope, origin, original, public=public, owner=owner, detail=written)
 
 
 def _type_of(node: Node, kind: str, name: str, chains: Chains) -> bytes:

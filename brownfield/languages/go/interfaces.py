@@ -12,6 +12,7 @@ from brownfield.languages.binding.values import (
     Value,
     options_of,
 )
+from brownfield.languages.go.details import is_exported
 from brownfield.languages.go.method_sets import MethodSetBinder
 from brownfield.languages.go.outline_expressions import ASSIGN
 from brownfield.languages.outlines.expressions import NONE, Call, Generic, InstanceOf, Item, Member, Name, Operation
@@ -19,6 +20,11 @@ from brownfield.languages.outlines.expressions import NONE, Call, Generic, Insta
 
 class InterfaceBinder(MethodSetBinder):
     """Compares method sets."""
+
+    IMPLICIT_INTERFACES = True
+
+    def is_published(self, member: Definition) -> bool:
+        return is_exported(member.symbol.name)
 
     def overridden(self, definition: Definition) -> list[Definition]:
         """The methods of the interfaces that this method's type implements, alone or embedded in another type."""
