@@ -13,7 +13,7 @@ from brownfield.languages.project import Located
 from brownfield.repository.paths import parent
 
 # Android's build writes these into the application's own package.
-_GENERATED = frozenset({"R", "BR", "BuildConfig", "Manifest", "databinding"})
+GENERATED = frozenset({"R", "BR", "BuildConfig", "Manifest", "databinding"})
 
 
 class JvmName(msgspec.Struct, frozen=True, gc=False):
@@ -52,7 +52,7 @@ class JavaScope:
         for imported, kinds in self._imported.get(head, ()):
             if kinds is None or not kinds.isdisjoint(_meanings(reference.form)):
                 return imported
-        hit = self._simple_name(head, reference.form)
+        hit = self.simple_name(head, reference.form)
         if hit and not self._is_inherited(head, reference):
             found, wildcard = hit
             return self._chosen(found, self._extensions.in_scope(found, KINDS[reference.form]), wildcard)
@@ -77,7 +77,7 @@ class JavaScope:
             top = self._classpath.member(self._module, "", parts[0], TYPES if parts[1:] else None)
             found = top and ResolvedName(top.use, top.declarations, tuple(parts[1:]))
         if found is None:
-            is_supplied = parts[0] in ("java", "kotlin") or not _GENERATED.isdisjoint(parts)
+            is_supplied = parts[0] in ("java", "kotlin") or not GENERATED.isdisjoint(parts)
             imported = JvmName(through=entry, missing=() if is_supplied else (entry.module,))
         else:
             imported = self._chosen(found, self._extensions.imported(found), entry)
@@ -97,7 +97,7 @@ class JavaScope:
             self._has_foreign_wildcard = True
         return self._chosen(owner, owner.declarations, entry) if owner else UNKNOWN
 
-    def _simple_name(self, name: str, form: str) -> tuple[ResolvedName, Import | None] | None:
+    def simple_name(self, name: str, form: str) -> tuple[ResolvedName, Import | None] | None:
         """A name in the file's own package, or else in a wildcard import, which is then returned with it."""
         last_resort = None
         for wildcard in (None, *self._wildcards):

@@ -1,0 +1,7 @@
+"""The binder for Java, Kotlin and Scala, which is one as their symbols can use each other."""
+
+from brownfield.languages.jvm.binding_java import JavaBinder
+
+
+class LanguageBinder(JavaBinder):
+    """Binds each use by the rules of its own file's language."""
