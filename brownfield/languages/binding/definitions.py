@@ -34,6 +34,9 @@ class Definition:
         namesakes = self.file.declared_in(self.symbol.owner).get(self.symbol.name, (self,))
         if "by arity" in self.symbol.traits:
             return tuple(each for each in namesakes if each.arity == self.arity)
+        if len(namesakes) > 1:
+            is_separate = "separate" in self.symbol.traits
+            return tuple(each for each in namesakes if ("separate" in each.symbol.traits) == is_separate)
         return namesakes
 
     @property
@@ -134,10 +137,11 @@ class OutlinedFile:
     def qualified_names(self) -> list[str]:
         """`Definition.qualified_name` for each symbol."""
         seen: Counter[str] = Counter()
-        by_overloads: dict[tuple[int, str, int], str] = {}
+        by_overloads: dict[tuple[int, str, int, bool], str] = {}
         names = []
         for definition, name in zip(self.definitions, self.dotted_names, strict=True):
-            key = (definition.symbol.owner, definition.symbol.name, definition.arity)
+            symbol = definition.symbol
+            key = (symbol.owner, symbol.name, definition.arity, "separate" in symbol.traits)
             if definition.is_listed and key not in by_overloads:
                 seen[name] += 1
                 by_overloads[key] = name if seen[name] == 1 else f"{name}#{seen[name]}"

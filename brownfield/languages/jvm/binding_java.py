@@ -62,11 +62,19 @@ class JavaBinder(NameBinder):
         elif type(use) is Member and use.receiver != NONE:
             operation = file.expressions[use.receiver]
             if type(operation) is Operation and operation.name == CONSTRUCTORS:
-                function = self.constructor(self.written_type(file, operation.subject))
-                return Meaning("bound", function.overloads, function) if function else UNSEEN
+                return self._constructors(self.written_type(file, operation.subject))
             if type(operation) is Operation and operation.name == "case":
                 return self._case_label(file, use, self.concrete(self.value_of(file, operation.subject)))
         return super().find_meaning(file, position)
+
+    def _constructors(self, instance: Value) -> Meaning:
+        """A constructor that the compiler writes is no symbol, so its calls count as uses of its type."""
+        function = self.constructor(instance)
+        if function is None:
+            return UNSEEN
+        first = function.overloads[0]
+        implied = (first.owner,) if first.owner and not first.is_listed else ()
+        return Meaning("bound", function.overloads + implied, function)
 
     def _case_label(self, file: OutlinedFile, use: Member, subject: Value) -> Meaning:
         if isinstance(subject, Instance) and ENUM in subject.type.symbol.modifiers:
@@ -84,7 +92,8 @@ class JavaBinder(NameBinder):
             unseen = unseen or (found if found.status != "absent" else None)
         found = self.free_name(file, use)
         is_imported = not file.is_standard and use.name in self.scope_of(file).imports
-        if unseen and not is_imported and (found.status == "absent" or found is UNSEEN):
+        is_doubtful = found.status == "absent" or found is UNSEEN or (use.call != NONE and found.status == "library")
+        if unseen and is_doubtful and not is_imported:
             return self.library_name(use.name) if use.role == "type" else unseen
         return found
 
@@ -226,9 +235,9 @@ class JavaBinder(NameBinder):
 
     def expected_argument(self, file: OutlinedFile, call: Call, position: int) -> Value:
         callee = self.value_of(file, call.callee)
-        if isinstance(callee, Class) and isinstance(made := callee.instance, Instance):
-            if "interface" in made.type.symbol.traits:  # Kotlin's `Listener { ... }`
-                return made
+        made = callee.instance if isinstance(callee, Class) else None
+        if isinstance(made, Instance) and "interface" in made.type.symbol.traits:  # Kotlin's `Listener { ... }`
+            return made
         return super().expected_argument(file, call, position)
 
     def operate(self, file: OutlinedFile, operation: Operation, subject: Value) -> Value:

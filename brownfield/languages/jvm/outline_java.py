@@ -180,7 +180,9 @@ class JavaReader(JvmReader):
         traits = self._traits(words)
         if body is None and "native" not in words and "abstract" not in traits:
             traits += ["abstract", "optional"] if node.child_by_field_name("value") else ["abstract"]
-        with self.declaring(node, node.child_by_field_name("name"), "method" if owner else "function", traits) as symbol:
+        with self.declaring(
+            node, node.child_by_field_name("name"), "method" if owner else "function", traits
+        ) as symbol:
             self._heading(node)
             symbol.type = self._with_dimensions(self.field(node, "type"), node)
             self._parameters(node.child_by_field_name("parameters"))
@@ -402,9 +404,8 @@ class JavaReader(JvmReader):
 
     def _receiver(self, node: Node) -> int:
         receiver = node.child_by_field_name("object")
-        if receiver and receiver.type == "identifier":
-            if (second := node.named_child(1)) and second.type == "super":
-                return self.add(Operation("super", self.add(InstanceOf(self._type(receiver)))))
+        if (second := node.named_child(1)) and second.type == "super":
+            return self.add(Operation("super", self.add(InstanceOf(self._type(receiver)))))
         return self.visit(receiver)
 
     def on_method_invocation(self, node: Node) -> int:

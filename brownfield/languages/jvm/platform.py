@@ -17,12 +17,13 @@ _KOTLIN = """AbstractList AbstractMap AbstractSet Annotation Any Array ArrayDequ
     MutableIterator MutableList MutableMap MutableSet NoSuchElementException Nothing NotImplementedError OptIn Pair
     Regex Repeatable Result Retention Sequence Set ShortArray Suppress Synchronized Target Throws Transient Triple
     UByte UInt ULong UShort Unit Volatile"""
-_KOTLIN_FUNCTIONS = """TODO also apply arrayListOf arrayOf arrayOfNulls assert booleanArrayOf buildList buildMap buildSet
-    buildString byteArrayOf charArrayOf check checkNotNull compareBy compareByDescending doubleArrayOf emptyArray
-    emptyList emptyMap emptySequence emptySet enumValueOf enumValues error floatArrayOf generateSequence hashMapOf
-    hashSetOf intArrayOf javaClass lazy let linkedMapOf linkedSetOf listOf listOfNotNull longArrayOf mapOf maxOf minOf
-    mutableListOf mutableMapOf mutableSetOf print println readLine readln repeat require requireNotNull run runCatching
-    sequence sequenceOf setOf setOfNotNull sortedMapOf sortedSetOf suspend synchronized takeIf takeUnless to use with"""
+_KOTLIN_FUNCTIONS = """TODO also apply arrayListOf arrayOf arrayOfNulls assert booleanArrayOf buildList buildMap
+    buildSet buildString byteArrayOf charArrayOf check checkNotNull compareBy compareByDescending
+    doubleArrayOf emptyArray emptyList emptyMap emptySequence emptySet enumValueOf enumValues error floatArrayOf
+    generateSequence hashMapOf hashSetOf intArrayOf javaClass lazy let linkedMapOf linkedSetOf listOf listOfNotNull
+    longArrayOf mapOf maxOf minOf mutableListOf mutableMapOf mutableSetOf print println readLine readln repeat require
+    requireNotNull run runCatching sequence sequenceOf setOf setOfNotNull sortedMapOf sortedSetOf suspend
+    synchronized takeIf takeUnless to use with"""
 _SCALA = """Any AnyRef AnyVal App Array BigDecimal BigInt Char Conversion Either Enumeration Equiv Function IndexedSeq
     Int Iterator LazyList Left List Map MatchError Nil NoSuchElementException None Nothing Null Numeric Option Ordered
     Ordering PartialFunction Product Range Right Seq Serializable Set Singleton Some Stream Symbol Tuple Unit Vector

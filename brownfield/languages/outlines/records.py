@@ -22,6 +22,7 @@ Trait = Literal[
     "interface",
     "alias",  # another name for the type in `Symbol.type`
     "by arity",  # a type that is another symbol than its namesakes with more or fewer type parameters
+    "separate",  # a field that is another symbol than a method of its name
     "open",  # a type that may have members which the outline cannot see
     "wrapped",  # a decorator or macro may replace it, so its signature proves nothing
     "unlisted",  # needed for binding, but too slight to show: a literal's data, or a package around a whole file
