@@ -82,3 +82,17 @@ def full_name(outer: str, name: str) -> str:
     if len(parts) > 1 and parts[0] in outer_parts:
         outer_parts = outer_parts[: outer_parts.index(parts[0])]
     return "::".join(outer_parts + parts)
+
+
+# Modifiers in outlines.
+MODULE = "module"
+BOTH_SIDES = "both sides"  # a module whose methods can be called on itself too, as after `extend self`
+FOR_HOSTS = "for hosts"  # a class method that a concern gives to the classes that include it
+SETTER, ACCESSOR = "setter", "accessor"  # a member that is only written, and one that is read and written
+# Operations that say how a class takes a supertype. The others are named for their methods: `include` and its kin.
+SUPERCLASS = "superclass"
+
+
+def named(name: str) -> str:
+    """The modifier of a class, module or constant with a full name."""
+    return f"::{name}"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from brownfield.languages.facts import WILDCARD, Declaration, Facts
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Extent
@@ -17,10 +19,7 @@ _METHODS = {"method": "#", "singleton": "."}
 
 def extract(source: bytes, extension: str) -> Facts:
     """The facts of a Ruby file. It probes the constants that it tests with `defined?`, or whose absence it rescues."""
-    root = parse("ruby", source)
-    if root.has_error and _FORWARDED.search(source):
-        root = parse("ruby", _FORWARDED.sub(b"a", source))
-    structure = FileStructure(SYNTAX, source, root)
+    structure = FileStructure(SYNTAX, source, parse_mended(source))
     calls = Calls(structure)
     extents = [
         extent for extent in structure.extents if extent.outer and extent.outer.scope is not None and extent.names
@@ -36,6 +35,14 @@ def extract(source: bytes, extension: str) -> Facts:
         probed=tuple(calls.probed),
         error_line=first_error_line(structure.root),
     )
+
+
+def parse_mended(source: bytes) -> Node:
+    """Parses a file, with what the grammar misreads overwritten if there are errors."""
+    root = parse("ruby", source)
+    if root.has_error and _FORWARDED.search(source):
+        root = parse("ruby", _FORWARDED.sub(b"a", source))
+    return root
 
 
 def _constants(structure: FileStructure, extents: list[Extent]) -> Iterator[Declaration]:
