@@ -40,6 +40,12 @@ class GlobPatterns(Detail, frozen=True):
     patterns: tuple[str, ...] = ()
 
 
+class LocalNames(Detail, frozen=True):
+    """On an import: each local name that differs from the exported one, and that one; empty for the whole module."""
+
+    renamed: tuple[tuple[str, str], ...] = ()
+
+
 def is_builtin(specifier: str) -> bool:
     """Whether a specifier names a module of Node.js or Bun itself."""
     return specifier in _BUILTIN_NAMES or specifier.startswith(("node:", "bun:"))

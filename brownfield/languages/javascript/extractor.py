@@ -7,6 +7,7 @@ from brownfield.languages.javascript.alias_tables import alias_declarations
 from brownfield.languages.javascript.calls import composables_called, read_calls
 from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of, tags_of
 from brownfield.languages.javascript.exports import Exports
+from brownfield.languages.javascript.headings import type_headings
 from brownfield.languages.javascript.imports import Imports, read_comments
 from brownfield.languages.javascript.syntax import Script, parse_script
 from brownfield.languages.parsing import query
@@ -39,11 +40,13 @@ def extract(source: bytes, extension: str) -> Facts:
         exports.add_unknown()
 
     references = [*tags, *composables_called(script)]
+    defining = (each for kind in ("definition", "export", "assignment") for each in statements.get(kind, ()))
     return Facts(
         imports=imports.finish(),
         references=tuple(each for each in references if each.name not in imports.bindings),
         declarations=(*exports.finish(), *alias_declarations(script)),
         error_line=script.error_line,
+        notes=tuple(type_headings(script, defining)),
     )
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from brownfield.languages.facts import EdgeKind, Import
-from brownfield.languages.javascript.details import DEFAULT, FILE_PATH, MENTION, REQUIRE, is_builtin
+from brownfield.languages.javascript.details import DEFAULT, FILE_PATH, MENTION, REQUIRE, LocalNames, is_builtin
 from brownfield.languages.javascript.syntax import Script, field, parts
 from brownfield.languages.parsing import Lines, line_of
 
@@ -52,7 +52,8 @@ class Imports:
         """Adds an import. `bound` maps local names to the names that they have in the module."""
         for local, original in (bound or {}).items():
             self.bindings.setdefault(local, Binding(found.module, original, len(self._found)))
-        self._found.append(found)
+        renamed = tuple((local, original) for local, original in (bound or {}).items() if local != original)
+        self._found.append(replace(found, detail=LocalNames(renamed)) if renamed else found)
 
     def read_statement(self, statement: Node, kind: EdgeKind = "import") -> None:
         """Reads one `import` statement."""

@@ -104,7 +104,8 @@ class Resolver:
         absent = not is_whole and not imported.optional and not found.is_indirect
         for module in filter(None, (found.target, found.implementation)):
             origins = self.barrels.origins(module, name)
-            for origin, _ in origins.places:
+            for origin, declared in origins.places:
+                links.types_named.add(declared)
                 links.add(origin, "via", imported.line, "" if is_whole else use)
             # A declaration file may export names without saying so.
             is_open = is_declaration_file(module) and self.project.declared(module, UNMARKED)
