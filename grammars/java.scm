@@ -4,13 +4,13 @@
 (class_declaration name: (_) @name @member.type) @declaration.class
 (interface_declaration name: (_) @name @member.type) @declaration.interface
 (enum_declaration name: (_) @name @member.type) @declaration.class
-(record_declaration name: (_) @name @member.type parameters: (_) @signature) @declaration.class
+(record_declaration name: (_) @name @member.type) @declaration.class
 (annotation_type_declaration name: (_) @name @member.type) @declaration.interface
-(method_declaration type: (_) @signature name: (_) @name) @declaration.function
-(annotation_type_element_declaration type: (_) @signature name: (_) @name) @declaration.function
+(method_declaration name: (_) @name) @declaration.function
+(annotation_type_element_declaration name: (_) @name) @declaration.function
 (constructor_declaration name: (_) @name) @declaration.constructor
-(field_declaration type: (_) @signature declarator: (_ name: (_) @name @member.value)) @declaration.property
-(constant_declaration type: (_) @signature declarator: (_ name: (_) @name @member.value)) @declaration.property
+(field_declaration declarator: (_ name: (_) @name @member.value)) @declaration.property
+(constant_declaration declarator: (_ name: (_) @name @member.value)) @declaration.property
 (enum_constant name: (_) @name @member.value) @declaration.constant
 (modifiers ["public" "protected" "private"] @modifier)
 (superclass (_) @supertype)
@@ -22,8 +22,8 @@
 (object_creation_expression (class_body) @block)
 
 (type_parameter (type_identifier) @local.type)
-(formal_parameter type: (_) @signature name: (_) @local.value)
-(spread_parameter (variable_declarator name: (_) @local.value)) @signature
+(formal_parameter name: (_) @local.value)
+(spread_parameter (variable_declarator name: (_) @local.value))
 (catch_formal_parameter name: (_) @local.value)
 (inferred_parameters (identifier) @local.value)
 (lambda_expression parameters: (identifier) @local.value)

@@ -5,25 +5,24 @@
 (class_declaration (type_identifier) @name @member.type) @declaration.class
 (object_declaration (type_identifier) @name @member.type) @declaration.class
 (companion_object (type_identifier) @skip)
-(type_alias (type_identifier) @name @member.type) @declaration.alias @signature
+(type_alias (type_identifier) @name @member.type) @declaration.alias
 (enum_entry (simple_identifier) @name @member.value) @declaration.constant
 (function_declaration (simple_identifier) @name @member.function) @declaration.function
-(function_declaration [(user_type) (nullable_type) (function_type)] @signature)
 (secondary_constructor) @declaration.constructor
 (class_parameter (binding_pattern_kind) (simple_identifier) @name @member.value) @declaration.property
-(source_file (property_declaration (variable_declaration (simple_identifier) @name @member.value) @signature) @declaration.property)
-(class_body (property_declaration (variable_declaration (simple_identifier) @name @member.value) @signature) @declaration.property)
-(enum_class_body (property_declaration (variable_declaration (simple_identifier) @name @member.value) @signature) @declaration.property)
+(source_file (property_declaration (variable_declaration (simple_identifier) @name @member.value)) @declaration.property)
+(class_body (property_declaration (variable_declaration (simple_identifier) @name @member.value)) @declaration.property)
+(enum_class_body (property_declaration (variable_declaration (simple_identifier) @name @member.value)) @declaration.property)
 (function_declaration (modifiers (visibility_modifier) @modifier))
 (property_declaration (modifiers (visibility_modifier) @modifier))
 (class_declaration (modifiers (visibility_modifier) @modifier))
 (object_declaration (modifiers (visibility_modifier) @modifier))
 (type_alias (modifiers (visibility_modifier) @modifier))
 (class_parameter (modifiers (visibility_modifier) @modifier) (binding_pattern_kind))
-(function_declaration receiver: (_) @modifier @signature)
-(property_declaration receiver: (_) @modifier @signature)
-(function_value_parameters (parameter (simple_identifier) @local.value) @signature)
-(class_parameter (simple_identifier) @local.value . [(user_type) (nullable_type) (function_type)] @signature)
+(function_declaration receiver: (_) @modifier)
+(property_declaration receiver: (_) @modifier)
+(function_value_parameters (parameter (simple_identifier) @local.value))
+(class_parameter (simple_identifier) @local.value . [(user_type) (nullable_type) (function_type)])
 (class_declaration (delegation_specifier) @supertype)
 (object_declaration (delegation_specifier) @supertype)
 (file_annotation) @file_annotation

@@ -23,10 +23,6 @@
 (given_definition name: (_) @name @member.value)
 (class_parameter ["val" "var"] name: (_) @name @member.value) @declaration.property
 (modifiers [(access_modifier) "implicit"] @modifier)
-(parameter type: (_) @signature)
-(class_parameter type: (_) @signature)
-(function_definition return_type: (_) @signature)
-(function_declaration return_type: (_) @signature)
 (extends_clause type: (_) @supertype)
 (self_type [(type_identifier) (stable_type_identifier) (generic_type)] @supertype)
 (self_type (compound_type (_) @supertype))

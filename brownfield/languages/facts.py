@@ -84,7 +84,6 @@ class Declaration(_HasDetail, Generic[_Details], frozen=True):
     scope: str | None = None  # where `Project.declaring` finds it; None where it is reached only through its file
     origin: str = ""  # for a re-export: the module that it comes from
     original: str = ""  # for a re-export: its name there
-    signature: int = 0  # a checksum of its parameters and result, to tell when a contract changes
     public: bool = True  # it is part of the file's contract
     owner: str = ""  # for a method, field or other member: the type that has it
     separator: str = "."  # what the language's users write between the owner and the name

@@ -58,12 +58,6 @@ def test_a_headers_public_names():
     assert set(public_names("a.h", HEADER)) == set(names.split())
 
 
-def test_a_signature_follows_types_and_not_names_or_spacing():
-    before = public_names("a.h", HEADER)
-    assert public_names("a.h", HEADER.replace("char *text, int size", "char* word,\n    int length")) == before
-    assert public_names("a.h", HEADER.replace("text, int size", "text, long size"))["count"] != before["count"]
-
-
 @pytest.mark.parametrize(
     ("source", "line"),
     [

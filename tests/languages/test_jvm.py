@@ -116,14 +116,6 @@ def test_a_syntax_error_is_flagged_and_keeps_the_imports(extension, source):
     assert (facts.error_line, [entry.module for entry in facts.imports]) == (2, ["a.B"])
 
 
-def test_a_signature_follows_the_types_and_not_the_body():
-    def signature(method):
-        return extract(f"public class A {{ public {method} }}".encode(), "java").declarations[-1].signature
-
-    assert signature("void f(int a) {}") == signature("void f(int b) { g((String s) -> s); }")
-    assert len({signature(method) for method in ("void f(int a) {}", "void f(long a) {}", "int f(int a) {}")}) == 3
-
-
 def test_deep_nesting(repo):
     files = {"A.java": "class A { B b; " * 5000 + "}" * 5000, "B.java": "class B {}", "C.kt": "val c = " + '"${' * 5000}
     assert repo.write(files).edges() == {("A.java", "B.java"): "reference"}

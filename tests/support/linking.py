@@ -55,5 +55,4 @@ def facts_of(path, text):
 
 
 def public_names(path, text):
-    """{name: signature}"""
-    return {each.qualified_name: each.signature for each in facts_of(path, text).declarations if each.public}
+    return {each.qualified_name for each in facts_of(path, text).declarations if each.public}

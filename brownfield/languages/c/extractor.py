@@ -5,11 +5,10 @@ Macros make a grammar report errors in valid code and lose what follows them, an
 
 import re
 from collections.abc import Iterator
-from zlib import crc32
 
 from brownfield.languages.c.details import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, Included, scope_of
 from brownfield.languages.c.preprocessor import Preprocessed, preprocess
-from brownfield.languages.c.scan import CodeItem, TopLevel, scan
+from brownfield.languages.c.scan import TopLevel, scan
 from brownfield.languages.facts import Declaration, Facts, Reference
 from brownfield.text import decode
 
@@ -23,10 +22,6 @@ _ADDRESS = re.compile(r"&([A-Za-z_]\w*+)(?![.\[-])")
 _CLASS_NAME = re.compile(r"[A-Z](?<!\w.)\w*+")
 _REVERSED_QUALIFIER = re.compile(r"::(\w++)")
 _TABLE_ENTRY = re.compile(r"(?<![\w.])[A-Za-z_][A-Z0-9_]*+[a-z]\w*+")
-_PARAMETER_NAME = re.compile(
-    r"(?<=[\w*&>] )(?!(?:int|long|short|char|double|const)\b)\w++ (?=[,)\[=])|\b(?:extern|inline) "
-)
-_PIECE = re.compile(r"\w+|\S")
 
 
 def extract(source: bytes, extension: str) -> Facts:
@@ -57,15 +52,14 @@ def _preprocessor_declarations(text: Preprocessed) -> Iterator[Declaration]:
 
 def _header_declarations(text: Preprocessed, found: TopLevel) -> Iterator[Declaration]:
     if len(text.macros) <= _MOST_MACROS:
-        for name, parameters in text.macros.items():
-            yield Declaration(name, "macro", signature=parameters.count(",") + bool(parameters))
+        yield from (Declaration(name, "macro") for name in text.macros)
     for item in found.items:
         # A header's static functions are inline ones, which its includers call.
         if not item.hidden or (item.defined and "::" not in item.name):
             linked = item.kind != "type" and not item.defined and "::" not in item.name
             owner, _, name = item.name.rpartition("::")
             scope = scope_of(name) if linked else None
-            yield Declaration(name, item.kind, scope, signature=_signature(item), owner=owner, separator="::")
+            yield Declaration(name, item.kind, scope, owner=owner, separator="::")
 
 
 def _implementation_declarations(found: TopLevel) -> Iterator[Declaration]:
@@ -85,12 +79,6 @@ def _prototype_lines(text: Preprocessed, found: TopLevel) -> dict[str, int]:
             lines[item.name] = line = line + text.code.count("\n", counted, item.end)
             counted = item.end
     return lines
-
-
-def _signature(item: CodeItem) -> int:
-    """A checksum of a declaration, to which spacing and the names of parameters make no difference."""
-    spaced = " ".join(_PIECE.findall(item.head))
-    return crc32(_PARAMETER_NAME.sub("", spaced).encode())
 
 
 def _used_names(text: Preprocessed, found: TopLevel, *, is_cpp: bool, is_header: bool) -> set[str]:

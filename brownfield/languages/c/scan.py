@@ -27,7 +27,6 @@ class CodeItem(NamedTuple):
     kind: str  # function, variable, class or type
     defined: bool  # it has a body or storage here
     hidden: bool  # static, private or in an unnamed namespace
-    head: str
     end: int = 0  # the offset of its semicolon
 
 
@@ -70,7 +69,7 @@ def scan(code: str, *, classes: bool) -> TopLevel:
             hidden, is_typedef = block.hidden or block.private, bool(keyword) and "typedef" in head
             is_class = classes and keyword in ("class", "struct") and bool(name)
             if name:
-                found.items.append(CodeItem(name, "class" if is_class else "type", False, hidden, ""))
+                found.items.append(CodeItem(name, "class" if is_class else "type", False, hidden))
             if is_class:
                 blocks.append(_Block(at, name, hidden, keyword == "class", is_typedef))
                 continue
@@ -132,23 +131,15 @@ def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[CodeItem
     prefix = block.owner + "::" if block.owner else ""
     pointer = _POINTER.match(plain, max(plain.find("("), 0))
     if "using" in words:
-        yield from (CodeItem(prefix + name, "type", False, hidden, head) for name in _ALIAS.findall(plain)[:1])
+        yield from (CodeItem(prefix + name, "type", False, hidden) for name in _ALIAS.findall(plain)[:1])
     elif "typedef" in words:
         names = [pointer[1]] if pointer else [function] if function else _VARIABLE.findall(plain)
-        yield from (CodeItem(prefix + name, "type", False, hidden, _head_if_single(head, names)) for name in names)
+        yield from (CodeItem(prefix + name, "type", False, hidden) for name in names)
     elif function and not pointer:
-        yield CodeItem(prefix + function, "function", has_body, hidden, head)
+        yield CodeItem(prefix + function, "function", has_body, hidden)
     elif not block.owner and len(words) > 1 and not _is_forward_declaration(words):
         names = [pointer[1]] if pointer else [] if "(" in before_value else _VARIABLE.findall(before_value)
-        yield from (
-            CodeItem(name, "variable", "extern" not in words, hidden, _head_if_single(before_value, names))
-            for name in names
-        )
-
-
-def _head_if_single(head: str, names: list[str]) -> str:
-    """Names declared together have no signature each: adding one would seem to change the others."""
-    return head if len(names) == 1 else ""
+        yield from (CodeItem(name, "variable", "extern" not in words, hidden) for name in names)
 
 
 def _is_forward_declaration(words: list[str]) -> bool:

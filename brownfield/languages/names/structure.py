@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from operator import attrgetter
-from zlib import crc32
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -17,8 +16,8 @@ from brownfield.languages.parsing import captures, parse
 # A qualified name grows with its depth, so what is nested deeper than any real program goes is taken as local.
 _LONGEST_SCOPE = 600
 # The shared captures, in the order in which they nest when several cover the same range: the first is the outermost.
-_ROLES = ("namespace", "binding", "declaration", "block", "name", "modifier", "signature", "local", "member", "later")
-_NAMESPACE, _BINDING, _DECLARATION, _BLOCK, _NAME, _MODIFIER, _SIGNATURE, _LOCAL, _MEMBER, _LATER = range(len(_ROLES))
+_ROLES = ("namespace", "binding", "declaration", "block", "name", "modifier", "local", "member", "later")
+_NAMESPACE, _BINDING, _DECLARATION, _BLOCK, _NAME, _MODIFIER, _LOCAL, _MEMBER, _LATER = range(len(_ROLES))
 
 
 class FileStructure:
@@ -51,7 +50,7 @@ class FileStructure:
         """The fact for one name of an extent from `declared`, of the extent's own kind unless another is given."""
         outer = extent.outer or self.file
         scope, kind, owner = f"{self.syntax.prefix}{outer.scope}", kind or extent.kind, outer.type_name
-        return Declaration(name, kind, scope, "", "", extent.signature, extent.public, owner, detail=detail)
+        return Declaration(name, kind, scope, public=extent.public, owner=owner, detail=detail)
 
     def references(self, again_after: Collection[int] = ()) -> list[Reference]:
         """The first use of each name that no local shadows, in source order.
@@ -125,13 +124,8 @@ class FileStructure:
             elif role == _NAME:
                 defining.add(start)
                 owner.names.append(self.syntax.name_of(source[start:end]))
-            elif block[0] not in (owner.start, start):
-                continue  # it belongs to something in the body, such as a lambda
-            elif role == _MODIFIER:
+            elif role == _MODIFIER and block[0] in (owner.start, start):  # not that of a lambda in the body
                 owner.modifiers += source[start:end].decode("utf-8", "replace").split()
-            else:
-                text = b"".join(source[start:end].split()).replace(b",)", b")")
-                owner.signature = crc32(text, owner.signature)
 
     def _name_scopes(self) -> tuple[list[int], list[str]]:
         """Gives each extent its scope and visibility, and returns where the scope of references changes."""

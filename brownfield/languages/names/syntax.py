@@ -16,7 +16,6 @@ class Extent(msgspec.Struct, eq=False, gc=False):
     outer: "Extent | None" = None
     names: list[str] = []
     modifiers: list[str] = []
-    signature: int = 0
     # The scope of what is declared directly in it; None where that is local.
     scope: str | None = None
     public: bool = True
