@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from brownfield.languages.outlines.expressions import (
     NONE,
+    Call,
     Imported,
     InstanceOf,
     Item,
@@ -17,6 +18,7 @@ from brownfield.languages.outlines.expressions import (
     SelfReference,
     Tuple,
     TypeOf,
+    Variable,
 )
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.ruby.values import arguments_of
@@ -24,6 +26,7 @@ from brownfield.languages.ruby.values import arguments_of
 _LOGICAL = frozenset({"&&", "||", "and", "or"})
 _SENDERS = frozenset({"send", "__send__", "public_send", "try", "try!", "method", "instance_method"})
 _ASSERTIONS = frozenset({"must_be", "wont_be"})
+_EXAMPLE_WORDS = frozenset({"describe", "let", "let!", "subject"})
 _PROBES = frozenset({"respond_to?", "method_defined?", "try", "stub", "receive", "define_singleton_method"})
 _EXPECTING = frozenset({"assert_raises", "assert_raise", "must_raise", "to"})
 _MISUSE_ERROR = re.compile(r"\b(?:NoMethod|Name|Argument)Error\b")
@@ -162,8 +165,26 @@ class ExpressionReader(Reader):
             self.mention(receiver, arguments[0], named)
         if block := node.child_by_field_name("block"):
             given = receiver if name in ("tap", "then") else element
-            self.block(block, NONE if _REBINDING.fullmatch(name) else self._self_in_block(block), given)
+            own = NONE if _REBINDING.fullmatch(name) else self._self_in_block(block)
+            if self.own == NONE and name in _EXAMPLE_WORDS:
+                self._example(name, named, result, block)
+            else:
+                self.block(block, own, given)
         return self.literal("nil") if name == "raise" else result
+
+    def _example(self, word: str, named: str, call: int, block: Node) -> None:
+        """RSpec's `describe` and `let` define names for all of the group that they open, or stand in."""
+        if word != "describe":
+            value = self.add(Variable(NONE, self.block(block, NONE)))
+            self.scopes.define(named or "subject", value, hoisted=True)
+            return
+        self.scopes.open()
+        described = self.expressions[call]
+        for first in described.arguments[:1] if isinstance(described, Call) else ():
+            if first != NONE and isinstance(self.expressions[first], Name):
+                self.local("described_class", value=first)
+        self.block(block, NONE)
+        self.scopes.close()
 
     def _call(self, callee: int, arguments: list[Node], element: int = NONE) -> int:
         values, labels, has_spread = [], [], False
@@ -214,8 +235,8 @@ class ExpressionReader(Reader):
         self.guard(block)
         return self.either([self.add(SelfReference(self.inside)), self.own])
 
-    def block(self, node: Node, own: int, first: int = NONE, parameters: Node | None = None) -> None:
-        """Reads a block in which `self` is `own`, and whose first parameter is given `first`."""
+    def block(self, node: Node, own: int, first: int = NONE, parameters: Node | None = None) -> int:
+        """Reads a block in which `self` is `own`, and whose first parameter is given `first`. Gives its result."""
         outer = (self.own, self.locals)
         self.own, self.locals = own, set(self.locals)
         self.scopes.open("branch")
@@ -227,9 +248,10 @@ class ExpressionReader(Reader):
             if name == "_1" or self.method:  # outside a method, `it` is usually a test
                 self.locals.add(name)
                 self.local(name, value=first)
-        self.field(node, "body")
+        result = self.field(node, "body")
         self.scopes.close()
         self.own, self.locals = outer
+        return result
 
     def declare(self, parameter: Node, value: int) -> None:
         """Declares the locals of a parameter, which hide any others of their names."""
