@@ -28,7 +28,7 @@ def extract(source: bytes, extension: str) -> Facts:
     """The includes, declarations and used names of one source file or header."""
     text = preprocess(decode(source))
     is_header = extension in HEADER_EXTENSIONS
-    is_cpp = extension != "c" and (extension != "h" or bool(_CPP.search(text.code)))
+    is_cpp = is_cpp_code(text.code, extension)
     found = scan(text.code, classes=is_cpp and is_header)
     declared = _header_declarations(text, found) if is_header else _implementation_declarations(found)
     used = _used_names(text, found, is_cpp=is_cpp, is_header=is_header)
@@ -39,8 +39,13 @@ def extract(source: bytes, extension: str) -> Facts:
         references=tuple(Reference(name, own.get(name, 0), PROTOTYPE if name in own else "") for name in sorted(used)),
         declarations=tuple(dict.fromkeys((*_preprocessor_declarations(text), *declared))),
         is_program=has_main,
-        error_line=text.error_line or _brace_error_line(text, found),
+        error_line=text.error_line or brace_error_line(text, found),
     )
+
+
+def is_cpp_code(code: str, extension: str) -> bool:
+    """Whether a file is C++. Of a `.h` file, only its code can tell."""
+    return extension != "c" and (extension != "h" or bool(_CPP.search(code)))
 
 
 def _preprocessor_declarations(text: Preprocessed) -> Iterator[Declaration]:
@@ -96,7 +101,7 @@ def _used_names(text: Preprocessed, found: TopLevel, *, is_cpp: bool, is_header:
     return names - own - text.macros.keys() - {"if", "for", "while", "switch", "return", "sizeof"}
 
 
-def _brace_error_line(text: Preprocessed, found: TopLevel) -> int:
+def brace_error_line(text: Preprocessed, found: TopLevel) -> int:
     """The line of an unmatched brace, or 0 if a macro or a conditional branch may hold its partner."""
     if found.unmatched_brace is None or text.hides_braces:
         return 0

@@ -52,6 +52,10 @@ class Implementations:
             if line := included.get(header) or self._line_reaching(header, included):
                 yield from ((definer, line) for definer in definers)
 
+    def of_declaration(self, path: str, name: str) -> list[str]:
+        """The files that may define a function, or the methods of a class, that `path` declares."""
+        return self._providers(name).get(path) or self.of_header(path) or self.of_prototype(path, name)
+
     def of_prototype(self, path: str, name: str) -> list[str]:
         """The one file that defines a name which `path` declares for itself, with no header."""
         definers = [definer for definer in self._declarers_and_definers(name)[1] if self._can_implement(definer, path)]
