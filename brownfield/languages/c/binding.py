@@ -39,6 +39,12 @@ _Path = tuple[str, ...]
 # The standard library's templates and functions that hand a repository's types back.
 _POINTERS = frozenset({"unique_ptr", "shared_ptr", "optional", "iterator"})
 _MAPS = frozenset({"map", "multimap", "unordered_map", "unordered_multimap"})
+_STANDARD_TYPES = (
+    _POINTERS
+    | _MAPS
+    | {"vector", "deque", "list", "queue", "stack", "set", "unordered_set", "array", "pair", "tuple"}
+    | {"string", "string_view", "size_t", "FILE"}
+) - {"iterator"}
 _GIVE_ELEMENT = frozenset({"at", "front", "back", "top", "get", "release", "value", "load", "data"})
 _GIVE_ITERATOR = frozenset({"begin", "end", "rbegin", "cbegin", "find", "lower_bound", "upper_bound"})
 _MAKERS = {"make_unique": "unique_ptr", "make_shared": "shared_ptr"}
@@ -76,7 +82,7 @@ class LanguageBinder(Binder):
                 used = self.value_of(each, position)
                 if isinstance(used, Namespace) and (found := self.in_namespace(file, use, used)).status == "bound":
                     return found
-        return UNKNOWN_MEANING
+        return self.library_name(use.name) if use.name in _STANDARD_TYPES else UNKNOWN_MEANING
 
     def in_namespace(self, file: OutlinedFile, use: Use, namespace: Namespace) -> Meaning:
         return self._qualified(file, use, namespace.key) if isinstance(namespace.key, tuple) else UNKNOWN_MEANING
@@ -245,6 +251,8 @@ class LanguageBinder(Binder):
     def library_result(self, file: OutlinedFile, call: Call, callee: Library) -> Value:
         if callee.name == _RESULT:
             return callee.arguments[0]
+        if callee.name in _STANDARD_TYPES and callee.arguments:
+            return callee
         if callee.name in _MAKERS:
             return Library(_MAKERS[callee.name], callee.arguments)
         if callee.name in ("move", "forward") and len(call.arguments) == 1:

@@ -28,6 +28,10 @@ from brownfield.repository.paths import parent
 
 # Types can be defined as each other in a circle.
 _LONGEST_DEFINITION_CHAIN = 16
+# Standard types that are often redefined, and that pass no exported member on to the new type.
+_WITHOUT_FIELDS = frozenset(
+    {"time.Duration", "time.Time", "net.IP", "net/http.Header", "net/url.Values", "encoding/json.RawMessage"}
+)
 
 
 class MethodSetBinder(Binder):
@@ -137,7 +141,7 @@ class MethodSetBinder(Binder):
             case Instance(definition):
                 found = definition.file.declared_in(definition.position).get(use.name)
                 return Meaning("bound", found, None, self.bindings_of(holder)) if found else ABSENT
-            case Library(name):
+            case Library(name) if name not in _WITHOUT_FIELDS:
                 return self._own_member(file, use, holder, value, False) if "." in name else ABSENT
         return UNKNOWN_MEANING if holder is UNKNOWN else ABSENT
 
