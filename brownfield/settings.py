@@ -46,6 +46,13 @@ class ReviewSettings(Section, frozen=True):
                 raise ValueError(f'`handles` takes "address" = "@handle", not "{address}" = "{handle}"')
 
 
+class DeclaredEdges(Section, frozen=True):
+    """An entry of `edges`: each file that matches one pattern depends on each that matches the other."""
+
+    source: str = msgspec.field(name="from")
+    target: str = msgspec.field(name="to")
+
+
 class Settings(Section, frozen=True):
     """Everything that a repository can set. Paths are patterns, as in `.gitignore`."""
 
@@ -53,6 +60,8 @@ class Settings(Section, frozen=True):
     tests: tuple[str, ...] = ()
     source_roots: tuple[str, ...] = ()
     public_contracts: tuple[str, ...] = ()
+    entry_points: tuple[str, ...] = ()
+    edges: tuple[DeclaredEdges, ...] = ()
     sensitive_paths: tuple[str, ...] = ()
     coverage: tuple[str, ...] = ()
     bug_fix_pattern: str | None = None

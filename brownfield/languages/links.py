@@ -3,14 +3,18 @@
 from typing import Literal, NamedTuple
 
 from brownfield.languages.facts import EDGE_KINDS, EdgeKind
+from brownfield.text import quoted
 
 # When loaded code runs: the whole file as the program starts, the whole file on each request, or only the file's
 # initializer function as the program starts.
 RunTime = Literal["start_up", "request", "initializer"]
 # What resolving shows of a file. One that is "loaded" may have a `RunTime` as a second mark. "failed" says that the
 # resolver raised an error on it, so that nothing is known of its uses. "implemented" is put on the file of an interface
-# by each file that implements it.
-MarkKind = Literal["published", "loaded", "tested", "failed", "implemented"] | RunTime
+# by each file that implements it. Where there are too many of those for edges, the interface marks each as
+# "dispatched", and its callers mark it as "called". "miswired" names a framework that raised an error on the file.
+MarkKind = (
+    Literal["published", "loaded", "tested", "failed", "implemented", "dispatched", "called", "miswired"] | RunTime
+)
 
 NOT_RESOLVED = "Brownfield failed to resolve it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"
 
@@ -24,6 +28,11 @@ class Loading(NamedTuple):
     runs: RunTime | None = None
 
 
+def dispatch_phrase(interface: str) -> str:
+    """What `why` says between a caller of an interface and a file that implements it."""
+    return f"calls through {quoted(interface)}, which is implemented in"
+
+
 class Links:
     """Collects the edges of one file, and what else resolving it shows.
 
@@ -35,6 +44,8 @@ class Links:
     def __init__(self, path: str) -> None:
         self.path = path
         self.edges: dict[str, tuple[EdgeKind, int]] = {}
+        # For some edges, the words that `why` puts between the two paths: "renders".
+        self.phrases: dict[str, str] = {}
         # The targets that only the file's inline tests use.
         self.used_by_tests_only: set[str] = set()
         self.found: dict[str, str] = {}
@@ -51,7 +62,9 @@ class Links:
         # The folder whose subfolders are that module's main parts: `src`, or a Python distribution's top package.
         self.source_root = ""
 
-    def add(self, target: str, kind: EdgeKind, line: int, use: str = "", *, by_tests: bool = False) -> None:
+    def add(
+        self, target: str, kind: EdgeKind, line: int, use: str = "", *, by_tests: bool = False, how: str = ""
+    ) -> None:
         """Records an edge to `target`, and that it supplies `use`. A pair keeps its strongest kind and first line."""
         if use:
             self.found.setdefault(use, target)
@@ -64,6 +77,7 @@ class Links:
             self.used_by_tests_only.add(target)
         if held is None or (_PRECEDENCE[kind], line) < (_PRECEDENCE[held[0]], held[1]):
             self.edges[target] = (kind, line)
+            self.phrases[target] = how
 
     def absent(self, use: str, line: int) -> None:
         """Records that nothing in the repository supplies `use`, and that the file has no fallback for that.
@@ -93,6 +107,19 @@ class Links:
     def implements(self, target: str, name: str) -> None:
         """Records that this file implements the interface or abstract type `name` of `target`."""
         self.marks.setdefault((target, "implemented"), name)
+
+    def dispatches(self, target: str, name: str) -> None:
+        """Records that `target` is one of many implementations of this file's interface `name`."""
+        self.marks.setdefault((target, "dispatched"), name)
+        self.loaded(target, Loading(f"one of many implementations of {quoted(name)}"))
+
+    def calls_through(self, target: str, name: str) -> None:
+        """Records that this file calls through the interface `name` of `target`, which has many implementations."""
+        self.marks.setdefault((target, "called"), name)
+
+    def miswire(self, part: str) -> None:
+        """Records that a framework, or another part of wiring, raised an error on this file."""
+        self.marks.setdefault((self.path, "miswired"), part)
 
     def fail(self) -> None:
         """Records that the resolver raised an error on this source file."""

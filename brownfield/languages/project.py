@@ -140,6 +140,11 @@ class Project:
         self.tracer.ask(f"extension\0{extension}")
         return self._by_extension.get(extension, [])
 
+    def paths(self) -> list[str]:
+        """Every file, sorted. Any file that comes or goes sends the asker back to be resolved."""
+        self.tracer.ask("paths\0")
+        return self._sorted_paths
+
     def text(self, path: str) -> str | None:
         """A manifest's text. Any edit to it sends the asker back to be resolved, so source is never read this way."""
         self.tracer.ask(f"text\0{path}")
@@ -245,6 +250,7 @@ class Project:
 
     def _layout_keys(self, before: "Project", path: str) -> Iterator[str]:
         yield from (path, f"named\0{basename(path)}", f"extension\0{extension_of(path)}", f"children\0{parent(path)}")
+        yield "paths\0"
         if self.has_extension(extension_of(path)) != before.has_extension(extension_of(path)):
             yield f"any\0{extension_of(path)}"
         for folder in ancestors(path):

@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from brownfield.languages.file_types import language_of
-from brownfield.languages.registry import family_of, is_linked
+from brownfield.languages.registry import family_of
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.target import Target
 from brownfield.repository.globs import glob_matcher
+from brownfield.repository.paths import parent
 from brownfield.repository.snapshot import Snapshot
 from brownfield.risk.contracts import contract_reason
 from brownfield.risk.score import file_score
+from brownfield.roles.conventions import folder_traits, is_example
 from brownfield.roles.test_names import subject_of
 from brownfield.settings import Settings
 from brownfield.store.blob_cache import BlobCache
@@ -63,7 +65,9 @@ class GraphUpdate:
     def _clear_if_outdated(self) -> None:
         """A graph can be updated only under the rules that made it, and while its facts are all still cached."""
         database, target = self.database, self.target
-        exact = repr((target.classifier.identity, target.settings.source_roots, target.settings.public_contracts))
+        settings = target.settings
+        declared = (settings.source_roots, settings.public_contracts, settings.edges, settings.entry_points)
+        exact = repr((target.classifier.identity, *declared))
         rules = exact if target.exact_lines else f"{exact} with old lines"
         has_facts = database.recall("cache generation", str) == self.cache.generation
         if not has_facts or database.recall("graph rules", str) not in (exact, rules):
@@ -72,7 +76,7 @@ class GraphUpdate:
         database.remember("cache generation", self.cache.generation)
 
     def _paths_to_link(self) -> list[str]:
-        paths, stored = set(filter(is_linked, self.changed)), self.written.stored_blobs
+        paths, stored = set(filter(self.linker.is_linked, self.changed)), self.written.stored_blobs
         if stored and (self.changed or self.removed):
             before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
             self.disturbed = disturbed_files(self.database, before, after, self.changed + self.removed)
@@ -84,12 +88,13 @@ class GraphUpdate:
     def _file_row(self, path: str, summary: tuple[int, str | None, bool] | None) -> FileRow:
         blob, role = self.linker.snapshot.blobs[path], self.target.classifier.role(path)
         if summary is None:
-            return path, blob, None, role, None, 0, None
+            return path, blob, None, role, None, 0, None, False
         lines, skipped, generated = summary
         if generated and role == "source" and not self.target.classifier.is_declared_handwritten(path):
             role = "generated"
         subject = subject_of(path, is_test=role == "test")
-        return path, "" if summary is _UNREADABLE else blob, language_of(path), role, subject, lines, skipped
+        blob, in_examples = "" if summary is _UNREADABLE else blob, is_example(folder_traits(parent(path)))
+        return path, blob, language_of(path), role, subject, lines, skipped, in_examples
 
 
 def disturbed_files(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ from brownfield.languages.file_types import language_of
 from brownfield.languages.links import NOT_RESOLVED, Links
 from brownfield.languages.project import Offers, Project
 from brownfield.languages.registry import family_of, is_linked, linking_family
+from brownfield.languages.wiring.declared import Declared
 from brownfield.languages.wiring.matcher import Matcher
 from brownfield.languages.wiring.notes import Packed
 from brownfield.mapping.target import Target
@@ -40,11 +41,16 @@ class Linker:
         self._offers: dict[str, Offers] = {}
         self.project = Project(self, source_roots=rules.settings.source_roots)
         self.matcher = Matcher(self.project)
+        self._declared = Declared(self.project, rules.settings)
+
+    def is_linked(self, path: str) -> bool:
+        """Whether a resolver, a framework or the settings may give a file edges or marks."""
+        return is_linked(path) or self._declared.covers(path)
 
     def link(self, path: str, facts: Facts | None = None) -> Links:
         """Resolves a file, as if it held `facts` where those are given."""
         links = Links(path)
-        if not is_linked(path):
+        if not self.is_linked(path):
             return links
         facts = self.facts(path) if facts is None else facts
         try:
@@ -54,8 +60,18 @@ class Linker:
         except Exception as error:
             if stops_the_run(error):
                 raise
-            return _failure(path)
+            links = _failure(path)
+        self._declared.link(links)
+        self._drop_strays(links)
         return links
+
+    def _drop_strays(self, links: Links) -> None:
+        """An edge or mark to a file that is not there is a framework's fault, and could not be stored."""
+        strays = {target for target in (*links.edges, *(each for each, _ in links.marks)) if target not in self.blobs}
+        if strays - {links.path}:
+            links.edges = {target: edge for target, edge in links.edges.items() if self.project.exists(target)}
+            links.marks = {key: reason for key, reason in links.marks.items() if self.project.exists(key[0])}
+            links.miswire("a link to a missing file")
 
     def forget(self) -> None:
         """Frees what resolving has remembered."""

@@ -28,6 +28,7 @@ class File(msgspec.Struct, frozen=True, gc=False):
     subject: str | None
     lines: int
     skipped: str | None
+    is_example: int
     error_line: int
     module: str
     area: str

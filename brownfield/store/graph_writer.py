@@ -9,10 +9,12 @@ from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST
 
 Pair = tuple[int, int]
-# path, blob, language, role, subject, lines, skipped
-FileRow = tuple[str, str, str | None, str, str | None, int, str | None]
+# path, blob, language, role, subject, lines, skipped, is_example
+FileRow = tuple[str, str, str | None, str, str | None, int, str | None, bool]
 
 _OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
+# A Makefile that starts a file, or a page that links to its route, does not rely on the names in it.
+_MAKES_A_CONTRACT = f"{COUNTS_AS_DEPENDENT} AND (kind != 'convention' OR user.language = file.language)"
 
 
 def clear_graph(database: Database) -> None:
@@ -33,8 +35,8 @@ def usage_of(database: Database, files: Iterable[int]) -> Iterator[Any]:
                      count(user.id) FILTER (WHERE {COUNTS_AS_DEPENDENT}),
                      count(user.id) FILTER (WHERE {COUNTS_AS_TEST}),
                      (SELECT min(reason) FROM marks WHERE target = file.id AND kind = 'published'),
-                     min(user.module) FILTER (WHERE {COUNTS_AS_DEPENDENT} AND user.module != file.module),
-                     count(DISTINCT user.area) FILTER (WHERE {COUNTS_AS_DEPENDENT} AND user.area NOT IN ('', file.area))
+                     min(user.module) FILTER (WHERE {_MAKES_A_CONTRACT} AND user.module != file.module),
+                     count(DISTINCT user.area) FILTER (WHERE {_MAKES_A_CONTRACT} AND user.area NOT IN ('', file.area))
               FROM files AS file LEFT JOIN edges ON target = file.id LEFT JOIN files AS user ON user.id = source
               WHERE file.id IN {LIST} GROUP BY file.id"""
     return database.execute(sql, as_list(files))
@@ -70,8 +72,8 @@ class GraphWriter:
             self._rewritten.add(self.ids[row[0]])
         self.to_rescore |= self._rewritten
         self._database.execute_many(
-            """INSERT INTO files (id, path, blob, language, role, subject, lines, skipped)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            """INSERT INTO files (id, path, blob, language, role, subject, lines, skipped, is_example)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
                ON CONFLICT (id) DO UPDATE SET blob = excluded.blob, role = excluded.role, subject = excluded.subject,
                                               lines = excluded.lines, skipped = excluded.skipped""",
             ((self.ids[row[0]], *row) for row in rows),
@@ -97,7 +99,8 @@ class GraphWriter:
         database, ids, source = self._database, self.ids, self.ids[links.path]
         by_tests = links.used_by_tests_only
         edges = {
-            (source, ids[target], kind, line, int(target in by_tests)) for target, (kind, line) in links.edges.items()
+            (source, ids[target], kind, line, int(target in by_tests), links.phrases.get(target, ""))
+            for target, (kind, line) in links.edges.items()
         }
         marks = {(source, ids[target], kind, reason) for (target, kind), reason in links.marks.items()}
         gaps = {(source, line, name, reason) for name, line, reason in links.unresolved_imports}

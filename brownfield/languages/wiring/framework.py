@@ -30,10 +30,13 @@ class WiredFile:
         """The file's own notes of one class."""
         return unpack(self.packed, kind)
 
-    def wire(self, targets: Iterable[str], line: int, use: str = "") -> None:
-        """Adds a `convention` edge to each target. With a `use`, as for `Links.add`, losing them can be a break."""
+    def wire(self, targets: Iterable[str], line: int, use: str = "", *, how: str = "") -> None:
+        """Adds a `convention` edge to each target. With a `use`, as for `Links.add`, losing them can be a break.
+
+        `how` is what `why` says between the two paths, such as "renders".
+        """
         for target in targets:
-            self.links.add(target, "convention", line, use)
+            self.links.add(target, "convention", line, use, how=how)
 
 
 class Framework:
@@ -82,6 +85,10 @@ class LanguageWiring:
         A place has the name that its file declares: for `views.CartView.as_view`, that is `CartView`. The file's own
         declarations count. The file may be any, so its imports are read through `Project.context`.
         """
+        return []
+
+    def started(self, folder: str, name: str) -> list[str]:
+        """The source files that a command in a folder starts by a name that is no file: a module, a build's output."""
         return []
 
     def implicit_subtypes(self, path: str, heading: "TypeHeading") -> list[tuple[str, "TypeHeading"]]:

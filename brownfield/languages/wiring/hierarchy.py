@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from brownfield.languages.links import Loading
+from brownfield.languages.facts import WILDCARD
+from brownfield.languages.links import dispatch_phrase
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Offer
@@ -51,23 +52,55 @@ class Hierarchy:
         self.project, self._matcher = matcher.project, matcher
 
     def link(self, file: WiredFile) -> None:
-        """Adds the `via` edges of the types that a file uses, and marks the interfaces that it implements."""
-        own = [(file.path, heading) for heading in file.notes(TypeHeading)]
-        implemented = {each for typed in own for each in self.supertypes(*typed) if each[1].abstract_members}
-        for path, heading in sorted(implemented, key=lambda each: (each[0], each[1].name)):
-            if not self.project.is_test(file.path) and any(not typed[1].is_interface for typed in own):
-                file.links.implements(path, heading.name)
-                if len(self.implementations(path, heading)) > MOST_IMPLEMENTATIONS:
-                    file.links.loaded(file.path, Loading(f"one of many implementations of {quoted(heading.name)}"))
+        """Adds the `via` edges of the types that a file uses, and the marks of those that it declares or publishes."""
+        own = file.notes(TypeHeading)
+        supertypes = {each for heading in own for each in self.supertypes(file.path, heading)}
+        if not self.project.is_test(file.path):
+            self._mark_implementations(file, own, supertypes)
+        used = self._types_used(file)
+        self._publish_supertypes(file, {typed for typed, _, _ in used})
         members: set[str] | None = None
-        for (path, heading), line, by_tests in self._types_used(file):
-            targets = self.inherited_files(path, heading)
-            callees = self._callees(path, heading) if (path, heading) not in implemented else ()
-            if callees:
-                members = members or {*_MEMBER_ACCESS.findall(self.project.text(file.path) or ""), ""}
-                targets += callees if not members.isdisjoint(self._abstract_members(path, heading)) else ()
-            for target in targets:
-                file.links.add(target, "via", line, by_tests=by_tests)
+        for (path, heading), line, by_tests in used:
+            name = quoted(heading.name)
+            for target in self.inherited_files(path, heading):
+                file.links.add(
+                    target, "via", line, by_tests=by_tests, how=f"uses {name}, which inherits from a type in"
+                )
+            if (path, heading) in supertypes or not (callees := self._callees(path, heading)):
+                continue
+            members = members or {*_MEMBER_ACCESS.findall(self.project.text(file.path) or ""), ""}
+            if members.isdisjoint(self._abstract_members(path, heading)):
+                continue
+            if len(callees) <= MOST_IMPLEMENTATIONS:
+                for target in callees:
+                    file.links.add(target, "via", line, by_tests=by_tests, how=dispatch_phrase(heading.name))
+            elif not by_tests:
+                file.links.calls_through(path, heading.name)
+
+    def _mark_implementations(self, file: WiredFile, own: tuple[TypeHeading, ...], supertypes: set[Typed]) -> None:
+        if any(not heading.is_interface for heading in own):
+            for path, name in sorted((path, each.name) for path, each in supertypes if each.abstract_members):
+                file.links.implements(path, name)
+        for heading in own:
+            if len(callees := self._callees(file.path, heading)) > MOST_IMPLEMENTATIONS:
+                for target in callees:
+                    file.links.dispatches(target, heading.name)
+
+    def _publish_supertypes(self, file: WiredFile, used: set[Typed]) -> None:
+        """The users of a published type rely on its supertypes too."""
+        published = [path for path, kind in file.links.marks if kind == "published"]
+        exports_all = any(each.name == WILDCARD for each in file.facts.declarations) if published else False
+        for path in published:
+            # A file that re-exports names publishes those alone. A manifest names none, and publishes all.
+            is_whole = exports_all or path == file.path or not file.facts.imports
+            for heading in self.project.offers_in(path, TypeHeading):
+                declared = self.project.declared(path, heading.name)
+                if (is_whole or (path, heading) in used) and (not declared or any(each.public for each in declared)):
+                    for target, _ in self.supertypes(path, heading):
+                        if target != path and not self.project.is_test(target):
+                            file.links.publish(
+                                target, f"the source of a supertype of the published {quoted(heading.name)}"
+                            )
 
     @tracked
     def supertypes(self, path: str, heading: TypeHeading) -> tuple[Typed, ...]:
@@ -102,8 +135,7 @@ class Hierarchy:
     def _callees(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
         if not (heading.abstract_members or heading.is_interface) or not self._abstract_members(path, heading):
             return ()
-        files = self.implementations(path, heading)
-        return files if len(files) <= MOST_IMPLEMENTATIONS else ()
+        return self.implementations(path, heading)
 
     @tracked
     def _abstract_members(self, path: str, heading: TypeHeading) -> frozenset[str]:

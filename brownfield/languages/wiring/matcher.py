@@ -1,11 +1,13 @@
 """Runs the frameworks: has them read each blob, and link each file."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import cast
 
+from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.links import Links
@@ -15,9 +17,10 @@ from brownfield.languages.reexports import Place
 from brownfield.languages.registry import WIRINGS, Resolver, family_of, resolver, wirings_linking
 from brownfield.languages.wiring.framework import Framework, LanguageWiring, WiredFile
 from brownfield.languages.wiring.hierarchy import Hierarchy
-from brownfield.languages.wiring.notes import Note, Packed
-from brownfield.languages.wiring.routes import Request, RouteName, RouteTable
+from brownfield.languages.wiring.notes import Note, Packed, ReadingFault, pack
+from brownfield.languages.wiring.routes import Endpoint, Request, RouteName, RouteTable
 from brownfield.languages.wiring.source import SourceText
+from brownfield.text import quoted
 
 
 def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[Note]:
@@ -26,7 +29,14 @@ def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[No
     for wiring, signs in _readers_of(language):
         if any(sign in source for sign in signs):
             text = text or SourceText(source.decode("utf-8", "replace"), language, facts)
-            yield from _class_of(wiring).read(text)
+            try:
+                notes = list(_class_of(wiring).read(text))
+                pack(notes)  # so that a note which cannot be stored is this framework's fault alone
+            except Exception as error:
+                if stops_the_run(error):
+                    raise
+                notes = [ReadingFault(wiring.framework)]
+            yield from notes
 
 
 class Matcher:
@@ -40,16 +50,33 @@ class Matcher:
         self._frameworks: dict[str, Framework] = {}
 
     def link(self, facts: Facts, packed: Packed, links: Links) -> None:
-        """Adds the edges that frameworks make from a file, then those of inheritance and dispatch."""
+        """Adds the edges that frameworks make from a file, then those of inheritance and dispatch.
+
+        An error in one of them costs only its own edges.
+        """
         file = WiredFile(facts, packed, links)
+        for fault in file.notes(ReadingFault):
+            links.miswire(fault.framework)
         for wiring in wirings_linking(file.path):
             if wiring.asks == "*" or any(name in packed for name in wiring.asks.split()):
-                self.framework(wiring).link(file)
+                with _isolated(wiring.framework, links):
+                    self.framework(wiring).link(file)
+        if Request.__name__ in packed or RouteName.__name__ in packed:
+            with _isolated("routes", links):
+                self._link_routes(file)
+        with _isolated("inheritance", links):
+            self.hierarchy.link(file)
+
+    def _link_routes(self, file: WiredFile) -> None:
+        table = self.routes()
         for request in file.notes(Request):
-            file.wire(self.routes().handling(request, file.path), request.line)
+            how = f"requests {quoted(f'{request.method} {request.url}'.strip())}, which is handled in"
+            file.wire(table.handling(request, file.path), request.line, how=how)
         for route in file.notes(RouteName):
-            file.wire(self.routes().named(route.name, file.path), route.line)
-        self.hierarchy.link(file)
+            how = f"names the route {quoted(route.name)}, which is handled in"
+            file.wire(table.named(route.name, file.path), route.line, how=how)
+        for framework in table.faults:
+            file.links.miswire(framework)
 
     def resolver(self, family: str) -> Resolver:
         """The resolver of a family of languages."""
@@ -80,12 +107,34 @@ class Matcher:
     @tracked
     def routes(self) -> RouteTable:
         """The routes of every framework in the repository."""
-        serving = (each for each in WIRINGS if each.serves_routes and self._has_language_of(each))
-        return RouteTable(endpoint for each in serving for endpoint in self.framework(each).endpoints())
+        endpoints: list[Endpoint] = []
+        faults = []
+        for wiring in (each for each in WIRINGS if each.serves_routes and self._has_language_of(each)):
+            try:
+                # What a generator gave before an error stays in the list.
+                endpoints.extend(self.framework(wiring).endpoints())
+            except Exception as error:
+                if stops_the_run(error):
+                    raise
+                faults.append(wiring.framework)
+        return RouteTable(endpoints, faults)
 
     def _has_language_of(self, wiring: Wiring) -> bool:
         extensions = (each for language in wiring.languages.split() for each in record_of(language).extensions.split())
         return any(map(self.project.has_extension, extensions))
+
+
+@contextmanager
+def _isolated(part: str, links: Links) -> Iterator[None]:
+    """Turns an error into a mark on the file. The absences that the part found are dropped, as they may be wrong."""
+    absences = len(links.absences)
+    try:
+        yield
+    except Exception as error:
+        if stops_the_run(error):
+            raise
+        del links.absences[absences:]
+        links.miswire(part)
 
 
 @cache

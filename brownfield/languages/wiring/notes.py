@@ -32,6 +32,12 @@ class Ask(Note, frozen=True):
     line: int
 
 
+class ReadingFault(Note, frozen=True):
+    """Stands for the notes of a framework that raised an error on the file."""
+
+    framework: str
+
+
 def pack(notes: Iterable[Note]) -> Packed:
     """Encodes notes for storage, without repeats."""
     by_class: dict[str, dict[Note, None]] = defaultdict(dict)

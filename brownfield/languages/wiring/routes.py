@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 from brownfield.languages.project import Project
 from brownfield.languages.reexports import Place
@@ -82,11 +82,21 @@ def mounted_endpoints(
 ) -> Iterator[Endpoint]:
     """The endpoints of a framework's `Route` and `Mount` offers. A router that nothing mounts is at the root.
 
-    `routers` says which routers a file's mount takes in, and `handlers` which files handle a file's route.
+    `routers` says which routers a file's mount takes in, and `handlers` which files handle a file's route. If either
+    raises an error, the other files' endpoints come first, and then that error.
     """
+    errors: list[Exception] = []
+
+    def attempt(find: Callable[[str, Any], Iterable[Any]], path: str, offer: Offer) -> tuple[Any, ...]:
+        try:
+            return tuple(find(path, offer))
+        except Exception as error:
+            errors.append(error)
+            return ()
+
     mounts: dict[Place, list[tuple[Place, Mount]]] = defaultdict(list)
     for path, mount in project.offering(Mount, framework):
-        for router in routers(path, mount):
+        for router in attempt(routers, path, mount):
             mounts[router].append(((path, mount.router), mount))
     known: dict[Place, list[tuple[str, str]]] = {}
 
@@ -102,9 +112,11 @@ def mounted_endpoints(
         return known[router]
 
     for path, route in project.offering(Route, framework):
-        files = tuple(handlers(path, route))
+        files = attempt(handlers, path, route)
         for prefix, names in prefixes((path, route.router)):
             yield Endpoint(f"{prefix}/{route.pattern}", route.methods, files, route.name and names + route.name)
+    if errors:
+        raise errors[0]
 
 
 class _Branch:
@@ -119,7 +131,8 @@ class _Branch:
 class RouteTable:
     """Every endpoint of the repository, in a tree of segments. Letter case and a final slash do not count."""
 
-    def __init__(self, endpoints: Iterable[Endpoint]) -> None:
+    def __init__(self, endpoints: Iterable[Endpoint], faults: Iterable[str] = ()) -> None:
+        self.faults = list(faults)  # the frameworks whose routes are incomplete, because they raised an error
         self._root = _Branch()
         self._by_name: dict[str, list[Endpoint]] = defaultdict(list)
         for endpoint in endpoints:
@@ -146,17 +159,19 @@ class RouteTable:
             return []
         found = _best(self._root, segments, request.method, allows_rest=not has_base)
         if not found and has_base:
-            under_bases = [each for base in self._bases() if (each := _best(base, segments, request.method))]
+            under_bases = [each for base in self._bases if (each := _best(base, segments, request.method))]
             handlers = {endpoint.handlers for endpoints in under_bases for endpoint in endpoints}
             found = under_bases[0] if len(under_bases) == 1 or len(handlers) == 1 else []
         return _nearest_handlers(found, asker)
 
-    def _bases(self) -> Iterator[_Branch]:
+    @cached_property
+    def _bases(self) -> list[_Branch]:
         """Where a client's base may end: below segments such as `api` and `v1`."""
-        level = [self._root]
+        level, bases = [self._root], []
         for _ in range(_DEEPEST_BASE):
             level = [child for each in level for name, child in each.fixed.items() if re.match(r"api|rest$|v\d", name)]
-            yield from level
+            bases += level
+        return bases
 
 
 def _best(branch: _Branch, segments: list[str], method: str, *, allows_rest: bool = False) -> list[Endpoint]:
@@ -201,5 +216,5 @@ def _segments(path: str) -> list[str]:
 
 def _nearest_handlers(endpoints: list[Endpoint], asker: str) -> list[str]:
     handled = [endpoint for endpoint in endpoints if endpoint.handlers]
-    closest = nearest((endpoint.handlers[0] for endpoint in handled), asker)
+    closest = set(nearest((endpoint.handlers[0] for endpoint in handled), asker))
     return list(dict.fromkeys(path for each in handled if each.handlers[0] in closest for path in each.handlers))

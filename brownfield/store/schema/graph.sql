@@ -9,6 +9,7 @@ CREATE TABLE files (
     subject TEXT,                     -- the name that a source file and its tests share
     lines INTEGER NOT NULL,
     skipped TEXT,                     -- why code was not parsed
+    is_example INTEGER NOT NULL,      -- it lies among examples, a playground or fixtures
     error_line INTEGER NOT NULL DEFAULT 0,
     module TEXT NOT NULL DEFAULT '',  -- the folder of its workspace member or build module
     area TEXT NOT NULL DEFAULT '',    -- its first-level folder under that module's source root
@@ -20,7 +21,7 @@ CREATE TABLE files (
     score INTEGER,                    -- NULL where its language is not analysed
     cycle INTEGER                     -- shared by files that import each other
 );
-CREATE INDEX files_by_score ON files (role, score);
+CREATE INDEX files_by_score ON files (role, score, is_example);
 CREATE INDEX files_by_subject ON files (subject) WHERE subject IS NOT NULL;
 CREATE INDEX files_by_cycle ON files (cycle) WHERE cycle IS NOT NULL;
 
@@ -30,11 +31,12 @@ CREATE TABLE edges (
     kind TEXT NOT NULL,
     line INTEGER NOT NULL,
     by_tests INTEGER NOT NULL,  -- only the source's inline tests make it
+    how TEXT NOT NULL,          -- the words that `why` puts between the two paths; empty for its kind's own
     PRIMARY KEY (source, target)
 ) WITHOUT ROWID;
 CREATE INDEX edges_by_target ON edges (target, kind, by_tests);
 
--- What resolving `source` showed of `target`: that it is published, loaded by convention, or tested inline.
+-- What resolving `source` showed of `target`: see `MarkKind` in languages/links.py.
 CREATE TABLE marks (
     source INTEGER NOT NULL,
     target INTEGER NOT NULL,
@@ -42,7 +44,8 @@ CREATE TABLE marks (
     reason TEXT NOT NULL,
     PRIMARY KEY (source, target, kind)
 ) WITHOUT ROWID;
-CREATE INDEX marks_by_target ON marks (target);
+CREATE INDEX marks_by_target ON marks (target, kind);
+CREATE INDEX miswired_files ON marks (reason) WHERE kind = 'miswired';
 
 -- Imports that look local and resolve to nothing. An empty `name` is a problem with a manifest.
 CREATE TABLE gaps (
