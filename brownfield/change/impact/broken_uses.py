@@ -13,7 +13,7 @@ from brownfield.change.impact.versions import PlacedUse, Versions
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED
 from brownfield.languages.binding.values import Class, Function, Instance, Meaning, Super
-from brownfield.languages.outlines.expressions import Member
+from brownfield.languages.outlines.expressions import NONE, Member, Name
 from brownfield.symbols.uses import FoundUse
 from brownfield.text import quoted
 
@@ -130,6 +130,10 @@ class _UseCheck:
                 self._claim(placed, symbol, "arguments")
         elif self._head.meaning(file, position).status == "library" and self._may_be_only_ours(symbol):
             self._note_possible(placed, symbol)
+        elif self._head.meaning(file, position).status == "unknown":
+            is_free = isinstance(use, Name) and use.definition == NONE and not symbol.is_member
+            if is_free and not binder.is_dynamic(file):  # a system header or a wildcard import may supply it
+                self._note_possible(placed, symbol)
 
     def _check_new_line(self, namesakes: list[Definition], placed: PlacedUse) -> None:
         """A new line has no meaning at the base, so it must plainly be meant for one of the changed symbols."""

@@ -49,6 +49,8 @@ def read_outline(source: bytes, extension: str) -> Outline:
     is_cpp = is_cpp_code(text.code, extension)
     code = _ANNOTATIONS.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text.code).encode()
     root = parse("cpp" if is_cpp else "c", code)
+    if extension == "h" and root.has_error and not is_cpp and not (as_cpp := parse("cpp", code)).has_error:
+        root, is_cpp = as_cpp, True  # C++ without its commonest marks, such as a struct with a base
     outline = CReader(code, text.definitions, is_cpp=is_cpp).read(root)
     outline.guards += [Guard(first, last) for first, last in text.conditionals]
     if root.has_error:

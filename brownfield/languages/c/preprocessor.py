@@ -48,7 +48,7 @@ class Preprocessed:
 
     code: str = ""  # has the lines of the source
     includes: list[Import] = field(default_factory=list)
-    macros: dict[str, str] = field(default_factory=dict)  # name: parameters
+    macros: dict[str, None] = field(default_factory=dict)  # their names, in order
     header_macros: list[tuple[str, str]] = field(default_factory=list)  # `#define CONFIG "config.h"`
     macro_bodies: list[str] = field(default_factory=list)
     hides_braces: bool = False  # a macro or a branch opens or closes one more than the other
@@ -148,8 +148,8 @@ class _Preprocessor:
 
     def _define(self, rest: str) -> None:
         if definition := _DEFINITION.match(rest):
-            name, parameters, body = definition.groups("")
-            self.result.macros.setdefault(name, parameters)
+            name, _, body = definition.groups("")
+            self.result.macros[name] = None
             self.result.hides_braces |= body.count("{") != body.count("}")
             if "(" in body:
                 self.result.macro_bodies.append(body)
