@@ -132,8 +132,13 @@ class _UseCheck:
             self._note_possible(placed, symbol)
         elif self._head.meaning(file, position).status == "unknown":
             is_free = isinstance(use, Name) and use.definition == NONE and not symbol.is_member
-            if is_free and not binder.is_dynamic(file):  # a system header or a wildcard import may supply it
+            # A system header or a wildcard import may supply it. A new import probably does.
+            if is_free and not binder.is_dynamic(file) and not self._gains_import(found.file.path, file.path):
                 self._note_possible(placed, symbol)
+
+    def _gains_import(self, base_path: str, head_path: str) -> bool:
+        before = {each.module for each in self._base.facts(base_path).imports}
+        return any(each.module not in before for each in self._head.facts(head_path).imports)
 
     def _check_new_line(self, namesakes: list[Definition], placed: PlacedUse) -> None:
         """A new line has no meaning at the base, so it must plainly be meant for one of the changed symbols."""
