@@ -109,7 +109,7 @@ def test_django_strings(repo):
 
 def test_what_django_loads():
     loaded = marked(SITE, "loaded")
-    assert SITE.keys() - loaded.keys() == {"pyproject.toml", "web/__init__.py", "books/views.py"}
+    assert SITE.keys() - loaded.keys() == {"pyproject.toml", "books/views.py"}
     assert "request" in loaded["web/guards.py"] and "start-up" in loaded["web/settings.py"]
 
 

@@ -5,7 +5,54 @@ from brownfield.languages.record import Coverage, Hook, Language, Migrations, Te
 
 _PYTEST = "`coverage run -m pytest`"
 _RUNNERS = dict.fromkeys(("pytest.ini", "conftest.py", "tests/conftest.py"), _PYTEST)
-_ROUTER_SIGNS = ("flask", "fastapi", ".route(", "@router.", "@app.", "client.")
+_ROUTER_SIGNS = (
+    "flask",
+    "fastapi",
+    "quart",
+    ".route(",
+    "router.",
+    "@app.",
+    "@bp.",
+    "@api.",
+    "_blueprint",
+    "_router",
+    "url_for(",
+    ".add_url_rule(",
+    ".add_resource(",
+)
+_URL_SIGNS = ("urlpatterns", "urls import", "ROOT_URLCONF", "reverse", "redirect(")
+_DJANGO_SIGNS = ("django", "ForeignKey(", "ToOneField(", "ToManyField(", "get_model(", "AUTH_USER_MODEL", "View")
+_WIRINGS = (
+    Wiring("python.frameworks.named.DottedPaths", "python", asks="DottedPath"),
+    Wiring("python.frameworks.named.NamedFiles", "python", asks="FileName"),
+    Wiring("python.frameworks.packages.Packages", "python", asks="*"),
+    Wiring("python.frameworks.pytest.Pytest", "python", asks="*"),
+    Wiring("python.frameworks.values.PathConstants", "python", ('= "/', "= '/", "PREFIX")),
+    Wiring(
+        "python.frameworks.clients.Clients",
+        "python",
+        ("client", "Client", "requests.", "httpx", '.get("/', ".get('/"),
+        "ClientCall",
+    ),
+    Wiring("python.frameworks.routers.Routers", "python", _ROUTER_SIGNS, "Router SiblingRoute", serves_routes=True),
+    Wiring("python.frameworks.routers.Routers", "html jinja", asks="SiblingRoute"),
+    Wiring("python.frameworks.django_urls.DjangoUrls", "python", _URL_SIGNS, serves_routes=True),
+    Wiring("python.frameworks.rest_framework.RestFramework", "python", ("ViewSet", "outer.register(")),
+    Wiring("python.frameworks.django.Django", "python", _DJANGO_SIGNS, "ModelName ManagementCommand GenericView"),
+    Wiring("python.frameworks.tags.Tags", "html jinja", ("{%", "url_for(", "static("), "*"),
+    Wiring(
+        "python.frameworks.registries.Celery",
+        "python",
+        ("celery", "CELERY", ".task(", "_task"),
+        "Task TaskName TaskModules",
+    ),
+    Wiring(
+        "python.frameworks.registries.SqlAlchemy",
+        "python",
+        ("Column(", "mapped_column(", "relationship("),
+        "Relationship",
+    ),
+)
 
 PYTHON = Language(
     "python",
@@ -38,10 +85,7 @@ PYTHON = Language(
         rollback=r"\bdef downgrade\w*+\(",
         more_rollback=Hook("python.rollback", "django_reversals"),
     ),
-    wirings=(
-        Wiring("python.wiring.Classes", "python", ("class ",)),
-        Wiring("python.frameworks.routers.Routers", "python", _ROUTER_SIGNS, serves_routes=True),
-    ),
+    wirings=_WIRINGS,
     check_syntax=Hook("python.extractor", "check_syntax"),
 )
 LANGUAGES = (PYTHON,)

@@ -1,4 +1,4 @@
-"""ModuleFinder that are loaded with no import: by their name or place, or by a string in the settings or a manifest."""
+"""Modules that are loaded with no import: by their name or place, or by a string in the settings or a manifest."""
 
 from brownfield.languages.facts import Facts, Import
 from brownfield.languages.links import Links, Loading
@@ -45,7 +45,8 @@ _REASONS = {
 _NOT_MODULES = ("_MODEL", "_HOSTS", "_HOST", "_DOMAIN", "_NAME", "_URL", "_FILE")
 
 
-def _is_settings(path: str, facts: Facts) -> bool:
+def is_settings(path: str, facts: Facts) -> bool:
+    """Whether a module holds a framework's settings."""
     names = list(filter(str.isupper, _top_level_names(facts)))
     if "settings" in path.rpartition(".")[0].replace("_", "/").split("/")[-3:]:
         return bool(names) or any(found.kind == "convention" for found in facts.imports)
@@ -66,6 +67,8 @@ def loaded_reason(path: str, facts: Facts) -> Loading | None:
         name = basename(folder) if stem == "__init__" else stem
         if reason := _DJANGO_FOLDERS.get(basename(folder)) or _IN_DJANGO.get(name):
             return reason
+    if stem == "__init__":
+        return Loading("a package's `__init__.py`, which runs when any of its modules is imported")
     return Loading("a script, run directly") if facts.is_program else None
 
 
@@ -102,7 +105,7 @@ class StringImports:
     def link_strings(self, importer: Importer, facts: Facts, links: Links) -> None:
         """Records the edges for a source file's dotted strings that name modules."""
         strings = [found for found in facts.imports if found.kind == "convention"]
-        in_settings = bool(strings) and _is_settings(links.path, facts)
+        in_settings = bool(strings) and is_settings(links.path, facts)
         for found in strings:
             setting = found.detail_as(SettingValue).setting
             if setting in ("", SETTINGS_MODULE) or (in_settings and not setting.endswith(_NOT_MODULES)):

@@ -5,15 +5,29 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from brownfield.languages.facts import Import
+from brownfield.languages.facts import EdgeKind, Import
 from brownfield.languages.parsing import captures, parse, text_of
 from brownfield.languages.python.scan import Scan, word
+from brownfield.languages.wiring.notes import Offer
 
 IMPORT_STATEMENT = re.compile(rb"(lazy\s++)?(?=(?:import|from)\b)")
 _IMPORT_CALL = re.compile(
     rb"""(import_module|__import__|importorskip)\(\s*+(?:name\s*+=\s*+)?[ru]?["']([\w.\x80-\xff]++)["']\s*+"""
     rb"""(?:\)|,\s*+(?:package\s*+=\s*+)?(__package__|__name__|["'][\w.]++["'])?)"""
 )
+_QUALIFIER = re.compile(rb"(\w*+)\.\Z")
+
+
+class LocalImport(Offer, frozen=True):
+    """A name that an import binds inside a function, as an application factory does for its routers."""
+
+    name: str
+    module: str
+    original: str  # its name in the module; empty for the module itself
+
+
+class SideEffects(Offer, frozen=True):
+    """Importing the module does more than define names: it calls something, or alters another module's state."""
 
 
 class Clause(NamedTuple):
@@ -62,4 +76,11 @@ def called_imports(scan: Scan, start: int, end: int, guarded: bool) -> Iterator[
             parts = package[1:-1].split(".")
             module = ".".join(filter(None, [*parts[: max(0, len(parts) + 1 - len(module) + len(name))], name]))
         if module:
-            yield Import(module, scan.line_at(call.start()), "dynamic", optional=guarded or function == b"importorskip")
+            kind: EdgeKind = "convention" if function == b"import_module" and _is_method(scan, call) else "dynamic"
+            yield Import(module, scan.line_at(call.start()), kind, optional=guarded or function == b"importorskip")
+
+
+def _is_method(scan: Scan, call: re.Match[bytes]) -> bool:
+    """Whether a call is of some object's own `import_module`, which may do anything with the name."""
+    qualifier = _QUALIFIER.search(scan.code, max(0, call.start() - 80), call.start())
+    return bool(qualifier and b"importlib" not in qualifier[1] and b"importlib as " + qualifier[1] not in scan.code)

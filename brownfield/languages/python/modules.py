@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
+from brownfield.languages.python.bazel import BazelRoots
 from brownfield.languages.python.layout import Layout, Root
 from brownfield.languages.python.manifests import normalised
 from brownfield.repository.globs import name_matches
@@ -60,6 +61,7 @@ class ModuleFinder:
     def __init__(self, project: Project, layout: Layout) -> None:
         self.project = project
         self._layout = layout
+        self._bazel = BazelRoots(project)
 
     @tracked
     def find(self, importer: Importer, name: str) -> FoundModule:
@@ -136,7 +138,7 @@ class ModuleFinder:
         folders = tuple(dict.fromkeys(root.folder for root in self._roots(importer, top) if not root.package))
         found = self._top(folders, top, is_dotted)
         if found is None or not found.file or self.is_portion(found.file):
-            folders += self._installed(importer.folder, top, is_dotted)
+            folders += self._bazel.roots(importer.folder) + self._installed(importer.folder, top, is_dotted)
             found = self._top(tuple(dict.fromkeys(folders)), top, is_dotted)
         return FoundModule(found, bool(found and found.file and not self.is_portion(found.file)))
 

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
-from itertools import repeat
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, compress, count, repeat
 
 from brownfield.languages.parsing import Lines
 
@@ -37,7 +37,8 @@ class Scan:
         self.source = source
         parts = _split_at_text(source) if text_spans is None else _split(source, text_spans)
         unclosed = text_spans is None and bool(_UNCLOSED.search(b"\0".join([b"", *parts[1::2], b""])))
-        parts[1::2] = map(bytes.translate, parts[1::2], repeat(_BLANK))
+        self._parts, self._texts = parts, parts[1::2]
+        parts[1::2] = map(bytes.translate, self._texts, repeat(_BLANK))
         self.code = b"".join(parts).replace(b"\\\n", b"  ")
         self.shape = self.code.translate(_ONE_KIND_OF_BRACKET)
         balanced = _is_balanced(self.code)
@@ -54,6 +55,12 @@ class Scan:
         """The offset and contents of each string in a stretch that starts in code."""
         found = _TEXT.finditer(self.source, start, end)
         return [(text.start(), word(text[0].strip(b"\"'"))) for text in found if not text[0].startswith(b"#")]
+
+    def literals(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, bytes]]:
+        """The offset and text of each string that a pattern matches whole, quotes included."""
+        matching = list(compress(count(), map(pattern.fullmatch, self._texts)))
+        ends = list(accumulate(map(len, self._parts))) if matching else []
+        return ((ends[2 * index], self._texts[index]) for index in matching)
 
 
 def word(raw: bytes) -> str:

@@ -1,12 +1,15 @@
-"""Strings that bear on imports: dotted names that a framework loads, and folders added to `sys.path`."""
+"""Strings that name other code: dotted paths, file names, and folders added to `sys.path`."""
 
 import re
+import sys
 from collections.abc import Iterator
 from itertools import islice
 
 from brownfield.languages.facts import Declaration, Import
 from brownfield.languages.python.details import ADDED_PATH, SETTINGS_MODULE, SettingValue, SysPathEntry
 from brownfield.languages.python.scan import NAME, Scan, word
+from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.source import with_format_holes
 
 SETTING = re.compile(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config|pytest_plugins)\s*+[=:+.\[]")
 
@@ -24,6 +27,47 @@ _LOADERS = {
         rb"""environ(?:\.setdefault\(|\[)\s*+["']DJANGO_SETTINGS_MODULE["'][\s,\]=]++["']([\w.]++)["']"""
     ),
 }
+_NAMING = re.compile(rb"""["'][\w/{%][\w/{}%@-]*+[.:][\w./{}%:@-]++["']""")
+_DOTTED_PATH = re.compile(r"[^\W\d]\w*+(?:[.:][^\W\d]\w*+)++")
+_FILE_NAME = re.compile(r"[^:]*\w[^:]*\.(?:html?|jinja2?|j2|tpl|mako|mjml|txt|xml|md|js|css|scss|sql|json|ya?ml)")
+# What comes before a string that is only a label, such as a logger's name, or that is compared and not loaded.
+_LABELLING = re.compile(
+    rb"(?:(?:[lL]ogger|Logs|with|signal|url_for|reverse|has_perm|\.get|\.task|_task)\(|(?:logger|name)=|[=!]=|\bin)\s*+\Z"
+)
+_KEY = re.compile(rb"(?i)(?:label|(?<!module_)name|namespace|key|prefix|id|logger)\s*+=\s*+\Z")
+_PATCHING = re.compile(rb"(?:patch|patch\.dict|patch\.multiple|setattr|delattr)\(\s*+\Z")
+_CONTEXT = 48  # how many bytes before a string tell what it is for
+
+
+class DottedPath(Ask, frozen=True):
+    """A string such as `shop.tasks.send` or `shop.main:app`, which may name a module or something in one."""
+
+    name: str
+    is_patched: bool = False  # a test replaces it in the module that is named, and uses nothing behind it
+    is_key: bool = False  # it is a key or a label, so a module that has the same name is not meant
+
+
+class FileName(Ask, frozen=True):
+    """A string that may name a template or a static file."""
+
+    name: str  # with a HOLE for each part that is filled in
+
+
+def naming_strings(scan: Scan) -> Iterator[Ask]:
+    """The first of each string, anywhere in the file, that has the form of a dotted path or a file's name."""
+    seen = set()
+    for offset, literal in scan.literals(_NAMING):
+        text, before = word(literal[1:-1]), scan.code[max(0, offset - _CONTEXT) : offset]
+        if text in seen:
+            continue
+        is_standard = text.partition(".")[0] in sys.stdlib_module_names
+        if _FILE_NAME.fullmatch(text[-200:]):
+            seen.add(text)
+            yield FileName(scan.line_at(offset), with_format_holes(text))
+        elif _DOTTED_PATH.fullmatch(text) and not (is_standard or _LABELLING.search(before)):
+            seen.add(text)
+            is_key = scan.code.startswith(b":", offset + len(literal)) or bool(_KEY.search(before))
+            yield DottedPath(scan.line_at(offset), text, bool(_PATCHING.search(before)), is_key)
 
 
 def setting_strings(scan: Scan, name: str, start: int, end: int) -> Iterator[Import]:

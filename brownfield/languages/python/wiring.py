@@ -1,38 +1,71 @@
-"""How wiring finds Python code by a name that a file writes, and which classes a file declares."""
+"""How wiring finds Python code by a name that a file writes, and the classes that satisfy a protocol."""
 
-import re
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import cast
 
-from brownfield.languages.python.modules import PyModule
+from brownfield.languages.project import tracked
+from brownfield.languages.python.classes import ClassShape
+from brownfield.languages.python.imports import LocalImport
+from brownfield.languages.python.modules import Importer, PyModule
 from brownfield.languages.python.resolver import Resolver
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring import framework
 from brownfield.languages.wiring.hierarchy import TypeHeading
-from brownfield.languages.wiring.notes import Offer
-from brownfield.languages.wiring.source import SourceText
-
-_CLASS = re.compile(r"^class (\w++)(?:\[[^\]\n]*+\])?\(", re.MULTILINE)
-_CLASS_END = re.compile(r"\n(?=[^\s)])|\Z")
-_ABSTRACT_METHOD = re.compile(r"@(?:abc\.)?abstractmethod\s++(?:@[^\n]*+\s++)*+(?:async )?def (\w++)")
+from brownfield.repository.paths import parent
 
 
 class LanguageWiring(framework.LanguageWiring):
-    """Follows a dotted name through a file's imports."""
+    """Follows a dotted name through a file's imports, those inside functions included."""
 
     def locate(self, path: str, name: str, scope: str = "") -> list[Place]:
         resolver = cast(Resolver, self.matcher.resolver("python"))
-        _, origins = resolver.names.attribute(PyModule(path), name)
-        return list(origins.places)
+        head, _, rest = name.partition(".")
+        places: list[Place] = []
+        for local in self._local_imports(path).get(head, ()):
+            module = resolver.find_module(
+                resolver.importer(path, self.project.context(path)), local.module, path
+            ).module
+            if module and (dotted := ".".join(filter(None, (local.original, rest)))):
+                places += resolver.names.attribute(module, dotted)[1].places
+            elif module and module.file:
+                places.append((module.file, ""))
+        return places or list(resolver.names.attribute(PyModule(path), name)[1].places)
+
+    def implicit_subtypes(self, path: str, heading: TypeHeading) -> list[tuple[str, TypeHeading]]:
+        shapes = (each for each in self.project.offers_in(path, ClassShape) if each.name == heading.name)
+        protocol = next((each for each in shapes if each.is_protocol), None)
+        if protocol is None:
+            return []
+        required = {method for method in protocol.methods if method.partition("(")[0] in heading.abstract_members}
+        candidates = min(
+            (self._classes_by_method().get(method, []) for method in sorted(required)), key=len, default=[]
+        )
+        return [(file, TypeHeading(each.name)) for file, each in candidates if required.issubset(each.methods)]
+
+    @tracked
+    def _classes_by_method(self) -> dict[str, list[tuple[str, ClassShape]]]:
+        found = defaultdict(list)
+        for path, shape in self.project.offering(ClassShape):
+            for method in () if shape.is_protocol else shape.methods:
+                found[method].append((path, shape))
+        return found
+
+    @tracked
+    def _local_imports(self, path: str) -> dict[str, list[LocalImport]]:
+        found = defaultdict(list)
+        for local in self.project.offers_in(path, LocalImport):
+            found[local.name].append(local)
+        return found
 
 
-class Classes(framework.Framework):
-    """Notes the classes at the top of a file that have a base."""
+class PythonFramework(framework.Framework):
+    """A framework that looks up Python's modules."""
 
-    @classmethod
-    def read(cls, source: SourceText) -> Iterator[Offer]:
-        for heading in source.calls(_CLASS):
-            bases = tuple(each.text.partition("[")[0] for each in heading.arguments if not each.label)
-            end = _CLASS_END.search(source.code, heading.end)
-            abstract = _ABSTRACT_METHOD.findall(source.code, heading.end, end.start() if end else heading.end)
-            yield TypeHeading(heading.match[1], bases, tuple(abstract))
+    @property
+    def resolver(self) -> Resolver:
+        """Python's resolver."""
+        return cast(Resolver, self.matcher.resolver("python"))
+
+    def module_named(self, path: str, name: str) -> PyModule | None:
+        """The module that a dotted name in a string means to a file."""
+        return self.resolver.modules.find(Importer(parent(path), self.project.is_test(path)), name).module

@@ -74,6 +74,28 @@ class Endpoint(NamedTuple):
     name: str = ""
 
 
+class Prefixes:
+    """Adds up the prefixes of routers, given each mount with the router that takes in and the one that is taken."""
+
+    def __init__(self, mounts: Iterable[tuple[Place, Mount, Place]]) -> None:
+        self._mounts: dict[Place, list[tuple[Place, Mount]]] = defaultdict(list)
+        self._known: dict[Place, list[tuple[str, str]]] = {}
+        for outer, mount, inner in mounts:
+            self._mounts[inner].append((outer, mount))
+
+    def of(self, router: Place) -> list[tuple[str, str]]:
+        """What goes before a router's patterns and before its names, for each way in which it is reached."""
+        if router not in self._known:
+            self._known[router] = []  # which ends a loop
+            found = (
+                (f"{prefix}/{mount.prefix}", names + mount.name_prefix)
+                for outer, mount in self._mounts.get(router, ())
+                for prefix, names in self.of(outer)
+            )
+            self._known[router] = list(dict.fromkeys(found))[:_MOST_PREFIXES] or [("", "")]
+        return self._known[router]
+
+
 def mounted_endpoints(
     project: Project,
     framework: str,
@@ -94,26 +116,13 @@ def mounted_endpoints(
             errors.append(error)
             return ()
 
-    mounts: dict[Place, list[tuple[Place, Mount]]] = defaultdict(list)
-    for path, mount in project.offering(Mount, framework):
-        for router in attempt(routers, path, mount):
-            mounts[router].append(((path, mount.router), mount))
-    known: dict[Place, list[tuple[str, str]]] = {}
-
-    def prefixes(router: Place) -> list[tuple[str, str]]:
-        if router not in known:
-            known[router] = []  # which ends a loop
-            found = (
-                (f"{prefix}/{mount.prefix}", names + mount.name_prefix)
-                for outer, mount in mounts.get(router, ())
-                for prefix, names in prefixes(outer)
-            )
-            known[router] = list(dict.fromkeys(found))[:_MOST_PREFIXES] or [("", "")]
-        return known[router]
-
+    mounts = project.offering(Mount, framework)
+    prefixes = Prefixes(
+        ((path, each.router), each, inner) for path, each in mounts for inner in attempt(routers, path, each)
+    )
     for path, route in project.offering(Route, framework):
         files = attempt(handlers, path, route)
-        for prefix, names in prefixes((path, route.router)):
+        for prefix, names in prefixes.of((path, route.router)):
             yield Endpoint(f"{prefix}/{route.pattern}", route.methods, files, route.name and names + route.name)
     if errors:
         raise errors[0]

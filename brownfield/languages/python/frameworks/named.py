@@ -1,0 +1,90 @@
+"""Code and files that a string names: dotted paths, templates and static files."""
+
+import re
+
+from brownfield.languages.file_types import extension_of
+from brownfield.languages.links import Loading
+from brownfield.languages.markup.templates import Templates
+from brownfield.languages.project import tracked
+from brownfield.languages.python.conventions import is_settings
+from brownfield.languages.python.modules import Importer
+from brownfield.languages.python.strings import DottedPath, FileName
+from brownfield.languages.python.wiring import PythonFramework
+from brownfield.languages.wiring.framework import WiredFile, nearest
+from brownfield.languages.wiring.source import HOLE
+
+_STATIC_FOLDER = re.compile(r"(?:^|/)(?:static\w*+|assets|public)$")
+_STATIC_EXTENSIONS = ("js", "css", "scss")
+_COMPUTED = Loading("a template whose name the code puts together")
+
+
+class DottedPaths(PythonFramework):
+    """Links a dotted string to the module that it names, if that module has the name at the string's end."""
+
+    def link(self, file: WiredFile) -> None:
+        importer = self.resolver.importer(file.path, file.facts)
+        # The resolver has judged these by the setting that holds them.
+        judged = {each.module for each in file.facts.imports if each.kind == "convention"}
+        judged = judged if judged and is_settings(file.path, file.facts) else set()
+        for path in file.notes(DottedPath):
+            if path.name not in judged:
+                file.wire(
+                    self._files(importer, path.name, path.is_patched, path.is_key), path.line, how="names, in a string,"
+                )
+
+    @tracked
+    def _files(self, importer: Importer, name: str, is_patched: bool, is_key: bool) -> list[str]:
+        modules, parts = self.resolver.modules, re.split("[.:]", name)
+        module, count = modules.find(importer, parts[0]).module, 1
+        while module and count < len(parts) and (inner := modules.submodule(module, parts[count])):
+            module, count = inner, count + 1
+        if module is None or not module.file:
+            return []
+        if count == len(parts):
+            # Loggers and other tables are keyed by module; `shop:views` is a route's name.
+            return [] if is_key or ":" in name else [module.file]
+        attribute = parts[count]
+        declared = self.project.declared(module.file, attribute)
+        if is_patched:
+            return [module.file] if declared or count > 1 else []
+        # `db.engine` or `user.name` is as likely a key or a field as a variable in a module.
+        is_variable = attribute.islower() and all(each.kind in ("variable", "import") for each in declared)
+        if count == 1 and ":" not in name and is_variable:
+            return []
+        places = self.resolver.names.origins(module, attribute).places
+        return [module.file, *(file for file, _ in places)] if places else []
+
+
+class NamedFiles(Templates):
+    """Links a file's name to the template or the static file that has it."""
+
+    def link(self, file: WiredFile) -> None:
+        for each in file.notes(FileName):
+            if HOLE not in each.name:
+                file.wire(self._files(each.name, file.path), each.line, how="names the file")
+            elif not self.project.is_test(file.path):
+                for template in self._templates_like(each.name):
+                    file.links.loaded(template, _COMPUTED)
+
+    def static_file(self, name: str, asker: str) -> list[str]:
+        """The file with a name in a folder of static files; of several, the nearest to the asker."""
+        name = re.split("[?#]", name)[0].lstrip("/")
+        found = self.files_ending(name)
+        served = nearest((path for path in found if _STATIC_FOLDER.search(path[: -len(name) - 1])), asker)
+        # Settings may name any folder as static, so a path with a folder of its own is enough if it is unique.
+        chosen = served or (found if "/" in name else [])
+        return chosen if len(chosen) == 1 else []
+
+    def _files(self, name: str, asker: str) -> list[str]:
+        found = nearest(self._named(name.lstrip("/")), asker)
+        if not found and extension_of(name) in _STATIC_EXTENSIONS:
+            found = self.static_file(name, asker)
+        return found if len(found) == 1 else []
+
+    @tracked
+    def _templates_like(self, name: str) -> list[str]:
+        parts = name.split(HOLE)
+        if len(parts) > 3 or not re.search(r"\w", "".join(parts).rpartition(".")[0]):
+            return []
+        pattern = re.compile(r"(?:^|/)templates/" + "[^/]+".join(map(re.escape, parts)) + "$")
+        return list(filter(pattern.search, self.project.with_extension(extension_of(name))))

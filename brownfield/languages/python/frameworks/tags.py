@@ -1,0 +1,58 @@
+"""What Django's and Flask's templates use: tag libraries, static files, and routes by name."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.links import Loading
+from brownfield.languages.python.frameworks.named import NamedFiles
+from brownfield.languages.python.frameworks.routers import url_for_names
+from brownfield.languages.wiring.framework import WiredFile, nearest
+from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.routes import RouteName
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import parent
+
+_LOAD = re.compile(r"\{%\s*+load ([\w .]++)")
+_URL = re.compile(r"""\{[%{]-?\s*+url[ (]\s*+["']([\w:.-]++)["']""")
+_STATIC = re.compile(r"""static(?:["'],\s*+(?:filename|path)\s*+=|(?<=[\s%{(]static)[ (])\s*+["']([^"'\n]++)["']""")
+# The templates that Django, its admin site and its commonest applications render, and that a project overrides.
+_OVERRIDE = re.compile(
+    r"(?:^|/)templates/(?:(?:400|403|403_csrf|404|500)\.html$|(?:admin|registration|django|flatpages|rest_framework"
+    r"|account|socialaccount|allauth|mfa|wagtailadmin|oauth2_provider)/)"
+)
+
+
+class TagLibrary(Ask, frozen=True):
+    """A module of tags and filters that a template loads."""
+
+    name: str
+
+
+class StaticFile(Ask, frozen=True):
+    """A file that a template names by its path in a folder of static files."""
+
+    name: str
+
+
+class Tags(NamedFiles):
+    """Reads and links the tags that only Python's frameworks have."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Ask]:
+        for tag in source.find(_LOAD):
+            yield from (TagLibrary(source.line_at(tag.start()), name) for name in tag[1].split(" from ")[-1].split())
+        yield from (RouteName(source.line_at(tag.start()), tag[1]) for tag in source.find(_URL))
+        yield from (StaticFile(source.line_at(tag.start()), tag[1]) for tag in source.find(_STATIC))
+        yield from url_for_names(source)
+
+    def link(self, file: WiredFile) -> None:
+        for library in file.notes(TagLibrary):
+            found = nearest(self.files_ending(f"templatetags/{library.name.replace('.', '/')}.py"), file.path)
+            file.wire(found if len(found) == 1 else [], library.line, how="loads the tags of")
+        for static in file.notes(StaticFile):
+            file.wire(self.static_file(static.name, file.path), static.line, how="loads")
+        if (
+            _OVERRIDE.search(file.path)
+            and self.project.nearest_with(parent(file.path), "manage.py", "apps.py") is not None
+        ):
+            file.links.loaded(file.path, Loading("a template that Django or one of its applications finds by its name"))
