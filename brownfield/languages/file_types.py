@@ -6,7 +6,20 @@ from brownfield.languages import unanalysed
 from brownfield.languages.record import Language
 
 # A family is a folder beside this file, for languages that can depend on each other. Its `__init__` has their records.
-_FAMILY_NAMES = ("python", "javascript", "go", "jvm", "csharp", "rust", "ruby", "php", "c", "swift", "markup")
+_FAMILY_NAMES = (
+    "python",
+    "javascript",
+    "go",
+    "jvm",
+    "csharp",
+    "rust",
+    "ruby",
+    "php",
+    "c",
+    "swift",
+    "markup",
+    "schemas",
+)
 
 FAMILIES: dict[str, tuple[Language, ...]] = {
     family: import_module(f"brownfield.languages.{family}").LANGUAGES for family in _FAMILY_NAMES

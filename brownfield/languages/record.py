@@ -95,8 +95,8 @@ class Language(msgspec.Struct, frozen=True):
     syntax: Notation = Notation()
     control_flow: str = "switch|case|do|goto|co_await|co_return|co_yield"  # beyond `if`, `for`, `return` and the like
     indentation_matters: bool = False
-    # Only code is expected to have unit tests and line coverage. A template has logic that no parser here checks.
-    form: Literal["code", "template", "page", "style"] = "code"
+    # Only code is expected to have unit tests and line coverage. No parser here checks a template or a schema.
+    form: Literal["code", "template", "page", "style", "schema"] = "code"
     logic: str = ""  # a pattern for text that makes a page a template
 
     manifests: str = ""  # names in lower case, or `*.extension`

@@ -100,7 +100,7 @@ _CODE_WITHOUT_LANGUAGE = (
     # These decide where every import, or every installed package, comes from.
     r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
     r"|\.(?:erb|haml|slim|jsp|liquid|eex|heex)$"
-    r"|\.(?:mk|cmake|m4|bzl|bazel|proto|thrift|graphql|gql|prisma|ipynb)$"
+    r"|\.(?:mk|cmake|m4|bzl|bazel|thrift|ipynb)$"
 )
 
 

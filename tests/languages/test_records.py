@@ -15,8 +15,8 @@ from brownfield.languages.record import Hook
 from tests.support.repo import CHECKOUT
 
 PACKAGE = CHECKOUT / "brownfield"
-# Pages and styles have no strings or coverage of their own, and their names are ordinary words.
-PROGRAMMING = {family: records for family, records in FAMILIES.items() if family != "markup"}
+# Pages, styles and schemas have no strings or coverage of their own, and their names are ordinary words.
+PROGRAMMING = {family: records for family, records in FAMILIES.items() if family not in ("markup", "schemas")}
 ANALYSED = [record for records in PROGRAMMING.values() for record in records]
 # SQL is what the migrations of every language are about, and "r" is also a mode of `open`.
 NAMES = {name for name, record in LANGUAGES.items() if record.extensions} - {"sql", "r", "css"} | set(FAMILIES)

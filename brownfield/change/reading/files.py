@@ -61,13 +61,13 @@ class ChangedFile(msgspec.Struct, frozen=True):
 
     @property
     def is_template(self) -> bool:
-        """Whether it is a template with logic, before or after the change, that people edit outside the tests."""
+        """Whether it is a template with logic or a schema, on either side, that people edit outside the tests."""
         if self.is_test or not self.is_written_here:
             return False
         texts = [excerpt.text for excerpt in self.diff.before + self.diff.after]
         records = [record_of(language_of(path)) for path in self.paths]
         return any(
-            each.form == "template" or any(map(compiled(each.logic).search, texts))
+            each.form in ("template", "schema") or any(map(compiled(each.logic).search, texts))
             for each in records
             if each.form != "code"
         )

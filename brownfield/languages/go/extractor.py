@@ -9,13 +9,13 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import
 from brownfield.languages.go.chains import Chains
 from brownfield.languages.go.details import EMBEDDED, PACKAGE, SYNTAX, PackageClause, WrittenType, is_exported
+from brownfield.languages.go.headings import receiver_type, type_notes
 from brownfield.languages.go.modules import assumed_package_name
 from brownfield.languages.go.syntax import parse_go
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, text_of
 
-_RECEIVER_TYPE = re.compile(r"\b(\w++)\s*+[\[,)]")
 _BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
 _OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
 _TYPED = ("function", "method", "field", "variable", "type", "alias")
@@ -41,7 +41,8 @@ def extract(source: bytes, extension: str) -> Facts:
     declarations += _embedded(structure, chains, paths)
     members = {each.qualified_name.encode() for each in declarations if each.owner and each.kind in ("field", "method")}
     references = (*structure.references(), *chains.selections({name.encode() for name in paths}, members))
-    return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line)
+    notes = tuple(type_notes(structure.root))
+    return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=error_line, notes=notes)
 
 
 def _import(spec: Node) -> Import | None:
@@ -60,8 +61,8 @@ def _declarations(structure: FileStructure, package: str, chains: Chains, paths:
     reexports = _reexports(structure, paths)
     nodes = {node.start_byte: node for kind in _TYPED for node in structure.captures.get(f"declaration.{kind}", ())}
     for extent, scope in structure.declared():
-        if receiver := extent.modifiers and _RECEIVER_TYPE.search(" ".join(extent.modifiers)):
-            scope = f"{package}.{receiver[1]}"
+        if receiver := extent.modifiers and receiver_type(" ".join(extent.modifiers)):
+            scope = f"{package}.{receiver}"
         owner, scope = scope[len(package) :].lstrip("."), SYNTAX.prefix + scope
         node = nodes.get(extent.start)
         origin, original = reexports.get(extent.start, ("", ""))

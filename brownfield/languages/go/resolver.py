@@ -17,8 +17,8 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._modules = ModuleIndex(project)
-        self._packages = PackageIndex(project, self._modules)
-        self._methods = MethodFinder(project, self._packages)
+        self.packages = PackageIndex(project, self._modules)
+        self._methods = MethodFinder(project, self.packages)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the file's edges, its module, and whether it is published or loaded at start-up."""
@@ -27,7 +27,7 @@ class Resolver:
         if basename(path) in ("go.mod", "go.work"):
             self._check_manifest(path, links)
             return
-        scope = GoScope(self._packages, path, facts)
+        scope = GoScope(self.packages, path, facts)
         for entry, package in scope.imports:
             self._link_import(scope, entry, package, links)
         self._link_references(scope, facts, links)
@@ -46,7 +46,7 @@ class Resolver:
                 links.absent(entry.module, entry.line)
         elif entry.alias == "_":
             initialisers = [path for path, _ in scope.find(package, "init")]
-            for path in initialisers or self._packages.importable_files(package.folder)[1]:
+            for path in initialisers or self.packages.importable_files(package.folder)[1]:
                 links.add(path, "import", entry.line, entry.module)
 
     def _link_references(self, scope: GoScope, facts: Facts, links: Links) -> None:
@@ -79,7 +79,7 @@ class Resolver:
         elif not facts.error_line and (not entry or is_exported(name)):
             if entry:
                 links.unresolved(use, line, "no file of that package declares the name")
-            if self._packages.is_fully_read(package):
+            if self.packages.is_fully_read(package):
                 links.absent(use, line)
 
     def _publish(self, module: str, facts: Facts, scope: GoScope, links: Links) -> None:

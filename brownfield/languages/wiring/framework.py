@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from brownfield.languages.facts import Facts
 from brownfield.languages.links import Links
-from brownfield.languages.project import tracked
+from brownfield.languages.project import Project, tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.notes import Note, Packed, unpack
 from brownfield.languages.wiring.source import SourceText
@@ -70,7 +70,7 @@ class Framework:
 
     def files_ending(self, ending: str) -> list[str]:
         """The files whose path is `ending`, or ends with a slash and that."""
-        return [path for path in self.project.named(basename(ending)) if f"/{path}".endswith(f"/{ending}")]
+        return files_ending(self.project, ending)
 
 
 class LanguageWiring:
@@ -94,6 +94,11 @@ class LanguageWiring:
     def implicit_subtypes(self, path: str, heading: "TypeHeading") -> list[tuple[str, "TypeHeading"]]:
         """The types that implement an interface without naming it."""
         return []
+
+
+def files_ending(project: Project, ending: str) -> list[str]:
+    """`Framework.files_ending`, for a resolver."""
+    return [path for path in project.named(basename(ending)) if f"/{path}".endswith(f"/{ending}")]
 
 
 def nearest(paths: Iterable[str], origin: str) -> list[str]:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from brownfield.languages.facts import WILDCARD
+from brownfield.languages.file_types import language_of
 from brownfield.languages.links import dispatch_phrase
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Offer
+from brownfield.languages.wiring.source import SourceText
 from brownfield.text import quoted
 
 if TYPE_CHECKING:
@@ -18,8 +20,9 @@ if TYPE_CHECKING:
 MOST_IMPLEMENTATIONS = 3
 # A class with more supertypes than this is generated, and its users' edges would grow with the square of the code.
 _MOST_SUPERTYPES = 64
+_DOUBLE = re.compile(r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)mock_[^/]*$|_mocks?\.\w+$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(\w++)\W*+$")
-_MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
+_MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)(\(?)")
 
 
 class TypeHeading(Offer, frozen=True):
@@ -59,7 +62,7 @@ class Hierarchy:
             self._mark_implementations(file, own, supertypes)
         used = self._types_used(file)
         self._publish_supertypes(file, {typed for typed, _, _ in used})
-        members: set[str] | None = None
+        called: dict[str, int] | None = None
         for (path, heading), line, by_tests in used:
             name = quoted(heading.name)
             for target in self.inherited_files(path, heading):
@@ -68,14 +71,24 @@ class Hierarchy:
                 )
             if (path, heading) in supertypes or not (callees := self._callees(path, heading)):
                 continue
-            members = members or {*_MEMBER_ACCESS.findall(self.project.text(file.path) or ""), ""}
-            if members.isdisjoint(self._abstract_members(path, heading)):
+            called = self._members_used(file.path) if called is None else called
+            # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
+            members = (f"{name}(" if path == file.path else name for name in self._abstract_members(path, heading))
+            if not (lines := [called[name] for name in members if name in called]):
                 continue
+            line = min(lines)
             if len(callees) <= MOST_IMPLEMENTATIONS:
                 for target in callees:
                     file.links.add(target, "via", line, by_tests=by_tests, how=dispatch_phrase(heading.name))
             elif not by_tests:
                 file.links.calls_through(path, heading.name)
+
+    def _members_used(self, path: str) -> dict[str, int]:
+        """The first line on which a file names each member of anything, and with `(` after the name, calls it."""
+        source = SourceText(self.project.text(path) or "", language_of(path))
+        found = reversed(list(source.find(_MEMBER_ACCESS)))
+        offsets = {name: each.start(1) for each in found for name in (each[1], each[1] + each[2])}
+        return {name: source.line_at(offset) for name, offset in offsets.items()}
 
     def _mark_implementations(self, file: WiredFile, own: tuple[TypeHeading, ...], supertypes: set[Typed]) -> None:
         if any(not heading.is_interface for heading in own):
@@ -126,11 +139,15 @@ class Hierarchy:
         pending = [(path, heading), *self._matcher.language(path).implicit_subtypes(path, heading)]
         for typed in pending:
             for each in self.project.offering(TypeHeading, typed[1].name):
-                if each not in seen and not self.project.is_test(each[0]) and typed in self._bases(*each):
+                if each not in seen and not self._is_double(each[0]) and typed in self._bases(*each):
                     seen.add(each)
                     pending.append(each)
-        classes = (file for file, each in pending[1:] if not each.is_interface and not self.project.is_test(file))
+        classes = (file for file, each in pending[1:] if not each.is_interface and not self._is_double(file))
         return tuple(sorted(set(classes)))
+
+    def _is_double(self, path: str) -> bool:
+        """Whether a file is a test, or a mock that is kept outside the tests for many of them to share."""
+        return self.project.is_test(path) or bool(_DOUBLE.search(path))
 
     def _callees(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
         if not (heading.abstract_members or heading.is_interface) or not self._abstract_members(path, heading):
@@ -163,7 +180,11 @@ class Hierarchy:
 
     def _types_used(self, file: WiredFile) -> list[tuple[Typed, int, bool]]:
         """The types that a file names in the files that it depends on, with the line and whether only tests do."""
-        links, used = file.links, []
+        links = file.links
+        # A file may call through an interface of its own.
+        used = [
+            ((file.path, each), 1, False) for each in file.notes(TypeHeading) if each.is_interface and not each.bases
+        ]
         names: set[str] | None = None
         for path, (kind, line) in links.edges.items():
             if kind != "convention" and (headings := self._headings(path)):

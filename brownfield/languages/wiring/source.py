@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from sys import maxsize
 from typing import NamedTuple
 
 from brownfield.languages.facts import Facts
@@ -65,17 +66,17 @@ class SourceText:
         """The line that holds an offset."""
         return bisect_right(self._line_starts, offset)
 
-    def find(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    def find(self, pattern: re.Pattern[str], start: int = 0, end: int = maxsize) -> Iterator[re.Match[str]]:
         """The matches that are not in a comment. A file with no match at all is not even masked."""
-        return pattern.finditer(self.uncommented) if pattern.search(self.text) else iter(())
+        return pattern.finditer(self.uncommented, start, end) if pattern.search(self.text, start, end) else iter(())
 
-    def calls(self, pattern: re.Pattern[str]) -> Iterator[CallSite]:
+    def calls(self, pattern: re.Pattern[str], first: int = 0, last: int = maxsize) -> Iterator[CallSite]:
         """The calls in code whose start matches a pattern.
 
         If the match ends with an opening bracket, the arguments run to its partner, and otherwise to the end of the
         statement, as in Ruby's `get "/cart", to: "cart#show"`.
         """
-        for match in self.find(pattern):
+        for match in self.find(pattern, first, last):
             start = match.end() - len(match[0].lstrip())
             if self.code[start : start + 1].strip():
                 is_bracketed = match[0][-1:] in _CLOSERS

@@ -1,0 +1,1 @@
+"""How Go's routers, templates and embedded files join files."""
