@@ -21,13 +21,15 @@ _ROUTER_SIGNS = (
     ".add_resource(",
 )
 _URL_SIGNS = ("urlpatterns", "urls import", "ROOT_URLCONF", "reverse", "redirect(")
-_DJANGO_SIGNS = ("django", "ForeignKey(", "ToOneField(", "ToManyField(", "get_model(", "AUTH_USER_MODEL", "View")
+_MODEL_SIGNS = ("Key(", "ToOneField(", "ToManyField(", "GenericRelation(", "_model(", "AUTH_USER_MODEL", "sender=")
+_DJANGO_SIGNS = (*_MODEL_SIGNS, "call_command(", "AppConfig", "View")
 _WIRINGS = (
     Wiring("python.frameworks.named.DottedPaths", "python", asks="DottedPath"),
     Wiring("python.frameworks.named.NamedFiles", "python", asks="FileName"),
     Wiring("python.frameworks.packages.Packages", "python", asks="*"),
+    Wiring("python.frameworks.packages.Applications", "python", asks="*"),
     Wiring("python.frameworks.pytest.Pytest", "python", asks="*"),
-    Wiring("python.frameworks.values.PathConstants", "python", ('= "/', "= '/", "PREFIX")),
+    Wiring("python.frameworks.values.PathConstants", "python", ('= "/', "= '/", "PREFIX", "_url = f")),
     Wiring(
         "python.frameworks.clients.Clients",
         "python",

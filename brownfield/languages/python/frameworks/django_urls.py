@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -76,7 +77,8 @@ class DjangoUrls(PythonFramework):
             if mount.mounted.startswith('"'):
                 inner = self._module(path, mount.mounted[1:])
             else:
-                inner = self.matcher.locate(path, mount.mounted) or [(path, mount.mounted.removesuffix(".urls"))]
+                places = [] if "@" in mount.mounted else self.matcher.locate(path, mount.mounted)
+                inner = places or [(path, mount.mounted.removesuffix(".urls"))]
             for file, name in inner:
                 if mount.name_prefix and not name and mount.mounted != "urlpatterns":
                     # Its routes go by the namespace that it is given here, and also by its own `app_name`.
@@ -97,6 +99,11 @@ class _Configuration:
         self._source, self._values = source, Values(source)
         self._lists = list(_LIST.finditer(source.code))
         self._starts = [each.start() for each in self._lists]
+        # Where a list is made anew from itself, as in `urlpatterns = [path("shop/", include(urlpatterns))]`.
+        self._rebindings: dict[str, list[int]] = defaultdict(list)
+        for each, end in zip(self._lists, [*self._starts[1:], len(source.code)], strict=False):
+            if each[0].endswith(" = ") and each[1] in _NAME.findall(source.code, each.end(), end):
+                self._rebindings[each[1]].append(each.start())
         self._includes = {call.end: call for call in source.calls(_INCLUDE)}
 
     def notes(self) -> Iterator[Note]:
@@ -113,14 +120,30 @@ class _Configuration:
                 enclosing.pop()
             if view is None or not (at := bisect_right(self._starts, start)):
                 continue
-            router = enclosing[-1][1] if enclosing else self._lists[at - 1][1]
-            lists.add(router)
+            router = enclosing[-1][1] if enclosing else self._version(self._lists[at - 1][1], start)
+            lists.add(self._lists[at - 1][1])
             entries[call.match.end() - 1] = call.end
             enclosing.append((call.end, f"#{number}"))
             yield from self._entry(call, view, router, f"#{number}")
         for each in self._lists:
             if each[1] in lists or each[1].endswith(("urls", "patterns")):
-                yield from (Mount(DJANGO, "", name, each[1]) for name in self._joined(each, entries))
+                names = list(self._joined(each, entries))
+                # Under a condition, the list may also stay as it was.
+                names += [each[1]] if each[0][0].isspace() else []
+                router = self._version(each[1], each.start())
+                yield from (Mount(DJANGO, "", self._used(name, each.start()), router) for name in names)
+
+    def _version(self, name: str, offset: int, *, earlier: bool = False) -> str:
+        """What a list is called at an offset. Only its last version has the bare name."""
+        rebindings = self._rebindings.get(name, [])
+        count = bisect_right(rebindings, offset) - earlier
+        return name if count == len(rebindings) else f"{name}@{count}"
+
+    def _used(self, name: str, offset: int) -> str:
+        """The version of a list that the statement at an offset reads."""
+        statement, rebindings = self._starts[bisect_right(self._starts, offset) - 1], self._rebindings.get(name, [])
+        at = bisect_right(rebindings, statement)
+        return self._version(name, offset, earlier=at > 0 and rebindings[at - 1] == statement)
 
     def _entry(self, call: CallSite, view: Argument, router: str, inline: str) -> Iterator[Note]:
         source, written = self._source, self._values.string(call.argument(0, "route", "regex"))
@@ -153,7 +176,13 @@ class _Configuration:
         if included is None:
             return
         module = source.string(included)
-        mounted = f'"{module}' if module else included.text if _NAME.fullmatch(included.text) else inline
+        mounted = (
+            f'"{module}'
+            if module
+            else self._used(included.text, view.start)
+            if _NAME.fullmatch(included.text)
+            else inline
+        )
         for namespace in dict.fromkeys(filter(None, namespaces)) or [""]:
             yield Mount(DJANGO, prefix, mounted, router, namespace and f"{namespace}:")
         if mounted == inline:
@@ -180,5 +209,5 @@ class _Configuration:
                 depth += 1
             elif token[0] in ")]":
                 depth -= 1
-            elif token[0][0] not in "(\n" and token[0] != statement[1]:
+            elif token[0][0] not in "(\n":
                 yield token[0]

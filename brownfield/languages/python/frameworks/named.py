@@ -66,13 +66,16 @@ class NamedFiles(Templates):
                 for template in self._templates_like(each.name):
                     file.links.loaded(template, _COMPUTED)
 
-    def static_file(self, name: str, asker: str) -> list[str]:
-        """The file with a name in a folder of static files; of several, the nearest to the asker."""
+    def static_file(self, name: str, asker: str, *, is_certain: bool = False) -> list[str]:
+        """The file with a name in a folder of static files; of several, the nearest to the asker.
+
+        `is_certain` says that the name is known to be a static file's, and is not just any string.
+        """
         name = re.split("[?#]", name)[0].lstrip("/")
         found = self.files_ending(name)
         served = nearest((path for path in found if _STATIC_FOLDER.search(path[: -len(name) - 1])), asker)
-        # Settings may name any folder as static, so a path with a folder of its own is enough if it is unique.
-        chosen = served or (found if "/" in name else [])
+        # Settings may name any folder as static, so elsewhere it is enough that the name is unique.
+        chosen = served or (found if is_certain or "/" in name else [])
         return chosen if len(chosen) == 1 else []
 
     def _files(self, name: str, asker: str) -> list[str]:

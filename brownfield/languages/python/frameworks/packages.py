@@ -1,9 +1,25 @@
-"""The `__init__.py` files that run when a module below them is imported."""
+"""What runs because of the package that it is in: `__init__.py` files, and a Django application's modules."""
 
+from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
 from brownfield.languages.python.imports import SideEffects
 from brownfield.languages.wiring.framework import Framework, WiredFile
-from brownfield.repository.paths import ancestors, is_within, join, parent
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
+
+# Django and its common extensions import these from every installed application.
+_DISCOVERED = frozenset(
+    f"{name}.py"
+    for name in (
+        "admin",
+        "models",
+        "tasks",
+        "wagtail_hooks",
+        "search_indexes",
+        "translation",
+        "cms_apps",
+        "cms_plugins",
+    )
+)
 
 
 class Packages(Framework):
@@ -22,3 +38,15 @@ class Packages(Framework):
     def _with_effects(self, folder: str) -> list[str]:
         inits = (join(each, "__init__.py") for each in (folder, *ancestors(folder)))
         return [init for init in inits if self.project.exists(init) and self.project.offers_in(init, SideEffects)]
+
+
+class Applications(Framework):
+    """Marks the modules that Django finds by their name in an application, whatever they import."""
+
+    def link(self, file: WiredFile) -> None:
+        if basename(file.path) in _DISCOVERED and self._is_application(parent(file.path)):
+            file.links.loaded(file.path, Loading("a module of a Django application, found by its name"))
+
+    def _is_application(self, folder: str) -> bool:
+        has_parts = self.project.exists(join(folder, "apps.py")) or self.project.is_folder(join(folder, "migrations"))
+        return has_parts and self.project.nearest_with(folder, "manage.py") is not None

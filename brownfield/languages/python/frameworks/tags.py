@@ -50,7 +50,7 @@ class Tags(NamedFiles):
             found = nearest(self.files_ending(f"templatetags/{library.name.replace('.', '/')}.py"), file.path)
             file.wire(found if len(found) == 1 else [], library.line, how="loads the tags of")
         for static in file.notes(StaticFile):
-            file.wire(self.static_file(static.name, file.path), static.line, how="loads")
+            file.wire(self.static_file(static.name, file.path, is_certain=True), static.line, how="loads")
         if (
             _OVERRIDE.search(file.path)
             and self.project.nearest_with(parent(file.path), "manage.py", "apps.py") is not None

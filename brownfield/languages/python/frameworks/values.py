@@ -15,6 +15,8 @@ from brownfield.languages.wiring.source import HOLE, Argument, SourceText, with_
 _MARKED = re.compile(r"‹(\w++)›")
 
 _PATH_CONSTANT = re.compile(r"""\n[ \t]*+([A-Z][A-Z0-9_]*+|\w*prefix)(?::[^=\n]++| )= ["']([\w/.-]*/[\w/.-]*+)["']\s""")
+# What a base class of tests keeps for its subclasses.
+_URL_ATTRIBUTE = re.compile(r"""self\.(\w+_url) = f?["'](/[^"'\n]*+)["']\s""")
 _ASSIGNMENT = re.compile(r"\n([ \t]*+)(self\.|cls\.)?(\w++)(?::[^=\n]++| *+)=(?!=)")
 _DEFINITION = re.compile(r"\n([ \t]*+)(?:async )?(def|class) (\w++)")
 _RETURN = re.compile(r"\breturn ")
@@ -45,6 +47,7 @@ class PathConstants(Framework):
         # The added line feed lets the pattern open with a literal.
         if _PATH_CONSTANT.search(f"\n{source.text}"):
             yield from (PathConstant(*found) for found in _PATH_CONSTANT.findall(f"\n{source.uncommented}"))
+        yield from (PathConstant(each[1], with_format_holes(each[2])) for each in source.find(_URL_ATTRIBUTE))
 
 
 def with_constants(project: Project, path: str, text: str, unknown: str) -> str:
@@ -120,7 +123,7 @@ class Values:
         is_member = owner in ("self", "cls") and text.startswith(f"{owner}.{name}")
         if (is_member or not owner) and (start := self._assigned(name, offset, is_member)) is not None:
             return self._value(start, min(start + _LONGEST, len(self._source.text)), depth + 1)
-        return f"‹{name}›" if name.isupper() or (owner and name.endswith("prefix")) else HOLE
+        return f"‹{name}›" if name.isupper() or (owner and name.endswith(("prefix", "_url"))) else HOLE
 
     def _assigned(self, name: str, offset: int, is_member: bool) -> int | None:
         function, _ = self.function_at(offset)
