@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from brownfield.languages.file_types import FAMILIES, extension_of, language_of, record_of
 from brownfield.languages.record import Wiring, compiled
+from brownfield.languages.wiring import COMMON_WIRINGS
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _RECORDS = [(family, record) for family, records in FAMILIES.items() for record in records]
 _BY_LANGUAGE = {record.name: family for family, record in _RECORDS}
 _BY_MANIFEST = {name: family for family, record in _RECORDS for name in record.linked_manifests.split()}
-WIRINGS = tuple(dict.fromkeys(wiring for _, record in _RECORDS for wiring in record.wirings))
+WIRINGS = (*dict.fromkeys(wiring for _, record in _RECORDS for wiring in record.wirings), *COMMON_WIRINGS)
 _WIRED_FILES = "|".join(wiring.files for wiring in WIRINGS if wiring.files)
 _MANIFEST_PATTERNS = [(*name.split("*."), family) for name, family in _BY_MANIFEST.items() if "*" in name]
 

@@ -38,6 +38,7 @@ class Resolver:
         self.project = project
         self._specifiers = Specifiers(project)
         self._packages = self._specifiers.packages
+        self.entries = self._specifiers.entries
         self.barrels = Barrels(self._specifiers)
         self._contracts = PackageContracts(self._specifiers, self.barrels)
         self._conventions = Conventions(self._packages)

@@ -6,12 +6,13 @@ from typing import cast
 from brownfield.languages.facts import Facts, Import
 from brownfield.languages.javascript.details import DEFAULT, REQUIRE, LocalNames
 from brownfield.languages.javascript.entries import ResolvedFile
-from brownfield.languages.javascript.files import SOURCE_ENDINGS
+from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, as_index
 from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.project import tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring import framework
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.repository.paths import join
 
 _LOADED = re.compile(r"""(?:require|import)\(\s*+["'`]([^"'`\n]++)["'`]\s*+\)\.?""")
 
@@ -30,6 +31,14 @@ class LanguageWiring(framework.LanguageWiring):
             heading.name == first for heading in self.project.offers_in(path, TypeHeading)
         )
         return [(path, first)] if is_own and not members else []
+
+    def started(self, folder: str, name: str) -> list[str]:
+        if "/" not in name and "." not in name:
+            return []  # a script of the package, as in `bun run build`
+        entries = cast(Resolver, self.matcher.resolver("javascript")).entries
+        path = join(folder, name)
+        found = as_file(self.project, path) or as_index(self.project, path) or entries.source_of(folder, name)
+        return [found] if found else []
 
     def _exported(self, path: str, imported: Import, names: list[str]) -> list[Place]:
         """Where the first of `names` is defined, or the next one for as long as they name whole modules."""

@@ -57,6 +57,14 @@ class LanguageWiring(framework.LanguageWiring):
             found[local.name].append(local)
         return found
 
+    def started(self, folder: str, name: str) -> list[str]:
+        if not all(part.isidentifier() for part in name.split(".")):
+            return []
+        modules = cast(Resolver, self.matcher.resolver("python")).modules
+        module = modules.find(Importer(folder, is_script=True, is_member=False), name).module
+        program = module and (modules.submodule(module, "__main__") or module)
+        return [program.file] if program and program.file else []
+
 
 class PythonFramework(framework.Framework):
     """A framework that looks up Python's modules."""

@@ -3,3 +3,20 @@
 A framework reads each file for *notes*: what it offers (a route, a task, a subtype) and what it asks for (a URL, a
 template). Notes are cached by blob like other facts, and are joined through the `Project`, so updates stay exact.
 """
+
+from brownfield.languages.record import Wiring
+
+_OPENING_SIGNS = """
+    __file__ __FILE__ __dir __DIR__ import.meta.url import.meta.dirname Rails.root BASE_DIR include_str! include_bytes!
+    Resource( ResourceAsStream( open(" open(' Path(" Path(' readFile os.Open(" ReadFile(" File.read File.Read File.Open
+    load_file( read_to_string(" file_get_contents(
+"""
+_COMMAND_FILES = (
+    r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
+    r"|supervisord?\.conf)"
+)
+# Those that belong to no one language.
+COMMON_WIRINGS = (
+    Wiring("wiring.command_files.CommandFiles", files=_COMMAND_FILES),
+    Wiring("wiring.opened_files.OpenedFiles", "*", tuple(_OPENING_SIGNS.split()), asks="OpenedFile"),
+)
