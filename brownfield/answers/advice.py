@@ -43,6 +43,8 @@ def next_step(risk: FileRisk, evidence: Evidence) -> str:
         return _NEXT_STEPS_FOR_MARKUP[risk.band]
     if risk.band == "Safe" and evidence.loaded_as:
         return "Ordinary testing, and run the program too: the score cannot see what loads this file."
+    if risk.band == "Safe" and evidence.unread_users:
+        return "Search the files that are not read for its names, then test it."
     if risk.band == "Safe" and (risk.forecast.probability or 0) >= _LIKELY_FIX:
         return "Ordinary testing, with care: little depends on this file, but it is likely to need a bug fix."
     return NEXT_STEPS[risk.band]

@@ -6,6 +6,7 @@ import msgspec
 
 from brownfield.answers.caveats import unread_parts, unseen_edges
 from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
+from brownfield.answers.unread import UnreadFiles
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.identity import answers_identity
 from brownfield.mapping.session import Map
@@ -51,6 +52,7 @@ def blast_radius(
             break
     file = file_at(database, *start.values()) if len(start) == 1 else None
     warnings = unseen_edges(database, file) + unread_parts(file, manifest_problems(database)) if file else []
+    warnings += UnreadFiles(database).warnings(file) if file else []
     return Blast(path, dependents, tests, warnings)
 
 

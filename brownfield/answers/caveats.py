@@ -5,6 +5,7 @@ import os
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, on_disk, parent
+from brownfield.settings import Settings
 from brownfield.store.coverage import (
     ambiguous_namesake,
     coverage_state,
@@ -14,7 +15,7 @@ from brownfield.store.coverage import (
     unusable_reports,
 )
 from brownfield.store.database import Database
-from brownfield.store.files import File, Gap, marks_of, unresolved_imports
+from brownfield.store.files import File, Gap, marks_of, paths_within, unresolved_imports
 from brownfield.text import count, listing, named, quoted
 
 # A checkout writes a committed report and its sources in one burst, in an order that means nothing.
@@ -30,6 +31,8 @@ def unseen_edges(database: Database, file: File) -> list[str]:
         warnings.append(f"Fan-in understates the risk: it is {marks['loaded']}.")
     elif "published" in marks and not file.fan_in:
         warnings.append("Fan-in understates the risk: its users are outside this repository.")
+    if "miswired" in marks:
+        warnings.append(f"Some of its dependencies may be missing: {quoted(marks['miswired'])} failed on it.")
     if unresolved := unresolved_imports(database, file.id):
         names = listing([quoted(gap.name) for gap in unresolved])
         warnings.append(f"{count(len(unresolved), 'import')} could not be resolved: {names}.")
@@ -40,7 +43,12 @@ def unread_parts(file: File, problems: list[Gap]) -> list[str]:
     """Warns where the file, or a manifest above it, could not be read in full."""
     if file.score is None:
         what = f"Brownfield does not analyse {file.language} code" if file.language else "This file is not code"
-        return [f"{what}, so what depends on it is unknown and it has no score. That does not make it safe."]
+        users = (
+            "more may depend on it than is shown,"
+            if file.fan_in or file.test_dependents
+            else "what depends on it is unknown"
+        )
+        return [f"{what}, so {users} and it has no score. That does not make it safe."]
     warnings = []
     if file.skipped:
         warnings.append(f"This file was not parsed, because {file.skipped}. What it depends on is unknown.")
@@ -98,6 +106,17 @@ def report_warnings(database: Database) -> list[str]:
         paths = count(state.stray_paths, "path in coverage reports was", "paths in coverage reports were")
         warnings.append(f"{paths} not used: {listing(strays + rest, _STRAYS_NAMED + 1)}. See `brownfield doctor`.")
     return warnings
+
+
+def settings_warnings(database: Database) -> list[str]:
+    """Warns of the declared edges and entry points whose pattern matches no mapped file."""
+    settings = database.recall("settings", Settings)
+    if not settings or not (settings.edges or settings.entry_points):
+        return []
+    from brownfield.languages.wiring.declared import unmatched_patterns
+
+    unmatched = unmatched_patterns(settings, list(paths_within(database, "").values()))
+    return [f"The pattern {quoted(pattern)} under `{setting}` matches no file." for setting, pattern in unmatched]
 
 
 def _modified(root: str, path: str) -> int:

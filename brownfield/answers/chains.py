@@ -1,5 +1,6 @@
 """Chains of edges: why one file depends on another, and the loops of files that import each other."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -7,14 +8,38 @@ import msgspec
 from brownfield.answers.caveats import unread_parts
 from brownfield.answers.lookup import find_file, find_path_or_symbol
 from brownfield.errors import BrownfieldError
+from brownfield.graph.dependents import DependentsWalk
 from brownfield.graph.reach import shortest_loop, shortest_path
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.links import dispatch_phrase
 from brownfield.mapping.session import Map
 from brownfield.store.cycles import cycle_paths
-from brownfield.store.edges import edges_along
+from brownfield.store.database import Database
+from brownfield.store.edges import callers_through, edges_along, phrase_of
 from brownfield.store.files import Edge
 
 if TYPE_CHECKING:
     from brownfield.answers.symbol_records import SymbolWhy
+
+_PHRASES = {
+    "import": "imports",
+    "dynamic": "loads later",
+    "type": "takes types from",
+    "reference": "uses a name from",
+    "via": "reaches, through another file,",
+    "convention": "names, for a framework to load,",
+}
+_CONVENTIONS_BY_FORM = {
+    "template": "renders or includes the template",
+    "page": "renders or includes the page",
+    "style": "loads the style sheet",
+}
+
+
+class Step(Edge, frozen=True):
+    """An edge of a chain, explained."""
+
+    how: str  # the words between its two paths
 
 
 class Why(msgspec.Struct, frozen=True):
@@ -22,8 +47,8 @@ class Why(msgspec.Struct, frozen=True):
 
     source: str
     target: str
-    chain: list[Edge]  # empty where the source does not depend on the target
-    reverse_chain: list[Edge]  # only where there is no chain: how the target depends on the source
+    chain: list[Step]  # empty where the source does not depend on the target
+    reverse_chain: list[Step]  # only where there is no chain: how the target depends on the source
     warnings: list[str]
 
 
@@ -50,9 +75,9 @@ def why(project: Map, typed_source: str, typed_target: str) -> "Why | SymbolWhy"
     database, source, target = project.database, find_file(project, typed_source), find_file(project, typed_target)
     if source.id == target.id:
         raise BrownfieldError(f"Both paths are {source.path}.", "Name two files; `brownfield cycles` shows loops.")
-    if chain := edges_along(database, shortest_path(database, source.id, target.id) or []):
+    if chain := _chain(database, source.id, target.id):
         return Why(source.path, target.path, chain, [], [])
-    reverse = edges_along(database, shortest_path(database, target.id, source.id) or [])
+    reverse = _chain(database, target.id, source.id)
     return Why(source.path, target.path, [], reverse, unread_parts(source, []))
 
 
@@ -62,3 +87,31 @@ def cycles(project: Map) -> Cycles:
     groups = cycle_paths(database).items()
     found = [Cycle(paths, edges_along(database, shortest_loop(database, cycle))) for cycle, paths in groups]
     return Cycles(sorted(found, key=lambda cycle: (-len(cycle.files), cycle.files[0])))
+
+
+def _chain(database: Database, source: int, target: int) -> list[Step]:
+    """The fewest edges or, where no edges lead there, the way that `blast` finds through interfaces."""
+    if files := shortest_path(database, source, target):
+        return [_step(database, *pair) for pair in pairwise(files)]
+    walk = DependentsWalk(database)
+    nearer: dict[int, int] = {}
+    interfaces: dict[int, int] = {}
+    for ring in walk.rings([target]):
+        nearer |= ring.dependents
+        interfaces |= ring.dispatched
+    steps = []
+    while source in nearer:
+        if (interface := interfaces.get(source)) is None:
+            steps.append(_step(database, source, nearer[source]))
+        else:
+            call, name = edges_along(database, [source, interface])[0], callers_through(database, interface)[source]
+            steps.append(Step(call.source, walk.nodes[nearer[source]].path, "via", call.line, dispatch_phrase(name)))
+        source = nearer[source]
+    return steps
+
+
+def _step(database: Database, source: int, target: int) -> Step:
+    edge = edges_along(database, [source, target])[0]
+    form = record_of(language_of(edge.target)).form if edge.kind == "convention" else ""
+    how = phrase_of(database, source, target) or _CONVENTIONS_BY_FORM.get(form) or _PHRASES[edge.kind]
+    return Step(edge.source, edge.target, edge.kind, edge.line, how)

@@ -2,14 +2,15 @@
 
 import msgspec
 
-from brownfield.answers.caveats import stale_files
+from brownfield.answers.caveats import settings_warnings, stale_files
 from brownfield.answers.summary import MapSummary, summarise
+from brownfield.answers.unread import UnreadFiles, UnreadKind
 from brownfield.coverage.lines import StrayPath
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.coverage import stray_paths
 from brownfield.store.edges import tests_imported_by_source
-from brownfield.store.files import Gap, files_not_fully_parsed, manifest_problems, unresolved_imports
+from brownfield.store.files import Gap, files_not_fully_parsed, manifest_problems, miswired_files, unresolved_imports
 from brownfield.store.scores import count_unmeasured, unscored_sources
 from brownfield.text import quoted
 
@@ -32,6 +33,9 @@ class Diagnosis(msgspec.Struct, frozen=True):
     parse_errors: list[FileProblem]
     doubtful_tests: list[FileProblem]  # called tests, although source code depends on them
     not_analysed: dict[str, int]  # source files in each language that is not analysed
+    unread: list[UnreadKind]  # every kind of file that may hold code and is not read
+    wiring_faults: list[FileProblem]  # each with the framework, or other part of wiring, that raised an error on it
+    unmatched_settings: list[str]
     unmeasured_files: int  # source files that no coverage report mentions
     stray_coverage: list[StrayPath]
     stale_coverage: list[FileProblem]
@@ -52,6 +56,9 @@ def diagnose(project: Map) -> Diagnosis:
             FileProblem(path, None, f"imported by {quoted(user)}") for path, user in imported_tests.items()
         ],
         not_analysed=unscored_sources(database),
+        unread=UnreadFiles(database).kinds,
+        wiring_faults=[FileProblem(path, None, part) for part, path in miswired_files(database)],
+        unmatched_settings=settings_warnings(database),
         unmeasured_files=count_unmeasured(database),
         stray_coverage=stray_paths(database),
         stale_coverage=[

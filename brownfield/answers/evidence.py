@@ -44,6 +44,7 @@ class Evidence(msgspec.Struct, frozen=True):
     project_coverage: float | None
     forecast_terms: list[Term]  # only for a source file
     forecast_caveat: str  # why the forecast gives no probability
+    unread_users: list[str] = []  # where it has no dependent, the kinds of unread file that could use it
 
 
 def gather_evidence(

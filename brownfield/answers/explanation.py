@@ -50,6 +50,9 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
             return ""
         if evidence.loaded_as or evidence.is_published:
             return "Its users do not show in the graph, so the score is a floor."
+        if evidence.unread_users:
+            kinds = listing([quoted(kind) for kind in evidence.unread_users])
+            return f"Its users may be in {kinds} files, which are not read, so the score is a floor."
         if record_of(risk.language).form != "code":
             return "No use of it was found. It may be served as it is, or chosen by a name that is made at run time."
         but = " but tests" if evidence.tests and risk.has_tests else ""

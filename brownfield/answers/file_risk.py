@@ -75,7 +75,7 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
             age_days=_days_since(history.created, now),
             days_since_change=_days_since(history.last_changed, now),
             factors=factors_of(file),
-            project=distribution.standing(file.score if file.role == "source" else None),
+            project=distribution.standing(file.score if file.role == "source" and not file.is_example else None),
             forecast=calibration.forecast(signs[file.id]) if file.id in signs else Forecast(),
             warnings=unread_parts(file, problems) + of_coverage.get(file.path, []) + of_history,
         )

@@ -16,7 +16,13 @@ from brownfield.risk.score import Band, Distribution
 from brownfield.store.database import Database
 from brownfield.store.files import File, files_by_id, manifest_problems
 from brownfield.store.history import history_state
-from brownfield.store.scores import highest_scores, score_counts, scored_languages, unscored_sources
+from brownfield.store.scores import (
+    count_unranked_examples,
+    highest_scores,
+    score_counts,
+    scored_languages,
+    unscored_sources,
+)
 from brownfield.text import count, listing, quoted
 
 Order = Literal["score", "forecast", "density"]
@@ -31,6 +37,7 @@ class Leaderboard(msgspec.Struct, frozen=True):
     by: Order
     source_files: int
     unscored_files: int  # source files in a language that is not analysed
+    example_files: int  # source files among examples, playgrounds and fixtures, which are not ranked with the others
     score_counts: list[int]  # how many source files have each score from 0 to 100
     mean: float | None
     median: float | None
@@ -56,6 +63,7 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
         by=by,
         source_files=scores.files,
         unscored_files=sum(unscored.values()),
+        example_files=count_unranked_examples(project.database, folder),
         score_counts=scores.counts,
         mean=scores.mean,
         median=scores.median,

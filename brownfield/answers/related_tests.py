@@ -46,7 +46,8 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
 
 def direct_tests(walk: DependentsWalk, file: File, named: list[str]) -> list[str]:
     """The tests named for the file, then the others that depend on it. Their support files come last."""
-    users = sorted(walk.nodes[test].path for test in next(walk.rings([file.id])).tests)
+    ring = next(walk.rings([file.id]))
+    users = sorted(walk.nodes[test].path for test in ring.tests if test not in ring.dispatched)
     subject = file.subject or "\0"
     users.sort(key=lambda path: (subject not in words(basename(path)), -shared_depth(path, file.path), path.count("/")))
     return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not has_test_word(path)))

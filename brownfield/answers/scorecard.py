@@ -16,6 +16,7 @@ from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
 from brownfield.answers.owners import codeowners_of, knowledge_warnings
 from brownfield.answers.related_tests import named_tests
+from brownfield.answers.unread import UnreadFiles
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
@@ -74,11 +75,14 @@ def scorecards(project: Map, files: list[File], *, largest_cycle_searched: float
     database = project.database
     named, counts = named_tests(database, files), Distribution(score_counts(database)).counts
     codeowners, walk = codeowners_of(database), DependentsWalk(database)
-    coverage_command = coverage_command_finder(database)
+    coverage_command, unread = coverage_command_finder(database), UnreadFiles(database)
     for file, risk in zip(files, file_risks(project, files), strict=True):
         tests, owners = named.get(file.path, []), codeowners.owners(file.path)
         evidence = gather_evidence(database, file, tests, walk, owners, largest_cycle_searched)
-        warnings = unseen_edges(database, file) + risk.warnings + knowledge_warnings(evidence.authors)
+        evidence = msgspec.structs.replace(evidence, unread_users=[each.kind for each in unread.that_may_use(file)])
+        warnings = (
+            unseen_edges(database, file) + unread.warnings(file) + risk.warnings + knowledge_warnings(evidence.authors)
+        )
         risk = msgspec.structs.replace(risk, warnings=warnings)
         yield Scorecard(
             **msgspec.structs.asdict(risk),

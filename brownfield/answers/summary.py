@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.answers.caveats import report_warnings
+from brownfield.answers.caveats import report_warnings, settings_warnings
 from brownfield.mapping.session import Map
 from brownfield.store.coverage import CoverageState, coverage_state
 from brownfield.store.history import HistoryState, history_state
@@ -24,5 +24,5 @@ def summarise(project: Map) -> MapSummary:
         **msgspec.structs.asdict(map_totals(database)),
         history=history_state(database),
         coverage=coverage_state(database),
-        warnings=report_warnings(database),
+        warnings=report_warnings(database) + settings_warnings(database),
     )

@@ -7,6 +7,8 @@ from brownfield.answers.symbol_records import Place, SymbolBlast, User
 from brownfield.languages.binding.definitions import Definition
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import shared_depth
+from brownfield.roles.test_names import is_test_support
+from brownfield.store.edges import tests_by_convention
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.reach import Effort, Step, UsersWalk
 from brownfield.symbols.search import SymbolSearch
@@ -59,7 +61,8 @@ def blast_of(
         users=users,
         tests=tests,
         possible_users=users_of((step for step in possible if not step.in_tests), 1),
-        possible_tests=users_of((step for step in possible if step.in_tests), 1),
+        possible_tests=users_of((step for step in possible if step.in_tests), 1)
+        + _tests_by_route(project, symbol, users, tests),
         imports=[Place(*place) for place in sorted(imports)],
         mentions=mentions_of(project, search, symbol, direct, has_users=bool(users)),
         overrides=places_of(search.overridden(symbol)),
@@ -69,3 +72,21 @@ def blast_of(
         not_followed=places_of(walk.not_followed),
         warnings=warnings + unparsed_holders(search, [symbol]) + search_limits(search),
     )
+
+
+def _tests_by_route(project: Map, symbol: Definition, users: list[User], known: list[User]) -> list[User]:
+    """The tests that reach the file of the symbol or of a user without naming it, as a request to a route does.
+
+    A route leads to a file and not to one function, so these are only possible.
+    """
+    reached = {symbol.file.path: (0, heading_of(symbol)["id"])}
+    for user in users:
+        reached.setdefault(user.path, (user.distance, f"{user.path}::{user.inside}" if user.inside else user.path))
+    found = []
+    listed = {test.path for test in known}
+    for edge in sorted(tests_by_convention(project.database, reached), key=lambda edge: reached[edge.target][0]):
+        if edge.source not in listed and not is_test_support(edge.source):
+            distance, through = reached[edge.target]
+            found.append(User(edge.source, edge.line, None, distance + 1, through, None))
+            listed.add(edge.source)
+    return found

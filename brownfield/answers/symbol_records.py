@@ -49,7 +49,7 @@ class SymbolBlast(msgspec.Struct, frozen=True):
     users: list[User]  # certain, and outside the tests
     tests: list[User]  # certain
     possible_users: list[User]  # at distance 1 only
-    possible_tests: list[User]
+    possible_tests: list[User]  # those too, and any that reach its file or a user's by a route or other convention
     imports: list[Place]
     mentions: list[Place]  # its name in strings, templates and other text that is not bound
     overrides: list[SymbolPlace]  # the members that it overrides or implements

@@ -212,9 +212,13 @@ def _warnings(evidence: ChangeEvidence) -> list[str]:
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
-    if opaque := [file.path for file in evidence.files if file.role == "other"]:
+    if opaque := [file.path for file in evidence.files if file.role == "other" and not _has_users(evidence, file.path)]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
     loaded = {path for side in evidence.impact.sides for path in side.loaded}
     if hidden := [file.path for file in evidence.files if file.is_source and not loaded.isdisjoint(file.paths)]:
         warnings.append(f"Dependents are understated: not every use of {named(hidden)} shows as an import.")
     return warnings + evidence.impact.caveats + evidence.coverage.warnings
+
+
+def _has_users(evidence: ChangeEvidence, path: str) -> bool:
+    return any(side.users.get(path) or side.tests.get(path) for side in evidence.impact.sides)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from brownfield.store.database import Database
-from brownfield.store.edges import steps_from
+from brownfield.store.edges import callers_through, dispatchers_of, steps_from
 from brownfield.store.files import Node, nodes_by_id
 
 
@@ -14,12 +14,14 @@ class Ring(msgspec.Struct, frozen=True):
 
     dependents: dict[int, int]  # in path order; test files are among them
     tests: dict[int, int]  # test files, and files whose inline tests use the nearer file
+    dispatched: dict[int, int]  # the dependents that only call through an interface, each with the interface's file
 
 
 class DependentsWalk:
     """A breadth-first walk against the edges. It keeps what it reads, so that many walks read each edge once.
 
-    An edge that only inline tests make ends the walk: what uses that file does not run its tests.
+    An edge that only inline tests make ends the walk: what uses that file does not run its tests. The callers of an
+    interface with too many implementations for edges count as dependents of each.
     """
 
     def __init__(self, database: Database) -> None:
@@ -27,20 +29,30 @@ class DependentsWalk:
         self._database = database
         self._users: dict[int, list[int]] = {}
         self._inline_testers: dict[int, list[int]] = {}
+        self._interfaces: dict[int, list[int]] = {}
+        self._callers: dict[int, list[int]] = {}
 
     def rings(self, start: Iterable[int]) -> Iterator[Ring]:
         """The files at distance 1, 2 and so on. A file is a dependent at most once, and a test at most once."""
         nodes, ring = self.nodes, list(start)
         seen, seen_tests = set(ring), set(ring)
+        followed: set[int] = set()
         while ring:
             self._read_users(ring)
             # Reversed, so that the first of several nearer files is the one kept.
             users = {user: file for file in reversed(ring) for user in self._users[file] if user not in seen}
+            dispatched = {}
+            for file, interface in ((one, each) for one in ring for each in self._interfaces.get(one, ())):
+                for user in self._callers[interface] if interface not in followed else ():
+                    if user not in seen and user not in users:
+                        users[user], dispatched[user] = file, interface
+                followed.add(interface)
             testers = {user: file for file in reversed(ring) for user in self._inline_testers.get(file, ())}
             tests = {user: file for user, file in testers.items() if nodes[user].role != "vendored"}
             tests |= {user: file for user, file in users.items() if nodes[user].role == "test"}
             ring = sorted(users, key=lambda user: nodes[user].path)
-            yield Ring({user: users[user] for user in ring}, {test: tests[test] for test in tests.keys() - seen_tests})
+            new_tests = {test: tests[test] for test in tests.keys() - seen_tests}
+            yield Ring({user: users[user] for user in ring}, new_tests, dispatched)
             seen.update(ring)
             seen_tests.update(tests)
 
@@ -51,4 +63,9 @@ class DependentsWalk:
             for file, user, by_tests in steps_from(self._database, unread, "dependents"):
                 (self._inline_testers.setdefault(file, []) if by_tests else self._users[file]).append(user)
                 met.add(user)
+            for file, interface in dispatchers_of(self._database, unread):
+                self._interfaces.setdefault(file, []).append(interface)
+                if interface not in self._callers:
+                    self._callers[interface] = list(callers_through(self._database, interface))
+                    met.update(self._callers[interface])
             self.nodes |= nodes_by_id(self._database, met.difference(self.nodes))

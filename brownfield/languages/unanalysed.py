@@ -106,3 +106,17 @@ DATA_FORMATS = (
     Language("yaml", "", _LIKE_SHELL, migrations=_LIQUIBASE_YAML),
     Language("json", "", notation.LIKE_JAVASCRIPT, migrations=_LIQUIBASE_JSON),
 )
+
+# For each family, the extensions of other files that can use its code, for as long as they are not read.
+POSSIBLE_USERS = {
+    "python": "pyx ipynb mako robot",
+    "javascript": "coffee mdx marko riot res",
+    "jvm": "groovy gsp clj cljc jsp jspx tag ftl ftlh vm jte fxml drl",
+    "csharp": "cshtml razor xaml axaml aspx ascx asax vb vbhtml fs fsx",
+    "ruby": "erb haml slim jbuilder builder rabl",
+    "php": "phtml tpl latte volt",
+    "c": "m mm cu cuh s asm pyx zig ino y l",
+    "swift": "m mm storyboard xib",
+    "go": "templ s",
+    "markup": "erb haml slim jsp ftl vm cshtml razor aspx phtml liquid eex heex styl",
+}

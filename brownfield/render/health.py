@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from brownfield.answers.doctor import Diagnosis, FileProblem
 from brownfield.answers.summary import MapSummary
+from brownfield.answers.unread import UnreadKind
 from brownfield.coverage.lines import StrayPath
+from brownfield.languages.project import grouped
 from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened, warning_blocks
 from brownfield.text import count, listing, named, quoted
 
@@ -52,16 +54,19 @@ def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
     """What the map could not see, with at most `limit` items in each list."""
     summary = diagnosis.map
     sections: dict[str, list[Text]] = {
-        "Manifests that could not be used in full": list(map(_finding, diagnosis.manifest_problems)),
+        "Files that could not be used in full": list(map(_finding, diagnosis.manifest_problems)),
         "Unresolved imports": [
             (Code(f"{gap.path}:{gap.line}"), " ", Code(gap.name), f": {gap.reason}") for gap in diagnosis.unresolved
         ],
         "Syntax errors, which may hide imports": [Code(f"{each.path}:{each.line}") for each in diagnosis.parse_errors],
         "Files that were not parsed": list(map(_finding, diagnosis.skipped)),
         "Taken for tests, but used by source; see the `tests` setting": list(map(_finding, diagnosis.doubtful_tests)),
-        "Languages that are not analysed": [
-            f"{language}: {count(files, 'source file')}" for language, files in diagnosis.not_analysed.items()
+        "Wiring that failed (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)": [
+            (Code(part), f": {count(len(faults), 'file')} may lack its edges: {named([each.path for each in faults])}")
+            for part, faults in grouped(diagnosis.wiring_faults, lambda each: each.reason).items()
         ],
+        "Kinds of file that may hold code and are not read": list(map(_unread, diagnosis.unread)),
+        "Settings that have no effect": list(diagnosis.unmatched_settings),
     }
     blocks: list[Block] = [
         Title("What the map could not see"),
@@ -101,6 +106,11 @@ def _coverage(summary: MapSummary) -> str:
     if coverage.percent is None:
         return f"no source file is measured by {reports}"
     return f"{coverage.percent:g}% of the lines in {count(coverage.measured_files, 'source file')}, from {reports}"
+
+
+def _unread(kind: UnreadKind) -> Text:
+    language = f" ({kind.language})" if kind.language else ""
+    return (Code(kind.kind), f"{language}: {count(kind.count, 'file')}: {named(kind.paths)}")
 
 
 def _stray(stray: StrayPath) -> Text:

@@ -44,6 +44,8 @@ def leaderboard_view(board: Leaderboard) -> list[Block]:
     bands = [part for band, files in board.bands.items() for part in (" · ", Styled(f"{files:,} {band}", band))][1:]
     unscored = f", and {board.unscored_files:,} with no score" if board.unscored_files else ""
     totals = f"{count(board.source_files, 'source file')}{unscored}: {averages(board.mean, board.median)}."
+    if board.example_files:
+        totals += f" Examples and fixtures ({board.example_files:,}) are left out; name their folder to rank them."
     return [
         title,
         Paragraph(totals),

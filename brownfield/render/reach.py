@@ -1,9 +1,10 @@
 """Views of the graph: blast radius, chains and cycles."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from brownfield.answers.blast import Blast, Reached
-from brownfield.answers.chains import Cycles, Why
+from brownfield.answers.chains import Cycles, Step, Why
 from brownfield.render.document import (
     Block,
     Bullets,
@@ -18,15 +19,6 @@ from brownfield.render.document import (
 )
 from brownfield.store.files import Edge
 from brownfield.text import count, listing, quoted
-
-_VERBS = {
-    "import": "imports",
-    "dynamic": "loads later",
-    "type": "takes types from",
-    "reference": "uses a name from",
-    "via": "reaches, through another file,",
-    "convention": "names, for a framework to load,",
-}
 
 
 def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
@@ -77,8 +69,13 @@ def cycles_view(found: Cycles, *, limit: int | None) -> list[Block]:
     return blocks
 
 
-def _chain(edges: list[Edge], limit: int | None = None) -> Bullets:
-    return shortened([(Code(f"{e.source}:{e.line}"), f" {_VERBS[e.kind]} ", Code(e.target)) for e in edges], limit)
+def _chain(edges: Sequence[Edge], limit: int | None = None) -> Bullets:
+    return shortened(list(map(_step, edges)), limit)
+
+
+def _step(edge: Edge) -> Text:
+    how = edge.how if isinstance(edge, Step) else "imports"
+    return (Code(f"{edge.source}:{edge.line}"), f" {how} ", Code(edge.target))
 
 
 def _test(test: Reached) -> Text:

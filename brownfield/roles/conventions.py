@@ -102,6 +102,16 @@ _CODE_WITHOUT_LANGUAGE = (
     r"|\.(?:erb|haml|slim|jsp|liquid|eex|heex)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|thrift|ipynb)$"
 )
+# Media, fonts, archives, keys, prose, data and settings. A file with any other extension may hold code.
+_INERT_EXTENSIONS = _names(
+    "png jpg jpeg gif webp avif ico icns svg bmp tif tiff psd ai xcf sketch eps ttf otf woff woff2 eot mp3 mp4 mov "
+    "webm ogg wav flac m4a vtt pdf zip gz tgz bz2 xz tar jar war wasm bin so dll exe dylib a o db sqlite sqlite3 dat "
+    "pem crt cer key pub asc p12 pfx jks snk txt md markdown rst adoc rtf doc docx xls xlsx ppt pptx odt csv tsv log "
+    "patch diff po pot mo xlf xliff strings stringsdict xcstrings resx map snap json json5 jsonc jsonl ndjson geojson "
+    "webmanifest yml yaml toml ini cfg conf config properties env xml xsd dtd plist lock sum example sample dist "
+    "template in typed keep iml sln slnx dotsettings ruleset editorconfig entitlements xcscheme xcworkspacedata cff "
+    "bib drawio service"
+)
 
 
 class Folder(msgspec.Struct, frozen=True):
@@ -248,6 +258,17 @@ def is_infrastructure(folder: Folder, name: str, language: str | None) -> bool:
 def is_code_without_language(path: str) -> bool:
     """Whether a file in no known language still runs, or has code made from it: a build rule, template or schema."""
     return bool(compiled(_CODE_WITHOUT_LANGUAGE).search(path.lower()))
+
+
+def may_hold_code(path: str) -> bool:
+    """Whether a file is in a language, or of a kind that is not known to be free of code."""
+    if language_of(path) or is_code_without_language(path):
+        return not path.lower().endswith((".json", "rc", ".yml", ".conf", ".config"))
+    folder, _, name = path.rpartition("/")
+    if extension := extension_of(name):
+        is_setting = name.lower().startswith((".", "dockerfile.", "procfile.")) or extension.isdigit()
+        return extension not in _INERT_EXTENSIONS and not is_setting
+    return folder.rpartition("/")[2] in ("bin", "exe", "script", "scripts") and not name.startswith(".")
 
 
 def _has(path_pattern: str, folder: Folder, name: str = "") -> bool:

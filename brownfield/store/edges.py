@@ -35,6 +35,31 @@ def edges_along(database: Database, files: list[int]) -> list[Edge]:
     return [Edge(paths[a], paths[b], *database.execute(sql, a, b).fetchone()) for a, b in pairwise(files)]
 
 
+def phrase_of(database: Database, source: int, target: int) -> str:
+    """The words that were stored to explain an edge, if any."""
+    return database.value("SELECT how FROM edges WHERE source = ? AND target = ?", source, target) or ""
+
+
+def dispatchers_of(database: Database, files: Iterable[int]) -> Iterable[tuple[int, int]]:
+    """Each of `files` that is one of an interface's many implementations, with that interface's file."""
+    sql = f"""SELECT target, source FROM marks CROSS JOIN files ON id = source
+              WHERE target IN {LIST} AND kind = 'dispatched' ORDER BY path"""
+    return database.execute(sql, as_list(files))
+
+
+def callers_through(database: Database, interface: int) -> dict[int, str]:
+    """The files that call through a file's interface with many implementations, each with the interface's name."""
+    return dict(database.execute("SELECT source, reason FROM marks WHERE target = ? AND kind = 'called'", interface))
+
+
+def tests_by_convention(database: Database, paths: Iterable[str]) -> list[Edge]:
+    """The `convention` edges from tests to these files, such as a request to a route that one handles."""
+    sql = f"""SELECT test.path, file.path, kind, line FROM files AS file
+              CROSS JOIN edges ON target = file.id CROSS JOIN files AS test ON test.id = source
+              WHERE file.path IN {LIST} AND kind = 'convention' AND test.role = 'test'"""
+    return [Edge(*row) for row in sorted(database.execute(sql, as_list(paths)))]
+
+
 def edges_among(database: Database, nodes: dict[int, Node]) -> list[Edge]:
     """The edges that have both ends among `nodes`, in path order."""
     rows = database.execute(f"SELECT source, target, kind, line FROM edges WHERE source IN {LIST}", as_list(nodes))

@@ -149,6 +149,21 @@ def paths_in_other_languages(database: Database, languages: Iterable[str]) -> li
     return database.column(sql, as_list(languages))
 
 
+def unanalysed_paths(database: Database) -> list[str]:
+    """The project's own files, documents and manifests aside, that are in no analysed language, in path order."""
+    roles = ("docs", "lockfile", "vendored", "generated", "manifest", "migration")
+    # Among the tests, a file in no language is their data.
+    own = f"role NOT IN {roles} AND (role != 'test' OR language IS NOT NULL)"
+    return sorted(database.column(f"SELECT path FROM files WHERE score IS NULL AND {own}"))
+
+
+def miswired_files(database: Database) -> list[tuple[str, str]]:
+    """Each part of wiring that raised an error, with each file on which it did."""
+    return sorted(
+        database.execute("SELECT reason, path FROM marks CROSS JOIN files ON id = target WHERE kind = 'miswired'")
+    )
+
+
 def files_not_fully_parsed(database: Database) -> list[File]:
     """The files in an analysed language that were skipped, or that have or may have a syntax error."""
     return select_files(database, "WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line != 0) ORDER BY path")

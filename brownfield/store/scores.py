@@ -8,6 +8,8 @@ from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import File, select_files, within
 
+_SCORED_SOURCE = "role = 'source' AND score >= 0"
+
 
 class Totals(msgspec.Struct, frozen=True):
     """Counts over the whole map."""
@@ -46,8 +48,24 @@ def unscored_sources(database: Database, folder: str = "") -> dict[str, int]:
 
 
 def score_counts(database: Database, folder: str = "") -> dict[int, int]:
-    """How many source files have each score."""
-    return _count_by(database, "score", "role = 'source' AND score >= 0", folder)
+    """How many of a folder's ranked source files have each score."""
+    return _count_by(database, "score", _ranked(database, folder), folder)
+
+
+def count_unranked_examples(database: Database, folder: str) -> int:
+    """How many scored source files of a folder are left out of its ranking as examples."""
+    return sum(_count_by(database, "score", f"{_SCORED_SOURCE} AND NOT ({_ranked(database, folder)})", folder).values())
+
+
+def _ranked(database: Database, folder: str) -> str:
+    """The condition for the files to rank in a folder. Examples count only where there is nothing else."""
+    condition, parameters = within(folder)
+    own = f"{_SCORED_SOURCE} AND NOT is_example"
+    return (
+        own
+        if database.value(f"SELECT 1 FROM files WHERE {own} AND {condition} LIMIT 1", *parameters)
+        else _SCORED_SOURCE
+    )
 
 
 def count_unmeasured(database: Database) -> int:
@@ -62,7 +80,7 @@ def count_unmeasured(database: Database) -> int:
 def highest_scores(database: Database, folder: str, top: int | None) -> dict[int, int]:
     """By id and in path order, the scores of a folder's `top` source files and any tied with them; or of all."""
     condition, parameters = within(folder)
-    sources = f"FROM files WHERE role = 'source' AND {condition}"
+    sources = f"FROM files WHERE {_ranked(database, folder)} AND {condition}"
     lowest = top and database.value(
         f"SELECT score {sources} ORDER BY score DESC LIMIT 1 OFFSET ?", *parameters, top - 1
     )
@@ -75,8 +93,9 @@ def nearest_in_score(database: Database, file: File, difference: int) -> File | 
     Among equals it prefers the same module, then the same area, then the longest file.
     """
     pick, beyond = ("min", ">=") if difference > 0 else ("max", "<=")
-    nearest = f"SELECT {pick}(score) FROM files WHERE role = 'source' AND score {beyond} ? + ?"
-    alike = f"WHERE role = 'source' AND score = ({nearest}) ORDER BY module = ? DESC, area = ? DESC, lines DESC, path"
+    peers = f"role = 'source' AND is_example <= {file.is_example:d}"
+    nearest = f"SELECT {pick}(score) FROM files WHERE {peers} AND score {beyond} ? + ?"
+    alike = f"WHERE {peers} AND score = ({nearest}) ORDER BY module = ? DESC, area = ? DESC, lines DESC, path"
     return next(iter(select_files(database, f"{alike} LIMIT 1", file.score, difference, file.module, file.area)), None)
 
 

@@ -17,12 +17,12 @@ from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.repository.paths import ancestors, parent
 from brownfield.roles.test_names import is_test_support
 from brownfield.store.database import Database
-from brownfield.store.files import File, files_at, manifest_problems
+from brownfield.store.files import File, files_at, manifest_problems, miswired_files
 from brownfield.store.history import history_state, partners_of
 from brownfield.store.impact import Neighbourhood, failed_paths, neighbourhood, unreadable_paths
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.search import SymbolSearch
-from brownfield.text import quoted
+from brownfield.text import named, quoted
 
 _USUALLY = 0.5
 # In a sweeping change, the partners of every file touched in passing are noise.
@@ -139,6 +139,8 @@ def _caveats(database: Database, files: list[ChangedFile]) -> list[str]:
         for problem in manifest_problems(database)
         if parent(problem.path) in folders
     ]
+    if folders and (miswired := sorted({path for _, path in miswired_files(database)})):
+        caveats.append(f"Dependents may be missing, because wiring failed on {named(miswired)}.")
     return list(filter(None, [*caveats, history_state(database).caveat]))
 
 
