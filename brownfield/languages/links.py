@@ -51,6 +51,8 @@ class Links:
         self.found: dict[str, str] = {}
         # The bare names of the types that it uses, where they are not the last word of a use in `found`.
         self.types_named: set[str] = set()
+        # Where the resolver follows calls: for each target, the first line on which each of its methods is called.
+        self.methods_called: dict[str, dict[str, int]] | None = None
         self.absences: list[tuple[str, int]] = []
         # Uses that are found, but in a file where the language's autoloader does not look.
         self.misplaced: list[tuple[str, int]] = []

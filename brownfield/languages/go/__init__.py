@@ -6,7 +6,6 @@ from brownfield.languages.record import Coverage, Language, Tests, Wiring
 _ROUTER_SIGNS = ("HandleFunc(", ".Handle(", "chi.", "gin.", "echo.", "fiber.", "mux.")
 _FILE_SIGNS = ("go:embed", ".ParseF", ".ParseGlob", "LoadHTML", "ExecuteTemplate", ".HTML(", ".Render(")
 _WIRINGS = (
-    Wiring("go.wiring.InterfaceCalls", "go", asks="*"),
     Wiring("go.frameworks.routers.Routers", "go", _ROUTER_SIGNS, asks="RouteHandler", serves_routes=True),
     Wiring("go.frameworks.routers.Requests", "go", ("NewRequest", "http.Get(", "http.Post(", "lient.Get(", ").Get(")),
     Wiring("go.frameworks.files.Files", "go", _FILE_SIGNS, asks="EmbeddedFiles ParsedTemplates CalledTemplate"),

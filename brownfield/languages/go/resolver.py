@@ -1,7 +1,7 @@
 """Links a Go file to the files that declare the package-level names it uses."""
 
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
-from brownfield.languages.go.details import is_exported
+from brownfield.languages.go.details import CALL, is_exported
 from brownfield.languages.go.members import MethodFinder
 from brownfield.languages.go.modules import ModuleIndex
 from brownfield.languages.go.packages import GoPackage, PackageIndex, is_test_file, members_of
@@ -52,11 +52,14 @@ class Resolver:
     def _link_references(self, scope: GoScope, facts: Facts, links: Links) -> None:
         named_types = {(scope.package, name) for name, kind in scope.own_kinds.items() if kind == "type"}
         keys = []
+        links.methods_called = {}
         for reference in facts.references:
             if reference.form == "method":
                 for package, chain in scope.chain_starts(reference.name):
                     for path in self._methods.method_files(package, chain, scope.caller):
                         links.add(path, "via", reference.line)
+                        method = chain.rpartition(".")[2].removesuffix(CALL)
+                        links.methods_called.setdefault(path, {}).setdefault(method, reference.line)
             elif reference.form not in ("key", "foreign_key"):
                 for member in scope.resolve(reference):
                     self._link_member(scope, member, reference.line, facts, links)

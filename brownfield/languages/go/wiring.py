@@ -1,18 +1,17 @@
 """How wiring finds Go code by name, and the types that satisfy an interface without saying so."""
 
-from collections.abc import Iterator
 from typing import cast
 
 from brownfield.languages.go.details import is_exported
 from brownfield.languages.go.headings import DeclaredMethods, RequiredMethods, method_name
+from brownfield.languages.go.packages import BuildContext, GoPackage
 from brownfield.languages.go.resolver import Resolver
 from brownfield.languages.go.scopes import GoScope
 from brownfield.languages.project import tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring import framework
-from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading
-from brownfield.repository.paths import parent
+from brownfield.repository.paths import join, parent
 
 _Type = tuple[str, str]  # its package's folder, and its name
 # So many types have these that satisfying an interface of nothing else shows no intent.
@@ -21,6 +20,9 @@ _EVERYDAY_METHODS = frozenset({"Close", "Error", "String", "Read", "Write", "Len
 
 class LanguageWiring(framework.LanguageWiring):
     """Finds names through a file's package and imports, and interfaces' types by their methods."""
+
+    # A struct that embeds an interface only passes calls on to another value.
+    SUBTYPES_IMPLEMENT = False
 
     def locate(self, path: str, name: str, scope: str = "") -> list[Place]:
         names = self.scope_of(path)
@@ -60,23 +62,8 @@ class LanguageWiring(framework.LanguageWiring):
                 types.setdefault((parent(path), methods.type), []).append(path)
         return types
 
-
-class InterfaceCalls(Framework):
-    """A file can call through an interface that it never names, as the type of a field that another file declares."""
-
-    def link(self, file: WiredFile) -> None:
-        file.links.types_named.update(self._interfaces_called(file))
-
-    def _interfaces_called(self, file: WiredFile) -> Iterator[str]:
-        for path in list(file.links.edges):
-            if self._interfaces_in(path):
-                called = {
-                    each.name.rpartition(".")[2].rstrip("(") for each in file.facts.references if each.form == "method"
-                }
-                yield from (
-                    each.name for each in self._interfaces_in(path) if called.intersection(each.abstract_members)
-                )
-
-    @tracked
-    def _interfaces_in(self, path: str) -> list[TypeHeading]:
-        return [each for each in self.project.offers_in(path, TypeHeading) if each.is_interface]
+    def started(self, folder: str, name: str) -> list[str]:
+        """`go run ./cmd/shop` starts the `main` of that folder."""
+        package = GoPackage(join(folder, name), "main")
+        packages = cast(Resolver, self.matcher.resolver("go")).packages
+        return [path for path, _ in packages.declaring(package, "main", BuildContext("", sees_tests=False))]

@@ -64,7 +64,8 @@ class ProtocolBuffers(Framework):
                     generated = _GENERATED_MODULE.search(name[-200:]) if "pb" in name else None
                     schemas = self.project.named(f"{generated[1]}.proto") if generated else []
                     file.wire(_only_nearest(schemas, file.path), each.line)
-                file.wire(self._go_packages().get(each.module, ()), each.line)
+        for module, line, _ in file.links.unresolved_imports:
+            file.wire(nearest(self._go_packages().get(module, ()), file.path), line)
         self._link_types(file)
 
     def _link_types(self, file: WiredFile) -> None:

@@ -76,6 +76,9 @@ class Framework:
 class LanguageWiring:
     """How wiring finds code in one family of languages. A family defines a subclass of this name in `wiring.py`."""
 
+    # Whether a class implements an interface by naming it as a base.
+    SUBTYPES_IMPLEMENT = True
+
     def __init__(self, matcher: "Matcher") -> None:
         self.matcher, self.project = matcher, matcher.project
 

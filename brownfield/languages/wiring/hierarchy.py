@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MOST_IMPLEMENTATIONS = 3
 # A class with more supertypes than this is generated, and its users' edges would grow with the square of the code.
 _MOST_SUPERTYPES = 64
-_DOUBLE = re.compile(r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)mock_[^/]*$|_mocks?\.\w+$", re.IGNORECASE)
+_DOUBLE = re.compile(r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)(?:mock|fake)_[^/]*$|_mocks?\.\w+$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(\w++)\W*+$")
 _MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)(\(?)")
 
@@ -62,7 +62,7 @@ class Hierarchy:
             self._mark_implementations(file, own, supertypes)
         used = self._types_used(file)
         self._publish_supertypes(file, {typed for typed, _, _ in used})
-        called: dict[str, int] | None = None
+        spelled: dict[str, int] | None = None
         for (path, heading), line, by_tests in used:
             name = quoted(heading.name)
             for target in self.inherited_files(path, heading):
@@ -71,7 +71,10 @@ class Hierarchy:
                 )
             if (path, heading) in supertypes or not (callees := self._callees(path, heading)):
                 continue
-            called = self._members_used(file.path) if called is None else called
+            if file.links.methods_called is not None and path != file.path:
+                called = file.links.methods_called.get(path, {})
+            else:
+                called = spelled = self._members_used(file.path) if spelled is None else spelled
             # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
             members = (f"{name}(" if path == file.path else name for name in self._abstract_members(path, heading))
             if not (lines := [called[name] for name in members if name in called]):
@@ -136,8 +139,9 @@ class Hierarchy:
     def implementations(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
         """The files, other than tests, with classes that have a type as a supertype."""
         seen = {(path, heading)}
-        pending = [(path, heading), *self._matcher.language(path).implicit_subtypes(path, heading)]
-        for typed in pending:
+        language = self._matcher.language(path)
+        pending = [(path, heading), *language.implicit_subtypes(path, heading)]
+        for typed in pending if language.SUBTYPES_IMPLEMENT else ():
             for each in self.project.offering(TypeHeading, typed[1].name):
                 if each not in seen and not self._is_double(each[0]) and typed in self._bases(*each):
                     seen.add(each)
@@ -189,6 +193,8 @@ class Hierarchy:
         for path, (kind, line) in links.edges.items():
             if kind != "convention" and (headings := self._headings(path)):
                 names = names or {*map(last_word, links.found), *links.types_named, ""}
-                named = sorted(names.intersection(headings))
+                called = (links.methods_called or {}).get(path, {}).keys()
+                through = {name for name, found in headings.items() if called and called & {*found[0].abstract_members}}
+                named = sorted(names.intersection(headings) | through)
                 used += [((path, each), line, path in links.used_by_tests_only) for n in named for each in headings[n]]
         return used

@@ -56,12 +56,14 @@ class Routers(Framework):
             file.wire((path for path, _ in self._functions(file.path, handler.name)), handler.line)
 
     def endpoints(self) -> Iterator[Endpoint]:
-        return mounted_endpoints(
+        endpoints = mounted_endpoints(
             self.project,
             _FRAMEWORK,
             routers=lambda path, mount: self._functions(path, mount.mounted),
             handlers=lambda path, route: [file for file, _ in self._functions(path, route.handler)] or [path],
         )
+        # A pattern of parameters alone is nearly always under a prefix that could not be read.
+        return (each for each in endpoints if re.search(r"\w", each.pattern))
 
     def _functions(self, path: str, names: str) -> list[Place]:
         """The first of some functions and methods that is in the repository, as a handler is inside its middleware."""
