@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.project import tracked
-from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
+from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
 from brownfield.repository.paths import join, parent
@@ -12,7 +12,7 @@ from brownfield.repository.paths import join, parent
 _TAG = re.compile(r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|\binclude\((.*)")
 _END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
 _QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
-_TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:_?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE)
+_TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:(?:[\w-]*[_-])?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE)
 
 
 class TemplateName(Ask, frozen=True):
@@ -38,8 +38,12 @@ class Templates(Framework):
         """The template with a name; of several, the nearest to the asker. One that overrides it extends the other."""
         if name.startswith("."):
             return list(filter(self.project.exists, [join(parent(asker), name)]))
-        found = nearest((path for path in self._named(name.lstrip("/")) if path != asker), asker)
-        return found or list(filter(self.project.exists, [join(parent(asker), name)]))
+        return self.in_template_folders(name, asker) or list(filter(self.project.exists, [join(parent(asker), name)]))
+
+    def in_template_folders(self, name: str, asker: str) -> list[str]:
+        """The other templates that have a name in a folder of templates, and are nearest to the asker."""
+        others = (path for path in self._named(name.lstrip("/")) if path != asker)
+        return nearest(outside_other_examples(others, asker), asker)
 
     @tracked
     def _named(self, name: str) -> list[str]:

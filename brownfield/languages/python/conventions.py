@@ -1,6 +1,6 @@
 """Modules that are loaded with no import: by their name or place, or by a string in the settings or a manifest."""
 
-from brownfield.languages.facts import Facts, Import
+from brownfield.languages.facts import WILDCARD, Facts, Import
 from brownfield.languages.links import Links, Loading
 from brownfield.languages.python.details import SETTINGS_MODULE, SettingValue
 from brownfield.languages.python.layout import Layout
@@ -61,6 +61,12 @@ def loaded_reason(path: str, facts: Facts) -> Loading | None:
         return _ANYWHERE[stem]
     if folder.endswith("management/commands") and not stem.startswith("_"):
         return Loading("a Django management command")
+    if stem == "formats" and basename(parent(folder)) in ("formats", "locale"):
+        return Loading("a locale's formats, which Django finds by its name")
+    if basename(folder) == "settings" and any(
+        WILDCARD in each.names and each.module[0] == "." for each in facts.imports
+    ):
+        return Loading("a variant of the settings, which the environment chooses")
     if reason := _reason_by_declarations(stem, libraries, _top_level_names(facts)):
         return reason
     if "django" in libraries:
@@ -85,6 +91,8 @@ def _reason_by_declarations(stem: str, libraries: set[str], names: set[str]) -> 
         return Loading("loaded by Alembic")
     if stem == "tasks" and libraries & {"celery", "invoke"}:
         return Loading("a module of tasks, found by its name")
+    if stem.startswith("gunicorn") and names & {"bind", "workers"}:
+        return _ANYWHERE["gunicorn.conf"]
     if stem == "conf" and names & {"extensions", "html_theme"}:
         return Loading("loaded by Sphinx")
     if stem == "setup" and libraries & {"setuptools", "distutils"}:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from brownfield.languages.wiring.routes import Endpoint
 
 _Note = TypeVar("_Note", bound=Note)
+_EXAMPLE = re.compile(r"(?:.*/)?(?<!com/)(?<!org/)(?<!net/)(?:example/|(?:examples|docs_src)/(?:[^/]++/)?)")
 
 
 class WiredFile:
@@ -102,6 +103,11 @@ class LanguageWiring:
 def files_ending(project: Project, ending: str) -> list[str]:
     """`Framework.files_ending`, for a resolver."""
     return [path for path in project.named(basename(ending)) if f"/{path}".endswith(f"/{ending}")]
+
+
+def outside_other_examples(paths: Iterable[str], origin: str) -> list[str]:
+    """Those of `paths` that `origin` may mean: an example application's routes and templates are for itself alone."""
+    return [path for path in paths if not (example := _EXAMPLE.match(path)) or origin.startswith(example[0])]
 
 
 def nearest(paths: Iterable[str], origin: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from brownfield.languages.project import Project
 from brownfield.languages.reexports import Place
-from brownfield.languages.wiring.framework import nearest
+from brownfield.languages.wiring.framework import nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Ask, Offer
 from brownfield.languages.wiring.source import HOLE
 
@@ -225,5 +225,5 @@ def _segments(path: str) -> list[str]:
 
 def _nearest_handlers(endpoints: list[Endpoint], asker: str) -> list[str]:
     handled = [endpoint for endpoint in endpoints if endpoint.handlers]
-    closest = set(nearest((endpoint.handlers[0] for endpoint in handled), asker))
+    closest = set(nearest(outside_other_examples((endpoint.handlers[0] for endpoint in handled), asker), asker))
     return list(dict.fromkeys(path for each in handled if each.handlers[0] in closest for path in each.handlers))

@@ -8,7 +8,6 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import Request, Route
 from brownfield.languages.wiring.source import HOLE, CallSite, SourceText
-from brownfield.repository.paths import is_within
 from brownfield.text import quoted
 
 _CALL = re.compile(r"\.(get|post|put|patch|delete|head|options|open|request|generic|stream|websocket_connect)\(")
@@ -19,7 +18,6 @@ _NOT_CLIENT = re.compile(r"\w*(?:factory|mock|responses|respx)\w*|rf|m|rsps|rout
 _URL_START = re.compile(r"""\s*+(?:url=|path=)?(?:f?["'](?:/|http|\{)|[\w.]*(?:url|URL|path|endpoint))""")
 _PATH_LITERAL = re.compile(r"""["'](/[\w-][^"'\s]*+)["']""")
 _VERB_FIRST = ("request", "generic", "stream")
-_SAMPLE_FOLDER = re.compile(r"(?:^|.*/)(?:examples?|samples?|demos?|docs?|docs_src)/(?:[^/]++(?=/))?")
 _MOST_HELPERS = 8
 
 
@@ -67,7 +65,7 @@ class Clients(Framework):
             if is_test or "://" in url or len(re.findall(r"/\w", url)) > 1:
                 handlers = self.matcher.routes().handling(Request(call.line, url, call.method), file.path)
                 how = f"requests {quoted(f'{call.method} {url}'.strip())}, which is handled in"
-                file.wire((each for each in handlers if _serves(each, file.path)), call.line, how=how)
+                file.wire(handlers, call.line, how=how)
 
 
 def _client_calls(source: SourceText) -> Iterator[CallSite]:
@@ -92,9 +90,3 @@ def _passed_urls(source: SourceText, start: int, end: int, method: str) -> Itera
     for literal in _PATH_LITERAL.finditer(source.uncommented, first, end):
         if source.uncommented[max(0, literal.start() - 200) : literal.start()].rstrip().endswith(("[", "(", ",")):
             yield ClientCall(source.line_at(literal.start()), literal[1], method)
-
-
-def _serves(handler: str, asker: str) -> bool:
-    """An example application serves only its own tests."""
-    sample = _SAMPLE_FOLDER.match(handler)
-    return sample is None or is_within(asker, sample[0].rstrip("/"))

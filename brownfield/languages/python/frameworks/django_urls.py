@@ -22,7 +22,7 @@ _LIST = re.compile(r"^[ \t]*+(\w++)(?:(?::[^=\n]++| )\+?= |\.(?:append|extend|in
 _JOINED = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?![(=])|[(\[]|[)\]]|\n")
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!=)")
 _APP_NAME = re.compile(r"""^app_name(?::[^=\n]++| )= ["']([^"'\n]++)""", re.MULTILINE)
-_ROOT = re.compile(r"""ROOT_URLCONF\b[^\n]*?["']([\w.]++)["'],?\)?\s*+$""", re.MULTILINE)
+_ROOT = re.compile(r"""ROOT_URLCONF\b[^\n]*?["']([\w.]++)["'],?\)?[ \t\r]*+$""", re.MULTILINE)
 _REVERSED = re.compile(r"""(?:reverse(?:_lazy)?|redirect|resolve_url)\(\s*+(?:viewname=|to=)?["']([\w:.-]++)["']""")
 _CONVERTER = re.compile(r"<(?:(\w++):)?\w++>")
 # Put before the patterns that no request can reach, or that are not known: no URL has it in its path.

@@ -10,7 +10,7 @@ from brownfield.languages.python.conventions import is_settings
 from brownfield.languages.python.modules import Importer
 from brownfield.languages.python.strings import DottedPath, FileName
 from brownfield.languages.python.wiring import PythonFramework
-from brownfield.languages.wiring.framework import WiredFile, nearest
+from brownfield.languages.wiring.framework import WiredFile, nearest, outside_other_examples
 from brownfield.languages.wiring.source import HOLE
 
 _STATIC_FOLDER = re.compile(r"(?:^|/)(?:static\w*+|assets|public)$")
@@ -72,14 +72,14 @@ class NamedFiles(Templates):
         `is_certain` says that the name is known to be a static file's, and is not just any string.
         """
         name = re.split("[?#]", name)[0].lstrip("/")
-        found = self.files_ending(name)
+        found = outside_other_examples(self.files_ending(name), asker)
         served = nearest((path for path in found if _STATIC_FOLDER.search(path[: -len(name) - 1])), asker)
         # Settings may name any folder as static, so elsewhere it is enough that the name is unique.
         chosen = served or (found if is_certain or "/" in name else [])
         return chosen if len(chosen) == 1 else []
 
     def _files(self, name: str, asker: str) -> list[str]:
-        found = nearest(self._named(name.lstrip("/")), asker)
+        found = self.in_template_folders(name, asker)
         if not found and extension_of(name) in _STATIC_EXTENSIONS:
             found = self.static_file(name, asker)
         return found if len(found) == 1 else []
@@ -89,5 +89,5 @@ class NamedFiles(Templates):
         parts = name.split(HOLE)
         if len(parts) > 3 or not re.search(r"\w", "".join(parts).rpartition(".")[0]):
             return []
-        pattern = re.compile(r"(?:^|/)templates/" + "[^/]+".join(map(re.escape, parts)) + "$")
+        pattern = re.compile(r"templates/" + "[^/]+".join(map(re.escape, parts)) + "$")
         return list(filter(pattern.search, self.project.with_extension(extension_of(name))))

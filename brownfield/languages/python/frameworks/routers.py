@@ -66,22 +66,26 @@ class Routers(Framework):
                 yield Router(assigned[1], kind, _pattern(prefix or ""), name or "")
                 if kind == "Api" and first:  # Flask-RESTful's, which is made on an application or a blueprint
                     yield Mount(_FRAMEWORK, "", assigned[1], first.text)
+        own_names = set()
         for call in source.calls(_ROUTE):
             rule, function = values.string(call.argument(0, "rule", "path")), _DECORATED.search(source.code, call.end)
             if function and rule is not None and (rule[:1] in "/‹" or call.match[2] == "route"):
                 name = source.string(call.argument(None, "endpoint", "name")) or function[1]
+                own_names.add(name)
                 methods = () if function[0].startswith("class") else _methods(source, call, call.match[2])
                 yield Route(_FRAMEWORK, _pattern(rule), methods, call.match[1], name=name)
         for call in source.calls(_ADDED):
             yield from _added(source, values, call)
-        yield from url_for_names(source)
+        yield from (each for each in url_for_names(source) if each.name.lstrip(".") not in own_names)
 
     def link(self, file: WiredFile) -> None:
         if any(each.kind in ("Flask", "Quart", "FastAPI") for each in file.notes(Router)):
             file.links.loaded(file.path, Loading("a web application, which a server loads"))
         for route in file.notes(SiblingRoute):
             names = {each.name for _, each in self.project.offering(Router) if each.name}
-            handlers = (path for name in sorted(names) for path in self.matcher.routes().named(name + route.name, ""))
+            handlers = (
+                path for name in sorted(names) for path in self.matcher.routes().named(name + route.name, file.path)
+            )
             closest = nearest(handlers, file.path)
             file.wire(closest if len(closest) == 1 else [], route.line)
 
@@ -123,11 +127,12 @@ class Routers(Framework):
         return not (TEST_MODULE.fullmatch(basename(path)) and self.project.is_test(path))
 
 
-def url_for_names(source: SourceText) -> Iterator[Ask]:
+def url_for_names(source: SourceText) -> Iterator[RouteName | SiblingRoute]:
     """The routes that code or a template names with `url_for`."""
     for call in source.find(_URL_FOR):
         if call[1].rpartition(".")[2] != "static":
-            yield (SiblingRoute if call[1].startswith(".") else RouteName)(source.line_at(call.start()), call[1])
+            line, name = source.line_at(call.start()), call[1]
+            yield SiblingRoute(line, name) if name.startswith(".") else RouteName(line, name)
 
 
 def _added(source: SourceText, values: Values, call: CallSite) -> Iterator[Note]:

@@ -4,17 +4,24 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.links import Loading
+from brownfield.languages.project import tracked
+from brownfield.languages.python.details import SettingValue
+from brownfield.languages.python.frameworks.django_urls import UrlRoot
 from brownfield.languages.python.frameworks.named import NamedFiles
 from brownfield.languages.python.frameworks.routers import url_for_names
+from brownfield.languages.python.strings import FileName
 from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import RouteName
-from brownfield.languages.wiring.source import SourceText
+from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.repository.paths import parent
 
 _LOAD = re.compile(r"\{%\s*+load ([\w .]++)")
 _URL = re.compile(r"""\{[%{]-?\s*+url[ (]\s*+["']([\w:.-]++)["']""")
 _STATIC = re.compile(r"""static(?:["'],\s*+(?:filename|path)\s*+=|(?<=[\s%{(]static)[ (])\s*+["']([^"'\n]++)["']""")
+# A folder to which a template adds a name: `"forms/"|add:layout`, or in Jinja `"forms/" ~ layout`.
+_FOLDER = re.compile(r"""/[\w-]*+["']\s*+(?:\|add:|~|\+)""")
+_STRING_START = re.compile(r"""["']([\w/-]++)\Z""")
 # The templates that Django, its admin site and its commonest applications render, and that a project overrides.
 _OVERRIDE = re.compile(
     r"(?:^|/)templates/(?:(?:400|403|403_csrf|404|500)\.html$|(?:admin|registration|django|flatpages|rest_framework"
@@ -44,15 +51,30 @@ class Tags(NamedFiles):
         yield from (RouteName(source.line_at(tag.start()), tag[1]) for tag in source.find(_URL))
         yield from (StaticFile(source.line_at(tag.start()), tag[1]) for tag in source.find(_STATIC))
         yield from url_for_names(source)
+        for folder in source.find(_FOLDER):
+            end = folder.start() + len(re.split("[\"']", folder[0])[0])
+            if name := _STRING_START.search(source.text, max(0, end - 100), end):
+                yield FileName(source.line_at(end), f"{name[1]}{HOLE}.html")
 
     def link(self, file: WiredFile) -> None:
+        super().link(file)
         for library in file.notes(TagLibrary):
             found = nearest(self.files_ending(f"templatetags/{library.name.replace('.', '/')}.py"), file.path)
             file.wire(found if len(found) == 1 else [], library.line, how="loads the tags of")
         for static in file.notes(StaticFile):
             file.wire(self.static_file(static.name, file.path, is_certain=True), static.line, how="loads")
-        if (
-            _OVERRIDE.search(file.path)
-            and self.project.nearest_with(parent(file.path), "manage.py", "apps.py") is not None
-        ):
+        if "templates/" in file.path and self._overrides_library(file.path):
             file.links.loaded(file.path, Loading("a template that Django or one of its applications finds by its name"))
+
+    def _overrides_library(self, path: str) -> bool:
+        if self.project.nearest_with(parent(path), "manage.py", "apps.py") is None:
+            return False
+        folder, is_in_folder, _ = path.rpartition("templates/")[2].partition("/")
+        return bool(_OVERRIDE.search(path) or (is_in_folder and folder in self._installed_libraries()))
+
+    @tracked
+    def _installed_libraries(self) -> frozenset[str]:
+        """The applications in the settings that are not in the repository."""
+        strings = (each for path, _ in self.project.offering(UrlRoot) for each in self.project.context(path).imports)
+        names = {each.module for each in strings if each.detail_as(SettingValue).setting.endswith("APPS")}
+        return frozenset(name for name in names if not self.files_ending(f"{name}/__init__.py"))

@@ -25,6 +25,7 @@ _MEMBER_CALL = re.compile(r"(self)\.(\w++)\(.*", re.DOTALL)
 _LITERAL = re.compile(r"""([a-zA-Z]{0,2})(?:"([^"\n]*+)"|'([^'\n]*+)')\s*+""")
 _FIELD = re.compile(r"\{\{|\}\}|\{([^{}]*+)\}")
 _OPERATOR = re.compile(r"[(\[{+%\n]|\.format\(")
+_FIRST_ARGUMENT = re.compile(r"[\s(]*+(?:\w++=)?([\w.]++)")
 _DEEPEST = 4
 _LONGEST = 1000
 
@@ -91,8 +92,16 @@ class Values:
         if mark and mark[0] == "\n" and not parts and source.uncommented[mark.end() : end].lstrip()[:1] in "+f\"'":
             mark = mark if end - start >= _LONGEST else None  # an argument that is continued on the next line
         last = self._operand(start, mark.start() if mark else end, depth)
-        value = "".join(parts) + (with_format_holes(last) if mark and mark[0] != "\n" else last)
-        return value[:_LONGEST]
+        if mark and mark[0] != "\n":
+            last = self._filled(with_format_holes(last), mark, end, depth)
+        return ("".join(parts) + last)[:_LONGEST]
+
+    def _filled(self, template: str, operator: re.Match[str], end: int, depth: int) -> str:
+        """A format string with its first field filled in, if that is where it starts: it then holds the base."""
+        first = _FIRST_ARGUMENT.match(self._source.code, operator.end(), end)
+        if first and template.startswith(HOLE):
+            return self._variable(first[1], operator.start(), depth) + template.removeprefix(HOLE)
+        return template
 
     def _operand(self, start: int, end: int, depth: int) -> str:
         text = self._source.uncommented[start:end]
