@@ -83,6 +83,45 @@ def test_incremental_equals_full(repo, tmp_path, seed):
         assert everything(repo, tmp_path / "kept") == everything(repo, tmp_path / f"fresh-{step}"), f"step {step}"
 
 
+def random_wiring(chance):
+    """A text, or None, for each kind of file in an application with routes, templates, an interface and commands."""
+    stem, name = chance.choice(STEMS), chance.choice(NAMES)
+    other = chance.choice(STEMS)
+    route = f"from flask import Blueprint, render_template\nbp = Blueprint('{stem}', __name__)\n@bp.route('/{name}')\n"
+    mount = (
+        f"from flask import Flask\nfrom views import {other}\napp = Flask(__name__)\napp.register_blueprint({other}.bp"
+    )
+    abstract = f"import abc\nclass Way(abc.ABC):\n    @abc.abstractmethod\n    def {name}(self): ...\n"
+    forms = {
+        f"views/{stem}.py": [f"{route}def show(): return render_template('{other}.html')\n", f"{route}def ("],
+        "app.py": [f"{mount})\n", f"{mount}, url_prefix='/api')\n"],
+        f"tests/test_{stem}.py": [f"def test(client): client.get('{base}/{name}')\n" for base in ("", "/api")],
+        f"templates/{stem}.html": [f'{{% extends "{other}.html" %}}', f'<a href="/{name}"><script src="/a.js">', "{%"],
+        f"static/{stem}.scss": [f'@use "{other}";', '@use "./gone";'],
+        "static/a.js": [f"fetch('/api/{name}')"],
+        "way.py": [abstract, "class Way: ..."],
+        f"way_{stem}_{name}.py": ["from way import Way\nclass Own(Way): ...\n"],
+        "caller.py": [f"from way import Way\ndef call(way: Way): way.{name}(open('{stem}.csv'))\n"],
+        f"{stem}.csv": [name],
+        "Procfile": ["web: gunicorn app:app", f"web: python -m views.{stem}"],
+        "requirements.txt": ["flask", "django"],
+        "brownfield.toml": ['edges = [{from = "caller.py", to = "way_*"}]', f'entry-points = ["{stem}.*"]'],
+    }
+    return {path: chance.choice([*texts * 3, None]) for path, texts in forms.items()}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_incremental_equals_full_with_wiring(repo, tmp_path, seed):
+    chance = random.Random(seed)
+    for _ in range(6):
+        repo.write({path: text for path, text in random_wiring(chance).items() if text})
+    repo.commit()
+    for step in range(14):
+        edits = chance.sample(sorted(random_wiring(chance).items()), 2)
+        repo.write({path: text for path, text in edits if text or (repo.root / path).exists()})
+        assert everything(repo, tmp_path / "kept") == everything(repo, tmp_path / f"fresh-{step}"), f"step {step}"
+
+
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("most_to_check", [0, 100])
 def test_cycles_follow_every_edit(repo, monkeypatch, seed, most_to_check):
