@@ -42,7 +42,10 @@ _LIKELY_TEST_FOLDER = re.compile(
 )
 _GRADLE_TEST_SOURCES = re.compile(r"(?:^|/)src/(?:[a-z]\w*Test|(?:androidT|t)est[A-Z]\w*)/")
 _SPEC_FOLDERS = _names("spec specs")
-_GENERATED_FILE = re.compile(r".*(?:\.pb(?:\.gw)?|[._]generated|\.gen)\.\w+|zz_generated.*")
+# The last form is a copy that is named for its checksum, as by Django's `collectstatic`.
+_GENERATED_FILE = re.compile(
+    r".*(?:\.pb(?:\.gw)?|[._]generated|\.gen)\.\w+|zz_generated.*|.*\.[0-9a-f]{12}\.(?:m?js|css)"
+)
 _GENERATED_ENDINGS = (
     *_of_all_languages("generated_endings") | _of_all_languages("minified_endings"),
     *(".css.map", ".snap"),
@@ -110,7 +113,7 @@ _INERT_EXTENSIONS = _names(
     "patch diff po pot mo xlf xliff strings stringsdict xcstrings resx map snap json json5 jsonc jsonl ndjson geojson "
     "webmanifest yml yaml toml ini cfg conf config properties env xml xsd dtd plist lock sum example sample dist "
     "template in typed keep iml sln slnx dotsettings ruleset editorconfig entitlements xcscheme xcworkspacedata cff "
-    "bib drawio service"
+    "bib drawio service vcf"
 )
 
 

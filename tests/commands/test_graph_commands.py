@@ -22,8 +22,8 @@ def test_blast(repo):
 
 def test_why(repo):
     assert repo.write(CHAIN).json("why", "a.py", "c.py")["chain"] == [
-        {"source": "a.py", "target": "b.py", "kind": "import", "line": 2},
-        {"source": "b.py", "target": "c.py", "kind": "dynamic", "line": 2},
+        {"source": "a.py", "target": "b.py", "kind": "import", "line": 2, "how": "imports"},
+        {"source": "b.py", "target": "c.py", "kind": "dynamic", "line": 2, "how": "loads later"},
     ]
     assert "a.py:2 imports b.py" in repo.run("why", "a.py", "c.py").out
     assert "the other way" in repo.run("why", "c.py", "a.py").out

@@ -50,6 +50,7 @@ def test_a_card_asks_for_no_unit_tests_or_coverage(repo, path):
         ("htmlcov/index.html", "generated"),
         ("coverage/lcov-report/base.css", "generated"),
         ("docs/_build/html/index.html", "generated"),
+        ("static/admin/core.a7e08b0ce686.js", "generated"),
         ("docs/guide.html", "docs"),
         ("templates/docs/api.html", "source"),
         ("src/coverage/page.html", "source"),
@@ -80,3 +81,23 @@ def test_generators_signatures(header, is_generated):
 )
 def test_no_runner_runs(path):
     assert is_test_support(path)
+
+
+def test_a_glob_imports_each_style_sheet_that_it_matches(repo):
+    repo.write({"scss/all.scss": "@import '../**/parts/*';\n", "cart/parts/_a.scss": "", "cart/b.scss": ""})
+    assert list(repo.edges()) == [("scss/all.scss", "cart/parts/_a.scss")]
+
+
+@pytest.mark.parametrize(
+    ("path", "is_loaded"),
+    [
+        ("public/app.js", True),
+        ("site/layouts/single.html", True),
+        ("tools/clean.py", True),
+        ("layouts/single.html", False),
+        ("public/cart.py", False),
+    ],
+)
+def test_what_servers_generators_and_people_start(repo, path, is_loaded):
+    repo.write({"site/hugo.toml": "", path: "#!/usr/bin/env python\n" if path.startswith("tools") else "\n"})
+    assert bool(repo.json("score", path)["evidence"]["loaded_as"]) == is_loaded

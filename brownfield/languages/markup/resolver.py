@@ -5,6 +5,7 @@ from brownfield.languages.file_types import extension_of
 from brownfield.languages.links import Links
 from brownfield.languages.markup.pages import served_file
 from brownfield.languages.project import Project, tracked
+from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 # How bundlers' usual aliases for the source folder begin.
@@ -23,10 +24,22 @@ class Resolver:
         for each in facts.imports:
             if ":" in each.module or each.module.startswith("//"):
                 continue  # an address, or one of Sass's own modules
-            if target := self.style_sheet(parent(path), each.module, extension_of(path)):
+            if "*" in each.module:
+                for sheet in self._matching(parent(path), each.module):
+                    links.add(sheet, each.kind, each.line)
+            elif target := self.style_sheet(parent(path), each.module, extension_of(path)):
                 links.add(target, each.kind, each.line, each.module)
             elif each.module.startswith(".") and "node_modules" not in each.module and "{" not in each.module:
                 links.unresolved(each.module, each.line, "no such style sheet")
+
+    @tracked
+    def _matching(self, folder: str, pattern: str) -> list[str]:
+        """The style sheets that a glob means, as sass-glob and Rails expand it."""
+        glob = Globs([join(folder, pattern)], brackets=False)
+        sheets = (
+            path for extension in ("scss", "sass", "less", "css") for path in self.project.with_extension(extension)
+        )
+        return list(filter(glob.matches, sheets))
 
     @tracked
     def style_sheet(self, folder: str, name: str, extension: str) -> str | None:

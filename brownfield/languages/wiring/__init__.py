@@ -19,4 +19,6 @@ _COMMAND_FILES = (
 COMMON_WIRINGS = (
     Wiring("wiring.command_files.CommandFiles", files=_COMMAND_FILES),
     Wiring("wiring.opened_files.OpenedFiles", "*", tuple(_OPENING_SIGNS.split()), asks="OpenedFile"),
+    Wiring("wiring.entry_points.Scripts", "*", ("#!/",), asks="Shebang"),
+    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja gotemplate", asks="*"),
 )

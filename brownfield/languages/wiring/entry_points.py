@@ -1,0 +1,53 @@
+"""Files that need no user in any language: scripts that people run, and what a server or a site generator picks up."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.file_types import extension_of, language_of, record_of
+from brownfield.languages.links import Loading
+from brownfield.languages.wiring.framework import Framework, WiredFile
+from brownfield.languages.wiring.notes import Note
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import join
+
+_SERVED = re.compile(r"(?:^|/)(?:public|static|wwwroot)/")
+_SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
+_LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
+_SITE_SETTINGS = (
+    "hugo.toml",
+    "hugo.yaml",
+    "hugo.json",
+    "config.toml",
+    "_config.yml",
+    ".eleventy.js",
+    "eleventy.config.js",
+)
+
+
+class Shebang(Note, frozen=True):
+    """The file's first line names the program that runs it."""
+
+
+class Scripts(Framework):
+    """Marks a file that starts with `#!`."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        if source.text.startswith("#!/"):
+            yield Shebang()
+
+    def link(self, file: WiredFile) -> None:
+        file.links.loaded(file.path, Loading("a script, which people and other programs start"))
+
+
+class SiteFiles(Framework):
+    """Marks what a web server serves as it is, and the layouts that a static site's generator chooses."""
+
+    def link(self, file: WiredFile) -> None:
+        path = file.path
+        if (layouts := _LAYOUTS.search(path)) and record_of(language_of(path)).form != "code":
+            site = path[: layouts.start()]
+            if any(self.project.exists(join(site, name)) for name in _SITE_SETTINGS):
+                file.links.loaded(path, Loading("a layout, which the site's generator chooses by its name"))
+        elif extension_of(path) in _SERVED_EXTENSIONS and _SERVED.search(path) and not self.project.is_test(path):
+            file.links.loaded(path, Loading("in a folder that is served as it is, so any page may load it by its URL"))
