@@ -130,6 +130,11 @@ class JavaBinder(NameBinder):
                 return inherited
         return found
 
+    def member_named(self, file: OutlinedFile, receiver: Value, name: str) -> Meaning:
+        """It means a method if there is one. No file's first expression is a call, so that has no arguments to fit."""
+        method = self.member(file, Member(name, 0, NONE, NONE, call=0), receiver)
+        return super().member_named(file, receiver, name) if method.status == "absent" else method
+
     def library_member(self, use: Use, receiver: Library) -> Meaning:
         if use.name[:1].isupper() and not use.name.isupper():
             return self.library_name(use.name)
@@ -172,13 +177,14 @@ class JavaBinder(NameBinder):
         if (is_java(inherited.file) and other.kind == "field") or not super().overrides(definition, inherited):
             return False
         for mine, theirs in zip(own.parameters, other.parameters, strict=True):
-            first = self._erased(self.written_type(definition.file, mine.type))
-            second = self._erased(self.written_type(inherited.file, theirs.type))
+            first = self.erased(self.written_type(definition.file, mine.type))
+            second = self.erased(self.written_type(inherited.file, theirs.type))
             if first and second and first != second and is_java(definition.file) and is_java(inherited.file):
                 return False
         return True
 
-    def _erased(self, value: Value) -> Hashable:
+    def erased(self, value: Value) -> Hashable:
+        """The simple name of a value's type, or something false where that is not known."""
         return value.type.symbol.name if isinstance(value, Instance) else isinstance(value, Library) and value.name
 
     def may_supply(self, ancestor: Value, required: Definition) -> bool:
@@ -207,7 +213,7 @@ class JavaBinder(NameBinder):
         if isinstance(callee, Function) and callee.overloads[1:] and not callee.overloads[0].file.is_standard:
             fits = [self.fit(file, call, each, callee) for each in callee.overloads]
             best = [each for each, fit in zip(callee.overloads, fits, strict=True) if fit == max(fits)]
-            if len({self._erased(self.result_of(each)) for each in best}) > 1:
+            if len({self.erased(self.result_of(each)) for each in best}) > 1:
                 return UNKNOWN
         return super().call_result(file, call, callee)
 
@@ -219,7 +225,7 @@ class JavaBinder(NameBinder):
             file = given.overloads[0].file
             if expected := self.as_function(file, wanted):
                 return super().closeness(expected, given)
-        first, second = self._erased(wanted), self._erased(given)
+        first, second = self.erased(wanted), self.erased(given)
         if not first or not second or first == second or first == self.ROOT_TYPE:
             return super().closeness(wanted, given)
         if first in _NUMBERS and second in _NUMBERS:
@@ -244,7 +250,7 @@ class JavaBinder(NameBinder):
         match operation.name:
             case "arithmetic":
                 right = self.value_of(file, operation.arguments[0])
-                return right if self._erased(right) == "String" else subject if subject is not UNKNOWN else LIBRARY
+                return right if self.erased(right) == "String" else subject if subject is not UNKNOWN else LIBRARY
             case "super":
                 is_interface = isinstance(subject, Instance) and "interface" in subject.type.symbol.traits
                 return subject if is_interface else Super(subject)

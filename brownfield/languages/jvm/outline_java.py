@@ -162,8 +162,8 @@ class JavaReader(JvmReader):
                 self._anonymous_class(body, own)
 
     def on_field_declaration(self, node: Node) -> None:
-        traits: list[Trait] = [*self._traits(self._modifiers(node)), "separate"]
-        written = NONE
+        words, written = self._modifiers(node), NONE
+        traits: list[Trait] = [*self._traits(words), "separate"]
         for declarator in node.children_by_field_name("declarator"):
             name, value = declarator.child_by_field_name("name"), declarator.child_by_field_name("value")
             with self.declaring(node, name, "field", traits, body=value) as field:
@@ -171,6 +171,7 @@ class JavaReader(JvmReader):
                     self._heading(node)
                     written = self.field(node, "type")
                 field.type = self._with_dimensions(written, declarator)
+                field.modifiers = (COMPONENT,) if "@Component" in words else ()
                 self.expect(self.visit(value), InstanceOf(field.type))
 
     on_constant_declaration = on_field_declaration

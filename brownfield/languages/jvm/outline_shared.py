@@ -17,6 +17,8 @@ COMPLETE = "complete"  # a standard type of which the description lists every me
 ENUM = "enum"
 # The operation that gives a written type's constructors.
 CONSTRUCTORS = "constructors"
+# The label of a lambda that follows a call's parentheses.
+TRAILING = "{}"
 
 
 class JvmReader(Reader):
@@ -60,6 +62,22 @@ class JvmReader(Reader):
             method.type = result
             for each in parameters:
                 self.parameter("", each)
+
+    def copy_method(self, node: Node, constructor: Symbol, own: int) -> None:
+        """Declares the `copy` of a data class or a case class."""
+        with self.declaring(node, None, "method", ["unlisted"], text="copy") as method:
+            method.type = own
+            for each in constructor.parameters:
+                self.parameter(each.name, each.type, each.passing, has_default=True)
+
+    def choice(self, branches: Iterable[int]) -> int:
+        """The value of an `if`, a `when` or the like: of the type that its branches share."""
+        return self.add(Operation("choice", self.either(branches)))
+
+    def label(self, callee: int, name: Node | None) -> None:
+        """Reads the name of a named argument, which is a use of a field where it is passed to a constructor."""
+        if name:
+            self.member(self.add(Operation("label", callee)), name, "key")
 
     def enclosing_type(self) -> Symbol | None:
         """The innermost type that is being read."""
