@@ -26,7 +26,7 @@ from brownfield.languages.binding.values import (
     is_foreign,
     substitute,
 )
-from brownfield.languages.jvm.binding_names import UNSEEN, NameBinder, is_java
+from brownfield.languages.jvm.binding_names import ANY_CALL, UNSEEN, NameBinder, is_java
 from brownfield.languages.jvm.outline_shared import COMPLETE, COMPONENT, CONSTRUCTORS, ENUM
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS
@@ -131,8 +131,8 @@ class JavaBinder(NameBinder):
         return found
 
     def member_named(self, file: OutlinedFile, receiver: Value, name: str) -> Meaning:
-        """It means a method if there is one. No file's first expression is a call, so that has no arguments to fit."""
-        method = self.member(file, Member(name, 0, NONE, NONE, call=0), receiver)
+        """It means a method if there is one."""
+        method = self.member(file, Member(name, 0, NONE, NONE, call=ANY_CALL), receiver)
         return super().member_named(file, receiver, name) if method.status == "absent" else method
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:

@@ -35,6 +35,7 @@ from brownfield.languages.jvm.outline_shared import COMPANION, SINGLETON, TRAILI
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, Use, Variable
 from brownfield.languages.outlines.records import CALLABLE_KINDS, Parameter
 
+_MOST_SPARE = 16
 _ACCESSOR = re.compile(r"(?:get|set)([A-Z])(\w*)")
 # The members that a Kotlin or Scala compiler adds for Java's sake, or that Kotlin's library adds to every type.
 _IMPLIED = re.compile(r"component\d+|javaClass|runCatching|.*\$.*")
@@ -112,7 +113,7 @@ class KotlinBinder(JavaBinder):
         refused, unseen, is_hidden = None, None, False
         for receiver in self.implicit_receivers(file, use):
             found = self.member(file, use, receiver)
-            if found.status == "bound" and self.takes_call(file, use, found):
+            if found.status == "bound" and self._suits_call(file, use, found):
                 is_doubtful = is_hidden and found.definitions and found.definitions[0].symbol.kind != "type"
                 return replace(UNKNOWN_MEANING, value=self.value_of_meaning(found)) if is_doubtful else found
             if found.status == "bound":
@@ -124,13 +125,21 @@ class KotlinBinder(JavaBinder):
         if found.status == "bound" and (self.takes_call(file, use, found) or not (refused or unseen)):
             return found
         if refused:
-            return refused if found.status != "library" and not unseen else UNKNOWN_MEANING
+            is_alone = found.status != "library" and not unseen
+            return refused if is_alone or self.takes_call(file, use, refused) else UNKNOWN_MEANING
         if found.status == "bound":
             return UNKNOWN_MEANING
         if unseen is None or use.name in self.scope_of(file).imports or isinstance(found.value, Namespace):
             return found
         is_type = use.name[:1].isupper() and not use.name.isupper()
         return (found if found.status == "library" else self.library_name(use.name)) if is_type else unseen
+
+    def _suits_call(self, file: OutlinedFile, use: Use, meaning: Meaning) -> bool:
+        """`takes_call`, and no argument is known to be of another type."""
+        call, function = file.call_of(use), Function(meaning.definitions, meaning.bindings)
+        if call is None or not meaning.definitions:
+            return True
+        return any(all(self.fit(file, call, each, function)[:2]) for each in meaning.definitions)
 
     def can_mean(self, file: OutlinedFile, use: Use, definition: Definition, *, on_class: bool = False) -> bool:
         kind = definition.symbol.kind
@@ -173,8 +182,9 @@ class KotlinBinder(JavaBinder):
         for holder in file.enclosing(inside):
             if holder.symbol.kind == "type":
                 yield SelfType(self.own_instance(holder))
-                if companion := self.companion_of(holder):
-                    yield SelfType(self.own_instance(companion))
+                for each in [Instance(holder)] if types_only else self.ancestors(Instance(holder)):
+                    if isinstance(each, Instance) and (companion := self.companion_of(each.type)):
+                        yield SelfType(self.own_instance(companion))
             elif not types_only and is_kotlin(file) and (receiver := self._receiver_of(holder)) is not None:
                 yield receiver
 
@@ -238,7 +248,7 @@ class KotlinBinder(JavaBinder):
         if use.role == "type" or isinstance(receiver, Namespace | Union | Intersection):
             return found
         is_ours = bool(found.definitions) and not found.definitions[0].file.is_standard
-        if is_ours and self.takes_call(file, use, found):
+        if is_ours and (is_java(file) or self._suits_call(file, use, found)):
             return found
         if not is_ours and (accessor := self._accessor(file, use, receiver)):
             return accessor
@@ -246,13 +256,18 @@ class KotlinBinder(JavaBinder):
             return found if found.status != "absent" else self._seen_from_java(use, receiver, found)
         if isinstance(receiver, Function) and use.name in ("invoke", "apply"):
             return Meaning("library", value=receiver)
-        if extension := self.extension(file, use, receiver, found):
+        if use.role != "import" and (extension := self.extension(file, use, receiver, found)):
             return extension
         if found.definitions and use.call == NONE and found.definitions[0].file.is_standard:
             value = self.value_of_meaning(found)
             return replace(found, value=self.plain_result(value)) if isinstance(value, Function) else found
-        if is_kotlin(file) and (found.status == "absent" or is_ours) and self._library_may_extend(file, use, receiver):
-            return UNKNOWN_MEANING if is_ours else UNSEEN
+        if (
+            is_kotlin(file)
+            and use.role != "import"
+            and (found.status == "absent" or is_ours)
+            and self._library_may_extend(file, use, receiver)
+        ):
+            return UNSEEN if not is_ours else found if self.takes_call(file, use, found) else UNKNOWN_MEANING
         return found
 
     def _library_may_extend(self, file: OutlinedFile, use: Use, receiver: Value) -> bool:
@@ -425,6 +440,13 @@ class KotlinBinder(JavaBinder):
         if overridden := self.overridden(definition):
             return self.accepts(overridden[-1], call)
         return len(call.arguments) < len(definition.symbol.parameters)
+
+    def fit(self, file: OutlinedFile, call: Call, overload: Definition, function: Function) -> tuple[bool, bool, int]:
+        """Of overloads that fit alike, the one that needs the fewest defaults and no `vararg` wins."""
+        is_counted, is_typed, closeness = super().fit(file, call, overload, function)
+        parameters = overload.symbol.parameters
+        spare = abs(len(parameters) - len(call.arguments)) + any(each.passing == "rest" for each in parameters)
+        return is_counted, is_typed, closeness * _MOST_SPARE - min(spare, _MOST_SPARE - 1) * (not call.has_spread)
 
     def pairs(self, call: Call, overload: Definition, function: Function) -> list[tuple[Parameter, int]]:
         return super().pairs(self._relabelled(overload, call), overload, function)

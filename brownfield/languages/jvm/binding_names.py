@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import ABSENT, UNKNOWN, Library, Meaning, Namespace, bound_to
@@ -23,6 +25,8 @@ _DESCRIBED = (
     *("org.junit", "org.mockito", "org.springframework.data"),
 )
 _TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "kotlinx", "scala", "android", "com", "org", "io"})
+# Marks a use that the code does not spell as a call with any arguments: no file's first expression is a call.
+ANY_CALL = 0
 UNSEEN = Meaning("library", value=UNKNOWN)
 
 
@@ -82,7 +86,7 @@ class NameBinder(Binder):
             if len(bound) == len(meanings) or self.takes_call(file, use, bound[0]):
                 return bound[0]
         scope, name = self.scope_of(file), use.name
-        if name in scope.imports:
+        if name in scope.imports and meanings:
             return next((each for each in meanings if each.status == "library"), meanings[0])
         is_package = name in _TOP_PACKAGES or name in scope.top_packages or self.classpath.lookup.has_scope(name)
         if name[:1].islower() and use.call == NONE and (is_package or use.role == "type"):
@@ -110,12 +114,18 @@ class NameBinder(Binder):
         """What a name means through each import, in the file, in its package and through each wildcard."""
         scope, key = self.scope_of(file), (use.name, use.role, use.call == NONE)
         if key not in scope.free_names:
-            scope.free_names[key] = list(self._in_scope(file, scope, use))
+            scope.free_names[key] = []  # an import from a type looks for extensions, which are looked for here
+            any_use = Name(use.name, 0, NONE, use.role, NONE, NONE if use.call == NONE else ANY_CALL)
+            scope.free_names[key] = list(self._in_scope(file, scope, any_use))
         return scope.free_names[key]
 
     def _in_scope(self, file: OutlinedFile, scope: _FileScope, use: Use) -> Iterator[Meaning]:
         for module in scope.imports.get(use.name, ()):
-            yield self._qualified(file, module, use)
+            found = self._qualified(file, module, Member(use.name, 0, NONE, NONE, "import", use.call))
+            if suited := self._suited(file, use, found.definitions):
+                yield replace(found, definitions=tuple(suited))
+            elif not found.definitions:
+                yield found
         if own := self._suited(file, use, file.declared_in(NONE).get(use.name, ())):
             yield bound_to(own)
         form = "type" if use.role == "type" else "value" if use.call == NONE else "call"
@@ -142,14 +152,10 @@ class NameBinder(Binder):
             start = len(parts) - len(found.rest) - 1
         meaning = Meaning("library", value=Namespace(".".join(parts[:start])))
         for count, part in enumerate(parts[start:], start + 1):
-            role, call = (use.role, use.call) if count == len(parts) else ("type", NONE)
+            role, call = (use.role, use.call) if count == len(parts) else ("type" if is_java(file) else "import", NONE)
             if meaning.status != "absent":
-                meaning = self.in_owner(file, Member(part, 0, NONE, NONE, role, call), meaning)
+                meaning = self.member(file, Member(part, 0, NONE, NONE, role, call), self.value_of_meaning(meaning))
         return meaning
-
-    def in_owner(self, file: OutlinedFile, use: Use, owner: Meaning) -> Meaning:
-        """What one part of an import means in the package or type before it."""
-        return self.member(file, use, self.value_of_meaning(owner))
 
     def _in_package(self, file: OutlinedFile, use: Use, package: str) -> Meaning:
         name, full = use.name, JAVA.qualify(package, use.name)

@@ -118,7 +118,7 @@ class KotlinReader(KotlinExpressionReader):
         for each in named(body):
             start = len(self.expressions)
             self.body(each)
-            if each.type in ("function_declaration", "secondary_constructor"):
+            if each.type not in ("property_declaration", "anonymous_initializer"):
                 self.scopes.hide_from(start)
 
     def _primary_constructor(self, node: Node, owner: Symbol, own: int, *, is_data: bool) -> None:
