@@ -47,4 +47,6 @@ class Templates(Framework):
 
     @tracked
     def _named(self, name: str) -> list[str]:
-        return [path for path in self.files_ending(name) if _TEMPLATE_FOLDER.search(path[: -len(name) - 1])]
+        found = [path for path in self.files_ending(name) if _TEMPLATE_FOLDER.search(path[: -len(name) - 1])]
+        # A loader by prefix takes `admin/users.html` from the templates of `admin`.
+        return found or (self.files_ending(name.replace("/", "/templates/", 1)) if "/" in name else [])

@@ -19,6 +19,7 @@ _ROUTER_SIGNS = (
     "url_for(",
     ".add_url_rule(",
     ".add_resource(",
+    ".add_namespace(",
 )
 _URL_SIGNS = ("urlpatterns", "urls import", "ROOT_URLCONF", "reverse", "redirect(")
 _MODEL_SIGNS = ("Key(", "ToOneField(", "ToManyField(", "GenericRelation(", "_model(", "AUTH_USER_MODEL", "sender=")

@@ -87,7 +87,7 @@ def _reason_by_declarations(stem: str, libraries: set[str], names: set[str]) -> 
         return _SETTINGS
     if "urlpatterns" in names:
         return _URLS
-    if "alembic" in libraries and (stem == "env" or "down_revision" in names):
+    if ("alembic" in libraries and stem == "env") or "down_revision" in names:
         return Loading("loaded by Alembic")
     if stem == "tasks" and libraries & {"celery", "invoke"}:
         return Loading("a module of tasks, found by its name")

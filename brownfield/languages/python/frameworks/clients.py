@@ -64,8 +64,9 @@ class Clients(Framework):
             # Other code mostly calls other servers, whose short paths may well be ours too.
             if is_test or "://" in url or len(re.findall(r"/\w", url)) > 1:
                 handlers = self.matcher.routes().handling(Request(call.line, url, call.method), file.path)
+                is_clear = len(handlers) <= (1 if call.method else 2)
                 how = f"requests {quoted(f'{call.method} {url}'.strip())}, which is handled in"
-                file.wire(handlers, call.line, how=how)
+                file.wire(handlers if is_clear else [], call.line, how=how)
 
 
 def _client_calls(source: SourceText) -> Iterator[CallSite]:

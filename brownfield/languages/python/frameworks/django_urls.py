@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from brownfield.languages.python.frameworks.rest_framework import DJANGO, Registration, ViewSet, viewset_routes
 from brownfield.languages.python.frameworks.url_regexes import regex_patterns
-from brownfield.languages.python.frameworks.values import Values, with_constants
+from brownfield.languages.python.frameworks.values import UNREACHED, Values, with_constants
 from brownfield.languages.python.wiring import PythonFramework
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.notes import Note, Offer
@@ -25,8 +25,6 @@ _APP_NAME = re.compile(r"""^app_name(?::[^=\n]++| )= ["']([^"'\n]++)""", re.MULT
 _ROOT = re.compile(r"""ROOT_URLCONF\b[^\n]*?["']([\w.]++)["'],?\)?[ \t\r]*+$""", re.MULTILINE)
 _REVERSED = re.compile(r"""(?:reverse(?:_lazy)?|redirect|resolve_url)\(\s*+(?:viewname=|to=)?["']([\w:.-]++)["']""")
 _CONVERTER = re.compile(r"<(?:(\w++):)?\w++>")
-# Put before the patterns that no request can reach, or that are not known: no URL has it in its path.
-_UNREACHED = "?"
 _SITE: Place = ("", "")
 
 
@@ -53,10 +51,10 @@ class DjangoUrls(PythonFramework):
         # The marker tells the patterns that lead from a root from those that nothing includes.
         prefixes = Prefixes([*((_SITE, Mount(DJANGO, "^", ""), root) for root in roots), *self._mounts()])
         for path, route, handlers in self._routes():
-            pattern = with_constants(self.project, path, route.pattern, "") or (_UNREACHED if route.pattern else "")
+            pattern = with_constants(self.project, path, route.pattern, "") or (UNREACHED if route.pattern else "")
             for prefix, names in prefixes.of((path, route.router)):
                 if roots:
-                    prefix = prefix.removeprefix("/^") if prefix.startswith("/^") else _UNREACHED
+                    prefix = prefix.removeprefix("/^") if prefix.startswith("/^") else UNREACHED
                 yield Endpoint(f"{prefix}/{pattern}", (), handlers, route.name and names + route.name)
 
     def _routes(self) -> Iterator[tuple[str, Route, tuple[str, ...]]]:
@@ -150,7 +148,7 @@ class _Configuration:
         include = self._includes.get(view.start + len(view.text))
         is_mount = bool(include or view.text.endswith(".urls") or view.text.startswith(("(", "[")))
         if written is None:
-            patterns = ["" if is_mount else _UNREACHED]
+            patterns = ["" if is_mount else UNREACHED]
         elif call.match[1] == "path":
             patterns = [
                 _CONVERTER.sub(lambda m: {"int": NUMBER, "path": REST}.get(m[1], ANY), written.removeprefix(HOLE))
@@ -203,7 +201,9 @@ class _Configuration:
     def _joined(self, statement: re.Match[str], entries: dict[int, int]) -> Iterable[str]:
         """The other lists that a statement takes in, as `urlpatterns += router.urls` does."""
         code, at, depth = self._source.code, statement.end(), int(statement[0].endswith("("))
-        while (token := _JOINED.search(code, at)) and (depth or token[0] != "\n"):
+        following = bisect_right(self._starts, statement.start())
+        end = self._starts[following] if following < len(self._starts) else len(code)
+        while (token := _JOINED.search(code, at, end)) and (depth or token[0] != "\n"):
             at = entries.get(token.start(), token.end())
             if token[0] in "([" and token.start() not in entries:
                 depth += 1

@@ -16,6 +16,7 @@ from brownfield.languages.wiring.source import HOLE
 _STATIC_FOLDER = re.compile(r"(?:^|/)(?:static\w*+|assets|public)$")
 _STATIC_EXTENSIONS = ("js", "css", "scss")
 _COMPUTED = Loading("a template whose name the code puts together")
+_ALTERNATIVE = Loading("one of several templates with a name that the code renders, as in themes")
 
 
 class DottedPaths(PythonFramework):
@@ -61,7 +62,10 @@ class NamedFiles(Templates):
     def link(self, file: WiredFile) -> None:
         for each in file.notes(FileName):
             if HOLE not in each.name:
-                file.wire(self._files(each.name, file.path), each.line, how="names the file")
+                found = self._files(each.name, file.path)
+                file.wire(found if len(found) == 1 else [], each.line, how="names the file")
+                for template in found if len(found) > 1 and not self.project.is_test(file.path) else ():
+                    file.links.loaded(template, _ALTERNATIVE)
             elif not self.project.is_test(file.path):
                 for template in self._templates_like(each.name):
                     file.links.loaded(template, _COMPUTED)
@@ -80,9 +84,9 @@ class NamedFiles(Templates):
 
     def _files(self, name: str, asker: str) -> list[str]:
         found = self.in_template_folders(name, asker)
-        if not found and extension_of(name) in _STATIC_EXTENSIONS:
+        if not found and (extension_of(name) in _STATIC_EXTENSIONS or (name.endswith(".html") and name.count("/") > 2)):
             found = self.static_file(name, asker)
-        return found if len(found) == 1 else []
+        return found
 
     @tracked
     def _templates_like(self, name: str) -> list[str]:

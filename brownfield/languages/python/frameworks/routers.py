@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from brownfield.languages.links import Loading
 from brownfield.languages.python.frameworks.pytest import TEST_MODULE
-from brownfield.languages.python.frameworks.values import Values, with_constants
+from brownfield.languages.python.frameworks.values import UNREACHED, Values, with_constants
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
@@ -17,17 +17,20 @@ from brownfield.repository.paths import basename
 
 _FRAMEWORK = "python routers"
 _METHODS = "get|post|put|patch|delete|head|options"
-_ROUTER = re.compile(r"(?:Blueprint|APIBlueprint|APIRouter|Flask|Quart|FastAPI|Api)\(")
+_ROUTER = re.compile(r"(?:Blueprint|APIBlueprint|APIRouter|Flask|Quart|FastAPI|Api|Namespace)\(")
 _ASSIGNED = re.compile(r"(\w++)(?::[^=\n]++|\s*+)=\s*+(?:\w++\.)?\Z")
 _ROUTE = re.compile(rf"@(?:\w++\.)*?(\w++)\.(route|api_route|websocket|{_METHODS})\(")
 _DECORATED = re.compile(r"\b(?:def|class) (\w++)")
-_ADDED = re.compile(r"\.(add_url_rule|add_api_route|add_resource|register_blueprint|include_router|mount)\(")
+_ADDED = re.compile(
+    r"\.(add_url_rule|add_api_route|add_resource|register_blueprint|include_router|add_namespace|mount)\("
+)
 _RECEIVER = re.compile(r"[\w.]*+\Z")
 _URL_FOR = re.compile(r"""url(?:_path)?_for\(\s*+["']([\w.:-]++)["']""")
 _PARAMETER = re.compile(r"<(?:(\w++)(?:\([^()]*+\))?:)?\w++>|\{\w++(?::(\w++))?\}")
 _VIEW = re.compile(r"""([\w.]+?)(?:\.as_view\(\s*+(?:name=)?["']([^"']*+).*)?""", re.DOTALL)
 # The prefix of a blueprint that is registered without one, and so keeps its own.
 _OWN_PREFIX = "?"
+_LONGEST_DECORATORS = 5000
 _ROOT: Place = ("", "")
 
 
@@ -40,9 +43,14 @@ class Router(Offer, frozen=True):
     name: str = ""  # a blueprint's, which goes before the names of its routes
 
     @property
+    def is_application(self) -> bool:
+        """Whether a server runs it."""
+        return self.kind in ("Flask", "Quart", "FastAPI")
+
+    @property
     def is_blueprint(self) -> bool:
         """Whether a prefix that is given when it is mounted replaces its own, where a router's is added."""
-        return self.kind.endswith("Blueprint")
+        return self.kind.endswith(("Blueprint", "Namespace"))
 
 
 class SiblingRoute(Ask, frozen=True):
@@ -63,12 +71,17 @@ class Routers(Framework):
                 kind, prefix = call.match[0][:-1], values.string(call.argument(None, "url_prefix", "prefix"))
                 first = call.argument(0, "name", "app")
                 name = values.string(first) if kind.endswith("Blueprint") else ""
+                if kind == "Namespace":  # Flask-RESTX's, which is served under its name unless it has a path
+                    prefix = values.string(call.argument(None, "path") or first)
                 yield Router(assigned[1], kind, _pattern(prefix or ""), name or "")
                 if kind == "Api" and first:  # Flask-RESTful's, which is made on an application or a blueprint
                     yield Mount(_FRAMEWORK, "", assigned[1], first.text)
         own_names = set()
         for call in source.calls(_ROUTE):
-            rule, function = values.string(call.argument(0, "rule", "path")), _DECORATED.search(source.code, call.end)
+            rule, function = (
+                values.string(call.argument(0, "rule", "path")),
+                _DECORATED.search(source.code, call.end, call.end + _LONGEST_DECORATORS),
+            )
             if function and rule is not None and (rule[:1] in "/‹" or call.match[2] == "route"):
                 name = source.string(call.argument(None, "endpoint", "name")) or function[1]
                 own_names.add(name)
@@ -79,7 +92,7 @@ class Routers(Framework):
         yield from (each for each in url_for_names(source) if each.name.lstrip(".") not in own_names)
 
     def link(self, file: WiredFile) -> None:
-        if any(each.kind in ("Flask", "Quart", "FastAPI") for each in file.notes(Router)):
+        if any(each.is_application for each in file.notes(Router)):
             file.links.loaded(file.path, Loading("a web application, which a server loads"))
         for route in file.notes(SiblingRoute):
             names = {each.name for _, each in self.project.offering(Router) if each.name}
@@ -91,11 +104,17 @@ class Routers(Framework):
 
     def endpoints(self) -> Iterator[Endpoint]:
         routes = [each for each in self.project.offering(Route, _FRAMEWORK) if self._is_served(each[0])]
-        prefixes = Prefixes(self._mounts() if routes else ())
+        mounts = list(self._mounts()) if routes else []
+        prefixes = Prefixes(mounts)
+        placed = {inner for outer, mount, inner in mounts if outer != _ROOT or mount.prefix}
+        placed |= {(path, each.variable) for path, each in self.project.offering(Router) if each.is_application}
         for path, route in routes:
             handlers = tuple(file for file, _ in self.matcher.locate(path, route.handler)) if route.handler else ()
             pattern = with_constants(self.project, path, route.pattern, ANY)
-            for prefix, names in prefixes.of(self._router(path, route.router)):
+            router = self._router(path, route.router)
+            if router not in placed and route.router != "app" and not re.search("[a-zA-Z]", pattern):
+                pattern = UNREACHED  # nothing is known of its URL, which is most unlikely to be the site's root
+            for prefix, names in prefixes.of(router):
                 yield Endpoint(f"{prefix}/{pattern}", route.methods, handlers or (path,), names + route.name)
 
     def _mounts(self) -> Iterator[tuple[Place, Mount, Place]]:
@@ -139,9 +158,9 @@ def _added(source: SourceText, values: Values, call: CallSite) -> Iterator[Note]
     """The mount or the routes of a call such as `app.register_blueprint(...)` or `app.add_url_rule(...)`."""
     method, start = call.match[1], call.match.start()
     router = "".join(_RECEIVER.findall(source.code, max(0, start - 100), start))
-    if method in ("register_blueprint", "include_router", "mount"):
+    if method in ("register_blueprint", "include_router", "add_namespace", "mount"):
         mounted = call.argument(int(method == "mount"), "blueprint", "router", "app")
-        given = call.argument(0 if method == "mount" else None, "url_prefix", "prefix", "path")
+        given = call.argument({"mount": 0, "add_namespace": 1}.get(method), "url_prefix", "prefix", "path")
         if mounted and re.fullmatch(r"[\w.]++", mounted.text):
             prefix = _pattern(values.string(given) or "") if given else _OWN_PREFIX
             name = source.string(call.argument(None, "name")) if method == "register_blueprint" else ""

@@ -11,6 +11,8 @@ from brownfield.languages.wiring.framework import Framework, nearest
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText, with_format_holes
 
+# In the pattern of a route that no request can reach, or whose URL is not known: no URL has it in its path.
+UNREACHED = "?"
 # A part whose value is a constant of another file is written between these marks: `‹API_PREFIX›/items`.
 _MARKED = re.compile(r"‹(\w++)›")
 
