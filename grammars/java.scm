@@ -19,7 +19,7 @@
 
 [(block) (lambda_expression) (for_statement) (enhanced_for_statement) (catch_clause) (switch_block)
  (try_with_resources_statement)] @block
-(object_creation_expression (class_body) @block)
+(object_creation_expression type: (_) @anonymous (class_body) @block)
 
 (type_parameter (type_identifier) @local.type)
 (formal_parameter name: (_) @local.value)

@@ -25,6 +25,7 @@
 (class_parameter (simple_identifier) @local.value . [(user_type) (nullable_type) (function_type)])
 (class_declaration (delegation_specifier) @supertype)
 (object_declaration (delegation_specifier) @supertype)
+(object_literal (delegation_specifier) @anonymous)
 (file_annotation) @file_annotation
 
 [(statements) (lambda_literal) (for_statement) (when_expression) (catch_block) (anonymous_function) (object_literal)

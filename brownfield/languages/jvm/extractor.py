@@ -8,6 +8,7 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import, Reference
 from brownfield.languages.jvm.details import JAVA, KOTLIN, SCALA, SUPERTYPE, Receiver, Supertype
 from brownfield.languages.jvm.grammar_gaps import as_written, error_line, parse_java, parse_kotlin
+from brownfield.languages.jvm.headings import headings
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.structure import FileStructure
@@ -51,7 +52,8 @@ def extract(source: bytes, extension: str) -> Facts:
     if first_error:
         declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
     references = (*structure.references(), *rescued, *selections(structure))
-    return Facts(imports, references, tuple(dict.fromkeys(declarations)), package, error_line=first_error)
+    declared, notes = tuple(dict.fromkeys(declarations)), tuple(headings(structure))
+    return Facts(imports, references, declared, package, error_line=first_error, notes=notes)
 
 
 def _declarations(structure: FileStructure) -> Iterator[Declaration]:

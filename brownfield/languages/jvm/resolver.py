@@ -25,7 +25,7 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._builds = Builds(project)
-        self._classpath = Classpath(project, self._builds)
+        self.classpath = Classpath(project, self._builds)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the file's edges, its build module, and whether a launcher or framework loads it."""
@@ -37,7 +37,7 @@ class Resolver:
             return
         links.source_root = self._top_package(root)
         is_scala = extension_of(path) == "scala"
-        scope = (ScalaScope if is_scala else JavaScope)(self._classpath, path, facts)
+        scope = (ScalaScope if is_scala else JavaScope)(self.classpath, path, facts)
         for entry, imported in zip(facts.imports, scope.imports, strict=True):
             self._record(imported, entry.line, facts, links)
             if imported.declarations and not imported.missing and entry.form != "wildcard":
@@ -46,6 +46,8 @@ class Resolver:
                 links.unresolved(entry.module, entry.line, "no file of that package declares it; it may be generated")
         for reference in facts.references:
             name = scope.resolve(reference)
+            if name.declarations and "." in reference.name:
+                links.types_named.update(reference.name.split("."))
             if name is not UNKNOWN and (is_scala or name.through is None or name.through.form == "wildcard"):
                 self._record(name, reference.line, facts, links)
         providers = self._service_providers(join(root, "..", "resources/META-INF/services"))
@@ -56,7 +58,7 @@ class Resolver:
 
     def _record(self, name: JvmName, line: int, facts: Facts, links: Links) -> None:
         for use in name.missing:
-            if not facts.error_line and self._classpath.is_fully_read(use):
+            if not facts.error_line and self.classpath.is_fully_read(use):
                 links.absent(use, line)
         line = name.through.line if name.through else line
         for path, declaration in name.declarations:
@@ -68,7 +70,7 @@ class Resolver:
     def _actuals(self, module_folder: str, use: str, expected: Declaration) -> Iterator[str]:
         """The files in which each platform of a Kotlin Multiplatform module implements a common declaration."""
         scope, _, name = use.rpartition(".")
-        for path, actual in self._classpath.lookup.anywhere(scope, name):
+        for path, actual in self.classpath.lookup.anywhere(scope, name):
             its = self._builds.module_of(path)
             is_platform = its.folder == module_folder and its.name.endswith("Main") and its.name != "commonMain"
             if is_platform and (actual.kind in TYPES) == (expected.kind in TYPES) and actual.detail == expected.detail:
@@ -83,7 +85,7 @@ class Resolver:
         depth = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
         owner = parts[: 2 if len(parts[0]) <= _LONGEST_DOMAIN_ENDING else 1]
         is_own = own_package.split(".")[: len(owner)] == owner or not own_package
-        return depth > 0 and is_own and self._classpath.lookup.has_scope(".".join(parts[:depth]))
+        return depth > 0 and is_own and self.classpath.lookup.has_scope(".".join(parts[:depth]))
 
     @tracked
     def _top_package(self, root: str) -> str:

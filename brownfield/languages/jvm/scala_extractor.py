@@ -8,6 +8,7 @@ from tree_sitter import Node
 from brownfield.languages.facts import WILDCARD, Declaration, Facts, Import
 from brownfield.languages.jvm.details import SCALA, SUPERTYPE, OpenScopes, ScalaImport, Supertype
 from brownfield.languages.jvm.extractor import MOST_HOMES, selections
+from brownfield.languages.jvm.headings import headings
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
@@ -36,7 +37,14 @@ def extract_scala(source: bytes) -> Facts:
     is_program = b"@main" in source and any(each.name == "main" and each.form == "type" for each in references)
     declared = tuple(dict.fromkeys(declarations))
     return Facts(
-        tuple(imports), references, declared, package, error_line=error_line, is_program=is_program, detail=scopes
+        tuple(imports),
+        references,
+        declared,
+        package,
+        error_line=error_line,
+        is_program=is_program,
+        notes=tuple(headings(structure)),
+        detail=scopes,
     )
 
 

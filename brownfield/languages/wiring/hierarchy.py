@@ -34,6 +34,7 @@ class TypeHeading(Offer, frozen=True):
     is_interface: bool = False  # it has no code for a subtype to inherit
     scope: str = ""  # the namespace or type in which its bases are written
     other_name: str = ""  # another that its users know it by, such as `default`
+    has_default_code: bool = False  # it is an interface, but some of its methods have a body
 
     def keys(self) -> Iterable[str]:
         return [last_word(base) for base in self.bases]
@@ -131,9 +132,12 @@ class Hierarchy:
 
     @tracked
     def inherited_files(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
-        """The files of the supertypes whose members a type's users get. A class gets nothing from an interface."""
+        """The files of the supertypes whose code a type's users get. From an interface, a class gets only defaults."""
         supertypes = self.supertypes(path, heading)
-        return tuple({file: None for file, each in supertypes if heading.is_interface or not each.is_interface})
+        has_code = (
+            file for file, each in supertypes if heading.is_interface or each.has_default_code or not each.is_interface
+        )
+        return tuple(dict.fromkeys(has_code))
 
     @tracked
     def implementations(self, path: str, heading: TypeHeading) -> tuple[str, ...]:
