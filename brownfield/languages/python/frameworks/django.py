@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from brownfield.languages.links import Loading
 from brownfield.languages.markup.templates import Templates
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
@@ -27,6 +28,7 @@ _SUFFIXES = {
     "CreateView": "_form",
     "UpdateView": "_form",
     "DeleteView": "_confirm_delete",
+    "TodayArchiveView": "_archive_today",
     "FilterView": "_filter",
     "ArchiveIndexView": "_archive",
     **{f"{period}ArchiveView": f"_archive_{period.lower()}" for period in ("Year", "Month", "Week", "Day")},
@@ -66,7 +68,7 @@ class ManagementCommand(Ask, frozen=True):
 class GenericView(Ask, frozen=True):
     """A view whose template is named after its model."""
 
-    model: str  # as written
+    model: str  # as written; empty where it comes from a base class, a form or a method
     suffix: str
 
 
@@ -92,9 +94,10 @@ class Django(Framework):
             yield from (AppLabel(each[1]) for each in source.find(_LABEL))
         for heading, end in class_bodies(source) if _GENERIC_VIEW.search(source.text) else ():
             view, model = _GENERIC_VIEW.search(heading[2]), QUERIED_MODEL.search(source.code, heading.end(), end)
-            if view and model and not _OWN_TEMPLATE.search(source.code, heading.end(), end):
+            if view and not _OWN_TEMPLATE.search(source.code, heading.end(), end):
                 own = _OWN_SUFFIX.search(source.uncommented, heading.end(), end)
-                yield GenericView(source.line_at(heading.start()), model[1], own[1] if own else _SUFFIXES[view[0]])
+                suffix = own[1] if own else _SUFFIXES[view[0]]
+                yield GenericView(source.line_at(heading.start()), model[1] if model else "", suffix)
 
     def __init__(self, matcher: Matcher) -> None:
         super().__init__(matcher)
@@ -107,9 +110,23 @@ class Django(Framework):
             found = nearest(self.files_ending(f"management/commands/{command.name}.py"), file.path)
             file.wire(found if len(found) == 1 else [], command.line, how="runs the command in")
         for view in file.notes(GenericView):
-            for path, name in self.matcher.locate(file.path, view.model):
+            if not view.model:
+                self._link_by_suffix(file, view)
+            for path, name in self.matcher.locate(file.path, view.model) if view.model else ():
                 template = f"{self._label(_application_of(path))}/{name.lower()}{view.suffix}.html"
                 file.wire(self._templates.template(template, file.path), view.line, how="renders")
+
+    def _link_by_suffix(self, file: WiredFile, view: GenericView) -> None:
+        """Without its model, a view's template is one of those in its application's name that end as it must."""
+        templates = self._ending_with(self._label(_application_of(file.path)), view.suffix)
+        file.wire(templates if len(templates) == 1 else [], view.line, how="renders")
+        for template in templates:
+            file.links.loaded(template, Loading("named like the template of a generic view"))
+
+    @tracked
+    def _ending_with(self, label: str, suffix: str) -> list[str]:
+        pattern = re.compile(rf"templates/{re.escape(label)}/[a-z0-9]++{re.escape(suffix)}\.html$")
+        return list(filter(pattern.search, self.project.with_extension("html")))
 
     def _model(self, name: str, asker: str) -> list[str]:
         if not name:
@@ -154,4 +171,4 @@ def class_bodies(source: SourceText) -> Iterator[tuple[re.Match[str], int]]:
 
 
 def _application_of(path: str) -> str:
-    return next((parent(above) for above in ancestors(path) if basename(above) == "models"), parent(path))
+    return next((parent(above) for above in ancestors(path) if basename(above) in ("models", "views")), parent(path))

@@ -48,5 +48,7 @@ class Applications(Framework):
             file.links.loaded(file.path, Loading("a module of a Django application, found by its name"))
 
     def _is_application(self, folder: str) -> bool:
-        has_parts = self.project.exists(join(folder, "apps.py")) or self.project.is_folder(join(folder, "migrations"))
+        has_parts = any(
+            self.project.exists(join(folder, name)) for name in ("apps.py", "urls.py")
+        ) or self.project.is_folder(join(folder, "migrations"))
         return has_parts and self.project.nearest_with(folder, "manage.py") is not None
