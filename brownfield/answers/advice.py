@@ -39,7 +39,7 @@ def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[s
 
 def next_step(risk: FileRisk, evidence: Evidence) -> str:
     """One sentence of advice for the file's band, with more care where a Safe score may mislead."""
-    if risk.band and record_of(risk.language).form != "code":
+    if risk.band and record_of(risk.language).is_markup:
         return _NEXT_STEPS_FOR_MARKUP[risk.band]
     if risk.band == "Safe" and evidence.loaded_as:
         return "Ordinary testing, and run the program too: the score cannot see what loads this file."
@@ -57,7 +57,9 @@ def _tests(risk: FileRisk, evidence: Evidence) -> str:
         return f"Run {listing(runnable)}, before and after your change."
     if evidence.has_inline_tests:
         return "Run its inline tests, before and after your change."
-    if record_of(risk.language).form != "code":
+    if record_of(risk.language).form == "schema":
+        return "Generate its code again after your change, and build and test all that uses it."
+    if record_of(risk.language).is_markup:
         nearest = f", and run the nearest tests: {named(evidence.indirect_tests)}" if evidence.indirect_tests else ""
         return f"Look at the pages that show it, before and after your change{nearest}."
     if evidence.indirect_tests:
@@ -98,7 +100,7 @@ def _contract(risk: FileRisk, evidence: Evidence) -> str:
     if not risk.public_contract:
         return ""
     owners = listing([quoted(author.name) for author in who_knows(evidence.dependents_authors)[:_PEOPLE_NAMED]])
-    kept = "names and signatures" if record_of(risk.language).form == "code" else "names"
+    kept = "names" if record_of(risk.language).is_markup else "names and signatures"
     text = f"Keep its {kept} working. To change one, deprecate the old form first"
     if evidence.dependents:
         text += ", update the dependents in the same pull request"

@@ -53,7 +53,9 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
         if evidence.unread_users:
             kinds = listing([quoted(kind) for kind in evidence.unread_users])
             return f"Its users may be in {kinds} files, which are not read, so the score is a floor."
-        if record_of(risk.language).form != "code":
+        if record_of(risk.language).form == "schema":
+            return "No use of it was found. Its users may be outside this repository."
+        if record_of(risk.language).is_markup:
             return "No use of it was found. It may be served as it is, or chosen by a name that is made at run time."
         but = " but tests" if evidence.tests and risk.has_tests else ""
         return f"Nothing{but} imports it, so changing it is a low risk to other files."

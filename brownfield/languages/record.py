@@ -120,3 +120,8 @@ class Language(msgspec.Struct, frozen=True):
     check_syntax: Callable[[bytes, str], int] | None = None  # where the extractor leaves `error_line` UNCHECKED
     initializer: tuple[str, str] = ("", "")  # patterns for the lines that open and close a function run at start-up
     platform_namespaces: str = ""  # the top names of the standard library, in which a project may declare polyfills
+
+    @property
+    def is_markup(self) -> bool:
+        """Whether its files make up what a user sees: templates, pages and style sheets."""
+        return self.form in ("template", "page", "style")

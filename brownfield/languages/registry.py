@@ -77,6 +77,14 @@ def wirings_linking(path: str) -> list[Wiring]:
     return [each for each in by_language if replace(each, asks="*") not in by_name] + by_name
 
 
+@cache
+def families_with(framework: str) -> frozenset[str]:
+    """The families whose records name a framework. None does, for one that belongs to no language."""
+    return frozenset(
+        family for family, record in _RECORDS if any(each.framework == framework for each in record.wirings)
+    )
+
+
 def is_linked(path: str) -> bool:
     """Whether a resolver or a framework looks for edges from a file."""
     return bool(linking_family(path) or compiled(_WIRED_FILES).fullmatch(basename(path)))

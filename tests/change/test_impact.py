@@ -125,7 +125,7 @@ def test_an_old_cycle_is_not_new_under_another_name(change):
 def test_tests_to_run_come_nearest_first(change):
     tests = {"tests/test_a.py": "import shop.views\n", "tests/test_cart.py": "", "tests/test_other.py": ""}
     analysis = change({**SHOP, **tests, "tests/conftest.py": "import shop.cart\n"}, {"shop/cart.py": CART + "x = 1\n"})
-    assert analysis["tests_to_run"] == ["tests/test_cart.py", "tests/test_a.py"]
+    assert analysis["tests_to_run"] == ["tests/test_cart.py", "tests/test_a.py", "tests/test_other.py"]
 
 
 def test_files_that_usually_change_too(change, repo):

@@ -97,7 +97,7 @@ def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
     languages = listing(sorted({file.language or "" for file in foreign}))
     what = f"Code in {languages} is not analysed, so its users are unknown"
     yield from found("not_analysed", "medium", what, paths_of(foreign))
-    scripts = [file.path for file in evidence.files if file.is_code_without_language]
+    scripts = [file.path for file in evidence.files if file.is_code_without_language or file.is_schema]
     yield from found("not_analysed", "medium", "Scripts, build rules and schemas are not analysed", scripts)
     templates = [file.path for file in evidence.files if file.is_template]
     yield from found("not_analysed", "medium", "The logic in templates is not analysed", templates)

@@ -61,21 +61,26 @@ class ChangedFile(msgspec.Struct, frozen=True):
 
     @property
     def is_template(self) -> bool:
-        """Whether it is a template with logic or a schema, on either side, that people edit outside the tests."""
+        """Whether it is a template with logic, on either side, that people edit outside the tests."""
         if self.is_test or not self.is_written_here:
             return False
         texts = [excerpt.text for excerpt in self.diff.before + self.diff.after]
         records = [record_of(language_of(path)) for path in self.paths]
         return any(
-            each.form in ("template", "schema") or any(map(compiled(each.logic).search, texts))
+            each.form == "template" or any(map(compiled(each.logic).search, texts))
             for each in records
-            if each.form != "code"
+            if each.is_markup
         )
 
     @property
+    def is_schema(self) -> bool:
+        """Whether it is a schema from which code is generated, that people edit outside the tests."""
+        return record_of(self.language).form == "schema" and self.is_written_here and not self.is_test
+
+    @property
     def holds_code(self) -> bool:
-        """Whether it is in a programming language or is a template, unlike a style sheet or a plain page."""
-        return bool(self.language) and (record_of(self.language).form == "code" or self.is_template)
+        """Whether it is in a programming or schema language or is a template, unlike a style sheet or a plain page."""
+        return bool(self.language) and (not record_of(self.language).is_markup or self.is_template)
 
     @property
     def changes_tests(self) -> bool:

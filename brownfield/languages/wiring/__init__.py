@@ -13,7 +13,7 @@ _OPENING_SIGNS = """
 """
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
-    r"|supervisord?\.conf)"
+    r"|supervisord?\.conf|package\.json)"
 )
 # Those that belong to no one language.
 COMMON_WIRINGS = (

@@ -1,4 +1,4 @@
-"""Reads the commands in Dockerfiles, Procfiles, Makefiles, compose files, CI workflows, systemd units and scripts."""
+"""Reads the commands in Dockerfiles, Procfiles, Makefiles, compose files, workflows, units and scripts."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Any
 
 from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.registry import family_of
-from brownfield.languages.wiring.commands import CommandLinker
+from brownfield.languages.wiring.commands import CommandLinker, link_command
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -17,6 +17,8 @@ _PROCESS = re.compile(r"^[\w-]++:(.*)", re.MULTILINE)
 _RECIPE = re.compile(rf"^\t[ \t@+-]*+{_CONTINUED}", re.MULTILINE)
 _JUST_RECIPE = re.compile(rf"^[ \t][ \t@-]*+{_CONTINUED}", re.MULTILINE)
 _UNIT_COMMAND = re.compile(rf"^(?:Exec\w++|command)[ \t]*+=[ \t@+!:-]*+{_CONTINUED}", re.MULTILINE)
+_PACKAGE_SCRIPTS = re.compile(r'"scripts"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
+_JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*?)(?:\n[ \t]*+\1\b|\Z)""")
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da|a)?sh\b")
 _SCRIPT_FOLDERS = ("bin", "script", "scripts", "tools", "hack", "docker")
@@ -44,6 +46,8 @@ class CommandFiles(Framework):
                 self._link_yaml(file, is_compose=bool(_COMPOSE.match(name)))
         elif "dockerfile" in name or "containerfile" in name:
             self._link_dockerfile(file)
+        elif name == "package.json":
+            self._link_package_scripts(file)
         elif name.startswith("procfile"):
             self._link_lines(file, _PROCESS, [folder])
         elif name.endswith("makefile") or extension == "mk":
@@ -66,6 +70,15 @@ class CommandFiles(Framework):
                 linker.link_words(re.findall(r'"((?:[^"\\]|\\.)*+)"', command), line)
             else:
                 linker.link(command, line)
+
+    def _link_package_scripts(self, file: WiredFile) -> None:
+        text = self.project.text(file.path) or ""
+        if scripts := _PACKAGE_SCRIPTS.search(text):
+            before = text.count("\n", 0, scripts.start(1))
+            for command, line in _with_lines(_JSON_VALUE, scripts[1]):
+                link_command(
+                    self.matcher, file, parent(file.path), re.sub(r'\\(["\\/])', r"\1", command), before + line
+                )
 
     def _link_dockerfile(self, file: WiredFile) -> None:
         """The build's context is taken to be the file's folder or one above it. What it copies may be run anywhere."""

@@ -80,6 +80,9 @@ class CommandLinker:
 
     def link_words(self, words: list[str], line: int) -> None:
         """`link`, for one command that is already split."""
+        if words[:1] == ["concurrently"]:  # each argument is a command of its own
+            for command in words[1:_MOST_WORDS]:
+                self.link(command, line)
         for target in self._started(words[:_MOST_WORDS], line):
             if target != self._file.path:
                 self._file.wire([target], line, how="has a command that starts")

@@ -9,12 +9,12 @@ from typing import cast
 
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
-from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.file_types import FAMILIES, language_of, record_of
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.record import Wiring
 from brownfield.languages.reexports import Place
-from brownfield.languages.registry import WIRINGS, Resolver, family_of, resolver, wirings_linking
+from brownfield.languages.registry import WIRINGS, Resolver, families_with, family_of, resolver, wirings_linking
 from brownfield.languages.wiring.framework import Framework, LanguageWiring, WiredFile
 from brownfield.languages.wiring.hierarchy import Hierarchy
 from brownfield.languages.wiring.notes import Note, Packed, ReadingFault, pack
@@ -58,7 +58,8 @@ class Matcher:
         for fault in file.notes(ReadingFault):
             links.miswire(fault.framework)
         for wiring in wirings_linking(file.path):
-            if wiring.asks == "*" or any(name in packed for name in wiring.asks.split()):
+            is_asked = any(name in packed for name in wiring.asks.split())
+            if is_asked or (wiring.asks == "*" and self._is_in_use(wiring.framework)):
                 with _isolated(wiring.framework, links):
                     self.framework(wiring).link(file)
         if Request.__name__ in packed or RouteName.__name__ in packed:
@@ -118,6 +119,14 @@ class Matcher:
                     raise
                 faults.append(wiring.framework)
         return RouteTable(endpoints, faults)
+
+    @tracked
+    def _is_in_use(self, framework: str) -> bool:
+        """Django's tags need not be loaded for the pages of a repository that has no Python."""
+        records = [record for family in sorted(families_with(framework)) for record in FAMILIES[family]]
+        return not records or any(
+            self.project.has_extension(each) for record in records for each in record.extensions.split()
+        )
 
     def _has_language_of(self, wiring: Wiring) -> bool:
         extensions = (each for language in wiring.languages.split() for each in record_of(language).extensions.split())
