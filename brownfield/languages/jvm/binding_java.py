@@ -104,6 +104,11 @@ class JavaBinder(NameBinder):
         return not is_java(file) or (kind in CALLABLE_KINDS) == (use.call != NONE)
 
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
+        """Another file cannot have a value whose type is private, or has no name."""
+        for owner in definition.file.enclosing(definition.symbol.owner) if definition.file is not file else ():
+            symbol = owner.symbol
+            if "private" in symbol.traits or symbol.kind != "type" or not (symbol.name or symbol.modifiers):
+                return False
         is_qualifier = definition.symbol.kind == "type" and use.role == "value" and isinstance(use, Member)
         return not is_qualifier and super().could_mean(file, use, definition)
 
@@ -211,7 +216,8 @@ class JavaBinder(NameBinder):
     def call_result(self, file: OutlinedFile, call: Call, callee: Value) -> Value:
         """Where overloads fit equally well and give different types, the result is unknown."""
         if isinstance(callee, Function) and callee.overloads[1:] and not callee.overloads[0].file.is_standard:
-            fits = [self.fit(file, call, each, callee) for each in callee.overloads]
+            fit_by_types = super().fit  # with no preference among equals
+            fits = [fit_by_types(file, call, each, callee) for each in callee.overloads]
             best = [each for each, fit in zip(callee.overloads, fits, strict=True) if fit == max(fits)]
             if len({self.erased(self.result_of(each)) for each in best}) > 1:
                 return UNKNOWN
@@ -266,6 +272,8 @@ class JavaBinder(NameBinder):
 
     def item(self, file: OutlinedFile, subject: Value, position: int) -> Value:
         instance = self.concrete(subject)
+        if isinstance(instance, Instance) and instance.type.file.is_standard and instance.type.symbol.name == "Entry":
+            return instance.arguments[position] if position < len(instance.arguments) else UNKNOWN
         components = [each for each in self.members_of(instance) if COMPONENT in each.symbol.modifiers]
         if isinstance(instance, Instance) and position < len(components):
             return substitute(self.field_value((components[position],)), self.bindings_of(instance))

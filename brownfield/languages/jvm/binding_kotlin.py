@@ -20,6 +20,7 @@ from brownfield.languages.binding.values import (
     Library,
     Meaning,
     Namespace,
+    Row,
     SelfType,
     TypeVariable,
     Union,
@@ -165,6 +166,10 @@ class KotlinBinder(JavaBinder):
 
     def other_spellings(self, definition: Definition) -> Sequence[str]:
         name, kind = definition.symbol.name, definition.symbol.kind
+        if name == ("invoke" if is_kotlin(definition.file) else "apply") and not is_java(definition.file):
+            return [
+                each.symbol.name for each in definition.enclosing() if each.symbol.kind == "type" and each.symbol.name
+            ]
         if kind in ("field", "variable") and not is_java(definition.file):
             return [f"{verb}{name[:1].upper()}{name[1:]}" for verb in ("get", "set")]
         accessor = _ACCESSOR.fullmatch(name) if is_java(definition.file) and self.project.with_extension("kt") else None
@@ -481,8 +486,15 @@ class KotlinBinder(JavaBinder):
         return super().expected_argument(file, call, position)
 
     def parameter_value(self, definition: Definition, position: int) -> Value:
-        is_from_library = self.value_of(definition.file, definition.symbol.expected) == LIBRARY
-        return LIBRARY if is_from_library else super().parameter_value(definition, position)
+        """A function of one parameter takes a key and its value as a map's entry, or in Scala as a tuple."""
+        if self.value_of(definition.file, definition.symbol.expected) == LIBRARY:
+            return LIBRARY
+        expected = None if is_java(definition.file) else self.expected_function(definition)
+        count = len(expected.overloads[0].symbol.parameters) if expected else 0
+        if count > 1 and len(definition.symbol.parameters) < 2:
+            items = [JavaBinder.parameter_value(self, definition, at) for at in range(count)]
+            return self.standard_type("Entry", *items) if is_kotlin(definition.file) else Row(tuple(items))
+        return super().parameter_value(definition, position)
 
     def operate(self, file: OutlinedFile, operation: Operation, subject: Value) -> Value:
         match operation.name:
@@ -493,6 +505,12 @@ class KotlinBinder(JavaBinder):
                 )
                 expected = self.expected_function(function.overloads[0]) if isinstance(function, Function) else None
                 return outer if expected and not expected.overloads[0].symbol.parameters else subject
+            case "cast":
+                written = self.written_type(file, operation.arguments[0])
+                is_bare = isinstance(written, Instance) and all(each is UNKNOWN for each in written.arguments)
+                return (
+                    self.narrowed(file, subject, written.type) if isinstance(written, Instance) and is_bare else written
+                )
             case "class":
                 return self.standard_type("Class", subject.instance if isinstance(subject, Class) else subject)
             case "choice":
@@ -504,6 +522,14 @@ class KotlinBinder(JavaBinder):
     @cached_property
     def _map(self) -> Definition:
         return self.standard_library.declared_in(NONE)["Map"][0]
+
+    def narrowed(self, file: OutlinedFile, subject: Value, subtype: Definition) -> Value:
+        """A value seen as one of its subtypes, with the type arguments that its own type shows."""
+        matched = self.concrete(subject.parts[0] if isinstance(subject, Intersection) else subject)
+        inferred: dict[TypeVariable | str, Value] = {}
+        if isinstance(matched, Instance) and (seen := self.as_ancestor(self.own_instance(subtype), matched.type)):
+            self.match_types(file, seen, matched, inferred)
+        return Instance(subtype, tuple(inferred.get(each, UNKNOWN) for each in self.type_parameters(subtype)))
 
     def _common_type(self, options: list[Value]) -> Value:
         """The nearest type that the branches of a choice share. One that is unknown is taken to be like the others."""

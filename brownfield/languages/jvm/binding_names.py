@@ -24,7 +24,7 @@ _DESCRIBED = (
     *("java.lang", "java.util", "java.io", "kotlin", "com.google.common", "org.assertj"),
     *("org.junit", "org.mockito", "org.springframework.data"),
 )
-_TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "kotlinx", "scala", "android", "com", "org", "io"})
+TOP_PACKAGES = frozenset({"java", "javax", "jakarta", "kotlin", "kotlinx", "scala", "android", "com", "org", "io"})
 # Marks a use that the code does not spell as a call with any arguments: no file's first expression is a call.
 ANY_CALL = 0
 UNSEEN = Meaning("library", value=UNKNOWN)
@@ -88,7 +88,7 @@ class NameBinder(Binder):
         scope, name = self.scope_of(file), use.name
         if name in scope.imports and meanings:
             return next((each for each in meanings if each.status == "library"), meanings[0])
-        is_package = name in _TOP_PACKAGES or name in scope.top_packages or self.classpath.lookup.has_scope(name)
+        is_package = name in TOP_PACKAGES or name in scope.top_packages or self.classpath.lookup.has_scope(name)
         if name[:1].islower() and use.call == NONE and (is_package or use.role == "type"):
             return Meaning("library", value=Namespace(name))
         is_supplied = name in JAVA_TYPES if is_java(file) else name in KOTLIN_TYPES or name in KOTLIN_FUNCTIONS

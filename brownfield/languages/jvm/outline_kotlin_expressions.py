@@ -20,6 +20,7 @@ from brownfield.languages.outlines.expressions import (
     ParameterOf,
     SelfReference,
 )
+from brownfield.languages.outlines.records import Guard
 
 TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "not_nullable_type")
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
@@ -260,13 +261,16 @@ class KotlinExpressionReader(JvmReader):
         spelled = self.source[node.start_byte : node.end_byte]
         if spelled not in self.tested or self.source[node.end_byte : node.end_byte + 1] == b"(":
             return value
-        certain = [self.add(InstanceOf(type)) for name, type in self._casts[::-1] if name == spelled][:_MOST_CASTS]
+        types = [type for name, type in self._casts[::-1] if name == spelled][:_MOST_CASTS]
+        certain = [self.add(Operation("cast", value, (type,))) for type in types]
         possible = [self.add(InstanceOf(type)) for type in self.tested[spelled][: -_MOST_CASTS - 1 : -1]]
         return self.add(Both((*certain, value, *possible)))
 
     def _cast(self, subject: Node, written: int) -> _Cast:
         spelled = self.source[subject.start_byte : min(subject.end_byte, subject.start_byte + _LONGEST_CAST_NAME)]
         self.tested.setdefault(spelled, []).append(written)
+        if spelled == b"this" and self.inside != NONE:  # from here on, a bare name may mean a member of that type
+            self.outline.guards.append(Guard(subject.start_point[0] + 1, self.symbols[self.inside].last_line))
         return spelled, written
 
     @contextmanager
@@ -275,6 +279,16 @@ class KotlinExpressionReader(JvmReader):
         self._casts += casts
         yield
         del self._casts[count:]
+
+    def _given(self, casts: list[_Cast], node: Node | None) -> int:
+        """Reads code for which some casts hold. A cast of `this` makes it the body of an extension of that type."""
+        with self._assuming(casts):
+            receivers = tuple(type for name, type in casts if name == b"this")
+            if node is None or not receivers:
+                return self.visit(node)
+            with self.declaring(node, None, "function") as symbol:
+                symbol.bases, value = receivers, self.visit(node)
+            return value
 
     def _shown_by(self, condition: Node | None, *, holds: bool, depth: int = 8) -> list[_Cast]:
         """The casts that a condition, already read, shows where it holds or does not."""
@@ -306,8 +320,7 @@ class KotlinExpressionReader(JvmReader):
     def on_conjunction_expression(self, node: Node) -> int:
         left = node.named_children[0]
         self.visit(left)
-        with self._assuming(self._shown_by(left, holds=node.type == "conjunction_expression")):
-            self.visit(node.named_children[-1])
+        self._given(self._shown_by(left, holds=node.type == "conjunction_expression"), node.named_children[-1])
         return self.literal("Boolean")
 
     on_disjunction_expression = on_conjunction_expression
@@ -316,8 +329,7 @@ class KotlinExpressionReader(JvmReader):
         condition, values = node.child_by_field_name("condition"), []
         self.visit(condition)
         for branch, holds in (("consequence", True), ("alternative", False)):
-            with self._assuming(self._shown_by(condition, holds=holds)):
-                values.append(self.field(node, branch))
+            values.append(self._given(self._shown_by(condition, holds=holds), node.child_by_field_name(branch)))
         if values[0] == self.literal("null") and not node.child_by_field_name("alternative"):  # it returns or throws
             self._casts += self._shown_by(condition, holds=False)
         return self.choice(values)
@@ -339,7 +351,6 @@ class KotlinExpressionReader(JvmReader):
                     self.visit(condition)
                     casts += self._shown_by(condition.named_child(0), holds=True)
             self.visit(child(entry, "guard_condition"))
-            with self._assuming([] if conditions[1:] else casts):
-                values.append(self.visit(child(entry, "control_structure_body")))
+            values.append(self._given([] if conditions[1:] else casts, child(entry, "control_structure_body")))
         self.scopes.close()
         return self.choice(values)

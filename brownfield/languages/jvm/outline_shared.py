@@ -14,7 +14,7 @@ COMPONENT = "component"  # a field that a pattern or destructuring takes out by 
 SINGLETON = "singleton"  # an `object`: a type whose name is also its one instance
 COMPANION = "companion"  # the singleton whose members are reached through the class around it
 COMPLETE = "complete"  # a standard type of which the description lists every member
-ENUM = "enum"
+ENUM, CASE = "enum", "case"
 # The operation that gives a written type's constructors.
 CONSTRUCTORS = "constructors"
 # The label of a lambda that follows a call's parentheses.
