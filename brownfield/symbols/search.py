@@ -154,7 +154,7 @@ class SymbolSearch:
             name, symbol, paths = pending.pop()
             for file in dict.fromkeys([symbol.file, *self._outlined(paths, symbol)]):
                 names.setdefault(file, set()).add(name)
-                if symbol.is_member and "static" not in symbol.symbol.traits:
+                if symbol.is_member and "static" not in symbol.symbol.traits and name == symbol.symbol.name:
                     continue
                 for alias in self._aliases(file, name, symbol):
                     if (file, alias, symbol) not in exported:
