@@ -102,7 +102,7 @@ _CODE_WITHOUT_LANGUAGE = (
     r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
     # These decide where every import, or every installed package, comes from.
     r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
-    r"|\.(?:erb|haml|slim|jsp|liquid|eex|heex)$"
+    r"|\.(?:jsp|liquid|eex|heex)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|thrift|ipynb)$"
 )
 # Media, fonts, archives, keys, prose, data and settings. A file with any other extension may hold code.

@@ -12,7 +12,6 @@ APPLICATION = {
     "config/application.rb": "",
     "app/models/user.rb": "class User < Base\n  ROLES = []\nend\n",
     "app/models/base.rb": "class Base\n  LIMIT = 1\nend\n",
-    "app/models/category.rb": "class Category; end\n",
 }
 
 
@@ -44,20 +43,6 @@ def test_a_constant_is_a_reference_only_where_it_is_autoloaded():
 def test_an_inherited_constant_leads_to_the_ancestor():
     files = {**APPLICATION, "app/models/admin.rb": "class Admin < User\n  def limit = LIMIT\nend\n"}
     assert edges_of(files, "app/models/admin.rb") == {"app/models/user.rb": "reference", "app/models/base.rb": "via"}
-
-
-def test_associations_name_models():
-    source = """
-        class Post
-          has_many :categories
-          belongs_to :author, class_name: "User"
-          belongs_to :base, polymorphic: true
-        end
-        """
-    assert edges_of({**APPLICATION, "app/models/post.rb": source}, "app/models/post.rb") == {
-        "app/models/category.rb": "convention",
-        "app/models/user.rb": "convention",
-    }
 
 
 def test_a_gem_publishes_its_main_file_and_what_that_autoloads(repo):

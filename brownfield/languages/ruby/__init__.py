@@ -1,11 +1,47 @@
 """Ruby: requires, and constants as Ruby and Rails look them up."""
 
-from brownfield.languages.notation import LIKE_RUBY
-from brownfield.languages.record import Coverage, Language, Migrations, Tests
+from brownfield.languages.markup import PAGE_SIGNS
+from brownfield.languages.notation import LIKE_RUBY, MARKUP, REST_OF_LINE, Notation, between
+from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
+
+_TEMPLATES = "erb haml slim"
+_ALL = f"ruby {_TEMPLATES}"
+_VERBS = ("get", "post", "put", "patch", "delete", "head", "visit")
+_REQUEST_SIGNS = (
+    *("_path", "_url", "link_to", "button_to", "form_"),
+    *(f" {verb}{gap}{quote}" for verb in _VERBS for gap in " (" for quote in "'\""),
+)
+_NAME_SIGNS = ("constantize", "const_get", "runner", "config.", "validates", "delegated_type", "helper ", "::TestCase")
+_WIRINGS = (
+    Wiring("ruby.frameworks.inflections.Inflections", "ruby", ("Inflector.inflections",)),
+    Wiring("ruby.frameworks.routes.RailsRoutes", _ALL, _REQUEST_SIGNS, asks="*", serves_routes=True),
+    Wiring("ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template_"), asks="*"),
+    Wiring("ruby.frameworks.helpers.Helpers", "ruby", ("Helper", "helper_", "helpers.", "json."), asks="HelperCall"),
+    Wiring("ruby.frameworks.helpers.Helpers", _TEMPLATES, ("",), asks="HelperCall"),
+    Wiring(
+        "ruby.frameworks.assets.Assets", _ALL, ("_tag", "data:", "data-", "data =>"), "ViewAsset StimulusController"
+    ),
+    Wiring("ruby.frameworks.import_map.ImportMap", "javascript", asks="*"),
+    Wiring(
+        "ruby.frameworks.import_map.Sprockets",
+        "javascript css scss sass erb",
+        ("/= require", "*= require", "/= link"),
+        asks="SprocketsDirective",
+    ),
+    Wiring(
+        "ruby.frameworks.class_names.ClassNames",
+        "ruby",
+        (*_NAME_SIGNS, "authorize", "policy"),
+        asks="ClassName",
+        files=r"[\w.-]*(?:schedule|recurring|sidekiq|cron|job|queue|resque|clock|settings)[\w.-]*\.ya?ml",
+    ),
+    Wiring("ruby.frameworks.testing.TestSetUp", "ruby", ("(:", "factory", "shared_", "describe"), asks="*"),
+    Wiring("markup.pages.Pages", "erb", PAGE_SIGNS, asks="Asset"),
+)
 
 _RUBY = Language(
     "ruby",
-    "rb rake gemspec ru",
+    "rb rake gemspec ru jbuilder builder",
     LIKE_RUBY,
     control_flow="elsif|unless|until|case|when|loop|begin|rescue|ensure|raise|retry|next|abort",
     manifests="gemfile *.gemspec",
@@ -25,5 +61,13 @@ _RUBY = Language(
         r"(?![:?])|\.(?:remove|rename|change(?:_null|_default)?|delete(?:_all|_by)?|destroy(?:_all|_by)?)\b",
         rollback=r"\bdef (?:self\.)?down\b|\b\w++\.down(?= *+(?:do\b|\{))",
     ),
+    wirings=_WIRINGS,
 )
-LANGUAGES = (_RUBY,)
+_ERB = Notation((between("<%#", "%>"), MARKUP))
+_HAML = Notation((rf"-#(?<!\S-#){REST_OF_LINE}", rf"/(?:(?<![^\n]/)|(?<=[ \t][ \t]/)){REST_OF_LINE}"))
+LANGUAGES = (
+    _RUBY,
+    Language("erb", "erb", _ERB, form="template"),
+    Language("haml", "haml", _HAML, indentation_matters=True, form="template"),
+    Language("slim", "slim", _HAML, indentation_matters=True, form="template"),
+)

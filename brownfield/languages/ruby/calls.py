@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from brownfield.languages.facts import WILDCARD, Declaration, Detail, EdgeKind, Import, Reference
+from brownfield.languages.facts import WILDCARD, Declaration, Detail, EdgeKind, Import
 from brownfield.languages.names.references import bounds_of
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.parsing import line_of, text_of
-from brownfield.languages.ruby.details import ANCESTOR, LOAD_PATH, SYNTAX, Ancestor, LoadPathEntry, nesting
+from brownfield.languages.ruby.details import ANCESTOR, LOAD_PATH, SYNTAX, Ancestor, ClassName, LoadPathEntry, nesting
 from brownfield.languages.ruby.values import arguments_of, field_text, value_of
 
 # Each starts with a literal, which makes it far quicker to find than one pattern with all the alternatives.
@@ -21,6 +21,7 @@ _WORDS = [
         rb"load",
         rb"include",
         rb"prepend",
+        rb"extend",
         rb"const_set",
         rb"private\w{0,30}+",
         rb"has_\w{1,30}+",
@@ -35,12 +36,13 @@ _ASSOCIATIONS = frozenset({"has_many", "has_one", "belongs_to", "has_and_belongs
 
 
 class Calls:
-    """Reads a file's calls into imports, references and declarations."""
+    """Reads a file's calls into imports, class names and declarations."""
 
     def __init__(self, structure: FileStructure) -> None:
         self.imports: list[Import] = []
-        self.references: list[Reference] = []
+        self.class_names: list[ClassName] = []
         self.declarations: list[Declaration] = []
+        self.mixins: list[tuple[str, str]] = []  # scope and name
         self.private_methods: set[tuple[str, str]] = set()  # scope and name
         self.probed = sorted({name.decode() for name in (*_DEFINED.findall(structure.source), *_optional(structure))})
         self._outline = structure
@@ -68,12 +70,14 @@ class Calls:
         elif method in _LOADERS and len(arguments) == 1:
             self._load(node, method, arguments[0])
         elif method in _ASSOCIATIONS:
-            self._associate(method, arguments, Reference("", line_of(node), "association", scope))
+            self._associate(method, arguments, line_of(node), scope)
         elif method.startswith("private"):
             self.private_methods.update((scope, value_of(each) or field_text(each, "name")) for each in arguments)
-        elif method in ("include", "prepend") and scope:
-            mixins = (each for each in arguments if each.type in ("constant", "scope_resolution"))
-            self.declarations += [ancestor(scope, SYNTAX.name_of(each.text or b""), scope) for each in mixins]
+        elif method in ("include", "prepend", "extend") and scope:
+            constants = (each for each in arguments if each.type in ("constant", "scope_resolution"))
+            names = [SYNTAX.name_of(each.text or b"") for each in constants]
+            self.mixins += [(scope, name) for name in names]
+            self.declarations += [ancestor(scope, name, scope) for name in names if method != "extend"]
 
     def _load(self, call: Node, form: str, argument: Node) -> None:
         if path := value_of(argument):
@@ -82,17 +86,15 @@ class Calls:
             kind: EdgeKind = "dynamic" if in_method or form == "autoload" else "import"
             self.imports.append(Import(path, line_of(call), kind, form=form, optional=bool(guarded)))
 
-    def _associate(self, method: str, arguments: list[Node], place: Reference) -> None:
+    def _associate(self, method: str, arguments: list[Node], line: int, scope: str) -> None:
         pairs = (node for node in arguments if node.type == "pair")
         options = {field_text(pair, "key").strip(":"): value_of(pair.child_by_field_name("value")) for pair in pairs}
-        if "class_name" in options:
-            names = [SYNTAX.normalise(options["class_name"] or "")]
-        elif "polymorphic" in options:
-            names = []
+        if options.keys() & {"class_name", "source_type"}:
+            name, is_plural = options.get("class_name") or options.get("source_type"), False
         else:
-            word = options.get("source") or value_of(arguments[0]) or ""
-            names = [each.title().replace("_", "") for each in (_singulars(word) if "many" in method else [word])]
-        self.references += [Reference(name, place.line, place.form, place.scope) for name in names if name]
+            name, is_plural = options.get("source") or value_of(arguments[0]), "many" in method
+        if name and "polymorphic" not in options:
+            self.class_names.append(ClassName(line, name, scope, is_plural))
 
 
 def ancestor(scope: str, name: str, seen_from: str) -> Declaration:
@@ -132,9 +134,3 @@ def note(name: str, scope: str, detail: Detail | None = None) -> Declaration:
 def innermost(scope: str) -> str:
     """The full name of the innermost class or module that is open in `scope`; empty at the top level."""
     return next(iter(nesting(scope)), "")
-
-
-def _singulars(word: str) -> list[str]:
-    """Every singular that the plural may have. The resolver keeps those that name a class."""
-    endings = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("people", "person"), ("children", "child"))
-    return [word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural)] or [word]

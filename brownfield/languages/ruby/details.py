@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from brownfield.languages.facts import Detail
 from brownfield.languages.names.syntax import Syntax
+from brownfield.languages.wiring.notes import Ask
 
 SYNTAX = Syntax(
     "ruby",
@@ -63,6 +64,15 @@ class LoadPathEntry(Detail, frozen=True):
     """On a declaration: a folder that the file adds to `$LOAD_PATH`."""
 
     folder: str = ""  # a fixed path
+
+
+class ClassName(Ask, frozen=True):
+    """A class that is named by a string, `"Admin::User"`, or by a word that Rails makes its name from."""
+
+    name: str
+    scope: str = ""
+    is_plural: bool = False
+    suffix: str = ""  # what Rails adds, such as `Validator`
 
 
 @lru_cache(maxsize=4096)

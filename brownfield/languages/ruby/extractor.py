@@ -1,6 +1,7 @@
 """Facts of a Ruby file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,14 +12,18 @@ from brownfield.languages.names.syntax import Extent
 from brownfield.languages.parsing import first_error_line, parse, text_of
 from brownfield.languages.ruby.calls import Calls, ancestor, innermost, note
 from brownfield.languages.ruby.details import ASSIGNED, AUTOLOADER, NAMESPACE, SUBCLASS, SYNTAX, full_name
+from brownfield.languages.ruby.templates import TEMPLATE_EXTENSIONS, ruby_in
+from brownfield.languages.wiring.hierarchy import TypeHeading
 
 # The grammar misreads an unnamed block argument at the end of a line.
 _FORWARDED = re.compile(rb"(?<=[\s,(])&(?=\s*+\))")
+_UNIMPLEMENTED = re.compile(rb"def [^\n;]*+[\n;]\s*+(?:raise|fail)[ (]NotImplementedError")
 _METHODS = {"method": "#", "singleton": "."}
 
 
 def extract(source: bytes, extension: str) -> Facts:
     """The facts of a Ruby file. It probes the constants that it tests with `defined?`, or whose absence it rescues."""
+    source = ruby_in(source, extension)
     structure = FileStructure(SYNTAX, source, parse_mended(source))
     calls = Calls(structure)
     extents = [
@@ -30,8 +35,9 @@ def extract(source: bytes, extension: str) -> Facts:
         declarations.append(note(AUTOLOADER, AUTOLOADER))
     return Facts(
         imports=tuple(calls.imports),
-        references=tuple(dict.fromkeys((*references, *calls.references))),
-        declarations=tuple(dict.fromkeys(declarations)),
+        references=tuple(references),
+        declarations=() if extension in TEMPLATE_EXTENSIONS else tuple(dict.fromkeys(declarations)),
+        notes=(*_headings(structure, extents, calls), *calls.class_names),
         probed=tuple(calls.probed),
         error_line=first_error_line(structure.root),
     )
@@ -82,6 +88,21 @@ def _methods(structure: FileStructure, extents: list[Extent], calls: Calls) -> I
             if not in_private_part and (scope, name) not in calls.private_methods:
                 owner, separator = _owner(extent) or "Object", _METHODS[extent.kind]
                 yield Declaration(name, "method", owner=owner, separator=separator)
+
+
+def _headings(structure: FileStructure, extents: list[Extent], calls: Calls) -> Iterator[TypeHeading]:
+    """The classes and modules with a parent, a mixin, or a method that only raises `NotImplementedError`."""
+    bases, abstract = defaultdict(list), defaultdict(list)
+    for node in structure.nodes("reference.base"):
+        bases[structure.scope_at(node.start_byte)].append(SYNTAX.name_of(node.text or b""))
+    for scope, name in calls.mixins:
+        bases[scope].append(name)
+    for extent in extents if b"NotImplementedError" in structure.source else ():
+        if extent.kind in _METHODS and _UNIMPLEMENTED.match(structure.source, extent.start, extent.end):
+            abstract[_scope_around(extent)].append(extent.names[0].rstrip("?!="))
+    for scope in filter(None, dict.fromkeys([*bases, *abstract])):
+        name = innermost(scope).rpartition("::")[2]
+        yield TypeHeading(name, tuple(bases[scope]), tuple(abstract[scope]), scope=scope)
 
 
 def _scope_around(extent: Extent) -> str:

@@ -22,6 +22,7 @@ from brownfield.languages.ruby.details import (
 )
 from brownfield.languages.ruby.extractor import parse_mended
 from brownfield.languages.ruby.outline_expressions import ExpressionReader
+from brownfield.languages.ruby.templates import ruby_in
 from brownfield.languages.ruby.values import arguments_of, field_text
 
 _PASSING: dict[str, Passing] = {
@@ -46,6 +47,7 @@ _GENERATING = re.compile(
 
 def read_outline(source: bytes, extension: str) -> Outline:
     """The outline of a Ruby file."""
+    source = ruby_in(source, extension)
     root = parse_mended(source)
     return RubyReader(source, root).read(root)
 

@@ -2,7 +2,6 @@
 
 from brownfield.languages.facts import EdgeKind, Facts, Reference
 from brownfield.languages.links import Links, Loading
-from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.project import Project
 from brownfield.languages.ruby.constants import Constants
 from brownfield.languages.ruby.details import NAMESPACE, STANDARD, SYNTAX, nesting
@@ -64,18 +63,16 @@ class Resolver:
             if not found or kinds.get(found.name, NAMESPACE) not in (NAMESPACE, "module"):
                 continue
             if home := self.constants.home(module, found.name):
-                kind = self._kind(reference, home, inherited=found.inherited)
+                kind = self._kind(home, inherited=found.inherited)
                 links.add(home, kind, reference.line, use if found.whole else "")
 
-    def _kind(self, reference: Reference, home: str, *, inherited: bool) -> EdgeKind:
+    def _kind(self, home: str, *, inherited: bool) -> EdgeKind:
         """The kind of edge to a constant's file. Without an autoloader it is "via", as another file must require it."""
-        if reference.form == "association":
-            return "convention"
         return "reference" if self.layout.is_autoloaded(home) and not inherited else "via"
 
     def _is_certain(self, facts: Facts, reference: Reference, holder: str) -> bool:
         first = reference.name.lstrip(".").partition(".")[0]
-        if facts.error_line or reference.form == "association" or first in STANDARD or first in facts.probed:
+        if facts.error_line or first in STANDARD or first in facts.probed:
             return False
         if any(each.optional for each in facts.imports):  # what it names may be optional too
             return False
@@ -87,8 +84,6 @@ def _scopes(reference: Reference) -> tuple[tuple[str, ...], str]:
     opened = nesting(reference.scope)
     if opened and reference.form == "base":
         return opened[1:], opened[0]
-    if opened and reference.form == "association":
-        return tuple(enclosing(opened[0], "::")[:-1]), ""
     return opened, ""
 
 

@@ -1,0 +1,76 @@
+"""The scripts, style sheets and Stimulus controllers that a Rails view names."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.project import tracked
+from brownfield.languages.ruby.frameworks.code import ruby_text, word
+from brownfield.languages.ruby.frameworks.import_map import find_asset
+from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
+from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import parent
+from brownfield.text import quoted
+
+_TAG = re.compile(
+    r"\b(?:(javascript|stylesheet)_(?:include|link|pack|import_module)_tag"
+    r"|vite_(javascript|typescript|stylesheet)_tag)[( ]"
+)
+_IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w/-]++))?""")
+_ATTRIBUTE = re.compile(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
+_DATA = re.compile(r"\bdata(?::|\s*+=>)\s*+\{")
+_EMBEDDED = re.compile(r"<%.*?%>|#\{.*?\}")
+_IDENTIFIER = re.compile(r"(?<![\w{}-])[A-Za-z][\w-]*+(?![{}])")
+_ACTION = re.compile(r"([A-Za-z][\w-]*+)#\w")
+
+
+class ViewAsset(Ask, frozen=True):
+    """A script or style sheet, by the name that the asset pipeline or a bundler knows it by."""
+
+    name: str
+    is_style: bool = False
+
+
+class StimulusController(Ask, frozen=True):
+    """A Stimulus controller, by its identifier: `users--list` is `users/list_controller.js`."""
+
+    identifier: str
+
+
+class Assets(Framework):
+    """Reads Rails's asset tags, and Stimulus's attributes."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Ask]:
+        code = ruby_text(source)
+        for call in code.calls(_TAG):
+            names = (word(code, each) for each in call.arguments if not each.label)
+            yield from (ViewAsset(call.line, name, "stylesheet" in call.match[0]) for name in names if name)
+        for tags in code.find(_IMPORT_MAP):
+            yield ViewAsset(code.line_at(tags.start()), tags[1] or "application")
+        attributes = [(source.line_at(each.start()), each[1], each[2]) for each in source.find(_ATTRIBUTE)]
+        for data in code.calls(_DATA):
+            attributes += [(code.line_at(each.start), each.label, word(code, each)) for each in data.arguments]
+        for line, attribute, value in attributes:
+            if pattern := {"controller": _IDENTIFIER, "action": _ACTION}.get(attribute):
+                yield from (StimulusController(line, each) for each in pattern.findall(_EMBEDDED.sub("{}", value)))
+
+    def link(self, file: WiredFile) -> None:
+        for asset in file.notes(ViewAsset):
+            found = find_asset(self.project, parent(file.path), asset.name, is_style=asset.is_style)
+            file.wire(found, asset.line, how="loads")
+        for each in file.notes(StimulusController):
+            found = nearest(self._controllers(each.identifier), file.path)
+            how = f"names the Stimulus controller {quoted(each.identifier)}, which is in"
+            file.wire(found if len(found) == 1 else [], each.line, how=how)
+
+    @tracked
+    def _controllers(self, identifier: str) -> list[str]:
+        stem = identifier.replace("--", "/")
+        spellings = (f"{stem.replace('-', '_')}_controller", f"{stem}_controller", f"{stem}-controller")
+        found = [
+            (path, path[: -len(ending)])
+            for ending in (f"{each}.{extension}" for each in dict.fromkeys(spellings) for extension in ("js", "ts"))
+            for path in self.files_ending(ending)
+        ]
+        return [path for path, folder in found if folder.endswith(("controllers/", "components/"))]

@@ -1,0 +1,186 @@
+"""The templates that controllers, mailers, components and other templates render, by name or by convention."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.file_types import language_of
+from brownfield.languages.links import Loading
+from brownfield.languages.project import grouped, tracked
+from brownfield.languages.ruby.frameworks.code import ruby_text, word
+from brownfield.languages.ruby.frameworks.routes import Routing
+from brownfield.languages.wiring.framework import WiredFile, nearest
+from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
+from brownfield.repository.paths import basename, join, parent
+
+_RENDER = re.compile(r"\b(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
+_OPTION = re.compile(r"""\b(partial|layout|spacer_template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
+_LAYOUT = re.compile(r"^[ \t]*+layout[ (](.*)", re.MULTILINE)
+_LITERAL = re.compile(r"""["']([\w/]++)["']""")
+_RECORDS = re.compile(r"@?(?:[\w.]*\.)?([a-z]\w*+)")
+_RENDERER = re.compile(r"(?:(.*)/)?app/(?:controllers/(.+)_controller|mailers/(?!concerns/)(.+))\.rb")
+_IN_VIEWS = re.compile(r"(?:(.*)/)?app/views/(.*)")
+_SPEC_OF_VIEW = re.compile(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
+_VIEWS = "app/views"
+
+
+class Rendered(Ask, frozen=True):
+    """A template that is named in a call."""
+
+    name: str
+    # partial, template or layout; "either" where that depends on who renders, and "record" for `render @posts`
+    form: str
+
+
+class Views(Routing):
+    """Finds templates as Action View does: under `app/views`, in the folders of a controller and its parents."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Rendered]:
+        code = ruby_text(source)
+        for call in code.calls(_RENDER):
+            yield from _rendered(code, call)
+        for option in code.find(_OPTION):
+            if name := word(code, Argument("", option[2], option.start(2))):
+                yield Rendered(code.line_at(option.start()), name, "layout" if option[1] == "layout" else "partial")
+        for layout in code.find(_LAYOUT):
+            chooser = re.match(r":(\w++)", layout[1])
+            body = chooser and re.search(rf"(?ms)^( *+)def {chooser[1]}\b(.*?)^\1end", code.uncommented)
+            for name in _LITERAL.findall(body[2] if body else layout[1]):
+                yield Rendered(code.line_at(layout.start()), name, "layout")
+
+    def link(self, file: WiredFile) -> None:
+        if renderer := _RENDERER.fullmatch(file.path):
+            self._link_by_convention(file, renderer[1] or "", renderer[2] or renderer[3])
+        elif "component" in file.path and file.path.endswith(".rb") and not self.project.is_test(file.path):
+            file.wire(self._beside(file.path), 1, how="renders")
+        elif spec := _SPEC_OF_VIEW.fullmatch(file.path):
+            file.wire(self._in_folder(join(spec[1] or "", _VIEWS, spec[2].partition(".")[0])), 1, how="renders")
+        for each in file.notes(Rendered):
+            for name in self._names(file.path, each):
+                if HOLE in name:
+                    self._mark_candidates(file, name)
+                elif found := self._find(file.path, name):
+                    file.wire(found, each.line, how="renders")
+                    break
+
+    def _link_by_convention(self, file: WiredFile, root: str, folder: str) -> None:
+        """Each action renders the template of its name, in the layout that is named for its class."""
+        ancestry = self._ancestry(file.path)
+        own = {each.name for each in file.facts.declarations if each.kind == "method"}
+        routed = self.drawn(root).actions.get(folder, set())
+        for action in sorted(own | routed):
+            file.wire(self._find(file.path, action), 1, how="renders")
+        # An action that a parent or a concern defines renders this class's template, if it has one.
+        for action, templates in self._listing(join(root, _VIEWS, folder)).items():
+            if not action.startswith("_") and any(self._defines(each, action) for each in ancestry[1:]):
+                file.wire(templates, 1, how="renders")
+        has_own_layout = any(each.form == "layout" for each in file.notes(Rendered))
+        if folder == "application" or not has_own_layout:
+            file.wire(self._find(file.path, f"layouts/{folder}"), 1, how="renders its views in")
+
+    def _defines(self, path: str, method: str) -> bool:
+        return any(each.name == method and each.kind == "method" for each in self.project.declarations(path))
+
+    def _names(self, path: str, rendered: Rendered) -> list[str]:
+        """The paths under `app/views` that a call may mean, without their extensions, the likeliest first."""
+        name, in_controller = rendered.name.lstrip("/"), "/controllers/" in f"/{path}" or "/mailers/" in f"/{path}"
+        name = join(parent(name), basename(name).partition(".")[0])
+        partial = join(parent(name), f"_{basename(name)}")
+        if rendered.form == "record":
+            inflector = self.inflector(parent(path))
+            record = inflector.singular(name)
+            partial = f"{inflector.plural(record)}/_{record}"
+            return [*(join(parent(folder), partial) for folder in self._folders(path)[:1]), partial]
+        if rendered.form == "layout":
+            return [partial] if _IN_VIEWS.match(path) else [f"layouts/{name.removeprefix('layouts/')}"]
+        if rendered.form == "either":
+            return [name] if in_controller else [partial] if not path.endswith(".rb") else [partial, name]
+        return [partial if rendered.form == "partial" else name]
+
+    def _find(self, path: str, name: str) -> list[str]:
+        names = [name] if "/" in name else [join(folder, name) for folder in self._folders(path)]
+        for each in names:
+            if found := nearest(
+                (file for views in self._roots(path) for file in self._in_folder(join(views, each))), path
+            ):
+                # A template renders others of its own format, if there are any.
+                return [file for file in found if _format(file) == _format(path)] or found
+        return []
+
+    def _mark_candidates(self, file: WiredFile, name: str) -> None:
+        """A computed name makes no edge, but the templates that fit it are not unused."""
+        if "/" not in name:
+            name = join(self._folders(file.path)[0], name)
+        if not re.search("[a-z]", name):
+            return
+        reason = Loading(f"a template that `{file.path}` may render by a computed name")
+        pieces = name.split(HOLE)
+        pattern = re.compile("(?:[^/]*/)?[^/]*".join(map(re.escape, pieces)) + r"\.[^/]*")
+        for views in self._roots(file.path) if len(pieces) <= 3 else ():
+            for path in self.project.files_under(join(views, parent(pieces[0]))):
+                if pattern.fullmatch(path[len(views) + 1 :]):
+                    file.links.loaded(path, reason)
+
+    @tracked
+    def _folders(self, path: str) -> list[str]:
+        """The folders under `app/views` in which a name without a folder is looked for."""
+        own: list[str] = []
+        if view := _IN_VIEWS.fullmatch(path):
+            own = [parent(view[2])]
+            path = join(view[1] or "", f"app/controllers/{own[0]}_controller.rb")
+        renderers = map(_RENDERER.fullmatch, self._ancestry(path) if self.project.exists(path) else ())
+        return [*own, *(each[2] or each[3] for each in renderers if each), "application"]
+
+    @tracked
+    def _ancestry(self, path: str) -> list[str]:
+        """A class's file, then those of its parents and mixins."""
+        inherited = self.matcher.hierarchy.inherited_files
+        return [path, *(file for each in self.project.offers_in(path, TypeHeading) for file in inherited(path, each))]
+
+    def _roots(self, path: str) -> list[str]:
+        return self._view_folders(parent(path))
+
+    @tracked
+    def _view_folders(self, folder: str) -> list[str]:
+        """Every `app/views` from a folder upwards, then those of the repository's engines."""
+        above = self._view_folders(parent(folder)) if folder else []
+        own = [views] if self.project.is_folder(views := join(folder, _VIEWS)) else []
+        gems = [] if folder else (join(parent(each), _VIEWS) for each in self.project.with_extension("gemspec"))
+        return list(dict.fromkeys([*own, *above, *filter(self.project.is_folder, gems)]))
+
+    def _beside(self, component: str) -> list[str]:
+        """A ViewComponent's templates lie beside it, or in a folder of its name."""
+        stem = component.removesuffix(".rb")
+        return [*self._in_folder(stem), *self._in_folder(join(stem, basename(stem)))]
+
+    def _in_folder(self, stem: str) -> list[str]:
+        return self._listing(parent(stem)).get(basename(stem), [])
+
+    @tracked
+    def _listing(self, folder: str) -> dict[str, list[str]]:
+        """The templates in a folder, by their names without format, variant or language."""
+        files = (path for path in self.project.children(folder) if language_of(path))
+        templates = (path for path in files if _IN_VIEWS.match(path) or language_of(path) in ("erb", "haml", "slim"))
+        return grouped(templates, lambda path: basename(path).partition(".")[0])
+
+
+def _rendered(code: SourceText, call: CallSite) -> Iterator[Rendered]:
+    if call.match[1] == "mail":
+        folder, name = (word(code, call.argument(None, label)) for label in ("template_path", "template_name"))
+        yield from [Rendered(call.line, join(folder, name or HOLE), "template")] if folder or name else []
+    elif name := word(code, call.argument(None, "template", "action")):
+        yield Rendered(call.line, name, "template")
+    elif name := word(code, call.argument(0)):
+        yield Rendered(call.line, name, "partial" if call.match[1] == "partial!" else "either")
+    elif not call.argument(None, "partial") or not word(code, call.argument(None, "partial")):
+        given = call.argument(0, "partial")
+        if given and (records := _RECORDS.fullmatch(given.text)):
+            yield Rendered(call.line, records[1], "record")
+
+
+def _format(path: str) -> str:
+    """`html` for `show.html.erb` and for `show.turbo_stream.erb`, which renders HTML."""
+    parts = basename(path).replace("turbo_stream", "html").split(".")
+    return parts[-2].partition("+")[0] if len(parts) > 2 else ""
