@@ -108,6 +108,7 @@ class PhpReader(ExpressionReader):
             if comment and name and tag.kind in ("method", "property") and (kind, name) not in declared:
                 declared.add((kind, name))
                 traits: list[Trait] = ["wrapped", "static"] if tag.is_static else ["wrapped"]
+                traits += ["separate"] if kind == "field" else []
                 with self.declaring(comment, None, kind, [*traits, "unlisted"], text=name) as symbol:
                     self._document(symbol, self.doc_type(tag.type))
                 symbol.line = symbol.first_line = symbol.last_line = symbol.first_line + tag.line
@@ -118,10 +119,11 @@ class PhpReader(ExpressionReader):
     def on_property_declaration(self, node: Node) -> None:
         elements = [each for each in node.named_children if each.type == "property_element"]
         tags, written = self.doc_block(node)[1], NONE
+        traits: list[Trait] = ["separate", *self._traits(node)]
         for element in elements:
             name, is_first = element.named_children[0], element is elements[0]
             whole = node if len(elements) == 1 else element
-            with self.declaring(whole, name, "field", self._traits(node), text=self.text(name)[1:]) as symbol:
+            with self.declaring(whole, name, "field", traits, text=self.text(name)[1:]) as symbol:
                 if is_first:
                     self.field(node, "attributes")
                     written = self.field(node, "type")
@@ -137,7 +139,7 @@ class PhpReader(ExpressionReader):
     def on_const_declaration(self, node: Node) -> None:
         elements = [each for each in node.named_children if each.type == "const_element"]
         is_member = self.innermost_kind() == "type"
-        traits: list[Trait] = ["static", *self._traits(node)] if is_member else []
+        traits: list[Trait] = ["static", "separate", *self._traits(node)] if is_member else []
         self.field(node, "attributes")
         self.field(node, "type")
         for element in elements:
@@ -147,7 +149,7 @@ class PhpReader(ExpressionReader):
                 symbol.value = self.visit(element.named_children[-1])
 
     def on_enum_case(self, node: Node) -> None:
-        with self.declaring(node, node.child_by_field_name("name"), "field", ["static"]) as symbol:
+        with self.declaring(node, node.child_by_field_name("name"), "field", ["static", "separate"]) as symbol:
             self.field(node, "attributes")
             self.field(node, "value")
             symbol.value = self.instance(self.own_class())
@@ -219,8 +221,8 @@ class PhpReader(ExpressionReader):
             value = self.add(Operation(DOCUMENTED, self.instance(written), (self.instance(documented),)))
         self.set_variable(name, self.add(Operation("array", value)) if is_rest else value)
         if node.type == "property_promotion_parameter" and self.classes:
-            traits, owner = self._traits(node), self.classes[-1]
-            with self.declaring(node, name_node, "field", traits, text=name[1:], owner=owner) as symbol:
+            traits: list[Trait] = ["separate", *self._traits(node)]
+            with self.declaring(node, name_node, "field", traits, text=name[1:], owner=self.classes[-1]) as symbol:
                 symbol.type = written
                 self._document(symbol, documented)
 
