@@ -36,8 +36,10 @@ _SMALLEST_MINIFIED_BYTES = 4096
 
 
 def extension_of(path: str) -> str:
-    """The last extension in lower case, without its dot; empty where there is none."""
+    """The last extension in lower case, without its dot, or a language's double one such as `blade.php`; or empty."""
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    if "." in stem and (double := f"{stem.rpartition('.')[2]}.{extension}".lower()) in _BY_EXTENSION:
+        return double
     return extension.lower() if stem else ""
 
 

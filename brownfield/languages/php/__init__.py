@@ -1,6 +1,6 @@
 """PHP: namespaces, Composer and includes with a fixed path."""
 
-from brownfield.languages.notation import REST_OF_LINE, SLASHES, Notation, here_document, quoted
+from brownfield.languages.notation import MARKUP, REST_OF_LINE, SLASHES, Notation, between, here_document, quoted
 from brownfield.languages.record import Coverage, Language, Migrations, Tests
 
 _STRINGS = (here_document("<<<"), quoted('"', across_lines=True), quoted("'", across_lines=True))
@@ -24,4 +24,5 @@ _PHP = Language(
         rollback=r"\bfunction down\s*+\(",
     ),
 )
-LANGUAGES = (_PHP,)
+_BLADE = Language("blade", "blade.php", Notation((between(r"\{\{--", r"--\}\}"), MARKUP)), form="template")
+LANGUAGES = (_PHP, _BLADE)

@@ -26,7 +26,7 @@ def index_key(name: str, kind: str) -> tuple[str, str]:
 
 # Modifiers in outlines.
 TRAIT = "trait"
-DOCUMENTED = "documented"  # the symbol's `value` is of the type that its doc block gives
+DOCUMENTED = "documented"  # the symbol's `value` is of its doc block's type; also the form of a reference in one
 ANY_PROPERTY = "any property"  # a class that assigns properties by computed names
 # Operations that say how a class takes a supertype.
 EXTENDS, IMPLEMENTS = "extends", "implements"

@@ -7,7 +7,8 @@ import msgspec
 
 _TAG = re.compile(
     r"(?<![\w{])@(?:(phpstan|psalm)-)?(?:template-(?=extends|implements|use))?"
-    r"(var|param|return|method|property|template|extends|implements|use|mixin)(?:-(?:read|write|covariant))?[ \t]++"
+    r"(var|param|return|throws|method|property|template|extends|implements|use|mixin)"
+    r"(?:-(?:read|write|covariant))?[ \t]++"
 )
 _MARGIN = re.compile(r"(?<=\n)[ \t]*+\*(?!/)")
 _WORD = re.compile(r"""\s*+(\$this\b|[\w\\][\w\\-]*+(?:::[\w*]++)?|'[^'\n]*+'|"[^"\n]*+"|-\d++|\*)""")
@@ -18,6 +19,8 @@ _VARIABLE = re.compile(r"[ \t]*+[&.]*+(\$\w++)")
 _METHOD = re.compile(r"[ \t]*+(\w++)[ \t]*+\(")
 _STATIC = re.compile(r"static[ \t]++(?!\w++[ \t]*+\()")
 _TEMPLATE = re.compile(r"(\w++)([ \t]++(?:of|as)[ \t])?")
+_MAY_NAME_A_CLASS = re.compile(r"@[a-z-]++[ \t]++(?:static )?(?:[^\sA-Z]|(?<=[,:|]) ){0,200}+[A-Z]")
+_CLASS_NAME = re.compile(r"(?:\\?(?:\w++\\)*+[A-Z]\w*+)(?=::|$)")
 _DEEPEST_TYPE = 12
 _LONGEST_TAG = 4000
 
@@ -52,6 +55,17 @@ def tags_of(comment: str) -> list[Tag]:
         return []
     found = sorted(_tags(_MARGIN.sub(" ", comment)), key=lambda each: each[0])
     return [tag for _, tag in found]
+
+
+def classes_in(comment: str) -> list[tuple[str, int]]:
+    """The names in a comment's types that are spelled like classes, each with its line, which counts from 0."""
+    tags = tags_of(comment) if _MAY_NAME_A_CLASS.search(comment) or "@template" in comment else []
+    templates = {tag.name for tag in tags if tag.kind == "template"}
+    written = [(tag.type, tag.line) for tag in tags]
+    for each, line in written:
+        written += [(argument, line) for argument in each.arguments]
+    names = ((_CLASS_NAME.match(each.name), line) for each, line in written)
+    return [(name[0], line) for name, line in names if name and name[0] not in templates]
 
 
 def _tags(text: str) -> Iterator[tuple[bool, Tag]]:

@@ -11,11 +11,16 @@ from brownfield.languages.names.references import bounds_of
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, parse, text_of
-from brownfield.languages.php.details import CLASS, FUNCTION, PATH, SYNTAX, VALUE, DefinedValue, index_key
+from brownfield.languages.php.blade import as_php
+from brownfield.languages.php.details import CLASS, DOCUMENTED, FUNCTION, PATH, SYNTAX, VALUE, DefinedValue, index_key
+from brownfield.languages.php.doc_blocks import classes_in
 from brownfield.languages.php.values import arguments_of, value_of
+from brownfield.languages.wiring.hierarchy import TypeHeading
 
 _RESERVED = frozenset({"self", "static", "parent", "never", "mixed", "object", "iterable", "callable"})
 _KINDS = {"class": CLASS, "function": FUNCTION, "constant": VALUE, "const": VALUE}
+_NAMES = ("name", "qualified_name", "relative_name")
+_DOC_BLOCK = re.compile(rb"/\*\*\s(?s:.*?)(?:\*/|\Z)")
 _DEFINE = re.compile(rb"define\s*+\(")
 _QUOTED_CLASS = re.compile(rb"""['"]\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)['"@:]""")
 # Two patterns that each start with a literal are found far sooner than one with alternatives.
@@ -41,6 +46,7 @@ _NOT_A_LINE_FEED = re.compile(rb"[^\n]")
 
 def extract(source: bytes, extension: str) -> Facts:
     """The facts of a PHP file. It probes the names that it tests with `class_exists` and its kin."""
+    source = as_php(source, extension)
     structure = FileStructure(SYNTAX, *parse_mended(source))
     statements = structure.nodes("use")
     uses = [each for node in statements for each in imports_of(node, structure.scope_at(node.start_byte))]
@@ -48,9 +54,10 @@ def extract(source: bytes, extension: str) -> Facts:
     named = (resolved(each, aliases) for each in structure.references() if each.name.lower() not in _RESERVED)
     return Facts(
         imports=(*uses, *_includes(structure)),
-        references=(*named, *_quoted_classes(structure)),
+        references=(*named, *_quoted_classes(structure), *_documented_classes(structure, aliases)),
         declarations=tuple(dict.fromkeys((*_declarations(structure), *_defines(structure)))),
         probed=tuple(sorted({name.decode() for probe in _PROBES for name in probe.findall(source)})),
+        notes=tuple(_headings(structure, aliases)),
         error_line=first_error_line(structure.root),
     )
 
@@ -104,6 +111,37 @@ def _quoted_classes(structure: FileStructure) -> Iterator[Reference]:
         node = structure.root.named_descendant_for_byte_range(*match.span())
         if node and node.type in ("string", "encapsed_string"):
             yield Reference(match[1].decode().replace("\\\\", "\\"), line_of(node), "quoted")
+
+
+def _documented_classes(structure: FileStructure, aliases: Aliases) -> list[Reference]:
+    found: dict[str, Reference] = {}
+    for match in _DOC_BLOCK.finditer(structure.source):
+        names = classes_in(match[0].decode("utf-8", "replace"))
+        node = structure.root.named_descendant_for_byte_range(*match.span()) if names else None
+        if node and node.type == "comment":
+            for name, line in names:
+                full_name = resolved(Reference(name, 0, CLASS, structure.scope_at(match.start())), aliases).name
+                found.setdefault(full_name, Reference(full_name, line_of(node) + line, DOCUMENTED))
+    return list(found.values())
+
+
+def _headings(structure: FileStructure, aliases: Aliases) -> Iterator[TypeHeading]:
+    """The classes that extend, implement or use another, or that leave methods to their subclasses."""
+    for extent in structure.extents:
+        is_class = extent.kind == "class" and extent.names
+        node = structure.root.named_descendant_for_byte_range(extent.start, extent.end) if is_class else None
+        if node is None or (body := node.child_by_field_name("body")) is None:
+            continue
+        members, scope = body.named_children, structure.scope_at(extent.start)
+        clauses = [each for each in node.children if each.type in ("base_clause", "class_interface_clause")]
+        clauses += [each for each in members if each.type == "use_declaration"]
+        written = (text_of(each) for clause in clauses for each in clause.named_children if each.type in _NAMES)
+        bases = tuple(resolved(Reference(name, 0, CLASS, scope), aliases).name for name in written)
+        methods = (each for each in members if each.type == "method_declaration")
+        names = (each.child_by_field_name("name") for each in methods if not each.child_by_field_name("body"))
+        abstract, is_interface = tuple(text_of(name) for name in names if name), node.type == "interface_declaration"
+        if bases or abstract or is_interface:
+            yield TypeHeading(extent.names[0], bases, abstract, is_interface)
 
 
 def _declarations(structure: FileStructure) -> Iterator[Declaration]:

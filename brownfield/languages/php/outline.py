@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from brownfield.languages.outlines.expressions import NONE, Declared, Generic, Operation, SelfReference
 from brownfield.languages.outlines.records import Outline, Symbol, SymbolKind, Trait
+from brownfield.languages.php.blade import as_php
 from brownfield.languages.php.details import DOCUMENTED, EXTENDS, IMPLEMENTS, TRAIT, excluded, in_namespace
 from brownfield.languages.php.doc_blocks import Tag
 from brownfield.languages.php.extractor import parse_mended
@@ -21,6 +22,7 @@ _KINDS_OF_CLASS: dict[str, tuple[Trait, ...]] = {
 
 def read_outline(source: bytes, extension: str) -> Outline:
     """The outline of a PHP file."""
+    source = as_php(source, extension)
     root = parse_mended(source)[1]
     return PhpReader(source, root).read(root)
 

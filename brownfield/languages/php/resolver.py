@@ -4,7 +4,7 @@ from brownfield.languages.facts import EdgeKind, Facts
 from brownfield.languages.links import Links, Loading
 from brownfield.languages.names.lookup import NameIndex, enclosing
 from brownfield.languages.php.composer import MANIFEST, Composer, convention
-from brownfield.languages.php.details import CLASS, PATH, SYNTAX, index_key
+from brownfield.languages.php.details import CLASS, DOCUMENTED, PATH, SYNTAX, index_key
 from brownfield.languages.php.includes import Includes
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, is_within, parent
@@ -13,6 +13,8 @@ from brownfield.repository.paths import ancestors, basename, is_within, parent
 _MOST_VARIANTS = 3
 # PHP's own classes, which code for older versions declares.
 _POLYFILLED = ("Attribute", "JsonException", "Override", "ReturnTypeWillChange", "Stringable", "ValueError")
+# The kinds of edge whose name PHP must find. A string or a doc block may name anything.
+_LOADING = ("import", "reference")
 _PROGRAM, _AUTOLOADED = Loading("a Composer executable"), Loading("loaded by Composer at start-up", "start_up")
 
 
@@ -57,7 +59,7 @@ class Resolver:
         # `use` may name a namespace.
         namespaces = {scope for each in facts.references for scope in enclosing(each.name, "\\")[1:]}
         # A `use` loads nothing, so one that the code never mentions cannot fail.
-        unused = imported.difference(each.name for each in facts.references)
+        unused = imported.difference(each.name for each in facts.references if each.form != DOCUMENTED)
         mentions: list[tuple[tuple[str, ...], str, EdgeKind, int]] = [
             ((each.module,), each.form, "import", each.line) for each in uses
         ]
@@ -65,22 +67,28 @@ class Resolver:
             names: tuple[str, ...] = (SYNTAX.qualify(each.scope, each.name), each.name) if each.scope else (each.name,)
             if each.form == "quoted":
                 mentions.append((names, CLASS, "convention", each.line))
+            elif each.form == DOCUMENTED:
+                mentions.append((names, CLASS, "type", each.line))
             elif each.name not in imported:
                 mentions.append((names, each.form, "reference", each.line))
+        in_code = {names[0] for names, _, edge, _ in mentions if edge in _LOADING}
         for names, kind, edge, line in mentions:
+            if edge == "type" and names[0] in in_code:
+                continue
             for name in names:
                 scope, last = index_key(name, kind)
                 if (SYNTAX.prefix + scope, last, kind) in own:
                     break
                 if self.index.anywhere(scope, last) and (homes := self.files_declaring(path, name, kind, included)):
                     for home in homes:
-                        links.add(home, edge, line, name)
-                    is_loaded = kind == CLASS and edge != "convention" and name not in unused
+                        if edge != "type" or home not in links.edges:
+                            links.add(home, edge, line, name)
+                    is_loaded = kind == CLASS and edge in _LOADING and name not in unused
                     if is_loaded and not facts.error_line and self._is_misplaced(name, homes, included):
                         links.misplaced.append((name, line))
                     break
             else:
-                if edge != "convention" and not facts.error_line and names[0] not in namespaces:
+                if edge in _LOADING and not facts.error_line and names[0] not in namespaces:
                     self._report_missing(names, kind, line, facts, links, is_used=names[0] not in unused)
 
     def _is_misplaced(self, name: str, homes: list[str], included: set[str]) -> bool:

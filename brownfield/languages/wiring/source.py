@@ -107,6 +107,10 @@ class SourceText:
             return None
         return "".join(HOLE if part is None else part for part in parts)
 
+    def operands(self, argument: Argument, operator: str) -> list[Argument]:
+        """The parts of an expression between the uses of a one-character operator, outside brackets and strings."""
+        return self._split(argument.start, argument.start + len(argument.text), operator, labelled=False)
+
     def _split(self, start: int, end: int, separator: str, *, labelled: bool = True) -> list[Argument]:
         """The parts between separators that stand outside brackets. Nested brackets are skipped in one step."""
         marks, cuts, at = re.compile(rf"[(\[{{{separator}]"), [start - 1], start
