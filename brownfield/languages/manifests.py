@@ -71,3 +71,14 @@ def read_yaml_list(text: str, key: str) -> list[str] | None:
     except yaml.YAMLError:
         return None
     return found
+
+
+def yaml_nodes(text: str) -> Any:
+    """A document's nodes, with their lines. libyaml parses it, but its own composer would crash on deep nesting."""
+    import yaml
+
+    parser: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
+    composer: Any = yaml.composer.Composer()
+    for method in ("check_event", "peek_event", "get_event", "resolve", "descend_resolver", "ascend_resolver"):
+        setattr(composer, method, getattr(parser, method))
+    return composer.get_node() if composer.check_node() else None

@@ -1,10 +1,45 @@
 """PHP: namespaces, Composer and includes with a fixed path."""
 
+from brownfield.languages.markup import PAGE_SIGNS
 from brownfield.languages.notation import MARKUP, REST_OF_LINE, SLASHES, Notation, between, here_document, quoted
-from brownfield.languages.record import Coverage, Language, Migrations, Tests
+from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
 
 _STRINGS = (here_document("<<<"), quoted('"', across_lines=True), quoted("'", across_lines=True))
 _PEST = {"tests/Pest.php": "`vendor/bin/pest --coverage-clover clover.xml`"}
+
+_VIEW_SIGNS = ("view", "View", "markdown", "ayout", "emplate", "nertia", "Livewire", "Volt::", "Blade::", "Mail::")
+_NAME_SIGNS = ("config(", "Config::", "::factory(", "rtisan", "$signature", "Command", "chedule", "iddleware")
+_REQUEST_SIGNS = ("TestCase", "assert", "expect(", "Tests\\")
+_WIRINGS = (
+    Wiring(
+        "php.frameworks.laravel_routes.LaravelRoutes",
+        "php",
+        ("Route::", "$router->", "withRouting", "loadRoutesFrom", "Volt::route"),
+        asks="LaravelHandler",
+        serves_routes=True,
+    ),
+    Wiring("php.frameworks.laravel_views.LaravelViews", "php", _VIEW_SIGNS, asks="ViewUse"),
+    Wiring("php.frameworks.laravel_views.LaravelViews", "blade", ("@", "<x", "<livewire", "("), asks="ViewUse"),
+    Wiring("php.frameworks.laravel_names.LaravelNames", "php blade", _NAME_SIGNS, asks="LaravelName"),
+    Wiring("markup.pages.Pages", "blade", PAGE_SIGNS, asks="Asset"),
+    Wiring(
+        "php.frameworks.symfony_routes.SymfonyRoutes",
+        "php",
+        ("Route(", "RestBundle", "$routes"),
+        asks="Route",
+        files=r".*\.ya?ml",
+        serves_routes=True,
+    ),
+    Wiring("php.frameworks.twig.Twig", "php", (".twig", "Twig", "Template", "LiveComponent"), asks="TwigUse"),
+    Wiring("php.frameworks.twig.Twig", "twig", ("{", "<twig:"), asks="TwigUse"),
+    Wiring("php.frameworks.requests.TestRequests", "php", _REQUEST_SIGNS, asks="ClientCall"),
+    Wiring("php.frameworks.requests.RouteNames", "php", ("oute(", "generateUrl(", "->generate(")),
+    Wiring("php.frameworks.requests.RouteNames", "blade", ("oute(", "url(")),
+    Wiring("php.frameworks.requests.RouteNames", "javascript typescript vue svelte", ("route('", 'route("')),
+    Wiring("php.frameworks.started.StartedClasses", "php", asks="*"),
+    Wiring("php.frameworks.phpunit.PhpUnit", "php", asks="*"),
+    Wiring("php.frameworks.configuration.Configuration", files=r".*\.(?:ya?ml|xml|neon)(?:\.dist)?|composer\.json"),
+)
 
 _PHP = Language(
     "php",
@@ -23,6 +58,7 @@ _PHP = Language(
         destructive=r"(?:->|::)\s*+(?:drop\w*+|rename\w*+|removeColumn|change|truncate|delete|forceDelete|destroy)\s*+\(",
         rollback=r"\bfunction down\s*+\(",
     ),
+    wirings=_WIRINGS,
 )
 _BLADE = Language("blade", "blade.php", Notation((between(r"\{\{--", r"--\}\}"), MARKUP)), form="template")
 LANGUAGES = (_PHP, _BLADE)

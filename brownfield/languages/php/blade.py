@@ -6,7 +6,8 @@ from collections.abc import Iterator
 EXTENSION = "blade.php"
 
 _OPENING = re.compile(
-    r"""\{\{--|@\{\{|\{\{|\{!!|<\?(?:php\b|=)|@(?<![\w@]@)(\w++)([ \t]*+\()?|:(?<=\s:)[\w.-]++="|</?(x[-:]|livewire:|\w)"""
+    r"""\{\{--|@\{\{|\{\{|\{!!|<\?(?:php\b|=)|@(?<![\w@]@)(\w++)([ \t]*+\()?"""
+    r"""|:(?<=\s:)[\w.-]++="|</?(x[-:]|livewire:|\w)"""
 )
 _CLOSINGS = {"{{--": "--}}", "@{{": "}}", "{{": "}}", "{!!": "!!}", "<?php": "?>", "<?=": "?>"}
 _BLOCKS = {"@verbatim": "@endverbatim", "@php": "@endphp"}

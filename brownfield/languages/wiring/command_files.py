@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brownfield.languages.file_types import extension_of, language_of
+from brownfield.languages.manifests import yaml_nodes
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.commands import CommandLinker, link_command
 from brownfield.languages.wiring.framework import Framework, WiredFile
@@ -103,7 +104,7 @@ class CommandFiles(Framework):
         import yaml
 
         try:
-            document = _yaml_nodes(self.project.text(file.path) or "")
+            document = yaml_nodes(self.project.text(file.path) or "")
         except (yaml.YAMLError, RecursionError):
             file.links.problem("It is not valid YAML, so what its commands start is unknown")
             return
@@ -123,17 +124,6 @@ def _with_lines(pattern: re.Pattern[str], text: str) -> Iterator[tuple[str, int]
     for match in pattern.finditer(text):
         line, at = line + text.count("\n", at, match.start()), match.start()
         yield match[1], line
-
-
-def _yaml_nodes(text: str) -> Any:
-    """A document's nodes, with their lines. libyaml parses it, but its own composer would crash on deep nesting."""
-    import yaml
-
-    parser: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
-    composer: Any = yaml.composer.Composer()
-    for method in ("check_event", "peek_event", "get_event", "resolve", "descend_resolver", "ascend_resolver"):
-        setattr(composer, method, getattr(parser, method))
-    return composer.get_node() if composer.check_node() else None
 
 
 def _command_nodes(document: Any, top: str) -> Iterator[tuple[str, Any, str]]:

@@ -1,0 +1,1 @@
+"""Laravel, Symfony and PHPUnit: how they join files that do not name each other's classes."""

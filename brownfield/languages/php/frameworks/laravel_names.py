@@ -1,0 +1,96 @@
+"""What Laravel finds by a name: configuration files, model factories, commands and middleware."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.php.frameworks.code import PhpCode, PhpFramework
+from brownfield.languages.project import tracked
+from brownfield.languages.wiring.framework import WiredFile, nearest
+from brownfield.languages.wiring.notes import Ask, Note, Offer
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import join
+
+_CONFIG, _FACTORY, _COMMAND, _MIDDLEWARE = "config", "factory", "command", "middleware"
+_HOW = {
+    _CONFIG: "reads configuration from",
+    _FACTORY: "makes models with the factory in",
+    _COMMAND: "runs the command in",
+    _MIDDLEWARE: "names the middleware in",
+}
+_KEY = re.compile(
+    r"""(?:(?<![\w$>:])config(?:\(\)->(?:get|string|integer|boolean|array))?|Config::(?:get|string|integer|boolean|array))"""
+    r"""\(\s*+['"]([\w-]++(?:\.[\w-]++)?)"""
+)
+_FACTORY_CALL = re.compile(r"(?<![\w\\$>])([\w\\]++)::factory\(")
+_COMMAND_CALL = re.compile(
+    r"""(?:Artisan::(?:call|queue)|\bartisan|chedule(?:->|::)command|\$this->call(?:Silent(?:ly)?)?)\(\s*+['"]([\w:-]++)"""
+)
+_SIGNATURE = re.compile(r"""(?:\$signature\s*+=|Signature\(|AsCommand\((?:\s*+name:)?)\s*+['"]\s*+([\w:-]++)""")
+_MIDDLEWARE_CALL = re.compile(r"""(?:->|::)middleware\(|['"]middleware['"]\s*+=>\s*+(?:\[|['"]([\w.-]++))""")
+_ALIASES = re.compile(r"\$(?:routeMiddleware|middlewareAliases)\s*+=\s*+\[|\$middleware\s*+->alias\(\s*+\[")
+
+
+class LaravelName(Ask, frozen=True):
+    """A configuration key, a model whose factory is used, a command or a middleware's alias."""
+
+    kind: str
+    name: str
+
+
+class LaravelAlias(Offer, frozen=True):
+    """The name of a command or of middleware."""
+
+    kind: str
+    name: str
+    target: str = ""  # the class; empty for the file's own
+
+    def keys(self) -> tuple[str]:
+        return (f"{self.kind} {self.name}",)
+
+
+class LaravelNames(PhpFramework):
+    """Links a name to the file that Laravel finds for it."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        code = PhpCode(source)
+        source = code.source
+        for kind, pattern, sign in ((_CONFIG, _KEY, "onfig"), (_COMMAND, _COMMAND_CALL, "(")):
+            for match in source.find(pattern) if sign in source.text else ():
+                yield LaravelName(source.line_at(match.start()), kind, match[1])
+        for match in source.find(_FACTORY_CALL) if "::factory(" in source.text else ():
+            yield LaravelName(source.line_at(match.start()), _FACTORY, code.full_name(match[1]))
+        yield from (LaravelAlias(_COMMAND, match[1]) for match in source.find(_SIGNATURE))
+        if "iddleware" in source.text:
+            yield from _middleware(code)
+
+    def link(self, file: WiredFile) -> None:
+        root = self.composer.module_of(file.path)
+        for each in file.notes(LaravelName):
+            targets = nearest(self._named(root, each.kind, each.name), file.path)
+            file.wire(targets if len(targets) == 1 else [], each.line, how=_HOW[each.kind])
+
+    @tracked
+    def _named(self, root: str, kind: str, name: str) -> list[str]:
+        asker = join(root, "composer.json")
+        if kind == _CONFIG:
+            stems = (name.replace(".", "/"), name.partition(".")[0])
+            paths = (join(root, folder, f"{stem}.php") for folder in ("config", "app/Config") for stem in stems)
+            return list(filter(self.project.exists, paths))[:1]
+        if kind == _FACTORY:
+            model = name.partition("\\")[2].removeprefix("Models\\")
+            return self.class_files(asker, f"Database\\Factories\\{model}Factory")
+        offers = self.project.offering(LaravelAlias, f"{kind} {name}")
+        found = (self.class_files(path, each.target) if each.target else [path] for path, each in offers)
+        return [path for paths in found for path in paths if not self.project.is_test(path)]
+
+
+def _middleware(code: PhpCode) -> Iterator[Note]:
+    for match in code.source.find(_MIDDLEWARE_CALL):
+        arguments = [] if match[1] else code.call_at(match).arguments
+        for name in [match[1]] if match[1] else [name for each in arguments for name in code.strings(each)]:
+            yield LaravelName(code.source.line_at(match.start()), _MIDDLEWARE, name.partition(":")[0])
+    for match in code.source.find(_ALIASES):
+        for alias, value in code.entries(code.bracketed(match.end() - 1)):
+            if target := code.class_name(value):
+                yield LaravelAlias(_MIDDLEWARE, alias, target)
