@@ -5,7 +5,7 @@ import textwrap
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.links import Links
-from brownfield.languages.project import Project
+from brownfield.languages.project import Offers, Project
 from brownfield.languages.registry import extractor, family_of, linking_family, resolver
 
 
@@ -28,6 +28,9 @@ class Files:
 
     def paths_declaring_in(self, scope):
         return [path for path in sorted(self.blobs) if any(each.scope == scope for each in self.declarations(path))]
+
+    def offers(self, path):
+        return Offers({}, [])
 
     def is_test(self, path):
         return path.startswith("tests/")

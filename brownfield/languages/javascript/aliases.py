@@ -1,10 +1,12 @@
 """Aliases that a bundler or a framework defines, rather than a tsconfig."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from brownfield.languages.javascript.details import ALIAS, BundlerAlias
 from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.javascript.tool_settings import NAME_MAPPER, ROOT_KEYS, ToolSettings
 from brownfield.languages.project import grouped, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -25,17 +27,21 @@ _STANDARD = {
     "parcel": {"~": ""},
     "wxt": {"@": "", "~": ""},
 }
+# A pattern of Jest's name mapper that only says "starts with this", or "is this".
+_PLAIN_MAPPING = re.compile(r"\^?((?:[\w@~#/-]|\\{1,2}[/$.])+?)(?:(\(\.[*+]\))\$?|\$)")
 
 
 class Alias(NamedTuple):
     """A rule that replaces the start of a specifier, such as `@` by `src`."""
 
-    key: str
+    key: str  # empty for a folder in which any bare specifier is looked for
     target: str
     is_path: bool = True  # from the repository's root; otherwise another specifier
 
     def applied(self, specifier: str) -> str | None:
         """`specifier` with this alias replaced, or None if it does not apply."""
+        if not self.key:
+            return join(self.target, specifier) if specifier[:1].isalnum() else None
         if self.key.endswith("$") and len(self.key) > 1:
             return self.target if specifier == self.key[:-1] else None
         key = self.key.removesuffix("/")
@@ -51,6 +57,7 @@ class Aliases:
     def __init__(self, packages: Packages) -> None:
         self.project = packages.project
         self._packages = packages
+        self.tool_settings = ToolSettings(packages)
 
     @tracked
     def in_force(self, folder: str) -> tuple[Alias, ...]:
@@ -69,7 +76,20 @@ class Aliases:
     @tracked
     def _defined_in(self, folder: str) -> list[Alias]:
         aliases = [alias for config in self._configs().get(folder, ()) for alias in self._written_in(config)]
-        return aliases + [Alias(key, join(folder, target)) for key, target in self._standard(folder)]
+        aliases += [Alias(key, join(folder, target)) for key, target in self._standard(folder)]
+        return aliases + list(self._of_tools(folder))
+
+    def _of_tools(self, folder: str) -> Iterator[Alias]:
+        """Jest's name mapper, less its mocks, which only tests get; and the module roots of Jest, webpack and Babel."""
+        for _, setting in self.tool_settings.in_package(folder):
+            if setting.key in ROOT_KEYS and "node_modules" not in setting.value:
+                yield Alias("", setting.value)
+            elif setting.key == NAME_MAPPER and (plain := _PLAIN_MAPPING.fullmatch(setting.label)):
+                key = plain[1].replace("\\", "")
+                if plain[2] and setting.value.endswith("$1") and not key.startswith("."):
+                    yield Alias(key, setting.value.removesuffix("$1").rstrip("/"))
+                elif not plain[2] and not re.search("mock|stub|node_modules", setting.value, re.IGNORECASE):
+                    yield from [Alias(f"{key}$", setting.value)] if "/" in setting.value else []
 
     def _written_in(self, config: str) -> Iterator[Alias]:
         for each in (declaration.detail_as(BundlerAlias) for declaration in self.project.declared(config, ALIAS)):

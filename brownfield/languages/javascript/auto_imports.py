@@ -1,4 +1,4 @@
-"""Nuxt's auto-imports: components and composables that a file uses without importing them."""
+"""The auto-imports of Nuxt and unplugin: components and composables that a file uses without importing them."""
 
 import re
 from collections.abc import Iterator
@@ -14,15 +14,16 @@ _MODE = re.compile(r"(?:\.(?:client|server|global)){0,3}\.\w++$")
 
 
 class AutoImports:
-    """Finds the files that Nuxt imports by itself."""
+    """Finds the files that a tool imports by itself."""
 
     def __init__(self, packages: Packages) -> None:
         self.project = packages.project
         self._packages = packages
 
     def suppliers(self, package: str, reference: Reference) -> list[str]:
-        """The files that define a component or composable. Empty unless `package` uses Nuxt."""
-        if "nuxt" not in self._packages.dependencies(package):
+        """The files that define a component or composable. Empty unless `package` has a tool that imports it."""
+        plugin = "unplugin-vue-components" if reference.form == "tag" else "unplugin-auto-import"
+        if {"nuxt", plugin}.isdisjoint(self._packages.dependencies(package)):
             return []
         if reference.form != "tag":
             return self._composables(package, reference.name)
@@ -46,10 +47,14 @@ class AutoImports:
     @tracked
     def _components(self, package: str) -> dict[str, list[str]]:
         components: dict[str, list[str]] = {}
+        # Nuxt puts a component's folders into its name, and the plugin does not.
+        by_folders = "nuxt" in self._packages.dependencies(package)
         for folder in (join(package, root, "components") for root in _SOURCE_FOLDERS):
             for path in self.project.files_under(folder):
                 if path.endswith(SOURCE_ENDINGS):
-                    components.setdefault("".join(_component_name(path[len(folder) + 1 :])), []).append(path)
+                    inside = path[len(folder) + 1 :]
+                    name = _component_name(inside if by_folders else re.sub(r".*/(?!index\.)", "", inside))
+                    components.setdefault("".join(name), []).append(path)
         return components
 
 

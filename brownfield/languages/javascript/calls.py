@@ -25,6 +25,7 @@ _CALLEES = {
     "url": re.compile(rb"URL(?=\([^()\n]{0,400},\s*import\.meta\.url|\(\n[^()]{0,400},\s*import\.meta\.url)"),
     "vitest": re.compile(rb"vi\.(?:mock|doMock|importActual|importMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
     "jest": re.compile(rb"jest\.(?:mock|doMock|requireActual|requireMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
+    "context": re.compile(rb"require\.context(?=\()"),
     "glob": re.compile(rb"import\.meta\.glob" + _TYPE_ARGUMENTS + rb"(?=\()"),
 }
 _MENTIONS: dict[str, tuple[EdgeKind, str]] = {
@@ -34,6 +35,9 @@ _MENTIONS: dict[str, tuple[EdgeKind, str]] = {
     "jest": ("dynamic", MENTION),
 }
 _PATTERNS = re.compile(rb"""\(\s*(\[[^\]]{0,4000}\]|'[^'\n]*'|"[^"\n]*")""")
+_CONTEXT = re.compile(rb"""\(\s*+['"](\.[^'"\n]*+)['"](?:\s*+,\s*+(true|false))?(?:\s*+,\s*+/([^\n]*?)\$/)?""")
+_CONTEXT_ENDING = re.compile(r"((?:\\\.\w++)*+)(?:\\\.\((?:\?:)?([\w|]++)\))?$")
+_TEMPLATE = re.compile(rb"\(" + _GAP + rb"`(\.[./]*+[\w-][^`$\n]*+\$\{[^`\n]*+)`")
 _COMPOSABLE = re.compile(rb"use[A-Z]\w{0,80}+(?=[(<])")
 _WRAPPERS = frozenset({"await_expression", "parenthesized_expression", "as_expression", "non_null_expression"})
 _PROMISE_METHODS = ("then", "catch", "finally")
@@ -51,7 +55,9 @@ def read_calls(script: Script, imports: Imports) -> None:
             continue
         if callee == "glob":
             imports.add(Import("", lines.at(start), "convention", form=GLOB, detail=_glob_patterns(script.source, end)))
-        elif argument := _ARGUMENT.match(script.source, end):
+        elif patterns := _folder_patterns(script.source, end, callee):
+            imports.add(Import("", lines.at(start), "convention", form=GLOB, detail=GlobPatterns(patterns)))
+        elif callee != "context" and (argument := _ARGUMENT.match(script.source, end)):
             module, line = argument["literal"][1:-1].decode("utf-8", "replace"), lines.at(start)
             if callee in _MENTIONS:
                 kind, form = _MENTIONS[callee]
@@ -126,3 +132,17 @@ def _glob_patterns(source: bytes, offset: int) -> GlobPatterns:
     argument = _PATTERNS.match(source, offset)
     literals = re.findall(_LITERAL, argument[1]) if argument else ()
     return GlobPatterns(tuple(text[1:-1].decode("utf-8", "replace") for text in literals))
+
+
+def _folder_patterns(source: bytes, offset: int, callee: str) -> tuple[str, ...]:
+    """What a bundler takes in for `require.context()`, and for the import of a template literal."""
+    if callee == "context" and (call := _CONTEXT.match(source, offset)):
+        folder, expression = (each.decode("utf-8", "replace") for each in (call[1], call[3] or b""))
+        ending = _CONTEXT_ENDING.search(expression[-100:])
+        start = ending[1].replace("\\", "") if ending else ""
+        endings = [f"{start}.{each}" for each in ending[2].split("|")] if ending and ending[2] else [start]
+        return tuple(f"{folder.rstrip('/')}/{'' if call[2] == b'false' else '**/'}*{each}" for each in endings)
+    if callee in ("import", "require") and (call := _TEMPLATE.match(source, offset)):
+        glob = re.sub(r"\$\{[^{}]*+\}", "*", call[1].decode("utf-8", "replace"))
+        return (glob if "." in glob.rpartition("/")[2] else f"{glob}.*",)
+    return ()

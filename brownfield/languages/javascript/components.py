@@ -15,7 +15,7 @@ _BLOCK = re.compile(
     | <(?P<other>style|svelte:head)[\s>].*?(?:</(?P=other)|\Z)
     | ^<template[^>\n]{0,200}>[ \t]*\n(?:[ \t]++(?!</template>\s*<script)[^\n]*+\n|\n)*+
     | <script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^>])*+)(?:(?<=/)>|>(?P<code>.*?)(?:</script|\Z)|\Z)
-    | \{\#await\s+import\(\s*['"](?P<awaited>[^'"\n]+)['"]\s*\)""",
+    | \{(?:[^{}<'"]|\{){0,120}?\bimport\(\s*['"](?P<awaited>[^'"\n]+)['"]\s*\)""",
     re.DOTALL | re.VERBOSE | re.MULTILINE,
 )
 _ATTRIBUTE = re.compile(rb"""\s(lang|src|type)\s*=\s*['"]?([^'"\s>]+)""")

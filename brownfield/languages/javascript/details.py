@@ -7,7 +7,8 @@ REQUIRE = "require"
 FILE_PATH = "path"  # relative to the file even without `./`: a triple-slash reference
 URL = "url"  # the same, in `new URL()`, where it may as well name a folder or a build product
 MENTION = "mention"  # a module that is named but need not exist: a mock, an augmentation, `require.resolve`
-GLOB = "glob"  # `import.meta.glob`, which has `GlobPatterns`
+GLOB = "glob"  # `import.meta.glob`, `require.context` or `import()` of a template, which has `GlobPatterns`
+ERASED = "erased"  # its names are used only as types, so TypeScript leaves it out unless told to keep it
 
 DEFAULT = "default"
 # The name of the private declarations that hold a `BundlerAlias`.

@@ -133,6 +133,12 @@ class Imports:
                 kind: EdgeKind = "type" if _TYPE_ONLY.match(script.source, start) else "import"
                 self.add(Import(module, lines.at(start), kind))
 
+    def mark(self, positions: list[int], form: str) -> None:
+        """Gives a form to those of these imports that are plain statements."""
+        for position in positions:
+            if self._found[position].kind == "import" and not self._found[position].form:
+                self._found[position] = replace(self._found[position], form=form)
+
     def finish(self) -> tuple[Import, ...]:
         """The imports by line, each with the names that the file takes from it."""
         found = self._found

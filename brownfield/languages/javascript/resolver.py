@@ -2,12 +2,13 @@
 
 import re
 
-from brownfield.languages.facts import EdgeKind, Facts, Import
+from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
 from brownfield.languages.javascript.auto_imports import AutoImports
 from brownfield.languages.javascript.contracts import PackageContracts
 from brownfield.languages.javascript.conventions import Conventions
 from brownfield.languages.javascript.details import (
     DEFAULT,
+    ERASED,
     FILE_PATH,
     GLOB,
     MENTION,
@@ -17,12 +18,18 @@ from brownfield.languages.javascript.details import (
     GlobPatterns,
 )
 from brownfield.languages.javascript.entries import ResolvedFile
-from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, is_declaration_file, platform_variants
+from brownfield.languages.javascript.files import (
+    SOURCE_ENDINGS,
+    as_file,
+    is_declaration_file,
+    platform_variants,
+    without_script_ending,
+)
 from brownfield.languages.javascript.names import Barrels
 from brownfield.languages.javascript.patterns import GitIgnored, Selection
 from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
 from brownfield.languages.links import Links
-from brownfield.languages.project import Project
+from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import basename, is_within, join, parent
 
 # What an install or a framework writes, and a repository does not hold.
@@ -37,17 +44,18 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._specifiers = Specifiers(project)
-        self._packages = self._specifiers.packages
+        self.packages = self._specifiers.packages
+        self.tool_settings = self._specifiers.aliases.tool_settings
         self.entries = self._specifiers.entries
         self.barrels = Barrels(self._specifiers)
         self._contracts = PackageContracts(self._specifiers, self.barrels)
-        self._conventions = Conventions(self._packages)
-        self._auto_imports = AutoImports(self._packages)
+        self._conventions = Conventions(self.packages)
+        self._auto_imports = AutoImports(self.packages)
         self._ignored = GitIgnored(project)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the edges and marks of one source file or manifest."""
-        links.module = package = self._packages.owner(parent(path))
+        links.module = package = self.packages.owner(parent(path))
         if path.endswith(".json"):
             self._link_manifest(path, links)
             return
@@ -58,6 +66,11 @@ class Resolver:
         for each in facts.imports:
             if each.form == GLOB:
                 self._link_glob(path, each, links)
+            elif each.module in ("#components", "#imports") and self.imports_automatically(path):
+                form = "tag" if each.module == "#components" else "call"
+                for name in each.names:
+                    for supplier in self._auto_imports.suppliers(package, Reference(name, each.line, form)):
+                        links.add(supplier, "via", each.line)
             elif isinstance(outcome := self.resolve_import(path, each), ResolvedFile):
                 self._link_found(path, each, outcome, links)
             else:
@@ -80,13 +93,18 @@ class Resolver:
 
     def imports_automatically(self, path: str) -> bool:
         """Whether a file's package has a tool that lets it use names without importing them."""
-        return not _AUTO_IMPORTERS.isdisjoint(self._packages.dependencies(self._packages.owner(parent(path))))
+        return not _AUTO_IMPORTERS.isdisjoint(self.packages.dependencies(self.packages.owner(parent(path))))
 
     def _link_found(self, path: str, imported: Import, found: ResolvedFile, links: Links) -> None:
         kind: EdgeKind = "via" if found.is_indirect else imported.kind
         if kind in ("import", "dynamic") and is_declaration_file(path):
             kind = "type"
+        if kind == "import" and imported.form == ERASED and not self._keeps_imports(path):
+            kind = "type"
         line = imported.line
+        if self._has_platforms(links.module):
+            for variant in platform_variants(self.project, without_script_ending(found.target)):
+                links.add(variant, "via", line)
         if found.implementation and kind in ("import", "dynamic") and not path.endswith(_TYPESCRIPT):
             # Node.js or a bundler loads the script itself, and only an editor reads its declarations.
             links.add(found.implementation, kind, line, imported.module)
@@ -97,6 +115,13 @@ class Resolver:
         if found.target.endswith(SOURCE_ENDINGS) and "?" not in imported.module:
             for name in imported.names:
                 self._link_name(imported, found, name, links)
+
+    def _keeps_imports(self, path: str) -> bool:
+        return any(options.keeps_imports for options in self._specifiers.context_of(path).options[:1])
+
+    @tracked
+    def _has_platforms(self, package: str) -> bool:
+        return not {"react-native", "expo", "react-native-web"}.isdisjoint(self.packages.dependencies(package))
 
     def _link_name(self, imported: Import, found: ResolvedFile, name: str, links: Links) -> None:
         use = f"{imported.module}#{name}"
@@ -137,17 +162,17 @@ class Resolver:
         named = Selection(parent(path), [re.sub("^(!?)/", rf"\1{root}", glob) for glob in globs])
         for pattern in named.included:
             for file in self.project.files_under(parent(pattern.partition("*")[0])):
-                if file.endswith(SOURCE_ENDINGS) and named.holds(file):
+                if (file.endswith(SOURCE_ENDINGS) or not pattern.endswith("*")) and named.holds(file):
                     links.add(file, "convention", imported.line)
 
     def _link_manifest(self, path: str, links: Links) -> None:
         is_package = basename(path) == "package.json"
-        if problem := self._packages.manifest(path).problem:
+        if problem := self.packages.manifest(path).problem:
             lost = "its entry points, workspaces and imports" if is_package else "its path aliases"
             links.problem(f"{problem}, so {lost} are unknown")
         if is_package:
             self._contracts.link(path, links)
-            if self._packages.pnpm_patterns(parent(path)) is None:
+            if self.packages.pnpm_patterns(parent(path)) is None:
                 links.problem("The pnpm-workspace.yaml beside it is not valid YAML, so its members are unknown")
             return
         for base in self._specifiers.configs.read(path).missing_bases:

@@ -146,7 +146,7 @@ class Specifiers:
                 yield join(options.base_url, specifier), ""
         for alias in context.aliases:
             if alias.is_path and (place := alias.applied(specifier)) is not None:
-                yield place, "" if alias.key == "@theme" else f"the alias {alias.key} leads to no file"
+                yield place, "" if alias.key in ("", "@theme") else f"the alias {alias.key} leads to no file"
         if specifier.startswith("/"):
             # Bundlers serve the project's root at `/`.
             yield join(context.packages[0] if context.packages else "", "." + specifier), ""

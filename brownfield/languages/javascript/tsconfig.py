@@ -22,6 +22,7 @@ class Options(NamedTuple):
     root_dirs: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ("",)
+    keeps_imports: bool = False  # even those whose names are only types
 
 
 class Config(NamedTuple):
@@ -83,8 +84,10 @@ class Configs:
         start = start if base_url is None else base_url
         mapped = tuple((key, tuple(located(to, start) for to in strings(tos))) for key, tos in table(aliases).items())
         include = paths("include") if "include" in given or "files" in given else (folder,)
+        keeps = any(given.get(key, (None, ""))[0] is True for key in ("verbatimModuleSyntax", "preserveValueImports"))
+        suffixes = words("moduleSuffixes") or ("",)
         return Config(
-            Options(mapped, base_url, paths("rootDirs"), words("customConditions"), words("moduleSuffixes") or ("",)),
+            Options(mapped, base_url, paths("rootDirs"), words("customConditions"), suffixes, keeps),
             files=frozenset(paths("files")),
             include=Globs((each if "*" in basename(each) else join(each, "**") for each in include), brackets=False),
             exclude=Globs((join(each, "**") for each in paths("exclude")), brackets=False),

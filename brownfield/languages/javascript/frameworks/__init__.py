@@ -1,0 +1,1 @@
+"""The frameworks and tools that wire JavaScript and TypeScript files together."""

@@ -1,0 +1,113 @@
+"""Bundlers' inputs, test runners' set-up files and manual mocks, and the imports of MDX pages."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from brownfield.languages.facts import Import
+from brownfield.languages.javascript.details import MENTION
+from brownfield.languages.javascript.entries import ResolvedFile
+from brownfield.languages.javascript.files import as_file, as_index, without_script_ending
+from brownfield.languages.javascript.resolver import Resolver
+from brownfield.languages.javascript.tool_settings import SET_UP_KEYS, read_settings, value_at, written_path
+from brownfield.languages.links import Loading
+from brownfield.languages.project import tracked
+from brownfield.languages.wiring.framework import Framework, WiredFile
+from brownfield.languages.wiring.notes import Ask, Note
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+_INPUT = re.compile(r"""\b(?:input|entry|entryPoints|entries)["']?\s*+:\s*+""")
+_BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IGNORECASE)
+_END_TO_END = re.compile(r"playwright|e2e")
+_FENCED = re.compile(r"^([ \t]*+)(`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+\2|\Z)|\{/\*(?s:.*?)(?:\*/\}|\Z)", re.MULTILINE)
+_MDX_IMPORT = re.compile(
+    r"""^(?:import|export)\b([\w\s{},*$]{0,2000}?)(?:\bfrom\s*+)?["']([^"'\n]++)["']""", re.MULTILINE
+)
+
+
+class BundlerInput(Ask, frozen=True):
+    """A file from which a bundle starts."""
+
+    path: str
+
+
+class _Tool(Framework):
+    @property
+    def _resolver(self) -> Resolver:
+        return cast(Resolver, self.matcher.resolver("javascript"))
+
+    def _script(self, place: str) -> list[str]:
+        return list(filter(None, [as_file(self.project, place) or as_index(self.project, place)]))
+
+
+class Bundlers(_Tool):
+    """Links the configuration of Vite, Rollup, webpack, esbuild and their like to its inputs."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        yield from read_settings(source)
+        for setting in source.find(_INPUT):
+            for element in source.elements(value_at(source, setting.end())):
+                for each in source.elements(element):
+                    if path := written_path(each.text):
+                        yield BundlerInput(source.line_at(each.start), path)
+
+    def link(self, file: WiredFile) -> None:
+        for each in file.notes(BundlerInput) if _BUILD_SCRIPT.search(file.path) else ():
+            folders = dict.fromkeys((parent(file.path), file.links.module))
+            places = (join(folder, each.path.lstrip("/")) for folder in folders if "/" in each.path or "." in each.path)
+            for target in next(filter(None, map(self._script, places)), []):
+                file.wire([target], each.line, how="bundles")
+                file.links.loaded(target, Loading("a bundler's input"))
+
+
+class TestRunners(_Tool):
+    """Links each test to the set-up files that Jest, Vitest or Mocha runs first, and to its manual mocks."""
+
+    def link(self, file: WiredFile) -> None:
+        if not self.project.is_test(file.path):
+            return
+        for each in file.facts.imports:
+            if each.form == MENTION and each.kind == "dynamic":
+                file.wire(self._manual_mock(file, each), each.line, how="gets its mock from")
+        if re.search(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$", file.path):
+            uses_playwright = any(each.module == "@playwright/test" for each in file.facts.imports)
+            is_end_to_end = uses_playwright or "e2e" in file.path
+            file.wire(self._set_up(parent(file.path), is_end_to_end), 1, how="is set up by")
+
+    def _manual_mock(self, file: WiredFile, mock: Import) -> list[str]:
+        found = self._resolver.resolve_import(file.path, mock)
+        if isinstance(found, ResolvedFile):
+            return self._script(join(parent(found.target), "__mocks__", without_script_ending(basename(found.target))))
+        places = (join(folder, "__mocks__", mock.module) for folder in ancestors(file.path))
+        return next(filter(None, map(self._script, places)), [])
+
+    @tracked
+    def _set_up(self, folder: str, is_end_to_end: bool) -> list[str]:
+        """The files that the nearest configuration names. End-to-end tests often have one of their own."""
+        settings = [each for each in self._resolver.tool_settings.in_package(folder) if each[1].key in SET_UP_KEYS]
+        own = [each for each in settings if bool(_END_TO_END.search(basename(each[0]))) == is_end_to_end]
+        if settings:
+            chosen = own or (settings if is_end_to_end else [])
+            return [path for _, setting in chosen for path in self._script(setting.value)]
+        if "react-scripts" in self._resolver.packages.dependencies(folder):
+            return self._script(join(folder, "src/setupTests"))
+        # A package with a runner's configuration of its own does not take its parent's.
+        is_configured = any(re.match(r"(?:jest|vitest)\.config\.", basename(e)) for e in self.project.children(folder))
+        return self._set_up(parent(folder), is_end_to_end) if folder and not is_configured else []
+
+
+class Mdx(_Tool):
+    """Links an MDX page to what it imports, outside its code samples."""
+
+    def link(self, file: WiredFile) -> None:
+        text = _FENCED.sub(lambda block: "\n" * block[0].count("\n"), self.project.text(file.path) or "")
+        page, resolver = SourceText(text, None), self._resolver
+        for statement in _MDX_IMPORT.finditer(text):
+            line = page.line_at(statement.start())
+            found = resolver.resolve_import(file.path, Import(statement[2], line))
+            if isinstance(found, ResolvedFile):
+                names = re.findall(r"[{,]\s*+(\w++)", statement[1].partition("{")[1] + statement[1].partition("{")[2])
+                origins = (path for name in names for path, _ in resolver.barrels.origins(found.target, name).places)
+                file.wire([found.target, *origins], line, how="imports")

@@ -1,0 +1,100 @@
+"""The settings of test runners and bundlers that name files, whether they are written as code or as JSON."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.manifests import strings, table
+from brownfield.languages.project import tracked
+from brownfield.languages.wiring.notes import Offer
+from brownfield.languages.wiring.source import Argument, SourceText
+from brownfield.repository.paths import basename, join
+
+SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "require")
+ROOT_KEYS = ("modules", "modulePaths", "moduleDirectories", "root")
+NAME_MAPPER = "moduleNameMapper"
+_KEYS = (*SET_UP_KEYS, *ROOT_KEYS, NAME_MAPPER, "rootDir")
+_SETTING = re.compile(rf"""\b({"|".join(_KEYS)})["']?\s*+:\s*+""")
+_QUOTED = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`(?:\$\{[^{}]*+\})?([^`$]*+(?:\$1)?)`""")
+_MAPPING = re.compile(r"""(?:'([^'\n]*+)'|"([^"\n]*+)")\s*+:(.*)""", re.DOTALL)
+_SCRIPTS = re.compile(
+    r"(?:jest|vitest|vite|webpack|rspack|babel|craco|playwright)[\w.-]*\.[cm]?[jt]s|\.(?:mocha|babel)rc\.c?js"
+)
+_JSON = re.compile(r"jest[\w.-]*\.json|babel\.config\.json|\.(?:babel|mocha)rc(?:\.json)?")
+_LONGEST_VALUE = 400
+
+
+class ToolSetting(Offer, frozen=True):
+    """One value of a setting. A path that is computed from strings is given as those, joined."""
+
+    key: str
+    value: str
+    label: str = ""  # its key, where the setting is a table
+
+
+def read_settings(source: SourceText) -> Iterator[ToolSetting]:
+    """The settings in a script."""
+    for setting in source.find(_SETTING):
+        value = value_at(source, setting.end())
+        # Only Babel's `root`, which is a list, says where modules are.
+        for element in source.elements(value) if setting[1] != "root" or value.text.startswith("[") else ():
+            mapping = _MAPPING.match(element.text) if setting[1] == NAME_MAPPER else None
+            if path := written_path(mapping[3] if mapping else element.text):
+                yield ToolSetting(setting[1], path, (mapping[1] or mapping[2] or "") if mapping else element.label)
+
+
+def value_at(source: SourceText, start: int) -> Argument:
+    """The value that follows a key's colon, up to the next comma or the end of its object."""
+    at, marks = start, re.compile(r"[(\[{,})\];\n]")
+    while (mark := marks.search(source.code, at)) and mark[0] in "([{":
+        at = source.closing(mark.start()) + 1
+    return Argument("", source.uncommented[start : mark.start() if mark else None].rstrip(), start)
+
+
+def written_path(expression: str) -> str:
+    """`src/main.js` for `"src/main.js"` and for `path.resolve(__dirname, "src", "main.js")`. Empty for no path."""
+    pieces = ["".join(piece) for piece in _QUOTED.findall(expression)] if len(expression) <= _LONGEST_VALUE else []
+    return posixpath.normpath("/".join(pieces)) if any(pieces) else ""
+
+
+class ToolSettings:
+    """Finds the settings of the tools that are configured in a folder."""
+
+    def __init__(self, packages: Packages) -> None:
+        self.project, self._packages = packages.project, packages
+
+    @tracked
+    def in_package(self, folder: str) -> list[tuple[str, ToolSetting]]:
+        """Each setting with the file that gives it, and with its value as a path from the repository's root."""
+        found: list[tuple[str, ToolSetting]] = []
+        for path in self.project.children(folder):
+            settings = self._in_file(path)
+            root = join(folder, next((each.value for each in settings if each.key == "rootDir"), ""))
+            for each in settings:
+                place = join(root, each.value.removeprefix("<rootDir>").lstrip("/"))
+                found.append((path, ToolSetting(each.key, place, each.label)))
+        return found
+
+    def _in_file(self, path: str) -> list[ToolSetting]:
+        name = basename(path)
+        if _SCRIPTS.fullmatch(name):
+            return list(self.project.offers_in(path, ToolSetting))
+        if name != "package.json" and not _JSON.fullmatch(name):
+            return []
+        settings = self._packages.manifest(path).settings
+        sections = (
+            [table(settings, tool) for tool in ("jest", "mocha", "babel")] if name == "package.json" else [settings]
+        )
+        return [each for section in sections for each in _in_json(section)]
+
+
+def _in_json(section: dict[str, Any]) -> Iterator[ToolSetting]:
+    plugins = section.get("plugins")
+    options = [each[-1] for each in plugins if each and isinstance(each, list)] if isinstance(plugins, list) else []
+    for settings in (section, *map(table, options)):
+        for key in _KEYS:
+            yield from (ToolSetting(key, each) for each in strings(settings.get(key)))
+        for label, value in table(settings, NAME_MAPPER).items():
+            yield from (ToolSetting(NAME_MAPPER, each, label) for each in strings(value))
