@@ -12,7 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from brownfield.cli.main import COMMANDS
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.settings import Settings, load_settings
 from tests.support.repo import CHECKOUT
 
@@ -63,6 +63,10 @@ def shop(repo):
     return repo
 
 
+def is_code(path):
+    return language_of(path) and not record_of(language_of(path)).is_markup
+
+
 def in_a_shell(repo, command, home):
     script = f'brownfield() {{ {shlex.quote(sys.executable)} -P -m brownfield "$@"; }}; {command}; exit $?'
     variables = {"PYTHONPATH": str(CHECKOUT), "HOME": str(home), "CI_COMMIT_SHA": repo.git("rev-parse", "HEAD")}
@@ -80,7 +84,7 @@ def in_a_shell(repo, command, home):
 @pytest.mark.parametrize("command", sorted(SHOWN - LEFT_TO_OTHER_TESTS))
 def test_a_command_that_the_manual_shows_answers(shop, command, tmp_path):
     # An example from a real project names that project's files.
-    named = [word for word in command.split() if "." in word and language_of(word) and not (shop.root / word).exists()]
+    named = [word for word in command.split() if "." in word and is_code(word) and not (shop.root / word).exists()]
     shop.write(dict.fromkeys(named, "\n"))
     shop.write({path: f"def {name}(): ...\n" for path, name in re.findall(r"(\S+\.py)::(\w+)", command)})
     done = in_a_shell(shop, command, tmp_path)
