@@ -46,6 +46,8 @@ class Links:
         self.edges: dict[str, tuple[EdgeKind, int]] = {}
         # For some edges, the words that `why` puts between the two paths: "renders".
         self.phrases: dict[str, str] = {}
+        # The targets that it reaches only by calling through an interface, and whose names it does not rely on.
+        self.reached_by_dispatch: set[str] = set()
         # The targets that only the file's inline tests use.
         self.used_by_tests_only: set[str] = set()
         self.found: dict[str, str] = {}
@@ -72,6 +74,7 @@ class Links:
             self.found.setdefault(use, target)
         if target == self.path:
             return
+        self.reached_by_dispatch.discard(target)
         held = self.edges.get(target)
         if not by_tests:
             self.used_by_tests_only.discard(target)
@@ -80,6 +83,13 @@ class Links:
         if held is None or (_PRECEDENCE[kind], line) < (_PRECEDENCE[held[0]], held[1]):
             self.edges[target] = (kind, line)
             self.phrases[target] = how
+
+    def add_dispatch(self, target: str, line: int, interface: str, *, by_tests: bool = False) -> None:
+        """Records an edge to a file that implements an interface which this one calls through."""
+        is_only_way = target not in self.edges or target in self.reached_by_dispatch
+        self.add(target, "via", line, by_tests=by_tests, how=dispatch_phrase(interface))
+        if is_only_way:
+            self.reached_by_dispatch.add(target)
 
     def absent(self, use: str, line: int) -> None:
         """Records that nothing in the repository supplies `use`, and that the file has no fallback for that.

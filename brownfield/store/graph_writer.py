@@ -13,8 +13,10 @@ Pair = tuple[int, int]
 FileRow = tuple[str, str, str | None, str, str | None, int, str | None, bool]
 
 _OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
-# A Makefile that starts a file, or a page that links to its route, does not rely on the names in it.
-_MAKES_A_CONTRACT = f"{COUNTS_AS_DEPENDENT} AND (kind != 'convention' OR user.language = file.language)"
+# A caller of its interface, a Makefile that starts a file or a page that links to its route relies on no name in it.
+_MAKES_A_CONTRACT = (
+    f"{COUNTS_AS_DEPENDENT} AND NOT by_dispatch AND (kind != 'convention' OR user.language = file.language)"
+)
 
 
 def clear_graph(database: Database) -> None:
@@ -97,9 +99,17 @@ class GraphWriter:
     def put_links(self, links: Links, *, error_line: int, skipped: str | None, trace: bytes) -> None:
         """Replaces one file's edges, marks, unresolved imports and trace. `skipped` says why it was not parsed."""
         database, ids, source = self._database, self.ids, self.ids[links.path]
-        by_tests = links.used_by_tests_only
+        by_tests, by_dispatch = links.used_by_tests_only, links.reached_by_dispatch
         edges = {
-            (source, ids[target], kind, line, int(target in by_tests), links.phrases.get(target, ""))
+            (
+                source,
+                ids[target],
+                kind,
+                line,
+                int(target in by_tests),
+                int(target in by_dispatch),
+                links.phrases.get(target, ""),
+            )
             for target, (kind, line) in links.edges.items()
         }
         marks = {(source, ids[target], kind, reason) for (target, kind), reason in links.marks.items()}

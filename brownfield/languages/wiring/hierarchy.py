@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.file_types import language_of
-from brownfield.languages.links import dispatch_phrase
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Offer
@@ -83,7 +82,7 @@ class Hierarchy:
             line = min(lines)
             if len(callees) <= MOST_IMPLEMENTATIONS:
                 for target in callees:
-                    file.links.add(target, "via", line, by_tests=by_tests, how=dispatch_phrase(heading.name))
+                    file.links.add_dispatch(target, line, heading.name, by_tests=by_tests)
             elif not by_tests:
                 file.links.calls_through(path, heading.name)
 

@@ -31,6 +31,7 @@ CREATE TABLE edges (
     kind TEXT NOT NULL,
     line INTEGER NOT NULL,
     by_tests INTEGER NOT NULL,  -- only the source's inline tests make it
+    by_dispatch INTEGER NOT NULL,  -- only a call through an interface makes it
     how TEXT NOT NULL,          -- the words that `why` puts between the two paths; empty for its kind's own
     PRIMARY KEY (source, target)
 ) WITHOUT ROWID;
