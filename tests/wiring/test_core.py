@@ -83,10 +83,10 @@ def test_blast_why_and_test_selection_follow_dispatch(repo, count):
 
 def test_dispatch_raises_fan_in_and_makes_no_contract(repo):
     files = senders(1)
-    repo.write(files | {f"{folder}/alerts.py": files["alerts.py"] for folder in "abc"})
+    repo.write(files | {"api/pyproject.toml": '[project]\nname = "api"\n', "api/alerts.py": files["alerts.py"]})
     interface, implementation = repo.json("score", "sender.py", "way0.py")
     assert interface["public_contract"]
-    assert (implementation["fan_in"], implementation["public_contract"]) == (4, False)
+    assert (implementation["fan_in"], implementation["public_contract"]) == (2, False)
 
 
 def test_a_request_is_explained_and_is_a_possible_test_of_the_handler(repo):

@@ -16,6 +16,8 @@ _PART = r"""["']([\w./@ -]{1,200}+)["']"""
 # Parts that are joined on with `/`, `+`, `.`, `,` or a method.
 _PARTS = rf"""((?:(?:\s*+[,/+.]\s*+|\.(?:joinpath|join|with_name)\(){_PART}\)?){{0,8}}+)"""
 _UP = r"""(?:\)|\.parent\b|\.parents\[\d\]|\.(?:resolve|absolute)\(\)){0,12}+"""
+_NAME_AND_PATH = re.compile(rf"(?<!\w)(?:import\.meta\.|Rails\.)?\w++({_UP}){_PARTS}(?!\s*+[/+])")
+_ENDS_STATEMENT = re.compile(r"[ );]*+(?:\n|#|//|\Z)")
 _ANCHORS: dict[str, Start] = {
     "__file__": "above",
     "__FILE__": "above",
@@ -97,8 +99,7 @@ def _paths_from(
     source: SourceText, name: str, folder: str, start: Start, anchors: list[tuple[str, str, Start]]
 ) -> Iterator[OpenedFile]:
     """The paths that are built on a name for a folder. A variable that is given such a path joins `anchors`."""
-    escaped = re.escape(name)
-    for match in source.find(re.compile(rf"{escaped}(?<!\w{escaped})\b({_UP}){_PARTS}(?!\s*+[/+])")):
+    for match in _uses_of(name, source.text):
         if not _is_read_in_code(source, match):
             continue
         parts = [folder, *(each.strip("/") for each in re.findall(_PART, match[2]))]
@@ -112,6 +113,16 @@ def _paths_from(
             known = [each[0] for each in anchors]
             if variable[1] not in known and len(known) < _MOST_FOLDER_NAMES:
                 anchors.append((variable[1], "/".join(filter(None, parts)), origin))
+
+
+def _uses_of(name: str, text: str) -> Iterator[re.Match[str]]:
+    """Each use of a name, with the path that follows it. One pattern serves all names, as compiling is slow."""
+    at = text.find(name)
+    while at >= 0:
+        match = _NAME_AND_PATH.match(text, at)
+        if match and match.start(1) == at + len(name) and (match[2] or _ENDS_STATEMENT.match(text, match.end())):
+            yield match
+        at = text.find(name, at + len(name))
 
 
 def _is_read_in_code(source: SourceText, match: re.Match[str]) -> bool:
