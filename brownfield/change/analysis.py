@@ -11,13 +11,12 @@ from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.contracts import ContractChange
 from brownfield.change.impact.uncovered import Uncovered, measure_change
-from brownfield.change.rating.architecture import rate_architecture
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.focus import Assessment, assess
 from brownfield.change.rating.gate import changes_only_docs
 from brownfield.change.rating.points import Points, score_points
-from brownfield.change.rating.precision import rate_precision
+from brownfield.change.rating.raters import rate
 from brownfield.change.rating.thresholds import team_findings
 from brownfield.change.reading.diff import Status
 from brownfield.change.reading.edits import added_code
@@ -169,7 +168,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         merge_base_sha=change.ends.merge_base if change.ends else None,
         pull_request=change.pull_request,
         docs_only=docs_only,
-        raters=Raters(skipped, skipped) if docs_only else Raters(rate_architecture(evidence), rate_precision(evidence)),
+        raters=Raters(skipped, skipped) if docs_only else Raters(*rate(evidence)),
         points=evidence.points,
         assessment=assess(evidence),
         broken_imports=impact.broken_imports,

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from brownfield.change.impact.breakage import BrokenUse
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.findings import Finding, Rating, found, found_at, rating_of
+from brownfield.change.rating.findings import Finding, found, found_at
 from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
-from brownfield.change.request import Level
 from brownfield.languages.file_types import record_of
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
@@ -20,10 +19,9 @@ _MANY_DEPENDENTS = 10
 _ALWAYS_RUN = frozenset({"middleware", "middlewares", "initializers", "startup"})
 
 
-def rate_architecture(evidence: ChangeEvidence) -> Rating:
-    """Rates what a change touches: sensitive places, the dependency graph, and code that could not be seen."""
-    findings = [*_places(evidence), *_graph(evidence), *_always_run(evidence), *_unknowns(evidence)]
-    return rating_of(findings, otherwise="It touches nothing sensitive, widely used or structural.")
+def what_it_touches(evidence: ChangeEvidence) -> list[Finding]:
+    """Findings for sensitive places, the dependency graph, and code that could not be seen."""
+    return [*_places(evidence), *_graph(evidence), *_always_run(evidence), *_unknowns(evidence)]
 
 
 def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -31,40 +29,40 @@ def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
     migrations = [file for file in files if file.has_role("migration")]
     lines = [(file.path, line) for file in migrations for line in destructive_lines(file.diff)]
     what = "A destructive migration drops, renames, alters or deletes"
-    yield from found_at("destructive_migration", "high", what, lines)
+    yield from found_at("destructive_migration", what, lines)
     sensitive = paths_of(sensitive_code(files, evidence.change.settings))
-    yield from found("sensitive_code", "high", "Sensitive code changes", sensitive)
+    yield from found("sensitive_code", "Sensitive code changes", sensitive)
     gate = paths_of(gate_files(evidence.change))
-    yield from found("gate", "high", "The gate itself changes (its settings, owners, CI or agent instructions)", gate)
-    yield from found("migration", "medium", "A migration changes", paths_of(migrations))
+    yield from found("gate", "The gate itself changes (its settings, owners, CI or agent instructions)", gate)
+    yield from found("migration", "A migration changes", paths_of(migrations))
     manifests = [file for file in files if file.has_role("manifest", "lockfile", "vendored") or file.diff.is_submodule]
-    yield from found("dependencies", "medium", "Dependencies may change", paths_of(manifests))
+    yield from found("dependencies", "Dependencies may change", paths_of(manifests))
     infrastructure = [file.path for file in files if file.has_role("infrastructure") and file.path not in gate]
-    yield from found("infrastructure", "medium", "Infrastructure or configuration changes", infrastructure)
+    yield from found("infrastructure", "Infrastructure or configuration changes", infrastructure)
 
 
 def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     impact = evidence.impact
     broken = impact.broken_imports
     what = f"{count(len(broken), 'import is', 'imports are')} broken by a deleted or moved file, or a removed name"
-    yield from found_at("broken_import", "high", what, [(e.path, e.line) for e in broken], [e.name for e in broken])
+    yield from found_at("broken_import", what, [(e.path, e.line) for e in broken], [e.name for e in broken])
     certain, possible = impact.broken_uses.certain, impact.broken_uses.possible
     what = f"{count(len(certain), 'use is', 'uses are')} broken by a removed name or a changed signature"
-    yield from _found_uses("broken_use", "high", what, certain)
+    yield from _found_uses("broken_use", what, certain)
     what = f"{count(len(possible), 'line')} may still use a removed name"
-    yield from _found_uses("possibly_broken_use", "medium", what, possible)
+    yield from _found_uses("possibly_broken_use", what, possible)
     for each in impact.contract_changes:
         verbs = (("loses", each.lost), ("changes", each.altered))
         how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
         yield Finding("contract", "medium", f"The public contract {quoted(each.path)} {how}.", [each.path])
     if len(impact.dependents) >= _MANY_DEPENDENTS:
-        yield from found("dependents", "medium", f"{len(impact.dependents):,} files depend on it", impact.dependents)
+        yield from found("dependents", f"{len(impact.dependents):,} files depend on it", impact.dependents)
     for cycle in impact.new_cycles:
-        yield from found("new_cycle", "medium", "A new import cycle joins", cycle.files)
+        yield from found("new_cycle", "A new import cycle joins", cycle.files)
 
 
-def _found_uses(rule: str, level: Level, what: str, uses: list[BrokenUse]) -> list[Finding]:
-    return found_at(rule, level, what, [(each.path, each.line) for each in uses], [each.name for each in uses])
+def _found_uses(rule: str, what: str, uses: list[BrokenUse]) -> list[Finding]:
+    return found_at(rule, what, [(each.path, each.line) for each in uses], [each.name for each in uses])
 
 
 def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -76,7 +74,7 @@ def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:
         is_marked = bool(runs - {"initializer"}) or ("initializer" in runs and _edits_initializer(file))
         if file.is_source and (is_marked or not _ALWAYS_RUN.isdisjoint(words(file.path))):
             paths.append(file.path)
-    yield from found("start_up_or_request", "medium", "Code that runs at start-up or on each request changes", paths)
+    yield from found("start_up_or_request", "Code that runs at start-up or on each request changes", paths)
 
 
 def _edits_initializer(file: ChangedFile) -> bool:
@@ -96,24 +94,24 @@ def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
     foreign = [file for file in unmapped if not family_of(file.language)]
     languages = listing(sorted({file.language or "" for file in foreign}))
     what = f"Code in {languages} is not analysed, so its users are unknown"
-    yield from found("not_analysed", "medium", what, paths_of(foreign))
+    yield from found("not_analysed", what, paths_of(foreign))
     scripts = [file.path for file in evidence.files if file.is_code_without_language or file.is_schema]
-    yield from found("not_analysed", "medium", "Scripts, build rules and schemas are not analysed", scripts)
+    yield from found("not_analysed", "Scripts, build rules and schemas are not analysed", scripts)
     templates = [file.path for file in evidence.files if file.is_template]
-    yield from found("not_analysed", "medium", "The logic in templates is not analysed", templates)
+    yield from found("not_analysed", "The logic in templates is not analysed", templates)
     if impact.head is None:
         code = [
             file.path for file in evidence.files if file.has_role("source", "generated") and family_of(file.language)
         ]
-        yield from found("no_graph", "medium", "Without both commits, broken imports could not be ruled out", code)
+        yield from found("no_graph", "Without both commits, broken imports could not be ruled out", code)
         return
     if any(file.is_source for file in evidence.files):
-        yield from found("missing_files", "medium", "This clone lacks files that may use the change", impact.missing)
+        yield from found("missing_files", "This clone lacks files that may use the change", impact.missing)
     excluded = [file.path for file in unmapped if family_of(file.language)]
-    yield from found("not_mapped", "medium", "Code is left out of the map, so its users are unknown", excluded)
+    yield from found("not_mapped", "Code is left out of the map, so its users are unknown", excluded)
     unparsed = [file.path for file in evidence.files if file.has_role("source") and file.path in impact.unparsed]
     if any(file.is_source or file.role == "manifest" for file in evidence.files):
         # The change may be what broke these, or may break what they use.
         unparsed = sorted({*unparsed, *impact.failed})
     shown = [f"{quoted(path)} ({impact.unparsed[path]})" for path in unparsed]
-    yield from found("not_parsed", "medium", "Code could not be read in full", unparsed, shown)
+    yield from found("not_parsed", "Code could not be read in full", unparsed, shown)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from brownfield.change.rating.rules import RULES
 from brownfield.change.request import LEVELS, Level, highest
 from brownfield.text import listing, quoted
 
@@ -40,21 +41,23 @@ def rating_of(findings: Iterable[Finding], *, otherwise: str) -> Rating:
     return Rating(highest(finding.level for finding in ordered), reasons, ordered)
 
 
-def found(rule: str, level: Level, what: str, paths: list[str], shown: list[str] | None = None) -> list[Finding]:
+def found(
+    rule: str, what: str, paths: list[str], shown: list[str] | None = None, *, level: Level | None = None
+) -> list[Finding]:
     """A list of one finding that names `paths`, or an empty list if there are none.
 
     `shown` gives the text to print for each path, where that is more than the path itself.
     """
     cited = listing(shown or [quoted(path) for path in paths])
-    return [Finding(rule, level, f"{what}: {cited}.", list(dict.fromkeys(paths)))] if paths else []
+    return [Finding(rule, level or RULES[rule].level, f"{what}: {cited}.", list(dict.fromkeys(paths)))] if paths else []
 
 
 def found_at(
-    rule: str, level: Level, what: str, lines: list[tuple[str, int]], names: list[str] | None = None
+    rule: str, what: str, lines: list[tuple[str, int]], names: list[str] | None = None, *, level: Level | None = None
 ) -> list[Finding]:
     """Like `found`, for lines, each given as a path and a number. `names` says what each is about."""
     shown = [quoted(f"{path}:{number}") for path, number in lines]
     if names:
         shown = [f"{line} ({quoted(name)})" for line, name in zip(shown, names, strict=True)]
-    findings = found(rule, level, what, [path for path, _ in lines], shown)
+    findings = found(rule, what, [path for path, _ in lines], shown, level=level)
     return [msgspec.structs.replace(each, places=[Place(*line) for line in lines]) for each in findings]

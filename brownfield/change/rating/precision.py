@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.findings import Finding, Rating, found, found_at, rating_of
+from brownfield.change.rating.findings import Finding, found, found_at
 from brownfield.change.reading.edits import Line, changes_logic, changes_meaning
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
@@ -31,10 +31,9 @@ _DESTRUCTION = re.compile(
 )
 
 
-def rate_precision(evidence: ChangeEvidence) -> Rating:
-    """Rates how focused a change is: its size, its tests, its spread and what its added lines do."""
-    findings = [*_size(evidence), *_tests(evidence), *_shape(evidence), *_added_lines(evidence)]
-    return rating_of(findings, otherwise=f"It is small and focused: {evidence.points.extent}.")
+def how_focused_it_is(evidence: ChangeEvidence) -> list[Finding]:
+    """Findings for a change's size, its tests, its spread and what its added lines do."""
+    return [*_size(evidence), *_tests(evidence), *_shape(evidence), *_added_lines(evidence)]
 
 
 def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -48,25 +47,25 @@ def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
 def _tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     if evidence.points.signal("untested_code"):
         untested = [file for file in evidence.files if file.needs_tests and changes_meaning(file)]
-        yield from found("no_tests", "medium", "Code changes with no tests", paths_of(untested))
+        yield from found("no_tests", "Code changes with no tests", paths_of(untested))
     if removed := evidence.points.signal("tests_removed"):
-        yield from found("tests_removed", "medium", f"Tests are removed ({removed.reason.lower()})", removed.files)
+        yield from found("tests_removed", f"Tests are removed ({removed.reason.lower()})", removed.files)
     retired = [file for file in evidence.files if file.old_role == "test" and file.role != "test" and file.language]
-    yield from found("tests_moved_out", "medium", "Tests are moved out of the test suite", paths_of(retired))
+    yield from found("tests_moved_out", "Tests are moved out of the test suite", paths_of(retired))
 
 
 def _shape(evidence: ChangeEvidence) -> Iterator[Finding]:
     sources = [file for file in evidence.files if file.is_source]
     moved = [file for file in sources if file.diff.status == "renamed"]
     if moved and any(map(changes_logic, sources)):
-        yield from found("moves_with_logic", "medium", "Moves are mixed with changes to logic", paths_of(moved))
+        yield from found("moves_with_logic", "Moves are mixed with changes to logic", paths_of(moved))
     if len(areas := _unrelated_areas(evidence, sources)) >= _SEVERAL_AREAS:
-        yield from found("unrelated_areas", "medium", f"It spans {len(areas)} areas that no import joins", areas)
+        yield from found("unrelated_areas", f"It spans {len(areas)} areas that no import joins", areas)
     # Renamed to something that is not code, it is just as gone.
     deleted = [
         file for file in sources if file.diff.status == "deleted" or (file.language and not language_of(file.path))
     ]
-    yield from found("source_deleted", "medium", "Source is deleted", paths_of(deleted))
+    yield from found("source_deleted", "Source is deleted", paths_of(deleted))
 
 
 def _added_lines(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -76,7 +75,7 @@ def _added_lines(evidence: ChangeEvidence) -> Iterator[Finding]:
         ("destroys_data", _DESTRUCTION, "Added lines destroy data"),
     ):
         hits = [(path, line.number) for path, line in lines if pattern.search(line.uncommented)]
-        yield from found_at(rule, "medium", what, hits)
+        yield from found_at(rule, what, hits)
 
 
 def _lines_that_act(evidence: ChangeEvidence, file: ChangedFile) -> list[Line]:

@@ -26,14 +26,14 @@ def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> dict[Ra
 def _paths(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> list[Finding]:
     matches = glob_matcher(patterns)
     paths = [path for file in files for path in file.paths if matches(path)]
-    return found("risk_path", level, f"Paths in `{level}-risk-paths` change", paths)
+    return found("risk_path", f"Paths in `{level}-risk-paths` change", paths, level=level)
 
 
 def _file_lines(files: list[ChangedFile], level: Level, fewest: int | None) -> list[Finding]:
     large = [file for file in files if fewest and file.lines_changed >= fewest]
     shown = [f"{quoted(file.path)} ({count(file.lines_changed, 'line')})" for file in large]
     what = f"A file reaches `{level}-risk-file-lines` ({fewest})"
-    return found("file_lines", level, what, [file.path for file in large], shown)
+    return found("file_lines", what, [file.path for file in large], shown, level=level)
 
 
 def _patterns(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> Iterator[Finding]:
@@ -42,4 +42,4 @@ def _patterns(files: list[ChangedFile], level: Level, patterns: tuple[str, ...])
     for pattern in map(re.compile, patterns):
         hits = [(path, number) for path, number, text in lines if pattern.search(text)]
         what = f"Added lines match {quoted(pattern.pattern)} of `{level}-risk-patterns`"
-        yield from found_at("risk_pattern", level, what, hits)
+        yield from found_at("risk_pattern", what, hits, level=level)

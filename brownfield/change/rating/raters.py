@@ -1,0 +1,25 @@
+"""Runs every check on a change, and gives each finding to the rater of its rule."""
+
+from collections.abc import Callable, Iterable
+
+from brownfield.change.rating.architecture import what_it_touches
+from brownfield.change.rating.evidence import ChangeEvidence
+from brownfield.change.rating.findings import Finding, Rating, rating_of
+from brownfield.change.rating.precision import how_focused_it_is
+from brownfield.change.rating.rules import RULES
+
+_CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
+    what_it_touches,
+    how_focused_it_is,
+)
+
+
+def rate(evidence: ChangeEvidence) -> tuple[Rating, Rating]:
+    """The ratings of architecture and of precision."""
+    findings = [finding for check in _CHECKS for finding in check(evidence)]
+    touched = (each for each in findings if RULES[each.rule].rater == "architecture")
+    edited = (each for each in findings if RULES[each.rule].rater == "precision")
+    return (
+        rating_of(touched, otherwise="It touches nothing sensitive, widely used or structural."),
+        rating_of(edited, otherwise=f"It is small and focused: {evidence.points.extent}."),
+    )

@@ -1,0 +1,74 @@
+"""Every rule of the verdict: its name, its rater and its level. A check reports findings under these names."""
+
+from typing import NamedTuple
+
+from brownfield.change.request import Level, RaterName
+
+
+class Rule(NamedTuple):
+    """One reason for a human to merge a change."""
+
+    rater: RaterName
+    level: Level  # the highest, where a finding can have less
+    summary: str
+    example: str
+
+
+def _architecture(level: Level, summary: str, example: str) -> Rule:
+    return Rule("architecture", level, summary, example)
+
+
+def _precision(level: Level, summary: str, example: str) -> Rule:
+    return Rule("precision", level, summary, example)
+
+
+RULES = {
+    "broken_import": _architecture(
+        "high",
+        "An import of a file or name that the change removes",
+        "`prices.py` is deleted, and `cart.py` imports it",
+    ),
+    "broken_use": _architecture(
+        "high", "A use that a removal or a new signature breaks", "`total()` gains a required parameter"
+    ),
+    "destructive_migration": _architecture(
+        "high", "A migration drops, renames, alters or deletes", "`DROP COLUMN email`"
+    ),
+    "sensitive_code": _architecture(
+        "high", "Code for authentication, secrets, payments and the like", "`auth/session.py`"
+    ),
+    "gate": _architecture("high", "The files that decide how changes are judged", "`CODEOWNERS`"),
+    "risk_path": _architecture("high", "A path that the team's settings call risky", "`high-risk-paths`"),
+    "possibly_broken_use": _architecture(
+        "medium", "A possible use of a removed name", "`item.total()` on an unknown type"
+    ),
+    "contract": _architecture("medium", "A public contract changes incompatibly", "A published function is removed"),
+    "dependents": _architecture("medium", "Ten or more files depend on the change", "An edit to a shared helper"),
+    "new_cycle": _architecture("medium", "A new import cycle", "`a.py` now imports `b.py`, which imports it"),
+    "migration": _architecture("medium", "Any other migration", "`ADD COLUMN nickname`"),
+    "dependencies": _architecture("medium", "Dependencies may change", "`package.json`"),
+    "infrastructure": _architecture("medium", "Infrastructure or configuration", "`Dockerfile`"),
+    "start_up_or_request": _architecture("medium", "Code that runs at start-up or on each request", "`middleware.ts`"),
+    "not_analysed": _architecture("medium", "Code whose users or logic are unknown", "`deploy.sh`"),
+    "not_parsed": _architecture("medium", "Code that could not be read in full", "A syntax error"),
+    "not_mapped": _architecture("medium", "Code that is left out of the map", "A file under `exclude`"),
+    "no_graph": _architecture("medium", "Code is rated without both commits", "`--diff`"),
+    "missing_files": _architecture("medium", "The clone lacks files that may use the change", "A partial clone"),
+    "size": _precision("high", "500 lines or 25 files; medium from 200 or 10", "A sweeping rewrite"),
+    "no_tests": _precision("medium", "Code changes with no tests", "`cart.py` alone"),
+    "tests_removed": _precision("medium", "Tests are removed", "`test_cart.py` is deleted"),
+    "tests_moved_out": _precision("medium", "Tests leave the test suite", "`test_cart.py` becomes `cart_checks.py`"),
+    "moves_with_logic": _precision(
+        "medium", "Moves are mixed with changes to logic", "A renamed file is also rewritten"
+    ),
+    "unrelated_areas": _precision(
+        "medium", "Three or more areas that no import joins", "`billing/`, `search/` and `mail/`"
+    ),
+    "source_deleted": _precision("medium", "Source is deleted", "`legacy.py`"),
+    "credentials": _precision("medium", "Added lines handle credentials", "`api_key = ...`"),
+    "destroys_data": _precision("medium", "Added lines destroy data", "`shutil.rmtree(folder)`"),
+    "file_lines": _precision(
+        "high", "One file changes by more than the team's settings allow", "`high-risk-file-lines`"
+    ),
+    "risk_pattern": _precision("high", "Added lines match a pattern in the team's settings", "`high-risk-patterns`"),
+}
