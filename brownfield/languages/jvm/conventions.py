@@ -15,21 +15,33 @@ _BY_ANNOTATION = {
         "SpringBootApplication Configuration AutoConfiguration WebListener"
     ),
     Loading("a bean that a container finds by scanning"): (
-        "Component Service Repository Aspect ApplicationScoped Stateless"
+        "Component Service Repository Aspect ApplicationScoped RequestScoped SessionScoped Stateless Stateful "
+        "MessageDriven Interceptor Decorator Factory ConfigurationProperties JsonComponent Endpoint WebEndpoint"
     ),
+    Loading("part of the persistence model, which is found by scanning"): "Entity Converter",
+    Loading(
+        "a module that Hilt or Anvil installs"
+    ): "InstallIn ContributesTo ContributesBinding ContributesMultibinding",
+    Loading("a benchmark that JMH runs"): "Benchmark",
+    Loading("a goal that Maven runs"): "Mojo",
+    Loading("a plug-in that is found by its annotation"): "Extension Plugin",
     Loading("a service provider, loaded by name"): "AutoService",
 }
 _REASONS = {name: loading for loading, names in _BY_ANNOTATION.items() for name in names.split()}
 # The same simple names are common elsewhere, as Retrofit's `@Path` is.
 _FRAMEWORKS = re.compile(
-    r"(?:org\.(?:springframework|aspectj)|jakarta|javax\.(?:ws|servlet|websocket|enterprise|ejb)|io\.micronaut)\."
-    r"|com\.google\.auto\.service"
+    r"(?:org\.(?:springframework|aspectj)|jakarta|javax\.(?:ws|servlet|websocket|enterprise|ejb|persistence|interceptor))\b"
+    r"|io\.micronaut|com\.google\.auto\.service|dagger\.hilt|com\.squareup\.anvil|hudson\.Extension"
+    r"|org\.(?:openjdk\.jmh|pf4j|apache\.maven\.plugins|apache\.logging\.log4j\.core)"
 )
+_RUN_BY_TOOLS = ("org.flywaydb.core.api.migration.", "liquibase.change.custom.", "org.gradle.api.Plugin")
 _ANDROID_COMPONENTS = ("Activity", "Application", "Service", "BroadcastReceiver", "ContentProvider")
 
 
-def why_loaded(facts: Facts) -> Loading | None:
+def why_loaded(path: str, facts: Facts) -> Loading | None:
     """Why a launcher or framework loads this file, if one does."""
+    if path.endswith(("package-info.java", "module-info.java")):
+        return Loading("the description of a package or module, which the compiler reads")
     extends_app = any("App" in one.detail_as(Supertype).candidates for one in facts.declarations if one.detail)
     if (
         facts.is_program
@@ -40,10 +52,20 @@ def why_loaded(facts: Facts) -> Loading | None:
     imports = [entry for entry in facts.imports if _FRAMEWORKS.match(entry.module)]
     imported = {"*" if entry.form == "wildcard" else entry.module.rpartition(".")[2] for entry in imports}
     for reference in facts.references if imported else ():
-        if reference.form == "annotation" and reference.name in _REASONS and imported & {reference.name, "*"}:
-            return _REASONS[reference.name]
+        name = reference.name.rpartition(".")[2]
+        is_known = name in _REASONS and (imported & {reference.name, "*"} or _FRAMEWORKS.match(reference.name))
+        if is_known and reference.form in ("annotation", "type" if path.endswith(".scala") else ""):
+            return _REASONS[name]
     for supertype in (each.detail for each in facts.declarations if isinstance(each.detail, Supertype)):
         likeliest = "".join(supertype.candidates[:1])
         if likeliest.startswith(("android.", "androidx.")) and likeliest.endswith(_ANDROID_COMPONENTS):
             return Loading("an Android component, which the system starts")
+        if likeliest.startswith(_RUN_BY_TOOLS):
+            return Loading("a migration or plug-in, which its tool finds and runs")
     return None
+
+
+def imported_stereotype(annotation: Facts) -> Loading | None:
+    """What the framework's annotation means with which a file marks an annotation of its own."""
+    names = (entry.module.rpartition(".")[2] for entry in annotation.imports if _FRAMEWORKS.match(entry.module))
+    return next((_REASONS[name] for name in names if name in _REASONS), None)

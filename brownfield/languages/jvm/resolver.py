@@ -1,21 +1,19 @@
 """Links a Java, Kotlin or Scala file to the files that declare the types and top-level names it uses."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
-from brownfield.languages.jvm.conventions import why_loaded
-from brownfield.languages.jvm.details import JAVA, TYPES
+from brownfield.languages.jvm.conventions import imported_stereotype, why_loaded
+from brownfield.languages.jvm.details import TYPES
 from brownfield.languages.jvm.scala_scopes import ScalaScope
 from brownfield.languages.jvm.scopes import UNKNOWN, JavaScope, JvmName
 from brownfield.languages.links import Links, Loading
 from brownfield.languages.project import Project, tracked
-from brownfield.repository.paths import basename, join, parent
+from brownfield.repository.paths import basename, parent
 
-_PROVIDER = re.compile(r"^[ \t]*+([\w.]++)", re.MULTILINE)
 _LONGEST_DOMAIN_ENDING = len("com")
 
 
@@ -35,7 +33,7 @@ class Resolver:
             if problem := self._builds.pom(parent(path)).problem:
                 links.problem(problem)
             return
-        links.source_root = self._top_package(root)
+        links.source_root = self.top_package(root)
         is_scala = extension_of(path) == "scala"
         scope = (ScalaScope if is_scala else JavaScope)(self.classpath, path, facts)
         for entry, imported in zip(facts.imports, scope.imports, strict=True):
@@ -44,17 +42,22 @@ class Resolver:
                 links.found.setdefault(entry.module, imported.declarations[0][0])
             elif imported.missing and not imported.declarations and self._looks_local(entry.module, facts.scope):
                 links.unresolved(entry.module, entry.line, "no file of that package declares it; it may be generated")
+        annotations: list[str] = []
         for reference in facts.references:
             name = scope.resolve(reference)
+            if name.declarations and reference.form == "annotation":
+                annotations.append(name.declarations[0][0])
             if name.declarations and "." in reference.name:
                 links.types_named.update(reference.name.split("."))
             if name is not UNKNOWN and (is_scala or name.through is None or name.through.form == "wildcard"):
                 self._record(name, reference.line, facts, links)
-        providers = self._service_providers(join(root, "..", "resources/META-INF/services"))
-        if loading := why_loaded(facts):
+        if loading := why_loaded(path, facts) or next(filter(None, map(self._stereotype, annotations)), None):
             links.loaded(path, loading)
-        elif providers and any(JAVA.qualify(facts.scope, one.name) in providers for one in facts.declarations):
-            links.loaded(path, Loading("a service provider named in META-INF/services"))
+
+    @tracked
+    def _stereotype(self, annotation_file: str) -> Loading | None:
+        """Why a class is loaded that has one of the project's own annotations, which may stand for a framework's."""
+        return imported_stereotype(self.project.context(annotation_file))
 
     def _record(self, name: JvmName, line: int, facts: Facts, links: Links) -> None:
         for use in name.missing:
@@ -88,15 +91,10 @@ class Resolver:
         return depth > 0 and is_own and self.classpath.lookup.has_scope(".".join(parts[:depth]))
 
     @tracked
-    def _top_package(self, root: str) -> str:
+    def top_package(self, root: str) -> str:
         """The first folder below `root` with more in it than one subfolder: `src/main/java/com/example/shop`."""
         while True:
             children = [child for child in self.project.children(root) if basename(child) != "module-info.java"]
             if len(children) != 1 or not children[0].endswith("/"):
                 return root
             root = children[0][:-1]
-
-    @tracked
-    def _service_providers(self, folder: str) -> frozenset[str]:
-        texts = (self.project.text(path) or "" for path in self.project.children(folder))
-        return frozenset(name for text in texts for name in _PROVIDER.findall(text))

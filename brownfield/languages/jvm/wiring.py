@@ -20,9 +20,14 @@ class LanguageWiring(framework.LanguageWiring):
     """Follows a name through the types around it, the file's imports and its package."""
 
     @property
+    def resolver(self) -> Resolver:
+        """The resolver of the JVM's languages."""
+        return cast(Resolver, self.matcher.resolver("jvm"))
+
+    @property
     def classpath(self) -> Classpath:
         """What the repository declares."""
-        return cast(Resolver, self.matcher.resolver("jvm")).classpath
+        return self.resolver.classpath
 
     def locate(self, path: str, name: str, scope: str = "") -> list[Place]:
         """A place has the last part of the name: a nested type's own name, or a constant's."""

@@ -1,0 +1,1 @@
+"""The frameworks and configuration files that wire Java, Kotlin and Scala."""
