@@ -52,7 +52,7 @@ def extract(source: bytes, extension: str) -> Facts:
     if first_error:
         declarations.append(Declaration(WILDCARD, scope=JAVA.prefix + package, public=False))
     references = (*structure.references(), *rescued, *selections(structure))
-    declared, notes = tuple(dict.fromkeys(declarations)), tuple(headings(structure))
+    declared, notes = tuple(dict.fromkeys(declarations)), tuple(headings(structure, imports))
     return Facts(imports, references, declared, package, error_line=first_error, notes=notes)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from brownfield.languages.facts import Import
 from brownfield.languages.jvm.details import JAVA, KOTLIN
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Extent
@@ -19,14 +20,15 @@ _WORD = re.compile(rb"\w++")
 _BODIES = frozenset({"block", "function_body", "=", "getter", "property_delegate"})
 
 
-def headings(structure: FileStructure) -> Iterator[TypeHeading]:
+def headings(structure: FileStructure, imports: Iterable[Import]) -> Iterator[TypeHeading]:
     """A heading for each type that has supertypes or is abstract. An anonymous class has one without a name."""
     declared = [extent for extent, _ in structure.declared()]
+    aliased = {each.alias: each.module for each in imports if each.alias}
     bases: dict[Extent, list[str]] = defaultdict(list)
     starts = {extent.start: extent for extent in declared if extent.scope}
     for node in structure.nodes("supertype"):
         if owner := _owner(node, starts):
-            bases[owner] += _written(structure, node)
+            bases[owner] += (aliased.get(name, name) for name in _written(structure, node))
     members = grouped((each for each in declared if each.kind in ("function", "property")), lambda each: each.outer)
     for extent in starts.values():
         node = _node_of(structure, extent)

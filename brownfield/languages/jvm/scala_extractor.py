@@ -43,7 +43,7 @@ def extract_scala(source: bytes) -> Facts:
         package,
         error_line=error_line,
         is_program=is_program,
-        notes=tuple(headings(structure)),
+        notes=tuple(headings(structure, imports)),
         detail=scopes,
     )
 

@@ -157,7 +157,7 @@ def _router_functions(jvm: JvmSource) -> Iterator[JvmRoute]:
         first = call.arguments[0] if call.arguments else None
         path = jvm.value_at(first.start) if first else ""
         is_path = first is not None and (path != HOLE and not first.text.endswith(")") and "::" not in first.text)
-        if is_path or any(start < call.end < end for start, end, _ in nests):
+        if is_path or any(start < call.end <= end for start, end, _ in nests):
             routes.append((call.match.start(), call.match[1], path if is_path else ""))
     return _nested(routes, nests)
 

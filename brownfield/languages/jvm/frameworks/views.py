@@ -17,7 +17,7 @@ from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.repository.paths import join
 
 _NAMING_CALL = re.compile(
-    r"(?:ModelAndView|setViewName|Rendering\.view|\)\s*+\.render|[eE]ngine\.process|[eE]ngine\s++\.process)\(|viewName ="
+    r"(?:ModelAndView|setViewName|Rendering\.view|\)\s*+\.render|[eE]ngine\s*+\.process)\(|viewName ="
 )
 _RESULT = re.compile(r"(?:\breturn\b|\)\s*+(?::\s*+String\s*+)?=(?!=)|->|\belse\b)\s*+(?:Mono\.just\()?|thenReturn\(")
 _BRANCH = re.compile(r"[?:]\s*+|\)\s++(?=\")")
