@@ -23,7 +23,8 @@
 (given_definition name: (_) @name @member.value)
 (class_parameter ["val" "var"] name: (_) @name @member.value) @declaration.property
 (modifiers [(access_modifier) "implicit"] @modifier)
-(extends_clause type: (_) @supertype)
+(extends_clause [(type_identifier) (stable_type_identifier) (generic_type)] @supertype)
+(extends_clause (compound_type [(type_identifier) (stable_type_identifier) (generic_type)] @supertype))
 (self_type [(type_identifier) (stable_type_identifier) (generic_type)] @supertype)
 (self_type (compound_type (_) @supertype))
 (self_type (infix_type [(type_identifier) (stable_type_identifier) (generic_type)] @supertype))

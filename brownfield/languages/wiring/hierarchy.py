@@ -29,6 +29,7 @@ class TypeHeading(Offer, frozen=True):
 
     name: str  # bare, as `LanguageWiring.locate` gives it
     bases: tuple[str, ...] = ()  # as written, without type arguments; mixins and interfaces too
+    # An empty name among these stands for a member that is called without its name, as Kotlin's `invoke` is.
     abstract_members: tuple[str, ...] = ()  # those that subtypes supply; none for a marker, or a type of plain data
     is_interface: bool = False  # it has no code for a subtype to inherit
     scope: str = ""  # the namespace or type in which its bases are written
@@ -77,7 +78,7 @@ class Hierarchy:
                 called = spelled = self._members_used(file.path) if spelled is None else spelled
             # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
             members = (f"{name}(" if path == file.path else name for name in self._abstract_members(path, heading))
-            if not (lines := [called[name] for name in members if name in called]):
+            if not (lines := [called.get(name, line) for name in members if name in called or not name]):
                 continue
             line = min(lines)
             if len(callees) <= MOST_IMPLEMENTATIONS:
