@@ -53,6 +53,9 @@ class Links:
         self.found: dict[str, str] = {}
         # The bare names of the types that it uses, where they are not the last word of a use in `found`.
         self.types_named: set[str] = set()
+        # The types that it names only to reach a type nested in them, and those that it replaces with a mock.
+        self.outer_types: set[str] = set()
+        self.types_mocked: set[str] = set()
         # Where the resolver follows calls: for each target, the first line on which each of its methods is called.
         self.methods_called: dict[str, dict[str, int]] | None = None
         self.absences: list[tuple[str, int]] = []

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.c.details import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, Included, scope_of
+from brownfield.languages.c.headings import headings
 from brownfield.languages.c.preprocessor import Preprocessed, preprocess
 from brownfield.languages.c.scan import TopLevel, scan
 from brownfield.languages.facts import Declaration, Facts, Reference
@@ -39,6 +40,7 @@ def extract(source: bytes, extension: str) -> Facts:
         references=tuple(Reference(name, own.get(name, 0), PROTOTYPE if name in own else "") for name in sorted(used)),
         declarations=tuple(dict.fromkeys((*_preprocessor_declarations(text), *declared))),
         is_program=has_main,
+        notes=tuple(headings(text.code)) if is_cpp else (),
         error_line=text.error_line or brace_error_line(text, found),
     )
 

@@ -32,6 +32,7 @@ class Resolver:
             return
         included = self._link_includes(path, facts, links)
         self._link_implementations(path, facts, included, links)
+        links.types_named.update(reference.name for reference in facts.references)
         links.module = self._module(parent(path))
         source_folder = join(links.module, "src")
         links.source_root = source_folder if is_within(path, source_folder) else links.module

@@ -105,7 +105,8 @@ def _cleaned(head: str, block: _Block) -> str:
     return head.strip()
 
 
-def _without_templates(head: str) -> str:
+def without_templates(head: str) -> str:
+    """A declaration without its template arguments."""
     for _ in range(3 if "<" in head else 0):
         head = _TEMPLATE_ARGUMENTS.sub("", head)
     return head
@@ -113,7 +114,7 @@ def _without_templates(head: str) -> str:
 
 def _type_in(head: str) -> tuple[str, str]:
     """The keyword and name of the type whose body follows `head`. Export macros stand before the name."""
-    head = _without_templates(head)
+    head = without_templates(head)
     match = _TYPE.search(head)
     if not match or head.endswith("=") or ("(" in head[match.end() :] and head[match.end() :].startswith(":")):
         return "", ""
@@ -122,7 +123,7 @@ def _type_in(head: str) -> tuple[str, str]:
 
 
 def _statement(head: str, block: _Block, *, has_body: bool) -> Iterator[CodeItem]:
-    plain = _without_templates(head)
+    plain = without_templates(head)
     function, before_value = _function_in(plain)
     words = _WORD.findall(before_value)
     if not words or "friend" in words:

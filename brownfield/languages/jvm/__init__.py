@@ -43,6 +43,7 @@ _WIRINGS = (
         ("R.layout", "R.navigation", "R.menu", "R.xml", ".databinding."),
         asks="AndroidResource",
     ),
+    Wiring("jvm.frameworks.mocks.Mocks", _CODE, ("Mock", "mock"), asks="MockedType"),
     Wiring("jvm.frameworks.class_names.Configuration", files=_CONFIGURATION),
 )
 

@@ -51,6 +51,7 @@ class Resolver:
                 links.types_named.update(reference.name.split("."))
             if name is not UNKNOWN and (is_scala or name.through is None or name.through.form == "wildcard"):
                 self._record(name, reference.line, facts, links)
+        links.outer_types = _outer_types(facts)
         if loading := why_loaded(path, facts) or next(filter(None, map(self._stereotype, annotations)), None):
             links.loaded(path, loading)
 
@@ -98,3 +99,13 @@ class Resolver:
             if len(children) != 1 or not children[0].endswith("/"):
                 return root
             root = children[0][:-1]
+
+
+def _outer_types(facts: Facts) -> set[str]:
+    """The types that a file writes only before the name of a nested type, as `Map` is in `Map.Entry`."""
+    outer: set[str] = set()
+    used: set[str] = set()
+    for reference in facts.references:
+        head, _, rest = reference.name.partition(".")
+        (outer if rest[:1].isupper() and rest[1:2].islower() else used).add(head)
+    return outer - used

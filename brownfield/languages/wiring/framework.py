@@ -95,6 +95,10 @@ class LanguageWiring:
         """The source files that a command in a folder starts by a name that is no file: a module, a build's output."""
         return []
 
+    def files_of(self, path: str) -> list[str]:
+        """The files with the code of the types that one file declares. For a header, that is more than itself."""
+        return [path]
+
     def implicit_subtypes(self, path: str, heading: "TypeHeading") -> list[tuple[str, "TypeHeading"]]:
         """The types that implement an interface without naming it."""
         return []

@@ -66,11 +66,12 @@ class Hierarchy:
         spelled: dict[str, int] | None = None
         for (path, heading), line, by_tests in used:
             name = quoted(heading.name)
-            for target in self.inherited_files(path, heading):
+            for target in self._whole(self.inherited_files(path, heading)):
                 file.links.add(
                     target, "via", line, by_tests=by_tests, how=f"uses {name}, which inherits from a type in"
                 )
-            if (path, heading) in supertypes or not (callees := self._callees(path, heading)):
+            is_real = (path, heading) not in supertypes and heading.name not in file.links.types_mocked
+            if not is_real or not (callees := self._callees(path, heading)):
                 continue
             if file.links.methods_called is not None and path != file.path:
                 called = file.links.methods_called.get(path, {})
@@ -82,10 +83,14 @@ class Hierarchy:
                 continue
             line = min(lines)
             if len(callees) <= MOST_IMPLEMENTATIONS:
-                for target in callees:
+                for target in self._whole(callees):
                     file.links.add_dispatch(target, line, heading.name, by_tests=by_tests)
             elif not by_tests:
                 file.links.calls_through(path, heading.name)
+
+    def _whole(self, paths: tuple[str, ...]) -> list[str]:
+        """The files that declare some types, with those that hold the rest of their code."""
+        return [file for path in paths for file in self._matcher.language(path).files_of(path)]
 
     def _members_used(self, path: str) -> dict[str, int]:
         """The first line on which a file names each member of anything, and with `(` after the name, calls it."""
@@ -100,7 +105,7 @@ class Hierarchy:
                 file.links.implements(path, name)
         for heading in own:
             if len(callees := self._callees(file.path, heading)) > MOST_IMPLEMENTATIONS:
-                for target in callees:
+                for target in self._whole(callees):
                     file.links.dispatches(target, heading.name)
 
     def _publish_supertypes(self, file: WiredFile, used: set[Typed]) -> None:
@@ -196,7 +201,7 @@ class Hierarchy:
         names: set[str] | None = None
         for path, (kind, line) in links.edges.items():
             if kind != "convention" and (headings := self._headings(path)):
-                names = names or {*map(last_word, links.found), *links.types_named, ""}
+                names = names or {*map(last_word, links.found), *links.types_named, ""} - links.outer_types
                 called = (links.methods_called or {}).get(path, {}).keys()
                 through = {name for name, found in headings.items() if called and called & {*found[0].abstract_members}}
                 named = sorted(names.intersection(headings) | through)
