@@ -86,7 +86,7 @@ class LanguageBinder(KotlinBinder):
             return Meaning("absent", value=Library(name))
         if name in ("Int", "Char", "Unit", "Any", "String"):
             return self.standard_name(name, self.library_name(name))
-        if resolved.through or name[:1].isupper() or name in SCALA_NAMES or not name[:1].isalpha():
+        if name in self.scope_of(file).imports or name[:1].isupper() or name in SCALA_NAMES or not name[:1].isalpha():
             return self.library_name(name)
         if use.role == "import":
             return Meaning("library", value=Namespace(name))
@@ -127,11 +127,13 @@ class LanguageBinder(KotlinBinder):
         if isinstance(receiver, Row) and use.name[1:].isdigit():
             return Meaning("library", value=self.item(file, receiver, int(use.name[1:]) - 1))
         found = super().member(file, use, receiver)
-        if found.status == "absent" and isinstance(use, Member) and not isinstance(receiver, Namespace):
+        if found.status == "absent" and not isinstance(receiver, Namespace):
             # The cases of an enum are reached through its companion.
             declared = self._namesake(receiver, wants_object=False)
-            found = super().member(file, use, Instance(declared)) if declared else found
-            found = UNKNOWN_MEANING if found.status == "absent" else found
+            if declared and "abstract" in declared.symbol.traits:
+                cases = declared.file.declared_in(declared.position).get(use.name, ())
+                found = bound_to((e for e in cases if "static" in e.symbol.traits or CASE in e.symbol.modifiers), found)
+            found = UNKNOWN_MEANING if found.status == "absent" and isinstance(use, Member) else found
         return self._one_of_companions(use, found) if not found.alternatives else found
 
     def _namesake(self, value: Value, *, wants_object: bool) -> Definition | None:

@@ -27,8 +27,8 @@ from brownfield.languages.binding.values import (
     substitute,
 )
 from brownfield.languages.jvm.binding_names import ANY_CALL, UNSEEN, NameBinder, is_java
-from brownfield.languages.jvm.outline_shared import COMPLETE, COMPONENT, CONSTRUCTORS, ENUM
-from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, Use
+from brownfield.languages.jvm.outline_shared import COMPLETE, COMPONENT, CONSTRUCTORS, ENUM, SINGLETON
+from brownfield.languages.outlines.expressions import NONE, Call, Declared, Member, Name, Operation, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS
 
 _NUMBERS = frozenset({"Byte", "Short", "Character", "Integer", "Long", "Float", "Double"})
@@ -65,6 +65,10 @@ class JavaBinder(NameBinder):
                 return self._constructors(self.written_type(file, operation.subject))
             if type(operation) is Operation and operation.name == "case":
                 return self._case_label(file, use, self.concrete(self.value_of(file, operation.subject)))
+        elif type(use) is Declared and (own := file.definitions[use.symbol]).symbol.kind == "type" and own.symbol.name:
+            # Local types in separate blocks may share a name. Only a companion object belongs with this one.
+            is_object = SINGLETON in own.symbol.modifiers
+            return bound_to([own, *(e for e in own.overloads if (SINGLETON in e.symbol.modifiers) != is_object)])
         return super().find_meaning(file, position)
 
     def _constructors(self, instance: Value) -> Meaning:
@@ -162,7 +166,7 @@ class JavaBinder(NameBinder):
         unlisted = [each for each in ancestors if not self._is_fully_described(each, use)]
         if use.role == "type" and not any(isinstance(each, Library) or each is UNKNOWN for each in unlisted):
             is_open = any(isinstance(each, Instance) and self.is_open(each.type) for each in unlisted)
-            is_standard = bool(ancestors) and is_foreign(ancestors[0])
+            is_standard = any(isinstance(each, Instance) and each.type.file.is_standard for each in ancestors[:1])
             return self.library_name(use.name) if is_open or is_standard else ABSENT
         return super().missing_member(use, unlisted)
 
@@ -195,6 +199,11 @@ class JavaBinder(NameBinder):
     def may_supply(self, ancestor: Value, required: Definition) -> bool:
         is_described = isinstance(ancestor, Instance) and COMPLETE in ancestor.type.symbol.modifiers
         return not is_described and super().may_supply(ancestor, required)
+
+    def overrides_nothing(self, member: Definition) -> bool:
+        """`@Override` may also mark the accessor of a record's component."""
+        is_accessor = any(COMPONENT in each.symbol.modifiers for each in member.overloads) and is_java(member.file)
+        return not is_accessor and super().overrides_nothing(member)
 
     def implements(self, member: Definition, required: Definition) -> bool:
         return member.file.is_standard or super().implements(member, required)

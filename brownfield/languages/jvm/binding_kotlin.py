@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -130,7 +131,8 @@ class KotlinBinder(JavaBinder):
             return refused if is_alone or self.takes_call(file, use, refused) else UNKNOWN_MEANING
         if found.status == "bound":
             return UNKNOWN_MEANING
-        if unseen is None or use.name in self.scope_of(file).imports or isinstance(found.value, Namespace):
+        is_package = found.status == "library" and isinstance(found.value, Namespace)
+        if unseen is None or use.name in self.scope_of(file).imports or is_package:
             return found
         is_type = use.name[:1].isupper() and not use.name.isupper()
         return (found if found.status == "library" else self.library_name(use.name)) if is_type else unseen
@@ -140,6 +142,8 @@ class KotlinBinder(JavaBinder):
         call, function = file.call_of(use), Function(meaning.definitions, meaning.bindings)
         if call is None or not meaning.definitions:
             return True
+        if meaning.definitions[0].symbol.kind == "type" and use.role != "type":
+            return not self.refuses_call(self.value_of_meaning(meaning), call)
         return any(all(self.fit(file, call, each, function)[:2]) for each in meaning.definitions)
 
     def can_mean(self, file: OutlinedFile, use: Use, definition: Definition, *, on_class: bool = False) -> bool:
@@ -250,6 +254,10 @@ class KotlinBinder(JavaBinder):
 
     def member(self, file: OutlinedFile, use: Use, receiver: Value) -> Meaning:
         found = super().member(file, use, receiver)
+        if isinstance(receiver, Intersection) and found.definitions and is_extension(found.definitions[0]):
+            # `let` and its like pass on all that a smart cast shows.
+            whole = {key: receiver if value in receiver.parts else value for key, value in found.bindings.items()}
+            return replace(found, bindings=whole)
         if use.role == "type" or isinstance(receiver, Namespace | Union | Intersection):
             return found
         is_ours = bool(found.definitions) and not found.definitions[0].file.is_standard
@@ -424,12 +432,14 @@ class KotlinBinder(JavaBinder):
         return super().as_function(file, value)
 
     def _relabelled(self, definition: Definition, call: Call) -> Call:
-        """A trailing lambda goes to the last parameter, and a named array to a `vararg` one."""
+        """Gives a trailing lambda to the last parameter, and drops the labels of arguments that go by position."""
         if not call.labels:
             return call
         parameters = definition.symbol.parameters
         last = parameters[-1].name if parameters and parameters[-1].passing in ("either", "keyword") else ""
         unlabelled = {each.name for each in parameters if each.passing in ("rest", "positional")}
+        in_order = takewhile(lambda pair: pair[0] in ("", pair[1].name), zip(call.labels, parameters, strict=False))
+        unlabelled |= {label for label, parameter in in_order if parameter.passing == "either"}
         is_standard = definition.file.is_standard
         labels = (
             last if each == TRAILING else "" if each in unlabelled or is_standard else each for each in call.labels
@@ -460,6 +470,12 @@ class KotlinBinder(JavaBinder):
         """Java passes the receiver of an extension, and the continuation of a suspending function, as arguments."""
         definitions = self.bind(file, position).definitions
         if is_java(file) and any(is_extension(each) or "async" in each.symbol.traits for each in definitions):
+            return False
+        if len({each.symbol.kind == "type" for each in definitions if each.symbol.kind != "constructor"}) > 1:
+            return False
+        if is_java(file) and self.sources.mentioning(
+            "JvmName", [e.file.path for e in definitions if is_kotlin(e.file)]
+        ):
             return False
         if not is_java(file) and definitions and definitions[0].symbol.kind == "type":
             companion = self.companion_of(definitions[0])

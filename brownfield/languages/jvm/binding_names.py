@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.binding.values import ABSENT, UNKNOWN, Library, Meaning, Namespace, bound_to
+from brownfield.languages.binding.values import ABSENT, UNKNOWN, UNKNOWN_MEANING, Library, Meaning, Namespace, bound_to
 from brownfield.languages.jvm.builds import Builds
 from brownfield.languages.jvm.classpath import Classpath
 from brownfield.languages.jvm.details import JAVA, KINDS, TYPES
@@ -81,6 +81,8 @@ class NameBinder(Binder):
             return self.standard_name(use.name, self.library_name(use.name))
         meanings = self.in_scope(file, use)
         if bound := [each for each in meanings if each.status == "bound"]:
+            if meanings[0].status == "library" and use.name in self.scope_of(file).imports:
+                return UNKNOWN_MEANING
             if bound[1:] and bound[0].definitions and file.call_of(use):
                 bound = [self.best_fit(file, use, bound)]
             if len(bound) == len(meanings) or self.takes_call(file, use, bound[0]):
@@ -120,12 +122,17 @@ class NameBinder(Binder):
         return scope.free_names[key]
 
     def _in_scope(self, file: OutlinedFile, scope: _FileScope, use: Use) -> Iterator[Meaning]:
+        imported = []
         for module in scope.imports.get(use.name, ()):
             found = self._qualified(file, module, Member(use.name, 0, NONE, NONE, "import", use.call))
-            if suited := self._suited(file, use, found.definitions):
-                yield replace(found, definitions=tuple(suited))
-            elif not found.definitions:
-                yield found
+            if (suited := self._suited(file, use, found.definitions)) or not found.definitions:
+                imported.append(replace(found, definitions=tuple(suited)))
+        yield from imported
+        # An import hides all else, but for the overloads of a Kotlin function.
+        if imported and (
+            is_java(file) or use.role == "type" or (use.name[:1].isupper() and not imported[0].definitions)
+        ):
+            return
         if own := self._suited(file, use, file.declared_in(NONE).get(use.name, ())):
             yield bound_to(own)
         form = "type" if use.role == "type" else "value" if use.call == NONE else "call"
@@ -168,7 +175,8 @@ class NameBinder(Binder):
             return Meaning("library", value=Namespace(full) if use.call == NONE else Library())
         if not is_ours and package.startswith(_DESCRIBED):
             return self.standard_name(name, self.library_name(name))
-        if is_ours and name not in GENERATED and self.classpath.is_fully_read(full):
+        is_shared = package.partition(".")[0] in ("java", "kotlin", "scala")  # with the standard library
+        if is_ours and not is_shared and name not in GENERATED and self.classpath.is_fully_read(full):
             return Meaning("absent", value=Namespace(full) if name[:1].islower() and not is_called else Library(name))
         return self.library_name(name)
 
@@ -180,7 +188,7 @@ class NameBinder(Binder):
             return Meaning("bound", value=Namespace(tuple(path for path, _ in declarations)))
         definitions = self.definitions_of(declarations)
         if not definitions:
-            return Meaning("unknown", value=UNKNOWN)
+            return UNKNOWN_MEANING
         return bound_to(self._suited(file, use, definitions), ABSENT)
 
     def definitions_of(self, declarations: tuple[Located, ...]) -> tuple[Definition, ...]:

@@ -79,7 +79,7 @@ class JavaReader(JvmReader):
         traits += ["open", "wrapped"] if self._has_generator else []
         is_local = self.innermost_kind() not in (None, "type")
         if is_local:
-            self.scopes.define(self.text(name), self.add(Declared(len(self.symbols))), "type")
+            self.local_type(self.text(name))
         with self.declaring(node, name, "type", dict.fromkeys(traits)) as symbol:
             symbol.modifiers += (COMPLETE,) if "@Complete" in words else ()
             self._heading(node)

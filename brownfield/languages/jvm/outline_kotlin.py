@@ -78,9 +78,7 @@ class KotlinReader(KotlinExpressionReader):
     def on_class_declaration(self, node: Node) -> int:
         name, body, words = child(node, "type_identifier"), child(node, *_BODIES), self._modifiers(node)
         if name and self._is_local():
-            declared = self.add(Declared(len(self.symbols)))
-            self.scopes.define(self.text(name), declared, "type")
-            self.scopes.define(self.text(name), declared)
+            self.local_type(self.text(name))
         with self.declaring(node, name, "type", self._traits(node), body=body) as symbol:
             own = self.add(Declared(self.inside))
             self._heading(node)

@@ -147,6 +147,12 @@ class KotlinExpressionReader(JvmReader):
 
     def on_call_expression(self, node: Node) -> int:
         function, suffixes = node.named_children[0], named(node.named_children[-1])
+        if suffixes[0].type == "value_arguments" and suffixes[0].start_point[0] > function.end_point[0]:
+            # The grammar takes a statement that starts with a parenthesis for a call of the one before.
+            self.guard(node.parent or node)
+            self.visit(function)
+            values = [self.visit(each.named_children[-1]) for each in named(suffixes[0], "value_argument")]
+            return self.apply(values[0], suffixes[1:]) if suffixes[1:] and values else self.either(values)
         if function.type == "call_expression" and [each.type for each in suffixes] == ["annotated_lambda"]:
             function, suffixes = function.named_children[0], named(function.named_children[-1]) + suffixes
         return self.apply(self.visit(function), suffixes)

@@ -94,9 +94,7 @@ class ScalaReader(ScalaExpressionReader):
         name, body, enum = node.child_by_field_name("name"), child(node, *_BODIES), self.inside
         is_object, is_enum_case = node.type == "object_definition", node.type == "full_enum_case"
         if self._is_local():
-            declared = self.add(Declared(len(self.symbols)))
-            self.scopes.define(self.text(name), declared, hoisted=True)
-            self.scopes.define(self.text(name), declared, "type", hoisted=True)
+            self.local_type(self.text(name), hoisted=True)
         traits = self._traits(node) + _TYPE_TRAITS.get(node.type, [])
         with self.declaring(node, name, "type", dict.fromkeys(traits), body=body) as symbol:
             own = self.add(Declared(self.inside))

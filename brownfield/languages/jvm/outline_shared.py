@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tree_sitter import Node
 
 from brownfield.languages.facts import Reference
-from brownfield.languages.outlines.expressions import NONE, Generic, Imported, Member, Name, Operation
+from brownfield.languages.outlines.expressions import NONE, Declared, Generic, Imported, Member, Name, Operation
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Symbol
 
@@ -38,6 +38,12 @@ class JvmReader(Reader):
             position = self.add(Name(head, reference.line, NONE, "type" if reference.form == "annotation" else "value"))
             for name in rest:
                 position = self.add(Member(name, reference.line, NONE, position))
+
+    def local_type(self, name: str, *, hoisted: bool = False) -> None:
+        """Lets a name in the open block mean the type that is declared next."""
+        declared = self.add(Declared(len(self.symbols)))
+        self.scopes.define(name, declared, "type", hoisted=hoisted)
+        self.scopes.define(name, declared, hoisted=hoisted)
 
     def type_name(self, position: int) -> str:
         """The simple name in a written type."""
