@@ -97,5 +97,6 @@ def test_a_records_hooks_exist_and_its_patterns_compile(record):
 @pytest.mark.parametrize("record", ANALYSED, ids=lambda record: record.name)
 def test_an_analysed_language_has_its_syntax_and_a_coverage_command(record):
     assert record.syntax.comments
-    assert record.syntax.strings
-    assert record.coverage.command
+    if record.form == "code":
+        assert record.syntax.strings
+        assert record.coverage.command

@@ -38,7 +38,7 @@ def test_only_the_nearest_indirect_tests_are_named(repo):
     tests = {
         "tests/test_far.py": "import m0\n",
         "tests/test_near.py": "import side\n",
-        "tests/conftest.py": "import m3\n",
+        "tests/helpers.py": "import m3\n",
     }
     nearest = {path: card["evidence"]["indirect_tests"] for path, card in cards_of(repo.write(chain | tests)).items()}
     assert [nearest[f"m{number}.py"] for number in (2, 4, 5)] == [["tests/test_far.py"], *[["tests/test_near.py"]] * 2]
