@@ -15,7 +15,7 @@ _NAME_SIGNS = ("constantize", "const_get", "runner", "config.", "validates", "de
 _WIRINGS = (
     Wiring("ruby.frameworks.inflections.Inflections", "ruby", ("Inflector.inflections",)),
     Wiring("ruby.frameworks.routes.RailsRoutes", _ALL, _REQUEST_SIGNS, asks="*", serves_routes=True),
-    Wiring("ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template_"), asks="*"),
+    Wiring("ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template_", "Helper"), asks="*"),
     Wiring("ruby.frameworks.helpers.Helpers", "ruby", ("Helper", "helper_", "helpers.", "json."), asks="HelperCall"),
     Wiring("ruby.frameworks.helpers.Helpers", _TEMPLATES, ("",), asks="HelperCall"),
     Wiring(
@@ -35,6 +35,7 @@ _WIRINGS = (
         asks="ClassName",
         files=r"[\w.-]*(?:schedule|recurring|sidekiq|cron|job|queue|resque|clock|settings)[\w.-]*\.ya?ml",
     ),
+    Wiring("ruby.frameworks.class_names.OwnConstants", "ruby", ("self.class::",), asks="TypeHeading"),
     Wiring("ruby.frameworks.testing.TestSetUp", "ruby", ("(:", "factory", "shared_", "describe"), asks="*"),
     Wiring("markup.pages.Pages", "erb", PAGE_SIGNS, asks="Asset"),
 )

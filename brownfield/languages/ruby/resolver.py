@@ -17,6 +17,15 @@ _RAILS_CONVENTIONS = {
     "app/mailboxes/": Loading("a Rails mailbox, which routing reaches by name"),
     "app/helpers/": Loading("a Rails helper, which every view can call"),
     "app/jobs/": Loading("a Rails job, which a queue loads by name"),
+    "app/policies/": Loading("a policy, which is found by the name of a record's class"),
+    "app/serializers/": Loading("a serializer, which is found by the name of a record's class"),
+    "app/decorators/": Loading("a decorator, which is found by the name of a record's class"),
+    "app/inputs/": Loading("a form input, which Simple Form finds by name"),
+    "app/admin/": Loading("a page that Active Admin loads"),
+    "app/avo/": Loading("a resource that Avo loads"),
+    "app/dashboards/": Loading("a dashboard that Administrate finds by name"),
+    "app/tasks/maintenance/": Loading("a maintenance task, which is started by name"),
+    "lib/generators/": Loading("part of a Rails generator, which is run by name"),
     "db/": Loading("a database script that Rails runs"),
 }
 

@@ -11,6 +11,7 @@ _BRACKET_OR_STRING = re.compile(r"""[()\[\]{}]|#\{|["']|\\.""")
 _BLOCK_OPENING = re.compile(r"\s*+(?:[@\w]++\s*+=\s*+)?(?:if|unless|case|while|until|for|begin)\b")
 _BLOCK_ARGUMENT = re.compile(r"\bdo\s*+(?:\|[^|\n]*+\|\s*+)?$")
 _SAME_BLOCK = re.compile(r"-\s*+(?:else|elsif|when|in|rescue|ensure|end)\b")
+_COMMENT_SIGN = re.compile(r"#(?<!\S#)(?!\{)")
 _INDENT = re.compile(r"[ \t]*+")
 
 _HAML_CODE = re.compile(r"-|[!&]?[=~](?!=)")
@@ -20,7 +21,7 @@ _SLIM_CODE = re.compile(r"-|==?[<>']{0,2}")
 _SLIM_TAG = re.compile(r"(?:\w(?:[\w:-]*\w)?|[.#][\w-](?:[\w:/-]*[\w-])?)++[<>']{0,2}")
 _SLIM_ATTRIBUTE = re.compile(r"[ \t]*+(?:[\w:@.-]++[ \t]*+==?[ \t]*+|\*(?=\S))")
 _SLIM_OUTPUT = re.compile(r"[ \t]*+==?[<>']{0,2}")
-_SLIM_FILTER = re.compile(r"(\w++):[ \t]*+$", re.MULTILINE)
+_SLIM_FILTER = re.compile(r"""(\w++)(?: [\w-]++="[^"\n]*+")*+:[ \t]*+$""", re.MULTILINE)
 _ASSIGNED_VALUE = re.compile(r"[\w:@.-]=\s*+")
 _END_OF_VALUE = re.compile(r"""[\s)\]}(\[{"']|\Z""")
 
@@ -55,7 +56,7 @@ class _Code:
     def keep(self, start: int, end: int) -> str:
         """Takes one stretch as a statement, and returns it without its comments."""
         code = self.text[start:end]
-        if "#" in code:
+        if _COMMENT_SIGN.search(code):
             code = masked(code, "ruby").uncommented
         self._parts += [blanked(self.text[self._at : start]), code[max(self._at - start, 0) :]]
         self._at = end

@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
-from brownfield.languages.ruby.frameworks.code import ruby_text, word
+from brownfield.languages.ruby.frameworks.code import calls_of, ruby_text, word
 from brownfield.languages.ruby.frameworks.import_map import find_asset
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
-from brownfield.languages.wiring.source import SourceText
-from brownfield.repository.paths import parent
+from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.repository.globs import name_matches
+from brownfield.repository.paths import basename, join, parent
 from brownfield.text import quoted
 
 _TAG = re.compile(
-    r"\b(?:(javascript|stylesheet)_(?:include|link|pack|import_module)_tag"
+    r"(?:(javascript|stylesheet)_(?:include|link|pack|import_module)_tag"
     r"|vite_(javascript|typescript|stylesheet)_tag)[( ]"
 )
 _IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w/-]++))?""")
 _ATTRIBUTE = re.compile(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
-_DATA = re.compile(r"\bdata(?::|\s*+=>)\s*+\{")
+_DATA = re.compile(r"data(?::|\s*+=>)\s*+\{")
 _EMBEDDED = re.compile(r"<%.*?%>|#\{.*?\}")
 _IDENTIFIER = re.compile(r"(?<![\w{}-])[A-Za-z][\w-]*+(?![{}])")
 _ACTION = re.compile(r"([A-Za-z][\w-]*+)#\w")
@@ -43,13 +45,13 @@ class Assets(Framework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
         code = ruby_text(source)
-        for call in code.calls(_TAG):
+        for call in calls_of(code, _TAG):
             names = (word(code, each) for each in call.arguments if not each.label)
             yield from (ViewAsset(call.line, name, "stylesheet" in call.match[0]) for name in names if name)
         for tags in code.find(_IMPORT_MAP):
             yield ViewAsset(code.line_at(tags.start()), tags[1] or "application")
         attributes = [(source.line_at(each.start()), each[1], each[2]) for each in source.find(_ATTRIBUTE)]
-        for data in code.calls(_DATA):
+        for data in calls_of(code, _DATA):
             attributes += [(code.line_at(each.start), each.label, word(code, each)) for each in data.arguments]
         for line, attribute, value in attributes:
             if pattern := {"controller": _IDENTIFIER, "action": _ACTION}.get(attribute):
@@ -57,12 +59,22 @@ class Assets(Framework):
 
     def link(self, file: WiredFile) -> None:
         for asset in file.notes(ViewAsset):
+            if HOLE in asset.name:
+                self._mark_candidates(file, asset)
             found = find_asset(self.project, parent(file.path), asset.name, is_style=asset.is_style)
             file.wire(found, asset.line, how="loads")
         for each in file.notes(StimulusController):
             found = nearest(self._controllers(each.identifier), file.path)
             how = f"names the Stimulus controller {quoted(each.identifier)}, which is in"
             file.wire(found if len(found) == 1 else [], each.line, how=how)
+
+    def _mark_candidates(self, file: WiredFile, asset: ViewAsset) -> None:
+        """A computed name makes no edge, but the files that fit it are not unused."""
+        root = self.project.nearest_with(parent(file.path), "Gemfile") or ""
+        folder = join(root, "app/assets", "stylesheets" if asset.is_style else "javascripts", parent(asset.name))
+        for path in self.project.children(folder):
+            if not path.endswith("/") and name_matches(basename(asset.name).replace(HOLE, "*") + ".*", basename(path)):
+                file.links.loaded(path, Loading(f"an asset that `{file.path}` may load by a computed name"))
 
     @tracked
     def _controllers(self, identifier: str) -> list[str]:

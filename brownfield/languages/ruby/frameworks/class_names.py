@@ -5,21 +5,25 @@ from collections.abc import Iterator
 
 from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.ruby.details import ClassName, nesting
-from brownfield.languages.ruby.frameworks.code import word, words
+from brownfield.languages.ruby.frameworks.code import calls_of, on_lines_with, word, words
 from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.wiring.framework import WiredFile
+from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
-from brownfield.repository.paths import basename, parent
+from brownfield.repository.paths import basename, join, parent
 
 _CONSTANT = r"(?:::)?[A-Z]\w*+(?:::[A-Z]\w*+)*+"
+_CAPITAL_IN_QUOTES = re.compile(r"""["'][A-Z:]""")
 _IN_STRING = re.compile(
     rf"""["']({_CONSTANT})["']\.(?:safe_)?constantize"""
     rf"""|\b(?:const_get\(|runner[ (]|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
 )
-_MACRO = re.compile(r"\b(validates|delegated_type|helper)[ (]")
+_OF_OWN_CLASS = re.compile(r"self\.class::([A-Z]\w*+)")
+_MACRO = re.compile(r"(validates|delegated_type|helper)[ (]")
 _OWN_VALIDATIONS = """absence acceptance allow_blank allow_nil comparison confirmation exclusion format if
     inclusion length message numericality on presence strict uniqueness unless"""
-_AUTHORIZED = re.compile(r"\b(?:authorize|policy|policy_scope|permitted_attributes)[ (]++[@:]?(\w++)(?![\w.:])")
+_AUTHORIZED = re.compile(r"(?:authorize|policy|policy_scope|permitted_attributes)[ (]++[@:]?(\w++)(?![\w.:])")
 _IMPLIED_SUBJECT = re.compile(r"class ([\w:]+)Test < Action(?:Controller|View|Mailer)::TestCase")
 _IN_YAML = re.compile(
     rf"""^[ \t-]*+(?::?(?:\w*+(?<=class)|class_name|job|worker|command|adapter): ++["']?({_CONSTANT})"""
@@ -28,18 +32,39 @@ _IN_YAML = re.compile(
 )
 
 
+class OwnConstant(Offer, frozen=True):
+    """`self.class::Syncer`, which means a constant of whichever class inherits the code."""
+
+    name: str
+
+
+class OwnConstants(RailsFramework):
+    """Links a class to its inner classes that its parents and mixins use."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[OwnConstant]:
+        return (OwnConstant(each[1]) for each in source.find(_OF_OWN_CLASS))
+
+    def link(self, file: WiredFile) -> None:
+        for heading in file.notes(TypeHeading) if self.project.offering(OwnConstant) else ():
+            for path in (file.path, *self.matcher.hierarchy.inherited_files(file.path, heading)):
+                for each in self.project.offers_in(path, OwnConstant):
+                    found = self.files_of(file.path, f"::{nesting(heading.scope)[0]}::{each.name}")
+                    file.wire(found, 1, how=f"uses, as `self.class::{each.name}`, a class in")
+
+
 class ClassNames(RailsFramework):
     """Links `ClassName`s. The extractor notes those of associations, where it knows the scope."""
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[ClassName]:
-        for named in source.find(_IN_STRING):
+        for named in on_lines_with(source, _CAPITAL_IN_QUOTES, _IN_STRING):
             yield ClassName(source.line_at(named.start()), named[1] or named[2])
         for test in source.find(_IMPLIED_SUBJECT):
             yield ClassName(source.line_at(test.start()), test[1])
         for record in source.find(_AUTHORIZED):
             yield ClassName(source.line_at(record.start()), record[1], suffix="Policy", is_plural=True)
-        for call in source.calls(_MACRO):
+        for call in calls_of(source, _MACRO):
             if call.match[1] == "validates":
                 checks = (each.label for each in call.arguments if each.label not in ("", *_OWN_VALIDATIONS.split()))
                 yield from (ClassName(call.line, name, suffix="Validator") for name in checks)
@@ -53,7 +78,7 @@ class ClassNames(RailsFramework):
         if basename(parent(file.path)) == "config" and not file.path.endswith(".rb"):
             settings = SourceText(self.project.text(file.path) or "", "yaml")
             for named in _IN_YAML.finditer(settings.text):
-                found = self.files_of(file.path, named[1] or named[2])
+                found = self.files_of(join(parent(file.path), "application.rb"), named[1] or named[2])
                 file.wire(found, settings.line_at(named.start()), how="names a class in")
         for each in file.notes(ClassName):
             file.wire(self._class_file(file.path, each), each.line, how="names a class in")

@@ -1,16 +1,17 @@
 """The Ruby of a file or template, as the frameworks read it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from brownfield.languages.ruby.templates import TEMPLATE_EXTENSIONS, embedded_ruby
-from brownfield.languages.wiring.source import Argument, SourceText
+from brownfield.languages.wiring.source import Argument, CallSite, SourceText
 
+_WORD_BEFORE = re.compile(r"(?<=\w)")
 _SYMBOL = re.compile(r":(\w++)")
 _WORD_LIST = re.compile(r"%[wiWI][\[({]([^\])}]*+)")
 _INTERPOLATION = re.compile(r"#\{[^}\n]*+\Z")
-# What gives a name a meaning in the file: a method with its parameters, a block's, `let`, a reader, an assignment.
+# What gives a name a meaning in the file: a method with its parameters, a block's, `let`, and a reader.
 _DEFINITIONS = [
     re.compile(pattern)
     for pattern in (
@@ -18,9 +19,10 @@ _DEFINITIONS = [
         r"(?:do|\{)[ \t]*+\|([^|\n]*+)\|",
         r"let!?\((:\w++)",
         r"attr_\w++ (.*)",
-        r"(?<![\w.@])(\w++)[ \t]*+(?:\|\|)?=(?![=>~])",
     )
 ]
+_ASSIGNING = re.compile(r"=(?![=>~])")
+_ASSIGNED = re.compile(r"(?<![\w.@])(\w++)[ \t]*+(?:\|\|)?=(?![=>~])")
 _DEFAULT_VALUE = re.compile(r"(?<=\w)(?::| ?=)[^,]*+")
 
 
@@ -30,6 +32,21 @@ def ruby_text(source: SourceText) -> SourceText:
     if source.language not in TEMPLATE_EXTENSIONS:
         return source
     return SourceText(embedded_ruby(source.text, source.language or ""), "ruby", source.facts)
+
+
+def calls_of(code: SourceText, pattern: re.Pattern[str]) -> Iterator[CallSite]:
+    """The calls that match from the start of a word. The pattern has no `\\b`, which would slow the search down."""
+    return (call for call in code.calls(pattern) if not _WORD_BEFORE.match(code.text, call.match.start()))
+
+
+def on_lines_with(code: SourceText, sign: re.Pattern[str], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """The matches of a slow pattern, which is tried only on the lines where a quick one matches."""
+    end = 0
+    for found in code.find(sign):
+        if found.start() >= end:
+            start = code.text.rfind("\n", 0, found.start()) + 1
+            end = code.text.find("\n", found.end()) + 1 or len(code.text)
+            yield from pattern.finditer(code.uncommented, start, end)
 
 
 def word(code: SourceText, argument: Argument | None) -> str:
@@ -45,15 +62,13 @@ def words(code: SourceText, argument: Argument | None) -> list[str]:
     return list(filter(None, (word(code, each) for each in code.elements(argument))))
 
 
-def free_names(
-    code: SourceText, pattern: re.Pattern[str], name_of: Callable[[re.Match[str]], str]
-) -> Iterator[re.Match[str]]:
-    """The first match for each name that is used in code or in `#{...}`, and that the file does not define."""
+def free_names(code: SourceText, matches: Iterable[re.Match[str]], group: int) -> Iterator[re.Match[str]]:
+    """The first of each match that is in code or in `#{...}`, unless the file defines the name in its `group`."""
     seen: set[str] = set()
-    for match in code.find(pattern):
+    for match in matches:
         start = match.start()
         is_code = code.code[start] != " " or _INTERPOLATION.search(code.text, max(start - 200, 0), start)
-        if is_code and match[0] not in seen and name_of(match) not in _defined(code):
+        if is_code and match[0] not in seen and match[group] not in _defined(code):
             seen.add(match[0])
             yield match
 
@@ -61,4 +76,6 @@ def free_names(
 @lru_cache(maxsize=1)
 def _defined(code: SourceText) -> set[str]:
     definitions = (found for pattern in _DEFINITIONS for found in pattern.findall(code.code))
-    return {name for each in definitions for name in re.findall(r"\w++[?!]?", _DEFAULT_VALUE.sub("", each))}
+    names = {name for each in definitions for name in re.findall(r"\w++[?!]?", _DEFAULT_VALUE.sub("", each))}
+    assignments = on_lines_with(code, _ASSIGNING, _ASSIGNED)
+    return names.union(each[1] for each in assignments if code.code[each.start()] != " ")

@@ -13,12 +13,12 @@ from brownfield.repository.paths import parent
 from brownfield.text import quoted
 
 _HELPER_MODULE = re.compile(r"module [\w:]*Helpers?\b")
-_METHOD = re.compile(r"\bdef (\w++[?!]?)(?![.=])([ (]\s*+\w++(?!:|\s*+=))?")
-_EXPOSED = re.compile(r"\bhelper_method[ (]")
+_METHOD = re.compile(r"def (\w++[?!]?)(?![.=])([ (]\s*+\w++(?!:|\s*+=))?")
+_EXPOSED = re.compile(r"helper_method[ (]")
 _BARE_CALL = re.compile(
-    r"(?<![\w@$.:])([a-z_]\w*+[?!]?+)(?!:(?!:))(\(|[ \t]++(?!(?:if|unless|do|and|or)\b)[\w@:\"'\[])?"
+    r"([a-z_](?<![\w@$.:].)\w*+[?!]?+)(?!:(?!:))(\(|[ \t]++(?!(?:if|unless|do|and|or)\b)(?=[\w@:\"'\[]))?"
 )
-_THROUGH_HELPERS = re.compile(r"\b(?:helpers|view_context|h)\.(\w++[?!]?)")
+_THROUGH_HELPERS = re.compile(r"\.(?:(?<=helpers\.)|(?<=view_context\.)|(?<=\bh\.))(\w++[?!]?)")
 _STRICT_LOCALS = re.compile(r"locals: \((.*)")
 _VIEW = re.compile(r"(?:^|/)app/(?:views|helpers)/(?!.*component)")
 _KEYWORDS = frozenset({"if", "else", "elsif", "end", "do", "unless", "case", "when", "nil", "true", "false", "yield"})
@@ -59,7 +59,7 @@ class Helpers(RailsFramework):
         if is_helper or code is not source or ("json." in code.text and "def " not in code.text):
             declared = _STRICT_LOCALS.search(source.text)
             hidden = _KEYWORDS.union(re.findall(r"(\w++):", declared[1]) if declared else ())
-            for use in free_names(code, _BARE_CALL, lambda match: match[1]):
+            for use in free_names(code, code.find(_BARE_CALL), 1):
                 if use[1] not in hidden:
                     yield HelperCall(code.line_at(use.start()), use[1], bool(use[2]), is_bare=True)
 

@@ -61,8 +61,18 @@ class ImportMap(Framework):
                 for each in file.facts.imports:
                     if target := self._pins(path).get(each.module):
                         file.links.add(target, each.kind, each.line)
-                if file.path.endswith(("_controller.js", "/application.js")):
+                if file.path in self._entry_points(path):
                     file.links.loaded(file.path, Loading("a script that the browser loads through Rails's import map"))
+
+    @tracked
+    def _entry_points(self, path: str) -> frozenset[str]:
+        """Stimulus loads each pinned controller, and a pin under another name stands in for a library."""
+        pins = self._pins(path).items()
+        return frozenset(
+            file
+            for name, file in pins
+            if name.endswith("_controller") or not file.endswith((f"/{name}.js", "/index.js"))
+        )
 
     @tracked
     def _pins(self, path: str) -> dict[str, str]:
@@ -99,11 +109,12 @@ class Sprockets(Framework):
 
     def link(self, file: WiredFile) -> None:
         folder, is_style = parent(file.path), _is_style(file.path)
+        if is_manifest := basename(file.path) == "manifest.js":
+            file.links.loaded(file.path, Loading("the list of assets that Sprockets builds"))
         for each in file.notes(SprocketsDirective):
             named = join(folder, each.name)
             if each.extent:
                 files = self.project.files_under(named) if each.extent == "_tree" else self.project.children(named)
-                is_manifest = basename(file.path) == "manifest.js"
                 found = [path for path in files if language_of(path) and (is_manifest or _is_style(path) == is_style)]
             elif each.name.startswith("."):
                 found = _first(self.project, [named], is_style=is_style)

@@ -246,7 +246,7 @@ class Drawing:
             "root": (scope.name, collection, own),
         }
         name = _joined("_", *parts.get(scope.level, (scope.name, member, own)))
-        if (scope.engine, name) in self._names and "as" not in options:
+        if "as" not in options and ((scope.engine, name) in self._names or name[:1].isdigit()):
             return ""
         self._names.add((scope.engine, name))
         return name

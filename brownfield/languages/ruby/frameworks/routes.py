@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from brownfield.languages.project import tracked
 from brownfield.languages.ruby.extractor import parse_mended
-from brownfield.languages.ruby.frameworks.code import free_names, ruby_text
+from brownfield.languages.ruby.frameworks.code import calls_of, free_names, on_lines_with, ruby_text
 from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.ruby.frameworks.route_drawing import Drawing, DrawnRoute, Scope
 from brownfield.languages.wiring.framework import WiredFile, nearest
@@ -23,10 +23,11 @@ from brownfield.text import quoted
 ROUTES_FILE = "config/routes.rb"
 
 _ROUTES_PATH = re.compile(r"(?:(.*)/)?config/routes(?:/.*)?\.rb")
-_HELPER = re.compile(r"(?<![\w@$.:])(?:([\w.]{0,80})\.)?([a-z]\w*)_(?:path|url)\b(?![:?!/\"'.]\w|[:?!]\s|\s*+=[^=>])")
+_HELPER_ENDING = re.compile(r"_(?:path|url)\b")
+_HELPER = re.compile(r"(?<![\w@$.:])(?:([\w.]{0,80})\.)?(([a-z]\w*)_(?:path|url))\b(?![:?!/\"']\w|[:?!]\s|\s*+=[^=>])")
 _HELPER_HOLDER = re.compile(r"(?:.*\.)?(?:\w*helpers|routes|router|main_app|view_context|h|self)")
-_TEST_REQUEST = re.compile(r"""(?<![\w.:])(get|post|put|patch|delete|head|visit)(?:\((?=\s*+["'])| (?=["']))""")
-_LINK = re.compile(r"(?<![\w.])(link_to|button_to|form_with|form_tag)[( ]")
+_TEST_REQUEST = re.compile(r"""(get|post|put|patch|delete|head|visit)(?:\((?=\s*+["'])| (?=["']))""")
+_LINK = re.compile(r"(link_to|button_to|form_with|form_tag)[( ]")
 _OPTIONAL_PART = re.compile(r"\(([^()]*+)\)")
 _MOST_SPELLINGS = 16
 
@@ -82,15 +83,14 @@ class RailsRoutes(Routing):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
         code = ruby_text(source)
-        if "_path" in code.text or "_url" in code.text:
-            for helper in free_names(code, _HELPER, lambda match: match[0].rpartition(".")[2]):
-                holder = "" if not helper[1] or _HELPER_HOLDER.fullmatch(helper[1]) else f"{helper[1]}."
-                yield RouteName(code.line_at(helper.start()), holder + helper[2])
-        for call in code.calls(_TEST_REQUEST):
-            if url := code.string(call.argument(0)):
+        for helper in free_names(code, on_lines_with(code, _HELPER_ENDING, _HELPER), 2):
+            holder = "" if not helper[1] or _HELPER_HOLDER.fullmatch(helper[1]) else f"{helper[1]}."
+            yield RouteName(code.line_at(helper.start()), holder + helper[3])
+        for call in calls_of(code, _TEST_REQUEST) if code is source else ():
+            if code.text[call.match.start() - 1] not in ".:" and (url := code.string(call.argument(0))):
                 url = re.sub(r"^https?://(?:www\.)?example\.(?:com|org)", "", url)
                 yield SpecRequest(call.line, url, call.match[1].replace("visit", "get").upper())
-        for call in code.calls(_LINK) if code is not source else ():
+        for call in calls_of(code, _LINK) if code is not source else ():
             urls = (code.string(each) or "" for each in call.arguments[:2] if each.label in ("", "url"))
             yield from (Request(call.line, url) for url in urls if re.match(r"/\w", url))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from brownfield.languages.project import tracked
-from brownfield.languages.ruby.frameworks.code import word
+from brownfield.languages.ruby.frameworks.code import calls_of, on_lines_with, word
 from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
@@ -13,13 +13,15 @@ from brownfield.repository.paths import ancestors, join, parent
 from brownfield.text import quoted
 
 _REQUIRED = re.compile(r"""(?<!\S)(?:--require[ =]|-r ?)\s*+["']?([\w./-]++)""")
-_DECLARED = re.compile(r"\b(factory|Fabricator|shared_examples(?:_for)?|shared_context)[ (]")
-_SHARED = re.compile(r"""\b(?:it_behaves_like|it_should_behave_like|include_examples|include_context)[ (]""")
+_DECLARED = re.compile(r"(factory|Fabricator|shared_examples(?:_for)?|shared_context)[ (]")
+_SHARED = re.compile(r"""(?:it_behaves_like|it_should_behave_like|include_examples|include_context)[ (]""")
+_BUILDING = re.compile("create|build|attributes_for|association|Fabricate|factory:|parent:")
 _BUILT = re.compile(
     r"(?:(?<![\w.])|(?<=FactoryBot\.)|(?<=FactoryGirl\.))"
     r"(?:(?:create|build|build_stubbed|attributes_for)(?:_list|_pair)?|association|Fabricate(?:\.\w++)?)[ (]\s*+:(\w++)"
     r"|\b(?:factory|parent): :(\w++)"
 )
+_SYMBOL_ARGUMENT = re.compile(r"\(:")
 _FIXTURE = re.compile(r"(?<![\w.:])([a-z]\w*+)\(:\w++(?:, :\w++)*+\)")
 _FIXTURE_FOLDERS = ("test/fixtures", "spec/fixtures")
 
@@ -47,7 +49,7 @@ class TestSetUp(RailsFramework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
-        for call in source.calls(_DECLARED):
+        for call in calls_of(source, _DECLARED):
             name = word(source, call.argument(0))
             if call.match[1].startswith("shared"):
                 yield SharedSetUp("shared examples", name)
@@ -55,11 +57,15 @@ class TestSetUp(RailsFramework):
                 given = call.argument(None, "class", "class_name", "from")
                 yield SharedSetUp("factory", name, (word(source, given) or given.text) if given else name)
                 yield SetUpUse(call.line, "factory", name)
-        for call in source.calls(_SHARED):
+        for call in calls_of(source, _SHARED):
             if name := word(source, call.argument(0)):
                 yield SetUpUse(call.line, "shared examples", name)
-        uses = {("factory", each[1] or each[2]): each for each in reversed(list(source.find(_BUILT)))}
-        uses |= {("fixture", each[1]): each for each in reversed(list(source.find(_FIXTURE)))}
+        uses = {
+            ("factory", each[1] or each[2]): each for each in reversed(list(on_lines_with(source, _BUILDING, _BUILT)))
+        }
+        uses |= {
+            ("fixture", each[1]): each for each in reversed(list(on_lines_with(source, _SYMBOL_ARGUMENT, _FIXTURE)))
+        }
         yield from (SetUpUse(source.line_at(match.start()), *use) for use, match in uses.items())
 
     def link(self, file: WiredFile) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from brownfield.languages.file_types import language_of
 from brownfield.languages.links import Loading
 from brownfield.languages.project import grouped, tracked
-from brownfield.languages.ruby.frameworks.code import ruby_text, word
+from brownfield.languages.ruby.frameworks.code import calls_of, ruby_text, word
 from brownfield.languages.ruby.frameworks.routes import Routing
 from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.hierarchy import TypeHeading
@@ -14,14 +14,18 @@ from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
 from brownfield.repository.paths import basename, join, parent
 
-_RENDER = re.compile(r"\b(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
-_OPTION = re.compile(r"""\b(partial|layout|spacer_template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
-_LAYOUT = re.compile(r"^[ \t]*+layout[ (](.*)", re.MULTILINE)
+_RENDER = re.compile(r"(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
+_OPTION = re.compile(r"""(partial|layout|spacer_template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
+_LAYOUT = re.compile(r"layout(?<!\Slayout)[ (](.*)")
+_METHOD = re.compile(r"def (\w++)")
 _LITERAL = re.compile(r"""["']([\w/]++)["']""")
+_PARTIAL_PATH = re.compile(r"""["']([a-z_]++(?:/(?:\w|#\{[^{}\n]*+\})++)++)["']""")
 _RECORDS = re.compile(r"@?(?:[\w.]*\.)?([a-z]\w*+)")
 _RENDERER = re.compile(r"(?:(.*)/)?app/(?:controllers/(.+)_controller|mailers/(?!concerns/)(.+))\.rb")
 _IN_VIEWS = re.compile(r"(?:(.*)/)?app/views/(.*)")
 _SPEC_OF_VIEW = re.compile(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
+_GEM = re.compile(r"""^[ \t]*+gem[ (]++["'](\w++)""", re.MULTILINE)
+_LIBRARY_FOLDERS = ("action_text", "active_storage", "pwa", "kaminari", "devise", "doorkeeper")
 _VIEWS = "app/views"
 
 
@@ -29,7 +33,8 @@ class Rendered(Ask, frozen=True):
     """A template that is named in a call."""
 
     name: str
-    # partial, template or layout; "either" where that depends on who renders, and "record" for `render @posts`
+    # partial, template or layout; "either" where that depends on who renders, "record" for `render @posts`,
+    # and "string" for a path that no call is seen to take
     form: str
 
 
@@ -39,39 +44,63 @@ class Views(Routing):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Rendered]:
         code = ruby_text(source)
-        for call in code.calls(_RENDER):
-            yield from _rendered(code, call)
-        for option in code.find(_OPTION):
-            if name := word(code, Argument("", option[2], option.start(2))):
-                yield Rendered(code.line_at(option.start()), name, "layout" if option[1] == "layout" else "partial")
-        for layout in code.find(_LAYOUT):
-            chooser = re.match(r":(\w++)", layout[1])
-            body = chooser and re.search(rf"(?ms)^( *+)def {chooser[1]}\b(.*?)^\1end", code.uncommented)
-            for name in _LITERAL.findall(body[2] if body else layout[1]):
-                yield Rendered(code.line_at(layout.start()), name, "layout")
+        named = list(_named_templates(code))
+        yield from named
+        names = {each.name for each in named}
+        # A helper or a model may give a partial's name to a view, as `to_partial_path` does.
+        for path in code.find(_PARTIAL_PATH) if code is source else ():
+            if (name := word(code, Argument("", path[0], path.start()))) not in names:
+                yield Rendered(code.line_at(path.start()), name, "string")
 
     def link(self, file: WiredFile) -> None:
-        if renderer := _RENDERER.fullmatch(file.path):
+        renderer = _RENDERER.fullmatch(file.path)
+        if view := _IN_VIEWS.fullmatch(file.path):
+            if reason := self._rendered_unnamed(view[1] or "", view[2]):
+                file.links.loaded(file.path, Loading(reason))
+        elif renderer:
             self._link_by_convention(file, renderer[1] or "", renderer[2] or renderer[3])
-        elif "component" in file.path and file.path.endswith(".rb") and not self.project.is_test(file.path):
+        if "component" in file.path and file.path.endswith(".rb") and not self.project.is_test(file.path):
             file.wire(self._beside(file.path), 1, how="renders")
         elif spec := _SPEC_OF_VIEW.fullmatch(file.path):
             file.wire(self._in_folder(join(spec[1] or "", _VIEWS, spec[2].partition(".")[0])), 1, how="renders")
         for each in file.notes(Rendered):
+            if each.form == "string" and self.project.is_test(file.path):
+                continue
             for name in self._names(file.path, each):
                 if HOLE in name:
                     self._mark_candidates(file, name)
                 elif found := self._find(file.path, name):
                     file.wire(found, each.line, how="renders")
                     break
+            else:
+                if each.form == "record" and renderer:
+                    self._mark_candidates(file, HOLE)
+
+    def _rendered_unnamed(self, root: str, view: str) -> str:
+        """Why a template under `app/views` is rendered though the application never names it, if it is."""
+        library = view.removeprefix("layouts/").partition("/")[0]
+        if library in _LIBRARY_FOLDERS or library in self._gems(root):
+            return f"a template that `{library}` renders in place of its own"
+        inflector, name = self.inflector(root), basename(view).partition(".")[0]
+        if name.startswith("_") and basename(parent(view)).startswith(name[1:3]):
+            model = inflector.constant(join(parent(parent(view)), name[1:]))
+            if inflector.plural(name[1:]) == basename(parent(view)) and self.files_of(join(root, _VIEWS, view), model):
+                return f"the partial that Rails renders for a `{model}`"
+        return ""
+
+    @tracked
+    def _gems(self, root: str) -> frozenset[str]:
+        return frozenset(_GEM.findall(self.project.text(join(root, "Gemfile")) or ""))
 
     def _link_by_convention(self, file: WiredFile, root: str, folder: str) -> None:
         """Each action renders the template of its name, in the layout that is named for its class."""
         ancestry = self._ancestry(file.path)
         own = {each.name for each in file.facts.declarations if each.kind == "method"}
         routed = self.drawn(root).actions.get(folder, set())
+        text = SourceText(self.project.text(file.path) or "", "ruby")
+        lines = {each[1]: text.line_at(each.start()) for each in _METHOD.finditer(text.text)}
         for action in sorted(own | routed):
-            file.wire(self._find(file.path, action), 1, how="renders")
+            file.wire(self._find(file.path, action), lines.get(action, 1), how="renders")
         # An action that a parent or a concern defines renders this class's template, if it has one.
         for action, templates in self._listing(join(root, _VIEWS, folder)).items():
             if not action.startswith("_") and any(self._defines(each, action) for each in ancestry[1:]):
@@ -97,7 +126,7 @@ class Views(Routing):
             return [partial] if _IN_VIEWS.match(path) else [f"layouts/{name.removeprefix('layouts/')}"]
         if rendered.form == "either":
             return [name] if in_controller else [partial] if not path.endswith(".rb") else [partial, name]
-        return [partial if rendered.form == "partial" else name]
+        return [name if rendered.form == "template" else partial]
 
     def _find(self, path: str, name: str) -> list[str]:
         names = [name] if "/" in name else [join(folder, name) for folder in self._folders(path)]
@@ -164,6 +193,20 @@ class Views(Routing):
         files = (path for path in self.project.children(folder) if language_of(path))
         templates = (path for path in files if _IN_VIEWS.match(path) or language_of(path) in ("erb", "haml", "slim"))
         return grouped(templates, lambda path: basename(path).partition(".")[0])
+
+
+def _named_templates(code: SourceText) -> Iterator[Rendered]:
+    for call in calls_of(code, _RENDER):
+        yield from _rendered(code, call)
+    for option in code.find(_OPTION):
+        if name := word(code, Argument("", option[2], option.start(2))):
+            yield Rendered(code.line_at(option.start()), name, "layout" if option[1] == "layout" else "partial")
+    for layout in code.find(_LAYOUT):
+        # `layout :choose` names a method, which gives one of the strings in its body.
+        chooser = re.match(r":(\w++)", layout[1])
+        body = chooser and re.search(rf"(?ms)^( *+)def {chooser[1]}\b(.*?)^\1end", code.uncommented)
+        for name in _LITERAL.findall(body[2] if body else layout[1]):
+            yield Rendered(code.line_at(layout.start()), name, "layout")
 
 
 def _rendered(code: SourceText, call: CallSite) -> Iterator[Rendered]:

@@ -1,0 +1,60 @@
+"""What the cases cannot show of Rails: broken templates, the routes as they are drawn, and marks."""
+
+import pytest
+
+from brownfield.languages.ruby.extractor import extract, parse_mended
+from brownfield.languages.ruby.frameworks.inflections import Inflector
+from brownfield.languages.ruby.frameworks.route_drawing import Drawing, Scope
+
+
+@pytest.mark.parametrize(
+    ("extension", "source"),
+    [
+        ("erb", "é <% case a %><% when 1 -%>\n<%% Not %><%# Not %><%= Cart.new # Not %><% end %>"),
+        ("haml", "- case a\n- when 1\n  %p(a=b c='d')= f Cart,\n    1\n- else\n  - b.each do |c| # Not\n    Not"),
+        ("slim", '- if a\n  a(b="#{f("c")}")\n    = Cart.each do |c|\n      | Not\njavascript:\n  Not = 1\n'),
+    ],
+)
+def test_a_sound_template_has_its_constants_and_no_error(extension, source):
+    facts = extract(source.encode(), extension)
+    assert [each.name for each in facts.references] == ["Cart"]
+    assert facts.error_line == 0
+
+
+def test_routes_are_drawn_with_the_names_that_rails_gives():
+    source = b"""
+        resources :sheep, only: :index do
+          resource :coat, only: :edit, module: :farm
+          get :count, on: :collection
+        end
+        namespace(:hooks) { post "mail" }
+        get "help/terms"
+        get "old", to: redirect("/")
+        """
+    drawing = Drawing(Inflector([]), lambda name: None)
+    drawing.read(parse_mended(source), Scope("config/routes.rb"))
+    assert [(each.path.strip("/"), each.controller, each.action, each.name) for each in drawing.routes] == [
+        ("sheep/:id/coat/edit", "farm/coats", "edit", "edit_sheep_coat"),
+        ("sheep/count", "sheep", "count", "count_sheep_index"),
+        ("sheep", "sheep", "index", "sheep_index"),
+        ("hooks/mail", "hooks", "mail", "hooks_mail"),
+        ("help/terms", "help", "terms", "help_terms"),
+        ("old", "", "", "old"),
+    ]
+
+
+def test_a_broken_template_or_routes_file_costs_only_itself(repo):
+    repo.commit(
+        {
+            "config/application.rb": "",
+            "config/routes.rb": "Rails.application.routes.draw do\n  resources :carts do (\n",
+            "app/models/cart.rb": "class Cart; end\n",
+            "app/views/carts/show.html.erb": "<%= Cart.name %>\n",
+            "app/views/carts/new.html.erb": "<% if ( %>\n",
+        }
+    )
+    report = repo.run("doctor").out
+    assert "config/routes.rb" in report
+    assert "app/views/carts/new.html.erb" in report
+    dependents = repo.json("blast", "app/models/cart.rb")["dependents"]
+    assert [each["path"] for each in dependents] == ["app/views/carts/show.html.erb"]
