@@ -7,9 +7,31 @@ from brownfield.languages.record import Coverage, Language, Migrations, Tests, W
 _STRINGS = (here_document("<<<"), quoted('"', across_lines=True), quoted("'", across_lines=True))
 _PEST = {"tests/Pest.php": "`vendor/bin/pest --coverage-clover clover.xml`"}
 
-_VIEW_SIGNS = ("view", "View", "markdown", "ayout", "emplate", "nertia", "Livewire", "Volt::", "Blade::", "Mail::")
-_NAME_SIGNS = ("config(", "Config::", "::factory(", "rtisan", "$signature", "Command", "chedule", "iddleware")
-_REQUEST_SIGNS = ("TestCase", "assert", "expect(", "Tests\\")
+_VIEW_SIGNS = ("view", "View", "markdown", "ayout", "nertia", "Livewire", "Volt::", "Blade", "Mail::", "asset(")
+_NAME_SIGNS = (
+    "config(",
+    "Config::",
+    "::factory(",
+    "rtisan",
+    "$signature",
+    "AsCommand",
+    "command(",
+    "->call",
+    "iddleware",
+)
+_REQUEST_SIGNS = (
+    "'/",
+    '"/',
+    "'http",
+    '"http',
+    "Json(",
+    "equest(",
+    "'api/",
+    '"api/',
+    "$this->get(",
+    "$this->post(",
+    "actingAs",
+)
 _WIRINGS = (
     Wiring(
         "php.frameworks.laravel_routes.LaravelRoutes",
@@ -31,7 +53,7 @@ _WIRINGS = (
         serves_routes=True,
     ),
     Wiring("php.frameworks.twig.Twig", "php", (".twig", "Twig", "Template", "LiveComponent"), asks="TwigUse"),
-    Wiring("php.frameworks.twig.Twig", "twig", ("{", "<twig:"), asks="TwigUse"),
+    Wiring("php.frameworks.twig.Twig", "twig", ("{", "<twig:"), asks="*"),
     Wiring("php.frameworks.requests.TestRequests", "php", _REQUEST_SIGNS, asks="ClientCall"),
     Wiring("php.frameworks.requests.RouteNames", "php", ("oute(", "generateUrl(", "->generate(")),
     Wiring("php.frameworks.requests.RouteNames", "blade", ("oute(", "url(")),

@@ -65,7 +65,7 @@ def _statement(mark: str, code: str) -> str:
     if mark in ("{{--", "@{{", "@verbatim"):
         return ""
     if mark in ("@php", "<?php"):
-        return code + ("" if code.rstrip().endswith((":", "{", "}", ";")) else ";")
+        return code + ("" if code.rstrip().endswith((":", "{", ";")) else ";")
     return f"echo {code.strip('{}')};" if code.strip() else ""
 
 

@@ -14,6 +14,7 @@ MANIFEST = "composer.json"
 _EVERYWHERE = {
     "index.php": Loading("a front controller, which every request goes through", "request"),
     "public/index.php": Loading("a front controller, which every request goes through", "request"),
+    **dict.fromkeys((".php-cs-fixer.", "rector.php", "ecs.php", "deploy.php"), Loading("the settings of a tool")),
 }
 _BY_FRAMEWORK = {
     "laravel/framework": {
@@ -43,7 +44,7 @@ _BY_FRAMEWORK = {
         "src/EventSubscriber/": Loading("a Symfony subscriber, which may run on each request", "request"),
         "src/MessageHandler/": Loading("a Symfony message handler"),
         "src/Twig/": Loading("a Twig extension, which templates call"),
-        "templates/bundles/": Loading("a template that replaces a bundle's own"),
+        "web/app.php": Loading("a front controller, which every request goes through", "request"),
         "importmap.php": Loading("AssetMapper's list of scripts"),
         "migrations/": Loading("a migration that Doctrine runs"),
     },

@@ -59,13 +59,12 @@ def tags_of(comment: str) -> list[Tag]:
 
 def classes_in(comment: str) -> list[tuple[str, int]]:
     """The names in a comment's types that are spelled like classes, each with its line, which counts from 0."""
-    tags = tags_of(comment) if _MAY_NAME_A_CLASS.search(comment) or "@template" in comment else []
-    templates = {tag.name for tag in tags if tag.kind == "template"}
+    tags = tags_of(comment) if _MAY_NAME_A_CLASS.search(comment) else []
     written = [(tag.type, tag.line) for tag in tags]
     for each, line in written:
         written += [(argument, line) for argument in each.arguments]
     names = ((_CLASS_NAME.match(each.name), line) for each, line in written)
-    return [(name[0], line) for name, line in names if name and name[0] not in templates]
+    return [(name[0], line) for name, line in names if name]
 
 
 def _tags(text: str) -> Iterator[tuple[bool, Tag]]:

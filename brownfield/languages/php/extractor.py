@@ -21,6 +21,7 @@ _RESERVED = frozenset({"self", "static", "parent", "never", "mixed", "object", "
 _KINDS = {"class": CLASS, "function": FUNCTION, "constant": VALUE, "const": VALUE}
 _NAMES = ("name", "qualified_name", "relative_name")
 _DOC_BLOCK = re.compile(rb"/\*\*\s(?s:.*?)(?:\*/|\Z)")
+_TEMPLATE = re.compile(rb"@(?:phpstan-|psalm-)?(?:template(?:-co\w++)?|type|import-type)[ \t]++(\w++)")
 _DEFINE = re.compile(rb"define\s*+\(")
 _QUOTED_CLASS = re.compile(rb"""['"]\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)['"@:]""")
 # Two patterns that each start with a literal are found far sooner than one with alternatives.
@@ -115,8 +116,9 @@ def _quoted_classes(structure: FileStructure) -> Iterator[Reference]:
 
 def _documented_classes(structure: FileStructure, aliases: Aliases) -> list[Reference]:
     found: dict[str, Reference] = {}
+    templates = {name.decode() for name in _TEMPLATE.findall(structure.source)}
     for match in _DOC_BLOCK.finditer(structure.source):
-        names = classes_in(match[0].decode("utf-8", "replace"))
+        names = [each for each in classes_in(match[0].decode("utf-8", "replace")) if each[0] not in templates]
         node = structure.root.named_descendant_for_byte_range(*match.span()) if names else None
         if node and node.type == "comment":
             for name, line in names:

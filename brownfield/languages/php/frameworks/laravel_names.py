@@ -17,11 +17,12 @@ _HOW = {
     _COMMAND: "runs the command in",
     _MIDDLEWARE: "names the middleware in",
 }
+_GETTER = "(?:get|string|integer|float|boolean|array|collection)"
 _KEY = re.compile(
-    r"""(?:(?<![\w$>:])config(?:\(\)->(?:get|string|integer|boolean|array))?|Config::(?:get|string|integer|boolean|array))"""
-    r"""\(\s*+['"]([\w-]++(?:\.[\w-]++)?)"""
+    rf"""onfig(?:(?<=config)(?<![\w$>:]config)(?:\(\)->{_GETTER})?|::{_GETTER})\(\s*+['"]([\w-]++(?:\.[\w-]++)?)"""
 )
-_FACTORY_CALL = re.compile(r"(?<![\w\\$>])([\w\\]++)::factory\(")
+_FACTORY_CALL = re.compile(r"::factory\(")
+_LAST_NAME = re.compile(r"(?<![\w\\$>])[\w\\]++\Z")
 _COMMAND_CALL = re.compile(
     r"""(?:Artisan::(?:call|queue)|\bartisan|chedule(?:->|::)command|\$this->call(?:Silent(?:ly)?)?)\(\s*+['"]([\w:-]++)"""
 )
@@ -55,12 +56,15 @@ class LaravelNames(PhpFramework):
     def read(cls, source: SourceText) -> Iterator[Note]:
         code = PhpCode(source)
         source = code.source
-        for kind, pattern, sign in ((_CONFIG, _KEY, "onfig"), (_COMMAND, _COMMAND_CALL, "(")):
-            for match in source.find(pattern) if sign in source.text else ():
-                yield LaravelName(source.line_at(match.start()), kind, match[1])
-        for match in source.find(_FACTORY_CALL) if "::factory(" in source.text else ():
-            yield LaravelName(source.line_at(match.start()), _FACTORY, code.full_name(match[1]))
-        yield from (LaravelAlias(_COMMAND, match[1]) for match in source.find(_SIGNATURE))
+        yield from (LaravelName(source.line_at(match.start()), _CONFIG, match[1]) for match in source.find(_KEY))
+        for match in source.find(_FACTORY_CALL):
+            if model := _LAST_NAME.search(source.text, max(match.start() - 100, 0), match.start()):
+                yield LaravelName(source.line_at(match.start()), _FACTORY, code.full_name(model[0]))
+        if any(sign in source.text for sign in ("rtisan", "ommand")):
+            yield from (
+                LaravelName(source.line_at(each.start()), _COMMAND, each[1]) for each in source.find(_COMMAND_CALL)
+            )
+            yield from (LaravelAlias(_COMMAND, match[1]) for match in source.find(_SIGNATURE))
         if "iddleware" in source.text:
             yield from _middleware(code)
 

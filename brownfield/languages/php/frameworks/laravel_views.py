@@ -12,6 +12,8 @@ from brownfield.languages.wiring.source import HOLE, Argument, SourceText
 from brownfield.repository.paths import ancestors, join, parent
 
 VIEW, COMPONENT, LIVEWIRE, PAGE, ASSET = "view", "component", "livewire", "page", "asset"
+DIRECTIVE = "directive"
+_HOW = {ASSET: "loads", DIRECTIVE: "uses a directive of"}
 
 # The calls that name something: its kind, and the positions of the arguments that may. A directive starts with `$`.
 _CALLS = {
@@ -29,17 +31,24 @@ _CALLS = {
     "Route::inertia": (PAGE, (1,)),
     "$vite Vite::asset asset secure_asset": (ASSET, (0,)),
 }
-_BY_CALL = {name: meaning for names, meaning in _CALLS.items() for name in names.split()}
-_CALL = re.compile(rf"(?<![\w$])({'|'.join(map(re.escape, _BY_CALL))})\(")
+# Each pattern opens with a literal, which is found many times sooner than one of several words.
+_CALL_PATTERNS = [
+    (f"{name}(", rf"{re.escape(name)}(?<![\w$:]{re.escape(name)})\(", meaning)
+    for names, meaning in _CALLS.items()
+    for name in names.split()
+]
 # A variable, key or named argument that holds a view's name.
-_HELD = re.compile(
-    r"""(?:[vV]iew|markdown|[lL]ayout|[tT]emplate)(?:Name)?['"]?\s*+(?:=>?|:)\s*+['"]([\w.:/-]++)['"]\s*+[,;)\]]"""
-)
+_HELD = [
+    re.compile(word + r"""(?:Name)?['"]?\s*+(?:=>?|:)\s*+['"]([\w.:/-]++)['"]\s*+[,;)\]]""")
+    for word in ("view", "View", "markdown", "ayout")
+]
 _TAG = re.compile(r"<(x[-:]|livewire:)([\w.:-]++)")
 _DYNAMIC_TAG = re.compile(r"""<x-dynamic-component\s[^<>]{0,300}?(?<!:)component=["']([\w.:-]++)["']""")
 _REGISTRATION = re.compile(
     r"(loadViewsFrom|addNamespace|anonymousComponentPath|(?:Blade|Livewire)::component(?:Namespace)?)\("
 )
+_DIRECTIVE = re.compile(r"@(?<![\w@]@)(\w++)")
+_OWN_DIRECTIVE = re.compile(r"""Blade::(?:directive|if)\(\s*+['"](\w++)""")
 _LIVEWIRE_CLASS = re.compile(r"\\Livewire\\(.*)")
 _NAME = re.compile(r"[\w./:@{}-]++")
 _VIEW_ENDINGS = (".blade.php", ".php")
@@ -48,14 +57,14 @@ _COMPUTED = Loading("a view whose name is computed")
 
 
 class ViewUse(Ask, frozen=True):
-    """A view, component, page or asset that the file names. The name has a HOLE for each computed part."""
+    """A view, component, page, asset or directive that the file names. The name has a HOLE for each computed part."""
 
     kind: str
     name: str
 
 
 class ViewSource(Offer, frozen=True):
-    """What a provider registers under a name: a folder of views or components, or a class or namespace."""
+    """What a provider registers under a name: a folder of views or components, a class, a namespace or a directive."""
 
     kind: str
     name: str  # a namespace of views ends with `::`
@@ -72,16 +81,20 @@ class LaravelViews(PhpFramework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
         code = PhpCode(source)
-        for call in code.source.calls(_CALL):
-            kind, positions = _BY_CALL[call.match[1]]
-            arguments = (each for at in positions for each in code.source.elements(call.argument(at, kind)))
-            yield from (ViewUse(call.line, kind, name) for each in arguments for name in _choices(code, each))
-        yield from (ViewUse(code.source.line_at(each.start()), VIEW, each[1]) for each in code.source.find(_HELD))
+        for sign, pattern, (kind, positions) in _CALL_PATTERNS:
+            for call in code.source.calls(re.compile(pattern)) if sign in code.source.text else ():
+                arguments = (each for at in positions for each in code.source.elements(call.argument(at, kind)))
+                yield from (ViewUse(call.line, kind, name) for each in arguments for name in _choices(code, each))
+        for match in (each for pattern in _HELD for each in code.source.find(pattern)):
+            yield ViewUse(code.source.line_at(match.start()), VIEW, match[1])
         if source.language == "blade":
             for tag in source.find(_TAG):
                 yield ViewUse(source.line_at(tag.start()), LIVEWIRE if tag[1] == "livewire:" else COMPONENT, tag[2])
             yield from (ViewUse(source.line_at(each.start()), COMPONENT, each[1]) for each in source.find(_DYNAMIC_TAG))
+            first_uses = {each[1]: each.start() for each in reversed(list(source.find(_DIRECTIVE)))}
+            yield from (ViewUse(source.line_at(at), DIRECTIVE, name) for name, at in first_uses.items())
             return
+        yield from (ViewSource(DIRECTIVE, each[1]) for each in source.find(_OWN_DIRECTIVE))
         yield from _registrations(code)
         has_implicit_view = "Livewire\\Component" in source.text and "function render(" not in source.code
         if has_implicit_view and code.classes and (name := _LIVEWIRE_CLASS.search(code.full_name(code.classes[0][1]))):
@@ -94,9 +107,7 @@ class LaravelViews(PhpFramework):
             if HOLE not in use.name:
                 found = nearest(self._named(root, use.kind, use.name), file.path)
                 targets = [each for each in found if self.project.is_test(file.path) or not self.project.is_test(each)]
-                file.wire(
-                    targets if len(targets) == 1 else [], use.line, how="loads" if use.kind == ASSET else "renders"
-                )
+                file.wire(targets if len(targets) == 1 else [], use.line, how=_HOW.get(use.kind, "renders"))
             elif use.kind == VIEW and not self.project.is_test(file.path):
                 for target in self._matching(root, use.name):
                     file.links.loaded(target, _COMPUTED)
@@ -105,6 +116,8 @@ class LaravelViews(PhpFramework):
     def _named(self, root: str, kind: str, name: str) -> list[str]:
         if kind == VIEW:
             return self._view(root, name)
+        if kind == DIRECTIVE:
+            return [path for path, _ in self.project.offering(ViewSource, f"{kind} {name}")]
         if kind == PAGE:
             stems = (f"{folder}/{name}" for folder in ("Pages", "pages"))
             found = (path for stem in stems for ending in _PAGE_ENDINGS for path in self.files_ending(stem + ending))
@@ -185,7 +198,8 @@ def _choices(code: PhpCode, argument: Argument) -> list[str]:
 
 
 def _registrations(code: PhpCode) -> Iterator[ViewSource]:
-    for call in code.source.calls(_REGISTRATION):
+    is_provider = any(sign in code.source.text for sign in ("loadViewsFrom", "addNamespace", "Blade", "Livewire::"))
+    for call in code.source.calls(_REGISTRATION) if is_provider else ():
         method, arguments = call.match[1], (call.argument(0), call.argument(1))
         first, second = (code.class_name(each) or _path_or_string(code, each) for each in arguments)
         if method in ("loadViewsFrom", "anonymousComponentPath"):

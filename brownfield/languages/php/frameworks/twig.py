@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
+from brownfield.languages.links import Loading
 from brownfield.languages.markup.templates import Templates
 from brownfield.languages.php.frameworks.code import PhpCode, PhpFramework, words_of
 from brownfield.languages.project import tracked
@@ -12,12 +13,14 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import RouteName
 from brownfield.languages.wiring.source import SourceText
-from brownfield.repository.paths import join
+from brownfield.repository.paths import join, parent
 
 _TEMPLATE, _CLASS, _ASSET, _COMPONENT = "template", "class", "asset", "component"
+_NAME_START = "start"  # of the name of a template, whose rest is computed
 _HOW = {_TEMPLATE: "renders", _CLASS: "names a class in", _ASSET: "loads"}
 
 _QUOTED_TEMPLATE = re.compile(r"""['"]([\w@!:./-]{1,200}\.twig)['"]""")
+_COMPUTED_TEMPLATE = re.compile(r"""['"](\w++/[\w./-]*+)(?:['"]\s*+[.~]|\{?\$|%s|#\{)[^\n,]{0,120}?\.twig['"]""")
 _IMPLICIT_TEMPLATE = re.compile(r"(?:#\[|@)Template(?:\(\))?[\]\s](?s:.{0,2000}?)function (\w+?)(?:Action)?\(")
 _DECLARED = re.compile(r"""Twig_?(?:Simple)?(Filter|Function|Test)\(\s*+(?:name:\s*+)?['"](\w++)['"]""")
 _COMPONENT_CLASS = re.compile(r"""As(?:Twig|Live)Component\b(?:\(\s*+(?:name:\s*+)?['"]([\w:-]++))?""")
@@ -59,13 +62,21 @@ class Twig(PhpFramework):
     def read(cls, source: SourceText) -> Iterator[Note]:
         for match in source.find(_QUOTED_TEMPLATE) if ".twig" in source.text else ():
             yield TwigUse(source.line_at(match.start()), _TEMPLATE, match[1])
+        for match in source.find(_COMPUTED_TEMPLATE) if ".twig" in source.text else ():
+            yield TwigUse(source.line_at(match.start()), _NAME_START, match[1])
         yield from _template_notes(source) if source.language == "twig" else _class_notes(source)
 
     def link(self, file: WiredFile) -> None:
         if not self.project.has_extension("php"):
             return
+        if "/templates/bundles/" in f"/{file.path}":
+            file.links.loaded(file.path, Loading("a template that replaces a bundle's own"))
         for use in file.notes(TwigUse):
-            file.wire(self._named(file.path, use), use.line, how=_HOW.get(use.kind, f"uses a Twig {use.kind} of"))
+            if use.kind == _NAME_START:
+                for target in self._starting(join(self.composer.module_of(file.path), "templates"), use.name):
+                    file.links.loaded(target, Loading("a template whose name is computed"))
+            else:
+                file.wire(self._named(file.path, use), use.line, how=_HOW.get(use.kind, f"uses a Twig {use.kind} of"))
 
     def twig_template(self, name: str, asker: str) -> list[str]:
         """The template with a name, which may start with a namespace: `@Admin/menu.html.twig`."""
@@ -96,6 +107,11 @@ class Twig(PhpFramework):
         if use.kind == _COMPONENT and not found:
             return self.twig_template(_component_template(use.name), asker)
         return found if len(found) == 1 else []
+
+    @tracked
+    def _starting(self, folder: str, start: str) -> list[str]:
+        start = f"{folder}/{start}"
+        return [path for path in self.project.files_under(parent(start)) if path.startswith(start)]
 
     @tracked
     def _in_bundle(self, namespace: str, name: str) -> list[str]:
