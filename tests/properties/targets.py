@@ -20,6 +20,7 @@ from brownfield.languages.lexing import pieces
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project
 from brownfield.languages.registry import extractor, family_of, linking_family, resolver
+from brownfield.languages.wiring.notes import pack, unpack
 from brownfield.mapping.extraction import normalised
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.repository.globs import glob_matcher
@@ -102,7 +103,10 @@ def all_links(files):
 def check_project(files, path, data):
     """With `data` at `path`, every file resolves to files that exist, and all that is found can be stored."""
     facts = facts_of(path, data)
-    assert _decoders(facts_key(path, "blob")).body(msgspec.msgpack.encode(facts)) == facts
+    body = msgspec.structs.replace(facts, notes=())
+    assert _decoders(facts_key(path, "blob")).body(msgspec.msgpack.encode(body)) == body
+    packed = pack(facts.notes)
+    assert all(note in unpack(packed, type(note)) for note in facts.notes[:20])
     last_line = normalised(data).count(b"\n") + 1
     assert all(0 <= each.line <= last_line for each in facts.imports + facts.references)
     assert UNCHECKED <= facts.error_line <= last_line + 1

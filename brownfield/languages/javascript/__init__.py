@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from brownfield.languages.notation import LIKE_JAVASCRIPT, SCRIPT_IN_MARKUP
-from brownfield.languages.record import Coverage, Language, Migrations, Tests
+from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
 
 _VITEST = "`npx vitest run --coverage`"
 _RUNNERS = {
@@ -11,6 +11,17 @@ _RUNNERS = {
     for stem, command in (("vitest.config", _VITEST), ("jest.config", "`npx jest --coverage`"))
     for extension in ("ts", "mts", "js", "mjs", "cjs", "json")
 }
+
+_SCRIPTS = "javascript typescript"
+_TOOL_SIGNS = (
+    *("setupFiles", "globalSetup", "moduleNameMapper", "modulePaths", "moduleDirectories", "module-resolver"),
+    *("input:", "entry:", "entries:", "entryPoints", "modules:", "require:"),
+)
+_WIRINGS = (
+    Wiring("javascript.frameworks.tools.Bundlers", _SCRIPTS, _TOOL_SIGNS, asks="BundlerInput"),
+    Wiring("javascript.frameworks.tools.TestRunners", _SCRIPTS, asks="*"),
+    Wiring("javascript.frameworks.tools.Mdx", files=r".*\.mdx"),
+)
 
 _JAVASCRIPT = Language(
     "javascript",
@@ -31,6 +42,7 @@ _JAVASCRIPT = Language(
         in_spec_folders=True,
     ),
     coverage=Coverage("`npx c8 --reporter=lcov npm test`", _RUNNERS),
+    wirings=_WIRINGS,
     migrations=Migrations(
         declaration=r"(?:exports\.up =|export (?:async )?function up|export const up =)[^\n]{0,30}\bknex\b",
         signs=("knex",),

@@ -6,6 +6,8 @@ from brownfield.languages.facts import Facts
 from brownfield.languages.javascript.alias_tables import alias_declarations
 from brownfield.languages.javascript.calls import composables_called, read_calls
 from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of, tags_of
+from brownfield.languages.javascript.details import ERASED
+from brownfield.languages.javascript.erased_imports import erased_positions
 from brownfield.languages.javascript.exports import Exports
 from brownfield.languages.javascript.headings import type_headings
 from brownfield.languages.javascript.imports import Imports, read_comments
@@ -24,6 +26,8 @@ def extract(source: bytes, extension: str) -> Facts:
     imports = Imports(script, named_in_markup)
     for statement in statements.get("import", ()):
         imports.read_statement(statement)
+    if script.grammar != "javascript" and not is_component and "import" in statements:
+        imports.mark(erased_positions(script, imports, statements["import"][-1].end_byte), ERASED)
     for statement in statements.get("ambient", ()):
         imports.read_ambient_module(statement)
     read_calls(script, imports)
