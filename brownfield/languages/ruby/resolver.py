@@ -23,6 +23,7 @@ _RAILS_CONVENTIONS = {
     "app/inputs/": Loading("a form input, which Simple Form finds by name"),
     "app/admin/": Loading("a page that Active Admin loads"),
     "app/avo/": Loading("a resource that Avo loads"),
+    "app/components/avo/": Loading("a component that Avo finds by name"),
     "app/dashboards/": Loading("a dashboard that Administrate finds by name"),
     "app/tasks/maintenance/": Loading("a maintenance task, which is started by name"),
     "lib/generators/": Loading("part of a Rails generator, which is run by name"),

@@ -135,7 +135,7 @@ class Views(Routing):
                 (file for views in self._roots(path) for file in self._in_folder(join(views, each))), path
             ):
                 # A template renders others of its own format, if there are any.
-                return [file for file in found if _format(file) == _format(path)] or found
+                return [file for file in found if _format(path) and _format(file) == _format(path)] or found
         return []
 
     def _mark_candidates(self, file: WiredFile, name: str) -> None:
