@@ -113,6 +113,8 @@ class RubyReader(ExpressionReader):
         spelled = self.symbol_name(name) or self.text(name)
         is_setter = spelled.endswith("=") and spelled[:-1].isidentifier()
         traits += ("static",) if self._side and "static" not in traits else ()
+        # A class method has nothing to do with an instance method of its name.
+        traits += ("separate",) if "static" in traits else ()
         text = spelled[:-1] if is_setter else spelled
         with self.declaring(node, name, kind, traits, text=text, owner=self._class) as symbol:
             symbol.modifiers = (*([SETTER] if is_setter else []), *([FOR_HOSTS] if self._side == FOR_HOSTS else []))

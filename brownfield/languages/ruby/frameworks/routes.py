@@ -28,6 +28,7 @@ _HELPER = re.compile(r"(?<![\w@$.:])(?:([\w.]{0,80})\.)?(([a-z]\w*)_(?:path|url)
 _HELPER_HOLDER = re.compile(r"(?:.*\.)?(?:\w*helpers|routes|router|main_app|view_context|h|self)")
 _TEST_REQUEST = re.compile(r"""(get|post|put|patch|delete|head|visit)(?:\((?=\s*+["'])| (?=["']))""")
 _LINK = re.compile(r"(link_to|button_to|form_with|form_tag)[( ]")
+_FORMAT = re.compile(r"\.(?:\w++|\{\})(?=\?|$)")
 _OPTIONAL_PART = re.compile(r"\(([^()]*+)\)")
 _MOST_SPELLINGS = 16
 
@@ -100,7 +101,9 @@ class RailsRoutes(Routing):
         elif self.project.is_test(file.path):
             for each in file.notes(SpecRequest):
                 url = each.url if each.url.startswith(("/", "{", "http")) else f"/{each.url}"
-                handlers = self.matcher.routes().handling(Request(each.line, url, each.method), file.path)
+                # Any route takes a format, as in `/avatar.png`.
+                requests = (Request(each.line, path, each.method) for path in (url, _FORMAT.sub("", url)))
+                handlers = next(filter(None, (self.matcher.routes().handling(one, file.path) for one in requests)), [])
                 file.wire(handlers, each.line, how=f"requests {quoted(f'{each.method} {url}')}, which is handled in")
 
     def _link_table(self, file: WiredFile, root: str) -> None:
