@@ -44,6 +44,7 @@ _WIRINGS = (
         asks="AndroidResource",
     ),
     Wiring("jvm.frameworks.mocks.Mocks", _CODE, ("Mock", "mock"), asks="MockedType"),
+    Wiring("jvm.frameworks.spring_data.SpringData", _CODE, ("springframework.data.",), asks="DataRepository"),
     Wiring("jvm.frameworks.class_names.Configuration", files=_CONFIGURATION),
 )
 
