@@ -22,7 +22,8 @@ from brownfield.languages.binding.values import (
     substitute,
 )
 from brownfield.languages.facts import Reference
-from brownfield.languages.jvm.binding_kotlin import KotlinBinder, is_extension
+from brownfield.languages.jvm.binding_kotlin import is_extension
+from brownfield.languages.jvm.binding_kotlin_calls import KotlinBinder
 from brownfield.languages.jvm.binding_names import TOP_PACKAGES
 from brownfield.languages.jvm.details import JAVA, OpenScopes
 from brownfield.languages.jvm.outline_shared import CASE, SINGLETON
