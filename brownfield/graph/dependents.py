@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from brownfield.store.database import Database
-from brownfield.store.edges import callers_through, dispatchers_of, steps_from
+from brownfield.store.edges import callers_through, dispatchers_of, users_of
 from brownfield.store.files import Node, nodes_by_id
 
 
@@ -21,7 +21,8 @@ class DependentsWalk:
     """A breadth-first walk against the edges. It keeps what it reads, so that many walks read each edge once.
 
     An edge that only inline tests make ends the walk: what uses that file does not run its tests. The callers of an
-    interface with too many implementations for edges count as dependents of each.
+    interface with too many implementations for edges count as dependents of each. A page that links or
+    redirects to a file depends on that file alone, and passes nothing on: or every page would depend on every other.
     """
 
     def __init__(self, database: Database) -> None:
@@ -29,6 +30,7 @@ class DependentsWalk:
         self._database = database
         self._users: dict[int, list[int]] = {}
         self._inline_testers: dict[int, list[int]] = {}
+        self._pointers: dict[int, list[int]] = {}
         self._interfaces: dict[int, list[int]] = {}
         self._callers: dict[int, list[int]] = {}
 
@@ -37,6 +39,9 @@ class DependentsWalk:
         nodes, ring = self.nodes, list(start)
         seen, seen_tests = set(ring), set(ring)
         followed: set[int] = set()
+        self._read_users(ring)
+        pointers = {user: file for file in reversed(ring) for user in self._pointers.get(file, ()) if user not in seen}
+        only_listed: set[int] = set()
         while ring:
             self._read_users(ring)
             # Reversed, so that the first of several nearer files is the one kept.
@@ -52,7 +57,12 @@ class DependentsWalk:
             tests |= {user: file for user, file in users.items() if nodes[user].role == "test"}
             ring = sorted(users, key=lambda user: nodes[user].path)
             new_tests = {test: tests[test] for test in tests.keys() - seen_tests}
-            yield Ring({user: users[user] for user in ring}, new_tests, dispatched)
+            listed = sorted((pointers.keys() | users.keys()) - only_listed, key=lambda user: nodes[user].path)
+            yield Ring(
+                {user: users[user] if user in users else pointers[user] for user in listed}, new_tests, dispatched
+            )
+            only_listed.update(pointers)
+            pointers = {}
             seen.update(ring)
             seen_tests.update(tests)
 
@@ -60,8 +70,9 @@ class DependentsWalk:
         if unread := [file for file in files if file not in self._users]:
             self._users.update((file, []) for file in unread)
             met = set(unread)
-            for file, user, by_tests in steps_from(self._database, unread, "dependents"):
-                (self._inline_testers.setdefault(file, []) if by_tests else self._users[file]).append(user)
+            for file, user, by_tests, by_pointer in users_of(self._database, unread):
+                users = self._inline_testers if by_tests else self._pointers if by_pointer else self._users
+                users.setdefault(file, []).append(user)
                 met.add(user)
             for file, interface in dispatchers_of(self._database, unread):
                 self._interfaces.setdefault(file, []).append(interface)

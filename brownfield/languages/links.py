@@ -48,6 +48,8 @@ class Links:
         self.phrases: dict[str, str] = {}
         # The targets that it reaches only by calling through an interface, and whose names it does not rely on.
         self.reached_by_dispatch: set[str] = set()
+        # The targets that it only sends its reader to, by a link, a form or a redirect.
+        self.pointed_to: set[str] = set()
         # The targets that only the file's inline tests use.
         self.used_by_tests_only: set[str] = set()
         self.found: dict[str, str] = {}
@@ -78,6 +80,7 @@ class Links:
         if target == self.path:
             return
         self.reached_by_dispatch.discard(target)
+        self.pointed_to.discard(target)
         held = self.edges.get(target)
         if not by_tests:
             self.used_by_tests_only.discard(target)
@@ -93,6 +96,13 @@ class Links:
         self.add(target, "via", line, by_tests=by_tests, how=dispatch_phrase(interface))
         if is_only_way:
             self.reached_by_dispatch.add(target)
+
+    def add_pointer(self, target: str, line: int, how: str) -> None:
+        """Records an edge to the handler of a page that this file links or redirects to, and does not run."""
+        is_only_way = target not in self.edges or target in self.pointed_to
+        self.add(target, "convention", line, how=how)
+        if is_only_way:
+            self.pointed_to.add(target)
 
     def absent(self, use: str, line: int) -> None:
         """Records that nothing in the repository supplies `use`, and that the file has no fallback for that.

@@ -20,6 +20,12 @@ def steps_from(
     return database.execute(f"SELECT {near}, {far}, by_tests FROM edges WHERE {near} IN {LIST} {kinds}", as_list(files))
 
 
+def users_of(database: Database, files: Iterable[int]) -> Iterable[tuple[int, int, bool, bool]]:
+    """Each edge to one of `files`: that file, its user, and whether only inline tests or only links make it."""
+    sql = f"SELECT target, source, by_tests, by_pointer FROM edges WHERE target IN {LIST}"
+    return database.execute(sql, as_list(files))
+
+
 def neighbours(database: Database, file: int, direction: Direction) -> list[Neighbour]:
     """The files that this one depends on, or those that count towards its fan-in. The most depended-on come first."""
     (near, far), counted = _ENDS[direction], f"AND {COUNTS_AS_DEPENDENT}" if direction == "dependents" else ""

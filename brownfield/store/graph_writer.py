@@ -108,6 +108,7 @@ class GraphWriter:
                 line,
                 int(target in by_tests),
                 int(target in by_dispatch),
+                int(target in links.pointed_to),
                 links.phrases.get(target, ""),
             )
             for target, (kind, line) in links.edges.items()

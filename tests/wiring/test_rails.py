@@ -58,3 +58,25 @@ def test_a_broken_template_or_routes_file_costs_only_itself(repo):
     assert "app/views/carts/new.html.erb" in report
     dependents = repo.json("blast", "app/models/cart.rb")["dependents"]
     assert [each["path"] for each in dependents] == ["app/views/carts/show.html.erb"]
+
+
+def test_a_link_to_a_page_depends_on_its_handler_and_passes_nothing_on(repo):
+    repo.commit(
+        {
+            "config/application.rb": "",
+            "config/routes.rb": "resources :carts\nresources :homes\n",
+            "app/controllers/carts_controller.rb": "class CartsController; end\n",
+            "app/controllers/homes_controller.rb": "class HomesController; end\n",
+            "app/views/carts/index.html.erb": "Carts\n",
+            "app/views/homes/index.html.erb": "<%= link_to 'Carts', carts_path %>\n",
+            "test/buying_test.rb": "get carts_path\n",
+            "test/landing_test.rb": "get homes_path\n",
+        }
+    )
+
+    def reach(path):
+        blast = repo.json("blast", path)
+        return {each["path"] for each in blast["dependents"] + blast["tests"]} - {"config/routes.rb"}
+
+    assert reach("app/controllers/carts_controller.rb") == {"app/views/homes/index.html.erb", "test/buying_test.rb"}
+    assert reach("app/views/carts/index.html.erb") == {"app/controllers/carts_controller.rb", "test/buying_test.rb"}

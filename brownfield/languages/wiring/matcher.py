@@ -69,13 +69,23 @@ class Matcher:
             self.hierarchy.link(file)
 
     def _link_routes(self, file: WiredFile) -> None:
-        table = self.routes()
+        """Tests and clients run the handlers that they name. Pages and redirects only point to them."""
+        table, is_test = self.routes(), self.project.is_test(file.path)
+        is_code = record_of(language_of(file.path)).form == "code"
+
+        def link(handlers: list[str], line: int, how: str, *, is_followed: bool) -> None:
+            for handler in handlers:
+                if is_followed:
+                    file.wire([handler], line, how=how)
+                else:
+                    file.links.add_pointer(handler, line, how)
+
         for request in file.notes(Request):
             how = f"requests {quoted(f'{request.method} {request.url}'.strip())}, which is handled in"
-            file.wire(table.handling(request, file.path), request.line, how=how)
+            link(table.handling(request, file.path), request.line, how, is_followed=is_test or is_code)
         for route in file.notes(RouteName):
             how = f"names the route {quoted(route.name)}, which is handled in"
-            file.wire(table.named(route.name, file.path), route.line, how=how)
+            link(table.named(route.name, file.path), route.line, how, is_followed=is_test)
         for framework in table.faults:
             file.links.miswire(framework)
 

@@ -32,6 +32,7 @@ CREATE TABLE edges (
     line INTEGER NOT NULL,
     by_tests INTEGER NOT NULL,  -- only the source's inline tests make it
     by_dispatch INTEGER NOT NULL,  -- only a call through an interface makes it
+    by_pointer INTEGER NOT NULL,  -- only a link, a form or a redirect to one of the target's routes makes it
     how TEXT NOT NULL,          -- the words that `why` puts between the two paths; empty for its kind's own
     PRIMARY KEY (source, target)
 ) WITHOUT ROWID;
