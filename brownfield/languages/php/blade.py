@@ -66,7 +66,7 @@ def _statement(mark: str, code: str) -> str:
         return ""
     if mark in ("@php", "<?php"):
         return code + ("" if code.rstrip().endswith((":", "{", ";")) else ";")
-    return f"echo {code.strip('{}')};" if code.strip() else ""
+    return f"echo {code.removeprefix('{')};" if code.strip() else ""
 
 
 def _directive(name: str, arguments: str) -> str:
