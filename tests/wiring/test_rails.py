@@ -13,6 +13,8 @@ from brownfield.languages.ruby.frameworks.route_drawing import Drawing, Scope
         ("erb", "é <% case a %><% when 1 -%>\n<%% Not %><%# Not %><%= Cart.new # Not %><% end %>"),
         ("haml", "- case a\n- when 1\n  %p(a=b c='d')= f Cart,\n    1\n- else\n  - b.each do |c| # Not\n    Not"),
         ("slim", '- if a\n  a(b="#{f("c")}")\n    = Cart.each do |c|\n      | Not\njavascript:\n  Not = 1\n'),
+        ("haml", "%a{attributes, b: Cart}\n"),
+        ("rb", "def f(&)\n  g Cart, a: 1, &\nend\n"),
     ],
 )
 def test_a_sound_template_has_its_constants_and_no_error(extension, source):
@@ -80,3 +82,21 @@ def test_a_link_to_a_page_depends_on_its_handler_and_passes_nothing_on(repo):
 
     assert reach("app/controllers/carts_controller.rb") == {"app/views/homes/index.html.erb", "test/buying_test.rb"}
     assert reach("app/views/carts/index.html.erb") == {"app/controllers/carts_controller.rb", "test/buying_test.rb"}
+
+
+def test_what_a_computed_name_may_mean_is_loaded_and_has_no_edge(repo):
+    loaded = ["app/views/kinds/_gift.html.erb", "app/models/rules/sale.rb", "app/views/carts/_cart.html.erb"]
+    files = {
+        "config/application.rb": "",
+        "app/views/carts/show.html.erb": '<%= render "kinds/#{kind}" %>',
+        "app/views/kinds/_gift.html.erb": "Gift",
+        "app/views/carts/_cart.html.erb": "Cart",
+        "app/views/carts/_old.html.erb": "Old",
+        "app/models/cart.rb": "class Cart\n  def rule = Rules.const_get(kind)\nend\n",
+        "app/models/rules/sale.rb": "class Rules::Sale; end\n",
+    }
+    repo.commit(files)
+    assert repo.json("export")["edges"] == []
+    unused = repo.run("blast", "app/views/carts/_old.html.erb").out
+    assert "It is" not in unused
+    assert all("It is" in repo.run("blast", path).out for path in loaded)

@@ -11,11 +11,23 @@ _REQUEST_SIGNS = (
     *("_path", "_url", "link_to", "button_to", "form_"),
     *(f" {verb}{gap}{quote}" for verb in _VERBS for gap in " (" for quote in "'\""),
 )
-_NAME_SIGNS = ("constantize", "const_get", "runner", "config.", "validates", "delegated_type", "helper ", "::TestCase")
+_NAME_SIGNS = (
+    "constantize",
+    "const_get",
+    "::#{",
+    "runner",
+    "config.",
+    "validates",
+    "delegated_type",
+    "helper ",
+    "::TestCase",
+)
 _WIRINGS = (
     Wiring("ruby.frameworks.inflections.Inflections", "ruby", ("Inflector.inflections",)),
     Wiring("ruby.frameworks.routes.RailsRoutes", _ALL, _REQUEST_SIGNS, asks="*", serves_routes=True),
-    Wiring("ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template_", "Helper"), asks="*"),
+    Wiring(
+        "ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template_", "Helper", "mail("), asks="*"
+    ),
     Wiring("ruby.frameworks.helpers.Helpers", "ruby", ("Helper", "helper_", "helpers.", "json."), asks="HelperCall"),
     Wiring("ruby.frameworks.helpers.Helpers", _TEMPLATES, ("",), asks="HelperCall"),
     Wiring(
@@ -48,7 +60,12 @@ _RUBY = Language(
     manifests="gemfile *.gemspec",
     generated_endings="_pb.rb",
     configuration="^(?!.*/lib/).*/config/",
-    tests=Tests(r".*_spec\.rb", never="app/models/", in_spec_folders=True),
+    tests=Tests(
+        r".*_spec\.rb",
+        paths=r"(?<!/app)/features/(?:step_definitions|support)/",
+        never="app/models/",
+        in_spec_folders=True,
+    ),
     coverage=Coverage(
         "`bundle exec rake`, with SimpleCov started in the test helper",
         {".rspec": "`bundle exec rspec`, with SimpleCov started in the spec helper"},

@@ -50,6 +50,8 @@ class Resolver:
             links.publish(path, f"the main file of the gem `{gem}`")
         if reason := _convention(path.removeprefix(root).lstrip("/"), is_rails=member.is_rails):
             links.loaded(path, reason)
+        elif any(each.name == "table_name_prefix" for each in facts.declarations):
+            links.loaded(path, Loading("a module that Active Record asks for its models' table names"))
         for each in facts.imports:
             target = self.requires.link(path, each, links, certain=not facts.error_line)
             if target and gem and each.form == "autoload":

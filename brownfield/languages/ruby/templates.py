@@ -53,9 +53,14 @@ class _Code:
         self._parts: list[str] = []
         self._at = 0
 
-    def keep(self, start: int, end: int) -> str:
-        """Takes one stretch as a statement, and returns it without its comments."""
+    def keep(self, start: int, end: int, *, as_list: bool = False) -> str:
+        """Takes one stretch as a statement, and returns it without its comments.
+
+        Haml's braces hold arguments, which need not be pairs. With `as_list` they become square brackets.
+        """
         code = self.text[start:end]
+        if as_list and code.endswith("}"):
+            code = f"[{code[1:-1]}]"
         if _COMMENT_SIGN.search(code):
             code = masked(code, "ruby").uncommented
         self._parts += [blanked(self.text[self._at : start]), code[max(self._at - start, 0) :]]
@@ -192,7 +197,7 @@ class _Haml(_Indented):
                     start = self._attribute_list(start)
                 else:
                     opening, start = start, self._closing(start, len(text))
-                    self.keep(opening, start)
+                    self.keep(opening, start, as_list=True)
             if output := _HAML_OUTPUT.match(text, start):
                 return self._statement(output.end())
         return self._interpolations(start, self._line_end(start))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
@@ -10,8 +11,7 @@ from brownfield.languages.ruby.frameworks.import_map import find_asset
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import HOLE, SourceText
-from brownfield.repository.globs import name_matches
-from brownfield.repository.paths import basename, join, parent
+from brownfield.repository.paths import join, parent
 from brownfield.text import quoted
 
 _TAG = re.compile(
@@ -62,18 +62,24 @@ class Assets(Framework):
             if HOLE in asset.name:
                 self._mark_candidates(file, asset)
             found = find_asset(self.project, parent(file.path), asset.name, is_style=asset.is_style)
+            if not found and asset.is_style and asset.name in ("all", "app"):  # as Propshaft reads them
+                found = [path for path in self.project.files_under(self._folder(file, asset)) if path.endswith(".css")]
             file.wire(found, asset.line, how="loads")
         for each in file.notes(StimulusController):
             found = nearest(self._controllers(each.identifier), file.path)
             how = f"names the Stimulus controller {quoted(each.identifier)}, which is in"
             file.wire(found if len(found) == 1 else [], each.line, how=how)
 
+    def _folder(self, file: WiredFile, asset: ViewAsset) -> str:
+        root = self.project.nearest_with(parent(file.path), "Gemfile") or ""
+        return join(root, "app/assets", "stylesheets" if asset.is_style else "javascripts")
+
     def _mark_candidates(self, file: WiredFile, asset: ViewAsset) -> None:
         """A computed name makes no edge, but the files that fit it are not unused."""
-        root = self.project.nearest_with(parent(file.path), "Gemfile") or ""
-        folder = join(root, "app/assets", "stylesheets" if asset.is_style else "javascripts", parent(asset.name))
-        for path in self.project.children(folder):
-            if not path.endswith("/") and name_matches(basename(asset.name).replace(HOLE, "*") + ".*", basename(path)):
+        folder = self._folder(file, asset)
+        pattern = asset.name.replace(HOLE, "*") + ".*"
+        for path in self.project.files_under(folder) if asset.name != HOLE else ():
+            if fnmatchcase(path[len(folder) + 1 :], pattern):
                 file.links.loaded(path, Loading(f"an asset that `{file.path}` may load by a computed name"))
 
     @tracked

@@ -3,22 +3,25 @@
 import re
 from collections.abc import Iterator
 
+from brownfield.languages.links import Loading
 from brownfield.languages.names.lookup import enclosing
-from brownfield.languages.ruby.details import ClassName, nesting
+from brownfield.languages.ruby.details import SYNTAX, ClassName, nesting
 from brownfield.languages.ruby.frameworks.code import calls_of, on_lines_with, word, words
 from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Offer
-from brownfield.languages.wiring.source import SourceText
+from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.repository.paths import basename, join, parent
 
 _CONSTANT = r"(?:::)?[A-Z]\w*+(?:::[A-Z]\w*+)*+"
 _CAPITAL_IN_QUOTES = re.compile(r"""["'][A-Z:]""")
 _IN_STRING = re.compile(
     rf"""["']({_CONSTANT})["']\.(?:safe_)?constantize"""
-    rf"""|\b(?:const_get\(|runner[ (]|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
+    rf"""|\b(?:const_get\(|runner[ (]|class["'](?::| =>) *+|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
 )
+_COMPUTING = re.compile(r"const_get|::#\{")
+_COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
 _OF_OWN_CLASS = re.compile(r"self\.class::([A-Z]\w*+)")
 _MACRO = re.compile(r"(validates|delegated_type|helper)[ (]")
 _OWN_VALIDATIONS = """absence acceptance allow_blank allow_nil comparison confirmation exclusion format if
@@ -60,6 +63,8 @@ class ClassNames(RailsFramework):
     def read(cls, source: SourceText) -> Iterator[ClassName]:
         for named in on_lines_with(source, _CAPITAL_IN_QUOTES, _IN_STRING):
             yield ClassName(source.line_at(named.start()), named[1] or named[2])
+        for holder in on_lines_with(source, _COMPUTING, _COMPUTED):
+            yield ClassName(source.line_at(holder.start()), f"{holder[1]}::{HOLE}")
         for test in source.find(_IMPLIED_SUBJECT):
             yield ClassName(source.line_at(test.start()), test[1])
         for record in source.find(_AUTHORIZED):
@@ -81,7 +86,17 @@ class ClassNames(RailsFramework):
                 found = self.files_of(join(parent(file.path), "application.rb"), named[1] or named[2])
                 file.wire(found, settings.line_at(named.start()), how="names a class in")
         for each in file.notes(ClassName):
-            file.wire(self._class_file(file.path, each), each.line, how="names a class in")
+            if each.name.endswith(HOLE):
+                self._mark_members(file, each.name.removesuffix(HOLE).strip(":"))
+            else:
+                file.wire(self._class_file(file.path, each), each.line, how="names a class in")
+
+    def _mark_members(self, file: WiredFile, module: str) -> None:
+        """A computed name makes no edge, but the classes of its module are not unused."""
+        reason = Loading(f"a class of `{module}`, which `{file.path}` may find by a computed name")
+        for name in self.project.members(SYNTAX.prefix + module) if not self.project.is_test(file.path) else ():
+            for path in self.files_of(file.path, f"::{module}::{name}"):
+                file.links.loaded(path, reason)
 
     def _class_file(self, path: str, named: ClassName) -> list[str]:
         """Active Record looks in the model, then in each module of its full name."""

@@ -26,6 +26,7 @@ _IN_VIEWS = re.compile(r"(?:(.*)/)?app/views/(.*)")
 _SPEC_OF_VIEW = re.compile(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
 _GEM = re.compile(r"""^[ \t]*+gem[ (]++["'](\w++)""", re.MULTILINE)
 _LIBRARY_FOLDERS = ("action_text", "active_storage", "pwa", "kaminari", "devise", "doorkeeper")
+_LIBRARY_CONTROLLERS = ("Devise", "Doorkeeper.", "Clearance.", "Administrate.")
 _VIEWS = "app/views"
 
 
@@ -102,8 +103,11 @@ class Views(Routing):
         for action in sorted(own | routed):
             file.wire(self._find(file.path, action), lines.get(action, 1), how="renders")
         # An action that a parent or a concern defines renders this class's template, if it has one.
+        bases = (base for each in file.notes(TypeHeading) for base in each.bases)
+        extends_library = any(base.lstrip(".").startswith(_LIBRARY_CONTROLLERS) for base in bases)
         for action, templates in self._listing(join(root, _VIEWS, folder)).items():
-            if not action.startswith("_") and any(self._defines(each, action) for each in ancestry[1:]):
+            is_inherited = extends_library or any(self._defines(each, action) for each in ancestry[1:])
+            if is_inherited and not action.startswith("_"):
                 file.wire(templates, 1, how="renders")
         has_own_layout = any(each.form == "layout" for each in file.notes(Rendered))
         if folder == "application" or not has_own_layout:
@@ -212,7 +216,8 @@ def _named_templates(code: SourceText) -> Iterator[Rendered]:
 def _rendered(code: SourceText, call: CallSite) -> Iterator[Rendered]:
     if call.match[1] == "mail":
         folder, name = (word(code, call.argument(None, label)) for label in ("template_path", "template_name"))
-        yield from [Rendered(call.line, join(folder, name or HOLE), "template")] if folder or name else []
+        if folder or call.argument(0, "template_name"):
+            yield Rendered(call.line, join(folder, name or HOLE), "template")
     elif name := word(code, call.argument(None, "template", "action")):
         yield Rendered(call.line, name, "template")
     elif name := word(code, call.argument(0)):
