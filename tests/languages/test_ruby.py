@@ -12,6 +12,7 @@ APPLICATION = {
     "config/application.rb": "",
     "app/models/user.rb": "class User < Base\n  ROLES = []\nend\n",
     "app/models/base.rb": "class Base\n  LIMIT = 1\nend\n",
+    "app/models/category.rb": "class Category; end\n",
 }
 
 

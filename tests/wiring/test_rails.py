@@ -98,5 +98,5 @@ def test_what_a_computed_name_may_mean_is_loaded_and_has_no_edge(repo):
     repo.commit(files)
     assert repo.json("export")["edges"] == []
     unused = repo.run("blast", "app/views/carts/_old.html.erb").out
-    assert "It is" not in unused
-    assert all("It is" in repo.run("blast", path).out for path in loaded)
+    assert "understates" not in unused
+    assert all("understates" in repo.run("blast", path).out for path in loaded)

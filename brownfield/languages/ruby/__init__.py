@@ -9,7 +9,7 @@ _ALL = f"ruby {_TEMPLATES}"
 _VERBS = ("get", "post", "put", "patch", "delete", "head", "visit")
 _REQUEST_SIGNS = (
     *("_path", "_url", "link_to", "button_to", "form_"),
-    *(f" {verb}{gap}{quote}" for verb in _VERBS for gap in " (" for quote in "'\""),
+    *(f"{verb}{gap}{quote}" for verb in _VERBS for gap in " (" for quote in "'\""),
 )
 _NAME_SIGNS = (
     "constantize",
@@ -21,6 +21,9 @@ _NAME_SIGNS = (
     "delegated_type",
     "helper ",
     "::TestCase",
+    'class"',
+    "authorize",
+    "policy",
 )
 _WIRINGS = (
     Wiring("ruby.frameworks.inflections.Inflections", "ruby", ("Inflector.inflections",)),
@@ -31,7 +34,10 @@ _WIRINGS = (
     Wiring("ruby.frameworks.helpers.Helpers", "ruby", ("Helper", "helper_", "helpers.", "json."), asks="HelperCall"),
     Wiring("ruby.frameworks.helpers.Helpers", _TEMPLATES, ("",), asks="HelperCall"),
     Wiring(
-        "ruby.frameworks.assets.Assets", _ALL, ("_tag", "data:", "data-", "data =>"), "ViewAsset StimulusController"
+        "ruby.frameworks.assets.Assets",
+        _ALL,
+        ("_tag", "data:", "data-", "data =>", "react_component"),
+        "ViewAsset StimulusController",
     ),
     Wiring("ruby.frameworks.import_map.ImportMap", "javascript", asks="*"),
     Wiring(
@@ -43,7 +49,7 @@ _WIRINGS = (
     Wiring(
         "ruby.frameworks.class_names.ClassNames",
         "ruby",
-        (*_NAME_SIGNS, "authorize", "policy"),
+        _NAME_SIGNS,
         asks="ClassName",
         files=r"[\w.-]*(?:schedule|recurring|sidekiq|cron|job|queue|resque|clock|settings)[\w.-]*\.ya?ml",
     ),

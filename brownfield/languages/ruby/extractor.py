@@ -16,7 +16,7 @@ from brownfield.languages.ruby.templates import TEMPLATE_EXTENSIONS, ruby_in
 from brownfield.languages.wiring.hierarchy import TypeHeading
 
 # The grammar misreads an unnamed block argument at the end of a line.
-_FORWARDED = re.compile(rb"(?<=[\s,(])&(?=\s*+(?:\)|end\b))")
+_FORWARDED = re.compile(rb"(?<=[\s,(])&(?=\s*+(?:\)|(?:end|els(?:e|if)|when|rescue|ensure)\b))")
 _UNIMPLEMENTED = re.compile(rb"def [^\n;]*+[\n;]\s*+(?:raise|fail)[ (]NotImplementedError")
 _METHODS = {"method": "#", "singleton": "."}
 

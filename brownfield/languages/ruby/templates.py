@@ -6,7 +6,7 @@ from brownfield.languages.lexing import blanked, masked
 
 TEMPLATE_EXTENSIONS = ("erb", "haml", "slim")
 
-_ERB_TAG = re.compile(r"<%(%|[-=]{0,2}+)(?:(?<=%%)|(.*?)(?:-?%>|\Z))", re.DOTALL)
+_ERB_TAG = re.compile(r"<%(%|[-=]{0,2}+)(?:(?<=%%)|(.*?)(?:[-=]?%>|\Z))", re.DOTALL)
 _BRACKET_OR_STRING = re.compile(r"""[()\[\]{}]|#\{|["']|\\.""")
 _BLOCK_OPENING = re.compile(r"\s*+(?:[@\w]++\s*+=\s*+)?(?:if|unless|case|while|until|for|begin)\b")
 _BLOCK_ARGUMENT = re.compile(r"\bdo\s*+(?:\|[^|\n]*+\|\s*+)?$")

@@ -19,6 +19,7 @@ _TAG = re.compile(
     r"|vite_(javascript|typescript|stylesheet)_tag)[( ]"
 )
 _IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w/-]++))?""")
+_REACT = re.compile(r"""react_component[( ]\s*+["']([\w/]++)""")
 _ATTRIBUTE = re.compile(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
 _DATA = re.compile(r"data(?::|\s*+=>)\s*+\{")
 _EMBEDDED = re.compile(r"<%.*?%>|#\{.*?\}")
@@ -50,6 +51,8 @@ class Assets(Framework):
             yield from (ViewAsset(call.line, name, "stylesheet" in call.match[0]) for name in names if name)
         for tags in code.find(_IMPORT_MAP):
             yield ViewAsset(code.line_at(tags.start()), tags[1] or "application")
+        for component in code.find(_REACT):
+            yield ViewAsset(code.line_at(component.start()), f"components/{component[1]}")
         attributes = [(source.line_at(each.start()), each[1], each[2]) for each in source.find(_ATTRIBUTE)]
         for data in calls_of(code, _DATA):
             attributes += [(code.line_at(each.start), each.label, word(code, each)) for each in data.arguments]
