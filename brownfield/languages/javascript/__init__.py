@@ -17,7 +17,46 @@ _TOOL_SIGNS = (
     *("setupFiles", "globalSetup", "moduleNameMapper", "modulePaths", "moduleDirectories", "module-resolver"),
     *("input:", "entry:", "entries:", "entryPoints", "modules:", "require:"),
 )
+_CLIENTS = "javascript typescript vue svelte astro"
+_ROUTER_SIGNS = ("express", "outer", "astify", "Hono", "Koa", "Elysia", "polka", "app.", "server.route(")
+_NEST_SIGNS = ("@Controller(", "@Module(", ".setGlobalPrefix(", ".enableVersioning(")
+_URL_SIGNS = (
+    "('/",
+    '("/',
+    "(`/",
+    "}/",
+    "fetch(",
+    "axios",
+    "ttp.",
+    "ttpClient",
+    "url:",
+    "baseU",
+    "  '/",
+    '  "/',
+    "  `/",
+)
+_LINK_SIGNS = ("href", "outer.push(", "outer.replace(", "edirect(", "goto(", ".visit(", "navigateTo(")
+_VIEW_SIGNS = (".render(", ".view(", "@Render(", "views", "view engine", "tatic(", "Assets(", "Partials(", "sDir")
+_TEMPLATE_SIGNS = ("include", "extend", "layout", "partial", "{{>", "{{#>", "{{~", "{{!<", "src=", "href=", "action=")
 _WIRINGS = (
+    Wiring(
+        "javascript.frameworks.express.Express", "javascript typescript", _ROUTER_SIGNS, "Route", serves_routes=True
+    ),
+    Wiring("javascript.frameworks.nest.Nest", "typescript", _NEST_SIGNS, serves_routes=True),
+    Wiring("javascript.frameworks.clients.Clients", _CLIENTS, (*_URL_SIGNS, "api.", "Api"), "ClientCall"),
+    Wiring(
+        "javascript.frameworks.file_routes.FileRoutes",
+        _CLIENTS,
+        _LINK_SIGNS,
+        "PageVisit",
+        files=r"(?:page|layout)\.[jt]sx?",
+        serves_routes=True,
+    ),
+    Wiring("javascript.frameworks.views.Views", "javascript typescript", _VIEW_SIGNS, "ViewName"),
+    Wiring("javascript.frameworks.views.Views", "ejs pug handlebars", _TEMPLATE_SIGNS, "ViewName Asset"),
+    Wiring("javascript.frameworks.views.Views", "html jinja", asks="Asset"),
+    Wiring("javascript.frameworks.angular.Angular", "typescript", ("@angular/core",), "ComponentFile TemplateElement"),
+    Wiring("javascript.frameworks.angular.Angular", "html", asks="*", files=r"angular\.json|project\.json"),
     Wiring("javascript.frameworks.tools.Bundlers", _SCRIPTS, _TOOL_SIGNS, asks="BundlerInput"),
     Wiring("javascript.frameworks.tools.TestRunners", _SCRIPTS, asks="*"),
     Wiring("javascript.frameworks.tools.Mdx", files=r".*\.mdx"),

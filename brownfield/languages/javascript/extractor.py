@@ -50,7 +50,7 @@ def extract(source: bytes, extension: str) -> Facts:
         references=tuple(each for each in references if each.name not in imports.bindings),
         declarations=(*exports.finish(), *alias_declarations(script)),
         error_line=script.error_line,
-        notes=tuple(type_headings(script, defining)),
+        notes=tuple(type_headings(script, defining, imports.bindings)),
     )
 
 

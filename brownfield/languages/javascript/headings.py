@@ -1,11 +1,12 @@
 """The supertypes and abstract members of the classes and interfaces at the top of a script."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
 from brownfield.languages.javascript.details import DEFAULT
+from brownfield.languages.javascript.imports import Binding
 from brownfield.languages.javascript.syntax import Script, field, parts
 from brownfield.languages.wiring.hierarchy import TypeHeading
 
@@ -20,7 +21,7 @@ _NAMED_DEFAULT = re.compile(rb"(?:export default|export =|module\.exports\s*+=)\
 _FUNCTION_TYPE = re.compile(rb"[^:(]{1,100}+:\s*+[(<]")
 
 
-def type_headings(script: Script, statements: Iterable[Node]) -> Iterator[TypeHeading]:
+def type_headings(script: Script, statements: Iterable[Node], imported: Mapping[str, Binding]) -> Iterator[TypeHeading]:
     """A heading for each interface, and for each class or object type with supertypes or abstract members."""
     if not any(sign in script.source for sign in _SIGNS):
         return
@@ -28,13 +29,20 @@ def type_headings(script: Script, statements: Iterable[Node]) -> Iterator[TypeHe
     for statement in statements:
         for name, node in _types_in(script, statement):
             is_class = node.type in _CLASSES
-            bases, members = tuple(_bases(script, node)), tuple(_abstract_members(script, node))
+            bases = tuple(_as_exported(base, imported.get(base)) for base in _bases(script, node))
+            members = tuple(_abstract_members(script, node))
             if bases or members or node.type == "interface_declaration":
                 if named_default is None:
                     named_default = _NAMED_DEFAULT.findall(script.source)
                 is_exported_here = _DEFAULT_EXPORT.match(script.source, statement.start_byte)
                 other_name = DEFAULT if name and (is_exported_here or name.encode() in named_default) else ""
                 yield TypeHeading(name or DEFAULT, bases, members, not is_class, other_name=other_name)
+
+
+def _as_exported(base: str, binding: Binding | None) -> str:
+    """Subtypes are found by their base's own name, so one that was imported under another is spelled out."""
+    is_renamed = binding and binding.original not in ("", DEFAULT, base)
+    return f'import("{binding.module}").{binding.original}' if binding and is_renamed else base
 
 
 def _types_in(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:

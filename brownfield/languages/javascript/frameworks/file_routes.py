@@ -1,0 +1,125 @@
+"""Routes that are named by the paths of their files: those of Next.js, and the servers of Nuxt and SvelteKit."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.javascript.frameworks.values import Values
+from brownfield.languages.javascript.packages import Packages
+from brownfield.languages.project import tracked
+from brownfield.languages.wiring.framework import Framework, WiredFile
+from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.routes import ANY, REST, Endpoint, Request, RouteTable
+from brownfield.languages.wiring.source import Argument, SourceText
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+_SCRIPT = r"\.[cm]?[jt]sx?"
+_NEXT_FOLDERS = "app pages src/app src/pages"
+# For each dependency: the folders to search, and the paths within the package of its handlers and of its pages.
+_CONVENTIONS = {
+    "next": (
+        _NEXT_FOLDERS,
+        rf"(?:src/)?(?:app(?P<url>(?:/[^_/][^/]*)*)/route|pages(?P<named>/api/.*)){_SCRIPT}",
+        rf"(?:src/)?(?:app(?P<url>(?:/[^_/][^/]*)*)/page|pages(?P<named>/(?!api/|_).*))(?:{_SCRIPT}|\.mdx)",
+    ),
+    "nuxt": (
+        "server pages app/pages",
+        rf"server(?:/routes|(?=/api/))(?P<named>/.*?)(?:\.(?P<verb>get|post|put|patch|delete))?{_SCRIPT}",
+        r"(?:app/)?pages(?P<named>/.*)\.vue",
+    ),
+    "@sveltejs/kit": (
+        "src/routes",
+        rf"src/routes(?P<url>.*)/\+server{_SCRIPT}",
+        r"src/routes(?P<url>.*)/\+page\.svelte",
+    ),
+}
+_NEXT_SETTINGS = ("next.config.js", "next.config.mjs", "next.config.ts")
+_LAYOUTS = ("layout.tsx", "layout.jsx", "layout.js", "layout.ts")
+_GROUP_OR_SLOT = re.compile(r"/(?:\([^/]*\)|@[^/]*+)(?=/|$)")
+_PARAMETER = re.compile(r"\[\[?(\.\.\.)?[^\]]*+\]\]?")
+_LINK = re.compile(r"""href(?:=\{?|: )(?:\w++\()?(?=["'`]/)""")
+_NAVIGATION = re.compile(r"(?:outer\.(?:push|replace)|edirect|goto|\.visit|navigateTo)\((?:\w++\()?(?=[\"'`]/)")
+_LITERAL = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`""")
+_JOINED = re.compile(r"\s*+\+")
+
+
+class PageVisit(Ask, frozen=True):
+    """A page that the file links to, or opens in a browser."""
+
+    url: str
+
+
+class FileRoutes(Framework):
+    """Serves handlers through the route table. Pages are kept apart, as an API client never means one."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Ask]:
+        values = Values(source)
+        for match in (*source.find(_LINK), *source.find(_NAVIGATION)):
+            literal = _LITERAL.match(source.text, match.end())
+            if literal and source.code[match.start()] != " ":
+                url = values.string(Argument("", literal[0], match.end())) or ""
+                rest = ANY if _JOINED.match(source.text, literal.end()) else ""
+                yield from [PageVisit(source.line_at(match.start()), url + rest)] if url else []
+
+    def link(self, file: WiredFile) -> None:
+        packages = self._packages()
+        package = next((each for each in ancestors(file.path) if each in packages), "")
+        if package not in packages and self.project.is_test(file.path) and len(packages) == 1:
+            [package] = packages
+        if package not in packages:
+            return
+        for visit in file.notes(PageVisit):
+            request = Request(visit.line, visit.url, "GET")
+            pages = self._pages(package).handling(request, file.path)
+            targets = pages or self.matcher.routes().handling(request, file.path)
+            if self.project.is_test(file.path):
+                file.wire(targets, visit.line, how="opens")
+            else:
+                for target in targets:
+                    file.links.add_pointer(target, visit.line, "links to")
+        if packages[package] == "next" and re.match(r"(?:page|layout)\.\w+$", basename(file.path)):
+            file.wire(self._layout_around(file.path, package), 1, how="is shown inside")
+
+    def endpoints(self) -> Iterator[Endpoint]:
+        for package, framework in self._packages().items():
+            folders, handlers, _ = _CONVENTIONS[framework]
+            yield from self._found(package, folders, handlers)
+
+    @tracked
+    def _pages(self, package: str) -> RouteTable:
+        folders, _, pages = _CONVENTIONS[self._packages()[package]]
+        return RouteTable(self._found(package, folders, pages))
+
+    @tracked
+    def _packages(self) -> dict[str, str]:
+        """The folder of each application, with its framework."""
+        found = {parent(path): "next" for name in _NEXT_SETTINGS for path in self.project.named(name)}
+        packages = Packages(self.project)
+        for folder in map(parent, self.project.named("package.json")):
+            found.update((folder, name) for name in _CONVENTIONS if name in packages.dependencies(folder))
+        return found
+
+    def _found(self, package: str, folders: str, convention: str) -> Iterator[Endpoint]:
+        for folder in folders.split():
+            for path in self.project.files_under(join(package, folder)):
+                match = re.fullmatch(convention, path[len(package) :].lstrip("/"))
+                # An intercepting route, `(.)photo`, shows another's page in place.
+                if not match or "/(." in path or re.search(r"\.(?:test|spec|d)\.", basename(path)):
+                    continue
+                parts = match.groupdict()
+                url = _GROUP_OR_SLOT.sub("", parts.get("url") or (parts.get("named") or "").removesuffix("/index"))
+                methods = [parts["verb"].upper()] if parts.get("verb") else []
+                methods += [method for method in _METHODS if self.project.declared(path, method)]
+                pattern = _PARAMETER.sub(lambda parameter: REST if parameter[1] else ANY, url)
+                # Only `[[...slug]]` also takes the URL with nothing in its place.
+                needs_more = re.search(r"/\[\.\.\.", url)
+                yield Endpoint(
+                    pattern.replace(REST, f"{ANY}/{REST}") if needs_more else pattern, tuple(methods), (path,)
+                )
+
+    def _layout_around(self, path: str, package: str) -> list[str]:
+        """The nearest layout that wraps a page or another layout."""
+        inside = (each for each in ancestors(path) if re.match(r"/?(?:src/)?app(?:/|$)", each[len(package) :]))
+        layouts = (join(folder, name) for folder in inside for name in _LAYOUTS)
+        return [layout for layout in layouts if layout != path and self.project.exists(layout)][:1]
