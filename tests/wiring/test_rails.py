@@ -1,5 +1,7 @@
 """What the cases cannot show of Rails: broken templates, the routes as they are drawn, and marks."""
 
+import random
+
 import pytest
 
 from brownfield.languages.ruby.extractor import extract, parse_mended
@@ -100,3 +102,27 @@ def test_what_a_computed_name_may_mean_is_loaded_and_has_no_edge(repo):
     unused = repo.run("blast", "app/views/carts/_old.html.erb").out
     assert "understates" not in unused
     assert all("understates" in repo.run("blast", path).out for path in loaded)
+
+
+def test_edits_to_routes_templates_and_inflections_keep_an_update_equal_to_a_full_map(repo):
+    versions = {
+        "config/routes.rb": ["resources :geese", "namespace(:admin) { draw :more }", "root 'geese#index'\ndraw :more"],
+        "config/routes/more.rb": ["resources :geese", "get 'x' => 'geese#show', as: :goose", None],
+        "config/initializers/words.rb": ["Inflector.inflections { |i| i.irregular 'goose', 'geese' }", None],
+        "app/controllers/geese_controller.rb": ["class GeeseController; end", None],
+        "app/controllers/admin/geese_controller.rb": ["class Admin::GeeseController < GeeseController; end"],
+        "app/views/geese/index.html.erb": ["<%= render @geese %>", "<%= honk goose_path(1) %>", None],
+        "app/views/geese/_goose.html.haml": ["= honk", None],
+        "app/helpers/geese_helper.rb": ["module GeeseHelper\n  def honk; end\nend", "module GeeseHelper; end"],
+        "test/geese_test.rb": ["get '/admin/geese'", "get goose_url(1)"],
+    }
+    repo.write({"config/application.rb": "", **{path: texts[0] for path, texts in versions.items()}})
+    chance, seen, files = random.Random(1), set(), {path: texts[0] for path, texts in versions.items()}
+    for _ in range(12):
+        path = chance.choice(sorted(path for path, texts in versions.items() if len(texts) > 1))
+        files[path] = chance.choice([text for text in versions[path] if text != files[path]])
+        updated = repo.write({path: files[path]}).json("export")["edges"]
+        repo.run("map", "--full")
+        assert updated == repo.json("export")["edges"], path
+        seen.add(str(updated))
+    assert len(seen) > 5

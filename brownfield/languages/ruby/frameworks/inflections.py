@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import inflection
 
@@ -15,6 +16,8 @@ _WORD = re.compile(r"(?<![%\w])\w++")
 _PATTERN_RULE = re.compile(r"""\s*+(?:/(.{1,80})/i?|["'](\w++)["'])\s*+,\s*+["']([\w\\]*+)["']""")
 # A pattern from the repository is used only if it repeats nothing, so that it cannot run away.
 _PLAIN_PATTERN = re.compile(r"[\w^$()|\[\]]*+")
+
+_singularize, _pluralize = lru_cache(4096)(inflection.singularize), lru_cache(4096)(inflection.pluralize)
 
 
 class InflectionRule(Offer, frozen=True):
@@ -44,11 +47,11 @@ class Inflector:
 
     def singular(self, word: str) -> str:
         """`category` for `categories`."""
-        return self._by_own_rule("singular", word) or inflection.singularize(word)
+        return self._by_own_rule("singular", word) or _singularize(word)
 
     def plural(self, word: str) -> str:
         """`categories` for `category`."""
-        return self._by_own_rule("plural", word) or inflection.pluralize(word)
+        return self._by_own_rule("plural", word) or _pluralize(word)
 
     def constant(self, path: str) -> str:
         """`Admin::APIKey` for `admin/api_key`, if `API` is an acronym."""

@@ -65,6 +65,7 @@ class Routing(RailsFramework):
             actions[route.controller].add(route.action)
         return Drawn(drawing, dict(actions))
 
+    @tracked
     def _tree(self, path: str) -> tuple[str, Node] | None:
         text = self.project.text(path)
         return None if text is None else (path, parse_mended(text.encode()))
