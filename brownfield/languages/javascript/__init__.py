@@ -36,7 +36,10 @@ _URL_SIGNS = (
     "  `/",
 )
 _LINK_SIGNS = ("href", "outer.push(", "outer.replace(", "edirect(", "goto(", ".visit(", "navigateTo(")
-_VIEW_SIGNS = (".render(", ".view(", "@Render(", "views", "view engine", "tatic(", "Assets(", "Partials(", "sDir")
+_VIEW_SIGNS = (
+    *(".render(", ".view(", "@Render(", "'view", '"view', "ViewsDir(", "ViewEngine(", "nunjucks.configure("),
+    *(".static(", "serveStatic(", "StaticAssets(", "registerPartials(", "partialsDir", "layoutsDir", "defaultLayout"),
+)
 _TEMPLATE_SIGNS = ("include", "extend", "layout", "partial", "{{>", "{{#>", "{{~", "{{!<", "src=", "href=", "action=")
 _WIRINGS = (
     Wiring(

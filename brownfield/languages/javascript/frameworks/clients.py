@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from brownfield.languages.javascript.frameworks.express import ROUTER_NAME
 from brownfield.languages.javascript.frameworks.values import NAME, TYPE_ARGUMENTS, Values, is_function, receiver_before
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
@@ -91,6 +92,8 @@ def _requests(source: SourceText, values: Values) -> Iterator[ClientCall]:
             continue
         arguments = values.arguments(call.end() - 1)
         if receiver not in ("$", "jQuery") and is_member_verb and any(map(is_function, arguments[1:])):
+            continue
+        if is_member_verb and len(arguments) > 1 and ROUTER_NAME.fullmatch(receiver):
             continue
         url, method = _url_and_method(values, name, verb, arguments)
         # Only a client with a base takes `users/1`, and only by a method named for the verb.

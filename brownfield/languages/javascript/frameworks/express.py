@@ -24,11 +24,12 @@ _MADE = re.compile(
     rf"{TYPE_ARGUMENTS}\("
 )
 _ASSIGNED = re.compile(rf"({NAME})(?:: ?[\w$.<>]++)?\s*+$")
-_ROUTER_NAME = re.compile(r"app|server|fastify|instance|\w*(?:[rR]outer?|[rR]outes|App)")
+ROUTER_NAME = re.compile(r"app|server|fastify|instance|\w*(?:[rR]outer?|[rR]outes|App)")
 _FITS_ROUTER = re.compile(r"rout|api|app|controller|plugin", re.IGNORECASE)
 _FITS_PREFIX = re.compile(r"[\w$.]*(?:prefix|base|path|url|root|version)\w*", re.IGNORECASE)
 _REFERENCE = re.compile(rf"(?:new |await )?((?:(?:require|import)\([^()]*+\)|{NAME})(?:\.{NAME})*+)")
-_WRAPPED = re.compile(rf"{NAME}\(\s*+([\w$.]++)(?:\.bind\([^()]*+\)|\(\w++\))?\s*+\)")
+# A function that only passes requests on to its argument, such as `asyncHandler(showCart)`.
+_WRAPPER = re.compile(r"(?:\w++\.)?(?:\w*?(?:async|catch|wrap|try|safe)\w*+|with\w++|handler?)\(\s*+", re.IGNORECASE)
 _INSTANCE = re.compile(rf"= new ({NAME})\(")
 _FIRST_PARAMETER = re.compile(rf"(?:async\s*+)?(?:function\b[^(]*+)?\(?\s*+({NAME})")
 _PASSING = re.compile(rf"(?<![\w$.])((?:require\([^()]*+\)|{NAME})(?:\.{NAME})?)\(({NAME})[,)]")
@@ -104,15 +105,17 @@ class RouterReader:
         """The file's `Route`s and `Mount`s."""
         source = self._source
         self._find_routers()
-        calls = _CALL.finditer(source.text)
+        # A script that makes no router, and imports and exports nothing, cannot be handed one: it is a snippet.
+        is_module = source.facts.imports or any(each.public for each in source.facts.declarations)
+        calls = _CALL.finditer(source.text) if is_module else ()
         if not self._prefixes and not any(
-            _ROUTER_NAME.fullmatch(receiver_before(source.text, call.start(1))[0]) for call in calls
+            ROUTER_NAME.fullmatch(receiver_before(source.text, call.start(1))[0]) for call in calls
         ):
             return
         routers = dict.fromkeys(self._prefixes)
         for call in _CALL.finditer(source.code):
             receiver, end = receiver_before(source.code, call.start(1))
-            is_router = receiver in self._prefixes or _ROUTER_NAME.fullmatch(receiver)
+            is_router = receiver in self._prefixes or ROUTER_NAME.fullmatch(receiver)
             if subject := (receiver, None) if is_router else self._chains.get(end):
                 routers[subject[0]] = None
                 yield from self._read_call(call, *subject)
@@ -160,9 +163,10 @@ class RouterReader:
     def _routes(self, router: str, paths: list[str], verbs: list[str], handler: Argument | None) -> Iterator[Route]:
         methods = tuple("DELETE" if verb == "del" else verb.upper() for verb in verbs if verb not in ("all", "*"))
         name = ""
+        while handler and (wrapper := _WRAPPER.match(handler.text)):
+            handler = handler._replace(text=handler.text[wrapper.end() :])
         if handler and not is_function(handler):
-            wrapped = _WRAPPED.fullmatch(handler.text)
-            name = self._name_of(wrapped[1] if wrapped and "." in wrapped[1] else handler.text)
+            name = self._name_of(handler.text)
         for path in paths:
             for pattern in route_patterns(f"{self._prefixes.get(router, '')}/{path}"):
                 yield Route(_FRAMEWORK, pattern, methods, router, name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.file_types import extension_of
-from brownfield.languages.javascript.frameworks.values import Values
+from brownfield.languages.javascript.frameworks.values import Values, receiver_before
 from brownfield.languages.lexing import blanked
 from brownfield.languages.markup.pages import Asset
 from brownfield.languages.project import tracked
@@ -15,10 +15,9 @@ from brownfield.languages.wiring.source import HOLE, Argument, SourceText
 from brownfield.repository.paths import ancestors, join, parent
 
 _EXTENSIONS = ("ejs", "pug", "jade", "hbs", "handlebars", "mustache", "njk", "twig", "html")
-_RENDER = re.compile(
-    r"(?:\b(?:res|response|ctx|reply|app|h|nunjucks)(?:\.\w++\([^()]*+\))*?\s*+\.(?:render|view)|@Render)\("
-)
-_SETTING = re.compile(r"\.(set|setBaseViewsDir|setViewEngine|registerPartials|configure)\(")
+_RENDER = re.compile(r"\.(?:render|view)\((?=\s*+[\w\"'`])|@Render\(")
+_RENDERER = re.compile(r"res|response|ctx|reply|app|h|nunjucks|\)")
+_SETTING = re.compile(r"\.(set(?=\(\s*+.(?:view|layout))|setBaseViewsDir|setViewEngine|registerPartials|configure)\(")
 _FOLDER_OPTION = re.compile(r"(partialsDir|layoutsDir|defaultLayout)\s*+:\s*+((?:[^,(\n}]|\([^()]*+\))++)")
 _STATIC = re.compile(
     r"""(?:\.use\(\s*+["'](/[^"'\n]*+)["'],\s*+)?(?:\w++\.static|serveStatic|\w++\.useStaticAssets)\("""
@@ -137,7 +136,8 @@ class Views(Framework):
 def _read_script(source: SourceText) -> Iterator[Note]:
     values = Values(source)
     for call in source.calls(_RENDER):
-        if name := values.string(call.argument(0)):
+        receiver, _ = receiver_before(source.code, call.match.start() + 1)
+        if (call.match[0][0] == "@" or _RENDERER.fullmatch(receiver)) and (name := values.string(call.argument(0))):
             layout = values.properties(call.argument(1)).get("layout")
             yield ViewName(call.line, name, layout=layout and (values.string(layout) or ""))
     for call in source.calls(_SETTING):
@@ -150,7 +150,7 @@ def _read_script(source: SourceText) -> Iterator[Note]:
                 yield from [ViewSetting(name, path)] if (path := _path(values, each)) or name == "layout" else []
     for option in source.find(_FOLDER_OPTION):
         yield ViewSetting(option[1], _path(values, Argument("", option[2].strip(), option.start(2))))
-    for call in source.calls(_STATIC):
+    for call in source.calls(_STATIC) if "tatic" in source.text else ():
         if folder := call.argument(0):
             prefix = call.match[1] or values.string(values.properties(call.argument(1)).get("prefix")) or ""
             yield from [ViewSetting("static", path, prefix)] if (path := _path(values, folder)) else []
