@@ -17,9 +17,11 @@ from brownfield.change.rating.focus import Assessment, assess
 from brownfield.change.rating.gate import changes_only_docs
 from brownfield.change.rating.points import Points, score_points
 from brownfield.change.rating.raters import rate
+from brownfield.change.rating.scope import counted_level, narrowed
 from brownfield.change.rating.thresholds import team_findings
 from brownfield.change.reading.diff import Status
 from brownfield.change.reading.edits import added_code
+from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.gh import PullRequest
 from brownfield.change.reading.selection import Change, read_base, read_change
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
@@ -30,6 +32,7 @@ from brownfield.mapping.target import Target
 from brownfield.repository.location import find_repository
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.roles.classifier import Role
+from brownfield.roles.harmless import is_harmless
 from brownfield.settings import load_settings
 from brownfield.store.database import Database
 from brownfield.text import named
@@ -71,6 +74,7 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     raters_disagree: bool = False  # by two levels
     opinions: list[Opinion] = []
     points: Points
+    points_count_as: Level = "low"  # lower than their level where docs, comments or the bulk of tests earned them
     assessment: Assessment
     broken_imports: list[BrokenImport]
     broken_uses: list[BrokenUse]
@@ -159,17 +163,20 @@ def _with_a_base(request: Request, change: Change) -> Change:
 
 def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
     files = change.files
-    docs_only = changes_only_docs(change) and not impact.broken_imports and not impact.broken_uses.certain
     added = added_code(files)
     evidence = ChangeEvidence(change, score_points(files), impact, added, measure_change(request, change, added))
+    rated = narrowed(evidence)
+    docs_only = len(rated.files) == len(files) and changes_only_docs(rated.change)
+    docs_only = docs_only and not impact.broken_imports and not impact.broken_uses.certain
     skipped = rating_of([], otherwise=_SKIPPED)
     analysis = Analysis(
         head_sha=change.head_sha,
         merge_base_sha=change.ends.merge_base if change.ends else None,
         pull_request=change.pull_request,
         docs_only=docs_only,
-        raters=Raters(skipped, skipped) if docs_only else Raters(*rate(evidence)),
+        raters=Raters(skipped, skipped) if docs_only else Raters(*rate(rated)),
         points=evidence.points,
+        points_count_as=counted_level(evidence.points, rated),
         assessment=assess(evidence),
         broken_imports=impact.broken_imports,
         broken_uses=impact.broken_uses.certain,
@@ -187,7 +194,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
             )
             for d, role in ((file.diff, file.role) for file in files)
         ],
-        warnings=[] if docs_only else _warnings(evidence),
+        warnings=[] if docs_only else _warnings(rated),
     )
     for rater, findings in team_findings(files, change.settings.review).items():
         analysis = raised(analysis, rater, findings)
@@ -196,7 +203,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
 
 def _concluded(analysis: Analysis) -> Analysis:
     levels = [analysis.raters.architecture.level, analysis.raters.precision.level]
-    verdict = highest(levels if analysis.docs_only else [*levels, analysis.points.level])
+    verdict = highest([*levels, analysis.points_count_as])
     return msgspec.structs.replace(
         analysis,
         verdict=verdict,
@@ -211,7 +218,7 @@ def _warnings(evidence: ChangeEvidence) -> list[str]:
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
-    if opaque := [file.path for file in evidence.files if file.role == "other" and not _has_users(evidence, file.path)]:
+    if opaque := [file.path for file in evidence.files if _is_opaque(evidence, file)]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
     loaded = {path for side in evidence.impact.sides for path in side.loaded}
     if hidden := [file.path for file in evidence.files if file.is_source and not loaded.isdisjoint(file.paths)]:
@@ -219,5 +226,6 @@ def _warnings(evidence: ChangeEvidence) -> list[str]:
     return warnings + evidence.impact.caveats + evidence.coverage.warnings
 
 
-def _has_users(evidence: ChangeEvidence, path: str) -> bool:
-    return any(side.users.get(path) or side.tests.get(path) for side in evidence.impact.sides)
+def _is_opaque(evidence: ChangeEvidence, file: ChangedFile) -> bool:
+    has_users = any(side.users.get(file.path) or side.tests.get(file.path) for side in evidence.impact.sides)
+    return file.role == "other" and not file.language and not has_users and not is_harmless(file.path)

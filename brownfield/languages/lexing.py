@@ -70,7 +70,7 @@ def _comments_and_strings(text: str, language: str | None) -> Iterator[re.Match[
 def _stands_alone(match: re.Match[str], before: str, last_code: str) -> bool:
     if not match[0].startswith(('"""', "'''")) or (last_code and last_code in "([{,=+%\\"):
         return False
-    starts_line = ("\n" in before or match.start() == len(before)) and not before.rpartition("\n")[2].strip()
+    starts_line = ("\n" in before or match.start() == len(before)) and before.rpartition("\n")[2].strip() in ("", "r")
     return starts_line and bool(_LINE_END.match(match.string, match.end()))
 
 

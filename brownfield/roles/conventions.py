@@ -28,7 +28,7 @@ _VENDORED_FOLDERS = _names(
 )
 # In one of these, a vendor is someone who sells things.
 _APPLICATION_LAYERS = _names("controllers models views pages components routes services features domain")
-_GENERATED_FOLDERS = _names("generated __generated__ _generated __snapshots__")
+_GENERATED_FOLDERS = _names("generated __generated__ _generated")
 # Some names always mean tests. Others only suggest them, and among shipped code are as likely to be about tests:
 # `lib/rails/test_unit/`, `src/components/SpeedTest/`, `src/commands/test.ts`.
 _SHIPPED_FOLDERS = _names("src lib app include sources config")
@@ -48,7 +48,7 @@ _GENERATED_FILE = re.compile(
 )
 _GENERATED_ENDINGS = (
     *_of_all_languages("generated_endings") | _of_all_languages("minified_endings"),
-    *(".css.map", ".snap"),
+    ".css.map",
 )
 _BUNDLE_ENDINGS = tuple(_of_all_languages("bundle_endings"))
 _GENERATED_HEADER = re.compile(
@@ -97,13 +97,13 @@ _INFRASTRUCTURE_FILE = re.compile(
     r"|(?:docker-)?compose(?:[.-].*)?\.ya?ml|.*\.(?:tf|tfvars|bicep|env)|\.env(?:\..*)?|\.envrc|procfile|vagrantfile"
     r"|(?:\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines|cloudbuild|serverless|action)\.ya?ml"
     r"|application(?:-.*)?\.(?:ya?ml|properties)|appsettings(?:\..*)?\.json|(?:web|app)\.config|nginx\.conf"
-    r"|(?:fly|netlify|wrangler)\.toml|vercel\.json"
+    r"|(?:fly|netlify|wrangler)\.toml|vercel\.json|app\.json|dependabot\.ya?ml|\.?renovate(?:rc)?\.json5?"
 )
 _CODE_WITHOUT_LANGUAGE = (
     r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
     # These decide where every import, or every installed package, comes from.
     r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
-    r"|\.(?:jsp|liquid|eex|heex)$"
+    r"|\.(?:jsp|liquid|eex|heex|phtml|aspx|ascx|ftlh?|mako|gsp|latte|templ)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|thrift|ipynb)$"
 )
 # Media, fonts, archives, keys, prose, data and settings. A file with any other extension may hold code.
@@ -193,6 +193,8 @@ def _is_outside_the_application(folder: Folder) -> bool:
 
 def is_test(folder: Folder, name: str, language: str | None) -> bool:
     """Whether a file is a test, or a helper or data for tests."""
+    if "__snapshots__" in folder.names or extension_of(name) == "snap":
+        return True
     in_tests = folder.test or _is_among_specs(folder, language)
     if language is None:
         return in_tests and extension_of(name) not in _DOCS_EXTENSIONS
@@ -245,6 +247,8 @@ def is_docs(folder: Folder, name: str, language: str | None) -> bool:
     extension = extension_of(name)
     if extension in _DOCS_EXTENSIONS or (extension in _DOCS_ASSETS and folder.names & _DOCS_FOLDERS):
         return True
+    if not extension and folder.path.endswith(("/bin/", "/sbin/", "/exe/", "/script/", "/scripts/")):
+        return name.lower() in _DOCS_NAMES and not name.islower()
     return extension in ("", "txt") and re.split(r"[-_.]", name.lower())[0] in _DOCS_NAMES
 
 

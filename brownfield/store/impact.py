@@ -15,6 +15,7 @@ class Neighbourhood(msgspec.Struct, frozen=True):
 
     files: dict[str, File] = {}
     users: dict[str, list[str]] = {}  # the direct dependents that count towards fan-in
+    source_users: dict[str, list[str]] = {}  # the source files among them that name it, not just its interface
     tests: dict[str, list[str]] = {}  # named for the file, or depending on it
     loaded: set[str] = set()  # those that a runtime or framework loads by convention
     runs: dict[str, set[RunTime]] = {}  # when loaded code runs
@@ -30,6 +31,10 @@ def neighbourhood(database: Database, files: list[File], named_tests: dict[str, 
     for target, path, is_test, is_dependent in database.execute(incoming, ids):
         if is_test or is_dependent:
             (found.tests if is_test else found.users).setdefault(paths[target], []).append(path)
+    naming = f"""SELECT target, path FROM edges JOIN files ON id = source WHERE target IN {LIST}
+                 AND role = 'source' AND NOT by_tests AND NOT by_dispatch AND kind != 'via' ORDER BY path"""
+    for target, path in database.execute(naming, ids):
+        found.source_users.setdefault(paths[target], []).append(path)
     for target, kind in database.execute(f"SELECT target, kind FROM marks WHERE target IN {LIST}", ids):
         if kind == "loaded":
             found.loaded.add(paths[target])

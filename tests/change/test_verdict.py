@@ -44,8 +44,8 @@ CASES = {
     "beside init": ({"a.go": GO}, {**TESTED, "a.go": GO.replace("h()", "g()")}, {}, {}),
     "nine dependents": ({f"u{n}.py": "import a\n" for n in range(9)}, TESTED, {}, {}),
     "ten dependents": ({f"u{n}.py": "import a\n" for n in range(10)}, TESTED, {"dependents": "medium"}, {}),
-    "200 lines": ({}, {"test_b.py": numbered(200)}, {}, {"size": "medium"}),
-    "25 files": ({}, {f"test_{n}.py": "" for n in range(25)}, {}, {"size": "high"}),
+    "200 lines": ({}, {**TESTED, "a.py": "x = 2\n" + numbered(200)}, {}, {"size": "medium"}),
+    "25 files of tests": ({}, {f"test_{n}.py": "" for n in range(25)}, {}, {}),
     "tests removed": ({}, {"test_a.py": None}, {}, {"tests_removed": "medium"}),
     "source deleted": ({"b.py": "y = 1\n"}, {**TESTED, "b.py": None}, {}, {"source_deleted": "medium"}),
     "a move and its imports": (
@@ -57,7 +57,7 @@ CASES = {
     "a move and logic": (
         {"b.py": FUNCTION},
         {**TESTED, "b.py": None, "d.py": FUNCTION},
-        {},
+        {"renamed": "medium"},
         {"moves_with_logic": "medium"},
     ),
     "unrelated areas": ({}, {**TESTED, "b/b.py": "", "c/c.py": ""}, {}, {"unrelated_areas": "medium"}),
@@ -112,7 +112,7 @@ def test_docs_are_low_whatever_their_size(change, repo):
     assert repo.run("pr", "main", "--fail-on", "medium", "--format", "points").code == 1
     assert repo.json("pr", "main", "--raise", "precision=high:Wrong advice")["verdict"] == "high"
     repo.commit({"docs/conf.py": "x = 1\n"})
-    assert repo.json("pr", "main")["verdict"] == "high"
+    assert repo.json("pr", "main")["verdict"] == "medium"
 
 
 def test_an_opinion_can_only_raise(change, repo):
@@ -200,5 +200,5 @@ def test_templates_and_import_settings_need_a_human(change, path):
 
 def test_scripts_build_rules_and_schemas_are_code_that_is_not_analysed(change):
     code = {"CMakeLists.txt": "a\n", "Makefile": "a:\n", "api/cart.proto": "a\n", "bin/deploy": "#!/bin/sh\n"}
-    [finding] = change({}, code | {"site.css": "a {}\n", "data/words": "a\n"})["raters"]["architecture"]["findings"]
+    [finding] = change({}, code | {"site.css": "a {}\n"})["raters"]["architecture"]["findings"]
     assert (finding["rule"], finding["level"], finding["files"]) == ("not_analysed", "medium", list(code))

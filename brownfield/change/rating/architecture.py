@@ -38,7 +38,7 @@ def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
     manifests = [file for file in files if file.has_role("manifest", "lockfile", "vendored") or file.diff.is_submodule]
     yield from found("dependencies", "Dependencies may change", paths_of(manifests))
     infrastructure = [file.path for file in files if file.has_role("infrastructure") and file.path not in gate]
-    yield from found("infrastructure", "Infrastructure or configuration changes", infrastructure)
+    yield from found("infrastructure", "Infrastructure, access policy or configuration changes", infrastructure)
 
 
 def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -88,6 +88,12 @@ def _edits_initializer(file: ChangedFile) -> bool:
     return False
 
 
+def _is_unparsed(evidence: ChangeEvidence, file: ChangedFile) -> bool:
+    """Code counts in any role. What is skipped for being minified or huge counts only as source."""
+    is_skipped = any(row.skipped for row in evidence.impact.mapped(file))
+    return file.path in evidence.impact.unparsed and (file.has_role("source") or not is_skipped)
+
+
 def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
     """Findings for code that could not be analysed, so that missing knowledge never passes for low risk."""
     impact, unmapped = evidence.impact, evidence.unmapped_code()
@@ -109,7 +115,7 @@ def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
         yield from found("missing_files", "This clone lacks files that may use the change", impact.missing)
     excluded = [file.path for file in unmapped if family_of(file.language)]
     yield from found("not_mapped", "Code is left out of the map, so its users are unknown", excluded)
-    unparsed = [file.path for file in evidence.files if file.has_role("source") and file.path in impact.unparsed]
+    unparsed = [file.path for file in evidence.files if _is_unparsed(evidence, file)]
     if any(file.is_source or file.role == "manifest" for file in evidence.files):
         # The change may be what broke these, or may break what they use.
         unparsed = sorted({*unparsed, *impact.failed})

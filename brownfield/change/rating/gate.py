@@ -7,6 +7,7 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.selection import Change
+from brownfield.repository.globs import glob_matcher
 from brownfield.repository.location import STORE_FOLDER
 from brownfield.settings import Settings
 from brownfield.text import parse_toml
@@ -39,9 +40,11 @@ def gate_files(change: Change) -> list[ChangedFile]:
 
 
 def changes_only_docs(change: Change) -> bool:
-    """Whether a change touches documentation and nothing else."""
+    """Whether a change touches documentation and nothing else, and none that the team calls sensitive."""
     are_docs = all(file.role == file.old_role == "docs" and not file.is_template for file in change.files)
-    return bool(change.files) and are_docs and not gate_files(change)
+    if not change.files or not are_docs:
+        return False
+    return not gate_files(change) and not any(map(glob_matcher(change.settings.sensitive_paths), change.paths))
 
 
 def _is_gate_path(path: str) -> bool:

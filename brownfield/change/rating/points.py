@@ -44,10 +44,11 @@ class Points(msgspec.Struct, frozen=True):
         return next((signal for signal in self.signals if signal.rule == rule), None)
 
 
-def score_points(files: list[ChangedFile]) -> Points:
-    """Applies every fixed rule to the changed files, and adds up the points."""
-    lines = sum(file.lines_changed for file in files)
-    rules = (*_size(files, lines), *_migrations(files), *_places(files), *_tests(files))
+def score_points(files: list[ChangedFile], *, sized: list[ChangedFile] | None = None) -> Points:
+    """Applies every fixed rule to the changed files, and adds up the points. `sized` limits the rules about size."""
+    sized = files if sized is None else sized
+    lines = sum(file.lines_changed for file in sized)
+    rules = (*_size(sized, lines), *_migrations(files), *_places(files), *_tests(files))
     signals = [Signal(rule, points, reason, paths_of(hit)) for rule, points, reason, hit in rules if points and hit]
     score = sum(signal.points for signal in signals)
     level: Level = "medium" if score >= _FEWEST_POINTS_FOR_MEDIUM else "low"

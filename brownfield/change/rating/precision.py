@@ -12,6 +12,7 @@ from brownfield.change.reading.migrations import destructive_lines
 from brownfield.change.request import Level
 from brownfield.languages.file_types import language_of
 from brownfield.repository.paths import parent
+from brownfield.text import count
 
 _SIZES: tuple[tuple[Level, int, int], ...] = (("high", 500, 25), ("medium", 200, 10))  # lines, files
 _SEVERAL_AREAS = 3
@@ -37,10 +38,12 @@ def how_focused_it_is(evidence: ChangeEvidence) -> list[Finding]:
 
 
 def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
-    points = evidence.points
+    sources = [file for file in evidence.files if file.counts_towards_size]
+    changed = sum(file.lines_changed - file.tests_added - file.tests_removed for file in sources)
+    extent = f"{count(changed, 'line')} of source in {count(len(sources), 'file')}"
     for level, lines, files in _SIZES:
-        if points.lines_changed >= lines or points.files_changed >= files:
-            yield Finding("size", level, f"It changes {points.extent}; {lines} lines or {files} files is {level}.")
+        if changed >= lines or len(sources) >= files:
+            yield Finding("size", level, f"It changes {extent}; {lines} lines or {files} files is {level}.")
             return
 
 

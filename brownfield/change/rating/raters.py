@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable
 from brownfield.change.rating.architecture import what_it_touches
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
+from brownfield.change.rating.kinds import what_is_not_understood
 from brownfield.change.rating.precision import how_focused_it_is
 from brownfield.change.rating.rules import RULES
 
 _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     what_it_touches,
+    what_is_not_understood,
     how_focused_it_is,
 )
 
@@ -19,7 +21,8 @@ def rate(evidence: ChangeEvidence) -> tuple[Rating, Rating]:
     findings = [finding for check in _CHECKS for finding in check(evidence)]
     touched = (each for each in findings if RULES[each.rule].rater == "architecture")
     edited = (each for each in findings if RULES[each.rule].rater == "precision")
+    extent = evidence.points.extent if evidence.files else "nothing but comments, spacing or its own version changes"
     return (
         rating_of(touched, otherwise="It touches nothing sensitive, widely used or structural."),
-        rating_of(edited, otherwise=f"It is small and focused: {evidence.points.extent}."),
+        rating_of(edited, otherwise=f"It is small and focused: {extent}."),
     )

@@ -37,7 +37,7 @@ def _file_lines(files: list[ChangedFile], level: Level, fewest: int | None) -> l
 
 
 def _patterns(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> Iterator[Finding]:
-    written = [file for file in files if patterns and file.is_written_here]
+    written = [file for file in files if patterns and (file.is_written_here or file.role == "generated")]
     lines = [(file.path, number, text.rstrip("\r")) for file in written for number, text in file.diff.added_lines()]
     for pattern in map(re.compile, patterns):
         hits = [(path, number) for path, number, text in lines if pattern.search(text)]

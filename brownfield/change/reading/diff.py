@@ -32,6 +32,18 @@ class FileDiff(msgspec.Struct, frozen=True):
     after: list[Excerpt] = []
     is_binary: bool = False
     is_submodule: bool = False
+    old_mode: str = ""  # as git writes it, such as `100755`; empty where the file or the diff has none
+    mode: str = ""
+
+    @property
+    def is_link(self) -> bool:
+        """Whether it is a symbolic link, before or after."""
+        return "120000" in (self.old_mode, self.mode)
+
+    @property
+    def changes_mode(self) -> bool:
+        """Whether a file that stays gains or loses its executable bit, or turns into a link or out of one."""
+        return bool(self.old_mode and self.mode) and self.old_mode != self.mode
 
     @property
     def added(self) -> int:

@@ -5,6 +5,7 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.migrations import is_migration
 from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.lexing import blanked, pieces
 from brownfield.languages.record import compiled
 from brownfield.roles.classifier import Classifier, Role
 from brownfield.roles.conventions import HEADER_BYTES, has_generated_header, is_code_without_language
@@ -22,6 +23,7 @@ class ChangedFile(msgspec.Struct, frozen=True):
     # The lines of tests among those changed: all of a test file's, and those of tests inside a source file.
     tests_added: int
     tests_removed: int
+    guessed_role: Role | None = None  # what its name suggested, where the graph or its text shows otherwise
 
     @property
     def path(self) -> str:
@@ -55,6 +57,17 @@ class ChangedFile(msgspec.Struct, frozen=True):
         return self.has_role("source") and not only_tests
 
     @property
+    def counts_towards_size(self) -> bool:
+        """Whether it is source or a script that people write, unlike tests, docs, translations and data."""
+        return (self.is_source and not self.has_generators_header) or self.is_code_without_language
+
+    @property
+    def has_generators_header(self) -> bool:
+        """Whether it is named as generated and says so too, although it is rated as code."""
+        top = self.diff.after[0].text[:HEADER_BYTES] if self.guessed_role == "generated" and self.diff.after else ""
+        return has_generated_header(top.encode())
+
+    @property
     def needs_tests(self) -> bool:
         """Whether it is source of the kind that has tests and coverage, unlike a template or a style sheet."""
         return self.is_source and record_of(self.language).form == "code"
@@ -80,7 +93,8 @@ class ChangedFile(msgspec.Struct, frozen=True):
     @property
     def holds_code(self) -> bool:
         """Whether it is in a programming or schema language or is a template, unlike a style sheet or a plain page."""
-        return bool(self.language) and (not record_of(self.language).is_markup or self.is_template)
+        is_data = self.role == self.old_role == "other"
+        return bool(self.language) and not is_data and (not record_of(self.language).is_markup or self.is_template)
 
     @property
     def changes_tests(self) -> bool:
@@ -92,10 +106,12 @@ class ChangedFile(msgspec.Struct, frozen=True):
         """Whether it is a script, build rule, template or schema that the map lists under no language."""
         if not self.has_role("other") or self.language:
             return False
-        is_script = any(
-            each.first_line == 1 and each.text.startswith("#!") for each in self.diff.before + self.diff.after
-        )
-        return is_script or any(map(is_code_without_language, self.paths))
+        return self.is_script or any(map(is_code_without_language, self.paths))
+
+    @property
+    def is_script(self) -> bool:
+        """Whether it is in no known language, and opens with `#!`."""
+        return not self.language and _names_an_interpreter(self.diff)
 
     def has_role(self, *roles: Role) -> bool:
         """Whether it has one of these roles before or after the change."""
@@ -129,13 +145,21 @@ def _role(path: str, diff: FileDiff, classifier: Classifier) -> Role:
     if diff.is_submodule:
         return "other"
     role = classifier.role(path)
+    if role == "docs" and (_names_an_interpreter(diff) or diff.is_link):
+        return "other"
     if role not in ("vendored", "docs") and is_migration(path, diff):
         return role if role == "generated" else "migration"
     # Only a header that the base already had is believed.
     top = diff.before[0].text[:HEADER_BYTES] if diff.before and diff.before[0].first_line == 1 else ""
     if role == "source" and has_generated_header(top.encode()) and not classifier.is_declared_handwritten(path):
-        return "generated"
+        # A generator holds the header that it writes in a string.
+        kept = (blanked(text) if kind == "string" else text for kind, text in pieces(top, language_of(path)))
+        return "generated" if has_generated_header("".join(kept).encode()) else role
     return role
+
+
+def _names_an_interpreter(diff: FileDiff) -> bool:
+    return any(each.first_line == 1 and each.text.startswith("#!") for each in diff.before + diff.after)
 
 
 def _inline_test_lines(excerpts: list[Excerpt], language: str | None) -> int:

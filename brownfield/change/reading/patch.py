@@ -111,7 +111,10 @@ class _Reader:
         is_binary = self._peek().startswith((b"Binary files ", b"GIT binary patch"))
         self._skip(is_binary)
         modes = [value.split()[-1:] for key, value in headers.items() if key.endswith(("mode", "index"))]
-        file = FileDiff(path, old_path, status, is_binary=is_binary, is_submodule=[b"160000"] in modes)
+        unchanged = headers.get("index", b"").partition(b" ")[2]
+        old_mode = decode(headers.get("old mode") or headers.get("deleted file mode") or unchanged)
+        mode = decode(headers.get("new mode") or headers.get("new file mode") or unchanged)
+        file = FileDiff(path, old_path, status, [], [], is_binary, [b"160000"] in modes, old_mode, mode)
         if not self._is_at_names():
             if status == "modified" and not is_binary and "new mode" not in headers:
                 raise _damaged(path)
@@ -224,7 +227,8 @@ def _one_for_each_path(files: list[FileDiff]) -> list[FileDiff]:
             earlier.after.extend(file.after)
             old_path = file.old_path if earlier.old_path == earlier.path else earlier.old_path
             flags = (earlier.is_binary or file.is_binary, earlier.is_submodule or file.is_submodule)
-            file = FileDiff(file.path, old_path, _combined(earlier, file), earlier.before, earlier.after, *flags)
+            status, modes = _combined(earlier, file), (earlier.old_mode, file.mode)
+            file = FileDiff(file.path, old_path, status, earlier.before, earlier.after, *flags, *modes)
         by_path[file.path] = file
     return [by_path[path] for path in sorted(by_path)]
 

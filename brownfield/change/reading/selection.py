@@ -39,6 +39,11 @@ class Change(msgspec.Struct, frozen=True):
     remote_settings: Settings = Settings()  # for a pull request whose base this clone lacks
 
     @property
+    def paths(self) -> set[str]:
+        """Every path that changes, with the old paths of renamed files."""
+        return {path for file in self.files for path in file.paths}
+
+    @property
     def settings(self) -> Settings:
         """The base's settings, which the change cannot alter."""
         return self.base.settings if self.base else self.remote_settings

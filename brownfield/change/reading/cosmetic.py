@@ -1,0 +1,87 @@
+"""Edits that cannot change behaviour: to comments, docstrings and spacing, or to the project's own version."""
+
+from collections import Counter
+
+import msgspec
+
+from brownfield.change.reading.diff import Excerpt
+from brownfield.change.reading.edits import changes_meaning
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages import directives
+from brownfield.languages.file_types import record_of
+from brownfield.languages.lexing import masked, pieces
+from brownfield.languages.own_version import artifacts_in, without_own_version
+from brownfield.languages.registry import family_of
+from brownfield.repository.paths import basename
+
+# Larger edits are not read as a new version number, which spares parsing large lockfiles.
+_MOST_LINES_FOR_A_VERSION = 200
+
+
+class _Comments(msgspec.Struct):
+    """What one side of a file says outside its code."""
+
+    acting: list[object]  # directives with their places, and line breaks that end a statement
+    silencing: Counter[str]
+
+
+def cosmetic_paths(files: list[ChangedFile]) -> set[str]:
+    """The files whose edit cannot change behaviour. Each must be a diff of the whole file."""
+    edited = [file for file in files if _is_edited_in_place(file)]
+    own = frozenset(name for file in edited for name in artifacts_in(basename(file.path), file.diff.before[0].text))
+    return {file.path for file in edited if _changes_only_comments(file) or _changes_only_version(file, own)}
+
+
+def acts_through_comments(file: ChangedFile) -> int:
+    """The first changed line, if only comments or spacing change and yet the program does; otherwise 0."""
+    if not _is_edited_in_place(file) or not _has_the_same_code(file):
+        return 0
+    old, new = file.diff.before[0], file.diff.after[0]
+    if _comments(old, file.language).acting == _comments(new, file.language).acting:
+        return 0
+    return max(1, min(min(old.changed[:1] + new.changed[:1]) + 1, new.text.count("\n")))
+
+
+def _is_edited_in_place(file: ChangedFile) -> bool:
+    diff = file.diff
+    is_whole = len(diff.before) == len(diff.after) == 1 and diff.before[0].first_line <= 1
+    return diff.status == "modified" and is_whole and not diff.changes_mode and not diff.is_link
+
+
+def _has_the_same_code(file: ChangedFile) -> bool:
+    is_analysed = bool(family_of(file.language)) and record_of(file.language).form == "code"
+    return is_analysed and not changes_meaning(file)
+
+
+def _changes_only_comments(file: ChangedFile) -> bool:
+    if not _has_the_same_code(file):
+        return False
+    old, new = (_comments(side[0], file.language) for side in (file.diff.before, file.diff.after))
+    return old.acting == new.acting and new.silencing <= old.silencing
+
+
+def _changes_only_version(file: ChangedFile, own_artifacts: frozenset[str]) -> bool:
+    diff, name = file.diff, basename(file.path)
+    if file.has_role("vendored") or diff.added != diff.removed or not 0 < diff.added <= _MOST_LINES_FOR_A_VERSION:
+        return False
+    if len(diff.after[0].changed) > 1 and not all(any(map(str.isdigit, text)) for _, text in diff.added_lines()):
+        return False
+    old, new = (without_own_version(name, side[0].text, own_artifacts) for side in (diff.before, diff.after))
+    return old == new and diff.before[0].text != diff.after[0].text
+
+
+def _comments(excerpt: Excerpt, language: str | None) -> _Comments:
+    text = excerpt.text
+    found = _Comments([*directives.live_comments(text, language)], Counter())
+    found.acting += directives.meaningful_spacing(masked(text, language).code, language)
+    position, previous = 0, ""  # the position counts characters of code, so that spacing does not move it
+    for kind, piece in pieces(text, language):
+        if kind != "comment":
+            position += len("".join(piece.split()))
+        elif previous.endswith(("http:", "https:")):
+            found.acting.append(piece)  # the rest of an address in markup, which only looks like a comment
+        else:
+            found.acting += [(position, each) for each in directives.directives_in(piece, language)]
+            found.silencing.update(f"{position} {each}" for each in directives.checker_directives_in(piece))
+        previous = piece
+    return found

@@ -1,0 +1,81 @@
+"""The short list of files that cannot change what a program does, and the files that only look as if they are on it."""
+
+import re
+
+from brownfield.languages.file_types import extension_of, language_of, record_of
+from brownfield.repository.paths import basename, words
+
+_MEDIA = "png jpg jpeg gif webp avif ico icns svg bmp tif tiff psd xcf ttf otf woff woff2 eot mp3 mp4 mov webm ogg wav"
+_DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib"
+_HARMLESS_EXTENSIONS = frozenset(f"{_MEDIA} {_DOCUMENTS} iml code-workspace dotsettings sublime-project".split())
+_HARMLESS_PATH = re.compile(
+    # Settings of editors and formatters, and lists of words and people.
+    r"/(?:\.editorconfig|\.gitignore|\.gitkeep|\.keep|\.mailmap|\.git-blame-ignore-revs|\.all-contributorsrc"
+    r"|\.prettier(?:rc(?:\.json|\.ya?ml|\.toml)?|ignore)|\.clang-format|\.?rustfmt\.toml|\.markdownlint[\w.-]*"
+    r"|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
+    r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]e(?:\.txt)?)$"
+    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.idea/"
+    r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release\.yml$)"
+    # Fragments of release notes, and manual pages.
+    r"|/(?:changelog\.d|changelogs?/unreleased|newsfragments|releasenotes/notes|release-notes)/[^/]*$"
+    r"|^/(?:changes|news|changelog)/[^/]*$|/(?:man|docs?)/(?:.*/)?[^/]*\.[1-9]$"
+)
+_SNAPSHOT = re.compile(r"/__snapshots__/|\.(?:snap|ambr|golden)$|\.(?:approved|verified)\.(?:txt|json|xml|html)$")
+_TRANSLATION_EXTENSIONS = ("po", "pot", "mo", "xlf", "xliff", "arb", "strings", "stringsdict", "xcstrings")
+_LOCALE = r"(?!db|js|ts|go|py|rb|ci|ui|api|app|lib|src|dev)[a-z]{2}(?:[-_][a-z]{2,4}){0,2}"
+_TRANSLATION = re.compile(
+    r"/(?:locales?|i18n|l10n|langs?|languages|translations?|_locales|messages)/"
+    rf"(?:(?:.*[/.])?{_LOCALE}\.\w+|(?:.*/)?{_LOCALE}/.*)$"
+    rf"|/messages(?:_{_LOCALE})?\.properties$|/res/values[\w+-]*/(?:strings|plurals)\.xml$|\.{_LOCALE}\.resx$"
+)
+_PROSE_FOR_PEOPLE = ("readme", "changelog", "changes", "history", "news", "license", "licence", "notice", "authors")
+_AMONG_DOCS = re.compile(r"(?:(?:packages|apps)/)?(?:docs?|documentation|website|\.github)/")
+_ACCESS_WORDS = frozenset(
+    {"rbac", "iam", "acl", "acls", "policy", "policies", "permissions", "role", "roles", "rolebinding", "sudoers"}
+    | {"clusterrole", "clusterrolebinding", "networkpolicy", "serviceaccount", "htaccess"}
+)
+_ACCESS_EXTENSIONS = ("rego", "cedar", "sentinel", "rules", "entitlements")
+_ACCESS_TEXT = re.compile(r'rbac\.authorization\.k8s\.io|"?\bEffect"?\s*+:\s*+"?(?:Allow|Deny)\b')
+
+
+def is_harmless(path: str) -> bool:
+    """Whether a file is an image, a font, a style sheet, a snapshot, an editor's settings or the like."""
+    language = language_of(path)
+    if is_snapshot(path) or record_of(language).form == "style":
+        return True
+    if language:
+        return False
+    is_listed = extension_of(path) in _HARMLESS_EXTENSIONS or _HARMLESS_PATH.search(f"/{path.lower()}")
+    return bool(is_listed) or is_translation(path)
+
+
+def is_snapshot(path: str) -> bool:
+    """Whether a file holds the recorded output that a test compares with."""
+    return bool(_SNAPSHOT.search(f"/{path.lower()}"))
+
+
+def is_translation(path: str) -> bool:
+    """Whether a file's name and folder make it the messages of one human language. It may be written as code."""
+    return extension_of(path) in _TRANSLATION_EXTENSIONS or bool(_TRANSLATION.search(f"/{path.lower()}"))
+
+
+def is_prose_for_people(path: str) -> bool:
+    """Whether a document stays one although code reads it, as packaging reads a README."""
+    return "".join(words(basename(path))[:1]) in _PROSE_FOR_PEOPLE
+
+
+def is_among_docs(path: str) -> bool:
+    """Whether a file lies in the project's documentation or its site."""
+    return bool(_AMONG_DOCS.match(path.lower()))
+
+
+def is_named_as_prompt(path: str) -> bool:
+    """Whether a document's name or folder says that a program fills it in or sends it to a model."""
+    is_named = "prompt" in words(basename(path)) or not {"prompts", "prompt", "templates"}.isdisjoint(path.split("/"))
+    return is_named and not is_among_docs(path) and not is_prose_for_people(path)
+
+
+def is_access_policy(path: str, text: str) -> bool:
+    """Whether a file in no programming language says who may do what: RBAC, IAM and the like."""
+    is_named = extension_of(path) in _ACCESS_EXTENSIONS or not _ACCESS_WORDS.isdisjoint(words(path))
+    return is_named or bool(_ACCESS_TEXT.search(text))
