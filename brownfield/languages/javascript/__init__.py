@@ -19,7 +19,7 @@ _TOOL_SIGNS = (
 )
 _CLIENTS = "javascript typescript vue svelte astro"
 _ROUTER_SIGNS = ("express", "outer", "astify", "Hono", "Koa", "Elysia", "polka", "app.", "server.route(")
-_NEST_SIGNS = ("@Controller(", "@Module(", ".setGlobalPrefix(", ".enableVersioning(")
+_NEST_SIGNS = ("NestFactory.", "@Controller(", "@Module(", ".setGlobalPrefix(", ".enableVersioning(")
 _URL_SIGNS = (
     "('/",
     '("/',
@@ -45,7 +45,7 @@ _WIRINGS = (
     Wiring(
         "javascript.frameworks.express.Express", "javascript typescript", _ROUTER_SIGNS, "Route", serves_routes=True
     ),
-    Wiring("javascript.frameworks.nest.Nest", "typescript", _NEST_SIGNS, serves_routes=True),
+    Wiring("javascript.frameworks.nest.Nest", "typescript", _NEST_SIGNS, "NestStart", serves_routes=True),
     Wiring("javascript.frameworks.clients.Clients", _CLIENTS, (*_URL_SIGNS, "api.", "Api"), "ClientCall"),
     Wiring(
         "javascript.frameworks.file_routes.FileRoutes",

@@ -5,7 +5,7 @@ import re
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
-from brownfield.repository.paths import basename
+from brownfield.repository.paths import basename, join, parent
 
 _NEXT_FILES = "page|layout|template|loading|error|global-error|not-found|default|sitemap|robots|manifest|icon"
 _ENTRY = Loading("the application's entry, run at start-up", "start_up")
@@ -48,7 +48,8 @@ _CONVENTIONS = {
     **{name: {r"src/main": _ENTRY} for name in ("vite", "@vue/cli-service", "@angular/core", "@nestjs/core")},
     "react-scripts": {r"src/index": _ENTRY},
 }
-_TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
+_TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|jest\.preset|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
+_IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
 
 
 class Conventions:
@@ -61,7 +62,11 @@ class Conventions:
     def reason_loaded(self, path: str, package: str) -> Loading | None:
         """Why a framework or tool loads `path`, or None if none does."""
         inside = path[len(package) :].lstrip("/")
-        if "/" not in inside and _TOOL_CONFIG.fullmatch(inside):
+        # An Nx project has a `project.json` in place of a package of its own.
+        is_tool_config = _TOOL_CONFIG.fullmatch(basename(path)) and (
+            "/" not in inside or self.project.exists(join(parent(path), "project.json"))
+        )
+        if is_tool_config or _IN_TOOL_FOLDER.search(path):
             return Loading("a tool's configuration, loaded by its name")
         if ".stories." in basename(path):
             return Loading("a story, loaded by Storybook")

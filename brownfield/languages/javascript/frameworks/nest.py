@@ -6,11 +6,13 @@ from itertools import product
 
 from brownfield.languages.javascript.frameworks.express import route_patterns
 from brownfield.languages.javascript.frameworks.values import Values
+from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
-from brownfield.languages.wiring.framework import Framework, nearest
-from brownfield.languages.wiring.notes import Note, Offer
+from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
+from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import ANY, Endpoint
 from brownfield.languages.wiring.source import Argument, CallSite, SourceText
+from brownfield.repository.paths import basename
 
 _DECORATOR = re.compile(r"@(\w++)\(")
 _VERBS = {verb: (verb.upper(),) for verb in ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")}
@@ -19,6 +21,7 @@ _PREFIX = re.compile(r"\.setGlobalPrefix\(")
 _VERSIONING = re.compile(r"\.enableVersioning\(")
 _MODULE_PATHS = re.compile(r"RouterModule\.register\(")
 _MODULE = re.compile(r"@Module\(")
+_START = re.compile(r"NestFactory\.create")
 _DEEPEST_MODULE = 8
 
 
@@ -52,6 +55,10 @@ class NestControllers(Offer, frozen=True):
     names: tuple[str, ...]
 
 
+class NestStart(Ask, frozen=True):
+    """The call that makes the application."""
+
+
 class Nest(Framework):
     """Reads decorators, and the settings that go before their paths."""
 
@@ -67,6 +74,11 @@ class Nest(Framework):
         for call in source.calls(_MODULE):
             listed = source.elements(values.properties(call.argument(0)).get("controllers"))
             yield NestControllers(tuple(each.text for each in listed))
+        yield from (NestStart(source.line_at(each.start())) for each in source.find(_START))
+
+    def link(self, file: WiredFile) -> None:
+        if basename(file.path) == "main.ts":
+            file.links.loaded(file.path, Loading("the application's entry, run at start-up", "start_up"))
 
     def endpoints(self) -> Iterator[Endpoint]:
         module_paths = {

@@ -7,7 +7,7 @@ from typing import cast
 from brownfield.languages.facts import Import
 from brownfield.languages.javascript.details import MENTION
 from brownfield.languages.javascript.entries import ResolvedFile
-from brownfield.languages.javascript.files import as_file, as_index, without_script_ending
+from brownfield.languages.javascript.files import as_file, as_index, implementation_of, without_script_ending
 from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.javascript.tool_settings import SET_UP_KEYS, read_settings, value_at, written_path
 from brownfield.languages.links import Loading
@@ -38,7 +38,9 @@ class _Tool(Framework):
         return cast(Resolver, self.matcher.resolver("javascript"))
 
     def _script(self, place: str) -> list[str]:
-        return list(filter(None, [as_file(self.project, place) or as_index(self.project, place)]))
+        """The script that a tool runs for a path, and not the declarations beside it."""
+        found = as_file(self.project, place) or as_index(self.project, place)
+        return [implementation_of(self.project, found) or found] if found else []
 
 
 class Bundlers(_Tool):
