@@ -57,7 +57,7 @@ _WIRINGS = (
     ),
     Wiring("javascript.frameworks.views.Views", "javascript typescript", _VIEW_SIGNS, "ViewName"),
     Wiring("javascript.frameworks.views.Views", "ejs pug handlebars", _TEMPLATE_SIGNS, "ViewName Asset"),
-    Wiring("javascript.frameworks.views.Views", "html jinja", asks="Asset"),
+    Wiring("javascript.frameworks.views.Views", "html jinja", asks="*"),
     Wiring("javascript.frameworks.angular.Angular", "typescript", ("@angular/core",), "ComponentFile TemplateElement"),
     Wiring("javascript.frameworks.angular.Angular", "html", asks="*", files=r"angular\.json|project\.json"),
     Wiring("javascript.frameworks.tools.Bundlers", _SCRIPTS, _TOOL_SIGNS, asks="BundlerInput"),

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.javascript.frameworks.values import Values, receiver_before
 from brownfield.languages.lexing import blanked
+from brownfield.languages.links import Loading
 from brownfield.languages.markup.pages import Asset
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import Request
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
-from brownfield.repository.paths import ancestors, join, parent
+from brownfield.repository.paths import ancestors, is_within, join, parent
 
 _EXTENSIONS = ("ejs", "pug", "jade", "hbs", "handlebars", "mustache", "njk", "twig", "html")
 _RENDER = re.compile(r"\.(?:render|view)\((?=\s*+[\w\"'`])|@Render\(")
@@ -82,7 +83,15 @@ class Views(Framework):
                 inside = url.removeprefix(HOLE).removeprefix(static.prefix.rstrip("/"))
                 if inside.startswith("/") and url.removeprefix(HOLE).startswith(static.prefix):
                     served = (join(each, inside[1:]) for each in self._folder_named(path, static.value))
-                    file.wire(filter(self.project.exists, served), asset.line)
+                    file.wire([each for place in served for each in self._sources_of(place)], asset.line)
+        for path, static in self._settings(folder, "static") if file.path.endswith(".html") else ():
+            if any(is_within(file.path, each) for each in self._folder_named(path, static.value)):
+                file.links.loaded(file.path, Loading("a page in a static folder, served by its path"))
+
+    def _sources_of(self, served: str) -> list[str]:
+        """A served file, and the Sass or Less beside it from which a style sheet is built."""
+        built_from = [served.removesuffix("css") + each for each in ("scss", "sass", "less") if served.endswith(".css")]
+        return list(filter(self.project.exists, [served, *built_from]))
 
     def _layout(self, folder: str, named: str | None, extension: str) -> list[str]:
         names = [named] if named is not None else self._values(folder, "defaultLayout") + self._values(folder, "layout")
