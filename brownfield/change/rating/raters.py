@@ -6,12 +6,14 @@ from brownfield.change.rating.architecture import what_it_touches
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.kinds import what_is_not_understood
+from brownfield.change.rating.models import columns_without_migration
 from brownfield.change.rating.precision import how_focused_it_is
 from brownfield.change.rating.rules import RULES
 
 _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     what_it_touches,
     what_is_not_understood,
+    columns_without_migration,
     how_focused_it_is,
 )
 

@@ -46,6 +46,7 @@ RULES = {
     "dependents": _architecture("medium", "Ten or more files depend on the change", "An edit to a shared helper"),
     "new_cycle": _architecture("medium", "A new import cycle", "`a.py` now imports `b.py`, which imports it"),
     "migration": _architecture("medium", "Any other migration", "`ADD COLUMN nickname`"),
+    "missing_migration": _architecture("medium", "A model's column changes with no migration", "A new Django field"),
     "dependencies": _architecture("medium", "Dependencies may change", "`package.json`"),
     "infrastructure": _architecture("medium", "Infrastructure, access policy or configuration", "`Dockerfile`"),
     "start_up_or_request": _architecture("medium", "Code that runs at start-up or on each request", "`middleware.ts`"),
