@@ -74,7 +74,7 @@ def checker_directives_in(comment: str) -> list[str]:
 
 
 def meaningful_spacing(code: str, language: str | None) -> list[str]:
-    """The places where a space or a line break decides how the code is read. `code` has no comments or strings."""
+    """The places where a space or a line break decides how the code is read. `code` has a name for each string."""
     found = compiled(_MEANINGFUL_SPACING.get(language or "", "")).findall(code)
     return ["".join(place.split()).lstrip("abcdefghijklmnopqrstuvwxyz") for place in found]
 

@@ -20,7 +20,8 @@ _TOOLING_WORDS = frozenset(
     | {"rakefile", "gulpfile", "gruntfile", "noxfile", "seed", "seeds", "seeders"}
 )
 _TOOL_SETTINGS = re.compile(r".*\.(?:config|conf|workspace|setup)(?:\.[\w-]+)?\.\w+|\..*|.*\.rake")
-_MORE_THAN_MESSAGES = re.compile(r"[(`]|\b(?:import|require|include|function)\b")
+# A line of a table of messages, once its strings are blanked: keys, brackets, and what opens the file.
+_MESSAGES = re.compile(r"(?:[\s\[\]{},;:.+]|=>|\w++\s*+:|<\?php|return(?= *+\[)|export default|module\.exports =)*+")
 
 
 def with_true_roles(files: list[ChangedFile], sides: list[Neighbourhood]) -> list[ChangedFile]:
@@ -45,8 +46,10 @@ def holds_only_messages(file: ChangedFile) -> bool:
         return False
     if not file.language:
         return True
+    if not file.diff.after:
+        return False
     lines = changed_code(file.diff.before + file.diff.after, file.language)
-    return not any("${" in line.uncommented or _MORE_THAN_MESSAGES.search(line.code) for line in lines)
+    return all(_MESSAGES.fullmatch(line.code) for line in lines)
 
 
 def _true_role(file: ChangedFile, role: Role, sides: list[Neighbourhood]) -> Role:

@@ -8,6 +8,7 @@ from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.gate import changes_only_docs, gate_files
 from brownfield.change.rating.points import Points, score_points
 from brownfield.change.reading.cosmetic import cosmetic_paths
+from brownfield.change.reading.edits import added_code
 from brownfield.change.reading.files import paths_of
 from brownfield.change.request import LEVELS, Level
 
@@ -22,12 +23,13 @@ def narrowed(evidence: ChangeEvidence) -> ChangeEvidence:
         cosmetic -= set(paths_of(gate_files(evidence.change)))
         files = [file for file in files if file.path not in cosmetic]
         impact = _without(impact, cosmetic)
+    added = {path: lines for path, lines in evidence.added.items() if path not in cosmetic}
     return msgspec.structs.replace(
         evidence,
         change=msgspec.structs.replace(evidence.change, files=files),
         points=score_points(files),
         impact=impact,
-        added={path: lines for path, lines in evidence.added.items() if path not in cosmetic},
+        added=added | added_code([file for file in files if file.guessed_role == "generated"]),
     )
 
 

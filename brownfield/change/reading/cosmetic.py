@@ -9,7 +9,7 @@ from brownfield.change.reading.edits import changes_meaning
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages import directives
 from brownfield.languages.file_types import record_of
-from brownfield.languages.lexing import masked, pieces
+from brownfield.languages.lexing import pieces
 from brownfield.languages.own_version import artifacts_in, without_own_version
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename
@@ -73,9 +73,11 @@ def _changes_only_version(file: ChangedFile, own_artifacts: frozenset[str]) -> b
 def _comments(excerpt: Excerpt, language: str | None) -> _Comments:
     text = excerpt.text
     found = _Comments([*directives.live_comments(text, language)], Counter())
-    found.acting += directives.meaningful_spacing(masked(text, language).code, language)
+    parts = list(pieces(text, language))
+    code = "".join(piece if kind == "code" else "_" if kind == "string" else "" for kind, piece in parts)
+    found.acting += directives.meaningful_spacing(code, language)
     position, previous = 0, ""  # the position counts characters of code, so that spacing does not move it
-    for kind, piece in pieces(text, language):
+    for kind, piece in parts:
         if kind != "comment":
             position += len("".join(piece.split()))
         elif previous.endswith(("http:", "https:")):
