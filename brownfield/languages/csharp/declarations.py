@@ -21,6 +21,7 @@ from brownfield.languages.csharp.details import (
 from brownfield.languages.facts import Declaration
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Extent
+from brownfield.languages.wiring.hierarchy import TypeHeading
 
 
 def declarations_of(structure: FileStructure) -> Iterator[Declaration]:
@@ -45,6 +46,28 @@ def declarations_of(structure: FileStructure) -> Iterator[Declaration]:
             yield structure.declaration(extent, CONSTRUCTOR if extent.kind == "constructor" else name)
             if block:  # an extension property, which no call fits
                 yield Declaration(holder, "extension", extension_index(name), public=False, detail=MethodArity(0, -1))
+
+
+def headings_of(structure: FileStructure, declarations: list[Declaration]) -> Iterator[TypeHeading]:
+    """Each type that has supertypes or abstract members, or is an interface."""
+    bases: dict[str | None, list[str]] = {}
+    for each in declarations:
+        if each.name == BASE:
+            stem, _, arity = each.detail_as(BaseType).name.partition("`")
+            bases.setdefault(each.scope, []).append(f"{stem}<{',' * (int(arity) - 1)}>" if arity else stem)
+    abstract: dict[str, list[str]] = {}
+    types: dict[str, tuple[Extent, str]] = {}
+    for extent, holder in structure.declared():
+        if extent.kind in TYPE_KINDS:
+            types |= {extent.scope: (extent, holder)} if extent.scope and extent.kind != "enum" else {}
+        elif "abstract" in extent.modifiers or (
+            extent.outer and extent.outer.kind == "interface" and "static" not in extent.modifiers
+        ):
+            abstract.setdefault(holder, []).extend(extent.names)
+    for scope, (extent, holder) in types.items():
+        written, members = tuple(bases.get(SYNTAX.prefix + scope, ())), tuple(sorted(set(abstract.get(scope, ()))))
+        if extent.names and (written or members or extent.kind == "interface"):
+            yield TypeHeading(extent.names[0], written, members, extent.kind == "interface", holder)
 
 
 def type_name(node: Node) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from brownfield.languages.csharp.branches import trees_of
-from brownfield.languages.csharp.declarations import arity_of, declarations_of, type_name
+from brownfield.languages.csharp.declarations import arity_of, declarations_of, headings_of, type_name
 from brownfield.languages.csharp.details import FRIENDS, GLOBAL_USINGS, SYNTAX, USING, ArgumentCount, UsingDirective
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
 from brownfield.languages.names.structure import FileStructure
@@ -27,6 +27,7 @@ def extract(source: bytes, extension: str) -> Facts:
             imports=tuple(dict.fromkeys(first.imports + other.imports)),
             references=tuple(dict.fromkeys(first.references + other.references)),
             declarations=tuple(dict.fromkeys(first.declarations + other.declarations)),
+            notes=first.notes + other.notes,
         )
     return first
 
@@ -43,6 +44,7 @@ def _facts(structure: FileStructure) -> Facts:
         references=(*names, *_method_calls(structure)),
         declarations=tuple(dict.fromkeys(declarations)),
         is_program="statement" in structure.captures,
+        notes=tuple(headings_of(structure, declarations)),
         error_line=first_error_line(structure.root),
     )
 

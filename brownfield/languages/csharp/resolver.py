@@ -9,6 +9,7 @@ from brownfield.languages.facts import EdgeKind, Facts, Import
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import ResolvedName
 from brownfield.languages.project import Project, tracked
+from brownfield.languages.reexports import Place
 from brownfield.repository.paths import basename, parent, shared_depth
 
 # The users of a type in more parts than this depend only on its main part and on those whose members they call.
@@ -52,6 +53,14 @@ class Resolver:
             for target, _ in (*parts, *self._extensions.called(path, call, types.keys())):
                 links.add(target, "reference", call.line)
 
+    def locate(self, path: str, scope: str, name: str) -> list[Place]:
+        """The files that declare the type which a name means in a file and scope, each with the type's bare name."""
+        module = self._projects.module_of(path)
+        found = self._scopes.type_named(path, scope, name)
+        while found and found.rest and (inner := self._scopes.nested(module, path, found)):
+            found = inner
+        return [(file, found.use.rpartition(".")[2]) for file in self._files_of(module, path, found)] if found else []
+
     def _link_using(self, module: str, using: Import, links: Links) -> None:
         if using.form == "namespace":
             if self._is_missing_namespace(module, using.module):
@@ -64,6 +73,7 @@ class Resolver:
         use = "" if found.use.startswith("System.") else use
         current: ResolvedName | None = found
         while current:
+            links.types_named.add(current.use.rpartition(".")[2])
             for path in self._files_of(module, links.path, current):
                 links.add(path, kind, line, use)
             current = self._scopes.nested(module, links.path, current)

@@ -12,6 +12,7 @@ from brownfield.languages.names.syntax import Syntax
 from brownfield.languages.parsing import Lines, first_error_line, line_of, parse_around_gaps
 from brownfield.languages.rust.declarations import declarations_of, declare
 from brownfield.languages.rust.details import OPAQUE, STANDARD_CRATES, ItemOptions, qualified, rule_import_index
+from brownfield.languages.rust.headings import headings_of
 from brownfield.languages.rust.items import (
     LONGEST_MODULE,
     TEST,
@@ -53,6 +54,7 @@ def extract(source: bytes, extension: str) -> Facts:
         references=tuple(reader.references()),
         declarations=tuple(dict.fromkeys(declarations)),
         holds_tests=any(map(_holds_tests, items)),
+        notes=tuple(headings_of(items, source)),
         error_line=first_error_line(root),
     )
 

@@ -131,6 +131,7 @@ class Resolver:
     def _record(self, meaning: PathMeaning, use: str, kind: EdgeKind, place: Import | Reference, links: Links) -> None:
         line, by_tests = place.line, place.in_tests
         for target in meaning.targets:
+            links.types_named.add(target.name.rpartition("::")[2])
             if target.reexporter:
                 links.add(target.path, "via", line, use, by_tests=by_tests)
             links.add(target.reexporter or target.path, kind, line, use, by_tests=by_tests)

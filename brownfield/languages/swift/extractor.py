@@ -25,6 +25,7 @@ from brownfield.languages.swift.details import (
     SwiftMember,
     supertype_index,
 )
+from brownfield.languages.wiring.hierarchy import TypeHeading
 
 _CALL = re.compile(rb"\(\s*+(?:(\w++):|(\)))?")
 _LABEL = re.compile(rb"[(,]\s*+(?:@\w++\s++)?`?(\w++)`?(?:\s++`?\w++`?)?\s*+:")
@@ -51,6 +52,7 @@ def extract(source: bytes, extension: str) -> Facts:
         declarations=tuple(dict.fromkeys([*_declarations(structure), *_supertypes(structure), *exported])),
         error_line=first_error_line(structure.root),
         is_program=not types.isdisjoint(_ENTRY_ATTRIBUTES),
+        notes=tuple(_headings(structure)),
         detail=HasOutlets() if types & _OUTLET_ATTRIBUTES else None,
     )
 
@@ -141,6 +143,23 @@ def _supertypes(structure: FileStructure) -> Iterator[Declaration]:
         if owner := structure.scope_at(node.start_byte):
             scope, written = SYNTAX.prefix + supertype_index(owner), Inherited(SYNTAX.name_of(node.text or b""))
             yield Declaration(SUPERTYPE, "supertype", scope, public=False, detail=written)
+
+
+def _headings(structure: FileStructure) -> Iterator[TypeHeading]:
+    """Each protocol, and each type that the file gives supertypes, in its declaration or in an extension."""
+    bases: dict[str, list[str]] = defaultdict(list)
+    for node in structure.nodes("supertype"):
+        bases[structure.scope_at(node.start_byte)] += map(str.strip, SYNTAX.name_of(node.text or b"").split("&"))
+    required: dict[str, list[str]] = {}
+    for extent, owner in structure.declared():
+        if extent.kind == "protocol" and extent.scope:
+            required.setdefault(extent.scope, [])
+        elif extent.outer and extent.outer.kind == "protocol" and extent.kind != "alias":
+            required.setdefault(owner, []).extend(name for name in extent.names if name != "init")
+    for qualified in filter(None, {**bases, **required}):
+        outer, _, name = qualified.rpartition(".")
+        members = tuple(sorted(set(required.get(qualified, ()))))
+        yield TypeHeading(name, tuple(bases[qualified]), members, qualified in required, outer)
 
 
 def parse_swift(source: bytes) -> Node:

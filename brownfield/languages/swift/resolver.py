@@ -30,7 +30,7 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._modules = SwiftModules(project)
-        self._types = TypeIndex(project, self._modules)
+        self.types = TypeIndex(project, self._modules)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the file's edges, its target's folder, and whether the system loads it."""
@@ -43,7 +43,7 @@ class Resolver:
             links.module = links.source_root = self._modules.folder_of(path)
             if loading := _why_loaded(path, facts):
                 links.loaded(path, loading)
-            _link_source(SwiftScope(self._types, path, facts), facts, links)
+            _link_source(SwiftScope(self.types, path, facts), facts, links)
 
     def _check_package(self, path: str, links: Links) -> None:
         links.loaded(path, Loading("a package's manifest, which SwiftPM runs"))
@@ -59,6 +59,7 @@ def _link_source(scope: SwiftScope, facts: Facts, links: Links) -> None:
     named_types: dict[str, None] = {}
     for reference in facts.references:
         if reference.form != "member" and (type_name := _link_name(scope, reference, links)):
+            links.types_named.add(type_name.rpartition(".")[2])
             named_types.update(dict.fromkeys(scope.types.with_ancestors(scope.view, type_name)))
     for reference in facts.references:
         if reference.form == "member":

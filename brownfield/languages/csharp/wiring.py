@@ -1,0 +1,17 @@
+"""How wiring finds a C# type by a name that a file writes."""
+
+from typing import cast
+
+from brownfield.languages.csharp.details import with_arity
+from brownfield.languages.csharp.resolver import Resolver
+from brownfield.languages.reexports import Place
+from brownfield.languages.wiring import framework
+
+
+class LanguageWiring(framework.LanguageWiring):
+    """Follows a name through a file's namespaces and usings. A generic type is written as for `typeof`: `Map<,>`."""
+
+    def locate(self, path: str, name: str, scope: str = "") -> list[Place]:
+        stem, is_generic, commas = name.partition("<")
+        resolver = cast(Resolver, self.matcher.resolver("csharp"))
+        return resolver.locate(path, scope, with_arity(stem, commas.count(",") + 1 if is_generic else 0))
