@@ -70,7 +70,6 @@ LANGUAGES = (
     Language("perl", "pl pm", notation.LIKE_RUBY, _SCRIPT_FLOW),
     Language("powershell", "ps1 psm1", _LIKE_SHELL, is_shell=True),
     Language("r", "r", _LIKE_ELIXIR),
-    Language("razor", "cshtml razor", notation.SCRIPT_IN_MARKUP),
     Language("shell", "sh bash zsh bat cmd", _LIKE_SHELL, "elif|case|until|trap", is_shell=True, tests=_TEST_PREFIX),
     Language("solidity", "sol", _LIKE_GROOVY),
     Language(

@@ -1,5 +1,7 @@
 """C# files that the runtime or a framework loads, with no other file naming them."""
 
+import re
+
 from brownfield.languages.csharp.details import BASE, BaseType
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.links import Loading
@@ -16,19 +18,43 @@ _BY_BASE = {
     "BackgroundService": Loading("a hosted service, which runs at start-up", "start_up"),
     "IHostedService": Loading("a hosted service, which runs at start-up", "start_up"),
     "Migration": Loading("an Entity Framework migration"),
+    "IHostedLifecycleService": Loading("a hosted service, which runs at start-up", "start_up"),
+    "IHostingStartup": Loading("ASP.NET's configuration, which runs at start-up", "start_up"),
+    "ViewComponent": Loading("a view component, which ASP.NET finds by its name"),
+    "TagHelper": Loading("a tag helper, which Razor finds by its tag"),
+    "IEntityTypeConfiguration": Loading("an Entity Framework configuration, which is found by scanning"),
+    "IDesignTimeDbContextFactory": Loading("a factory that Entity Framework's tools run"),
+    "ModelSnapshot": Loading("Entity Framework's snapshot of the model"),
+    "IValueConverter": Loading("a converter, which XAML names"),
+    "IMultiValueConverter": Loading("a converter, which XAML names"),
+    "MarkupExtension": Loading("a markup extension, which XAML names"),
     "MonoBehaviour": Loading("a Unity component"),
     "ScriptableObject": Loading("a Unity asset type"),
 }
+# Libraries find the subtypes of these by scanning an assembly: MediatR, FluentValidation, AutoMapper, MassTransit,
+# NServiceBus, Quartz, Carter, FastEndpoints, Autofac and others.
+_SCANNED_BASES = frozenset(
+    """IRequestHandler IStreamRequestHandler INotificationHandler IRequestPreProcessor IRequestPostProcessor
+    IRequestExceptionHandler ICommandHandler IQueryHandler AbstractValidator Profile IConsumer ConsumerDefinition
+    IHandleMessages IJob ICarterModule CarterModule Endpoint EndpointWithoutRequest Validator IEndpoint Module IRegister
+    Cmdlet PSCmdlet""".split()  # noqa: SIM905
+)
 _BY_ATTRIBUTE = {
     "ApiController": _CONTROLLER,
     "HttpGet": _CONTROLLER,
     "HttpPost": _CONTROLLER,
+    "HttpPut": _CONTROLLER,
+    "HttpPatch": _CONTROLLER,
+    "HttpDelete": _CONTROLLER,
+    "Benchmark": Loading("a benchmark, which BenchmarkDotNet runs"),
+    "Export": Loading("a part that MEF finds by scanning"),
     "ModuleInitializer": Loading("a module initializer, which runs at start-up", "start_up"),
     "Generator": Loading("a source generator, which the compiler runs"),
     "DiagnosticAnalyzer": Loading("an analyzer, which the compiler runs"),
     "Function": Loading("an Azure function, which runs for each request", "request"),
     "FunctionName": Loading("an Azure function, which runs for each request", "request"),
 }
+_INTERFACE = re.compile("I[A-Z]")
 _CODE_BEHIND = (".xaml.cs", ".axaml.cs", ".razor.cs", ".cshtml.cs", ".aspx.cs")
 
 
@@ -46,7 +72,13 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
 
 def _by_declaration(declaration: Declaration) -> Loading | None:
     if declaration.name == BASE:
-        return _BY_BASE.get(declaration.detail_as(BaseType).name.rpartition(".")[2].partition("`")[0])
+        base = declaration.detail_as(BaseType).name.rpartition(".")[2].partition("`")[0]
+        if base in _SCANNED_BASES:
+            return Loading(f"a subtype of `{base}`, which a library finds by scanning")
+        is_controller = (
+            "Controller" in base and not _INTERFACE.match(base) and str(declaration.scope).endswith("Controller")
+        )
+        return _CONTROLLER if is_controller else _BY_BASE.get(base)
     if declaration.kind != "method":
         return None
     if declaration.name == "Main":

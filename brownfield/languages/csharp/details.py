@@ -16,6 +16,8 @@ FRIENDS = "csharp-internals-visible"
 USING = "<using>"
 BASE = "<base>"
 CONSTRUCTOR = "<constructor>"
+# The declaration whose `origin` is what a Razor file's `@namespace` says.
+RAZOR_NAMESPACE = "<namespace>"
 # The most arguments that a method with `params` takes.
 MANY = 999
 

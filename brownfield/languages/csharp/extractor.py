@@ -6,9 +6,19 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from brownfield.languages.csharp import razor
 from brownfield.languages.csharp.branches import trees_of
 from brownfield.languages.csharp.declarations import arity_of, declarations_of, headings_of, type_name
-from brownfield.languages.csharp.details import FRIENDS, GLOBAL_USINGS, SYNTAX, USING, ArgumentCount, UsingDirective
+from brownfield.languages.csharp.details import (
+    FRIENDS,
+    GLOBAL_USINGS,
+    RAZOR_NAMESPACE,
+    SYNTAX,
+    TYPE_KINDS,
+    USING,
+    ArgumentCount,
+    UsingDirective,
+)
 from brownfield.languages.facts import Declaration, Facts, Import, Reference
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.parsing import first_error_line, line_of, text_of
@@ -20,6 +30,8 @@ _NAMEOF = re.compile(rb"nameof\(\s*+(\w++)\s*+\)")
 
 def extract(source: bytes, extension: str) -> Facts:
     """The usings, declarations and references of one file, from every branch of its `#if`s."""
+    if extension in razor.EXTENSIONS:
+        return _razor_facts(razor.translate(source, extension))
     first, *others = [_facts(FileStructure(SYNTAX, source, root)) for root in trees_of(source)]
     for other in others:
         first = replace(
@@ -30,6 +42,18 @@ def extract(source: bytes, extension: str) -> Facts:
             notes=first.notes + other.notes,
         )
     return first
+
+
+def _razor_facts(code: razor.RazorCode) -> Facts:
+    """The usings and references of a Razor file. Its class is left undeclared, as the file's path names it."""
+    facts = extract(code.csharp, "cs")
+    own_types = {each.name.partition("`")[0] for each in facts.declarations if each.kind in TYPE_KINDS}
+    used = [each for each in facts.references if each.name.partition(".")[0] not in own_types]
+    tags = [Reference(name, line, "component") for name, line in code.components.items()]
+    declarations = [each for each in facts.declarations if each.name == USING]
+    if code.namespace:
+        declarations.append(Declaration(RAZOR_NAMESPACE, "namespace", origin=code.namespace, public=False))
+    return Facts(facts.imports, (*used, *tags), tuple(declarations), error_line=code.error_line)
 
 
 def _facts(structure: FileStructure) -> Facts:

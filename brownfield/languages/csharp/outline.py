@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from brownfield.languages.csharp import outline_marks as marks
+from brownfield.languages.csharp import razor
 from brownfield.languages.csharp.branches import has_alternatives, trees_of
 from brownfield.languages.csharp.details import SYNTAX
 from brownfield.languages.csharp.outline_expressions import parts
@@ -35,6 +36,11 @@ _FILE_NAMESPACE = "file_scoped_namespace_declaration"
 
 def read_outline(source: bytes, extension: str) -> Outline:
     """The outline of a C# file, with the code in every branch of its `#if`s."""
+    if extension in razor.EXTENSIONS:
+        code = razor.translate(source, extension)
+        outline = read_outline(code.csharp, "cs")
+        outline.error_line = code.error_line
+        return outline
     first, *others = trees_of(source)
     return CSharpReader(source, others[0] if others else None).read_file(first)
 

@@ -21,17 +21,17 @@ class Resolver:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._projects = MSBuildProjects(project)
-        self._scopes = CSharpScopes(project, self._projects)
-        self._lookup = self._scopes.lookup
-        self._extensions = ExtensionMethods(project, self._projects, self._scopes)
+        self.projects = MSBuildProjects(project)
+        self.scopes = CSharpScopes(project, self.projects)
+        self._lookup = self.scopes.lookup
+        self._extensions = ExtensionMethods(project, self.projects, self.scopes)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the file's edges, its project, and whether a framework loads it."""
         if path.lower().endswith(".csproj"):
             self._check_project(path, links)
             return
-        module = self._projects.module_of(path)
+        module = self.projects.module_of(path)
         links.module = links.source_root = module.rstrip("/")
         if loading := why_loaded(path, facts):
             links.loaded(path, loading)
@@ -39,7 +39,7 @@ class Resolver:
             self._link_using(module, using, links)
         types: dict[str, int] = {}  # the types that the file names -> the number of their parts
         for reference in (each for each in facts.references if each.form != "method"):
-            name, members, found, is_missing = self._scopes.resolve(path, reference)
+            name, members, found, is_missing = self.scopes.resolve(path, reference)
             for target, _ in members:
                 links.add(target, "reference", reference.line)
             if found:
@@ -55,9 +55,9 @@ class Resolver:
 
     def locate(self, path: str, scope: str, name: str) -> list[Place]:
         """The files that declare the type which a name means in a file and scope, each with the type's bare name."""
-        module = self._projects.module_of(path)
-        found = self._scopes.type_named(path, scope, name)
-        while found and found.rest and (inner := self._scopes.nested(module, path, found)):
+        module = self.projects.module_of(path)
+        found = self.scopes.type_named(path, scope, name)
+        while found and found.rest and (inner := self.scopes.nested(module, path, found)):
             found = inner
         return [(file, found.use.rpartition(".")[2]) for file in self._files_of(module, path, found)] if found else []
 
@@ -65,7 +65,7 @@ class Resolver:
         if using.form == "namespace":
             if self._is_missing_namespace(module, using.module):
                 links.unresolved(using.module, using.line, "no file declares this namespace")
-        elif found := self._scopes.type_named(links.path, using.scope, using.module):
+        elif found := self.scopes.type_named(links.path, using.scope, using.module):
             self._link_type(module, found, "import", using.line, using.module, links)
 
     def _link_type(self, module: str, found: ResolvedName, kind: EdgeKind, line: int, use: str, links: Links) -> None:
@@ -76,7 +76,7 @@ class Resolver:
             links.types_named.add(current.use.rpartition(".")[2])
             for path in self._files_of(module, links.path, current):
                 links.add(path, kind, line, use)
-            current = self._scopes.nested(module, links.path, current)
+            current = self.scopes.nested(module, links.path, current)
 
     def _files_of(self, module: str, user: str, found: ResolvedName) -> list[str]:
         """The files that `user` depends on for a type, which may have several parts or namesakes."""
@@ -104,18 +104,18 @@ class Resolver:
     @tracked
     def _is_missing_namespace(self, module: str, name: str) -> bool:
         """Whether a namespace lies under the name of the file's own project, and no file or package has it."""
-        own = [basename(path)[: -len(".csproj")] for path in self._projects.project_files(module.rstrip("/"))]
+        own = [basename(path)[: -len(".csproj")] for path in self.projects.project_files(module.rstrip("/"))]
         if not any(name.startswith(f"{project}.") for project in own) or self._lookup.has_scope(name):
             return False
-        packages = self._projects.settings(module).packages
+        packages = self.projects.settings(module).packages
         return not any(f"{name}.".startswith(f"{package}.") or package.startswith(name) for package in packages)
 
     def _check_project(self, path: str, links: Links) -> None:
-        elements, problem = self._projects.read(path)
+        elements, problem = self.projects.read(path)
         if problem:
             links.problem(problem)
         for tag, attributes in elements:
             values = attributes.get("Include", "").split(";") if tag == "ProjectReference" else []
             for value in filter(None, map(str.strip, values)):
-                if not self._projects.referenced_file(value, path, parent(path)):
+                if not self.projects.referenced_file(value, path, parent(path)):
                     links.problem(f"It refers to the project {value}, which is not in the repository")

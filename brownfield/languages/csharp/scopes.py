@@ -18,11 +18,13 @@ from brownfield.languages.csharp.details import (
     with_arity,
 )
 from brownfield.languages.csharp.projects import MSBuildProjects
+from brownfield.languages.csharp.razor_files import RazorFiles, is_razor
 from brownfield.languages.facts import Reference
 from brownfield.languages.names.lookup import MOST_SUPERTYPES, NameIndex, ResolvedName, enclosing
 from brownfield.languages.project import Located, Project, grouped, tracked
 
 _INTERFACE = re.compile(r"(?:.*\.)?I[A-Z]")
+_MOST_COMPONENT_PARAMETERS = 2
 
 _Declarations = tuple[Located, ...]
 
@@ -58,6 +60,7 @@ class CSharpScopes:
     def __init__(self, project: Project, projects: MSBuildProjects) -> None:
         self.project = project
         self.lookup = NameIndex(project, SYNTAX, projects)
+        self.razor = RazorFiles(project, projects)
         self._projects = projects
 
     def resolve(self, path: str, reference: Reference) -> NameMeaning:
@@ -65,6 +68,11 @@ class CSharpScopes:
         module, form = self._projects.module_of(path), reference.form
         name = with_arity(reference.name, reference.detail.count if isinstance(reference.detail, ArgumentCount) else 0)
         scope, head = "" if form == "global" else reference.scope, reference.name.partition(".")[0]
+        if in_markup := is_razor(path):
+            scope = self.razor.class_of(path)
+        if form == "component":
+            found = self._component(module, path, scope, name)
+            return NameMeaning(name, (), found, is_missing=found is None)
         members = self._members_named(module, path, scope, head) if form in ("value", "call") else ()
         if form == "call" or (members and head == reference.name):
             return NameMeaning(name, members)
@@ -72,7 +80,7 @@ class CSharpScopes:
         found = self.type_named(path, scope, f"{stem}Attribute{mark}{arity}") if form == "attribute" else None
         found = found or self.type_named(path, scope, name)
         # A property may share its type's name, and `Color.Red` then still means the type.
-        if members or (form == "value" and not self._inherits_only_known(module, scope)):
+        if members or (form == "value" and (in_markup or not self._inherits_only_known(module, scope))):
             return NameMeaning(name, members, found if found and self._has_member(module, found) else None)
         return NameMeaning(name, (), found, is_missing=found is None and head[:1].isupper())
 
@@ -112,6 +120,17 @@ class CSharpScopes:
             if holder in containers and (inner := self.type_in(path, holder, found.rest[0], found.rest[1:])):
                 return inner
         return None
+
+    def _component(self, module: str, path: str, scope: str, tag: str) -> ResolvedName | None:
+        """The component that a tag names: a `.razor` file, or a class that inherits from a library's."""
+        for arity in range(_MOST_COMPONENT_PARAMETERS + 1):
+            found = self.type_named(path, scope, with_arity(tag, arity))
+            if found and (is_razor(found.declarations[-1][0]) or not self.ancestry(module, found.use).is_complete):
+                return found
+        return None
+
+    def _components(self, name: str) -> dict[str, list[Located]]:
+        return self.razor.components(name) if self.project.has_extension("razor") else {}
 
     @tracked
     def _member_scopes(self, module: str, path: str, scope: str) -> list[str]:
@@ -153,17 +172,23 @@ class CSharpScopes:
                 file_local[path] = (located,)
             elif declaration.public or self._projects.sees_internals(module, self._projects.module_of(path)):
                 shared.append(located)
+        for located in self._components(name.partition("`")[0]).get(holder, ()):
+            if self._projects.distance(module, self._projects.module_of(located[0])) is not None:
+                shared.append(located)
         return tuple(shared), dict(file_local)
 
     @tracked
     def containers(self, name: str) -> frozenset[str]:
         """The namespaces and types that declare a type of this name, anywhere in the repository."""
-        return frozenset(self.project.members(type_index(name)))
+        return frozenset([*self.project.members(type_index(name)), *self._components(name)])
 
     @tracked
     def levels(self, path: str, scope: str) -> list[ScopeLevel]:
         """The types and namespaces around `scope`, innermost first, each with its using directives."""
-        own = [using.detail_as(UsingDirective) for using in self.project.declared(path, USING)]
+        files = [path]
+        if is_razor(path):
+            files, scope = [path, *self.razor.imports(path)], self.razor.class_of(path)
+        own = [using.detail_as(UsingDirective) for file in files for using in self.project.declared(file, USING)]
         by_scope = grouped(own, lambda using: using.namespace)
         by_scope[""] = [*self._global_usings(self._projects.module_of(path)), *by_scope.get("", ())]
         return [self._level(each, tuple(by_scope.get(each, ()))) for each in enclosing(scope)]

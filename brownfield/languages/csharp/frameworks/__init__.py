@@ -1,0 +1,1 @@
+"""ASP.NET: controllers, minimal APIs, Razor, and the requests that clients make of them."""

@@ -1,0 +1,161 @@
+"""Razor views and pages: which ones controllers and other views render, and the routes that pages serve."""
+
+import re
+from collections.abc import Iterator
+
+from brownfield.languages.csharp.frameworks.controllers import (
+    ControllerClass,
+    Controllers,
+    action_name,
+    controller_name,
+)
+from brownfield.languages.csharp.frameworks.reading import CSharpText, DotnetFramework, route_patterns
+from brownfield.languages.csharp.razor_files import is_razor
+from brownfield.languages.links import Loading
+from brownfield.languages.wiring.framework import WiredFile
+from brownfield.languages.wiring.notes import Ask, Note, Offer
+from brownfield.languages.wiring.routes import Endpoint
+from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.repository.paths import ancestors, basename, join, parent
+
+_RENDERED = re.compile(r"\b(?:PartialView|View|Partial|RenderPartial\w*+|RenderView\w*+)\(")
+_NAMED_VIEW = re.compile(
+    r'\bLayout\s*+=\s*+"([^"@\n]++)"|Partial(?:Async)?\(\s*+"([^"\n]++)"\s*+[,)]'
+    r"""|<partial\s[^<>]{0,500}?\bname=["']([^"'@\n]++)["']"""
+)
+_PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
+_TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
+_PAGE_LOADING = Loading("a Razor page, which runs for each request", "request")
+_LOADED_BY_NAME = {
+    "_ViewImports.cshtml": Loading("a file of directives for the views in its folder"),
+    "_Imports.razor": Loading("a file of directives for the components in its folder"),
+    "_ViewStart.cshtml": Loading("run before each view in its folder"),
+}
+
+
+class RazorView(Ask, frozen=True):
+    """A view that the file renders."""
+
+    name: str
+    controller: str = ""  # the class that renders it
+    is_component: bool = False  # that class is a view component, and `name` starts with its folder
+
+
+class RazorPage(Offer, frozen=True):
+    """An `@page` directive."""
+
+    template: str = ""
+
+
+class RenderedViews(DotnetFramework):
+    """Links controllers, view components and page models to their views."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        text = CSharpText(source)
+        for found in text.classes() if _RENDERED.search(source.text) else ():
+            is_component = found.name.endswith("ViewComponent") or "ViewComponent" in found.bases
+            component = text.attribute_string(found.attributes, "ViewComponent", "Name")
+            folder = f"Components/{component or found.name.removesuffix('ViewComponent')}/" if is_component else ""
+            for method in found.methods:
+                for call in _RENDERED.finditer(source.code, method.start, method.end):
+                    arguments = [each for each in source.arguments(call.end() - 1) if each.label != "model"]
+                    name = text.string(arguments[0]) if arguments else None
+                    if name is None and call[0].endswith("View(") and len(arguments) <= 1:
+                        name = "Default" if is_component else action_name(text, method)
+                    if name and HOLE not in name:
+                        name = name if _is_path(name) else folder + name
+                        yield RazorView(source.line_at(call.start()), name, found.name, is_component)
+
+    def link(self, file: WiredFile) -> None:
+        for view in file.notes(RazorView):
+            file.wire(self._find(file.path, view), view.line, how="renders")
+
+    def _find(self, path: str, view: RazorView) -> list[str]:
+        """The view in the first place where ASP.NET looks: in the asker's project, then in those that run with it."""
+        module, name = self.module(path), view.name.removesuffix(".cshtml") + ".cshtml"
+        if name.startswith(("/", "~/")):
+            places = [name.lstrip("~/")]
+        else:
+            places = [join(folder, name) for folder in self._folders(path, view)]
+        namesakes = [each for each in self.project.named(basename(name)) if each != path]
+        for place in places:
+            if module + place in namesakes:
+                return [module + place]
+        for place in places:
+            found = self.closest([each for each in namesakes if each == self.module(each) + place], path)
+            if found:
+                return found if len(found) == 1 else []
+        # A project may add places of its own, such as a folder for each feature.
+        ending = name.lstrip("~/") if "/" in name else f"{controller_name(view.controller) or 'Shared'}/{name}"
+        found = [each for each in namesakes if each.endswith(f"/{ending}") and area_of(each) in ("", area_of(path))]
+        found = self.closest(found, path)
+        return found if len(found) == 1 else []
+
+    def _folders(self, path: str, view: RazorView) -> list[str]:
+        """The folders to search, from the root of a project."""
+        inner = path[len(self.module(path)) :]
+        area = area_of(path)
+        for own in self.project.offers_in(path, ControllerClass):
+            if own.name == view.controller:
+                area = next((each.area for _, each in Controllers(self.matcher).lineage(path, own) if each.area), area)
+        roots = [f"Areas/{area}/", ""] if area else [""]
+        own_folders = [] if view.is_component else [f"{roots[0]}Views/{controller_name(view.controller)}"]
+        if is_razor(path) or path.endswith(".cshtml.cs"):
+            own_folders = [parent(inner), *(each for each in ancestors(inner) if "Pages" in each.split("/"))]
+        kinds = ("Pages", "Views") if "Pages" in inner.split("/") else ("Views", "Pages")
+        return [*own_folders, *(f"{root}{kind}/Shared" for root in roots for kind in kinds)]
+
+
+class RazorViews(RenderedViews):
+    """Links a Razor file to its layout, partial views, directives and companion files, and serves pages' routes."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        for view in source.find(_NAMED_VIEW):
+            yield RazorView(source.line_at(view.start()), view[1] or view[2] or view[3])
+        for page in source.find(_PAGE):
+            if re.fullmatch(r"[^\S\n]*+", source.uncommented[max(0, page.start() - 80) : page.start()].split("\n")[-1]):
+                # `@page {` is a rule of CSS.
+                yield from [] if source.text.startswith("{", page.end()) else [RazorPage(page[1] or "")]
+
+    def link(self, file: WiredFile) -> None:
+        super().link(file)
+        path, name, razor = file.path, basename(file.path), self.resolver.scopes.razor
+        companions = (f"{path}.{extension}" for extension in ("cs", "css", "scss", "js", "ts"))
+        file.wire(filter(self.project.exists, companions), 1, how="is completed by")
+        if name in _LOADED_BY_NAME:
+            file.links.loaded(path, _LOADED_BY_NAME[name])
+            return
+        file.wire(razor.imports(path), 1, how="takes directives from")
+        if file.notes(RazorPage):
+            file.links.loaded(path, _PAGE_LOADING)
+        if basename(parent(path)) in _TEMPLATE_FOLDERS:
+            file.links.loaded(path, Loading("a template that ASP.NET chooses by a value's type"))
+        elif name.endswith(".cshtml") and not name.startswith("_") and "/Components/" not in path:
+            file.wire(razor.above(path, "_ViewStart.cshtml"), 1, how="is rendered after")
+
+    def endpoints(self) -> Iterator[Endpoint]:
+        for path, page in self.project.offering(RazorPage):
+            handlers = (path, *filter(self.project.exists, [f"{path}.cs"]))
+            methods = ("GET",) if path.endswith(".razor") else ()
+            for template in _page_templates(path[len(self.module(path)) :], page):
+                yield from (Endpoint(pattern, methods, handlers) for pattern in route_patterns(template))
+
+
+def _page_templates(path: str, page: RazorPage) -> list[str]:
+    if page.template.startswith(("/", "~/")):
+        return [page.template.lstrip("~")]
+    _, is_page, inner = f"/{path}".partition("/Pages/")
+    route = f"{area_of(path)}/{inner.removesuffix('.cshtml')}"
+    routes = [route, parent(route)] if basename(route) == "Index" else [route]
+    return [f"{each}/{page.template}" for each in routes] if is_page and path.endswith(".cshtml") else []
+
+
+def area_of(path: str) -> str:
+    """The area whose folder holds a file, or ""."""
+    return f"/{path}".partition("/Areas/")[2].partition("/")[0]
+
+
+def _is_path(name: str) -> bool:
+    return name.startswith(("/", "~/", "../"))
