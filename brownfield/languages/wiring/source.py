@@ -87,6 +87,10 @@ class SourceText:
         """The offset of the bracket that closes the one at an offset, or the end of the text."""
         return self._partners.get(opening, len(self.text))
 
+    def arguments(self, opening: int) -> list[Argument]:
+        """The arguments between the bracket at an offset and its partner."""
+        return self._split(opening + 1, self.closing(opening), ",")
+
     def elements(self, argument: Argument | None) -> list[Argument]:
         """The elements of an argument that is a list or a map. Any other argument is its own only element."""
         if argument is None:

@@ -168,7 +168,7 @@ def _actions(text: CSharpText, method: MethodText) -> Iterator[ControllerAction]
     """A verb with a template is a route of its own. One without restricts the method's `[Route]`s."""
     name = action_name(text, method)
     verbs = [(verb.upper(), *each) for verb in _VERBS for each in _templates(text, method.attributes, f"Http{verb}")]
-    yield from (ControllerAction(name, (verb,), *route) for verb, *route in verbs if route[0] is not None)
+    yield from (ControllerAction(name, (verb,), own, route) for verb, own, route in verbs if own is not None)
     plain = [(verb, route_name) for verb, template, route_name in verbs if template is None]
     unrouted = [(None, plain[0][1] if plain else "")] if plain or not verbs else []
     for template, route_name in list(_templates(text, method.attributes, "Route")) or unrouted:

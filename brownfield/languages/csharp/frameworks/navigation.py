@@ -59,9 +59,13 @@ class Navigation(DotnetFramework):
 
     def link(self, file: WiredFile) -> None:
         for action in file.notes(ActionLink):
-            file.wire(self._controller(file.path, action), action.line, how="links to an action in")
+            self._point(file, self._controller(file.path, action), action.line, "links to an action in")
         for page in file.notes(PageLink):
-            file.wire(self._page(file.path, page), page.line, how="links to the page")
+            self._point(file, self._page(file.path, page), page.line, "links to the page")
+
+    def _point(self, file: WiredFile, targets: list[str], line: int, how: str) -> None:
+        for target in targets:
+            file.links.add_pointer(target, line, how)
 
     def _controller(self, path: str, link: ActionLink) -> list[str]:
         name = link.controller or f"/{parent(path)}".partition("/Views/")[2].partition("/")[0]

@@ -1,4 +1,4 @@
-"""What the .NET frameworks share: a file's classes with their attributes and methods, its strings, and route patterns."""
+"""What the .NET frameworks share: classes with their attributes and methods, strings, and route patterns."""
 
 import re
 from bisect import bisect_left
