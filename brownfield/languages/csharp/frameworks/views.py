@@ -61,7 +61,7 @@ class RenderedViews(DotnetFramework):
                 for call in _RENDERED.finditer(source.code, method.start, method.end):
                     arguments = [each for each in source.arguments(call.end() - 1) if each.label != "model"]
                     name = text.string(arguments[0]) if arguments else None
-                    if name is None and call[0].endswith("View(") and len(arguments) <= 1:
+                    if name is None and call[0].endswith("View(") and (is_component or len(arguments) <= 1):
                         name = "Default" if is_component else action_name(text, method)
                     if name and HOLE not in name:
                         name = name if _is_path(name) else folder + name
@@ -130,6 +130,8 @@ class RazorViews(RenderedViews):
         file.wire(razor.imports(path), 1, how="takes directives from")
         if file.notes(RazorPage):
             file.links.loaded(path, _PAGE_LOADING)
+        if re.search("(?:^|/)Themes/", path):
+            file.links.loaded(path, Loading("a view of a theme, which is chosen at run time"))
         if basename(parent(path)) in _TEMPLATE_FOLDERS:
             file.links.loaded(path, Loading("a template that ASP.NET chooses by a value's type"))
         elif name.endswith(".cshtml") and not name.startswith("_") and "/Components/" not in path:
