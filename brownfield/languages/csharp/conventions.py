@@ -2,7 +2,7 @@
 
 import re
 
-from brownfield.languages.csharp.details import BASE, BaseType
+from brownfield.languages.csharp.details import BASE, GLOBAL_USINGS, BaseType
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.links import Loading
 
@@ -71,6 +71,8 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
 
 
 def _by_declaration(declaration: Declaration) -> Loading | None:
+    if declaration.scope == GLOBAL_USINGS:
+        return Loading("a file of global usings, which hold for its whole project")
     if declaration.name == BASE:
         base = declaration.detail_as(BaseType).name.rpartition(".")[2].partition("`")[0]
         if base in _SCANNED_BASES:

@@ -1,5 +1,7 @@
 """Links a C# file to the files that declare the types and extension methods it names."""
 
+import re
+
 from brownfield.languages.csharp.conventions import why_loaded
 from brownfield.languages.csharp.details import MEMBER_KINDS, TYPE_KINDS, TypeModifiers
 from brownfield.languages.csharp.extensions import ExtensionMethods
@@ -14,6 +16,7 @@ from brownfield.repository.paths import basename, parent, shared_depth
 
 # The users of a type in more parts than this depend only on its main part and on those whose members they call.
 _MOST_PARTS = 32
+_MOCKED = re.compile(r"(?:Mock|Mock\.Of|Substitute\.For|A\.Fake)<(\w++)")
 
 
 class Resolver:
@@ -35,6 +38,8 @@ class Resolver:
         links.module = links.source_root = module.rstrip("/")
         if loading := why_loaded(path, facts):
             links.loaded(path, loading)
+        if self.project.is_test(path):
+            links.types_mocked.update(_MOCKED.findall(self.project.text(path) or ""))
         for using in facts.imports:
             self._link_using(module, using, links)
         types: dict[str, int] = {}  # the types that the file names -> the number of their parts

@@ -15,3 +15,15 @@ class LanguageWiring(framework.LanguageWiring):
         stem, is_generic, commas = name.partition("<")
         resolver = cast(Resolver, self.matcher.resolver("csharp"))
         return resolver.locate(path, scope, with_arity(stem, commas.count(",") + 1 if is_generic else 0))
+
+    def reached(self, caller: str, files: tuple[str, ...]) -> tuple[str, ...]:
+        """A project with an implementation of its own does not reach those of projects that are unrelated to it."""
+        projects = cast(Resolver, self.matcher.resolver("csharp")).projects
+        own, modules = projects.module_of(caller), {file: projects.module_of(file) for file in files}
+        if own not in modules.values():
+            return files
+        return tuple(
+            file
+            for file, other in modules.items()
+            if projects.distance(own, other) is not None or projects.distance(other, own) is not None
+        )

@@ -99,6 +99,10 @@ class LanguageWiring:
         """The files with the code of the types that one file declares. For a header, that is more than itself."""
         return [path]
 
+    def reached(self, caller: str, files: tuple[str, ...]) -> tuple[str, ...]:
+        """Of the files that implement an interface, those that a file's calls through it may reach."""
+        return files
+
     def implicit_subtypes(self, path: str, heading: "TypeHeading") -> list[tuple[str, "TypeHeading"]]:
         """The types that implement an interface without naming it."""
         return []

@@ -83,7 +83,7 @@ class Hierarchy:
                 continue
             line = min(lines)
             if len(callees) <= MOST_IMPLEMENTATIONS:
-                for target in self._whole(callees):
+                for target in self._whole(self._matcher.language(file.path).reached(file.path, callees)):
                     file.links.add_dispatch(target, line, heading.name, by_tests=by_tests)
             elif not by_tests:
                 file.links.calls_through(path, heading.name)
