@@ -47,7 +47,7 @@ _DIALECTS = (
         r"\bmodels\b|tortoise",
         r"(?m)^class (?P<name>\w++)\((?![^()]*(?:Form|Serializer|Filter|FilterSet|Admin|Migration)\b)",
         r"(?m)^ {4}(?P<name>\w++)(?: *:[^=\n]++)? *= *(?:(?:\w+\.)*models\.|fields\.)?"
-        r"(?:\w*Field|\w*ForeignKey)\(",
+        r"(?:\w+Field|\w*ForeignKey)\(",
         r"\w*(?:Field|ForeignKey)(?=\()|\b(?:max_length|null|unique|db_\w+|primary_key|max_digits|decimal_places)"
         + _VALUE,
         r"Generic|Serializer|\b(?:required|read_only|source|widget|label)=",
@@ -107,17 +107,18 @@ _DIALECTS = (
         "prisma",
         r"\bmodel ",
         r"(?m)^(?:model|enum) (?P<name>\w++)",
-        r"(?m)^[ \t]++(?P<name>[\w@]++).*",
-        r"(?s).+",
-        # The side of a relation that holds no key.
-        r"^\s*+\w++\s++(?!(?:String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes)\b)\w++\[\]|^\s*+\w++\s*+=",
+        r"(?m)^[ \t]++(?P<name>[\w@]++)(?:[ \t]++(?P<type>\w++))?.*",
+        rf"(?<=\w)[ \t]++\w++(?:\?|\[\])?"
+        rf"|@(?!updatedAt|ignore|default\((?:[cu]uid|ulid|nanoid)\b)[\w.]++(?:{_ARGUMENTS})?",
+        r"@relation|^\s*+\w++\s*+=",
     ),
     _Dialect(  # Doctrine
         "php",
         r"ORM\\",
         r"\bclass (?P<name>\w++)",
         rf"#\[ORM\\(?:Column|JoinColumn|ManyToOne)\b(?:{_ARGUMENTS})?[^$;]{{0,600}}+\$(?P<name>\w++)",
-        rf"\b(?:type|name|nullable|length|unique|precision|scale){_VALUE}(?:::\w+)?|\w++(?= \$\w++\Z)",
+        rf"\b(?:type|name|nullable|length|unique|precision|scale){_VALUE}(?:::\w+)?"
+        r"|\b(?:string|int|float|bool|array)(?= \$\w++\Z)",
     ),
     _Dialect(  # Entity Framework Core, whose models are plain classes: see `needs_model_list`
         "csharp",
@@ -129,6 +130,13 @@ _DIALECTS = (
         r"NotMapped|\b(?:I?List|I\w*Collection|IEnumerable|HashSet)<",
     ),
 )
+_SAME_IN_THE_DATABASE = {
+    **dict.fromkeys(("Date", "LocalDate", "LocalDateTime", "Instant", "Timestamp", "Calendar"), "DateTime"),
+    "Integer": "int",
+    "Long": "long",
+    "Boolean": "boolean",
+    "Double": "double",
+}
 _SNAPSHOT_ENDING = "ModelSnapshot.cs"
 
 
@@ -163,17 +171,27 @@ def listed_models(text: str) -> set[str]:
 
 def _columns(dialect: _Dialect, code: str, uncommented: str) -> Iterator[Column]:
     models = list(compiled(dialect.model).finditer(code))
+    # In a schema, a field whose type is a model is only a view of a relation.
+    related = {model["name"] for model in models if model[0].startswith("model ")}
     line, counted = 1, 0
     for model, following in zip(models, [*models[1:], None], strict=False):
         end = _end_of_model(code, model.end(), following.start() if following else len(code))
         for match in _members(dialect.column, code, model.end(), end):
             call = compiled(_ARGUMENTS).match(code, match.end() - 1, end)
             text = uncommented[match.start() : call.end() if call else match.end()]
-            if not compiled(dialect.not_stored).search(code[match.start() : match.start() + len(text)]):
+            is_left_out = compiled(dialect.not_stored).search(code[match.start() : match.start() + len(text)])
+            if not is_left_out and match.groupdict().get("type") not in related:
                 at = match.start("name") if match["name"] else match.start()
                 line, counted = line + code.count("\n", counted, at), at
-                parts = sorted("".join(part.split()) for part in compiled(dialect.stored).findall(text))
-                yield Column(model["name"] or "", match["name"] or "", " ".join(parts).replace("'", '"'), line)
+                name = match["name"] or ""
+                yield Column(model["name"] or "", name, _definition(name, compiled(dialect.stored).findall(text)), line)
+
+
+def _definition(name: str, parts: list[str]) -> str:
+    """Spacing, quotes, the class that holds a date, and a column name that repeats the field's all leave no trace."""
+    spelt = ("".join(part.split()).replace("'", '"') for part in parts)
+    kept = (part for part in spelt if part.lower().replace("_", "") != f'name="{name.lower().replace("_", "")}"')
+    return " ".join(sorted(_SAME_IN_THE_DATABASE.get(part, part) for part in kept))
 
 
 def _members(pattern: str, code: str, start: int, end: int) -> Iterator[re.Match[str]]:

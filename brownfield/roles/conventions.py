@@ -197,7 +197,9 @@ def is_test(folder: Folder, name: str, language: str | None) -> bool:
         return True
     in_tests = folder.test or _is_among_specs(folder, language)
     if language is None:
-        return in_tests and extension_of(name) not in _DOCS_EXTENSIONS
+        # A project's own format for test cases says so in its extension: `redirect.caddyfiletest`.
+        is_case = extension_of(name).endswith("test") and not name.startswith(".") and "test" in folder.path
+        return is_case or (in_tests and extension_of(name) not in _DOCS_EXTENSIONS)
     record = record_of(language)
     if in_tests or "/src/main/" in folder.path or record.form != "code":
         return in_tests

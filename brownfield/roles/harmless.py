@@ -72,7 +72,7 @@ def is_among_docs(path: str) -> bool:
 def is_named_as_prompt(path: str) -> bool:
     """Whether a document's name or folder says that a program fills it in or sends it to a model."""
     is_named = "prompt" in words(basename(path)) or not {"prompts", "prompt", "templates"}.isdisjoint(path.split("/"))
-    return is_named and not is_among_docs(path) and not is_prose_for_people(path)
+    return is_named and not is_among_docs(path) and "/docs/" not in path and not is_prose_for_people(path)
 
 
 def is_access_policy(path: str, text: str) -> bool:

@@ -54,6 +54,8 @@ def test_low_is_earned(change, base, head, rule):
     [
         ({"app.py": 'text = open("README.md").read()\n'}, "README.md"),
         ({"scripts/links.py": 'text = open("guide.md").read()\n'}, "scripts/guide.md"),
+        ({}, "templates/docs/guide.md"),
+        ({}, "shoptest/cases/redirect.shoptest"),
         ({"benchmarks/run.py": "from tests import auth_helpers\n"}, "tests/auth_helpers.py"),
     ],
 )

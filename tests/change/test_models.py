@@ -9,7 +9,7 @@ JPA = '@Entity\n@Table(name = "dog")\npublic class Dog {\n  @Id Long id;\n  void
 KOTLIN = "@Entity\nclass Dog(\n    @Id val id: Long,\n) {\n    fun bark() {\n        val a: Int = 1\n    }\n}\n"
 TYPEORM = 'import { Column } from "typeorm"\nexport class Dog {\n  @Column()\n  name: string\n}\n'
 DRIZZLE = 'import { text } from "drizzle-orm/pg-core"\nexport const dogs = pgTable("dogs", {\n  name: text(),\n})\n'
-PRISMA = "model Dog {\n  id Int @id\n}\n"
+PRISMA = "model Dog {\n  id Int @id\n}\nmodel Toy {\n}\n"
 DOCTRINE = "<?php\n#[ORM\\Entity]\nclass Dog\n{\n    #[ORM\\Column(length: 9)]\n    private string $name;\n}\n"
 ENTITY = "public class Dog\n{\n    public int Id { get; set; }\n}\n"
 SQL = {"db/migration/V1__start.sql": "SELECT 1;\n"}
@@ -51,6 +51,9 @@ EF = {
         ("typescript", DRIZZLE, "text(),", "text().$type<Name>(),", False),
         ("prisma", PRISMA, "@id\n", "@id\n  name String?\n", True),
         ("prisma", PRISMA, "id Int @id\n", "id   Int   @id // Its key\n  toys Toy[]\n", False),
+        ("prisma", PRISMA, "@id\n", "@id\n  best Toy?\n", False),
+        ("prisma", PRISMA, "@id\n", "@id\n  size Size\n", True),
+        ("java", JPA, "@Id Long", '@Id @Column(name = "id") long', False),
         ("php", DOCTRINE, "length: 9", "length: 10", True),
         ("php", DOCTRINE, "$name;", "$name;\n    private int $cached;", False),
         ("csharp", ENTITY, "set; }", "set; }\n    public string? Name { get; set; }", True),
