@@ -14,7 +14,7 @@ _SENT = re.compile(
 )
 _CLIENT = re.compile(r"client|http", re.IGNORECASE)
 _MESSAGE = re.compile(r"\(\s*+HttpMethod\.(\w++)\s*+,")
-_NAVIGATION = re.compile(r"(?:NavigateTo|LocalRedirect|Redirect)\(")
+_NAVIGATION = re.compile(r"\b(?:NavigateTo|LocalRedirect|Redirect)\(")
 _REFIT = re.compile(r"\[(Get|Post|Put|Patch|Delete)\(")
 _TEST_URL = re.compile(r'(?:InlineData|TestCase|DataRow)\(\s*+"(/[^"\s]*+)"')
 

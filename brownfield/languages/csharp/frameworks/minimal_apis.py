@@ -94,7 +94,7 @@ class FastEndpoints(DotnetFramework):
 
 def _mount_prefix(template: str) -> str:
     """A prefix as a pattern. One that is not known gets a character that no URL has."""
-    return "\0" if HOLE in template else route_patterns(template)[0]
+    return "\0" if HOLE in template else next(iter(route_patterns(template)), "\0")
 
 
 def _routes(

@@ -177,6 +177,8 @@ def route_patterns(template: str, values: dict[str, str] | None = None, defaults
         return bool(parameter and (parameter[2] in defaults or re.search(r"\?$|=[^)]*+$", parameter[3])))
 
     segments = [each for each in template.split("/") if each]
+    if ":regex(" in template and all(map(_PARAMETER.fullmatch, segments)):
+        return []  # only the expression, which is not evaluated, keeps it from matching every URL
     templates = ["/".join(segments)]
     while segments and is_optional(segments.pop()):
         templates.append("/".join(segments))
