@@ -43,13 +43,13 @@ _FOR_CHECKERS = re.compile(
     r"[-: ]{1,2}(?:file-)?(?:ignore|disable|todo|off|fixme|skip))\b[^\r\n]*|^/\*\s*eslint [^\r\n]*"
 )
 # A line break ends a statement at these places, so moving one changes the program.
-_AFTER_JUMP = r"\b(?:return|throw|yield|break|continue|async)[ \t]*+\n(?!\s*+\})|\n\s*+(?:\+\+|--)"
+_AFTER_JUMP = r"\b(?:return|throw|yield|break|continue|async)[ \t]*+\n(?!\s*+\})|\n[ \t]*+(?:\+\+|--)"
 _BEFORE_OPERAND = r"[\w)\]][ \t]*+\n\s*+[-+(\[]|\breturn[ \t]*+\n(?!\s*+\})"
 _DEFINITION = r"(?m)^[ \t]*+#[ \t]*+define[ \t]++\w++\(?(?:.*\\\n)*+"
 _MEANINGFUL_SPACING = {
     **dict.fromkeys(("javascript", "typescript", "vue", "svelte", "astro"), _AFTER_JUMP),
     **dict.fromkeys(("kotlin", "scala", "swift", "go"), _BEFORE_OPERAND),
-    "ruby": rf"{_BEFORE_OPERAND}|(?<=\w) [(\[]|\n\s*+(?:if|unless|while|until|rescue)\b",
+    "ruby": rf"{_BEFORE_OPERAND}|(?<=\w) [(\[]|\n[ \t]*+(?:if|unless|while|until|rescue)\b",
     "c": _DEFINITION,
     "cpp": _DEFINITION,
 }
