@@ -65,6 +65,7 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
     reasons = [
         *map(_by_declaration, facts.declarations),
         *(_BY_ATTRIBUTE.get(reference.name) for reference in facts.references if reference.form == "attribute"),
+        Loading("a file of its assembly's attributes") if path.endswith("AssemblyInfo.cs") else None,
         Loading("the code behind a view") if path.endswith(_CODE_BEHIND) else None,
     ]
     return next(filter(None, reasons), None)

@@ -23,6 +23,7 @@ _NAMED_VIEW = re.compile(
     r'\bLayout\s*+=\s*+"([^"@\n]++)"|Partial(?:Async)?\(\s*+"([^"\n]++)"\s*+[,)]'
     r"""|<partial\s[^<>]{0,500}?\bname=["']([^"'@\n]++)["']"""
 )
+_VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w-]{3,}+)\{[^{}]*+\}"|"([\w-]{3,}+)"\s*+\+)')
 _PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
 _TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
 _PAGE_LOADING = Loading("a Razor page, which runs for each request", "request")
@@ -36,7 +37,7 @@ _LOADED_BY_NAME = {
 class RazorView(Ask, frozen=True):
     """A view that the file renders."""
 
-    name: str
+    name: str  # ends with a HOLE where only its start is known
     controller: str = ""  # the class that renders it
     is_component: bool = False  # that class is a view component, and `name` starts with its folder
 
@@ -69,7 +70,15 @@ class RenderedViews(DotnetFramework):
 
     def link(self, file: WiredFile) -> None:
         for view in file.notes(RazorView):
-            file.wire(self._find(file.path, view), view.line, how="renders")
+            find = self._family if view.name.endswith(HOLE) else self._find
+            file.wire(find(file.path, view), view.line, how="renders")
+
+    def _family(self, path: str, view: RazorView) -> list[str]:
+        """The views in the asker's project that a name with an unknown ending may mean."""
+        folders = dict.fromkeys(self.module(path) + each for each in self._folders(path, view))
+        files = (each for folder in folders for each in self.project.children(folder.rstrip("/")))
+        start = view.name.removesuffix(HOLE)
+        return [each for each in files if each.endswith(".cshtml") and basename(each).startswith(start)]
 
     def _find(self, path: str, view: RazorView) -> list[str]:
         """The view in the first place where ASP.NET looks: in the asker's project, then in those that run with it."""
@@ -114,6 +123,8 @@ class RazorViews(RenderedViews):
     def read(cls, source: SourceText) -> Iterator[Note]:
         for view in source.find(_NAMED_VIEW):
             yield RazorView(source.line_at(view.start()), view[1] or view[2] or view[3])
+        for family in source.find(_VIEW_FAMILY):
+            yield RazorView(source.line_at(family.start()), (family[1] or family[2]) + HOLE)
         for page in source.find(_PAGE):
             if re.fullmatch(r"[^\S\n]*+", source.uncommented[max(0, page.start() - 80) : page.start()].split("\n")[-1]):
                 # `@page {` is a rule of CSS.
