@@ -11,9 +11,11 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
+from brownfield.change.rating.rules import RULES
 from brownfield.cli.main import COMMANDS
-from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.file_types import language_of
 from brownfield.settings import Settings, load_settings
+from docs import rules_table
 from tests.support.repo import CHECKOUT
 
 PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md"), *CHECKOUT.glob("grammars/*.md")])
@@ -63,10 +65,6 @@ def shop(repo):
     return repo
 
 
-def is_code(path):
-    return language_of(path) and not record_of(language_of(path)).is_markup
-
-
 def in_a_shell(repo, command, home):
     script = f'brownfield() {{ {shlex.quote(sys.executable)} -P -m brownfield "$@"; }}; {command}; exit $?'
     variables = {"PYTHONPATH": str(CHECKOUT), "HOME": str(home), "CI_COMMIT_SHA": repo.git("rev-parse", "HEAD")}
@@ -84,7 +82,8 @@ def in_a_shell(repo, command, home):
 @pytest.mark.parametrize("command", sorted(SHOWN - LEFT_TO_OTHER_TESTS))
 def test_a_command_that_the_manual_shows_answers(shop, command, tmp_path):
     # An example from a real project names that project's files.
-    named = [word for word in command.split() if "." in word and is_code(word) and not (shop.root / word).exists()]
+    inputs = re.sub(r"--output \S+", "", command).split()
+    named = [word for word in inputs if "." in word and language_of(word) and not (shop.root / word).exists()]
     shop.write(dict.fromkeys(named, "\n"))
     shop.write({path: f"def {name}(): ...\n" for path, name in re.findall(r"(\S+\.py)::(\w+)", command)})
     done = in_a_shell(shop, command, tmp_path)
@@ -95,6 +94,12 @@ def test_a_command_that_the_manual_shows_answers(shop, command, tmp_path):
 def test_the_manual_shows_every_command():
     assert {re.search(r"brownfield (\S+)", command)[1] for command in SHOWN} >= set(COMMANDS)
     assert SHOWN >= LEFT_TO_OTHER_TESTS
+
+
+def test_the_table_of_rules_is_current():
+    page = rules_table.PAGE.read_text(encoding="utf-8")
+    assert page == rules_table.page_with_current_rules(), "Run `python docs/rules_table.py`."
+    assert [name for name in RULES if f"| `{name}` |" not in page] == []
 
 
 @pytest.mark.parametrize("example", SETTINGS, ids=lambda example: example.split()[0])
