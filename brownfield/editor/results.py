@@ -126,6 +126,7 @@ class EdgeResult(ToolResult):
     line: int
     kind: str
     target: str
+    how: str
 
 
 class WhyResult(ToolResult):
