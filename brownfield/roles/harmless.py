@@ -3,7 +3,8 @@
 import re
 
 from brownfield.languages.file_types import extension_of, language_of, record_of
-from brownfield.repository.paths import basename, words
+from brownfield.repository.paths import basename, parent, words
+from brownfield.roles.conventions import folder_traits, is_example
 
 _MEDIA = "png jpg jpeg gif webp avif ico icns svg bmp tif tiff psd xcf ttf otf woff woff2 eot mp3 mp4 mov webm ogg wav"
 _DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib"
@@ -30,6 +31,13 @@ _TRANSLATION = re.compile(
 )
 _PROSE_FOR_PEOPLE = ("readme", "changelog", "changes", "history", "news", "license", "licence", "notice", "authors")
 _AMONG_DOCS = re.compile(r"(?:(?:packages|apps)/)?(?:docs?|documentation|website|\.github)/")
+# A file with one of these words in its path serves the project's developers, and is not shipped.
+_TOOLING_WORDS = frozenset(
+    {"test", "tests", "testing", "testutil", "testutils", "spec", "e2e", "mock", "mocks", "fixture", "fixtures"}
+    | {"bench", "benches", "benchmark", "benchmarks", "perf", "fuzz", "stories", "storybook", "scripts", "tools"}
+    | {"rake", "rakefile", "gulpfile", "gruntfile", "noxfile", "seed", "seeds", "seeders"}
+)
+_TOOL_SETTINGS = re.compile(r".*\.(?:config|conf|workspace|setup)(?:\.[\w-]+)?\.\w+|\..*")
 _ACCESS_WORDS = frozenset(
     {"rbac", "iam", "acl", "acls", "policy", "policies", "permissions", "role", "roles", "rolebinding", "sudoers"}
     | {"clusterrole", "clusterrolebinding", "networkpolicy", "serviceaccount", "htaccess"}
@@ -67,6 +75,13 @@ def is_prose_for_people(path: str) -> bool:
 def is_among_docs(path: str) -> bool:
     """Whether a file lies in the project's documentation or its site."""
     return bool(_AMONG_DOCS.match(path.lower()))
+
+
+def is_shipped(path: str) -> bool:
+    """Whether code is part of the product, and not an example, a part of the docs or a tool for its developers."""
+    if is_example(folder_traits(parent(path))) or is_among_docs(path):
+        return False
+    return _TOOLING_WORDS.isdisjoint(words(path)) and not _TOOL_SETTINGS.fullmatch(basename(path))
 
 
 def is_named_as_prompt(path: str) -> bool:

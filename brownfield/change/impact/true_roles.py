@@ -7,19 +7,12 @@ import msgspec
 from brownfield.change.reading.edits import changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.file_types import is_named_minified, record_of
-from brownfield.repository.paths import basename, parent, words
+from brownfield.repository.paths import parent
 from brownfield.roles import harmless
 from brownfield.roles.classifier import Role
-from brownfield.roles.conventions import folder_traits, is_example
+from brownfield.roles.conventions import folder_traits
 from brownfield.store.impact import Neighbourhood
 
-# A file with one of these words in its path serves the project's developers, and is not shipped.
-_TOOLING_WORDS = frozenset(
-    {"test", "tests", "testing", "testutil", "testutils", "spec", "e2e", "mock", "mocks", "fixture", "fixtures"}
-    | {"bench", "benches", "benchmark", "benchmarks", "perf", "fuzz", "stories", "storybook", "scripts", "tools"}
-    | {"rakefile", "gulpfile", "gruntfile", "noxfile", "seed", "seeds", "seeders"}
-)
-_TOOL_SETTINGS = re.compile(r".*\.(?:config|conf|workspace|setup)(?:\.[\w-]+)?\.\w+|\..*|.*\.rake")
 # A line of a table of messages, once its strings are blanked: keys, brackets, and what opens the file.
 _MESSAGES = re.compile(r"(?:[\s\[\]{},;:.+]|=>|\w++\s*+:|<\?php|return(?= *+\[)|export default|module\.exports =)*+")
 
@@ -74,13 +67,7 @@ def _is_read_by_a_program(file: ChangedFile, sides: list[Neighbourhood]) -> bool
 def _is_in_production(file: ChangedFile, sides: list[Neighbourhood]) -> bool:
     """Whether shipped code uses the file, or the program runs it."""
     users = {user for side in sides for path in file.paths for user in side.source_users.get(path, ())}
-    if any(map(_is_shipped, users)):
+    if any(map(harmless.is_shipped, users)):
         return True
     among_tests = folder_traits(parent(file.path)).test or record_of(file.language).tests.only_these_names
     return not among_tests and any(path in side.runs for side in sides for path in file.paths)
-
-
-def _is_shipped(path: str) -> bool:
-    if is_example(folder_traits(parent(path))) or harmless.is_among_docs(path):
-        return False
-    return _TOOLING_WORDS.isdisjoint(words(path)) and not _TOOL_SETTINGS.fullmatch(basename(path))
