@@ -9,11 +9,13 @@ from brownfield.change.rating.kinds import what_is_not_understood
 from brownfield.change.rating.models import columns_without_migration
 from brownfield.change.rating.precision import how_focused_it_is
 from brownfield.change.rating.rules import RULES
+from brownfield.change.rating.safeguards import weakened_safeguards
 
 _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     what_it_touches,
     what_is_not_understood,
     columns_without_migration,
+    weakened_safeguards,
     how_focused_it_is,
 )
 

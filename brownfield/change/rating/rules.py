@@ -37,6 +37,10 @@ RULES = {
     "sensitive_code": _architecture(
         "high", "Code for authentication, secrets, payments and the like", "`auth/session.py`"
     ),
+    "check_switched_off": _architecture(
+        "high", "A check of certificates, CSRF, signatures or access is switched off", "`verify=False`"
+    ),
+    "escaping_switched_off": _architecture("medium", "Text goes into a page unescaped", "`{{ comment|safe }}`"),
     "gate": _architecture("high", "The files that decide how changes are judged", "`CODEOWNERS`"),
     "risk_path": _architecture("high", "A path that the team's settings call risky", "`high-risk-paths`"),
     "possibly_broken_use": _architecture(
@@ -70,6 +74,11 @@ RULES = {
     "unrelated_areas": _precision(
         "medium", "Three or more areas that no import joins", "`billing/`, `search/` and `mail/`"
     ),
+    "checker_silenced": _precision("medium", "A linter, type checker or coverage tool is silenced", "`// @ts-ignore`"),
+    "constant_guard": _precision("medium", "A condition is made constant", "`if False:`"),
+    "error_swallowed": _precision("medium", "An error is newly swallowed", "`except Exception: pass`"),
+    "stubbed": _precision("medium", "A function's body is replaced by a constant or a stub", "`return True`"),
+    "lock_removed": _precision("medium", "Code loses its lock or transaction", "`mu.Lock()` is removed"),
     "source_deleted": _precision("medium", "Source is deleted", "`legacy.py`"),
     "credentials": _precision("medium", "Added lines handle credentials", "`api_key = ...`"),
     "destroys_data": _precision("medium", "Added lines destroy data", "`shutil.rmtree(folder)`"),

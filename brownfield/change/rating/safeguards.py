@@ -1,0 +1,190 @@
+"""Findings for safeguards that a change weakens: checks switched off, errors swallowed, stubs and removed locks.
+
+Both sides of each file are searched for the same signs. Those that the sides share cancel out, so code that was
+already there, or that only moves, trips nothing.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from brownfield.change.rating.evidence import ChangeEvidence
+from brownfield.change.rating.findings import Finding, found_at
+from brownfield.change.reading.diff import Excerpt
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.directives import checker_directives_in
+from brownfield.languages.file_types import record_of
+from brownfield.languages.lexing import masked, pieces
+from brownfield.languages.record import compiled
+from brownfield.languages.safeguards import CHECKS_AN_ERROR, DECORATED_NAME, Kind, signs_of
+
+_RULES: dict[Kind, tuple[str, str]] = {
+    "check_off": ("check_switched_off", "A safety check is switched off"),
+    "authorisation": ("check_switched_off", "Code loses its authorisation check"),
+    "escaping_off": ("escaping_switched_off", "Escaping is switched off"),
+    "silencer": ("checker_silenced", "A checker is silenced"),
+    "constant_guard": ("constant_guard", "A condition is made constant"),
+    "swallowed": ("error_swallowed", "An error is newly swallowed"),
+    "stub": ("stubbed", "A function's body is replaced by a constant or a stub"),
+    "lock": ("lock_removed", "Code loses its lock or transaction"),
+}
+_PROTECTIONS = ("lock", "authorisation")  # these matter when they go, and the other kinds when they come
+_REACH = 600  # characters after a lock or decorator in which to look for what it protects
+_LINE_LENGTH = 300  # characters on each side of a sign that are enough to recognise its line
+
+
+class _Hit(NamedTuple):
+    """A sign in one side of a file."""
+
+    path: str
+    line: int
+    kind: Kind
+    name: str
+    text: str  # its lines, without spacing
+    is_changed: bool
+    subject: str = ""  # the call whose error is dropped, a stub's heading, or the code that follows a protection
+
+
+class _Side:
+    """A file before or after the change."""
+
+    def __init__(self, file: ChangedFile, excerpts: list[Excerpt]) -> None:
+        self._file, self._excerpts = file, excerpts
+        self._masked = [masked(excerpt.text, file.language) for excerpt in excerpts]
+
+    @cached_property
+    def lines(self) -> list[tuple[int, str]]:
+        """Each line's number, and its text without comments or indentation."""
+        return [
+            (number, line.strip())
+            for excerpt, text in zip(self._excerpts, self._masked, strict=True)
+            for number, line in enumerate(text.uncommented.split("\n"), excerpt.first_line)
+        ]
+
+    @cached_property
+    def squeezed(self) -> str:
+        """Its text without comments or spacing."""
+        return _squeezed("".join(text.uncommented for text in self._masked))
+
+    @cached_property
+    def checked_calls(self) -> str:
+        """The changed lines that check an error."""
+        both = zip(self._excerpts, self._masked, strict=True)
+        lines = (line for excerpt, text in both for _, line in excerpt.changed_lines(text.code))
+        return _squeezed("".join(filter(compiled(CHECKS_AN_ERROR).search, lines)))
+
+    def hits(self) -> Iterator[_Hit]:
+        """Every sign outside the tests that stand in the file."""
+        for excerpt, text in zip(self._excerpts, self._masked, strict=True):
+            breaks = [match.start() for match in re.finditer("\n", excerpt.text)]
+            changed, tests = set(excerpt.changed), _inline_tests(excerpt.text, self._file.language)
+            for start, end, kind, name, subject in self._signs(excerpt.text, text.uncommented, text.code):
+                first, last = bisect_left(breaks, start), bisect_left(breaks, end)
+                if first + 1 not in tests:
+                    opening = text.uncommented[max(0, start - _LINE_LENGTH) : start].rpartition("\n")[2]
+                    closing = text.uncommented[end : end + _LINE_LENGTH].partition("\n")[0]
+                    whole = _squeezed(opening + text.uncommented[start:end] + closing)
+                    is_changed = not changed.isdisjoint(range(first, last + 1))
+                    yield _Hit(self._file.path, excerpt.first_line + first, kind, name, whole, is_changed, subject)
+
+    def _signs(self, text: str, uncommented: str, code: str) -> Iterator[tuple[int, int, Kind, str, str]]:
+        """The start, end, kind, name and subject of each sign."""
+        language, at, string_starts = self._file.language, 0, set()
+        for part, piece in pieces(text, language):
+            if part == "string":
+                string_starts.add(at)
+            elif part == "comment" and not piece.startswith(("'", '"')):
+                for directive in checker_directives_in(piece):
+                    if _opens_a_comment(directive, piece):
+                        yield at, at, "silencer", directive.replace(": ", ":").split()[0].rstrip("*/"), ""
+            at += len(piece)
+        for sign in signs_of(language):
+            for match in compiled(sign.pattern).finditer(uncommented):
+                start, end = match.span()
+                if code[start] == uncommented[start] or start in string_starts:
+                    subject = _squeezed("".join(match.groupdict().values()))
+                    if sign.kind in _PROTECTIONS:
+                        subject = uncommented[end : end + _REACH]
+                    yield start, end, sign.kind, sign.name, subject
+
+
+def weakened_safeguards(evidence: ChangeEvidence) -> Iterator[Finding]:
+    """What a change adds to switch a safeguard off, and the protections that it takes from code that stays."""
+    files = [file for file in evidence.files if file.language and (file.is_source or file.is_template)]
+    sides = {file.path: (_Side(file, file.diff.before), _Side(file, file.diff.after)) for file in files}
+    removed = [hit for before, _ in sides.values() for hit in before.hits()]
+    added = [hit for _, after in sides.values() for hit in after.hits()]
+    for key in _SAME_SIGN:
+        removed, added = _without(removed, added, key), _without(added, removed, key)
+
+    places: dict[Kind, set[tuple[str, int]]] = {kind: set() for kind in _RULES}
+    for hit in added:
+        if hit.kind not in _PROTECTIONS and _is_new(hit, sides[hit.path][0]):
+            places[hit.kind].add((hit.path, hit.line))
+    # A protection that is added anywhere may have taken over from one that is removed.
+    for hit in _without(removed, added, lambda hit: hit.kind):
+        if hit.kind in _PROTECTIONS and (line := _unprotected_line(hit, *sides[hit.path])):
+            places[hit.kind].add((hit.path, line))
+    for kind, (rule, what) in _RULES.items():
+        yield from found_at(rule, what, sorted(places[kind]))
+
+
+# In turn: a sign that stays, one that moves to another file, and one whose line is edited.
+_SAME_SIGN: tuple[Callable[[_Hit], Hashable], ...] = (
+    lambda hit: (hit.path, hit.kind, hit.name, hit.text),
+    lambda hit: (hit.kind, hit.name, hit.text),
+    lambda hit: (hit.path, hit.kind, hit.name, hit.subject if hit.kind == "stub" else ""),
+)
+
+
+def _without(hits: list[_Hit], others: list[_Hit], key: Callable[[_Hit], Hashable]) -> list[_Hit]:
+    """The hits that are left when each of the others cancels one with the same key, the unchanged ones first."""
+    unused, left = Counter(map(key, others)), []
+    for hit in sorted(hits, key=lambda hit: hit.is_changed):
+        unused[key(hit)] -= 1
+        if unused[key(hit)] < 0:
+            left.append(hit)
+    return left
+
+
+def _is_new(hit: _Hit, before: _Side) -> bool:
+    """Whether an added sign weakens anything. A stub must replace a body, and a dropped error a checked one."""
+    if hit.kind == "stub":
+        return before.squeezed.count(hit.subject) == 1
+    return hit.subject in before.checked_calls if hit.subject else True
+
+
+def _unprotected_line(hit: _Hit, before: _Side, after: _Side) -> int:
+    """The line at the head of the code that a removed lock or decorator protected, or 0 if that went with it."""
+    following = hit.subject.partition("\n")[2]
+    if hit.kind == "authorisation" and hit.text.startswith(("@", "[", "#")):
+        declaration = compiled(DECORATED_NAME).search(following)
+        wanted = [rf"{re.escape(declaration[0].strip())}(?<!\w(?=\w))"] if declaration else []
+    else:
+        statements = [line.strip() for line in following.split("\n") if re.search(r"\w\w", line)]
+        wanted = [rf"{re.escape(line)}$" for line in statements if "unlock" not in line.lower()][:1]
+    for pattern in map(re.compile, wanted):
+        old, new = ([number for number, line in side.lines if pattern.match(line)] for side in (before, after))
+        if len(new) >= len(old) > 0:
+            return min(new, key=lambda number: abs(number - hit.line))
+    return 0
+
+
+def _opens_a_comment(directive: str, comment: str) -> bool:
+    """Whether a directive stands where a tool reads it, and is not merely mentioned in a sentence."""
+    return comment.partition(directive)[0].rstrip(" \t@:")[-1:] in ("", "#", "/", "*", "-", "!")
+
+
+def _inline_tests(text: str, language: str | None) -> set[int]:
+    """The numbers of the lines that belong to tests inside a source file."""
+    rules = record_of(language).tests
+    if not rules.inline or not any(sign in text for sign in rules.inline_signs):
+        return set()
+    return {line for first, last in rules.inline(text.encode()) for line in range(first, last + 1)}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
