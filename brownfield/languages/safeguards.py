@@ -13,6 +13,7 @@ class Sign(NamedTuple):
     """One way to write something that the verdict looks for.
 
     A group `call` in the pattern is a call whose error is dropped, which is ordinary unless it was checked before.
+    A group `ignored` passes over text in which the rest of the pattern means nothing.
     """
 
     kind: Kind
@@ -46,6 +47,7 @@ _EXPECTED = (
     r"(?![ (]*+[\w.]*?(?:Import|NotFound|Key|Index|Attribute|Lookup|Cancelled|Exist|Stop\w*Iteration|Empty)"
     r"(?:Error)?\b)"
 )
+_NOT_CLEANING_UP = r"(?<!\.cancel\(\))(?<!\.close\(\))"
 
 
 def _named(names: str) -> str:
@@ -61,7 +63,9 @@ _CERTIFICATES = (
     (
         "python",
         _any(
-            _named("verify|verify_ssl|ssl_verify|verify_certs|validate_certs?|check_hostname") + _OFF,
+            rf"(?P<ignored>\bdef \w++{_ARGUMENTS})",
+            r"""(?:\bverify=|\.verify = |['"]verify['"]\]? ?[:=] ?)False\b""",
+            _named("verify_ssl|ssl_verify|verify_certs|validate_certs?|check_hostname") + _OFF,
             r"\b(?:cert_reqs|verify_mode)\s*+=\s*+(?:ssl\.)?CERT_NONE\b|\bssl\._create_unverified_context\b",
             r"\bTCPConnector\([^()]{0,200}\bssl=False|\bAutoAddPolicy\(",
         ),
@@ -137,12 +141,17 @@ _SWALLOWED = (
         f"{_JVM} csharp php",
         rf"\bcatch\s*+(?:\((?:\w++: )?\\?(?:Exception|Throwable)\b[ $\w]*+\)\s*+)?\{{\s*+{_GIVES_UP}\s*+\}}",
     ),
-    (_SCRIPT, r"\.catch\(\s*+(?:(?:\(\w*+\)|\w++)\s*+=>|function ?\(\w*+\))\s*+(?:\{\s*+\}|null|undefined)\s*+\)"),
+    (
+        _SCRIPT,
+        _NOT_CLEANING_UP
+        + r"\.catch\(\s*+(?:(?:\(\w*+\)|\w++)\s*+=>|function ?\(\w*+\))\s*+(?:\{\s*+\}|null|undefined)\s*+\)",
+    ),
     ("ruby", r"\brescue nil\b|\brescue(?: (?:StandardError|Exception))?(?: => \w++)?\s++(?:nil\s++)?end\b"),
     ("go", r"\berr != nil \{\s*+\}|(?<![\w.])_ = err\b"),
     ("go", r"(?<![\w.])_ :?= (?P<call>[\w.]++\()"),
     ("rust", r"\blet _ = (?P<call>[\w.:]++\()"),
     ("rust", rf"(?<![\w.:])(?P<call>[\w.:]++\(){_ARGUMENTS[2:]}\.(?:ok\(\);|unwrap_or_default\(\))"),
+    ("rust", r"\bErr\(_\w*+\) => (?:\{\s*+\}|\(\))"),
     ("swift", r"\btry\? (?P<call>[\w.]++\()"),
 )
 # The group `heading` is the function's signature.

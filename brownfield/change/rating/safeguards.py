@@ -104,8 +104,8 @@ class _Side:
         for sign in signs_of(language):
             for match in compiled(sign.pattern).finditer(uncommented):
                 start, end = match.span()
-                if code[start] == uncommented[start] or start in string_starts:
-                    subject = _squeezed("".join(match.groupdict().values()))
+                if match.lastgroup != "ignored" and (code[start] == uncommented[start] or start in string_starts):
+                    subject = _squeezed("".join(match.groupdict("").values()))
                     if sign.kind in _PROTECTIONS:
                         subject = uncommented[end : end + _REACH]
                     yield start, end, sign.kind, sign.name, subject
@@ -122,7 +122,7 @@ def weakened_safeguards(evidence: ChangeEvidence) -> Iterator[Finding]:
 
     places: dict[Kind, set[tuple[str, int]]] = {kind: set() for kind in _RULES}
     for hit in added:
-        if hit.kind not in _PROTECTIONS and _is_new(hit, sides[hit.path][0]):
+        if hit.kind not in _PROTECTIONS and _is_new(hit, *sides[hit.path]):
             places[hit.kind].add((hit.path, hit.line))
     # A protection that is added anywhere may have taken over from one that is removed.
     for hit in _without(removed, added, lambda hit: hit.kind):
@@ -150,11 +150,11 @@ def _without(hits: list[_Hit], others: list[_Hit], key: Callable[[_Hit], Hashabl
     return left
 
 
-def _is_new(hit: _Hit, before: _Side) -> bool:
+def _is_new(hit: _Hit, before: _Side, after: _Side) -> bool:
     """Whether an added sign weakens anything. A stub must replace a body, and a dropped error a checked one."""
     if hit.kind == "stub":
         return before.squeezed.count(hit.subject) == 1
-    return hit.subject in before.checked_calls if hit.subject else True
+    return not hit.subject or before.checked_calls.count(hit.subject) > after.checked_calls.count(hit.subject)
 
 
 def _unprotected_line(hit: _Hit, before: _Side, after: _Side) -> int:
