@@ -33,6 +33,7 @@ _RULES: dict[Kind, tuple[str, str]] = {
 }
 _PROTECTIONS = ("lock", "authorisation")  # these matter when they go, and the other kinds when they come
 _REACH = 600  # characters after a lock or decorator in which to look for what it protects
+_WORDS_IN_A_REASON = 3
 _LINE_LENGTH = 300  # characters on each side of a sign that are enough to recognise its line
 
 
@@ -46,6 +47,7 @@ class _Hit(NamedTuple):
     text: str  # its lines, without spacing
     is_changed: bool
     subject: str = ""  # the call whose error is dropped, a stub's heading, or the code that follows a protection
+    excused: str = ""  # the statement before a handler whose comment gives a reason for ignoring its error
 
 
 class _Side:
@@ -88,7 +90,9 @@ class _Side:
                     closing = text.uncommented[end : end + _LINE_LENGTH].partition("\n")[0]
                     whole = _squeezed(opening + text.uncommented[start:end] + closing)
                     is_changed = not changed.isdisjoint(range(first, last + 1))
-                    yield _Hit(self._file.path, excerpt.first_line + first, kind, name, whole, is_changed, subject)
+                    excused = _excused(excerpt.text, text.uncommented, start, end) if kind == "swallowed" else ""
+                    line = excerpt.first_line + first
+                    yield _Hit(self._file.path, line, kind, name, whole, is_changed, subject, excused)
 
     def _signs(self, text: str, uncommented: str, code: str) -> Iterator[tuple[int, int, Kind, str, str]]:
         """The start, end, kind, name and subject of each sign."""
@@ -152,6 +156,8 @@ def _without(hits: list[_Hit], others: list[_Hit], key: Callable[[_Hit], Hashabl
 
 def _is_new(hit: _Hit, before: _Side, after: _Side) -> bool:
     """Whether an added sign weakens anything. A stub must replace a body, and a dropped error a checked one."""
+    if hit.excused:
+        return hit.excused in before.squeezed
     if hit.kind == "stub":
         return before.squeezed.count(hit.subject) == 1
     return not hit.subject or before.checked_calls.count(hit.subject) > after.checked_calls.count(hit.subject)
@@ -171,6 +177,15 @@ def _unprotected_line(hit: _Hit, before: _Side, after: _Side) -> int:
         if len(new) >= len(old) > 0:
             return min(new, key=lambda number: abs(number - hit.line))
     return 0
+
+
+def _excused(text: str, uncommented: str, start: int, end: int) -> str:
+    """The statement before a handler, if a comment in the handler gives a reason. New code may ignore errors so."""
+    comments = "".join(
+        old for old, new in zip(text[start:end], uncommented[start:end], strict=True) if old != new or old == " "
+    )
+    statements = re.findall(r"(?m)^.*\w.*", uncommented[max(0, start - _REACH) : start])
+    return _squeezed(statements[-1]) if statements and len(re.findall(r"\w+", comments)) >= _WORDS_IN_A_REASON else ""
 
 
 def _opens_a_comment(directive: str, comment: str) -> bool:
