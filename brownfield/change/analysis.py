@@ -123,7 +123,7 @@ def analyse(
             mapped_side(project, after, upcoming=before.snapshot) as new,
             mapped_side(project, before, start=new.database) as old,
         ):
-            impact = compare_sides(project, change.files, base=old, head=new)
+            impact = compare_sides(project, change.files, base=old, head=new, head_sha=ends.head)
             return use(_judged(request, change, impact), change, old.database)
 
     return with_map(request.directory, on_both_sides if ends else on_the_base, progress)

@@ -8,6 +8,7 @@ from brownfield.change.impact.broken_uses import Breaks, broken_uses
 from brownfield.change.impact.changed_symbols import ChangedSymbol, changed_symbols
 from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
+from brownfield.change.impact.invented import InventedImport, InventedImports
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.links import NOT_RESOLVED
@@ -48,6 +49,7 @@ class Impact(msgspec.Struct, frozen=True):
     usually_changed_too: list[Companion] = []
     broken_imports: list[breakage.BrokenImport] = []
     broken_uses: Breaks = Breaks()
+    invented_imports: list[InventedImport] = []
     changed_symbols: list[ChangedSymbol] = []
     new_cycles: list[breakage.NewCycle] = []
     contract_changes: list[ContractChange] = []
@@ -68,7 +70,7 @@ class Impact(msgspec.Struct, frozen=True):
         return [row for row in rows if row]
 
 
-def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: Side) -> Impact:
+def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: Side, head_sha: str) -> Impact:
     """What the change reaches, breaks and leaves out, by the graphs from before and after it."""
     before, after = _neighbourhood(base, files), _neighbourhood(head, files)
     gone = [file for path, file in before.files.items() if path not in after.files]
@@ -80,6 +82,9 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
     )
     versions, doubts = Versions(files, base=old, head=new), Doubts(files, base.linker, head.linker)
     imports = breakage.broken_imports(files, doubts, base=base, head=head, unreadable={*unparsed, *missing})
+    uses = broken_uses(versions, doubts, imports)
+    reported = {(each.path, each.line) for each in imports} | {(each.path, each.line) for each in uses.certain}
+    invented = InventedImports(files, doubts, new.index, base=base, head=head, head_sha=head_sha)
     return Impact(
         base=before,
         head=after,
@@ -87,7 +92,8 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
         usually_changed_too=_companions(base.database, files, before),
         broken_imports=imports,
-        broken_uses=broken_uses(versions, doubts, imports),
+        broken_uses=uses,
+        invented_imports=invented.find(reported, {*unparsed, *missing}),
         changed_symbols=changed_symbols(versions.files),
         new_cycles=breakage.new_cycles(files, base=base, head=head),
         contract_changes=contract_changes(files, versions, base=base, head=head),

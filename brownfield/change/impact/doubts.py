@@ -29,7 +29,7 @@ class Doubts:
             if target in self._head.snapshot.blobs:
                 doubtful = self._only_a_wildcard_had(use, target)
             else:
-                doubtful = self._is_now_a_library(use) or self._is_now_built(target)
+                doubtful = self.is_now_a_library(use) or self._is_now_built(target)
             self._known[use, target] = (
                 doubtful or self._was_misread(use, target) or self._stood_in_for_another(use, target)
             )
@@ -67,7 +67,8 @@ class Doubts:
         namespaces = (scope.rpartition(":")[2] for scope in scopes)
         return any(each.partition(".")[0] in platform or _spelling(each) in self._new_libraries for each in namespaces)
 
-    def _is_now_a_library(self, use: str) -> bool:
+    def is_now_a_library(self, use: str) -> bool:
+        """Whether the change adds a dependency with the name that `use` starts with."""
         return not use.startswith(".") and not self._new_libraries.isdisjoint(_NAME.findall(_spelling(use))[:1])
 
     def _is_now_built(self, target: str) -> bool:

@@ -10,9 +10,12 @@ from brownfield.change.rating.models import columns_without_migration
 from brownfield.change.rating.precision import how_focused_it_is
 from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.safeguards import weakened_safeguards
+from brownfield.change.rating.slips import conflict_markers, invented_imports
 
 _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     what_it_touches,
+    invented_imports,
+    conflict_markers,
     what_is_not_understood,
     columns_without_migration,
     weakened_safeguards,

@@ -31,6 +31,12 @@ RULES = {
     "broken_use": _architecture(
         "high", "A use that a removal or a new signature breaks", "`total()` gains a required parameter"
     ),
+    "invented_import": _architecture(
+        "high",
+        "An added import of a local module or name that does not exist; medium where a build may supply it",
+        "`from .helpers import slug`, with no `helpers.py`",
+    ),
+    "conflict_markers": _architecture("high", "A merge conflict is left in a file", "`<<<<<<< HEAD`"),
     "destructive_migration": _architecture(
         "high", "A migration drops, renames, alters or deletes", "`DROP COLUMN email`"
     ),

@@ -1,0 +1,179 @@
+"""The imports that a change adds of a local module or name which does not exist."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+import msgspec
+
+from brownfield.change.impact.doubts import Doubts
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.file_types import extension_of, language_of, record_of
+from brownfield.languages.registry import linking_family
+from brownfield.mapping.sides import Side
+from brownfield.repository.paths import ancestors, basename, decode_path, parent
+from brownfield.roles.samples import is_sample
+from brownfield.store.files import unresolved_imports
+from brownfield.symbols.index import SymbolIndex
+
+_WORD = re.compile(r"\w+")
+_SEGMENT = re.compile(r"[\w-]+")
+# One part of an import, as code generators and annotation processors name their output.
+_GENERATED = re.compile(
+    r"gen|virtual|_*[gG]enerated_*|\w+_(?:pb2?|pb2_grpc|gen|generated)|pb|_version|R|BR|BuildConfig|databinding|[A-Z]\w*_"
+    r"|(?:Dagger|Hilt_|AutoValue_|Immutable|Q)[A-Z]\w+|\w+(?:Grpc|OuterClass|OrBuilder|MapperImpl|Directions)|Protos"
+)
+_EXPECTED_TO_FAIL = re.compile(r"@ts-(?:expect-error|ignore)|type: *ignore|import/no-unresolved|virtual: *true")
+
+
+class InventedImport(msgspec.Struct, frozen=True):
+    """An added import that nothing in the repository supplies."""
+
+    path: str
+    line: int
+    name: str
+    certain: bool  # false where a build step or a library may supply it
+
+
+class InventedImports:
+    """Compares what the changed files ask for in vain at the head with what was already missing at the base."""
+
+    def __init__(
+        self, files: list[ChangedFile], doubts: Doubts, index: SymbolIndex, *, base: Side, head: Side, head_sha: str
+    ) -> None:
+        self._files, self._doubts, self._index = files, doubts, index
+        self._base, self._head, self._head_sha = base, head, head_sha
+
+    def find(self, reported: set[tuple[str, int]], unreadable: set[str]) -> list[InventedImport]:
+        """One for each line, other than those `reported` already. `unreadable` files may hold any name."""
+        found: dict[tuple[str, int], InventedImport] = {}
+        for file in self._files:
+            path = file.path
+            is_code = file.diff.added and file.holds_code and file.is_written_here and not file.has_role("docs")
+            if is_code and _is_linked(self._head, path) and path not in unreadable and not is_sample(path):
+                for each in self._added_in(file, unreadable):
+                    found.setdefault((path, each.line), each)
+        return [found[place] for place in sorted(found.keys() - reported)]
+
+    def _added_in(self, file: ChangedFile, unreadable: set[str]) -> Iterator[InventedImport]:
+        missing = sorted(_missing_in(self._head, file.path, unreadable))
+        if not missing:
+            return
+        added = {word for _, text in file.diff.added_lines() for word in _WORD.findall(text)}
+        lines = file.diff.after[0].text.split("\n")
+        # What did work at the base is a broken import, or has been excused as one.
+        worked = self._base.linker.link(file.diff.old_path).found if _is_linked(self._base, file.diff.old_path) else {}
+        outlined = self._index.file(file.path)
+        guards = outlined.outline.guards if outlined else []
+        for use, line, is_absent in missing:
+            if use in worked or not added.issuperset(_WORD.findall(use)[-1:]) or _ending(use) in self._missing_before:
+                continue
+            is_expected = any(map(_EXPECTED_TO_FAIL.search, lines[max(line - 2, 0) : line]))
+            # A guard that starts at the import only says that it loads nothing, and the resolver has seen it used.
+            is_guarded = any(guard.covers(line) and guard.first_line < line for guard in guards)
+            if is_expected or is_guarded or self._is_built(use):
+                continue
+            yield InventedImport(file.path, line, use, is_absent and not self._may_be_supplied(file.path, use))
+
+    def _is_built(self, use: str) -> bool:
+        """Whether a part of the import is named like a generator's output, or like something that the map leaves out.
+
+        So is an import whose last two words, such as a package and a message, stand in one schema.
+        """
+        last_words = _WORD.findall(use)[-2:]
+        if len(last_words) == 2 and any(words.issuperset(last_words) for words in self._schema_words):
+            return True
+        parts = [part for part in _SEGMENT.findall(use) if part not in self._folder_names]
+        return any(_GENERATED.fullmatch(part) or part in self._unseen_names for part in parts)
+
+    def _may_be_supplied(self, path: str, use: str) -> bool:
+        """Whether code in this language is out of sight, or the change configures the missing name."""
+        ending = f".{extension_of(path)}"
+        wildcards = (each for each in self._ignored if "*" in each and each.endswith(ending))
+        if any(not fnmatchcase(f"any{ending}", each) for each in wildcards) or self._doubts.is_now_a_library(use):
+            return True
+        # An excluded file or a link may declare the name for its package.
+        folders = {basename(parent(each)) for each in self._unmapped if each.endswith(ending)}
+        if not folders.isdisjoint(_SEGMENT.findall(use)):
+            return True
+        return not self._configured_words.isdisjoint(_WORD.findall(use)[-1:])
+
+    @cached_property
+    def _missing_before(self) -> set[str]:
+        """Code may have moved from any changed file, and what is unresolved anywhere is probably built."""
+        uses = [gap.name for gap in unresolved_imports(self._base.database)]
+        for file in self._files:
+            if _is_linked(self._base, file.diff.old_path):
+                uses += [use for use, _, _ in _missing_in(self._base, file.diff.old_path, set())]
+        return set(map(_ending, uses))
+
+    @cached_property
+    def _configured_words(self) -> set[str]:
+        """The words that the change adds to schemas, manifests and scripts, from which code may be generated."""
+        inputs = (e for e in self._files if e.is_schema or e.has_role("manifest") or e.is_code_without_language)
+        return {word for file in inputs for _, text in file.diff.added_lines() for word in _WORD.findall(text)}
+
+    @cached_property
+    def _schema_words(self) -> list[set[str]]:
+        project = self._head.linker.project
+        schemas = (path for path in self._head.snapshot.blobs if record_of(language_of(path)).form == "schema")
+        return [set(_WORD.findall(project.text(path) or "")) for path in schemas]
+
+    @cached_property
+    def _folder_names(self) -> set[str]:
+        folders = set(map(parent, self._head.snapshot.blobs))
+        return {basename(each) for folder in folders for each in (folder, *ancestors(folder))}
+
+    @cached_property
+    def _unseen_names(self) -> set[str]:
+        """The names, without extensions, of the files and folders that are ignored or unmapped."""
+        names = {pattern for pattern in self._ignored if "*" not in pattern}
+        names.update(part for path in self._unmapped for part in path.split("/"))
+        return {name.partition(".")[0] for name in names}
+
+    @cached_property
+    def _unmapped(self) -> set[str]:
+        """The head's symbolic links, submodules and excluded files, which no resolver sees."""
+        git = self._head.snapshot.reader.repository.git
+        assert git
+        listing = decode_path(git.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", self._head_sha))
+        return set(listing.split("\0")) - self._head.snapshot.blobs.keys()
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        """The last part of each ignored pattern."""
+        project = self._head.linker.project
+        lines = [line for path in project.named(".gitignore") for line in (project.text(path) or "").split("\n")]
+        patterns = (line.strip().rstrip("/*") for line in lines if not line.startswith(("#", "!")))
+        return set(map(basename, patterns))
+
+
+def _is_linked(side: Side, path: str) -> bool:
+    return path in side.snapshot.blobs and bool(linking_family(path)) and side.linker.is_linked(path)
+
+
+def _missing_in(side: Side, path: str, unreadable: set[str]) -> Iterator[tuple[str, int, bool]]:
+    """The local things that a file needs and nothing supplies, each with its line and whether the resolver is sure."""
+    links = side.linker.link(path)
+    if not links.absences and not links.unresolved_imports:
+        return
+    imports = [each for each in side.linker.facts(path).imports if not each.optional]
+    absent: dict[int, list[str]] = {}
+    for use, line in links.absences:
+        if use not in links.found:
+            absent.setdefault(line, []).append(use)
+    # Any library or generator can add to a namespace, so a resolver is never sure that one is absent.
+    namespaces = {(each.module, each.line) for each in imports if each.form == "namespace"}
+    for use, line, _ in links.unresolved_imports:
+        if line in absent or (use, line) in namespaces:
+            yield use, line, line in absent
+    for each in imports:
+        target = links.found.get(each.module)
+        if target and each.line in absent and target not in unreadable and not side.linker.facts(target).error_line:
+            yield from ((use, each.line, True) for use in absent[each.line] if use.endswith(each.names))
+
+
+def _ending(use: str) -> str:
+    """An import without the steps of a relative path, which change when code moves."""
+    return use.lstrip("./")
