@@ -68,6 +68,7 @@ IMPORTS = {
     "java, generated": (JAVA, java("QText"), []),
     "java, from a schema": (JAVA | {"a.proto": "package com.shop.util;\nmessage Money {}\n"}, java("Money"), []),
     "php, a class": (PHP, {"run.php": "<?php\nuse App\\B;\nnew B;\n"}, ["high run.php:2"]),
+    "php, a namespace": (PHP, {"run.php": "<?php\nuse App\\Tax\\B;\nnew B;\n"}, ["high run.php:2"]),
     "ruby, a file": ({"lib/a.rb": ""}, {"lib/a.rb": "require_relative 'tax'\n"}, ["high lib/a.rb:1"]),
     "rust, a module": (CRATE, {"src/lib.rs": "mod a;\nmod tax;\n"}, ["high src/lib.rs:2"]),
     "rust, a name": (CRATE, {"src/lib.rs": "mod a;\nuse crate::a::tax;\n"}, ["high src/lib.rs:2"]),

@@ -131,5 +131,7 @@ class Resolver:
         if is_used:
             links.absent(name, line)
         expected = self.composer.package(links.module).paths_for(name) if kind == CLASS and scope else []
-        if any(self.project.is_folder(parent(path)) for path in expected) and self.index.has_scope(scope):
+        is_known = any(self.project.is_folder(parent(path)) for path in expected) and self.index.has_scope(scope)
+        # Libraries may share a vendor's prefix, but `App` is by convention the application's alone.
+        if is_known or (expected and name.startswith("App\\")):
             links.unresolved(name, line, f"no file declares it; the autoloader expects {expected[0]}")
