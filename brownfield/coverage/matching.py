@@ -9,6 +9,7 @@ from itertools import chain
 from urllib.parse import unquote
 
 from brownfield.coverage.source import declared_package
+from brownfield.memoising import memoised
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import decode
 
@@ -131,7 +132,6 @@ class _ReportPaths:
         for file in sorted(files):
             for tail in _tails(file):
                 self._ending_in[tail].append(file)
-        self._nearest_cache: dict[str, list[str]] = {}
         self._votes: dict[str, Counter[str]] = defaultdict(Counter)
         self._written_under: Counter[str] = Counter()
         folders: Counter[str] = Counter()
@@ -189,16 +189,14 @@ class _ReportPaths:
     def _longest_tail(self, path: str) -> str:
         return next((tail for tail in _tails(path) if tail in self._ending_in), "")
 
+    @memoised
     def _nearest(self, tail: str) -> list[str]:
         """The files that end so. A report that lies inside a package speaks of that package."""
-        if tail not in self._nearest_cache:
-            files = self._ending_in.get(tail, [])
-            for base in self._bases if len(files) > 1 else ():
-                if inside := [file for file in files if is_within(file, base)]:
-                    files = [join(base, tail)] if join(base, tail) in self._files else inside
-                    break
-            self._nearest_cache[tail] = files
-        return self._nearest_cache[tail]
+        files = self._ending_in.get(tail, [])
+        for base in self._bases if len(files) > 1 else ():
+            if inside := [file for file in files if is_within(file, base)]:
+                return [join(base, tail)] if join(base, tail) in self._files else inside
+        return files
 
 
 def _closest(files: list[str], folder: str) -> list[str]:

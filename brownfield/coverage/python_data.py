@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from brownfield.coverage.lines import LineCoverage, ReportedLines, UnusableReport, distinct
+from brownfield.memoising import memoised
 from brownfield.repository.paths import ancestors, join
 from brownfield.text import decode, parse_toml
 
@@ -43,7 +44,6 @@ class Statements:
 
     def __init__(self, read: Read) -> None:
         self.read = read
-        self._exclusions: dict[str, list[str] | None] = {}
 
     def coverage_of(self, path: str, executed: Iterable[int]) -> LineCoverage | None:
         """A file's coverage, given the lines that ran. None where it or its exclusions cannot be parsed."""
@@ -64,18 +64,17 @@ class Statements:
             return None
         return LineCoverage(distinct(parser.statements), distinct(parser.translate_lines(executed) & parser.statements))
 
+    @memoised
     def _configured(self, folder: str) -> list[str] | None:
         from coverage.config import DEFAULT_EXCLUDE
 
-        if folder not in self._exclusions:
-            files = ((name, self.read(join(folder, name))) for name in CONFIGURATION_FILES)
-            found = (_report_options(name, decode(data)) for name, data in files if data)
-            options = next((each for each in found if each is not None), None)
-            self._exclusions[folder] = None
-            if options is not None:
-                usual = _patterns(options.get("exclude_lines", DEFAULT_EXCLUDE))
-                self._exclusions[folder] = usual + _patterns(options.get("exclude_also", []))
-        return self._exclusions[folder]
+        files = ((name, self.read(join(folder, name))) for name in CONFIGURATION_FILES)
+        found = (_report_options(name, decode(data)) for name, data in files if data)
+        options = next((each for each in found if each is not None), None)
+        if options is None:
+            return None
+        usual = _patterns(options.get("exclude_lines", DEFAULT_EXCLUDE))
+        return usual + _patterns(options.get("exclude_also", []))
 
 
 def _report_options(name: str, text: str) -> dict[str, Any] | None:

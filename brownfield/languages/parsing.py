@@ -74,6 +74,11 @@ def child_of_type(node: Node, node_type: str) -> Node | None:
     return None
 
 
+def parts(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
 def conditionals(source: bytes) -> Iterator[tuple[int, int, str]]:
     """The first line, the last line and the condition of each `#if` in a file."""
     lines, opened = Lines(source), []

@@ -315,7 +315,5 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
 
 
 def _by_declared_name(declarations: Declarations) -> dict[str, Declarations]:
-    names = defaultdict(list)
-    for declaration in declarations:
-        names[declaration.qualified_name if declaration.scope is None else declaration.name].append(declaration)
+    names = grouped(declarations, lambda each: each.qualified_name if each.scope is None else each.name)
     return {name: tuple(found) for name, found in names.items()}

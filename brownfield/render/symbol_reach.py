@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from brownfield.answers.symbol_records import Link, Place, SymbolBlast, SymbolPlace, SymbolWhy, User
+from brownfield.languages.project import grouped
 from brownfield.render.document import (
     Block,
     Bullets,
@@ -125,10 +126,7 @@ def _where_it_stops(blast: SymbolBlast) -> list[str]:
 
 
 def _by_user(users: list[User]) -> list[list[User]]:
-    groups: dict[tuple[str, str | None], list[User]] = {}
-    for user in users:
-        groups.setdefault((user.path, user.inside), []).append(user)
-    return list(groups.values())
+    return list(grouped(users, lambda user: (user.path, user.inside)).values())
 
 
 def _idle_imports(blast: SymbolBlast) -> list[Place]:

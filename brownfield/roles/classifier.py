@@ -3,6 +3,7 @@
 from typing import Literal
 
 from brownfield.languages.file_types import language_of
+from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles import conventions
@@ -22,7 +23,6 @@ class Classifier:
         self.identity = repr((test_patterns, attributes))
         self._declared_test = glob_verdict(test_patterns)
         self._attributes = attributes[::-1]
-        self._roles: dict[str, Role] = {}
         self._made_from = (test_patterns, attributes)
 
     def __reduce__(self) -> tuple[type["Classifier"], tuple[object, ...]]:
@@ -33,18 +33,13 @@ class Classifier:
         """The classifier for a snapshot's `.gitattributes` files and these settings."""
         return cls(settings.tests, linguist_rules(snapshot))
 
-    def role(self, path: str) -> Role:
-        """What the file at this path is for."""
-        role = self._roles.get(path)
-        if role is None:
-            role = self._roles[path] = self._classify(path)
-        return role
-
     def is_declared_handwritten(self, path: str) -> bool:
         """Whether `.gitattributes` says that a file is not generated, whatever its header says."""
         return self._attribute(path, "generated") is False
 
-    def _classify(self, path: str) -> Role:
+    @memoised
+    def role(self, path: str) -> Role:
+        """What the file at this path is for."""
         folder_path, _, name = path.rpartition("/")
         folder, language = conventions.folder_traits(folder_path), language_of(name)
         if _either(self._attribute(path, "vendored"), conventions.is_vendored(folder, language)):

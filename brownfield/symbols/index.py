@@ -22,6 +22,7 @@ from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map
 from brownfield.mapping.target import Target
+from brownfield.memoising import memoised
 from brownfield.repository.snapshot import BlobReader, Snapshot
 from brownfield.roles.classifier import Classifier
 from brownfield.store.blob_cache import BlobCache
@@ -41,7 +42,6 @@ class SymbolIndex:
         self._cache, self._linker, self.progress = cache, linker, progress
         self._files: dict[str, OutlinedFile | None] = {}
         self._binders: dict[str, Binder] = {}
-        self._texts: dict[str, bytes] = {}
         self.unreadable: set[str] = set()  # files whose text was asked for and could not be had
 
     @classmethod
@@ -81,14 +81,13 @@ class SymbolIndex:
         whole = re.compile(re.escape(spelled) + rb"(?!\w)(?<!\w" + re.escape(spelled) + rb")")
         return [path for path in paths if spelled in (text := self.text(path)) and whole.search(text)]
 
+    @memoised
     def text(self, path: str) -> bytes:
         """A file's text as UTF-8 with LF line endings. Empty where it cannot be read."""
-        if path not in self._texts:
-            data = self.snapshot.read(path)
-            if data is None:
-                self.unreadable.add(path)
-            self._texts[path] = normalised(data or b"")
-        return self._texts[path]
+        data = self.snapshot.read(path)
+        if data is None:
+            self.unreadable.add(path)
+        return normalised(data or b"")
 
     def source_paths(self) -> list[str]:
         """Every file in a language whose symbols can be read, in path order."""

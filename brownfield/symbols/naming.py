@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from brownfield.errors import BrownfieldError
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.outlines.records import CALLABLE_KINDS
+from brownfield.languages.project import grouped
 from brownfield.languages.registry import has_symbols
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.search import MOST_FILES_OUTLINED, MOST_FILES_READ
@@ -45,9 +46,7 @@ def symbol_in(index: SymbolIndex, path: str, typed: str) -> Definition:
     exact = [each for each in listed if each.qualified_name in (typed, name)]
     if matches := exact[:1] or _ending_in(listed, name):
         return _only(matches, typed)
-    by_name: dict[str, list[Definition]] = {}
-    for each in listed:
-        by_name.setdefault((each.dotted_name if "." in name else each.symbol.name).lower(), []).append(each)
+    by_name = grouped(listed, lambda each: (each.dotted_name if "." in name else each.symbol.name).lower())
     close = [each for word in get_close_matches(name.lower(), by_name, _CANDIDATES_SHOWN) for each in by_name[word]]
     # It may be inherited or re-exported, and so be declared in another file.
     last = name.rpartition(".")[2]
@@ -126,10 +125,10 @@ def _similar_words(index: SymbolIndex, paths: list[str], name: str) -> list[str]
     words: set[bytes] = set()
     for path in paths:
         words.update(re.findall(rb"\w{3,}", index.text(path)))
-    wanted, spellings = name.lower(), dict[str, list[str]]()
-    for word in sorted(word.decode() for word in words):
-        if word[:2].lower() == wanted[:2] or word[-3:].lower() == wanted[-3:]:
-            spellings.setdefault(word.lower(), []).append(word)
+    wanted = name.lower()
+    written = sorted(word.decode() for word in words)
+    alike = (word for word in written if word[:2].lower() == wanted[:2] or word[-3:].lower() == wanted[-3:])
+    spellings = grouped(alike, str.lower)
     return [
         word for close in get_close_matches(wanted, spellings, _CANDIDATES_SHOWN, 0.75) for word in spellings[close]
     ]

@@ -8,6 +8,7 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import Instance, Super, options_of
 from brownfield.languages.outlines.expressions import NONE, Declared, Either, Imported, Member, Name, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS
+from brownfield.memoising import memoised
 from brownfield.store.database import Database
 from brownfield.store.files import files_at, paths_by_id
 from brownfield.symbols.index import SymbolIndex
@@ -36,7 +37,6 @@ class SymbolSearch:
         self.files_read = 0  # to find names among a symbol's dependents
         self._mentions: dict[tuple[str, str], list[str]] = {}
         self._nearest: dict[tuple[str, ...], list[str]] = {}
-        self._subtypes: dict[Definition, list[Definition]] = {}
 
     def uses(self, symbols: Iterable[Definition]) -> list[FoundUse]:
         """Every certain and possible use of these symbols, by path and line."""
@@ -68,12 +68,6 @@ class SymbolSearch:
         paths = (path for symbol in symbols for name in self._spellings(symbol) for path in self._holding(name, symbol))
         return sorted(set(paths))
 
-    def paths_mentioning(self, words: Iterable[str], start: Iterable[str], *, transitive: bool) -> list[str]:
-        """Of the `start` files and their dependents, direct or at any distance, those that hold any of `words`."""
-        ids = [each.id for each in files_at(self._database, start)]
-        paths = nearest_dependents(self._database, ids) if transitive else self._near(ids, 1)
-        return sorted({path for word in set(words) for path in self.index.mentioning(word, paths)})
-
     def overridden(self, member: Definition) -> list[Definition]:
         """The members that this one overrides or implements, the nearest first. A call of those can reach it."""
         if member.symbol.kind == "constructor":
@@ -93,18 +87,17 @@ class SymbolSearch:
         namesakes = (each for file in files for each in file.definitions if each.symbol.name == name)
         return [each for each in namesakes if each.is_member and overloads.intersection(self.overridden(each))]
 
+    @memoised
     def subtypes(self, type: Definition) -> list[Definition]:
         """The types that inherit from this one or are declared to implement it, at any depth, and its aliases."""
-        if type not in self._subtypes:
-            found: dict[Definition, None] = {}
-            ring = [type]
-            while ring:
-                declared = (each for file in self._names_by_file(ring) for each in file.definitions)
-                heirs = (self._owning_type(each) for each in declared if self._inherits(each, type))
-                ring = [each for each in dict.fromkeys(heirs) if each and each is not type and each not in found]
-                found.update(dict.fromkeys(ring))
-            self._subtypes[type] = list(found)
-        return self._subtypes[type]
+        found: dict[Definition, None] = {}
+        ring = [type]
+        while ring:
+            declared = (each for file in self._names_by_file(ring) for each in file.definitions)
+            heirs = (self._owning_type(each) for each in declared if self._inherits(each, type))
+            ring = [each for each in dict.fromkeys(heirs) if each and each is not type and each not in found]
+            found.update(dict.fromkeys(ring))
+        return list(found)
 
     def dispatches_to(self, found: FoundUse, override: Definition) -> bool:
         """Whether a use of an overridden member can run `override`: not through `super`, or on an unrelated subtype."""

@@ -6,8 +6,7 @@ import pytest
 from tree_sitter import Query, QueryCursor
 
 from brownfield.languages.javascript.extractor import extract
-from brownfield.languages.javascript.syntax import parts
-from brownfield.languages.parsing import language, line_of, parse, text_of
+from brownfield.languages.parsing import language, line_of, parse, parts, text_of
 
 
 def imports(code, extension="ts"):

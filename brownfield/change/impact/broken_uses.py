@@ -14,6 +14,7 @@ from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED
 from brownfield.languages.binding.values import Class, Function, Instance, Meaning, Super
 from brownfield.languages.outlines.expressions import NONE, Member, Name
+from brownfield.languages.project import grouped
 from brownfield.symbols.uses import FoundUse
 from brownfield.text import quoted
 
@@ -61,9 +62,7 @@ class _UseCheck:
         for each in found:
             if not each.file.outline.error_line and (placed := self._versions.surviving(each)):
                 self._head.guarded(self._check_old_line, each, placed)
-        by_name: dict[str, list[Definition]] = {}
-        for suspect in suspects:
-            by_name.setdefault(suspect.symbol.name, []).append(suspect)
+        by_name = grouped(suspects, lambda suspect: suspect.symbol.name)
         for placed in self._versions.added_uses(set(by_name)):
             self._head.guarded(self._check_new_line, by_name[placed[2].name], placed)
 

@@ -8,6 +8,7 @@ from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.mapping.linking import Linker
+from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.paths import basename
 
@@ -21,19 +22,15 @@ class Doubts:
 
     def __init__(self, files: list[ChangedFile], base: Linker, head: Linker) -> None:
         self._files, self._base, self._head = files, base, head
-        self._known: dict[tuple[str, str], bool] = {}
 
+    @memoised
     def may_still_work(self, use: str, target: str) -> bool:
         """Whether `use` may still work, although `target`, which supplied it at the base, no longer does."""
-        if (use, target) not in self._known:
-            if target in self._head.snapshot.blobs:
-                doubtful = self._only_a_wildcard_had(use, target)
-            else:
-                doubtful = self.is_now_a_library(use) or self._is_now_built(target)
-            self._known[use, target] = (
-                doubtful or self._was_misread(use, target) or self._stood_in_for_another(use, target)
-            )
-        return self._known[use, target]
+        if target in self._head.snapshot.blobs:
+            doubtful = self._only_a_wildcard_had(use, target)
+        else:
+            doubtful = self.is_now_a_library(use) or self._is_now_built(target)
+        return doubtful or self._was_misread(use, target) or self._stood_in_for_another(use, target)
 
     def is_left_unloaded(self, path: str) -> bool:
         """Whether the change moves a file here, and names it in no added line, as an `include` of it would."""

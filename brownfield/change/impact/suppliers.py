@@ -11,6 +11,7 @@ from brownfield.languages.binding.values import Class, Instance, Super, Value, o
 from brownfield.languages.file_types import language_of
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use, Variable
 from brownfield.languages.registry import family_of
+from brownfield.memoising import memoised
 
 # Members that libraries have in every language, in lower case and without underscores.
 _EVERYDAY_MEMBERS = frozenset(
@@ -30,8 +31,6 @@ class Suppliers:
 
     def __init__(self, versions: Versions, doubts: Doubts) -> None:
         self._versions, self._doubts, self._index = versions, doubts, versions.head.index
-        self._mentioning: dict[Definition, list[OutlinedFile]] = {}
-        self._assigning: dict[tuple[Definition, str], list[str]] = {}
         self._subtypes_supplying: dict[tuple[Definition, str, bool, bool], bool] = {}
 
     def may_excuse(self, placed: PlacedUse, symbol: Definition) -> bool:
@@ -66,25 +65,23 @@ class Suppliers:
             return True
         return self._doubts.may_still_work(name, path)
 
+    @memoised
     def _files_mentioning(self, symbol: Definition) -> list[OutlinedFile]:
-        if symbol not in self._mentioning:
-            changed = (each.new for each in self._versions.files if each.new)
-            files = self._versions.head_files(self._versions.base.files_naming([symbol]))
-            binder = self._index.binder(symbol.file.path)
-            self._mentioning[symbol] = [*files, *(each for each in changed if self._index.binder(each.path) is binder)]
-        return self._mentioning[symbol]
+        changed = (each.new for each in self._versions.files if each.new)
+        files = self._versions.head_files(self._versions.base.files_naming([symbol]))
+        binder = self._index.binder(symbol.file.path)
+        return [*files, *(each for each in changed if self._index.binder(each.path) is binder)]
 
+    @memoised
     def _files_assigning(self, symbol: Definition, name: str) -> list[str]:
         """The files that assign to a member of this name, other than to a declared field."""
-        if (symbol, name) not in self._assigning:
-            self._assigning[symbol, name] = [
-                file.path
-                for file in self._files_mentioning(symbol)
-                for position, each in enumerate(file.expressions)
-                if type(each) is Member and each.name == name and each.role == "write"
-                if not any(found.symbol.kind == "field" for found in self._index.meaning(file, position).definitions)
-            ]
-        return self._assigning[symbol, name]
+        return [
+            file.path
+            for file in self._files_mentioning(symbol)
+            for position, each in enumerate(file.expressions)
+            if type(each) is Member and each.name == name and each.role == "write"
+            if not any(found.symbol.kind == "field" for found in self._index.meaning(file, position).definitions)
+        ]
 
     def _subtype_may_supply(self, file: OutlinedFile, use: Member, is_renamed: bool) -> bool:
         """Where a method is renamed, the overrides that keep its old name were overlooked, and are no substitute."""

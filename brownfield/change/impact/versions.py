@@ -12,6 +12,7 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.file_types import language_of
 from brownfield.languages.outlines.expressions import Use
 from brownfield.languages.registry import family_of
+from brownfield.memoising import memoised
 from brownfield.symbols.search import SymbolSearch
 from brownfield.symbols.uses import FoundUse
 
@@ -30,10 +31,7 @@ class Versions:
         kept = [file for file in files if file.diff.status not in ("added", "copied")]
         self._by_old_path = {file.diff.old_path: file for file in kept}
         self._old_paths = {file.path: "" for file in files} | {file.path: file.diff.old_path for file in kept}
-        self._named: dict[OutlinedFile, dict[str, list[Definition]]] = {}
-        self._renamed: dict[Definition, bool] = {}
         self._shifts: dict[str, _LineShift] = {}
-        self._uses: dict[OutlinedFile, dict[tuple[int, str], list[int]]] = {}
 
     def head_path(self, path: str) -> str:
         """Where a file of the base is at the head."""
@@ -58,16 +56,15 @@ class Versions:
         """Whether a declaration of the base has left its file."""
         return definition in self._alone.get(("removed", definition.dotted_name), ())
 
+    @memoised
     def is_renamed(self, method: Definition) -> bool:
         """Whether a method of the base is gone, and its type has gained one that differs only in its name."""
-        if method not in self._renamed:
-            owners = self.at_head(method.owner) if method.owner and method.symbol.kind == "method" else []
-            siblings = (each for owner in owners for each in owner.file.definitions if each.owner is owner)
-            text = _text_without_name(self.base, method) if owners and self.is_removed(method) else None
-            self._renamed[method] = text is not None and any(
-                not self.at_base(each) and _text_without_name(self.head, each) == text for each in siblings
-            )
-        return self._renamed[method]
+        owners = self.at_head(method.owner) if method.owner and method.symbol.kind == "method" else []
+        siblings = (each for owner in owners for each in owner.file.definitions if each.owner is owner)
+        text = _text_without_name(self.base, method) if owners and self.is_removed(method) else None
+        return text is not None and any(
+            not self.at_base(each) and _text_without_name(self.head, each) == text for each in siblings
+        )
 
     def is_untouched(self, definition: Definition) -> bool:
         """Whether a declaration of the head is just as it was at the base."""
@@ -75,11 +72,7 @@ class Versions:
 
     def named_in(self, file: OutlinedFile | None, name: str) -> list[Definition]:
         """A file's declarations of a bare name, at any depth."""
-        if file and file not in self._named:
-            by_name = self._named[file] = {}
-            for definition in file.definitions:
-                by_name.setdefault(definition.symbol.name, []).append(definition)
-        return self._named[file].get(name, []) if file else []
+        return file.by_name.get(name, []) if file else []
 
     def surviving(self, found: FoundUse) -> PlacedUse | None:
         """A use of the base as the head has it, if the change leaves its line alone."""
@@ -109,12 +102,12 @@ class Versions:
             if file and added:
                 yield from ((file, at, use) for at, use in file.uses() if use.line in added and use.name in names)
 
+    @memoised
     def _uses_of(self, file: OutlinedFile) -> dict[tuple[int, str], list[int]]:
-        if file not in self._uses:
-            by_place = self._uses[file] = {}
-            for position, use in file.uses():
-                by_place.setdefault((use.line, use.name), []).append(position)
-        return self._uses[file]
+        by_place: dict[tuple[int, str], list[int]] = {}
+        for position, use in file.uses():
+            by_place.setdefault((use.line, use.name), []).append(position)
+        return by_place
 
     def _namesakes(self, file: OutlinedFile | None, definition: Definition) -> list[Definition]:
         """An extension, or a type without a name, shares its dotted name with other kinds of symbol."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use
 from brownfield.languages.outlines.records import Outline, Symbol
+from brownfield.languages.project import grouped
 
 if TYPE_CHECKING:
     from brownfield.languages.binding.values import Meaning, Value
@@ -119,6 +120,11 @@ class OutlinedFile:
         return call if isinstance(call, Call) else None
 
     @cached_property
+    def by_name(self) -> dict[str, list[Definition]]:
+        """The symbols of each name, at any depth."""
+        return grouped(self.definitions, lambda each: each.symbol.name)
+
+    @cached_property
     def extensions(self) -> list[Definition]:
         """The blocks that add members to a type."""
         return [each for each in self.definitions if each.symbol.kind == "extension"]
@@ -150,8 +156,8 @@ class OutlinedFile:
 
     @cached_property
     def _by_owner(self) -> dict[int, dict[str, tuple[Definition, ...]]]:
-        grouped: dict[int, dict[str, list[Definition]]] = defaultdict(lambda: defaultdict(list))
+        by_owner: dict[int, dict[str, list[Definition]]] = defaultdict(lambda: defaultdict(list))
         for definition in self.definitions:
             if definition.symbol.name and definition.symbol.kind != "extension":
-                grouped[definition.symbol.owner][definition.symbol.name].append(definition)
-        return {owner: {name: tuple(found) for name, found in names.items()} for owner, names in grouped.items()}
+                by_owner[definition.symbol.owner][definition.symbol.name].append(definition)
+        return {owner: {name: tuple(found) for name, found in names.items()} for owner, names in by_owner.items()}

@@ -233,3 +233,8 @@ def is_foreign(value: Value) -> bool:
 
 def _substitute_all(values: tuple[Value, ...], bindings: Bindings) -> tuple[Value, ...]:
     return tuple([substitute(value, bindings) for value in values])
+
+
+def is_declared(value: Value) -> bool:
+    """Whether a value is an instance of a type that the repository declares."""
+    return isinstance(value, Instance) and not value.type.file.is_standard

@@ -32,6 +32,8 @@ from brownfield.languages.c.implementations import Implementations
 from brownfield.languages.c.outline import FORWARD, MACRO, PLAIN_C, PROTOTYPE, VIRTUAL
 from brownfield.languages.c.outline_expressions import ARROW, GLOBAL, INDEX, STAR
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, Use
+from brownfield.languages.project import grouped
+from brownfield.memoising import memoised
 
 # A qualified name, from the outermost namespace in.
 _Path = tuple[str, ...]
@@ -63,10 +65,6 @@ class LanguageBinder(Binder):
         super().__init__(sources, standard_library)
         self._headers = Headers(self.project)
         self._implementations = Implementations(self.project, self._headers)
-        self._visible: dict[OutlinedFile, list[OutlinedFile]] = {}
-        self._declared: dict[OutlinedFile, dict[_Path, list[Definition]]] = {}
-        self._seen_from: dict[tuple[OutlinedFile, _Path], list[Definition]] = {}
-        self._defined: dict[Definition, list[Definition]] = {}
 
     # Names
 
@@ -126,32 +124,27 @@ class LanguageBinder(Binder):
         counts = {len(each.symbol.parameters) for each in functions if self.accepts(each, call)}
         return [each for each in found if not counts or each not in functions or len(each.symbol.parameters) in counts]
 
+    @memoised
     def _lookup(self, file: OutlinedFile, path: _Path) -> list[Definition]:
-        if (file, path) not in self._seen_from:
-            self._seen_from[file, path] = self._declared_at(self._visible_from(file), path)
-        return self._seen_from[file, path]
+        return self._declared_at(self._visible_from(file), path)
 
+    @memoised
     def _visible_from(self, file: OutlinedFile) -> list[OutlinedFile]:
         """A file and all that it includes, the nearest first."""
-        if file not in self._visible:
-            paths, seen = [file.path], {file.path}
-            for path in paths:
-                fresh = sorted(self._headers.included_by(path) - seen)
-                seen.update(fresh)
-                paths.extend(fresh)
-            self._visible[file] = self.sources.files(paths)
-        return self._visible[file]
+        paths, seen = [file.path], {file.path}
+        for path in paths:
+            fresh = sorted(self._headers.included_by(path) - seen)
+            seen.update(fresh)
+            paths.extend(fresh)
+        return self.sources.files(paths)
 
     def _declared_at(self, files: Iterable[OutlinedFile], path: _Path) -> list[Definition]:
-        found: list[Definition] = []
-        for file in files:
-            if file not in self._declared:
-                self._declared[file] = defaultdict(list)
-                for each in file.definitions:
-                    if each.symbol.name and each.symbol.kind != "extension":
-                        self._declared[file][_path(each)].append(each)
-            found += self._declared[file].get(path, ())
-        return found
+        return [each for file in files for each in self._by_path(file).get(path, ())]
+
+    @memoised
+    def _by_path(self, file: OutlinedFile) -> dict[_Path, list[Definition]]:
+        named = (each for each in file.definitions if each.symbol.name and each.symbol.kind != "extension")
+        return grouped(named, _path)
 
     # Definitions apart from declarations
 
@@ -180,16 +173,15 @@ class LanguageBinder(Binder):
         defined = (each for prototype in prototypes for each in self._definitions_of(prototype))
         return replace(meaning, definitions=tuple(dict.fromkeys((*meaning.definitions, *defined))))
 
+    @memoised
     def _definitions_of(self, prototype: Definition) -> list[Definition]:
-        if prototype not in self._defined:
-            file, path = prototype.file, _path(prototype)
-            found = [each for each in self._declared_at([file], path) if PROTOTYPE not in each.symbol.modifiers]
-            if not found and "private" not in prototype.symbol.traits:
-                linked = path[-2] if prototype.is_member and len(path) > 1 else path[-1]
-                others = self.sources.files(self._implementations.of_declaration(file.path, linked))
-                found = [each for each in self._declared_at(others, path) if "private" not in each.symbol.traits]
-            self._defined[prototype] = [each for each in found if each.symbol.kind != "type"]
-        return self._defined[prototype]
+        file, path = prototype.file, _path(prototype)
+        found = [each for each in self._declared_at([file], path) if PROTOTYPE not in each.symbol.modifiers]
+        if not found and "private" not in prototype.symbol.traits:
+            linked = path[-2] if prototype.is_member and len(path) > 1 else path[-1]
+            others = self.sources.files(self._implementations.of_declaration(file.path, linked))
+            found = [each for each in self._declared_at(others, path) if "private" not in each.symbol.traits]
+        return [each for each in found if each.symbol.kind != "type"]
 
     def constructors_called(self, file: OutlinedFile, position: int) -> tuple[Definition, ...]:
         declared = super().constructors_called(file, position)

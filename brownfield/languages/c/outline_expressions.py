@@ -9,8 +9,6 @@ from brownfield.languages.outlines.expressions import (
     NONE,
     Generic,
     InstanceOf,
-    Member,
-    Name,
     Operation,
     Role,
     SelfReference,
@@ -169,9 +167,3 @@ class ExpressionReader(Reader):
                     self.visit(designator)
             self.initialiser(each.child_by_field_name("value"), self.add(TypeOf(target)))
         return NONE
-
-    def as_value(self, position: int) -> int:
-        """Takes a name that the grammar read as a type for the value that it is."""
-        if position != NONE and isinstance(use := self.expressions[position], Name | Member):
-            use.role = "value"
-        return position

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from brownfield.languages.brackets import closing_mark
+
 _BOUNDARY = re.compile(r"[{};]")
 _BRACE = re.compile(r"[{}]")
 _PARENTHESIS = re.compile(r"(?<![\w:~])([\w:~]++)\s*+\(|[()=]")
@@ -73,10 +75,11 @@ def scan(code: str, *, classes: bool) -> TopLevel:
             if is_class:
                 blocks.append(_Block(at, name, hidden, keyword == "class", is_typedef))
                 continue
-            end = _closing_brace(code, at)
-            if end is None:
+            closing = closing_mark(_BRACE.finditer(code, at), {"{"}, {"}"})
+            if closing is None:
                 found.unmatched_brace = at
                 return found
+            end = closing.end()
             if not keyword:
                 found.items.extend(_statement(head, block, has_body=True))
             if head.endswith("="):
@@ -85,15 +88,6 @@ def scan(code: str, *, classes: bool) -> TopLevel:
     if len(blocks) > 1:
         found.unmatched_brace = blocks[-1].offset
     return found
-
-
-def _closing_brace(code: str, start: int) -> int | None:
-    depth = 1
-    for brace in _BRACE.finditer(code, start):
-        depth += 1 if brace[0] == "{" else -1
-        if not depth:
-            return brace.end()
-    return None
 
 
 def _cleaned(head: str, block: _Block) -> str:

@@ -22,6 +22,7 @@ from brownfield.languages.binding.values import (
     Union,
     Value,
     any_of,
+    is_declared,
     is_foreign,
 )
 from brownfield.languages.csharp import outline_marks as marks
@@ -175,7 +176,7 @@ class LanguageBinder(CSharpCallBinder):
         """A class has none of its interfaces' members, though a described standard one may stand for its extensions."""
         own = self.concrete(receiver)
         if isinstance(own, Instance) and not is_interface(own) and not own.type.file.is_standard:
-            ancestors = [each for each in ancestors if not is_interface(each) or not _is_declared(each)]
+            ancestors = [each for each in ancestors if not is_interface(each) or not is_declared(each)]
         if use.name in self._root_members:
             ancestors = [*ancestors, self.standard_type(self.ROOT_TYPE)]
         return super().find_member(file, use, ancestors, receiver, on_class=on_class)
@@ -216,7 +217,7 @@ class LanguageBinder(CSharpCallBinder):
         # A library's interface gives a class no members, but libraries extend it, and `x.Name()` may mean that.
         counts_interfaces = is_interface(own) or (type(use) is Member and use.call != NONE)
         for each in ancestors:
-            if not _is_declared(each) and not _is_closed(each) and (counts_interfaces or not is_interface(each)):
+            if not is_declared(each) and not _is_closed(each) and (counts_interfaces or not is_interface(each)):
                 return LIBRARY_MEANING if is_foreign(own) else _LIBRARY_OF_ANY_TYPE
         return _LIBRARY_OF_ANY_TYPE if use.name in self._root_members else ABSENT
 
@@ -280,11 +281,11 @@ class LanguageBinder(CSharpCallBinder):
         call = file.call_of(use)
         for each in extensions:
             pairs = self.pairs(call, each, Function((each,))) if call else []
-            if _is_declared(self.written_type(each.file, each.symbol.bases[0])):
+            if is_declared(self.written_type(each.file, each.symbol.bases[0])):
                 return True
             for parameter, argument in pairs:
                 wanted = self.written_type(each.file, parameter.type)
-                if _is_declared(wanted) and self.closeness(wanted, self.value_of(file, argument)) > 0:
+                if is_declared(wanted) and self.closeness(wanted, self.value_of(file, argument)) > 0:
                     return True
         return False
 
@@ -382,11 +383,6 @@ class LanguageBinder(CSharpCallBinder):
 def _conditions(file: OutlinedFile, line: int) -> list[str]:
     """The conditions of the `#if`s around a line."""
     return [each.name.removeprefix(marks.IF) for each in file.outline.guards if each.covers(line, each.name)]
-
-
-def _is_declared(value: Value) -> bool:
-    """Whether a value's type is one of the repository's."""
-    return isinstance(value, Instance) and not value.type.file.is_standard
 
 
 def _is_closed(value: Value) -> bool:

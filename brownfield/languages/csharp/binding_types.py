@@ -14,6 +14,7 @@ from brownfield.languages.csharp.projects import MSBuildProjects
 from brownfield.languages.csharp.scopes import CSharpScopes
 from brownfield.languages.outlines.expressions import NONE, Generic, Imported, Member, Name, Operation, Use
 from brownfield.languages.project import Located
+from brownfield.memoising import memoised
 
 _INTERFACE_NAME = re.compile(r"I[A-Z][a-z]")
 # The code behind a view, whose other part is generated from markup.
@@ -74,15 +75,12 @@ class CSharpTypeBinder(Binder, ABC):
         super().__init__(sources, standard_library)
         self.projects = MSBuildProjects(self.project)
         self.scopes = CSharpScopes(self.project, self.projects)
-        self._names: dict[OutlinedFile, FileNames] = {}
-        self._types: dict[tuple[OutlinedFile, str, str], tuple[Definition, ...]] = {}
         self._parts: dict[Definition, list[Definition]] = {}
 
+    @memoised
     def names(self, file: OutlinedFile) -> FileNames:
         """What surrounds a file's names."""
-        if file not in self._names:
-            self._names[file] = FileNames(file)
-        return self._names[file]
+        return FileNames(file)
 
     # Names of types
 
@@ -108,18 +106,16 @@ class CSharpTypeBinder(Binder, ABC):
                 return bound_to(described)
         return None
 
+    @memoised
     def declared_type(self, file: OutlinedFile, scope: str, written: str) -> tuple[Definition, ...]:
         """The parts of the repository's type that has a name, as it is written in a scope."""
-        key = (file, scope, written)
-        if key not in self._types:
-            found = None if file.is_standard else self.scopes.type_named(file.path, scope, written)
-            while found and found.rest:
-                found = self.scopes.nested(self.projects.module_of(file.path), file.path, found)
-            declared = self._definitions_of(found.declarations) if found else []
-            # Of namesakes that are not parts of one type, as in scripts outside any project, the file's own is meant.
-            own = [each for each in declared if each.file is file]
-            self._types[key] = tuple(self.parts((own or declared)[0], "") if own or len(declared) == 1 else declared)
-        return self._types[key]
+        found = None if file.is_standard else self.scopes.type_named(file.path, scope, written)
+        while found and found.rest:
+            found = self.scopes.nested(self.projects.module_of(file.path), file.path, found)
+        declared = self._definitions_of(found.declarations) if found else []
+        # Of namesakes that are not parts of one type, as in scripts outside any project, the file's own is meant.
+        own = [each for each in declared if each.file is file]
+        return tuple(self.parts((own or declared)[0], "") if own or len(declared) == 1 else declared)
 
     def _definitions_of(self, declarations: Iterable[Located]) -> list[Definition]:
         found: dict[Definition, None] = {}

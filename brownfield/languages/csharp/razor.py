@@ -6,6 +6,8 @@ Markup is dropped, expressions become statements, and `@code` blocks become memb
 import re
 from typing import NamedTuple
 
+from brownfield.languages.brackets import closing_mark
+
 EXTENSIONS = ("cshtml", "razor")
 # The class's real name and namespace come from the file's path, which facts must not depend on.
 CLASS = "Markup"
@@ -204,11 +206,8 @@ class _Translator:
         return self._write(at, "", len(text))
 
     def _past_brackets(self, opening: int) -> int:
-        depth = 0
-        for mark in _IN_BRACKETS.finditer(self._text, opening):
-            depth += (mark[0] in ("(", "[")) - (mark[0] in (")", "]"))
-            if not depth:
-                return mark.end()
+        if closing := closing_mark(_IN_BRACKETS.finditer(self._text, opening), {"(", "["}, {")", "]"}, depth=0):
+            return closing.end()
         self._write(opening)
         self._error_line = self._error_line or self._line
         return len(self._text)

@@ -1,7 +1,5 @@
 """Go's rules for binding: packages, the built-in composite types, and the keys of literals."""
 
-from functools import cached_property
-
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     ABSENT,
@@ -41,6 +39,7 @@ from brownfield.languages.go.outline_expressions import (
 from brownfield.languages.go.packages import GoPackage
 from brownfield.languages.go.scopes import GoScope
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, TypeParameter, Use
+from brownfield.memoising import memoised
 
 # The standard packages with generic functions, which can hand back any type.
 _GENERIC_PACKAGES = frozenset({"cmp", "errors", "iter", "maps", "reflect", "slices", "sync", "unique", "weak"})
@@ -56,10 +55,6 @@ class LanguageBinder(InterfaceBinder):
     INFERS_RESULTS = False
     STRUCTURAL_INTERFACES = True
     UNKNOWN_TYPES = frozenset({"any", "comparable"})
-
-    @cached_property
-    def _scopes(self) -> dict[OutlinedFile, tuple[GoScope, dict[str, Meaning]]]:
-        return {}
 
     # Packages
 
@@ -93,11 +88,10 @@ class LanguageBinder(InterfaceBinder):
             return False
         return (use.role != "key" or definition.symbol.kind != "method") and super().could_mean(file, use, definition)
 
+    @memoised
     def _scope(self, file: OutlinedFile) -> tuple[GoScope, dict[str, Meaning]]:
         """The resolver's view from a file, and the package-level names that have been looked up in it."""
-        if file not in self._scopes:
-            self._scopes[file] = (GoScope(self.packages, file.path, self.sources.facts(file.path)), {})
-        return self._scopes[file]
+        return (GoScope(self.packages, file.path, self.sources.facts(file.path)), {})
 
     def _package_level(self, file: OutlinedFile, scope: GoScope, name: str) -> Meaning:
         if own := file.declared_in(NONE).get(name):

@@ -24,6 +24,7 @@ from brownfield.languages.go.details import SYNTAX, is_exported
 from brownfield.languages.go.modules import ModuleIndex
 from brownfield.languages.go.packages import BuildContext, GoPackage, PackageIndex, is_test_file, members_of
 from brownfield.languages.outlines.expressions import NONE, Use
+from brownfield.memoising import memoised
 from brownfield.repository.paths import parent
 
 # Types can be defined as each other in a circle.
@@ -40,20 +41,16 @@ class MethodSetBinder(Binder):
     def __init__(self, sources: Sources, standard_library: OutlinedFile) -> None:
         super().__init__(sources, standard_library)
         self._parts: dict[tuple[Definition, str], list[Definition]] = {}
-        self._methods: dict[OutlinedFile, dict[tuple[str, str], Definition]] = {}
-        self._aliases: dict[GoPackage, list[Definition]] = {}
-        self._package_of: dict[OutlinedFile, GoPackage] = {}
 
     @cached_property
     def packages(self) -> PackageIndex:
         """The resolver's index of what each package declares."""
         return PackageIndex(self.project, ModuleIndex(self.project))
 
+    @memoised
     def package_of(self, file: OutlinedFile) -> GoPackage:
         """The package that a file belongs to."""
-        if file not in self._package_of:
-            self._package_of[file] = GoPackage(parent(file.path), self.sources.facts(file.path).scope)
-        return self._package_of[file]
+        return GoPackage(parent(file.path), self.sources.facts(file.path).scope)
 
     def underlying(self, value: Value) -> Value:
         """The struct, interface, slice or the like that a named type is defined as."""
@@ -160,27 +157,23 @@ class MethodSetBinder(Binder):
                     if extension and self.built_together(file, other):
                         yield extension
 
+    @memoised
     def _methods_in(self, file: OutlinedFile) -> dict[tuple[str, str], Definition]:
         """The extension around each method of a file, by the names of the receiver's type and the method."""
-        if file not in self._methods:
-            self._methods[file] = {
-                (each.symbol.name, name): each for each in file.extensions for name in file.declared_in(each.position)
-            }
-        return self._methods[file]
+        return {(each.symbol.name, name): each for each in file.extensions for name in file.declared_in(each.position)}
 
+    @memoised
     def _aliases_in(self, package: GoPackage) -> list[Definition]:
         """The package's aliases that are the receiver of some method."""
-        if package not in self._aliases:
-            scope = SYNTAX.prefix + package.name
-            self._aliases[package] = [
-                alias
-                for name, located in self.project.members(scope).items()
-                for path, declared in located
-                if declared.kind == "alias" and parent(path) == package.folder
-                if self.project.has_scope(f"{scope}.{name}")
-                for alias in self.declared_at(path, [name])
-            ]
-        return self._aliases[package]
+        scope = SYNTAX.prefix + package.name
+        return [
+            alias
+            for name, located in self.project.members(scope).items()
+            for path, declared in located
+            if declared.kind == "alias" and parent(path) == package.folder
+            if self.project.has_scope(f"{scope}.{name}")
+            for alias in self.declared_at(path, [name])
+        ]
 
     def _stands_for(self, alias: Definition, definition: Definition) -> bool:
         return any(

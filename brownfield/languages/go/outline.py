@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from brownfield.languages.go.outline_expressions import INDEX, RANGE_KEY, RANGE_VALUE, SLICE, ExpressionReader, parts
+from brownfield.languages.go.outline_expressions import INDEX, RANGE_KEY, RANGE_VALUE, SLICE, ExpressionReader
 from brownfield.languages.go.syntax import parse_go
 from brownfield.languages.outlines.expressions import NONE, Declared, InstanceOf, Item, Member, Name, Operation, Tuple
 from brownfield.languages.outlines.records import Outline, Symbol, Trait
+from brownfield.languages.parsing import parts
 
 # Go's own modifier, for a field that lends its type's members.
 EMBEDDED = "embedded"

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from brownfield.languages.outlines.expressions import NONE, Generic, InstanceOf, Member, Name, Operation
 from brownfield.languages.outlines.reader import Reader
+from brownfield.languages.parsing import parts
 
 # The built-in composite types, as `Standard` names them.
 SLICE, MAP, CHANNEL = "[]", "map", "chan"
@@ -17,11 +18,6 @@ LITERAL_KEY = "literal key"
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _COLLECTION_TYPES = frozenset({"map_type", "slice_type", "array_type", "implicit_length_array_type"})
-
-
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 class ExpressionReader(Reader):
@@ -127,8 +123,8 @@ class ExpressionReader(Reader):
             for each in given:
                 self.visit(each)
             return converted
-        base = self._as_value(self.field(written, "type"))
-        indices = [self._as_value(each) for each in self.children(written.child_by_field_name("type_arguments"))]
+        base = self.as_value(self.field(written, "type"))
+        indices = [self.as_value(each) for each in self.children(written.child_by_field_name("type_arguments"))]
         call = self._called(self.add(Operation(INDEX, base, tuple(indices))), given)
         if base != NONE and isinstance(use := self.expressions[base], Name | Member):
             use.call = call
@@ -136,18 +132,13 @@ class ExpressionReader(Reader):
 
     def on_type_instantiation_expression(self, node: Node) -> int:
         base, *arguments = self.children(node)
-        return self.add(Generic(self._as_value(base), tuple(arguments)))
+        return self.add(Generic(self.as_value(base), tuple(arguments)))
 
     def _called(self, callee: int, given: list[Node]) -> int:
         # In `f(g())`, each result of `g` is an argument.
         passes_results = len(given) == 1 and given[0].type == "call_expression"
         has_spread = passes_results or (bool(given) and given[-1].type == "variadic_argument")
         return self.call(callee, [self.visit(each) for each in given], has_spread=has_spread)
-
-    def _as_value(self, position: int) -> int:
-        if position != NONE and isinstance(use := self.expressions[position], Name | Member):
-            use.role = "value"
-        return position
 
     # Composite literals
 

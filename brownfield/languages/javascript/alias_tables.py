@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration
 from brownfield.languages.javascript.details import ALIAS, BundlerAlias
-from brownfield.languages.javascript.syntax import Script, field, parts
+from brownfield.languages.javascript.syntax import Script, field
+from brownfield.languages.parsing import parts
 
 _TABLE = re.compile(rb"""alias['"]?\s*[:=]\s*[{\[]""")
 _PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`(?:\$\{[^{}]*\})?([^`$]*)(?:\$1)?`""")

@@ -45,6 +45,7 @@ from brownfield.languages.javascript.global_names import is_global
 from brownfield.languages.outlines import expressions as code
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation, Use
 from brownfield.languages.outlines.records import Symbol
+from brownfield.memoising import memoised
 
 _OF_EVERY_FUNCTION = frozenset({"name", "length", "call", "apply", "bind", "toString", "prototype"})
 # Members of the platform's objects that hold whatever a program put there.
@@ -110,17 +111,16 @@ class LanguageBinder(ErrorRules):
         owner = field.file.definitions[field.symbol.owner]
         if owner.symbol.expected != NONE or owner.symbol.kind != "type":  # it is another literal
             return False
-        if owner not in self._keys:
-            ancestors = self.ancestors(Instance(owner))
-            allowed = {member.symbol.name for each in ancestors for member in self.members_of(each)}
-            own = self.members_of(ancestors[0])
-            self._keys[owner] = allowed, {each.symbol.name for each in own if "optional" not in each.symbol.traits}
-        (allowed, required), keys = self._keys[owner], literal.file.declared_in(literal.position).keys()
+        (allowed, required), keys = self._keys_of(owner), literal.file.declared_in(literal.position).keys()
         return keys <= allowed or keys >= required
 
-    @cached_property
-    def _keys(self) -> dict[Definition, tuple[set[str], set[str]]]:
-        return {}
+    @memoised
+    def _keys_of(self, owner: Definition) -> tuple[set[str], set[str]]:
+        """The keys that a type allows, and those that it requires."""
+        ancestors = self.ancestors(Instance(owner))
+        allowed = {member.symbol.name for each in ancestors for member in self.members_of(each)}
+        own = self.members_of(ancestors[0])
+        return allowed, {each.symbol.name for each in own if "optional" not in each.symbol.traits}
 
     def _key(self, file: OutlinedFile, key: Member) -> Meaning:
         """A key in a literal is a use of the member of the type that is expected there."""

@@ -24,6 +24,7 @@ from brownfield.languages.javascript.global_names import HOLDERS, is_global
 from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.javascript.specifiers import Missing
 from brownfield.languages.outlines.expressions import NONE, Imported, Name, Use
+from brownfield.memoising import memoised, memoised_with
 
 # The name of a `Library` that comes from a package starts with this. Any other is the platform's.
 PACKAGE = "npm:"
@@ -37,18 +38,6 @@ class ModuleBinder(TypeOperators, ABC):
     @cached_property
     def _resolver(self) -> Resolver:
         return Resolver(self.project)
-
-    @cached_property
-    def _in_modules(self) -> dict[tuple[ResolvedFile, str], Meaning]:
-        return {}
-
-    @cached_property
-    def _resolved(self) -> dict[tuple[OutlinedFile, str, str], ResolvedFile | Missing]:
-        return {}
-
-    @cached_property
-    def _globals(self) -> dict[str, list[Definition]]:
-        return {}
 
     # Imports
 
@@ -64,11 +53,9 @@ class ModuleBinder(TypeOperators, ABC):
         whole = self._whole(module) if imported.form == REQUIRE else None
         return whole or Meaning("bound", value=Namespace(module))
 
+    @memoised
     def _resolve(self, file: OutlinedFile, specifier: str, form: str = "") -> ResolvedFile | Missing:
-        key = (file, specifier, form)
-        if key not in self._resolved:
-            self._resolved[key] = self._resolver.resolve_import(file.path, Import(specifier, 0, form=form))
-        return self._resolved[key]
+        return self._resolver.resolve_import(file.path, Import(specifier, 0, form=form))
 
     def _whole(self, module: ResolvedFile) -> Meaning | None:
         """The function or class that `module.exports` is, if it is one."""
@@ -76,15 +63,12 @@ class ModuleBinder(TypeOperators, ABC):
         whole = self.full_meaning(file, file.outline.exports.get(words.WHOLE_MODULE, NONE)) if file else None
         return whole if whole and whole.definitions else None
 
+    @memoised_with(UNKNOWN_MEANING)
     def in_module(self, module: ResolvedFile, name: str) -> Meaning:
         """What a module exports under a name. A declaration file speaks for the script beside it."""
-        key = (module, name)
-        if key not in self._in_modules:
-            self._in_modules[key] = UNKNOWN_MEANING
-            found = [self._in_file(path, name) for path in (module.target, module.implementation) if path]
-            is_unsure = module.is_indirect and found[0] is ABSENT
-            self._in_modules[key] = UNKNOWN_MEANING if is_unsure else self._merged(found)
-        return self._in_modules[key]
+        found = [self._in_file(path, name) for path in (module.target, module.implementation) if path]
+        is_unsure = module.is_indirect and found[0] is ABSENT
+        return UNKNOWN_MEANING if is_unsure else self._merged(found)
 
     def _in_file(self, path: str, name: str) -> Meaning:
         origins = self._resolver.barrels.origins(path, name)
@@ -178,16 +162,16 @@ class ModuleBinder(TypeOperators, ABC):
         is_unseen = words.GLOBAL_SCRIPT in file.outline.exports or self._resolver.imports_automatically(file.path)
         return UNKNOWN_MEANING if is_in_comment or is_unseen or use.role == "write" else ABSENT
 
+    @memoised
     def _global_declarations(self, name: str) -> list[Definition]:
         """What `declare global`, or a declaration file with no exports, has of a name."""
-        if name not in self._globals:
-            found = self._globals[name] = []
-            for file in self._ambient_files(name):
-                if words.GLOBAL_SCRIPT in file.outline.exports:
-                    found += file.declared_in(NONE).get(name, ())
-                for namespace in file.declared_in(NONE).get(words.GLOBAL, ())[:1]:
-                    found += self._in_declared(namespace, name)
-        return self._globals[name]
+        found: list[Definition] = []
+        for file in self._ambient_files(name):
+            if words.GLOBAL_SCRIPT in file.outline.exports:
+                found += file.declared_in(NONE).get(name, ())
+            for namespace in file.declared_in(NONE).get(words.GLOBAL, ())[:1]:
+                found += self._in_declared(namespace, name)
+        return found
 
     def _ambient_files(self, word: str) -> list[OutlinedFile]:
         """The files that can declare a global, or add to another module's types, and that hold a word."""
@@ -207,16 +191,14 @@ class ModuleBinder(TypeOperators, ABC):
 
     def added_elsewhere(self, definition: Definition, name: str) -> list[Definition]:
         """The members that `declare module` adds to a type, in any file."""
-        if definition not in self._augmentations:
-            type_name, parts = definition.symbol.name, self._augmentations.setdefault(definition, [])
-            namesakes = (each for file in self._ambient_files(type_name) for each in file.definitions)
-            parts += [each for each in namesakes if each.symbol.name == type_name and self._augments(each, definition)]
-        parts = self._augmentations[definition]
+        parts = self._augmentations(definition)
         return [each for part in parts for each in part.file.declared_in(part.position).get(name, ())]
 
-    @cached_property
-    def _augmentations(self) -> dict[Definition, list[Definition]]:
-        return {}
+    @memoised_with([])
+    def _augmentations(self, definition: Definition) -> list[Definition]:
+        type_name = definition.symbol.name
+        namesakes = (each for file in self._ambient_files(type_name) for each in file.definitions)
+        return [each for each in namesakes if each.symbol.name == type_name and self._augments(each, definition)]
 
     def _augments(self, part: Definition, definition: Definition) -> bool:
         holder = part.owner

@@ -28,6 +28,7 @@ from brownfield.languages.binding.values import (
 )
 from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.outlines.expressions import NONE, Call, Generic, InstanceOf, Member, Name, Operation, TypeOf
+from brownfield.memoising import memoised
 
 # The standard types that have some or all of the members of their first argument.
 VIEWS = ("Partial", "Omit", "Pick")
@@ -139,19 +140,13 @@ class TypeOperators(Binder, ABC):
         is_plain = isinstance(written, Generic) and isinstance(made, Class | Library)
         return self.written_type(file, position) if is_plain else self.instance_made_by(made)
 
+    @memoised
     def has_computed_bases(self, definition: Definition) -> bool:
         """Whether a type inherits, at any depth, through `Partial`, `Omit` or `Pick`."""
-        known = self._with_computed_bases.get(definition)
-        if known is None:
-            inherited = (each.type for each in self.ancestors(Instance(definition)) if isinstance(each, Instance))
-            parts = (part for each in inherited for part in self.parts(each, ""))
-            bases = (self.base(part.file, position) for part in parts for position in part.symbol.bases)
-            known = self._with_computed_bases[definition] = not all(map(self._is_plain_supertype, bases))
-        return known
-
-    @cached_property
-    def _with_computed_bases(self) -> dict[Definition, bool]:
-        return {}
+        inherited = (each.type for each in self.ancestors(Instance(definition)) if isinstance(each, Instance))
+        parts = (part for each in inherited for part in self.parts(each, ""))
+        bases = (self.base(part.file, position) for part in parts for position in part.symbol.bases)
+        return not all(map(self._is_plain_supertype, bases))
 
     def _is_plain_supertype(self, base: Value) -> bool:
         """Whether a subtype has a supertype's members just as they are declared, none of them left out or optional."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import Import, Reference
-from brownfield.languages.javascript.grammar_gaps import blanked
+from brownfield.languages.names.syntax import blanked
 from brownfield.languages.parsing import Lines
 
 COMPONENT_EXTENSIONS = ("vue", "svelte", "astro")

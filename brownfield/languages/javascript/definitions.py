@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from brownfield.languages.facts import Declaration
-from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field, parts
+from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field
+from brownfield.languages.parsing import parts
 
 _CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration", "enum_declaration"})

@@ -10,8 +10,8 @@ from brownfield.languages.facts import WILDCARD, Declaration, EdgeKind, Import
 from brownfield.languages.javascript.definitions import defined_by, described
 from brownfield.languages.javascript.details import AMBIENT, DEFAULT, UNMARKED
 from brownfield.languages.javascript.imports import Imports
-from brownfield.languages.javascript.syntax import Script, field, parts
-from brownfield.languages.parsing import line_of
+from brownfield.languages.javascript.syntax import Script, field
+from brownfield.languages.parsing import line_of, parts
 
 _EXPORTS_WORD = re.compile(rb"exports\b")
 _ASSIGNED = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")

@@ -8,12 +8,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-_NOT_LINE_FEED = bytes(byte if byte == 10 else 32 for byte in range(256))
-
-
-def blanked(text: bytes) -> bytes:
-    """`text` as spaces, with its line feeds kept."""
-    return text.translate(_NOT_LINE_FEED)
+from brownfield.languages.names.syntax import blanked
 
 
 def _as_name(text: bytes) -> bytes:

@@ -7,7 +7,8 @@ from tree_sitter import Node
 
 from brownfield.languages.javascript.details import DEFAULT
 from brownfield.languages.javascript.imports import Binding
-from brownfield.languages.javascript.syntax import Script, field, parts
+from brownfield.languages.javascript.syntax import Script, field
+from brownfield.languages.parsing import parts
 from brownfield.languages.wiring.hierarchy import TypeHeading
 
 _CLASSES = ("class", "class_declaration", "abstract_class_declaration")

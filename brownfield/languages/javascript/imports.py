@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 from brownfield.languages.facts import EdgeKind, Import
 from brownfield.languages.javascript.details import DEFAULT, FILE_PATH, MENTION, REQUIRE, LocalNames, is_builtin
-from brownfield.languages.javascript.syntax import Script, field, parts
-from brownfield.languages.parsing import Lines, line_of
+from brownfield.languages.javascript.syntax import Script, field
+from brownfield.languages.parsing import Lines, line_of, parts
 
 _TYPE_ONLY = re.compile(rb"(?:import|export)\s+type(?:of)?(?:\s*[{*]|\s+(?!from\s*['\"])[\w$])")
 _TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+\Z)")

@@ -10,7 +10,7 @@ from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scr
 from brownfield.languages.javascript.outline_expressions import FUNCTION_VALUES, Narrowed
 from brownfield.languages.javascript.outline_markup import read_markup
 from brownfield.languages.javascript.outline_modules import ModuleReader
-from brownfield.languages.javascript.syntax import parse_script, parts
+from brownfield.languages.javascript.syntax import parse_script
 from brownfield.languages.outlines.expressions import (
     NONE,
     Both,
@@ -22,8 +22,9 @@ from brownfield.languages.outlines.expressions import (
     Operation,
     Variable,
 )
+from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard, Outline, Symbol, Trait
-from brownfield.languages.parsing import Lines
+from brownfield.languages.parsing import Lines, parts
 
 STUB_EXTENSION = "ts"
 
@@ -98,9 +99,7 @@ class ScriptReader(ModuleReader):
         else:
             self.narrow(self.condition(expression)[1])
 
-    def on_return_statement(self, node: Node) -> None:
-        for value in self.children(node):
-            self.returns(value)
+    on_return_statement = Reader.read_return
 
     def on_if_statement(self, node: Node) -> None:
         _, holds, fails = self.condition(node.child_by_field_name("condition"))

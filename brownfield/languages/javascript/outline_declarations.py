@@ -8,7 +8,6 @@ from tree_sitter import Node
 from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.javascript.outline_expressions import FUNCTION_VALUES, ExpressionReader
 from brownfield.languages.javascript.outline_types import DocType
-from brownfield.languages.javascript.syntax import parts
 from brownfield.languages.outlines.expressions import (
     NONE,
     Declared,
@@ -25,6 +24,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.outlines.records import Symbol, SymbolKind, Trait
 from brownfield.languages.outlines.scopes import Space
+from brownfield.languages.parsing import parts
 
 # Takes each name in a pattern, with its value.
 Binding = Callable[[Node, int], None]

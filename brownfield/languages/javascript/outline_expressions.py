@@ -10,7 +10,6 @@ from tree_sitter import Node
 from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.javascript.details import REQUIRE
 from brownfield.languages.javascript.outline_types import TypeReader
-from brownfield.languages.javascript.syntax import parts
 from brownfield.languages.outlines.expressions import (
     NONE,
     Call,
@@ -29,6 +28,7 @@ from brownfield.languages.outlines.expressions import (
     Variable,
 )
 from brownfield.languages.outlines.records import Symbol, Trait
+from brownfield.languages.parsing import parts
 
 # For each name or path, the `Operation` that gives its narrower type.
 Narrowed = Mapping[str, int]

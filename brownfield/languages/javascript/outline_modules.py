@@ -8,9 +8,9 @@ from brownfield.languages.javascript import outline_words as words
 from brownfield.languages.javascript.details import DEFAULT, REQUIRE
 from brownfield.languages.javascript.outline_declarations import DeclarationReader
 from brownfield.languages.javascript.outline_expressions import FUNCTION_VALUES
-from brownfield.languages.javascript.syntax import parts
 from brownfield.languages.outlines.expressions import NONE, Declared, Imported, Name
 from brownfield.languages.outlines.records import Symbol
+from brownfield.languages.parsing import parts
 
 _COMMONJS_TARGET = re.compile(rb"module\.exports|(?:module\.)?exports\.([\w$]+)")
 _IMPORT_TAG = re.compile(rb"""@import\s+\{([^{}@]*)\}[\s*]*from\s*['"]([^'"\n]+)['"]""")

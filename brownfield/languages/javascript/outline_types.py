@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from brownfield.languages.javascript.outline_words import CALL_SIGNATURE, GUARDS, INDEX_SIGNATURE, QUOTE
-from brownfield.languages.javascript.syntax import parts
 from brownfield.languages.outlines.expressions import (
     NONE,
     Both,
@@ -26,7 +25,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard, Symbol, SymbolKind, Trait
-from brownfield.languages.parsing import parse
+from brownfield.languages.parsing import parse, parts
 
 _PREDEFINED = {"string": "String", "never": "null", "unknown": "any", "object": "any"}
 _KEYWORD_TRAITS: dict[str, Trait] = {

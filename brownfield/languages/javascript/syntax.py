@@ -74,11 +74,6 @@ def field(node: Node, name: str) -> Node | None:
     return node.child_by_field_name(name)
 
 
-def parts(node: Node) -> list[Node]:
-    """The named children, less comments."""
-    return [child for child in node.named_children if not child.is_extra]
-
-
 class Step(NamedTuple):
     """One node on the way from the root to an offset."""
 

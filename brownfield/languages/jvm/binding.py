@@ -1,7 +1,6 @@
 """The last part of the JVM's binder: Scala's rules. One binder serves all three languages, which use each other."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -32,6 +31,8 @@ from brownfield.languages.jvm.scala_scopes import ScalaScope
 from brownfield.languages.jvm.scopes import JvmName
 from brownfield.languages.outlines.expressions import NONE, Call, Generic, Member, Name, Operation, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS
+from brownfield.languages.project import grouped
+from brownfield.memoising import memoised
 
 # The containers that all behave, as far as their elements go, like the description of `Seq`.
 _SEQUENCES = frozenset(
@@ -48,17 +49,15 @@ def is_scala(file: OutlinedFile) -> bool:
 class LanguageBinder(KotlinBinder):
     """Binds each use by the rules of its own file's language. In Scala an implicit may supply any member."""
 
-    @cached_property
-    def _scala_scopes(self) -> dict[OutlinedFile, ScalaScope]:
-        return {}
-
     # Names
 
     def _resolve(self, file: OutlinedFile, use: Use, form: str) -> JvmName:
-        facts = self.sources.facts(file.path)
-        if file not in self._scala_scopes:
-            self._scala_scopes[file] = ScalaScope(self.classpath, file.path, facts)
-        return self._scala_scopes[file].resolve(Reference(use.name, use.line, form, facts.scope))
+        package = self.sources.facts(file.path).scope
+        return self._scala_scope(file).resolve(Reference(use.name, use.line, form, package))
+
+    @memoised
+    def _scala_scope(self, file: OutlinedFile) -> ScalaScope:
+        return ScalaScope(self.classpath, file.path, self.sources.facts(file.path))
 
     def free_name(self, file: OutlinedFile, use: Name) -> Meaning:
         if not is_scala(file):
@@ -153,16 +152,9 @@ class LanguageBinder(KotlinBinder):
             for one in (file, *self.sources.files(paths)):
                 yield from self._extensions_of(one).get(use.name, ())
 
+    @memoised
     def _extensions_of(self, file: OutlinedFile) -> dict[str, list[Definition]]:
-        if file not in self._extension_methods:
-            by_name = self._extension_methods[file] = {}
-            for each in filter(is_extension, file.definitions):
-                by_name.setdefault(each.symbol.name, []).append(each)
-        return self._extension_methods[file]
-
-    @cached_property
-    def _extension_methods(self) -> dict[OutlinedFile, dict[str, list[Definition]]]:
-        return {}
+        return grouped(filter(is_extension, file.definitions), lambda each: each.symbol.name)
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:
         return LIBRARY_MEANING if use.name in ("==", "!=") else super().library_member(use, receiver)

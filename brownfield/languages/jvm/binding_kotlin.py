@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -31,6 +30,7 @@ from brownfield.languages.jvm.binding_names import UNSEEN, is_java
 from brownfield.languages.jvm.outline_shared import COMPANION, SINGLETON
 from brownfield.languages.outlines.expressions import NONE, Member, Name, Operation, Use, Variable
 from brownfield.languages.outlines.records import CALLABLE_KINDS
+from brownfield.memoising import memoised
 
 _ACCESSOR = re.compile(r"(?:get|set)([A-Z])(\w*)")
 # The members that a Kotlin or Scala compiler adds for Java's sake, or that Kotlin's library adds to every type.
@@ -53,14 +53,6 @@ def is_extension(definition: Definition) -> bool:
 
 class KotlinMemberBinder(JavaBinder):
     """Adds what Kotlin has beyond Java, and how each sees the other's members. Scala shares much of it."""
-
-    @cached_property
-    def _companions(self) -> dict[OutlinedFile, dict[int, Definition]]:
-        return {}
-
-    @cached_property
-    def _receivers(self) -> dict[tuple[OutlinedFile, int, bool], list[Value]]:
-        return {}
 
     def _standard_members(self, holder: str, name: str) -> tuple[Definition, ...]:
         library = self.standard_library
@@ -176,10 +168,11 @@ class KotlinMemberBinder(JavaBinder):
     # Receivers
 
     def implicit_receivers(self, file: OutlinedFile, use: Name) -> list[Value]:
-        key = (file, use.inside, use.role == "type")
-        if key not in self._receivers:
-            self._receivers[key] = list(self._receivers_in(*key))
-        return self._receivers[key]
+        return self._receivers_at(file, use.inside, use.role == "type")
+
+    @memoised
+    def _receivers_at(self, file: OutlinedFile, inside: int, types_only: bool) -> list[Value]:
+        return list(self._receivers_in(file, inside, types_only))
 
     def _receivers_in(self, file: OutlinedFile, inside: int, types_only: bool) -> Iterator[Value]:
         for holder in file.enclosing(inside):
@@ -217,11 +210,11 @@ class KotlinMemberBinder(JavaBinder):
 
     def companion_of(self, definition: Definition) -> Definition | None:
         """The object whose members are reached through a class."""
-        file = definition.file
-        if file not in self._companions:
-            companions = (each for each in file.definitions if COMPANION in each.symbol.modifiers)
-            self._companions[file] = {each.symbol.owner: each for each in companions}
-        return self._companions[file].get(definition.position)
+        return self._companions_in(definition.file).get(definition.position)
+
+    @memoised
+    def _companions_in(self, file: OutlinedFile) -> dict[int, Definition]:
+        return {each.symbol.owner: each for each in file.definitions if COMPANION in each.symbol.modifiers}
 
     # Members
 

@@ -16,7 +16,8 @@ from brownfield.languages.jvm.scopes import GENERATED, JavaScope
 from brownfield.languages.names.lookup import ResolvedName
 from brownfield.languages.outlines.expressions import NONE, Imported, Member, Name, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS
-from brownfield.languages.project import Located
+from brownfield.languages.project import Located, grouped
+from brownfield.memoising import memoised
 from brownfield.repository.paths import parent
 
 # The packages whose types `standard_library.stub` describes, by their simple names.
@@ -59,19 +60,10 @@ class NameBinder(Binder):
         """What the repository declares."""
         return Classpath(self.project, Builds(self.project))
 
-    @cached_property
-    def _scopes(self) -> dict[OutlinedFile, _FileScope]:
-        return {}
-
-    @cached_property
-    def _by_dotted_name(self) -> dict[OutlinedFile, dict[str, list[Definition]]]:
-        return {}
-
+    @memoised
     def scope_of(self, file: OutlinedFile) -> _FileScope:
         """A file's package and imports."""
-        if file not in self._scopes:
-            self._scopes[file] = _FileScope(self.classpath, self, file.path)
-        return self._scopes[file]
+        return _FileScope(self.classpath, self, file.path)
 
     def imported(self, file: OutlinedFile, imported: Imported) -> Meaning:
         return self._qualified(file, imported.module, Member("", 0, NONE, NONE, "import"))
@@ -196,13 +188,12 @@ class NameBinder(Binder):
         found: list[Definition] = []
         for path, declaration in declarations:
             if file := self.sources.file(path):
-                if file not in self._by_dotted_name:
-                    by_name = self._by_dotted_name[file] = {}
-                    for each in file.definitions:
-                        if each.symbol.name:
-                            by_name.setdefault(each.dotted_name, []).append(each)
-                found += self._by_dotted_name[file].get(declaration.qualified_name, ())
+                found += self._by_dotted_name(file).get(declaration.qualified_name, ())
         return tuple(dict.fromkeys(found))
+
+    @memoised
+    def _by_dotted_name(self, file: OutlinedFile) -> dict[str, list[Definition]]:
+        return grouped((each for each in file.definitions if each.symbol.name), lambda each: each.dotted_name)
 
     def _suited(self, file: OutlinedFile, use: Use, definitions: tuple[Definition, ...]) -> list[Definition]:
         return [each for each in definitions if self.can_mean(file, use, each)]

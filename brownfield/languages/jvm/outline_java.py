@@ -20,6 +20,7 @@ from brownfield.languages.outlines.expressions import (
     Operation,
     SelfReference,
 )
+from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Outline, Symbol, Trait
 
 _TRAITS: dict[str, Trait] = {"private": "private", "static": "static", "abstract": "abstract", "@Override": "override"}
@@ -345,9 +346,7 @@ class JavaReader(JvmReader):
     def on_labeled_statement(self, node: Node) -> None:
         self.visit(node.named_children[-1])
 
-    def on_return_statement(self, node: Node) -> None:
-        for value in self.children(node):
-            self.returns(value)
+    on_return_statement = Reader.read_return
 
     def on_switch_expression(self, node: Node) -> None:
         outer, self._subject = self._subject, self.field(node, "condition")

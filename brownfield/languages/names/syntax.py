@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache
 
 import msgspec
 
+_ONLY_LINE_FEEDS = bytes(byte if byte == 10 else 32 for byte in range(256))
+
 
 class Extent(msgspec.Struct, eq=False, gc=False):
     """A namespace, declaration or block: a range of bytes, and what was captured directly in it."""
@@ -57,4 +59,4 @@ class Syntax:
 
 def blanked(text: bytes) -> bytes:
     """Spaces in place of all but the line ends, to hide text from a parser without moving what follows."""
-    return b"\n".join(b" " * len(line) for line in text.split(b"\n"))
+    return text.translate(_ONLY_LINE_FEEDS)

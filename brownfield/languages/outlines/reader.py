@@ -166,6 +166,12 @@ class Reader:
             return NONE
         return self.add(Member(text or self.text(node), node.start_point[0] + 1, self.inside, receiver, role))
 
+    def as_value(self, position: int) -> int:
+        """Takes a name that the grammar read as a type for the value that it is."""
+        if position != NONE and isinstance(use := self.expressions[position], Name | Member):
+            use.role = "value"
+        return position
+
     def imported(self, node: Node, definition: int) -> int:
         """The mention of a name in an import statement."""
         return self.add(Name(self.text(node), node.start_point[0] + 1, self.inside, "import", definition))
@@ -339,6 +345,11 @@ class Reader:
                 opened.returned.append(value)
                 self.expect(value, ResultOf(opened.position))
                 return
+
+    def read_return(self, node: Node) -> None:
+        """Handles a `return` statement whose children are the values that it returns."""
+        for value in self.children(node):
+            self.returns(value)
 
     def innermost_kind(self) -> SymbolKind | None:
         """The kind of the innermost open symbol, or None at the top of the file."""

@@ -47,6 +47,8 @@ from brownfield.languages.php.details import (
 )
 from brownfield.languages.php.outline_types import OR_GLOBAL
 from brownfield.languages.php.resolver import Resolver
+from brownfield.languages.project import grouped
+from brownfield.memoising import memoised
 
 _SYMBOL_KINDS = {CLASS: "type", FUNCTION: "function", VALUE: "variable"}
 # Functions whose types are those of one that `standard_library.stub` describes.
@@ -75,10 +77,6 @@ class LanguageBinder(Binder):
     @cached_property
     def _resolver(self) -> Resolver:
         return Resolver(self.project)
-
-    @cached_property
-    def _folded_names(self) -> dict[OutlinedFile, dict[str, list[Definition]]]:
-        return {}
 
     # Full names
 
@@ -119,11 +117,11 @@ class LanguageBinder(Binder):
         ]
 
     def _in_any_case(self, file: OutlinedFile, name: str) -> list[Definition]:
-        if file not in self._folded_names:
-            folded = self._folded_names[file] = {}
-            for each in file.definitions:
-                folded.setdefault(each.symbol.name.lower(), []).append(each)
-        return self._folded_names[file].get(name.lower(), [])
+        return self._by_lower_case_name(file).get(name.lower(), [])
+
+    @memoised
+    def _by_lower_case_name(self, file: OutlinedFile) -> dict[str, list[Definition]]:
+        return grouped(file.definitions, lambda each: each.symbol.name.lower())
 
     def other_spellings(self, definition: Definition) -> Sequence[str]:
         """Of the spellings that differ in letter case, the two that people write."""

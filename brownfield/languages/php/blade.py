@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from brownfield.languages.brackets import closing_mark
+
 EXTENSION = "blade.php"
 
 _OPENING = re.compile(
@@ -79,9 +81,5 @@ def _directive(name: str, arguments: str) -> str:
 
 
 def _closing_bracket(template: str, start: int) -> int:
-    depth = 1
-    for mark in _IN_ARGUMENTS.finditer(template, start):
-        depth += (mark[0] == "(") - (mark[0] == ")")
-        if not depth:
-            return mark.start()
-    return len(template)
+    closing = closing_mark(_IN_ARGUMENTS.finditer(template, start), {"("}, {")"})
+    return closing.start() if closing else len(template)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import msgspec
 
+from brownfield.languages.brackets import closing_mark
+
 _TAG = re.compile(
     r"(?<![\w{])@(?:(phpstan|psalm)-)?(?:template-(?=extends|implements|use))?"
     r"(var|param|return|throws|method|property|template|extends|implements|use|mixin)"
@@ -155,10 +157,6 @@ class _TypeParser:
 
     def _skip_brackets(self) -> DocType:
         """Goes past the bracket that closes the one already opened."""
-        depth = 1
-        for bracket in _BRACKET.finditer(self.text, self.at):
-            depth += 1 if bracket[0] in "({" else -1
-            if not depth:
-                self.at = bracket.end()
-                break
+        if closing := closing_mark(_BRACKET.finditer(self.text, self.at), {"(", "{"}, {")", "}"}):
+            self.at = closing.end()
         return MIXED

@@ -135,9 +135,6 @@ class PhpReader(ExpressionReader):
                 if node.named_children[-1].type == "property_hook_list":
                     self.children(node.named_children[-1])
 
-    def on_property_hook(self, node: Node) -> int:
-        return self._function(node, None, "function")
-
     def on_const_declaration(self, node: Node) -> None:
         elements = [each for each in node.named_children if each.type == "const_element"]
         is_member = self.innermost_kind() == "type"
@@ -168,7 +165,7 @@ class PhpReader(ExpressionReader):
     def on_anonymous_function(self, node: Node) -> int:
         return self._function(node, None, "function")
 
-    on_arrow_function = on_anonymous_function
+    on_arrow_function = on_property_hook = on_anonymous_function
 
     def _function(self, node: Node, name: Node | None, kind: SymbolKind) -> int:
         body, tags = node.child_by_field_name("body"), self.doc_block(node)[1] if name else []

@@ -16,6 +16,7 @@ from brownfield.languages.outlines.expressions import (
     SelfReference,
     TypeOf,
 )
+from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard
 from brownfield.languages.php.details import ANY_PROPERTY, FUNCTION, VALUE, in_namespace
 from brownfield.languages.php.doc_blocks import tags_of
@@ -397,9 +398,7 @@ class ExpressionReader(TypeReader):
         self.visit(body)
         self.scopes.close(falls_through=not _leaves(body))
 
-    def on_return_statement(self, node: Node) -> None:
-        for value in self.children(node):
-            self.returns(value)
+    on_return_statement = Reader.read_return
 
 
 def _leaves(node: Node | None) -> bool:

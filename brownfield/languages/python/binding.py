@@ -49,6 +49,7 @@ from brownfield.languages.python.outline import (
 )
 from brownfield.languages.python.resolver import Resolver
 from brownfield.languages.reexports import Origins
+from brownfield.memoising import memoised
 
 # The modules whose types and functions `standard_library.stub` describes.
 _DESCRIBED_MODULES = frozenset(
@@ -89,10 +90,6 @@ class LanguageBinder(Binder):
     def _resolver(self) -> Resolver:
         return Resolver(self.project)
 
-    @cached_property
-    def _importers(self) -> dict[str, Importer]:
-        return {}
-
     # Modules
 
     def imported(self, file: OutlinedFile, imported: Imported) -> Meaning:
@@ -125,9 +122,11 @@ class LanguageBinder(Binder):
         return missing
 
     def _module(self, file: OutlinedFile, name: str) -> tuple[PyModule | None, bool]:
-        if file.path not in self._importers:
-            self._importers[file.path] = self._resolver.importer(file.path, self.sources.facts(file.path))
-        return self._resolver.find_module(self._importers[file.path], name, file.path)
+        return self._resolver.find_module(self._importer(file.path), name, file.path)
+
+    @memoised
+    def _importer(self, path: str) -> Importer:
+        return self._resolver.importer(path, self.sources.facts(path))
 
     def _in_module(self, module: PyModule, name: str) -> Meaning:
         origins = self._resolver.names.origins(module, name)

@@ -18,6 +18,7 @@ from brownfield.languages.outlines.expressions import (
     Operation,
     SelfReference,
 )
+from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard, Outline, Passing, Symbol, SymbolKind, Trait
 from brownfield.languages.parsing import parse
 from brownfield.languages.python.outline_expressions import ExpressionReader, last_name
@@ -443,9 +444,7 @@ class PythonReader(ExpressionReader):
         self.children(node)
         self.narrow(node.named_children[0], holds=True)
 
-    def on_return_statement(self, node: Node) -> None:
-        for value in self.children(node):
-            self.returns(value)
+    on_return_statement = Reader.read_return
 
     def _branch(self, block: Node | None, condition: Node | None = None) -> bool:
         """Reads a block that runs only if `condition` holds. Gives whether it ends by leaving."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import cast
 
-from brownfield.languages.project import tracked
+from brownfield.languages.project import grouped, tracked
 from brownfield.languages.python.classes import ClassShape
 from brownfield.languages.python.imports import LocalImport
 from brownfield.languages.python.modules import Importer, PyModule
@@ -52,10 +52,7 @@ class LanguageWiring(framework.LanguageWiring):
 
     @tracked
     def _local_imports(self, path: str) -> dict[str, list[LocalImport]]:
-        found = defaultdict(list)
-        for local in self.project.offers_in(path, LocalImport):
-            found[local.name].append(local)
-        return found
+        return grouped(self.project.offers_in(path, LocalImport), lambda local: local.name)
 
     def started(self, folder: str, name: str) -> list[str]:
         if not all(part.isidentifier() for part in name.split(".")):

@@ -30,6 +30,7 @@ from brownfield.languages.binding.values import (
 )
 from brownfield.languages.outlines.expressions import NONE, Call, Imported, Member, Name, Operation, Use
 from brownfield.languages.outlines.records import accepts
+from brownfield.languages.project import grouped
 from brownfield.languages.ruby.details import (
     ACCESSOR,
     BOTH_SIDES,
@@ -43,6 +44,7 @@ from brownfield.languages.ruby.details import (
     nesting,
 )
 from brownfield.languages.ruby.resolver import Resolver
+from brownfield.memoising import memoised
 
 # What every object or class answers to, in Ruby itself or with Active Support.
 _UNIVERSAL_NAMES = """
@@ -74,14 +76,6 @@ class LanguageBinder(Binder):
     @cached_property
     def _resolver(self) -> Resolver:
         return Resolver(self.project)
-
-    @cached_property
-    def _constants(self) -> dict[OutlinedFile, dict[str, list[Definition]]]:
-        return {}
-
-    @cached_property
-    def _parts(self) -> dict[tuple[Definition, str], list[Definition]]:
-        return {}
 
     # Constants
 
@@ -115,14 +109,10 @@ class LanguageBinder(Binder):
             names = [f"{each}::{path.name}" for each in constants.ancestors(module, found.name)]
         return bound_to(next(filter(None, (self._home(file, name) for name in names)), ()))
 
+    @memoised
     def _declared(self, file: OutlinedFile) -> dict[str, list[Definition]]:
         """A file's classes, modules and constants, by full name."""
-        if file not in self._constants:
-            by_name = self._constants[file] = {}
-            for each in file.definitions:
-                if name := _full_name(each):
-                    by_name.setdefault(name, []).append(each)
-        return self._constants[file]
+        return grouped(filter(_full_name, file.definitions), _full_name)
 
     def _home(self, file: OutlinedFile, name: str) -> list[Definition]:
         """The declaration that stands for all that open a name, as a file sees it."""
@@ -147,12 +137,9 @@ class LanguageBinder(Binder):
 
     def parts(self, definition: Definition, member: str) -> list[Definition]:
         """Every opening of a class. The classes of separate tests are apart, though they share a name."""
-        if (definition, "") not in self._parts:
-            self._parts[definition, ""] = self._openings(definition, "")
-        if member and (definition, member) not in self._parts:
-            self._parts[definition, member] = self._openings(definition, member)
-        return self._parts[definition, member]
+        return self._openings(definition, member)
 
+    @memoised
     def _openings(self, definition: Definition, member: str) -> list[Definition]:
         name, file = _full_name(definition), definition.file
         kinds = {path: kind for path, kind in self._opening(file, name).items() if not self.project.is_test(path)}

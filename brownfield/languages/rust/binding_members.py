@@ -44,14 +44,11 @@ from brownfield.languages.rust.outline_terms import (
     VARIANT,
 )
 from brownfield.languages.rust.tree import Module
+from brownfield.memoising import memoised
 
 
 class RustMemberBinder(TraitBinder):
     """Looks for a member as the compiler does: in the type, then in its traits, then behind each `Deref`."""
-
-    @cached_property
-    def _in_scope(self) -> dict[tuple[Module, Definition], bool]:
-        return {}
 
     @cached_property
     def _mentions(self) -> dict[str, list[OutlinedFile]]:
@@ -171,12 +168,15 @@ class RustMemberBinder(TraitBinder):
 
     def is_in_scope(self, file: OutlinedFile, use: Use, trait: Definition) -> bool:
         """Whether a trait's methods can be called at a place."""
-        key = (self.module_of(file, use.inside), trait)
-        if key not in self._in_scope:
-            named = self.resolve(key[0], trait.symbol.name, ("prefix",))
-            self._in_scope[key] = trait in named.definitions or self._is_imported_otherwise(file, trait)
+        if self._is_imported(file, self.module_of(file, use.inside), trait):
+            return True
         blocks = (each for each in file.enclosing(use.inside) if each.symbol.kind == "extension")
-        return self._in_scope[key] or any(type_key(self.trait_of(each) or UNKNOWN) is trait for each in blocks)
+        return any(type_key(self.trait_of(each) or UNKNOWN) is trait for each in blocks)
+
+    @memoised
+    def _is_imported(self, file: OutlinedFile, module: Module, trait: Definition) -> bool:
+        named = self.resolve(module, trait.symbol.name, ("prefix",))
+        return trait in named.definitions or self._is_imported_otherwise(file, trait)
 
     def _is_imported_otherwise(self, file: OutlinedFile, trait: Definition) -> bool:
         """Whether a file imports a trait in a block, under another name, or with a glob in a block."""

@@ -24,6 +24,7 @@ from brownfield.languages.rust.meaning import PRIMITIVES, PathMeaning, PathTarge
 from brownfield.languages.rust.outline_terms import MACRO, VARIANT
 from brownfield.languages.rust.resolver import Resolver
 from brownfield.languages.rust.tree import Module
+from brownfield.memoising import memoised, memoised_with
 
 _PRELUDE_NAMES = """
     AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator
@@ -56,29 +57,16 @@ class PathBinder(Binder):
         """The resolver that also links the map."""
         return Resolver(self.project)
 
-    @cached_property
-    def _resolved(self) -> dict[tuple[Module, str, tuple[str, ...], str | None], Meaning]:
-        return {}
-
-    @cached_property
-    def _modules(self) -> dict[Definition, Module]:
-        return {}
-
-    @cached_property
-    def _globs(self) -> dict[OutlinedFile, dict[int, list[int]]]:
-        return {}
-
+    @memoised
     def module_of(self, file: OutlinedFile, inside: int) -> Module:
         """The module in which a symbol stands."""
         definition = file.definition(inside)
         if definition is None:
             return Module(file.path)
-        if definition not in self._modules:
-            module, symbol = self.module_of(file, definition.symbol.owner), definition.symbol
-            if symbol.kind == "namespace" and symbol.name:
-                module = Module(file.path, qualified(module.inline, symbol.name))
-            self._modules[definition] = module
-        return self._modules[definition]
+        module, symbol = self.module_of(file, definition.symbol.owner), definition.symbol
+        if symbol.kind == "namespace" and symbol.name:
+            return Module(file.path, qualified(module.inline, symbol.name))
+        return module
 
     def find_meaning(self, file: OutlinedFile, position: int) -> Meaning:
         found, use = super().find_meaning(file, position), file.expressions[position]
@@ -137,26 +125,26 @@ class PathBinder(Binder):
 
     def globs_around(self, file: OutlinedFile, inside: int) -> list[list[int]]:
         """The expressions of the glob imports in each symbol around a place, ending with those of its module."""
-        if file not in self._globs:
-            by_holder = self._globs[file] = {}
-            for position in file.outline.wildcards:
-                if position != NONE and isinstance(path := file.expressions[position], Name | Member):
-                    by_holder.setdefault(path.inside, []).append(position)
-        by_holder, found = self._globs[file], list[list[int]]()
+        by_holder, found = self._globs_in(file), list[list[int]]()
         for each in file.enclosing(inside) if by_holder else ():
             if each.symbol.kind == "namespace" and each.symbol.name:
                 return [*found, by_holder.get(each.position, [])]
             found.append(by_holder.get(each.position, []))
         return [*found, by_holder.get(NONE, [])]
 
+    @memoised
+    def _globs_in(self, file: OutlinedFile) -> dict[int, list[int]]:
+        by_holder: dict[int, list[int]] = {}
+        for position in file.outline.wildcards:
+            if position != NONE and isinstance(path := file.expressions[position], Name | Member):
+                by_holder.setdefault(path.inside, []).append(position)
+        return by_holder
+
     def resolve(self, module: Module, path: str, forms: tuple[str, ...], binds: str | None = None) -> Meaning:
         """What a path means in a module, in the first of the resolver's `forms` that finds it."""
-        key = (module, path, forms, binds)
-        if key not in self._resolved:
-            self._resolved[key] = UNKNOWN_MEANING
-            self._resolved[key] = self._resolve(module, path, forms, binds)
-        return self._resolved[key]
+        return self._resolve(module, path, forms, binds)
 
+    @memoised_with(UNKNOWN_MEANING)
     def _resolve(self, module: Module, path: str, forms: tuple[str, ...], binds: str | None) -> Meaning:
         tried = []
         for form in forms:

@@ -27,6 +27,7 @@ from brownfield.languages.outlines.expressions import NONE, TypeParameter
 from brownfield.languages.rust.binding_paths import PathBinder
 from brownfield.languages.rust.details import impl_index, trait_index
 from brownfield.languages.rust.outline_terms import DERIVES, EQUALS, ON_REFERENCE
+from brownfield.memoising import memoised, memoised_with
 
 # `T::Item` is a `Library` named `::Item` with `T` as its argument, until what `T` stands for is known. In the same way,
 # the `Item = Cart` of a trait is a further argument named `=Item`.
@@ -77,23 +78,7 @@ class TraitBinder(PathBinder):
     """Finds a type's `impl` blocks through the index in the facts, so that only their files are outlined."""
 
     @cached_property
-    def _impls(self) -> dict[Definition, list[Definition]]:
-        return {}
-
-    @cached_property
-    def _suppliers(self) -> dict[Definition, dict[str, list[Supplier]]]:
-        return {}
-
-    @cached_property
-    def _traits_with(self) -> dict[str, list[Definition]]:
-        return {}
-
-    @cached_property
     def _implementers(self) -> dict[Definition, dict[Definition | str | None, list[Definition]]]:
-        return {}
-
-    @cached_property
-    def _projected(self) -> dict[tuple[Value, str], Value | None]:
         return {}
 
     # Impl blocks
@@ -101,39 +86,35 @@ class TraitBinder(PathBinder):
     def parts(self, definition: Definition, member: str) -> list[Definition]:
         return [definition, *self.impls_of(definition)]
 
+    @memoised_with([])
     def impls_of(self, definition: Definition) -> list[Definition]:
         """The `impl` blocks for a type in its own crate. For a standard type, those of the description."""
-        if definition not in self._impls:
-            self._impls[definition] = []
-            files, root = [definition.file], self.resolver.tree.root
-            if not definition.file.is_standard and "private" not in definition.symbol.traits:
-                crate = root(definition.file.path)
-                paths = self._indexed(impl_index(definition.symbol.name))
-                files += self.sources.files(each for each in paths if each != files[0].path and root(each) == crate)
-            self._impls[definition] = [each for file in files for each in self.extensions_in(file, definition)]
-        return self._impls[definition]
+        files, root = [definition.file], self.resolver.tree.root
+        if not definition.file.is_standard and "private" not in definition.symbol.traits:
+            crate = root(definition.file.path)
+            paths = self._indexed(impl_index(definition.symbol.name))
+            files += self.sources.files(each for each in paths if each != files[0].path and root(each) == crate)
+        return [each for file in files for each in self.extensions_in(file, definition)]
 
     def trait_of(self, impl: Definition) -> Value | None:
         """The trait that an `impl` implements, or None for a type's own."""
         return self.written_type(impl.file, impl.symbol.bases[0]) if impl.symbol.bases else None
 
+    @memoised_with({})
     def suppliers(self, definition: Definition) -> dict[str, list[Supplier]]:
         """For each name, the type itself, `impl` blocks and traits that give a declared type a member of that name."""
-        if definition not in self._suppliers:
-            self._suppliers[definition] = {}
-            found = [Supplier(definition)]
-            for impl in self.impls_of(definition):
-                found += self.suppliers_in(impl)
-            for modifier in definition.symbol.modifiers:
-                if modifier.startswith(DERIVES):
-                    derived = self.library_path(f"std::derive::{modifier.removeprefix(DERIVES)}")
-                    found += [Supplier(each, each) for each in derived.definitions]
-            by_name = defaultdict(list)
-            for supplier in found:
-                for name in supplier.block.file.declared_in(supplier.block.position):
-                    by_name[name].append(supplier)
-            self._suppliers[definition] = dict(by_name)
-        return self._suppliers[definition]
+        found = [Supplier(definition)]
+        for impl in self.impls_of(definition):
+            found += self.suppliers_in(impl)
+        for modifier in definition.symbol.modifiers:
+            if modifier.startswith(DERIVES):
+                derived = self.library_path(f"std::derive::{modifier.removeprefix(DERIVES)}")
+                found += [Supplier(each, each) for each in derived.definitions]
+        by_name = defaultdict(list)
+        for supplier in found:
+            for name in supplier.block.file.declared_in(supplier.block.position):
+                by_name[name].append(supplier)
+        return dict(by_name)
 
     def suppliers_in(self, impl: Definition) -> list[Supplier]:
         """An `impl`, and after it the trait whose default members it brings."""
@@ -142,17 +123,16 @@ class TraitBinder(PathBinder):
             return [Supplier(impl, trait.type, impl), Supplier(trait.type, trait.type, impl)]
         return [Supplier(impl, None if trait is None else impl, impl)]
 
+    @memoised
     def traits_with(self, member: str) -> list[Definition]:
         """The repository's traits that declare a member of this name."""
-        if member not in self._traits_with:
-            located = sorted(
-                (path, declaration.origin)
-                for found in self.project.members(trait_index(member)).values()
-                for path, declaration in found
-            )
-            files = ((self.sources.file(path), name) for path, name in located)
-            self._traits_with[member] = [each for file, name in files if file for each in self.item_at(file, name)]
-        return self._traits_with[member]
+        located = sorted(
+            (path, declaration.origin)
+            for found in self.project.members(trait_index(member)).values()
+            for path, declaration in found
+        )
+        files = ((self.sources.file(path), name) for path, name in located)
+        return [each for file, name in files if file for each in self.item_at(file, name)]
 
     def implementers(self, trait: Definition) -> dict[Definition | str | None, list[Definition]]:
         """The `impl` blocks of one of the repository's traits, by `type_key`. Those for any type are under None."""
@@ -252,13 +232,13 @@ class TraitBinder(PathBinder):
     def associated(self, subject: Value, name: str) -> Value | None:
         """What an associated type of a value stands for. None where only a bound is known."""
         try:
-            key = (subject, name)
-            if key not in self._projected:
-                self._projected[key] = None
-                self._projected[key] = self._associated(subject, name)
-            return self._projected[key]
+            return self._projected_type(subject, name)
         except TypeError:  # a closure among its type arguments cannot be hashed
             return self._associated(subject, name)
+
+    @memoised_with(None)
+    def _projected_type(self, subject: Value, name: str) -> Value | None:
+        return self._associated(subject, name)
 
     def _associated(self, subject: Value, name: str) -> Value | None:
         if bounds := self.bounds(subject):

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from brownfield.languages.outlines.expressions import NONE, Imported, InstanceOf, Name, SelfReference
 from brownfield.languages.outlines.records import Outline, Parameter, Symbol, SymbolKind, Trait
 from brownfield.languages.outlines.scopes import Space
-from brownfield.languages.parsing import first_error_line
+from brownfield.languages.parsing import first_error_line, parts
 from brownfield.languages.rust.declarations import PLAIN_DERIVES, TRANSPARENT_MACROS
 from brownfield.languages.rust.extractor import parse_file
 from brownfield.languages.rust.items import expansions, limits_its_holder_to_tests, marks_test_code
@@ -27,7 +27,6 @@ from brownfield.languages.rust.outline_terms import (
     ON_REFERENCE,
     VARIANT,
 )
-from brownfield.languages.rust.outline_types import parts
 
 _ATTRIBUTE = re.compile(rb"\#\s*+\[\s*+([\w:]++)")
 _DERIVE = re.compile(rb"\bderive\s*+\(([^()]*+)\)")

@@ -12,6 +12,7 @@ from brownfield.languages.outlines.expressions import (
     Tuple,
     Variable,
 )
+from brownfield.languages.parsing import parts
 from brownfield.languages.rust.outline_terms import (
     ARITHMETIC,
     ARRAY,
@@ -23,7 +24,7 @@ from brownfield.languages.rust.outline_terms import (
     TRY,
     UNPACK,
 )
-from brownfield.languages.rust.outline_types import TypeReader, parts
+from brownfield.languages.rust.outline_types import TypeReader
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 # What is expected of a call of these is expected of the closure that it is given.

@@ -11,11 +11,10 @@ from functools import cache
 from tree_sitter import Node, Parser, Range
 
 from brownfield.languages.outlines.expressions import NONE, Name, Operation, Role
-from brownfield.languages.parsing import language
+from brownfield.languages.parsing import language, parts
 from brownfield.languages.rust.items import NAME, name_of
 from brownfield.languages.rust.outline_expressions import ExpressionReader
 from brownfield.languages.rust.outline_terms import AWAIT, MACRO, TRY, VECTOR
-from brownfield.languages.rust.outline_types import parts
 from brownfield.languages.rust.paths import QUOTING
 
 # Each level of macros is parsed again, so deeper ones are read as tokens to keep the work linear.

@@ -18,17 +18,13 @@ from brownfield.languages.outlines.expressions import (
     TypeParameter,
 )
 from brownfield.languages.outlines.reader import Reader
+from brownfield.languages.parsing import parts
 from brownfield.languages.rust.outline_terms import ARRAY, EQUALS, INDEX, UNPACK
 
 _SCOPED = frozenset({"scoped_identifier", "scoped_type_identifier"})
 _GENERIC = frozenset({"generic_type", "generic_type_with_turbofish", "generic_function"})
 _SEGMENTS = frozenset({"identifier", "type_identifier", "self", "super", "crate"})
 _NO_TYPES = frozenset({"lifetime", "removed_trait_bound", "use_bounds", "trait_bounds", "attribute_item"})
-
-
-def parts(node: Node | None) -> list[Node]:
-    """A node's named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 class TypeReader(Reader):

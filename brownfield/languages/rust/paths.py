@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from brownfield.languages.brackets import closing_mark
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.rust.items import NAME, name_of
 from brownfield.languages.rust.ranges import Brackets
@@ -79,17 +80,9 @@ def scan(source: bytes, brackets: Brackets) -> PathScan:
             closing = source.find(b'"' + token[group], at)
             at = end if closing < 0 else closing + 1 + len(token[group])
         elif group == "comment":
-            at = _comment_end(source, at)
+            comment_end = closing_mark(_COMMENT_MARK.finditer(source, at), {b"/*"}, {b"*/"})
+            at = comment_end.end() if comment_end else len(source)
     return found
-
-
-def _comment_end(source: bytes, start: int) -> int:
-    depth = 1
-    for mark in _COMMENT_MARK.finditer(source, start):
-        depth += 1 if mark[0] == b"/*" else -1
-        if not depth:
-            return mark.end()
-    return len(source)
 
 
 def _use_tree(source: bytes, start: int) -> tuple[list[Leaf], int]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.errors import is_required
@@ -26,14 +25,16 @@ from brownfield.languages.binding.values import (
     Value,
     any_of,
     bound_to,
+    is_declared,
     is_foreign,
 )
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use
 from brownfield.languages.swift import outline_marks as marks
 from brownfield.languages.swift.binding_calls import VIEW_MODIFIER
 from brownfield.languages.swift.binding_overloads import SwiftOverloadBinder
-from brownfield.languages.swift.binding_types import Extended, is_declared, key_of, name_of
+from brownfield.languages.swift.binding_types import Extended, key_of, name_of
 from brownfield.languages.swift.members import COMMON_MEMBERS
+from brownfield.memoising import memoised
 
 # Standard protocols whose every member is described.
 _CLOSED_TYPES = frozenset(
@@ -244,24 +245,16 @@ class LanguageBinder(SwiftOverloadBinder):
                         "bound", (member,), None, bindings if is_inferred else {**bindings, SELF: receiver}, on_class
                     )
 
+    @memoised
     def _declarations(self, file: OutlinedFile, extended: Extended, name: str) -> list[tuple[Definition, Definition]]:
         """The members of a name that a file can reach in one type, each after the part that declares it."""
-        key = (file, extended, name)
-        if key not in self._declared:
-            parts = dict.fromkeys([*self.parts_of(extended, name), *self.extensions_in(file, extended)])
-            found = ((part, each) for part in parts for each in part.file.declared_in(part.position).get(name, ()))
-            # A value of the repository's type brings its members along, whether or not their module is imported.
-            is_ours = isinstance(extended, Definition) and not extended.file.is_standard
-            self._declared[key] = [
-                (part, each)
-                for part, each in found
-                if self.sees(file, each) or (is_ours and self._may_leak(file, each))
-            ]
-        return self._declared[key]
-
-    @cached_property
-    def _declared(self) -> dict[tuple[OutlinedFile, Extended, str], list[tuple[Definition, Definition]]]:
-        return {}
+        parts = dict.fromkeys([*self.parts_of(extended, name), *self.extensions_in(file, extended)])
+        found = ((part, each) for part in parts for each in part.file.declared_in(part.position).get(name, ()))
+        # A value of the repository's type brings its members along, whether or not their module is imported.
+        is_ours = isinstance(extended, Definition) and not extended.file.is_standard
+        return [
+            (part, each) for part, each in found if self.sees(file, each) or (is_ours and self._may_leak(file, each))
+        ]
 
     def _may_leak(self, file: OutlinedFile, member: Definition) -> bool:
         """Whether a member may be seen through some other file's import."""

@@ -1,7 +1,6 @@
 """The second part of binding Swift: argument labels, closures, and what operations give."""
 
 from abc import ABC
-from functools import cached_property
 
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
@@ -18,6 +17,7 @@ from brownfield.languages.binding.values import (
     TypeVariable,
     Union,
     Value,
+    is_declared,
     is_foreign,
     substitute,
 )
@@ -25,7 +25,8 @@ from brownfield.languages.outlines import expressions as code
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation
 from brownfield.languages.outlines.records import CALLABLE_KINDS, Parameter
 from brownfield.languages.swift import outline_marks as marks
-from brownfield.languages.swift.binding_types import SwiftTypeBinder, is_declared, name_of
+from brownfield.languages.swift.binding_types import SwiftTypeBinder, name_of
+from brownfield.memoising import memoised
 
 # A method of SwiftUI's views, all of which give another view.
 VIEW_MODIFIER = Library("<view modifier>")
@@ -47,17 +48,11 @@ class SwiftCallBinder(SwiftTypeBinder, ABC):
     def pairs(self, call: Call, overload: Definition, function: Function) -> list[tuple[Parameter, int]]:
         return list(zip(self._match(overload, call) or (), call.arguments, strict=False))
 
-    @cached_property
-    def _matches(self) -> dict[tuple[Definition, tuple[str, ...]], list[Parameter] | None]:
-        return {}
-
     def _match(self, function: Definition, call: Call) -> list[Parameter] | None:
         """The parameter that takes each argument, in order. None if the labels do not fit."""
-        key = (function, call.labels or ("",) * len(call.arguments))
-        if key not in self._matches:
-            self._matches[key] = self._match_labels(*key)
-        return self._matches[key]
+        return self._match_labels(function, call.labels or ("",) * len(call.arguments))
 
+    @memoised
     def _match_labels(self, function: Definition, labels: tuple[str, ...]) -> list[Parameter] | None:
         parameters = function.symbol.parameters
         taken: list[Parameter] = []

@@ -17,10 +17,12 @@ from brownfield.languages.binding.values import (
     Value,
 )
 from brownfield.languages.outlines.expressions import NONE, TypeParameter
+from brownfield.languages.project import grouped
 from brownfield.languages.swift import outline_marks as marks
 from brownfield.languages.swift.details import SUPERTYPE, SYNTAX, supertype_index
 from brownfield.languages.swift.modules import SwiftModules
 from brownfield.languages.swift.scopes import SwiftScope, TypeIndex
+from brownfield.memoising import memoised
 
 # A type of the repository, or the name of a library's.
 Extended = Definition | str
@@ -40,15 +42,12 @@ class SwiftTypeBinder(Binder, ABC):
         super().__init__(sources, standard_library)
         self.modules = SwiftModules(self.project)
         self.types = TypeIndex(self.project, self.modules)
-        self._scopes: dict[OutlinedFile, SwiftScope] = {}
         self._parts: dict[tuple[Extended, str], list[Definition]] = {}
-        self._extensions_by_name: dict[OutlinedFile, dict[str, list[Definition]]] = {}
 
+    @memoised
     def scope(self, file: OutlinedFile) -> SwiftScope:
         """What a file sees of its own module and of those that it imports."""
-        if file not in self._scopes:
-            self._scopes[file] = SwiftScope(self.types, file.path, self.sources.facts(file.path))
-        return self._scopes[file]
+        return SwiftScope(self.types, file.path, self.sources.facts(file.path))
 
     def globals_named(self, file: OutlinedFile, name: str) -> list[Definition]:
         """The top-level symbols of a name that a file sees, its own first."""
@@ -97,12 +96,12 @@ class SwiftTypeBinder(Binder, ABC):
 
     def extensions_in(self, file: OutlinedFile, extended: Extended) -> list[Definition]:
         """Only those that spell the type's name are bound, as binding one may need the others."""
-        if file not in self._extensions_by_name:
-            by_name = self._extensions_by_name[file] = {}
-            for each in file.extensions:
-                by_name.setdefault(each.symbol.name.rpartition(".")[2], []).append(each)
         name = extended if isinstance(extended, str) else extended.symbol.name
-        return [each for each in self._extensions_by_name[file].get(name, ()) if self.extended_by(each) == extended]
+        return [each for each in self._extensions_named(file).get(name, ()) if self.extended_by(each) == extended]
+
+    @memoised
+    def _extensions_named(self, file: OutlinedFile) -> dict[str, list[Definition]]:
+        return grouped(file.extensions, lambda each: each.symbol.name.rpartition(".")[2])
 
     def extended_by(self, extension: Definition) -> Extended | None:
         """The type that an extension extends."""
@@ -192,8 +191,3 @@ def key_of(value: Value) -> Extended | None:
 def name_of(value: Value) -> str:
     """The name of a value's type, or "" where it is not known."""
     return value.type.symbol.name if isinstance(value, Instance) else value.name if isinstance(value, Library) else ""
-
-
-def is_declared(value: Value) -> bool:
-    """Whether a value's type is one of the repository's."""
-    return isinstance(value, Instance) and not value.type.file.is_standard

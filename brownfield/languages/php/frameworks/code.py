@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import cast
@@ -13,6 +12,7 @@ from brownfield.languages.php.composer import Composer
 from brownfield.languages.php.details import CLASS
 from brownfield.languages.php.extractor import resolved
 from brownfield.languages.php.resolver import Resolver
+from brownfield.languages.project import grouped
 from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
 
@@ -123,10 +123,7 @@ class PhpCode:
 
     @cached_property
     def _assignments(self) -> dict[str, list[re.Match[str]]]:
-        by_name = defaultdict(list)
-        for match in _ASSIGNED.finditer(self.source.code):
-            by_name[match[1]].append(match)
-        return by_name
+        return grouped(_ASSIGNED.finditer(self.source.code), lambda match: match[1])
 
     @cached_property
     def _aliases(self) -> dict[tuple[str, str, str], str]:
