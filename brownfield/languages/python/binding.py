@@ -93,6 +93,7 @@ class LanguageBinder(Binder):
     # Modules
 
     def imported(self, file: OutlinedFile, imported: Imported) -> Meaning:
+        """What an import gives: a module or a name in it, from the repository or from a library."""
         module, is_local = self._module(file, imported.module)
         if module is None:
             library = Library(imported.module)
@@ -104,9 +105,11 @@ class LanguageBinder(Binder):
         return self._in_module(module, imported.name)
 
     def in_namespace(self, file: OutlinedFile, use: Use, namespace: Namespace) -> Meaning:
+        """What `module.name` means."""
         return self._in_module(namespace.key, use.name) if isinstance(namespace.key, PyModule) else UNKNOWN_MEANING
 
     def free_name(self, file: OutlinedFile, use: Name) -> Meaning:
+        """A name that the file does not define comes from a star import, the last one first, or is built in."""
         missing = ABSENT
         for position in reversed(file.outline.wildcards):
             module = self.value_of(file, position)
@@ -149,6 +152,7 @@ class LanguageBinder(Binder):
     # Libraries
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:
+        """What an attribute of a library's module or object means."""
         return self._in_library(receiver, use.name)
 
     def _in_library(self, library: Library, name: str) -> Meaning:
@@ -161,6 +165,7 @@ class LanguageBinder(Binder):
         )
 
     def library_result(self, file: OutlinedFile, call: Call, callee: Library) -> Value:
+        """A capitalised callee is taken for a class. Of functions, only the standard library's are trusted."""
         if callee.name.rpartition(".")[2][:1].isupper():
             return (
                 callee
@@ -173,6 +178,7 @@ class LanguageBinder(Binder):
     # Types
 
     def read_type(self, file: OutlinedFile, position: int) -> Value:
+        """Reads `Type[arguments]` as a generic type."""
         expression = file.expressions[position]
         if isinstance(expression, Operation) and expression.name == "__getitem__":
             arguments = tuple(self.written_type(file, each) for each in expression.arguments)
@@ -182,6 +188,7 @@ class LanguageBinder(Binder):
         return UNKNOWN if isinstance(expression, InstanceOf) and written is not NOTHING else written
 
     def apply_type(self, named: Value, arguments: tuple[Value, ...]) -> Value:
+        """Gives a type its arguments. `type[X]` is the class itself, and a qualifier stands for what it wraps."""
         name = named.name.rpartition(".")[2] if isinstance(named, Library) else ""
         if name in _QUALIFIERS:
             return union(arguments) if arguments else UNKNOWN
@@ -236,6 +243,7 @@ class LanguageBinder(Binder):
             )
 
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
+        """What a member means that no ancestor declares. A class that sets attributes by name may have it."""
         if ancestors and isinstance(ancestors[0], Instance) and not ancestors[0].type.file.is_standard:
             ancestors = [each for each in ancestors if not _is_known_to_lack(each, use.name)]
         found = super().missing_member(use, ancestors)
@@ -246,6 +254,7 @@ class LanguageBinder(Binder):
         return found
 
     def is_open(self, definition: Definition) -> bool:
+        """Whether a class may have undeclared members, counting those that a metaclass supplies."""
         return super().is_open(definition) or self._has_inventive_metaclass(definition)
 
     def _has_inventive_metaclass(self, definition: Definition) -> bool:
@@ -262,6 +271,7 @@ class LanguageBinder(Binder):
         return not is_plain or any(name in _CLASS_MAKERS or not name.startswith("__") for name in names)
 
     def constructor(self, instance: Value) -> Function | None:
+        """A class's `__init__`, unless `__new__`, a decorator, a metaclass or a record's fields decide the call."""
         concrete = self.concrete(instance)
         for ancestor in self.ancestors(concrete) if isinstance(concrete, Instance) else ():
             if isinstance(ancestor, Instance):
@@ -280,6 +290,7 @@ class LanguageBinder(Binder):
         return super().choose(file, call, replace(function, overloads=declared) if declared else function)
 
     def result_of(self, function: Definition) -> Value:
+        """What a call gives. Coroutines and context managers wrap what the function returns or yields."""
         symbol, result = function.symbol, super().result_of(function)
         if CONTEXT_MANAGER in symbol.modifiers:
             return self.standard_type("ContextManager", self.operate(function.file, Operation("iterate", NONE), result))
@@ -289,6 +300,8 @@ class LanguageBinder(Binder):
         return self.standard_type("Awaitable", result) if is_coroutine else result
 
     def operate(self, file: OutlinedFile, operation: Operation, subject: Value) -> Value:
+        """The result of an operator, a loop, `with` or `await`, found through the special method behind it."""
+
         def result(value: Value, *methods: str) -> Value:
             results = (super(LanguageBinder, self).operate(file, Operation(name, NONE), value) for name in methods)
             return next((each for each in results if each is not UNKNOWN), UNKNOWN)
@@ -326,6 +339,7 @@ class LanguageBinder(Binder):
     # Errors
 
     def is_unseen(self, ancestor: Value) -> bool:
+        """An ancestor that sets attributes by name hides members too."""
         return super().is_unseen(ancestor) or _sets_attributes(ancestor)
 
     def refuses_call(self, callee: Value, call: Call) -> bool:
@@ -378,11 +392,13 @@ class LanguageBinder(Binder):
         return tuple(taken.values())
 
     def shapes_constructor(self, member: Definition) -> bool:
+        """A record's fields are its constructor's parameters."""
         is_field = member.symbol.kind == "field" and ASSIGNED not in member.symbol.modifiers
         is_in_record = member.owner is not None and RECORD in member.owner.symbol.modifiers
         return (is_field and is_in_record) or super().shapes_constructor(member)
 
     def is_published(self, member: Definition) -> bool:
+        """Whether a member is public: it has no leading underscore, or subclasses must supply it."""
         return not member.symbol.name.startswith("_") or is_required(member)
 
     def must_be_complete(self, definition: Definition, declared: Definition) -> bool:

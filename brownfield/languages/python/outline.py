@@ -84,6 +84,7 @@ class PythonReader(ExpressionReader):
         self._sources: dict[str, set[str]] = defaultdict(set)  # the modules that each name is from; "" is this one
 
     def finish(self) -> None:
+        """Exports the file's top-level names, and guards those that have definitions from several sources."""
         self.outline.exports = self.scopes.hoisted_names()
         # A name with rival definitions is bound to the first, but any of them may be the one that runs.
         rivalled = (name for name, sources in self._sources.items() if len(sources) > 1)
@@ -92,6 +93,7 @@ class PythonReader(ExpressionReader):
     # Imports
 
     def on_import_statement(self, node: Node) -> None:
+        """Binds the alias of `import a.b as c`, or else the top package."""
         for taken in node.children_by_field_name("name"):
             if alias := taken.child_by_field_name("alias"):
                 name, module = self.text(alias), self.text(taken.child_by_field_name("name"))
@@ -100,6 +102,7 @@ class PythonReader(ExpressionReader):
             self.scopes.define_in_function(name, self.add(Imported(module)))
 
     def on_import_from_statement(self, node: Node) -> None:
+        """Binds each imported name, and notes a star import."""
         module = "".join(self.text(node.child_by_field_name("module_name")).split())
         for taken in node.children_by_field_name("name"):
             name = taken.child_by_field_name("name") or taken
@@ -114,12 +117,14 @@ class PythonReader(ExpressionReader):
     # Declarations
 
     def on_decorated_definition(self, node: Node) -> None:
+        """Reads a class or function together with its decorators."""
         *others, definition = node.named_children
         decorators = [each.named_children[0] for each in others if each.type == "decorator" and each.named_children]
         read = self.on_class_definition if definition.type == "class_definition" else self.on_function_definition
         read(definition, node, decorators)
 
     def on_function_definition(self, node: Node, whole: Node | None = None, decorators: Iterable[Node] = ()) -> None:
+        """Declares a function or method. `whole` is its node with the decorators included."""
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         words = [last_name(self, each) for each in decorators]
         traits = [trait for word in words for trait in _traits_of(word)]
@@ -149,6 +154,7 @@ class PythonReader(ExpressionReader):
         self._receiver, self._outer_names, self.yielded = outer
 
     def on_lambda(self, node: Node) -> int:
+        """Declares a nameless function that returns its body's value."""
         with self.declaring(node, None, "function"):
             function = self.anonymous()
             parameters = self._parameters(node.child_by_field_name("parameters"), "")
@@ -156,6 +162,7 @@ class PythonReader(ExpressionReader):
         return function
 
     def on_class_definition(self, node: Node, whole: Node | None = None, decorators: Iterable[Node] = ()) -> None:
+        """Declares a class and its members. `whole` is its node with the decorators included."""
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         words = [last_name(self, each) for each in decorators]
         self._define(len(self.symbols), self.text(name))
@@ -178,6 +185,7 @@ class PythonReader(ExpressionReader):
                 symbol.modifiers += (SETS_ATTRIBUTES,)
 
     def on_type_alias_statement(self, node: Node) -> None:
+        """Declares the alias of `type Name = ...`."""
         left = node.named_children[0].named_children[0]
         name, *parameters = left.named_children if left.type == "generic_type" else (left,)
         self._define(len(self.symbols), self.text(name))
@@ -270,6 +278,7 @@ class PythonReader(ExpressionReader):
     # Assignments
 
     def on_assignment(self, node: Node) -> int:
+        """Declares a variable or field at the top of a file or class, and elsewhere assigns to the target."""
         left, right = node.named_children[0], node.child_by_field_name("right")
         if left.type == "identifier" and self.innermost_kind() in (None, "type"):
             with self._declaring_variable(node, left, right) as symbol:
@@ -304,6 +313,7 @@ class PythonReader(ExpressionReader):
         return [option for text, option in (("kw_only=True", KEYWORD_ONLY), ("init=False", NOT_TAKEN)) if text in given]
 
     def on_named_expression(self, node: Node) -> int:
+        """Reads `name := value`."""
         value = self.field(node, "value")
         self.assign(node.named_children[0], value)
         return value
@@ -347,6 +357,7 @@ class PythonReader(ExpressionReader):
         return self.declaring(statement, name, "field" if self.innermost_kind() else "variable", body=value)
 
     def on_global_statement(self, node: Node) -> None:
+        """Notes the names that the function assigns in an outer scope."""
         self._outer_names.update(self.text(each) for each in node.named_children)
 
     on_nonlocal_statement = on_global_statement
@@ -354,6 +365,7 @@ class PythonReader(ExpressionReader):
     # Control flow
 
     def on_if_statement(self, node: Node) -> None:
+        """Narrows types in each branch, and after an `if` that always leaves."""
         condition = node.child_by_field_name("condition")
         self.visit(condition)
         leaves = self._branch(node.child_by_field_name("consequence"), condition)
@@ -367,18 +379,22 @@ class PythonReader(ExpressionReader):
             self.narrow(condition, holds=False)
 
     def on_elif_clause(self, node: Node) -> None:
+        """Reads a branch with the types that its condition shows."""
         self.field(node, "condition")
         self._branch(node.child_by_field_name("consequence"), node.child_by_field_name("condition"))
 
     def on_else_clause(self, node: Node) -> None:
+        """Reads a branch that may not run."""
         self._branch(node.child_by_field_name("body"))
 
     def on_while_statement(self, node: Node) -> None:
+        """Reads a loop's body with the types that its condition shows."""
         self.field(node, "condition")
         self._branch(node.child_by_field_name("body"), node.child_by_field_name("condition"))
         self.field(node, "alternative")
 
     def on_for_statement(self, node: Node) -> None:
+        """Assigns an element of the iterable to the target, then reads the body."""
         element = self.add(Operation("iterate", self.field(node, "right")))
         self.scopes.open("branch")
         self.assign(node.named_children[0], element)
@@ -387,10 +403,12 @@ class PythonReader(ExpressionReader):
         self.field(node, "alternative")
 
     def on_try_statement(self, node: Node) -> None:
+        """Notes which failures the handlers are ready for, then reads every block."""
         guard_try(self, node)
         self.children(node)
 
     def on_except_clause(self, node: Node) -> None:
+        """Reads a handler. The name after `as` is an instance of what it catches."""
         self.scopes.open("branch")
         for child in node.named_children:
             if child.type == "as_pattern":
@@ -400,6 +418,7 @@ class PythonReader(ExpressionReader):
         self.scopes.close(falls_through=not _leaves(node.named_children[-1] if node.named_children else None))
 
     def on_with_item(self, node: Node) -> None:
+        """The name after `as` takes what entering the context manager gives."""
         item = node.named_children[0]
         if item.type == "as_pattern":
             self.assign(item.named_children[-1], self.add(Operation("enter", self.visit(item.named_children[0]))))
@@ -407,6 +426,7 @@ class PythonReader(ExpressionReader):
             self.visit(item)
 
     def on_match_statement(self, node: Node) -> None:
+        """Reads each case as a branch, in which the subject has the type that its pattern shows."""
         subjects, body = node.children_by_field_name("subject"), node.child_by_field_name("body")
         for subject in subjects:
             self.visit(subject)
@@ -441,6 +461,7 @@ class PythonReader(ExpressionReader):
         return NONE
 
     def on_assert_statement(self, node: Node) -> None:
+        """The asserted condition narrows types in the code that follows."""
         self.children(node)
         self.narrow(node.named_children[0], holds=True)
 

@@ -69,11 +69,13 @@ class ExpressionReader(Reader):
         return self.either(self.children(node)) if node.type == "tuple" else self.visit(node)
 
     def on_identifier(self, node: Node) -> int:
+        """The use of a name. In an annotation, `Self` is the enclosing class."""
         if self._in_annotation and self.text(node) == "Self":
             return self.add(SelfReference(self.inside))
         return self.name(node)
 
     def on_string(self, node: Node) -> int:
+        """A string, or in an annotation the type that it spells. An f-string's expressions are read too."""
         if self._in_annotation and node.named_child_count == 3:
             return self._quoted_annotation(node.named_children[1])
         if node.named_child_count > 2 and b"f" in self.source[node.start_byte : node.start_byte + 2].lower():
@@ -94,6 +96,7 @@ class ExpressionReader(Reader):
         return position
 
     def on_subscript(self, node: Node) -> int:
+        """Reads `a[b]`: an item, a slice or a generic type, with the special forms of `typing`."""
         subject, *indices = (child for child in node.named_children if not child.is_extra)
         if node.type == "generic_type":
             indices = [child for child in indices[0].named_children if not child.is_extra]
@@ -127,9 +130,11 @@ class ExpressionReader(Reader):
         return function
 
     def on_union_type(self, node: Node) -> int:
+        """Reads `A | B` in an annotation."""
         return self.add(Either(tuple(self.children(node))))
 
     def on_binary_operator(self, node: Node) -> int:
+        """An operation on two values. `|` is read as a union, which it is between types."""
         left, right = self.field(node, "left"), self.field(node, "right")
         operator = self.text(node.child_by_field_name("operator"))
         return self.add(Either((left, right)) if operator == "|" else Operation(operator, left, (right,)))
@@ -137,6 +142,7 @@ class ExpressionReader(Reader):
     # Names and calls
 
     def on_attribute(self, node: Node) -> int:
+        """The use of a member. `__class__` is the receiver's type."""
         name = node.named_children[-1]
         receiver, spelled = self.visit(node.named_children[0]), self.text(name)
         if spelled == "__class__":
@@ -148,6 +154,7 @@ class ExpressionReader(Reader):
     on_member_type = on_attribute
 
     def on_dotted_name(self, node: Node) -> int:
+        """Reads `a.b.c` as a name and its members."""
         first, *others = node.named_children
         position = self.name(first)
         for each in others:
@@ -155,9 +162,11 @@ class ExpressionReader(Reader):
         return position
 
     def on_keyword_argument(self, node: Node) -> int:
+        """Reads only the value, since the keyword is no use of a name."""
         return self.field(node, "value")
 
     def on_call(self, node: Node) -> int:
+        """A call with its arguments and their keywords. Calls such as `super()` and `cast()` give types instead."""
         function, listed = node.named_children[0], node.named_children[-1]
         given = [listed] if listed.type != "argument_list" else [e for e in listed.named_children if not e.is_extra]
         callee = self.visit(function)
@@ -224,21 +233,25 @@ class ExpressionReader(Reader):
         return position
 
     def on_boolean_operator(self, node: Node) -> int:
+        """Reads `and` and `or`, whose left side narrows types on the right."""
         left, is_and = node.named_children[0], self.text(node.child_by_field_name("operator")) == "and"
         first = self.visit(left)
         second = self._given(left, node.named_children[-1], holds=is_and)
         return second if is_and else self.either([first, second])
 
     def on_conditional_expression(self, node: Node) -> int:
+        """Either value of `a if condition else b`, each narrowed by the condition."""
         parts = [child for child in node.named_children if not child.is_extra]
         first, condition, second = parts[0], parts[len(parts) // 2], parts[-1]
         self.visit(condition)
         return self.either([self._given(condition, first, holds=True), self._given(condition, second, holds=False)])
 
     def on_await(self, node: Node) -> int:
+        """What awaiting a value gives."""
         return self.add(Operation("await", self.either(self.children(node))))
 
     def on_yield(self, node: Node) -> int:
+        """Notes what the function yields. `yield from` yields the elements of its value."""
         value = self.either(self.children(node))
         self.yielded.append(self.add(Operation("iterate", value)) if node.child_count > 2 else value)
         return self.add(Operation("yield", value))
@@ -246,25 +259,31 @@ class ExpressionReader(Reader):
     # Collections
 
     def on_tuple(self, node: Node) -> int:
+        """A tuple, which keeps the value at each position."""
         return self.add(Tuple(tuple(self.children(node))))
 
     on_expression_list = on_tuple
 
     def on_list(self, node: Node) -> int:
+        """A list or set, whose element type comes from its first few elements."""
         return self.add(Operation(node.type, self.either(self.children(node)[:_MOST_ELEMENTS])))
 
     on_set = on_list
 
     def on_list_splat(self, node: Node) -> int:
+        """The elements that `*value` spreads."""
         return self.add(Operation("iterate", self.either(self.children(node))))
 
     def on_pair(self, node: Node) -> int:
+        """A dictionary's key and value, as a tuple."""
         return self.add(Tuple((self.field(node, "key"), self.field(node, "value"))))
 
     def on_dictionary(self, node: Node) -> int:
+        """A dictionary, whose key and value types come from its first few pairs."""
         return self.add(Operation("dict", self.either(self.children(node)[:_MOST_ELEMENTS])))
 
     def on_list_comprehension(self, node: Node) -> int:
+        """Reads a comprehension or generator expression, whose loop variables have a scope of their own."""
         body, *clauses = (child for child in node.named_children if not child.is_extra)
         self.scopes.open()
         for clause in clauses:
