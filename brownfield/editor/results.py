@@ -126,7 +126,7 @@ class EdgeResult(ToolResult):
     line: int
     kind: str
     target: str
-    how: str
+    how: str = Field(default="uses", description="The words that join the source to the target.")
 
 
 class WhyResult(ToolResult):
