@@ -5,6 +5,7 @@ from tests.support.changes import factor_scores, numbered, rules
 BASE = {"a.py": "x = 1\n", "test_a.py": "import a\n", "pyproject.toml": "[tool.ruff]\nexclude = []\n"}
 TESTED = {"a.py": "x = 2\n", "test_a.py": "import a\nassert a.x\n"}
 GO = "package a\nfunc init() {\n\tg()\n}\nfunc f() {\n\th()\n}\n"
+GO_TEST = {"a_test.go": "package a\nfunc TestF(t *testing.T) {\n\tf()\n}\n"}
 FUNCTION = "def f(x):\n    if x:\n        g('a b')\n    h()\n"
 
 # name: (added to the base, the change, the architecture's findings, the precision's)
@@ -39,9 +40,14 @@ CASES = {
     "not analysed": ({}, {**TESTED, "b.lua": "x = 1\n"}, {"not_analysed": "medium"}, {}),
     "not parsed": ({}, {**TESTED, "a.py": "x = = 1\n"}, {"not_parsed": "medium"}, {}),
     "excluded": ({"brownfield.toml": 'exclude = ["a.py"]\n'}, TESTED, {"not_mapped": "medium"}, {}),
-    "per request": ({}, {**TESTED, "middleware.py": "x = 1\n"}, {"start_up_or_request": "medium"}, {}),
-    "in init": ({"a.go": GO}, {**TESTED, "a.go": GO.replace("g()", "h()")}, {"start_up_or_request": "medium"}, {}),
-    "beside init": ({"a.go": GO}, {**TESTED, "a.go": GO.replace("h()", "g()")}, {}, {}),
+    "per request": (
+        {},
+        {**TESTED, "middleware.py": "x = 1\n", "a.py": "import middleware\nx = 2\n"},
+        {"start_up_or_request": "medium"},
+        {},
+    ),
+    "in init": ({"a.go": GO}, {**GO_TEST, "a.go": GO.replace("g()", "h()")}, {"start_up_or_request": "medium"}, {}),
+    "beside init": ({"a.go": GO}, {**GO_TEST, "a.go": GO.replace("h()", "g()")}, {}, {}),
     "nine dependents": ({f"u{n}.py": "import a\n" for n in range(9)}, TESTED, {}, {}),
     "ten dependents": ({f"u{n}.py": "import a\n" for n in range(10)}, TESTED, {"dependents": "medium"}, {}),
     "200 lines": ({}, {**TESTED, "a.py": "x = 2\n" + numbered(200)}, {}, {"size": "medium"}),

@@ -9,6 +9,8 @@ from brownfield.change.impact.changed_symbols import ChangedSymbol, changed_symb
 from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.invented import InventedImport, InventedImports
+from brownfield.change.impact.tested import tested_paths
+from brownfield.change.impact.true_roles import with_true_roles
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.links import NOT_RESOLVED
@@ -46,6 +48,7 @@ class Impact(msgspec.Struct, frozen=True):
     head: Neighbourhood | None = None
     dependents: list[str] = []  # outside the change, and not tests
     tests_to_run: list[str] = []
+    tested: set[str] = set()  # the changed source files that an added or altered test reaches
     usually_changed_too: list[Companion] = []
     broken_imports: list[breakage.BrokenImport] = []
     broken_uses: Breaks = Breaks()
@@ -91,6 +94,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         dependents=_dependents(files, [after, before]),
         tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
         usually_changed_too=_companions(base.database, files, before),
+        tested=tested_paths(with_true_roles(files, [after, before]), after.files, head.database),
         broken_imports=imports,
         broken_uses=uses,
         invented_imports=invented.find(reported, {*unparsed, *missing}),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found, found_at
-from brownfield.change.reading.edits import Line, changes_logic, changes_meaning
+from brownfield.change.reading.edits import Line, changes_logic
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.change.request import Level
@@ -48,13 +48,8 @@ def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
 
 
 def _tests(evidence: ChangeEvidence) -> Iterator[Finding]:
-    if evidence.points.signal("untested_code"):
-        untested = [file for file in evidence.files if file.needs_tests and changes_meaning(file)]
-        yield from found("no_tests", "Code changes with no tests", paths_of(untested))
     if removed := evidence.points.signal("tests_removed"):
         yield from found("tests_removed", f"Tests are removed ({removed.reason.lower()})", removed.files)
-    retired = [file for file in evidence.files if file.old_role == "test" and file.role != "test" and file.language]
-    yield from found("tests_moved_out", "Tests are moved out of the test suite", paths_of(retired))
 
 
 def _shape(evidence: ChangeEvidence) -> Iterator[Finding]:

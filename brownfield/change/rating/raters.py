@@ -11,6 +11,7 @@ from brownfield.change.rating.precision import how_focused_it_is
 from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.safeguards import weakened_safeguards
 from brownfield.change.rating.slips import conflict_markers, invented_imports
+from brownfield.change.rating.testing import how_it_is_tested
 
 _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     what_it_touches,
@@ -20,6 +21,7 @@ _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     columns_without_migration,
     weakened_safeguards,
     how_focused_it_is,
+    how_it_is_tested,
 )
 
 

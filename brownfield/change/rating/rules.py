@@ -71,7 +71,8 @@ RULES = {
     "no_graph": _architecture("medium", "Code is rated without both commits", "`--diff`"),
     "missing_files": _architecture("medium", "The clone lacks files that may use the change", "A partial clone"),
     "size": _precision("high", "500 lines or 25 files of source; medium from 200 or 10", "A sweeping rewrite"),
-    "no_tests": _precision("medium", "Code changes with no tests", "`cart.py` alone"),
+    "no_tests": _precision("medium", "Changed code that no added or altered test reaches", "`cart.py` alone"),
+    "tests_skipped": _precision("medium", "A test is skipped, focused or expected to fail", "`it.only(...)`"),
     "tests_removed": _precision("medium", "Tests are removed", "`test_cart.py` is deleted"),
     "tests_moved_out": _precision("medium", "Tests leave the test suite", "`test_cart.py` becomes `cart_checks.py`"),
     "moves_with_logic": _precision(

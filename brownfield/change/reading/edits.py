@@ -18,6 +18,8 @@ _ONLY_LINKS = re.compile(
     r"\s*+(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b"
     r"|#\s*include|.{0,200}\b(?:from|require)\b[\s(;)]*+$|[\s(){},;]*+$)"
 )
+_ONLY_LIKE_A_LINK = re.compile(r"\s*+(?:using (?:var\b|\()|(?:require|include)[a-zA-Z]\w*|\w+ *+[.=:])")
+_WORD = re.compile(r"\w")
 
 
 class Line(msgspec.Struct, frozen=True, gc=False):
@@ -62,6 +64,13 @@ def changes_logic(file: ChangedFile) -> bool:
     """Whether the code changes beyond the imports and package lines that follow from moving a file."""
     lines = changed_code(file.diff.before + file.diff.after, file.language)
     return any(not _ONLY_LINKS.match(line.code) for line in lines) and changes_meaning(file)
+
+
+def is_only_a_link(line: Line) -> bool:
+    """Whether a line only imports, names its package, or holds brackets. A line that is all strings does not."""
+    if not _WORD.search(line.code):
+        return line.code == line.uncommented and bool(_ONLY_LINKS.match(line.code))
+    return bool(_ONLY_LINKS.match(line.code)) and not _ONLY_LIKE_A_LINK.match(line.code)
 
 
 def _tokens(excerpt: Excerpt, language: str | None) -> list[str]:
