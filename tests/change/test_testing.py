@@ -35,6 +35,37 @@ def test_only_new_test_code_that_reaches_the_change_counts(change, tests, is_tes
     assert rules(change(BASE, FIX | tests), "precision") == ({} if is_tested else {"no_tests": "medium"})
 
 
+PYTHON = (
+    "a.py",
+    "def fee():\n    return 1\n\ndef total():\n    return fee()\n\ndef name():\n    return 0\n",
+    "test_a.py",
+    "from a import fee, name, total\n\ndef test_old():\n    assert total()\n",
+    "\ndef test_new():\n    assert CALLED()\n",
+)
+JAVASCRIPT = (
+    "a.js",
+    "export function fee() { return 1 }\nexport function total() { return fee() }\nexport function name() {}\n",
+    "a.test.js",
+    "import { fee, name, total } from './a'\nit('old', () => {\n  expect(total())\n})\n",
+    "it('new', () => {\n  expect(CALLED())\n})\n",
+)
+GO = (
+    "a.go",
+    "package a\nfunc fee() int { return 1 }\nfunc total() int { return fee() }\nfunc name() int { return 0 }\n",
+    "a_test.go",
+    "package a\nfunc TestOld(t *testing.T) {\n\ttotal()\n}\n",
+    "func TestNew(t *testing.T) {\n\tCALLED()\n}\n",
+)
+
+
+@pytest.mark.parametrize("project", [PYTHON, JAVASCRIPT, GO], ids=lambda project: project[0])
+@pytest.mark.parametrize(("called", "is_tested"), [("fee", True), ("total", True), ("name", False)])
+def test_a_test_of_another_function_does_not_count(change, project, called, is_tested):
+    path, source, test_path, old, new = project
+    head = {path: source.replace("1", "2"), test_path: old + new.replace("CALLED", called)}
+    assert ("no_tests" not in rules(change({path: source, test_path: old}, head), "precision")) == is_tested
+
+
 def test_a_snapshot_stands_for_its_test(change):
     snapshot = "src/__snapshots__/a.test.js.snap"
     base = {"src/a.js": "export const a = 1\n", "src/a.test.js": "import { a } from './a'\n", snapshot: "1\n"}

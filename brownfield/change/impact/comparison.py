@@ -94,7 +94,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         dependents=_dependents(files, [after, before]),
         tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
         usually_changed_too=_companions(base.database, files, before),
-        tested=tested_paths(with_true_roles(files, [after, before]), after.files, head.database),
+        tested=tested_paths(with_true_roles(files, [after, before]), after.files, head.database, versions),
         broken_imports=imports,
         broken_uses=uses,
         invented_imports=invented.find(reported, {*unparsed, *missing}),

@@ -1,5 +1,7 @@
 """The changed code that a test reaches which the change adds or alters."""
 
+from brownfield.change.impact.missed_functions import tests_miss_the_change
+from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.altered_tests import alters_tests
 from brownfield.change.reading.files import ChangedFile
 from brownfield.graph.dependents import DependentsWalk
@@ -8,18 +10,31 @@ from brownfield.roles.harmless import is_snapshot
 from brownfield.store.database import Database
 from brownfield.store.files import File
 
+# A larger change needs a human for its size alone.
+_MOST_FILES_BY_SYMBOL = 10
 
-def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Database) -> set[str]:
+
+def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Database, versions: Versions) -> set[str]:
     """The changed source files that an altered test reaches at the head, whose map has `rows` for them."""
     sources = [rows[file.path] for file in files if file.needs_tests and file.path in rows]
     if not sources:
         return set()
     walk = DependentsWalk(database)
     altered = [file for file in files if alters_tests(file)]
-    tests = {file.path for file in altered if file.holds_code}
-    for data in (file for file in altered if not file.holds_code):
-        tests.update(_readers(data.path, rows.get(data.path), walk))
-    return {row.path for row in sources if tests and (row.path in tests or _is_reached(row, tests, walk))}
+    code = {file.path: file for file in altered if file.holds_code}
+    data = [file.path for file in altered if not file.holds_code]
+    readers = {test for path in data for test in _readers(path, rows.get(path), walk)}
+    revisions = {each.file.path: each for each in versions.files} if len(sources) <= _MOST_FILES_BY_SYMBOL else {}
+    tested = set()
+    for row in sources if code or readers else ():
+        reaching = _reaching(row, readers.union(code), walk)
+        if reaching and row.path in revisions and reaching.isdisjoint(readers):
+            tests = [code[path] for path in sorted(reaching)]
+            if tests_miss_the_change(revisions[row.path], tests, versions.head):
+                continue
+        if reaching:
+            tested.add(row.path)
+    return tested
 
 
 def _readers(path: str, row: File | None, walk: DependentsWalk) -> list[str]:
@@ -30,7 +45,12 @@ def _readers(path: str, row: File | None, walk: DependentsWalk) -> list[str]:
     return readers
 
 
-def _is_reached(row: File, tests: set[str], walk: DependentsWalk) -> bool:
-    # A source file with inline tests is a plain dependent where those reach the file through its other code.
-    reaching = (user for ring in walk.rings([row.id]) for user in (*ring.tests, *ring.dependents))
-    return any(walk.nodes[user].path in tests for user in reaching)
+def _reaching(row: File, tests: set[str], walk: DependentsWalk) -> set[str]:
+    """Those of `tests` that reach a file, which may hold some itself."""
+    found = tests & {row.path}
+    for ring in walk.rings([row.id]):
+        # A source file with inline tests is a plain dependent where those reach the file through its other code.
+        found |= tests.intersection(walk.nodes[user].path for user in (*ring.tests, *ring.dependents))
+        if found == tests:
+            break
+    return found

@@ -14,6 +14,7 @@ from brownfield.languages.record import compiled
 
 _CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
 _ANNOTATION_STARTS = ("@", "#[", "[")
+_BLOCK_EDGE = re.compile(r"\s*(?:[{})\]]|end\b)")
 _FUNCTION = re.compile(r"\b(?:def|func?|fn|function|void|Task) \w")
 
 
@@ -51,6 +52,36 @@ def alters_tests(file: ChangedFile) -> bool:
     if not file.tests_removed or file.diff.status == "deleted":
         return False
     return len(skip_marks(file.diff.before, file.language)) > len(skip_marks(file.diff.after, file.language))
+
+
+def lines_of_untouched_tests(file: ChangedFile) -> set[int]:
+    """The lines of a whole file's tests that stay as they were. None do if new code outside the tests may feed them."""
+    excerpt, opening = file.diff.after[0], compiled(record_of(file.language).runners.opening)
+    code = masked(excerpt.text, file.language).code.split("\n")
+    starts = [at for at, line in enumerate(code) if opening.search(line)]
+    changed = {line.number - 1 for line in changed_code([excerpt], file.language)}
+    untouched, explained = set[int](), set[int]()
+    for start, following in zip(starts, [*starts[1:], len(code)], strict=False):
+        block = range(start, _end_of_block(start, code))
+        if changed.isdisjoint(block):
+            untouched.update(block)
+        elif start in changed or following not in block:
+            explained.update(block)
+    is_explained = all(line.number - 1 in explained for line in new_test_lines(file))
+    return {at + 1 for at in untouched} if is_explained else set()
+
+
+def _end_of_block(start: int, code: list[str]) -> int:
+    """The line after a declaration and its body, by their indentation."""
+    heading = start
+    while (
+        heading + 1 < len(code) and code[heading].lstrip().startswith(_ANNOTATION_STARTS) and "{" not in code[heading]
+    ):
+        heading += 1
+    for at in range(heading + 1, len(code)):
+        if code[at].strip() and _indent(code[at]) <= _indent(code[start]) and not _BLOCK_EDGE.match(code[at]):
+            return at
+    return len(code)
 
 
 def skip_marks(excerpts: list[Excerpt], language: str | None) -> list[SkipMark]:
