@@ -66,6 +66,13 @@ def test_a_test_of_another_function_does_not_count(change, project, called, is_t
     assert ("no_tests" not in rules(change({path: source, test_path: old}, head), "precision")) == is_tested
 
 
+@pytest.mark.parametrize(("folder", "is_tested"), [("cases", True), ("other", False)])
+def test_a_new_case_stands_for_the_test_that_reads_its_folder(change, folder, is_tested):
+    base = BASE | {RATES: TEST + "\n\nCASES = listdir('cases')\n"}
+    analysis = change(base, FIX | {f"tests/{folder}/heavy.case": "900 5\n"})
+    assert ("no_tests" not in rules(analysis, "precision")) == is_tested
+
+
 def test_a_snapshot_stands_for_its_test(change):
     snapshot = "src/__snapshots__/a.test.js.snap"
     base = {"src/a.js": "export const a = 1\n", "src/a.test.js": "import { a } from './a'\n", snapshot: "1\n"}
@@ -120,6 +127,21 @@ def test_added_marks(change, path, before, inside, line):
     analysis = change({path: SHAPES[path].format("", "")}, {path: SHAPES[path].format(before, inside)})
     findings = [each for each in analysis["raters"]["precision"]["findings"] if each["rule"] == "tests_skipped"]
     assert [place["line"] for each in findings for place in each["places"]] == ([line] if line else [])
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_weakened"),
+    [
+        ("test_a.py", "assert f()", "# assert f()", True),
+        ("test_a.py", "assert f()", "assert g()", False),
+        ("a.test.js", "expect(f()).toBe(1)", "f()", True),
+        ("a_test.go", "require.True(t, f())", "f()", True),
+        ("test_a.py", "print('assert')", "f()", False),
+    ],
+)
+def test_removed_assertions(change, path, old, new, is_weakened):
+    analysis = change({path: SHAPES[path].format("", old)}, {path: SHAPES[path].format("", new)})
+    assert ("assertions_removed" in rules(analysis, "precision")) == is_weakened
 
 
 SKIP, A, B = "@pytest.mark.skip('a')\n", "def test_a():\n    assert 1\n", "def test_b():\n    assert 2\n"

@@ -1,14 +1,19 @@
 """The changed code that a test reaches which the change adds or alters."""
 
+import re
+from collections.abc import Iterator
+
+from brownfield.answers.related_tests import named_tests, tests_reaching
 from brownfield.change.impact.missed_functions import tests_miss_the_change
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.altered_tests import alters_tests
 from brownfield.change.reading.files import ChangedFile
 from brownfield.graph.dependents import DependentsWalk
-from brownfield.repository.paths import basename, parent
+from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.roles.harmless import is_snapshot
 from brownfield.store.database import Database
 from brownfield.store.files import File
+from brownfield.symbols.index import SymbolIndex
 
 # A larger change needs a human for its size alone.
 _MOST_FILES_BY_SYMBOL = 10
@@ -24,10 +29,14 @@ def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Data
     code = {file.path: file for file in altered if file.holds_code}
     data = [file.path for file in altered if not file.holds_code]
     readers = {test for path in data for test in _readers(path, rows.get(path), walk)}
+    if data:
+        readers.update(_folder_readers(data, tests_reaching(database, sources), versions.head.index))
     revisions = {each.file.path: each for each in versions.files} if len(sources) <= _MOST_FILES_BY_SYMBOL else {}
-    tested = set()
+    # A test that is named for a file may come to it through a registry, unless it uses no code of the project at all.
+    named, tested = named_tests(database, sources), set()
+    running = {path for path in code if path in rows and rows[path].fan_out}
     for row in sources if code or readers else ():
-        reaching = _reaching(row, readers.union(code), walk)
+        reaching = _reaching(row, readers.union(code), walk) | running.intersection(named.get(row.path, ()))
         if reaching and row.path in revisions and reaching.isdisjoint(readers):
             tests = [code[path] for path in sorted(reaching)]
             if tests_miss_the_change(revisions[row.path], tests, versions.head):
@@ -43,6 +52,14 @@ def _readers(path: str, row: File | None, walk: DependentsWalk) -> list[str]:
     if is_snapshot(path):
         readers.append(f"{parent(parent(path))}/{basename(path).removesuffix('.snap')}".lstrip("/"))
     return readers
+
+
+def _folder_readers(data: list[str], tests: list[str], index: SymbolIndex) -> Iterator[str]:
+    """Those of `tests` that may run every case in a folder of data, as they lie above it and name it in a path."""
+    for folder in {parent(path) for path in data} - {""}:
+        above = set(ancestors(folder))
+        naming = re.compile(rb"[\"'/]%b/?[\"'*]" % re.escape(basename(folder).encode(errors="replace")))
+        yield from (test for test in tests if parent(test) in above and naming.search(index.text(test)))
 
 
 def _reaching(row: File, tests: set[str], walk: DependentsWalk) -> set[str]:

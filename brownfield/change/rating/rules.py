@@ -73,6 +73,7 @@ RULES = {
     "size": _precision("high", "500 lines or 25 files of source; medium from 200 or 10", "A sweeping rewrite"),
     "no_tests": _precision("medium", "Changed code that no added or altered test reaches", "`cart.py` alone"),
     "tests_skipped": _precision("medium", "A test is skipped, focused or expected to fail", "`it.only(...)`"),
+    "assertions_removed": _precision("medium", "Tests lose assertions", "An `assert` is commented out"),
     "tests_removed": _precision("medium", "Tests are removed", "`test_cart.py` is deleted"),
     "tests_moved_out": _precision("medium", "Tests leave the test suite", "`test_cart.py` becomes `cart_checks.py`"),
     "moves_with_logic": _precision(
