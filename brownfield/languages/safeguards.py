@@ -158,6 +158,7 @@ _SWALLOWED = (
 _STUBS = (
     (
         "python",
+        r"(?P<ignored>@(?:\w++\.)?overload\s++(?:@[\w.]++\s++)*+(?:async )?def )|"
         rf"(?P<heading>\bdef \w++{_ARGUMENTS}[^:\n]{{0,200}}+:)\s*+"
         rf"(?:(?:pass|\.\.\.|return(?: {_CONSTANT})?){_END}|raise NotImplementedError)",
     ),

@@ -65,6 +65,7 @@ def tripped(analysis):
         ("rs", "save(a);", "todo!();", "stubbed"),
         ("ts", "if (a) {\ngo()\n}", "if (a) {\nreturn null\n}", None),
         ("py", "go()", "go()\n    def later(): pass", None),
+        ("py", "def b(): go()", "@t.overload\n    def b(): ...\n    def b(*a): go()", None),
         ("go", "mu.Lock()\n\tdefer mu.Unlock()\n\tsave(a)", "save(a)", "lock_removed"),
         ("go", "mu.Lock()\n\tsave(a)\n\tmu.Unlock()", "other(a)", None),
         ("py", "with transaction.atomic():\n        save(a)", "save(a)", "lock_removed"),

@@ -34,9 +34,8 @@ def commands_in(body):
 def values(repo):
     base = repo.commit({ODD_PATH: "", "src/orders.py": "def visible(user):\n    return user.orders\n"})
     repo.git("switch", "-c", "work")
-    head = repo.commit(
-        {"src/orders.py": "def visible(user):\n    return user.all\n", "tests/test_orders.py": "x = 1\n"}
-    )
+    test = "from src.orders import visible\n\ndef test_visible(user):\n    assert visible(user)\n"
+    head = repo.commit({"src/orders.py": "def visible(user):\n    return user.all\n", "tests/test_orders.py": test})
     repo.write(
         {"change.diff": repo.git("diff", base, head) + "\n", "out.lcov": "SF:src/orders.py\nDA:1,1\nend_of_record\n"}
     )
