@@ -34,6 +34,7 @@ _RULES: dict[Kind, tuple[str, str]] = {
 _PROTECTIONS = ("lock", "authorisation")  # these matter when they go, and the other kinds when they come
 _REACH = 600  # characters after a lock or decorator in which to look for what it protects
 _WORDS_IN_A_REASON = 3
+_LINES_IN_A_SIGN = 40  # a stub may have a long signature or docstring between its heading and its body
 _LINE_LENGTH = 300  # characters on each side of a sign that are enough to recognise its line
 
 
@@ -83,7 +84,8 @@ class _Side:
         for excerpt, text in zip(self._excerpts, self._masked, strict=True):
             breaks = [match.start() for match in re.finditer("\n", excerpt.text)]
             changed, tests = set(excerpt.changed), _inline_tests(excerpt.text, self._file.language)
-            for start, end, kind, name, subject in self._signs(excerpt.text, text.uncommented, text.code):
+            signs = self._signs(excerpt.text, text.uncommented, text.code, self._span(excerpt))
+            for start, end, kind, name, subject in signs:
                 first, last = bisect_left(breaks, start), bisect_left(breaks, end)
                 if first + 1 not in tests:
                     opening = text.uncommented[max(0, start - _LINE_LENGTH) : start].rpartition("\n")[2]
@@ -94,8 +96,20 @@ class _Side:
                     line = excerpt.first_line + first
                     yield _Hit(self._file.path, line, kind, name, whole, is_changed, subject, excused)
 
-    def _signs(self, text: str, uncommented: str, code: str) -> Iterator[tuple[int, int, Kind, str, str]]:
-        """The start, end, kind, name and subject of each sign."""
+    def _span(self, excerpt: Excerpt) -> tuple[int, int]:
+        """The part of an excerpt that is worth searching. Both sides leave out the same opening and closing lines."""
+        diff = self._file.diff
+        if len(diff.before) != 1 or len(diff.after) != 1:
+            return 0, len(excerpt.text)
+        edited = [each for each in (*diff.before, *diff.after) if each.changed]
+        opening = min((min(each.changed) for each in edited), default=0)
+        closing = min((each.text.count("\n") - max(each.changed) for each in edited), default=0)
+        return excerpt.span_of(opening - _LINES_IN_A_SIGN, excerpt.text.count("\n") - closing + _LINES_IN_A_SIGN)
+
+    def _signs(
+        self, text: str, uncommented: str, code: str, span: tuple[int, int]
+    ) -> Iterator[tuple[int, int, Kind, str, str]]:
+        """The start, end, kind, name and subject of each sign. Those in code are looked for within `span`."""
         language, at, string_starts = self._file.language, 0, set()
         for part, piece in pieces(text, language):
             if part == "string":
@@ -106,7 +120,7 @@ class _Side:
                         yield at, at, "silencer", directive.replace(": ", ":").split()[0].rstrip("*/"), ""
             at += len(piece)
         for sign in signs_of(language):
-            for match in compiled(sign.pattern).finditer(uncommented):
+            for match in compiled(sign.pattern).finditer(uncommented, *span):
                 start, end = match.span()
                 if match.lastgroup != "ignored" and (code[start] == uncommented[start] or start in string_starts):
                     subject = _squeezed("".join(match.groupdict("").values()))

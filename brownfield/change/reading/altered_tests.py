@@ -13,6 +13,7 @@ from brownfield.languages.lexing import masked
 from brownfield.languages.record import compiled
 
 _CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
+_LINES_IN_A_MARK = 10
 _ANNOTATION_STARTS = ("@", "#[", "[")
 _BLOCK_EDGE = re.compile(r"\s*(?:[{})\]]|end\b)")
 _FUNCTION = re.compile(r"\b(?:def|func?|fn|function|void|Task) \w")
@@ -96,7 +97,8 @@ def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
     opening, is_new_file = compiled(runners.opening), len(changed) >= len(code) - 1
     at = counted = 0
     pattern = "|".join(filter(None, [runners.disabling, runners.conditional and f"(?P<given>{runners.conditional})"]))
-    for match in compiled(pattern and f"(?m){pattern}").finditer(text.code):
+    span = excerpt.span_of(min(changed) - _LINES_IN_A_MARK, max(changed) + _LINES_IN_A_MARK)
+    for match in compiled(pattern and f"(?m){pattern}").finditer(text.code, *span):
         at, counted = at + text.code.count("\n", counted, match.end() - 1), match.end() - 1
         if at in changed:
             holders = _holders(at, code, opening)

@@ -21,6 +21,11 @@ class Excerpt(msgspec.Struct, frozen=True):
         lines = (self.text if masked is None else masked).split("\n") if self.changed else []
         return ((self.first_line + at, lines[at]) for at in self.changed)
 
+    def span_of(self, first: int, last: int) -> tuple[int, int]:
+        """The offsets at which a run of its lines, counted from 0, starts and ends. The run may overhang the text."""
+        lengths = [len(line) + 1 for line in self.text.split("\n")]
+        return sum(lengths[: max(first, 0)]), sum(lengths[: last + 1])
+
 
 class FileDiff(msgspec.Struct, frozen=True):
     """What a change does to one file. `before` and `after` hold the two sides of each hunk."""
