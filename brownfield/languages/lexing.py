@@ -53,6 +53,11 @@ def blanked(text: str) -> str:
     return "\n".join([" " * len(line) for line in text.split("\n")]) if "\n" in text else " " * len(text)
 
 
+def without_spacing(text: str) -> str:
+    """The text with no spaces or line ends, for comparing code whatever its layout."""
+    return "".join(text.split())
+
+
 def _comments_and_strings(text: str, language: str | None) -> Iterator[re.Match[str]]:
     at = 0
     braces: list[str] = []  # those that are open inside template literals

@@ -17,7 +17,7 @@ from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.directives import checker_directives_in
 from brownfield.languages.file_types import record_of
-from brownfield.languages.lexing import masked, pieces
+from brownfield.languages.lexing import masked, pieces, without_spacing
 from brownfield.languages.record import compiled
 from brownfield.languages.safeguards import CHECKS_AN_ERROR, DECORATED_NAME, Kind, signs_of
 
@@ -70,14 +70,14 @@ class _Side:
     @cached_property
     def squeezed(self) -> str:
         """Its text without comments or spacing."""
-        return _squeezed("".join(text.uncommented for text in self._masked))
+        return without_spacing("".join(text.uncommented for text in self._masked))
 
     @cached_property
     def checked_calls(self) -> str:
         """The changed lines that check an error."""
         both = zip(self._excerpts, self._masked, strict=True)
         lines = (line for excerpt, text in both for _, line in excerpt.changed_lines(text.code))
-        return _squeezed("".join(filter(compiled(CHECKS_AN_ERROR).search, lines)))
+        return without_spacing("".join(filter(compiled(CHECKS_AN_ERROR).search, lines)))
 
     def hits(self) -> Iterator[_Hit]:
         """Every sign outside the tests that stand in the file."""
@@ -90,7 +90,7 @@ class _Side:
                 if first + 1 not in tests:
                     opening = text.uncommented[max(0, start - _LINE_LENGTH) : start].rpartition("\n")[2]
                     closing = text.uncommented[end : end + _LINE_LENGTH].partition("\n")[0]
-                    whole = _squeezed(opening + text.uncommented[start:end] + closing)
+                    whole = without_spacing(opening + text.uncommented[start:end] + closing)
                     is_changed = not changed.isdisjoint(range(first, last + 1))
                     excused = _excused(excerpt.text, text.uncommented, start, end) if kind == "swallowed" else ""
                     line = excerpt.first_line + first
@@ -123,7 +123,7 @@ class _Side:
             for match in compiled(sign.pattern).finditer(uncommented, *span):
                 start, end = match.span()
                 if match.lastgroup != "ignored" and (code[start] == uncommented[start] or start in string_starts):
-                    subject = _squeezed("".join(match.groupdict("").values()))
+                    subject = without_spacing("".join(match.groupdict("").values()))
                     if sign.kind in _PROTECTIONS:
                         subject = uncommented[end : end + _REACH]
                     yield start, end, sign.kind, sign.name, subject
@@ -199,7 +199,11 @@ def _excused(text: str, uncommented: str, start: int, end: int) -> str:
         old for old, new in zip(text[start:end], uncommented[start:end], strict=True) if old != new or old == " "
     )
     statements = re.findall(r"(?m)^.*\w.*", uncommented[max(0, start - _REACH) : start])
-    return _squeezed(statements[-1]) if statements and len(re.findall(r"\w+", comments)) >= _WORDS_IN_A_REASON else ""
+    return (
+        without_spacing(statements[-1])
+        if statements and len(re.findall(r"\w+", comments)) >= _WORDS_IN_A_REASON
+        else ""
+    )
 
 
 def _opens_a_comment(directive: str, comment: str) -> bool:
@@ -213,7 +217,3 @@ def _inline_tests(text: str, language: str | None) -> set[int]:
     if not rules.inline or not any(sign in text for sign in rules.inline_signs):
         return set()
     return {line for first, last in rules.inline(text.encode()) for line in range(first, last + 1)}
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

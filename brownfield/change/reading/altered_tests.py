@@ -9,7 +9,7 @@ from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import Line, changed_code, changes_meaning, is_only_a_link
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.file_types import record_of
-from brownfield.languages.lexing import masked
+from brownfield.languages.lexing import masked, without_spacing
 from brownfield.languages.record import compiled
 
 _CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
@@ -32,13 +32,13 @@ def new_test_lines(file: ChangedFile) -> list[Line]:
     """The lines of test code that are added or altered. Comments, imports and lines that only move are left out."""
     if not file.tests_added:
         return []
-    removed = Counter(_squeezed(line.uncommented) for line in changed_code(file.diff.before, file.language))
+    removed = Counter(without_spacing(line.uncommented) for line in changed_code(file.diff.before, file.language))
     inline = record_of(file.language).tests.inline
     fresh = []
     for excerpt in file.diff.after:
         spans = list(inline(excerpt.text.encode())) if inline and not file.is_test else None
         for line in changed_code([excerpt], file.language):
-            text, number = _squeezed(line.uncommented), line.number - excerpt.first_line + 1
+            text, number = without_spacing(line.uncommented), line.number - excerpt.first_line + 1
             removed[text] -= 1
             is_in_a_test = spans is None or any(first <= number <= last for first, last in spans)
             if removed[text] < 0 and is_in_a_test and not is_only_a_link(line):
@@ -108,7 +108,9 @@ def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
                 and holders[-1] in changed
                 and (is_new_file or opening.search(code[at]) is not None or holders[-1] != at)
             )
-            yield SkipMark(excerpt.first_line + at, _squeezed(match[0]), _squeezed(written[holders[-1]]), is_guard)
+            yield SkipMark(
+                excerpt.first_line + at, without_spacing(match[0]), without_spacing(written[holders[-1]]), is_guard
+            )
 
 
 def _holders(at: int, code: list[str], opening: re.Pattern[str]) -> list[int]:
@@ -128,7 +130,3 @@ def _holders(at: int, code: list[str], opening: re.Pattern[str]) -> list[int]:
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

@@ -10,7 +10,7 @@ from brownfield.change.reading.edits import changes_meaning
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages import directives
 from brownfield.languages.file_types import record_of
-from brownfield.languages.lexing import pieces
+from brownfield.languages.lexing import pieces, without_spacing
 from brownfield.languages.own_version import artifacts_in, without_own_version
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename
@@ -59,7 +59,7 @@ def _has_the_same_code(file: ChangedFile) -> bool:
 def _has_the_same_characters(old: str, new: str, language: str | None) -> bool:
     """A quick first test, which spares splitting nearly every changed file into tokens."""
     sides = ("".join(piece for kind, piece in pieces(text, language) if kind != "comment") for text in (old, new))
-    before, after = ("".join(code.split()) for code in sides)
+    before, after = map(without_spacing, sides)
     return before == after
 
 
@@ -89,7 +89,7 @@ def _comments(excerpt: Excerpt, language: str | None) -> _Comments:
     position, previous = 0, ""  # the position counts characters of code, so that spacing does not move it
     for kind, piece in parts:
         if kind != "comment":
-            position += len("".join(piece.split()))
+            position += len(without_spacing(piece))
         elif previous.endswith(("http:", "https:")):
             found.acting.append(piece)  # the rest of an address in markup, which only looks like a comment
         else:
