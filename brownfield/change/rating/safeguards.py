@@ -14,9 +14,8 @@ from typing import NamedTuple
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
 from brownfield.change.reading.diff import Excerpt
-from brownfield.change.reading.files import ChangedFile
+from brownfield.change.reading.files import ChangedFile, lines_of_inline_tests
 from brownfield.languages.directives import checker_directives_in
-from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import masked, pieces, without_spacing
 from brownfield.languages.record import compiled
 from brownfield.languages.safeguards import CHECKS_AN_ERROR, DECORATED_NAME, Kind, signs_of
@@ -83,11 +82,11 @@ class _Side:
         """Every sign outside the tests that stand in the file."""
         for excerpt, text in zip(self._excerpts, self._masked, strict=True):
             breaks = [match.start() for match in re.finditer("\n", excerpt.text)]
-            changed, tests = set(excerpt.changed), _inline_tests(excerpt.text, self._file.language)
+            changed, tests = set(excerpt.changed), lines_of_inline_tests(excerpt.text, self._file.language)
             signs = self._signs(excerpt.text, text.uncommented, text.code, self._span(excerpt))
             for start, end, kind, name, subject in signs:
                 first, last = bisect_left(breaks, start), bisect_left(breaks, end)
-                if first + 1 not in tests:
+                if first not in tests:
                     opening = text.uncommented[max(0, start - _LINE_LENGTH) : start].rpartition("\n")[2]
                     closing = text.uncommented[end : end + _LINE_LENGTH].partition("\n")[0]
                     whole = without_spacing(opening + text.uncommented[start:end] + closing)
@@ -209,11 +208,3 @@ def _excused(text: str, uncommented: str, start: int, end: int) -> str:
 def _opens_a_comment(directive: str, comment: str) -> bool:
     """Whether a directive stands where a tool reads it, and is not merely mentioned in a sentence."""
     return comment.partition(directive)[0].rstrip(" \t@:")[-1:] in ("", "#", "/", "*", "-", "!")
-
-
-def _inline_tests(text: str, language: str | None) -> set[int]:
-    """The numbers of the lines that belong to tests inside a source file."""
-    rules = record_of(language).tests
-    if not rules.inline or not any(sign in text for sign in rules.inline_signs):
-        return set()
-    return {line for first, last in rules.inline(text.encode()) for line in range(first, last + 1)}

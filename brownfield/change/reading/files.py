@@ -162,12 +162,20 @@ def _names_an_interpreter(diff: FileDiff) -> bool:
     return any(each.first_line == 1 and each.text.startswith("#!") for each in diff.before + diff.after)
 
 
+def lines_of_inline_tests(text: str, language: str | None) -> set[int]:
+    """The lines, counted from 0, that belong to tests inside a source file."""
+    rules = record_of(language).tests
+    if not rules.inline or not any(sign in text for sign in rules.inline_signs):
+        return set()
+    return {at for first, last in rules.inline(text.encode()) for at in range(first - 1, last)}
+
+
 def _inline_test_lines(excerpts: list[Excerpt], language: str | None) -> int:
     """How many changed lines belong to tests that stand inside a source file."""
-    rules, total = record_of(language).tests, 0
+    total = 0
     for excerpt in excerpts:
-        if rules.inline and excerpt.changed and any(sign in excerpt.text for sign in rules.inline_signs):
-            inside = {at for first, last in rules.inline(excerpt.text.encode()) for at in range(first - 1, last)}
+        if excerpt.changed:
+            inside = lines_of_inline_tests(excerpt.text, language)
             if not inside.isdisjoint(excerpt.changed):
                 # The blank line before a new module of tests belongs to them.
                 lines = excerpt.text.split("\n")
