@@ -151,9 +151,4 @@ def _first_loose_line(file: OutlinedFile, excerpts: list[Excerpt], language: str
         symbol = definition.symbol
         if not (symbol.first_line in covered and symbol.last_line in covered) and definition.is_listed:
             covered.update(range(symbol.first_line, symbol.last_line + 1))
-    loose = [
-        msgspec.structs.replace(each, changed=[at for at in each.changed if each.first_line + at not in covered])
-        for each in excerpts
-    ]
-    loose = [each for each in loose if any(text.strip() for _, text in each.changed_lines())]
-    return next((line.number for line in changed_code(loose, language)), 0)
+    return next((line.number for line in changed_code(excerpts, language) if line.number not in covered), 0)

@@ -1,7 +1,6 @@
 """Edits that cannot change behaviour: to comments, docstrings and spacing, or to the project's own version."""
 
 from collections import Counter
-from functools import lru_cache
 
 import msgspec
 
@@ -51,16 +50,7 @@ def _is_edited_in_place(file: ChangedFile) -> bool:
 
 def _has_the_same_code(file: ChangedFile) -> bool:
     is_analysed = bool(family_of(file.language)) and record_of(file.language).form == "code"
-    texts = (file.diff.before[0].text, file.diff.after[0].text)
-    return is_analysed and _has_the_same_characters(*texts, file.language) and not changes_meaning(file)
-
-
-@lru_cache(maxsize=1024)
-def _has_the_same_characters(old: str, new: str, language: str | None) -> bool:
-    """A quick first test, which spares splitting nearly every changed file into tokens."""
-    sides = ("".join(piece for kind, piece in pieces(text, language) if kind != "comment") for text in (old, new))
-    before, after = map(without_spacing, sides)
-    return before == after
+    return is_analysed and not changes_meaning(file)
 
 
 def _changes_only_comments(file: ChangedFile) -> bool:

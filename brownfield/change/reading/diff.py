@@ -5,10 +5,13 @@ from typing import Literal
 
 import msgspec
 
+from brownfield.languages.lexing import Masked, masked
+from brownfield.memoising import memoised
+
 Status = Literal["added", "modified", "deleted", "renamed", "copied"]
 
 
-class Excerpt(msgspec.Struct, frozen=True):
+class Excerpt(msgspec.Struct, frozen=True, dict=True):
     """One side of a hunk. A diff taken from commits has one hunk for each file, which holds all of it."""
 
     first_line: int
@@ -16,9 +19,14 @@ class Excerpt(msgspec.Struct, frozen=True):
     changed: list[int]  # which of its lines, from 0, are added or removed
     heading: str = ""  # the unindented line above it, which git quotes in the hunk's header
 
-    def changed_lines(self, masked: str | None = None) -> Iterator[tuple[int, str]]:
-        """The added or removed lines, with their numbers. `masked` stands in for the text, line for line."""
-        lines = (self.text if masked is None else masked).split("\n") if self.changed else []
+    @memoised
+    def masked(self, language: str | None) -> Masked:
+        """Its text without comments, and without strings too. Every check shares this one reading."""
+        return masked(self.text, language)
+
+    def changed_lines(self, stand_in: str | None = None) -> Iterator[tuple[int, str]]:
+        """The added or removed lines, with their numbers. `stand_in` replaces the text, line for line."""
+        lines = (self.text if stand_in is None else stand_in).split("\n") if self.changed else []
         return ((self.first_line + at, lines[at]) for at in self.changed)
 
     def span_of(self, first: int, last: int) -> tuple[int, int]:

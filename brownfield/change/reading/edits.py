@@ -8,7 +8,7 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.file_types import record_of
-from brownfield.languages.lexing import masked, pieces
+from brownfield.languages.lexing import pieces, without_spacing
 
 _EVERYWHERE = "if|else|for|while|return|try|catch|finally|throw|break|continue|async|await|yield"
 # Exits, promises, iteration by method, the conditional operator, and Rust's `?`.
@@ -34,9 +34,7 @@ def changed_code(excerpts: list[Excerpt], language: str | None) -> Iterator[Line
     """The changed lines that hold more than a comment."""
     for excerpt in excerpts:
         if excerpt.changed:
-            # What follows the last change cannot alter how it reads.
-            rest = excerpt.text.split("\n", excerpt.changed[-1] + 1)[-1]
-            text = masked(excerpt.text.removesuffix(rest), language)
+            text = excerpt.masked(language)
             both = zip(excerpt.changed_lines(text.code), excerpt.changed_lines(text.uncommented), strict=True)
             yield from (Line(number, code, line) for (number, code), (_, line) in both if line.strip())
 
@@ -57,7 +55,7 @@ def control_flow_lines(lines: list[Line], language: str | None) -> list[Line]:
 def changes_meaning(file: ChangedFile) -> bool:
     """Whether more than comments and spacing change."""
     sides = zip(file.diff.before, file.diff.after, strict=True)
-    return file.diff.is_binary or any(_tokens(old, file.language) != _tokens(new, file.language) for old, new in sides)
+    return file.diff.is_binary or not all(_mean_the_same(old, new, file.language) for old, new in sides)
 
 
 def changes_logic(file: ChangedFile) -> bool:
@@ -73,12 +71,18 @@ def is_only_a_link(line: Line) -> bool:
     return bool(_ONLY_LINKS.match(line.code)) and not _ONLY_LIKE_A_LINK.match(line.code)
 
 
+def _mean_the_same(old: Excerpt, new: Excerpt, language: str | None) -> bool:
+    """Comparing the characters first spares splitting nearly every changed file into tokens."""
+    before, after = (without_spacing(each.masked(language).uncommented) for each in (old, new))
+    return before == after and _tokens(old, language) == _tokens(new, language)
+
+
 def _tokens(excerpt: Excerpt, language: str | None) -> list[str]:
     tokens: list[str] = []
     for kind, piece in pieces(excerpt.text, language):
         tokens += _TOKEN.findall(piece) if kind == "code" else [piece] if kind == "string" else []
     if record_of(language).indentation_matters:
-        tokens += _statement_depths(masked(excerpt.text, language).code)
+        tokens += _statement_depths(excerpt.masked(language).code)
     return tokens
 
 
