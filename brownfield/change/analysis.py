@@ -23,7 +23,7 @@ from brownfield.change.reading.diff import Status
 from brownfield.change.reading.edits import added_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.gh import PullRequest
-from brownfield.change.reading.selection import Change, read_base, read_change
+from brownfield.change.reading.selection import Change, opened_change, read_base
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
@@ -97,13 +97,22 @@ def analyse(
 
     `use` is also given the merge base's map, or None without a repository. It may be run more than once.
     """
-    change = _with_a_base(request, read_change(request))
+    with opened_change(request) as change:
+        return _analysed(request, _with_a_base(request, change), use, progress)
+
+
+def _analysed(
+    request: Request,
+    change: Change,
+    use: Callable[[Analysis, Change, Database | None], _Result],
+    progress: Progress | None,
+) -> _Result:
     base, ends = change.base, change.ends
     if base is None:
         return use(_judged(request, change, impact_without_graph(change.files)), change, None)
 
     # Every side is mapped under the base's rules, with the history that came before the change.
-    rules = Target(base.snapshot, ends.merge_base if ends else base.sha, base.settings, base.classifier)
+    rules = Target(base.snapshot, change.branch_point, base.settings, base.classifier)
 
     def at(commit: str) -> Target:
         snapshot = base.snapshot if commit == base.sha else commit_snapshot(base.snapshot.reader.repository, commit)
@@ -171,7 +180,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
     skipped = rating_of([], otherwise=_SKIPPED)
     analysis = Analysis(
         head_sha=change.head_sha,
-        merge_base_sha=change.ends.merge_base if change.ends else None,
+        merge_base_sha=change.branch_point if change.ends else None,
         pull_request=change.pull_request,
         docs_only=docs_only,
         raters=Raters(skipped, skipped) if docs_only else Raters(*rate(rated)),

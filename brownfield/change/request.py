@@ -29,6 +29,8 @@ class Request(msgspec.Struct, frozen=True):
     base: str | None = None
     head: str | None = None
     diff: bytes | None = None
+    # Makes the change the work that has no commit yet. It runs from HEAD, or from the merge base with `base`.
+    uncommitted: Literal["working tree", "index"] | None = None
     coverage: tuple[str, ...] = ()  # reports, relative to `directory`
     opinions: tuple[Opinion, ...] = ()
 

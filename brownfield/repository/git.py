@@ -43,6 +43,7 @@ _IGNORED_VARIABLES = frozenset(
     | {"GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_ATTR_SOURCE"}
     | {"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}
 )
+_ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 # GitPython keeps one process open for all reads, but importing it costs as much as starting twenty.
 _BLOBS_WORTH_A_PROCESS_EACH = 8
 
@@ -59,13 +60,14 @@ class GitError(BrownfieldError):
 class Git:
     """Runs git commands in one repository."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, folder: str, borrowed_objects: str = "") -> None:
+        """`borrowed_objects` is a further folder of objects for every command to read."""
+        self.folder, self.borrowed_objects = folder, borrowed_objects
         self._blobs_read = 0
 
-    def __reduce__(self) -> tuple[type["Git"], tuple[str]]:
-        """A worker gets the folder, and starts processes of its own."""
-        return Git, (self.folder,)
+    def __reduce__(self) -> tuple[type["Git"], tuple[str, str]]:
+        """A worker gets the folders, and starts processes of its own."""
+        return Git, (self.folder, self.borrowed_objects)
 
     def run(self, *arguments: str) -> bytes:
         """A command's output. Raises GitError if it fails."""
@@ -96,8 +98,30 @@ class Git:
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env={**inherited, **_ENVIRONMENT, **(environment or {})},
+            env={**inherited, **_ENVIRONMENT, **self._alternates(), **(environment or {})},
         )
+
+    def start_without_filters(
+        self,
+        *arguments: str,
+        stdin: int = subprocess.DEVNULL,
+        environment: dict[str, str] | None = None,
+        settings: Sequence[str] = (),
+    ) -> "subprocess.Popen[bytes]":
+        """Starts a command that reads the working tree. Left alone, it would run the filters that attributes name."""
+        # Each is emptied twice: `-c` cannot spell a name that holds `=`, and git before 2.31 ignores the variables.
+        keys, first = self.filter_settings, int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+        environment = {**(environment or {}), "GIT_CONFIG_COUNT": str(first + len(keys))}
+        for number, key in enumerate(keys, first):
+            environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
+        emptied = [f"{key}=" for key in keys if "=" not in key]
+        return self.start(*arguments, stdin=stdin, environment=environment, settings=[*emptied, *settings])
+
+    @cached_property
+    def filter_settings(self) -> list[str]:
+        """The keys that set up filters, such as `filter.lfs.clean`."""
+        listed = self.attempt("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
+        return os.fsdecode(listed or b"").split("\0")[:-1]
 
     def stream(self, *arguments: str, stdin: bytes = b"", separator: str = "\0") -> Iterator[str]:
         """A command's output, field by field as it arrives. Closing the iterator early ends the process."""
@@ -150,13 +174,24 @@ class Git:
         objects = git.Git(self.folder)
         objects.set_persistent_git_options(c=list(_SETTINGS))
         git_folder = os.fsdecode(self.run("rev-parse", "--absolute-git-dir").removesuffix(b"\n"))
-        objects.update_environment(**{**_ENVIRONMENT, "GIT_FLUSH": "1", "GIT_DIR": git_folder})
+        objects.update_environment(**{**_ENVIRONMENT, **self._alternates(), "GIT_FLUSH": "1", "GIT_DIR": git_folder})
         return objects
 
+    def _alternates(self) -> dict[str, str]:
+        if not self.borrowed_objects:
+            return {}
+        folders = (os.fsdecode(quoted_path(os.fsencode(self.borrowed_objects))), os.environ.get(_ALTERNATES))
+        return {_ALTERNATES: os.pathsep.join(filter(None, folders))}
 
-def finish(process: "subprocess.Popen[bytes]") -> bytes:
+
+def quoted_path(path: bytes) -> bytes:
+    """A path in the quotes that git reads wherever it takes no NUL as a separator."""
+    return b'"%s"' % path.replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
+
+
+def finish(process: "subprocess.Popen[bytes]", stdin: bytes | None = None) -> bytes:
     """Waits for a command that `Git.start` began, and returns its output. Raises GitError if it fails."""
-    output, complaints = process.communicate()
+    output, complaints = process.communicate(stdin)
     if process.returncode:
         raise GitError(complaints)
     return output

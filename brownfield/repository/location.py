@@ -30,6 +30,13 @@ class Repository(msgspec.Struct, frozen=True):
         output = self.git.attempt(*arguments) if self.git else None
         return output.decode().strip() if output else None
 
+    def git_folder(self) -> str:
+        """Where git keeps this worktree's own state, such as its index."""
+        assert self.git
+        if os.path.isdir(usual := os.path.join(self.root, ".git")):
+            return usual
+        return os.fsdecode(self.git.run("rev-parse", "--absolute-git-dir").removesuffix(b"\n"))
+
     def shallow_commits(self) -> list[str]:
         """The commits whose parents a shallow clone left out."""
         shallow = os.path.join(self.common_folder, "shallow")

@@ -89,24 +89,12 @@ def _ask_git(git: Git) -> tuple[bytes, list[str], list[str]]:
     """The index, the tracked files that are gone, and the files that are untracked or may have changed."""
     index = git.start("ls-files", "-z", "--stage", "-v")
     untracked = git.start("ls-files", "-z", "--others", "--exclude-standard")
-    fields = decode_path(_compare_without_filters(git)).split("\0")
+    edited = git.start_without_filters("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
+    fields = decode_path(finish(edited)).split("\0")
     changes = list(zip(fields[0::2], fields[1::2], strict=False))
     suspects = [path for status, path in changes if status != "D"]
     suspects += decode_path(finish(untracked)).split("\0")[:-1]
     return finish(index), [path for status, path in changes if status == "D"], suspects
-
-
-def _compare_without_filters(git: Git) -> bytes:
-    """Lists the files that differ from the index. Left alone, git would run the filters that attributes name."""
-    listed = git.attempt("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.(clean|process|required)$")
-    keys = os.fsdecode(listed or b"").split("\0")[:-1]
-    # Each is emptied twice: `-c` cannot spell a name that holds `=`, and git before 2.31 ignores the variables.
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    environment = {"GIT_CONFIG_COUNT": str(first + len(keys))}
-    for number, key in enumerate(keys, first):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
-    compare = ("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
-    return finish(git.start(*compare, environment=environment, settings=[f"{key}=" for key in keys if "=" not in key]))
 
 
 def _unwatched(index: bytes) -> list[str]:

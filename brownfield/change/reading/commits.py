@@ -1,9 +1,6 @@
 """Asks git for the two ends of a change, its commits and its diff."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryDirectory
 
 import msgspec
 
@@ -14,6 +11,7 @@ from brownfield.errors import BrownfieldError
 from brownfield.languages.file_types import language_of
 from brownfield.repository.git import Git, GitError, finish
 from brownfield.repository.location import Repository
+from brownfield.repository.scratch import objects_alone
 from brownfield.text import decode
 
 _FETCH_EVERYTHING = (
@@ -87,7 +85,7 @@ def own_commits(git: Git, ends: Ends) -> list[OwnCommit]:
 
 def diff_between(repository: Repository, ends: Ends) -> list[FileDiff]:
     """The diff from the merge base to the head, whatever the user's git settings and attributes say."""
-    with _objects_alone(repository) as environment:
+    with objects_alone(repository) as environment:
         files = _diff(repository, environment, ends.merge_base, ends.head)
         files = with_utf16_lines(files, repository, (ends.merge_base, ends.head), _DIFF_OPTIONS, environment)
         # One NUL byte in a comment makes git call a file binary, which would hide its lines.
@@ -116,28 +114,6 @@ def _diff(repository: Repository, environment: dict[str, str], *arguments: str) 
                 hint = "This clone lacks file contents. Clone without `--filter`, or pass the pull request's number."
                 raise BrownfieldError(error.message, hint) from error
     return read_patch(output)[0]
-
-
-@contextmanager
-def _objects_alone(repository: Repository) -> Iterator[dict[str, str]]:
-    """The environment of an empty, bare repository that borrows the objects: it has no settings and no attributes."""
-    with TemporaryDirectory(prefix="brownfield-") as folder:
-        os.mkdir(os.path.join(folder, "refs"))
-        config = f"[core]\nrepositoryFormatVersion=1\nbare=true\n[extensions]\nobjectFormat={repository.hash_name}\n"
-        for name, content in (("HEAD", "ref: refs/heads/none\n"), ("config", config)):
-            with open(os.path.join(folder, name), "w", encoding="ascii") as file:
-                file.write(content)
-        yield {
-            "GIT_DIR": folder,
-            "GIT_OBJECT_DIRECTORY": os.path.join(repository.common_folder, "objects"),
-            "GIT_CONFIG_GLOBAL": os.devnull,
-            "GIT_CONFIG_NOSYSTEM": "1",
-            "GIT_CONFIG_COUNT": "0",
-            "GIT_CONFIG_PARAMETERS": "",
-            # For a git too old to know GIT_CONFIG_GLOBAL.
-            "HOME": folder,
-            "XDG_CONFIG_HOME": folder,
-        }
 
 
 def _resolved(repository: Repository, revision: str, side: str) -> str:

@@ -1,5 +1,7 @@
 """Works out which change a request means, and reads it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import msgspec
@@ -11,8 +13,10 @@ from brownfield.change.reading.gh import GitHub, PullRequest, locate_pull_reques
 from brownfield.change.reading.patch import read_patch
 from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
+from brownfield.repository.draft import drafted
 from brownfield.repository.location import Repository, find_repository, require_folder
 from brownfield.repository.snapshot import Snapshot, commit_snapshot
+from brownfield.repository.uncommitted import UncommittedWork, list_work
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
 
@@ -37,6 +41,14 @@ class Change(msgspec.Struct, frozen=True):
     pull_request: PullRequest | None = None
     github: GitHub | None = None  # where the pull request lives
     remote_settings: Settings = Settings()  # for a pull request whose base this clone lacks
+    work: UncommittedWork | None = None  # where that is the change, `ends.head` is a temporary commit of it
+
+    @property
+    def branch_point(self) -> str | None:
+        """The commit of the repository at which the change starts, if there is one."""
+        if self.work and not self.work.head:
+            return None
+        return self.ends.merge_base if self.ends else self.base.sha if self.base else None
 
     @property
     def paths(self) -> set[str]:
@@ -47,6 +59,28 @@ class Change(msgspec.Struct, frozen=True):
     def settings(self) -> Settings:
         """The base's settings, which the change cannot alter."""
         return self.base.settings if self.base else self.remote_settings
+
+
+@contextmanager
+def opened_change(request: Request) -> Iterator[Change]:
+    """Reads any change that a request can name. The commits of uncommitted work last until the block ends."""
+    if not request.uncommitted:
+        yield read_change(request)
+        return
+    repository, (base, _) = find_repository(request.directory), _revisions(request)
+    if not repository.git:
+        hint = "Run it in a clone, or run `git init` first."
+        raise BrownfieldError(f"{repository.root} is not a git repository, so it has no uncommitted work.", hint)
+    work = list_work(repository, staged=request.uncommitted == "index")
+    if base and not work.head:
+        raise BrownfieldError("This branch has no commits yet, so it has no merge base.", "Leave out `--base`.")
+    with drafted(repository, work) as draft:
+        ends, commits = Ends(draft.parent, draft.parent, draft.commit), []
+        if base:
+            ends = find_ends(draft.repository, base, draft.commit)
+            commits = own_commits(repository.git, msgspec.structs.replace(ends, head=draft.parent))
+        files, rules = diff_between(draft.repository, ends), read_base(draft.repository, ends.base)
+        yield msgspec.structs.replace(_classified_change(files, commits, rules), ends=ends, work=work)
 
 
 def read_change(request: Request) -> Change:

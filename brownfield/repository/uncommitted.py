@@ -1,0 +1,140 @@
+"""Lists the work that has no commit yet, as `git add --all` would stage it. The repository is only read."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from subprocess import PIPE
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import msgspec
+
+from brownfield.repository.git import finish
+from brownfield.repository.location import STORE_FOLDER, Repository
+from brownfield.repository.snapshot import MAX_FILE_BYTES
+
+LINK, SUBMODULE = "120000", "160000"
+_ABSENT = "000000"
+_EMPTY_TREE = b"tree 0\0"  # which git knows without storing it
+_RAW_DIFF = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
+# A split index would leave its shared part in the git folder.
+_PLAIN_INDEX = ("core.splitIndex=false", "core.sparseCheckout=false", "core.untrackedCache=false")
+
+
+class Entry(NamedTuple):
+    """A path's mode and object id, as in git's index. A new file that is too large to read has no id."""
+
+    mode: str
+    blob: str
+
+
+class UncommittedWork(msgspec.Struct, frozen=True):
+    """How the index or the working tree differs from HEAD. Paths are the bytes that git gives."""
+
+    head: str | None
+    changes: dict[bytes, Entry | None]  # None for a path that is gone
+    unstaged: list[bytes]  # the changes whose content is on disk, and not yet among git's objects
+    unmerged: list[bytes]
+
+
+class _Difference(NamedTuple):
+    path: bytes
+    status: str
+    old: Entry | None
+    new: Entry | None
+
+
+def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
+    """What `git commit` would record: as the index stands if `staged`, or else after `git add --all`.
+
+    The index has no one version of an unmerged path, so that is always read from disk.
+    """
+    git = repository.git
+    assert git
+    index = _index_of_running_hook(repository)
+    untracked = None if staged else git.start("ls-files", "-z", "--others", "--exclude-standard", environment=index)
+    edited = None if staged else git.start_without_filters("diff-files", *_RAW_DIFF, environment=index)
+    head = repository.head()
+    tree = head or hashlib.new(repository.hash_name, _EMPTY_TREE, usedforsecurity=False).hexdigest()
+    compare = ("diff-index", "--cached", "--ita-invisible-in-index", *_RAW_DIFF, tree, "--")
+    in_index = list(_differences(finish(git.start(*compare, environment=index))))
+    unmerged = [each.path for each in in_index if each.status == "U"]
+    committed = {each.path: each.old for each in in_index}
+    current = {each.path: each.new for each in in_index}
+
+    # The paths to read from disk, each with the entry that it would replace.
+    suspects = {path: committed[path] for path in unmerged}
+    if untracked and edited:
+        suspects |= dict.fromkeys(finish(untracked).split(b"\0")[:-1])
+        for each in _differences(finish(edited)):
+            suspects.setdefault(each.path, each.old)
+            committed.setdefault(each.path, each.old)
+    on_disk = _as_added(repository, suspects)
+    current |= {path: on_disk.get(path) for path in suspects}
+
+    own_files = os.fsencode(STORE_FOLDER + "/")
+    changes = {p: entry for p, entry in current.items() if entry != committed.get(p) and not p.startswith(own_files)}
+    unstaged = [path for path, entry in on_disk.items() if path in changes and entry != suspects[path]]
+    return UncommittedWork(head, changes, unstaged, unmerged)
+
+
+def _index_of_running_hook(repository: Repository) -> dict[str, str]:
+    """`git commit --all` and `git commit PATH` show a hook what they will commit in an index of its own."""
+    if not (named := os.environ.get("GIT_INDEX_FILE")):
+        return {}
+    index = os.path.join(repository.root, named)
+    folder = os.path.dirname(index)
+    # A hook of one repository may ask about another.
+    is_foreign = os.path.isfile(os.path.join(folder, "HEAD")) and not os.path.samefile(folder, repository.git_folder())
+    return {} if is_foreign or not os.path.isfile(index) else {"GIT_INDEX_FILE": index}
+
+
+def _differences(raw_diff: bytes) -> Iterator[_Difference]:
+    fields = raw_diff.split(b"\0")
+    for summary, path in zip(fields[0::2], fields[1::2], strict=False):
+        old_mode, mode, old_blob, blob, status = summary.decode().removeprefix(":").split()
+        old, new = Entry(old_mode, old_blob), Entry(mode, blob)
+        yield _Difference(path, status, None if old_mode == _ABSENT else old, None if mode == _ABSENT else new)
+
+
+def _as_added(repository: Repository, suspects: dict[bytes, Entry | None]) -> dict[bytes, Entry]:
+    """The entries that `git add` would give these paths, apart from those that are gone."""
+    addable: dict[bytes, Entry | None] = {}
+    too_large = {}
+    for path, entry in suspects.items():
+        try:
+            status = os.lstat(os.path.join(os.fsencode(repository.root), path))
+        except OSError:
+            continue
+        if stat.S_ISDIR(status.st_mode):
+            # An untracked repository inside this one is somebody else's work.
+            if entry and entry.mode == SUBMODULE:
+                addable[path] = entry
+        elif status.st_size > MAX_FILE_BYTES and not entry:
+            too_large[path] = Entry("100644", "")
+        elif stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+            addable[path] = entry
+    return (_added_to_spare_index(repository, addable) if addable else {}) | too_large
+
+
+def _added_to_spare_index(repository: Repository, paths: dict[bytes, Entry | None]) -> dict[bytes, Entry]:
+    """Leaves line ends, encodings and modes to git, which decides them partly by the entry that a file replaces."""
+    git = repository.git
+    assert git
+    with TemporaryDirectory(prefix="brownfield-") as folder:
+        index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+
+        def update_index(*options: str, records: list[bytes]) -> None:
+            settings = (*_PLAIN_INDEX, "core.safecrlf=false")
+            process = git.start_without_filters(
+                "update-index", "-z", *options, stdin=PIPE, environment=index, settings=settings
+            )
+            finish(process, b"".join(record + b"\0" for record in records))
+
+        if known := [f"{entry.mode} {entry.blob}\t".encode() + path for path, entry in paths.items() if entry]:
+            update_index("--index-info", records=known)
+        update_index("--add", "--remove", "--replace", "--info-only", "--stdin", records=list(paths))
+        listing = finish(git.start("ls-files", "-z", "--stage", environment=index, settings=_PLAIN_INDEX))
+    rows = (record.partition(b"\t") for record in listing.split(b"\0")[:-1])
+    return {path: Entry(*summary.decode().split()[:2]) for summary, _, path in rows}
