@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from brownfield.answers.selection.records import RunnerCommand
 from brownfield.change.impact.breakage import BrokenImport, BrokenUse, NewCycle
 from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
@@ -84,6 +85,8 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     new_cycles: list[NewCycle]
     dependents: list[str]
     tests_to_run: list[str]
+    run_all_tests: str | None  # why nothing less than the whole suite is safe
+    test_commands: list[RunnerCommand]
     usually_changed_too: list[Companion]
     uncovered_lines: list[Uncovered] | None
     files: list[FileSummary]
@@ -194,7 +197,9 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         contract_changes=impact.contract_changes,
         new_cycles=impact.new_cycles,
         dependents=impact.dependents,
-        tests_to_run=impact.tests_to_run,
+        tests_to_run=impact.selection.paths,
+        run_all_tests=impact.selection.run_all_tests,
+        test_commands=impact.selection.commands,
         usually_changed_too=impact.usually_changed_too,
         uncovered_lines=evidence.coverage.uncovered,
         files=[

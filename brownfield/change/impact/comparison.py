@@ -2,23 +2,24 @@
 
 import msgspec
 
-from brownfield.answers.related_tests import named_tests, tests_reaching
+from brownfield.answers.related_tests import named_tests
+from brownfield.answers.selection.records import Selection
 from brownfield.change.impact import breakage
 from brownfield.change.impact.broken_uses import Breaks, broken_uses
 from brownfield.change.impact.changed_symbols import ChangedSymbol, changed_symbols
 from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.invented import InventedImport, InventedImports
+from brownfield.change.impact.selected_tests import tests_for_change, tests_for_diff
 from brownfield.change.impact.tested import tested_paths
 from brownfield.change.impact.true_roles import with_true_roles
 from brownfield.change.impact.versions import Versions
-from brownfield.change.reading.files import ChangedFile, paths_of
+from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.links import NOT_RESOLVED
 from brownfield.mapping.session import Map
 from brownfield.mapping.sides import Side
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.repository.paths import ancestors, parent
-from brownfield.roles.test_names import is_test_support
 from brownfield.store.database import Database
 from brownfield.store.files import File, files_at, manifest_problems, miswired_files
 from brownfield.store.history import history_state, partners_of
@@ -47,7 +48,7 @@ class Impact(msgspec.Struct, frozen=True):
     base: Neighbourhood = Neighbourhood()
     head: Neighbourhood | None = None
     dependents: list[str] = []  # outside the change, and not tests
-    tests_to_run: list[str] = []
+    selection: Selection = Selection()  # the tests to run
     tested: set[str] = set()  # the changed source files that an added or altered test reaches
     usually_changed_too: list[Companion] = []
     broken_imports: list[breakage.BrokenImport] = []
@@ -76,8 +77,6 @@ class Impact(msgspec.Struct, frozen=True):
 def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: Side, head_sha: str) -> Impact:
     """What the change reaches, breaks and leaves out, by the graphs from before and after it."""
     before, after = _neighbourhood(base, files), _neighbourhood(head, files)
-    gone = [file for path, file in before.files.items() if path not in after.files]
-    reaching = tests_reaching(head.database, list(after.files.values())) + tests_reaching(base.database, gone)
     failed, missing = failed_paths(head.database), unreadable_paths(head.database)
     unparsed = dict.fromkeys(failed, NOT_RESOLVED) | _unparsed(head, list(after.files.values()))
     old, new = (
@@ -92,7 +91,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         base=before,
         head=after,
         dependents=_dependents(files, [after, before]),
-        tests_to_run=[test for test in _tests_to_run(files, [after, before], reaching) if test in head.snapshot.blobs],
+        selection=tests_for_change(files, versions, base=base, head=head),
         usually_changed_too=_companions(base.database, files, before),
         tested=tested_paths(with_true_roles(files, [after, before]), after.files, head.database, versions),
         broken_imports=imports,
@@ -114,7 +113,7 @@ def impact_on_base(files: list[ChangedFile], base: Side) -> Impact:
     return Impact(
         base=before,
         dependents=_dependents(files, [before]),
-        tests_to_run=_tests_to_run(files, [before], tests_reaching(base.database, list(before.files.values()))),
+        selection=tests_for_diff(files, base),
         usually_changed_too=_companions(base.database, files, before),
         caveats=_caveats(base.database, files),
     )
@@ -122,7 +121,7 @@ def impact_on_base(files: list[ChangedFile], base: Side) -> Impact:
 
 def impact_without_graph(files: list[ChangedFile]) -> Impact:
     """The impact of a diff outside any repository: only the tests that it changes are known."""
-    return Impact(tests_to_run=_tests_to_run(files, [], []))
+    return Impact(selection=tests_for_diff(files, None))
 
 
 def _all_paths(files: list[ChangedFile]) -> set[str]:
@@ -156,14 +155,6 @@ def _caveats(database: Database, files: list[ChangedFile]) -> list[str]:
 
 def _dependents(files: list[ChangedFile], sides: list[Neighbourhood]) -> list[str]:
     return sorted({user for side in sides for users in side.users.values() for user in users} - _all_paths(files))
-
-
-def _tests_to_run(files: list[ChangedFile], sides: list[Neighbourhood], reaching: list[str]) -> list[str]:
-    """The changed tests, then the changed files' own, then the rest by distance."""
-    changed = paths_of([file for file in files if file.changes_tests and file.language])
-    own = [test for side in sides for file in files for path in file.paths for test in side.tests.get(path, ())]
-    gone = {file.diff.old_path for file in files if file.diff.status in ("deleted", "renamed")}
-    return [test for test in dict.fromkeys(changed + own + reaching) if test not in gone and not is_test_support(test)]
 
 
 def _companions(database: Database, files: list[ChangedFile], before: Neighbourhood) -> list[Companion]:
