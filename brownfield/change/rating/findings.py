@@ -10,10 +10,12 @@ from brownfield.text import listing, quoted
 
 
 class Place(msgspec.Struct, frozen=True):
-    """A line to read."""
+    """A line to read, and what is wrong there."""
 
     path: str
-    line: int
+    line: int  # at the head; 1 in a deleted file
+    problem: str = ""  # a few words, as in a linter's message
+    whole_file: bool = False  # the finding is about the file, and `line` is its first changed one
 
 
 class Finding(msgspec.Struct, frozen=True):
@@ -23,7 +25,7 @@ class Finding(msgspec.Struct, frozen=True):
     level: Level
     reason: str  # prose that cites paths, counts or lines
     files: list[str] = []
-    places: list[Place] = []  # at the head, where the rule is about lines
+    places: list[Place] = []
 
 
 class Rating(msgspec.Struct, frozen=True):
@@ -44,20 +46,36 @@ def rating_of(findings: Iterable[Finding], *, otherwise: str) -> Rating:
 def found(
     rule: str, what: str, paths: list[str], shown: list[str] | None = None, *, level: Level | None = None
 ) -> list[Finding]:
-    """A list of one finding that names `paths`, or an empty list if there are none.
+    """A list of one finding about whole files, or an empty list if there are none. `placed` gives them their lines.
 
-    `shown` gives the text to print for each path, where that is more than the path itself.
+    `shown` gives the text to print for each path, where that is the quoted path and a remark after it.
     """
-    cited = listing(shown or [quoted(path) for path in paths])
-    return [Finding(rule, level or RULES[rule].level, f"{what}: {cited}.", list(dict.fromkeys(paths)))] if paths else []
+    shown = shown or [quoted(path) for path in paths]
+    remarks = {path: text.removeprefix(quoted(path)) for path, text in zip(paths, shown, strict=False)}
+    places = [Place(path, 1, what + remark, whole_file=True) for path, remark in remarks.items()]
+    return _finding(rule, level, f"{what}: {listing(shown)}.", places)
 
 
 def found_at(
-    rule: str, what: str, lines: list[tuple[str, int]], names: list[str] | None = None, *, level: Level | None = None
+    rule: str,
+    what: str,
+    lines: list[tuple[str, int]],
+    names: list[str] | None = None,
+    *,
+    level: Level | None = None,
+    problems: list[str] | None = None,
 ) -> list[Finding]:
-    """Like `found`, for lines, each given as a path and a number. `names` says what each is about."""
-    shown = [quoted(f"{path}:{number}") for path, number in lines]
-    if names:
-        shown = [f"{line} ({quoted(name)})" for line, name in zip(shown, names, strict=True)]
-    findings = found(rule, what, [path for path, _ in lines], shown, level=level)
-    return [msgspec.structs.replace(each, places=[Place(*line) for line in lines]) for each in findings]
+    """Like `found`, for lines, each given as a path and a number. `names` says what each is about.
+
+    `problems` says what is wrong at each line, where `what` and the name would not read well there.
+    """
+    remarks = [f" ({quoted(name)})" for name in names] if names else [""] * len(lines)
+    shown = [quoted(f"{path}:{number}") + remark for (path, number), remark in zip(lines, remarks, strict=True)]
+    problems = problems or [what + remark for remark in remarks]
+    places = [Place(*line, problem.removesuffix(".")) for line, problem in zip(lines, problems, strict=True)]
+    return _finding(rule, level, f"{what}: {listing(shown)}.", places)
+
+
+def _finding(rule: str, level: Level | None, reason: str, places: list[Place]) -> list[Finding]:
+    paths = list(dict.fromkeys(place.path for place in places))
+    return [Finding(rule, level or RULES[rule].level, reason, paths, places)] if places else []

@@ -26,13 +26,13 @@ def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
     known = set(paths_of(gate_files(evidence.change) + sensitive_code(files, evidence.change.settings)))
     unknown = [file for file in files if _is_of_unknown_kind(file) and file.path not in known]
     loaded = [file for file in unknown if file.guessed_role]
-    yield from _at_first_change("unknown_file", "Text or data that the program loads changes", loaded)
+    yield from found("unknown_file", "Text or data that the program loads changes", paths_of(loaded))
     unknown = [file for file in unknown if not file.guessed_role]
-    yield from _at_first_change("unknown_file", "Files of a kind that is not known to be harmless change", unknown)
+    yield from found("unknown_file", "A file changes whose kind is not known to be harmless", paths_of(unknown))
     generated = [file for file in files if file.has_role("generated") and not _is_harmless(file)]
-    yield from _at_first_change("generated_code", "Generated files change, and are not read", generated)
-    yield from _at_first_change("not_analysed", "Test code is not analysed", list(filter(_is_unread_test, files)))
-    yield from _at_first_change("not_parsed", "Data no longer parses", list(filter(_stops_parsing, files)))
+    yield from found("generated_code", "Generated code changes, and is not read", paths_of(generated))
+    yield from found("not_analysed", "Test code is not analysed", paths_of(list(filter(_is_unread_test, files))))
+    yield from found("not_parsed", "Data no longer parses", paths_of(list(filter(_stops_parsing, files))))
     lines = [(file.path, line) for file in files if evidence.impact.head and (line := acts_through_comments(file))]
     yield from found_at("directive", "A comment or a line break changes behaviour", lines)
     yield from _modes_and_names(evidence)
@@ -40,18 +40,13 @@ def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
 
 def _modes_and_names(evidence: ChangeEvidence) -> Iterator[Finding]:
     files = evidence.files
-    yield from found("mode_or_link", "Symbolic links change", [file.path for file in files if file.diff.is_link])
+    yield from found("mode_or_link", "A symbolic link changes", [file.path for file in files if file.diff.is_link])
     modes = [file for file in files if file.diff.changes_mode and not file.diff.is_link]
     modes = [file for file in modes if not _is_harmless(file) and file.role != "docs"]
-    yield from found("mode_or_link", "Files gain or lose the right to be run", paths_of(modes))
+    yield from found("mode_or_link", "The executable bit changes", paths_of(modes))
     if evidence.impact.head:
         renamed = [file.path for file in files if _is_found_by_name(evidence, file)]
-        yield from found("renamed", "Files are renamed or deleted, and may still be looked for by name", renamed)
-
-
-def _at_first_change(rule: str, what: str, files: list[ChangedFile]) -> list[Finding]:
-    lines = [(file.path, next((number for number, _ in file.diff.added_lines()), 1)) for file in files]
-    return found_at(rule, what, lines)
+        yield from found("renamed", "A renamed or deleted file may still be looked for by name", renamed)
 
 
 def _is_harmless(file: ChangedFile) -> bool:

@@ -7,6 +7,7 @@ from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.kinds import what_is_not_understood
 from brownfield.change.rating.models import columns_without_migration
+from brownfield.change.rating.places import placed
 from brownfield.change.rating.precision import how_focused_it_is
 from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.safeguards import weakened_safeguards
@@ -27,7 +28,7 @@ _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
 
 def rate(evidence: ChangeEvidence) -> tuple[Rating, Rating]:
     """The ratings of architecture and of precision."""
-    findings = [finding for check in _CHECKS for finding in check(evidence)]
+    findings = placed((finding for check in _CHECKS for finding in check(evidence)), evidence.files)
     touched = (each for each in findings if RULES[each.rule].rater == "architecture")
     edited = (each for each in findings if RULES[each.rule].rater == "precision")
     extent = evidence.points.extent if evidence.files else "nothing but comments, spacing or its own version changes"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.change.rating.findings import Finding, found, found_at
+from brownfield.change.rating.places import placed
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.request import Level, RaterName
 from brownfield.repository.globs import glob_matcher
@@ -20,7 +21,7 @@ def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> dict[Ra
         *_patterns(files, "high", settings.high_risk_patterns),
         *_patterns(files, "medium", settings.medium_risk_patterns),
     ]
-    return {"architecture": places, "precision": edits}
+    return {"architecture": placed(places, files), "precision": placed(edits, files)}
 
 
 def _paths(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> list[Finding]:
