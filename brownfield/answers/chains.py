@@ -1,4 +1,4 @@
-"""Chains of edges: why one file depends on another, and the loops of files that import each other."""
+"""Chains of edges: why one file depends on another."""
 
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -9,11 +9,10 @@ from brownfield.answers.caveats import unread_parts
 from brownfield.answers.lookup import find_file, find_path_or_symbol
 from brownfield.errors import BrownfieldError
 from brownfield.graph.dependents import DependentsWalk
-from brownfield.graph.reach import shortest_loop, shortest_path
+from brownfield.graph.reach import shortest_path
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.links import dispatch_phrase
 from brownfield.mapping.session import Map
-from brownfield.store.cycles import cycle_paths
 from brownfield.store.database import Database
 from brownfield.store.edges import callers_through, edges_along, phrase_of
 from brownfield.store.files import Edge
@@ -52,19 +51,6 @@ class Why(msgspec.Struct, frozen=True):
     warnings: list[str]
 
 
-class Cycle(msgspec.Struct, frozen=True):
-    """A group of files that import each other, with one short loop through it."""
-
-    files: list[str]
-    loop: list[Edge]
-
-
-class Cycles(msgspec.Struct, frozen=True):
-    """All the import cycles, the largest first."""
-
-    cycles: list[Cycle]
-
-
 def why(project: Map, typed_source: str, typed_target: str) -> "Why | SymbolWhy":
     """Finds how the source depends on the target or, failing that, how the target depends on the source."""
     ends = [find_path_or_symbol(project, typed) for typed in (typed_source, typed_target)]
@@ -79,14 +65,6 @@ def why(project: Map, typed_source: str, typed_target: str) -> "Why | SymbolWhy"
         return Why(source.path, target.path, chain, [], [])
     reverse = _chain(database, target.id, source.id)
     return Why(source.path, target.path, [], reverse, unread_parts(source, []))
-
-
-def cycles(project: Map) -> Cycles:
-    """Lists the import cycles, the largest first."""
-    database = project.database
-    groups = cycle_paths(database).items()
-    found = [Cycle(paths, edges_along(database, shortest_loop(database, cycle))) for cycle, paths in groups]
-    return Cycles(sorted(found, key=lambda cycle: (-len(cycle.files), cycle.files[0])))
 
 
 def _chain(database: Database, source: int, target: int) -> list[Step]:

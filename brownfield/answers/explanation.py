@@ -28,7 +28,7 @@ def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
         _dependents(risk, evidence),
         f"It is a public contract: {risk.contract_reason}." if risk.contract_reason else "",
         _coverage(risk, evidence),
-        _cycle(evidence),
+        _cycle(risk, evidence),
         _history(risk, evidence),
         _forecast(risk, evidence),
         _hidden_coupling(evidence),
@@ -87,8 +87,11 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
     return f"{text} No test uses it directly or is named for it."
 
 
-def _cycle(evidence: Evidence) -> str:
-    text = f"It is in an import cycle of {count(evidence.cycle_size, 'file')}, where load order can matter"
+def _cycle(risk: FileRisk, evidence: Evidence) -> str:
+    files = count(evidence.cycle_size, "file")
+    text = f"It is in an import cycle of {files}, where load order can matter"
+    if record_of(risk.language).needs_no_import:
+        text = f"It is in a cycle of {files}, which are hard to change or test apart"
     if not evidence.cycle:
         return f"{text}." if evidence.cycle_size else ""
     steps = [quoted(path) for path in evidence.cycle[1:-1]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from brownfield.answers.chains import Cycle, cycles
+from brownfield.answers.cycles import Cycle, cycles
 from brownfield.answers.doctor import Diagnosis, diagnose
 from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.leaderboard import Leaderboard, leaderboard

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from brownfield.cli.options import Directory, Everything, NoRefresh, TextOrJson
+from brownfield.cli.options import SHORT_LIST, Directory, Everything, NoRefresh, TextOrJson
 from brownfield.cli.output import query, show
 from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from brownfield.answers.symbol_records import SymbolCard, SymbolRanking
     from brownfield.render.document import Block
 
-_SHORT_LIST = 15  # how many items a list shows without --all
 _SYMBOL_FORMS = "PATH::NAME, PATH:LINE or NAME"
 
 
@@ -138,7 +137,7 @@ def blast_command(
     blast = query(
         directory, lambda project: blast_radius(project, path, depth=depth, thorough=thorough), no_refresh=no_refresh
     )
-    limit = None if everything else _SHORT_LIST
+    limit = None if everything else SHORT_LIST
     if isinstance(blast, Blast):
         show(blast, output_format, lambda answer: blast_view(answer, limit=limit))
     else:
@@ -167,20 +166,6 @@ def why_command(
         show(chain, output_format, symbol_why_view)
 
 
-def cycles_command(
-    everything: Everything = False,
-    output_format: TextOrJson = "text",
-    no_refresh: NoRefresh = False,
-    directory: Directory = ".",
-) -> None:
-    """Which files import each other?"""
-    from brownfield.answers.chains import cycles
-    from brownfield.render.reach import cycles_view
-
-    found = query(directory, cycles, no_refresh=no_refresh)
-    show(found, output_format, lambda answer: cycles_view(answer, limit=None if everything else _SHORT_LIST))
-
-
 def doctor_command(
     everything: Everything = False,
     output_format: TextOrJson = "text",
@@ -192,7 +177,7 @@ def doctor_command(
     from brownfield.render.health import doctor_view
 
     diagnosis = query(directory, diagnose, no_refresh=no_refresh)
-    show(diagnosis, output_format, lambda answer: doctor_view(answer, limit=None if everything else _SHORT_LIST))
+    show(diagnosis, output_format, lambda answer: doctor_view(answer, limit=None if everything else SHORT_LIST))
 
 
 def export_command(

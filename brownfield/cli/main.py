@@ -19,6 +19,7 @@ from brownfield.text import printable
 
 # Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
 _OWN_MODULES = ("pr", "report")
+_ABOUT_STRUCTURE = ("cycles",)  # these are in structure.py
 COMMANDS = (
     "map",
     "score",
@@ -100,7 +101,8 @@ def _is_closed_pipe(error: Exception) -> bool:
 
 def command_function(name: str) -> Callable[..., None]:
     """The function that runs one of `COMMANDS`."""
-    module, function = (name, "command") if name in _OWN_MODULES else ("commands", f"{name}_command")
+    shared = "structure" if name in _ABOUT_STRUCTURE else "commands"
+    module, function = (name, "command") if name in _OWN_MODULES else (shared, f"{name}_command")
     return cast(Callable[..., None], getattr(import_module(f"brownfield.cli.{module}"), function))
 
 

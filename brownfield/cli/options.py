@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
+SHORT_LIST = 15  # how many items a list shows without --all
+
 Directory = Annotated[str, typer.Option("-C", metavar="DIR", help="Run as if started in DIR.", show_default=False)]
 NoRefresh = Annotated[bool, typer.Option("--no-refresh", help="Read the stored map without updating it first.")]
 Everything = Annotated[bool, typer.Option("--all", help="Do not shorten long lists.")]

@@ -1,9 +1,11 @@
-"""Groups of files that import each other. Only `import` edges count."""
+"""Keeps the groups of files that depend on each other up to date.
 
-from collections import Counter
+An *import* here is any edge that counts towards cycles: see `Language.cycle_kinds`.
+"""
+
 from functools import partial
-from itertools import chain
 
+from brownfield.graph.components import strong_components
 from brownfield.graph.reach import shortest_path
 from brownfield.store.cycles import files_to_regroup, replace_cycles, shared_cycle
 from brownfield.store.database import Database
@@ -42,25 +44,5 @@ def _regroup(database: Database, files: set[int]) -> None:
     """Finds the cycles among `files`, which hold the whole of every cycle that they touch, old or new."""
     imports: dict[int, list[int]] = {}
     for source, target, _ in steps_from(database, files, "dependencies", imports_only=True):
-        if target in files:
-            imports.setdefault(source, []).append(target)
-    groups = []
-    if tangled := _without_loose_ends(imports):
-        import networkx
-
-        graph: networkx.DiGraph[int] = networkx.DiGraph()
-        graph.add_edges_from((source, target) for source in tangled for target in imports[source] if target in tangled)
-        groups = [group for group in networkx.strongly_connected_components(graph) if len(group) > 1]
-    replace_cycles(database, files, groups)
-
-
-def _without_loose_ends(imports: dict[int, list[int]]) -> set[int]:
-    """Peels off the files that nothing imports, again and again. That is most files, and far cheaper than a graph."""
-    importers = Counter(chain.from_iterable(imports.values()))
-    loose = [file for file in imports if file not in importers]
-    for file in loose:
-        for target in imports.get(file, ()):
-            importers[target] -= 1
-            if not importers[target]:
-                loose.append(target)
-    return imports.keys() - loose
+        imports.setdefault(source, []).append(target)
+    replace_cycles(database, files, strong_components(imports))

@@ -99,6 +99,8 @@ class Language(msgspec.Struct, frozen=True):
     # Only code is expected to have unit tests and line coverage. No parser here checks a template or a schema.
     form: Literal["code", "template", "page", "style", "schema"] = "code"
     logic: str = ""  # a pattern for text that makes a page a template
+    needs_no_import: bool = False  # its files use each other by name alone, so `reference` edges make cycles too
+    has_global_names: bool = False  # a file names what any other loaded, so a plain `via` edge is written in its code
 
     manifests: str = ""  # names in lower case, or `*.extension`
     manifest_paths: str = ""  # a path pattern for more, all in lower case
@@ -122,6 +124,11 @@ class Language(msgspec.Struct, frozen=True):
     check_syntax: Callable[[bytes, str], int] | None = None  # where the extractor leaves `error_line` UNCHECKED
     initializer: tuple[str, str] = ("", "")  # patterns for the lines that open and close a function run at start-up
     platform_namespaces: str = ""  # the top names of the standard library, in which a project may declare polyfills
+
+    @property
+    def cycle_kinds(self) -> tuple[str, ...]:
+        """The kinds of edge from its files that can make a cycle."""
+        return ("import", "reference") if self.needs_no_import else ("import",)
 
     @property
     def is_markup(self) -> bool:

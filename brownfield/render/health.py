@@ -34,7 +34,7 @@ def summary_view(summary: MapSummary) -> list[Block]:
     blocks: list[Block] = [Title(f"Mapped {count(summary.files, 'file')}")]
     lines: list[Text] = [
         f"Code: {languages or 'none in a language that Brownfield analyses'}",
-        f"Graph: {count(summary.edges, 'edge')}, {count(summary.cycles, 'import cycle')}{_resolved(summary)}",
+        f"Graph: {count(summary.edges, 'edge')}, {count(summary.cycles, 'cycle')}{_resolved(summary)}",
         f"History: {_history(summary)}",
         f"Coverage: {_coverage(summary)}",
     ]

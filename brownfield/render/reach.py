@@ -1,10 +1,10 @@
-"""Views of the graph: blast radius, chains and cycles."""
+"""Views of the graph: blast radius and chains."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
 from brownfield.answers.blast import Blast, Reached
-from brownfield.answers.chains import Cycles, Step, Why
+from brownfield.answers.chains import Step, Why
 from brownfield.render.document import (
     Block,
     Bullets,
@@ -17,8 +17,7 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
-from brownfield.store.files import Edge
-from brownfield.text import count, listing, quoted
+from brownfield.text import count
 
 
 def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
@@ -55,27 +54,8 @@ def why_view(why: Why) -> list[Block]:
     return blocks + warning_blocks(why.warnings)
 
 
-def cycles_view(found: Cycles, *, limit: int | None) -> list[Block]:
-    """Each import cycle, with a shortest loop through it."""
-    if not found.cycles:
-        return [Paragraph("No import cycles.")]
-    files = sum(len(cycle.files) for cycle in found.cycles)
-    blocks: list[Block] = [Title(f"{count(len(found.cycles), 'import cycle')}, holding {count(files, 'file')}")]
-    for number, cycle in enumerate(found.cycles, 1):
-        blocks += [Heading(f"{number}. {count(len(cycle.files), 'file')}; a shortest loop:"), _chain(cycle.loop, limit)]
-        in_loop = {edge.source for edge in cycle.loop}
-        if others := [quoted(path) for path in cycle.files if path not in in_loop]:
-            blocks.append(Paragraph(f"Also in the group: {listing(others, limit or len(others))}."))
-    return blocks
-
-
-def _chain(edges: Sequence[Edge], limit: int | None = None) -> Bullets:
-    return shortened(list(map(_step, edges)), limit)
-
-
-def _step(edge: Edge) -> Text:
-    how = edge.how if isinstance(edge, Step) else "imports"
-    return (Code(f"{edge.source}:{edge.line}"), f" {how} ", Code(edge.target))
+def _chain(steps: Sequence[Step]) -> Bullets:
+    return Bullets([(Code(f"{step.source}:{step.line}"), f" {step.how} ", Code(step.target)) for step in steps])
 
 
 def _test(test: Reached) -> Text:

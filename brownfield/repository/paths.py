@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 LONGEST_PATH = 4096
 
@@ -67,6 +67,11 @@ def shared_depth(folder: str, other: str) -> int:
     """How many leading names two folders have in common."""
     pairs = list(zip(folder.split("/"), other.split("/"), strict=False))
     return next((depth for depth, (own, theirs) in enumerate(pairs) if own != theirs), len(pairs))
+
+
+def shared_folder(paths: Sequence[str]) -> str:
+    """The deepest folder that holds all of these files."""
+    return parent(posixpath.commonprefix(paths))
 
 
 def words(text: str) -> list[str]:

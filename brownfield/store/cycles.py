@@ -1,17 +1,28 @@
-"""Reads and writes `files.cycle`, the number shared by the files of one import cycle."""
+"""Reads and writes `files.cycle`, the number shared by the files of one cycle."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
+import msgspec
+
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.edges import makes_cycles
 
 
-def cycle_paths(database: Database) -> dict[int, list[str]]:
-    """The files of every cycle, in path order."""
-    paths = defaultdict(list)
-    for cycle, path in database.execute("SELECT cycle, path FROM files WHERE cycle IS NOT NULL ORDER BY cycle, path"):
-        paths[cycle].append(path)
-    return paths
+def cycle_members(database: Database) -> dict[int, dict[int, str]]:
+    """For every cycle, the paths of its files, by id and in path order."""
+    members: dict[int, dict[int, str]] = defaultdict(dict)
+    rows = database.execute("SELECT cycle, id, path FROM files WHERE cycle IS NOT NULL ORDER BY cycle, path")
+    for cycle, file, path in rows:
+        members[cycle][file] = path
+    return members
+
+
+def edges_of_cycles(database: Database, cycles: Iterable[int]) -> dict[int, list[int]]:
+    """For each file of these cycles, the targets of its edges that count towards cycles, in the group or outside it."""
+    sql = f"""SELECT id, (SELECT json_group_array(target) FROM edges WHERE source = files.id AND {makes_cycles()})
+              FROM files WHERE cycle IN {LIST}"""
+    return {file: msgspec.json.decode(targets) for file, targets in database.execute(sql, as_list(cycles))}
 
 
 def cycle_size(database: Database, cycle: int | None) -> int:
@@ -25,10 +36,10 @@ def most_used_in_cycle(database: Database, cycle: int, limit: int) -> list[int]:
 
 
 def mutual_import(database: Database, cycle: int) -> list[int]:
-    """The first two files of a cycle that import each other directly, or nothing."""
-    sql = """SELECT one.id, other.id FROM files AS one
-             JOIN edges AS out ON out.source = one.id AND out.kind = 'import'
-             JOIN edges AS back ON back.source = out.target AND back.target = one.id AND back.kind = 'import'
+    """The first two files of a cycle that use each other directly, or nothing."""
+    sql = f"""SELECT one.id, other.id FROM files AS one
+             JOIN edges AS out ON out.source = one.id AND {makes_cycles("out")}
+             JOIN edges AS back ON back.source = out.target AND back.target = one.id AND {makes_cycles("back")}
              JOIN files AS other ON other.id = out.target
              WHERE one.cycle = ? ORDER BY one.path, other.path LIMIT 1"""
     return list(database.execute(sql, cycle).fetchone() or ())
@@ -47,13 +58,13 @@ def files_to_regroup(database: Database, imported: Iterable[int], cycles: Iterab
     """
     sql = f"""WITH RECURSIVE reached(file) AS (
                   SELECT value FROM json_each(?)
-                  UNION SELECT target FROM reached JOIN edges ON source = file WHERE kind = 'import')
+                  UNION SELECT target FROM reached JOIN edges ON source = file WHERE {makes_cycles()})
               SELECT file FROM reached UNION SELECT id FROM files
               WHERE cycle IN {LIST} OR cycle IN (SELECT cycle FROM files WHERE id IN reached)"""
     return database.column(sql, as_list(imported), as_list(cycles))
 
 
-def replace_cycles(database: Database, files: Iterable[int], groups: Iterable[set[int]]) -> None:
+def replace_cycles(database: Database, files: Iterable[int], groups: Iterable[list[int]]) -> None:
     """Takes `files` out of their cycles, and stores each of `groups` as a new one."""
     database.execute(f"UPDATE files SET cycle = NULL WHERE cycle IS NOT NULL AND id IN {LIST}", as_list(files))
     first = 1 + (database.value("SELECT max(cycle) FROM files WHERE cycle IS NOT NULL") or 0)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.links import Links
 from brownfield.repository.paths import is_within
 from brownfield.store.database import LIST, Database, as_list
@@ -128,7 +129,8 @@ class GraphWriter:
         elif self.stored_blobs:
             self.to_rescore.update(row[1] for row in edges | marks)
         if self.stored_blobs:
-            old_imports, imports = ({row[:2] for row in rows if row[2] == "import"} for rows in (old_edges, edges))
+            kinds = record_of(language_of(links.path)).cycle_kinds
+            old_imports, imports = ({row[:2] for row in rows if row[2] in kinds} for rows in (old_edges, edges))
             self.added_imports += imports - old_imports
             self.removed_imports += old_imports - imports
         database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)

@@ -7,6 +7,7 @@ import msgspec
 
 from brownfield.languages.links import RunTime
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.edges import makes_cycles
 from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File
 
 
@@ -51,10 +52,10 @@ def cycle_groups(database: Database) -> dict[str, int]:
 
 
 def imports_within(database: Database, groups: Iterable[int]) -> list[Edge]:
-    """The imports between the members of each of these cycle groups, in path order."""
+    """The edges that join the members of each of these cycle groups, in path order."""
     sql = f"""SELECT one.path, other.path, kind, line FROM files AS one
               CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
-              WHERE one.cycle IN {LIST} AND other.cycle = one.cycle AND kind = 'import'"""
+              WHERE one.cycle IN {LIST} AND other.cycle = one.cycle AND {makes_cycles()}"""
     return [Edge(*row) for row in sorted(database.execute(sql, as_list(groups)))]
 
 

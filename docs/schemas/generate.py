@@ -8,7 +8,8 @@ import msgspec
 
 from brownfield.answers.backtest import Backtest
 from brownfield.answers.blast import Blast
-from brownfield.answers.chains import Cycles, Why
+from brownfield.answers.chains import Why
+from brownfield.answers.cycles import Cycles
 from brownfield.answers.doctor import Diagnosis
 from brownfield.answers.export import Graph
 from brownfield.answers.leaderboard import Leaderboard

@@ -42,6 +42,7 @@ _CSHARP = Language(
     "csharp",
     "cs",
     Notation(SLASHES, (TEXT_BLOCK, r'@\$?"(?:[^"]++|"")*+"?', DOUBLE_QUOTED, CHARACTER)),
+    needs_no_import=True,
     control_flow="foreach|switch|case|do|goto",
     manifests="*.csproj packages.config directory.packages.props",
     linked_manifests="*.csproj",

@@ -68,6 +68,7 @@ _PHP = Language(
     "php",
     "php",
     Notation((*SLASHES, rf"#(?![\[!]){REST_OF_LINE}"), _STRINGS),
+    needs_no_import=True,
     control_flow="elseif|foreach|switch|case|match|do|goto|die",
     manifests="composer.json",
     linked_manifests="composer.json",

@@ -63,6 +63,8 @@ _RUBY = Language(
     "ruby",
     "rb rake gemspec ru jbuilder builder",
     LIKE_RUBY,
+    needs_no_import=True,
+    has_global_names=True,
     control_flow="elsif|unless|until|case|when|loop|begin|rescue|ensure|raise|retry|next|abort",
     manifests="gemfile *.gemspec",
     generated_endings="_pb.rb",

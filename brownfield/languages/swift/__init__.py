@@ -8,6 +8,7 @@ _SWIFT = Language(
     "swift",
     "swift",
     LIKE_JAVA,
+    needs_no_import=True,
     control_flow=r"switch|case(?=.{0,200}:)|guard|repeat|do|defer|fatalError",
     manifests="package.swift podfile cartfile *.podspec",
     linked_manifests="project.pbxproj",
