@@ -15,6 +15,10 @@ class BrownfieldError(Exception):
         return self.message
 
 
+class NotFound(BrownfieldError):
+    """The map has no file or symbol of the name that was asked about."""
+
+
 def is_debugging() -> bool:
     """Whether BROWNFIELD_DEBUG asks for tracebacks."""
     return bool(os.environ.get("BROWNFIELD_DEBUG"))

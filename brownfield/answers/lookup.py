@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from brownfield.errors import BrownfieldError
+from brownfield.errors import BrownfieldError, NotFound
 from brownfield.languages.file_types import language_of
 from brownfield.mapping.session import Map
 from brownfield.repository.globs import glob_matcher
@@ -50,7 +50,7 @@ def find_path(project: Map, typed: str) -> str:
         return path
     nearest = nearest_paths(project, typed)
     hint = f"Did you mean {listing(nearest).replace(' and ', ' or ')}?" if nearest else "Check the path."
-    raise BrownfieldError(f"There is no file {typed} in this repository.", hint)
+    raise NotFound(f"There is no file {typed} in this repository.", hint)
 
 
 def find_file(project: Map, typed: str) -> File:

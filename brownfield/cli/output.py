@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from brownfield.answers.deleted import Warned, ask_even_if_deleted
 from brownfield.cli.progress import shown_progress
 from brownfield.mapping.session import Map, MapOptions, ask
 
@@ -19,6 +20,12 @@ def query(
     """Answers a question from the map of `directory`, updating the map first unless `no_refresh`."""
     with shown_progress() as progress:
         return ask(directory, question, refresh=not no_refresh, options=options, progress=progress)
+
+
+def query_about(directory: str, question: Callable[[Map], Warned], *, no_refresh: bool) -> Warned:
+    """Like `query`, for a question about a named file or symbol, which may just have been deleted."""
+    with shown_progress() as progress:
+        return ask_even_if_deleted(directory, question, refresh=not no_refresh, progress=progress)
 
 
 def show(answer: _Answer, output_format: str, view: "Callable[[_Answer], list[Block]]") -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
-from brownfield.errors import BrownfieldError
+from brownfield.errors import BrownfieldError, NotFound
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.languages.project import grouped
@@ -55,7 +55,7 @@ def symbol_in(index: SymbolIndex, path: str, typed: str) -> Definition:
     elsewhere = elsewhere or _suggestions_named(index, index.family_paths(path), [last])
     error = f" It has a syntax error at line {file.outline.error_line}." if file.outline.error_line else ""
     nearest = _ending_in(listed, last) + elsewhere[:3] + close
-    raise BrownfieldError(f"{path} declares no symbol {typed}.{error}", _suggestion(nearest, path))
+    raise NotFound(f"{path} declares no symbol {typed}.{error}", _suggestion(nearest, path))
 
 
 def symbol_named(index: SymbolIndex, typed: str, near_paths: Callable[[], list[str]]) -> Definition:
@@ -75,7 +75,7 @@ def symbol_named(index: SymbolIndex, typed: str, near_paths: Callable[[], list[s
     nearest = _suggestions_named(index, everywhere, _similar_words(index, everywhere, name.rpartition(".")[2]))
     hints = [*dict.fromkeys(each.id for each in nearest)][:_CANDIDATES_SHOWN] + near_paths()
     hint = f"Did you mean {_either(hints)}?" if hints else "Check the path or the name."
-    raise BrownfieldError(f"There is no file or symbol {typed} in this repository.", hint)
+    raise NotFound(f"There is no file or symbol {typed} in this repository.", hint)
 
 
 def _dotted(typed: str) -> str:
