@@ -6,13 +6,14 @@ Start-up is most of a query's time, so each command imports its code only when i
 import gc
 import os
 import sys
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from brownfield.cli.options import SHORT_LIST, Directory, Everything, NoRefresh, TextOrJson
-from brownfield.cli.output import query, show
+from brownfield.cli.output import query, query_about, show
 from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.session import Map, MapOptions, with_map
@@ -74,9 +75,11 @@ def score_command(
 
         return symbol_risk_view(answer)
 
-    answers = query(
-        directory, lambda project: [score_path(project, path, symbols=symbols) for path in paths], no_refresh=no_refresh
-    )
+    # The first question brings the map up to date for the rest.
+    answers = [
+        query_about(directory, partial(score_path, typed=path, symbols=symbols), no_refresh=no_refresh or number > 0)
+        for number, path in enumerate(paths)
+    ]
     blocks = (block for answer in answers for block in view(answer))
     show(answers[0] if len(answers) == 1 else answers, output_format, lambda _: list(blocks))
 
@@ -134,7 +137,7 @@ def blast_command(
     from brownfield.answers.blast import Blast, blast_radius
     from brownfield.render.reach import blast_view
 
-    blast = query(
+    blast = query_about(
         directory, lambda project: blast_radius(project, path, depth=depth, thorough=thorough), no_refresh=no_refresh
     )
     limit = None if everything else SHORT_LIST
@@ -157,7 +160,7 @@ def why_command(
     from brownfield.answers.chains import Why, why
     from brownfield.render.reach import why_view
 
-    chain = query(directory, lambda project: why(project, source, target), no_refresh=no_refresh)
+    chain = query_about(directory, lambda project: why(project, source, target), no_refresh=no_refresh)
     if isinstance(chain, Why):
         show(chain, output_format, why_view)
     else:
@@ -226,20 +229,27 @@ def backtest_command(
     show(answer, output_format, backtest_view)
 
 
-def init_command(output_format: TextOrJson = "text", directory: Directory = ".") -> None:
+def init_command(
+    mcp: Annotated[bool, typer.Option("--mcp", help="Also register the MCP server, in .mcp.json.")] = False,
+    hook: Annotated[
+        bool, typer.Option("--hook", help="Also have Claude Code check its edits each time that it stops.")
+    ] = False,
+    output_format: TextOrJson = "text",
+    directory: Directory = ".",
+) -> None:
     """Install the skills and agents for Claude Code, and a commented settings file."""
     from brownfield.editor.install import install
     from brownfield.render.health import init_view
 
-    files = install(find_repository(directory).root)
+    if mcp:
+        _require_mcp_sdk()
+    files = install(find_repository(directory).root, server=mcp, hook=hook)
     show({"files": files}, output_format, lambda _: init_view({file.path: file.outcome for file in files}))
 
 
 def mcp_command(directory: Directory = ".") -> None:
     """Serve the map to an editor or agent, by the Model Context Protocol over stdio."""
-    if not find_spec("mcp"):
-        hint = 'Install Brownfield with its mcp extra: in its folder, run `pip install ".[mcp]"`.'
-        raise BrownfieldError("The MCP SDK is not installed.", hint)
+    _require_mcp_sdk()
     find_repository(directory)  # a wrong folder fails now, and not at every call
 
     from brownfield.editor.server import build_server
@@ -249,3 +259,9 @@ def mcp_command(directory: Directory = ".") -> None:
     gc.freeze()
     gc.enable()
     server.run("stdio")
+
+
+def _require_mcp_sdk() -> None:
+    if not find_spec("mcp"):
+        hint = 'Install Brownfield with its mcp extra: in its folder, run `pip install ".[mcp]"`.'
+        raise BrownfieldError("The MCP SDK is not installed.", hint)

@@ -1,12 +1,13 @@
 """Copies the skills, the agents and a settings file into a repository, leaving the user's edits alone."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from brownfield.editor.registration import SERVERS_FILE, SETTINGS_FILE, with_hook, with_server
 from brownfield.errors import BrownfieldError
 from brownfield.repository.saving import save
 from brownfield.resources import bundled
@@ -26,8 +27,11 @@ class Installed(msgspec.Struct, frozen=True):
     outcome: Outcome
 
 
-def install(repository_root: str) -> list[Installed]:
-    """Writes the files that are missing or outdated, and reports on each."""
+def install(repository_root: str, *, server: bool = False, hook: bool = False) -> list[Installed]:
+    """Writes the files that are missing or outdated, and reports on each. A fault in any is found before it writes.
+
+    `server` and `hook` also register those with Claude Code.
+    """
     root, wanted = Path(repository_root), dict(_bundle())
     for path in [*wanted, _RECORD]:
         _require_inside(root, path)
@@ -38,11 +42,29 @@ def install(repository_root: str) -> list[Installed]:
     wanted[OWN_FILE] = Path(__file__).with_name("settings.toml").read_bytes()
     recorded = _outcome(root / _RECORD, wanted[_RECORD], None)
     results += [Installed(_RECORD, "updated" if recorded == "kept" else recorded), settings]
+    for path, register, is_asked in ((SERVERS_FILE, with_server, server), (SETTINGS_FILE, with_hook, hook)):
+        if is_asked:
+            wanted[path], outcome = _registered(root, path, register)
+            results.append(Installed(path, outcome))
     for each in results:
         if each.outcome in ("wrote", "updated"):
-            (root / each.path).parent.mkdir(parents=True, exist_ok=True)
-            save(str(root / each.path), wanted[each.path])
+            file = (root / each.path).resolve()
+            file.parent.mkdir(parents=True, exist_ok=True)
+            save(str(file), wanted[each.path])
     return results
+
+
+def _registered(root: Path, path: str, register: Callable[[bytes], bytes]) -> tuple[bytes, Outcome]:
+    """One of the user's own files with an entry added, and what saving that would do."""
+    _require_inside(root, path)
+    exists = (root / path).exists()
+    present = (root / path).read_bytes() if exists else b""
+    try:
+        merged = register(present)
+    except ValueError as error:
+        hint = "Correct the file, then run this again."
+        raise BrownfieldError(f"{path} cannot be added to, as {error}. Nothing was written.", hint) from error
+    return merged, "unchanged" if merged == present else "updated" if exists else "wrote"
 
 
 def _bundle() -> Iterator[tuple[str, bytes]]:

@@ -25,6 +25,8 @@ def init_view(outcomes: Mapping[str, str]) -> list[Block]:
         if paths := [path for path in outcomes if outcomes[path] == outcome]:
             blocks += [Heading(heading), Bullets([Code(path) for path in paths])]
     advice = "Commit these to share them. In a new Claude Code session, try `/brownfield-score FILE`."
+    if len(outcomes.keys() & {".mcp.json", ".claude/settings.json"}) < 2:
+        advice += " `--mcp` also registers the MCP server, and `--hook` a check of the agent's edits when it stops."
     return [*blocks, Heading("Next"), Paragraph(advice)]
 
 
