@@ -16,6 +16,8 @@ RUNS = [
     ("why", "why shop/cart.py shop/price.py"),
     ("why", "why shop/cart.py tool.lua"),
     ("pr", "pr HEAD~1 --raise precision=medium:Why --coverage lcov.info --log ../log"),
+    ("check", "check --base HEAD~1 --fail-on never"),
+    ("check", "check --staged"),
     ("pr", "pr HEAD --log ../log"),
     ("pr-points", "pr HEAD~1 --format points"),
     ("pr-routing", "pr HEAD~1 --format routing"),

@@ -50,7 +50,7 @@ def find_repository(directory: str) -> Repository:
     """The git repository that holds `directory`, or else the plain project folder that does."""
     require_folder(directory)
     directory = os.path.realpath(directory)
-    root = next((folder for folder in _upwards(directory) if os.path.lexists(os.path.join(folder, ".git"))), None)
+    root = _git_root(directory)
     if root is None:
         return Repository(_project_root(directory))
     git = Git(root)
@@ -68,10 +68,20 @@ def find_repository(directory: str) -> Repository:
     return Repository(root, git, os.path.join(root, common_folder), hash_name)
 
 
+def folder_in_repository(directory: str) -> str:
+    """A directory as a path from the root of its git repository, which is itself the empty string."""
+    directory = os.path.realpath(directory)
+    return directory.removeprefix(_git_root(directory) or directory).replace(os.sep, "/").lstrip("/")
+
+
 def require_folder(directory: str) -> None:
     """Raises unless `directory` is an existing folder."""
     if not os.path.isdir(directory):
         raise BrownfieldError(f"{directory} is not a folder.", "Give -C the folder of a repository.")
+
+
+def _git_root(directory: str) -> str | None:
+    return next((folder for folder in _upwards(directory) if os.path.lexists(os.path.join(folder, ".git"))), None)
 
 
 def _project_root(directory: str) -> str:

@@ -17,6 +17,7 @@ from brownfield.answers.scorecard import Scorecard
 from brownfield.answers.summary import MapSummary
 from brownfield.answers.symbol_export import GraphWithSymbols
 from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, SymbolWhy
+from brownfield.change.check import Check
 from brownfield.change.rating.points import Points
 from brownfield.editor.install import Installed
 from brownfield.review.log import LogEntry
@@ -27,6 +28,7 @@ FOLDER = Path(__file__).parent
 OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "backtest": ("brownfield backtest --format json", [Backtest]),
     "blast": ("brownfield blast --format json", [Blast, SymbolBlast]),
+    "check": ("brownfield check --format json", [Check]),
     "cycles": ("brownfield cycles --format json", [Cycles]),
     "doctor": ("brownfield doctor --format json", [Diagnosis]),
     "error": ("Any machine format, when there is no answer", [TypedDict("Error", {"error": str, "hint": str})]),

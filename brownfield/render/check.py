@@ -1,0 +1,83 @@
+"""The answer of `check` as a linter's lines, which are never wrapped, so that editors and `grep` can read them."""
+
+import posixpath
+from collections.abc import Callable
+from itertools import groupby
+
+from brownfield.change.check import Check, Problem
+from brownfield.change.request import LEVELS
+from brownfield.text import count, listing, printable
+
+_MOST_BREAKS = 30
+_MOST_LINES_OF_A_RULE = 3
+_MOST_TESTS = 5
+_LONGEST_COMMANDS = 400
+_COLOURS = {"error": "bold red", "high": "bold red", "medium": "bold yellow", "low": "bold green"}
+
+
+def check_text(check: Check, *, folder: str, everything: bool, coloured: bool) -> str:
+    """The problems, the tests and the verdict. Paths start at `folder`."""
+    if check.verdict is None:
+        return "".join(f"{printable(warning)}\n" for warning in check.warnings)
+    paint = _painted if coloured else str
+    problems = problem_lines(check.problems, folder=folder, everything=everything, paint=paint)
+    verdict = f"Verdict: {paint(check.verdict)}. {conclusion(check)}"
+    lines = [*problems, *([""] if problems else []), *_test_lines(check, folder, everything), verdict]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def problem_lines(
+    problems: list[Problem], *, folder: str = "", everything: bool = False, paint: Callable[[str], str] = str
+) -> list[str]:
+    """A line for each problem. Unless `everything` is asked for, a long run of one kind ends in a count."""
+    lines = []
+    for rule, run in groupby(problems, key=lambda each: None if each.broken else each.rule):
+        alike = list(run)
+        limit = _MOST_LINES_OF_A_RULE if rule else _MOST_BREAKS
+        shown = alike if everything or len(alike) <= limit + 1 else alike[:limit]
+        for each in shown:
+            place, severity = f"{_relative(each.path, folder)}:{each.line}", "error" if each.broken else each.level
+            lines.append(f"{place}: {paint(severity)}: {printable(each.message)} [{each.rule}]")
+        if len(shown) < len(alike):
+            lines.append(f"  and {len(alike) - len(shown):,} more {f'of {rule}' if rule else 'errors'}")
+    return lines
+
+
+def conclusion(check: Check) -> str:
+    """What the verdict rests on, in a sentence or two."""
+    breaks = len({(each.path, each.line) for each in check.problems if each.broken})
+    found = f"{count(breaks, 'line is', 'lines are')} broken" if breaks else "Nothing was found broken"
+    sentence = f"{found} by a change of {check.points.extent}."
+    if all(LEVELS.index(each.level) < LEVELS.index(check.points_count_as) for each in check.problems):
+        rules = listing([signal.rule for signal in check.points.signals if signal.points > 0])
+        sentence += f" It has {check.points.score} points, for {rules}." if check.points_count_as != "low" else ""
+    return sentence
+
+
+def _test_lines(check: Check, folder: str, everything: bool) -> list[str]:
+    commands = [printable(command.shell) for command in check.test_commands]
+    fit = bool(commands) and (everything or sum(map(len, commands)) <= _LONGEST_COMMANDS)
+    where = ", from the repository's root" if folder and fit else ""
+    if check.run_all_tests:
+        heading = f"Run all tests{where}: {printable(check.run_all_tests)}"
+        return [heading, *(f"  {command}" for command in commands if fit)]
+    if not check.tests_to_run:
+        return [] if check.docs_only else ["No test is known to run the changed code."]
+    heading = f"Run {count(len(check.tests_to_run), 'test file')}{where}:"
+    if fit:
+        return [heading, *(f"  {command}" for command in commands)]
+    shown = check.tests_to_run if everything else check.tests_to_run[:_MOST_TESTS]
+    lines = [heading, *(f"  {_relative(path, folder)}" for path in shown)]
+    if more := len(check.tests_to_run) - len(shown):
+        lines.append(f"  and {more:,} more: see `brownfield tests --format command`")
+    return lines
+
+
+def _relative(path: str, folder: str) -> str:
+    return printable(posixpath.relpath(f"/{path}", f"/{folder}") if folder else path)
+
+
+def _painted(word: str) -> str:
+    from rich.style import Style
+
+    return Style.parse(_COLOURS[word]).render(word)
