@@ -1,8 +1,8 @@
 """Optional settings, from `brownfield.toml` or `[tool.brownfield]` in `pyproject.toml`."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Collection, Iterator
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -16,6 +16,7 @@ OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
 _NAMED_AS_A_KEY = re.compile(r"""brownfield["']?[ \t]*(?:[.\]]|=[ \t]*\{)""", re.IGNORECASE)
 
 Dialect = Literal["github", "gitlab"]
+RuleLevel = Literal["off", "low", "medium", "high"]
 _Lines = Annotated[int, msgspec.Meta(ge=1)]
 
 
@@ -53,6 +54,13 @@ class DeclaredEdges(Section, frozen=True):
     target: str = msgspec.field(name="to")
 
 
+class RuleSetting(Section, frozen=True):
+    """An entry of `[rules]`: the level of one rule of the verdict, and the paths that are exempt from it."""
+
+    level: RuleLevel | None = None
+    exempt: tuple[str, ...] = ()
+
+
 class Settings(Section, frozen=True):
     """Everything that a repository can set. Paths are patterns, as in `.gitignore`."""
 
@@ -66,6 +74,7 @@ class Settings(Section, frozen=True):
     coverage: tuple[str, ...] = ()
     bug_fix_pattern: str | None = None
     review: ReviewSettings = ReviewSettings()
+    rules: dict[str, RuleLevel | RuleSetting] = {}
 
     def __post_init__(self) -> None:
         require_regex("bug-fix-pattern", self.bug_fix_pattern or "")
@@ -92,6 +101,14 @@ def require_regex(key: str, pattern: str) -> None:
         re.compile(pattern)
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"`{key}` is not a regular expression: {error}") from error
+
+
+def suggestion(written: str, known: Collection[str], plural: str) -> str:
+    """The hint for a name that is not known: the nearest that is, or else all of them."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(written.lower(), known, n=1)
+    return f"Did you mean `{close[0]}`?" if close else f"The {plural} are: {', '.join(known)}."
 
 
 def _tables(read: Callable[[str], bytes | None]) -> Iterator[tuple[str, Any]]:
@@ -125,7 +142,7 @@ def _parse(name: str, text: str) -> dict[str, Any]:
 def _merged(first: dict[str, Any], second: dict[str, Any], places: str) -> dict[str, Any]:
     merged = dict(first)
     for key, value in second.items():
-        if isinstance(value, dict) and key in first:
+        if isinstance(value, dict) and isinstance(first.get(key), dict):
             value = _merged(first[key], value, places)
         elif first.get(key, value) != value:
             raise BrownfieldError(f"`{key}` has different values in {places}.", "Set it in one place.")
@@ -148,10 +165,17 @@ def _reject_unknown_keys(name: str, table: Any, section: type[Section]) -> None:
     known = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
     for key, value in table.items():
         if key not in known:
-            from difflib import get_close_matches
-
-            close = get_close_matches(key.lower(), known, n=1)
-            hint = f"Did you mean `{close[0]}`?" if close else f"The settings are: {', '.join(known)}."
-            raise BrownfieldError(f"{name} has an unknown setting, `{key}`.", hint)
+            raise BrownfieldError(f"{name} has an unknown setting, `{key}`.", suggestion(key, known, "settings"))
         if isinstance(known[key], type) and issubclass(known[key], Section):
             _reject_unknown_keys(name, value, known[key])
+        elif key == "rules" and isinstance(value, dict):
+            for rule, setting in value.items():
+                _reject_malformed_rule(name, rule, setting)
+
+
+def _reject_malformed_rule(name: str, rule: str, setting: Any) -> None:
+    _reject_unknown_keys(name, setting, RuleSetting)
+    level = setting.get("level", "off") if isinstance(setting, dict) else setting
+    if level not in get_args(RuleLevel):
+        hint = suggestion(str(level), get_args(RuleLevel), "levels")
+        raise BrownfieldError(f"{name} gives the rule `{rule}` an unknown level, `{level}`.", hint)

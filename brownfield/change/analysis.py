@@ -12,20 +12,23 @@ from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.contracts import ContractChange
 from brownfield.change.impact.uncovered import Uncovered, measure_change
+from brownfield.change.rating.counted_points import counted_points
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.focus import Assessment, assess
 from brownfield.change.rating.gate import changes_only_docs
+from brownfield.change.rating.places import PlaceToRead, reading_order
 from brownfield.change.rating.points import Points, score_points
 from brownfield.change.rating.raters import rate
-from brownfield.change.rating.scope import counted_level, narrowed
-from brownfield.change.rating.thresholds import team_findings
+from brownfield.change.rating.rule_settings import Adjustment, RuleSettings, require_known_rules
+from brownfield.change.rating.scope import narrowed
 from brownfield.change.reading.diff import Status
 from brownfield.change.reading.edits import added_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.gh import PullRequest
 from brownfield.change.reading.selection import Change, opened_change, read_base
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
+from brownfield.errors import BrownfieldError
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 from brownfield.mapping.sides import ensure_stored_map, mapped_side
@@ -34,12 +37,11 @@ from brownfield.repository.location import find_repository
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.roles.classifier import Role
 from brownfield.roles.harmless import is_harmless
-from brownfield.settings import load_settings
+from brownfield.settings import SETTINGS_FILES, load_settings
 from brownfield.store.database import Database
 from brownfield.text import named
 
 _Result = TypeVar("_Result")
-_SKIPPED = "The raters were skipped, as only docs change."
 
 
 class FileSummary(msgspec.Struct, frozen=True):
@@ -74,8 +76,10 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     raters: Raters
     raters_disagree: bool = False  # by two levels
     opinions: list[Opinion] = []
+    adjustments: list[Adjustment]  # what the `[rules]` settings changed
     points: Points
-    points_count_as: Level = "low"  # lower than their level where docs, comments or the bulk of tests earned them
+    points_count_as: Level = "low"  # less than their level for docs, comments, the bulk of tests, or by settings
+    points_finding: Finding  # the same, with its reason and a place
     assessment: Assessment
     broken_imports: list[BrokenImport]
     broken_uses: list[BrokenUse]
@@ -91,6 +95,18 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     uncovered_lines: list[Uncovered] | None
     files: list[FileSummary]
     warnings: list[str]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Every reason for the verdict: both raters' findings, and the points where they alone decide it."""
+        architecture, precision = self.raters.architecture, self.raters.precision
+        points_decide = self.verdict != highest([architecture.level, precision.level])
+        return [self.points_finding] * points_decide + architecture.findings + precision.findings
+
+    @property
+    def read_first(self) -> list[PlaceToRead]:
+        """The places of all findings, in the order in which to read them."""
+        return reading_order(self.findings)
 
 
 def analyse(
@@ -180,15 +196,21 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
     rated = narrowed(evidence)
     docs_only = len(rated.files) == len(files) and changes_only_docs(rated.change)
     docs_only = docs_only and not impact.broken_imports and not impact.broken_uses.certain
-    skipped = rating_of([], otherwise=_SKIPPED)
+    rules = RuleSettings(change.settings, files)
+    architecture, precision, adjustments = rate(rated, files, rules, docs_only=docs_only)
+    points_finding, points_adjustments = counted_points(evidence.points, rated, rules)
+    adjusted = {each.rule for each in adjustments}
+    adjustments += [each for each in points_adjustments if each.rule not in adjusted]
     analysis = Analysis(
         head_sha=change.head_sha,
         merge_base_sha=change.branch_point if change.ends else None,
         pull_request=change.pull_request,
         docs_only=docs_only,
-        raters=Raters(skipped, skipped) if docs_only else Raters(*rate(rated)),
+        raters=Raters(architecture, precision),
+        adjustments=list({each.note: each for each in adjustments}.values()),
         points=evidence.points,
-        points_count_as=counted_level(evidence.points, rated),
+        points_count_as=points_finding.level,
+        points_finding=points_finding,
         assessment=assess(evidence),
         broken_imports=impact.broken_imports,
         broken_uses=impact.broken_uses.certain,
@@ -210,9 +232,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         ],
         warnings=[] if docs_only else _warnings(rated),
     )
-    for rater, findings in team_findings(files, change.settings.review).items():
-        analysis = raised(analysis, rater, findings)
-    return with_opinions(analysis, request.opinions)
+    return with_opinions(_concluded(analysis), request.opinions)
 
 
 def _concluded(analysis: Analysis) -> Analysis:
@@ -237,7 +257,17 @@ def _warnings(evidence: ChangeEvidence) -> list[str]:
     loaded = {path for side in evidence.impact.sides for path in side.loaded}
     if hidden := [file.path for file in evidence.files if file.is_source and not loaded.isdisjoint(file.paths)]:
         warnings.append(f"Dependents are understated: not every use of {named(hidden)} shows as an import.")
-    return warnings + evidence.impact.caveats + evidence.coverage.warnings
+    return warnings + _broken_settings(change) + evidence.impact.caveats + evidence.coverage.warnings
+
+
+def _broken_settings(change: Change) -> list[str]:
+    """The head's settings do not apply yet, but a mistake in them would stop every later pull request."""
+    if change.base and change.ends and not change.paths.isdisjoint(SETTINGS_FILES):
+        try:
+            require_known_rules(commit_snapshot(change.base.snapshot.reader.repository, change.ends.head).settings())
+        except BrownfieldError as error:
+            return [f"Once merged, its settings would be refused: {error.message} {error.hint}"]
+    return []
 
 
 def _is_opaque(evidence: ChangeEvidence, file: ChangedFile) -> bool:

@@ -90,12 +90,12 @@ def _risk(analysis: Analysis) -> RiskAssessment:
         for each in raters.architecture.findings + raters.precision.findings
     ]
     rationale = f"The highest of architecture ({raters.architecture.level}), precision ({raters.precision.level})"
-    rationale += f" and points ({points.level})."
+    rationale += f" and points ({analysis.points_count_as})."
     if analysis.docs_only:
         rationale = "Only docs change, so the raters were skipped" + (", but it was raised." if factors else ".")
-    elif points.level != "low":
+    elif analysis.points_count_as != "low":
         signals = "; ".join(f"+{each.points} {each.rule} ({named(each.files)})" for each in points.signals)
-        factors.append(RiskFactor("points", points.level, f"{points.score} points: {signals}."))
+        factors.append(RiskFactor("points", analysis.points_count_as, f"{points.score} points: {signals}."))
     return RiskAssessment(
         analysis.verdict,
         least + (analysis.assessment.score * (most - least) + 50) // 100,

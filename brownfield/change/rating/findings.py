@@ -16,6 +16,7 @@ class Place(msgspec.Struct, frozen=True):
     line: int  # at the head; 1 in a deleted file
     problem: str = ""  # a few words, as in a linter's message
     whole_file: bool = False  # the finding is about the file, and `line` is its first changed one
+    commit: str | None = None  # the base's tip, where only that has the line
 
 
 class Finding(msgspec.Struct, frozen=True):

@@ -23,7 +23,10 @@ _DATA_FOLDERS = frozenset({"fixture", "fixtures", "testdata", "data", "resources
 def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
     """`low` is earned: every file must be of a harmless kind, or be code that was read."""
     files = evidence.files
-    known = set(paths_of(gate_files(evidence.change) + sensitive_code(files, evidence.change.settings)))
+    settings = evidence.change.settings
+    # These have graver rules of their own, unless the team has set the one for sensitive code.
+    sensitive = [] if "sensitive_code" in settings.rules else sensitive_code(files, settings)
+    known = set(paths_of(gate_files(evidence.change) + sensitive))
     unknown = [file for file in files if _is_of_unknown_kind(file) and file.path not in known]
     loaded = [file for file in unknown if file.guessed_role]
     yield from found("unknown_file", "Text or data that the program loads changes", paths_of(loaded))

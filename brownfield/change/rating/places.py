@@ -19,11 +19,12 @@ class PlaceToRead(msgspec.Struct, frozen=True):
     rule: str
     problem: str
     whole_file: bool  # the finding is about the file, and `line` is its first changed one
+    commit: str | None  # the base's tip, where only that has the line
     also: list[str]  # the problems that other findings have with this line
 
 
 def placed(findings: Iterable[Finding], files: list[ChangedFile]) -> list[Finding]:
-    """The findings, with each changed file that they name pointed to at its first changed line.
+    """The findings, with each changed file that they name pointed to at its first changed line, the largest first.
 
     A finding that names no changed file, such as one about size, points to the source file that changes most.
     """
@@ -37,6 +38,7 @@ def placed(findings: Iterable[Finding], files: list[ChangedFile]) -> list[Findin
                 places.append(place)
             elif place.path in by_path:
                 places.append(_at_first_change(by_path[place.path].diff, place.problem))
+        places.sort(key=lambda place: -by_path[place.path].lines_changed if place.whole_file else 0)
         return list(dict.fromkeys(places)) or ([_at_first_change(largest.diff, reason)] if largest else [])
 
     return [msgspec.structs.replace(finding, places=places_of(finding)) for finding in findings]
@@ -51,7 +53,7 @@ def reading_order(findings: Iterable[Finding]) -> list[PlaceToRead]:
     turns.sort(key=lambda each: (-LEVELS.index(each[1].level), each[2].whole_file, each[0]))
     ordered: dict[tuple[str, int], PlaceToRead] = {}
     for _, finding, place in turns:
-        entry = PlaceToRead(place.path, place.line, finding.level, finding.rule, place.problem, place.whole_file, [])
+        entry = PlaceToRead(**msgspec.structs.asdict(place), level=finding.level, rule=finding.rule, also=[])
         first = ordered.setdefault((place.path, place.line), entry)
         if place.problem not in (first.problem, *first.also):
             first.also.append(place.problem)

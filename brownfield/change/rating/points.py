@@ -50,9 +50,13 @@ def score_points(files: list[ChangedFile], *, sized: list[ChangedFile] | None = 
     lines = sum(file.lines_changed for file in sized)
     rules = (*_size(sized, lines), *_migrations(files), *_places(files), *_tests(files))
     signals = [Signal(rule, points, reason, paths_of(hit)) for rule, points, reason, hit in rules if points and hit]
+    return Points(sum(signal.points for signal in signals), level_of(signals), len(files), lines, signals)
+
+
+def level_of(signals: list[Signal]) -> Level:
+    """The level that the signals' points add up to."""
     score = sum(signal.points for signal in signals)
-    level: Level = "medium" if score >= _FEWEST_POINTS_FOR_MEDIUM else "low"
-    return Points(score, "high" if score >= _FEWEST_POINTS_FOR_HIGH else level, len(files), lines, signals)
+    return "high" if score >= _FEWEST_POINTS_FOR_HIGH else "medium" if score >= _FEWEST_POINTS_FOR_MEDIUM else "low"
 
 
 # Each gives the rule, its points, its reason, and the files that it applies to, if any.

@@ -1,16 +1,15 @@
-"""Which part of a change the verdict is about, and how far the points count towards it."""
+"""Which part of a change the verdict is about."""
 
 import msgspec
 
 from brownfield.change.impact.comparison import Impact
 from brownfield.change.impact.true_roles import with_true_roles
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.gate import changes_only_docs, gate_files
-from brownfield.change.rating.points import Points, score_points
+from brownfield.change.rating.gate import gate_files
+from brownfield.change.rating.points import score_points
 from brownfield.change.reading.cosmetic import cosmetic_paths
 from brownfield.change.reading.edits import added_code
 from brownfield.change.reading.files import paths_of
-from brownfield.change.request import LEVELS, Level
 
 
 def narrowed(evidence: ChangeEvidence) -> ChangeEvidence:
@@ -21,30 +20,21 @@ def narrowed(evidence: ChangeEvidence) -> ChangeEvidence:
     cosmetic = cosmetic_paths(evidence.files) - impact.unparsed.keys() if impact.head else set()
     if cosmetic:
         cosmetic -= set(paths_of(gate_files(evidence.change)))
-        files = [file for file in files if file.path not in cosmetic]
-        impact = _without(impact, cosmetic)
-    added = {path: lines for path, lines in evidence.added.items() if path not in cosmetic}
+    added = evidence.added | added_code([file for file in files if file.guessed_role == "generated"])
+    change = msgspec.structs.replace(evidence.change, files=files)
+    return leaving_out(msgspec.structs.replace(evidence, change=change, added=added), cosmetic)
+
+
+def leaving_out(evidence: ChangeEvidence, paths: set[str]) -> ChangeEvidence:
+    """The evidence as if these files had not changed."""
+    files = [file for file in evidence.files if file.path not in paths]
     return msgspec.structs.replace(
         evidence,
         change=msgspec.structs.replace(evidence.change, files=files),
         points=score_points(files),
-        impact=impact,
-        added=added | added_code([file for file in files if file.guessed_role == "generated"]),
+        impact=_without(evidence.impact, paths) if paths else evidence.impact,
+        added={path: lines for path, lines in evidence.added.items() if path not in paths},
     )
-
-
-def counted_level(points: Points, rated: ChangeEvidence) -> Level:
-    """The level that a change's points give its verdict, which is never above their own.
-
-    Docs and cosmetic edits alone give none. The bulk of tests, docs, translations and data cannot make it high.
-    """
-    if changes_only_docs(rated.change):
-        return "low"
-    level = rated.points.level
-    if level == "high":
-        sources = [file for file in rated.files if file.counts_towards_size]
-        level = "high" if score_points(rated.files, sized=sources).level == "high" else "medium"
-    return min(level, points.level, key=LEVELS.index)
 
 
 def _without(impact: Impact, paths: set[str]) -> Impact:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from brownfield.change.rating.findings import Finding, found, found_at
 from brownfield.change.rating.places import placed
 from brownfield.change.reading.files import ChangedFile
-from brownfield.change.request import Level, RaterName
+from brownfield.change.request import Level
 from brownfield.repository.globs import glob_matcher
 from brownfield.settings import ReviewSettings
 from brownfield.text import count, quoted
 
 
-def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> dict[RaterName, list[Finding]]:
-    """The findings from the team's risky paths, patterns and sizes, for the rater that each belongs to."""
+def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> list[Finding]:
+    """The findings from the team's risky paths, patterns and sizes."""
     places = [*_paths(files, "high", settings.high_risk_paths), *_paths(files, "medium", settings.medium_risk_paths)]
     edits = [
         *_file_lines(files, "high", settings.high_risk_file_lines),
@@ -21,7 +21,7 @@ def team_findings(files: list[ChangedFile], settings: ReviewSettings) -> dict[Ra
         *_patterns(files, "high", settings.high_risk_patterns),
         *_patterns(files, "medium", settings.medium_risk_patterns),
     ]
-    return {"architecture": placed(places, files), "precision": placed(edits, files)}
+    return placed(places + edits, files)
 
 
 def _paths(files: list[ChangedFile], level: Level, patterns: tuple[str, ...]) -> list[Finding]:
