@@ -43,6 +43,11 @@ _OTHER_WORK = re.compile(
     r"(?:add|implement|support|introduce|allow|new|feature|expose|document|move|rename|refactor|bump|upgrade"
     r"|deprecate|optimi[sz]e|clean ?up|simplify|rewrite)(?:s|e?d)?\b|.*\b(?:perf|performance|speed ?up)\b"
 )
+# What a pull request's template leaves in every message: headings, comments and boxes that nobody ticked.
+_BOILERPLATE = re.compile(r"(?m)^(?:#{1,6} |\*\*[^\n]*\*\*:?[ \t]*$|[ \t]*[-*] \[ \]).*|<!--(?s:.*?)(?:-->|\Z)")
+# The kind that its author gave it, as Prow's `/kind` command does.
+_DECLARED_KIND = re.compile(r"(?m)^/kind +([\w-]+)")
+_KINDS_OF_FIX = frozenset({"bug", "bugfix", "regression"})
 _LONGEST_SUBJECT = 500
 
 
@@ -61,6 +66,9 @@ def reads_as_fix(message: str) -> bool:
     kind = typed[1] if (typed := _CONVENTIONAL_TYPE.match(subject)) else ""
     if _OTHER_TYPES.fullmatch(kind) or _UPGRADE.match(subject) or _COSMETIC.search(subject):
         return False
+    body = _BOILERPLATE.sub("", body)
+    if "/kind" in body and (kinds := _DECLARED_KIND.findall(body)):
+        return not _KINDS_OF_FIX.isdisjoint(kinds)
     if _MALFUNCTION.search(subject):
         return True
     if _OFTEN_COSMETIC.search(_WITH_TESTS.sub("", subject)):

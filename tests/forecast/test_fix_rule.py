@@ -14,6 +14,7 @@ from brownfield.history.fixes import reads_as_fix
         "Fix rounding and add tests",
         "Fix the `docs` option",
         "Fix build tags being dropped",
+        "Keep the draft's tags\n\n#### What type of PR is this?\n\n/kind bug\n/area ui",
         "Use the right offset\n\nFixes #12",
         "Lock before reading\n\nThere was a race condition here.",
     ],
@@ -36,6 +37,9 @@ def test_fixes(message):
         "docs: explain the crash",
         "feat: handle gzip",
         "Add prefixes and fixtures",
+        "Show the tags\n\n/kind improvement\n\nFixes #12",
+        "Show the tags\n\n#### Which issue(s) this PR fixes:\n\nNone",
+        "Show the tags\n\n<!-- Write `Fixes #1` if it\nmends a bug -->\n- [ ] This is a bug fix\n- [x] Feature",
         "Add retries\n\nFixes #12",
     ],
 )
