@@ -102,6 +102,7 @@ def test_a_glob_import_names_files_by_convention():
         ({"main": "dist/index.js", "private": True}, set()),
         ({"main": "dist/index.js", "exports": {"./tax": {"import": "./dist/bundle.mjs"}}}, {"tax"}),
         ({"exports": {"./parts/*": "./dist/parts/*.js", "./parts/secret": None}}, {"parts/knob"}),
+        ({"exports": {"./unsafe/*": "./dist/parts/*.js"}}, set()),
         ({"exports": {"./*": "./*", "./package.json": "./package.json"}}, set()),
     ],
 )

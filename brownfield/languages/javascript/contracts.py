@@ -12,6 +12,7 @@ from brownfield.languages.manifests import Table, string, strings, table
 from brownfield.repository.paths import basename, join, parent
 
 _WORD = re.compile(r"[^\s'\"=;&|()]+")
+_NO_PROMISE = re.compile(r"/_*(?:unsafe|internals?|private)/\*")
 
 
 class PackageContracts:
@@ -62,8 +63,10 @@ class PackageContracts:
         """The files that an `exports` pattern publishes.
 
         `"./*": "./*"` only leaves a package open, and promises no file in it. Nor does a pattern for declaration files:
-        it exposes every file's types, and scripts have a target of their own.
+        it exposes every file's types, and scripts have a target of their own. Nor does `"./unsafe/*"` or the like.
         """
+        if _NO_PROMISE.search(subpath):
+            return
         if join("", target.partition("*")[0] + "*") == "*" or is_declaration_file(target):
             return
         for place in (join(package, target), *self._entries.source_places(package, target)):
