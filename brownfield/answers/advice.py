@@ -20,7 +20,7 @@ _NEXT_STEPS_FOR_MARKUP = NEXT_STEPS | {
     "Moderate": "Check the pages that show it; a review is advised.",
     "Risky": "Check each kind of page that shows it, run the full suite, and get a review.",
 }
-_LIKELY_FIX = 0.5
+_BAND_ABOVE: dict[Band, Band] = {"Safe": "Moderate", "Moderate": "Risky", "Risky": "Critical", "Critical": "Critical"}
 _PEOPLE_NAMED = 3
 _RANGES_NAMED = 12
 
@@ -28,6 +28,7 @@ _RANGES_NAMED = 12
 def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[str]:
     """The steps to take before editing a file: tests to run or add, people to ask, and names to keep."""
     steps = [
+        "Search the files that are not read for its names." if evidence.unread_users else "",
         _tests(risk, evidence),
         _coverage(risk, evidence, how_to_measure),
         _owners(evidence),
@@ -38,16 +39,15 @@ def recommend(risk: FileRisk, evidence: Evidence, how_to_measure: str) -> list[s
 
 
 def next_step(risk: FileRisk, evidence: Evidence) -> str:
-    """One sentence of advice for the file's band, with more care where a Safe score may mislead."""
-    if risk.band and record_of(risk.language).is_markup:
-        return _NEXT_STEPS_FOR_MARKUP[risk.band]
-    if risk.band == "Safe" and evidence.loaded_as:
+    """One sentence of advice for the file's band, or for the band above where there is a reason for care."""
+    band = _BAND_ABOVE[risk.band] if risk.band and risk.care else risk.band
+    if band and record_of(risk.language).is_markup:
+        return _NEXT_STEPS_FOR_MARKUP[band]
+    if band == "Safe" and evidence.loaded_as:
         return "Ordinary testing, and run the program too: the score cannot see what loads this file."
-    if risk.band == "Safe" and evidence.unread_users:
-        return "Search the files that are not read for its names, then test it."
-    if risk.band == "Safe" and (risk.forecast.probability or 0) >= _LIKELY_FIX:
-        return "Ordinary testing, with care: little depends on this file, but it is likely to need a bug fix."
-    return NEXT_STEPS[risk.band]
+    if band == "Risky" and not risk.fan_in:
+        return "Write new tests, run the full suite, and get a review."
+    return NEXT_STEPS[band]
 
 
 def _tests(risk: FileRisk, evidence: Evidence) -> str:

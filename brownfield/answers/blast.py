@@ -51,7 +51,9 @@ def blast_radius(
         if distance == depth:
             break
     file = file_at(database, *start.values()) if len(start) == 1 else None
-    warnings = unseen_edges(database, file) + unread_parts(file, manifest_problems(database)) if file else []
+    warnings = (
+        unseen_edges(database, [file])[file.path] + unread_parts(file, manifest_problems(database)) if file else []
+    )
     warnings += UnreadFiles(database).warnings(file) if file else []
     return Blast(path, dependents, tests, warnings)
 

@@ -2,6 +2,7 @@
 
 import os
 
+from brownfield.languages.project import grouped
 from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within, on_disk, parent
@@ -15,7 +16,7 @@ from brownfield.store.coverage import (
     unusable_reports,
 )
 from brownfield.store.database import Database
-from brownfield.store.files import File, Gap, marks_of, paths_within, unresolved_imports
+from brownfield.store.files import File, Gap, Marks, marks_by_file, paths_within, unresolved_imports
 from brownfield.text import count, listing, named, quoted
 
 # A checkout writes a committed report and its sources in one burst, in an order that means nothing.
@@ -23,17 +24,22 @@ _CHECKOUT_NANOSECONDS = 500_000_000
 _STRAYS_NAMED = 3
 
 
-def unseen_edges(database: Database, file: File) -> list[str]:
-    """Warns of users that no import shows, and of the file's unresolved imports."""
+def unseen_edges(database: Database, files: list[File]) -> dict[str, list[str]]:
+    """By path, warnings of users that no import shows, and of unresolved imports."""
+    ids = [file.id for file in files]
+    marks, gaps = marks_by_file(database, ids), grouped(unresolved_imports(database, ids), lambda gap: gap.path)
+    return {file.path: _unseen_edges(file, marks.get(file.id, {}), gaps.get(file.path, [])) for file in files}
+
+
+def _unseen_edges(file: File, marks: Marks, unresolved: list[Gap]) -> list[str]:
     warnings = []
-    marks = marks_of(database, file.id)
     if "loaded" in marks:
         warnings.append(f"Fan-in understates the risk: it is {marks['loaded']}.")
     elif "published" in marks and not file.fan_in:
         warnings.append("Fan-in understates the risk: its users are outside this repository.")
     if "miswired" in marks:
         warnings.append(f"Some of its dependencies may be missing: {quoted(marks['miswired'])} failed on it.")
-    if unresolved := unresolved_imports(database, file.id):
+    if unresolved:
         names = listing([quoted(gap.name) for gap in unresolved])
         warnings.append(f"{count(len(unresolved), 'import')} could not be resolved: {names}.")
     return warnings

@@ -44,7 +44,7 @@ class Diagnosis(msgspec.Struct, frozen=True):
 def diagnose(project: Map) -> Diagnosis:
     """Lists what the map could not read, resolve or measure."""
     database = project.database
-    files = with_syntax_checked(project.repository, files_not_fully_parsed(database))
+    files = with_syntax_checked(project, files_not_fully_parsed(database))
     imported_tests, stale = tests_imported_by_source(database), stale_files(project)
     return Diagnosis(
         map=summarise(project),

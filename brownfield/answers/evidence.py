@@ -16,7 +16,6 @@ from brownfield.store.edges import neighbours
 from brownfield.store.files import File, Gap, Neighbour, files_at, marks_of, paths_by_id, unresolved_imports
 from brownfield.store.history import Fix, Partner, latest_fixes, partners_of
 
-_AUTHORS = 10
 _FIXES = 3
 _PARTNER_SHARE = 0.25
 _DEPENDENTS_WITH_OWNERS = 20
@@ -44,6 +43,7 @@ class Evidence(msgspec.Struct, frozen=True):
     project_coverage: float | None
     forecast_terms: list[Term]  # only for a source file
     forecast_caveat: str  # why the forecast gives no probability
+    is_forecast_high: bool
     unread_users: list[str] = []  # where it has no dependent, the kinds of unread file that could use it
 
 
@@ -62,11 +62,11 @@ def gather_evidence(
     loop = loop_through(database, file.id) if 0 < size <= largest_cycle_searched else []
     paths = paths_by_id(database, loop)
     main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
-    signs = signs_of(database, [file.id]).get(file.id)
+    signs, calibration = signs_of(database, [file.id]).get(file.id), calibration_of(database)
     return Evidence(
         dependents=counted,
         dependencies=neighbours(database, file.id, "dependencies"),
-        unresolved=unresolved_imports(database, file.id),
+        unresolved=unresolved_imports(database, [file.id]),
         tests=tests,
         indirect_tests=nearest_tests(walk, file) if file.role != "test" and all(map(is_test_support, tests)) else [],
         has_inline_tests="tested" in marks,
@@ -76,13 +76,14 @@ def gather_evidence(
         cycle_size=size,
         latest_fixes=latest_fixes(database, file.id, _FIXES),
         code_owners=code_owners,
-        authors=authors_of(database, [file.id], limit=_AUTHORS),
-        dependents_authors=authors_of(database, (user.id for user in main_users), limit=_AUTHORS),
+        authors=authors_of(database, [file.id]),
+        dependents_authors=authors_of(database, (user.id for user in main_users)),
         changes_with=_hidden_partners(database, file),
         covered_lines=file_coverage(database, file.path),
         project_coverage=coverage_state(database).percent,
         forecast_terms=terms_of(signs) if signs else [],
-        forecast_caveat=calibration_of(database).caveat if signs else "",
+        forecast_caveat=calibration.caveat if signs else "",
+        is_forecast_high=signs is not None and calibration.is_high(calibration.forecast(signs)),
     )
 
 

@@ -3,30 +3,23 @@
 from brownfield.answers.evidence import Evidence
 from brownfield.answers.file_risk import FileRisk
 from brownfield.languages.file_types import record_of
-from brownfield.risk.forecast import Term
 from brownfield.risk.score import FAN_IN_CAP
+from brownfield.symbols.complexity import ComplexFunction
 from brownfield.text import count, listing, quoted
 
 YOUNG_DAYS = 30
 _LONGEST_LOOP_SHOWN = 6
-_TERM_NAMES = {
-    "lines": "its size",
-    "bug_fixes": "recent bug fixes",
-    "commits": "recent commits",
-    "authors": "the number of recent authors",
-    "fan_out": "its dependencies",
-    "age_months": "its age",
-}
-# A term that moves the odds by less than this factor is not worth a reader's time.
-_TELLING_RATIO = 1.25
+# From these values on, a term of the forecast is worth naming. Commits and authors count half as much each year.
+_LONG_FILE, _MANY_RECENT_COMMITS, _MANY_RECENT_AUTHORS, _MANY_DEPENDENCIES = 300, 5, 3, 15
 
 
-def explain(risk: FileRisk, evidence: Evidence) -> list[str]:
+def explain(risk: FileRisk, evidence: Evidence, functions: list[ComplexFunction]) -> list[str]:
     """Says what a file's figures mean, in one paragraph for each subject that has something to tell."""
     paragraphs = [
         _role(risk),
         _dependents(risk, evidence),
         f"It is a public contract: {risk.contract_reason}." if risk.contract_reason else "",
+        _complexity(functions),
         _coverage(risk, evidence),
         _cycle(risk, evidence),
         _history(risk, evidence),
@@ -65,6 +58,15 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
     names = listing([quoted(user.path) for user in users[:3]])
     text += f". The most used of them are {names}." if len(users) > 3 else f": {names}."
     return text + (f" Only the first {FAN_IN_CAP} add points." if len(users) > FAN_IN_CAP else "")
+
+
+def _complexity(functions: list[ComplexFunction]) -> str:
+    if not functions:
+        return ""
+    first, *others = functions
+    names = [f"{quoted(first.name)} (line {first.line}, with {first.complexity} paths through it)"]
+    names += [f"{quoted(each.name)} (line {each.line}, with {each.complexity})" for each in others]
+    return f"Its most complex {'functions are' if others else 'function is'} {listing(names)}."
 
 
 def _coverage(risk: FileRisk, evidence: Evidence) -> str:
@@ -118,27 +120,21 @@ def _history(risk: FileRisk, evidence: Evidence) -> str:
 
 
 def _forecast(risk: FileRisk, evidence: Evidence) -> str:
+    """Only a hotspot's forecast needs explaining: the figure itself stands at the top of the card."""
     if risk.forecast.probability is None:
         return f"There is no bug forecast, because {evidence.forecast_caveat}." if evidence.forecast_caveat else ""
-    terms = sorted(evidence.forecast_terms, key=lambda term: -term.odds_ratio)
-    raising = [_term(term) for term in terms if term.odds_ratio >= _TELLING_RATIO]
-    lowering = [_term(term) for term in terms if term.odds_ratio <= 1 / _TELLING_RATIO]
-    effects = [
-        f"{verb} by {listing(causes, len(causes))}"
-        for verb, causes in (("raised", raising), ("lowered", lowering))
-        if causes
-    ]
-    text = f"Its chance of a bug fix in the next six months is {as_percent(risk.forecast.probability)}."
-    return f"{text} The odds are {', and '.join(effects)}." if effects else text
-
-
-def _term(term: Term) -> str:
-    return f"{_TERM_NAMES[term.name]} (×{term.odds_ratio:,.{0 if term.odds_ratio >= 10 else 1}f})"
-
-
-def as_percent(probability: float) -> str:
-    """A probability in whole percent, which never claims certainty by rounding to 0% or 100%."""
-    return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"
+    if not evidence.is_forecast_high:
+        return ""
+    values = {term.name: term.value for term in evidence.forecast_terms}
+    causes = {
+        f"it is long ({risk.lines:,} lines)": risk.lines >= _LONG_FILE,
+        "it has been fixed lately": values["bug_fixes"] >= 1,
+        "it changes often": values["commits"] >= _MANY_RECENT_COMMITS,
+        "several people have been changing it": values["authors"] >= _MANY_RECENT_AUTHORS,
+        f"it uses {risk.fan_out} other files": (risk.fan_out or 0) >= _MANY_DEPENDENCIES,
+    }
+    found = [cause for cause, holds in causes.items() if holds]
+    return f"Its forecast is high because {listing(found, len(found))}." if found else ""
 
 
 def _hidden_coupling(evidence: Evidence) -> str:

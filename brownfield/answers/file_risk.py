@@ -2,11 +2,15 @@
 
 import msgspec
 
-from brownfield.answers.caveats import coverage_warnings, unread_parts
+from brownfield.answers.care import Care, CareFinder
+from brownfield.answers.caveats import coverage_warnings, unread_parts, unseen_edges
+from brownfield.answers.owners import authors_by_file, knowledge_warnings
 from brownfield.answers.related_tests import named_tests
+from brownfield.answers.unread import UnreadFiles
 from brownfield.history.periods import DAY, SIX_MONTHS, today
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
+from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.risk.forecast import Forecast
 from brownfield.risk.score import Band, Distribution, Factor, Standing, band_of, factors
 from brownfield.roles.classifier import Role
@@ -39,22 +43,24 @@ class FileRisk(msgspec.Struct, frozen=True):
     factors: list[Factor]
     project: Standing
     forecast: Forecast
+    priority: float | None  # score × the forecast's probability
+    care: list[Care]
     warnings: list[str]
 
 
-def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
-    """The figures of each of `files`, in the order given, read in bulk."""
-    database, now = project.database, today()
-    state, problems = history_state(database), manifest_problems(database)
-    distribution, of_coverage = Distribution(score_counts(database)), coverage_warnings(project, files)
+def file_risks(project: Map, files: list[File], finder: CareFinder | None = None) -> list[FileRisk]:
+    """The figures of each of `files`, in the order given, read in bulk. A `finder` is left knowing their care."""
+    database, now, finder = project.database, today(), finder or CareFinder(project)
+    distribution, has_history = Distribution(score_counts(database)), history_state(database).status != "missing"
     histories = file_histories(database, (file.id for file in files), recent_since=now - SIX_MONTHS)
     named = named_tests(database, (file for file in files if not file.test_dependents))
     tested_inline = files_with_inline_tests(database)
-    has_history, of_history = state.status != "missing", [state.caveat] if state.caveat else []
     calibration, signs = calibration_of(database), signs_of(database, (file.id for file in files))
+    care, warnings = finder.of(files), _warnings(project, files, finder.unread)
 
     def risk_of(file: File) -> FileRisk:
         history, scored = histories.get(file.id, FileHistory()), file.score is not None
+        forecast = calibration.forecast(signs[file.id]) if file.id in signs else Forecast()
         return FileRisk(
             path=file.path,
             score=file.score,
@@ -76,8 +82,10 @@ def file_risks(project: Map, files: list[File]) -> list[FileRisk]:
             days_since_change=_days_since(history.last_changed, now),
             factors=factors_of(file),
             project=distribution.standing(file.score if file.role == "source" and not file.is_example else None),
-            forecast=calibration.forecast(signs[file.id]) if file.id in signs else Forecast(),
-            warnings=unread_parts(file, problems) + of_coverage.get(file.path, []) + of_history,
+            forecast=forecast,
+            priority=priority_of(file.score, forecast),
+            care=care[file.id],
+            warnings=warnings[file.path],
         )
 
     return [risk_of(file) for file in files]
@@ -88,6 +96,31 @@ def factors_of(file: File) -> list[Factor]:
     if file.score is None:
         return []
     return factors(fan_in=file.fan_in, is_contract=bool(file.contract), coverage=file.coverage)
+
+
+def priority_of(score: int | None, forecast: Forecast) -> float | None:
+    """How much is expected to break: the score times the chance of a bug fix."""
+    return None if score is None or forecast.probability is None else round(score * forecast.probability, 2)
+
+
+def _warnings(project: Map, files: list[File], unread: UnreadFiles) -> dict[str, list[str]]:
+    """By path, all that makes a file's figures doubtful."""
+    database = project.database
+    problems, of_history = manifest_problems(database), list(filter(None, [history_state(database).caveat]))
+    of_edges, of_coverage = unseen_edges(database, files), coverage_warnings(project, files)
+    authors = authors_by_file(database, (file.id for file in files))
+    of_people = {file: knowledge_warnings(people) for file, people in authors}
+    return {
+        file.path: [
+            *of_edges[file.path],
+            *unread.warnings(file),
+            *unread_parts(file, problems),
+            *of_coverage.get(file.path, ()),
+            *of_history,
+            *of_people.get(file.id, ()),
+        ]
+        for file in with_syntax_checked(project, files)
+    }
 
 
 def _days_since(moment: int | None, now: int) -> int | None:

@@ -1,18 +1,23 @@
 """Who knows a file. Time counts from the head commit's date."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 
+from brownfield.history.people import CommitSignature
 from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
-from brownfield.store.history import credited_work, history_state
+from brownfield.store.history import credited_work, credited_work_by_file, history_state
 from brownfield.store.people import latest_signature
 from brownfield.text import quoted
 
 _SMALLEST_SHARE_OF_KNOWLEDGE = 0.05
+_MOST_AUTHORS = 10
 
 
 class Author(msgspec.Struct, frozen=True):
@@ -31,17 +36,30 @@ def codeowners_of(database: Database) -> Codeowners:
     return Codeowners(database.recall("codeowners", CodeownersFile) or CodeownersFile())
 
 
-def authors_of(database: Database, files: Iterable[int], *, limit: int) -> list[Author]:
+def authors_of(database: Database, files: Iterable[int], *, limit: int = _MOST_AUTHORS) -> list[Author]:
     """The people who wrote these files, the largest share first. Each is named as on their latest commit anywhere."""
     now = history_state(database).head_time
+    return _authors(credited_work(database, files), partial(latest_signature, database), now, limit)
+
+
+def authors_by_file(database: Database, files: Iterable[int]) -> Iterator[tuple[int, list[Author]]]:
+    """The id of each of `files` that has authors, with those authors, read in bulk."""
+    now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
+    for file, rows in groupby(credited_work_by_file(database, files), itemgetter(0)):
+        yield file, _authors((row[1:] for row in rows), signature_of, now, _MOST_AUTHORS)
+
+
+def _authors(
+    credited: Iterable[tuple[int, str, int]], signature_of: Callable[[int], CommitSignature], now: int, limit: int
+) -> list[Author]:
     work: dict[int, list[tuple[str, int]]] = defaultdict(list)
-    for person, email, authored in credited_work(database, files):
+    for person, email, authored in credited:
         work[person].append((email, authored))
     weights = {person: sum(recency(moment, now) for _, moment in commits) for person, commits in work.items()}
     total = sum(weights.values()) or 1
     authors = []
     for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:limit]:
-        commits, signature = work[person], latest_signature(database, person)
+        commits, signature = work[person], signature_of(person)
         emails = list(dict.fromkeys(email for email, _ in reversed(commits)))
         share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR
         authors.append(Author(signature.name, emails, len(commits), share, date_of(commits[-1][1]), active))

@@ -13,7 +13,7 @@ from brownfield.answers.scorecard import Scorecard, scorecards
 from brownfield.mapping.forecasting import calibration_of
 from brownfield.mapping.session import Map
 from brownfield.risk.score import band_of
-from brownfield.store.files import File, code_files
+from brownfield.store.files import File, code_files, files_at
 
 # A shortest loop through every file of a group takes time that grows with the square of the group.
 _LARGEST_CYCLE_SEARCHED = 500
@@ -52,7 +52,7 @@ class Report(msgspec.Struct, frozen=True):
 def gather_report(project: Map) -> Report:
     """Reads the leaderboard, cycles and diagnosis, and prepares a scorecard for every file."""
     board, diagnosis = leaderboard(project, None, top=None), diagnose(project)
-    by_path = _files(project, diagnosis)
+    by_path = {file.path: file for file in code_files(project.database)}
     ranked = [by_path.pop(file.path) for file in board.files]
     others = list(by_path.values())
     return Report(
@@ -62,7 +62,7 @@ def gather_report(project: Map) -> Report:
         cycles=cycles(project).cycles,
         diagnosis=diagnosis,
         files=board.files + file_risks(project, others),
-        cards=_cards(project, ranked + others),
+        cards=_cards(project, ranked + others, files_at(project.database, (lead.path for lead in board.look_first))),
     )
 
 
@@ -74,15 +74,9 @@ def _hotspots(ranked: list[FileRisk], caveat: str) -> Hotspots:
     return Hotspots(_LEAST_HOT_SCORE, min(_ALWAYS_HOT_FORECAST, chances[len(chances) * 9 // 10]), _HOTSPOT_RULE)
 
 
-def _files(project: Map, diagnosis: Diagnosis) -> dict[str, File]:
-    """With the syntax errors that the diagnosis found, so that no file is parsed twice."""
-    files = {file.path: file for file in code_files(project.database)}
-    for error in diagnosis.parse_errors:
-        files[error.path] = msgspec.structs.replace(files[error.path], error_line=error.line)
-    return files
-
-
-def _cards(project: Map, files: list[File]) -> Iterator[Scorecard]:
-    for done, card in enumerate(scorecards(project, files, largest_cycle_searched=_LARGEST_CYCLE_SEARCHED), 1):
+def _cards(project: Map, files: list[File], outlined: list[File]) -> Iterator[Scorecard]:
+    for done, card in enumerate(
+        scorecards(project, files, outlined=outlined, largest_cycle_searched=_LARGEST_CYCLE_SEARCHED), 1
+    ):
         project.progress.advance("Writing scorecards", done, len(files))
         yield card

@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from brownfield.answers.care import Care
 from brownfield.languages.outlines.records import SymbolKind
 from brownfield.risk.score import Band
 from brownfield.store.history import Fix
@@ -107,6 +108,7 @@ class SymbolCard(SymbolRisk, frozen=True):
 
     file_score: int | None
     file_band: Band | None
+    file_care: list[Care]
     direct_users: list[User]
     tests: list[User]  # at any distance, the nearest first
     latest_fixes: list[Fix]

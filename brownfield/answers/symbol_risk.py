@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import msgspec
 
+from brownfield.answers.care import CareFinder
 from brownfield.answers.caveats import coverage_warnings
 from brownfield.answers.lookup import TypedSymbol, find_file
 from brownfield.answers.symbol_blast import blast_of
@@ -24,6 +25,7 @@ from brownfield.risk.score import band_of
 from brownfield.store.coverage import line_coverage
 from brownfield.store.files import File, files_at
 from brownfield.store.history import Fix, former_names, history_state, latest_fixes
+from brownfield.symbols.complexity import HIGH_COMPLEXITY, functions_of
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.naming import outlined_file
 from brownfield.symbols.reach import Step, UsersWalk
@@ -31,8 +33,6 @@ from brownfield.symbols.search import SymbolSearch
 from brownfield.text import count, listing, named
 
 _FIXES_SHOWN = 5
-# McCabe's limit, above which a function is hard to test in full.
-_HIGH_COMPLEXITY = 10
 _MANY_FILES = 10
 
 
@@ -49,6 +49,7 @@ def symbol_card(project: Map, typed: TypedSymbol) -> SymbolCard:
         **msgspec.structs.asdict(risk),
         file_score=file.score,
         file_band=None if file.score is None else band_of(file.score),
+        file_care=CareFinder(project).of([file])[file.id],
         direct_users=users,
         tests=blast.tests,
         latest_fixes=record.fixes(symbol)[:_FIXES_SHOWN],
@@ -60,8 +61,7 @@ def symbol_card(project: Map, typed: TypedSymbol) -> SymbolCard:
 def rank_symbols(project: Map, typed: str) -> SymbolRanking:
     """A file's functions and methods, by `_weight`. Local functions and inline tests are left out."""
     file, search = find_file(project, typed), SymbolSearch(SymbolIndex.of_map(project), project.database, bounded=True)
-    declared = outlined_file(search.index, file.path).definitions
-    functions = list(dict.fromkeys(each.first_overload for each in declared if _is_ranked(each, file)))
+    functions = functions_of(outlined_file(search.index, file.path), file)
     record = _FileRecord(project, search.index, file, functions)
     steps: dict[tuple[Definition, bool, bool], list[Step]] = defaultdict(list)
     for step in UsersWalk(search).steps_to(functions):
@@ -71,14 +71,6 @@ def rank_symbols(project: Map, typed: str) -> SymbolRanking:
     risks = [record.risk(each, *(users_of(steps[each, *group], 1) for group in groups)) for each in functions]
     warnings = unparsed_holders(search, functions) + search_limits(search) + record.warnings
     return SymbolRanking(file.path, sorted(risks, key=lambda risk: (-_weight(risk), risk.line)), warnings)
-
-
-def _is_ranked(definition: Definition, file: File) -> bool:
-    is_local = not definition.is_member and any(
-        each.symbol.kind in CALLABLE_KINDS for each in definition.file.enclosing(definition.symbol.owner)
-    )
-    is_test = file.role != "test" and any("test" in each.symbol.traits for each in definition.enclosing())
-    return definition.is_listed and definition.symbol.kind in CALLABLE_KINDS and not is_local and not is_test
 
 
 def _weight(risk: SymbolRisk) -> float:
@@ -167,7 +159,7 @@ def _recommend(risk: SymbolRisk, blast: SymbolBlast) -> list[str]:
         advice.append(f"No test was found that certainly reaches it. {others}; add one if none does.")
     if risk.missed_lines:
         advice.append(f"Add tests for the lines that none ran: {listing(list(map(str, risk.missed_lines)), 8)}.")
-    if (risk.complexity or 0) > _HIGH_COMPLEXITY:
+    if (risk.complexity or 0) > HIGH_COMPLEXITY:
         advice.append(f"It has {risk.complexity} paths through it. Pin down the ones that you change with tests first.")
     if risk.bug_fixes:
         advice.append("Read its bug fixes first, so that your change does not undo one.")

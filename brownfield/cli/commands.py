@@ -91,8 +91,11 @@ def leaderboard_command(
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many files to list.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="List every source file.")] = False,
     by: Annotated[
-        Literal["score", "forecast", "density"],
-        typer.Option(help="score: how much breaks; forecast: the chance of a bug fix; density: that chance per line."),
+        Literal["score", "priority", "forecast", "density"],
+        typer.Option(
+            help="score: how much breaks; forecast: the chance of a bug fix; priority: the two multiplied; "
+            "density: that chance per line."
+        ),
     ] = "score",
     fail_over: Annotated[
         int | None, typer.Option(min=0, max=100, metavar="N", help="Exit with 1 if any file scores above N.")

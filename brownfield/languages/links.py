@@ -12,8 +12,10 @@ RunTime = Literal["start_up", "request", "initializer"]
 # resolver raised an error on it, so that nothing is known of its uses. "implemented" is put on the file of an interface
 # by each file that implements it. Where there are too many of those for edges, the interface marks each as
 # "dispatched", and its callers mark it as "called". "miswired" names a framework that raised an error on the file.
+# "handler" names a route that the file handles.
 MarkKind = (
-    Literal["published", "loaded", "tested", "failed", "implemented", "dispatched", "called", "miswired"] | RunTime
+    Literal["published", "loaded", "tested", "failed", "implemented", "dispatched", "called", "miswired", "handler"]
+    | RunTime
 )
 
 NOT_RESOLVED = "Brownfield failed to resolve it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"

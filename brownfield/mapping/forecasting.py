@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+from brownfield.history.periods import YEAR
 from brownfield.risk.forecast import Signs
 from brownfield.risk.forecast_calibration import FEWEST_FIXES, Calibration, FixRecord, Strengths, calibrate
 from brownfield.store import activity
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
+
+_MOST_FIXED, _FEWEST_FIXES_TO_STAND_OUT = 20, 5
 
 
 def update_forecast(database: Database) -> None:
@@ -17,9 +20,19 @@ def update_forecast(database: Database) -> None:
     if state.status != "missing":
         calibration = calibrate(Strengths(map(Signs.strength, signs_of(database).values())), fix_record(database))
     database.remember("calibration", calibration)
+    worst = activity.most_fixed(
+        database, changed_since=state.head_time - YEAR, fewest_fixes=_FEWEST_FIXES_TO_STAND_OUT, limit=_MOST_FIXED
+    )
+    database.remember("most fixed", worst)
+
+
+def most_fixed_paths(database: Database) -> list[str]:
+    """The few source files with the worst record, of those that are still changing. The forecast forgets old fixes."""
+    return database.recall("most fixed", list[str]) or []
 
 
 def calibration_of(database: Database) -> Calibration:
+    """The stored calibration; without one, it gives no probabilities."""
     return database.recall("calibration", Calibration) or Calibration()
 
 
@@ -33,6 +46,7 @@ def signs_of(database: Database, files: Iterable[int] | None = None) -> dict[int
 
 
 def fix_record(database: Database) -> FixRecord:
+    """What the calibration needs to know of the stored history."""
     state = history_state(database)
     return FixRecord(
         commits=state.commits,

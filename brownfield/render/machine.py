@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _LIVE_IN_A_TERMINAL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _PLAIN_ASCII = bytes(range(0x7F))
 _CSV_FIELDS = """path score band fan_in fan_out public_contract coverage has_tests in_cycle commits bug_fixes
-    recent_bug_fixes age_days language lines project.top_percent forecast.probability forecast.density warnings"""
+    recent_bug_fixes age_days language lines project.top_percent forecast.probability forecast.density warnings
+    priority care"""
 _FORMULA_OPENINGS = ("=", "+", "-", "@")
 _PLAIN_PATH = re.compile(r"[\w./@+-]+")
 
@@ -51,7 +52,7 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list):
-        value = " ".join(value)
+        value = " ".join(each if isinstance(each, str) else each.kind for each in value)
     if isinstance(value, str):
         return "'" * value.lstrip().startswith(_FORMULA_OPENINGS) + printable(value)
     return value

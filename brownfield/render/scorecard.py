@@ -2,7 +2,7 @@
 
 from decimal import ROUND_DOWN, Decimal
 
-from brownfield.answers.explanation import YOUNG_DAYS, as_percent
+from brownfield.answers.explanation import YOUNG_DAYS
 from brownfield.answers.scorecard import Scorecard
 from brownfield.render.document import (
     Bar,
@@ -19,7 +19,8 @@ from brownfield.render.document import (
     Title,
     warning_blocks,
 )
-from brownfield.risk.score import band_of
+from brownfield.risk.forecast import as_percent
+from brownfield.risk.score import Band, band_of
 from brownfield.text import count
 
 _FACTOR_COLUMNS = [
@@ -38,7 +39,7 @@ def scorecard_view(card: Scorecard) -> list[Block]:
             f"{each.relation.capitalize()}: ",
             Code(each.path),
             " scores ",
-            Styled(f"{each.score} ({each.band})", each.band),
+            banded(str(each.score), each.band, each.needs_care),
             f"; {each.reason}.",
         )
         for each in card.comparison
@@ -46,6 +47,7 @@ def scorecard_view(card: Scorecard) -> list[Block]:
     alone = "No source file has another score." if card.band else "It has no score to compare."
     return [
         Title(("Risk Score — ", Code(card.path))),
+        Paragraph(card.summary),
         Heading("Overall Score"),
         *_overall(card),
         *_forecast(card),
@@ -60,8 +62,18 @@ def scorecard_view(card: Scorecard) -> list[Block]:
         Heading("Comparison"),
         Bullets(comparisons) if comparisons else Paragraph(alone),
         Heading("Next Step"),
-        Paragraph(Styled(card.next_step, card.band or "warning")),
+        Paragraph(Styled(card.next_step, _tone(card.band, bool(card.care)) if card.band else "warning")),
     ]
+
+
+def banded(score: str, band: Band, needs_care: bool, mark: str = ", needs care") -> Styled:
+    """A score with its band, which is marked where the file has a reason for care."""
+    return Styled(f"{score} {band}{mark * needs_care}", _tone(band, needs_care))
+
+
+def _tone(band: Band, needs_care: bool) -> Band:
+    """A file that needs care is never drawn in the colour of a safe one."""
+    return "Moderate" if band == "Safe" and needs_care else band
 
 
 def averages(mean: float, median: float) -> str:
@@ -73,7 +85,7 @@ def _overall(card: Scorecard) -> list[Block]:
     if card.score is None or card.band is None:
         return [Paragraph(Styled("Not scored", "strong"))]
     blocks: list[Block] = [
-        Paragraph((Styled(f"{card.score}/100 {card.band}", card.band), "  ", Bar(card.score, 100, card.band, 40)))
+        Paragraph((banded(f"{card.score}/100", card.band, bool(card.care)), "  ", Bar(card.score, 100, card.band, 40)))
     ]
     project = card.project
     if project.mean is None or project.median is None:

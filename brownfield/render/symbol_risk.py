@@ -15,6 +15,7 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
+from brownfield.render.scorecard import banded
 from brownfield.render.symbol_reach import lines_for_tests, lines_of, user_lines
 from brownfield.text import count
 
@@ -62,7 +63,7 @@ def _figures(card: SymbolCard) -> dict[str, str | Styled]:
         recent = f" ({card.recent_bug_fixes} recent)" if card.recent_bug_fixes else ""
         figures["Bug fixes"] = f"{card.bug_fixes}{recent} in {count(card.commits, 'commit')} to its lines"
     if card.file_band:
-        figures["Its file"] = Styled(f"{card.file_score}/100 {card.file_band}", card.file_band)
+        figures["Its file"] = banded(f"{card.file_score}/100", card.file_band, bool(card.file_care))
     return figures
 
 

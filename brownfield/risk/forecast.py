@@ -66,3 +66,8 @@ def terms_of(signs: Signs) -> list[Term]:
 def chance(log_odds: float) -> float:
     """The probability that these log odds stand for."""
     return 1 / (1 + exp(-log_odds))
+
+
+def as_percent(probability: float) -> str:
+    """A probability in whole percent, which never claims certainty by rounding to 0% or 100%."""
+    return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"

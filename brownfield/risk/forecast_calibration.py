@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 import msgspec
 
@@ -14,6 +15,9 @@ _FEWEST_DAYS = 90
 # Of a repository with the usual rate of fixes.
 _USUAL_OFFSET = -4.6
 _STEPS_PER_UNIT = 100
+# A hotspot's chance of a fix is among this share of the repository's highest, within the two bounds below.
+_HOT_SHARE = 0.15
+_NEVER_HOT_BELOW, _ALWAYS_HOT_FROM = 0.05, 0.2
 
 
 class Calibration(msgspec.Struct, frozen=True):
@@ -21,12 +25,17 @@ class Calibration(msgspec.Struct, frozen=True):
 
     offset: float = _USUAL_OFFSET
     caveat: str = "there is no history"  # why it gives no probabilities; empty where it does
+    hot_from: float = _ALWAYS_HOT_FROM  # the least chance of a fix that makes a file a hotspot
 
     def forecast(self, signs: Signs) -> Forecast:
         """A file's forecast, which is empty where there is a caveat."""
         if self.caveat:
             return Forecast()
         return Forecast(round(chance(signs.strength() + self.offset), 6), round(signs.density(self.offset), 6))
+
+    def is_high(self, forecast: Forecast) -> bool:
+        """Whether a forecast makes its file a hotspot."""
+        return forecast.probability is not None and forecast.probability >= self.hot_from
 
 
 class FixRecord(msgspec.Struct, frozen=True):
@@ -52,6 +61,14 @@ class Strengths:
         """How many files are expected to be fixed, at this offset."""
         return sum(files * chance(step / _STEPS_PER_UNIT + offset) for step, files in self._files)
 
+    def least_in_top(self, share: float) -> float:
+        """The lowest strength among the strongest `share` of the files."""
+        seen = accumulate(files for _, files in reversed(self._files))
+        steps = (
+            step for (step, _), files in zip(reversed(self._files), seen, strict=True) if files >= share * self.count
+        )
+        return next(steps, 0) / _STEPS_PER_UNIT
+
     def offset_for(self, expected: float) -> float:
         """The offset at which the chances add up to `expected`."""
         low, high = -40.0, 10.0
@@ -67,7 +84,9 @@ def calibrate(strengths: Strengths, record: FixRecord) -> Calibration:
         return Calibration(caveat=f"history is too thin (under {_FEWEST_COMMITS} commits or {_FEWEST_DAYS} days)")
     if record.fixes < FEWEST_FIXES:
         return Calibration(caveat=f"history is too thin (under {FEWEST_FIXES} commits read as bug fixes)")
-    return Calibration(strengths.offset_for(expected_files(strengths, record)), "")
+    offset = strengths.offset_for(expected_files(strengths, record))
+    high_here = chance(strengths.least_in_top(_HOT_SHARE) + offset)
+    return Calibration(offset, "", round(min(max(high_here, _NEVER_HOT_BELOW), _ALWAYS_HOT_FROM), 6))
 
 
 def expected_files(strengths: Strengths, record: FixRecord) -> float:

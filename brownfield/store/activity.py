@@ -50,6 +50,14 @@ def last_fixes(database: Database) -> list[int]:
     return database.column(sql)
 
 
+def most_fixed(database: Database, *, changed_since: int, fewest_fixes: int, limit: int) -> list[str]:
+    """The source files with the most bug fixes of all time, among those that have changed since a moment."""
+    sql = """SELECT path FROM activity CROSS JOIN files USING (path)
+             WHERE all_fixes >= ? AND changed >= ? AND role = 'source' AND NOT is_example
+             ORDER BY all_fixes DESC, path LIMIT ?"""
+    return database.column(sql, fewest_fixes, changed_since, limit)
+
+
 def first_commit_time(database: Database) -> int:
     """When the stored history begins; 0 where it is empty."""
     return int(database.value("SELECT coalesce(min(min(authored, committed)), 0) FROM commits"))
@@ -67,7 +75,8 @@ def fixed_lineages(database: Database, *, after: int, until: int) -> set[int]:
     )
 
 
-def _sums(touches: list[Any], now: int) -> tuple[int, int, float, float, float, int | None, int | None, bool]:
+def _sums(touches: list[Any], now: int) -> tuple[object, ...]:
+    """A row of `activity`, after its path."""
     _, positions, _, _, moments, _ = zip(*touches, strict=True)
     credited = sorted((moment, fix, person or "") for _, _, credit, fix, moment, person in touches if credit)
     newest = credited[-1][0] if credited else 0
@@ -79,4 +88,6 @@ def _sums(touches: list[Any], now: int) -> tuple[int, int, float, float, float, 
             people[person] = weight
         if fix:
             bug_fixes, last_fix = bug_fixes + weight, moment
-    return max(positions) or 0, latest, bug_fixes, commits, sum(people.values()), min(moments), last_fix, newest > now
+    decayed = (bug_fixes, commits, sum(people.values()))
+    all_fixes = sum(fix for _, fix, _ in credited)
+    return max(positions) or 0, latest, *decayed, min(moments), max(moments), last_fix, all_fixes, newest > now

@@ -96,13 +96,18 @@ def keys_declaring_in(cache: BlobCache, scope: str) -> list[str]:
     return cache.column("SELECT key FROM scopes WHERE scope = ?", scope)
 
 
+def checked_error_lines(cache: BlobCache, keys: Iterable[str]) -> dict[str, int]:
+    """The line of the first syntax error, or 0, of those of `keys` that have been parsed in full."""
+    return dict(cache.execute(f"SELECT key, error_line FROM syntax_checks WHERE key IN {LIST}", as_list(keys)))
+
+
 def prune_facts(cache: BlobCache, mapped: Mapping[str, str]) -> None:
     """Forgets the blobs outside the stored map, given as blob ids by path, once they far outnumber it."""
     if cache.value("SELECT count(*) FROM facts") > 2 * len(mapped) + _SPARE_ENTRIES:
         with cache.deleting():
             cache.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", as_list(starmap(facts_key, mapped.items())))
-            cache.execute("DELETE FROM scopes WHERE key NOT IN (SELECT key FROM facts)")
-            cache.execute("DELETE FROM outlines WHERE key NOT IN (SELECT key FROM facts)")
+            for table in ("scopes", "outlines", "syntax_checks"):
+                cache.execute(f"DELETE FROM {table} WHERE key NOT IN (SELECT key FROM facts)")
 
 
 class _Decoders(NamedTuple):

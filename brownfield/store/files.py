@@ -16,6 +16,8 @@ UNCOUNTED_ROLES = ("test", "vendored")
 COUNTS_AS_DEPENDENT = f"(user.role NOT IN {UNCOUNTED_ROLES} AND NOT by_tests)"
 COUNTS_AS_TEST = "(user.role = 'test' OR by_tests AND user.role != 'vendored')"
 
+Marks = dict[MarkKind, str]  # with one reason for each kind
+
 
 class File(msgspec.Struct, frozen=True, gc=False):
     """A row of `files`; schema/graph.sql explains the fields."""
@@ -185,14 +187,25 @@ def files_with_inline_tests(database: Database) -> set[int]:
     return set(database.column("SELECT target FROM marks WHERE kind = 'tested'"))
 
 
-def marks_of(database: Database, file: int) -> dict[MarkKind, str]:
-    """What resolving showed of a file, such as that it is published, with one reason for each kind of mark."""
-    return dict(database.execute("SELECT kind, min(reason) FROM marks WHERE target = ? GROUP BY kind", file))
+def marks_of(database: Database, file: int) -> Marks:
+    """What resolving showed of a file, such as that it is published."""
+    return marks_by_file(database, [file]).get(file, {})
 
 
-def unresolved_imports(database: Database, file: int | None = None) -> list[Gap]:
-    """The imports that look local and resolve to nothing, in one file or in all."""
-    return _gaps(database, "name != ''" + ("" if file is None else f" AND source = {file:d}"))
+def marks_by_file(database: Database, files: Iterable[int]) -> dict[int, Marks]:
+    """By id, the marks of those of `files` that have any."""
+    sql = f"SELECT target, kind, min(reason) FROM marks WHERE target IN {LIST} GROUP BY target, kind"
+    marks: dict[int, Marks] = {}
+    for file, kind, reason in database.execute(sql, as_list(files)):
+        marks.setdefault(file, {})[kind] = reason
+    return marks
+
+
+def unresolved_imports(database: Database, files: Iterable[int] | None = None) -> list[Gap]:
+    """The imports that look local and resolve to nothing, in some files or in all."""
+    if files is None:
+        return _gaps(database, "name != ''")
+    return _gaps(database, f"name != '' AND source IN {LIST}", as_list(files))
 
 
 def manifest_problems(database: Database) -> list[Gap]:
@@ -200,6 +213,6 @@ def manifest_problems(database: Database) -> list[Gap]:
     return _gaps(database, "name = ''")
 
 
-def _gaps(database: Database, condition: str) -> list[Gap]:
+def _gaps(database: Database, condition: str, *parameters: str) -> list[Gap]:
     sql = f"SELECT path, line, name, reason FROM gaps CROSS JOIN files ON id = source WHERE {condition}"
-    return [Gap(*row) for row in sorted(database.execute(sql))]
+    return [Gap(*row) for row in sorted(database.execute(sql, *parameters))]

@@ -98,6 +98,13 @@ def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, s
     return database.execute(sql, as_list(files)).fetchall()
 
 
+def credited_work_by_file(database: Database, files: Iterable[int]) -> Iterable[tuple[int, int, str, int]]:
+    """Like `credited_work`, for each of `files` by itself: every row starts with a file's id, and they come by id."""
+    sql = f"""SELECT file, person, email, authored FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
+              WHERE file IN {LIST} AND credit AND NOT bot GROUP BY file, authored, position ORDER BY 1, 4, position"""
+    return database.execute(sql, as_list(files))
+
+
 def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:
     """The files that are in at least `least_share` of this file's latest credited commits, the most frequent first."""
     positions = database.column(

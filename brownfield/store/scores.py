@@ -77,14 +77,13 @@ def count_unmeasured(database: Database) -> int:
     )
 
 
-def highest_scores(database: Database, folder: str, top: int | None) -> dict[int, int]:
-    """By id and in path order, the scores of a folder's `top` source files and any tied with them; or of all."""
+def ranked_scores(database: Database, folder: str) -> dict[int, int | None]:
+    """By id and in path order, the scores of a folder's ranked source files, and None for its sources without one."""
     condition, parameters = within(folder)
-    sources = f"FROM files WHERE {_ranked(database, folder)} AND {condition}"
-    lowest = top and database.value(
-        f"SELECT score {sources} ORDER BY score DESC LIMIT 1 OFFSET ?", *parameters, top - 1
+    wanted = f"({_ranked(database, folder)} OR role = 'source' AND score IS NULL AND NOT is_example)"
+    return dict(
+        database.execute(f"SELECT id, score FROM files WHERE {wanted} AND {condition} ORDER BY path", *parameters)
     )
-    return dict(database.execute(f"SELECT id, score {sources} AND score >= ? ORDER BY path", *parameters, lowest or 0))
 
 
 def nearest_in_score(database: Database, file: File, difference: int) -> File | None:

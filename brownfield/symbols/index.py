@@ -14,7 +14,6 @@ from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.languages.binding.values import UNKNOWN_MEANING, Meaning
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import extension_of, language_of
-from brownfield.languages.outlines.records import Outline
 from brownfield.languages.project import grouped
 from brownfield.languages.registry import binder, family_of, has_symbols, outliner, standard_library
 from brownfield.mapping.extraction import normalised
@@ -26,12 +25,11 @@ from brownfield.memoising import memoised
 from brownfield.repository.snapshot import BlobReader, Snapshot
 from brownfield.roles.classifier import Classifier
 from brownfield.store.blob_cache import BlobCache
-from brownfield.store.facts import facts_key, summaries
 from brownfield.store.files import mapped_blobs
 from brownfield.store.outlines import load_outlines, save_outlines
+from brownfield.symbols.outline_cache import decode_outline, outlined_files
 
 _Result = TypeVar("_Result")
-_decode = msgspec.msgpack.Decoder(Outline).decode
 
 
 class SymbolIndex:
@@ -66,13 +64,8 @@ class SymbolIndex:
         paths = list(paths)
         wanted = [path for path in paths if path not in self._files]
         self._files.update(dict.fromkeys(wanted))
-        blobs = self.snapshot.blobs
-        keys = {path: facts_key(path, blobs[path]) for path in wanted if path in blobs and has_symbols(path)}
-        if keys:
-            encoded = load_outlines(self._cache, keys.values())
-            encoded |= self._outline({key: path for path, key in keys.items() if key not in encoded})
-            for path, key in keys.items():
-                self._files[path] = OutlinedFile(path, _decode(encoded[key])) if key in encoded else None
+        blobs = {path: self.snapshot.blobs[path] for path in wanted if path in self.snapshot.blobs}
+        self._files.update(outlined_files(self._cache, self.snapshot.reader, blobs, self.progress))
         return [file for path in paths if (file := self._files[path])]
 
     def mentioning(self, word: str, paths: Iterable[str]) -> list[str]:
@@ -117,29 +110,13 @@ class SymbolIndex:
                 raise
             return None
 
-    def _outline(self, paths_by_key: dict[str, str]) -> dict[str, bytes]:
-        """Makes and caches outlines, but not of the files that the map left unparsed."""
-        if not paths_by_key:
-            return {}
-        from brownfield.symbols.outlining import outlining
-
-        blobs, known = self.snapshot.blobs, summaries(self._cache, paths_by_key)
-        jobs = [(path, blobs[path]) for key, path in paths_by_key.items() if key in known and not known[key][1]]
-        made: dict[str, bytes] = {}
-        with outlining(self.snapshot.reader, jobs) as batches:
-            for batch in batches:
-                made.update((facts_key(path, blobs[path]), outline) for path, outline in batch if outline)
-                self.progress.advance("Reading symbols", len(made), len(jobs))
-        save_outlines(self._cache, made)
-        return made
-
     def _standard_library(self, family: str) -> OutlinedFile:
         key = f"standard library of {family}"
         encoded = load_outlines(self._cache, [key]).get(key)
         if encoded is None:
             encoded = msgspec.msgpack.encode(outliner(family).read_outline(*standard_library(family)))
             save_outlines(self._cache, {key: encoded})
-        return OutlinedFile("", _decode(encoded), is_standard=True)
+        return OutlinedFile("", decode_outline(encoded), is_standard=True)
 
     @cached_property
     def _by_family(self) -> dict[str | None, list[str]]:

@@ -110,7 +110,7 @@ def test_the_leaderboard_lists_source_only(repo):
 
 def test_a_fresh_query_loads_no_heavy_library(repo):
     repo.commit({"a.py": ""})
-    repo.run("map")
+    repo.run("score", "a.py")  # which maps it, and parses it for its functions
     loaded = repo.spawn("score", "a.py", "--format", "json", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}
     assert "brownfield.answers.scorecard" in modules

@@ -78,7 +78,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
     """What the change reaches, breaks and leaves out, by the graphs from before and after it."""
     before, after = _neighbourhood(base, files), _neighbourhood(head, files)
     failed, missing = failed_paths(head.database), unreadable_paths(head.database)
-    unparsed = dict.fromkeys(failed, NOT_RESOLVED) | _unparsed(head, list(after.files.values()))
+    unparsed = dict.fromkeys(failed, NOT_RESOLVED) | _unparsed(project, list(after.files.values()))
     old, new = (
         SymbolSearch(SymbolIndex(project.cache, side.linker, project.progress), side.database) for side in (base, head)
     )
@@ -133,10 +133,10 @@ def _neighbourhood(side: Side, files: list[ChangedFile]) -> Neighbourhood:
     return neighbourhood(side.database, rows, named_tests(side.database, rows))
 
 
-def _unparsed(side: Side, files: list[File]) -> dict[str, str]:
+def _unparsed(project: Map, files: list[File]) -> dict[str, str]:
     return {
         file.path: file.skipped or f"it has a syntax error at line {file.error_line}"
-        for file in with_syntax_checked(side.snapshot.reader.repository, files)
+        for file in with_syntax_checked(project, files)
         if file.skipped or file.error_line > 0
     }
 

@@ -4,8 +4,8 @@ import msgspec
 
 from brownfield.change.rating.assessment import AssessedLevel, WeightedFactor, total_of, weighted_factors
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.sensitive import subject_named
 from brownfield.change.reading.files import paths_of
+from brownfield.roles.sensitive_names import subject_named
 from brownfield.text import count, listing, named, quoted
 
 _AGENTS_AT_LEVEL = {"LOW": 2, "MEDIUM": 4, "HIGH": 6, "CRITICAL": 7}

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from brownfield.change.rating.sensitive import code_with_sensitive_names, subject_named
+from brownfield.change.rating.sensitive import code_with_sensitive_names
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.change.request import Level
+from brownfield.roles.sensitive_names import subject_named
 from brownfield.text import count, listing
 
 _LINE_TIERS = (50, 200, 500)

@@ -7,7 +7,6 @@ from itertools import islice
 
 import msgspec
 
-from brownfield.answers.explanation import as_percent
 from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.report import Report
 from brownfield.answers.scorecard import Scorecard
@@ -15,6 +14,7 @@ from brownfield.history.periods import date_of
 from brownfield.render.document import Block, Title, warning_blocks
 from brownfield.render.health import doctor_view
 from brownfield.render.scorecard import averages, scorecard_view
+from brownfield.risk.forecast import as_percent
 from brownfield.risk.score import Band, band_of
 from brownfield.store.files import Neighbour
 

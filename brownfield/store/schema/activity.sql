@@ -8,7 +8,9 @@ CREATE TABLE activity (
     commits REAL NOT NULL,
     authors REAL NOT NULL,
     created INTEGER,            -- as far back as this clone goes
+    changed INTEGER,            -- by any commit
     last_fix INTEGER,
+    all_fixes INTEGER NOT NULL, -- counted in full, however old
     ahead INTEGER NOT NULL      -- a commit is dated after the head, and was counted at the head's date
 ) WITHOUT ROWID;
 CREATE INDEX activity_by_position ON activity (position);

@@ -30,3 +30,9 @@ CREATE TABLE answers (
     fingerprint TEXT NOT NULL,  -- of the working tree that the map was made from
     answer BLOB NOT NULL        -- MessagePack
 );
+
+-- The result of parsing a blob in full, where mapping parsed only a part. Only those that were asked about are here.
+CREATE TABLE syntax_checks (
+    key TEXT PRIMARY KEY,        -- as in `facts`
+    error_line INTEGER NOT NULL  -- of the first syntax error; 0 for none
+) WITHOUT ROWID;

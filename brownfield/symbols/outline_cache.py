@@ -1,0 +1,44 @@
+"""Reads outlines from the blob cache, and makes those that it lacks."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from brownfield.languages.binding.definitions import OutlinedFile
+from brownfield.languages.outlines.records import Outline
+from brownfield.languages.registry import has_symbols
+from brownfield.mapping.progress import Progress
+from brownfield.repository.snapshot import BlobReader
+from brownfield.store.blob_cache import BlobCache
+from brownfield.store.facts import facts_key, summaries
+from brownfield.store.outlines import load_outlines, save_outlines
+
+decode_outline = msgspec.msgpack.Decoder(Outline).decode
+
+
+def outlined_files(
+    cache: BlobCache, reader: BlobReader, blobs: Mapping[str, str], progress: Progress
+) -> dict[str, OutlinedFile]:
+    """The outlines of files, given as blob ids by path. Those that are not source that can be read are left out."""
+    keys = {path: facts_key(path, blob) for path, blob in blobs.items() if has_symbols(path)}
+    encoded = load_outlines(cache, keys.values()) if keys else {}
+    if missing := {key: (path, blobs[path]) for path, key in keys.items() if key not in encoded}:
+        encoded |= _make(cache, reader, missing, progress)
+    return {path: OutlinedFile(path, decode_outline(encoded[key])) for path, key in keys.items() if key in encoded}
+
+
+def _make(
+    cache: BlobCache, reader: BlobReader, by_key: dict[str, tuple[str, str]], progress: Progress
+) -> dict[str, bytes]:
+    """Makes and caches outlines, but not of the files that the map left unparsed."""
+    from brownfield.symbols.outlining import outlining
+
+    known = summaries(cache, by_key)
+    blobs = dict(job for key, job in by_key.items() if key in known and not known[key][1])
+    made: dict[str, bytes] = {}
+    with outlining(reader, list(blobs.items())) as batches:
+        for batch in batches:
+            made.update((facts_key(path, blobs[path]), outline) for path, outline in batch if outline)
+            progress.advance("Reading symbols", len(made), len(blobs))
+    save_outlines(cache, made)
+    return made
