@@ -19,6 +19,7 @@ from brownfield.repository.snapshot import Snapshot, commit_snapshot
 from brownfield.repository.uncommitted import UncommittedWork, list_work
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
+from brownfield.text import count
 
 
 class Base(msgspec.Struct, frozen=True):
@@ -98,6 +99,22 @@ def read_change(request: Request) -> Change:
     change = _read_commits(request, repository, ends, read_base(repository, ends.base))
     # A diff that is given with a base alone may be of work that has no commit yet.
     return change if request.diff is None or head else msgspec.structs.replace(change, head_sha=None)
+
+
+def warning_of_uncommitted_work(request: Request, change: Change) -> list[str]:
+    """A warning, where the change ends at the commit that is checked out and the user has gone on from there.
+
+    It is no part of an analysis, which depends on commits alone.
+    """
+    if not (change.base and change.ends) or request.head:
+        return []
+    repository = change.base.snapshot.reader.repository
+    try:
+        paths = list_work(repository, staged=False).changes if repository.head() == change.ends.head else {}
+    except BrownfieldError:  # a file that cannot be read is no reason to withhold a rating of commits
+        return []
+    left_out = f"Uncommitted work in {count(len(paths), 'file')} is no part of this change. `check` rates it."
+    return [left_out] if paths else []
 
 
 def read_base(repository: Repository, sha: str, settings: Settings | None = None) -> Base:
