@@ -253,16 +253,19 @@ def test_a_5000_deep_expression_costs_only_itself(shop):
     assert shop.json("score", "shop/deep.py", "--symbols")["symbols"][0]["name"] == "deep"
 
 
-def test_a_question_about_a_file_loads_no_symbol_code(shop):
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ("blast shop/prices.py", "symbol outlines binding"),
+        ("why shop/report.py shop/prices.py", "symbol outlines binding"),
+        ("score shop/prices.py", "symbols.index binding.binder"),  # it reads one outline, and binds nothing
+    ],
+)
+def test_a_question_about_a_file_loads_no_symbol_code(shop, command, unwanted):
     shop.run("map")
-    for command in (
-        ["blast", "shop/prices.py"],
-        ["score", "shop/prices.py"],
-        ["why", "shop/report.py", "shop/prices.py"],
-    ):
-        loaded = shop.spawn(*command, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-        assert "brownfield.answers.lookup" in loaded
-        assert not any(word in loaded for word in ("symbol", "outlines", "binding"))
+    loaded = shop.spawn(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "brownfield.answers.lookup" in loaded
+    assert not any(word in loaded for word in unwanted.split())
 
 
 # why
