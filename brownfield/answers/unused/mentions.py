@@ -1,0 +1,203 @@
+"""Searches for a file's name, as a careful person does before deleting it.
+
+Names are compared *folded*: in lower case and without `_` and `-`, so `user_card`, `user-card` and `UserCard` agree.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from brownfield.answers.unused.reachability import Reachability
+from brownfield.languages.file_types import extension_of, record_of
+from brownfield.languages.hidden_uses import hidden_uses
+from brownfield.languages.lexing import pieces
+from brownfield.languages.project import grouped
+from brownfield.languages.registry import family_of
+from brownfield.mapping.session import Map
+from brownfield.repository.paths import basename, parent, words
+from brownfield.repository.snapshot import BlobReader
+from brownfield.roles.conventions import may_hold_code
+from brownfield.store.edges import steps_from
+from brownfield.store.facts import facts_key, load_declarations
+from brownfield.store.usage import UsedFile
+from brownfield.text import as_utf8, quoted
+
+_FOLDING = bytes(byte if bytes([byte]).isalnum() or byte > 127 else 32 for byte in range(256)).lower()
+_DOTTED_NAME = re.compile(r"[\w-]++(?:\.[\w-]++)*+")
+# What follows a folder's name where the rest of a path or module name is computed: `plugins/${name}`, `"jobs." +`.
+_COMPUTED = re.compile(r"""(?:[/.]|::|\\{1,2})(?:[\w-]*+(?:[$#]?\{|\*|%s|\$\w)|["'`]\s*+[+.~])""")
+# The word before a name in a path or a qualified name, unless that is an alias or a variable.
+_FOLDER_BEFORE = re.compile(r"(?<![\w@~#$-])(\w[\w-]*+)(?:[/.]|::|\\{1,2})\Z")
+_QUOTES = ("'", '"', "`")
+_NAMED_FOR_THEIR_FOLDER = ("index", "init", "mod", "main")
+_SETTINGS_AND_MANUALS = (
+    *("", "json", "json5", "jsonc", "webmanifest", "yml", "yaml", "toml", "ini", "cfg", "conf", "config", "properties"),
+    *("xml", "plist", "env", "service", "in", "dist", "example", "sample", "template", "md", "mdx", "rst", "adoc"),
+)
+_ONLY_WORDS = re.compile(r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?)/|change(?:log|s\b)|history\.|ignore$")
+_MOST_PARTS_IN_A_NAME = 5
+
+
+class Mention(NamedTuple):
+    """A place that may use a file."""
+
+    file: int
+    by: UsedFile
+    reason: str
+
+
+class _Wanted(NamedTuple):
+    """One way to name a file."""
+
+    file: UsedFile
+    form: str  # "file" for its whole name, "stem" without the extension, "declared", or "folder"
+    spelling: str
+
+
+class _Written(NamedTuple):
+    """A name in a file, with the text around it."""
+
+    name: str
+    place: str  # "code", "string", "prose" for a string with a sentence in it, or "manual"
+    before: str
+    after: str
+
+
+class Mentions:
+    """Finds the names of suspected files in other files, outside comments."""
+
+    def __init__(self, project: Map, reach: Reachability, suspected: set[int]) -> None:
+        self._project, self._reach = project, reach
+        self._reader = BlobReader(project.repository)
+        wanted = (each for file in reach.in_path_order(suspected) for each in self._names_of(reach.files[file]))
+        self._wanted = grouped(wanted, lambda each: _folded(each.spelling))
+        self._known: dict[int, set[str]] = {}
+        # A file without any of these words is not looked at again.
+        self._signs: dict[bytes, set[int]] = defaultdict(set)
+        for name, found in self._wanted.items():
+            self._signs[max(name.encode().translate(_FOLDING).split() or [b""], key=len)].update(
+                each.file.id for each in found
+            )
+
+    def search(self, files: Iterable[UsedFile], suspected: set[int]) -> Iterator[Mention]:
+        """The first mention, among `files`, of each file that is still suspected."""
+        left, readable = set(suspected), [file for file in files if _may_name_code(file)]
+        for number, user in enumerate(readable, 1):
+            if not left:
+                return
+            data = as_utf8(self._reader.read(user.path, user.blob) or b"")
+            signs = self._signs.keys() & data.translate(_FOLDING, b"_-").split()
+            if any(not left.isdisjoint(self._signs[sign]) for sign in signs):
+                for mention in self._mentions_in(user, data.decode("utf-8", "replace"), left):
+                    left.remove(mention.file)
+                    yield mention
+            if number % 1000 == 0 or number == len(readable):
+                self._project.progress.advance("Searching for names", number, len(readable))
+
+    def _names_of(self, file: UsedFile) -> Iterator[_Wanted]:
+        name, folder, uses = basename(file.path), parent(file.path), hidden_uses(family_of(file.language))
+        yield _Wanted(file, "file", name)
+        stem = _stem(file)
+        if _folded(stem) in _NAMED_FOR_THEIR_FOLDER:
+            stem, folder = basename(folder), parent(folder)
+        if uses.loads_by_name or uses.links_every_file:
+            yield _Wanted(file, "stem", stem)
+        if uses.loads_by_name:
+            yield _Wanted(file, "folder", basename(folder))
+        for each in load_declarations(self._project.cache, facts_key(file.path, file.blob)):
+            if each.public and not each.owner and each.scope is not None and uses.loads_by_name:
+                yield _Wanted(file, "declared", each.name)
+
+    def _mentions_in(self, user: UsedFile, text: str, left: set[int]) -> Iterator[Mention]:
+        known: set[str] | None = None
+        for place, offset, name in _names_in(user, text):
+            for wanted in self._wanted.get(_folded(name), ()):
+                if wanted.file.id not in left or wanted.file is user:
+                    continue
+                end = offset + len(name)
+                if not _may_mean(
+                    wanted, _Written(name, place, text[max(0, offset - 80) : offset], text[end : end + 80])
+                ):
+                    continue
+                known = self._names_of_dependencies(user) if known is None else known
+                if wanted.form == "folder" or _folded(name) not in known:
+                    where = quoted(f"{user.path}:{text.count(chr(10), 0, offset) + 1}")
+                    what = "builds a name in" if wanted.form == "folder" else "has the name"
+                    yield Mention(wanted.file.id, user, f"{where} {what} {quoted(name)}")
+
+    def _names_of_dependencies(self, user: UsedFile) -> set[str]:
+        """The names that a file is known to mean otherwise: its own, and those of the files that it depends on."""
+        targets = (
+            self._reach.files[file] for _, file, _ in steps_from(self._reach.database, [user.id], "dependencies")
+        )
+        others = (file for file in (user, *targets) if file.language)
+        return {name for file in others for name in self._folded_names(file)}
+
+    def _folded_names(self, file: UsedFile) -> set[str]:
+        if file.id not in self._known:
+            self._known[file.id] = {_folded(each.spelling) for each in self._names_of(file) if each.form != "folder"}
+        return self._known[file.id]
+
+
+def _may_name_code(file: UsedFile) -> bool:
+    """Whether a file is code, settings or a manual. Translations, change logs and test data only share words."""
+    if file.role in ("lockfile", "vendored") or (file.role == "test" and not file.language):
+        return False
+    if file.language or file.role in ("manifest", "infrastructure") or may_hold_code(file.path):
+        return True
+    return extension_of(file.path) in _SETTINGS_AND_MANUALS and not _ONLY_WORDS.search(file.path)
+
+
+def _names_in(user: UsedFile, text: str) -> Iterator[tuple[str, int, str]]:
+    """Each name and run of dotted names, with its offset, and its place as in `_Written`."""
+    offset, is_code = 0, user.is_read and record_of(user.language).form == "code"
+    for kind, piece in pieces(text, user.language):
+        if user.role == "docs":
+            place = "manual"
+        elif kind == "string" and is_code and piece.count(" ") > 1 and "/" not in piece:
+            place = "prose"
+        else:
+            place = kind if is_code else "string"
+        for match in _DOTTED_NAME.finditer(piece) if kind != "comment" else ():
+            parts, start = match[0].split("."), offset + match.start()
+            for first, part in enumerate(parts):
+                for last in range(first + 1, min(len(parts), first + _MOST_PARTS_IN_A_NAME) + 1):
+                    yield place, start, ".".join(parts[first:last])
+                start += len(part) + 1
+        offset += len(piece)
+
+
+def _may_mean(wanted: _Wanted, written: _Written) -> bool:
+    """Whether a name may stand for the file. A name of one word is usually just that word, so it needs more."""
+    is_distinctive = len(words(wanted.spelling)) > 1
+    if written.place == "code":
+        if wanted.form == "declared":
+            return is_distinctive and written.name == wanted.spelling
+        # Vue's templates name a component by its tag, and Ruby's symbols name classes and templates.
+        return wanted.form == "stem" and is_distinctive and ("-" in written.name or written.before.endswith(":"))
+    folder = match[1] if (match := _FOLDER_BEFORE.search(written.before)) else ""
+    is_in_folder = bool(folder) and _folded(folder) in map(_folded, wanted.file.path.split("/")[:-1])
+    if wanted.form == "folder":
+        return (is_in_folder or not folder) and bool(_COMPUTED.match(written.after))
+    if wanted.form == "file":
+        return is_in_folder or (not folder and _folded(_stem(wanted.file)) not in _NAMED_FOR_THEIR_FOLDER)
+    if written.place == "manual" or (folder and not is_in_folder):
+        return False
+    if is_distinctive or written.place == "prose":
+        return is_distinctive
+    if written.name != wanted.spelling and written.name != wanted.spelling.lstrip("_"):
+        return False
+    is_whole_string = written.before.endswith(_QUOTES) and written.after.startswith(_QUOTES)
+    is_named_bare = wanted.form == "declared" or record_of(wanted.file.language).is_markup
+    return is_in_folder or written.before.endswith("./") or (is_whole_string and is_named_bare)
+
+
+def _stem(file: UsedFile) -> str:
+    """A template goes without all of its extensions, as `show.html.erb` does."""
+    name = basename(file.path)
+    return name.partition(".")[0] if record_of(file.language).is_markup else name[: -len(extension_of(name)) - 1]
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
