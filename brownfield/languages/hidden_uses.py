@@ -11,22 +11,36 @@ class HiddenUses(msgspec.Struct, frozen=True):
     links_every_file: bool = False  # the build, and no import, decides which files are part of a program
     # A path pattern for the files of a library that its users cannot import, unless it exports them.
     private: str = ""
-    publishing: str = ""  # a pattern for the text of a manifest that builds a library for others to use
-    ambient_endings: tuple[str, ...] = ()  # of files that tools read without an import
+    # Where the resolver cannot mark every library as published: a pattern for the text of a library's manifest.
+    publishing: str = ""
+    stub_endings: tuple[str, ...] = ()  # of files that only tools read, in place of another
+    # Patterns for the code of a whole file: for a script that does its work when it is started, for a file whose names
+    # are visible without an import, and for a module, which is neither.
+    script: str = ""
+    global_names: str = ""
+    module: str = ""
 
 
+_CALL = r"[\w.$]++\("
 _BY_FAMILY = {
-    "python": HiddenUses(private=r"/_(?!_)", ambient_endings=(".pyi",)),
-    "javascript": HiddenUses(private="/", ambient_endings=(".d.ts", ".d.mts", ".d.cts")),
-    "go": HiddenUses(loads_by_name=False, private="/internal/"),
+    "python": HiddenUses(
+        private=r"/_(?!_)", stub_endings=(".pyi",), script=rf"\bsys\.argv\b|^(?:{_CALL}|for |with |while )"
+    ),
+    "javascript": HiddenUses(
+        private="/",
+        script=rf"\bprocess\.argv\b|^(?:{_CALL}|[(;!]|for ?\(|if ?\(|await |try )",
+        global_names=r"^(?:declare|interface|type|enum|namespace|function|var|class) ",
+        module=r"^export\b|\bexports\b",
+    ),
+    "go": HiddenUses(loads_by_name=False, private="/internal/", publishing=r"(?m)^retract\b"),
     "rust": HiddenUses(loads_by_name=False, private="/"),
     "jvm": HiddenUses(
         scans_subtypes=True,
-        publishing=r"(?i)maven[-.]?publish|<distributionManagement>|nexus-staging|central-publishing|sbt-ci-release",
+        publishing=r"(?i)maven[-.]?publish|\bpublishing\s*+\{|<distributionManagement>|nexus-staging|central-publishing|sbt-ci-release",
     ),
     "csharp": HiddenUses(scans_subtypes=True, publishing=r"(?i)<(?:PackageId|PackageTags|\w*Pack\w*>true)\b"),
-    "php": HiddenUses(scans_subtypes=True),
-    "ruby": HiddenUses(),
+    "php": HiddenUses(scans_subtypes=True, script=rf"^(?:(?!declare){_CALL}|\$|echo |require|include|return )"),
+    "ruby": HiddenUses(script=r"\bARGV\b|^(?:[A-Z][\w:]*+\.|puts )"),
     "c": HiddenUses(loads_by_name=False, links_every_file=True),
     "swift": HiddenUses(scans_subtypes=True, publishing=r"\.library\("),
 }

@@ -31,6 +31,7 @@ class EntryMark(NamedTuple):
     file: int
     kind: str
     reason: str
+    is_configured: bool  # a manifest, a Procfile or other configuration makes it
 
 
 def all_files(database: Database) -> dict[int, UsedFile]:
@@ -43,7 +44,8 @@ def all_files(database: Database) -> dict[int, UsedFile]:
 def entry_marks(database: Database) -> list[EntryMark]:
     """The marks that say that something outside the map loads, runs or imports a file, with one reason for each."""
     kinds = ("loaded", "published", "start_up", "request")
-    sql = f"SELECT target, kind, min(reason) FROM marks WHERE kind IN {kinds} GROUP BY target, kind ORDER BY kind"
+    sql = f"""SELECT target, kind, min(reason), max(language IS NULL) FROM marks CROSS JOIN files ON id = source
+              WHERE kind IN {kinds} GROUP BY target, kind ORDER BY kind"""
     return list(map(EntryMark._make, database.execute(sql)))
 
 

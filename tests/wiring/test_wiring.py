@@ -1,4 +1,7 @@
-"""Tiny applications from `cases/`, with pairs of files that need an edge (`wired`) or must have none (`apart`)."""
+"""Tiny applications from `cases/`, with pairs of files that need an edge (`wired`) or must have none (`apart`).
+
+A case may also give all of its dead files (`unused`), and files that are or are not `entry_points` (`inner_files`).
+"""
 
 import random
 import tomllib
@@ -24,9 +27,15 @@ def test_wiring(repo, case):
     files = {name: text.replace("\n", "\r\n").encode("utf-8-sig") for name, text in case["files"].items()}
     whole = edges(repo.write(files))
     found = {(edge["source"], edge["target"]) for edge in whole}
-    assert case.get("wired") or case["apart"]
+    assert case.keys() & {"wired", "apart", "unused", "entry_points"}
     assert set(map(tuple, case.get("wired", []))) - found == set(), case["why"]
     assert set(map(tuple, case.get("apart", []))) & found == set(), case["why"]
+    if case.keys() & {"unused", "entry_points"}:
+        answer = repo.json("unused")
+        dead, entry_points = ([file["path"] for file in answer[key]] for key in ("files", "entry_points"))
+        assert dead == sorted(case.get("unused", dead)), case["why"]
+        assert set(case.get("entry_points", [])).difference(entry_points) == set(), case["why"]
+        assert set(case.get("inner_files", [])).intersection(entry_points) == set(), case["why"]
 
     chance = random.Random(case["name"])
     name = chance.choice(sorted(files))

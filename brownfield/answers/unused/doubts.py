@@ -3,6 +3,7 @@
 Each rule gives the files that it doubts, with a reason that stands alone as a sentence without its full stop.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -10,15 +11,18 @@ from functools import cached_property
 from brownfield.answers.unused.reachability import Reachability
 from brownfield.languages.file_types import record_of
 from brownfield.languages.hidden_uses import HiddenUses, hidden_uses
+from brownfield.languages.lexing import masked
+from brownfield.languages.notation import SCRIPT_IN_MARKUP
 from brownfield.languages.project import grouped
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.hierarchy import TypeHeading, last_word
 from brownfield.languages.wiring.notes import unpack
 from brownfield.mapping.session import Map
-from brownfield.repository.paths import ancestors, parent
+from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.repository.snapshot import BlobReader
-from brownfield.store.facts import facts_key, load_offers
+from brownfield.roles.conventions import folder_traits
+from brownfield.store.facts import facts_key, load_declarations, load_offers
 from brownfield.store.usage import UsedFile, reached_from
 from brownfield.text import count, decode, quoted
 
@@ -34,7 +38,7 @@ _MOST_KEPT_BY_A_DEAD_FILE = 12
 
 
 class StructuralDoubts:
-    """The rules that read no source."""
+    """The rules that need no search of the repository."""
 
     def __init__(self, project: Map, reach: Reachability) -> None:
         self._project, self._reach = project, reach
@@ -42,18 +46,52 @@ class StructuralDoubts:
 
     def rules(self) -> list[Callable[[set[int]], Doubts]]:
         """Each takes the files that are still suspected."""
-        return [self._ambient, self._in_libraries, self._in_unnamed_folders, self._scanned, self._likely_entry_points]
+        return [
+            self._in_libraries,
+            self._needing_no_user,
+            self._extending_types,
+            self._in_unnamed_folders,
+            self._scanned,
+            self._likely_entry_points,
+        ]
 
     def _suspects(self, suspected: set[int]) -> list[UsedFile]:
         return [file for file in self._sources if file.id in suspected]
 
-    def _ambient(self, suspected: set[int]) -> Doubts:
-        for file in self._suspects(suspected):
-            if file.path.endswith(_hidden_uses(file).ambient_endings):
+    def _needing_no_user(self, suspected: set[int]) -> Doubts:
+        for file in (each for each in self._suspects(suspected) if not each.fan_in):
+            uses = _hidden_uses(file)
+            if file.path.endswith(uses.stub_endings):
                 yield file.id, "It declares types, which tools read without an import"
-            elif record_of(file.language).form == "page" and not self._reach.users.get(file.id):
-                if "/templates/" not in f"/{file.path}":
-                    yield file.id, "It is a page, which may be opened by its path"
+            elif basename(file.path).startswith("."):
+                yield file.id, "It is named like a tool's settings"
+            elif record_of(file.language).form == "page" and "/templates/" not in f"/{file.path}":
+                yield file.id, "It is a page, which may be opened by its path"
+            elif uses.script and (reason := self._why_no_module(file, uses)):
+                yield file.id, reason
+
+    def _why_no_module(self, file: UsedFile, uses: HiddenUses) -> str | None:
+        if record_of(file.language).syntax is SCRIPT_IN_MARKUP or record_of(file.language).is_markup:
+            return None
+        code = masked(self._text(file), file.language).code
+        if uses.module and re.search(uses.module, code, re.MULTILINE):
+            return None
+        if not folder_traits(parent(file.path)).shipped and re.search(uses.script, code, re.MULTILINE):
+            return "It runs code as it loads, so it may be a script that someone starts"
+        if uses.global_names and re.search(uses.global_names, code, re.MULTILINE):
+            return "It is not a module, so other files may use its names without an import"
+        return None
+
+    def _extending_types(self, suspected: set[int]) -> Doubts:
+        """A call of a member is linked only where the type of its receiver is known."""
+        for file in self._suspects(suspected):
+            declarations = load_declarations(self._project.cache, facts_key(file.path, file.blob))
+            owners = {last_word(each.owner) for each in declarations if each.owner and each.scope is not None}
+            if foreign := sorted(owners - {last_word(each.name) for each in declarations}):
+                yield file.id, f"It adds to {quoted(foreign[0])}, whose users need not name it"
+
+    def _text(self, file: UsedFile) -> str:
+        return decode(BlobReader(self._project.repository).read(file.path, file.blob) or b"")
 
     def _in_libraries(self, suspected: set[int]) -> Doubts:
         code = (file for file in self._suspects(suspected) if not record_of(file.language).is_markup)
@@ -68,17 +106,18 @@ class StructuralDoubts:
         published = len(files & self._reach.published)
         if files & self._reach.programs:
             return published > 1
-        return published > 0 or files.isdisjoint(self._reached_by_programs) or self._is_built_for_others(*part)
-
-    def _is_built_for_others(self, module: str, family: str | None) -> bool:
-        pattern, reader = compiled(hidden_uses(family).publishing), BlobReader(self._project.repository)
+        module, publishing = part[0], hidden_uses(part[1]).publishing
+        if published or not publishing:
+            return published > 0
         manifests = (file for folder in (module, *ancestors(module)) for file in self._manifests.get(folder, ()))
-        return any(pattern.search(decode(reader.read(file.path, file.blob) or b"")) for file in manifests)
+        is_built_for_others = any(compiled(publishing).search(self._text(file)) for file in manifests)
+        return is_built_for_others or files.isdisjoint(self._reached_by_programs)
 
     def _in_unnamed_folders(self, suspected: set[int]) -> Doubts:
         """Plug-ins and translations are loaded by the folder, and a library's templates are replaced by the folder."""
         for (folder, form), files in grouped(self._sources, _folder_and_form).items():
-            unnamed = [file.id for file in files if file.id in suspected and not file.fan_in]
+            loadable = (file for file in files if file.id in suspected and _hidden_uses(file).loads_by_name)
+            unnamed = [file.id for file in loadable if not file.fan_in]
             share = len(unnamed) / len(files)
             if len(unnamed) >= _FEWEST_LOADED_TOGETHER and share >= _SHARE_LOADED_TOGETHER:
                 reason = f"Nothing names {len(unnamed):,} of the {len(files):,} files in {quoted(folder or '.')}"
@@ -102,7 +141,8 @@ class StructuralDoubts:
 
     def _bases(self, file: UsedFile) -> list[str]:
         offers = load_offers(self._project.cache, facts_key(file.path, file.blob)).packed
-        return sorted({last_word(base) for heading in unpack(offers, TypeHeading) for base in heading.bases})
+        bases = {last_word(base) for heading in unpack(offers, TypeHeading) for base in heading.bases}
+        return sorted(base for base in bases if not base.endswith(("Exception", "Error")))
 
     def _likely_entry_points(self, suspected: set[int]) -> Doubts:
         """Where much of the code would be dead, it is likelier that an entry point went unrecognised."""
@@ -128,7 +168,7 @@ class StructuralDoubts:
 
     @cached_property
     def _reached_by_programs(self) -> set[int]:
-        files = (self._reach.files[file] for file in self._reach.programs)
+        files = (self._reach.files[file] for file in self._reach.programs | self._reach.configured)
         shipped = (file.id for file in files if not file.is_example and file.role != "test")
         return reached_from(self._reach.database, shipped)
 

@@ -73,11 +73,9 @@ def _set_aside_mentioned(mentions: Mentions, reach: Reachability, suspects: _Sus
     """A dead file's words do not count, so a file that is set aside is searched in its turn."""
     users = [file for file in reach.files.values() if file.id not in suspects.left and file.role != "test"]
     while users:
-        found = list(mentions.search(users, suspects.left))
-        users = [reach.files[file] for file in suspects.set_aside((each.file, each.reason) for each in found)]
+        users = [reach.files[file] for file in suspects.set_aside(mentions.search(users, suspects.left))]
     tests = (file for file in reach.files.values() if file.role == "test")
-    found = list(mentions.search(tests, suspects.left - tested))
-    suspects.set_aside((each.file, each.reason) for each in found)
+    suspects.set_aside(mentions.search(tests, suspects.left - tested))
 
 
 def _who_uses(reach: Reachability, file: int) -> str:

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from brownfield.answers.unused.reachability import Reachability
+from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.file_types import extension_of, record_of
 from brownfield.languages.hidden_uses import hidden_uses
-from brownfield.languages.lexing import pieces
+from brownfield.languages.lexing import blanked, pieces
 from brownfield.languages.project import grouped
 from brownfield.languages.registry import family_of
 from brownfield.mapping.session import Map
@@ -29,13 +30,21 @@ _DOTTED_NAME = re.compile(r"[\w-]++(?:\.[\w-]++)*+")
 _COMPUTED = re.compile(r"""(?:[/.]|::|\\{1,2})(?:[\w-]*+(?:[$#]?\{|\*|%s|\$\w)|["'`]\s*+[+.~])""")
 # The word before a name in a path or a qualified name, unless that is an alias or a variable.
 _FOLDER_BEFORE = re.compile(r"(?<![\w@~#$-])(\w[\w-]*+)(?:[/.]|::|\\{1,2})\Z")
+_MEMBER_AFTER = re.compile(r"[.:](\w++)")
+# A string that starts with a slash is a URL, unless it is joined to something else.
+_URL_START = re.compile(r"""(?<![+.,])(?<![+.,] )["'`](?:https?:/)?/[^"'`\s]*+\Z""")
+_IMPORTING = re.compile(r"""(?:\bfrom |\bimport[ (]|\brequire\()["'][^"']*+\Z""")
+_COMMENT_IN_SETTINGS = re.compile(r"(?m)^[ \t]*+# .*|<!--(?s:.*?)(?:-->|\Z)")
+_CONTEXT = 120
 _QUOTES = ("'", '"', "`")
 _NAMED_FOR_THEIR_FOLDER = ("index", "init", "mod", "main")
 _SETTINGS_AND_MANUALS = (
     *("", "json", "json5", "jsonc", "webmanifest", "yml", "yaml", "toml", "ini", "cfg", "conf", "config", "properties"),
     *("xml", "plist", "env", "service", "in", "dist", "example", "sample", "template", "md", "mdx", "rst", "adoc"),
 )
-_ONLY_WORDS = re.compile(r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?)/|change(?:log|s\b)|history\.|ignore$")
+_ONLY_WORDS = re.compile(
+    r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?|issue_template)/|change(?:log|s\b)|history\.|ignore$|\.mdc$"
+)
 _MOST_PARTS_IN_A_NAME = 5
 
 
@@ -43,7 +52,6 @@ class Mention(NamedTuple):
     """A place that may use a file."""
 
     file: int
-    by: UsedFile
     reason: str
 
 
@@ -62,6 +70,15 @@ class _Written(NamedTuple):
     place: str  # "code", "string", "prose" for a string with a sentence in it, or "manual"
     before: str
     after: str
+
+    @property
+    def folder(self) -> str:
+        """The word before it in a path or a qualified name. Empty where there is none, or an alias or a variable."""
+        return match[1] if (match := _FOLDER_BEFORE.search(self.before)) else ""
+
+    def lies_above(self, file: UsedFile) -> bool:
+        """Whether its `folder` is one of a file's."""
+        return _folded(self.folder) in map(_folded, file.path.split("/")[:-1])
 
 
 class Mentions:
@@ -105,26 +122,38 @@ class Mentions:
             yield _Wanted(file, "stem", stem)
         if uses.loads_by_name:
             yield _Wanted(file, "folder", basename(folder))
-        for each in load_declarations(self._project.cache, facts_key(file.path, file.blob)):
+        for each in self._declarations(file):
             if each.public and not each.owner and each.scope is not None and uses.loads_by_name:
                 yield _Wanted(file, "declared", each.name)
 
     def _mentions_in(self, user: UsedFile, text: str, left: set[int]) -> Iterator[Mention]:
         known: set[str] | None = None
-        for place, offset, name in _names_in(user, text):
+        for place, start, name in _names_in(user, text):
             for wanted in self._wanted.get(_folded(name), ()):
                 if wanted.file.id not in left or wanted.file is user:
                     continue
-                end = offset + len(name)
-                if not _may_mean(
-                    wanted, _Written(name, place, text[max(0, offset - 80) : offset], text[end : end + 80])
-                ):
+                end = start + len(name)
+                written = _Written(name, place, text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT])
+                is_folder = wanted.form == "folder"
+                if not (_may_load_from(wanted, written, user) if is_folder else self._may_mean(wanted, written)):
                     continue
                 known = self._names_of_dependencies(user) if known is None else known
-                if wanted.form == "folder" or _folded(name) not in known:
-                    where = quoted(f"{user.path}:{text.count(chr(10), 0, offset) + 1}")
-                    what = "builds a name in" if wanted.form == "folder" else "has the name"
-                    yield Mention(wanted.file.id, user, f"{where} {what} {quoted(name)}")
+                if _folded(name) not in known or (is_folder and _COMPUTED.match(written.after)):
+                    line = text.count("\n", 0, start) + 1
+                    what = "may load files from" if is_folder else "has the name"
+                    yield Mention(wanted.file.id, f"{quoted(f'{user.path}:{line}')} {what} {quoted(name)}")
+
+    def _may_mean(self, wanted: _Wanted, written: _Written) -> bool:
+        """A dotted path means a module only if the module has the name that follows."""
+        member = _MEMBER_AFTER.match(written.after) if wanted.form == "stem" and written.folder else None
+        if member and written.before.endswith(".") and not _is_markup(wanted.file):
+            names = {each.name for each in self._declarations(wanted.file)}
+            if names.isdisjoint((member[1], WILDCARD)):
+                return False
+        return _may_mean(wanted, written)
+
+    def _declarations(self, file: UsedFile) -> tuple[Declaration, ...]:
+        return load_declarations(self._project.cache, facts_key(file.path, file.blob))
 
     def _names_of_dependencies(self, user: UsedFile) -> set[str]:
         """The names that a file is known to mean otherwise: its own, and those of the files that it depends on."""
@@ -144,14 +173,18 @@ def _may_name_code(file: UsedFile) -> bool:
     """Whether a file is code, settings or a manual. Translations, change logs and test data only share words."""
     if file.role in ("lockfile", "vendored") or (file.role == "test" and not file.language):
         return False
+    if (_ONLY_WORDS.search(file.path) and not file.language) or (file.role == "generated" and not file.is_read):
+        return False
     if file.language or file.role in ("manifest", "infrastructure") or may_hold_code(file.path):
         return True
-    return extension_of(file.path) in _SETTINGS_AND_MANUALS and not _ONLY_WORDS.search(file.path)
+    return extension_of(file.path) in _SETTINGS_AND_MANUALS
 
 
 def _names_in(user: UsedFile, text: str) -> Iterator[tuple[str, int, str]]:
     """Each name and run of dotted names, with its offset, and its place as in `_Written`."""
     offset, is_code = 0, user.is_read and record_of(user.language).form == "code"
+    if not user.language:
+        text = _COMMENT_IN_SETTINGS.sub(lambda comment: blanked(comment[0]), text)
     for kind, piece in pieces(text, user.language):
         if user.role == "docs":
             place = "manual"
@@ -176,27 +209,39 @@ def _may_mean(wanted: _Wanted, written: _Written) -> bool:
             return is_distinctive and written.name == wanted.spelling
         # Vue's templates name a component by its tag, and Ruby's symbols name classes and templates.
         return wanted.form == "stem" and is_distinctive and ("-" in written.name or written.before.endswith(":"))
-    folder = match[1] if (match := _FOLDER_BEFORE.search(written.before)) else ""
-    is_in_folder = bool(folder) and _folded(folder) in map(_folded, wanted.file.path.split("/")[:-1])
-    if wanted.form == "folder":
-        return (is_in_folder or not folder) and bool(_COMPUTED.match(written.after))
+    folder, is_in_folder = written.folder, written.lies_above(wanted.file)
     if wanted.form == "file":
         return is_in_folder or (not folder and _folded(_stem(wanted.file)) not in _NAMED_FOR_THEIR_FOLDER)
-    if written.place == "manual" or (folder and not is_in_folder):
+    if written.place == "manual" or (folder and not is_in_folder and wanted.form != "declared"):
         return False
     if is_distinctive or written.place == "prose":
         return is_distinctive
     if written.name != wanted.spelling and written.name != wanted.spelling.lstrip("_"):
         return False
     is_whole_string = written.before.endswith(_QUOTES) and written.after.startswith(_QUOTES)
-    is_named_bare = wanted.form == "declared" or record_of(wanted.file.language).is_markup
+    is_named_bare = wanted.form == "declared" or _is_markup(wanted.file)
     return is_in_folder or written.before.endswith("./") or (is_whole_string and is_named_bare)
+
+
+def _may_load_from(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
+    """Whether code may load a file by its folder: with a name that it computes, or by listing the folder."""
+    is_own_kind = family_of(user.language) == family_of(wanted.file.language) or _is_markup(wanted.file)
+    if written.place != "string" or written.name != wanted.spelling or not user.is_read or not is_own_kind:
+        return False
+    if (written.folder and not written.lies_above(wanted.file)) or _URL_START.search(written.before):
+        return False
+    is_whole_path = written.before.endswith("/") and written.after.lstrip("/").startswith(_QUOTES)
+    return bool(_COMPUTED.match(written.after)) or (is_whole_path and not _IMPORTING.search(written.before))
+
+
+def _is_markup(file: UsedFile) -> bool:
+    return record_of(file.language).is_markup
 
 
 def _stem(file: UsedFile) -> str:
     """A template goes without all of its extensions, as `show.html.erb` does."""
     name = basename(file.path)
-    return name.partition(".")[0] if record_of(file.language).is_markup else name[: -len(extension_of(name)) - 1]
+    return name.partition(".")[0] if _is_markup(file) else name[: -len(extension_of(name)) - 1]
 
 
 def _folded(name: str) -> str:

@@ -27,6 +27,7 @@ class Reachability:
         self.published = {mark.file for mark in marks if mark.kind == "published"}
         # The entry points that run as, or inside, a program of this repository.
         self.programs = {mark.file for mark in marks if mark.kind in ("start_up", "request")}
+        self.configured = {mark.file for mark in marks if mark.kind == "loaded" and mark.is_configured}
         marked = {mark.file: mark.reason for mark in marks if mark.kind in ("loaded", "published")}
         reasons = ((file.id, _why_an_entry_point(file, marked.get(file.id))) for file in self.files.values())
         self.entry_points = {file: reason for file, reason in reasons if reason}
@@ -69,7 +70,7 @@ def _why_an_entry_point(file: UsedFile, mark: str | None) -> str | None:
     if file.role == "test":
         return None
     if file.role != "source":
-        return _ROLES.get(file.role, "configuration") if file.fan_out else None
+        return (mark or _ROLES.get(file.role, "configuration")) if file.fan_out else None
     if mark:
         return mark
     if file.is_example:

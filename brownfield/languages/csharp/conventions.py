@@ -8,6 +8,7 @@ from brownfield.languages.links import Loading
 
 _ENTRY_POINT = Loading("a program's entry point, which runs at start-up", "start_up")
 _CONTROLLER = Loading("an ASP.NET controller, which runs for each request", "request")
+_MAUI = Loading("part of a MAUI application that its platform starts")
 _BY_BASE = {
     "Controller": _CONTROLLER,
     "ControllerBase": _CONTROLLER,
@@ -28,6 +29,7 @@ _BY_BASE = {
     "IValueConverter": Loading("a converter, which XAML names"),
     "IMultiValueConverter": Loading("a converter, which XAML names"),
     "MarkupExtension": Loading("a markup extension, which XAML names"),
+    **dict.fromkeys(("MauiAppCompatActivity", "MauiApplication", "MauiUIApplicationDelegate"), _MAUI),
     "MonoBehaviour": Loading("a Unity component"),
     "ScriptableObject": Loading("a Unity asset type"),
 }
@@ -36,8 +38,8 @@ _BY_BASE = {
 _SCANNED_BASES = frozenset(
     """IRequestHandler IStreamRequestHandler INotificationHandler IRequestPreProcessor IRequestPostProcessor
     IRequestExceptionHandler ICommandHandler IQueryHandler AbstractValidator Profile IConsumer ConsumerDefinition
-    IHandleMessages IJob ICarterModule CarterModule Endpoint EndpointWithoutRequest Validator IEndpoint Module IRegister
-    Cmdlet PSCmdlet""".split()  # noqa: SIM905
+    IEventHandler IHandleMessages IJob ICarterModule CarterModule Endpoint EndpointWithoutRequest Validator
+    IEndpoint Module IRegister Cmdlet PSCmdlet""".split()  # noqa: SIM905
 )
 _BY_ATTRIBUTE = {
     "ApiController": _CONTROLLER,
@@ -55,6 +57,7 @@ _BY_ATTRIBUTE = {
     "FunctionName": Loading("an Azure function, which runs for each request", "request"),
 }
 _INTERFACE = re.compile("I[A-Z]")
+_ASSEMBLY_FILES = ("AssemblyInfo.cs", "GlobalSuppressions.cs")
 _CODE_BEHIND = (".xaml.cs", ".axaml.cs", ".razor.cs", ".cshtml.cs", ".aspx.cs")
 
 
@@ -65,7 +68,7 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
     reasons = [
         *map(_by_declaration, facts.declarations),
         *(_BY_ATTRIBUTE.get(reference.name) for reference in facts.references if reference.form == "attribute"),
-        Loading("a file of its assembly's attributes") if path.endswith("AssemblyInfo.cs") else None,
+        Loading("a file of its assembly's attributes") if path.endswith(_ASSEMBLY_FILES) else None,
         Loading("the code behind a view") if path.endswith(_CODE_BEHIND) else None,
     ]
     return next(filter(None, reasons), None)

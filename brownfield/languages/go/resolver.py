@@ -124,6 +124,8 @@ def _mark_loaded(facts: Facts, links: Links) -> None:
     functions = {declaration.name for declaration in facts.declarations if declaration.kind == "function"}
     if facts.scope == "main" and "main" in functions:
         links.loaded(links.path, Loading("a program's `main`, which runs at start-up", "start_up"))
+    if not facts.declarations and not facts.error_line:
+        links.loaded(links.path, Loading("a file of its package's documentation, directives or checks"))
     if "init" in functions:
         links.loaded(links.path, Loading("a file with an `init` function, which runs at start-up", "initializer"))
     types = {f"{declaration.scope}.{declaration.name}" for declaration in facts.declarations}

@@ -18,6 +18,7 @@ _TOOL_SIGNS = (
     *("setupFiles", "globalSetup", "moduleNameMapper", "modulePaths", "moduleDirectories", "module-resolver"),
     *("input:", "entry:", "entries:", "entryPoints", "modules:", "require:"),
 )
+_TOOL_SETTINGS = r"(?:[\w.-]+\.config|(?:webpack|rollup|esbuild)[\w.-]*|[Gg](?:ulp|runt)file[\w.]*)\.[cm]?[jt]s"
 _CLIENTS = "javascript typescript vue svelte astro"
 _ROUTER_SIGNS = ("express", "outer", "astify", "Hono", "Koa", "Elysia", "polka", "app.", "server.route(")
 _NEST_SIGNS = ("NestFactory.", "@Controller(", "@Module(", ".setGlobalPrefix(", ".enableVersioning(")
@@ -62,6 +63,10 @@ _WIRINGS = (
     Wiring("javascript.frameworks.angular.Angular", "typescript", ("@angular/core",), "ComponentFile TemplateElement"),
     Wiring("javascript.frameworks.angular.Angular", "html", asks="*", files=r"angular\.json|project\.json"),
     Wiring("javascript.frameworks.tools.Bundlers", _SCRIPTS, _TOOL_SIGNS, asks="BundlerInput"),
+    Wiring("javascript.frameworks.tools.ToolPaths", files=_TOOL_SETTINGS),
+    Wiring(
+        "javascript.frameworks.tools.ComponentStyles", "vue svelte astro", ("@import", "@use", "src="), "StyleImport"
+    ),
     Wiring("javascript.frameworks.tools.TestRunners", _SCRIPTS, asks="*"),
     Wiring("javascript.frameworks.tools.Mdx", files=r".*\.mdx"),
 )

@@ -2,18 +2,24 @@
 
 import re
 
+from brownfield.languages.javascript.files import implementation_of, is_declaration_file
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
 from brownfield.repository.paths import basename, join, parent
 
-_NEXT_FILES = "page|layout|template|loading|error|global-error|not-found|default|sitemap|robots|manifest|icon"
+_NEXT_FILES = (
+    "page|layout|template|loading|(?:global-)?(?:error|not-found)|forbidden|unauthorized|default|sitemap|robots"
+    "|manifest|(?:apple-)?icon"
+)
 _ENTRY = Loading("the application's entry, run at start-up", "start_up")
 _NUXT_START_UP = Loading("loaded by Nuxt at start-up", "start_up")
 _FILE_ROUTES = {
     r"app/(?:routes/.*|root|routes)": Loading("a route, loaded by its file name"),
     r"app/entry\.(?:client|server)": _ENTRY,
 }
+_VUE_PAGES = {r"src/(?:pages|layouts)/.*": Loading("a route or layout, loaded by its file name")}
+_STIMULUS = {r"(?:.*/)?controllers/.*[_-]controller": Loading("a Stimulus controller, which pages name")}
 # For each dependency: patterns for a path within the package, less its extension. The first that matches applies.
 _CONVENTIONS = {
     "next": {
@@ -38,17 +44,28 @@ _CONVENTIONS = {
     "astro": {
         r"src/middleware(?:/index)?": Loading("Astro middleware, run on every request", "request"),
         r"src/pages/.*": Loading("an Astro route"),
+        r"src/(?:content[./]config|actions/index)": Loading("loaded by Astro"),
     },
     "@remix-run/react": _FILE_ROUTES,
     "@react-router/dev": _FILE_ROUTES,
     "expo-router": {r"(?:src/)?app/.*": Loading("an Expo route")},
     "gatsby": {r"src/pages/.*|gatsby-\w+": Loading("loaded by Gatsby")},
+    "@docusaurus/core": {r"src/(?:pages|theme)/.*|sidebars\w*": Loading("loaded by Docusaurus")},
+    "vitepress": {r"(?:.*/)?\.vitepress/(?:config(?:/index)?|theme/index)": Loading("loaded by VitePress")},
+    "next-intl": {r"(?:src/)?i18n(?:/request)?": Loading("loaded by next-intl")},
+    **dict.fromkeys(("unplugin-vue-router", "vite-plugin-pages", "vite-plugin-vue-layouts-next"), _VUE_PAGES),
+    **dict.fromkeys(("vite-plugin-vue-layouts", "vite-plugin-pages-layouts"), _VUE_PAGES),
+    **dict.fromkeys(("@hotwired/stimulus", "stimulus"), _STIMULUS),
     "@solidjs/start": {r"src/routes/.*": Loading("a SolidStart route")},
     "@builder.io/qwik-city": {r"src/routes/.*": Loading("a Qwik route")},
     **{name: {r"src/main": _ENTRY} for name in ("vite", "@vue/cli-service", "@angular/core", "@nestjs/core")},
-    "react-scripts": {r"src/index": _ENTRY},
+    "react-scripts": {
+        r"src/index": _ENTRY,
+        r"src/(?:setupProxy|service-worker)": Loading("loaded by Create React App"),
+    },
 }
 _TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|jest\.preset|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
+_SERVICE_WORKER = re.compile(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
 _IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
 
 
@@ -68,6 +85,10 @@ class Conventions:
         )
         if is_tool_config or _IN_TOOL_FOLDER.search(path):
             return Loading("a tool's configuration, loaded by its name")
+        if is_declaration_file(path) and not implementation_of(self.project, path):
+            return Loading("a declaration file, which the compiler reads without an import")
+        if _SERVICE_WORKER.fullmatch(basename(path)):
+            return Loading("a service worker, which the browser loads by its URL")
         if ".stories." in basename(path):
             return Loading("a story, loaded by Storybook")
         stem = inside.rpartition(".")[0]

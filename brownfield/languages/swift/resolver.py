@@ -15,6 +15,8 @@ _LOADED_BY_SUPERTYPE = {
     "NSApplicationDelegate": Loading("an application's delegate, which runs at start-up", "start_up"),
     "UIWindowSceneDelegate": Loading("a scene's delegate, which runs at start-up", "start_up"),
     "NSExtensionRequestHandling": Loading("an app extension's entry point"),
+    "UNNotificationServiceExtension": Loading("an app extension's entry point"),
+    "AppShortcutsProvider": Loading("a list of shortcuts, which the system reads"),
     "AppIntent": Loading("an app intent, which the system runs"),
 }
 # Projects declare these for older systems, and removing one leaves the system's own.

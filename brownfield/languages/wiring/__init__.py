@@ -20,5 +20,7 @@ COMMON_WIRINGS = (
     Wiring("wiring.command_files.CommandFiles", files=_COMMAND_FILES),
     Wiring("wiring.opened_files.OpenedFiles", "*", tuple(_OPENING_SIGNS.split()), asks="OpenedFile"),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/",), asks="Shebang"),
+    Wiring("wiring.entry_points.ScriptFolders", "python javascript typescript ruby php", asks="*"),
+    Wiring("wiring.entry_points.WholePages", "html", ("<html", "<HTML", "<!doctype", "<!DOCTYPE"), asks="WholePage"),
     Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja gotemplate", asks="*"),
 )

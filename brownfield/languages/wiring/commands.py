@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from brownfield.languages.file_types import extension_of, language_of
@@ -51,6 +52,8 @@ _APPLICATION_OPTIONS = {
     "flask": ("-A", "--app"),
     "uwsgi": ("-w", "--module", "--wsgi-file"),
 }
+# Programs that compile the first file that they are given. Any later one may be their output.
+_COMPILERS = frozenset({"sass", "node-sass", "lessc", "postcss", "tailwindcss", "esbuild", "parcel", "tsup", "ncc"})
 _SUBCOMMANDS = frozenset({"run", "start", "watch", "dev", "serve"})
 # Options whose value is not the program. The first few name code that is loaded as well.
 _LOADING_OPTIONS = frozenset({"-r", "--require", "--import", "--loader"})
@@ -104,6 +107,9 @@ class CommandLinker:
         elif name in _APPLICATION_OPTIONS:
             values = (value for option, value in _options(arguments) if option in _APPLICATION_OPTIONS[name])
             return self._find(next(values, ""), "py", packaged=name)
+        elif name in _COMPILERS:
+            inputs = (word for before, word in pairwise(words) if before not in ("-o", "--output", "-c", "--config"))
+            return next(filter(None, (self._files_at(word.partition(":")[0]) for word in inputs)), [])
         elif name in _LAUNCHERS:
             return self._launched(arguments, _LAUNCHERS[name], line)
         elif "/" in program or "." in program:

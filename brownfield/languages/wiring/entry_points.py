@@ -12,6 +12,8 @@ from brownfield.repository.paths import join
 
 _SERVED = re.compile(r"(?:^|/)(?:public|static|wwwroot)/")
 _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
+_SCRIPT_PATH = re.compile(r"(?:\.github/|dev/)?(?:scripts?|bin|hack|extra|contrib)/(?:(?!lib/)[^/]++/)?[^/]++")
+_AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
 _LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
 _SITE_SETTINGS = (
     "hugo.toml",
@@ -38,6 +40,30 @@ class Scripts(Framework):
 
     def link(self, file: WiredFile) -> None:
         file.links.loaded(file.path, Loading("a script, which people and other programs start"))
+
+
+class ScriptFolders(Framework):
+    """Marks the files in a project's folder of scripts, which people start by hand."""
+
+    def link(self, file: WiredFile) -> None:
+        if _SCRIPT_PATH.fullmatch(file.path, len(file.links.module) + bool(file.links.module)):
+            file.links.loaded(file.path, Loading("in a folder of scripts, which people start by hand"))
+
+
+class WholePage(Note, frozen=True):
+    """The file is a whole HTML document, and not a part of one."""
+
+
+class WholePages(Framework):
+    """Marks the pages that are not among templates."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        yield WholePage()
+
+    def link(self, file: WiredFile) -> None:
+        if not _AMONG_TEMPLATES.search(file.path):
+            file.links.loaded(file.path, Loading("a page, which a browser or a bundler opens by its path"))
 
 
 class SiteFiles(Framework):

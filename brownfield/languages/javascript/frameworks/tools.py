@@ -5,20 +5,32 @@ from collections.abc import Iterator
 from typing import cast
 
 from brownfield.languages.facts import Import
+from brownfield.languages.file_types import language_of
 from brownfield.languages.javascript.details import MENTION
 from brownfield.languages.javascript.entries import ResolvedFile
 from brownfield.languages.javascript.files import as_file, as_index, implementation_of, without_script_ending
 from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.javascript.tool_settings import SET_UP_KEYS, read_settings, value_at, written_path
 from brownfield.languages.links import Loading
+from brownfield.languages.markup import extractor as style_sheets
+from brownfield.languages.markup.resolver import Resolver as StyleResolver
 from brownfield.languages.project import tracked
+from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import ancestors, basename, join, parent
+from brownfield.text import quoted
 
 _INPUT = re.compile(r"""\b(?:input|entry|entryPoints|entries)["']?\s*+:\s*+""")
 _BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IGNORECASE)
+# The paths in these tools' settings, and under these keys, are files to check or to skip, and not files to load.
+_ONLY_CHECKS = re.compile(r"lint|prettier|knip|tailwind|uno|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker")
+_LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
+_PATH_IN_STRING = re.compile(r"""["'`]([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6})["'`]""")
+_STYLE_BLOCK = re.compile(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
+_ATTRIBUTE = re.compile(r"""\b(lang|src)=["']([^"']*+)""")
 _END_TO_END = re.compile(r"playwright|e2e")
 _FENCED = re.compile(r"^([ \t]*+)(`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+\2|\Z)|\{/\*(?s:.*?)(?:\*/\}|\Z)", re.MULTILINE)
 _MDX_IMPORT = re.compile(
@@ -62,6 +74,57 @@ class Bundlers(_Tool):
             for target in next(filter(None, map(self._script, places)), []):
                 file.wire([target], each.line, how="bundles")
                 file.links.loaded(target, Loading("a bundler's input"))
+
+
+class ToolPaths(_Tool):
+    """Links a build tool's configuration to each source file whose path it gives, whatever the setting."""
+
+    def link(self, file: WiredFile) -> None:
+        if _ONLY_CHECKS.search(basename(file.path)):
+            return
+        source = SourceText(self.project.text(file.path) or "", "javascript")
+        for written in source.find(_PATH_IN_STRING):
+            before = source.uncommented[max(0, written.start() - 300) : written.start()]
+            if _LEFT_OUT.search(before):
+                continue
+            places = (join(folder, written[1].lstrip("/")) for folder in (parent(file.path), file.links.module))
+            for target in next(filter(None, map(self._sources_at, places)), []):
+                if target not in file.links.edges and not self.project.is_test(target):
+                    file.wire([target], source.line_at(written.start()), how="gives the path of")
+                    file.links.loaded(target, Loading(f"named in {quoted(file.path)}"))
+
+    def _sources_at(self, pattern: str) -> list[str]:
+        if "*" not in pattern:
+            return [pattern] if family_of(language_of(pattern)) and self.project.exists(pattern) else []
+        children = self.project.children(parent(pattern))
+        return [path for path in children if language_of(path) and name_matches(basename(pattern), basename(path))]
+
+
+class StyleImport(Ask, frozen=True):
+    """A style sheet that a component's `<style>` block loads."""
+
+    name: str
+    extension: str
+
+
+class ComponentStyles(Framework):
+    """Links a Vue, Svelte or Astro component to the style sheets that it loads."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        for block in _STYLE_BLOCK.finditer(source.text):
+            attributes, line = dict(_ATTRIBUTE.findall(block[1])), source.line_at(block.start(2))
+            extension = attributes["lang"] if attributes.get("lang") in ("scss", "sass", "less") else "css"
+            if "src" in attributes:
+                yield StyleImport(line, attributes["src"], extension)
+            for each in style_sheets.extract(block[2].encode(), extension).imports:
+                yield StyleImport(line + each.line - 1, each.module, extension)
+
+    def link(self, file: WiredFile) -> None:
+        resolver = cast(StyleResolver, self.matcher.resolver("markup"))
+        for each in file.notes(StyleImport):
+            found = resolver.style_sheet(parent(file.path), each.name, each.extension)
+            file.wire([found] if found else [], each.line, how="loads")
 
 
 class TestRunners(_Tool):
