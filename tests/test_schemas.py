@@ -9,6 +9,7 @@ from docs.schemas.generate import FOLDER, OUTPUTS, schema_text
 
 RUNS = [
     *((name, name) for name in ("map", "leaderboard", "cycles", "doctor", "export", "backtest")),
+    ("unused", "unused shop"),
     ("score", "score shop/cart.py"),
     ("score", "score shop"),
     ("score", "score shop/cart.py shop tool.lua"),

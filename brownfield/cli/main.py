@@ -18,7 +18,7 @@ from brownfield.errors import BrownfieldError, is_debugging
 from brownfield.text import printable
 
 # Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
-_OWN_MODULES = ("check", "hook", "pr", "report")
+_OWN_MODULES = ("check", "hook", "pr", "report", "unused")
 _ABOUT_STRUCTURE = ("cycles",)  # these are in structure.py
 COMMANDS = (
     "map",
@@ -27,6 +27,7 @@ COMMANDS = (
     "blast",
     "why",
     "cycles",
+    "unused",
     "doctor",
     "export",
     "backtest",

@@ -1,4 +1,4 @@
-"""The `linguist-generated` and `linguist-vendored` rules of a snapshot's `.gitattributes` files."""
+"""The files that a repository declares generated or vendored: in `.gitattributes`, or in a generator's own list."""
 
 import codecs
 import re
@@ -7,11 +7,14 @@ from functools import cache
 
 import msgspec
 
+from brownfield.languages.file_types import language_of
 from brownfield.repository.globs import Globs, from_git
+from brownfield.repository.paths import join, parent
 from brownfield.repository.snapshot import Snapshot
 from brownfield.text import decode
 
 _LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passes over a pattern that starts with `!`
+_GENERATORS_LIST = ".openapi-generator/FILES"
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 
 
@@ -40,6 +43,14 @@ def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
                     prefix = path.removesuffix(".gitattributes")
                     rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
     return tuple(rules)
+
+
+def listed_as_generated(snapshot: Snapshot) -> tuple[str, ...]:
+    """The files that OpenAPI Generator says it wrote, in the list that it leaves beside them. Some have no header."""
+    lists = (path for path in snapshot.blobs if path.endswith(_GENERATORS_LIST))
+    names = ((path, line.strip()) for path in lists for line in decode(snapshot.read(path) or b"").split("\n"))
+    listed = {join(parent(parent(path)), name.replace("\\", "/")) for path, name in names if name}
+    return tuple(sorted(path for path in listed if language_of(path)))
 
 
 def _unquoted(pattern: str) -> str:

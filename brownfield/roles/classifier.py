@@ -7,7 +7,7 @@ from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles import conventions
-from brownfield.roles.attributes import AttributeRule, linguist_rules
+from brownfield.roles.attributes import AttributeRule, linguist_rules, listed_as_generated
 from brownfield.settings import Settings
 
 Role = Literal[
@@ -18,12 +18,18 @@ Role = Literal[
 class Classifier:
     """Gives each path its role. The settings and `.gitattributes` override the naming conventions."""
 
-    def __init__(self, test_patterns: tuple[str, ...] = (), attributes: tuple[AttributeRule, ...] = ()) -> None:
+    def __init__(
+        self,
+        test_patterns: tuple[str, ...] = (),
+        attributes: tuple[AttributeRule, ...] = (),
+        generated: tuple[str, ...] = (),
+    ) -> None:
         # Two classifiers with the same identity give the same roles.
-        self.identity = repr((test_patterns, attributes))
+        self.identity = repr((test_patterns, attributes, generated))
         self._declared_test = glob_verdict(test_patterns)
         self._attributes = attributes[::-1]
-        self._made_from = (test_patterns, attributes)
+        self._generated = frozenset(generated)
+        self._made_from = (test_patterns, attributes, generated)
 
     def __reduce__(self) -> tuple[type["Classifier"], tuple[object, ...]]:
         return Classifier, self._made_from
@@ -31,7 +37,7 @@ class Classifier:
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":
         """The classifier for a snapshot's `.gitattributes` files and these settings."""
-        return cls(settings.tests, linguist_rules(snapshot))
+        return cls(settings.tests, linguist_rules(snapshot), listed_as_generated(snapshot))
 
     def is_declared_handwritten(self, path: str) -> bool:
         """Whether `.gitattributes` says that a file is not generated, whatever its header says."""
@@ -46,7 +52,9 @@ class Classifier:
             return "vendored"
         if conventions.is_lockfile(name):
             return "lockfile"
-        if _either(self._attribute(path, "generated"), conventions.is_generated(folder, name)):
+        if _either(
+            self._attribute(path, "generated"), path in self._generated or conventions.is_generated(folder, name)
+        ):
             return "generated"
         if _either(self._declared_test(path), conventions.is_test(folder, name, language)):
             return "test"

@@ -17,6 +17,7 @@ from brownfield.answers.scorecard import Scorecard
 from brownfield.answers.summary import MapSummary
 from brownfield.answers.symbol_export import GraphWithSymbols
 from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, SymbolWhy
+from brownfield.answers.unused.records import Unused
 from brownfield.change.check import Check
 from brownfield.change.rating.points import Points
 from brownfield.editor.install import Installed
@@ -41,6 +42,7 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "pr-points": ("brownfield pr --format points", [Points]),
     "pr-routing": ("brownfield pr --format routing", [Routing]),
     "score": ("brownfield score --format json", [Scorecard, Leaderboard, SymbolCard, SymbolRanking]),
+    "unused": ("brownfield unused --format json", [Unused]),
     "why": ("brownfield why --format json", [Why, SymbolWhy]),
 }
 

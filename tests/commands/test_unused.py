@@ -118,7 +118,7 @@ def test_a_near_miss_leaves_the_file_listed(repo, name):
 def test_what_an_undecided_file_uses_or_names_is_undecided(repo):
     more = {
         "jobs.yml": "daily: send_digest",
-        "shop/jobs/send_digest.py": "import shop.mail\nrun('weekly_report')\n",
+        "shop/jobs/send_digest.py": "import shop.mail\nNEXT = 'weekly_report'\n",
         "shop/mail.py": "",
         "shop/weekly_report.py": "",
     }

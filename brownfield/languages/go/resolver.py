@@ -1,7 +1,7 @@
 """Links a Go file to the files that declare the package-level names it uses."""
 
 from brownfield.languages.facts import EdgeKind, Facts, Import, Reference
-from brownfield.languages.go.details import CALL, is_exported
+from brownfield.languages.go.details import CALL, PACKAGE, is_exported
 from brownfield.languages.go.members import MethodFinder
 from brownfield.languages.go.modules import ModuleIndex
 from brownfield.languages.go.packages import GoPackage, PackageIndex, is_test_file, members_of
@@ -124,7 +124,7 @@ def _mark_loaded(facts: Facts, links: Links) -> None:
     functions = {declaration.name for declaration in facts.declarations if declaration.kind == "function"}
     if facts.scope == "main" and "main" in functions:
         links.loaded(links.path, Loading("a program's `main`, which runs at start-up", "start_up"))
-    if not facts.declarations and not facts.error_line:
+    if all(each.name == PACKAGE for each in facts.declarations) and not facts.error_line:
         links.loaded(links.path, Loading("a file of its package's documentation, directives or checks"))
     if "init" in functions:
         links.loaded(links.path, Loading("a file with an `init` function, which runs at start-up", "initializer"))
