@@ -64,12 +64,13 @@ def check(directory: str, *, staged: bool = False, base: str | None = None, prog
 
 
 def _reported(request: Request, analysis: Analysis, change: Change) -> Check:
-    problems = _problems(analysis.raters.architecture.findings + analysis.raters.precision.findings)
+    problems = _problems(analysis.findings)
+    warnings = _about_the_work(change) + [each.note for each in analysis.adjustments] + analysis.warnings
     own: dict[str, Any] = {
         "verdict": analysis.verdict if analysis.files else None,
         "broken": any(problem.broken for problem in problems),
         "problems": problems,
-        "warnings": _about_the_work(change) + analysis.warnings if analysis.files else [_nothing_in(request)],
+        "warnings": warnings if analysis.files else [_nothing_in(request)],
     }
     return Check(**{name: own[name] if name in own else getattr(analysis, name) for name in Check.__struct_fields__})
 

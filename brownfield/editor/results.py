@@ -1,11 +1,26 @@
 """What the MCP tools return: the part of each answer that is worth an agent's tokens."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from brownfield.change.request import Level
+from brownfield.answers.blast import Blast
 from brownfield.risk.score import Band
+
+_Result = TypeVar("_Result", bound=BaseModel)
+# About 1,000 tokens, as JSON that is full of paths takes a token for every three characters or so.
+_USUAL_CHARACTERS = 3000
+_USUAL_LIMITS = (20, 15, 10, 7, 5, 3)
+
+
+def fitted(shortened: Callable[[int], _Result], limit: int | None) -> _Result:
+    """A result with lists of `limit` entries, or without one, of as many as keep it to the usual size."""
+    for each in _USUAL_LIMITS if limit is None else (limit,):
+        result = shortened(each)
+        if len(result.model_dump_json()) <= _USUAL_CHARACTERS:
+            break
+    return result
 
 
 class ToolResult(BaseModel):
@@ -38,6 +53,13 @@ class ForecastResult(ToolResult):
     density: float | None
 
 
+class CareResult(ToolResult):
+    """A reason to take care with a file, whatever its score."""
+
+    kind: str
+    reason: str
+
+
 class FileResult(ToolResult):
     """A file's risk in figures."""
 
@@ -45,6 +67,8 @@ class FileResult(ToolResult):
     score: int | None = Field(description="0 to 100: how much breaks if it is wrong. Null is unknown, not safe.")
     band: Band | None
     forecast: ForecastResult
+    priority: float | None = Field(description="The score times the probability of a bug fix.")
+    care: list[CareResult] = Field(description="A file with any is not safe, whatever its band.")
     fan_in: int | None
     public_contract: bool
     coverage: float | None = Field(description="Percent; null where unmeasured.")
@@ -80,6 +104,7 @@ class ComparisonResult(ToolResult):
 class ScoreResult(FileResult):
     """A file's risk, with evidence and advice."""
 
+    summary: str
     factors: list[FactorResult]
     project: StandingResult
     meaning: list[str]
@@ -90,12 +115,20 @@ class ScoreResult(FileResult):
     warnings: list[str]
 
 
+class LeadingResult(ToolResult):
+    """A file to look at first."""
+
+    path: str
+    reason: str
+
+
 class LeaderboardResult(ToolResult):
     """The riskiest source files."""
 
     source_files: int
     mean: float | None
     median: float | None
+    look_first: list[LeadingResult]
     files: list[FileResult]
     warnings: list[str]
 
@@ -118,6 +151,17 @@ class BlastResult(ToolResult):
     tests: PathList
     warnings: list[str]
 
+    @classmethod
+    def shortened(cls, blast: Blast, limit: int) -> Self:
+        """The answer with each list cut to `limit` entries."""
+        return cls.of(
+            blast,
+            total=len(blast.dependents),
+            direct=sum(each.distance == 1 for each in blast.dependents),
+            dependents=blast.dependents[:limit],
+            tests=PathList.shortened([test.path for test in blast.tests], limit),
+        )
+
 
 class EdgeResult(ToolResult):
     """One dependency, with the line that makes it."""
@@ -136,78 +180,4 @@ class WhyResult(ToolResult):
     target: str
     chain: list[EdgeResult] = Field(description="Empty where the source is not known to depend on the target.")
     reverse_chain: list[EdgeResult] = Field(description="Only without a chain: how the target depends on the source.")
-    warnings: list[str]
-
-
-class RatingResult(ToolResult):
-    """One rater's level and reasons."""
-
-    level: Level
-    reasons: list[str]
-
-
-class RatersResult(ToolResult):
-    """The ratings of what a change touches, and of how focused it is."""
-
-    architecture: RatingResult
-    precision: RatingResult
-
-
-class SignalResult(ToolResult):
-    """One rule that gave points."""
-
-    rule: str
-    points: int
-    reason: str
-
-
-class PointsResult(ToolResult):
-    """A change's points from its diff alone."""
-
-    score: int
-    level: Level
-    files_changed: int
-    lines_changed: int
-    signals: list[SignalResult]
-
-
-class AssessmentResult(ToolResult):
-    """A change's weighted risk score."""
-
-    score: int
-    level: str
-
-
-class ReviewerResult(ToolResult):
-    """A suggested reviewer."""
-
-    reviewer: str
-    reason: str
-
-
-class ReviewersResult(ToolResult):
-    """Who should review, and how many must approve."""
-
-    primary_reviewers: list[ReviewerResult]
-    optional_reviewers: list[ReviewerResult]
-    required_approvals: int
-
-
-class PullRequestResult(ToolResult):
-    """A change's verdict, with its evidence."""
-
-    head_sha: str | None
-    verdict: Level
-    needs_human: bool
-    docs_only: bool
-    raters: RatersResult
-    points: PointsResult
-    assessment: AssessmentResult
-    broken_imports: PathList = Field(description="Each as path:line.")
-    broken_uses: PathList = Field(description="Each as path:line, with the reason.")
-    changed_symbols: PathList = Field(description="Each as path::name, with how it changes.")
-    new_cycles: PathList = Field(description="Each as a loop of paths.")
-    tests_to_run: PathList
-    usually_changed_too: PathList
-    reviewers: ReviewersResult
     warnings: list[str]

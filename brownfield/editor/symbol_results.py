@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import ConfigDict, Field, RootModel
 
 from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, User
-from brownfield.editor.results import BlastResult, PathList, ScoreResult, ToolResult
+from brownfield.editor.results import BlastResult, CareResult, PathList, ScoreResult, ToolResult
 
 # The protocol asks for an object at the top of a schema, which a union alone does not say.
 _AN_OBJECT = ConfigDict(json_schema_extra={"type": "object", "required": ["path", "warnings"]})
@@ -59,6 +59,7 @@ class SymbolScoreResult(SymbolFigures):
     path: str
     signature: str
     file_score: int | None
+    file_care: list[CareResult]
     latest_fixes: list[str]
     tests: PathList
     recommendation: list[str]

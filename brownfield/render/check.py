@@ -5,8 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from brownfield.change.check import Check, Problem
-from brownfield.change.request import LEVELS
-from brownfield.text import count, listing, printable
+from brownfield.text import count, printable
 
 _MOST_BREAKS = 30
 _MOST_LINES_OF_A_RULE = 3
@@ -21,7 +20,7 @@ def check_text(check: Check, *, folder: str, everything: bool, coloured: bool) -
         return "".join(f"{printable(warning)}\n" for warning in check.warnings)
     paint = _painted if coloured else str
     problems = problem_lines(check.problems, folder=folder, everything=everything, paint=paint)
-    verdict = f"Verdict: {paint(check.verdict)}. {conclusion(check)}"
+    verdict = f"Verdict: {paint(check.verdict)}. {_conclusion(check)}"
     lines = [*problems, *([""] if problems else []), *_test_lines(check, folder, everything), verdict]
     return "".join(f"{line}\n" for line in lines)
 
@@ -43,15 +42,10 @@ def problem_lines(
     return lines
 
 
-def conclusion(check: Check) -> str:
-    """What the verdict rests on, in a sentence or two."""
+def _conclusion(check: Check) -> str:
     breaks = len({(each.path, each.line) for each in check.problems if each.broken})
     found = f"{count(breaks, 'line is', 'lines are')} broken" if breaks else "Nothing was found broken"
-    sentence = f"{found} by a change of {check.points.extent}."
-    if all(LEVELS.index(each.level) < LEVELS.index(check.points_count_as) for each in check.problems):
-        rules = listing([signal.rule for signal in check.points.signals if signal.points > 0])
-        sentence += f" It has {check.points.score} points, for {rules}." if check.points_count_as != "low" else ""
-    return sentence
+    return f"{found} by a change of {check.points.extent}."
 
 
 def _test_lines(check: Check, folder: str, everything: bool) -> list[str]:

@@ -20,7 +20,7 @@ def test_it_says_what_it_wrote_and_is_safe_to_repeat(repo):
     repo.commit({"src/a.py": ""})
     said = repo.run("init", cwd="src").out
     written = repo.git("ls-files", "--others").splitlines()
-    assert len(written) == 10 and all(path in said for path in written)
+    assert len(written) == 11 and all(path in said for path in written)
     assert (repo.root / SKILL).read_bytes() == (CHECKOUT / SKILL).read_bytes()
     repo.commit()
     assert outcomes(repo) == dict.fromkeys(written, "unchanged")

@@ -23,7 +23,7 @@ def talk(repo, conversation):
     async def run():
         async with Client(server) as client:
             schemas = {tool.name: tool.output_schema for tool in (await client.list_tools()).tools}
-            assert set(schemas) == {"score", "blast_radius", "why", "leaderboard", "pull_request"}
+            assert set(schemas) == {"check", "score", "blast_radius", "why", "leaderboard", "pull_request"}
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
@@ -90,6 +90,43 @@ def test_a_change_comes_with_its_symbols_and_broken_uses(repo):
     talk(repo, conversation)
 
 
+def test_uncommitted_work_is_checked_and_never_approved_unseen(repo):
+    test = "import cart\n\n\ndef test_cart():\n    assert cart\n"
+    repo.commit({"tax.py": "def rate(): ...\n", "cart.py": "from tax import rate\n", "tests/test_cart.py": test})
+
+    async def conversation(call):
+        nothing = await call("check")
+        assert nothing["verdict"] is None and "Nothing was checked" in nothing["warnings"][0]
+        repo.write({"tax.py": None})
+        work = await call("check")
+        assert (work["verdict"], work["broken"]["total"]) == ("high", 1)
+        assert work["broken"]["first"][0] == repo.run("check").out.splitlines()[0]
+        assert work["tests_to_run"]["first"] == ["tests/test_cart.py"]
+        assert (await call("check", staged=True))["verdict"] is None
+
+        change = await call("pull_request")
+        assert (change["verdict"], change["needs_human"]) == (None, None)
+        assert "Nothing was rated" in change["warnings"][0] and "Uncommitted work in 1 file" in change["warnings"][1]
+        assert (await call("blast_radius", path="tax.py"))["dependents"][0]["path"] == "cart.py"
+        assert "the last commit" in (await call("score", path="tax.py::rate"))["warnings"][0]
+
+    talk(repo, conversation)
+
+
+def test_lists_are_cut_to_a_short_answer_unless_a_limit_is_given(repo):
+    folder = "a_folder_with_a_long_name/" * 6
+    repo.commit({"tax.py": ""} | {f"{folder}user_{number}.py": "import tax\n" for number in range(40)})
+    repo.write({"tax.py": None})
+
+    async def conversation(call):
+        for tool, arguments in (("check", {}), ("blast_radius", {"path": "tax.py"}), ("leaderboard", {})):
+            assert len(json.dumps(await call(tool, **arguments), separators=",:")) <= 3000
+        broken = (await call("check", limit=39))["broken"]
+        assert (broken["total"], len(broken["first"])) == (40, 39)
+
+    talk(repo, conversation)
+
+
 def test_bad_input_is_explained_and_the_server_goes_on(repo):
     repo.commit({"src/core.py": ""})
 
@@ -99,6 +136,7 @@ def test_bad_input_is_explained_and_the_server_goes_on(repo):
         assert "outside the repository" in await call("why", source="src/core.py", target="../other.py")
         assert "is a folder" in await call("score", path="src")
         assert "no-such-branch" in await call("pull_request", target="no-such-branch")
+        assert "no argument `base`. It takes: target, limit." in await call("pull_request", base="main")
         assert "top" in await call("leaderboard", top=0)
         assert (await call("score", path="src/core.py"))["band"] == "Safe"
 

@@ -65,7 +65,7 @@ def run(repo, command, values):
 
 
 def test_the_set_is_complete():
-    skills = ["brownfield-leaderboard", "brownfield-map", "brownfield-score", "merge-risk", "risk-score"]
+    skills = [*(f"brownfield-{name}" for name in ("check", "leaderboard", "map", "score")), "merge-risk", "risk-score"]
     assert list(map(name_of, SKILLS + AGENTS)) == [*skills, "architecture-rater", "precision-rater", "risk-scorer"]
 
 
