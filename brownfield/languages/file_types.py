@@ -1,5 +1,6 @@
 """Every language that Brownfield knows, whether or not it analyses it, and which of them a path is written in."""
 
+from functools import lru_cache
 from importlib import import_module
 
 from brownfield.languages import unanalysed
@@ -35,6 +36,7 @@ _MINIFIED_BYTES_PER_STATEMENT = 200
 _SMALLEST_MINIFIED_BYTES = 4096
 
 
+@lru_cache(maxsize=8192)
 def extension_of(path: str) -> str:
     """The last extension in lower case, without its dot, or a language's double one such as `blade.php`; or empty."""
     stem, _, extension = path.rpartition("/")[2].rpartition(".")

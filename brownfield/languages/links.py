@@ -17,6 +17,8 @@ MarkKind = (
     Literal["published", "loaded", "tested", "failed", "implemented", "dispatched", "called", "miswired", "handler"]
     | RunTime
 )
+# Stands for a path where something is found of the repository as a whole, and not by resolving any one file.
+WHOLE_REPOSITORY = ""
 
 NOT_RESOLVED = "Brownfield failed to resolve it (`BROWNFIELD_DEBUG=1 brownfield map --full` shows where)"
 
@@ -143,6 +145,10 @@ class Links:
     def calls_through(self, target: str, name: str) -> None:
         """Records that this file calls through the interface `name` of `target`, which has many implementations."""
         self.marks.setdefault((target, "called"), name)
+
+    def handles(self, target: str, route: str) -> None:
+        """Records that `target` handles routes, of which `route` is one."""
+        self.marks.setdefault((target, "handler"), route)
 
     def miswire(self, part: str) -> None:
         """Records that a framework, or another part of wiring, raised an error on this file."""

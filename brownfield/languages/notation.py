@@ -36,7 +36,7 @@ def here_document(opening: str) -> str:
 
 REST_OF_LINE = r"[^\r\n]*"
 # `//go:build`, `//go:embed` and `#!` are instructions that only look like comments.
-SLASHES = (rf"//(?!go:){REST_OF_LINE}", between(r"/\*", r"\*/"))
+SLASHES = (rf"//(?!go:){REST_OF_LINE}", r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
 HASH = rf"#(?!!){REST_OF_LINE}"
 MARKUP = between("<!--", "-->")
 DOUBLE_QUOTED = quoted('"')

@@ -17,7 +17,7 @@ class Tracer:
     """
 
     def __init__(self) -> None:
-        self.groups: dict[str, bytes] = {}
+        self._groups: dict[str, bytes] = {}
         self.results: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
         self._asked: set[int] = set()
 
@@ -45,12 +45,17 @@ class Tracer:
         asked, self._asked = self._asked, set()
         return array("I", list(asked)).tobytes()
 
+    def take_groups(self) -> dict[str, bytes]:
+        """The groups that were made since the last call, by name, inner ones first."""
+        groups, self._groups = self._groups, {}
+        return groups
+
     def _shortened(self, asked: set[int]) -> tuple[int, ...]:
         if len(asked) <= _LARGEST_INLINE_TRACE:
             return tuple(asked)
         trace = array("I", sorted(asked)).tobytes()
         name = "group:" + sha1(trace, usedforsecurity=False).hexdigest()
-        self.groups[name] = trace
+        self._groups[name] = trace
         return (crc32(name.encode()),)
 
 

@@ -8,7 +8,7 @@ from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import extension_of, is_named_minified, language_of, looks_minified
 from brownfield.languages.registry import extractor, family_of
-from brownfield.languages.wiring.matcher import read_notes
+from brownfield.languages.wiring.matcher import load_readers, read_notes
 from brownfield.mapping.isolation import time_limit
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
 from brownfield.roles.conventions import has_generated_header
@@ -52,11 +52,12 @@ def reason_for(error: Exception) -> str:
 
 
 def warm_up(jobs: list[tuple[str, str]]) -> None:
-    """Loads the extractors, grammars and queries that every worker would otherwise load for itself."""
+    """Loads the extractors, grammars, queries and frameworks that every worker would otherwise load for itself."""
     fewest = min(_FEWEST_FILES_TO_WARM_UP_FOR, len(jobs) // 10)
     for extension, files in Counter(extension_of(path) for path, _ in jobs).items():
-        if files >= fewest and (family := family_of(language_of(f"empty.{extension}"))):
+        if files >= fewest and (family := family_of(language := language_of(f"empty.{extension}"))):
             extractor(family).extract(b"", extension)
+            load_readers(language)
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:

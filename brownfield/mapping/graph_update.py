@@ -1,14 +1,17 @@
 """Brings a map's files, edges and scores in line with a snapshot, resolving only what the difference disturbs."""
 
 from collections.abc import Iterable
+from contextlib import closing
 
 from msgspec.structs import replace
 
 from brownfield.languages.file_types import language_of
+from brownfield.languages.links import WHOLE_REPOSITORY
 from brownfield.languages.registry import family_of
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
+from brownfield.mapping.resolving import resolved
 from brownfield.mapping.target import Target
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import parent
@@ -26,8 +29,6 @@ from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph, put
 
 # Stands for the summary of a blob that is not cached even after parsing.
 _UNREADABLE = (0, "it could not be read", False)
-# Files are resolved in path order, so what is remembered from long ago is rarely asked again.
-_FILES_BETWEEN_FORGETTING = 20_000
 
 
 class GraphUpdate:
@@ -52,15 +53,13 @@ class GraphUpdate:
         cached = summaries(self.cache, keys.values())
         parsed = {path: cached.get(key, _UNREADABLE) for path, key in keys.items()}
         self.written.put_files([self._file_row(path, parsed.get(path)) for path in self.changed])
-        tracer = self.linker.project.tracer
-        for done, path in enumerate(paths, 1):
-            facts, skipped = self.linker.facts(path), parsed[path][1] if path in parsed else None
-            links = self.linker.link(path, facts)
-            self.written.put_links(links, error_line=facts.error_line, skipped=skipped, trace=tracer.take())
-            if done % _FILES_BETWEEN_FORGETTING == 0:
-                self.linker.forget()
-            progress.advance("Resolving", done, len(paths))
-        self.written.put_trace_groups(tracer.groups)
+        skipped, done = {path: reason for path, (_, reason, _) in parsed.items() if reason}, 0
+        with closing(resolved(self.linker, self.target, paths)) as batches:
+            for batch in batches:
+                self.written.put_links(batch.files, skipped)
+                self.written.put_trace_groups(batch.trace_groups)
+                done += len(batch.files)
+                progress.advance("Resolving", done, len(paths))
 
     def _clear_if_outdated(self) -> None:
         """A graph can be updated only under the rules that made it, and while its facts are all still cached."""
@@ -77,13 +76,17 @@ class GraphUpdate:
 
     def _paths_to_link(self) -> list[str]:
         paths, stored = set(filter(self.linker.is_linked, self.changed)), self.written.stored_blobs
-        if stored and (self.changed or self.removed):
+        if not stored:
+            paths.add(WHOLE_REPOSITORY)
+        elif self.changed or self.removed:
             before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
-            self.disturbed = disturbed_files(self.database, before, after, self.changed + self.removed)
+            stale = _disturbed_sources(self.database, before, after, self.changed + self.removed)
+            self.disturbed = [path for path in stale if path != WHOLE_REPOSITORY]
             if not self.target.exact_lines:
                 edited = filter(language_of, paths.intersection(stored))
                 paths -= {path for path in edited if _without_lines(before, path) == _without_lines(after, path)}
-        return sorted(paths.union(self.disturbed).difference(self.removed))
+            paths.update(stale)
+        return sorted(paths.difference(self.removed))
 
     def _file_row(self, path: str, summary: tuple[int, str | None, bool] | None) -> FileRow:
         blob, role = self.linker.snapshot.blobs[path], self.target.classifier.role(path)
@@ -99,6 +102,10 @@ class GraphUpdate:
 
 def disturbed_files(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
     """The files of a map that may resolve differently in another snapshot, given the paths at which the two differ."""
+    return [path for path in _disturbed_sources(database, mapped, other, differing) if path != WHOLE_REPOSITORY]
+
+
+def _disturbed_sources(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
     return disturbed(other.project.keys_altered_since(mapped.project, differing), *traces(database))
 
 

@@ -48,11 +48,12 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def process_context() -> "DefaultContext":
+def process_context(*, may_fork: bool = True) -> "DefaultContext":
     """The `multiprocessing` context for every child process. None of them imports from the current folder."""
     import multiprocessing
 
-    if (method := start_method()) != "fork":
+    method = start_method() if may_fork else "spawn"
+    if method != "fork":
         _start_interpreters_with_a_safe_path()
         # A child is sent this process's import path, so the variable could only add what `__main__` took off it.
         os.environ.pop("PYTHONPATH", None)

@@ -8,7 +8,7 @@ import msgspec
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.file_types import language_of
-from brownfield.languages.links import NOT_RESOLVED, Links
+from brownfield.languages.links import NOT_RESOLVED, WHOLE_REPOSITORY, Links
 from brownfield.languages.project import Offers, Project
 from brownfield.languages.registry import family_of, is_linked, linking_family
 from brownfield.languages.wiring.declared import Declared
@@ -36,7 +36,7 @@ class Linker:
 
     def __init__(self, cache: BlobCache, snapshot: Snapshot, rules: Target) -> None:
         self.snapshot, self.blobs, self.read = snapshot, snapshot.blobs, snapshot.read
-        self._cache, self._classifier = cache, rules.classifier
+        self.cache, self._classifier = cache, rules.classifier
         self._declarations: dict[str, tuple[Declaration, ...]] = {}
         self._offers: dict[str, Offers] = {}
         self.project = Project(self, source_roots=rules.settings.source_roots)
@@ -48,8 +48,10 @@ class Linker:
         return is_linked(path) or self._declared.covers(path)
 
     def link(self, path: str, facts: Facts | None = None) -> Links:
-        """Resolves a file, as if it held `facts` where those are given."""
+        """Resolves a file, as if it held `facts` where those are given. The path may be `WHOLE_REPOSITORY`."""
         links = Links(path)
+        if path == WHOLE_REPOSITORY:
+            return self.matcher.link_repository()
         if not self.is_linked(path):
             return links
         facts = self.facts(path) if facts is None else facts
@@ -67,8 +69,8 @@ class Linker:
 
     def _drop_strays(self, links: Links) -> None:
         """An edge or mark to a file that is not there is a framework's fault, and could not be stored."""
-        strays = {target for target in (*links.edges, *(each for each, _ in links.marks)) if target not in self.blobs}
-        if strays - {links.path}:
+        targets = {*links.edges, *[target for target, _ in links.marks]} - {links.path}
+        if not self.blobs.keys() >= targets:
             links.edges = {target: edge for target, edge in links.edges.items() if self.project.exists(target)}
             links.marks = {key: reason for key, reason in links.marks.items() if self.project.exists(key[0])}
             links.miswire("a link to a missing file")
@@ -84,8 +86,10 @@ class Linker:
         return self._classifier.role(path) == "test"
 
     def facts(self, path: str) -> Facts:
-        """What a file imports, declares and refers to."""
-        body = load_body(self._cache, facts_key(path, self.blobs[path]))
+        """What a file imports, declares and refers to; nothing where it is not there."""
+        if path not in self.blobs:
+            return Facts()
+        body = load_body(self.cache, facts_key(path, self.blobs[path]))
         return msgspec.structs.replace(body, declarations=self.declarations(path))
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
@@ -93,19 +97,19 @@ class Linker:
         found = self._declarations.get(path)
         if found is None:
             blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self._declarations[path] = load_declarations(self._cache, facts_key(path, blob)) if blob else ()
+            found = self._declarations[path] = load_declarations(self.cache, facts_key(path, blob)) if blob else ()
         return found
 
     def notes(self, path: str) -> Packed:
         """All that frameworks found in a file."""
-        return load_notes(self._cache, facts_key(path, self.blobs[path])) if path in self.blobs else {}
+        return load_notes(self.cache, facts_key(path, self.blobs[path])) if path in self.blobs else {}
 
     def offers(self, path: str) -> Offers:
         """What a file offers through frameworks."""
         found = self._offers.get(path)
         if found is None:
             blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self._offers[path] = load_offers(self._cache, facts_key(path, blob)) if blob else NO_OFFERS
+            found = self._offers[path] = load_offers(self.cache, facts_key(path, blob)) if blob else NO_OFFERS
         return found
 
     def paths_offering(self, key: str) -> list[str]:
@@ -116,7 +120,7 @@ class Linker:
         """The files that declare something in a package or namespace, sorted."""
         return sorted(
             path
-            for key in keys_declaring_in(self._cache, scope)
+            for key in keys_declaring_in(self.cache, scope)
             for path in self._paths_by_blob.get(key.partition(".")[0], ())
             if facts_key(path, self.blobs[path]) == key
         )

@@ -5,7 +5,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.isolation import in_a_fork, prepare_worker, process_context, start_method
@@ -69,8 +69,8 @@ class Work(Generic[_Result]):
                 yield self._completed(batches, jobs)
         else:
             workers = max(1, least_workers, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
-            with _pool(workers) as pool:
-                yield self._completed(_results(self._submit(pool, jobs, workers)), jobs)
+            with process_pool(workers) as pool:
+                yield self._completed(results_in_order(self._submit(pool, jobs, workers)), jobs)
 
     def _submit(self, pool: "ProcessPoolExecutor", jobs: list[Job], workers: int) -> "list[Future[list[_Result]]]":
         from concurrent.futures import BrokenExecutor
@@ -89,11 +89,11 @@ class Work(Generic[_Result]):
             done += len(batch)
             yield batch
         while done < len(jobs):
-            with _pool(1) as pool:
+            with process_pool(1) as pool:
                 self._require_working(pool, jobs[done])
                 for job in jobs[done:]:
                     done += 1
-                    if not (batch := next(_results(self._submit(pool, [job], workers=1)), [])):
+                    if not (batch := next(results_in_order(self._submit(pool, [job], workers=1)), [])):
                         yield [self._on_crash(*job)]
                         break
                     yield batch
@@ -117,22 +117,26 @@ def usable_cores() -> int:
 
 
 @contextmanager
-def _pool(workers: int) -> "Iterator[ProcessPoolExecutor]":
+def process_pool(
+    workers: int, start: Callable[..., None] = prepare_worker, arguments: tuple[Any, ...] = (), *, may_fork: bool = True
+) -> "Iterator[ProcessPoolExecutor]":
+    """A pool whose workers each begin with `start(*arguments)`. An error or Ctrl-C ends them at once."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, process_context(), initializer=prepare_worker)
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, process_context(may_fork=may_fork), start, arguments)
     try:
         yield pool
     except BaseException:
-        for worker in multiprocessing.active_children():
+        for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _results(futures: "list[Future[list[_Result]]]") -> Iterator[list[_Result]]:
+def results_in_order(futures: "list[Future[_Result]]") -> Iterator[_Result]:
     """The results in order, up to the first that a worker's death cost. Each is let go of once it is given."""
     from concurrent.futures import BrokenExecutor
 

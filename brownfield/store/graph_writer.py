@@ -1,10 +1,11 @@
 """Writes a map's files, edges and scores."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
+from brownfield.languages.facts import EdgeKind
 from brownfield.languages.file_types import language_of, record_of
-from brownfield.languages.links import Links
+from brownfield.languages.links import WHOLE_REPOSITORY, Links, MarkKind
 from brownfield.repository.paths import is_within
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST
@@ -18,6 +19,35 @@ _OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
 _MAKES_A_CONTRACT = (
     f"{COUNTS_AS_DEPENDENT} AND NOT by_dispatch AND (kind != 'convention' OR user.language = file.language)"
 )
+# The source of the marks and the trace of `WHOLE_REPOSITORY`. No file has this id.
+_NO_FILE = 0
+
+
+class LinkRows(NamedTuple):
+    """What is stored of one file's `Links`. Each edge and mark is a row's target, as a path, and its other columns."""
+
+    path: str
+    edges: list[tuple[str, tuple[EdgeKind, int, int, int, int, str]]]
+    marks: list[tuple[str, tuple[MarkKind, str]]]
+    gaps: list[tuple[int, str, str]]
+    place: tuple[str, str]  # module, area
+    error_line: int
+    failure: str | None
+    trace: bytes
+
+    @classmethod
+    def of(cls, links: Links, error_line: int, trace: bytes) -> "LinkRows":
+        """The rows for a file's links."""
+        by_tests, by_dispatch, by_pointer = links.used_by_tests_only, links.reached_by_dispatch, links.pointed_to
+        edges = []
+        for target, (kind, line) in links.edges.items():
+            flags = (int(target in by_tests), int(target in by_dispatch), int(target in by_pointer))
+            edges.append((target, (kind, line, *flags, links.phrases.get(target, ""))))
+        marks = [(target, (kind, reason)) for (target, kind), reason in links.marks.items()]
+        gaps = [(line, name, reason) for name, line, reason in links.unresolved_imports]
+        gaps += [(0, "", problem) for problem in links.problems]
+        failure = links.marks.get((links.path, "failed"))
+        return cls(links.path, edges, marks, gaps, (links.module, _area(links)), error_line, failure, trace)
 
 
 def clear_graph(database: Database) -> None:
@@ -29,7 +59,8 @@ def clear_graph(database: Database) -> None:
 def traces(database: Database) -> tuple[Iterator[tuple[str, bytes]], Iterator[tuple[str, bytes]]]:
     """The trace groups by name, oldest first, and each file's trace by path. See languages/tracing.py."""
     groups = database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
-    return groups, database.execute("SELECT path, keys FROM traces JOIN files ON id = source")
+    sql = "SELECT coalesce(path, ?), keys FROM traces LEFT JOIN files ON id = source"
+    return groups, database.execute(sql, WHOLE_REPOSITORY)
 
 
 def usage_of(database: Database, files: Iterable[int]) -> Iterator[Any]:
@@ -97,57 +128,43 @@ class GraphWriter:
         """Stores the parts of traces that many files share."""
         self._database.insert("INSERT OR IGNORE INTO trace_groups", groups.items())
 
-    def put_links(self, links: Links, *, error_line: int, skipped: str | None, trace: bytes) -> None:
-        """Replaces one file's edges, marks, unresolved imports and trace. `skipped` says why it was not parsed."""
-        database, ids, source = self._database, self.ids, self.ids[links.path]
-        by_tests, by_dispatch = links.used_by_tests_only, links.reached_by_dispatch
-        edges = {
-            (
-                source,
-                ids[target],
-                kind,
-                line,
-                int(target in by_tests),
-                int(target in by_dispatch),
-                int(target in links.pointed_to),
-                links.phrases.get(target, ""),
-            )
-            for target, (kind, line) in links.edges.items()
-        }
-        marks = {(source, ids[target], kind, reason) for (target, kind), reason in links.marks.items()}
-        gaps = {(source, line, name, reason) for name, line, reason in links.unresolved_imports}
-        gaps |= {(source, 0, "", problem) for problem in links.problems}
-        place = (links.module, _area(links))
-        old_edges = self._replace("edges", source, edges)
-        old_marks = self._replace("marks", source, marks)
-        self._replace("gaps", source, gaps)
-        if source <= self._last_stored_id:
-            moved = place != database.execute("SELECT module, area FROM files WHERE id = ?", source).fetchone()
-            # Its role or place may have changed, and with it what each of its edges counts for.
-            altered = old_edges | edges if moved or source in self._rewritten else old_edges ^ edges
-            self.to_rescore.update([source], (row[1] for row in altered | (old_marks ^ marks)))
-        elif self.stored_blobs:
-            self.to_rescore.update(row[1] for row in edges | marks)
-        if self.stored_blobs:
-            kinds = record_of(language_of(links.path)).cycle_kinds
-            old_imports, imports = ({row[:2] for row in rows if row[2] in kinds} for rows in (old_edges, edges))
-            self.added_imports += imports - old_imports
-            self.removed_imports += old_imports - imports
-        database.execute("INSERT OR REPLACE INTO traces VALUES (?, ?)", source, trace)
-        skipped = skipped or links.marks.get((links.path, "failed"))
+    def put_links(self, files: list[LinkRows], skipped: Mapping[str, str]) -> None:
+        """Replaces these files' edges, marks, unresolved imports and traces. `skipped` says why some are unparsed."""
+        ids, updates = self.ids, []
+        inserts: dict[str, list[Any]] = {table: [] for table in _OWNED_BY_SOURCE}
+        for file in files:
+            source = _NO_FILE if file.path == WHOLE_REPOSITORY else ids[file.path]
+            rows: dict[str, set[Any]] = {
+                "edges": {(source, ids[target], *columns) for target, columns in file.edges},
+                "marks": {(source, ids[target], *columns) for target, columns in file.marks},
+                "gaps": {(source, *gap) for gap in file.gaps},
+                "traces": {(source, file.trace)},
+            }
+            for table in self._make_way(source, file, rows) if self.stored_blobs else rows:
+                inserts[table] += rows[table]
+            reason = skipped.get(file.path, file.failure)
+            updates.append((*file.place, len(file.edges), file.error_line, reason, source))
+        for table, new_rows in inserts.items():
+            self._database.insert(f"INSERT OR REPLACE INTO {table}", new_rows)
         update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ?, skipped = ? WHERE id = ?"
-        database.execute(update, *place, len(edges), error_line, skipped, source)
+        self._database.execute_many(update, updates)
 
-    def _replace(self, table: str, source: int, rows: set[Any]) -> set[Any]:
-        """Replaces a file's rows in a table, and returns the rows that were there."""
-        old = set()
-        if source <= self._last_stored_id:
-            old = set(self._database.execute(f"SELECT * FROM {table} WHERE source = ?", source))
-        if old != rows:
-            if old:
-                self._database.execute(f"DELETE FROM {table} WHERE source = ?", source)
-            self._database.insert(f"INSERT INTO {table}", rows)
-        return old
+    def _make_way(self, source: int, file: LinkRows, new: dict[str, set[Any]]) -> list[str]:
+        """Deletes a file's rows from the tables in which they differ from `new`, and returns those tables."""
+        database = self._database
+        old = {table: set(database.execute(f"SELECT * FROM {table} WHERE source = ?", source)) for table in new}
+        differing = [table for table in new if old[table] != new[table]]
+        for table in differing:
+            database.execute(f"DELETE FROM {table} WHERE source = ?", source)
+        moved = file.place != database.execute("SELECT module, area FROM files WHERE id = ?", source).fetchone()
+        # Its role or place may have changed, and with it what each of its edges counts for.
+        altered = old["edges"] | new["edges"] if moved or source in self._rewritten else old["edges"] ^ new["edges"]
+        self.to_rescore.update([source], (row[1] for row in altered | (old["marks"] ^ new["marks"])))
+        kinds = record_of(language_of(file.path)).cycle_kinds
+        old_imports, imports = ({row[:2] for row in rows["edges"] if row[2] in kinds} for rows in (old, new))
+        self.added_imports += imports - old_imports
+        self.removed_imports += old_imports - imports
+        return differing
 
 
 def _area(links: Links) -> str:

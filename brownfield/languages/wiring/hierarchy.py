@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.file_types import language_of
-from brownfield.languages.project import tracked
+from brownfield.languages.project import Project, tracked
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
@@ -21,10 +22,11 @@ MOST_IMPLEMENTATIONS = 3
 _MOST_SUPERTYPES = 64
 _DOUBLE = re.compile(r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)(?:mock|fake)_[^/]*$|_mocks?\.\w+$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(\w++)\W*+$")
-_MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)(\(?)")
+_MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
+_MEMBER_CALL = re.compile(_MEMBER_ACCESS.pattern + r"\(")
 
 
-class TypeHeading(Offer, frozen=True):
+class TypeHeading(Offer, frozen=True, cache_hash=True):
     """A type that has supertypes or is abstract. A language's extractor notes one for each."""
 
     name: str  # bare, as `LanguageWiring.locate` gives it
@@ -43,10 +45,37 @@ class TypeHeading(Offer, frozen=True):
 Typed = tuple[str, TypeHeading]  # with its file
 
 
+@lru_cache(maxsize=8192)
 def last_word(name: str) -> str:
     """`Cart` for each of `shop.Cart`, `Shop::Cart` and `./cart#Cart`."""
     match = _LAST_WORD.search(name[-200:])
     return match[1] if match else ""
+
+
+class _MemberUses:
+    """Where one file names the members of anything. It is read when first asked, and masked only if it has the name."""
+
+    def __init__(self, project: Project, path: str) -> None:
+        self._project, self._path = project, path
+        self._first_uses: dict[re.Pattern[str], dict[str, re.Match[str]]] = {}
+
+    def lines(self, names: frozenset[str], pattern: re.Pattern[str]) -> list[int]:
+        """The first line on which the pattern finds each of these members, for those that it finds."""
+        source = self._source
+        if pattern not in self._first_uses:
+            if names.isdisjoint(self._perhaps_named):
+                return []
+            self._first_uses[pattern] = {each[1]: each for each in reversed([*pattern.finditer(source.uncommented)])}
+        uses = self._first_uses[pattern]
+        return [source.line_at(uses[name].start(1)) for name in names & uses.keys()]
+
+    @cached_property
+    def _source(self) -> SourceText:
+        return SourceText(self._project.text(self._path) or "", language_of(self._path))
+
+    @cached_property
+    def _perhaps_named(self) -> set[str]:
+        return set(_MEMBER_ACCESS.findall(self._source.text))
 
 
 class Hierarchy:
@@ -63,23 +92,23 @@ class Hierarchy:
             self._mark_implementations(file, own, supertypes)
         used = self._types_used(file)
         self._publish_supertypes(file, {typed for typed, _, _ in used})
-        spelled: dict[str, int] | None = None
+        members_used = _MemberUses(self.project, file.path)
         for (path, heading), line, by_tests in used:
-            name = quoted(heading.name)
-            for target in self._whole(self.inherited_files(path, heading)):
-                file.links.add(
-                    target, "via", line, by_tests=by_tests, how=f"uses {name}, which inherits from a type in"
-                )
+            inherited, how = self._inheritance(path, heading)
+            for target in inherited:
+                file.links.add(target, "via", line, by_tests=by_tests, how=how)
             is_real = (path, heading) not in supertypes and heading.name not in file.links.types_mocked
             if not is_real or not (callees := self._callees(path, heading)):
                 continue
+            members = self._abstract_members(path, heading)
             if file.links.methods_called is not None and path != file.path:
-                called = file.links.methods_called.get(path, {})
+                lines = [at for name, at in file.links.methods_called.get(path, {}).items() if name in members]
             else:
-                called = spelled = self._members_used(file.path) if spelled is None else spelled
-            # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
-            members = (f"{name}(" if path == file.path else name for name in self._abstract_members(path, heading))
-            if not (lines := [called.get(name, line) for name in members if name in called or not name]):
+                # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
+                lines = members_used.lines(members, _MEMBER_CALL if path == file.path else _MEMBER_ACCESS)
+            if "" in members and path != file.path:
+                lines.append(line)
+            if not lines:
                 continue
             line = min(lines)
             if len(callees) <= MOST_IMPLEMENTATIONS:
@@ -92,12 +121,11 @@ class Hierarchy:
         """The files that declare some types, with those that hold the rest of their code."""
         return [file for path in paths for file in self._matcher.language(path).files_of(path)]
 
-    def _members_used(self, path: str) -> dict[str, int]:
-        """The first line on which a file names each member of anything, and with `(` after the name, calls it."""
-        source = SourceText(self.project.text(path) or "", language_of(path))
-        found = reversed(list(source.find(_MEMBER_ACCESS)))
-        offsets = {name: each.start(1) for each in found for name in (each[1], each[1] + each[2])}
-        return {name: source.line_at(offset) for name, offset in offsets.items()}
+    @tracked
+    def _inheritance(self, path: str, heading: TypeHeading) -> tuple[list[str], str]:
+        """The files whose code a type's users get, and what `why` says of the edges to them."""
+        how = f"uses {quoted(heading.name)}, which inherits from a type in"
+        return self._whole(self.inherited_files(path, heading)), how
 
     def _mark_implementations(self, file: WiredFile, own: tuple[TypeHeading, ...], supertypes: set[Typed]) -> None:
         if any(not heading.is_interface for heading in own):
@@ -202,8 +230,9 @@ class Hierarchy:
         for path, (kind, line) in links.edges.items():
             if kind != "convention" and (headings := self._headings(path)):
                 names = names or {*map(last_word, links.found), *links.types_named, ""} - links.outer_types
-                called = (links.methods_called or {}).get(path, {}).keys()
-                through = {name for name, found in headings.items() if called and called & {*found[0].abstract_members}}
-                named = sorted(names.intersection(headings) | through)
-                used += [((path, each), line, path in links.used_by_tests_only) for n in named for each in headings[n]]
+                named = names & headings.keys()
+                if called := (links.methods_called or {}).get(path, {}).keys():
+                    named.update(name for name, found in headings.items() if called & {*found[0].abstract_members})
+                for name in sorted(named):
+                    used += [((path, each), line, path in links.used_by_tests_only) for each in headings[name]]
         return used

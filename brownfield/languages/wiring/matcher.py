@@ -1,16 +1,17 @@
 """Runs the frameworks: has them read each blob, and link each file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import cast
 
+from ahocorasick_rs import AhoCorasick
+
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import FAMILIES, language_of, record_of
-from brownfield.languages.links import Links
+from brownfield.languages.links import WHOLE_REPOSITORY, Links
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.record import Wiring
 from brownfield.languages.reexports import Place
@@ -25,10 +26,11 @@ from brownfield.text import quoted
 
 def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[Note]:
     """What the frameworks find in one blob. Each is loaded only when a blob has one of its signs."""
-    text = None
-    for wiring, signs in _readers_of(language):
-        if any(sign in source for sign in signs):
-            text = text or SourceText(source.decode("utf-8", "replace"), language, facts)
+    text = SourceText(source.decode("utf-8", "replace"), language, facts)
+    readers, finder = _readers_of(language)
+    signs = {"", *finder.find_matches_as_strings(text.text, overlapping=True)}
+    for wiring in readers:
+        if not signs.isdisjoint(wiring.signs):
             try:
                 notes = list(_class_of(wiring).read(text))
                 pack(notes)  # so that a note which cannot be stored is this framework's fault alone
@@ -37,6 +39,12 @@ def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[No
                     raise
                 notes = [ReadingFault(wiring.framework)]
             yield from notes
+
+
+def load_readers(language: str | None) -> None:
+    """Imports the frameworks that may read a language's files."""
+    for wiring in _readers_of(language)[0]:
+        _class_of(wiring)
 
 
 class Matcher:
@@ -58,15 +66,32 @@ class Matcher:
         for fault in file.notes(ReadingFault):
             links.miswire(fault.framework)
         for wiring in wirings_linking(file.path):
-            is_asked = any(name in packed for name in wiring.asks.split())
-            if is_asked or (wiring.asks == "*" and self._is_in_use(wiring.framework)):
-                with _isolated(wiring.framework, links):
-                    self.framework(wiring).link(file)
+            if wiring.asks == "*":
+                is_asked = self._is_in_use(wiring.framework)
+            else:
+                is_asked = bool(packed) and not packed.keys().isdisjoint(wiring.asks.split())
+            if is_asked:
+                _isolated(wiring.framework, partial(self._link_framework, wiring), file)
         if Request.__name__ in packed or RouteName.__name__ in packed:
-            with _isolated("routes", links):
-                self._link_routes(file)
-        with _isolated("inheritance", links):
-            self.hierarchy.link(file)
+            _isolated("routes", self._link_routes, file)
+        _isolated("inheritance", self.hierarchy.link, file)
+
+    def link_repository(self) -> Links:
+        """The marks that no one file makes: those on the files, other than tests, that handle routes."""
+        links = Links(WHOLE_REPOSITORY)
+        try:
+            handled = self.routes().handled()
+        except Exception as error:
+            if stops_the_run(error):
+                raise
+            return links  # each file that asks for a route reports the fault
+        for path, route in handled.items():
+            if self.project.exists(path) and not self.project.is_test(path):
+                links.handles(path, route)
+        return links
+
+    def _link_framework(self, wiring: Wiring, file: WiredFile) -> None:
+        self.framework(wiring).link(file)
 
     def _link_routes(self, file: WiredFile) -> None:
         """Tests and clients run the handlers that they name. Pages and redirects only point to them."""
@@ -143,12 +168,11 @@ class Matcher:
         return any(map(self.project.has_extension, extensions))
 
 
-@contextmanager
-def _isolated(part: str, links: Links) -> Iterator[None]:
+def _isolated(part: str, link: Callable[[WiredFile], None], file: WiredFile) -> None:
     """Turns an error into a mark on the file. The absences that the part found are dropped, as they may be wrong."""
-    absences = len(links.absences)
+    links, absences = file.links, len(file.links.absences)
     try:
-        yield
+        link(file)
     except Exception as error:
         if stops_the_run(error):
             raise
@@ -157,9 +181,10 @@ def _isolated(part: str, links: Links) -> Iterator[None]:
 
 
 @cache
-def _readers_of(language: str | None) -> list[tuple[Wiring, list[bytes]]]:
-    reading = (each for each in WIRINGS if each.signs and each.covers(language))
-    return [(each, [sign.encode() for sign in each.signs]) for each in reading]
+def _readers_of(language: str | None) -> tuple[list[Wiring], AhoCorasick]:
+    """The frameworks that read a language, and a search that finds all their signs in one pass over a file."""
+    readers = [each for each in WIRINGS if each.signs and each.covers(language)]
+    return readers, AhoCorasick({sign for each in readers for sign in each.signs if sign}, store_patterns=True)
 
 
 def _class_of(wiring: Wiring) -> type[Framework]:

@@ -144,7 +144,8 @@ class RouteTable:
         self.faults = list(faults)  # the frameworks whose routes are incomplete, because they raised an error
         self._root = _Branch()
         self._by_name: dict[str, list[Endpoint]] = defaultdict(list)
-        for endpoint in endpoints:
+        self._endpoints = list(endpoints)
+        for endpoint in self._endpoints:
             branch = self._root
             for segment in _segments(endpoint.pattern):
                 children = branch.variable if _PARAMETER.search(segment) else branch.fixed
@@ -152,6 +153,15 @@ class RouteTable:
             branch.endpoints.append(endpoint)
             if endpoint.name:
                 self._by_name[endpoint.name].append(endpoint)
+
+    def handled(self) -> dict[str, str]:
+        """For each file that handles routes, the first of them by pattern, such as `GET /api/checks/{}`."""
+        routes: dict[str, str] = {}
+        for pattern, methods, handlers, _ in sorted(self._endpoints, key=lambda each: ("?" in each.pattern, each)):
+            path = "/" + "/".join(filter(None, pattern.replace(NUMBER, ANY).split("/")))
+            for handler in handlers:
+                routes.setdefault(handler, f"{min(methods)} {path}" if methods else path)
+        return routes
 
     def named(self, name: str, asker: str) -> list[str]:
         """The files that handle the route with a name; of several applications, in the one nearest to the asker."""

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate
 from sys import maxsize
 from typing import NamedTuple
 
 from brownfield.languages.facts import Facts
-from brownfield.languages.lexing import Masked, masked
+from brownfield.languages.lexing import Span, spans, without_comments, without_spans
 
 # In a string: a part that is only known at run time.
 HOLE = "{}"
@@ -51,16 +52,17 @@ class SourceText:
     def __init__(self, text: str, language: str | None, facts: Facts | None = None) -> None:
         self.text, self.language = text, language
         self.facts = facts or Facts()  # what the language's own extractor found
+        self._partners: dict[int, int] = {}  # where each bracket that was met so far closes
 
-    @property
+    @cached_property
     def uncommented(self) -> str:
         """The text with its comments turned to spaces."""
-        return self._masked.uncommented
+        return without_comments(self.text, self._spans)
 
-    @property
+    @cached_property
     def code(self) -> str:
         """The text with its comments and strings turned to spaces."""
-        return self._masked.code
+        return without_spans(self.text, self._spans)
 
     def line_at(self, offset: int) -> int:
         """The line that holds an offset."""
@@ -85,7 +87,20 @@ class SourceText:
 
     def closing(self, opening: int) -> int:
         """The offset of the bracket that closes the one at an offset, or the end of the text."""
-        return self._partners.get(opening, len(self.text))
+        code, partners = self.code, self._partners
+        if opening not in partners and code[opening : opening + 1] in _CLOSERS:
+            opened, at = [opening], opening + 1
+            while opened and (bracket := _BRACKETS.search(code, at)):
+                at = bracket.start()
+                if at in partners:
+                    at = partners[at]
+                elif code[at] in _CLOSERS:
+                    opened.append(at)
+                else:
+                    partners[opened.pop()] = at
+                at += 1
+            partners.update(dict.fromkeys(opened, len(code)))
+        return partners.get(opening, len(code))
 
     def arguments(self, opening: int) -> list[Argument]:
         """The arguments between the bracket at an offset and its partner."""
@@ -117,7 +132,7 @@ class SourceText:
 
     def _split(self, start: int, end: int, separator: str, *, labelled: bool = True) -> list[Argument]:
         """The parts between separators that stand outside brackets. Nested brackets are skipped in one step."""
-        marks, cuts, at = re.compile(rf"[(\[{{{separator}]"), [start - 1], start
+        marks, cuts, at = _opening_or(separator), [start - 1], start
         while mark := marks.search(self.code, at, end):
             at = mark.end() if mark[0] == separator else self.closing(mark.start()) + 1
             cuts += [mark.start()] if mark[0] == separator else []
@@ -139,27 +154,22 @@ class SourceText:
         return len(self.text)
 
     @cached_property
-    def _masked(self) -> Masked:
-        return masked(self.text, self.language)
+    def _spans(self) -> list[Span]:
+        return spans(self.text, self.language)
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
-
-    @cached_property
-    def _partners(self) -> dict[int, int]:
-        partners, opened = {}, []
-        for bracket in _BRACKETS.finditer(self.code):
-            if bracket[0] in _CLOSERS:
-                opened.append(bracket.start())
-            elif opened:
-                partners[opened.pop()] = bracket.start()
-        return partners
+        return list(accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]], initial=0))
 
 
 def with_format_holes(text: str) -> str:
     """A format string, with a HOLE for each `%s`, `{0}` and the like."""
     return _FORMATTED.sub(HOLE, _FORMATTING.sub(HOLE, text))
+
+
+@cache
+def _opening_or(separator: str) -> re.Pattern[str]:
+    return re.compile(rf"[(\[{{{separator}]")
 
 
 def _literal(text: str) -> str | None:

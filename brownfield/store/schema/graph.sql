@@ -38,7 +38,8 @@ CREATE TABLE edges (
 ) WITHOUT ROWID;
 CREATE INDEX edges_by_target ON edges (target, kind, by_tests);
 
--- What resolving `source` showed of `target`: see `MarkKind` in languages/links.py.
+-- What resolving `source` showed of `target`: see `MarkKind` in languages/links.py. Source 0, here and in `traces`,
+-- is the repository as a whole.
 CREATE TABLE marks (
     source INTEGER NOT NULL,
     target INTEGER NOT NULL,
