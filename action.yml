@@ -19,6 +19,9 @@ inputs:
   assign:
     description: Request the reviewers. At a high verdict, tag the owners instead.
     default: "false"
+  annotate:
+    description: Mark the places to read in the diff. By default, only on pull_request and pull_request_target.
+    default: ""
   coverage:
     description: Coverage reports of the head commit, one a line.
     default: ""
@@ -96,6 +99,7 @@ runs:
         INPUT_STATUS: ${{ inputs.status }}
         INPUT_POST: ${{ inputs.post }}
         INPUT_ASSIGN: ${{ inputs.assign }}
+        INPUT_ANNOTATE: ${{ inputs.annotate }}
         INPUT_COVERAGE: ${{ inputs.coverage }}
         INPUT_EXPERTISE: ${{ inputs.expertise }}
         INPUT_WORKLOAD: ${{ inputs.workload }}

@@ -22,6 +22,7 @@ RUNS = [
     ("pr", "pr HEAD --log ../log"),
     ("pr-points", "pr HEAD~1 --format points"),
     ("pr-routing", "pr HEAD~1 --format routing"),
+    ("pr-verdict", "pr HEAD~1 --format verdict"),
     ("error", "score missing.py"),
     ("error", "pr missing --format assessment"),
     ("init", "init"),

@@ -38,7 +38,7 @@ COMMANDS = (
     "hook",
     "mcp",
 )
-_MACHINE_FORMATS = ("json", "points", "routing", "assessment", "csv")
+_MACHINE_FORMATS = ("json", "points", "routing", "assessment", "sarif", "verdict", "csv")
 _COULD_NOT_ANSWER = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

@@ -15,10 +15,10 @@ from brownfield.errors import BrownfieldError
 from brownfield.render.machine import to_json
 from brownfield.text import decode, printable
 
-Format = Literal["text", "markdown", "json", "points", "assessment", "routing"]
+Format = Literal["text", "markdown", "json", "points", "assessment", "routing", "verdict", "sarif"]
 _TARGET_HELP = (
     "A pull request's number or URL, a range A...B, or a base branch. The default base is origin's default "
-    "branch, main or master. Uncommitted work is left out; to rate it, pipe `git diff HEAD` to `--diff -`."
+    "branch, main or master. Uncommitted work is left out; `check` rates it."
 )
 _FAIL_ON_HELP = "Exit 1 at this level or above; with unapproved, unless the pull request is low or has its approvals."
 
@@ -46,6 +46,9 @@ def command(
     queue_commit: Annotated[
         str | None, typer.Option(metavar="SHA", help="Set the status on this commit of the merge queue instead.")
     ] = None,
+    annotate: Annotated[
+        bool, typer.Option("--annotate", help="Mark the places to read in GitHub Actions, through stderr.")
+    ] = False,
     log: Annotated[str | None, typer.Option(metavar="FILE", help="Append the result as a line of JSON.")] = None,
     directory: Directory = ".",
 ) -> None:
@@ -56,7 +59,7 @@ def command(
         raise BrownfieldError("`--queue-commit` needs `--status` and a full commit id.", "Give both, or leave it out.")
     if output_format == "points" and opinions:
         raise BrownfieldError("`--raise` acts on the verdict, which `points` does not give.", "Use `--format json`.")
-    if output_format == "points" and not (post or assign or status or needs_approval or log):
+    if output_format == "points" and not (post or assign or status or needs_approval or annotate or log):
         level = _print_points(_with_diff(request, diff, is_gated=bool(fail_on)))
     else:
         from brownfield.cli.pr_review import require_pull_request, review_and_act, withdrawing_on_failure
@@ -71,6 +74,10 @@ def command(
             request = _with_diff(request, diff, is_gated=bool(fail_on or post or status))
             inputs = read_inputs(directory, author=author, expertise=expertise, workload=workload)
         acted = review_and_act(request, inputs, steps, output_format, log)
+        if annotate:
+            from brownfield.github.annotations import annotations
+
+            sys.stderr.writelines(f"{line}\n" for line in annotations(acted.review))
         # Not raised, as stdout already holds the result.
         for failure in acted.failures:
             print(f"error: {printable(failure.message)}\nhint: {printable(failure.hint)}", file=sys.stderr)
@@ -86,10 +93,13 @@ def command(
 def _print_points(request: Request) -> Level:
     """Needs no map, and so imports none of its code."""
     from brownfield.change.rating.points import score_points
-    from brownfield.change.reading.selection import read_change
+    from brownfield.change.reading.selection import read_change, warning_of_uncommitted_work
 
-    points = score_points(read_change(request).files)
+    change = read_change(request)
+    points = score_points(change.files)
     sys.stdout.write(to_json(points))
+    for warning in warning_of_uncommitted_work(request, change):
+        print(f"warning: {warning}", file=sys.stderr)
     return points.level
 
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 import msgspec
 
 from brownfield.change.reading.gh import locate_pull_request, names_pull_request
-from brownfield.change.reading.selection import Change
+from brownfield.change.reading.selection import Change, warning_of_uncommitted_work
 from brownfield.change.request import Request
+from brownfield.change.short_verdict import short_verdict
 from brownfield.cli.output import show
 from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
@@ -19,6 +20,7 @@ from brownfield.render.change import change_comment, review_view
 from brownfield.render.machine import assessment_block, to_json
 from brownfield.repository.location import find_repository
 from brownfield.review.inputs import Inputs
+from brownfield.review.links import site_of
 from brownfield.review.log import Action, log_line, open_log
 from brownfield.review.routing import Review, prepare, routed
 from brownfield.text import listing, printable
@@ -34,7 +36,7 @@ def review_and_act(request: Request, inputs: Inputs, steps: Steps, output_format
         acted = act(prepared, steps) if steps.needs_github else ActedReview(routed(prepared), Action())
         if log_file:
             log_file.write(log_line(acted.review, prepared.change, acted.action))
-    _print(acted.review, output_format)
+    _print(acted.review, prepared.change, output_format)
     for note in _notes(request, prepared.change, acted):
         print(printable(note), file=sys.stderr)
     return acted
@@ -69,7 +71,8 @@ def withdrawing_on_failure(request: Request, steps: Steps) -> Iterator[None]:
 
 def _notes(request: Request, change: Change, acted: ActedReview) -> list[str]:
     """What the user should know beside the review."""
-    notes, action, pull_request = [], acted.action, change.pull_request
+    notes = [f"warning: {warning}" for warning in warning_of_uncommitted_work(request, change)]
+    action, pull_request = acted.action, change.pull_request
     if pull_request and change.base and not request.base and change.base.sha != pull_request.base_sha:
         notes.append(
             f"warning: This clone lacks the tip of {pull_request.base_branch}, so only the settings are the tip's. "
@@ -85,11 +88,17 @@ def _notes(request: Request, change: Change, acted: ActedReview) -> list[str]:
     return notes
 
 
-def _print(review: Review, output_format: str) -> None:
+def _print(review: Review, change: Change, output_format: str) -> None:
     if output_format == "assessment":
         sys.stdout.write(assessment_block(review.assessment))
     elif output_format == "markdown":
-        sys.stdout.write(change_comment(review, review_view(review)))
+        sys.stdout.write(change_comment(review, site_of(change)))
+    elif output_format == "verdict":
+        sys.stdout.write(to_json(short_verdict(review)))
+    elif output_format == "sarif":
+        from brownfield.render.sarif import to_sarif
+
+        sys.stdout.write(to_sarif(review))
     elif output_format in ("points", "routing"):
         sys.stdout.write(to_json(review.points if output_format == "points" else review.routing))
     else:

@@ -16,10 +16,10 @@ import msgspec
 from brownfield.change.reading.gh import GitHub, PullRequest
 from brownfield.change.request import LEVELS
 from brownfield.errors import BrownfieldError
+from brownfield.github.annotations import workflow_command
 from brownfield.repository.git import GitError, finish
 from brownfield.repository.location import find_repository
 from brownfield.review.log import LogEntry
-from brownfield.text import printable
 
 _BROWNFIELD = (sys.executable, "-P", "-m", "brownfield")  # -P keeps the checkout off Python's path
 _QUEUE_BRANCH = re.compile(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-([0-9]+)-[0-9a-f]+")
@@ -111,6 +111,9 @@ def _options(subject: Subject) -> list[str]:
     fail_on = _input("fail-on") or ("never" if is_detached else "unapproved")
     if fail_on != "never":
         options.append(f"--fail-on={fail_on}")
+    # A review's run would repeat them, and other runs belong to another commit than the head.
+    if _switch("annotate", default=os.environ["GITHUB_EVENT_NAME"] in ("pull_request", "pull_request_target")):
+        options.append("--annotate")
     writes = [f"--{name}" for name in ("post", "assign") if _switch(name) and not subject.queue_commit]
     if _switch("status", default=is_detached):
         writes += ["--status", *([f"--queue-commit={subject.queue_commit}"] if subject.queue_commit else [])]
@@ -166,7 +169,7 @@ def _write_outputs(entry: LogEntry) -> None:
 
 
 def _annotate_error(message: str) -> None:
-    print(f"::error::{printable(message).replace('%', '%25')}")
+    print(workflow_command("error", message))
 
 
 if __name__ == "__main__":

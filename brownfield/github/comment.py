@@ -9,7 +9,8 @@ import msgspec
 from brownfield.change.request import LEVELS, Opinion
 from brownfield.errors import BrownfieldError
 from brownfield.github.client import Client, Comment
-from brownfield.render.change import change_comment, review_view
+from brownfield.render.change import change_comment
+from brownfield.review.links import site_of_pull_request
 from brownfield.review.routing import Review
 
 # Only the first line counts, and no text from a repository can stand there.
@@ -86,14 +87,14 @@ def withdraw_comments(client: Client, own: OwnComments) -> None:
 
 
 def _body(review: Review, own: OwnComments, tagged: list[str]) -> str:
-    assert review.head_sha
+    assert review.head_sha and review.pull_request
     strongest = sorted(review.opinions, key=lambda opinion: -LEVELS.index(opinion.level))
     # Those of earlier commits stay too, or pushing away and back again would shed a raise.
     raises = list(dict.fromkeys([Raise(review.head_sha, _shortened(each)) for each in strongest] + own.raises()))
     encoded = base64.b64encode(msgspec.json.encode(raises[:_MOST_RAISES])).decode()
     first_line = f"<!-- brownfield:review raises={encoded} -->\n"
     request = f"\n{' '.join(tagged)}: this change is high risk, so please decide who reviews it.\n" if tagged else ""
-    return change_comment(review, review_view(review), first_line, request).rstrip("\n")
+    return change_comment(review, site_of_pull_request(review.pull_request), first_line, request).rstrip("\n")
 
 
 def _first_line(comment: Comment) -> re.Match[str]:

@@ -1,10 +1,11 @@
-"""A change's analysis for people: in the terminal, and as a pull request comment."""
+"""A change's review for people, in the terminal or as a pull request comment: the verdict, then what to read."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable
 from itertools import groupby
 
 from brownfield.change.analysis import Analysis
-from brownfield.change.rating.findings import Rating
+from brownfield.change.rating.places import PlaceToRead
 from brownfield.change.request import Level
 from brownfield.render.document import (
     Block,
@@ -20,57 +21,51 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
+from brownfield.review.links import Site
 from brownfield.review.reviewers import PrimaryReviewer
 from brownfield.review.routing import Review
 from brownfield.text import count, listing, quoted
 
 _TONES: dict[Level, Tone] = {"low": "Safe", "medium": "Moderate", "high": "Critical"}
+_MOST_PLACES = 5  # to read first, and of one problem among the rest
 _LONGEST_LIST = 10
 _LONGEST_ADVICE = 4
 _LONGEST_COMMENT = 65_536  # GitHub counts characters; bytes are never fewer
 _CUT_SHORT = b"\n\nCut short to fit. `brownfield pr --format json` has the rest.\n"
 
-
-def review_view(review: Review) -> list[Block]:
-    """A change's analysis with its reviewers."""
-    if not review.files:
-        return change_view(review)
-    reviewers = review.routing.reviewer_recommendations
-    # Names stand in code, where GitHub notifies nobody.
-    items: list[Text] = [(quoted(each.name), f": {each.reason}{_load(each)}") for each in reviewers.primary_reviewers]
-    if optional := [quoted(each.name) for each in reviewers.optional_reviewers]:
-        items.append(f"Optional: {listing(optional, len(optional))}.")
-    section: list[Block] = [
-        Heading(f"Reviewers: {count(reviewers.required_approvals, 'approval')} needed"),
-        *([Bullets(items)] if items else []),
-        *warning_blocks([warning for warning in review.routing.warnings if warning not in review.warnings]),
-    ]
-    return change_view(review, section)
+_Linker = Callable[[PlaceToRead], Code]
 
 
-def change_view(analysis: Analysis, reviewers: Sequence[Block] = ()) -> list[Block]:
-    """A change's analysis: the verdict and its reasons, then what to do, and the arithmetic last."""
-    blocks: list[Block] = [Title(("Merge risk: ", _level(analysis.verdict))), Paragraph(_conclusion(analysis))]
-    blocks += warning_blocks(analysis.warnings)
-    if not analysis.files and not analysis.needs_human:
-        return [*blocks, *reviewers]
-    for name, rating in (("Architecture", analysis.raters.architecture), ("Precision", analysis.raters.precision)):
-        blocks += _rating(name, rating) if rating.findings or not analysis.docs_only else []
-    if analysis.docs_only:
-        return [*blocks, *reviewers]
-    return [*blocks, *_graph_findings(analysis), *reviewers, _points(analysis), _assessment(analysis)]
+def review_view(review: Review, site: Site | None = None) -> list[Block]:
+    """The verdict and the few places to read first, with the rest in folds. With a `site`, each place is a link."""
+    if not review.files and not review.needs_human:
+        empty = f"The diff is empty{_commits(review)}, so nothing is approved."
+        uncommitted = " Uncommitted work is no part of it." if _commits(review) else ""
+        return [Title("Nothing to rate"), Paragraph(empty + uncommitted), *warning_blocks(review.warnings)]
+    blocks: list[Block] = [Title(("Merge risk: ", _level(review.verdict))), Paragraph(_conclusion(review))]
+    # An outside opinion has no place to read.
+    if opinions := [each for each in review.findings if not each.places]:
+        blocks.append(Bullets([(_level(each.level), f" {each.reason}") for each in opinions]))
+    first, others = _first_and_others(review.read_first)
+    link = _linker(review, site)
+    if first:
+        blocks += [Heading("Read first"), Bullets(_by_problem(first, link))]
+    if review.adjustments:
+        blocks.append(Paragraph(" ".join(each.note for each in review.adjustments)))
+    blocks += warning_blocks(review.warnings)
+    if others:
+        blocks.append(Fold(f"{count(len(others), 'more place')} to read", [_short_list(_by_problem(others, link))]))
+    return blocks if not review.files else [*blocks, *_advice(review), *_reviewers(review)]
 
 
-def marker(analysis: Analysis) -> str:
-    """The comment's last line, which merge gates read. A bare diff has no commit, and so none."""
-    return f"<!-- sous-gate: merge-risk-{analysis.verdict} sha={analysis.head_sha} -->" if analysis.head_sha else ""
-
-
-def change_comment(analysis: Analysis, blocks: list[Block], opening: str = "", closing: str = "") -> str:
-    """The blocks as a pull request comment. Only they are cut to fit, and at the end of a line."""
+def change_comment(review: Review, site: Site | None, opening: str = "", closing: str = "") -> str:
+    """The review as a pull request comment, between two texts. Only it is cut to fit, and at the end of a line."""
     from brownfield.render.markdown import to_markdown
 
-    body, closing = to_markdown(blocks).encode(), closing + (f"\n{marker(analysis)}\n" if analysis.head_sha else "")
+    # Merge gates read the last line. A bare diff has no commit, and so no marker.
+    if review.head_sha:
+        closing += f"\n<!-- sous-gate: merge-risk-{review.verdict} sha={review.head_sha} -->\n"
+    body = to_markdown(review_view(review, site)).encode()
     room = _LONGEST_COMMENT - len(f"{opening}{closing}".encode())
     if len(body) > room:
         body = body[: room - len(_CUT_SHORT)].rpartition(b"\n")[0] + _CUT_SHORT
@@ -81,43 +76,66 @@ def _level(level: Level) -> Styled:
     return Styled(level, _TONES[level])
 
 
-def _conclusion(analysis: Analysis) -> str:
-    points, raters = analysis.points, analysis.raters
-    sentences = ["A human must merge this." if analysis.needs_human else "This may be merged without a human."]
-    extent = f"It changes {points.extent}"
-    commits = (
-        f" (`{analysis.merge_base_sha[:7]}...{analysis.head_sha[:7]}`)"
-        if analysis.merge_base_sha and analysis.head_sha
-        else ""
-    )
-    sentences.append(f"{extent if analysis.files else 'The diff is empty'}{commits}.")
-    if not analysis.files and commits:
-        sentences.append("Uncommitted work is no part of it.")
-    if points.lines_changed < sum(file.added + file.removed for file in analysis.files):
-        sentences.append("Lines in lockfiles and in vendored or generated code are not counted.")
-    if analysis.docs_only:
+def _commits(analysis: Analysis) -> str:
+    base, head = analysis.merge_base_sha, analysis.head_sha
+    return f" (`{base[:7]}...{head[:7]}`)" if base and head else ""
+
+
+def _conclusion(review: Review) -> str:
+    points, raters = review.points, review.raters
+    approvals = count(review.routing.reviewer_recommendations.required_approvals, "approval")
+    sentences = [
+        f"A human must merge this, with {approvals}." if review.needs_human else "This may be merged without a human."
+    ]
+    uncounted = points.lines_changed < sum(file.added + file.removed for file in review.files)
+    aside = ", not counting the lines of lockfiles and of vendored or generated code" if uncounted else ""
+    sentences.append(f"It changes {points.extent}{_commits(review)}{aside}.")
+    if review.docs_only:
         sentences.append("It is docs-only, so the raters were skipped.")
-    if analysis.raters_disagree:
+    elif not review.findings and not review.adjustments:
+        sentences.append(raters.architecture.reasons[0])
+    if review.raters_disagree:
         levels = f"architecture says {raters.architecture.level} and precision {raters.precision.level}"
-        sentences.append(f"The raters disagree by two levels: {levels}. The higher one stands.")
+        sentences.append(f"The raters disagree by two levels: {levels}.")
     return " ".join(sentences)
 
 
-def _rating(name: str, rating: Rating) -> list[Block]:
-    items: list[Text] = [(_level(finding.level), f": {finding.reason}") for finding in rating.findings]
-    return [Heading((f"{name}: ", _level(rating.level))), _short_list(items or list(rating.reasons))]
+def _first_and_others(places: list[PlaceToRead]) -> tuple[list[PlaceToRead], list[PlaceToRead]]:
+    """Splits the places, keeping their order. A problem's second place waits until each has had its first."""
+    firsts = {place.problem: at for at, place in reversed(list(enumerate(places)))}
+    by_novelty = sorted(range(len(places)), key=lambda at: firsts[places[at].problem] != at)
+    chosen = set(by_novelty[:_MOST_PLACES])
+    return [places[at] for at in sorted(chosen)], [place for at, place in enumerate(places) if at not in chosen]
 
 
-def _graph_findings(analysis: Analysis) -> list[Block]:
+def _linker(analysis: Analysis, site: Site | None) -> _Linker:
+    deleted = {file.path for file in analysis.files if file.status == "deleted"}
+
+    def link(place: PlaceToRead) -> Code:
+        commit = place.commit or (analysis.merge_base_sha if place.path in deleted else analysis.head_sha)
+        url = site.line_url(commit, place.path, place.line) if site and commit else ""
+        return Code(f"{place.path}:{place.line}", url)
+
+    return link
+
+
+def _by_problem(places: list[PlaceToRead], link: _Linker) -> list[Text]:
+    """One item for each thing that is wrong, with its first few places."""
+    groups: dict[tuple[Level, str], list[PlaceToRead]] = defaultdict(list)
+    for place in places:
+        groups[place.level, place.message].append(place)
+    items: list[Text] = []
+    for (level, message), group in groups.items():
+        links = [span for place in group[:_MOST_PLACES] for span in (", ", link(place))][1:]
+        more = f" and {len(group) - _MOST_PLACES:,} more" if len(group) > _MOST_PLACES else ""
+        rules = Styled(f"({', '.join(map(quoted, group[0].rules))})", "faint")
+        items.append((_level(level), " ", *links, f"{more}: {message} ", rules))
+    return items
+
+
+def _advice(analysis: Analysis) -> list[Block]:
+    tests: list[Text] = [f"All of them: {analysis.run_all_tests}"] if analysis.run_all_tests else []
     sections: dict[str, list[Text]] = {
-        "Broken imports": [
-            (Code(f"{each.path}:{each.line}"), " needs ", Code(each.name), ", which was in ", Code(each.target))
-            for each in analysis.broken_imports
-        ],
-        "Broken uses": [(Code(f"{each.path}:{each.line}"), f": {each.reason}") for each in analysis.broken_uses],
-        "Possibly broken uses": [
-            (Code(f"{each.path}:{each.line}"), f": {each.reason}") for each in analysis.possibly_broken_uses
-        ],
         "New cycles": [
             Code(" → ".join([*(f"{edge.source}:{edge.line}" for edge in cycle.loop), cycle.loop[0].source]))
             for cycle in analysis.new_cycles
@@ -125,34 +143,26 @@ def _graph_findings(analysis: Analysis) -> list[Block]:
         "Added lines that no test ran": [
             (Code(each.path), f": {_ranges(each.lines)}") for each in analysis.uncovered_lines or []
         ],
-    }
-    advice: dict[str, list[Text]] = {
-        "Tests to run": [Code(path) for path in analysis.tests_to_run],
+        "Tests to run": tests or [Code(path) for path in analysis.tests_to_run],
         "Usually changed too": [
             (Code(each.path), f", in {each.together} of {each.out_of} commits to ", Code(each.changes_with))
             for each in analysis.usually_changed_too
         ],
     }
-    lists = {title: _short_list(items) for title, items in sections.items() if items}
-    lists |= {title: _short_list(items, _LONGEST_ADVICE) for title, items in advice.items() if items}
-    return [block for title, bullets in lists.items() for block in (Heading(title), bullets)]
+    return [Fold(title, [_short_list(items, _LONGEST_ADVICE)]) for title, items in sections.items() if items]
 
 
-def _points(analysis: Analysis) -> Fold:
-    points = analysis.points
-    items: list[Text] = [(f"+{each.points} ", Code(each.rule), f": {each.reason}.") for each in points.signals]
-    return Fold(f"Points: {points.score}, {points.level}", [Bullets(items or ["No rule applies."])])
-
-
-def _assessment(analysis: Analysis) -> Fold:
-    assessment = analysis.assessment
-    items: list[Text] = [
-        f"{each.name.replace('_', ' ').capitalize()}, {each.score} × {each.weight}%: {each.details}."
-        for each in assessment.factors
-        if each.score
-    ]
-    items.append(f"Review for {listing(assessment.recommended_agents, len(assessment.recommended_agents))}.")
-    return Fold(f"Review effort: {assessment.score} of 100, {assessment.level}", [Bullets(items)])
+def _reviewers(review: Review) -> list[Block]:
+    reviewers = review.routing.reviewer_recommendations
+    # Names stand in code, where GitHub notifies nobody.
+    items: list[Text] = [(quoted(each.name), f": {each.reason}{_load(each)}") for each in reviewers.primary_reviewers]
+    if not review.needs_human:
+        return [Fold("Who to ask, if you want a review", [Bullets(items)])] if items else []
+    if optional := [quoted(each.name) for each in reviewers.optional_reviewers]:
+        items.append(f"Optional: {listing(optional, len(optional))}.")
+    warnings: list[Text] = [warning for warning in review.routing.warnings if warning not in review.warnings]
+    lists = [Bullets(items), Bullets(warnings, are_warnings=True)]
+    return [Fold("Reviewers", [each for each in lists if each.items])]
 
 
 def _short_list(items: list[Text], limit: int = _LONGEST_LIST) -> Bullets:

@@ -23,6 +23,7 @@ class Code(msgspec.Struct, frozen=True):
     """Repository text, shown exactly."""
 
     text: str
+    url: str = ""  # percent-encoded; only Markdown links to it
 
 
 class Bar(msgspec.Struct, frozen=True):

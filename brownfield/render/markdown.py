@@ -38,7 +38,7 @@ def inline(text: Text) -> str:
         if isinstance(span, Bar):
             parts.append(f"`{'█' * filled_cells(span):░<{span.width}}`")
         elif isinstance(span, Code):
-            parts.append(_code(span.text))
+            parts.append(f"[{_code(span.text)}]({span.url})" if span.url else _code(span.text))
         elif isinstance(span, Styled):
             parts.append(f"**{_prose(span.prose)}**" if span.tone in _EMPHATIC_TONES else _prose(span.prose))
         else:

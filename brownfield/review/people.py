@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter
 
+import msgspec
+
 from brownfield.change.reading.commits import Ends, own_commits
 from brownfield.change.reading.diff import OwnCommit
 from brownfield.change.reading.selection import Change
@@ -25,6 +27,7 @@ from brownfield.store.people import stored_signatures
 from brownfield.text import decode
 
 _NAME_AND_ADDRESS = re.compile(r"([^<]*)<([^>]*)>")
+_CO_AUTHOR = re.compile(r"^[ \t]*+co-authored-by[ \t]*+:([^<>\n]*+)(?:<([^<>\n]*+)>)?", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -137,11 +140,21 @@ def known_signatures(change: Change, database: Database | None) -> list[CommitSi
 
     The stored history stops at the merge base, so the commits on either side of it are added.
     """
-    commits, base, ends = change.commits, change.base, change.ends
+    commits, base, ends = change.commits + by_co_authors(change.commits), change.base, change.ends
     if base and ends and ends.base != ends.merge_base and (git := base.snapshot.reader.repository.git):
         commits = commits + own_commits(git, Ends(ends.merge_base, ends.merge_base, ends.base))
     stored = stored_signatures(database) if database else []
     return stored + [each for each in signatures_of(change, commits) if not is_bot(each.name, each.email)]
+
+
+def by_co_authors(commits: list[OwnCommit]) -> list[OwnCommit]:
+    """Each commit again for each of its `Co-authored-by` trailers, as if that person were its author."""
+    return [
+        msgspec.structs.replace(commit, author_name=name.strip().strip('"'), author_email=address.strip())
+        for commit in commits
+        for name, address in _CO_AUTHOR.findall(commit.message)
+        if name.strip() or address.strip()
+    ]
 
 
 def signatures_of(change: Change, commits: list[OwnCommit]) -> list[CommitSignature]:

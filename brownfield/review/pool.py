@@ -12,7 +12,7 @@ from brownfield.repository.codeowners import Codeowners, find_codeowners
 from brownfield.repository.paths import parent
 from brownfield.review.claims import Claim, expert_claims, owner_claims, required_claims
 from brownfield.review.inputs import Inputs
-from brownfield.review.people import People, Person, known_signatures, may_be_handle_of, signatures_of
+from brownfield.review.people import People, Person, by_co_authors, known_signatures, may_be_handle_of, signatures_of
 from brownfield.store.database import Database
 from brownfield.store.history import commits_to, history_state, lineages_in, lineages_of
 from brownfield.text import listing, named, quoted
@@ -110,11 +110,11 @@ def _claims(change: Change, paths: list[str], inputs: Inputs) -> tuple[list[Clai
 
 def _authors(change: Change, inputs: Inputs) -> list[str]:
     opener = [f"@{change.pull_request.author}"] if change.pull_request and change.pull_request.author else []
-    if inputs.author:
-        return [inputs.author, *opener]
     # Whoever only brought the branch up to date did not write it.
     written = [commit for commit in change.commits if not commit.message.startswith("Merge ")] or change.commits
-    return opener + [f"{each.name} <{each.email}>" for each in signatures_of(change, written)]
+    signatures = signatures_of(change, ([] if inputs.author else written) + by_co_authors(change.commits))
+    signed = [f"{each.name} <{each.email}>" if each.email else each.name for each in signatures]
+    return [*filter(None, [inputs.author]), *opener, *signed]
 
 
 def _now(change: Change, database: Database | None) -> int:

@@ -53,11 +53,6 @@ class Prepared(msgspec.Struct, frozen=True):
     pool: Pool
 
 
-def review(request: Request) -> Review:
-    """Analyses a change and chooses its reviewers, with no outside lists of experts or workloads."""
-    return routed(prepare(request, Inputs()))
-
-
 def prepare(request: Request, inputs: Inputs, progress: Progress | None = None) -> Prepared:
     """Analyses a change, and ranks those who may review it."""
     return analyse(

@@ -20,6 +20,7 @@ from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRan
 from brownfield.answers.unused.records import Unused
 from brownfield.change.check import Check
 from brownfield.change.rating.points import Points
+from brownfield.change.short_verdict import ShortVerdict
 from brownfield.editor.install import Installed
 from brownfield.review.log import LogEntry
 from brownfield.review.routing import Review, Routing
@@ -41,6 +42,7 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "pr-log": ("One line of brownfield pr --log", [LogEntry]),
     "pr-points": ("brownfield pr --format points", [Points]),
     "pr-routing": ("brownfield pr --format routing", [Routing]),
+    "pr-verdict": ("brownfield pr --format verdict", [ShortVerdict]),
     "score": ("brownfield score --format json", [Scorecard, Leaderboard, SymbolCard, SymbolRanking]),
     "unused": ("brownfield unused --format json", [Unused]),
     "why": ("brownfield why --format json", [Why, SymbolWhy]),

@@ -52,13 +52,6 @@ def test_doctor_doubts_a_test_that_source_imports(repo):
     assert [each["path"] for each in repo.json("doctor")["doubtful_tests"]] == ["ab_test.py"]
 
 
-def test_a_pull_request_comment_folds_its_arithmetic_below_the_reviewers(repo):
-    base = repo.commit({"a.py": ""})
-    repo.commit({"a.py": "x = 1\n"})
-    shown, _, folded = repo.run("pr", "--base", base, "--format", "markdown").out.partition("<details>")
-    assert "Reviewers" in shown and "untested_code" in folded and "Review effort" in folded
-
-
 def test_a_test_is_not_named_for_a_file_in_another_package(repo):
     packages = {f"packages/{name}/package.json": f'{{"name": "{name}"}}' for name in ("core", "starter", "checks")}
     files = ["core/src/cli.ts", "core/src/log.ts", "starter/src/index.ts", "starter/cli.spec.ts", "checks/log.spec.ts"]

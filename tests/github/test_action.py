@@ -162,6 +162,16 @@ def test_one_workflow_can_set_the_status(runner, github):
     assert github.check() == "pending"
 
 
+@pytest.mark.parametrize(
+    ("event", "annotate", "is_marked"),
+    [("pull_request", "", True), ("pull_request", "false", False), ("workflow_run", "", False)],
+)
+def test_places_are_marked_in_a_run_that_belongs_to_the_head(runner, event, annotate, is_marked):
+    runner.on(event).run(annotate=annotate)
+    assert ("\n::error file=auth.py,line=1," in f"\n{runner.said}") == is_marked
+    assert "::error" not in runner.summary
+
+
 def test_a_fork_is_gated_on_a_read_only_token(runner, github):
     github.is_read_only = True
     assert runner.on("pull_request", source="outsider/shop").run(assign="true", status="true") == 1, runner.said

@@ -61,6 +61,15 @@ def test_never_the_author_a_bot_or_somebody_long_gone(repo, route):
     assert sorted(everyone(route({"a.py": ""}, days_later=200))) == ["@author-c", "@never-committed", "@org/bot-team"]
 
 
+@pytest.mark.parametrize("options", [(), ("--author", "@author-a")])
+def test_never_a_co_author(repo, route, options):
+    repo.commit({"CODEOWNERS": "* @kexample @author-d"})
+    edit(repo, "a.py", B, C, "Author E <e@example.com>")
+    trailers = f"Co-authored-by: {B}\r\nco-authored-by: Kit Example <kit@example.com>\nCo-Authored-By: Author E\n"
+    routing = route({"a.py": ""}, *options, message=f"Empty it\n\nAs {C} asked.\n\n{trailers}")
+    assert sorted(everyone(routing)) == ["@author-c", "@author-d"]
+
+
 def test_an_owner_who_seems_to_be_the_author_is_left_out(repo, route):
     repo.commit({"CODEOWNERS": "* @aauthor @a-author @another-author"}, author="A Author <x@example.com>")
     assert everyone(route({"a.py": ""}, author="A Author <x@example.com>")) == ["@another-author"]

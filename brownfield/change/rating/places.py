@@ -21,6 +21,12 @@ class PlaceToRead(msgspec.Struct, frozen=True):
     whole_file: bool  # the finding is about the file, and `line` is its first changed one
     commit: str | None  # the base's tip, where only that has the line
     also: list[str]  # the problems that other findings have with this line
+    rules: list[str]  # of all the findings here, `rule` first
+
+    @property
+    def message(self) -> str:
+        """All that is wrong here, as sentences."""
+        return " ".join(f"{problem[:1].upper()}{problem[1:]}." for problem in (self.problem, *self.also))
 
 
 def placed(findings: Iterable[Finding], files: list[ChangedFile]) -> list[Finding]:
@@ -44,19 +50,26 @@ def placed(findings: Iterable[Finding], files: list[ChangedFile]) -> list[Findin
     return [msgspec.structs.replace(finding, places=places_of(finding)) for finding in findings]
 
 
-def reading_order(findings: Iterable[Finding]) -> list[PlaceToRead]:
-    """Every place of the findings, each line once: the gravest first, and among those, exact lines before whole files.
+def ranked_places(findings: Iterable[Finding]) -> list[tuple[Finding, Place]]:
+    """Every place with its finding: the gravest first, and among those, exact lines before whole files.
 
     Findings that tie take turns, so that one with many places does not bury the others.
     """
     turns = [(turn, finding, place) for finding in findings for turn, place in enumerate(finding.places)]
     turns.sort(key=lambda each: (-LEVELS.index(each[1].level), each[2].whole_file, each[0]))
+    return [(finding, place) for _, finding, place in turns]
+
+
+def reading_order(findings: Iterable[Finding]) -> list[PlaceToRead]:
+    """The lines of `ranked_places`, each only once."""
     ordered: dict[tuple[str, int], PlaceToRead] = {}
-    for _, finding, place in turns:
-        entry = PlaceToRead(**msgspec.structs.asdict(place), level=finding.level, rule=finding.rule, also=[])
+    for finding, place in ranked_places(findings):
+        entry = PlaceToRead(**msgspec.structs.asdict(place), level=finding.level, rule=finding.rule, also=[], rules=[])
         first = ordered.setdefault((place.path, place.line), entry)
         if place.problem not in (first.problem, *first.also):
             first.also.append(place.problem)
+        if finding.rule not in first.rules:
+            first.rules.append(finding.rule)
     return list(ordered.values())
 
 
