@@ -11,6 +11,7 @@ from brownfield.change.impact.breakage import BrokenImport, BrokenUse, NewCycle
 from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.contracts import ContractChange
+from brownfield.change.impact.merge import MergeOutcome
 from brownfield.change.impact.uncovered import Uncovered, measure_change
 from brownfield.change.rating.counted_points import counted_points
 from brownfield.change.rating.evidence import ChangeEvidence
@@ -84,6 +85,7 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     broken_imports: list[BrokenImport]
     broken_uses: list[BrokenUse]
     possibly_broken_uses: list[BrokenUse]
+    merge: MergeOutcome  # with the base's tip
     changed_symbols: list[ChangedSymbol]
     contract_changes: list[ContractChange]
     new_cycles: list[NewCycle]
@@ -152,6 +154,11 @@ def _analysed(
             mapped_side(project, before, start=new.database) as old,
         ):
             impact = compare_sides(project, change.files, base=old, head=new, head_sha=ends.head)
+            if ends.base != ends.merge_base and change.files:
+                from brownfield.change.impact.merge_check import check_merge
+
+                merge = check_merge(project, change.files, impact, ends, tip=rules, head=new)
+                impact = msgspec.structs.replace(impact, merge=merge)
             return use(_judged(request, change, impact), change, old.database)
 
     return with_map(request.directory, on_both_sides if ends else on_the_base, progress)
@@ -196,6 +203,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
     rated = narrowed(evidence)
     docs_only = len(rated.files) == len(files) and changes_only_docs(rated.change)
     docs_only = docs_only and not impact.broken_imports and not impact.broken_uses.certain
+    docs_only = docs_only and not impact.merge.conflicts and not impact.merge.breaks
     rules = RuleSettings(change.settings, files)
     architecture, precision, adjustments = rate(rated, files, rules, docs_only=docs_only)
     points_finding, points_adjustments = counted_points(evidence.points, rated, rules)
@@ -215,6 +223,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         broken_imports=impact.broken_imports,
         broken_uses=impact.broken_uses.certain,
         possibly_broken_uses=impact.broken_uses.possible,
+        merge=impact.merge,
         changed_symbols=impact.changed_symbols,
         contract_changes=impact.contract_changes,
         new_cycles=impact.new_cycles,

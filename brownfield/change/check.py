@@ -19,7 +19,7 @@ from brownfield.repository.paths import decode_path
 from brownfield.text import named
 
 # At `high`, each of these rules says that code cannot work. The others say that it is risky.
-_BREAKING_RULES = frozenset({"broken_import", "broken_use", "invented_import", "conflict_markers"})
+_BREAKING_RULES = frozenset({"broken_import", "broken_use", "broken_in_merge", "invented_import", "conflict_markers"})
 
 
 class Problem(msgspec.Struct, frozen=True):

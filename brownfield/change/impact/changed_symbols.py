@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from brownfield.change.reading.diff import Excerpt
-from brownfield.change.reading.edits import changed_code
+from brownfield.change.reading.edits import Line, changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.outlines.records import Symbol, SymbolKind
@@ -138,17 +138,17 @@ def _whole_file(revision: FileRevision) -> list[ChangedSymbol]:
     if revision.symbols is None:
         return [ChangedSymbol(file.path, file.path, 1, "file", how)]
     for side, excerpts in ((revision.new, file.diff.after), (revision.old, file.diff.before)):
-        if side and (line := _first_loose_line(side, excerpts, file.language)):
+        if side and (line := next(loose_lines(side, excerpts, file.language), None)):
             is_placed = side is revision.new or how == "removed"
-            return [ChangedSymbol(file.path, file.path, line if is_placed else 1, "file", how)]
+            return [ChangedSymbol(file.path, file.path, line.number if is_placed else 1, "file", how)]
     return []
 
 
-def _first_loose_line(file: OutlinedFile, excerpts: list[Excerpt], language: str | None) -> int:
-    """The first changed line of code that is in no symbol, or 0."""
+def loose_lines(file: OutlinedFile, excerpts: list[Excerpt], language: str | None) -> Iterator[Line]:
+    """The changed lines of code that are in no symbol."""
     covered: set[int] = set()
     for definition in file.definitions if any(each.changed for each in excerpts) else ():
         symbol = definition.symbol
         if not (symbol.first_line in covered and symbol.last_line in covered) and definition.is_listed:
             covered.update(range(symbol.first_line, symbol.last_line + 1))
-    return next((line.number for line in changed_code(excerpts, language) if line.number not in covered), 0)
+    return (line for line in changed_code(excerpts, language) if line.number not in covered)

@@ -10,10 +10,12 @@ from brownfield.change.impact.changed_symbols import ChangedSymbol, changed_symb
 from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.invented import InventedImport, InventedImports
+from brownfield.change.impact.merge import MergeOutcome
 from brownfield.change.impact.selected_tests import tests_for_change, tests_for_diff
 from brownfield.change.impact.tested import tested_paths
 from brownfield.change.impact.true_roles import with_true_roles
-from brownfield.change.impact.versions import Versions
+from brownfield.change.impact.undeclared import UndeclaredImport, UndeclaredImports
+from brownfield.change.impact.versions import Versions, search_in
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.links import NOT_RESOLVED
 from brownfield.mapping.session import Map
@@ -24,8 +26,6 @@ from brownfield.store.database import Database
 from brownfield.store.files import File, files_at, manifest_problems, miswired_files
 from brownfield.store.history import history_state, partners_of
 from brownfield.store.impact import Neighbourhood, failed_paths, neighbourhood, unreadable_paths
-from brownfield.symbols.index import SymbolIndex
-from brownfield.symbols.search import SymbolSearch
 from brownfield.text import named, quoted
 
 _USUALLY = 0.5
@@ -54,6 +54,7 @@ class Impact(msgspec.Struct, frozen=True):
     broken_imports: list[breakage.BrokenImport] = []
     broken_uses: Breaks = Breaks()
     invented_imports: list[InventedImport] = []
+    undeclared_imports: list[UndeclaredImport] = []
     changed_symbols: list[ChangedSymbol] = []
     new_cycles: list[breakage.NewCycle] = []
     contract_changes: list[ContractChange] = []
@@ -61,6 +62,8 @@ class Impact(msgspec.Struct, frozen=True):
     failed: list[str] = []  # files anywhere that a resolver failed on
     missing: list[str] = []  # files anywhere whose contents this clone lacks
     caveats: list[str] = []
+    merge: MergeOutcome = MergeOutcome()
+    versions: Versions | None = None  # for further questions about symbols, while the sides are open
 
     @property
     def sides(self) -> list[Neighbourhood]:
@@ -79,14 +82,14 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
     before, after = _neighbourhood(base, files), _neighbourhood(head, files)
     failed, missing = failed_paths(head.database), unreadable_paths(head.database)
     unparsed = dict.fromkeys(failed, NOT_RESOLVED) | _unparsed(project, list(after.files.values()))
-    old, new = (
-        SymbolSearch(SymbolIndex(project.cache, side.linker, project.progress), side.database) for side in (base, head)
-    )
+    old, new = search_in(project, base), search_in(project, head)
     versions, doubts = Versions(files, base=old, head=new), Doubts(files, base.linker, head.linker)
     imports = breakage.broken_imports(files, doubts, base=base, head=head, unreadable={*unparsed, *missing})
     uses = broken_uses(versions, doubts, imports)
     reported = {(each.path, each.line) for each in imports} | {(each.path, each.line) for each in uses.certain}
     invented = InventedImports(files, doubts, new.index, base=base, head=head, head_sha=head_sha)
+    invented_imports = invented.find(reported, {*unparsed, *missing})
+    reported.update((each.path, each.line) for each in invented_imports)
     return Impact(
         base=before,
         head=after,
@@ -96,7 +99,8 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         tested=tested_paths(with_true_roles(files, [after, before]), after.files, head.database, versions),
         broken_imports=imports,
         broken_uses=uses,
-        invented_imports=invented.find(reported, {*unparsed, *missing}),
+        invented_imports=invented_imports,
+        undeclared_imports=UndeclaredImports(files, versions, base=base, head=head).find(reported),
         changed_symbols=changed_symbols(versions.files),
         new_cycles=breakage.new_cycles(files, base=base, head=head),
         contract_changes=contract_changes(files, versions, base=base, head=head),
@@ -104,6 +108,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         failed=failed,
         missing=missing,
         caveats=_caveats(head.database, files),
+        versions=versions,
     )
 
 

@@ -12,13 +12,21 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.file_types import language_of
 from brownfield.languages.outlines.expressions import Use
 from brownfield.languages.registry import family_of
+from brownfield.mapping.session import Map
+from brownfield.mapping.sides import Side
 from brownfield.memoising import memoised
+from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.search import SymbolSearch
 from brownfield.symbols.uses import FoundUse
 
 # A file, the position of a use among its expressions, and the use.
 PlacedUse = tuple[OutlinedFile, int, Use]
 _WORD = re.compile(r"\w+")
+
+
+def search_in(project: Map, side: Side) -> SymbolSearch:
+    """A search among the symbols of one side."""
+    return SymbolSearch(SymbolIndex(project.cache, side.linker, project.progress), side.database)
 
 
 class Versions:
@@ -31,7 +39,7 @@ class Versions:
         kept = [file for file in files if file.diff.status not in ("added", "copied")]
         self._by_old_path = {file.diff.old_path: file for file in kept}
         self._old_paths = {file.path: "" for file in files} | {file.path: file.diff.old_path for file in kept}
-        self._shifts: dict[str, _LineShift] = {}
+        self._shifts: dict[str, LineShift] = {}
 
     def head_path(self, path: str) -> str:
         """Where a file of the base is at the head."""
@@ -79,8 +87,8 @@ class Versions:
         path, line = found.file.path, found.use.line
         if changed := self._by_old_path.get(path):
             if path not in self._shifts:
-                self._shifts[path] = _LineShift(changed)
-            line = self._shifts[path].at_head(line)
+                self._shifts[path] = LineShift(changed.diff.before, changed.diff.after)
+            line = self._shifts[path].moved(line)
         file = self.head.index.file(self.head_path(path)) if line else None
         if file is None:
             return None
@@ -130,15 +138,15 @@ class Versions:
         return alone
 
 
-class _LineShift:
-    """Where the lines that a diff leaves alone end up."""
+class LineShift:
+    """Where the lines that a diff leaves alone end up. With its two sides swapped, where they came from."""
 
-    def __init__(self, file: ChangedFile) -> None:
-        self._removed = _changed_lines(file.diff.before)
+    def __init__(self, before: list[Excerpt], after: list[Excerpt]) -> None:
+        self._removed = _changed_lines(before)
         # For each added line, how many untouched lines come before it.
-        self._untouched_before = [line - 1 - earlier for earlier, line in enumerate(_changed_lines(file.diff.after))]
+        self._untouched_before = [line - 1 - earlier for earlier, line in enumerate(_changed_lines(after))]
 
-    def at_head(self, line: int) -> int:
+    def moved(self, line: int) -> int:
         """The new number of a line, or 0 if it is removed."""
         earlier = bisect_left(self._removed, line)
         if self._removed[earlier : earlier + 1] == [line]:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from brownfield.change.impact.breakage import BrokenUse
+from brownfield.change.impact.symbol_users import widely_used
 from brownfield.change.rating.evidence import ChangeEvidence
-from brownfield.change.rating.findings import Finding, found, found_at
+from brownfield.change.rating.findings import Finding, Place, found, found_at
 from brownfield.change.rating.gate import gate_files
+from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
@@ -45,7 +47,9 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     impact = evidence.impact
     broken = impact.broken_imports
     what = f"{count(len(broken), 'import is', 'imports are')} broken by a deleted or moved file, or a removed name"
-    yield from found_at("broken_import", what, [(e.path, e.line) for e in broken], [e.name for e in broken])
+    lines, names = [(each.path, each.line) for each in broken], [each.name for each in broken]
+    problems = [f"Uses {quoted(each.name)}, which {quoted(each.target)} no longer supplies" for each in broken]
+    yield from found_at("broken_import", what, lines, names, problems=problems)
     certain, possible = impact.broken_uses.certain, impact.broken_uses.possible
     what = f"{count(len(certain), 'use is', 'uses are')} broken by a removed name or a changed signature"
     yield from _found_uses("broken_use", what, certain)
@@ -55,14 +59,28 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
         verbs = (("loses", each.lost), ("changes", each.altered))
         how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
         yield Finding("contract", "medium", f"The public contract {quoted(each.path)} {how}.", [each.path])
-    if len(impact.dependents) >= _MANY_DEPENDENTS:
-        yield from found("dependents", f"{len(impact.dependents):,} files depend on it", impact.dependents)
+    yield from _widely_used(evidence)
     for cycle in impact.new_cycles:
         yield from found("new_cycle", "A new import cycle joins", cycle.files)
 
 
 def _found_uses(rule: str, what: str, uses: list[BrokenUse]) -> list[Finding]:
-    return found_at(rule, what, [(each.path, each.line) for each in uses], [each.name for each in uses])
+    lines, names = [(each.path, each.line) for each in uses], [each.name for each in uses]
+    return found_at(rule, what, lines, names, problems=[each.reason[:1].upper() + each.reason[1:] for each in uses])
+
+
+def _widely_used(evidence: ChangeEvidence) -> Iterator[Finding]:
+    """A finding for changed code that many files use. They are not all counted, so it gives no exact number."""
+    impact = evidence.impact
+    if used := widely_used(evidence.files, impact.base, impact.versions, _MANY_DEPENDENTS):
+        users = sorted({user for each in used for user in each.users})
+        names = named([each.name or each.path for each in used])
+        reason = f"At least {len(users):,} files use {names}: {named(users)}."
+        places = [
+            Place(e.path, e.line or 1, f"Used by at least {count(len(e.users), 'file')}", whole_file=not e.line)
+            for e in used
+        ]
+        yield Finding("dependents", RULES["dependents"].level, reason, users, places)
 
 
 def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from brownfield.change.rating.architecture import what_it_touches
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.kinds import what_is_not_understood
+from brownfield.change.rating.merging import faults_in_the_merge
 from brownfield.change.rating.models import columns_without_migration
 from brownfield.change.rating.places import placed
 from brownfield.change.rating.precision import how_focused_it_is
@@ -13,7 +14,7 @@ from brownfield.change.rating.rule_settings import Adjustment, RuleSettings
 from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.safeguards import weakened_safeguards
 from brownfield.change.rating.scope import leaving_out
-from brownfield.change.rating.slips import conflict_markers, invented_imports
+from brownfield.change.rating.slips import conflict_markers, invented_imports, undeclared_packages
 from brownfield.change.rating.testing import how_it_is_tested
 from brownfield.change.rating.thresholds import team_findings
 from brownfield.change.reading.files import ChangedFile, paths_of
@@ -22,7 +23,9 @@ from brownfield.change.request import RaterName
 _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     what_it_touches,
     invented_imports,
+    undeclared_packages,
     conflict_markers,
+    faults_in_the_merge,
     what_is_not_understood,
     columns_without_migration,
     weakened_safeguards,

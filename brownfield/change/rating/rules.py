@@ -36,6 +36,11 @@ RULES = {
         "An added import of a local module or name that does not exist; medium where a build may supply it",
         "`from .helpers import slug`, with no `helpers.py`",
     ),
+    "broken_in_merge": _architecture(
+        "high",
+        "An import or use that breaks only in the merge with the base's tip",
+        "`km()` is renamed, and `main` has gained a caller",
+    ),
     "conflict_markers": _architecture("high", "A merge conflict is left in a file", "`<<<<<<< HEAD`"),
     "destructive_migration": _architecture(
         "high", "A migration drops, renames, alters or deletes", "`DROP COLUMN email`"
@@ -52,8 +57,12 @@ RULES = {
     "possibly_broken_use": _architecture(
         "medium", "A possible use of a removed name", "`item.total()` on an unknown type"
     ),
+    "merge_conflict": _architecture("medium", "The change conflicts with the base's tip", "Both edit one line"),
+    "undeclared_package": _architecture(
+        "medium", "An added import of a package that no manifest declares", "`import dateutil`"
+    ),
     "contract": _architecture("medium", "A public contract changes incompatibly", "A published function is removed"),
-    "dependents": _architecture("medium", "Ten or more files depend on the change", "An edit to a shared helper"),
+    "dependents": _architecture("medium", "Ten or more files use a changed symbol", "An edit to a shared helper"),
     "new_cycle": _architecture("medium", "A new import cycle", "`a.py` now imports `b.py`, which imports it"),
     "migration": _architecture("medium", "Any other migration", "`ADD COLUMN nickname`"),
     "missing_migration": _architecture("medium", "A model's column changes with no migration", "A new Django field"),

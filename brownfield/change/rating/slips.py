@@ -7,7 +7,6 @@ from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.lexing import masked
 from brownfield.roles.samples import is_sample
 
 _MARKER = re.compile(r"(?:<{7}|>{7})(?:\s|$)|={7}\s*$")
@@ -24,6 +23,13 @@ def invented_imports(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from found_at("invented_import", what, lines, names, level="medium")
 
 
+def undeclared_packages(evidence: ChangeEvidence) -> list[Finding]:
+    """A finding for added imports of packages that no manifest declares."""
+    imports = evidence.impact.undeclared_imports
+    lines, names = [(each.path, each.line) for each in imports], [each.package for each in imports]
+    return found_at("undeclared_package", "An added import needs a package that no manifest declares", lines, names)
+
+
 def conflict_markers(evidence: ChangeEvidence) -> list[Finding]:
     """A finding for the whole sets of conflict markers that the change adds, outside docs and test data."""
     files = (file for file in evidence.files if file.role != "docs" and not is_sample(file.path))
@@ -37,7 +43,7 @@ def _added_conflicts(file: ChangedFile) -> Iterator[int]:
     for excerpt in file.diff.after:
         if "<<<<<<<" in excerpt.text:
             # A test may hold a conflict in a string, as input. Elsewhere one in a string is a slip too.
-            text = masked(excerpt.text, file.language).code if file.is_test else excerpt.text
+            text = excerpt.masked(file.language).code if file.is_test else excerpt.text
             yield from _conflicts_in(excerpt, text)
 
 

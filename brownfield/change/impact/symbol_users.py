@@ -1,0 +1,169 @@
+"""The files that use the symbols which a change alters, counted only until there are enough."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from brownfield.change.impact.changed_symbols import FileRevision, Revision, loose_lines
+from brownfield.change.impact.versions import Versions
+from brownfield.change.reading.edits import Line
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.store.impact import Neighbourhood
+from brownfield.symbols.index import SymbolIndex
+from brownfield.symbols.uses import FoundUse, UseFinder
+
+_WORD = re.compile(r"\w+")
+# An importer gives what is exported under one of these any name that it likes.
+_UNNAMED_EXPORTS = ("", "default", "export=")
+
+
+class UsedCode(NamedTuple):
+    """A changed symbol, or a file that changes outside its symbols, with some of the files that use it."""
+
+    path: str
+    line: int  # at the head; 0 for the whole file, or for a symbol that is removed
+    name: str  # empty for the whole file
+    users: set[str]
+
+
+def widely_used(files: list[ChangedFile], base: Neighbourhood, versions: Versions | None, least: int) -> list[UsedCode]:
+    """The changed code that `least` or more files use between them, tests aside. Nothing, if fewer do.
+
+    Users are those at the base, so a new symbol has none. Without `versions`, all of a file's dependents count.
+    """
+    dependents = {file.path: base.users.get(file.diff.old_path, []) for file in files if file.diff.status != "copied"}
+    if len({user for users in dependents.values() for user in users}) < least:
+        return []
+    revisions = {each.file.path: each for each in versions.files} if versions else {}
+    found: dict[tuple[str, int, str], set[str]] = {}
+    everyone: set[str] = set()
+    for path in sorted(dependents, key=lambda path: (-len(dependents[path]), path)):
+        revision = revisions.get(path)
+        if not dependents[path]:
+            break
+        if not versions or not revision or _changes_as_a_whole(revision, versions):
+            found[path, 0, ""] = set(dependents[path])
+            everyone.update(dependents[path])
+        else:
+            for changed, user in _users(revision, dependents[path], versions):
+                line = changed.new[0].symbol.line if changed.new else 0
+                found.setdefault((path, line, changed.latest.dotted_name), set()).add(user)
+                everyone.add(user)
+                if len(everyone) >= least:
+                    break
+        if len(everyone) >= least:
+            ranked = sorted(found, key=lambda key: (-len(found[key]), key))
+            return [UsedCode(*key, found[key]) for key in ranked]
+    return []
+
+
+def _changes_as_a_whole(revision: FileRevision, versions: Versions) -> bool:
+    """Whether a file changes outside its symbols, by more than the imports that its changed symbols need."""
+    diff, language = revision.file.diff, revision.file.language
+    if revision.symbols is None or not revision.old or not revision.new or diff.status == "renamed":
+        return True
+    removed = list(loose_lines(revision.old, diff.before, language))
+    added = list(loose_lines(revision.new, diff.after, language))
+    if not removed and not added:
+        return False
+    base, head = versions.base.index, versions.head.index
+    if (
+        not revision.symbols
+        or not _are_imports(removed, revision.old, base)
+        or not _are_imports(added, revision.new, head)
+    ):
+        return True
+    # A name that now comes from elsewhere changes every symbol that uses it.
+    before, after = _imported(revision.old, base), _imported(revision.new, head)
+    return not {name for name, _ in before - after}.isdisjoint(name for name, _ in after - before)
+
+
+def _are_imports(lines: list[Line], file: OutlinedFile, index: SymbolIndex) -> bool:
+    imports = index.facts(file.path).imports
+    numbers = {each.line for each in imports} | {use.line for _, use in file.uses() if use.role == "import"}
+    spelled = " ".join(part for each in imports for part in (each.module, each.alias, *each.names))
+    # A statement that spans lines has some with only a keyword, a bracket or the module's name.
+    words = {"import", "from", *_WORD.findall(spelled)}
+    return all(line.number in numbers or words.issuperset(_WORD.findall(line.code)) for line in lines)
+
+
+def _imported(file: OutlinedFile, index: SymbolIndex) -> set[tuple[str, str]]:
+    """Each name that a file imports, with where it comes from."""
+    return {
+        (name, each.module)
+        for each in index.facts(file.path).imports
+        for name in each.names or ([each.alias] if each.alias else _WORD.findall(each.module)[-1:])
+    }
+
+
+def _users(revision: FileRevision, dependents: list[str], versions: Versions) -> Iterator[tuple[Revision, str]]:
+    """Each changed symbol of a file, with each dependent that uses it.
+
+    A helper that only its own file uses is changed for the users of its callers there.
+    """
+    assert revision.old
+    index, own = versions.base.index, revision.old
+    ring = {symbol: each for each in revision.symbols or () for symbol in _reached_through(each, versions)}
+    seen = set(ring)
+    while ring:
+        used = set()
+        for found in _uses(list(ring), dependents, index):
+            if found.symbol in ring:
+                used.add(found.symbol)
+                yield ring[found.symbol], found.file.path
+        callers: dict[Definition, Revision] = {}
+        for found in _uses([each for each in ring if each not in used], [own.path], index):
+            caller = next((each for each in own.enclosing(found.use.inside) if each.is_listed), None)
+            if caller and found.symbol in ring:
+                callers |= dict.fromkeys(_named_as(caller, versions), ring[found.symbol])
+        ring = {symbol: changed for symbol, changed in callers.items() if symbol not in seen}
+        seen.update(ring)
+
+
+def _reached_through(revision: Revision, versions: Versions) -> list[Definition]:
+    """The symbols of the base whose users a revision affects. A new override takes over from what was inherited."""
+    if revision.old:
+        return _named_as(revision.old[0], versions)
+    new = revision.new[0]
+    is_override = new.is_member and (_runs_unnamed(new) or versions.head.overridden(new))
+    return [each.first_overload for each in versions.at_base(new.owner)] if new.owner and is_override else []
+
+
+def _named_as(symbol: Definition, versions: Versions) -> list[Definition]:
+    """What its users name: itself, a member that it overrides, or its type where the language or a library calls it."""
+    inherited = versions.base.overridden(symbol) if symbol.is_member else []
+    named = [symbol, *(each for each in inherited if not each.file.is_standard)]
+    is_for_a_library = len(named) == 1 and (inherited or "override" in symbol.symbol.traits)
+    if symbol.owner and symbol.is_member and (_runs_unnamed(symbol) or is_for_a_library):
+        named.append(symbol.owner)
+    return [each.first_overload for each in named]
+
+
+def _runs_unnamed(member: Definition) -> bool:
+    """Whether it is a constructor, or a special method such as `__eq__` or `==`."""
+    name = member.symbol.name
+    is_special = (name.startswith("__") and member.symbol.kind == "method") or not _WORD.match(name)
+    return member.symbol.kind == "constructor" or is_special
+
+
+def _uses(symbols: list[Definition], paths: list[str], index: SymbolIndex) -> Iterator[FoundUse]:
+    """The certain and possible uses in these files, which are outlined one at a time and only if they may have one."""
+    if not symbols:
+        return
+    finder, names = UseFinder(index, symbols), _spellings(symbols, paths, index)
+    words = {word for name in names for word in _WORD.findall(name)[:1]}
+    for path in paths:
+        may_use = not names.isdisjoint(_UNNAMED_EXPORTS) or any(index.mentioning(word, [path]) for word in words)
+        if may_use and (file := index.file(path)):
+            wanted = ((at, use) for at, use in file.uses() if use.name in names or use.role == "import")
+            yield from finder.uses_in(file, wanted)
+
+
+def _spellings(symbols: list[Definition], paths: list[str], index: SymbolIndex) -> set[str]:
+    """The names of the symbols, with those under which their files, or any of `paths`, export them."""
+    names = {name for e in symbols for name in (e.symbol.name, *index.binder(e.file.path).other_spellings(e))}
+    for file in {each.file for each in symbols if not each.is_member}:
+        exports = file.outline.exports.items()
+        names.update(name for name, at in exports if not set(index.meaning(file, at).definitions).isdisjoint(symbols))
+    return names | {each.name for path in paths for each in index.project.declarations(path) if each.original in names}
