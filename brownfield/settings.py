@@ -17,6 +17,8 @@ _NAMED_AS_A_KEY = re.compile(r"""brownfield["']?[ \t]*(?:[.\]]|=[ \t]*\{)""", re
 
 Dialect = Literal["github", "gitlab"]
 RuleLevel = Literal["off", "low", "medium", "high"]
+Patterns = str | tuple[str, ...]  # one pattern, or several that name one set of files
+_EdgeKind = Literal["import", "dynamic", "type", "reference", "via", "convention"]
 _Lines = Annotated[int, msgspec.Meta(ge=1)]
 
 
@@ -54,6 +56,36 @@ class DeclaredEdges(Section, frozen=True):
     target: str = msgspec.field(name="to")
 
 
+class Boundary(Section, frozen=True):
+    """An entry of `[[boundaries]]`: one rule about which files may use which."""
+
+    layers: tuple[Patterns, ...] = ()  # from the top; none may use one before it
+    source: Patterns = msgspec.field(default=(), name="from")
+    forbid: Patterns = ()
+    independent: tuple[Patterns, ...] = ()
+    inside: Patterns = ()
+    public: Patterns | None = None
+    reason: str = ""
+    allow: tuple[DeclaredEdges, ...] = ()  # dependencies that it passes over
+    indirect: bool | None = None  # whether a chain breaks it; by default only for layers
+    kinds: Annotated[tuple[_EdgeKind, ...], msgspec.Meta(min_length=1)] | None = None
+
+    def __post_init__(self) -> None:
+        forms = [self.layers, self.source or self.forbid, self.independent, self.inside or self.public is not None]
+        if sum(map(bool, forms)) != 1:
+            raise ValueError(
+                "a boundary takes one of `layers`, `from` with `forbid`, `independent`, or `inside` with `public`"
+            )
+        if bool(self.source) != bool(self.forbid):
+            raise ValueError("`from` and `forbid` go together")
+        if bool(self.inside) != (self.public is not None):
+            raise ValueError("`inside` and `public` go together")
+        if len(self.layers) == 1:
+            raise ValueError("`layers` needs two layers or more")
+        if self.inside and self.indirect:
+            raise ValueError("`indirect` does not go with `inside`")
+
+
 class RuleSetting(Section, frozen=True):
     """An entry of `[rules]`: the level of one rule of the verdict, and the paths that are exempt from it."""
 
@@ -73,6 +105,7 @@ class Settings(Section, frozen=True):
     sensitive_paths: tuple[str, ...] = ()
     coverage: tuple[str, ...] = ()
     bug_fix_pattern: str | None = None
+    boundaries: tuple[Boundary, ...] = ()
     review: ReviewSettings = ReviewSettings()
     rules: dict[str, RuleLevel | RuleSetting] = {}
 
@@ -168,6 +201,9 @@ def _reject_unknown_keys(name: str, table: Any, section: type[Section]) -> None:
             raise BrownfieldError(f"{name} has an unknown setting, `{key}`.", suggestion(key, known, "settings"))
         if isinstance(known[key], type) and issubclass(known[key], Section):
             _reject_unknown_keys(name, value, known[key])
+        elif key == "boundaries" and isinstance(value, list):
+            for boundary in value:
+                _reject_unknown_keys(name, boundary, Boundary)
         elif key == "rules" and isinstance(value, dict):
             for rule, setting in value.items():
                 _reject_malformed_rule(name, rule, setting)

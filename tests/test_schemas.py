@@ -12,6 +12,9 @@ RUNS = [
     ("unused", "unused shop"),
     ("score", "score shop/cart.py"),
     ("score", "score shop"),
+    ("modules", "modules"),
+    ("export", "export shop --modules"),
+    ("boundaries", "boundaries"),
     ("score", "score shop/cart.py shop tool.lua"),
     ("blast", "blast shop/price.py"),
     ("why", "why shop/cart.py shop/price.py"),
@@ -56,6 +59,7 @@ def test_every_command_with_a_format_is_covered():
 def shop(repo):
     files = {
         "CODEOWNERS": "/shop/ @owner-b\n",
+        "brownfield.toml": '[[boundaries]]\nlayers = ["cart.py", "price.py"]\n',
         "shop/__init__.py": "",
         "shop/cart.py": "from shop import price\nfrom shop.tax import RATE\nfrom .gone import x\n",
         "shop/tax.py": "RATE = 1\n" * 12,
@@ -74,7 +78,7 @@ def shop(repo):
 def test_real_output_is_valid(shop):
     for name, line in RUNS:
         result = shop.run(*line.split(), *([] if "--format" in line else ["--format", "json"]))
-        assert result.code == (2 if name == "error" else 0), (line, result.err)
+        assert result.code == {"error": 2, "boundaries": 1}.get(name, 0), (line, result.err)
         validate(name, result.json)
     first, second = (shop.root.parent / "log").read_text().splitlines()
     validate("pr-log", json.loads(first))

@@ -10,7 +10,7 @@ from brownfield.graph.reach import shortest_loop
 from brownfield.languages.facts import WILDCARD, Facts
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within
-from brownfield.store.cycles import cycle_members, edges_of_cycles
+from brownfield.store.cycles import cycle_members, cycles_in_own_code, edges_of_cycles
 from brownfield.store.edges import edges_along
 from brownfield.store.facts import facts_key, load_body, load_declarations
 from brownfield.store.files import Edge, File, files_by_id
@@ -42,6 +42,7 @@ class Cycle(msgspec.Struct, frozen=True):
     loop: list[Edge]
     # Alternatives. Those of one edge come first, the best leading; one of several edges follows if it does much better.
     cuts: list[Cut]
+    is_aside: bool  # all its files are tests, examples or vendored code
 
 
 class Cycles(msgspec.Struct, frozen=True):
@@ -59,13 +60,14 @@ def cycles(project: Map, typed: str | None = None) -> Cycles:
         if any(is_within(path, folder) for path in members.values())
     }
     targets = edges_of_cycles(database, groups)
-    found = []
+    own, found = cycles_in_own_code(database), []
     for cycle, members in groups.items():
         # Files are numbered in path order, so that ties never depend on the order in which they entered the map.
         ids, number = list(members), {file: place for place, file in enumerate(members)}
         successors = [sorted([number[each] for each in targets[file] if each in number]) for file in ids]
         cuts = [_cut(project, split, ids) for split in best_splits(successors)]
-        found.append(Cycle(list(members.values()), edges_along(database, shortest_loop(database, cycle)), cuts))
+        loop = edges_along(database, shortest_loop(database, cycle))
+        found.append(Cycle(list(members.values()), loop, cuts, cycle not in own))
     return Cycles(sorted(found, key=lambda cycle: (-len(cycle.files), cycle.files[0])))
 
 

@@ -49,6 +49,12 @@ def authors_by_file(database: Database, files: Iterable[int]) -> Iterator[tuple[
         yield file, _authors((row[1:] for row in rows), signature_of, now, _MOST_AUTHORS)
 
 
+def authors_by_folder(database: Database, work: dict[str, list[tuple[int, str, int]]]) -> dict[str, list[Author]]:
+    """The authors of each folder, given the person, address and time of each commit to it, oldest first."""
+    now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
+    return {folder: _authors(credited, signature_of, now, _MOST_AUTHORS) for folder, credited in work.items()}
+
+
 def _authors(
     credited: Iterable[tuple[int, str, int]], signature_of: Callable[[int], CommitSignature], now: int, limit: int
 ) -> list[Author]:

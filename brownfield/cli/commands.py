@@ -186,36 +186,6 @@ def doctor_command(
     show(diagnosis, output_format, lambda answer: doctor_view(answer, limit=None if everything else SHORT_LIST))
 
 
-def export_command(
-    path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="Only the part around this file or folder.")
-    ] = None,
-    depth: Annotated[int, typer.Option(min=0, metavar="N", help="How many edges from PATH to go.")] = 1,
-    output_format: Annotated[
-        Literal["json", "dot", "mermaid", "graphml"], typer.Option("--format", help="The form of the graph.")
-    ] = "json",
-    symbols: Annotated[
-        bool, typer.Option("--symbols", help="Add functions, methods, types and fields, with their uses.")
-    ] = False,
-    no_refresh: NoRefresh = False,
-    directory: Directory = ".",
-) -> None:
-    """Print the graph, whole or around one path."""
-    from brownfield.answers.export import export_graph
-    from brownfield.render.graph_formats import to_dot, to_graphml, to_mermaid
-    from brownfield.render.machine import to_json
-
-    if symbols and output_format != "json":
-        raise BrownfieldError(f"Symbols cannot be exported as {output_format}.", "Use `--format json`.")
-    graph = query(
-        directory,
-        lambda project: export_graph(project, path, depth=min(depth, sys.maxsize), symbols=symbols),
-        no_refresh=no_refresh,
-    )
-    write = {"json": to_json, "dot": to_dot, "mermaid": to_mermaid, "graphml": to_graphml}[output_format]
-    sys.stdout.write(write(graph))
-
-
 def backtest_command(
     output_format: TextOrJson = "text", no_refresh: NoRefresh = False, directory: Directory = "."
 ) -> None:

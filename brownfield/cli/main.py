@@ -19,7 +19,7 @@ from brownfield.text import printable
 
 # Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
 _OWN_MODULES = ("check", "hook", "pr", "report", "unused")
-_ABOUT_STRUCTURE = ("cycles",)  # these are in structure.py
+_ABOUT_STRUCTURE = ("cycles", "modules", "boundaries", "export")  # these are in structure.py
 COMMANDS = (
     "map",
     "score",
@@ -27,6 +27,8 @@ COMMANDS = (
     "blast",
     "why",
     "cycles",
+    "modules",
+    "boundaries",
     "unused",
     "doctor",
     "export",

@@ -7,6 +7,7 @@ import msgspec
 
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.edges import makes_cycles
+from brownfield.store.files import UNCOUNTED_ROLES
 
 
 def cycle_members(database: Database) -> dict[int, dict[int, str]]:
@@ -23,6 +24,12 @@ def edges_of_cycles(database: Database, cycles: Iterable[int]) -> dict[int, list
     sql = f"""SELECT id, (SELECT json_group_array(target) FROM edges WHERE source = files.id AND {makes_cycles()})
               FROM files WHERE cycle IN {LIST}"""
     return {file: msgspec.json.decode(targets) for file, targets in database.execute(sql, as_list(cycles))}
+
+
+def cycles_in_own_code(database: Database) -> set[int]:
+    """The cycles that hold any file that is not a test, an example or vendored."""
+    own = f"role NOT IN {UNCOUNTED_ROLES} AND NOT is_example"
+    return set(database.column(f"SELECT DISTINCT cycle FROM files WHERE cycle IS NOT NULL AND {own}"))
 
 
 def cycle_size(database: Database, cycle: int | None) -> int:

@@ -1,6 +1,6 @@
 """Reads the edges between the mapped files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Literal
 
@@ -47,9 +47,17 @@ def neighbours(database: Database, file: int, direction: Direction) -> list[Neig
 
 def edges_along(database: Database, files: list[int]) -> list[Edge]:
     """The edge from each file of a chain to the next."""
-    sql = "SELECT kind, line FROM edges WHERE source = ? AND target = ?"
-    paths = paths_by_id(database, files)
-    return [Edge(paths[a], paths[b], *database.execute(sql, a, b).fetchone()) for a, b in pairwise(files)]
+    edges = edges_between(database, pairwise(files), paths_by_id(database, files))
+    return [edges[pair] for pair in pairwise(files)]
+
+
+def edges_between(
+    database: Database, pairs: Iterable[tuple[int, int]], paths: Mapping[int, str]
+) -> dict[tuple[int, int], Edge]:
+    """The edge from the first file of each pair to the second. `paths` holds those of all the files."""
+    sql = """SELECT source, target, kind, line FROM json_each(?) CROSS JOIN edges
+             ON source = json_extract(value, '$[0]') AND target = json_extract(value, '$[1]')"""
+    return {(a, b): Edge(paths[a], paths[b], kind, line) for a, b, kind, line in database.execute(sql, as_list(pairs))}
 
 
 def phrase_of(database: Database, source: int, target: int) -> str:

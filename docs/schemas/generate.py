@@ -8,11 +8,14 @@ import msgspec
 
 from brownfield.answers.backtest import Backtest
 from brownfield.answers.blast import Blast
+from brownfield.answers.boundaries import Boundaries
 from brownfield.answers.chains import Why
 from brownfield.answers.cycles import Cycles
 from brownfield.answers.doctor import Diagnosis
 from brownfield.answers.export import Graph
+from brownfield.answers.folded import FoldedGraph
 from brownfield.answers.leaderboard import Leaderboard
+from brownfield.answers.modules import Modules
 from brownfield.answers.scorecard import Scorecard
 from brownfield.answers.summary import MapSummary
 from brownfield.answers.symbol_export import GraphWithSymbols
@@ -31,13 +34,15 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "backtest": ("brownfield backtest --format json", [Backtest]),
     "blast": ("brownfield blast --format json", [Blast, SymbolBlast]),
     "check": ("brownfield check --format json", [Check]),
+    "boundaries": ("brownfield boundaries --format json", [Boundaries]),
     "cycles": ("brownfield cycles --format json", [Cycles]),
     "doctor": ("brownfield doctor --format json", [Diagnosis]),
     "error": ("Any machine format, when there is no answer", [TypedDict("Error", {"error": str, "hint": str})]),
-    "export": ("brownfield export --format json", [Graph, GraphWithSymbols]),
+    "export": ("brownfield export --format json", [Graph, GraphWithSymbols, FoldedGraph]),
     "init": ("brownfield init --format json", [TypedDict("Init", {"files": list[Installed]})]),
     "leaderboard": ("brownfield leaderboard --format json", [Leaderboard]),
     "map": ("brownfield map --format json", [MapSummary]),
+    "modules": ("brownfield modules --format json", [Modules]),
     "pr": ("brownfield pr --format json", [Review]),
     "pr-log": ("One line of brownfield pr --log", [LogEntry]),
     "pr-points": ("brownfield pr --format points", [Points]),

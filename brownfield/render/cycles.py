@@ -1,8 +1,8 @@
-"""Views of the structure as a whole: cycles, modules and boundaries."""
+"""The view of `cycles`."""
 
 from brownfield.answers.cycles import Cut, CutEdge, Cycle, Cycles
 from brownfield.graph.cuts import MOST_EDGES_IN_A_CUT
-from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Styled, Title
+from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Title
 from brownfield.repository.paths import shared_folder
 from brownfield.store.files import Edge
 from brownfield.text import count, listing, quoted
@@ -17,11 +17,13 @@ def cycles_view(found: Cycles, *, limit: int | None) -> list[Block]:
         return [Paragraph("No cycles.")]
     files = sum(len(cycle.files) for cycle in found.cycles)
     blocks: list[Block] = [Title(f"{count(len(found.cycles), 'cycle')}, holding {count(files, 'file')}")]
-    for number, cycle in enumerate(found.cycles[:limit], 1):
+    own = [cycle for cycle in found.cycles if not cycle.is_aside]
+    shown = (own or found.cycles)[:limit] if limit else found.cycles
+    for number, cycle in enumerate(shown, 1):
         blocks += _cycle(number, cycle, limit)
-    if rest := found.cycles[limit or len(found.cycles) :]:
-        more = f"{count(len(rest), 'more cycle')}, of up to {len(rest[0].files):,} files"
-        blocks.append(Title(Styled(f"And {more} (`--all` lists them)", "faint")))
+    if rest := len(found.cycles) - len(shown):
+        where = ", all in tests, examples or vendored code" if len(shown) >= len(own) else ""
+        blocks.append(Title(f"And {count(rest, 'more cycle')}{where} (`--all` lists them)"))
     return blocks
 
 

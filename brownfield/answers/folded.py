@@ -1,0 +1,112 @@
+"""The graph folded to packages or folders, which `modules` describes and `export` draws."""
+
+from collections import Counter
+from itertools import chain
+from typing import NamedTuple
+
+import msgspec
+
+from brownfield.graph.folding import fold_to_depth, fold_to_fit
+from brownfield.repository.paths import ancestors, is_within, parent
+from brownfield.store.database import Database
+from brownfield.store.structure import Member, module_members, written_edges
+
+MOST_MODULES = 30
+_MOST_MODULES_OUTSIDE = 10
+_LINES_OF_ANY_FILE = 10  # added to each file's size, so that empty and generated ones count for something
+
+
+class Box(msgspec.Struct, frozen=True):
+    """A module: a folder's source files, without those that lie in another module below it."""
+
+    path: str  # empty for the root
+    files: int
+    lines: int  # not blank, and not generated
+    is_partial: bool  # some of the folder's files are in other modules
+    is_outside: bool  # it lies outside the path that was asked for, and holds only the files that touch that path
+
+    @property
+    def label(self) -> str:
+        """Its name for a reader: the folder, with `/*` where it is only what other modules leave of that."""
+        return f"{self.path or '.'}{'/*' * self.is_partial}"
+
+
+class Link(msgspec.Struct, frozen=True):
+    """One module's dependency on another."""
+
+    source: str
+    target: str
+    count: int  # of edges between their files
+
+
+class FoldedGraph(msgspec.Struct, frozen=True):
+    """Modules and the dependencies between them, in path order."""
+
+    modules: list[Box]
+    edges: list[Link]
+
+
+class Folding(NamedTuple):
+    """A folded graph, with the files of each module that is not outside."""
+
+    graph: FoldedGraph
+    members: dict[str, list[Member]]
+
+
+def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_files: bool = False) -> Folding:
+    """Folds a mapped folder to `depth` levels, or to about 30 modules, and adds the modules outside that touch it.
+
+    With `keeps_few_files`, each file is a module of its own where there is room for that.
+    """
+    inside, edges = module_members(database, path), written_edges(database)
+    outside = (
+        _touching(inside, [each for each in module_members(database, "") if not is_within(each.path, path)], edges)
+        if path
+        else []
+    )
+    others = _grouped(outside, _fitted(outside, max(_MOST_MODULES_OUTSIDE, MOST_MODULES - len(inside))))
+    room = MOST_MODULES - min(len(others), _MOST_MODULES_OUTSIDE)
+    if [each.path for each in inside] == [path] or (keeps_few_files and depth is None and len(inside) <= room):
+        members = {each.path: [each] for each in inside}
+    elif depth is None:
+        members = _grouped(inside, _fitted(inside, room))
+    else:
+        members = _grouped(inside, fold_to_depth({parent(each.path) for each in inside}, path, depth))
+    everything = dict(sorted((members | others).items()))
+    partial = {folder for name in everything for folder in ancestors(name)}
+    boxes = [
+        Box(name, len(files), sum(each.lines for each in files), name in partial, name in others)
+        for name, files in everything.items()
+    ]
+    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members)
+
+
+def _touching(inside: list[Member], others: list[Member], edges: dict[int, list[int]]) -> list[Member]:
+    """Those of `others` that use, or are used by, a file inside."""
+    ids = {each.id for each in inside}
+    used = set(chain.from_iterable(edges.get(file, ()) for file in ids))
+    return [each for each in others if each.id in used or not ids.isdisjoint(edges.get(each.id, ()))]
+
+
+def _fitted(files: list[Member], most: int) -> dict[str, str]:
+    sizes = Counter[str]()
+    for file in files:
+        sizes[parent(file.path)] += _LINES_OF_ANY_FILE + file.lines
+    return fold_to_fit(sizes, {each.package for each in files}, most)
+
+
+def _grouped(files: list[Member], module_of_folder: dict[str, str]) -> dict[str, list[Member]]:
+    groups: dict[str, list[Member]] = {name: [] for name in sorted(set(module_of_folder.values()))}
+    for file in files:
+        groups[module_of_folder[parent(file.path)]].append(file)
+    return groups
+
+
+def _links(modules: dict[str, list[Member]], outside: set[str], edges: dict[int, list[int]]) -> list[Link]:
+    module_of = {file.id: name for name, files in modules.items() for file in files}
+    links = []
+    for source, files in modules.items():
+        counts = Counter(map(module_of.get, chain.from_iterable(edges.get(file.id, ()) for file in files)))
+        wanted = [name for name in counts if name is not None and name != source and not {source, name} <= outside]
+        links += [Link(source, target, counts[target]) for target in sorted(wanted)]
+    return links
