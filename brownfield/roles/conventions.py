@@ -106,6 +106,11 @@ _CODE_WITHOUT_LANGUAGE = (
     r"|\.(?:jsp|liquid|eex|heex|phtml|aspx|ascx|ftlh?|mako|gsp|latte|templ)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|thrift|ipynb)$"
 )
+_SNAPSHOT_FOLDERS = ("__snapshots__", ".snapshots")
+_SNAPSHOT_ENDINGS = (
+    *(".snap", ".ambr", ".golden"),
+    *(f".{state}.{extension}" for state in ("approved", "verified") for extension in ("txt", "json", "xml", "html")),
+)
 # Media, fonts, archives, keys, prose, data and settings. A file with any other extension may hold code.
 _INERT_EXTENSIONS = _names(
     "png jpg jpeg gif webp avif ico icns svg bmp tif tiff psd ai xcf sketch eps ttf otf woff woff2 eot mp3 mp4 mov "
@@ -191,9 +196,14 @@ def _is_outside_the_application(folder: Folder) -> bool:
     return not folder.shipped and folder.names.isdisjoint(_TEMPLATE_FOLDERS)
 
 
+def holds_recorded_output(folder: Folder, name: str) -> bool:
+    """Whether a file is a snapshot, which a test compares its output with."""
+    return not folder.names.isdisjoint(_SNAPSHOT_FOLDERS) or name.lower().endswith(_SNAPSHOT_ENDINGS)
+
+
 def is_test(folder: Folder, name: str, language: str | None) -> bool:
     """Whether a file is a test, or a helper or data for tests."""
-    if "__snapshots__" in folder.names or extension_of(name) == "snap":
+    if holds_recorded_output(folder, name):
         return True
     in_tests = folder.test or _is_among_specs(folder, language)
     if language is None:

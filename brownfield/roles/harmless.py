@@ -4,29 +4,42 @@ import re
 
 from brownfield.languages.file_types import extension_of, language_of, record_of
 from brownfield.repository.paths import basename, parent, words
-from brownfield.roles.conventions import folder_traits, is_example
+from brownfield.roles.conventions import folder_traits, holds_recorded_output, is_example
 
-_MEDIA = "png jpg jpeg gif webp avif ico icns svg bmp tif tiff psd xcf ttf otf woff woff2 eot mp3 mp4 mov webm ogg wav"
+_MEDIA = (
+    "png apng jpg jpeg gif webp avif heic jxl ico icns svg bmp tif tiff psd xcf sketch fig ttf ttc otf woff woff2 eot "
+    "mp3 mp4 m4a mov webm ogg opus flac wav"
+)
 _DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib"
-_HARMLESS_EXTENSIONS = frozenset(f"{_MEDIA} {_DOCUMENTS} iml code-workspace dotsettings sublime-project".split())
+_EDITORS = "iml code-workspace code-snippets dotsettings sublime-project"
+_HARMLESS_EXTENSIONS = frozenset(f"{_MEDIA} {_DOCUMENTS} {_EDITORS}".split())
 _HARMLESS_PATH = re.compile(
     # Settings of editors and formatters, and lists of words and people.
     r"/(?:\.editorconfig|\.gitignore|\.gitkeep|\.keep|\.mailmap|\.git-blame-ignore-revs|\.all-contributorsrc"
-    r"|\.prettier(?:rc(?:\.json|\.ya?ml|\.toml)?|ignore)|\.clang-format|\.?rustfmt\.toml|\.markdownlint[\w.-]*"
+    r"|\.prettier(?:rc(?:\.json5?|\.ya?ml|\.toml)?|ignore)|\.clang-format|\.?rustfmt\.toml|\.markdownlint[\w.-]*"
+    r"|\.oxfmtrc\.jsonc?|\.?dprint\.jsonc?|\.scalafmt\.conf|\.swift-?format|\.csharpierrc(?:\.json|\.ya?ml)?"
     r"|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
     r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]e(?:\.txt)?)$"
-    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.idea/"
+    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/"
+    r"|\.(?:imageset|appiconset|colorset|xcassets)/contents\.json$"
     r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release\.yml$)"
+    # The navigation of a documentation site.
+    r"|/mkdocs\.ya?ml$|/(?:docs?|website)/(?:.*/)?(?:(?:_category_|_?meta|sidebars|versions)\.json|_?toc\.yml)$"
     # Fragments of release notes, and manual pages.
+    r"|/(?:\.changes(?:/unreleased)?|\.changelog|\.chloggen|changelogs/fragments)/[^/]*$|^/[a-z][a-z_-]*\.[158]$"
     r"|/(?:changelog\.d|changelogs?/unreleased|newsfragments|releasenotes/notes|release-notes)/[^/]*$"
     r"|^/(?:changes|news|changelog)/[^/]*$|/(?:man|docs?)/(?:.*/)?[^/]*\.[1-9]$"
 )
-_SNAPSHOT = re.compile(r"/__snapshots__/|\.(?:snap|ambr|golden)$|\.(?:approved|verified)\.(?:txt|json|xml|html)$")
 _TRANSLATION_EXTENSIONS = ("po", "pot", "mo", "xlf", "xliff", "arb", "strings", "stringsdict", "xcstrings")
-_LOCALE = r"(?!db|js|ts|go|py|rb|ci|ui|api|app|lib|src|dev)[a-z]{2}(?:[-_][a-z]{2,4}){0,2}"
+# A language, then any script, region or variant: `de`, `fil`, `es-419`, `zh_hant_tw`, `sr@latin`.
+_LOCALE = (
+    r"(?:(?!db|js|ts|go|py|rb|ci|ui)[a-z]{2}|ast|ceb|ckb|dsb|fil|fur|gsw|haw|hsb|kab|kmr|nan|nds|szl|tok|yue|zgh)"
+    r"(?:[-_](?:[a-z]{2,4}|[0-9]{3})(?:[-_][a-z]{2,8})?)?(?:@[a-z]+)?"
+)
 _TRANSLATION = re.compile(
     r"/(?:locales?|i18n|l10n|langs?|languages|translations?|_locales|messages)/"
     rf"(?:(?:.*[/.])?{_LOCALE}\.\w+|(?:.*/)?{_LOCALE}/.*)$"
+    rf"|/(?:locales?|i18n|l10n|translations?)/[^/]*_{_LOCALE}\.properties$"
     rf"|/messages(?:_{_LOCALE})?\.properties$|/res/values[\w+-]*/(?:strings|plurals)\.xml$|\.{_LOCALE}\.resx$"
 )
 _PROSE_FOR_PEOPLE = ("readme", "changelog", "changes", "history", "news", "license", "licence", "notice", "authors")
@@ -59,7 +72,7 @@ def is_harmless(path: str) -> bool:
 
 def is_snapshot(path: str) -> bool:
     """Whether a file holds the recorded output that a test compares with."""
-    return bool(_SNAPSHOT.search(f"/{path.lower()}"))
+    return holds_recorded_output(folder_traits(parent(path)), basename(path))
 
 
 def is_translation(path: str) -> bool:

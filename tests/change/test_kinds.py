@@ -14,6 +14,8 @@ def found(analysis):
 
 def test_harmless_kinds_are_low(change):
     paths = ["web/logo.png", "web/a.scss", "po/fr.po", "config/locales/pt-BR.yml", ".editorconfig", ".gitignore"]
+    paths += ["locales/fil.yml", "i18n/es-419.yml", "i18n/app_de.properties", ".changes/unreleased/a.yaml", "shop.1"]
+    paths += ["mkdocs.yml", "docs/guide/_category_.json", ".scalafmt.conf", "api/.snapshots/list.JSON"]
     head = dict.fromkeys([*paths, "src/__snapshots__/a.test.ts.snap"], "a: b\n")
     analysis = change({}, head | {"lang/en/auth.php": "<?php\nreturn ['failed' => 'No (sorry)'];\n"})
     assert (analysis["verdict"], found(analysis), analysis["warnings"]) == ("low", set(), [])
@@ -23,6 +25,7 @@ def test_harmless_kinds_are_low(change):
     ("base", "head", "rule"),
     [
         *(({}, {path: "a\n"}, "unknown_file") for path in ("Rakefile", "rates.csv", ".vscode/tasks.json", "a/b.cls")),
+        *(({}, {path: "a\n"}, "unknown_file") for path in ("i18n/api.json", "lib/libz.so.1", "data/versions.json")),
         ({}, {"deploy/rbac.yaml": "a: b\n"}, "infrastructure"),
         ({}, {"aws/upload.json": '{"Effect": "Allow"}\n'}, "infrastructure"),
         ({}, {"prompts/system.md": "Refund.\n"}, "unknown_file"),

@@ -59,11 +59,16 @@ def _level(rated: ChangeEvidence, rules: RuleSettings) -> Level:
 
 
 def _signals(files: list[ChangedFile], sized: list[ChangedFile], rules: RuleSettings) -> list[Signal]:
-    """The signals that the settings leave: none of a rule that is low or off, and none for exempt files alone."""
+    """The signals that the settings leave: none of a rule that is low or off, and none for exempt files alone.
+
+    The verdict asks no test for a template, which has a rule of its own.
+    """
+    needs_tests = any(file.needs_tests for file in files)
     unsized = set(filter(rules.exempts("size"), paths_of(sized)))
     return [
         signal
         for signal in score_points(files, sized=[file for file in sized if file.path not in unsized]).signals
         if rules.level(rule := _RULE_OF_SIGNAL[signal.rule]) not in ("low", "off")
         and not all(map(rules.exempts(rule), signal.files))
+        and (needs_tests or rule != "no_tests")
     ]

@@ -89,12 +89,8 @@ def _places(files: list[ChangedFile]) -> _Rules:
 
 def _tests(files: list[ChangedFile]) -> _Rules:
     tests = [file for file in files if file.changes_tests]
-    yield (
-        "untested_code",
-        2,
-        "Code changes and no test does",
-        [file for file in files if file.needs_tests and not tests],
-    )
+    code = [file for file in files if file.needs_tests or (file.is_template and file.is_source)]
+    yield "untested_code", 2, "Code changes and no test does", [] if tests else code
     added, removed = sum(file.tests_added for file in tests), sum(file.tests_removed for file in tests)
     shrinking = [file for file in tests if file.tests_removed > file.tests_added and removed > added]
     yield "tests_removed", 2, f"Tests lose {count(removed, 'line')} and gain {added:,}", shrinking

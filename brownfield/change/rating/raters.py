@@ -68,7 +68,10 @@ def rate(
         return rating_of(own, otherwise=_SKIPPED if docs_only else otherwise)
 
     extent = evidence.points.extent if evidence.files else "nothing but comments, spacing or its own version changes"
-    architecture = rating("architecture", "It touches nothing sensitive, widely used or structural.")
+    touched = "It touches nothing sensitive, widely used or structural."
+    if len(evidence.files) < len(files) and all(file.role == "docs" for file in evidence.files):
+        touched = "Outside the docs, only comments, spacing or its own version change."
+    architecture = rating("architecture", touched)
     return architecture, rating("precision", f"It is small and focused: {extent}."), adjustments
 
 
