@@ -98,6 +98,7 @@ class Settings(Section, frozen=True):
 
     exclude: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
+    run_all_tests: tuple[str, ...] = ()
     source_roots: tuple[str, ...] = ()
     public_contracts: tuple[str, ...] = ()
     entry_points: tuple[str, ...] = ()

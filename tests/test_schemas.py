@@ -22,6 +22,8 @@ RUNS = [
     ("pr", "pr HEAD~1 --raise precision=medium:Why --coverage lcov.info --log ../log"),
     ("check", "check --base HEAD~1 --fail-on never"),
     ("check", "check --staged"),
+    ("tests", "tests shop/price.py"),
+    ("tests", "tests --base HEAD~1"),
     ("pr", "pr HEAD --log ../log"),
     ("pr-points", "pr HEAD~1 --format points"),
     ("pr-routing", "pr HEAD~1 --format routing"),

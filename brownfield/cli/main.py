@@ -18,7 +18,7 @@ from brownfield.errors import BrownfieldError, is_debugging
 from brownfield.text import printable
 
 # Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
-_OWN_MODULES = ("check", "hook", "pr", "report", "unused")
+_OWN_MODULES = ("check", "hook", "pr", "report", "tests", "unused")
 _ABOUT_STRUCTURE = ("cycles", "modules", "boundaries", "export")  # these are in structure.py
 COMMANDS = (
     "map",
@@ -34,6 +34,7 @@ COMMANDS = (
     "export",
     "backtest",
     "check",
+    "tests",
     "pr",
     "report",
     "init",

@@ -31,6 +31,7 @@ class ReportedLines(msgspec.Struct, frozen=True, gc=False):
     roots: tuple[str, ...] = ()  # folders that the report says `path` may be relative to
     is_by_package: bool = False  # `path` is a declared package and a file's name, as in JaCoCo
     has_exclusions_left: bool = False  # comments in the source may exclude some of these lines, as in SimpleCov
+    test: str = ""  # the test that ran the covered lines, as the report names it; empty for the whole run
 
 
 class LineCoverage(msgspec.Struct, frozen=True, gc=False):

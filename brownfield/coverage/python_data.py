@@ -6,14 +6,20 @@ import re
 import shutil
 import sqlite3
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brownfield.coverage.lines import LineCoverage, ReportedLines, UnusableReport, distinct
+from brownfield.coverage.matching import file_name
 from brownfield.memoising import memoised
 from brownfield.repository.paths import ancestors, join
 from brownfield.text import decode, parse_toml
+
+if TYPE_CHECKING:
+    from coverage import CoverageData
 
 Read = Callable[[str], bytes | None]
 
@@ -22,21 +28,39 @@ CONFIGURATION_FILES = (".coveragerc", ".coveragerc.toml", "setup.cfg", "tox.ini"
 
 
 def read_data_file(location: str) -> Iterator[ReportedLines]:
-    """Reads a `.coverage` file, from a copy, because the library writes to a database that it finds incomplete."""
+    """Reads the lines that ran from a `.coverage` file."""
+    with _opened(location) as data:
+        # What a plugin measured, such as a template, has statements that only the plugin knows.
+        paths = [path for path in sorted(data.measured_files()) if not data.file_tracer(path)]
+        return iter([ReportedLines(path, None, distinct(data.lines(path) or ())) for path in paths])
+
+
+def read_contexts(location: str, file_names: Collection[str]) -> list[ReportedLines]:
+    """Reads the lines that each test ran in the files with these lower-case names."""
+    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+    with _opened(location) as data:
+        for path in sorted(data.measured_files()):
+            for line, contexts in data.contexts_by_lineno(path).items() if file_name(path) in file_names else ():
+                # pytest-cov writes `tests/test_cart.py::test_total|run`.
+                for test in {context.partition("::")[0] for context in contexts}:
+                    lines[path, test].append(line)
+    return [ReportedLines(path, None, distinct(ran), test=test) for (path, test), ran in lines.items()]
+
+
+@contextmanager
+def _opened(location: str) -> Iterator["CoverageData"]:
+    """Opens a copy, because the library writes to a database that it finds incomplete."""
     from coverage import CoverageData, CoverageException
 
     with TemporaryDirectory() as scratch:
         data = CoverageData(shutil.copyfile(location, os.path.join(scratch, "data")))
         try:
             data.read()
-            # What a plugin measured, such as a template, has statements that only the plugin knows.
-            paths = [path for path in sorted(data.measured_files()) if not data.file_tracer(path)]
-            records = [ReportedLines(path, None, distinct(data.lines(path) or ())) for path in paths]
+            yield data
         # A database error that got out would be taken for damage to the map.
         except (CoverageException, sqlite3.Error, TypeError, ValueError) as error:
             reason = str(error).rpartition("': ")[2]
             raise UnusableReport(f"is damaged, or is not coverage.py's data: {reason}") from error
-    return iter(records)
 
 
 class Statements:

@@ -12,6 +12,7 @@ _LCOV_LINE = re.compile(r"[A-Z]+:|#|$")
 def read_lcov(lines: Iterable[str]) -> Iterator[ReportedLines]:
     """Reads the `DA` lines of an LCOV tracefile."""
     path, measurable, covered, claims_lines = None, line_array(), line_array(), False
+    test = ""
     for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("DA:") and path is not None:
             try:
@@ -26,8 +27,10 @@ def read_lcov(lines: Iterable[str]) -> Iterator[ReportedLines]:
         elif line == "end_of_record":
             # Totals alone say nothing of which lines ran.
             if path is not None and (measurable or not claims_lines):
-                yield ReportedLines(path, measurable, covered)
+                yield ReportedLines(path, measurable, covered, test=test)
             path = None
+        elif line.startswith("TN:"):
+            test = line[3:].strip()
         elif line.startswith("LF:"):
             claims_lines = line[3:].strip() != "0"
         elif line.startswith(("SF:", "DA:")) or not _LCOV_LINE.match(line):

@@ -17,6 +17,7 @@ from brownfield.answers.folded import FoldedGraph
 from brownfield.answers.leaderboard import Leaderboard
 from brownfield.answers.modules import Modules
 from brownfield.answers.scorecard import Scorecard
+from brownfield.answers.selection.records import Selection
 from brownfield.answers.summary import MapSummary
 from brownfield.answers.symbol_export import GraphWithSymbols
 from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, SymbolWhy
@@ -49,6 +50,7 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "pr-routing": ("brownfield pr --format routing", [Routing]),
     "pr-verdict": ("brownfield pr --format verdict", [ShortVerdict]),
     "score": ("brownfield score --format json", [Scorecard, Leaderboard, SymbolCard, SymbolRanking]),
+    "tests": ("brownfield tests --format json", [Selection]),
     "unused": ("brownfield unused --format json", [Unused]),
     "why": ("brownfield why --format json", [Why, SymbolWhy]),
 }

@@ -1,36 +1,124 @@
 """Selects the tests for changed files and symbols. Every command that names tests to run asks here."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from brownfield.answers.related_tests import named_tests
+from brownfield.answers.selection.covering import covering_tests
+from brownfield.answers.selection.ranking import Way, ranked
 from brownfield.answers.selection.records import SelectedTest, Selection
-from brownfield.graph.dependents import DependentsWalk
-from brownfield.roles.test_names import is_test_support
-from brownfield.store.database import Database
-from brownfield.store.files import files_at
+from brownfield.answers.selection.started import Started
+from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.units import Unit
+from brownfield.answers.selection.whole_suite import readers_of_data, reason_for_unknown_use, reason_to_run_all
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.mapping.session import stored_settings
+from brownfield.repository.paths import basename, words
+from brownfield.repository.snapshot import Snapshot
+from brownfield.roles.classifier import Role
+
+if TYPE_CHECKING:
+    from brownfield.symbols.index import SymbolIndex
+
+_IMPORT, _REMOTE = 1.5, 6.0
+_MOST_FILES_ASKED_SINGLY = 200
 
 
 class Touched(msgspec.Struct, frozen=True):
-    """A file that changes."""
+    """A file that changes, and what in it does."""
 
     path: str
+    role: Role
+    units: list[Unit] | None = None  # None for the whole file
+    lines: list[range] | None = None  # those of the units, on either side of the change
     changes_tests: bool = False  # it is a test, or tests inside it change
 
 
-def select_tests(database: Database, touched: Sequence[Touched]) -> Selection:
-    """The changed tests, then those named for the changed files, then the rest by distance."""
-    files, walk = files_at(database, (each.path for each in touched)), DependentsWalk(database)
-    with_code = {file.path for file in files if file.language}
-    tests = [SelectedTest(each.path, "changed", 0, each.path) for each in touched if each.changes_tests]
-    tests = [test for test in tests if test.path in with_code]
-    for path, named in named_tests(database, files).items():
-        tests += [SelectedTest(test, "named", 1, path) for test in named]
-    for distance, ring in enumerate(walk.rings(file.id for file in files), 1):
-        reached = sorted((walk.nodes[test].path, walk.nodes[nearer].path) for test, nearer in ring.tests.items())
-        tests += [SelectedTest(path, "depends", distance, through) for path, through in reached]
-    first: dict[str, SelectedTest] = {}
-    for test in tests:
-        first.setdefault(test.path, test)
-    return Selection([test for test in first.values() if not is_test_support(test.path)])
+def select_tests(
+    suite: Suite, touched: Sequence[Touched], snapshot: Snapshot, index: "SymbolIndex | None" = None
+) -> Selection:
+    """The tests of one map that may run what is touched, the likeliest first, and any reason to run them all.
+
+    Without the `index` of its snapshot, only whole files can be touched.
+    """
+    whole = {each.path: [each.path] for each in touched if each.units is None}
+    units = [unit for each in touched for unit in each.units or ()]
+    for each in touched:
+        if each.role == "test" and not suite.is_test(each.path):
+            whole[each.path] = [each.path, *readers_of_data(suite, each.path)]
+        elif index and each.units is None and record_of(language_of(each.path)).form in ("template", "page"):
+            units.append(Unit(each.path, "template"))
+            del whole[each.path]
+    ways, costs = _ways_to_files(suite, [path for paths in whole.values() for path in paths])
+    if index and units:
+        from brownfield.answers.selection.reach import CallGraph
+
+        graph = CallGraph(suite, index, units)
+        costs = graph.costs | costs
+        for test, more in graph.ways().items():
+            ways.setdefault(test, []).extend(more)
+    changed = {each.path for each in touched if each.changes_tests and suite.is_runnable(each.path)}
+    lines = {each.path: each.lines for each in touched if each.role != "test" and language_of(each.path)}
+    covering = covering_tests(suite, snapshot, lines)
+    named = _named_tests(suite, touched)
+    order = ranked(ways, costs, covering | {path: path for path in changed} | named, covering.keys() | changed)
+    tests = [_as_known(test, changed, covering) for test in order]
+    tests.sort(key=lambda test: test.how != "changed")
+    return Selection(tests, _reason_to_run_all(suite, touched, whole, named, is_any_reached=bool(tests)))
+
+
+def _ways_to_files(suite: Suite, paths: list[str]) -> tuple[dict[str, list[Way]], dict[Unit, float]]:
+    """The ways to files that change as a whole, which the file graph alone gives."""
+    started = Started(suite)
+    ways = {
+        test: [Way(_IMPORT * distance, 0, distance, Unit(nearer))]
+        for test, (distance, nearer) in suite.tests_depending_on(paths).items()
+    }
+    for path in suite.loaded_among(paths):
+        for test in started.tests_of_file(path):
+            ways.setdefault(test, [Way(_REMOTE, _REMOTE, 1, Unit(path))])
+    return ways, {Unit(path): 0.0 for path in paths[:_MOST_FILES_ASKED_SINGLY]}
+
+
+def _named_tests(suite: Suite, touched: Sequence[Touched]) -> dict[str, str]:
+    """The tests that are named for a touched file, each with that file.
+
+    A test of what a framework loads need not import it, so for such a file part of the test's name is enough.
+    """
+    files = [file for each in touched if each.units != [] and (file := suite.file(each.path))]
+    found = {test: path for path, tests in named_tests(suite.database, files).items() for test in tests}
+    for file in files[:_MOST_FILES_ASKED_SINGLY]:
+        if file.subject and "loaded" in suite.marks(file.path) and not suite.is_requested(file.path):
+            alike = (
+                test for test in suite.among_tests if file.subject in test and file.subject in words(basename(test))
+            )
+            found |= {test: file.path for test in alike if test not in found}
+    return {test: path for test, path in found.items() if suite.is_test_file(test)}
+
+
+def _as_known(test: SelectedTest, changed: set[str], covering: dict[str, str]) -> SelectedTest:
+    if test.path in changed:
+        return SelectedTest(test.path, "changed", 0, test.path)
+    return SelectedTest(test.path, "covers", test.distance, covering[test.path]) if test.path in covering else test
+
+
+def _reason_to_run_all(
+    suite: Suite,
+    touched: Sequence[Touched],
+    whole: dict[str, list[str]],
+    named: dict[str, str],
+    *,
+    is_any_reached: bool,
+) -> str | None:
+    settings, started = stored_settings(suite.database), Started(suite)
+
+    def is_reached(path: str) -> bool:
+        if len(touched) == 1 or path in named.values():
+            return is_any_reached
+        return suite.is_used_by_a_test(whole.get(path, [path])) or bool(started.tests_of_file(path))
+
+    reasons = (reason_to_run_all(suite, each.path, each.role, settings) for each in touched)
+    doubts = (reason_for_unknown_use(suite, each.path, each.role, is_reached) for each in touched if each.units != [])
+    return next(filter(None, reasons), None) or next(filter(None, doubts), None)

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 # Why a test is selected, from the surest to the least sure.
-How = Literal["changed", "covers", "calls", "named", "may_call", "depends"]
+How = Literal["changed", "covers", "calls", "named", "may_call", "depends", "suite"]
 
 
 class SelectedTest(msgspec.Struct, frozen=True):
@@ -13,7 +13,7 @@ class SelectedTest(msgspec.Struct, frozen=True):
 
     path: str
     how: How
-    distance: int  # the calls or imports between it and the change; 0 for a test that changes itself
+    distance: int  # the calls or imports between it and the change; 0 where there is no such way
     through: str  # the symbol or file that it uses, on the way to the change
 
 
@@ -30,8 +30,10 @@ class Selection(msgspec.Struct, frozen=True):
     """The tests to run, the likeliest to run the changed code first."""
 
     tests: list[SelectedTest] = []
-    run_all_tests: str | None = None  # why nothing less than the whole suite is safe
-    commands: list[RunnerCommand] = []  # they run `tests`, or with `run_all_tests` everything
+    run_all_tests: str | None = (
+        None  # why nothing less than the whole suite is safe; `tests` then ends with the rest of it
+    )
+    commands: list[RunnerCommand] = []  # they run `tests`
     warnings: list[str] = []
 
     @property

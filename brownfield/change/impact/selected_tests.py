@@ -1,31 +1,131 @@
 """The tests to run for a change."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import msgspec
+
 from brownfield.answers.selection.choosing import Touched, select_tests
+from brownfield.answers.selection.commands import with_commands
 from brownfield.answers.selection.records import SelectedTest, Selection
-from brownfield.change.impact.versions import Versions
+from brownfield.answers.selection.suite import Suite, may_be_collected
+from brownfield.answers.selection.units import Unit, lines_of, unit_of
+from brownfield.change.impact.changed_symbols import FileRevision, loose_lines
 from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.mapping.sides import Side
-from brownfield.roles.test_names import is_test_support
+from brownfield.store.database import Database
+from brownfield.symbols.index import SymbolIndex
+from brownfield.text import quoted
+
+if TYPE_CHECKING:
+    from brownfield.change.impact.versions import Versions
+
+# A map, and the symbols of its snapshot.
+Mapped = tuple[Database, SymbolIndex]
+
+# In a wider change nearly every test is reached anyway, so files count as wholes.
+MOST_FILES_BY_SYMBOL = 100
 
 
-def tests_for_change(files: list[ChangedFile], versions: Versions, *, base: Side, head: Side) -> Selection:
-    """The tests of the head that may run what the change alters, or that used what it removes."""
-    gone = [Touched(file.diff.old_path) for file in files if file.diff.status in ("deleted", "renamed")]
-    tests = {test.path: test for test in select_tests(head.database, _touched(files)).tests}
-    for test in select_tests(base.database, gone).tests:
-        tests.setdefault(test.path, test)
-    return Selection([test for test in tests.values() if test.path in head.snapshot.blobs])
+def tests_for_change(files: list[ChangedFile], versions: "Versions", *, base: Side, head: Side) -> Selection:
+    """`tests_for_revisions`, where both sides are mapped already."""
+    at_base = (base.database, versions.base.index)
+    return tests_for_revisions(files, versions.files, head=(head.database, versions.head.index), base=lambda: at_base)
+
+
+def tests_for_revisions(
+    files: list[ChangedFile], revisions: list[FileRevision], *, head: Mapped, base: Callable[[], Mapped]
+) -> Selection:
+    """The tests of the head that may run what the change alters, or that used what it removes.
+
+    `base` is called only where something is removed.
+    """
+    by_path = {each.file.path: each for each in revisions} if len(files) <= MOST_FILES_BY_SYMBOL else {}
+    kept = [_at_head(file, by_path.get(file.path)) for file in files if file.diff.status != "deleted"]
+    gone = [each for file in files if (each := _gone(file, by_path.get(file.path)))]
+    suite = Suite(head[0], head[1].text)
+    selection = select_tests(suite, kept, head[1].snapshot, head[1])
+    if gone:
+        database, index = base()
+        selection = _joined(selection, select_tests(Suite(database, index.text), gone, index.snapshot, index), suite)
+    if submodule := next((file.path for file in files if file.diff.is_submodule), None):
+        reason = f"{quoted(submodule)} is a submodule, whose files are not mapped."
+        selection = msgspec.structs.replace(selection, run_all_tests=reason)
+    return with_commands(selection, suite, head[1].project)
 
 
 def tests_for_diff(files: list[ChangedFile], base: Side | None) -> Selection:
     """The tests for a bare diff, which has no head to map. Outside a repository, those that it changes."""
-    changed = [file.path for file in files if file.changes_tests and file.language and not is_test_support(file.path)]
-    tests = {path: SelectedTest(path, "changed", 0, path) for path in changed}
-    for test in select_tests(base.database, [Touched(file.diff.old_path) for file in files]).tests if base else ():
-        tests.setdefault(test.path, test)
-    gone = {file.diff.old_path for file in files if file.diff.status in ("deleted", "renamed")}
-    return Selection([test for test in tests.values() if test.path not in gone])
+    changed = [file for file in files if file.changes_tests and file.language and file.diff.status != "deleted"]
+    paths = [file.path for file in changed if not file.is_test or may_be_collected(file.path)]
+    selection = Selection([SelectedTest(path, "changed", 0, path) for path in paths])
+    if base is None:
+        return selection
+    suite, removed = (
+        Suite(base.database, lambda path: base.snapshot.read(path) or b""),
+        {file.diff.old_path for file in files if _leaves_its_path(file)},
+    )
+    touched = [
+        Touched(file.diff.old_path, file.old_role)
+        for file in files
+        if file.path not in paths or not file.is_test or suite.file(file.path)
+    ]
+    selection = _joined(selection, select_tests(suite, touched, base.snapshot), suite)
+    selection = msgspec.structs.replace(selection, tests=[test for test in selection.tests if test.path not in removed])
+    return with_commands(selection, suite, base.linker.project)
 
 
-def _touched(files: list[ChangedFile]) -> list[Touched]:
-    return [Touched(file.path, file.changes_tests) for file in files]
+def _joined(first: Selection, second: Selection, suite: Suite) -> Selection:
+    """Both selections, less the tests of the second that `suite` lacks."""
+    known = set(first.paths)
+    more = [test for test in second.tests if test.path not in known and suite.is_runnable(test.path)]
+    return Selection(first.tests + more, first.run_all_tests or second.run_all_tests)
+
+
+def _at_head(file: ChangedFile, revision: FileRevision | None) -> Touched:
+    """What changes in a file that the head has. An edit outside its symbols and imports stands for all of it."""
+    whole = Touched(file.path, file.role, changes_tests=file.changes_tests)
+    if revision is None or revision.symbols is None or not (revision.old and revision.new):
+        return whole
+    imported = _imported_units(revision, revision.new, revision.old)
+    if imported is None or file.diff.status != "modified" or file.diff.changes_mode:
+        return whole
+    altered = [each for symbol in revision.symbols for each in symbol.new if not each.is_in_inline_tests]
+    lines = [lines_of(each) for symbol in revision.symbols for each in symbol.old + symbol.new]
+    units = [*map(unit_of, altered), *imported]
+    # Tests in a file of tests are started by the runner, and only a helper in it leads to other tests.
+    return (
+        whole
+        if file.is_test and may_be_collected(file.path)
+        else Touched(file.path, file.role, units, lines, file.changes_tests)
+    )
+
+
+def _imported_units(revision: FileRevision, new: OutlinedFile, old: OutlinedFile) -> list[Unit] | None:
+    """The names on the changed lines of imports, whose users may now get something else. None for other loose code."""
+    file, units = revision.file, []
+    for side, excerpts in ((new, file.diff.after), (old, file.diff.before)):
+        if lines := {line.number for line in loose_lines(side, excerpts, file.language)}:
+            uses = [use for _, use in side.uses() if use.line in lines]
+            # An import of nothing that the file uses may be there for what loading it does.
+            used = {use.name for _, use in side.uses() if use.role != "import"}
+            if {use.line for use in uses if use.name in used} != lines or any(use.role != "import" for use in uses):
+                return None
+            units += [Unit(file.path, "import", use.name) for use in uses]
+    return units
+
+
+def _gone(file: ChangedFile, revision: FileRevision | None) -> Touched | None:
+    """What only the base has of a file, as its users there may no longer show at the head."""
+    if file.diff.status in ("added", "copied"):
+        return None
+    if _leaves_its_path(file) or (revision and revision.symbols is None):
+        return Touched(file.diff.old_path, file.old_role)
+    symbols = revision.symbols or [] if revision and not (file.is_test and may_be_collected(file.path)) else []
+    removed = [each for symbol in symbols if not symbol.new for each in symbol.old if not each.is_in_inline_tests]
+    return Touched(file.path, file.old_role, [*map(unit_of, removed)], [*map(lines_of, removed)]) if removed else None
+
+
+def _leaves_its_path(file: ChangedFile) -> bool:
+    return file.diff.status in ("deleted", "renamed")

@@ -62,6 +62,11 @@ class Definition:
         return bool(symbol.name) and symbol.kind not in ("extension", "namespace") and "unlisted" not in symbol.traits
 
     @property
+    def is_in_inline_tests(self) -> bool:
+        """Whether it is, or stands inside, a test or code for tests in a file that is not a test."""
+        return any("test" in each.symbol.traits for each in self.enclosing())
+
+    @property
     def dotted_name(self) -> str:
         """`Outer.name`. An extension counts as the type that it is named for."""
         return self.file.dotted_names[self.position]

@@ -73,6 +73,7 @@ _RUBY = Language(
     tests=Tests(
         r".*_spec\.rb",
         paths=r"(?<!/app)/features/(?:step_definitions|support)/",
+        runnable_names=r"(?:test|spec)_(?!helpers?\.|support\.|case\.).*\.rb",
         never="app/models/",
         in_spec_folders=True,
     ),

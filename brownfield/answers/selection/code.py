@@ -1,0 +1,201 @@
+"""Where one file's code spells a name, and which unit of the file runs that place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from brownfield.answers.selection.units import Unit, unit_of
+from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.outlines.expressions import NONE, Declared, Either, Imported, Member, Name, SelfReference, Use
+from brownfield.languages.record import compiled
+from brownfield.languages.testing import testing_of
+from brownfield.memoising import memoised
+
+# What a module exports under one of these, each importer names as it likes.
+UNNAMED_EXPORTS = ("", "default", "export=")
+_WHOLE_MODULE = ("", "*")
+_ANNOTATION = re.compile(rb"\s*(?:@(?!Override\b|Deprecated\b|Suppress)\w|#\[[A-Z]|\[[A-Z])")
+
+
+class Code:
+    """One file's outline and text, indexed by the names that it uses."""
+
+    def __init__(self, file: OutlinedFile, text: bytes) -> None:
+        self.file, self.path, self.text = file, file.path, text
+        self.rules = testing_of(file.path)
+
+    @cached_property
+    def declared(self) -> dict[Unit, list[Definition]]:
+        """Each unit of the file, with its own declarations: several for overloads, or for a type's extensions."""
+        found: dict[Unit, list[Definition]] = defaultdict(list)
+        for each in self.file.definitions:
+            if each.symbol.name and (unit := self.unit_at(each.position)).name == each.symbol.name:
+                found[unit] += [each] if each.symbol.kind != "constructor" else []
+        return dict(found)
+
+    @memoised
+    def unit_at(self, position: int) -> Unit:
+        """The unit that holds the symbol at a position, or with NONE the file."""
+        return Unit(self.path) if position == NONE else unit_of(self.file.definitions[position])
+
+    def unit_running(self, inside: int, line: int) -> Unit:
+        """The unit that runs the code on a line, which stands in the symbol at the position `inside`."""
+        is_program = any(line in block for block in self._program_blocks)
+        return Unit(self.path, "program") if is_program else self.unit_at(inside)
+
+    def symbol_on(self, line: int) -> int:
+        """The position of the innermost symbol that covers a line, or NONE."""
+        inmost_first = reversed(self.file.definitions)
+        return next(
+            (each.position for each in inmost_first if each.symbol.first_line <= line <= each.symbol.last_line), NONE
+        )
+
+    def is_inline_test(self, inside: int) -> bool:
+        """Whether the symbol at a position belongs to tests that stand in a source file."""
+        return inside != NONE and self.file.definitions[inside].is_in_inline_tests
+
+    def is_annotated(self, definition: Definition) -> bool:
+        """Whether a decorator or an annotation may hand a symbol to a framework."""
+        symbol = definition.symbol
+        if "property" in symbol.traits and "wrapped" in symbol.traits:
+            return False
+        is_marked = not self.rules.FILES_ARE_MODULES or not {"property", "static", "abstract"} & {*symbol.traits}
+        return "wrapped" in symbol.traits or (is_marked and bool(_ANNOTATION.match(self.line(symbol.first_line))))
+
+    def line(self, number: int) -> bytes:
+        """One line of the text, or nothing past its end."""
+        return self._lines[number - 1] if 0 < number <= len(self._lines) else b""
+
+    def lines_matching(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
+        """The line of each match in the text."""
+        line, at = 1, 0
+        for match in pattern.finditer(self.text):
+            line, at = line + self.text.count(b"\n", at, match.start()), match.start()
+            yield line
+
+    def shows(self, pattern: str, definition: Definition | None = None) -> bool:
+        """Whether a pattern of the language's rules is found in a symbol's text, or in the file's."""
+        symbol = definition.symbol if definition else None
+        text = b"\n".join(self._lines[symbol.first_line - 1 : symbol.last_line]) if symbol else self.text
+        return bool(compiled(pattern).search(text.decode(errors="replace")))
+
+    def uses(self, name: str) -> list[Use]:
+        """Where the code spells a name, or another name under which it imports that one."""
+        return self._uses.get(name, [])
+
+    def is_local(self, use: Use) -> bool:
+        """Whether a use is of a local variable or a parameter."""
+        return type(use) is Name and use.definition != NONE and not self._origins(use.definition)
+
+    def is_own(self, use: Use) -> bool:
+        """Whether a use is of a symbol that the file declares itself."""
+        origins = self._origins(use.definition) if type(use) is Name else []
+        return bool(origins) and all(type(each) is Declared for each in origins)
+
+    def imported_modules(self, use: Use) -> list[str]:
+        """The modules that a use stands for as a whole."""
+        origins = self._origins(use.definition) if type(use) is Name else []
+        return [each.module for each in origins if type(each) is Imported and each.name in _WHOLE_MODULE]
+
+    def is_on_value(self, use: Use) -> bool:
+        """Whether a use is a member of some object, as opposed to a bare name or a member of a module or type."""
+        while type(use) is Member:
+            receiver = self.file.expressions[use.receiver] if use.receiver != NONE else None
+            if type(receiver) is not Name and type(receiver) is not Member:
+                return type(receiver) is not Imported
+            if self.is_local(receiver):
+                return True
+            use = receiver
+        return False
+
+    def receiver_form(self, use: Use) -> str:
+        """Whether a member is taken from the own `instance`, the own `type` or `super`. Empty for anything else."""
+        receiver = self.file.expressions[use.receiver] if type(use) is Member and use.receiver != NONE else None
+        if type(receiver) is Name and receiver.definition != NONE:
+            receiver = self.file.expressions[receiver.definition]
+        return receiver.form if type(receiver) is SelfReference else ""
+
+    def exported_as(self, name: str) -> list[str]:
+        """The names under which other files can import what this one knows as `name`."""
+        return self._exports.get(name, [])
+
+    def module_values(self, stem: str) -> list[Use]:
+        """Where the module of a file named `stem` is used as one value, so that no name tells what for."""
+        return [use for use, stems in self._module_values if stem in (stems or [stem])]
+
+    def default_imports(self, stem: str) -> list[Use]:
+        """The uses of what is imported without a name from the module of a file named `stem`."""
+        uses = (use for name in UNNAMED_EXPORTS for use in self.uses(name) if type(use) is Name)
+        return [
+            use
+            for use in uses
+            for origin in self._origins(use.definition)
+            if type(origin) is Imported and stem in (stems_of(origin.module) or [stem])
+        ]
+
+    @cached_property
+    def _module_values(self) -> list[tuple[Use, list[str]]]:
+        receivers = {each.receiver for each in self.file.expressions if type(each) is Member}
+        return [
+            (use, stems_of(origin.module) if origin.name in _WHOLE_MODULE else [origin.name])
+            for position, use in self.file.uses()
+            if type(use) is Name and use.role == "value" and position not in receivers and use.call == NONE
+            for origin in self._origins(use.definition)
+            if type(origin) is Imported
+        ]
+
+    @cached_property
+    def _uses(self) -> dict[str, list[Use]]:
+        found: dict[str, list[Use]] = defaultdict(list)
+        for use in self.file.expressions:
+            if type(use) is Member:
+                found[use.name].append(use)
+            elif type(use) is Name:
+                found[use.name].append(use)
+                for origin in self._origins(use.definition):
+                    if type(origin) is Imported and origin.name != use.name:
+                        found[origin.name].append(use)
+        return found
+
+    @cached_property
+    def _exports(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        symbols = self.file.outline.symbols
+        for alias, position in self.file.outline.exports.items():
+            for origin in self._origins(position) if not alias.startswith("<") else ():
+                found[symbols[origin.symbol].name if isinstance(origin, Declared) else origin.name].append(alias)
+        return found
+
+    @memoised
+    def _origins(self, position: int) -> list[Imported | Declared]:
+        """The imports and declarations that an expression stands for. There are none for a local variable."""
+        found: list[Imported | Declared] = []
+        pending, seen = [position], {NONE}
+        while pending:
+            if (position := pending.pop()) not in seen:
+                seen.add(position)
+                expression = self.file.expressions[position]
+                if type(expression) is Name:
+                    pending.append(expression.definition)
+                elif type(expression) is Either:
+                    pending += expression.options
+                elif isinstance(expression, Imported | Declared):
+                    found.append(expression)
+        return found
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.text.split(b"\n")
+
+    @cached_property
+    def _program_blocks(self) -> list[range]:
+        text = self.text.decode(errors="replace") if self.rules.PROGRAM_BLOCK else ""
+        blocks = compiled(self.rules.PROGRAM_BLOCK).finditer(text)
+        starts = ((text.count("\n", 0, each.start()) + 1, each[0].count("\n")) for each in blocks)
+        return [range(first, first + more + 1) for first, more in starts]
+
+
+def stems_of(module: str) -> list[str]:
+    """The last words of a module's name, of which one is its file's or its folder's."""
+    return re.findall(r"[\w-]+", module)[-3:]

@@ -1,0 +1,178 @@
+"""Finds what may run a method: the places that spell its name, for the tests that also reach its type.
+
+Neither half would do alone. Nearly every test reaches some call of a `render`, and many use a type without calling
+this method of it. Where the calls cannot all be seen, the type alone decides.
+"""
+
+import re
+
+from brownfield.answers.selection.callers import PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols
+from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.units import Unit
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.outlines.expressions import Member, Use
+from brownfield.languages.record import compiled
+from brownfield.languages.registry import family_of
+from brownfield.memoising import memoised
+from brownfield.repository.paths import parent, words
+from brownfield.store.edges import neighbours
+from brownfield.store.users import paths_in_role
+
+_MOST_FILES_WITH_CALLS = 25
+_MOST_FILES_SEARCHED = 1500
+# What libraries commonly call on the subclasses of their types. Such a method may have callers here and there.
+_HOOKS = re.compile(
+    r"(?i)run|start|stop|handle|call|execute|process|dispatch|render|emit|format|filter|save|delete|create|update"
+    r"|destroy|clean|validate|get|set|post|put|patch|list|load|dump|parse|encode|decode|default|visit|send|open|connect"
+    r"|setup|build|init|boot|register|convert|transform|write|read|close|on_?[a-z]+"
+)
+
+
+class MemberCallers:
+    """Answers `of` for methods and properties."""
+
+    def __init__(self, suite: Suite, sources: Sources) -> None:
+        self._suite, self._sources = suite, sources
+
+    def of(self, unit: Unit, code: Code, *, is_changed: bool) -> Callers:
+        """What may run a member of a type in `code`."""
+        suite, owner, word = self._suite, self._type_of(unit, code), unit.name.rstrip("?!=")
+        is_unseen = not re.fullmatch(r"[#$]?\w+", word) or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name)
+        scope = self._scope(unit, code, owner) if not is_unseen and not suite.is_test(unit.path) else None
+        holders = [path for path in scope or () if self._sources.holds(path, word)]
+        found = Callers(only_with=owner)
+        found.add_tests(list(filter(suite.is_test_file, holders)), POSSIBLE)
+        holders = [path for path in holders if not suite.is_test_file(path)]
+        declaring = []
+        if code.rules.FILES_ARE_MODULES:
+            declaring = [path for path in holders if path != unit.path and not self._may_name_member(path, word)]
+            holders = [path for path in holders if path not in declaring]
+        try:
+            if scope is None or len(holders) > _MOST_FILES_WITH_CALLS:
+                raise TooCostly
+            outlined = self._sources.outlined(holders)
+        except TooCostly:
+            found.add_unit(owner, WIRED)
+            return found
+        for path in holders:
+            if user := outlined.get(path):
+                self._add_calls(unit, user, word, found)
+            else:
+                found.add_unit(without_symbols(path), WIRED)
+        found.units.pop(unit, None)
+        namesakes = [(user, each) for user in outlined.values() for each in user.declared if _is_namesake(each, unit)]
+        if len(words(unit.name)) > 1 and not namesakes and not declaring:
+            # Its name is its own, so a call of it shows that there is a value of its type, however that was made.
+            found = Callers(
+                {each: PLAIN if doubt == POSSIBLE else doubt for each, doubt in found.units.items()},
+                dict.fromkeys(found.tests, PLAIN),
+            )
+        is_called = any(each.kind != "program" and not suite.is_test(each.path) for each in found.units)
+        if (is_changed and not is_called and not found.tests) or self._is_called_unseen(
+            unit, code, namesakes, is_called=is_called
+        ):
+            found.add_unit(owner, WIRED)
+        return found
+
+    def _add_calls(self, unit: Unit, user: Code, word: str, found: Callers) -> None:
+        for use in user.uses(unit.name):
+            if _may_call(user, use, unit) and not self._is_of_other_type(user, use, unit):
+                is_own = user.path == unit.path and (type(use) is not Member or user.receiver_form(use))
+                found.add_place(user, use.inside, use.line, PLAIN if is_own else POSSIBLE)
+        found.add_mentions(user, word, is_helper=False)
+
+    def _may_name_member(self, path: str, word: str) -> bool:
+        """Whether a word follows a dot or a quote in a file's text, which a declaration of a namesake does not."""
+        text, spelled = self._sources.index.text(path), word.encode()
+        return any(mark + spelled in text for mark in (b".", b'"', b"'", b"{ ", b", "))
+
+    def _is_of_other_type(self, user: Code, use: Use, member: Unit) -> bool:
+        """Whether a use is of a method of its own type, from which the member's type cannot inherit."""
+        around = user.unit_at(use.inside)
+        own = Unit(user.path, "member", member.name, around.owner or around.name)
+        is_on_self = user.receiver_form(use) in ("instance", "type") or user.is_own(use)
+        is_apart = user.path != member.path and user.path not in self._dependencies(member.path)
+        return is_on_self and is_apart and own in user.declared and not self._suite.is_test(user.path)
+
+    def _is_called_unseen(self, unit: Unit, code: Code, namesakes: list[tuple[Code, Unit]], *, is_called: bool) -> bool:
+        """Whether a library, a framework or reflection may call a method, besides the calls that were found."""
+        declarations = code.declared.get(unit, [])
+        if any(map(code.is_annotated, declarations)):
+            return True
+        has_bases = any(each.owner and each.owner.symbol.bases for each in declarations)
+        if not is_called:
+            is_reflected = len(words(unit.name)) > 1 and code.shows(code.rules.REFLECTION)
+            return has_bases or is_reflected or self._suite.is_requested(unit.path)
+        calls_super = any(
+            code.receiver_form(use) == "super" and code.unit_at(use.inside) == unit for use in code.uses(unit.name)
+        )
+        overrides = calls_super or any("override" in each.symbol.traits for each in declarations)
+        if not overrides and not (has_bases and _HOOKS.fullmatch(unit.name)):
+            return False
+        # What it overrides is a library's, unless a type that its file uses declares the name first.
+        used = self._dependencies(unit.path)
+        return not any((user.path in used or user is code) and _declares_first(user, each) for user, each in namesakes)
+
+    def _type_of(self, member: Unit, code: Code) -> Unit:
+        """A member's type, which a file beside its own may declare. For a library's type, the member's whole file."""
+        own = Unit(member.path, "type", member.owner)
+        if any(each.symbol.kind == "type" for each in code.declared.get(own, ())):
+            return own
+        beside = (path for path in self._dependencies(member.path) if parent(path) == parent(member.path))
+        declaring = [path for path in beside if self._sources.declares(path, member.owner)]
+        return Unit(declaring[0], "type", member.owner) if len(declaring) == 1 else Unit(member.path)
+
+    def _scope(self, member: Unit, code: Code, owner: Unit) -> list[str] | None:
+        """The files that may call a method, or None where they are too many to search."""
+        declarations = code.declared.get(member, [])
+        if declarations and all("private" in each.symbol.traits for each in declarations):
+            near = [member.path, *(user.path for user in self._suite.users(member.path) if user.role != "test")]
+            is_hidden = code.rules.FILES_ARE_MODULES or len(near) > _MOST_FILES_SEARCHED
+            return [member.path] if is_hidden else near
+        return self._surroundings(member.path, owner.path)
+
+    @memoised
+    def _surroundings(self, path: str, type_path: str) -> list[str] | None:
+        """All that depends on a type, and the rest of its module, which may be handed a value without an import."""
+        file, dependents = self._suite.file(path), self._suite.dependents([path, type_path], most=_MOST_FILES_SEARCHED)
+        if dependents is None or file is None:
+            return None
+        family = family_of(file.language)
+        near = {path, *dependents, *self._source_in(file.module)}
+        scope = [
+            each
+            for each in near
+            if family_of(language := language_of(each)) == family or record_of(language).form in ("template", "page")
+        ]
+        return sorted(scope) if len(scope) <= _MOST_FILES_SEARCHED else None
+
+    @memoised
+    def _source_in(self, module: str) -> list[str]:
+        return paths_in_role(self._suite.database, "source", module)
+
+    @memoised
+    def _dependencies(self, path: str) -> list[str]:
+        file = self._suite.file(path)
+        return [each.path for each in neighbours(self._suite.database, file.id, "dependencies")] if file else []
+
+
+def _is_namesake(other: Unit, member: Unit) -> bool:
+    return other.kind == "member" and other.name == member.name and other != member
+
+
+def _declares_first(code: Code, member: Unit) -> bool:
+    """Whether a method surely overrides no other, as its type has no base or it is abstract."""
+    declarations = code.declared[member]
+    return any(
+        "abstract" in each.symbol.traits or (each.owner and not each.owner.symbol.bases) for each in declarations
+    )
+
+
+def _may_call(code: Code, use: Use, member: Unit) -> bool:
+    if use.role in ("type", "import", "key"):
+        return False
+    if type(use) is Member:
+        return True
+    return (code.path == member.path and code.is_own(use)) or not (code.rules.FILES_ARE_MODULES or code.is_local(use))

@@ -1,0 +1,165 @@
+"""Finds what may run a function, type or variable: the places that spell its name, in the files that depend on its.
+
+Nothing is bound, so it errs towards too many callers. A file of tests is only searched for the word, which is far
+cheaper than outlining it.
+"""
+
+from collections.abc import Iterator
+
+from brownfield.answers.selection.callers import LOOSE, PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.code import UNNAMED_EXPORTS, Code, stems_of
+from brownfield.answers.selection.sources import Sources, is_other_family, stem_of, without_symbols
+from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.units import Unit
+from brownfield.answers.selection.wired_callers import WiredCallers
+from brownfield.languages.facts import WILDCARD, Import
+from brownfield.languages.outlines.expressions import Use
+from brownfield.languages.record import compiled
+from brownfield.languages.testing import testing_of
+from brownfield.memoising import memoised
+
+# A file, and the name under which it offers the unit.
+_Offer = tuple[str, str]
+
+
+class NamedCallers:
+    """Answers `of` for the units that are not members."""
+
+    def __init__(self, suite: Suite, sources: Sources, wired: WiredCallers) -> None:
+        self._suite, self._sources, self._wired = suite, sources, wired
+
+    def of(self, unit: Unit, code: Code, *, is_changed: bool) -> Callers:
+        """What may run a unit of `code`. Raises TooCostly."""
+        found, declarations = Callers(), code.declared.get(unit, [])
+        for user, use in self._uses(unit, code, found):
+            if (_runs(user, use) or user.is_inline_test(use.inside)) and not self._is_in_route_table(user, use, unit):
+                found.add_place(user, use.inside, use.line, PLAIN)
+        found.units.pop(unit, None)
+        if unit.kind == "import":
+            return found
+        is_named = bool(found.units or found.tests)
+        if self._suite.is_test(unit.path):
+            if not is_named or any(code.shows(code.rules.AUTOMATIC, each) for each in declarations):
+                found.add_unit(Unit(unit.path), LOOSE)
+            return found
+        is_called = any(
+            each.kind in ("function", "member") and not self._suite.is_test(each.path) for each in found.units
+        )
+        is_annotated = any(map(code.is_annotated, declarations))
+        is_wired = (unit.kind == "type" or is_annotated or not is_called) and self._wired.add(unit, found)
+        if not is_called and unit.kind != "variable":
+            self._wired.add_started(unit, found)
+        for each in declarations if not is_named else ():
+            if each.owner and each.owner.symbol.kind == "type":
+                found.add_unit(code.unit_at(each.owner.position), WIRED)
+        is_hidden = not is_called and not is_wired and (is_annotated or (is_changed and not is_named))
+        if is_hidden or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name):
+            found.add_unit(Unit(unit.path), LOOSE)
+        return found
+
+    def _uses(self, unit: Unit, code: Code, found: Callers) -> Iterator[tuple[Code, Use]]:
+        """The uses in the unit's file and in those that import it, through re-exports. Tests go straight to `found`."""
+        yield from ((code, use) for use in code.uses(unit.name) if _may_name(code, use, unit))
+        found.add_mentions(code, unit.name, is_helper=self._suite.is_test(unit.path))
+        for path in code.rules(self._sources.index.project).unseen_users(unit.path):
+            if self._suite.is_test_file(path):
+                found.add_tests([path], LOOSE)
+            else:
+                found.add_unit(Unit(path), LOOSE)
+        pending = [(unit.path, name) for name in dict.fromkeys([unit.name, *code.exported_as(unit.name)])]
+        seen = set(pending)
+        while pending:
+            offer, onward = pending.pop(), list[_Offer]()
+            yield from self._uses_by_name(unit, offer, found, onward)
+            yield from self._uses_of_module(code, offer, found, onward)
+            pending += [each for each in dict.fromkeys(onward) if each not in seen]
+            seen.update(onward)
+
+    def _uses_by_name(
+        self, unit: Unit, offer: _Offer, found: Callers, onward: list[_Offer]
+    ) -> Iterator[tuple[Code, Use]]:
+        suite, sources = self._suite, self._sources
+        path, name = offer
+        users = [user for user in suite.users(path) if not user.by_pointer and not user.by_dispatch]
+        users = [user for user in users if not is_other_family(user.path, path) or user.role == "test"]
+        is_unnamed = name in UNNAMED_EXPORTS
+        if is_unnamed:
+            holders = [user.path for user in users if user.kind != "convention"]
+        else:
+            holders = [user.path for user in users if sources.holds(user.path, name)]
+            onward += [(user.path, name) for user in users if sources.declares(user.path, WILDCARD)]
+        found.add_tests(list(filter(suite.is_test_file, holders)), PLAIN if path == unit.path else POSSIBLE)
+        holders = [each for each in holders if not suite.is_test_file(each)]
+        outlined = sources.outlined(holders)
+        for holder in holders:
+            if (user := outlined.get(holder)) is None:
+                found.add_unit(without_symbols(holder), WIRED)
+            elif is_unnamed:
+                yield from ((user, use) for use in user.default_imports(stem_of(path)))
+                onward += [
+                    (holder, alias)
+                    for each in UNNAMED_EXPORTS
+                    for alias in user.exported_as(each)
+                    if self._takes_whole(holder, stem_of(path), "default")
+                ]
+            else:
+                yield from (
+                    (user, use) for use in user.uses(name) if _may_name(user, use, unit) and not user.is_own(use)
+                )
+                found.add_mentions(user, name, is_helper=suite.is_test(holder))
+                onward += [(holder, alias) for alias in user.exported_as(name)]
+                # A header declares what another file defines, and not every re-export shows in an outline.
+                if not user.rules.FILES_ARE_MODULES and sources.declares(holder, name):
+                    onward.append((holder, name))
+
+    def _uses_of_module(
+        self, code: Code, offer: _Offer, found: Callers, onward: list[_Offer]
+    ) -> Iterator[tuple[Code, Use]]:
+        """The uses of a whole module as a value, from which any of its names can be taken."""
+        suite, (path, name), stem = self._suite, offer, stem_of(offer[0])
+        importers = [user.path for user in suite.users(path) if user.kind in ("import", "dynamic")]
+        importers = [each for each in importers if self._takes_whole(each, stem)]
+        tests = list(filter(suite.is_test_file, importers)) if path == code.path else []
+        found.add_tests([test for test in tests if not self._names_any(test, code)], LOOSE)
+        for user in self._sources.outlined(each for each in importers if not suite.is_test_file(each)).values():
+            yield from ((user, use) for use in user.module_values(stem))
+            if self._sources.declares(user.path, stem) or user.exported_as("*"):
+                onward.append((user.path, name))
+
+    def _is_in_route_table(self, user: Code, use: Use, handler: Unit) -> bool:
+        """Whether a use only lists a handler for routes, whose own tests are known by their requests."""
+        is_listing = user.path != handler.path and user.unit_at(use.inside).kind in ("file", "variable")
+        return is_listing and "request" in self._suite.marks(user.path) and self._suite.is_requested(handler.path)
+
+    @memoised
+    def _names_any(self, path: str, code: Code) -> bool:
+        return any(self._sources.holds(path, unit.name) for unit in code.declared if unit.kind != "member")
+
+    @memoised
+    def _takes_whole(self, path: str, stem: str, name: str = WILDCARD) -> bool:
+        """Whether a file may import the module named `stem` as one value, or take `name` from it."""
+        return any(
+            stem in each.names or ((not each.names or name in each.names) and stem in (stems_of(each.module) or [stem]))
+            for each in self._imports(path)
+        )
+
+    @memoised
+    def _imports(self, path: str) -> tuple[Import, ...]:
+        return self._sources.index.facts(path).imports if testing_of(path).FILES_ARE_MODULES else ()
+
+
+def _may_name(code: Code, use: Use, unit: Unit) -> bool:
+    """Whether a use with a unit's name can mean it. Where files are not modules, a function may extend a type."""
+    is_module = any(stems_of(each)[-1:] == [unit.name] for each in code.imported_modules(use))
+    if code.is_local(use) or (is_module and unit.kind != "import" and unit.name != stem_of(unit.path)):
+        return False
+    return not code.is_on_value(use) or (unit.kind == "function" and not code.rules.FILES_ARE_MODULES)
+
+
+def _runs(code: Code, use: Use) -> bool:
+    """Whether a use may run what it names, unlike an import or a type that is only a note."""
+    if use.role != "type" or not code.rules.TYPES_ARE_NOTES:
+        return use.role != "import"
+    around = list(code.file.enclosing(use.inside))
+    is_model_field = len(around) == 2 and around[0].symbol.kind == "field" and bool(around[1].symbol.bases)
+    return is_model_field or any(map(code.is_annotated, around))

@@ -1,0 +1,120 @@
+"""Finds what runs code without naming it in code: by a route, a template, a string, or by starting the program."""
+
+import re
+
+from brownfield.answers.selection.callers import LOOSE, POSSIBLE, REMOTE, WIRED, Callers
+from brownfield.answers.selection.sources import Sources, as_word, is_other_family, stem_of, without_symbols
+from brownfield.answers.selection.started import Started
+from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.units import Unit
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.registry import has_symbols
+from brownfield.memoising import memoised
+from brownfield.repository.paths import basename, parent
+from brownfield.store.users import FileUser, paths_in_role
+
+_MOST_FILES_SEARCHED = 1500
+
+
+class WiredCallers:
+    """Follows the edges that frameworks make. Such an edge leads to a file, and not to one of its symbols."""
+
+    def __init__(self, suite: Suite, sources: Sources, started: Started) -> None:
+        self._suite, self._sources, self._started = suite, sources, started
+
+    def add(self, unit: Unit, found: Callers) -> bool:
+        """Adds what is wired to a unit's file, and tells whether anything is. Raises TooCostly."""
+        suite = self._suite
+        users = suite.users(unit.path)
+        wired = [user for user in users if user.kind == "convention" and self._may_run(user, unit)]
+        for user in wired:
+            self._add_user(unit, user, found)
+        if wired and suite.is_requested(unit.path):
+            # A pair of files has one edge, so an import may hide a request.
+            found.add_tests([user.path for user in users if suite.is_test_file(user.path)], WIRED)
+            found.add_tests(suite.black_box_tests(unit.path), REMOTE)
+        return bool(wired)
+
+    def add_started(self, unit: Unit, found: Callers) -> None:
+        """Adds the tests that run a function or type which no code calls, as a program or for every test."""
+        marks = self._suite.marks(unit.path)
+        if unit.name.lower() in ("main", "program"):
+            found.add_tests(self._started.tests_of_program(unit.path), LOOSE)
+        elif "request" in marks or ("start_up" in marks and (unit.kind == "type" or not found.tests)):
+            found.add_tests(self._started.tests_of_file(unit.path), REMOTE)
+
+    def of_program(self, unit: Unit) -> Callers:
+        """What starts a file as a program. Raises TooCostly."""
+        found = Callers()
+        self.add(unit, found)
+        found.add_tests(self._started.tests_of_program(unit.path), LOOSE)
+        return found
+
+    def of_template(self, unit: Unit) -> Callers:
+        """What renders or includes a template. Raises TooCostly."""
+        found = Callers()
+        users = [user for user in self._suite.users(unit.path) if not user.by_pointer]
+        for user in users:
+            self._add_user(unit, user, found)
+        if not users and "loaded" in self._suite.marks(unit.path):
+            self._add_name_builders(unit.path, found)
+        return found
+
+    def _may_run(self, user: FileUser, unit: Unit) -> bool:
+        holds_name = unit.name and self._sources.holds(user.path, unit.name)
+        if (
+            unit.kind == "variable"
+            or stem_of(unit.path) == basename(parent(unit.path)) != basename(unit.path).partition(".")[0]
+        ):
+            # Most such edges to a package's own file only say that it is loaded.
+            return bool(holds_name) or (self._suite.is_requested(unit.path) and user.role == "test")
+        if user.role == "test":
+            return True
+        language = language_of(user.path)
+        if user.by_pointer or not language:
+            return False
+        if record_of(language).is_markup:
+            return bool(holds_name) or unit.kind != "function" or not self._is_spelled_in_markup(unit)
+        # A script in a browser reaches the server only in the tests that see the whole from outside.
+        return not is_other_family(user.path, unit.path) or not self._suite.is_requested(unit.path)
+
+    @memoised
+    def _is_spelled_in_markup(self, unit: Unit) -> bool:
+        users = self._suite.users(unit.path)
+        return any(self._sources.holds(user.path, unit.name) for user in users if not has_symbols(user.path))
+
+    def _add_user(self, unit: Unit, user: FileUser, found: Callers) -> None:
+        """An edge gives only the first line that makes it. Others are found where that line names the file."""
+        if self._suite.is_test_file(user.path) or user.by_tests:
+            found.add_tests([user.path], WIRED)
+            return
+        code = self._sources.outlined([user.path]).get(user.path)
+        if code is None:
+            found.add_unit(without_symbols(user.path), WIRED)
+            return
+        stem = as_word(stem_of(unit.path).lstrip("_"))
+        if stem.search(code.line(user.line)):
+            lines = [line for line in code.lines_matching(stem) if re.search(rb"[\"']|\s:\w", code.line(line))]
+            exact = [line for line in lines if unit.name and as_word(unit.name).search(code.line(line))]
+            for line in exact or [user.line, *lines]:
+                found.add_place(code, code.symbol_on(line), line, WIRED)
+        else:
+            found.add_place(code, code.symbol_on(user.line), user.line, WIRED)
+            for each in code.declared:
+                found.add_unit(each, WIRED + POSSIBLE)
+
+    def _add_name_builders(self, template: str, found: Callers) -> None:
+        """For a template whose name is put together: the code with the longest start of that name in a string."""
+        paths = paths_in_role(self._suite.database, "source")
+        paths = list(filter(has_symbols, paths)) if len(paths) <= _MOST_FILES_SEARCHED else []
+        stem, text = stem_of(template), self._sources.index.text
+        starts = [stem, *(stem[: each.start()] for each in reversed(list(re.finditer(r"(?<=\w)[-_]", stem))))]
+        for start in (*starts, basename(parent(template))):
+            spelled = re.escape(start.encode(errors="replace"))
+            pattern = re.compile(rb"%b(?<=[\"'/]%b)[-_/]?[\"'{%%#$]" % (spelled, spelled))
+            if holders := [path for path in paths if pattern.search(text(path))]:
+                for code in self._sources.outlined(holders).values():
+                    for line in code.lines_matching(pattern):
+                        found.add_place(code, code.symbol_on(line), line, WIRED)
+                return
+        found.add_tests(self._suite.everything(), REMOTE)

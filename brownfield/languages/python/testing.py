@@ -1,0 +1,51 @@
+"""Python's tests, and the commands of pytest and of Django's runner."""
+
+import re
+
+from brownfield.languages.testing import Runner, Testing, as_argument
+from brownfield.memoising import memoised
+from brownfield.repository.paths import ancestors, join, parent
+
+_SETTINGS_FILES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+_PYTEST_SECTION = re.compile(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
+_PYTEST = ("python", "-m", "pytest")
+
+
+class LanguageTesting(Testing):
+    """The rules for Python."""
+
+    # Besides special methods, those of files and mappings, which the standard library calls on any object.
+    CALLED_UNSEEN = r"__\w+__|read|readline|readinto|write|flush|close|seek|tell|fileno|isatty|keys|items"
+    REFLECTION = r"\bgetattr\([^,()]+,(?! *[\"']\w+[\"'] *[,)])|\b(?:globals|dir|getmembers)\("
+    AUTOMATIC = r"\bautouse\b|\bdef pytest_"
+    PROGRAM_BLOCK = r"(?m)^if __name__ == [\"']__main__[\"'].*(?:\n(?!def |class |@).*)*"
+    SETTINGS = r"\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.python-version"
+    HAS_TESTS = r"(?m)\bdef test|^class (?:Test|\w+\()|\bimport \*|^test\w* = |\bload_tests\b"
+    FILES_ARE_MODULES = True
+    TYPES_ARE_NOTES = True
+    STARTS_PROCESS = (b"subprocess", b"os.system(", b"pexpect", b"runpy")
+
+    def runner_of(self, test: str) -> Runner:
+        """pytest, unless the test is in a Django project that has no settings or fixtures for pytest."""
+        project = self.project
+        configured = next((folder for folder in ancestors(test) if self._configures_pytest(folder)), None)
+        if configured is not None:
+            return Runner("pytest", configured, _PYTEST)
+        django = project.nearest_with(parent(test), "manage.py")
+        if django is not None and project.nearest_with(parent(test), "conftest.py") is None:
+            return Runner("django", django, ("python", "manage.py", "test"))
+        folder = project.nearest_with(parent(test), "pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+        return Runner("pytest", folder or "", _PYTEST)
+
+    def arguments(self, runner: Runner, tests: list[str]) -> list[str]:
+        """Django takes modules. pytest reads `[` and `::` as parts of a test's name, so it gets the folder above."""
+        if runner.name == "django":
+            modules = [test.removesuffix(".py").replace("/", ".") for test in tests]
+            return [*runner.command, *([] if any(each.startswith("-") for each in modules) else modules)]
+        paths = (parent(found[0]) or "." if (found := re.match(r".*?(?:\[|::)", test)) else test for test in tests)
+        return [*runner.command, *map(as_argument, dict.fromkeys(paths))]
+
+    @memoised
+    def _configures_pytest(self, folder: str) -> bool:
+        present = [name for name in _SETTINGS_FILES if self.project.exists(join(folder, name))]
+        return any("pytest" in name or _PYTEST_SECTION.search(self.text(folder, name)) for name in present)
