@@ -7,11 +7,12 @@ from typing import TypeVar
 import msgspec
 
 from brownfield.answers.selection.records import RunnerCommand
-from brownfield.change.impact.breakage import BrokenImport, BrokenUse, NewCycle
+from brownfield.change.impact.breakage import BrokenImport, BrokenUse
 from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion, Impact, compare_sides, impact_on_base, impact_without_graph
 from brownfield.change.impact.contracts import ContractChange
 from brownfield.change.impact.merge import MergeOutcome
+from brownfield.change.impact.new_cycles import NewCycle
 from brownfield.change.impact.uncovered import Uncovered, measure_change
 from brownfield.change.rating.counted_points import counted_points
 from brownfield.change.rating.evidence import ChangeEvidence
@@ -226,7 +227,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         merge=impact.merge,
         changed_symbols=impact.changed_symbols,
         contract_changes=impact.contract_changes,
-        new_cycles=impact.new_cycles,
+        new_cycles=impact.new_cycles.of_files,
         dependents=impact.dependents,
         tests_to_run=impact.selection.paths,
         run_all_tests=impact.selection.run_all_tests,

@@ -6,9 +6,10 @@ import msgspec
 
 from brownfield.answers.selection.records import RunnerCommand
 from brownfield.change.analysis import Analysis, FileSummary, Raters, analyse
-from brownfield.change.impact.breakage import BrokenImport, BrokenUse, NewCycle
+from brownfield.change.impact.breakage import BrokenImport, BrokenUse
 from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion
+from brownfield.change.impact.new_cycles import NewCycle
 from brownfield.change.rating.findings import Finding
 from brownfield.change.rating.places import reading_order
 from brownfield.change.rating.points import Points

@@ -38,11 +38,13 @@ def boundaries_view(found: Boundaries, *, limit: int | None) -> list[Block]:
 
 
 def _items(violations: list[Violation], *, joins: bool) -> Iterator[Text]:
-    """The direct violations, then the chains. With `joins`, those that differ only at the start share an item."""
+    """The direct violations, then the chains. With `joins`, those that end in the same edge share an item."""
     yield from (_chain(each.chain) for each in violations if len(each.chain) == 1)
-    indirect = [each for each in violations if len(each.chain) > 1]
-    for first, *others in grouped(indirect, lambda each: tuple(each.chain[joins:])).values():
-        also = f"; likewise {named([f'{each.source}:{each.line}' for each in others])}" if others else ""
+    indirect = sorted((each for each in violations if len(each.chain) > 1), key=lambda each: len(each.chain))
+    for first, *others in grouped(
+        indirect, lambda each: (each.source_part, each.chain[-1]) if joins else id(each)
+    ).values():
+        also = f"; also from {named([f'{each.source}:{each.line}' for each in others])}" if others else ""
         yield (*_chain(first.chain), also)
 
 

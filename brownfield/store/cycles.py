@@ -1,13 +1,18 @@
 """Reads and writes `files.cycle`, the number shared by the files of one cycle."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import starmap
+from operator import attrgetter
 
 import msgspec
 
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.edges import makes_cycles
-from brownfield.store.files import UNCOUNTED_ROLES
+from brownfield.store.files import UNCOUNTED_ROLES, Edge, within
+
+_BOTH_OWN = "+one.role = 'source' AND +other.role = 'source' AND NOT one.is_example AND NOT other.is_example"
+_ends = attrgetter("source", "target")
 
 
 def cycle_members(database: Database) -> dict[int, dict[int, str]]:
@@ -69,6 +74,30 @@ def files_to_regroup(database: Database, imported: Iterable[int], cycles: Iterab
               SELECT file FROM reached UNION SELECT id FROM files
               WHERE cycle IN {LIST} OR cycle IN (SELECT cycle FROM files WHERE id IN reached)"""
     return database.column(sql, as_list(imported), as_list(cycles))
+
+
+def imports_within(database: Database, cycle: int) -> list[Edge]:
+    """The edges that join the files of a cycle, in path order."""
+    return sorted(_edges(database, "one.cycle = ? AND other.cycle = one.cycle", cycle), key=_ends)
+
+
+def imports_of(database: Database, paths: Iterable[str]) -> list[Edge]:
+    """The edges from some files that count towards cycles, where both ends are the project's own source."""
+    return sorted(_edges(database, f"one.path IN {LIST} AND {_BOTH_OWN}", as_list(paths)), key=_ends)
+
+
+def imports_leaving(database: Database, folder: str, into: str) -> Iterator[Edge]:
+    """The same kind of edges, from a folder's files to those of `into` that lie outside it, in no order."""
+    (inside, own), (wanted, others) = within(folder, "one"), within(into, "other")
+    outside = f"NOT {within(folder, 'other')[0]}"
+    return _edges(database, f"{inside} AND {wanted} AND {outside} AND {_BOTH_OWN}", *own, *others, *own)
+
+
+def _edges(database: Database, condition: str, *parameters: object) -> Iterator[Edge]:
+    sql = f"""SELECT one.path, other.path, kind, line FROM files AS one
+              CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
+              WHERE {condition} AND {makes_cycles()}"""
+    return starmap(Edge, database.execute(sql, *parameters))
 
 
 def replace_cycles(database: Database, files: Iterable[int], groups: Iterable[list[int]]) -> None:

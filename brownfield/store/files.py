@@ -108,11 +108,11 @@ def paths_by_id(database: Database, ids: Iterable[int]) -> dict[int, str]:
     return dict(database.execute(f"SELECT id, path FROM files WHERE id IN {LIST} ORDER BY path", as_list(ids)))
 
 
-def within(folder: str) -> tuple[str, list[str]]:
+def within(folder: str, table: str = "files") -> tuple[str, list[str]]:
     """For the store's own queries: a condition and its parameters, for a folder's files or the file of that name."""
     if not folder:
         return "1", []
-    return "(files.path = ? OR files.path > ? AND files.path < ?)", [folder, folder + "/", folder + "0"]
+    return f"({table}.path = ? OR {table}.path > ? AND {table}.path < ?)", [folder, folder + "/", folder + "0"]
 
 
 def nodes_by_id(database: Database, ids: Iterable[int]) -> dict[int, Node]:

@@ -1,14 +1,12 @@
 """Reads what one side's graph says of the files that a change touches."""
 
-from collections.abc import Iterable
 from typing import get_args
 
 import msgspec
 
 from brownfield.languages.links import RunTime
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.edges import makes_cycles
-from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, Edge, File
+from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST, File
 
 
 class Neighbourhood(msgspec.Struct, frozen=True):
@@ -44,19 +42,6 @@ def neighbourhood(database: Database, files: list[File], named_tests: dict[str, 
     for source, name in database.execute(f"SELECT source, name FROM gaps WHERE name != '' AND source IN {LIST}", ids):
         found.unresolved.setdefault(paths[source], set()).add(name)
     return found
-
-
-def cycle_groups(database: Database) -> dict[str, int]:
-    """Every file that is in an import cycle, with the number of its group."""
-    return dict(database.execute("SELECT path, cycle FROM files WHERE cycle IS NOT NULL"))
-
-
-def imports_within(database: Database, groups: Iterable[int]) -> list[Edge]:
-    """The edges that join the members of each of these cycle groups, in path order."""
-    sql = f"""SELECT one.path, other.path, kind, line FROM files AS one
-              CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
-              WHERE one.cycle IN {LIST} AND other.cycle = one.cycle AND {makes_cycles()}"""
-    return [Edge(*row) for row in sorted(database.execute(sql, as_list(groups)))]
 
 
 def failed_paths(database: Database) -> list[str]:

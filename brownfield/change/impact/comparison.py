@@ -11,6 +11,8 @@ from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.invented import InventedImport, InventedImports
 from brownfield.change.impact.merge import MergeOutcome
+from brownfield.change.impact.new_cycles import NewCycles, new_cycles
+from brownfield.change.impact.new_violations import NewViolations, new_violations
 from brownfield.change.impact.selected_tests import tests_for_change, tests_for_diff
 from brownfield.change.impact.tested import tested_paths
 from brownfield.change.impact.true_roles import with_true_roles
@@ -56,7 +58,8 @@ class Impact(msgspec.Struct, frozen=True):
     invented_imports: list[InventedImport] = []
     undeclared_imports: list[UndeclaredImport] = []
     changed_symbols: list[ChangedSymbol] = []
-    new_cycles: list[breakage.NewCycle] = []
+    new_cycles: NewCycles = NewCycles()
+    new_violations: NewViolations = NewViolations()
     contract_changes: list[ContractChange] = []
     unparsed: dict[str, str] = {}  # changed files, and any that a resolver failed on, each with the reason
     failed: list[str] = []  # files anywhere that a resolver failed on
@@ -90,6 +93,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
     invented = InventedImports(files, doubts, new.index, base=base, head=head, head_sha=head_sha)
     invented_imports = invented.find(reported, {*unparsed, *missing})
     reported.update((each.path, each.line) for each in invented_imports)
+    crossed = new_violations(files, base=base, head=head)
     return Impact(
         base=before,
         head=after,
@@ -102,12 +106,13 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
         invented_imports=invented_imports,
         undeclared_imports=UndeclaredImports(files, versions, base=base, head=head).find(reported),
         changed_symbols=changed_symbols(versions.files),
-        new_cycles=breakage.new_cycles(files, base=base, head=head),
+        new_cycles=new_cycles(files, base=base.database, head=head.database),
+        new_violations=crossed,
         contract_changes=contract_changes(files, versions, base=base, head=head),
         unparsed=unparsed,
         failed=failed,
         missing=missing,
-        caveats=_caveats(head.database, files),
+        caveats=_caveats(head.database, files) + crossed.caveats,
         versions=versions,
     )
 

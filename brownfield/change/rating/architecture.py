@@ -9,6 +9,7 @@ from brownfield.change.rating.findings import Finding, Place, found, found_at
 from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.sensitive import sensitive_code
+from brownfield.change.rating.structure import worse_structure
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.file_types import record_of
@@ -60,8 +61,7 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
         how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
         yield Finding("contract", "medium", f"The public contract {quoted(each.path)} {how}.", [each.path])
     yield from _widely_used(evidence)
-    for cycle in impact.new_cycles:
-        yield from found("new_cycle", "A new import cycle joins", cycle.files)
+    yield from worse_structure(impact)
 
 
 def _found_uses(rule: str, what: str, uses: list[BrokenUse]) -> list[Finding]:

@@ -63,7 +63,12 @@ RULES = {
     ),
     "contract": _architecture("medium", "A public contract changes incompatibly", "A published function is removed"),
     "dependents": _architecture("medium", "Ten or more files use a changed symbol", "An edit to a shared helper"),
-    "new_cycle": _architecture("medium", "A new import cycle", "`a.py` now imports `b.py`, which imports it"),
+    "new_cycle": _architecture(
+        "medium", "A new cycle of files or of folders", "`a.py` now imports `b.py`, which imports it"
+    ),
+    "boundary_violation": _architecture(
+        "medium", "A new violation of the settings' boundaries", "`db/` now imports `web/`"
+    ),
     "migration": _architecture("medium", "Any other migration", "`ADD COLUMN nickname`"),
     "missing_migration": _architecture("medium", "A model's column changes with no migration", "A new Django field"),
     "dependencies": _architecture("medium", "Dependencies may change", "`package.json`"),
