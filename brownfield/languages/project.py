@@ -135,6 +135,11 @@ class Project:
         self.tracer.ask(f"named\0{name}")
         return self._by_name.get(name, [])
 
+    def folders_named(self, name: str) -> list[str]:
+        """Every folder with this last component, sorted."""
+        self.tracer.ask(f"folders named\0{name}")
+        return self._folders_by_name.get(name, [])
+
     def with_extension(self, extension: str) -> list[str]:
         """Every file with this lower-case extension, given without its dot, sorted. Meant for manifests."""
         self.tracer.ask(f"extension\0{extension}")
@@ -256,7 +261,7 @@ class Project:
         for folder in ancestors(path):
             if _holds_files(self._sorted_paths, folder) == _holds_files(before._sorted_paths, folder):
                 break
-            yield from (f"folder\0{folder}", f"children\0{parent(folder)}")
+            yield from (f"folder\0{folder}", f"children\0{parent(folder)}", f"folders named\0{basename(folder)}")
 
     def _declaration_keys(self, before: "Project", path: str) -> Iterator[str]:
         old, new = before._contents.declarations(path), self._contents.declarations(path)
@@ -295,6 +300,11 @@ class Project:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         return grouped(self._sorted_paths, basename)
+
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        holders = set(map(parent, self._blobs))
+        return grouped(sorted(holders.union(*map(ancestors, holders)) - {""}), basename)
 
     @cached_property
     def _by_extension(self) -> dict[str, list[str]]:

@@ -12,6 +12,8 @@ Place = tuple[str, str]
 # A file with more wildcard re-exports than this gets an index of the names behind them. Smaller files are searched
 # instead, because a user of the index must be resolved again whenever any file behind it changes.
 _MOST_WILDCARDS_SEARCHED = 32
+# A search that has passed through this many files in a row asks for shortcuts.
+_DEPTH_FOR_SHORTCUTS = 16
 
 
 class Origins(NamedTuple):
@@ -42,22 +44,31 @@ class Reexports(ABC):
     def files_behind(self, path: str, wildcard: Declaration) -> list[str] | None:
         """The files whose declarations list all that a wildcard of `path` carries, or None if it may carry more."""
 
+    def shortcut(self, path: str, name: str) -> list[str] | None:
+        """Files further on at which the search for a name that `path` lacks may resume, with the same result."""
+        return None
+
     def follow(self, path: str, name: str) -> Origins:
         """Where the `name` that `path` offers is defined. Call this from a tracked method, to share the result."""
         places: list[Place] = []
         complete = True
-        pending, seen = [(path, name)], {(path, name)}
+        pending, seen = [(path, name, 0)], {(path, name)}
         while pending:
-            path, name = place = pending.pop()
+            path, name, depth = pending.pop()
             named = self.project.declared(path, name) if name else ()
             if not name or any(not declaration.origin for declaration in named):
-                places.append(place)
-            reexports = [each for each in named if each.origin] if named or not name else self.wildcards(path, name)
-            for reexport in reexports:
+                places.append((path, name))
+            steps: list[list[Place] | None]
+            if named or not name:
+                steps = [self.sources(path, each, name) for each in named if each.origin]
+            elif depth > _DEPTH_FOR_SHORTCUTS and (further := self.shortcut(path, name)) is not None:
+                steps = [[(file, name) for file in further]]
+            else:
                 # A wildcard with no origin, such as a module's `__getattr__`, may supply any name.
-                sources = self.sources(path, reexport, name) if reexport.origin else None
+                steps = [self.sources(path, each, name) if each.origin else None for each in self.wildcards(path, name)]
+            for sources in steps:
                 complete = complete and sources is not None
-                pending.extend(source for source in sources or () if source not in seen)
+                pending += [(*source, depth + 1) for source in sources or () if source not in seen]
                 seen.update(sources or ())
         return Origins(tuple(sorted(places)), complete)
 

@@ -2,8 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
 
 import msgspec
 
@@ -26,9 +25,20 @@ class AttributeRule(msgspec.Struct, frozen=True):
     role: str
     value: bool | None  # None hands the path back to the classifier
 
-    def matches(self, path: str) -> bool:
-        """Whether the rule applies to a path."""
-        return path.startswith(self.prefix) and _matcher(self.pattern)(path[len(self.prefix) :])
+
+def attribute_lookup(rules: Iterable[AttributeRule], role: str) -> Callable[[str], bool | None]:
+    """Gives a path the value of the last rule about a role that matches it.
+
+    Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it.
+    """
+    kept = [rule for rule in rules if rule.role == role and rule.pattern and not rule.pattern.endswith("/")]
+    globs = Globs(re.sub(r"[*?\[\\]", r"\\\g<0>", rule.prefix) + from_git(rule.pattern) for rule in kept)
+
+    def value(path: str) -> bool | None:
+        positions = globs.matching(path) if kept else []
+        return kept[positions[-1]].value if positions else None
+
+    return value
 
 
 def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
@@ -59,9 +69,3 @@ def _unquoted(pattern: str) -> str:
         return decode(codecs.decode(pattern.encode(), "unicode_escape").encode("latin-1"))
     except ValueError:
         return ""
-
-
-@cache
-def _matcher(pattern: str) -> Callable[[str], bool]:
-    """Unlike in .gitignore, a pattern that matches a folder says nothing of the files in it."""
-    return Globs([from_git(pattern)] if pattern and not pattern.endswith("/") else []).matches

@@ -7,7 +7,7 @@ from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles import conventions
-from brownfield.roles.attributes import AttributeRule, linguist_rules, listed_as_generated
+from brownfield.roles.attributes import AttributeRule, attribute_lookup, linguist_rules, listed_as_generated
 from brownfield.settings import Settings
 
 Role = Literal[
@@ -27,7 +27,8 @@ class Classifier:
         # Two classifiers with the same identity give the same roles.
         self.identity = repr((test_patterns, attributes, generated))
         self._declared_test = glob_verdict(test_patterns)
-        self._attributes = attributes[::-1]
+        self._declared_vendored = attribute_lookup(attributes, "vendored")
+        self._declared_generated = attribute_lookup(attributes, "generated")
         self._generated = frozenset(generated)
         self._made_from = (test_patterns, attributes, generated)
 
@@ -41,20 +42,18 @@ class Classifier:
 
     def is_declared_handwritten(self, path: str) -> bool:
         """Whether `.gitattributes` says that a file is not generated, whatever its header says."""
-        return self._attribute(path, "generated") is False
+        return self._declared_generated(path) is False
 
     @memoised
     def role(self, path: str) -> Role:
         """What the file at this path is for."""
         folder_path, _, name = path.rpartition("/")
         folder, language = conventions.folder_traits(folder_path), language_of(name)
-        if _either(self._attribute(path, "vendored"), conventions.is_vendored(folder, language)):
+        if _either(self._declared_vendored(path), conventions.is_vendored(folder, language)):
             return "vendored"
         if conventions.is_lockfile(name):
             return "lockfile"
-        if _either(
-            self._attribute(path, "generated"), path in self._generated or conventions.is_generated(folder, name)
-        ):
+        if _either(self._declared_generated(path), path in self._generated or conventions.is_generated(folder, name)):
             return "generated"
         if _either(self._declared_test(path), conventions.is_test(folder, name, language)):
             return "test"
@@ -67,9 +66,6 @@ class Classifier:
         if conventions.is_infrastructure(folder, name, language):
             return "infrastructure"
         return "source" if language else "other"
-
-    def _attribute(self, path: str, role: str) -> bool | None:
-        return next((rule.value for rule in self._attributes if rule.role == role and rule.matches(path)), None)
 
 
 def _either(declared: bool | None, by_convention: bool) -> bool:

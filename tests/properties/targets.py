@@ -24,7 +24,7 @@ from brownfield.languages.wiring.notes import pack, unpack
 from brownfield.mapping.extraction import normalised
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.repository.globs import glob_matcher
-from brownfield.roles.attributes import linguist_rules
+from brownfield.roles.attributes import attribute_lookup, linguist_rules
 from brownfield.settings import load_settings
 from brownfield.store.facts import _decoders, facts_key
 from brownfield.text import decode
@@ -147,8 +147,8 @@ def check_mailmap(data):
 
 
 def check_attributes(data):
-    for rule in linguist_rules(Blobs({".gitattributes": data})):
-        assert {rule.matches(path) for path in PATHS} <= {True, False}
+    value_of = attribute_lookup(linguist_rules(Blobs({".gitattributes": data})), "generated")
+    assert set(map(value_of, PATHS)) <= {True, False, None}
 
 
 def check_settings(data):

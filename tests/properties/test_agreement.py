@@ -10,7 +10,7 @@ from brownfield.mapping.extraction import normalised
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.repository.git import Git
 from brownfield.repository.globs import glob_verdict
-from brownfield.roles.attributes import linguist_rules
+from brownfield.roles.attributes import attribute_lookup, linguist_rules
 from tests.properties.samples import projects
 from tests.properties.targets import Blobs, all_links
 
@@ -98,10 +98,9 @@ def test_attributes_agree_with_git(repo):
     for _ in range(150):
         files = {f"{folder}.gitattributes": "".join(line() for _ in range(3)).encode() for folder in FOLDERS[:2]}
         said = repo.write(files).git("check-attr", "-z", "linguist-generated", *PATHS).split("\0")[2::3]
-        rules = linguist_rules(Blobs(files))
+        value_of = attribute_lookup(linguist_rules(Blobs(files)), "generated")
         for path, state in zip(PATHS, said, strict=True):
-            value = [None, *(rule.value for rule in rules if rule.matches(path))][-1]
-            assert value == {"set": True, "unset": False}.get(state), (path, files)
+            assert value_of(path) == {"set": True, "unset": False}.get(state), (path, files)
 
 
 def test_path_patterns_agree_with_gitignore(repo):

@@ -1,13 +1,15 @@
 """go.mod and go.work: from an import path to a folder."""
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()"`])+')
+_Providers = dict[str, str | None]  # module path -> folder, or None for another published module
 
 
 class ModuleFile(NamedTuple):
@@ -15,8 +17,8 @@ class ModuleFile(NamedTuple):
 
     module: str
     requires: frozenset[str]
-    replacements: dict[str, str | None]  # module path -> folder, or None for another published module
-    uses: tuple[str, ...]  # folders
+    replacements: _Providers
+    uses: dict[str, None]  # folders, in order
 
 
 class PackageFolder(NamedTuple):
@@ -62,7 +64,7 @@ class ModuleIndex:
             elif verb == "replace" and "=>" in words[:-1]:
                 target = words[words.index("=>") + 1].replace("\\", "/")
                 replacements[words[0]] = join(folder, target) if target.startswith((".", "/")) else None
-        return ModuleFile(module, frozenset(requires), replacements, tuple(uses))
+        return ModuleFile(module, frozenset(requires), replacements, dict.fromkeys(uses))
 
     def module_path(self, root: str) -> str:
         """The path of the module whose `go.mod` is in the folder `root`."""
@@ -85,26 +87,25 @@ class ModuleIndex:
         return PackageFolder(None, own_is_missing) if vendored.folder is None or is_standard(import_path) else vendored
 
     @tracked
-    def _providers(self, root: str) -> dict[str, str | None]:
-        """Module path -> its folder, or None if it comes from outside. Later entries take precedence."""
+    def _providers(self, root: str) -> Mapping[str, str | None]:
+        """Module path -> its folder, or None if it comes from outside. Earlier tables take precedence."""
         own = self.manifest(join(root, "go.mod"))
-        # A required module that is developed here is this code, even where a release of it is what gets built.
-        providers = {module: self._developed_here().get(module) for module in own.requires}
-        providers |= own.replacements
-        workspace = self.project.nearest_with(root, "go.work")
-        if workspace is not None and root in (work := self.manifest(join(workspace, "go.work"))).uses:
-            providers |= self._workspace_providers(workspace) | own.replacements | work.replacements
-            providers |= {self.module_path(member): member for member in work.uses}
         # The standard library's own import paths do not start with its module's.
-        providers["" if own.module == "std" else own.module or "?"] = root
-        return providers
+        itself: _Providers = {"" if own.module == "std" else own.module or "?": root}
+        # A required module that is developed here is this code, even where a release of it is what gets built.
+        required = {module: self._developed_here().get(module) for module in own.requires}
+        folder = self.project.nearest_with(root, "go.work")
+        if folder is None or root not in (work := self.manifest(join(folder, "go.work"))).uses:
+            return ChainMap(itself, own.replacements, required)
+        members, replaced_by_members = self._workspace_providers(folder)
+        return ChainMap(itself, members, work.replacements, own.replacements, replaced_by_members, required)
 
     @tracked
-    def _workspace_providers(self, workspace: str) -> dict[str, str | None]:
-        members = self.manifest(join(workspace, "go.work")).uses
-        return {
-            name: to for member in members for name, to in self.manifest(join(member, "go.mod")).replacements.items()
-        }
+    def _workspace_providers(self, workspace: str) -> tuple[_Providers, _Providers]:
+        """The members of a workspace, and what any of them replaces."""
+        members = {each: self.manifest(join(each, "go.mod")) for each in self.manifest(join(workspace, "go.work")).uses}
+        replaced = {name: to for manifest in members.values() for name, to in manifest.replacements.items()}
+        return {manifest.module: member for member, manifest in members.items()}, replaced
 
     @tracked
     def _developed_here(self) -> dict[str, str]:

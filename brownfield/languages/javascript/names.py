@@ -1,5 +1,7 @@
 """Follows exported names through barrels, the files that only re-export."""
 
+from zlib import crc32
+
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.javascript.details import DEFAULT
 from brownfield.languages.javascript.entries import ResolvedFile
@@ -38,6 +40,32 @@ class Barrels(Reexports):
         """The target of an `export *`, with its script if it is a declaration file."""
         sources = self.sources(path, wildcard, WILDCARD)
         return None if sources is None else [file for file, _ in sources]
+
+    def shortcut(self, path: str, name: str) -> list[str] | None:
+        """Skips a stretch of `export *` in which no file declares the name."""
+        names, further = self._stretch(path)
+        return None if name in names or name == DEFAULT or path in further else further
+
+    @tracked
+    def _stretch(self, start: str) -> tuple[set[str], list[str]]:
+        """The names that are declared in a stretch of `export *`, and the files at which it ends.
+
+        It ends at the files whose path has a greater checksum than its first. As in a skip list, that makes most
+        stretches short and a few long, so a chain of any length is crossed in a few steps from any of its files.
+        """
+        names: set[str] = set()
+        pending, seen, ends = [start], {start}, []
+        for path in pending:
+            wildcards = self.project.declared(path, WILDCARD)
+            behind = [self.files_behind(path, each) if each.origin else None for each in wildcards]
+            if None in behind or crc32(path.encode()) > crc32(start.encode()):
+                ends.append(path)
+                continue
+            names.update(each.name for each in self.project.declarations(path))
+            fresh = {file for files in behind for file in files or ()} - seen
+            seen |= fresh
+            pending += fresh
+        return names, ends
 
     def reexported_by(self, entry: str) -> list[str]:
         """Every file with a name that `entry` passes on, the barrels between included."""

@@ -8,7 +8,6 @@ from brownfield.languages.javascript.details import is_builtin
 from brownfield.languages.javascript.entries import Entries, ResolvedFile
 from brownfield.languages.javascript.files import as_file, as_index
 from brownfield.languages.javascript.packages import Packages, split_specifier
-from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.javascript.tsconfig import Configs, Options
 from brownfield.languages.manifests import table
 from brownfield.languages.project import Project, tracked
@@ -138,10 +137,8 @@ class Specifiers:
     def _aliased_places(self, context: ImportContext, specifier: str) -> Iterator[tuple[str, str]]:
         """Each path that `specifier` may stand for, with the reason to give if nothing is there."""
         for options in context.options:
-            paths = dict(options.paths)
-            if match := best_key(paths, specifier):
-                why = "" if match[0] == "*" else f"the tsconfig path {match[0]} leads to no file"
-                yield from ((join("", target.replace("*", match[1], 1)), why) for target in paths[match[0]])
+            for mapped, key in options.mapped(specifier):
+                yield mapped, "" if key == "*" else f"the tsconfig path {key} leads to no file"
             if options.base_url is not None and not specifier.startswith("/"):
                 yield join(options.base_url, specifier), ""
         for alias in context.aliases:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from brownfield.languages.javascript.packages import Packages, split_specifier
+from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.manifests import Table, string, strings, table
 from brownfield.languages.names.lookup import breadth_first
-from brownfield.languages.project import tracked
+from brownfield.languages.project import grouped, tracked
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -14,15 +15,40 @@ _OWN_FOLDER = "${configDir}"
 _NOT_INHERITED = ("extends", "references", "compilerOptions")
 
 
+class PathTable:
+    """A `paths` setting as it is written. Thousands of configs may inherit one, so they share it and its index."""
+
+    def __init__(self, targets: Table) -> None:
+        self._targets = {key: strings(value) for key, value in targets.items()}
+        self._keys_by_start = grouped(targets, lambda key: key.partition("*")[0])
+        self._start_lengths = sorted({len(start) for start in self._keys_by_start})
+        self.uses_own_folder = any(each.startswith(_OWN_FOLDER) for found in self._targets.values() for each in found)
+
+    def match(self, specifier: str) -> tuple[str, str, list[str]] | None:
+        """The best key for a specifier, what its star stands for, and its targets."""
+        starts = {specifier[:length] for length in self._start_lengths}
+        found = best_key((key for start in starts for key in self._keys_by_start.get(start, ())), specifier)
+        return found and (*found, self._targets[found[0]])
+
+
 class Options(NamedTuple):
     """The compiler options that bear on resolution. Paths are from the repository's root."""
 
-    paths: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    paths: PathTable | None = None
+    paths_start: str = ""  # the folder from which its targets lead
+    own_folder: str = ""  # what `${configDir}` means in them, if any has it
     base_url: str | None = None
     root_dirs: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ("",)
     keeps_imports: bool = False  # even those whose names are only types
+
+    def mapped(self, specifier: str) -> Iterator[tuple[str, str]]:
+        """Each place that `paths` gives for a specifier, with the key that matches."""
+        if self.paths and (match := self.paths.match(specifier)):
+            key, star, targets = match
+            for target in targets:
+                yield join("", _located(target, self.paths_start, self.own_folder).replace("*", star, 1)), key
 
 
 class Config(NamedTuple):
@@ -60,34 +86,31 @@ class Configs:
         """The tsconfig at `path`, with all that it inherits."""
         folder = parent(path)
         chain, missing = self._chain(path)
-        # Each setting, with the folder of the file that gives it.
+        # Each setting, with the file that gives it.
         given: dict[str, tuple[Any, str]] = {}
         for each in chain:
             settings = self._settings(each)
             for key, value in (*settings.items(), *table(settings.get("compilerOptions")).items()):
                 if key not in _NOT_INHERITED:
-                    given.setdefault(key, (value, parent(each)))
-
-        def located(text: str, start: str) -> str:
-            text = text.replace("\\", "/")
-            return join(folder, "." + text[len(_OWN_FOLDER) :]) if text.startswith(_OWN_FOLDER) else join(start, text)
+                    given.setdefault(key, (value, each))
 
         def paths(key: str) -> tuple[str, ...]:
-            value, start = given.get(key, (None, ""))
-            return tuple(located(each, start) for each in strings(value))
+            value, config = given.get(key, (None, ""))
+            return tuple(_located(each, parent(config), folder) for each in strings(value))
 
         def words(key: str) -> tuple[str, ...]:
             return tuple(strings(given.get(key, (None, ""))[0]))
 
         base_url = next(iter(paths("baseUrl")), None)
-        aliases, start = given.get("paths", (None, ""))
-        start = start if base_url is None else base_url
-        mapped = tuple((key, tuple(located(to, start) for to in strings(tos))) for key, tos in table(aliases).items())
+        aliases, config = given.get("paths", (None, ""))
+        mapped = self._path_table(config) if table(aliases) else None
+        start = (parent(config) if base_url is None else base_url) if mapped else ""
+        own_folder = folder if mapped and mapped.uses_own_folder else ""
         include = paths("include") if "include" in given or "files" in given else (folder,)
         keeps = any(given.get(key, (None, ""))[0] is True for key in ("verbatimModuleSyntax", "preserveValueImports"))
         suffixes = words("moduleSuffixes") or ("",)
         return Config(
-            Options(mapped, base_url, paths("rootDirs"), words("customConditions"), suffixes, keeps),
+            Options(mapped, start, own_folder, base_url, paths("rootDirs"), words("customConditions"), suffixes, keeps),
             files=frozenset(paths("files")),
             include=Globs((each if "*" in basename(each) else join(each, "**") for each in include), brackets=False),
             exclude=Globs((join(each, "**") for each in paths("exclude")), brackets=False),
@@ -96,6 +119,11 @@ class Configs:
             input_folders=paths("rootDir") or tuple(each.partition("*")[0].rstrip("/") for each in include),
             missing_bases=tuple(missing),
         )
+
+    @tracked
+    def _path_table(self, config: str) -> PathTable:
+        settings = self._settings(config)
+        return PathTable(table(settings.get("paths", table(settings.get("compilerOptions")).get("paths"))))
 
     @tracked
     def _candidates(self, folder: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -162,3 +190,9 @@ class Configs:
 
     def _settings(self, path: str) -> Table:
         return self._packages.manifest(path).settings
+
+
+def _located(text: str, start: str, own_folder: str) -> str:
+    """A path in a config, from the repository's root."""
+    text = text.replace("\\", "/")
+    return join(own_folder, "." + text[len(_OWN_FOLDER) :]) if text.startswith(_OWN_FOLDER) else join(start, text)

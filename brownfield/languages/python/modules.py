@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, grouped, tracked
 from brownfield.languages.python.bazel import BazelRoots
 from brownfield.languages.python.layout import Layout, Root
 from brownfield.languages.python.manifests import normalised
@@ -213,24 +213,28 @@ class ModuleFinder:
 
     @tracked
     def _offers(self, top: str) -> list[_Offer]:
-        offers = []
-        for home, root, name in self._installable_roots() if top not in _NEVER_INSTALLED else ():
-            stem = f"{root}/{top}" if root else top
-            if self.project.is_folder(stem) or self.project.exists(stem + ".py"):
-                init = self._layout.init_of(stem) or self._layout.file_of(stem)
-                is_fixture = self.project.is_test(join(home, "setup.py"))
-                offers.append(_Offer(home, root, name, bool(init) and not self.is_portion(init), is_fixture))
+        if top in _NEVER_INSTALLED:
+            return []
+        offers, roots = [], self._installable_roots()
+        holders = set(map(parent, (*self.project.folders_named(top), *self.project.named(f"{top}.py"))))
+        for _, home, root, name in sorted(each for folder in holders for each in roots.get(folder, ())):
+            stem = join(root, top)
+            init = self._layout.init_of(stem) or self._layout.file_of(stem)
+            is_fixture = self.project.is_test(join(home, "setup.py"))
+            offers.append(_Offer(home, root, name, bool(init) and not self.is_portion(init), is_fixture))
         return offers
 
     @tracked
-    def _installable_roots(self) -> list[tuple[str, str, str]]:
-        return [
+    def _installable_roots(self) -> dict[str, list[tuple[int, str, str, str]]]:
+        """By its folder, each root of a distribution: its rank, the distribution's home, the folder, and the name."""
+        roots = (
             (home, root.folder, normalised(manifest.name))
             for home in self._layout.distributions()
             if (manifest := self._layout.manifest(home))
             for root in self._layout.roots_of(home)
             if not root.package
-        ]
+        )
+        return grouped(((rank, *root) for rank, root in enumerate(roots)), lambda root: root[2])
 
     @tracked
     def _descend(self, package: PyModule, dotted: str) -> PyModule | None:
