@@ -24,6 +24,7 @@ class ContractChange(msgspec.Struct, frozen=True):
     path: str
     lost: list[str]
     altered: list[str]
+    lines: list[int]  # at the head, of the declarations that alter them
 
 
 def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side, head: Side) -> list[ContractChange]:
@@ -35,11 +36,11 @@ def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side
             old, new = _public(base, row.path), _public(head, file.path)
             lost = [declaration for key, declaration in old.items() if key not in new]
             kept = [declaration for key, declaration in old.items() if key in new and not new[key].origin]
-            altered = set(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else set()
+            altered = list(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else []
             if lost or altered:
-                changes.append(
-                    ContractChange(file.path, sorted({each.qualified_name for each in lost}), sorted(altered))
-                )
+                lost_names, altered_names = {each.qualified_name for each in lost}, {name for name, _ in altered}
+                lines = {revision.new[0].symbol.line for _, revision in altered if revision.new}
+                changes.append(ContractChange(file.path, sorted(lost_names), sorted(altered_names), sorted(lines)))
     return changes
 
 
@@ -47,8 +48,10 @@ def _public(side: Side, path: str) -> dict[tuple[str | None, str], Declaration]:
     return {(each.scope, each.qualified_name): each for each in side.linker.project.declarations(path) if each.public}
 
 
-def _altered(file: FileRevision, kept: list[Declaration], lost: list[Declaration], versions: Versions) -> Iterator[str]:
-    """Of the public names that stay, those whose own signature or whose members change incompatibly."""
+def _altered(
+    file: FileRevision, kept: list[Declaration], lost: list[Declaration], versions: Versions
+) -> Iterator[tuple[str, Revision]]:
+    """Of the public names that stay, those whose own signature or whose members change incompatibly, and by what."""
     harmful = [each for each in file.symbols or () if _can_break_users(each)]
     public = {(_bare(each.owner), _bare(each.name)): each.qualified_name for each in kept}
     reported = {(_bare(each.owner), _bare(each.name)) for each in lost}
@@ -61,14 +64,14 @@ def _altered(file: FileRevision, kept: list[Declaration], lost: list[Declaration
         symbol = (revision.old or revision.new)[0]
         index = versions.base.index if revision.old else versions.head.index
         if revision.change == "signature" and _key(symbol) in public:
-            yield public[_key(symbol)]
+            yield public[_key(symbol)], revision
         elif (
             _key(symbol) not in reported
             and symbol.owner
             and _key(symbol.owner) in public
             and _is_published(index, symbol)
         ):
-            yield public[_key(symbol.owner)]
+            yield public[_key(symbol.owner)], revision
 
 
 def _can_break_users(revision: Revision) -> bool:

@@ -32,7 +32,8 @@ def widely_used(files: list[ChangedFile], base: Neighbourhood, versions: Version
 
     Users are those at the base, so a new symbol has none. Without `versions`, all of a file's dependents count.
     """
-    dependents = {file.path: base.users.get(file.diff.old_path, []) for file in files if file.diff.status != "copied"}
+    altered = (file for file in files if file.diff.status != "copied" and not file.has_role("manifest"))
+    dependents = {file.path: base.users.get(file.diff.old_path, []) for file in altered}
     if len({user for users in dependents.values() for user in users}) < least:
         return []
     revisions = {each.file.path: each for each in versions.files} if versions else {}

@@ -10,7 +10,7 @@ from brownfield.languages.manifests import read_json, string, table
 from brownfield.languages.php.composer import MANIFEST
 from brownfield.languages.php.resolver import Resolver
 from brownfield.languages.project import tracked
-from brownfield.repository.paths import ancestors, join
+from brownfield.repository.paths import ancestors, basename, join
 
 # PHP's own namespaces, those of extensions, and those that Composer, editors and test runners supply.
 _ALWAYS_THERE = """
@@ -46,6 +46,8 @@ class LanguageDependencies(Dependencies):
     resolver: Resolver
 
     def undeclared(self, path: str, facts: Facts) -> Iterator[PackageUse]:
+        if basename(path).startswith("."):
+            return  # a tool's settings, which the tool loads along with its own classes
         links = Links(path)
         self.resolver.link(path, facts, links)
         own = {each.scope.partition("\\")[0] for each in facts.imports} | {facts.scope.partition("\\")[0]}

@@ -11,6 +11,8 @@ from brownfield.languages.rust.resolver import Resolver
 from brownfield.languages.rust.tree import Module
 
 _NO_CRATE = STANDARD_CRATES | PRIMITIVES | {"crate", "self", "super", "clippy", "diagnostic", "rustfmt", "f16", "f128"}
+_CRATE_NAME = re.compile(r"(?!rustc_)[a-z][a-z0-9_]*")
+_MODULE = re.compile(r"\bmod\s++(\w++)")
 
 
 class LanguageDependencies(Dependencies):
@@ -31,9 +33,12 @@ class LanguageDependencies(Dependencies):
         if not any(each.form == "block" and each.alias == WILDCARD for each in facts.imports):
             paths += [(each.name, each.scope, each.line, False) for each in facts.references if "::" in each.name]
         is_opaque = any(each.name.endswith(OPAQUE) for each in facts.declarations)
+        # Scopes within functions are not followed, so a name that the file binds anywhere may be meant.
+        bound = {*_MODULE.findall(self.project.text(path) or "")}
+        bound.update(each.alias for each in facts.imports if each.alias != each.module.partition("::")[0])
         for written, scope, line, is_item in paths:
             name = written.removeprefix("::").partition("::")[0]
-            if name in _NO_CRATE or name in crates or not name.islower() or name.startswith(("$", "_", "rustc_")):
+            if name in _NO_CRATE or name in crates or name in bound or not _CRATE_NAME.fullmatch(name):
                 continue
             meaning = self.resolver.paths.path(Module(path, scope), name, "use", binds=written.rpartition("::")[2])
             # A glob import from a library may supply any name, but a `use` hardly ever starts with such a one.
