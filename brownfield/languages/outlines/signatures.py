@@ -54,7 +54,10 @@ class Signature:
 
     def _successors(self, old: "Signature") -> dict[int, int] | None:
         """For each parameter of `old`, the one here that takes its arguments. None if some call no longer fits."""
-        in_order = dict(zip(_by_position(old.parameters), _by_position(self.parameters), strict=False))
+        were, are = _by_position(old.parameters), _by_position(self.parameters)
+        if are and self.parameters[are[-1]].passing == "rest":
+            are += are[-1:] * len(were)  # it takes the arguments of all that are left
+        in_order = dict(zip(were, are, strict=False))
         labelled = {_label(each): at for at, each in enumerate(self.parameters) if each.passing != "positional"}
         successors = {}
         for before, parameter in enumerate(old.parameters):
