@@ -82,7 +82,18 @@ def test_where_files_need_no_import_a_cycle_must_join_new_folders(repo, before, 
     assert places(repo, before, after, "new_cycle") == expected
 
 
-def test_or_grow_sharply(repo):
+def test_a_nested_class_lies_where_its_outer_class_does(repo):
+    before = {
+        "config/application.rb": "module Shop\n  class Application < Rails::Application; end\nend",
+        "app/models/account.rb": "class Account\n  def sync = Syncer.new\nend",
+        "app/models/account/syncer.rb": "class Account::Syncer\nend",
+    }
+    after = {"app/models/account/syncer.rb": "class Account::Syncer\n  def all = Account.all\nend"}
+    assert places(repo, before, after, "new_cycle") == []
+    assert repo.json("cycles")["cycles"]
+
+
+def test_a_group_that_grows_sharply_counts_within_its_old_folders(repo):
     before = java("m/A", "w/C") | java("w/C", "m/A") | java("m/B0", "m/A")
     for number in range(1, 10):
         before |= java(f"m/B{number}", f"m/B{number - 1}")

@@ -8,7 +8,7 @@ import msgspec
 
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.file_types import language_of, record_of
-from brownfield.repository.paths import parent, shared_folder
+from brownfield.repository.paths import ancestors, parent, shared_folder
 from brownfield.store.cycles import cycle_members, imports_leaving, imports_of, imports_within
 from brownfield.store.database import Database
 from brownfield.store.files import Edge
@@ -82,10 +82,16 @@ def _is_routine(paths: list[str], earlier: list[list[str]]) -> bool:
     """
     if not all(record_of(language_of(path)).needs_no_import for path in paths):
         return False
-    folders = set(map(parent, paths))
+    folders = _folders_of(paths)
     return len(folders) == 1 or any(
-        folders <= set(map(parent, group)) and len(paths) < len(group) + _SHARP_GROWTH for group in earlier
+        folders <= _folders_of(group) and len(paths) < len(group) + _SHARP_GROWTH for group in earlier
     )
+
+
+def _folders_of(paths: list[str]) -> set[str]:
+    """The folders that a group spans. A class's own folder, such as `account/` beside `account.rb`, is not another."""
+    stems = {path.rpartition(".")[0] for path in paths}
+    return {parent(min((each for each in ancestors(path) if each in stems), key=len, default=path)) for path in paths}
 
 
 def _folder_cycles(added: list[Edge], base: Database, head: Database) -> list[NewFolderCycle]:
