@@ -1,0 +1,98 @@
+"""Times `check` and `tests` after a one-function edit, beside a peer, and prints the tables in docs/check.md."""
+
+import argparse
+import asyncio
+import os
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+from mcp import Client, StdioServerParameters
+
+from benchmarks.generate import path_of
+from benchmarks.peers import FILE, QUIET_AND_OFFLINE, install
+from benchmarks.timing import BROWNFIELD, Command, medians, print_table, scratch_clone
+
+JOBS = ("check", "tests")
+_EDITS = count()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vite", type=Path, help="a clone of vitejs/vite")
+    parser.add_argument("--peers", type=Path, required=True, help="where the peers are, or are to be, installed")
+    parser.add_argument("--large", type=Path, help="a repository that benchmarks.generate wrote")
+    parser.add_argument("--runs", type=int, default=9)
+    options = parser.parse_args()
+    peers = options.peers.resolve()
+    install(peers)
+    with scratch_clone(options.vite) as here, scratch_clone(options.vite) as there:
+        rows = beside_the_peer(here, there, peers, options.runs)
+        print_table(["After an edit in vite", "Time", "CPU time", "Ratio", "Target"], rows)
+    if options.large:
+        with scratch_clone(options.large) as clone:
+            print()
+            print_table(["In the generated repository", "Time", "CPU time", "Target"], at_scale(clone, options.runs))
+
+
+def editor(repository: Path, path: str, function: str) -> Callable[[], None]:
+    """Each call gives the function's body another first line, so that no run finds the edit in a cache."""
+    original = (repository / path).read_text(encoding="utf-8")
+    heading = re.search(rf"function {function}\(.*\{{\n", original)
+    assert heading, f"{path} has no function {function}"
+
+    def edit() -> None:
+        line = f"  console.assert({next(_EDITS)} >= 0)\n"
+        (repository / path).write_text(original[: heading.end()] + line + original[heading.end() :], encoding="utf-8")
+
+    return edit
+
+
+def beside_the_peer(here: Path, there: Path, peers: Path, runs: int) -> list[list[str]]:
+    """The peer answers from the graph that it built before the edit, and is not charged for updating it."""
+    environment = QUIET_AND_OFFLINE | {"HOME": str(peers / "home")}
+    program = str(peers / "py/bin/code-review-graph")
+    Command([program, "build"], there, environment=environment).run()
+    Command([BROWNFIELD, "map"], here).run()
+    edit_ours, edit_theirs = (editor(folder, FILE, "normalizePath") for folder in (here, there))
+    detect = Command([program, "detect-changes", "--base", "HEAD", "--brief"], there, edit_theirs, environment)
+    peer, *ours = medians([detect, *(Command([BROWNFIELD, job], here, edit_ours) for job in JOBS)], runs)
+
+    def row(job: str, seconds: float, cpu: str, target: str) -> list[str]:
+        return [job, f"{seconds:.2f} s", cpu, f"{seconds / peer.seconds:.2f}×", target]
+
+    rows = [row("`code-review-graph detect-changes`", peer.seconds, f"{peer.cpu_seconds:.2f} s", "")]
+    rows += [row(f"`{job}`", c.seconds, f"{c.cpu_seconds:.2f} s", "1×") for job, c in zip(JOBS, ours, strict=True)]
+    served = asyncio.run(through_mcp(here, edit_ours, runs))
+    return rows + [row(f"`{job}` through MCP", seconds, "", "0.5×") for job, seconds in served.items()]
+
+
+async def through_mcp(repository: Path, edit: Callable[[], None], runs: int) -> dict[str, float]:
+    """The median time of each tool, from the SDK's client over stdio."""
+    server = StdioServerParameters(command=BROWNFIELD, args=["mcp"], cwd=repository, env=dict(os.environ))
+    async with Client(server) as client:
+
+        async def seconds(tool: str) -> float:
+            edit()
+            started = time.perf_counter()
+            result = await client.call_tool(tool, {})
+            assert not result.is_error, result.content
+            return time.perf_counter() - started
+
+        return {job: median([await seconds(job) for _ in range(runs)]) for job in JOBS}
+
+
+def at_scale(repository: Path, runs: int) -> list[list[str]]:
+    """The edit is in a file of the kind that most are: not one of the hubs that a tenth of the files use."""
+    Command([BROWNFIELD, "map"], repository).run()
+    command = partial(Command, folder=repository, prepare=editor(repository, path_of("ts", 100), "total100x0"))
+    costs = medians([command([BROWNFIELD, job]) for job in JOBS], runs)
+    return [[f"`{job}`", f"{c.seconds:.2f} s", f"{c.cpu_seconds:.2f} s", "2 s"] for job, c in zip(JOBS, costs, strict=True)]
+
+
+if __name__ == "__main__":
+    main()
