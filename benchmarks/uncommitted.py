@@ -91,7 +91,9 @@ def at_scale(repository: Path, runs: int) -> list[list[str]]:
     Command([BROWNFIELD, "map"], repository).run()
     command = partial(Command, folder=repository, prepare=editor(repository, path_of("ts", 100), "total100x0"))
     costs = medians([command([BROWNFIELD, job]) for job in JOBS], runs)
-    return [[f"`{job}`", f"{c.seconds:.2f} s", f"{c.cpu_seconds:.2f} s", "2 s"] for job, c in zip(JOBS, costs, strict=True)]
+    return [
+        [f"`{job}`", f"{c.seconds:.2f} s", f"{c.cpu_seconds:.2f} s", "2 s"] for job, c in zip(JOBS, costs, strict=True)
+    ]
 
 
 if __name__ == "__main__":

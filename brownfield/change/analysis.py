@@ -30,11 +30,11 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.gh import PullRequest
 from brownfield.change.reading.selection import Change, opened_change, read_base
 from brownfield.change.request import LEVELS, Level, Opinion, RaterName, Request, highest
+from brownfield.change.sides import mapped_ends, rules_of
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 from brownfield.mapping.sides import ensure_stored_map, mapped_side
-from brownfield.mapping.target import Target
 from brownfield.repository.location import find_repository
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.roles.classifier import Role
@@ -94,6 +94,7 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     tests_to_run: list[str]
     run_all_tests: str | None  # why nothing less than the whole suite is safe
     test_commands: list[RunnerCommand]
+    test_warnings: list[str]  # such as that some tests have no known runner, and so are in no command
     usually_changed_too: list[Companion]
     uncovered_lines: list[Uncovered] | None
     files: list[FileSummary]
@@ -130,35 +131,24 @@ def _analysed(
     progress: Progress | None,
 ) -> _Result:
     base, ends = change.base, change.ends
-    if base is None:
+    # A check that finds no work is the commonest of all, and should not wait for a first map.
+    if base is None or (change.work and not change.files):
         return use(_judged(request, change, impact_without_graph(change.files)), change, None)
 
-    # Every side is mapped under the base's rules, with the history that came before the change.
-    rules = Target(base.snapshot, change.branch_point, base.settings, base.classifier)
-
-    def at(commit: str) -> Target:
-        snapshot = base.snapshot if commit == base.sha else commit_snapshot(base.snapshot.reader.repository, commit)
-        return msgspec.structs.replace(rules, snapshot=snapshot)
-
     def on_the_base(project: Map) -> _Result:
+        rules = rules_of(project, change)
         ensure_stored_map(project, rules)
         with mapped_side(project, rules) as old:
             return use(_judged(request, change, impact_on_base(change.files, old)), change, old.database)
 
     def on_both_sides(project: Map) -> _Result:
         assert ends
-        after, before = at(ends.head), msgspec.structs.replace(at(ends.merge_base), exact_lines=False)
-        ensure_stored_map(project, after, upcoming=before.snapshot)
-        # The head goes first because the stored map is usually nearest to it.
-        with (
-            mapped_side(project, after, upcoming=before.snapshot) as new,
-            mapped_side(project, before, start=new.database) as old,
-        ):
+        with mapped_ends(project, change) as (old, new):
             impact = compare_sides(project, change.files, base=old, head=new, head_sha=ends.head)
             if ends.base != ends.merge_base and change.files:
                 from brownfield.change.impact.merge_check import check_merge
 
-                merge = check_merge(project, change.files, impact, ends, tip=rules, head=new)
+                merge = check_merge(project, change.files, impact, ends, tip=rules_of(project, change), head=new)
                 impact = msgspec.structs.replace(impact, merge=merge)
             return use(_judged(request, change, impact), change, old.database)
 
@@ -232,6 +222,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
         tests_to_run=impact.selection.paths,
         run_all_tests=impact.selection.run_all_tests,
         test_commands=impact.selection.commands,
+        test_warnings=impact.selection.warnings,
         usually_changed_too=impact.usually_changed_too,
         uncovered_lines=evidence.coverage.uncovered,
         files=[

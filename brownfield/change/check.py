@@ -66,7 +66,8 @@ def check(directory: str, *, staged: bool = False, base: str | None = None, prog
 
 def _reported(request: Request, analysis: Analysis, change: Change) -> Check:
     problems = _problems(analysis.findings)
-    warnings = _about_the_work(change) + [each.note for each in analysis.adjustments] + analysis.warnings
+    adjustments = [each.note for each in analysis.adjustments]
+    warnings = list(dict.fromkeys(_about_the_work(change) + adjustments + analysis.warnings + analysis.test_warnings))
     own: dict[str, Any] = {
         "verdict": analysis.verdict if analysis.files else None,
         "broken": any(problem.broken for problem in problems),

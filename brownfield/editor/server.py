@@ -49,7 +49,8 @@ def build_server(directory: str) -> MCPServer:
     """An MCP server that answers about the repository around `directory`."""
     server = _StrictServer("brownfield", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(directory)
-    for tool in (tools.check, tools.score, tools.blast_radius, tools.why, tools.leaderboard, tools.pull_request):
+    about_the_map = (tools.score, tools.blast_radius, tools.why, tools.leaderboard)
+    for tool in (*about_the_map, tools.check, tools.tests, tools.pull_request):
         # Only a pull request's number or URL leads to a service.
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool == tools.pull_request)
         server.add_tool(_served(tool), description=" ".join((tool.__doc__ or "").split()), annotations=hints)

@@ -14,7 +14,8 @@ from brownfield.answers.symbol_records import SymbolCard, SymbolRanking
 from brownfield.change.check import check
 from brownfield.change.reading.selection import warning_of_uncommitted_work
 from brownfield.change.request import Request
-from brownfield.editor.change_results import CheckResult, PullRequestResult
+from brownfield.change.tests_to_run import find_tests
+from brownfield.editor.change_results import CheckResult, PullRequestResult, TestsResult
 from brownfield.editor.results import BlastResult, LeaderboardResult, PathList, ScoreResult, WhyResult, fitted
 from brownfield.editor.symbol_results import (
     AnyBlast,
@@ -52,6 +53,18 @@ class Tools:
         done."""
         answer = check(self._directory, staged=staged, base=base)
         return fitted(partial(CheckResult.of_check, answer), limit)
+
+    def tests(
+        self,
+        targets: Annotated[list[PathOrSymbol] | None, Field(description="By default, the uncommitted work.")] = None,
+        staged: Staged = False,
+        base: Base = None,
+        limit: Limit = None,
+    ) -> TestsResult:
+        """Which tests should I run for my uncommitted work, or for these files and symbols? The likeliest first, with
+        the project's own commands for them. It runs nothing."""
+        selection = find_tests(self._directory, targets or (), base=base, staged=staged)
+        return fitted(partial(TestsResult.shortened, selection), limit)
 
     def score(
         self,

@@ -1,7 +1,7 @@
 """Records which questions each file's resolution asked, and finds the files that a change disturbs."""
 
 from array import array
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from hashlib import sha1
 from typing import Any
 from zlib import crc32
@@ -59,13 +59,17 @@ class Tracer:
         return (crc32(name.encode()),)
 
 
-def disturbed(keys: set[str], groups: Iterable[tuple[str, bytes]], traces: Iterable[tuple[str, bytes]]) -> list[str]:
+def disturbed(
+    keys: set[str], groups: Iterable[tuple[str, bytes]], traces: Callable[[list[bytes]], Iterable[tuple[str, bytes]]]
+) -> list[str]:
     """The files to resolve again: those whose trace holds one of `keys`.
 
-    `groups` come in the order in which they were made, inner ones first.
+    `groups` come in the order in which they were made, inner ones first. `traces` may leave out any that holds none of
+    the runs of bytes that it is given.
     """
     altered = {crc32(key.encode("utf-8", "replace")) for key in keys}
     for name, trace in groups:
         if not altered.isdisjoint(array("I", trace)):
             altered.add(crc32(name.encode()))
-    return [path for path, trace in traces if not altered.isdisjoint(array("I", trace))]
+    candidates = traces([array("I", [question]).tobytes() for question in altered])
+    return [path for path, trace in candidates if not altered.isdisjoint(array("I", trace))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ from brownfield.store.blob_cache import BlobCache
 from brownfield.store.database import Database
 from brownfield.store.facts import facts_key, summaries
 from brownfield.store.files import UNCOUNTED_ROLES
-from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph, put_scores, traces, usage_of
+from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph, put_scores, trace_groups, traces, usage_of
 
 # Stands for the summary of a blob that is not cached even after parsing.
 _UNREADABLE = (0, "it could not be read", False)
@@ -106,7 +107,8 @@ def disturbed_files(database: Database, mapped: Linker, other: Linker, differing
 
 
 def _disturbed_sources(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
-    return disturbed(other.project.keys_altered_since(mapped.project, differing), *traces(database))
+    keys = other.project.keys_altered_since(mapped.project, differing)
+    return disturbed(keys, trace_groups(database), partial(traces, database))
 
 
 def rescore(database: Database, files: Iterable[int], settings: Settings) -> None:

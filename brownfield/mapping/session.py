@@ -81,6 +81,10 @@ class Map:
         """Whether it is a map of the working tree, now or earlier. One that `pr` stored of a commit has no forecast."""
         return self.is_built() and bool(self.database.recall("fingerprint", str))
 
+    def was_mapped_at(self, head: str | None) -> bool:
+        """Whether this was HEAD when the working tree was last mapped."""
+        return repr(head) in (self.database.recall("fingerprint", str) or "")
+
     @contextmanager
     def writing(self, *, afresh: bool = False) -> Iterator[None]:
         """A transaction on the stored map, which is first emptied if it is outdated or `afresh` is given."""

@@ -9,9 +9,10 @@ import msgspec
 
 from brownfield.repository.git import finish, quoted_path
 from brownfield.repository.location import Repository
+from brownfield.repository.raw_diff import LINK, SUBMODULE, Entry
 from brownfield.repository.snapshot import MAX_FILE_BYTES, blob_id, read_file
 from brownfield.repository.temporary import COMMIT, QUICK_IMPORT, deletion, inline_file, stored_file, temporary_objects
-from brownfield.repository.uncommitted import LINK, SUBMODULE, Entry, UncommittedWork
+from brownfield.repository.uncommitted import UncommittedWork
 
 
 class Draft(msgspec.Struct, frozen=True):

@@ -11,6 +11,7 @@ import msgspec
 from brownfield.errors import BrownfieldError
 from brownfield.repository.location import STORE_FOLDER, Repository
 from brownfield.repository.paths import LONGEST_PATH, decode_path, join, on_disk, stays_in_repository
+from brownfield.repository.raw_diff import LINK, RAW_DIFF, raw_differences
 from brownfield.settings import OWN_FILE, SETTINGS_FILES, Settings, load_settings
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
@@ -78,6 +79,24 @@ def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
         return decode_path(git.read_blob(links[path], LONGEST_PATH) or b"") if path in links else None
 
     return make_snapshot(repository, listed_files(listing, "100... blob ", ""), follow_settings_links(read_link))
+
+
+def derived_snapshot(known: Snapshot, known_commit: str, commit: str) -> Snapshot:
+    """The files of a commit, from those of another and their difference. In a large repository that is much quicker."""
+    repository = known.reader.repository
+    assert repository.git
+    differences = list(raw_differences(repository.git.run("diff-tree", "-r", *RAW_DIFF, known_commit, commit)))
+    if known.settings_links or any(each.new and each.new.mode == LINK for each in differences):
+        return commit_snapshot(repository, commit)
+    blobs = dict(known.blobs)
+    for each in differences:
+        path = decode_path(each.path)
+        if each.new and each.new.mode.startswith("100") and not path.startswith(STORE_FOLDER + "/"):
+            blobs[path] = each.new.blob
+        else:
+            blobs.pop(path, None)
+    require_few_enough(len(blobs))
+    return Snapshot(blobs, known.reader)
 
 
 def listed_files(listing: str, before_id: str, after_id: str) -> dict[str, str]:

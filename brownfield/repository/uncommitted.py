@@ -3,46 +3,28 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import msgspec
 
 from brownfield.repository.git import finish
 from brownfield.repository.location import STORE_FOLDER, Repository
+from brownfield.repository.raw_diff import RAW_DIFF, SUBMODULE, Entry, raw_differences
 from brownfield.repository.snapshot import MAX_FILE_BYTES
 
-LINK, SUBMODULE = "120000", "160000"
-_ABSENT = "000000"
 _EMPTY_TREE = b"tree 0\0"  # which git knows without storing it
-_RAW_DIFF = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
 # A split index would leave its shared part in the git folder.
 _PLAIN_INDEX = ("core.splitIndex=false", "core.sparseCheckout=false", "core.untrackedCache=false")
-
-
-class Entry(NamedTuple):
-    """A path's mode and object id, as in git's index. A new file that is too large to read has no id."""
-
-    mode: str
-    blob: str
 
 
 class UncommittedWork(msgspec.Struct, frozen=True):
     """How the index or the working tree differs from HEAD. Paths are the bytes that git gives."""
 
     head: str | None
-    changes: dict[bytes, Entry | None]  # None for a path that is gone
+    changes: dict[bytes, Entry | None]  # None for a path that is gone; a new file too large to read has no id
     unstaged: list[bytes]  # the changes whose content is on disk, and not yet among git's objects
     unmerged: list[bytes]
-
-
-class _Difference(NamedTuple):
-    path: bytes
-    status: str
-    old: Entry | None
-    new: Entry | None
 
 
 def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
@@ -54,11 +36,11 @@ def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
     assert git
     index = _index_of_running_hook(repository)
     untracked = None if staged else git.start("ls-files", "-z", "--others", "--exclude-standard", environment=index)
-    edited = None if staged else git.start_without_filters("diff-files", *_RAW_DIFF, environment=index)
+    edited = None if staged else git.start_without_filters("diff-files", *RAW_DIFF, environment=index)
     head = repository.head()
     tree = head or hashlib.new(repository.hash_name, _EMPTY_TREE, usedforsecurity=False).hexdigest()
-    compare = ("diff-index", "--cached", "--ita-invisible-in-index", *_RAW_DIFF, tree, "--")
-    in_index = list(_differences(finish(git.start(*compare, environment=index))))
+    compare = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, tree, "--")
+    in_index = list(raw_differences(finish(git.start(*compare, environment=index))))
     unmerged = [each.path for each in in_index if each.status == "U"]
     committed = {each.path: each.old for each in in_index}
     current = {each.path: each.new for each in in_index}
@@ -67,7 +49,7 @@ def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
     suspects = {path: committed[path] for path in unmerged}
     if untracked and edited:
         suspects |= dict.fromkeys(finish(untracked).split(b"\0")[:-1])
-        for each in _differences(finish(edited)):
+        for each in raw_differences(finish(edited)):
             suspects.setdefault(each.path, each.old)
             committed.setdefault(each.path, each.old)
     on_disk = _as_added(repository, suspects)
@@ -88,14 +70,6 @@ def _index_of_running_hook(repository: Repository) -> dict[str, str]:
     # A hook of one repository may ask about another.
     is_foreign = os.path.isfile(os.path.join(folder, "HEAD")) and not os.path.samefile(folder, repository.git_folder())
     return {} if is_foreign or not os.path.isfile(index) else {"GIT_INDEX_FILE": index}
-
-
-def _differences(raw_diff: bytes) -> Iterator[_Difference]:
-    fields = raw_diff.split(b"\0")
-    for summary, path in zip(fields[0::2], fields[1::2], strict=False):
-        old_mode, mode, old_blob, blob, status = summary.decode().removeprefix(":").split()
-        old, new = Entry(old_mode, old_blob), Entry(mode, blob)
-        yield _Difference(path, status, None if old_mode == _ABSENT else old, None if mode == _ABSENT else new)
 
 
 def _as_added(repository: Repository, suspects: dict[bytes, Entry | None]) -> dict[bytes, Entry]:

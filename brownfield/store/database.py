@@ -102,6 +102,21 @@ class Database:
             while self._attached:
                 self.execute(f"DETACH {self._attached.pop()}")
 
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """A transaction that is always rolled back, and never touches the file. Others can read, and wait to write."""
+        self._patiently("PRAGMA journal_mode = MEMORY")
+        self.execute("PRAGMA cache_spill = OFF")
+        self._patiently("BEGIN IMMEDIATE", other_is="using")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+
+    def named_values(self) -> dict[str, bytes]:
+        """All that `remember` has stored."""
+        return dict(self.execute("SELECT key, value FROM meta"))
+
     def copy(self) -> "Database":
         """A private copy in memory. Call outside any transaction."""
         copy = Database(IN_MEMORY)

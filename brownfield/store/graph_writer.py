@@ -14,6 +14,8 @@ Pair = tuple[int, int]
 # path, blob, language, role, subject, lines, skipped, is_example
 FileRow = tuple[str, str, str | None, str, str | None, int, str | None, bool]
 
+# Each search of the traces by SQLite takes a sixth of the time that reading them all does.
+_MOST_SEARCHES_IN_SQL = 5
 _OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
 # A caller of its interface, a Makefile that starts a file or a page that links to its route relies on no name in it.
 _MAKES_A_CONTRACT = (
@@ -56,11 +58,19 @@ def clear_graph(database: Database) -> None:
         database.execute(f"DELETE FROM {table}")
 
 
-def traces(database: Database) -> tuple[Iterator[tuple[str, bytes]], Iterator[tuple[str, bytes]]]:
-    """The trace groups by name, oldest first, and each file's trace by path. See languages/tracing.py."""
-    groups = database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
+def trace_groups(database: Database) -> Iterator[tuple[str, bytes]]:
+    """The trace groups by name, oldest first. See languages/tracing.py."""
+    return database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
+
+
+def traces(database: Database, holding: list[bytes]) -> Iterator[tuple[str, bytes]]:
+    """Traces by path: at least those that hold one of these runs of bytes."""
     sql = "SELECT coalesce(path, ?), keys FROM traces LEFT JOIN files ON id = source"
-    return groups, database.execute(sql, WHOLE_REPOSITORY)
+    if 0 < len(holding) <= _MOST_SEARCHES_IN_SQL:
+        return database.execute(
+            f"{sql} WHERE {' OR '.join(['instr(keys, ?)'] * len(holding))}", WHOLE_REPOSITORY, *holding
+        )
+    return database.execute(sql, WHOLE_REPOSITORY)
 
 
 def usage_of(database: Database, files: Iterable[int]) -> Iterator[Any]:

@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import msgspec
@@ -211,6 +212,26 @@ def test_a_hook_is_shown_the_index_that_is_being_committed(repo, tmp_path):
         assert statuses(work_of(other, staged=True)) == {}
 
 
+def test_the_stored_map_is_left_as_it_is_until_head_moves(repo):
+    repo.commit(PROJECT)
+    repo.run("map")
+    stored = repo.root / ".brownfield/graph.db"
+    before = stored.read_bytes()
+    repo.write({"shop/sums.py": None, "shop/new.py": "x = 1\n"})
+    assert assert_equals_its_commit(repo)["broken_imports"] and stored.read_bytes() == before
+    work_of(repo.write({"shop/cart.py": ""}))
+    assert repo.run("score", "shop/new.py", "--no-refresh").code == 0
+
+
+def test_checks_and_updates_at_once_take_turns(repo):
+    repo.commit(PROJECT)
+    repo.run("map")
+    repo.write({"shop/sums.py": None})
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(repo.spawn, ["check", "map", "check"]))
+    assert [result.code for result in results] == [1, 0, 1] and results[0].out == results[2].out
+
+
 def edit_at_random(repo, chance):
     paths = sorted(str(path.relative_to(repo.root)) for path in repo.root.glob("[st]*/*.py"))
     path, new_path = chance.choice(paths), f"shop/part_{chance.randrange(4)}.py"
@@ -236,6 +257,8 @@ def test_any_work_gets_the_analysis_of_its_commit(repo, seed):
     repo.commit(PROJECT)
     repo.git("checkout", "-q", "-b", "feature")
     for _ in range(3):
+        if chance.random() < 0.5:
+            repo.run("map")
         for _ in range(chance.randint(1, 4)):
             if chance.random() < 0.2:
                 repo.json("cycles")  # which leaves a stored map of the tree as it is now

@@ -23,7 +23,7 @@ def talk(repo, conversation):
     async def run():
         async with Client(server) as client:
             schemas = {tool.name: tool.output_schema for tool in (await client.list_tools()).tools}
-            assert set(schemas) == {"check", "score", "blast_radius", "why", "leaderboard", "pull_request"}
+            assert set(schemas) == {"check", "tests", "score", "blast_radius", "why", "leaderboard", "pull_request"}
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
@@ -103,6 +103,9 @@ def test_uncommitted_work_is_checked_and_never_approved_unseen(repo):
         assert work["broken"]["first"][0] == repo.run("check").out.splitlines()[0]
         assert work["tests_to_run"]["first"] == ["tests/test_cart.py"]
         assert (await call("check", staged=True))["verdict"] is None
+        for arguments in ({}, {"targets": ["tax.py"]}):
+            tests = await call("tests", **arguments)
+            assert tests["tests_to_run"]["first"] == ["tests/test_cart.py"] and tests["commands"] == work["commands"]
 
         change = await call("pull_request")
         assert (change["verdict"], change["needs_human"]) == (None, None)

@@ -15,7 +15,7 @@ from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
 from brownfield.repository.draft import drafted
 from brownfield.repository.location import Repository, find_repository, require_folder
-from brownfield.repository.snapshot import Snapshot, commit_snapshot
+from brownfield.repository.snapshot import Snapshot, commit_snapshot, derived_snapshot
 from brownfield.repository.uncommitted import UncommittedWork, list_work
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
@@ -29,6 +29,10 @@ class Base(msgspec.Struct, frozen=True):
     snapshot: Snapshot
     settings: Settings
     classifier: Classifier
+
+    def snapshot_at(self, commit: str) -> Snapshot:
+        """The files of this commit or another, such as an end of the change."""
+        return self.snapshot if commit == self.sha else derived_snapshot(self.snapshot, self.sha, commit)
 
 
 class Change(msgspec.Struct, frozen=True):
