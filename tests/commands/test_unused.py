@@ -75,7 +75,8 @@ DOUBTS = {
     "a manual": (PYTHON, {"README.md": "Run `send_digest.py`."}, {"CHANGELOG.md": "Added `send_digest.py`."}),
     "a computed module": (PYTHON, {"shop/tax.py": "load(f'shop.jobs.{x}')"}, {"shop/tax.py": "get(f'/jobs/{x}')"}),
     "UTF-16": (PYTHON, {"run.ps1": "py send_digest.py".encode("utf-16")}, {"run.ps1": "py x.py".encode("utf-16")}),
-    "a listed folder": (NODE, {"src/tax.js": "readdir('./src/jobs')"}, {"src/tax.js": "readdir('./data/jobs')"}),
+    "a listed folder": (NODE, {"src/tax.js": "loadAll('./src/jobs')"}, {"src/tax.js": "loadAll('./data/jobs')"}),
+    "a page's import": (NODE, {"a.md": "import a from './src/jobs/digest'"}, {"a.md": "See jobs/digest."}),
     "one word": (NODE, {"src/tax.js": "run('jobs/digest')"}, {"src/tax.js": "hash.update('digest')"}),
     "an unread kind": (JAVA, {"web/a.jsp": "<%= new PriceTag() %>"}, {"web/a.jsp": "<%= new Cart() %>"}),
     "a base that is scanned": (

@@ -16,7 +16,7 @@ from brownfield.languages.lexing import blanked, pieces
 from brownfield.languages.project import grouped
 from brownfield.languages.registry import family_of
 from brownfield.mapping.session import Map
-from brownfield.repository.paths import basename, parent, words
+from brownfield.repository.paths import basename, is_within, parent, words
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.conventions import may_hold_code
 from brownfield.store.edges import steps_from
@@ -43,7 +43,7 @@ _SETTINGS_AND_MANUALS = (
     *("xml", "plist", "env", "service", "in", "dist", "example", "sample", "template", "md", "mdx", "rst", "adoc"),
 )
 _ONLY_WORDS = re.compile(
-    r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?|issue_template)/|change(?:log|s\b)|history\.|ignore$|\.mdc$"
+    r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?|issue_template)/|change(?:log|s\b)|history\.|ignore$|\.rubocop|baseline|\.mdc$"
 )
 _MOST_PARTS_IN_A_NAME = 5
 
@@ -135,7 +135,7 @@ class Mentions:
                 end = start + len(name)
                 written = _Written(name, place, text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT])
                 is_folder = wanted.form == "folder"
-                if not (_may_load_from(wanted, written, user) if is_folder else self._may_mean(wanted, written)):
+                if not (_may_load_from(wanted, written, user) if is_folder else self._may_mean(wanted, written, user)):
                     continue
                 known = self._names_of_dependencies(user) if known is None else known
                 if _folded(name) not in known or (is_folder and _COMPUTED.match(written.after)):
@@ -143,14 +143,14 @@ class Mentions:
                     what = "may load files from" if is_folder else "has the name"
                     yield Mention(wanted.file.id, f"{quoted(f'{user.path}:{line}')} {what} {quoted(name)}")
 
-    def _may_mean(self, wanted: _Wanted, written: _Written) -> bool:
+    def _may_mean(self, wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
         """A dotted path means a module only if the module has the name that follows."""
         member = _MEMBER_AFTER.match(written.after) if wanted.form == "stem" and written.folder else None
         if member and written.before.endswith(".") and not _is_markup(wanted.file):
             names = {each.name for each in self._declarations(wanted.file)}
             if names.isdisjoint((member[1], WILDCARD)):
                 return False
-        return _may_mean(wanted, written)
+        return _may_mean(wanted, written, user)
 
     def _declarations(self, file: UsedFile) -> tuple[Declaration, ...]:
         return load_declarations(self._project.cache, facts_key(file.path, file.blob))
@@ -201,18 +201,21 @@ def _names_in(user: UsedFile, text: str) -> Iterator[tuple[str, int, str]]:
         offset += len(piece)
 
 
-def _may_mean(wanted: _Wanted, written: _Written) -> bool:
+def _may_mean(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
     """Whether a name may stand for the file. A name of one word is usually just that word, so it needs more."""
     is_distinctive = len(words(wanted.spelling)) > 1
     if written.place == "code":
         if wanted.form == "declared":
-            return is_distinctive and written.name == wanted.spelling
+            is_same_family = family_of(user.language) == family_of(wanted.file.language)
+            return is_distinctive and is_same_family and written.name == wanted.spelling
         # Vue's templates name a component by its tag, and Ruby's symbols name classes and templates.
         return wanted.form == "stem" and is_distinctive and ("-" in written.name or written.before.endswith(":"))
     folder, is_in_folder = written.folder, written.lies_above(wanted.file)
     if wanted.form == "file":
         return is_in_folder or (not folder and _folded(_stem(wanted.file)) not in _NAMED_FOR_THEIR_FOLDER)
-    if written.place == "manual" or (folder and not is_in_folder and wanted.form != "declared"):
+    if written.place == "manual":
+        return bool(_IMPORTING.search(written.before)) and (is_in_folder or written.before.endswith("./"))
+    if folder and not is_in_folder and wanted.form != "declared":
         return False
     if is_distinctive or written.place == "prose":
         return is_distinctive
@@ -230,8 +233,14 @@ def _may_load_from(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
         return False
     if (written.folder and not written.lies_above(wanted.file)) or _URL_START.search(written.before):
         return False
+    if user.role == "test" or written.after.startswith("/**") or not (written.folder or _is_near(user, wanted.file)):
+        return False
     is_whole_path = written.before.endswith("/") and written.after.lstrip("/").startswith(_QUOTES)
     return bool(_COMPUTED.match(written.after)) or (is_whole_path and not _IMPORTING.search(written.before))
+
+
+def _is_near(user: UsedFile, file: UsedFile) -> bool:
+    return is_within(file.path, user.module) or is_within(user.path, file.module)
 
 
 def _is_markup(file: UsedFile) -> bool:

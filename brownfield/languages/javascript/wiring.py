@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from brownfield.languages.facts import Facts, Import
+from brownfield.languages.facts import WILDCARD, Facts, Import
 from brownfield.languages.javascript.details import DEFAULT, REQUIRE, LocalNames
 from brownfield.languages.javascript.entries import ResolvedFile
 from brownfield.languages.javascript.files import SOURCE_ENDINGS, as_file, as_index
@@ -52,7 +52,9 @@ class LanguageWiring(framework.LanguageWiring):
             places = [place for place in places if place[1]]
             for module in modules:
                 # A member of `module.exports = new Cart()` is no export, but it is in that module all the same.
-                places += resolver.barrels.origins(module, name).places or [(module, DEFAULT)]
+                origins = resolver.barrels.origins(module, name)
+                is_a_librarys = name != DEFAULT and any(each.origin for each in self.project.declared(module, WILDCARD))
+                places += origins.places or ([] if is_a_librarys else [(module, DEFAULT)])
         return places
 
     @tracked

@@ -8,6 +8,7 @@ from brownfield.languages.wiring.source import SourceText
 
 _STYLE_EXTENSIONS = ("css", "scss", "sass", "less")
 _RULE = re.compile(r"@(?:import|use|forward|reference)\b([^;\n]*+(?:(?<=,)\s*+[^;\n]*+)*+)|composes:[^;\n]*? from (.*)")
+_LOAD_CSS = re.compile(r"""load-css\(\s*+["']([^"'\n]++)["']""")
 _NAME = re.compile(r"""\A\s*+(?:\([\w, ]*+\)\s*+)?(?:url\(\s*+)?["']?([^"'\s,;()]++)|,\s*+["']([^"'\n]++)["']""")
 
 
@@ -21,4 +22,5 @@ def extract(source: bytes, extension: str) -> Facts:
         for rule in text.find(_RULE)
         for name in _NAME.finditer((rule[1] or rule[2] or "").partition(" with ")[0])
     ]
+    imports += [Import(call[1], text.line_at(call.start()), "convention") for call in text.find(_LOAD_CSS)]
     return Facts(imports=tuple(imports))

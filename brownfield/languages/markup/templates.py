@@ -12,7 +12,17 @@ from brownfield.repository.paths import join, parent
 _TAG = re.compile(r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|\binclude\((.*)")
 _END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
 _QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
-_TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:(?:[\w-]*[_-])?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE)
+_TEMPLATE_FOLDER = re.compile(
+    r"(?:^|/)(?:(?:[\w-]*[_-]|e?mail)?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE
+)
+_EXTENSIONS = ("html", "hbs", "handlebars", "mustache", "ejs", "njk")
+# A file's name, or any name that is the first argument of a function for templates or mail.
+_NAME_IN_CODE = re.compile(
+    rf"""["']([\w/-]{{1,200}}+\.(?:{"|".join(_EXTENSIONS)}))["']"""
+    r"""|(?:Template|[mM]ail)\w{0,20}+\(\s*+["']([\w/-]{3,200}+)["']"""
+)
+# A program may ship its templates, and keep a second set for its users to edit.
+_MOST_NAMESAKES = 2
 
 
 class TemplateName(Ask, frozen=True):
@@ -50,3 +60,25 @@ class Templates(Framework):
         found = [path for path in self.files_ending(name) if _TEMPLATE_FOLDER.search(path[: -len(name) - 1])]
         # A loader by prefix takes `admin/users.html` from the templates of `admin`.
         return found or (self.files_ending(name.replace("/", "/templates/", 1)) if "/" in name else [])
+
+
+class TemplateString(Ask, frozen=True):
+    """A string in code that may be the name of a template, with or without its extension."""
+
+    name: str
+
+
+class TemplatesInCode(Templates):
+    """Links code that reads templates itself, as for mail, to the one template that has a name which it spells."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Ask]:
+        for each in source.find(_NAME_IN_CODE):
+            yield TemplateString(source.line_at(each.start()), each[1] or each[2])
+
+    def link(self, file: WiredFile) -> None:
+        for each in file.notes(TemplateString):
+            names = [each.name] if "." in each.name else [f"{each.name}.{ending}" for ending in _EXTENSIONS]
+            found = [path for name in names for path in self.in_template_folders(name, file.path)]
+            new = [path for path in found if path not in file.links.edges]
+            file.wire(new if len(found) <= _MOST_NAMESAKES else [], each.line, how="names the template")

@@ -23,6 +23,7 @@ _NAME_SIGNS = (
     "helper ",
     "::TestCase",
     'class"',
+    *(f"type{mark}{quote}" for mark in (": ", " => ") for quote in "'\""),
     "authorize",
     "policy",
 )

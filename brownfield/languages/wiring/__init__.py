@@ -11,6 +11,11 @@ _OPENING_SIGNS = """
     Resource( ResourceAsStream( open(" open(' Path(" Path(' readFile os.Open(" ReadFile(" File.read File.Read File.Open
     load_file( read_to_string(" file_get_contents(
 """
+_LISTING_SIGNS = """
+    glob( globSync( glob.sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
+    ::files( ->in(
+"""
+_SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
     r"|supervisord?\.conf|package\.json)"
@@ -19,8 +24,9 @@ _COMMAND_FILES = (
 COMMON_WIRINGS = (
     Wiring("wiring.command_files.CommandFiles", files=_COMMAND_FILES),
     Wiring("wiring.opened_files.OpenedFiles", "*", tuple(_OPENING_SIGNS.split()), asks="OpenedFile"),
+    Wiring("wiring.listed_folders.ListedFolders", _SCRIPTING, tuple(_LISTING_SIGNS.split()), asks="ListedFolder"),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/",), asks="Shebang"),
-    Wiring("wiring.entry_points.ScriptFolders", "python javascript typescript ruby php", asks="*"),
+    Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),
     Wiring("wiring.entry_points.WholePages", "html", ("<html", "<HTML", "<!doctype", "<!DOCTYPE"), asks="WholePage"),
     Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja gotemplate", asks="*"),
 )

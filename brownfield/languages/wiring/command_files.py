@@ -18,7 +18,7 @@ _PROCESS = re.compile(r"^[\w-]++:(.*)", re.MULTILINE)
 _RECIPE = re.compile(rf"^\t[ \t@+-]*+{_CONTINUED}", re.MULTILINE)
 _JUST_RECIPE = re.compile(rf"^[ \t][ \t@-]*+{_CONTINUED}", re.MULTILINE)
 _UNIT_COMMAND = re.compile(rf"^(?:Exec\w++|command)[ \t]*+=[ \t@+!:-]*+{_CONTINUED}", re.MULTILINE)
-_PACKAGE_SCRIPTS = re.compile(r'"scripts"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
+_PACKAGE_SCRIPTS = re.compile(r'"(?:scripts|prisma)"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
 _JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*?)(?:\n[ \t]*+\1\b|\Z)""")
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da|a)?sh\b")
@@ -74,7 +74,7 @@ class CommandFiles(Framework):
 
     def _link_package_scripts(self, file: WiredFile) -> None:
         text = self.project.text(file.path) or ""
-        if scripts := _PACKAGE_SCRIPTS.search(text):
+        for scripts in _PACKAGE_SCRIPTS.finditer(text):
             before = text.count("\n", 0, scripts.start(1))
             for command, line in _with_lines(_JSON_VALUE, scripts[1]):
                 link_command(

@@ -80,7 +80,7 @@ class Assets(Framework):
     def _mark_candidates(self, file: WiredFile, asset: ViewAsset) -> None:
         """A computed name makes no edge, but the files that fit it are not unused."""
         folder = self._folder(file, asset)
-        pattern = asset.name.replace(HOLE, "*") + ".*"
+        pattern = asset.name.replace(HOLE, "*").removesuffix(".js").removesuffix(".css") + ".*"
         for path in self.project.files_under(folder) if asset.name != HOLE else ():
             if fnmatchcase(path[len(folder) + 1 :], pattern):
                 file.links.loaded(path, Loading(f"an asset that `{file.path}` may load by a computed name"))

@@ -18,7 +18,8 @@ _CONSTANT = r"(?:::)?[A-Z]\w*+(?:::[A-Z]\w*+)*+"
 _CAPITAL_IN_QUOTES = re.compile(r"""["'][A-Z:]""")
 _IN_STRING = re.compile(
     rf"""["']({_CONSTANT})["']\.(?:safe_)?constantize"""
-    rf"""|\b(?:const_get\(|runner[ (]|class["'](?::| =>) *+|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
+    rf"""|\b(?:const_get\(|runner[ (]|(?:class["']|\w*+(?<=type))(?::| =>) *+"""
+    rf"""|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
 )
 _COMPUTING = re.compile(r"const_get|::#\{")
 _COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")

@@ -21,13 +21,16 @@ _METHOD = re.compile(r"def (\w++)")
 _LITERAL = re.compile(r"""["']([\w/]++)["']""")
 _PARTIAL_PATH = re.compile(r"""["']([a-z_]++(?:/(?:\w|#\{[^{}\n]*+\})++)++)["']""")
 _RECORDS = re.compile(r"@?(?:[\w.]*\.)?([a-z]\w*+)")
-_RENDERER = re.compile(r"(?:(.*)/)?app/(?:controllers/(.+)_controller|mailers/(?!concerns/)(.+))\.rb")
+_RENDERER = re.compile(
+    r"(?:(.*)/)?app/(?:controllers/(.+)_controller|(?:mailers/(?!concerns/)|models/(?=(?:\w+_)?mailer\.rb))(.+))\.rb"
+)
 _IN_VIEWS = re.compile(r"(?:(.*)/)?app/views/(.*)")
 _SPEC_OF_VIEW = re.compile(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
 _GEM = re.compile(r"""^[ \t]*+gem[ (]++["'](\w++)""", re.MULTILINE)
 _LIBRARY_FOLDERS = ("action_text", "active_storage", "pwa", "kaminari", "devise", "doorkeeper")
 _LIBRARY_CONTROLLERS = ("Devise", "Doorkeeper.", "Clearance.", "Administrate.")
 _VIEWS = "app/views"
+_MOST_FIXED_PARTS = 5
 
 
 class Rendered(Ask, frozen=True):
@@ -149,9 +152,11 @@ class Views(Routing):
         if not re.search("[a-z]", name):
             return
         reason = Loading(f"a template that `{file.path}` may render by a computed name")
-        pieces = name.split(HOLE)
-        pattern = re.compile("(?:[^/]*/)?[^/]*".join(map(re.escape, pieces)) + r"\.[^/]*")
-        for views in self._roots(file.path) if len(pieces) <= 3 else ():
+        pieces = re.split(r"(?:\{\})++", name)
+        # With many variable parts, each stays within one name, so that matching stays quick.
+        variable = "(?:[^/]*/)?[^/]*" if len(pieces) <= 3 else "[^/]*"
+        pattern = re.compile(variable.join(map(re.escape, pieces)) + r"\.[^/]*")
+        for views in self._roots(file.path) if len(pieces) <= _MOST_FIXED_PARTS else ():
             for path in self.project.files_under(join(views, parent(pieces[0]))):
                 if pattern.fullmatch(path[len(views) + 1 :]):
                     file.links.loaded(path, reason)
