@@ -1,5 +1,7 @@
 """The ways in which each family's files can be used that leave no edge. `unused` lists no file that may be used so."""
 
+import re
+
 import msgspec
 
 
@@ -7,7 +9,7 @@ class HiddenUses(msgspec.Struct, frozen=True):
     """What a family of languages allows. The defaults are the cautious ones."""
 
     loads_by_name: bool = True  # a running program can load a file or a class, given its name as a string
-    scans_subtypes: bool = False  # libraries look for all the subtypes of a type, and make an object of each
+    scans_subtypes: bool = False  # libraries look for types by their supertypes or their annotations
     links_every_file: bool = False  # the build, and no import, decides which files are part of a program
     # A path pattern for the files of a library that its users cannot import, unless it exports them.
     private: str = ""
@@ -44,8 +46,23 @@ _BY_FAMILY = {
     "c": HiddenUses(loads_by_name=False, links_every_file=True),
     "swift": HiddenUses(scans_subtypes=True, publishing=r"\.library\("),
 }
+_TYPE = r"\b(?:class|interface|object|record|struct|enum)\s++\w"
+_ANNOTATION = r"(?m)^[ \t]*+(?:@|#?\[)\\?(?:\w++[.\\])*+([A-Z]\w*+)"
+# Annotations that only shape a type or its serialised form, so that no library looks for it by them.
+_INERT_ANNOTATION = (
+    r"Data|Value|Getter|Setter|\w*Builder|\w+Constructor|ToString|EqualsAndHashCode|Slf4j|UtilityClass|Accessors"
+    r"|Deprecated|Obsolete|Suppress\w*|Serializable|Flags|Json\w+|Xml\w+|DataContract|Schema|Attribute\w*|Target"
+    r"|Retention|Documented|Inherited|FunctionalInterface|Debugger\w+|ExclusionPolicy|Parcelize|Immutable|MainActor"
+)
 
 
 def hidden_uses(family: str | None) -> HiddenUses:
     """How the files of a family can be used without an edge."""
     return _BY_FAMILY.get(family or "", HiddenUses())
+
+
+def type_annotation(code: str) -> str | None:
+    """An annotation or attribute of a file's first type, by which a library may find it. `code` has no comments."""
+    first_type = re.search(_TYPE, code)
+    names = re.findall(_ANNOTATION, code[: first_type.start()]) if first_type else []
+    return next((name for name in names if not re.fullmatch(_INERT_ANNOTATION, name)), None)

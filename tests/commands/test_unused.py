@@ -21,6 +21,19 @@ JAVA = {
     "src/main/java/shop/Cart.java": "package shop; class Cart {}",
     "src/main/java/shop/PriceTag.java": "package shop; public class PriceTag {}",
 }
+CART = "class Cart {{ void Fill(Lines lines) {{ lines.{}; }} }}"
+CSHARP = {
+    "Shop/Shop.csproj": "<Project />",
+    "Shop/Program.cs": "new Cart();",
+    "Shop/Cart.cs": "class Cart {}",
+    "Shop/Pairs.cs": "static class Pairs { public static void Add(this ICollection<Pair> all, int a, int b) {} }",
+}
+FLASK = {
+    "app.py": "import forms\nfrom flask import Flask\napp = Flask(__name__)\nPAGE = render_template('home.html')\n",
+    "forms.py": "",
+    "templates/home.html": "{{ title }}",
+    "templates/form_ldap.html": "{{ host }}",
+}
 
 
 def paths(repo, key="files", *arguments):
@@ -83,6 +96,21 @@ DOUBTS = {
         JAVA,
         {"src/main/java/shop/PriceTag.java": "package shop; class PriceTag implements org.tags.Tag {}"},
         {"src/main/java/shop/PriceTag.java": "package shop; class PriceTag extends RuntimeException {}"},
+    ),
+    "an annotation": (
+        JAVA,
+        {"src/main/java/shop/PriceTag.java": "package shop;\n@org.tags.Scanned\nclass PriceTag {}"},
+        {"src/main/java/shop/PriceTag.java": "package shop;\n@Deprecated\nclass PriceTag {\n@Scanned int a; }"},
+    ),
+    "an extension method": (
+        CSHARP,
+        {"Shop/Cart.cs": CART.format("Add(1, 2)")},
+        {"Shop/Cart.cs": CART.format("Clear()")},
+    ),
+    "the start of a template's name": (
+        FLASK,
+        {"forms.py": "def form(kind): return f'form_{kind}'"},
+        {"forms.py": "def form(kind): return f'my form_{kind}'"},
     ),
     "no entry point": (JAVA, {"src/main/java/shop/Main.java": "package shop; class Main { Cart c; }"}, {}),
     "a library": (

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from brownfield.answers.unused.reachability import Reachability
 from brownfield.languages.file_types import record_of
-from brownfield.languages.hidden_uses import HiddenUses, hidden_uses
+from brownfield.languages.hidden_uses import HiddenUses, hidden_uses, type_annotation
 from brownfield.languages.lexing import masked
 from brownfield.languages.notation import SCRIPT_IN_MARKUP
 from brownfield.languages.project import grouped
@@ -52,6 +52,7 @@ class StructuralDoubts:
             self._extending_types,
             self._in_unnamed_folders,
             self._scanned,
+            self._annotated,
             self._likely_entry_points,
         ]
 
@@ -73,7 +74,7 @@ class StructuralDoubts:
     def _why_no_module(self, file: UsedFile, uses: HiddenUses) -> str | None:
         if record_of(file.language).syntax is SCRIPT_IN_MARKUP or record_of(file.language).is_markup:
             return None
-        code = masked(self._text(file), file.language).code
+        code = self._code(file)
         if uses.module and re.search(uses.module, code, re.MULTILINE):
             return None
         if not folder_traits(parent(file.path)).shipped and re.search(uses.script, code, re.MULTILINE):
@@ -86,9 +87,12 @@ class StructuralDoubts:
         """A call of a member is linked only where the type of its receiver is known."""
         for file in self._suspects(suspected):
             declarations = load_declarations(self._project.cache, facts_key(file.path, file.blob))
-            owners = {last_word(each.owner) for each in declarations if each.owner and each.scope is not None}
-            if foreign := sorted(owners - {last_word(each.name) for each in declarations}):
+            owners = {_bare(each.owner) for each in declarations if each.owner and each.scope is not None}
+            if foreign := sorted(owners - {_bare(each.name) for each in declarations}):
                 yield file.id, f"It adds to {quoted(foreign[0])}, whose users need not name it"
+
+    def _code(self, file: UsedFile) -> str:
+        return masked(self._text(file), file.language).code
 
     def _text(self, file: UsedFile) -> str:
         return decode(BlobReader(self._project.repository).read(file.path, file.blob) or b"")
@@ -139,6 +143,11 @@ class StructuralDoubts:
             if scanned := [base for base in bases if balance[base] < 0]:
                 yield file.id, f"A library may look for the subtypes of {quoted(scanned[0])}"
 
+    def _annotated(self, suspected: set[int]) -> Doubts:
+        for file in self._suspects(suspected):
+            if _hidden_uses(file).scans_subtypes and (name := type_annotation(self._code(file))):
+                yield file.id, f"A library may look for the types that are marked {quoted(name)}"
+
     def _bases(self, file: UsedFile) -> list[str]:
         offers = load_offers(self._project.cache, facts_key(file.path, file.blob)).packed
         bases = {last_word(base) for heading in unpack(offers, TypeHeading) for base in heading.bases}
@@ -175,6 +184,11 @@ class StructuralDoubts:
 
 def _hidden_uses(file: UsedFile) -> HiddenUses:
     return hidden_uses(family_of(file.language))
+
+
+def _bare(name: str) -> str:
+    """A type's name without its namespace, or the number of its type parameters."""
+    return last_word(name.partition("`")[0])
 
 
 def _part_of(file: UsedFile) -> _Part:

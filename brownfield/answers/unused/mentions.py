@@ -15,6 +15,7 @@ from brownfield.languages.hidden_uses import hidden_uses
 from brownfield.languages.lexing import blanked, pieces
 from brownfield.languages.project import grouped
 from brownfield.languages.registry import family_of
+from brownfield.languages.wiring.hierarchy import last_word
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import basename, is_within, parent, words
 from brownfield.repository.snapshot import BlobReader
@@ -35,7 +36,9 @@ _MEMBER_AFTER = re.compile(r"[.:](\w++)")
 _URL_START = re.compile(r"""(?<![+.,])(?<![+.,] )["'`](?:https?:/)?/[^"'`\s]*+\Z""")
 _IMPORTING = re.compile(r"""(?:\bfrom |\bimport[ (]|\brequire\()["'][^"']*+\Z""")
 _COMMENT_IN_SETTINGS = re.compile(r"(?m)^[ \t]*+# .*|<!--(?s:.*?)(?:-->|\Z)")
+_PARTIAL = ("folder", "start")  # the forms that are only a part of a name
 _CONTEXT = 120
+_VARIABLE = re.compile(r"""[$#]?\{|%s|\$\w|["'`]\s*+[+.~]""")
 _QUOTES = ("'", '"', "`")
 _NAMED_FOR_THEIR_FOLDER = ("index", "init", "mod", "main")
 _SETTINGS_AND_MANUALS = (
@@ -43,7 +46,7 @@ _SETTINGS_AND_MANUALS = (
     *("xml", "plist", "env", "service", "in", "dist", "example", "sample", "template", "md", "mdx", "rst", "adoc"),
 )
 _ONLY_WORDS = re.compile(
-    r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?|issue_template)/|change(?:log|s\b)|history\.|ignore$|\.rubocop|baseline|\.mdc$"
+    r"(?i)(?:^|/)(?:locales?|langs?|i18n|l10n|translations?|issue_template)/|change(?:log|s\b)|history\.|ignore$|\.rubocop|baseline|phpstan|psalm|\.mdc$"
 )
 _MOST_PARTS_IN_A_NAME = 5
 
@@ -59,7 +62,7 @@ class _Wanted(NamedTuple):
     """One way to name a file."""
 
     file: UsedFile
-    form: str  # "file" for its whole name, "stem" without the extension, "declared", or "folder"
+    form: str  # "file" for its whole name, "stem" without the extension, "declared", "folder", or "start"
     spelling: str
 
 
@@ -125,6 +128,10 @@ class Mentions:
         for each in self._declarations(file):
             if each.public and not each.owner and each.scope is not None and uses.loads_by_name:
                 yield _Wanted(file, "declared", each.name)
+            elif each.kind == "extension" and each.scope:
+                yield _Wanted(file, "declared", last_word(each.scope))
+        for separator in re.finditer(r"(?<=\w\w\w)[_-]", stem) if _is_markup(file) else ():
+            yield _Wanted(file, "start", stem[: separator.end()].lstrip("_"))
 
     def _mentions_in(self, user: UsedFile, text: str, left: set[int]) -> Iterator[Mention]:
         known: set[str] | None = None
@@ -138,7 +145,8 @@ class Mentions:
                 if not (_may_load_from(wanted, written, user) if is_folder else self._may_mean(wanted, written, user)):
                     continue
                 known = self._names_of_dependencies(user) if known is None else known
-                if _folded(name) not in known or (is_folder and _COMPUTED.match(written.after)):
+                is_computed = wanted.form == "start" or (is_folder and _COMPUTED.match(written.after))
+                if is_computed or _folded(name) not in known:
                     line = text.count("\n", 0, start) + 1
                     what = "may load files from" if is_folder else "has the name"
                     yield Mention(wanted.file.id, f"{quoted(f'{user.path}:{line}')} {what} {quoted(name)}")
@@ -165,7 +173,9 @@ class Mentions:
 
     def _folded_names(self, file: UsedFile) -> set[str]:
         if file.id not in self._known:
-            self._known[file.id] = {_folded(each.spelling) for each in self._names_of(file) if each.form != "folder"}
+            self._known[file.id] = {
+                _folded(each.spelling) for each in self._names_of(file) if each.form not in _PARTIAL
+            }
         return self._known[file.id]
 
 
@@ -207,10 +217,14 @@ def _may_mean(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
     if written.place == "code":
         if wanted.form == "declared":
             is_same_family = family_of(user.language) == family_of(wanted.file.language)
-            return is_distinctive and is_same_family and written.name == wanted.spelling
+            is_called = written.before.endswith(".") and written.after.startswith(("(", "<", " {"))
+            return (is_distinctive or is_called) and is_same_family and written.name == wanted.spelling
         # Vue's templates name a component by its tag, and Ruby's symbols name classes and templates.
         return wanted.form == "stem" and is_distinctive and ("-" in written.name or written.before.endswith(":"))
     folder, is_in_folder = written.folder, written.lies_above(wanted.file)
+    if wanted.form == "start":
+        is_at_start = is_in_folder or written.before.endswith(_QUOTES)
+        return is_at_start and written.name.lstrip("_") == wanted.spelling and bool(_VARIABLE.match(written.after))
     if wanted.form == "file":
         return is_in_folder or (not folder and _folded(_stem(wanted.file)) not in _NAMED_FOR_THEIR_FOLDER)
     if written.place == "manual":

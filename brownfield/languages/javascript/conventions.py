@@ -65,6 +65,7 @@ _CONVENTIONS = {
     },
 }
 _TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|jest\.preset|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
+_KNOWN_TOOL_CONFIG = re.compile(r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint)\.config\.\w+")
 _SERVICE_WORKER = re.compile(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
 _IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
 
@@ -83,7 +84,7 @@ class Conventions:
         is_tool_config = _TOOL_CONFIG.fullmatch(basename(path)) and (
             "/" not in inside or self.project.exists(join(parent(path), "project.json"))
         )
-        if is_tool_config or _IN_TOOL_FOLDER.search(path):
+        if is_tool_config or _KNOWN_TOOL_CONFIG.fullmatch(basename(path)) or _IN_TOOL_FOLDER.search(path):
             return Loading("a tool's configuration, loaded by its name")
         if is_declaration_file(path) and not implementation_of(self.project, path):
             return Loading("a declaration file, which the compiler reads without an import")

@@ -10,7 +10,7 @@ from brownfield.languages.manifests import strings, table
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import Argument, SourceText
-from brownfield.repository.paths import basename, join
+from brownfield.repository.paths import basename, join, parent
 
 SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "require")
 ROOT_KEYS = ("modules", "modulePaths", "moduleDirectories", "root")
@@ -23,6 +23,8 @@ _SCRIPTS = re.compile(
     r"(?:jest|vitest|vite|webpack|rspack|babel|craco|playwright)[\w.-]*\.[cm]?[jt]s|\.(?:mocha|babel)rc\.c?js"
 )
 _JSON = re.compile(r"jest[\w.-]*\.json|babel\.config\.json|\.(?:babel|mocha)rc(?:\.json)?")
+_TESTS_KEYS = ("include", "roots", "testMatch")
+_MOST_OBJECTS_BEFORE = 50
 _LONGEST_VALUE = 400
 
 
@@ -32,17 +34,34 @@ class ToolSetting(Offer, frozen=True):
     key: str
     value: str
     label: str = ""  # its key, where the setting is a table
+    folders: tuple[str, ...] = ()  # for a set-up file of one of several projects: where that project's tests are
 
 
 def read_settings(source: SourceText) -> Iterator[ToolSetting]:
     """The settings in a script."""
     for setting in source.find(_SETTING):
         value = value_at(source, setting.end())
+        folders = _project_folders(source, setting.start()) if setting[1] in SET_UP_KEYS else ()
         # Only Babel's `root`, which is a list, says where modules are.
         for element in source.elements(value) if setting[1] != "root" or value.text.startswith("[") else ():
             mapping = _MAPPING.match(element.text) if setting[1] == NAME_MAPPER else None
             if path := written_path(mapping[3] if mapping else element.text):
-                yield ToolSetting(setting[1], path, (mapping[1] or mapping[2] or "") if mapping else element.label)
+                label = (mapping[1] or mapping[2] or "") if mapping else element.label
+                yield ToolSetting(setting[1], path, label, folders)
+
+
+def _project_folders(source: SourceText, setting: int) -> tuple[str, ...]:
+    """The folders that the object around a setting takes its tests from. Empty for all."""
+    opening = source.code.rfind("{", 0, setting)
+    for _ in range(_MOST_OBJECTS_BEFORE):
+        if opening < 0 or source.closing(opening) > setting:
+            break
+        opening = source.code.rfind("{", 0, opening)
+    members = source.arguments(opening) if opening >= 0 and "projects" in source.text else []
+    patterns = [each for member in members if member.label in _TESTS_KEYS for each in source.elements(member)]
+    globs = (written_path(each.text).removeprefix("<rootDir>/") for each in patterns)
+    folders = tuple(parent(re.split(r"[*{(]", glob)[0]) if "*" in glob else glob for glob in globs)
+    return folders if all(folders) else ()
 
 
 def value_at(source: SourceText, start: int) -> Argument:
@@ -74,7 +93,8 @@ class ToolSettings:
             root = join(folder, next((each.value for each in settings if each.key == "rootDir"), ""))
             for each in settings:
                 place = join(root, each.value.removeprefix("<rootDir>").lstrip("/"))
-                found.append((path, ToolSetting(each.key, place, each.label)))
+                folders = tuple(join(root, inner) for inner in each.folders)
+                found.append((path, ToolSetting(each.key, place, each.label, folders)))
         return found
 
     def _in_file(self, path: str) -> list[ToolSetting]:

@@ -35,6 +35,7 @@ _FRAMEWORKS = re.compile(
     r"|org\.(?:openjdk\.jmh|pf4j|apache\.maven\.plugins|apache\.logging\.log4j\.core)"
 )
 _RUN_BY_TOOLS = ("org.flywaydb.core.api.migration.", "liquibase.change.custom.", "org.gradle.api.Plugin")
+_WEB_INITIALIZERS = ("ServletInitializer", "WebApplicationInitializer")
 _ANDROID_COMPONENTS = ("Activity", "Application", "Service", "BroadcastReceiver", "ContentProvider")
 
 
@@ -60,6 +61,8 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
         likeliest = "".join(supertype.candidates[:1])
         if likeliest.startswith(("android.", "androidx.")) and likeliest.endswith(_ANDROID_COMPONENTS):
             return Loading("an Android component, which the system starts")
+        if likeliest.startswith("org.springframework.") and likeliest.endswith(_WEB_INITIALIZERS):
+            return Loading("an initializer that a servlet container finds by scanning")
         if likeliest.startswith(_RUN_BY_TOOLS):
             return Loading("a migration or plug-in, which its tool finds and runs")
     return None

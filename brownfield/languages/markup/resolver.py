@@ -50,6 +50,8 @@ class Resolver:
         folders = [folder] if name.startswith(".") else [folder, *ancestors(folder)]
         if name.startswith(_ALIASES):
             name, folders = name.partition("/")[2], [join(each, inner) for each in folders for inner in ("src", "")]
+        elif name.startswith("~"):  # webpack looks for it among the modules, whose roots may include the sources
+            name = name[1:]
         elif "/" not in name and extension == "css":
             folders = [folder]
         candidates = (each for base in folders for each in _spellings(join(base, name), extension))

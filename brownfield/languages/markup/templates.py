@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
-from brownfield.languages.wiring.notes import Ask
+from brownfield.languages.wiring.notes import Ask, Note
 from brownfield.languages.wiring.source import SourceText
-from brownfield.repository.paths import join, parent
+from brownfield.repository.paths import ancestors, join, parent
+from brownfield.text import quoted
 
 _TAG = re.compile(r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|\binclude\((.*)")
 _END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
@@ -21,6 +25,7 @@ _NAME_IN_CODE = re.compile(
     rf"""["']([\w/-]{{1,200}}+\.(?:{"|".join(_EXTENSIONS)}))["']"""
     r"""|(?:Template|[mM]ail)\w{0,20}+\(\s*+["']([\w/-]{3,200}+)["']"""
 )
+_FOLDER_IN_CODE = re.compile(r"""["']/?((?:[\w-]++/){0,5}?templates(?:/[\w-]++){0,5})/["']""")
 # A program may ship its templates, and keep a second set for its users to edit.
 _MOST_NAMESAKES = 2
 
@@ -82,3 +87,29 @@ class TemplatesInCode(Templates):
             found = [path for name in names for path in self.in_template_folders(name, file.path)]
             new = [path for path in found if path not in file.links.edges]
             file.wire(new if len(found) <= _MOST_NAMESAKES else [], each.line, how="names the template")
+
+
+class TemplateFolder(Note, frozen=True):
+    """A string in code that is the path of a folder of templates, ready for a name to be added."""
+
+    path: str
+
+
+class TemplateFolders(Framework):
+    """Marks the templates in a folder whose path code completes itself."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        for each in source.find(_FOLDER_IN_CODE):
+            # A bare `templates/` is where a framework looks for all of them, and says nothing of any one.
+            if each[1] != "templates":
+                yield TemplateFolder(each[1])
+
+    def link(self, file: WiredFile) -> None:
+        for each in file.notes(TemplateFolder) if not self.project.is_test(file.path) else ():
+            folders = (join(above, each.path) for above in ancestors(file.path))
+            for folder in islice(filter(self.project.is_folder, folders), 1):
+                reason = Loading(f"a template in a folder that {quoted(file.path)} adds a name to")
+                for path in self.project.files_under(folder):
+                    if record_of(language_of(path)).is_markup:
+                        file.links.loaded(path, reason)

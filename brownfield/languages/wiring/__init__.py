@@ -12,7 +12,7 @@ _OPENING_SIGNS = """
     load_file( read_to_string(" file_get_contents(
 """
 _LISTING_SIGNS = """
-    glob( globSync( glob.sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
+    glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
     ::files( ->in(
 """
 _SCRIPTING = "python javascript typescript ruby php"

@@ -12,7 +12,9 @@ from brownfield.repository.paths import join
 
 _SERVED = re.compile(r"(?:^|/)(?:public|static|wwwroot)/")
 _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
-_SCRIPT_PATH = re.compile(r"(?:\.github/|dev/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*")
+_SCRIPT_PATH = re.compile(
+    r"(?:(?:\.github|dev|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
+)
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
 _LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
 _SITE_SETTINGS = (

@@ -14,7 +14,7 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
 _LISTING = re.compile(
-    r"(?:glob(?:Sync|\.sync)?|readdir(?:Sync)?|listdir|scandir|iter_modules|walk_packages|allFiles|::files|->in)\(|Dir\["
+    r"(?:glob(?:Sync|\s*+\.sync)?|readdir(?:Sync)?|listdir|scandir|iter_modules|walk_packages|allFiles|::files|->in)\(|Dir\["
 )
 _OWN_FOLDER = re.compile(r"__(?:dirname|dir__|DIR__|file__|FILE__|path__)|import\.meta")
 _LITERAL = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`""")

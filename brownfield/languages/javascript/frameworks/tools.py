@@ -20,7 +20,7 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note
 from brownfield.languages.wiring.source import SourceText
 from brownfield.repository.globs import name_matches
-from brownfield.repository.paths import ancestors, basename, join, parent
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import quoted
 
 _INPUT = re.compile(r"""\b(?:input|entry|entryPoints|entries)["']?\s*+:\s*+""")
@@ -141,7 +141,9 @@ class TestRunners(_Tool):
         if re.search(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$", file.path):
             uses_playwright = any(each.module == "@playwright/test" for each in file.facts.imports)
             is_end_to_end = uses_playwright or "e2e" in file.path
-            file.wire(self._set_up(parent(file.path), is_end_to_end), 1, how="is set up by")
+            for script, folders in self._set_up(parent(file.path), is_end_to_end):
+                if not folders or any(is_within(file.path, folder) for folder in folders):
+                    file.wire([script], 1, how="is set up by")
 
     def _manual_mock(self, file: WiredFile, mock: Import) -> list[str]:
         found = self._resolver.resolve_import(file.path, mock)
@@ -151,15 +153,18 @@ class TestRunners(_Tool):
         return next(filter(None, map(self._script, places)), [])
 
     @tracked
-    def _set_up(self, folder: str, is_end_to_end: bool) -> list[str]:
-        """The files that the nearest configuration names. End-to-end tests often have one of their own."""
+    def _set_up(self, folder: str, is_end_to_end: bool) -> list[tuple[str, tuple[str, ...]]]:
+        """The files that the nearest configuration names, each with the folders of its tests, if it is not for all.
+
+        End-to-end tests often have a configuration of their own.
+        """
         settings = [each for each in self._resolver.tool_settings.in_package(folder) if each[1].key in SET_UP_KEYS]
         own = [each for each in settings if bool(_END_TO_END.search(basename(each[0]))) == is_end_to_end]
         if settings:
             chosen = own or (settings if is_end_to_end else [])
-            return [path for _, setting in chosen for path in self._script(setting.value)]
+            return [(path, setting.folders) for _, setting in chosen for path in self._script(setting.value)]
         if "react-scripts" in self._resolver.packages.dependencies(folder):
-            return self._script(join(folder, "src/setupTests"))
+            return [(path, ()) for path in self._script(join(folder, "src/setupTests"))]
         # A package with a runner's configuration of its own does not take its parent's.
         is_configured = any(re.match(r"(?:jest|vitest)\.config\.", basename(e)) for e in self.project.children(folder))
         return self._set_up(parent(folder), is_end_to_end) if folder and not is_configured else []

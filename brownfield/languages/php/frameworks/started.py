@@ -4,7 +4,16 @@ from brownfield.languages.links import Loading
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading, last_word
 
-_FRAMEWORKS = ("Illuminate\\", "Laravel\\", "Filament\\", "Symfony\\", "Twig\\", "Doctrine\\", "ApiPlatform\\")
+_FRAMEWORKS = (
+    "Illuminate\\",
+    "Laravel\\",
+    "Filament\\",
+    "Symfony\\",
+    "Twig\\",
+    "Doctrine\\",
+    "ApiPlatform\\",
+    "Monolog\\",
+)
 _BY_SUPERTYPE = {
     "Command": "a console command",
     "Seeder Fixture FixtureInterface": "a class that fills the database",
@@ -28,7 +37,7 @@ _BY_ATTRIBUTE = {
     "AsSchedule AsCronTask AsPeriodicTask": "a scheduled task",
     "AsTwigFilter AsTwigFunction AsTwigTest AsTwigComponent AsLiveComponent": "code that templates call",
     "AsController": "a controller",
-    "AsDecorator AsAlias AsTaggedItem AutoconfigureTag": "a tagged service",
+    "AsDecorator AsMonologProcessor AsAlias AsTaggedItem AutoconfigureTag": "a tagged service",
     "ApiResource": "a resource of the API",
 }
 
