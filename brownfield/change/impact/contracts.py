@@ -35,6 +35,9 @@ def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side
         if row and row.contract and file.diff.status != "copied":
             old, new = _public(base, row.path), _public(head, file.path)
             lost = [declaration for key, declaration in old.items() if key not in new]
+            if lost and file.path in revisions:
+                implied = _implied_constructors(revisions[file.path], versions)
+                lost = [each for each in lost if (_bare(each.owner), _bare(each.name)) not in implied]
             kept = [declaration for key, declaration in old.items() if key in new and not new[key].origin]
             altered = list(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else []
             if lost or altered:
@@ -52,7 +55,8 @@ def _altered(
     file: FileRevision, kept: list[Declaration], lost: list[Declaration], versions: Versions
 ) -> Iterator[tuple[str, Revision]]:
     """Of the public names that stay, those whose own signature or whose members change incompatibly, and by what."""
-    harmful = [each for each in file.symbols or () if _can_break_users(each)]
+    implied = _implied_constructors(file, versions)
+    harmful = [each for each in file.symbols or () if _can_break_users(each) and _key(each.latest) not in implied]
     public = {(_bare(each.owner), _bare(each.name)): each.qualified_name for each in kept}
     reported = {(_bare(each.owner), _bare(each.name)) for each in lost}
     if harmful and file.old:
@@ -74,10 +78,22 @@ def _altered(
             yield public[_key(symbol.owner)], revision
 
 
+def _implied_constructors(file: FileRevision, versions: Versions) -> set[tuple[str, str]]:
+    """The removed constructors without parameters whose types stay, and so get a default one from the language."""
+    return {
+        _key(each.latest)
+        for each in file.symbols or ()
+        if each.change == "removed" and each.latest.owner and versions.at_head(each.latest.owner)
+        if all(old.symbol.kind == "constructor" and not old.symbol.parameters for old in each.old)
+    }
+
+
 def _can_break_users(revision: Revision) -> bool:
     if revision.change == "added":
         return any(map(is_required, revision.new))
-    return revision.change != "body" and not revision.is_compatible()
+    # What a wrapper such as `memo(...)` returns is usually called like the function that it replaces.
+    is_wrapped = [each.symbol.kind for each in (*revision.old, *revision.new)] == ["function", "variable"]
+    return revision.change != "body" and not is_wrapped and not revision.is_compatible()
 
 
 def _is_published(index: SymbolIndex, member: Definition) -> bool:

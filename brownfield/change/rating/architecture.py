@@ -16,7 +16,10 @@ from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.file_types import record_of
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
-from brownfield.repository.paths import words
+from brownfield.repository.paths import parent, words
+from brownfield.roles.conventions import folder_traits, is_example
+from brownfield.roles.samples import is_sample
+from brownfield.roles.sensitive_names import subject_named
 from brownfield.text import count, listing, named, quoted
 
 _MANY_DEPENDENTS = 10
@@ -35,7 +38,8 @@ def _places(evidence: ChangeEvidence) -> Iterator[Finding]:
     what = "A destructive migration drops, renames, alters or deletes"
     yield from found_at("destructive_migration", what, lines)
     sensitive = paths_of(sensitive_code(files, evidence.change.settings))
-    yield from found("sensitive_code", "Sensitive code changes", sensitive)
+    shown = [f"{quoted(path)} ({subject})" if (subject := subject_named(path)) else quoted(path) for path in sensitive]
+    yield from found("sensitive_code", "Sensitive code changes", sensitive, shown)
     gate = paths_of(gate_files(evidence.change))
     yield from found("gate", "The gate itself changes (its settings, owners, CI or agent instructions)", gate)
     yield from found("migration", "A migration changes", paths_of(migrations))
@@ -98,7 +102,8 @@ def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:
         runs = {when for side in evidence.impact.sides for path in file.paths for when in side.runs.get(path, ())}
         # Outside its initializer function, a file that has one is ordinary code.
         is_marked = bool(runs - {"initializer"}) or ("initializer" in runs and _edits_initializer(file))
-        if file.is_source and (is_marked or not _ALWAYS_RUN.isdisjoint(words(file.path))):
+        is_shipped = file.is_source and not is_sample(file.path) and not is_example(folder_traits(parent(file.path)))
+        if is_shipped and (is_marked or not _ALWAYS_RUN.isdisjoint(words(file.path))):
             paths.append(file.path)
     yield from found("start_up_or_request", "Code that runs at start-up or on each request changes", paths)
 

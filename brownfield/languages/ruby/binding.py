@@ -127,7 +127,7 @@ class LanguageBinder(Binder):
         """The files that open a name, each with its kind of declaration."""
         scope, _, last = name.rpartition("::")
         declared = self._resolver.constants.index.visible(self._resolver.layout.viewpoint(file.path), scope, last)
-        return {path: each.kind for path, each in declared if each.public}
+        return {path: each.kind for path, each in declared if each.public or each.kind != NAMESPACE}
 
     # Hierarchies
 

@@ -43,7 +43,7 @@ class Calls:
         self.class_names: list[ClassName] = []
         self.declarations: list[Declaration] = []
         self.mixins: list[tuple[str, str]] = []  # scope and name
-        self.private_methods: set[tuple[str, str]] = set()  # scope and name
+        self.private_names: set[tuple[str, str]] = set()  # scope and name
         self.probed = sorted({name.decode() for name in (*_DEFINED.findall(structure.source), *_optional(structure))})
         self._outline = structure
         methods = (extent for extent in structure.extents if extent.kind in ("method", "singleton"))
@@ -72,7 +72,7 @@ class Calls:
         elif method in _ASSOCIATIONS:
             self._associate(method, arguments, line_of(node), scope)
         elif method.startswith("private"):
-            self.private_methods.update((scope, value_of(each) or field_text(each, "name")) for each in arguments)
+            self.private_names.update((scope, value_of(each) or field_text(each, "name")) for each in arguments)
         elif method in ("include", "prepend", "extend") and scope:
             constants = (each for each in arguments if each.type in ("constant", "scope_resolution"))
             names = [SYNTAX.name_of(each.text or b"") for each in constants]

@@ -29,7 +29,7 @@ def extract(source: bytes, extension: str) -> Facts:
     extents = [
         extent for extent in structure.extents if extent.outer and extent.outer.scope is not None and extent.names
     ]
-    declarations = [*_constants(structure, extents), *_methods(structure, extents, calls), *calls.declarations]
+    declarations = [*_constants(structure, extents, calls), *_methods(structure, extents, calls), *calls.declarations]
     references = structure.references()
     if any(reference.name.lstrip(".") == "Zeitwerk.Loader" for reference in references):
         declarations.append(note(AUTOLOADER, AUTOLOADER))
@@ -51,7 +51,7 @@ def parse_mended(source: bytes) -> Node:
     return root
 
 
-def _constants(structure: FileStructure, extents: list[Extent]) -> Iterator[Declaration]:
+def _constants(structure: FileStructure, extents: list[Extent], calls: Calls) -> Iterator[Declaration]:
     parents = {
         structure.scope_at(node.start_byte): SYNTAX.name_of(node.text or b"")
         for node in structure.nodes("reference.base")
@@ -67,7 +67,8 @@ def _constants(structure: FileStructure, extents: list[Extent]) -> Iterator[Decl
             yield ancestor(extent.scope, parents[extent.scope], _scope_around(extent))
         for name in extent.names:
             parts = full_name(_owner(extent), name).split("::")
-            yield Declaration(parts[-1], kind, SYNTAX.prefix + "::".join(parts[:-1]))
+            is_public = kind == NAMESPACE or (_scope_around(extent), name) not in calls.private_names
+            yield Declaration(parts[-1], kind, SYNTAX.prefix + "::".join(parts[:-1]), public=is_public)
             # Rails makes a module of each folder, so `class A::B` may be the only sign of `A`.
             for at in range(max(len(parts) - name.count(".") - 1, 0), len(parts) - 1) if kind != ASSIGNED else ():
                 yield Declaration(parts[at], NAMESPACE, SYNTAX.prefix + "::".join(parts[:at]), public=False)
@@ -85,7 +86,7 @@ def _methods(structure: FileStructure, extents: list[Extent], calls: Calls) -> I
             if name == "const_missing":
                 yield note(WILDCARD, _owner(extent))
             in_private_part = extent.kind == "method" and visibility.get(scope) == "private"
-            if not in_private_part and (scope, name) not in calls.private_methods:
+            if not in_private_part and (scope, name) not in calls.private_names:
                 owner, separator = _owner(extent) or "Object", _METHODS[extent.kind]
                 yield Declaration(name, "method", owner=owner, separator=separator)
 

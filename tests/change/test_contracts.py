@@ -1,0 +1,36 @@
+"""Edits to contracts and start-up code that look risky and are not, beside those that are."""
+
+import pytest
+
+from tests.support.changes import rules
+
+# The file, its text before and after, and the lines that the finding points to.
+CONTRACTS = {
+    "a new parameter": ("api.py", "x = 1\ndef f(a): pass\n", "x = 2\ndef f(a, b): pass\n", [2]),
+    "a public constant": ("api.rb", "class A\n  B = 1\nend\n", "class A\nend\n", [2]),
+    "a private constant": ("api.rb", "class A\n  B = 1\n  private_constant :B\nend\n", "class A\nend\n", []),
+    "forwarded arguments": ("api.rb", "def f(name, *rest); end\n", "def f(...); end\n", []),
+    "a constructor with parameters": (
+        "api.ts",
+        "export class A {\n  constructor(a: number) {}\n}\n",
+        "export class A {\n}\n",
+        [2],
+    ),
+    "a default constructor": ("api.ts", "export class A {\n  constructor() {}\n}\n", "export class A {\n}\n", []),
+    "a wrapped function": ("api.ts", "export function A() {}\n", "export const A = memo(() => {})\n", []),
+}
+
+
+@pytest.mark.parametrize("case", CONTRACTS)
+def test_contracts(change, case):
+    path, before, after, lines = CONTRACTS[case]
+    analysis = change({path: before, "brownfield.toml": f'public-contracts = ["{path}"]\n'}, {path: after})
+    findings = [each for each in analysis["raters"]["architecture"]["findings"] if each["rule"] == "contract"]
+    assert [place["line"] for each in findings for place in each["places"]] == lines
+
+
+@pytest.mark.parametrize(("folder", "flagged"), [("cmd/shop", True), ("examples/shop", False)])
+def test_an_example_is_not_start_up_code(change, folder, flagged):
+    path, text = f"{folder}/main.go", "package main\nfunc main() { println(1) }\n"
+    analysis = change({"go.mod": "module shop\n", path: text}, {path: text.replace("1", "2")})
+    assert ("start_up_or_request" in rules(analysis, "architecture")) == flagged
