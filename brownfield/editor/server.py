@@ -13,6 +13,7 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, To
 from pydantic import BaseModel
 
 from brownfield import __version__
+from brownfield.editor.structure_tools import StructureTools
 from brownfield.editor.tools import Tools
 from brownfield.errors import BrownfieldError
 from brownfield.text import named
@@ -48,9 +49,10 @@ class _StrictServer(MCPServer):
 def build_server(directory: str) -> MCPServer:
     """An MCP server that answers about the repository around `directory`."""
     server = _StrictServer("brownfield", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    tools = Tools(directory)
+    tools, structure = Tools(directory), StructureTools(directory)
     about_the_map = (tools.score, tools.blast_radius, tools.why, tools.leaderboard)
-    for tool in (*about_the_map, tools.check, tools.tests, tools.pull_request):
+    about_changes = (tools.check, tools.tests, tools.pull_request)
+    for tool in (*about_the_map, *about_changes, structure.modules, structure.cycles, structure.boundaries):
         # Only a pull request's number or URL leads to a service.
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool == tools.pull_request)
         server.add_tool(_served(tool), description=" ".join((tool.__doc__ or "").split()), annotations=hints)

@@ -10,6 +10,21 @@ from mcp import Client, StdioServerParameters
 
 from tests.support.repo import CHECKOUT
 
+TOOLS = {
+    *[
+        "score",
+        "blast_radius",
+        "why",
+        "leaderboard",
+        "check",
+        "tests",
+        "pull_request",
+        "modules",
+        "cycles",
+        "boundaries",
+    ]
+}
+
 
 def talk(repo, conversation):
     """`conversation(call)` runs against one server, which is started in another folder."""
@@ -23,7 +38,7 @@ def talk(repo, conversation):
     async def run():
         async with Client(server) as client:
             schemas = {tool.name: tool.output_schema for tool in (await client.list_tools()).tools}
-            assert set(schemas) == {"check", "tests", "score", "blast_radius", "why", "leaderboard", "pull_request"}
+            assert set(schemas) == TOOLS
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
