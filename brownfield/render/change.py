@@ -52,9 +52,12 @@ def review_view(review: Review, site: Site | None = None) -> list[Block]:
         blocks += [Heading("Read first"), Bullets(_by_problem(first, link))]
     if review.adjustments:
         blocks.append(Paragraph(" ".join(each.note for each in review.adjustments)))
-    blocks += warning_blocks(review.warnings)
+    # Where no human has to look, what could not be seen stays in view.
+    blocks += [] if review.needs_human else warning_blocks(review.warnings)
     if others:
         blocks.append(Fold(f"{count(len(others), 'more place')} to read", [_short_list(_by_problem(others, link))]))
+    if review.warnings and review.needs_human:
+        blocks.append(Fold(count(len(review.warnings), "warning"), [Bullets(list(review.warnings))]))
     return blocks if not review.files else [*blocks, *_advice(review), *_reviewers(review)]
 
 

@@ -99,11 +99,11 @@ _INFRASTRUCTURE_FILE = re.compile(
     r"|application(?:-.*)?\.(?:ya?ml|properties)|appsettings(?:\..*)?\.json|(?:web|app)\.config|nginx\.conf"
     r"|(?:fly|netlify|wrangler)\.toml|vercel\.json|app\.json|dependabot\.ya?ml|\.?renovate(?:rc)?\.json5?"
 )
+_TEMPLATES_WITHOUT_LANGUAGE = _names("jsp liquid eex heex phtml aspx ascx ftl ftlh mako gsp latte templ")
 _CODE_WITHOUT_LANGUAGE = (
     r"(?:^|/)(?:(?:gnu)?makefile(?:\.am|\.in)?|cmakelists\.txt|configure\.ac|meson\.build|justfile)$"
     # These decide where every import, or every installed package, comes from.
     r"|(?:^|/)(?:[jt]sconfig(?:\.[\w.-]{1,60})?\.json|\.npmrc|\.yarnrc(?:\.yml)?|pip\.conf|nuget\.config)$"
-    r"|\.(?:jsp|liquid|eex|heex|phtml|aspx|ascx|ftlh?|mako|gsp|latte|templ)$"
     r"|\.(?:mk|cmake|m4|bzl|bazel|thrift|ipynb)$"
 )
 _SNAPSHOT_FOLDERS = ("__snapshots__", ".snapshots")
@@ -277,7 +277,12 @@ def is_infrastructure(folder: Folder, name: str, language: str | None) -> bool:
 
 def is_code_without_language(path: str) -> bool:
     """Whether a file in no known language still runs, or has code made from it: a build rule, template or schema."""
-    return bool(compiled(_CODE_WITHOUT_LANGUAGE).search(path.lower()))
+    return is_template_without_language(path) or bool(compiled(_CODE_WITHOUT_LANGUAGE).search(path.lower()))
+
+
+def is_template_without_language(path: str) -> bool:
+    """Whether a file is a template of a kind that the map lists under no language."""
+    return extension_of(path) in _TEMPLATES_WITHOUT_LANGUAGE
 
 
 def may_hold_code(path: str) -> bool:

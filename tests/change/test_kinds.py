@@ -161,7 +161,8 @@ def test_the_projects_own_version(name, text, is_own):
         *((path, {"sensitive_path", "untested_code"}) for path in ("policies/post.rb", "crypto.go", "OtpService.java")),
         *((path, {"sensitive_path", "untested_code"}) for path in ("lib/encryption.py", "src/createCharge.ts")),
         *((path, {"untested_code"}) for path in ("RetryPolicy.cs", "battery/charge.rs")),
-        *((path, {"sensitive_path"}) for path in ("views/sessions/new.html.erb", "web/login.jsp")),
+        *((path, {"sensitive_path", "untested_code"}) for path in ("views/sessions/new.html.erb", "web/login.jsp")),
+        *((path, set()) for path in ("web/about.html", "Makefile")),
         *((path, {"infra_config"}) for path in (".github/dependabot.yml", "app.json")),
     ],
 )
@@ -171,3 +172,8 @@ def test_points_by_kind(path, signals):
 
 def test_a_snapshot_is_a_test():
     assert points_of(patch("src/a.ts", "x\n"), patch("src/__snapshots__/a.test.ts.snap", "x\n")) == {}
+
+
+@pytest.mark.parametrize("path", ["api/.snapshots/list.json", "api/list.ambr", "render/table.golden"])
+def test_other_kinds_of_snapshot_are_tests(change, path):
+    assert change({}, {path: "a\n"})["files"][0]["role"] == "test"

@@ -71,6 +71,14 @@ def test_a_finding_no_longer_cites_an_exempt_path(change):
     assert finding["files"] == ["app/login.py"] and "tokens" not in finding["reason"]
 
 
+def test_dependents_count_without_exempt_files(change):
+    users = {f"app/user_{number}.py": "from app.hub import rate\nrate()\n" for number in range(12)}
+    base = {"app/hub.py": "def rate():\n    return 1 + 1\n", "app/leaf.py": lines(1), **users}
+    head = {"app/hub.py": "def rate():\n    return 1 + 2\n", "app/leaf.py": lines(9)}
+    result = change(base | {"brownfield.toml": '[rules]\ndependents.exempt = ["hub.py"]\n'}, head)
+    assert not found(result, "dependents") and result["adjustments"][0]["files"] == ["app/hub.py"]
+
+
 def test_a_move_into_an_exempt_folder_is_not_exempt(change):
     base = {"brownfield.toml": '[rules]\nsensitive_code.exempt = ["old/"]\n', "app/login.py": lines(9)}
     assert change(base, {"app/login.py": None, "old/login.py": lines(9)})["verdict"] == "high"

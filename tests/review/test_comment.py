@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from markdown_it import MarkdownIt
 
 from brownfield.review.links import site_of_remote
 
@@ -36,6 +37,13 @@ def test_the_comment_leads_with_five_links_to_the_head_and_ends_with_the_marker(
     assert len(links) == 5 and links[0] == f"https://github.com/example/shop/blob/{head}/shop/cart.py#L2"
     assert "no_tests" in shown and "5 more places" in folded and "secret" not in comment
     assert comment.endswith(f"\n<!-- sous-gate: merge-risk-high sha={head} -->\n")
+
+
+@pytest.mark.parametrize("path", [AWKWARD, "a]: b`` <img src=x> [c](d).dat", "<!-- x -->\n# `y`.dat"])
+def test_a_path_stays_text_inside_its_link(pr, path):
+    page = MarkdownIt().render(pr({path: "x\n"})("markdown").out)
+    assert len(re.findall(r'<a href="https://github.com/example/shop/blob/[^"]*#L1"><code>', page)) == 1
+    assert (page.count("<a "), page.count("<!--")) == (1, 1) and "<img" not in page and "<h1" not in page
 
 
 def test_a_deleted_file_is_linked_at_the_base(pr):

@@ -8,6 +8,7 @@ from brownfield.change.rating.sensitive import code_with_sensitive_names
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.change.request import Level
+from brownfield.roles.conventions import is_template_without_language
 from brownfield.roles.sensitive_names import subject_named
 from brownfield.text import count, listing
 
@@ -89,8 +90,14 @@ def _places(files: list[ChangedFile]) -> _Rules:
 
 def _tests(files: list[ChangedFile]) -> _Rules:
     tests = [file for file in files if file.changes_tests]
-    code = [file for file in files if file.needs_tests or (file.is_template and file.is_source)]
+    code = [file for file in files if file.needs_tests or _is_shipped_template(file)]
     yield "untested_code", 2, "Code changes and no test does", [] if tests else code
     added, removed = sum(file.tests_added for file in tests), sum(file.tests_removed for file in tests)
     shrinking = [file for file in tests if file.tests_removed > file.tests_added and removed > added]
     yield "tests_removed", 2, f"Tests lose {count(removed, 'line')} and gain {added:,}", shrinking
+
+
+def _is_shipped_template(file: ChangedFile) -> bool:
+    if file.is_code_without_language:
+        return is_template_without_language(file.path)
+    return file.is_template and file.is_source
