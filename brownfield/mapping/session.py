@@ -1,5 +1,6 @@
 """Opens a repository's map, keeps it fresh, and puts a question to it."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -122,7 +123,8 @@ class Map:
                 return question(self)
             built = self.is_built()
             known = self.database.recall("stamps", Stamps) if built and not (options and options.full) else None
-            tree, head = scan_working_tree(self.repository, known or {}), self.repository.head()
+            store = os.path.dirname(self.database.location)  # empty for a map in memory
+            tree, head = scan_working_tree(self.repository, known or {}, store), self.repository.head()
             fingerprint = repr((tree.fingerprint(), head, self.repository.shallow_commits()))
             if built and self._is_current(fingerprint, options) and tree.stamps == known:
                 return question(self)

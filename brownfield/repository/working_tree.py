@@ -10,7 +10,8 @@ from functools import partial
 
 import msgspec
 
-from brownfield.repository.git import Git, finish
+from brownfield.repository.edited_files import edited_files
+from brownfield.repository.git import finish
 from brownfield.repository.location import STORE_FOLDER, Repository
 from brownfield.repository.paths import decode_path, on_disk, stays_in_repository
 from brownfield.repository.snapshot import (
@@ -68,10 +69,13 @@ class WorkingTree(msgspec.Struct, frozen=True):
         return make_snapshot(self.repository, blobs, self.settings_links)
 
 
-def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
-    """Scans the working tree. `known` holds an earlier scan's stamps, which spare hashing unchanged files again."""
+def scan_working_tree(repository: Repository, known: Stamps, store: str | None = None) -> WorkingTree:
+    """Scans the working tree.
+
+    Two things spare reading unchanged files again: an earlier scan's stamps, `known`, and the map's folder, `store`.
+    """
     if repository.git:
-        index, deleted, suspects = _ask_git(repository.git)
+        index, deleted, suspects = _ask_git(repository, store)
     else:
         index, deleted, suspects = b"", [], _list_plain_folder(repository.root)
     differences: dict[str, str | None] = dict.fromkeys(deleted)
@@ -85,12 +89,13 @@ def scan_working_tree(repository: Repository, known: Stamps) -> WorkingTree:
     return WorkingTree(repository, index, differences, stamps, links)
 
 
-def _ask_git(git: Git) -> tuple[bytes, list[str], list[str]]:
+def _ask_git(repository: Repository, store: str | None) -> tuple[bytes, list[str], list[str]]:
     """The index, the tracked files that are gone, and the files that are untracked or may have changed."""
+    git = repository.git
+    assert git
     index = git.start("ls-files", "-z", "--stage", "-v")
     untracked = git.start("ls-files", "-z", "--others", "--exclude-standard")
-    edited = git.start_without_filters("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
-    fields = decode_path(finish(edited)).split("\0")
+    fields = decode_path(edited_files(repository, store)).split("\0")
     changes = list(zip(fields[0::2], fields[1::2], strict=False))
     suspects = [path for status, path in changes if status != "D"]
     suspects += decode_path(finish(untracked)).split("\0")[:-1]

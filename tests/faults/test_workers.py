@@ -40,7 +40,7 @@ def test_a_history_read_beside_the_parsing_is_whole_and_can_be_extended(repo, st
     repo.commit(FILES | {"brownfield.toml": 'tests = ["m1.py"]'})
     repo.commit({"hub.py": "x = 1"}, "Fix a crash")
     assert repo.spawn("map", env={"BROWNFIELD_START_METHOD": start_method}).err == ""
-    assert sorted(os.listdir(repo.root / ".brownfield")) == [".gitignore", "blobs.db", "graph.db"]
+    assert sorted(path.name for path in repo.root.glob(".brownfield/*.db*")) == ["blobs.db", "graph.db"]
     repo.commit({"hub.py": "x = 2"}, "Fix a leak")
     card = repo.json("score", "hub.py")
     assert (card["commits"], card["bug_fixes"], card["evidence"]["authors"][0]["commits"]) == (3, 2, 2)

@@ -1,0 +1,74 @@
+"""Asks git which tracked files may differ from its index, without writing that index.
+
+Git cannot trust the times of a file that was written in the same second as the index, as most are in a fresh clone. It
+reads each such file on every call, until some command writes the index again. So Brownfield keeps a copy of such an
+index beside its map, and git trusts that because it is newer.
+"""
+
+import os
+from contextlib import suppress
+from heapq import nlargest
+from zlib import crc32
+
+from brownfield.repository.git import GitError, finish
+from brownfield.repository.location import Repository
+
+_COPY_PREFIX = "index-"
+# A checkout writes files in the order of their paths, so only the last few names need a look.
+_NAMES_TO_LOOK_AT = 8
+
+
+def edited_files(repository: Repository, store: str | None) -> bytes:
+    """The output of `git diff-files --name-status -z`. `store` is a folder in which the copy may be kept."""
+    if store:
+        with suppress(OSError, GitError):
+            if (listing := _through_copy(repository, store)) is not None:
+                return listing
+    return _compare(repository)
+
+
+def _through_copy(repository: Repository, store: str) -> bytes | None:
+    """The listing, if there is a copy of the present index or one is worth making."""
+    with open(os.path.join(repository.git_folder(), "index"), "rb") as index:
+        status = os.fstat(index.fileno())
+        stamp = crc32(f"{status.st_size}:{status.st_ctime_ns}:{status.st_ino}".encode())
+        copy = os.path.abspath(os.path.join(store, f"{_COPY_PREFIX}{status.st_mtime_ns:x}-{stamp:x}"))
+        if os.path.exists(copy):
+            listing = _compare(repository, copy)
+            return listing if os.path.exists(copy) else None  # git takes a missing index for an empty one
+        if not _has_files_from(repository.root, int(status.st_mtime)):
+            return None
+        return _make_copy(repository, index.read(), copy, int(status.st_mtime))
+
+
+def _make_copy(repository: Repository, index: bytes, copy: str, written: int) -> bytes | None:
+    """Keeps the copy only if it gives the same listing: it would hide an edit that kept a file's size and time."""
+    store, draft = os.path.dirname(copy), f"{copy}.{os.getpid()}.tmp"
+    for name in os.listdir(store):
+        if name.startswith(_COPY_PREFIX):
+            os.remove(os.path.join(store, name))
+    try:
+        with open(draft, "xb") as file:
+            file.write(index)
+        if int(os.stat(draft).st_mtime) <= written:
+            return None  # it is no newer
+        listing = _compare(repository)
+        if listing == _compare(repository, draft):
+            os.replace(draft, copy)
+        return listing
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(draft)
+
+
+def _has_files_from(root: str, second: int) -> bool:
+    names = nlargest(_NAMES_TO_LOOK_AT, (name for name in os.listdir(root) if not name.startswith(".")))
+    return any(int(os.lstat(os.path.join(root, name)).st_mtime) == second for name in names)
+
+
+def _compare(repository: Repository, index: str = "") -> bytes:
+    assert repository.git
+    command = ("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
+    return finish(
+        repository.git.start_without_filters(*command, environment={"GIT_INDEX_FILE": index} if index else {})
+    )
