@@ -18,7 +18,7 @@ _WRAPPERS = ("arguments", "call_expression", "parenthesized_expression", "inters
 _HOLDERS = ("ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement")
 _SIGNS = (b"extends", b"implements", b"interface", b"abstract", b"type ")
 _DEFAULT_EXPORT = re.compile(rb"export\s++default\b|module\.exports\s*+=")
-_NAMED_DEFAULT = re.compile(rb"(?:export default|export =|module\.exports\s*+=)\s*+(?:new )?([\w$]++)")
+_NAMED_DEFAULT = re.compile(rb"export(?: default| =|s(?<=module\.exports)\s*+=)\s*+(?:new )?([\w$]++)")
 _FUNCTION_TYPE = re.compile(rb"[^:(]{1,100}+:\s*+[(<]")
 
 

@@ -16,7 +16,6 @@ SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardow
 ROOT_KEYS = ("modules", "modulePaths", "moduleDirectories", "root")
 NAME_MAPPER = "moduleNameMapper"
 _KEYS = (*SET_UP_KEYS, *ROOT_KEYS, NAME_MAPPER, "rootDir")
-_SETTING = re.compile(rf"""\b({"|".join(_KEYS)})["']?\s*+:\s*+""")
 _QUOTED = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`(?:\$\{[^{}]*+\})?([^`$]*+(?:\$1)?)`""")
 _MAPPING = re.compile(r"""(?:'([^'\n]*+)'|"([^"\n]*+)")\s*+:(.*)""", re.DOTALL)
 _SCRIPTS = re.compile(
@@ -39,7 +38,7 @@ class ToolSetting(Offer, frozen=True):
 
 def read_settings(source: SourceText) -> Iterator[ToolSetting]:
     """The settings in a script."""
-    for setting in source.find(_SETTING):
+    for setting in source.map_keys(*_KEYS):
         value = value_at(source, setting.end())
         folders = _project_folders(source, setting.start()) if setting[1] in SET_UP_KEYS else ()
         # Only Babel's `root`, which is a list, says where modules are.

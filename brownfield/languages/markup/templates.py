@@ -13,7 +13,9 @@ from brownfield.languages.wiring.source import SourceText
 from brownfield.repository.paths import ancestors, join, parent
 from brownfield.text import quoted
 
-_TAG = re.compile(r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|\binclude\((.*)")
+_TAG = re.compile(
+    r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|i(?<!\wi)nclude\((.*)"
+)
 _END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
 _QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
 _TEMPLATE_FOLDER = re.compile(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from brownfield.languages.brackets import closing_mark
 
@@ -21,6 +22,7 @@ _USE = re.compile(r"""\s*+['"]?([^'"]++)['"]?(?:\s*+,\s*+['"](\w++)['"])?\s*+"""
 _LINE_COMMENT_AT_END = re.compile(r"(?<!\S)(?://|#)[^\n'\"]*+\Z")
 
 
+@lru_cache(maxsize=1)  # the extractor and then the frameworks ask for it
 def php_in(template: str) -> str:
     """The template's expressions and statements, each on its own line number, without its text and comments.
 

@@ -1,6 +1,7 @@
 """The Ruby in ERB, Haml and Slim templates, with the rest turned to spaces, so that lines and columns stay put."""
 
 import re
+from functools import lru_cache
 
 from brownfield.languages.lexing import blanked, masked
 
@@ -34,6 +35,7 @@ def ruby_in(source: bytes, extension: str) -> bytes:
     return embedded_ruby(source.decode("latin-1"), extension).encode("latin-1")
 
 
+@lru_cache(maxsize=1)  # the extractor and then the frameworks ask for it
 def embedded_ruby(text: str, language: str) -> str:
     """The Ruby of a template. Where indentation closes a block, `end` is added to the block's last line."""
     if language == "erb":

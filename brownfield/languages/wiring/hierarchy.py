@@ -20,10 +20,12 @@ if TYPE_CHECKING:
 MOST_IMPLEMENTATIONS = 3
 # A class with more supertypes than this is generated, and its users' edges would grow with the square of the code.
 _MOST_SUPERTYPES = 64
+# Looking for this many names in a file is quicker than listing all the members that it uses.
+_MOST_NAMES_TO_LOOK_FOR = 16
 _DOUBLE = re.compile(r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)(?:mock|fake)_[^/]*$|_mocks?\.\w+$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"(\w++)\W*+$")
 _MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
-_MEMBER_CALL = re.compile(_MEMBER_ACCESS.pattern + r"\(")
+_MEMBER_CALL = re.compile(rf"{_MEMBER_ACCESS.pattern}\(")
 
 
 class TypeHeading(Offer, frozen=True, cache_hash=True):
@@ -52,8 +54,8 @@ def last_word(name: str) -> str:
     return match[1] if match else ""
 
 
-class _MemberUses:
-    """Where one file names the members of anything. It is read when first asked, and masked only if it has the name."""
+class _SpelledMembers:
+    """Where one file names the members of anything, outside comments. The file is read when it is first asked."""
 
     def __init__(self, project: Project, path: str) -> None:
         self._project, self._path = project, path
@@ -61,21 +63,17 @@ class _MemberUses:
 
     def lines(self, names: frozenset[str], pattern: re.Pattern[str]) -> list[int]:
         """The first line on which the pattern finds each of these members, for those that it finds."""
-        source = self._source
         if pattern not in self._first_uses:
-            if names.isdisjoint(self._perhaps_named):
+            if len(names) <= _MOST_NAMES_TO_LOOK_FOR and not self._source.has(*names):
                 return []
-            self._first_uses[pattern] = {each[1]: each for each in reversed([*pattern.finditer(source.uncommented)])}
+            matches = [*pattern.finditer(self._source.uncommented)]
+            self._first_uses[pattern] = {each[1]: each for each in reversed(matches)}
         uses = self._first_uses[pattern]
-        return [source.line_at(uses[name].start(1)) for name in names & uses.keys()]
+        return [self._source.line_at(uses[name].start(1)) for name in uses.keys() & names]
 
     @cached_property
     def _source(self) -> SourceText:
         return SourceText(self._project.text(self._path) or "", language_of(self._path))
-
-    @cached_property
-    def _perhaps_named(self) -> set[str]:
-        return set(_MEMBER_ACCESS.findall(self._source.text))
 
 
 class Hierarchy:
@@ -92,7 +90,7 @@ class Hierarchy:
             self._mark_implementations(file, own, supertypes)
         used = self._types_used(file)
         self._publish_supertypes(file, {typed for typed, _, _ in used})
-        members_used = _MemberUses(self.project, file.path)
+        spelled = _SpelledMembers(self.project, file.path)
         for (path, heading), line, by_tests in used:
             inherited, how = self._inheritance(path, heading)
             for target in inherited:
@@ -105,7 +103,7 @@ class Hierarchy:
                 lines = [at for name, at in file.links.methods_called.get(path, {}).items() if name in members]
             else:
                 # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
-                lines = members_used.lines(members, _MEMBER_CALL if path == file.path else _MEMBER_ACCESS)
+                lines = spelled.lines(members, _MEMBER_CALL if path == file.path else _MEMBER_ACCESS)
             if "" in members and path != file.path:
                 lines.append(line)
             if not lines:

@@ -64,6 +64,10 @@ class SourceText:
         """The text with its comments and strings turned to spaces."""
         return without_spans(self.text, self._spans)
 
+    def has(self, *signs: str) -> bool:
+        """Whether the text holds any of these. That is far quicker than a pattern which opens with no literal."""
+        return any(map(self.text.__contains__, signs))
+
     def line_at(self, offset: int) -> int:
         """The line that holds an offset."""
         return bisect_right(self._line_starts, offset)
@@ -71,6 +75,12 @@ class SourceText:
     def find(self, pattern: re.Pattern[str], start: int = 0, end: int = maxsize) -> Iterator[re.Match[str]]:
         """The matches that are not in a comment. A file with no match at all is not even masked."""
         return pattern.finditer(self.uncommented, start, end) if pattern.search(self.text, start, end) else iter(())
+
+    def map_keys(self, *names: str) -> list[re.Match[str]]:
+        """Each key of a map that is one of these names, in order: a match of the name and then its colon."""
+        patterns = (rf"""({name})(?<!\w{name})["']?\s*+:\s*+""" for name in names if name in self.text)
+        found = (match for pattern in patterns for match in self.find(re.compile(pattern)))
+        return sorted(found, key=re.Match.start)
 
     def calls(self, pattern: re.Pattern[str], first: int = 0, last: int = maxsize) -> Iterator[CallSite]:
         """The calls in code whose start matches a pattern.

@@ -39,7 +39,7 @@ class HttpClients(Framework):
             arguments = source.arguments(message.start())
             if arguments[1:] and (url := text.string(arguments[1])):
                 yield _request(source.line_at(message.start()), url, message[1].upper())
-        for call in source.calls(_NAVIGATION):
+        for call in source.calls(_NAVIGATION) if source.has("NavigateTo(", "Redirect(") else ():
             if url := text.string(call.argument(0)):
                 yield _request(call.line, url.lstrip("~"), "GET")
         for call in source.calls(_REFIT):

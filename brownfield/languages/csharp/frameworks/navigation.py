@@ -20,6 +20,7 @@ _ACTION = re.compile(
 )
 _PAGE = re.compile(r"(?:RedirectToPage(?:Permanent)?|Url\.Page(?:Link)?)\(")
 _ROUTE = re.compile(r"(?:RedirectToRoute|CreatedAtRoute|Url\.RouteUrl|Url\.Link|Get(?:Path|Uri)ByName)\(")
+_CALL_SIGNS = ("RedirectTo", "AtAction(", "AtRoute(", "Url.", "Html.", "ByName(")
 _AREA = re.compile(r'\b[Aa]rea\s*+=\s*+"(\w*+)"')
 _LINK = re.compile(r'<(?:a\s[^<>]{0,300}?href="(?!/)|[A-Z]\w*+\s[^<>]{0,300}?[Hh]ref=")~?(/?[A-Za-z][^"\s:.]*+)"')
 _CONTENT = re.compile(r'@(?:Assets\[|Url\.Content\()"([^"\n]++\.(?:m?js|css))"')
@@ -47,7 +48,7 @@ class Navigation(DotnetFramework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
         # In markup the calls stand inside attribute values, so their arguments are read from a piece of C#.
-        for pattern in (_ACTION, _PAGE, _ROUTE):
+        for pattern in (_ACTION, _PAGE, _ROUTE) if source.has(*_CALL_SIGNS) else ():
             for call in source.find(pattern):
                 piece = SourceText(source.uncommented[call.end() - 1 : call.end() + 400], "csharp")
                 yield from _called(call, source.line_at(call.start()), CSharpText(piece), piece.arguments(0))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from brownfield.languages.javascript.frameworks.express import ROUTER_NAME
-from brownfield.languages.javascript.frameworks.values import NAME, TYPE_ARGUMENTS, Values, is_function, receiver_before
+from brownfield.languages.javascript.frameworks.values import NAME, Values, is_function, last_name, receiver_before
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import Request, Route
@@ -13,7 +13,8 @@ from brownfield.languages.wiring.source import HOLE, Argument, SourceText
 from brownfield.text import quoted
 
 _VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
-_CALL = re.compile(rf"(?<![\w$])({NAME}){TYPE_ARGUMENTS}\((?!\s*+[()])")
+# What follows the name in a call: its type arguments, if it has any, and its bracket.
+_CALL = re.compile(r"(?:\((?<=[\w$]\()|<(?<=[\w$]<)[^;()=]{0,200}>\()(?!\s*+[()])")
 _WORD = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++")
 # A function whose name has one of these words is taken to send a request, if it is given a URL.
 _SENDING_WORDS = frozenset({"fetch", "fetcher", "ofetch", "request", "axios", "ky", "ajax", "api", "http", "swr"})
@@ -25,7 +26,7 @@ _FAKE_SERVERS = frozenset({"msw", "miragejs", "pretender"})
 _NOCK = re.compile(r"nock\(")
 _NEXT_IN_CHAIN = re.compile(rf"\s*+\.{NAME}\(")
 _BASE = re.compile(r"(?:baseU(?:RL|rl)|prefixUrl)\s*+[:=]\s*+([^,;\n]++)")
-_BASE_SETTERS = re.compile(r"\.create\(|\.extend\(|\.defaults\.baseURL|fetchBaseQuery\(|createClient")
+_BASE_SETTERS = (".create(", ".extend(", ".defaults.baseURL", "fetchBaseQuery(", "createClient")
 _PLACEHOLDER = re.compile(r"(?<=/):[A-Za-z]\w*+|\{\w++\}")
 
 
@@ -49,7 +50,7 @@ class Clients(Framework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
         values = Values(source)
-        if _BASE_SETTERS.search(source.text):
+        if source.has(*_BASE_SETTERS):
             for base in source.find(_BASE):
                 written = re.sub(r"\s*+\}\s*+\).*", "", base[1]).strip()
                 yield ClientBase(values.string(Argument("", written, base.start(1))) or HOLE)
@@ -79,10 +80,10 @@ class Clients(Framework):
 def _requests(source: SourceText, values: Values) -> Iterator[ClientCall]:
     faked = set(_nock_chains(source))
     for call in _CALL.finditer(source.text):
-        name = call[1]
+        name = last_name(source.text[max(0, call.start() - 100) : call.start()])
         if (verb := _verb_of(name)) is None:
             continue
-        receiver, end = receiver_before(source.text, call.start())
+        receiver, end = receiver_before(source.text, call.start() - len(name))
         is_member_verb = receiver and name.upper() in (*_VERBS, "DEL")
         is_client = _CLIENT.fullmatch(receiver)
         opens_with_url = source.text[call.end() : call.end() + 2] in ("'/", '"/', "`/")

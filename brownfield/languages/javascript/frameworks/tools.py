@@ -23,7 +23,7 @@ from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import quoted
 
-_INPUT = re.compile(r"""\b(?:input|entry|entryPoints|entries)["']?\s*+:\s*+""")
+_INPUT_KEYS = ("input", "entry", "entryPoints", "entries")
 _BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IGNORECASE)
 # The paths in these tools' settings, and under these keys, are files to check or to skip, and not files to load.
 _ONLY_CHECKS = re.compile(r"lint|prettier|knip|tailwind|uno|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker")
@@ -61,7 +61,7 @@ class Bundlers(_Tool):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
         yield from read_settings(source)
-        for setting in source.find(_INPUT):
+        for setting in source.map_keys(*_INPUT_KEYS):
             for element in source.elements(value_at(source, setting.end())):
                 for each in source.elements(element):
                     if path := written_path(each.text):

@@ -11,7 +11,7 @@ NAME = r"[\w$]++"
 # A call's type arguments, if it has any.
 TYPE_ARGUMENTS = r"(?:<[^;()=]{0,200}>)?"
 
-_ASSIGNMENT = re.compile(rf"(?<![\w$])({NAME})(?:: ?string)? ?= *+\n?+ *+(?=[\w$'\"`])")
+_ASSIGNMENT = re.compile(r"= *+\n?+ *+(?=[\w$'\"`])")
 _TERM = re.compile(
     r"""\s*+(?:'([^'\n]*+)'|"([^"\n]*+)"|`([^`]*+)`|([\w$.!]++(?:\([^()]*+\))?+|\([^()]*+\)))\s*+(\+|\|\||\?\?|$)"""
 )
@@ -20,6 +20,7 @@ _FUNCTION = re.compile(rf"(?:async\s*+)?(?:function\b|(?:\([^;]{{0,300}}?\)(?::[
 _STATEMENT = re.compile(r"(?:[^;\n+]|\+\s*+){1,400}+")
 _UNKNOWN = "\0"
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_$"
+_LONGEST_NAME = 200
 _LONGEST_STRING = 500
 _DEEPEST_CONSTANT = 3
 
@@ -88,9 +89,11 @@ class Values:
     @cached_property
     def _assignments(self) -> dict[str, list[int]]:
         starts: dict[str, list[int]] = {}
-        for match in _ASSIGNMENT.finditer(self.source.uncommented):
-            if self.source.code[match.start()] != " ":
-                starts.setdefault(match[1], []).append(match.end())
+        for match in _ASSIGNMENT.finditer(text := self.source.uncommented):
+            before = text[max(0, match.start() - _LONGEST_NAME) : match.start()].removesuffix(" ")
+            name = last_name(before.removesuffix(": string").removesuffix(":string"))
+            if name and self.source.code[match.start()] != " ":
+                starts.setdefault(name, []).append(match.end())
         return starts
 
 
@@ -99,12 +102,16 @@ def is_function(argument: Argument) -> bool:
     return bool(argument.label or _FUNCTION.match(argument.text))
 
 
+def last_name(text: str) -> str:
+    """The name with which a text ends, if any. A search for a mark and then this is quicker than one pattern."""
+    return text[len(text.rstrip(_NAME_CHARACTERS)) :]
+
+
 def receiver_before(text: str, offset: int) -> tuple[str, int]:
     """The name or closing bracket whose member starts at an offset, and where that ends. Empty for a plain call."""
-    start = max(0, offset - 200)
+    start = max(0, offset - _LONGEST_NAME)
     before = text[start:offset].rstrip()
     if not before.endswith(".") or before.endswith("..."):
         return "", offset
     before = before[:-1].rstrip().rstrip("?!")
-    name = before[len(before.rstrip(_NAME_CHARACTERS)) :]
-    return name or before[-1:], start + len(before)
+    return last_name(before) or before[-1:], start + len(before)

@@ -146,7 +146,7 @@ _Nest = tuple[int, int, str]
 def _router_functions(jvm: JvmSource) -> Iterator[JvmRoute]:
     source = jvm.source
     nests: list[_Nest] = []
-    for match in source.find(_WEBFLUX_NEST):
+    for match in source.find(_WEBFLUX_NEST) if source.has("nest", "andNest(", ".path(") else ():
         if match[0].startswith('"'):
             nests.append((match.start(), source.closing(match.end() - 1), jvm.value_at(match.start())))
         else:

@@ -21,7 +21,7 @@ _PATH_CONSTANT = re.compile(r"""\n[ \t]*+([A-Z][A-Z0-9_]*+|\w*prefix)(?::[^=\n]+
 _URL_ATTRIBUTE = re.compile(r"""self\.(\w+_url) = f?["'](/[^"'\n]*+)["']\s""")
 _ASSIGNMENT = re.compile(r"\n([ \t]*+)(self\.|cls\.)?(\w++)(?::[^=\n]++| *+)=(?!=)")
 _DEFINITION = re.compile(r"\n([ \t]*+)(?:async )?(def|class) (\w++)")
-_RETURN = re.compile(r"\breturn ")
+_RETURN = re.compile(r"return(?<!\wreturn) ")
 _NAME = re.compile(r"(?:(\w++)\.)*+(\w++)")
 _MEMBER_CALL = re.compile(r"(self)\.(\w++)\(.*", re.DOTALL)
 _LITERAL = re.compile(r"""([a-zA-Z]{0,2})(?:"([^"\n]*+)"|'([^'\n]*+)')\s*+""")
