@@ -64,6 +64,11 @@ def check(directory: str, *, staged: bool = False, base: str | None = None, prog
     return analyse(request, lambda analysis, change, _: _reported(request, analysis, change), progress)
 
 
+def broken_lines(problems: list[Problem]) -> int:
+    """How many lines certainly fail."""
+    return len({(each.path, each.line) for each in problems if each.broken})
+
+
 def _reported(request: Request, analysis: Analysis, change: Change) -> Check:
     problems = _problems(analysis.findings)
     adjustments = [each.note for each in analysis.adjustments]

@@ -1,6 +1,7 @@
 """`brownfield check`: its options, and its gate."""
 
 import os
+import shlex
 import sys
 from typing import Annotated, Literal
 
@@ -40,7 +41,8 @@ def command(
         sys.stderr.writelines(f"warning: {printable(warning)}\n" for warning in answer.warnings if answer.files)
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         folder = folder_in_repository(directory)
-        sys.stdout.write(check_text(answer, folder=folder, everything=everything, coloured=coloured))
+        options = (" --staged" if staged else "") + (f" --base {shlex.quote(base)}" if base else "")
+        sys.stdout.write(check_text(answer, folder=folder, options=options, everything=everything, coloured=coloured))
     if fail_on == "broken":
         fails = answer.broken
     else:

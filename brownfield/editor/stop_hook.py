@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from brownfield.change.check import Problem, check
+from brownfield.change.check import Problem, broken_lines, check
 from brownfield.errors import BrownfieldError
 from brownfield.render.check import problem_lines
 from brownfield.repository.location import find_repository
@@ -47,7 +47,7 @@ def answer_stop(event: bytes, directory: str, base: str | None) -> dict[str, str
     memory.keep(present if is_news else present & memory.handed_back)
     if not breaks:
         return {}
-    summary = f"The work so far breaks {count(len({(each.path, each.line) for each in breaks}), 'line')}"
+    summary = f"The work so far breaks {count(broken_lines(breaks), 'line')}"
     command = f"brownfield check --base {base}" if base else "brownfield check"
     if not is_news:
         return {"systemMessage": f"{summary}. Run `{command}`."}

@@ -4,24 +4,25 @@ import posixpath
 from collections.abc import Callable
 from itertools import groupby
 
-from brownfield.change.check import Check, Problem
+from brownfield.change.check import Check, Problem, broken_lines
 from brownfield.text import count, printable
 
 _MOST_BREAKS = 30
 _MOST_LINES_OF_A_RULE = 3
 _MOST_TESTS = 5
 _LONGEST_COMMANDS = 400
+_UNREAD_RULES = ("not_parsed", "not_analysed", "not_mapped", "missing_files")
 _COLOURS = {"error": "bold red", "high": "bold red", "medium": "bold yellow", "low": "bold green"}
 
 
-def check_text(check: Check, *, folder: str, everything: bool, coloured: bool) -> str:
-    """The problems, the tests and the verdict. Paths start at `folder`."""
+def check_text(check: Check, *, folder: str, options: str, everything: bool, coloured: bool) -> str:
+    """The problems, the tests and the verdict. Paths start at `folder`, and `options` are those that name the work."""
     if check.verdict is None:
         return "".join(f"{printable(warning)}\n" for warning in check.warnings)
     paint = _painted if coloured else str
     problems = problem_lines(check.problems, folder=folder, everything=everything, paint=paint)
-    verdict = f"Verdict: {paint(check.verdict)}. {_conclusion(check)}"
-    lines = [*problems, *([""] if problems else []), *_test_lines(check, folder, everything), verdict]
+    verdict = f"Verdict on {count(len(check.files), 'changed file')}: {paint(check.verdict)}. {_conclusion(check)}"
+    lines = [*problems, *([""] if problems else []), *_test_lines(check, folder, options, everything), verdict]
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -43,12 +44,14 @@ def problem_lines(
 
 
 def _conclusion(check: Check) -> str:
-    breaks = len({(each.path, each.line) for each in check.problems if each.broken})
-    found = f"{count(breaks, 'line is', 'lines are')} broken" if breaks else "Nothing was found broken"
-    return f"{found} by a change of {check.points.extent}."
+    if breaks := broken_lines(check.problems):
+        return f"{count(breaks, 'line is', 'lines are')} broken."
+    if any(problem.rule in _UNREAD_RULES for problem in check.problems):
+        return "Not all of it could be checked for breaks."
+    return "No break was found."
 
 
-def _test_lines(check: Check, folder: str, everything: bool) -> list[str]:
+def _test_lines(check: Check, folder: str, options: str, everything: bool) -> list[str]:
     commands = [printable(command.shell) for command in check.test_commands]
     fit = bool(commands) and (everything or sum(map(len, commands)) <= _LONGEST_COMMANDS)
     where = ", from the repository's root" if folder and fit else ""
@@ -56,14 +59,15 @@ def _test_lines(check: Check, folder: str, everything: bool) -> list[str]:
         heading = f"Run all tests{where}: {printable(check.run_all_tests)}"
         return [heading, *(f"  {command}" for command in commands if fit)]
     if not check.tests_to_run:
-        return [] if check.docs_only else ["No test is known to run the changed code."]
+        changes_code = bool(check.changed_symbols) or check.verdict != "low"
+        return ["No test is known to reach the change."] if changes_code and not check.docs_only else []
     heading = f"Run {count(len(check.tests_to_run), 'test file')}{where}:"
     if fit:
         return [heading, *(f"  {command}" for command in commands)]
     shown = check.tests_to_run if everything else check.tests_to_run[:_MOST_TESTS]
     lines = [heading, *(f"  {_relative(path, folder)}" for path in shown)]
     if more := len(check.tests_to_run) - len(shown):
-        lines.append(f"  and {more:,} more: see `brownfield tests --format command`")
+        lines.append(f"  and {more:,} more: see `brownfield tests{printable(options)} --format command`")
     return lines
 
 

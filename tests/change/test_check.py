@@ -31,7 +31,7 @@ def test_a_break_is_a_line_with_its_place_and_fails(shop):
     first, *_, last = result.out.splitlines()
     assert (result.code, result.err) == (1, "")
     assert first.startswith("shop/cart.py:5: error: ") and "rate" in first and first.endswith(" [broken_use]")
-    assert last == "Verdict: high. 1 line is broken by a change of 2 lines in 1 file."
+    assert last == "Verdict on 1 changed file: high. 1 line is broken."
     answer = shop.run("check", "--format", "json").json
     assert (answer["verdict"], answer["broken"], answer["tests_to_run"]) == ("high", True, ["tests/test_cart.py"])
     assert [(each["rule"], each["broken"]) for each in answer["problems"]] == [
@@ -46,7 +46,17 @@ def test_when_all_is_well_there_are_only_the_tests_and_the_verdict(shop):
     )
     heading, tests, verdict = result.out.splitlines()
     assert (result.code, heading) == (0, "Run 1 test file:")
-    assert "tests/test_cart.py" in tests and verdict.startswith("Verdict: low. ")
+    assert "tests/test_cart.py" in tests and verdict == "Verdict on 2 changed files: low. No break was found."
+
+
+def test_code_that_does_not_parse_is_not_called_unbroken(shop):
+    out = shop.write({"shop/tax.py": "def rate(:\n"}).run("check").out
+    assert "[not_parsed]" in out and out.endswith("medium. Not all of it could be checked for breaks.\n")
+
+
+def test_a_comment_needs_no_word_about_tests(shop):
+    out = shop.write({"shop/__init__.py": "# The shop\n"}).run("check").out
+    assert out == "Verdict on 1 changed file: low. No break was found.\n"
 
 
 def test_paths_start_at_the_current_folder(shop):
