@@ -15,6 +15,7 @@ RUNS = [
     ("modules", "modules"),
     ("export", "export shop --modules"),
     ("boundaries", "boundaries"),
+    ("trend", "trend --points 2"),
     ("score", "score shop/cart.py shop tool.lua"),
     ("blast", "blast shop/price.py"),
     ("why", "why shop/cart.py shop/price.py"),

@@ -19,7 +19,7 @@ from brownfield.text import printable
 
 # Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
 _OWN_MODULES = ("check", "hook", "pr", "report", "tests", "unused")
-_ABOUT_STRUCTURE = ("cycles", "modules", "boundaries", "export")  # these are in structure.py
+_ABOUT_STRUCTURE = ("cycles", "modules", "boundaries", "trend", "export")  # these are in structure.py
 COMMANDS = (
     "map",
     "score",
@@ -30,6 +30,7 @@ COMMANDS = (
     "modules",
     "boundaries",
     "unused",
+    "trend",
     "doctor",
     "export",
     "backtest",

@@ -7,8 +7,9 @@ import typer
 
 from brownfield.cli.options import SHORT_LIST, Directory, Everything, NoRefresh, TextOrJson
 from brownfield.cli.output import query, show
+from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
-from brownfield.mapping.session import Map
+from brownfield.mapping.session import Map, with_map
 
 _Part = Annotated[
     str | None, typer.Argument(metavar="[PATH]", help="Only this folder. By default, the whole repository.")
@@ -117,3 +118,27 @@ def export_command(
         sys.stdout.write((to_dot if output_format == "dot" else to_mermaid)(graph, draws_all=everything))
     else:
         sys.stdout.write(to_json(graph) if output_format == "json" else to_graphml(graph))
+
+
+def trend_command(
+    path: _Part = None,
+    months: Annotated[int, typer.Option(min=1, max=1200, metavar="N", help="How far back to go.")] = 12,
+    points: Annotated[int, typer.Option(min=2, max=100, metavar="N", help="How many commits to map.")] = 12,
+    output_format: TextOrJson = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """Is it getting better? Size, cycles, bands, hotspots and violations over time."""
+    from brownfield.answers.lookup import find_path
+    from brownfield.answers.trend import Trend, trend
+    from brownfield.render.trend import trend_view
+
+    def measure(project: Map) -> Trend:
+        folder = project.answer(
+            lambda _: find_path(project, path) if path else "", refresh=not no_refresh, options=None
+        )
+        return trend(project, folder, months=months, points=points)
+
+    with shown_progress() as progress:
+        answer = with_map(directory, measure, progress)
+    show(answer, output_format, trend_view)

@@ -1,7 +1,8 @@
 """Maps other snapshots than the working tree's, such as the two sides of a change, apart from the stored map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain, pairwise
 
 import msgspec
 
@@ -48,6 +49,17 @@ def mapped_side(
         linker = graph.linker
         del graph  # which holds two entries for every file
         yield Side(linker.snapshot, database, linker, derived_from)
+    if project.cache.has_lost_entries():
+        raise CacheEmptied
+
+
+def mapped_in_turn(project: Map, database: Database, targets: Iterable[Target]) -> Iterator[Target]:
+    """Updates one copy of a map to each target in turn, and yields that target once the copy matches it."""
+    for target, following in pairwise(chain(targets, [None])):
+        assert target
+        with database.writing():
+            sync(database, project.cache, target, project.progress, following.snapshot if following else None)
+        yield target
     if project.cache.has_lost_entries():
         raise CacheEmptied
 

@@ -17,7 +17,7 @@ _USUAL_OFFSET = -4.6
 _STEPS_PER_UNIT = 100
 # A hotspot's chance of a fix is among this share of the repository's highest, within the two bounds below.
 _HOT_SHARE = 0.15
-_NEVER_HOT_BELOW, _ALWAYS_HOT_FROM = 0.05, 0.2
+_NEVER_HOT_BELOW, ALWAYS_HOT_FROM = 0.05, 0.2
 
 
 class Calibration(msgspec.Struct, frozen=True):
@@ -25,7 +25,7 @@ class Calibration(msgspec.Struct, frozen=True):
 
     offset: float = _USUAL_OFFSET
     caveat: str = "there is no history"  # why it gives no probabilities; empty where it does
-    hot_from: float = _ALWAYS_HOT_FROM  # the least chance of a fix that makes a file a hotspot
+    hot_from: float = ALWAYS_HOT_FROM  # the least chance of a fix that makes a file a hotspot
 
     def forecast(self, signs: Signs) -> Forecast:
         """A file's forecast, which is empty where there is a caveat."""
@@ -86,7 +86,7 @@ def calibrate(strengths: Strengths, record: FixRecord) -> Calibration:
         return Calibration(caveat=f"history is too thin (under {FEWEST_FIXES} commits read as bug fixes)")
     offset = strengths.offset_for(expected_files(strengths, record))
     high_here = chance(strengths.least_in_top(_HOT_SHARE) + offset)
-    return Calibration(offset, "", round(min(max(high_here, _NEVER_HOT_BELOW), _ALWAYS_HOT_FROM), 6))
+    return Calibration(offset, "", round(min(max(high_here, _NEVER_HOT_BELOW), ALWAYS_HOT_FROM), 6))
 
 
 def expected_files(strengths: Strengths, record: FixRecord) -> float:

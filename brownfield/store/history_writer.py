@@ -29,6 +29,12 @@ def last_moment_by(database: Database, time: float = math.inf) -> Moment | None:
     return Moment(*row) if row else None
 
 
+def first_moment(database: Database) -> Moment | None:
+    """The oldest first-parent commit."""
+    row = database.execute("SELECT position, sha, committed FROM commits WHERE mainline ORDER BY position").fetchone()
+    return Moment(*row) if row else None
+
+
 def reaches_boundary(database: Database) -> bool:
     """Whether the history ends at the edge of a shallow clone."""
     return bool(database.value("SELECT 1 FROM commits WHERE boundary"))

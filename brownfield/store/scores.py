@@ -37,6 +37,25 @@ def map_totals(database: Database) -> Totals:
     return Totals(files, scored_languages(database), edges, unresolved, share, cycles, unread)
 
 
+class FolderTotals(msgspec.Struct, frozen=True):
+    """Counts over the source files of a folder that `ranked_scores` gives."""
+
+    lines: int
+    dependencies: int
+    unreadable: int  # files whose contents this clone lacks
+    cycle_sizes: list[int]  # of the groups that hold any of them, in whole
+
+
+def folder_totals(database: Database, folder: str) -> FolderTotals:
+    """Adds up a folder's source."""
+    condition, parameters = within(folder)
+    sources = f"FROM files WHERE {_listed(database, folder)} AND {condition}"
+    sums = database.execute(f"SELECT total(lines), total(fan_out), total(blob = '') {sources}", *parameters).fetchone()
+    sql = f"SELECT count(*) FROM files WHERE cycle IN (SELECT cycle {sources}) GROUP BY cycle"
+    lines, dependencies, unreadable = map(int, sums)
+    return FolderTotals(lines, dependencies, unreadable, database.column(sql, *parameters))
+
+
 def scored_languages(database: Database, folder: str = "") -> dict[str, int]:
     """How many files of any role are in each language that is analysed, the commonest first."""
     return _count_by(database, "language", "score IS NOT NULL", folder)
@@ -80,10 +99,13 @@ def count_unmeasured(database: Database) -> int:
 def ranked_scores(database: Database, folder: str) -> dict[int, int | None]:
     """By id and in path order, the scores of a folder's ranked source files, and None for its sources without one."""
     condition, parameters = within(folder)
-    wanted = f"({_ranked(database, folder)} OR role = 'source' AND score IS NULL AND NOT is_example)"
-    return dict(
-        database.execute(f"SELECT id, score FROM files WHERE {wanted} AND {condition} ORDER BY path", *parameters)
-    )
+    sql = f"SELECT id, score FROM files WHERE {_listed(database, folder)} AND {condition} ORDER BY path"
+    return dict(database.execute(sql, *parameters))
+
+
+def _listed(database: Database, folder: str) -> str:
+    """The condition for the ranked files of a folder, with the sources that have no score to rank."""
+    return f"({_ranked(database, folder)} OR role = 'source' AND score IS NULL AND NOT is_example)"
 
 
 def nearest_in_score(database: Database, file: File, difference: int) -> File | None:

@@ -21,6 +21,7 @@ from brownfield.answers.selection.records import Selection
 from brownfield.answers.summary import MapSummary
 from brownfield.answers.symbol_export import GraphWithSymbols
 from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, SymbolWhy
+from brownfield.answers.trend import Trend
 from brownfield.answers.unused.records import Unused
 from brownfield.change.check import Check
 from brownfield.change.rating.points import Points
@@ -51,6 +52,7 @@ OUTPUTS: dict[str, tuple[str, list[Any]]] = {
     "pr-verdict": ("brownfield pr --format verdict", [ShortVerdict]),
     "score": ("brownfield score --format json", [Scorecard, Leaderboard, SymbolCard, SymbolRanking]),
     "tests": ("brownfield tests --format json", [Selection]),
+    "trend": ("brownfield trend --format json", [Trend]),
     "unused": ("brownfield unused --format json", [Unused]),
     "why": ("brownfield why --format json", [Why, SymbolWhy]),
 }
