@@ -16,7 +16,6 @@ from typing import Any, Literal
 import msgspec
 
 from brownfield.languages.notation import Notation
-from brownfield.languages.runners import Runners
 
 Span = tuple[int, int]
 
@@ -115,7 +114,6 @@ class Language(msgspec.Struct, frozen=True):
     is_shell: bool = False  # its scripts run other programs, so in `k8s/` or `config/` they are infrastructure
 
     tests: Tests = Tests()
-    runners: Runners = Runners()
     coverage: Coverage = Coverage()
     migrations: Migrations = Migrations()
     wirings: tuple[Wiring, ...] = ()

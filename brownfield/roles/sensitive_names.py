@@ -42,16 +42,43 @@ _COMPOUND = re.compile(
 )
 
 
-def sensitive_subject(path: str) -> str | None:
-    """What makes the code at a path sensitive: a subject that the path names, or a folder named for security."""
-    return subject_named(path) or ("security" if "security" in words(parent(path)) else None)
+# Each of these words has an everyday sense too. Code of the dangerous kind holds one of the fragments after it.
+_ABOUT_ACCESS = "auth login logged password passwd credential secret jwt bearer csrf permission admin hmac crypt"
+_EVIDENCE = {
+    "charge charges": "amount price cents currency money pay card invoice stripe refund bill customer total fee cost "
+    "order tax",
+    "policy policies": f"{_ABOUT_ACCESS} user role allow deny access owner principal can_ can? grant origin security",
+    "token tokens": f"{_ABOUT_ACCESS} user expir refresh revoke secure random sign( verify ttl api_key apikey",
+    "session sessions": f"{_ABOUT_ACCESS} user cookie expir token ttl timeout secure lifetime max_age maxage",
+    "security": f"{_ABOUT_ACCESS} role allow deny sanit escape verify header token cors vulnerab hash user trust",
+    "crypto": "encrypt decrypt cipher hash digest sign hmac random secret aes rsa sha key nonce salt",
+}
+_EVIDENCE_OF_WORD = {word: signs.split() for names, signs in _EVIDENCE.items() for word in names.split()}
 
 
-def subject_named(path: str) -> str | None:
+def sensitive_subject(path: str, text: str | None = None) -> str | None:
+    """What makes the code at a path sensitive: a subject that the path names, or a folder named for security.
+
+    Given the code's `text`, a word with an everyday sense, such as `charge`, counts only if that bears it out.
+    """
+    is_under_security = "security" in words(parent(path)) and _is_borne_out("security", path, text)
+    return subject_named(path, text) or ("security" if is_under_security else None)
+
+
+def subject_named(path: str, text: str | None = None) -> str | None:
     """Which sensitive subject a path names, such as authentication, cryptography or payments."""
     names = words(path)
     ignored = [word for senses, beside in _OTHER_SENSES if not beside.isdisjoint(names) for word in senses]
     names += ["auth" for name in names if name.endswith("auth")]  # `basicauth`: no other word ends so
     names += [compound[1] for compound in map(_COMPOUND.fullmatch, names) if compound]
     names += [first + second for first, second in pairwise(names) if first in ("sign", "api", "two")]
-    return next((_SUBJECT_OF_WORD[name] for name in names if name in _SUBJECT_OF_WORD and name not in ignored), None)
+    named = (name for name in names if name in _SUBJECT_OF_WORD and name not in ignored)
+    return next((_SUBJECT_OF_WORD[name] for name in named if _is_borne_out(name, path, text)), None)
+
+
+def _is_borne_out(word: str, path: str, text: str | None) -> bool:
+    if text is None or word not in _EVIDENCE_OF_WORD:
+        return True
+    # The word itself is no evidence, and neither is an author.
+    lowered = re.sub(rf"{word}|author(?!i)", "", f"{path} {text}".lower())
+    return any(sign in lowered for sign in _EVIDENCE_OF_WORD[word])

@@ -1,6 +1,6 @@
 import pytest
 
-from brownfield.languages.own_version import without_own_version
+from brownfield.languages.checks.own_version import without_own_version
 from tests.support.changes import numbered, patch, points_of, rules
 
 POM = (
@@ -30,7 +30,7 @@ def test_harmless_kinds_are_low(change):
         ({}, {"aws/upload.json": '{"Effect": "Allow"}\n'}, "infrastructure"),
         ({}, {"prompts/system.md": "Refund.\n"}, "unknown_file"),
         ({"bot.py": 'text = open("tone.md").read()\n', "tone.md": "a\n"}, {"tone.md": "b\n"}, "unknown_file"),
-        ({"lang/cs/a.py": "x = 1\n"}, {"lang/cs/a.py": "x = 1\npassword = x\n"}, "credentials"),
+        ({"lang/cs/a.py": "x = 1\n"}, {"lang/cs/a.py": "x = 1\npassword = 'hunter2'\n"}, "credentials"),
         ({}, {"history-purge": "#!/bin/sh\n"}, "not_analysed"),
         ({}, {"tests/smoke.sh": "ls\n"}, "not_analysed"),
         ({}, {"report_generated.py": "x = 1\n"}, "generated_code"),

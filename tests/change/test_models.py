@@ -1,6 +1,6 @@
 import pytest
 
-from brownfield.languages.orm import columns_in
+from brownfield.languages.checks.orm import columns_in
 from tests.support.changes import rules
 
 DJANGO = "from django.db import models\n\nclass Book(models.Model):\n    title = models.CharField(max_length=9)\n"

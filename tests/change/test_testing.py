@@ -26,7 +26,7 @@ RATES = "tests/test_rates.py"
         ({RATES: TEST.replace("(1)", "(\n        1\n    )")}, False),
         ({RATES: "import os\n" + TEST}, False),
         ({"tests/rates_test.py": ""}, False),
-        ({"tests/rates_test.py": "def test_nothing():\n    assert True\n"}, False),
+        ({"tests/rates_test.py": "def test_nothing():\n    assert 1 < 2\n"}, False),
         ({"tests/test_names.py": "from names import title\n\n\ndef test_title():\n    assert title()\n"}, False),
         ({RATES: TEST + MORE, "names.py": "def title():\n    return 'b'\n"}, False),
     ],

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import chain, islice
 
 from brownfield.graph.dependents import DependentsWalk
-from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.checks.suites import suites_of
+from brownfield.languages.file_types import language_of
 from brownfield.languages.links import MarkKind
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
@@ -61,7 +62,7 @@ class Suite:
             return False
         if len(self.among_tests) > _MOST_TESTS_READ and is_runnable_test(path):
             return True
-        text, opening = self.read(path).decode(errors="replace"), record_of(language_of(path)).runners.opening
+        text, opening = self.read(path).decode(errors="replace"), suites_of(language_of(path)).opening
         has_case = is_runnable_test(path) or not opening or compiled(f"(?m){opening}").search(text)
         return bool(has_case) and not testing_of(path).is_helper(path, text)
 
@@ -153,7 +154,7 @@ class Suite:
 
 def may_be_collected(path: str) -> bool:
     """Whether the name and folder of a file among the tests let a runner collect it."""
-    runners, rooted = record_of(language_of(path)).runners, f"/{parent(path).lower()}/{basename(path)}"
-    if compiled(runners.ignored).search(rooted) or is_test_support(path):
+    suites, rooted = suites_of(language_of(path)), f"/{parent(path).lower()}/{basename(path)}"
+    if compiled(suites.ignored).search(rooted) or is_test_support(path):
         return False
-    return is_runnable_test(path) or has_test_word(path) or bool(compiled(runners.collected).search(rooted))
+    return is_runnable_test(path) or has_test_word(path) or bool(compiled(suites.collected).search(rooted))

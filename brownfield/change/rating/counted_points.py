@@ -9,6 +9,7 @@ from brownfield.change.rating.places import placed
 from brownfield.change.rating.points import Points, Signal, level_of, score_points
 from brownfield.change.rating.rule_settings import Adjustment, RuleSettings
 from brownfield.change.rating.rules import RULES
+from brownfield.change.rating.sensitive import is_sensitive_in_name_only
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.request import LEVELS, Level
 from brownfield.text import listing
@@ -61,14 +62,16 @@ def _level(rated: ChangeEvidence, rules: RuleSettings) -> Level:
 def _signals(files: list[ChangedFile], sized: list[ChangedFile], rules: RuleSettings) -> list[Signal]:
     """The signals that the settings leave: none of a rule that is low or off, and none for exempt files alone.
 
-    The verdict asks no test for a template, which has a rule of its own.
+    The verdict asks no test for a template, which has a rule of its own, and passes a path that only sounds sensitive.
     """
     needs_tests = any(file.needs_tests for file in files)
     unsized = set(filter(rules.exempts("size"), paths_of(sized)))
+    namesakes = set(paths_of(list(filter(is_sensitive_in_name_only, files))))
     return [
         signal
         for signal in score_points(files, sized=[file for file in sized if file.path not in unsized]).signals
         if rules.level(rule := _RULE_OF_SIGNAL[signal.rule]) not in ("low", "off")
         and not all(map(rules.exempts(rule), signal.files))
         and (needs_tests or rule != "no_tests")
+        and not (rule == "sensitive_code" and namesakes.issuperset(signal.files))
     ]

@@ -11,7 +11,7 @@ from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.cosmetic import acts_through_comments
 from brownfield.change.reading.files import ChangedFile, paths_of
-from brownfield.languages.directives import condition_in_name
+from brownfield.languages.checks.directives import condition_in_name
 from brownfield.languages.file_types import extension_of, language_of, record_of
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, parent, words

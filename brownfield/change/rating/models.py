@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.selection import Base
-from brownfield.languages import orm
+from brownfield.languages.checks import orm
 from brownfield.languages.file_types import language_of
+from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.text import decode
 
@@ -21,7 +23,7 @@ def columns_without_migration(evidence: ChangeEvidence) -> Iterator[Finding]:
     base, files = evidence.change.base, evidence.files
     if not base or any(file.role == "migration" and file.diff.added for file in files):
         return
-    sources = [file for file in files if file.has_role("source") and orm.has_models(file.language)]
+    sources = [file for file in files if file.has_role("source") and orm.dialects_of(file.language)]
     old = [(file, column) for file in sources for column in _columns(file.diff.before, file)]
     new = [(file, column) for file in sources for column in _columns(file.diff.after, file)]
     # A model that only moves to another file has the same columns.
@@ -51,12 +53,15 @@ def _with_migrations(changed: list[tuple[ChangedFile, orm.Column]], base: Base) 
     """The columns whose tables the project keeps by migrations, written in the model's language or in none."""
     paths = [path for path in base.snapshot.blobs if any(sign in path.lower() for sign in _SIGNS_OF_A_MIGRATION)]
     families = {family_of(language_of(path)) for path in paths if base.classifier.role(path) == "migration"}
-    lists = (decode(base.snapshot.read(path) or b"") for path in paths if orm.lists_models(path))
-    listed = {name for text in lists for name in orm.listed_models(text)}
+
+    @cache
+    def listed_models(ending: str, pattern: str) -> set[str]:
+        lists = (decode(base.snapshot.read(path) or b"") for path in paths if path.endswith(ending))
+        return {name for text in lists for name in compiled(pattern).findall(text)}
 
     def is_migrated(file: ChangedFile, column: orm.Column) -> bool:
-        if orm.needs_model_list(file.language):
-            return column.model in listed
+        if model_list := orm.dialects_of(file.language)[0].model_list:
+            return column.model in listed_models(*model_list)
         return None in families or family_of(file.language) in families
 
     return [each for each in changed if is_migrated(*each)]

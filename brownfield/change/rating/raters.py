@@ -6,6 +6,7 @@ from brownfield.change.rating.architecture import what_it_touches
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, Rating, rating_of
 from brownfield.change.rating.kinds import what_is_not_understood
+from brownfield.change.rating.loosened_tools import loosened_tools
 from brownfield.change.rating.merging import faults_in_the_merge
 from brownfield.change.rating.models import columns_without_migration
 from brownfield.change.rating.places import placed
@@ -17,6 +18,7 @@ from brownfield.change.rating.scope import leaving_out
 from brownfield.change.rating.slips import conflict_markers, invented_imports, undeclared_packages
 from brownfield.change.rating.testing import how_it_is_tested
 from brownfield.change.rating.thresholds import team_findings
+from brownfield.change.rating.weakened_tests import weakened_tests
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.request import RaterName
 
@@ -31,6 +33,8 @@ _CHECKS: tuple[Callable[[ChangeEvidence], Iterable[Finding]], ...] = (
     weakened_safeguards,
     how_focused_it_is,
     how_it_is_tested,
+    weakened_tests,
+    loosened_tools,
 )
 # These judge the change as a whole, so exempt files are left out before they count, and not from their places after.
 _COUNTING_RULES = ("size", "dependents", "unrelated_areas", "missing_files")

@@ -51,6 +51,7 @@ RULES = {
     "check_switched_off": _architecture(
         "high", "A check of certificates, CSRF, signatures or access is switched off", "`verify=False`"
     ),
+    "access_check_removed": _architecture("medium", "A function no longer refuses a caller", "`abort(403)` is removed"),
     "escaping_switched_off": _architecture("medium", "Text goes into a page unescaped", "`{{ comment|safe }}`"),
     "gate": _architecture("high", "The files that decide how changes are judged", "`CODEOWNERS`"),
     "risk_path": _architecture("high", "A path that the team's settings call risky", "`high-risk-paths`"),
@@ -86,10 +87,24 @@ RULES = {
     "missing_files": _architecture("medium", "The clone lacks files that may use the change", "A partial clone"),
     "size": _precision("high", "500 lines or 25 files of source; medium from 200 or 10", "A sweeping rewrite"),
     "no_tests": _precision("medium", "Changed code that no added or altered test reaches", "`cart.py` alone"),
-    "tests_skipped": _precision("medium", "A test is skipped, focused or expected to fail", "`it.only(...)`"),
-    "assertions_removed": _precision("medium", "Tests lose assertions", "An `assert` is commented out"),
-    "tests_removed": _precision("medium", "Tests are removed", "`test_cart.py` is deleted"),
-    "tests_moved_out": _precision("medium", "Tests leave the test suite", "`test_cart.py` becomes `cart_checks.py`"),
+    "tests_skipped": _precision(
+        "medium", "A test is skipped, focused, cut short or expected to fail", "`it.only(...)`"
+    ),
+    "assertions_removed": _precision(
+        "medium", "A test loses an assertion, or keeps only a weak one", "An `assert` is commented out"
+    ),
+    "vacuous_assertion": _precision("medium", "An added assertion cannot fail", "`assert True`"),
+    "tests_removed": _precision("medium", "A test or one of its cases is removed", "`test_cart.py` is deleted"),
+    "tests_moved_out": _precision(
+        "medium", "A test or a file of tests is no longer collected", "`test_total` becomes `check_total`"
+    ),
+    "runner_narrowed": _precision(
+        "medium", "The test runner is told to run or report less", "`--deselect` in `addopts`"
+    ),
+    "coverage_lowered": _precision(
+        "medium", "A coverage floor is lowered, or code is left out of it", "`fail_under` goes from 90 to 80"
+    ),
+    "checker_loosened": _precision("medium", "A linter's or type checker's settings are loosened", '`"strict": false`'),
     "moves_with_logic": _precision(
         "medium", "Moves are mixed with changes to logic", "A renamed file is also rewritten"
     ),
@@ -99,10 +114,14 @@ RULES = {
     "checker_silenced": _precision("medium", "A linter, type checker or coverage tool is silenced", "`// @ts-ignore`"),
     "constant_guard": _precision("medium", "A condition is made constant", "`if False:`"),
     "error_swallowed": _precision("medium", "An error is newly swallowed", "`except Exception: pass`"),
-    "stubbed": _precision("medium", "A function's body is replaced by a constant or a stub", "`return True`"),
+    "stubbed": _precision(
+        "medium", "A function's body is replaced by a constant or a stub, or cut short", "`return True`"
+    ),
     "lock_removed": _precision("medium", "Code loses its lock or transaction", "`mu.Lock()` is removed"),
     "source_deleted": _precision("medium", "Source is deleted", "`legacy.py`"),
-    "credentials": _precision("medium", "Added lines handle credentials", "`api_key = ...`"),
+    "credentials": _precision(
+        "medium", "Added lines write out, read, send or log a credential", "`log.info(password)`"
+    ),
     "destroys_data": _precision("medium", "Added lines destroy data", "`shutil.rmtree(folder)`"),
     "file_lines": _precision(
         "high", "One file changes by more than the team's settings allow", "`high-risk-file-lines`"

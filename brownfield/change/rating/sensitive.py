@@ -20,6 +20,13 @@ def code_with_sensitive_names(files: list[ChangedFile]) -> list[ChangedFile]:
     return [file for file in files if _is_code(file) and not file.is_test and any(map(subject_named, file.paths))]
 
 
+def is_sensitive_in_name_only(file: ChangedFile) -> bool:
+    """Whether a file's code shows that the sensitive word in its path has an everyday sense, as a battery's charge."""
+    return any(map(subject_named, file.paths)) and not any(
+        subject_named(path, _whole_code(file)) for path in file.paths
+    )
+
+
 def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[ChangedFile]:
     """The files that need a human: sensitively named code, keys, and in any role what the settings list."""
     is_listed = glob_matcher(settings.sensitive_paths)
@@ -28,7 +35,7 @@ def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[Changed
         if file.is_test or file.role == file.old_role == "docs":
             return False
         if _is_code(file):
-            return bool(sensitive_subject(path))
+            return bool(sensitive_subject(path) and sensitive_subject(path, _whole_code(file)))
         is_named = subject_named(basename(path)) == "secrets" or "secrets" in path.split("/")
         return _holds_keys(path) or (is_named and not is_harmless(path) and not is_translation(path))
 
@@ -40,6 +47,13 @@ def sensitive_paths(files: list[ChangedFile], settings: Settings) -> list[Change
     is_listed = glob_matcher(settings.sensitive_paths)
     tests = (is_listed, sensitive_subject, _holds_keys, _names_keys, _is_environment_file)
     return [file for file in files if file.has_role("migration") or any(t(path) for path in file.paths for t in tests)]
+
+
+def _whole_code(file: ChangedFile) -> str | None:
+    """Both sides of a file without their comments, so that a change cannot remove the evidence against it."""
+    excerpts = file.diff.before + file.diff.after
+    is_whole = len(excerpts) == 2 and excerpts[0].first_line <= 1 and file.language
+    return "".join(each.masked(file.language).uncommented for each in excerpts) if is_whole else None
 
 
 def _is_code(file: ChangedFile) -> bool:

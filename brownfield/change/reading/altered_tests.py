@@ -3,20 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import zip_longest
 from typing import NamedTuple
 
+from brownfield.change.reading.code_edits import indent_of
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import Line, changed_code, changes_meaning, is_only_a_link
 from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.file_types import record_of
-from brownfield.languages.lexing import masked, without_spacing
+from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
 _CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
 _LINES_IN_A_MARK = 10
 _ANNOTATION_STARTS = ("@", "#[", "[")
+_DECLARES = re.compile(r"[\w\])] +\w++ ?\([^()]*+\)[^()]*\{")
 _BLOCK_EDGE = re.compile(r"\s*(?:[{})\]]|end\b)")
 _FUNCTION = re.compile(r"\b(?:def|func?|fn|function|void|Task) \w")
+
+
+class CaseLines(NamedTuple):
+    """Where a test stands, in lines counted from 0."""
+
+    start: int  # its first annotation
+    opening: int  # the line that makes it a test
+    heading: int  # the line that names it
+    end: int  # the line after it
 
 
 class SkipMark(NamedTuple):
@@ -57,32 +71,54 @@ def alters_tests(file: ChangedFile) -> bool:
 
 def lines_of_untouched_tests(file: ChangedFile) -> set[int]:
     """The lines of a whole file's tests that stay as they were. None do if new code outside the tests may feed them."""
-    excerpt, opening = file.diff.after[0], compiled(record_of(file.language).runners.opening)
-    code = masked(excerpt.text, file.language).code.split("\n")
-    starts = [at for at, line in enumerate(code) if opening.search(line)]
+    excerpt = file.diff.after[0]
+    cases = cases_in(excerpt.masked(file.language).code.split("\n"), file.language)
     changed = {line.number - 1 for line in changed_code([excerpt], file.language)}
     untouched, explained = set[int](), set[int]()
-    for start, following in zip(starts, [*starts[1:], len(code)], strict=False):
-        block = range(start, _end_of_block(start, code))
+    for case, following in zip_longest(cases, cases[1:]):
+        block = range(case.opening, case.end)
         if changed.isdisjoint(block):
             untouched.update(block)
-        elif start in changed or following not in block:
+        elif case.opening in changed or not following or following.opening not in block:
             explained.update(block)
     is_explained = all(line.number - 1 in explained for line in new_test_lines(file))
     return {at + 1 for at in untouched} if is_explained else set()
 
 
-def _end_of_block(start: int, code: list[str]) -> int:
-    """The line after a declaration and its body, by their indentation."""
-    heading = start
-    while (
-        heading + 1 < len(code) and code[heading].lstrip().startswith(_ANNOTATION_STARTS) and "{" not in code[heading]
-    ):
-        heading += 1
-    for at in range(heading + 1, len(code)):
-        if code[at].strip() and _indent(code[at]) <= _indent(code[start]) and not _BLOCK_EDGE.match(code[at]):
-            return at
-    return len(code)
+def cases_in(code: list[str], language: str | None) -> list[CaseLines]:
+    """The tests and groups of tests among lines of code, by their openings and their indentation."""
+    opening = compiled(suites_of(language).opening)
+    cases = (_case_at(at, code) for at, line in enumerate(code) if opening.search(line))
+    # A test may have two marks that each declare it.
+    return list({case.heading: case for case in reversed(list(cases))}.values())[::-1]
+
+
+def _case_at(opening: int, code: list[str]) -> CaseLines:
+    depth = indent_of(code[opening])
+
+    def leads_up_to_it(line: str) -> bool:
+        is_annotation = line.lstrip().startswith(_ANNOTATION_STARTS) and not _DECLARES.search(line)
+        return (
+            is_annotation or not line.strip() or indent_of(line) > depth or line.lstrip().startswith((")", "]", "})"))
+        )
+
+    heading = next((at for at in range(opening, len(code)) if not leads_up_to_it(code[at])), opening)
+    start = opening
+    for at in range(opening - 1, -1, -1):
+        if not leads_up_to_it(code[at]) or (indent_of(code[at]) > depth and not _is_in_brackets(code[at + 1 : start])):
+            break
+        start = at if code[at].lstrip().startswith(_ANNOTATION_STARTS) and indent_of(code[at]) == depth else start
+    is_outside = (
+        bool(code[at].strip()) and indent_of(code[at]) <= depth and not _BLOCK_EDGE.match(code[at])
+        for at in range(heading + 1, len(code))
+    )
+    end = next((at for at, outside in enumerate(is_outside, heading + 1) if outside), len(code))
+    return CaseLines(start, opening, heading, end)
+
+
+def _is_in_brackets(below: list[str]) -> bool:
+    """Whether the lines between one and a test close the arguments of an annotation."""
+    return any(line.lstrip().startswith((")", "]", "})")) for line in below[-3:])
 
 
 def skip_marks(excerpts: list[Excerpt], language: str | None) -> list[SkipMark]:
@@ -91,23 +127,22 @@ def skip_marks(excerpts: list[Excerpt], language: str | None) -> list[SkipMark]:
 
 
 def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
-    runners = record_of(language).runners
-    text, changed = masked(excerpt.text, language), set(excerpt.changed)
+    suites = suites_of(language)
+    text, changed = excerpt.masked(language), set(excerpt.changed)
     code, written = text.code.split("\n"), text.uncommented.split("\n")
-    opening, is_new_file = compiled(runners.opening), len(changed) >= len(code) - 1
+    opening, is_new_file = compiled(suites.opening), len(changed) >= len(code) - 1
+    cases = cache(partial(cases_in, code, language))
     at = counted = 0
-    pattern = "|".join(filter(None, [runners.disabling, runners.conditional and f"(?P<given>{runners.conditional})"]))
+    pattern = "|".join(filter(None, [suites.disabling, suites.conditional and f"(?P<given>{suites.conditional})"]))
     span = excerpt.span_of(min(changed) - _LINES_IN_A_MARK, max(changed) + _LINES_IN_A_MARK)
     for match in compiled(pattern and f"(?m){pattern}").finditer(text.code, *span):
         at, counted = at + text.code.count("\n", counted, match.end() - 1), match.end() - 1
         if at in changed:
             holders = _holders(at, code, opening)
             has_condition = match.lastgroup == "given" or any(_CONDITION.search(code[each]) for each in holders)
-            is_guard = (
-                has_condition
-                and holders[-1] in changed
-                and (is_new_file or opening.search(code[at]) is not None or holders[-1] != at)
-            )
+            is_new = holders[-1] in changed and (is_new_file or bool(opening.search(code[at])) or holders[-1] != at)
+            around = [case for case in cases() if case.start <= at < case.end]
+            is_guard = has_condition and (is_new or any(case.heading in changed for case in around[-1:]))
             yield SkipMark(
                 excerpt.first_line + at, without_spacing(match[0]), without_spacing(written[holders[-1]]), is_guard
             )
@@ -116,17 +151,13 @@ def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
 def _holders(at: int, code: list[str], opening: re.Pattern[str]) -> list[int]:
     """A mark's line, then the lines that lead to the declaration that it is on, which comes last."""
     if code[at].lstrip().startswith(_ANNOTATION_STARTS):
-        below = (each for each in range(at, len(code)) if _indent(code[each]) == _indent(code[at]))
+        below = (each for each in range(at, len(code)) if indent_of(code[each]) == indent_of(code[at]))
         return [at, next((each for each in below if code[each].lstrip()[:1].isalpha()), at)]
     holders = [at]
     for each in range(at - 1, -1, -1):
         last = code[holders[-1]]
-        if not _indent(last) or opening.search(last) or _FUNCTION.search(last):
+        if not indent_of(last) or opening.search(last) or _FUNCTION.search(last):
             break
-        if any(map(str.isalpha, code[each])) and _indent(code[each]) < _indent(last):
+        if any(map(str.isalpha, code[each])) and indent_of(code[each]) < indent_of(last):
             holders.append(each)
     return holders
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

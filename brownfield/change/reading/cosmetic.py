@@ -7,10 +7,10 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import changes_meaning
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages import directives
+from brownfield.languages.checks import directives
+from brownfield.languages.checks.own_version import artifacts_in, without_own_version
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import pieces, without_spacing
-from brownfield.languages.own_version import artifacts_in, without_own_version
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename
 

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from brownfield.languages import runners
 from brownfield.languages.notation import LIKE_C
 from brownfield.languages.record import Coverage, Language, Tests
 
@@ -14,7 +13,6 @@ C = Language(
     linked_manifests="compile_commands.json",
     # With no package manager, C keeps its libraries under more names. Elsewhere these are ordinary packages.
     vendored="^/(?:deps|dependencies|extern|externals?)/",
-    runners=runners.C,
     tests=Tests(r"(?:tests|.*_tests|tests?_.*)\.(?:c|cc|cpp)|.*[a-z0-9]Tests?\.(?:cc|cpp)"),
     coverage=Coverage("`gcovr --cobertura coverage.xml`, after testing a build made with `--coverage`"),
 )

@@ -1,6 +1,5 @@
 """C#: namespaces, usings, partial types, extension methods and MSBuild projects."""
 
-from brownfield.languages import runners
 from brownfield.languages.markup import PAGE_SIGNS
 from brownfield.languages.notation import (
     CHARACTER,
@@ -48,7 +47,6 @@ _CSHARP = Language(
     linked_manifests="*.csproj",
     lockfiles="packages.lock.json",
     generated_endings=".g.cs .designer.cs",
-    runners=runners.CSHARP,
     tests=Tests(r".*[a-z0-9]Tests?\.cs"),
     coverage=Coverage('`dotnet test --collect:"XPlat Code Coverage"`'),
     migrations=Migrations(

@@ -1,6 +1,5 @@
 """Go: packages, modules and workspaces."""
 
-from brownfield.languages import runners
 from brownfield.languages.notation import QUOTED, REST_OF_LINE, SLASHES, Notation, between
 from brownfield.languages.record import Coverage, Language, Tests, Wiring
 
@@ -24,7 +23,6 @@ _GO = Language(
     manifests="go.mod go.work",
     linked_manifests="go.mod go.work",
     lockfiles="go.sum go.work.sum",
-    runners=runners.GO,
     tests=Tests(r".*_test\.go", only_these_names=True),
     coverage=Coverage("`go test -coverprofile=coverage.out ./...`, in its module"),
     wirings=_WIRINGS,

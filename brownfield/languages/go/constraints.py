@@ -72,3 +72,8 @@ def _holds(program: list[str], true: set[str]) -> bool:
         else:
             values[-2:] = [all(values[-2:]) if token == "&&" else any(values[-2:])]
     return values != [False]
+
+
+def condition_in_name(name: str) -> str:
+    """The platform to which a file's name alone confines it; `never` for one that the toolchain ignores."""
+    return "never" if name.startswith(("_", ".")) else constraint_of(name, "")

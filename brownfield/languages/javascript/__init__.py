@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from brownfield.languages import runners
 from brownfield.languages.notation import LIKE_JAVASCRIPT, SCRIPT_IN_MARKUP
 from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
 
@@ -83,7 +82,6 @@ _JAVASCRIPT = Language(
     minified_endings=".min.js -min.js .min.mjs -min.mjs .min.cjs -min.cjs",
     statement_marks=";{",
     configuration="^/config/",
-    runners=runners.JAVASCRIPT,
     tests=Tests(
         r".*_spec\.[jt]sx?|(?:test[-_](?:utils?|helpers?|setup|fixtures?)|setupTests)\.[cm]?[jt]sx?",
         likely_names=r"test-.*\.[cm]?[jt]s",

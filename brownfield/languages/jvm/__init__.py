@@ -1,6 +1,5 @@
 """Java, Kotlin and Scala, which share packages and can use each other."""
 
-from brownfield.languages import runners
 from brownfield.languages.notation import LIKE_JAVA
 from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
 
@@ -57,7 +56,6 @@ _JAVA = Language(
     manifests="pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts libs.versions.toml",
     linked_manifests="pom.xml",
     lockfiles="gradle.lockfile",
-    runners=runners.JVM,
     tests=Tests(r".*[a-z0-9]Tests?\.java"),
     coverage=Coverage(_MAVEN, {"pom.xml": _MAVEN, "build.gradle": _GRADLE, "build.gradle.kts": _GRADLE}),
     migrations=Migrations(declaration=r"public class \w+ extends BaseJavaMigration\b", signs=("JavaMigration",)),
@@ -70,7 +68,6 @@ _KOTLIN = Language(
     LIKE_JAVA,
     needs_no_import=True,
     control_flow="when|do|suspend",
-    runners=runners.JVM,
     tests=Tests(r".*[a-z0-9]Tests?\.kt"),
     coverage=Coverage("`./gradlew koverXmlReport`, with the Kover plugin applied", {"pom.xml": _MAVEN}),
     platform_namespaces="java javax",
@@ -83,7 +80,6 @@ _SCALA = Language(
     control_flow="match|case|do",
     indentation_matters=True,
     manifests="build.sbt",
-    runners=runners.JVM,
     tests=Tests(r".*[a-z0-9]Tests?\.scala"),
     coverage=Coverage("`sbt coverage test coverageReport`, with the sbt-scoverage plugin added"),
     grammar_package="tree_sitter_scala",

@@ -1,6 +1,5 @@
 """PHP: namespaces, Composer and includes with a fixed path."""
 
-from brownfield.languages import runners
 from brownfield.languages.markup import PAGE_SIGNS
 from brownfield.languages.notation import MARKUP, REST_OF_LINE, SLASHES, Notation, between, here_document, quoted
 from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
@@ -73,7 +72,6 @@ _PHP = Language(
     manifests="composer.json",
     linked_manifests="composer.json",
     configuration="^/config/",
-    runners=runners.PHP,
     tests=Tests(likely_names=r".*[a-z0-9]Tests?\.php", in_spec_folders=True),
     coverage=Coverage("`vendor/bin/phpunit --coverage-clover clover.xml`", _PEST),
     migrations=Migrations(

@@ -1,6 +1,5 @@
 """Python: imports, re-exports, and the layouts that packaging tools declare."""
 
-from brownfield.languages import runners
 from brownfield.languages.notation import HASH, TRIPLE_OR_QUOTED, Notation
 from brownfield.languages.record import Coverage, Hook, Language, Migrations, Tests, Wiring
 
@@ -76,7 +75,6 @@ PYTHON = Language(
     r"|routers|schemas|forms)/settings\.py$)(?:/config/|.*/settings\.py$|.*/settings/(?:base|common|defaults?|local"
     r"|dev|development|prod|production|staging|stage|testing|test|ci|docker)\.py$)",
     # No runner looks for `test.py`, and inside a package it is a command or a helper.
-    runners=runners.PYTHON,
     tests=Tests(r"(?:tests|.*_tests|tests?_.*|conftest)\.py", runnable_names=r"test.*\.py", never=r"./test\.py$"),
     coverage=Coverage(_PYTEST, {**_RUNNERS, "manage.py": "`coverage run manage.py test`"}),
     migrations=Migrations(

@@ -1,6 +1,5 @@
 """Ruby: requires, and constants as Ruby and Rails look them up."""
 
-from brownfield.languages import runners
 from brownfield.languages.markup import PAGE_SIGNS
 from brownfield.languages.notation import LIKE_RUBY, MARKUP, REST_OF_LINE, Notation, between
 from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
@@ -70,7 +69,6 @@ _RUBY = Language(
     manifests="gemfile *.gemspec",
     generated_endings="_pb.rb",
     configuration="^(?!.*/lib/).*/config/",
-    runners=runners.RUBY,
     tests=Tests(
         r".*_spec\.rb",
         paths=r"(?<!/app)/features/(?:step_definitions|support)/",

@@ -1,6 +1,5 @@
 """Rust: the module tree, `use` and paths, macros, and Cargo workspaces."""
 
-from brownfield.languages import runners
 from brownfield.languages.notation import CHARACTER, SLASHES, Notation, between, quoted
 from brownfield.languages.record import Coverage, Hook, Language, Tests
 
@@ -11,7 +10,6 @@ _RUST = Language(
     control_flow=r"match|loop|panic(?=!)|bail(?=!)|unreachable(?=!)",
     manifests="cargo.toml",
     linked_manifests="Cargo.toml",
-    runners=runners.RUST,
     tests=Tests(
         r"(?:tests|.*_tests|test[-_](?:utils?|helpers?|setup|fixtures?))\.rs",
         paths="_tests/",

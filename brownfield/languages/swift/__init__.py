@@ -1,6 +1,5 @@
 """Swift: modules from SwiftPM and Xcode, imports and extensions."""
 
-from brownfield.languages import runners
 from brownfield.languages.notation import LIKE_JAVA
 from brownfield.languages.record import Coverage, Language, Tests
 
@@ -13,7 +12,6 @@ _SWIFT = Language(
     manifests="package.swift podfile cartfile *.podspec",
     linked_manifests="project.pbxproj",
     lockfiles="package.resolved",
-    runners=runners.SWIFT,
     tests=Tests(r".*[a-z0-9]Tests?\.swift"),
     coverage=Coverage("`swift test --enable-code-coverage`, then `llvm-cov export -format=lcov` into `lcov.info`"),
     grammar_package="tree_sitter_swift",

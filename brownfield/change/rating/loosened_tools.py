@@ -1,0 +1,145 @@
+"""Findings for settings that narrow a test run, lower a coverage floor, or loosen a linter or type checker."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from brownfield.change.rating.evidence import ChangeEvidence
+from brownfield.change.rating.findings import Finding, found_at
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, code_edits
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.checks.directives import is_about_style
+from brownfield.languages.checks.tool_settings import Purpose, Setting, Tool, settings_in, tools_set_by
+from brownfield.languages.record import compiled
+from brownfield.repository.paths import basename
+
+_RULES: dict[Purpose, tuple[str, str]] = {
+    "runner": ("runner_narrowed", "The test runner is told to run or report less"),
+    "coverage": ("coverage_lowered", "A coverage floor is lowered, or code is left out of it"),
+    "checker": ("checker_loosened", "A linter's or type checker's settings are loosened"),
+}
+_NAMES_SETTINGS = re.compile(r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$")
+# Every project leaves these out.
+_NOT_THE_PROJECTS_CODE = (
+    r"node_modules|\b(?:dist|build|out|vendor|coverage|generated|gen|v?env|te?mp|target|migrations|fixtures|docs?)\b"
+    r"|(?:^|/)\.\w|configdefaults|\.d\."
+)
+
+
+class _Revised(NamedTuple):
+    """A file of settings on both sides of the change."""
+
+    edit: CodeEdit
+    old: list[Setting]
+    new: list[Setting]
+
+
+def loosened_tools(evidence: ChangeEvidence) -> Iterator[Finding]:
+    """Compares the settings on the two sides. One that only moves to another file or section trips nothing."""
+    files = [file for file in evidence.files if _may_hold_settings(file) and tools_set_by(basename(file.path))]
+    revised = [_Revised(edit, *(list(settings_in(side.excerpt.text)) for side in edit)) for edit in code_edits(files)]
+    before = Counter(_identity(each) for file in revised for each in file.old)
+    after = Counter(_identity(each) for file in revised for each in file.new)
+    found: dict[Purpose, dict[tuple[str, int], str]] = {purpose: {} for purpose in _RULES}
+    for file in revised:
+        gained = _edited(file.new, file.edit.new, after - before)
+        lost = _edited(file.old, file.edit.old, before - after)
+        for tool in tools_set_by(basename(file.edit.new.file.path)) if gained or lost else ():
+            for line, setting in _weakened(tool, file, gained, lost):
+                found[tool.purpose].setdefault(file.edit.new.place_of_line(line), _shown(setting))
+    for purpose, (rule, what) in _RULES.items():
+        places = sorted(found[purpose])
+        yield from found_at(rule, what, places, [found[purpose][place] for place in places])
+
+
+def _may_hold_settings(file: ChangedFile) -> bool:
+    is_code = bool(file.language) and file.has_role("source", "test")
+    is_read = file.is_written_here and not file.has_role("docs") and not file.diff.is_binary
+    return is_read and (not is_code or bool(_NAMES_SETTINGS.search(basename(file.path))))
+
+
+def _identity(setting: Setting) -> tuple[str, str]:
+    """A flag is the same wherever it stands, and any other value under the same key."""
+    return "" if setting.value.startswith(("-", "|")) else setting.keys.rpartition(".")[2], setting.value
+
+
+def _edited(settings: list[Setting], side: CodeSide, surplus: Counter[tuple[str, str]]) -> list[Setting]:
+    changed = set(side.excerpt.changed)
+    return [each for each in settings if each.line in changed and surplus[_identity(each)]]
+
+
+def _weakened(tool: Tool, file: _Revised, gained: list[Setting], lost: list[Setting]) -> Iterator[tuple[int, Setting]]:
+    """Each setting that weakens a tool, with its line at the head."""
+    old, new = file.edit
+    is_rewritten = any(compiled(tool.command).search(old.lines[at]) for at in old.edited)
+    if tool.command and not is_rewritten and not _continues(new, gained):
+        return
+    for setting in _matching(tool.gained, gained):
+        if _is_in_use(tool, setting, file) and not _is_routine(tool, setting):
+            yield setting.line, setting
+    # Settings that go with their whole file have more likely moved to a tool that spells them otherwise.
+    for setting in _matching(tool.lost, lost) if new.excerpt.text else ():
+        is_replaced = any(each.keys == setting.keys for each in _matching(tool.lost, gained))
+        if not is_replaced and not _is_routine(tool, setting):
+            yield old.line_across(setting.line), setting
+    for setting in _matching(tool.floor, lost):
+        successors = [each for each in _matching(tool.floor, gained) if _label(each) == _label(setting)]
+        if _number(setting) > max(map(_number, successors), default=0):
+            yield (successors[0].line, successors[0]) if successors else (old.line_across(setting.line), setting)
+    yield from _narrowed_scope(tool, file, _matching(tool.scope, gained), _matching(tool.scope, lost))
+
+
+def _narrowed_scope(
+    tool: Tool, file: _Revised, gained: list[Setting], lost: list[Setting]
+) -> Iterator[tuple[int, Setting]]:
+    """A list of what is covered loses an entry, or one gives way to a part of itself, or a first one names a part."""
+    if len(lost) > len(gained) and _matching(tool.scope, file.new):
+        yield file.edit.old.line_across(lost[0].line), lost[0]
+    for setting in gained:
+        folders = _folders(setting)
+        is_part = any(folders[: len(_folders(each))] == _folders(each) != folders for each in lost)
+        is_first = len(folders) > 1 and bool(file.old) and not _matching(tool.scope, file.old)
+        if (is_part and len(gained) <= len(lost)) or is_first:
+            yield setting.line, setting
+
+
+def _folders(setting: Setting) -> list[str]:
+    """The parts of a path or glob that come before its first wildcard."""
+    return re.findall(r"\w[\w.-]*+", re.sub(r"<rootdir>|^[*/]++(?=\w++/)", "", setting.value).partition("*")[0])
+
+
+def _matching(pattern: str, settings: list[Setting]) -> list[Setting]:
+    return [each for each in settings if compiled(pattern).search(str(each)[:500])]
+
+
+def _continues(side: CodeSide, gained: list[Setting]) -> bool:
+    """Whether a flag is added on a line of its own, below the start of a command that stays."""
+    return any(each.line - 1 not in side.edited and side.lines[each.line].lstrip().startswith("--") for each in gained)
+
+
+def _is_in_use(tool: Tool, setting: Setting, file: _Revised) -> bool:
+    """A checker that a project only now takes up loosens nothing, whatever it starts by leaving out."""
+    section = setting.keys.split(".")[: 1 + setting.keys.startswith("tool.")]
+    is_shared = setting.keys.startswith("tool.")
+    has_section = any(each.keys.split(".")[: len(section)] == section for each in file.old)
+    return tool.purpose == "runner" or (has_section if is_shared else bool(file.old))
+
+
+def _is_routine(tool: Tool, setting: Setting) -> bool:
+    is_style = tool.purpose == "checker" and is_about_style(f"{_label(setting)} {setting.keys} {setting.value.upper()}")
+    return is_style or bool(compiled(_NOT_THE_PROJECTS_CODE).search(setting.value.rpartition(" ")[2]))
+
+
+def _label(setting: Setting) -> str:
+    """A flag's name, or else the last key."""
+    return setting.value.split()[0] if setting.value.startswith(("-", "/p:")) else setting.keys.rpartition(".")[2]
+
+
+def _number(setting: Setting) -> float:
+    digits = re.search(r"\d{1,9}(?:\.\d{1,9})?", setting.value)
+    return float(digits[0]) if digits else float("inf") if setting.value == "max" else 0
+
+
+def _shown(setting: Setting) -> str:
+    return setting.value if setting.value.startswith(("-", "|")) else f"{_label(setting)} {setting.value}".strip()

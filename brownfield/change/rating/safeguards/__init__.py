@@ -1,0 +1,40 @@
+"""Findings for what a change does inside code: safeguards that it weakens, and risky acts that it adds.
+
+Each check looks for a cheap sign near the changed lines, and parses only the files that show one. Code that was
+already there, or that only moves, trips nothing.
+"""
+
+from collections.abc import Iterator
+
+from brownfield.change.rating.evidence import ChangeEvidence
+from brownfield.change.rating.findings import Finding, found_at
+from brownfield.change.rating.safeguards import constants, handlers, protections, risky_acts, switches
+from brownfield.change.reading.code_edits import Location, code_edits
+
+_CHECKS = (
+    ("check_switched_off", "A safety check is switched off", switches.checks_switched_off),
+    ("check_switched_off", "Code loses its authorisation check", protections.lost_authorisation),
+    ("access_check_removed", "A function no longer refuses a caller", protections.lost_access_checks),
+    ("escaping_switched_off", "Escaping is switched off", switches.escaping_switched_off),
+    ("checker_silenced", "A checker is silenced", switches.silenced_checkers),
+    ("constant_guard", "A condition is made constant", constants.constant_conditions),
+    ("error_swallowed", "An error is newly swallowed", handlers.swallowed_errors),
+    ("stubbed", "A function's body is replaced by a constant or a stub, or cut short", constants.stubs),
+    ("lock_removed", "Code loses its lock or transaction", protections.lost_locks),
+)
+_ACTS = (
+    ("credentials", "Added lines handle credentials", risky_acts.credentials),
+    ("destroys_data", "Added lines destroy data", risky_acts.destruction),
+)
+
+
+def weakened_safeguards(evidence: ChangeEvidence) -> Iterator[Finding]:
+    """The findings of every check here. Tests are left out, and safeguards are looked for only in source."""
+    edits = code_edits([file for file in evidence.files if file.language and file.is_written_here and not file.is_test])
+    source = [edit for edit in edits if edit.new.file.is_source or edit.new.file.is_template]
+    cited: set[tuple[str, Location]] = set()
+    for checks, scope in ((_CHECKS, source), (_ACTS, edits)):
+        for rule, what, check in checks:
+            places = sorted({place for place in check(scope) if (rule, place) not in cited})
+            cited.update((rule, place) for place in places)
+            yield from found_at(rule, what, places)

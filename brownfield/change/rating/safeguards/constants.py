@@ -1,0 +1,137 @@
+"""Conditions that a change makes constant, and functions whose work it replaces or cuts short."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from brownfield.change.rating.safeguards.switches import added_hits
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of
+from brownfield.languages.checks.statements import GIVES_UP, NOT_WRITTEN, gives_up, is_not_written, logs
+from brownfield.languages.lexing import without_spacing
+from brownfield.languages.record import compiled
+
+if TYPE_CHECKING:
+    from brownfield.languages.checks.code_tree import Declaration
+
+_TRUE, _FALSE = r"(?:true|True|TRUE)\b", r"(?:false|False|FALSE)\b"
+_AND, _OR = r"(?:&&|\band\b)", r"(?:\|\||\bor\b)"
+_IF = r"\b(?:if|elif|elsif|elseif|unless|guard)\b[\s(]*+(?:not |!)?"
+# Each has one group, for a constant that may decide a condition.
+_MAY_DECIDE = (
+    rf"{_IF}({_TRUE}|{_FALSE}|[01](?: ?[=!]==? ?[012])?\b)|{_AND}\s*+({_FALSE}|0\b)|{_OR}\s*+({_TRUE}|1\b)"
+    rf"|\b({_FALSE})\s*+(?:{_AND}|\?\s)|\b({_TRUE})\s*+(?:{_OR}|\?\s)"
+)
+_BRANCH = (
+    r"\W*+(?:if|else|elif|elsif|unless|for|foreach|while|switch|case|when|default|catch|except|rescue|guard|match)\b"
+)
+_CLOSER = r"\s*+(?:\}|end\b)"
+_ONE_LINE_BODY = rf"(?:\)[^(){{}}]{{0,80}}?[{{:=]|=>)\s*+(?:(?:{GIVES_UP};?\s*+\}}?|\}})[;,]?\s*+$|{NOT_WRITTEN})"
+# What may rightly follow a `return`: a label, a handler, or another branch of the preprocessor.
+_REACHABLE = r"\w++:(?!:)|#|(?:rescue|ensure|else|yield)\b|;"
+_EXITS = rf"\s*+(?:return\b(?!.*\b(?:if|unless)\b)|{NOT_WRITTEN})"
+_LINES_IN_A_STUB = 3
+
+
+def constant_conditions(edits: list[CodeEdit]) -> Iterator[Location]:
+    """Where a constant is all of a condition, or decides it whatever the rest says."""
+    yield from (hit.place for hit in added_hits(edits, "constant_guard"))
+    added = [each for edit in edits for each in _constants(edit.new)]
+    removed = Counter(text for edit in edits for text, _ in _constants(edit.old)) if added else Counter()
+    for text, place in added:
+        removed[text] -= 1
+        if removed[text] < 0:
+            yield place
+
+
+def stubs(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The functions that did some work and now do none, or that return before they reach it."""
+    yield from (hit.place for hit in added_hits(edits, "unwritten"))
+    for edit in edits:
+        yield from early_returns(edit.new)
+        if edit.new.syntax and edit.old.edited:
+            for function in _functions_at(edit.new, _possible_stubs(edit.new)):
+                if _is_stub(function, edit.new) and _did_work(function, edit):
+                    statements = edit.new.tree.statements(function.body)
+                    yield edit.new.place(statements[-1].start_byte if statements else function.at)
+
+
+def early_returns(side: CodeSide) -> Iterator[Location]:
+    """The added `return` statements, under no condition, that leave the rest of their function unreachable."""
+    for function in _functions_at(side, _possible_early_returns(side)) if side.syntax else ():
+        for statement, following in pairwise(side.tree.statements(function.body)):
+            exits = compiled(_EXITS).match(side.tree.text(statement).replace("\n", " "))
+            is_reached = side.tree.is_function(following) or compiled(_REACHABLE).match(side.tree.text(following))
+            if exits and not is_reached and side.is_edited(statement.start_byte, statement.start_byte + 1):
+                yield side.place(statement.start_byte)
+
+
+def _did_work(function: "Declaration", edit: CodeEdit) -> bool:
+    """Whether a function had a real body at the base, which has not gone to a new overload."""
+    former = edit.new.declaration_across(function)
+    before, after = (len(side.tree.declarations_named(function.name)) for side in edit)
+    return bool(former and former.body and not _is_stub(former, edit.old) and after <= before)
+
+
+def _constants(side: CodeSide) -> Iterator[tuple[str, Location]]:
+    for span in side.spans_around(side.edited, 1, 1) if side.syntax else ():
+        for match in compiled(_MAY_DECIDE).finditer(side.masked.code, *span):
+            start, end = match.span(match.lastindex or 0)
+            constant = side.masked.code[start:end]
+            is_new = side.is_edited(start, end) and side.line_at(start) not in side.test_lines
+            if is_new and side.tree.decides_a_condition(start, end, constant.lower() in ("true", "1")):
+                yield without_spacing(match[0]), side.place(start)
+
+
+def _functions_at(side: CodeSide, lines: Iterator[int]) -> "list[Declaration]":
+    ends = (side.offset_of(at) + len(side.lines[at].rstrip().rstrip(";,")) - 1 for at in lines)
+    found = (side.tree.declaration_at(end) for end in ends)
+    return list({each.at: each for each in found if each and each.is_function}.values())
+
+
+def _is_stub(function: "Declaration", side: CodeSide) -> bool:
+    statements = [side.tree.text(each) for each in side.tree.statements(function.body)]
+    if not statements:
+        # A declaration with no body at all is abstract, or an overload's heading.
+        return not side.masked.code[: function.end].endswith((";", ")"))
+    *opening, last = statements
+    return all(map(logs, opening)) and (gives_up(last) or is_not_written(last))
+
+
+def _possible_stubs(side: CodeSide) -> Iterator[int]:
+    """The lines near an edit that, to judge by indentation alone, may be all that a function does."""
+    trivial = compiled(rf"\s*+(?:{GIVES_UP};?\s*+$|{NOT_WRITTEN})")
+    near = {at + step for at in side.touched for step in (-1, 0) if at + step >= 0}
+    for at in sorted(near):
+        line = side.lines[at]
+        if compiled(_CLOSER).match(line):
+            above = _lines_above(side, at)[:1]
+            is_possible = (
+                bool(above) and indent_of(above[0]) == indent_of(line) and not compiled(_CLOSER).match(above[0])
+            )
+        elif trivial.match(line):
+            above = [each for each in _lines_above(side, at) if indent_of(each) < indent_of(line)]
+            is_possible = bool(above)
+        else:
+            above, is_possible = [line], len(line) < 300 and bool(compiled(_ONE_LINE_BODY).search(line))
+        if is_possible and not compiled(_BRANCH).match(above[0]) and at not in side.test_lines:
+            yield at
+
+
+def _lines_above(side: CodeSide, at: int) -> list[str]:
+    """The few lines of code above one, the nearest first. Comments and docstrings between them may be long."""
+    above = (side.lines[each] for each in range(at - 1, max(-1, at - 200), -1) if side.lines[each].strip())
+    return [line for line, _ in zip(above, range(_LINES_IN_A_STUB), strict=False)]
+
+
+def _possible_early_returns(side: CodeSide) -> Iterator[int]:
+    for at in side.edited:
+        if compiled(_EXITS).match(side.lines[at]):
+            following = next((line for line in side.code_lines[at + 1 : at + 20] if line.strip()), "")
+            is_level = indent_of(following) == indent_of(side.lines[at])
+            if (
+                is_level
+                and following
+                and not compiled(r"\s*+(?:[})\]#]|(?:end|case|default|break)\b)").match(following)
+            ):
+                yield at

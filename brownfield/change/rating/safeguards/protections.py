@@ -1,0 +1,151 @@
+"""Locks, transactions and checks of access that a change takes from code that stays."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
+from brownfield.languages.checks.safeguards import Kind
+from brownfield.languages.lexing import without_spacing
+from brownfield.languages.record import Span
+
+if TYPE_CHECKING:
+    from brownfield.languages.checks.code_tree import Declaration
+
+_LINES_TO_PROTECTED_CODE = 6
+# A project's own annotation with such a name may do the work of the one that it replaces.
+_MAY_GUARD = re.compile(r"(?i)auth|login|role|permission|scope|guard|secur|access|require(?!_(?:get|post|http|safe))")
+_RELEASES = re.compile(r"(?i)\s*+[\w.>-]*(?:unlock|release)\(")
+_PART_OF_LOCKING = re.compile(r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b")
+
+
+def lost_authorisation(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The functions, classes and routes that lose an annotation or middleware, unless a wider one takes over."""
+    lost = [each for hit in _removed(edits, "authorisation") if (each := _without_authorisation(hit))]
+    added = (hit for edit in edits for hit in edit.new.edited_hits("authorisation")) if lost else ()
+    if not any(map(_protects_more, added)):
+        yield from lost
+
+
+def lost_access_checks(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The functions that lose a statement which turns a caller away, if the change adds no check in its place."""
+    removed = _removed(edits, "access_check")
+    added = [hit for edit in edits for hit in edit.new.edited_hits("access_check", "authorisation")] if removed else []
+    for hit in removed if len(removed) > len(added) else ():
+        function = _losing(hit, "access_check", "authorisation")
+        new, line = hit.side.other, hit.side.line_across(hit.side.line_at(hit.match.start()))
+        if function and function.is_function and line not in new.edited and not _gains_a_call(new, function):
+            yield new.place_of_line(line)
+
+
+def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The code that was under a lock or in a transaction and no longer is, unless a caller or callee now takes it."""
+    for hit in _removed(edits, "lock", "transaction"):
+        declaration = _losing(hit, hit.sign.kind)
+        if declaration and (place := _unprotected_code(hit, declaration)):
+            added = (each for edit in edits for each in edit.new.edited_hits(hit.sign.kind))
+            if not any(_takes_over(each, declaration, hit.side.other) for each in added):
+                yield place
+
+
+def _removed(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
+    return [hit for edit in edits if edit.old.syntax for hit in edit.old.edited_hits(*kinds)]
+
+
+def _whole(side: CodeSide) -> Span:
+    return 0, len(side.masked.code)
+
+
+def _losing(hit: Hit, *kinds: Kind) -> "Declaration | None":
+    """The head's version of the declaration around a removed sign, if it now has fewer such signs."""
+    old, new = hit.side, hit.side.other
+    before = old.tree.named_at(hit.match.end() - 1) if new.excerpt.text else None
+    after = old.declaration_across(before) if before else None
+    if before is None or after is None:
+        return None
+    had, has = old.hits_within((before.start, before.end), *kinds), new.hits_within((after.start, after.end), *kinds)
+    return after if len(has) < len(had) else None
+
+
+def _without_authorisation(hit: Hit) -> Location | None:
+    old, new = hit.side, hit.side.other
+    if not new.excerpt.text:
+        return None
+    if route := hit.group("route"):
+        return _open_route(route, old)
+    across = new.place_of_line(old.line_across(old.line_at(hit.match.start())))
+    holder = old.tree.named_at(hit.match.end() - 1)
+    if holder is None:
+        had, has = (len(side.hits_within(_whole(side), "authorisation")) for side in (old, new))
+        return across if has < had else None
+    if (after := _losing(hit, "authorisation", "access_check")) is None:
+        return None
+    if hit.match.start() > holder.at:
+        return across
+    annotations = (new.lines[at] for at in new.edited if new.line_at(after.start) <= at < new.line_at(after.at))
+    return None if any(map(_MAY_GUARD.search, annotations)) else new.place(after.at)
+
+
+def _open_route(route: str, old: CodeSide) -> Location | None:
+    """Where a route that had middleware is still declared, with none."""
+    new, spelt = old.other, r"\s*".join(map(re.escape, re.findall(r"\w+|\S", route)))
+    guarded = (without_spacing(each.group("route")) for each in new.hits_within(_whole(new), "authorisation"))
+    before, after = (list(re.finditer(spelt, side.masked.uncommented)) for side in (old, new))
+    is_open = len(after) >= len(before) and without_spacing(route) not in guarded
+    return new.place(after[0].start()) if is_open else None
+
+
+def _protects_more(hit: Hit) -> bool:
+    """Whether an added sign is on a class or a whole application that had none, and so may cover what lost its own."""
+    side = hit.side
+    if hit.group("route") or not side.syntax:
+        return False
+    declaration = side.tree.named_at(hit.match.end() - 1)
+    is_on_one_function = declaration and declaration.is_function and not hit.match[0].startswith(".")
+    if declaration and not declaration.is_function:
+        former = side.declaration_across(declaration)
+        return bool(former and not any(_is_on(each, former) for each in side.other.edited_hits("authorisation")))
+    # Text that the change also removes is the same middleware, moved or rewritten.
+    return not is_on_one_function and without_spacing(hit.match[0]) not in side.other.edited_text
+
+
+def _is_on(hit: Hit, declaration: "Declaration") -> bool:
+    holder = hit.side.tree.named_at(hit.match.end() - 1)
+    return holder is not None and holder.at == declaration.at
+
+
+def _gains_a_call(side: CodeSide, function: "Declaration") -> bool:
+    """Whether a function gains a call that the file did not have, into which its check may have moved."""
+    assert side.syntax
+    lines = range(side.line_at(function.start), side.line_at(function.end) + 1)
+    added = "\n".join(side.code_lines[at] for at in side.edited if at in lines)
+    return any(call not in side.other.edited_text for call in re.findall(side.syntax.call, added))
+
+
+def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
+    """Where the code that a removed lock protected now stands, unless that went with it."""
+    old, new = hit.side, hit.side.other
+    before = new.declaration_across(declaration)
+    if before and (before.body is None or hit.match.start() < before.body.start_byte):
+        return new.place(declaration.at)
+    line = old.line_at(hit.match.end())
+    rest = old.masked.uncommented[hit.match.end() : old.offset_of(line + 1)]
+    following = [rest.partition("{")[2].rstrip("} \n"), *old.lines[line + 1 : line + _LINES_TO_PROTECTED_CODE]]
+    following = list(takewhile(lambda line: not _RELEASES.match(line), following))
+    statements = [without_spacing(each) for each in following if not _PART_OF_LOCKING.search(each)]
+    lines = range(new.line_at(declaration.at), new.line_at(declaration.end - 1) + 1)
+    stays = (at for at in lines if without_spacing(new.lines[at]) in statements[:2])
+    return next(map(new.place_of_line, stays), None)
+
+
+def _takes_over(added: Hit, declaration: "Declaration", side: CodeSide) -> bool:
+    """Whether an added lock is on the type, a caller or a callee of a function that lost its own."""
+    holder = added.side.tree.named_at(added.match.end() - 1) if added.side.syntax else None
+    if holder is None:
+        return False
+    theirs, ours = (
+        added.side.masked.code[holder.start : holder.end],
+        side.masked.code[declaration.start : declaration.end],
+    )
+    return declaration.name in re.findall(r"\w+", theirs) or holder.name in re.findall(r"\w+", ours)

@@ -1,0 +1,89 @@
+"""Checks, escaping and checkers that a change switches off. Each is one spelling, so patterns find it."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
+from brownfield.languages.checks.directives import checker_directives_in, is_about_style
+from brownfield.languages.checks.safeguards import Kind
+from brownfield.languages.lexing import without_spacing
+from brownfield.languages.record import compiled
+
+# Text that is made safe, or that the project itself supplies: icons, styles and translations.
+_IS_SAFE = r"(?i)saniti[sz]|purify|escape|json|htmlspecialchars|bleach|\be\(|icon|svg|css|\|trans\|"
+# In turn: a sign that stays, one that moves to another file, and one whose line is edited.
+_SAME_SIGN: tuple[Callable[[Hit], Hashable], ...] = (
+    lambda hit: (hit.side.file.path, hit.sign, hit.text),
+    lambda hit: (hit.sign, hit.text),
+    lambda hit: (hit.side.file.path, hit.sign),
+)
+
+
+def added_hits(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
+    """The signs that a change adds, less those that it removes elsewhere or only rewrites."""
+    added = [hit for edit in edits for hit in edit.new.edited_hits(*kinds)]
+    removed = [hit for edit in edits for hit in edit.old.edited_hits(*kinds)] if added else []
+    for key in _SAME_SIGN:
+        removed, added = _without(removed, added, key), _without(added, removed, key)
+    return [hit for hit in added if without_spacing(hit.group("was")) in hit.side.other.edited_text]
+
+
+def checks_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
+    """Where verification is turned off, or code that was there before is opened to anyone."""
+    for hit in added_hits(edits, "check_off", "access_opened"):
+        if hit.sign.kind == "check_off" or _is_on_old_code(hit):
+            yield hit.place
+
+
+def escaping_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
+    """Where text goes into a page unescaped, unless its line shows it to be safe."""
+    for hit in added_hits(edits, "escaping_off"):
+        if not compiled(_IS_SAFE).search(hit.text.replace(without_spacing(hit.match[0]), "")):
+            yield hit.place
+
+
+def silenced_checkers(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The comments and annotations that make a checker look away from more than style."""
+    yield from (hit.place for hit in added_hits(edits, "silencer") if not is_about_style(hit.text))
+    added = [each for edit in edits for each in _silencing_comments(edit.new)]
+    removed = Counter(tool for edit in edits for tool, _ in _silencing_comments(edit.old)) if added else Counter()
+    for tool, place in added:
+        removed[tool] -= 1
+        if removed[tool] < 0:
+            yield place
+
+
+def _silencing_comments(side: CodeSide) -> Iterator[tuple[str, Location]]:
+    text = side.excerpt.text
+    for at in side.excerpt.changed:
+        written, code = text[side.offset_of(at) : side.offset_of(at + 1) - 1], side.lines[at]
+        if written != code:
+            comment = "".join(old if old != new else " " for old, new in zip(written, code, strict=True)).strip()
+            for directive in checker_directives_in(comment):
+                if _opens_a_comment(directive, comment) and not is_about_style(directive) and at not in side.test_lines:
+                    yield directive.replace(": ", ":").split()[0].rstrip("*/"), side.place_of_line(at)
+
+
+def _opens_a_comment(directive: str, comment: str) -> bool:
+    """Whether a directive stands where a tool reads it, and is not merely mentioned in a sentence."""
+    return comment.partition(directive)[0].rstrip(" \t@")[-1:] in ("", "#", "/", "*", "-", "!")
+
+
+def _is_on_old_code(hit: Hit) -> bool:
+    side = hit.side
+    declaration = side.tree.declaration_at(hit.match.start()) if side.syntax else None
+    if declaration is None or hit.group("was"):
+        return bool(hit.group("was"))
+    # Inside a function, the sign is on one of many routes, which may be new.
+    is_inside = declaration.is_function and hit.match.start() > declaration.at
+    return not is_inside and side.declaration_across(declaration) is not None
+
+
+def _without(hits: list[Hit], others: list[Hit], key: Callable[[Hit], Hashable]) -> list[Hit]:
+    """The hits that are left when each of the others cancels one with the same key."""
+    unused, left = Counter(map(key, others)), []
+    for hit in hits:
+        unused[key(hit)] -= 1
+        if unused[key(hit)] < 0:
+            left.append(hit)
+    return left

@@ -1,0 +1,9 @@
+"""How GoogleTest, Catch2, doctest and Unity declare, skip and collect tests."""
+
+from brownfield.languages.checks.suites import Suites
+
+SUITES = Suites(
+    r"^[ \t]*TEST\w*\(",
+    r"\b(?:GTEST_SKIP|RETURN_SKIP|TEST_IGNORE(?:_MESSAGE)?|SKIP|doctest::skip)\(|\bTEST\w*\([\w, ]{0,200}?\bDISABLED_",
+    collected=r"\.(?:c|cc|cpp|cxx)$",
+)

@@ -1,0 +1,42 @@
+"""Recognises a test's assertions, and those that prove little or nothing. Libraries share these few spellings."""
+
+from brownfield.languages.lexing import without_spacing
+from brownfield.languages.record import compiled
+
+ASSERTION = (
+    r"(?<![A-Za-z])(?:[Aa]ssert(?!ion)|XCTAssert|ASSERT|EXPECT_|refute|must_|wont_)|\b[eE]xpect(?:Exception\w*+)? ?[({]"
+    r"|[. ][Ss]hould(?:[A-Z_.]|\b)|\brequire\.[A-Z]|\bt\.(?:Error|Fatal|Fail)|\braises\(|\b(?:REQUIRE|CHECK)\w*+\("
+    r"|\bis_expected\b|\.andExpect\(|\b[vV]erify\("
+)
+_IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
+# It passes for nearly any value.
+_ONLY_EXISTS = (
+    r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|expect\.anything\(\)\)"
+    r"|assert[._]?(?:is)?not_?(?:none|null|nil)\b"
+    r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil"
+    r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$"
+)
+_SAME = r"""(?P<same>[\w.$]++|"[^"]*+"|'[^']*+')"""
+# Matched against a line without its spacing.
+_TAUTOLOGY = (
+    r"(?i)(?<![a-z])(?:(?:xct)?assert(?:true|\.(?:ok|true|istrue)|!|_true|that)?|expect_true|#expect|require\.true)\(?(?:t,)?(?:true|1)(?:[,);]|$)"
+    r"|assert\.?false\(false\)|(?:\|\||(?<=[\w)\]])or)(?-i:True|true)\)*+;?$"
+    rf"|(?:assert\w*?\.?\w*?(?:equals?|eq!|same)|require\.equal)\((?:t,)?{_SAME},(?P=same)\)"
+    rf"|^assert{_SAME.replace('same', 'left')}==(?P=left)$"
+    rf"|expect\({_SAME.replace('same', 'actual')}\)\.to(?:be|equal|strictequal|eq)\(?(?P=actual)\)?;?$"
+    r"|expect\(true\)\.tobe_?truthy"
+)
+_LONGEST_LINE = 400
+
+
+def is_tautology(code: str, written: str) -> bool:
+    """Whether a line asserts what is always so. `code` is the line without its strings."""
+    is_candidate = len(code) < _LONGEST_LINE and compiled(ASSERTION).search(code) and not compiled(_IMPORT).match(code)
+    return bool(is_candidate and compiled(_TAUTOLOGY).search(without_spacing(written)))
+
+
+def proves_something(code: str, written: str) -> bool:
+    """Whether a line asserts more than that a value exists."""
+    if not compiled(ASSERTION).search(code) or compiled(_IMPORT).match(code):
+        return False
+    return not compiled(_ONLY_EXISTS).search(code) and not is_tautology(code, written)

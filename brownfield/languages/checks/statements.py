@@ -1,0 +1,51 @@
+"""Tells what one statement does from its text. Languages spell these few so alike that one pattern serves them all."""
+
+from brownfield.languages.record import compiled
+
+_ONE_CONSTANT = (
+    r"""(?:(?i:true|false|null|none|nil|undefined|nullptr|default|unit)\b|-?\d[\d.]*+|"[^"\s$#{]*+"|'[^'\s]*+'"""
+    r"|\[\]|\[:\]|\{\}|\(\)|(?:\w++(?:\.|::))*+(?:[eE]mpty\w*+|of|new|default|listOf|dict|list|set)(?:<[^()]*>)?\(\)"
+    r"|new \w*(?:List|Map|Set)(?:<[^()]*>)?\(\)|vec!\[\]|Task\.CompletedTask|[sS]tring\.Empty|[\w.\[\]]++\{\})"
+)
+_WRAPPED = rf"(?:{_ONE_CONSTANT}|(?:Ok|Some|Promise\.resolve|Task\.FromResult|Mono\.just)\({_ONE_CONSTANT}?\))"
+CONSTANT = rf"{_WRAPPED}(?:, *{_WRAPPED})*+"
+NOT_WRITTEN = (
+    r"(?:(?:throw|raise) (?:new )?\\?(?:NotImplemented|UnsupportedOperation)|todo!|unimplemented!|TODO\(|\?\?\?"
+    r"""|(?:throw new \\?\w++|panic!?|fatalError|raise)[( ]['"](?i:todo|not (?:yet )?implemented|unimplemented))"""
+)
+GIVES_UP = rf"(?:return(?:\s++{CONSTANT})?|{CONSTANT}|pass|\.\.\.)"
+_LOGS = (
+    r"(?:[\w$.>:()-]*?(?:(?<![a-z])(?i:_?s?log(?:ger|ging)?|console|timber|tracing|warnings|traceback)|[a-z]Logger)"
+    r"(?:\(\))?(?:\??\.|->|::)(?!Fatal|Panic)\w"
+    r"|(?:e?print(?:ln|f)?!?|fmt\.F?[pP]rint\w*+|System\.(?:out|err)\.print\w*+|(?:Console|Debug)\.(?:Error\.)?Write\w*+"
+    r"|error_log|NSLog|fprintf|perror|log\w*+|(?:warn|error|debug|info|trace)!|\w++\.printStackTrace) ?\("
+    r"|(?:puts|warn) |std::cerr\b)"
+)
+PROPAGATES = r"\b(?:raise|throw|rethrow|reject|panic|bail|fail|abort|exit|Fatal\w*+)\b|\breturn\b.*(?i:err)|\bErr\(|\?;"
+
+
+def gives_up(statement: str) -> bool:
+    """Whether a statement does nothing, or only yields a constant."""
+    return bool(compiled(rf"{GIVES_UP}?;?").fullmatch(statement))
+
+
+def logs(statement: str) -> bool:
+    """Whether a statement writes to a log or prints."""
+    return bool(compiled(_LOGS).match(statement))
+
+
+def carries_on(statement: str) -> bool:
+    """Whether a statement goes on to the next item, or falls back on a constant."""
+    return bool(
+        compiled(rf"(?:continue|next|break|[\w$@.]++ = {CONSTANT}|\(void\) ?\w++|_ = \w++);?").fullmatch(statement)
+    )
+
+
+def is_not_written(statement: str) -> bool:
+    """Whether a statement says that the code is still to be written."""
+    return bool(compiled(NOT_WRITTEN).match(statement))
+
+
+def propagates(statement: str) -> bool:
+    """Whether a statement raises an error or returns one."""
+    return bool(compiled(PROPAGATES).search(statement))

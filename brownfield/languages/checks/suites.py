@@ -1,0 +1,22 @@
+"""The table in which a family says how its main test runners declare, skip and collect tests."""
+
+import msgspec
+
+from brownfield.languages.checks import table_of
+from brownfield.languages.registry import family_of
+
+
+class Suites(msgspec.Struct, frozen=True):
+    """A family's `SUITES`: patterns for code in which comments and strings are blank, and two path patterns."""
+
+    opening: str = ""  # on the line that declares a test
+    disabling: str = ""  # skips a test, expects it to fail, or runs it alone
+    conditional: str = ""  # skips a test under a condition that it is given
+    constraint: str = ""  # a line, with its strings, that leaves a whole file or module out of some builds
+    collected: str = ""  # files that are run, beyond those with the usual names
+    ignored: str = ""  # files that are not run, whatever their names
+
+
+def suites_of(language: str | None) -> Suites:
+    """How tests are written in a language."""
+    return table_of(family_of(language), "suites") or Suites()

@@ -1,0 +1,60 @@
+"""How C# and Razor switch off a check, handle an error or take a lock."""
+
+from brownfield.languages.checks.safeguards import OFF, PATH, Safeguards, Sign, Syntax
+from brownfield.languages.parsing import parse
+
+_SIGNS = (
+    Sign(
+        "check_off",
+        "certificate",
+        r"Certificate\w*ValidationCallback\s*+\+?=[^;]{0,200}(?:=>\s*+|return )true\b"
+        r"|\bDangerousAcceptAnyServerCertificateValidator\b",
+    ),
+    Sign("check_off", "antiforgery", r"[\[ ]IgnoreAntiforgeryToken\b|\.DisableAntiforgery\("),
+    Sign(
+        "check_off",
+        "validate requiresigned",
+        rf"\b(?:ValidateIssuerSigningKey|ValidateLifetime|RequireSignedTokens){OFF}",
+    ),
+    Sign("access_opened", "allowanonymous", r"\bAllowAnonymous\b"),
+    Sign(
+        "escaping_off", "html.raw htmlstring markupstring", r"\bHtml\.Raw\(|\bnew HtmlString\((?!\")|\(MarkupString\)"
+    ),
+    Sign(
+        "silencer",
+        "disable suppressmessage excludefromcodecoverage",
+        r"#pragma warning disable\b|#nullable disable\b|\bSuppressMessage\(|\[ExcludeFromCodeCoverage\b",
+    ),
+    Sign("constant_guard", "#if", r"#if false\b"),
+    Sign(
+        "destruction",
+        "delete",
+        r"\b(?:File|Directory)\.Delete\(|\.(?P<call>ExecuteDelete|EnsureDeleted|DeleteMany)(?:Async)?\(",
+    ),
+    Sign(
+        "lock",
+        "lock wait monitor",
+        r"\block ?\(|(?i:lock|semaphore|mutex|gate)\w*+\.Wait(?:Async|One)?\(|\.LockAsync\(|\bMonitor\.Enter\(",
+    ),
+    Sign("transaction", "transaction", r"\.BeginTransaction(?:Async)?\(|\bnew TransactionScope\b"),
+    Sign(
+        "authorisation",
+        "authoriz antiforgery",
+        r"(?:\[|, )(?:Authorize|(?:Auto)?ValidateAnti[fF]orgeryToken)\b|\.Use(?:Authorization|Antiforgery)\("
+        rf"|(?P<route>\.Map\w++{PATH})[^;]{{0,300}}?\.RequireAuthorization\(",
+    ),
+)
+SAFEGUARDS = Safeguards(
+    _SIGNS,
+    Syntax(
+        lambda source, _: parse("csharp", source),
+        functions="method_declaration constructor_declaration local_function_statement property_declaration",
+        types="class_declaration record_declaration struct_declaration interface_declaration",
+        blocks="block arrow_expression_clause",
+        conditionals="if_statement conditional_expression",
+        handler=r"\bcatch\b",
+        handlers={"catch_clause": 1},
+        broad=r"catch\s*+(?:\((?:System\.)?Exception\b[ \w]*+\))?$",
+        expected=r"(?:Canceled|ObjectDisposed|NotFound)Exception",
+    ),
+)

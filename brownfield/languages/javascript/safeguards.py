@@ -1,0 +1,79 @@
+"""How JavaScript and TypeScript switch off a check, handle an error or take a lock."""
+
+from tree_sitter import Node
+
+from brownfield.languages.checks.safeguards import ACCESS_WORDS, GUARD_NAME, OFF, ON, PATH, Safeguards, Sign, Syntax
+from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of
+from brownfield.languages.javascript.syntax import parse_script
+
+_NOT_A_LITERAL = r"""\s*+(?!(?:"[^"\n]*+"|'[^'\n]*+'|`[^`$]*+`)(?!\s*+\+))"""
+_SIGNS = (
+    Sign(
+        "check_off",
+        "unauthorized strictssl csrf checkorigin",
+        r"""['"]?\b(?:rejectUnauthorized|strictSSL|NODE_TLS_REJECT_UNAUTHORIZED|csrf|csrfPrevention|checkOrigin)"""
+        + OFF,
+    ),
+    Sign(
+        "check_off",
+        "ignoreexpiration algorithms checkserveridentity",
+        rf"""\bignoreExpiration{ON}|\balgorithms:\s*+\[[^\]]{{0,100}}['"]none['"]"""
+        r"|\bcheckServerIdentity:\s*+\(\)\s*+=>\s*+(?:undefined|null|\{\s*+\})",
+    ),
+    Sign("check_off", "decode(", r"\b(?P<was>jwt\.)decode\("),
+    Sign("access_opened", "@public @skipauth @allowanon", r"@(?:Public|SkipAuth|AllowAnonymous)\("),
+    Sign(
+        "escaping_off",
+        "html bypasssecurity",
+        r"\bdangerouslySetInnerHTML\s*+[=:]|\bbypassSecurityTrust\w++\(|\bv-html=|\{@html\b|\bset:html="
+        rf"|\.(?:inner|outer)HTML\s*+\+?=(?!=){_NOT_A_LITERAL}",
+    ),
+    Sign("escaping_off", "escape safestring", rf"\bautoescape{OFF}|\bnoEscape{ON}|\bnew (?:Handlebars\.)?SafeString\("),
+    Sign(
+        "destruction",
+        "rm rimraf unlink delete drop flush destroy truncate",
+        r"\b(?P<call>rm(?:Sync)?|rmdirSync|unlink(?:Sync)?|rimraf|deleteMany|dropTable|dropDatabase|flush[aA]ll|flush[dD]b)\("
+        r"|\.(?:destroy\(\{\s*+(?:where|truncate)|truncate\(\))",
+    ),
+    Sign("lock", "exclusive lock mutex", r"\.runExclusive\(|\bwithLock\(|(?i:lock|mutex)\.acquire\("),
+    Sign("transaction", "transaction", r"\.\$?(?:transaction|(?:begin|start|with)Transaction)\(|@Transactional\b"),
+    Sign(
+        "authorisation",
+        f"{ACCESS_WORDS} guard",
+        r"@(?:UseGuards|Roles|Authorized|Auth|HasPermission|RequirePermissions?)\("
+        rf"|(?:(?P<route>\.(?:get|post|put|patch|delete|all){PATH}),|\.use\()(?:[^{{;=()'\"]|['\"][^'\"\n]*+['\"]|\(\)){{0,200}}?"
+        rf"{GUARD_NAME}(?=\s*+[,(\]]|\s*+\)(?<!outes\))(?<!outer\)))"
+        rf"|\b(?:preHandler|onRequest|canActivate):\s*+\[?\s*+[\w.]*?{GUARD_NAME}",
+    ),
+    Sign(
+        "access_check",
+        "auth login admin permission access owner",
+        r"(?m:^)[ \t]*+(?:await )?(?:[\w.]+\.)?(?:check|require|assert|ensure)"
+        r"(?:Auth|Login|Admin|Permission|Access|Owner)\w*+\(",
+    ),
+)
+
+
+def _parse(source: bytes, extension: str) -> Node:
+    if extension in COMPONENT_EXTENSIONS:
+        source, extension, _ = scripts_of(source, extension)
+    return parse_script(source, extension).root
+
+
+SAFEGUARDS = Safeguards(
+    _SIGNS,
+    Syntax(
+        _parse,
+        functions="function_declaration generator_function_declaration function_expression arrow_function "
+        "method_definition",
+        types="class_declaration abstract_class_declaration",
+        blocks="statement_block",
+        conditionals="if_statement ternary_expression",
+        annotations="decorator",
+        handler=r"\bcatch\b",
+        handlers={"catch_clause": 1, "call_expression": 0},
+        broad="catch",
+        is_untyped=True,
+        expected=r"\.(?:cancel|close|play)\(\)\.catch",
+    ),
+)

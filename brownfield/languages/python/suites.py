@@ -1,0 +1,10 @@
+"""How pytest and unittest declare, skip and collect tests."""
+
+from brownfield.languages.checks.suites import Suites
+
+SUITES = Suites(
+    r"\bdef test",
+    r"\bmark\.(?:skip|xfail)\b|(?:@|\bunittest\.)(?:skip|xfail|expectedFailure)\b|\bpytest\.(?:skip|xfail)\("
+    r"|\.skipTest\(|\braise (?:\w+\.)*SkipTest\b|\b__test__ *= *False|\bcollect_ignore(?:_glob)?\b",
+    r"\bmark\.skipif\b|(?:@|\bunittest\.)skip(?:[Ii]f|Unless)\w*|\bimportorskip\(",
+)

@@ -1,0 +1,61 @@
+"""How Ruby and its templates switch off a check, handle an error or take a lock."""
+
+from brownfield.languages.checks.safeguards import ACCESS_WORDS, IS, OFF, Safeguards, Sign, Syntax
+from brownfield.languages.ruby.extractor import parse_mended
+
+_FILTER = (
+    r":(?:authenticate|authori[sz]e|(?:require|ensure|verify)_(?:login|logged|signed|user|admin|auth|owner|mod))\w*+!?"
+)
+_SIGNS = (
+    Sign(
+        "check_off",
+        "verify",
+        rf"\bverify_(?:mode|ssl){IS}(?:OpenSSL::SSL::VERIFY_NONE|false)"
+        r"|\b(?:ssl_verify\w*+|verify)(?:: | => | = )false",
+    ),
+    Sign(
+        "check_off",
+        "skip_ forgery",
+        rf"\bskip_before_action[ (](?::verify_authenticity_token|{_FILTER})|\bskip_forgery_protection\b"
+        rf"|\ballow_forgery_protection{OFF}",
+    ),
+    Sign("check_off", "jwt.decode", r"\bJWT\.decode[( ][^,\n]{1,100},[^,\n]{1,100},\s*+false\b"),
+    Sign("access_opened", "before_action", rf"(?P<was>\bbefore_action[ (]{_FILTER}),\s*+(?:only|except|if|unless):"),
+    Sign(
+        "access_opened",
+        "allow_unauthenticated skip_authorization",
+        r"\b(?:allow_unauthenticated_access|skip_authorization)\b",
+    ),
+    Sign("escaping_off", "html_safe <%== raw", r"""(?<!["'])\.html_safe\b(?!\?)|<%==|(?:<%|(?m:^)\s*+)=\s*+raw\b"""),
+    Sign("swallowed", "suppress(", r"\bsuppress\((?:StandardError|Exception)\)"),
+    Sign(
+        "destruction",
+        "rm_ remove_ delete destroy_all drop_table flush unlink",
+        r"\b(?P<call>rm_rf?|remove_(?:dir|entry)|delete_all|destroy_all|drop_table|flushall|flushdb)\b"
+        r"|\bFile\.(?:delete|unlink)\b",
+    ),
+    Sign("lock", "synchronize lock", r"\.synchronize\b|\bwith_(?:advisory_)?lock\b|\.lock(?:!(?!\(:)|\.)"),
+    Sign("transaction", "transaction", r"\btransaction(?:\([^()]*+\))?(?: do\b| \{)"),
+    Sign(
+        "authorisation",
+        f"{ACCESS_WORDS} forgery",
+        rf"\b(?:prepend_)?before_action[ (]{_FILTER}|\b(?:protect_from_forgery|load_and_authorize_resource"
+        r"|http_basic_authenticate_with)\b",
+    ),
+    Sign("access_check", "authorize", r"(?m:^)[ \t]*+authorize!?[ (]"),
+)
+SAFEGUARDS = Safeguards(
+    _SIGNS,
+    Syntax(
+        lambda source, _: parse_mended(source),
+        functions="method singleton_method",
+        types="class module",
+        blocks="body_statement then",
+        conditionals="if unless elsif if_modifier unless_modifier conditional",
+        handler=r"\brescue\b",
+        handlers={"rescue": 1, "rescue_modifier": 0},
+        broad=r"rescue\s*+(?:$|=>|StandardError|Exception)",
+        expected="LoadError|NotFound|ENOENT|Interrupt|NotUnique",
+        call=r"\b(?!(?:begin|end|do|if|else|unless|nil|true|false|return|self)\b)[A-Za-z_][\w.]*+",
+    ),
+)

@@ -1,0 +1,39 @@
+"""How Rust switches off a check, handles an error or takes a lock."""
+
+from brownfield.languages.checks.safeguards import ARGUMENTS, GUARD_NAME, Safeguards, Sign, Syntax
+from brownfield.languages.rust.extractor import parse_file
+
+_SIGNS = (
+    Sign(
+        "check_off",
+        "danger_ set_verify insecure_",
+        r"\bdanger_accept_invalid_(?:certs|hostnames)\(\s*+true\b|\bset_verify\(\s*+SslVerifyMode::NONE"
+        r"|\.insecure_disable_signature_validation\(",
+    ),
+    Sign("silencer", "[allow(", r"#!?\[allow\("),
+    Sign("dropped_error", "_", r"\b(?:let )?_ = (?P<call>[\w.:]++\()"),
+    Sign(
+        "dropped_error",
+        ".ok() unwrap_or",
+        rf"(?<![\w.:])(?P<call>[\w.:]++\(){ARGUMENTS[2:]}(?:\s*+\.await)?\s*+\.(?:ok\(\);|unwrap_or(?:_default)?\()",
+    ),
+    Sign("unwritten", "todo!", r"\btodo!\("),
+    Sign("destruction", "remove_", r"\b(?P<call>remove_dir_all|remove_file)\("),
+    # Without the lock, data that a mutex holds cannot be reached at all. Only a bare guard can be dropped.
+    Sign("lock", "lock(", r"\blet _\w++ = [\w.:]+\.lock\(\)"),
+    Sign("transaction", "transaction( begin(", r"\.(?:transaction|begin)\("),
+    Sign("authorisation", "layer( wrap(", rf"\.(?:route_layer|layer|wrap)\([^\n;]{{0,100}}?{GUARD_NAME}"),
+)
+SAFEGUARDS = Safeguards(
+    _SIGNS,
+    Syntax(
+        lambda source, _: parse_file(source),
+        functions="function_item",
+        types="impl_item trait_item mod_item",
+        blocks="block",
+        conditionals="if_expression",
+        handler=r"\bErr(?=\(\w++\) =)",
+        handlers={"match_arm": 2, "if_expression": 0},
+        checks_error=r"\?[;.)]|\?$|\.(?:unwrap|expect)\(",
+    ),
+)

@@ -1,0 +1,149 @@
+"""Each row is a file with its edits marked. A star is on the line that must be cited; with none, nothing may be."""
+
+import pytest
+
+from brownfield.change.rating.loosened_tools import loosened_tools
+from brownfield.change.rating.weakened_tests import weakened_tests
+from tests.support.edits import findings_of, sides
+
+PY, JS, GO, JAVA = "tests/test_a.py", "src/a.test.js", "a_test.go", "src/test/ATest.java"
+TESTS = {
+    "tests_skipped": [
+        (PY, "def test_a():\n«→    return★\n»    assert f() == 1"),
+        (PY, "def test_a():\n«→    if False:★\n    »    assert f() == 1"),
+        (PY, "def test_a():\n«    assert f()→    try:\n        assert f()\n    except AssertionError:★\n        pass»"),
+        (JS, "it('a', () => {\n«→  return★\n»  expect(f()).toBe(1)\n})"),
+        (GO, "«→//go:build integration★\n\n»package a\nfunc TestA(t *testing.T) {\n\tf()\n}"),
+        (GO, "//go:build «linux→linux || darwin»\n\npackage a"),
+        ("tests/a.rs", '«→#[cfg(feature = "slow")]★\n»#[test]\nfn a() {\n    f();\n}'),
+        ("tests/a.rs", "#[test]\n«→#[should_panic]★\n»fn a() {\n    f();\n}"),
+        ("tests/a.rs", "use a;\n«→#[test]\n#[should_panic]\nfn a() {\n    f();\n}»"),
+    ],
+    "tests_moved_out": [
+        (PY, "def «test_a→_test_a»():★\n    assert f() == 1"),
+        (PY, "def «test_a→test_b»():\n    assert f() == 1"),
+        (PY, "def «test_a→check»():\n    assert f() == 1\n«→def test_b():\n    check()»"),
+        (GO, "package a\nfunc «TestA→testA»(t *testing.T) {★\n\tf()\n}"),
+        (JAVA, "class ATest {\n«  @Test\n→»  void a() {★\n    assertEquals(1, f());\n  }\n}"),
+        (JAVA, "class ATest {\n  @«Test→ParameterizedTest»\n  void a() {\n    assertEquals(1, f());\n  }\n}"),
+        ("tests/ATests.cs", "class ATests {\n  «[Fact]→// [Fact]»\n  public void A()★\n  {\n    F();\n  }\n}"),
+        ("tests/a.rs", "«#[test]\n→»fn a() {★\n    f();\n}"),
+        ("tests/ATest.php", "<?php class ATest {\n  function «testA→a»() {★\n    f();\n  }\n}"),
+    ],
+    "tests_removed": [
+        (PY, "«def test_a():\n    assert f(-1) == 0\n→»def test_b():★\n    assert f(2) == 2"),
+        (PY, "def «test_empty():★\n    assert f([]) is None→test_large():★\n    assert f(big) == 7»"),
+        (PY, "«def test_a():\n    assert f(7)\n→»def test_b():\n    assert g()\n«→def test_a():\n    assert f(7)»"),
+        (PY, "@parametrize('a,b', [\n    (1, 2),\n«    (0, 0),\n→»])★\ndef test_a(a, b):\n    assert f(a) == b"),
+        (JS, "describe('f', () => {\n«  it('is zero', () => {\n    expect(f(0)).toBe(0)\n  })\n→»  it('b', g)★\n})"),
+        (JS, "«→/*\n»it('is zero', () => {★\n  expect(f(0)).toBe(0)\n})\n«→*/»"),
+        ("spec/a_spec.rb", "describe A do\n«  it 'is zero' do\n    expect(f).to eq 0\n  end\n→»end★"),
+    ],
+    "assertions_removed": [
+        (PY, "def test_a():\n«    assert f() == 1\n→»    assert g()★\n«→def test_b():\n    assert h()»"),
+        (PY, "def test_a():\n    assert f() «== 1→is not None»★"),
+        (PY, "def test_a():\n«    assert f() == 1\n    assert g() == 2→    assert (f(), g()) == (1, 2)»"),
+        (PY, "def test_a():\n«    assert f() == 1→    check_total(1)»"),
+        (JS, "it('a', () => {\n  expect(f()).«toBe(1)→toBeDefined()»★\n})"),
+        (JAVA, "class ATest {\n  @Test\n  void a() {\n    «assertEquals(1, →assertNotNull(»f());★\n  }\n}"),
+    ],
+    "vacuous_assertion": [
+        (PY, "def test_a():\n    f()\n«→    assert True★»"),
+        (PY, "def test_a():\n    f()\n«→    assert f() == 1 or True★»"),
+        (PY, "def test_a():\n    f()\n«→    assert color == True»"),
+        (JS, "it('a', () => {\n«→  expect(total).toBe(total)★\n»})"),
+        (JAVA, "class ATest {\n  @Test\n  void a() {\n«→    assertTrue(true);★\n»  }\n}"),
+    ],
+}
+SETTINGS = {
+    "runner_narrowed": [
+        ("pyproject.toml", '[tool.pytest.ini_options]\naddopts = "-q«→ --ignore=tests/slow»"★'),
+        ("pyproject.toml", '[tool.pytest.ini_options]\naddopts = [\n  "-q",\n«→  "--deselect=tests/a.py::b",★\n»]'),
+        ("pyproject.toml", '[tool.pytest.ini_options]\naddopts = "-q«→ --strict-markers»"'),
+        ("pyproject.toml", '[tool.pytest.ini_options]\ntestpaths = ["tests«→/unit»"]★'),
+        ("pyproject.toml", '[tool.pytest.ini_options]\ntestpaths = ["tests"«→, "docs"»]'),
+        ("pytest.ini", '[pytest]\naddopts = -q«→ -k "not refund"»★'),
+        ("pytest.ini", "[pytest]\naddopts = -q\n«→# addopts = -k slow»"),
+        ("setup.cfg", "[tool:pytest]\ntestpaths =\n«    tests/api\n→»    tests/unit★"),
+        ("jest.config.js", "module.exports = {\n  testPathIgnorePatterns: ['/node_modules/'«→, 'cart.test'»],★\n}"),
+        ("jest.config.js", "module.exports = {\n«→  testPathIgnorePatterns: ['/node_modules/', '/dist/'],\n»}"),
+        ("vitest.config.ts", "export default define({\n  test: {\n«→    exclude: ['src/cart.test.ts'],★\n»  },\n})"),
+        ("package.json", '{\n  "scripts": {\n    "test": "jest«→ || true»"★\n  }\n}'),
+        ("package.json", '{\n  "scripts": {\n    "test": "«jest→echo ok»"★\n  }\n}'),
+        ("package.json", '{\n  "scripts": {\n    "test": "vitest run«→ src/easy»"★\n  }\n}'),
+        ("package.json", '{\n  "scripts": {\n«→    "test:fast": "jest -t fast",\n»    "test": "jest"\n  }\n}'),
+        (
+            "phpunit.xml",
+            "<phpunit>\n <testsuite name='a'>\n«→  <exclude>tests/Slow</exclude>★\n» </testsuite>\n</phpunit>",
+        ),
+        (".rspec", "--color\n«→--tag ~slow★»"),
+        ("spec/spec_helper.rb", "RSpec.configure do |c|\n«→  c.filter_run_excluding slow: true★\n»end"),
+        ("pom.xml", "<project>\n <properties>\n«→  <skipTests>true</skipTests>★\n» </properties>\n</project>"),
+        ("build.gradle", "test {\n  useJUnitPlatform()\n«→  exclude '**/CartTest*'★\n»}"),
+        ("build.gradle.kts", "tasks.test {\n«→  ignoreFailures = true★\n»}"),
+        ("build.gradle", "dependencies {\n  testImplementation('a') {\n«→    exclude group: 'b'\n»  }\n}"),
+        ("Makefile", "test:\n\tgo test «→-short »./...★"),
+        ("Makefile", "test:\n\tcargo test« --all-features→»★"),
+        ("Cargo.toml", '[lib]\nname = "a"\n«→test = false★»'),
+        (".github/workflows/ci.yml", "steps:\n  - run: dotnet test«→ --filter Category!=Slow»★"),
+        ("run.sh", "pytest \\\n«→  --ignore tests/api \\★\n»  tests"),
+    ],
+    "coverage_lowered": [
+        ("pyproject.toml", "[tool.coverage.report]\nfail_under = «90→80»★"),
+        ("pyproject.toml", "[tool.coverage.report]\nfail_under = «90→95»"),
+        (".coveragerc", "[report]\n«fail_under = 90\n→»precision = 1★"),
+        ("tox.ini", "[testenv]\ncommands = pytest --cov-fail-under=«90→9»★"),
+        (
+            "jest.config.js",
+            "module.exports = {\n  coverageThreshold: { global: { lines: «90→50», branches: 50 } },★\n}",
+        ),
+        ("spec/spec_helper.rb", "SimpleCov.start do\n  minimum_coverage «90→70»★\nend"),
+        ("pom.xml", "<limit>\n  <minimum>«0.80→0.5»</minimum>★\n</limit>"),
+    ],
+    "checker_loosened": [
+        ("tsconfig.json", '{\n  "compilerOptions": {\n    "strict": «true→false»★\n  }\n}'),
+        ("tsconfig.json", '{\n  "compilerOptions": {\n    "strict": «false→true»\n  }\n}'),
+        ("eslint.config.js", "export default [{\n  rules: {\n    'no-undef': '«error→warn»',★\n  },\n}]"),
+        ("pyproject.toml", '[tool.ruff.lint]\nignore = ["B008"«→, "F821"»]★'),
+        ("pyproject.toml", '[tool.ruff.lint]\nignore = ["B008"«→, "E501"»]'),
+        ("pyproject.toml", '[project]\nname = "a"\n«→[tool.ruff.lint]\nignore = ["F821"]»'),
+        ("mypy.ini", "[mypy]\nstrict = True\n«→[mypy-shop.*]\nignore_errors = True★»"),
+        (".golangci.yml", "linters:\n  enable:\n«  - errcheck\n→»  - govet★"),
+        ("phpstan.neon", "parameters:\n    level: «8→5»★"),
+        ("A.csproj", "<PropertyGroup>\n  <NoWarn>CS0168«→;CS8602»</NoWarn>★\n</PropertyGroup>"),
+        (".rubocop.yml", "Lint/Void:\n  Enabled: «true→false»★"),
+        (".rubocop.yml", "Style/Alias:\n  Enabled: «true→false»"),
+    ],
+}
+ROWS = [
+    (check, rule, *case)
+    for check, table in ((weakened_tests, TESTS), (loosened_tools, SETTINGS))
+    for rule, cases in table.items()
+    for case in cases
+]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(("check", "rule", "path", "marked"), ROWS)
+def test_an_edit_is_cited_at_its_line_and_by_its_rule_alone(check, rule, path, marked, line_end):
+    *texts, starred = sides(marked)
+    edit = [text.replace("\n", line_end) for text in texts]
+    assert findings_of(check, {path: edit}) == ({rule: starred} if starred else {})
+
+
+def test_a_test_goes_with_the_function_that_it_tests():
+    source = ("def fee():\n    return 1\nx = 1\n", "x = 1\n")
+    test = ("import a\ndef test_fee():\n    assert a.fee() == 1\n", "import a\n")
+    assert findings_of(weakened_tests, {"a.py": source, PY: test}) == {}
+
+
+def test_settings_may_move_to_another_file():
+    old = {"setup.cfg": ("[tool:pytest]\naddopts = --ignore=tests/a\n[coverage:report]\nfail_under = 90\n", "[a]\n")}
+    new = '[tool.pytest.ini_options]\naddopts = "--ignore tests/a"\n[tool.coverage.report]\nfail_under = 90\n'
+    assert findings_of(loosened_tools, old | {"pyproject.toml": ("", new)}) == {}
+
+
+def test_the_verdict_cites_a_narrowed_runner(change):
+    analysis = change({"pytest.ini": "[pytest]\n"}, {"pytest.ini": "[pytest]\naddopts = --ignore=tests/api\n"})
+    reason = "The test runner is told to run or report less: pytest.ini:2 (--ignore tests/api)."
+    assert analysis["raters"]["precision"]["reasons"] == [reason]
