@@ -15,7 +15,7 @@ from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.uses import FoundUse, UseFinder
 
 # What a module exports under one of these, each importer names as it likes.
-_UNNAMED_EXPORTS = frozenset({"", "default", "export="})
+UNNAMED_EXPORTS = frozenset({"", "default", "export="})
 # A bounded search reads the text of a whole family up to this size, and else only of the nearest dependents.
 MOST_FILES_READ = 10_000
 _NEAREST_FILES_READ = 500
@@ -173,7 +173,7 @@ class SymbolSearch:
     def _aliases(self, file: OutlinedFile, name: str, symbol: Definition) -> Iterator[str]:
         """The other names that a file gives to what it knows as `name`, for itself or for its importers."""
         for alias, position in file.outline.exports.items():
-            is_renamed = alias != name or name in _UNNAMED_EXPORTS
+            is_renamed = alias != name or name in UNNAMED_EXPORTS
             if is_renamed and _leads_to(file, position, {name}):
                 meaning = self.index.meaning(file, position)
                 if not set(symbol.overloads).isdisjoint(meaning.definitions):
@@ -188,7 +188,7 @@ class SymbolSearch:
     def _importers(self, file: OutlinedFile, alias: str, symbol: Definition) -> list[str]:
         """The files that may know a symbol by the name under which `file` offers it."""
         start = [each.id for each in files_at(self._database, [file.path, symbol.file.path])]
-        return self._near(start, 1) if alias in _UNNAMED_EXPORTS else self.index.mentioning(alias, self._near(start, 2))
+        return self._near(start, 1) if alias in UNNAMED_EXPORTS else self.index.mentioning(alias, self._near(start, 2))
 
     def _calling(self, word: str, type: Definition) -> list[str]:
         """The files that call a word, as in `new()`, and know a type or some code that may expect it."""
@@ -259,7 +259,7 @@ def _leads_to(file: OutlinedFile, position: int, names: set[str]) -> bool:
             continue
         seen.add(position)
         match expression := file.expressions[position]:
-            case Imported() if expression.name in _UNNAMED_EXPORTS and not names.isdisjoint(_UNNAMED_EXPORTS):
+            case Imported() if expression.name in UNNAMED_EXPORTS and not names.isdisjoint(UNNAMED_EXPORTS):
                 return True
             case Name() | Member() | Imported() if expression.name in names:
                 return True

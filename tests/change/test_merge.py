@@ -169,3 +169,11 @@ def test_nothing_is_merged_where_the_sides_are_unrelated(repo, monkeypatch):
     monkeypatch.delattr(merge_check, "TrialMerge")
     diverge(repo, PY, RENAMED, {"billing.py": "def total():\n    return 1\n"})
     assert not findings(repo, "broken_in_merge")
+
+
+def test_a_clone_that_lacks_the_bases_new_code_says_so(repo):
+    diverge(repo, PY, RENAMED, CALLER)
+    blob = repo.git("rev-parse", "main:fleet/log.py").strip()
+    (repo.root / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    assert "fleet/log.py" in repo.json("pr", "main")["merge"]["not_tried"]
+    assert findings(repo, "missing_files")

@@ -11,6 +11,7 @@ class MergeBreak(msgspec.Struct, frozen=True):
     path: str
     line: int  # with `path`, as on the side that wrote it
     target: str  # the file or symbol that it needs
+    name: str  # what it asks for
     reason: str
     written_on: Literal["base", "head"]
     certain: bool = True

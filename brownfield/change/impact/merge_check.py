@@ -27,7 +27,7 @@ from brownfield.repository.temporary import temporary_objects
 from brownfield.repository.trial_merge import TrialMerge
 from brownfield.store.files import files_at
 from brownfield.store.impact import failed_paths, unreadable_paths
-from brownfield.text import quoted
+from brownfield.text import named, quoted
 
 
 def check_merge(
@@ -56,6 +56,8 @@ def check_merge(
             return MergeOutcome(not_tried=error.message)
         target = msgspec.structs.replace(tip, snapshot=commit_snapshot(objects.repository, commit))
         with mapped_side(project, target, start=head.database) as merged:
+            if lacking := sorted(set(unreadable_paths(merged.database)).difference(impact.missing)):
+                return MergeOutcome(not_tried=f"This clone lacks {named(lacking)}.")
             breaks: list[MergeBreak] = []
             if from_base:
                 breaks += _in_the_change(project, files, from_base, overlap.used_by_the_change, head, merged)
@@ -110,17 +112,18 @@ def _as_merge_breaks(
     imports: list[BrokenImport], uses: Breaks, written_on: Literal["base", "head"]
 ) -> Iterator[MergeBreak]:
     for each in imports:
-        yield MergeBreak(each.path, each.line, each.target, f"{quoted(each.name)} is gone", written_on)
+        yield MergeBreak(each.path, each.line, each.target, each.name, f"{quoted(each.name)} is gone", written_on)
     for found, certain in ((uses.certain, True), (uses.possible, False)):
-        yield from (MergeBreak(use.path, use.line, use.target, use.reason, written_on, certain) for use in found)
+        for use in found:
+            yield MergeBreak(use.path, use.line, use.target, use.name, use.reason, written_on, certain)
 
 
 def _new_among(breaks: list[MergeBreak], impact: Impact) -> list[MergeBreak]:
     """One for each place, without those that are reported at the head already."""
     at_head = _as_merge_breaks(impact.broken_imports, impact.broken_uses, "head")
-    known = {(each.path, each.target, each.certain) for each in at_head}
+    known = {(each.path, each.name, each.certain) for each in at_head}
     by_place: dict[tuple[str, int], MergeBreak] = {}
     for each in breaks:
-        if (each.path, each.target, each.certain) not in known:
+        if (each.path, each.name, each.certain) not in known:
             by_place.setdefault((each.path, each.line), each)
     return [by_place[place] for place in sorted(by_place)]

@@ -10,11 +10,11 @@ from brownfield.graph.reach import files_near
 from brownfield.languages.binding.errors import is_required
 from brownfield.languages.file_types import language_of
 from brownfield.languages.registry import family_of
-from brownfield.mapping.extraction import normalised
 from brownfield.mapping.sides import Side
 from brownfield.mapping.target import Target
 from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.store.files import files_at, paths_by_id
+from brownfield.text import decode
 
 _WORD = re.compile(r"\w+")
 # A value can be handed on, so a file may call a method of a type that it reaches only through others.
@@ -52,7 +52,7 @@ class Overlap:
         if any(each.change != "body" and any(map(is_required, each.new)) for each in self._versions.revisions):
             return True
         words = {word for name in self._unsettled_names() for word in _WORD.findall(name)}
-        return bool(words) and any(not words.isdisjoint(self._words_at_tip(path)) for path in code)
+        return bool(words) and any(self._may_hold(path, words) for path in code)
 
     @cached_property
     def used_by_the_change(self) -> set[str]:
@@ -88,8 +88,9 @@ class Overlap:
                 yield from (each.name for each in lost)
                 yield from _module_names(file.path)
 
-    def _words_at_tip(self, path: str) -> list[str]:
-        return _WORD.findall(normalised(self._tip.read(path) or b"").decode(errors="replace"))
+    def _may_hold(self, path: str, words: set[str]) -> bool:
+        data = self._tip.read(path)
+        return data is None or not words.isdisjoint(_WORD.findall(decode(data)))
 
 
 def _folders(paths: set[str]) -> set[str]:

@@ -11,11 +11,10 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.store.impact import Neighbourhood
 from brownfield.symbols.index import SymbolIndex
+from brownfield.symbols.search import UNNAMED_EXPORTS
 from brownfield.symbols.uses import FoundUse, UseFinder
 
 _WORD = re.compile(r"\w+")
-# An importer gives what is exported under one of these any name that it likes.
-_UNNAMED_EXPORTS = ("", "default", "export=")
 
 
 class UsedCode(NamedTuple):
@@ -155,7 +154,7 @@ def _uses(symbols: list[Definition], paths: list[str], index: SymbolIndex) -> It
     finder, names = UseFinder(index, symbols), _spellings(symbols, paths, index)
     words = {word for name in names for word in _WORD.findall(name)[:1]}
     for path in paths:
-        may_use = not names.isdisjoint(_UNNAMED_EXPORTS) or any(index.mentioning(word, [path]) for word in words)
+        may_use = not names.isdisjoint(UNNAMED_EXPORTS) or any(index.mentioning(word, [path]) for word in words)
         if may_use and (file := index.file(path)):
             wanted = ((at, use) for at, use in file.uses() if use.name in names or use.role == "import")
             yield from finder.uses_in(file, wanted)

@@ -57,7 +57,7 @@ class UndeclaredImports:
             guards = outlined.outline.guards if outlined else []
             is_guarded = any(guard.covers(use.line) and guard.first_line < use.line for guard in guards)
             is_added = added.issuperset(_WORD.findall(use.package)[-1:])
-            if is_added and not is_guarded and not self._was_undeclared(use.package, file.path):
+            if is_added and not is_guarded and not self._was_undeclared(use.package, family):
                 yield use
 
     def _asks_for_more(self, file: ChangedFile) -> bool:
@@ -67,12 +67,13 @@ class UndeclaredImports:
         return not _asked_for(self._head, file.path) <= before
 
     @memoised
-    def _was_undeclared(self, package: str, path: str) -> bool:
+    def _was_undeclared(self, package: str, family: str) -> bool:
         """Whether the base already relied on a package that it did not declare, which then comes from elsewhere."""
         index = self._versions.base.index
-        declared = self._dependencies(family_of(language_of(path)) or "", "base")
+        declared = self._dependencies(family, "base")
         assert declared
-        holders = index.mentioning(_WORD.findall(package)[-1], index.family_paths(path))
+        paths = (path for path in index.source_paths() if family_of(language_of(path)) == family)
+        holders = index.mentioning(_WORD.findall(package)[-1], paths)
 
         def is_used() -> bool:
             uses = (

@@ -33,7 +33,7 @@ def faults_in_the_merge(evidence: ChangeEvidence) -> Iterator[Finding]:
 
 def _found(rule: str, what: str, breaks: list[MergeBreak], tip: str | None) -> Iterator[Finding]:
     problems = [f"Once merged with the base, {each.reason}" for each in breaks]
-    lines, names = [(each.path, each.line) for each in breaks], [each.target.rpartition("::")[2] for each in breaks]
+    lines, names = [(each.path, each.line) for each in breaks], [each.name for each in breaks]
     for finding in found_at(rule, what, lines, names, problems=problems):
         commits = [tip if each.written_on == "base" else None for each in breaks]
         places = [replace(place, commit=commit) for place, commit in zip(finding.places, commits, strict=True)]
