@@ -9,7 +9,8 @@ import msgspec
 from brownfield.answers.fences import Fences, as_tuple, name_of
 from brownfield.answers.lookup import find_path
 from brownfield.errors import BrownfieldError
-from brownfield.graph.boundaries import crossings
+from brownfield.graph.boundaries import Fence, crossings
+from brownfield.languages.file_types import record_of
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within
 from brownfield.settings import Boundary, Patterns
@@ -81,33 +82,39 @@ def check_boundaries(database: Database, rules: Sequence[Boundary]) -> Boundarie
         return Boundaries([], [], [])
     fences, edges_of = Fences(database), cache(partial(written_edges, database))
     paths, unanalysed = fences.paths, unanalysed_files(database)
-    checked, violations, bound = [], [], set[int]()
+    checked, violations, all_bound = [], [], set[int]()
     for number, rule in enumerate(rules, 1):
         fence, names = fences.build(rule)
         chains = list(crossings(fence, edges_of(rule.kinds), paths))
         edges = edges_between(database, {pair for chain in chains for pair in pairwise(chain)}, paths)
         for chain in chains:
-            steps, parts = (
-                [edges[pair] for pair in pairwise(chain)],
-                (fence.sources[chain[0]], fence.targets[chain[-1]]),
-            )
-            ends = (steps[0].source, steps[0].line, steps[-1].target)
-            violations.append(Violation(number, *ends, names[parts[0]], names[parts[1]], steps))
-        fault = ""
-        if unmatched := fences.unmatched(rule):
-            fault = f"no mapped file matches {named(unmatched)}"
-        elif rule.independent and len(set(fence.sources.values())) < 2:
-            fault = "it needs two parts or more (a pattern that ends in `*/` makes one of each folder)"
-        elif not fence.targets and not rule.inside:
-            fault = "its patterns leave no file to shield"
-        elif fence.sources.keys() <= unanalysed.keys():
-            fault = "none of the files that must keep to it is in a language that Brownfield analyses"
-        checked.append(CheckedRule(number, _summary(rule), rule.reason, len(fence.sources), fault))
-        bound.update(fence.sources)
+            steps = [edges[pair] for pair in pairwise(chain)]
+            parts = names[fence.sources[chain[0]]], names[fence.targets[chain[-1]]]
+            violations.append(Violation(number, steps[0].source, steps[0].line, steps[-1].target, *parts, steps))
+        bound = fence.bound_files()
+        fault = _fault(rule, fence, fences.unmatched(rule), is_blind=bound <= unanalysed.keys())
+        checked.append(CheckedRule(number, _summary(rule), rule.reason, len(bound), fault))
+        all_bound |= bound
     violations.sort(key=lambda each: (each.rule, each.source, each.line, each.chain[0].target, each.target))
-    unread = sorted(paths[file] for file, language in unanalysed.items() if language and file in bound)
-    partly = sorted(paths[file] for file in partly_read_files(database) & bound)
-    return Boundaries(checked, violations, _warnings(unread, partly))
+    unread = sorted(paths[file] for file, language in unanalysed.items() if file in all_bound and _may_import(language))
+    partly_read = sorted(paths[file] for file in partly_read_files(database) & all_bound)
+    return Boundaries(checked, violations, _warnings(unread, partly_read))
+
+
+def _fault(rule: Boundary, fence: Fence, unmatched: list[str], *, is_blind: bool) -> str:
+    if unmatched:
+        return f"no mapped file matches {named(unmatched)}"
+    parts = len({*fence.sources.values(), *fence.targets.values()})
+    if rule.independent and parts < 2:
+        return "it needs two parts or more (a pattern that ends in `*/` makes one of each folder)"
+    if not rule.inside and parts < max(2, len(rule.layers)):
+        return "one of its parts has no file of its own, as other patterns take them all"
+    return "none of the files that must keep to it is in a language that Brownfield analyses" if is_blind else ""
+
+
+def _may_import(language: str | None) -> bool:
+    """Nearly every project has a few shell scripts, which need no warning."""
+    return language is not None and not record_of(language).is_shell
 
 
 def _warnings(unread: list[str], partly_read: list[str]) -> list[str]:

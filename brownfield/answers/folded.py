@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from brownfield.graph.components import strong_components
 from brownfield.graph.folding import fold_to_depth, fold_to_fit
 from brownfield.repository.paths import ancestors, is_within, parent
 from brownfield.store.database import Database
@@ -51,6 +52,26 @@ class Folding(NamedTuple):
 
     graph: FoldedGraph
     members: dict[str, list[Member]]
+    file_edges: dict[int, list[int]]
+
+    def cycles(self) -> list[list[str]]:
+        """The groups of modules that depend on each other, the largest first.
+
+        Small folders that were merged to make room are taken apart again, as merging makes cycles that are not there.
+        """
+        pieces: dict[str, list[Member]] = {}
+        module_of: dict[str, str] = {}
+        for box in (box for box in self.graph.modules if not box.is_outside):
+            files = self.members[box.path]
+            inner = fold_to_depth({parent(file.path) for file in files}, box.path, 1) if box.is_partial else {}
+            pieces |= (own := _grouped(files, inner) if inner else {box.path: files})
+            module_of |= dict.fromkeys(own, box.path)
+        is_merged = pieces.keys() != self.members.keys()
+        successors: dict[str, list[str]] = {name: [] for name in pieces}
+        for link in _links(pieces, set(), self.file_edges) if is_merged else self.graph.edges:
+            successors.get(link.source, []).append(link.target)
+        groups = {tuple(sorted({module_of[name] for name in group})) for group in strong_components(successors)}
+        return sorted((list(group) for group in groups if len(group) > 1), key=lambda group: (-len(group), group))
 
 
 def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_files: bool = False) -> Folding:
@@ -59,12 +80,7 @@ def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_f
     With `keeps_few_files`, each file is a module of its own where there is room for that.
     """
     inside, edges = module_members(database, path), written_edges(database)
-    outside = (
-        _touching(inside, [each for each in module_members(database, "") if not is_within(each.path, path)], edges)
-        if path
-        else []
-    )
-    others = _grouped(outside, _fitted(outside, max(_MOST_MODULES_OUTSIDE, MOST_MODULES - len(inside))))
+    others = _modules_outside(database, path, inside, edges) if path else {}
     room = MOST_MODULES - min(len(others), _MOST_MODULES_OUTSIDE)
     if [each.path for each in inside] == [path] or (keeps_few_files and depth is None and len(inside) <= room):
         members = {each.path: [each] for each in inside}
@@ -78,14 +94,24 @@ def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_f
         Box(name, len(files), sum(each.lines for each in files), name in partial, name in others)
         for name, files in everything.items()
     ]
-    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members)
+    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members, edges)
 
 
-def _touching(inside: list[Member], others: list[Member], edges: dict[int, list[int]]) -> list[Member]:
-    """Those of `others` that use, or are used by, a file inside."""
-    ids = {each.id for each in inside}
+def _modules_outside(
+    database: Database, path: str, inside: list[Member], edges: dict[int, list[int]]
+) -> dict[str, list[Member]]:
+    """The files outside a path that use or are used by one inside, by module."""
+    everything, ids = module_members(database, ""), {each.id for each in inside}
     used = set(chain.from_iterable(edges.get(file, ()) for file in ids))
-    return [each for each in others if each.id in used or not ids.isdisjoint(edges.get(each.id, ()))]
+    touching = [
+        each
+        for each in everything
+        if (each.id in used or not ids.isdisjoint(edges.get(each.id, ()))) and not is_within(each.path, path)
+    ]
+    # Where there is room, they go by the names that they have in the whole repository's modules.
+    room, usual = max(_MOST_MODULES_OUTSIDE, MOST_MODULES - len(inside)), _fitted(everything, MOST_MODULES)
+    modules = _grouped(touching, usual)
+    return modules if len(modules) <= room else _grouped(touching, _fitted(touching, room))
 
 
 def _fitted(files: list[Member], most: int) -> dict[str, str]:
@@ -96,9 +122,9 @@ def _fitted(files: list[Member], most: int) -> dict[str, str]:
 
 
 def _grouped(files: list[Member], module_of_folder: dict[str, str]) -> dict[str, list[Member]]:
-    groups: dict[str, list[Member]] = {name: [] for name in sorted(set(module_of_folder.values()))}
+    groups: dict[str, list[Member]] = {}
     for file in files:
-        groups[module_of_folder[parent(file.path)]].append(file)
+        groups.setdefault(module_of_folder[parent(file.path)], []).append(file)
     return groups
 
 

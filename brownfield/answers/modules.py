@@ -9,7 +9,6 @@ import msgspec
 from brownfield.answers.folded import Box, Link, fold
 from brownfield.answers.lookup import find_path
 from brownfield.answers.owners import Author, authors_by_folder, who_knows
-from brownfield.graph.components import strong_components
 from brownfield.history.periods import YEAR
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
@@ -70,7 +69,7 @@ class Modules(msgspec.Struct, frozen=True):
 def modules(project: Map, typed: str | None = None, *, depth: int | None = None) -> Modules:
     """Describes the modules of a folder, as the user typed it, or of the whole repository."""
     database, path = project.database, "" if typed is None else find_path(project, typed)
-    graph, members = fold(database, path, depth=depth)
+    graph, members, _ = folding = fold(database, path, depth=depth)
     dependents: dict[str, list[Link]] = {box.path: [] for box in graph.modules}
     dependencies: dict[str, list[Link]] = {box.path: [] for box in graph.modules}
     for link in sorted(graph.edges, key=lambda link: -link.count):
@@ -91,12 +90,11 @@ def modules(project: Map, typed: str | None = None, *, depth: int | None = None)
         for box in graph.modules
         if not box.is_outside
     ]
-    groups = strong_components({name: [link.target for link in dependencies[name]] for name in members})
     return Modules(
         path=path,
         modules=described,
         outside=[box for box in graph.modules if box.is_outside],
-        cycles=sorted(map(sorted, groups), key=lambda group: (-len(group), group)),
+        cycles=folding.cycles(),
         changed_together=_changed_together(database, commits, members, graph.edges),
         warnings=_warnings(database, described),
     )

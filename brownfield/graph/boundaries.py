@@ -22,6 +22,10 @@ class Fence(NamedTuple):
         """Whether it stands between two parts, in that direction."""
         return target_part < source_part if self.is_ordered else target_part != source_part
 
+    def bound_files(self) -> set[int]:
+        """The files that could cross it. Those of the top layer cannot."""
+        return {file for file, part in self.sources.items() if part or not self.is_ordered}
+
 
 def crossings(fence: Fence, edges: Mapping[int, list[int]], paths: Mapping[int, str]) -> Iterator[list[int]]:
     """The files along each way over a fence: every direct edge, and from every first step a chain to each part."""

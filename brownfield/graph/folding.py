@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 
 from brownfield.repository.paths import ancestors, parent
 
-# Shares of the whole, by size. A folder above the first is opened even if small ones must be merged to make room.
-_DOMINANT, _DOMINANT_WORKSPACE = 1 / 2, 1 / 6
+# Shares of the whole, by size, above which a folder is opened even if small ones must be merged to make room: where
+# there are few modules yet, where there are many, and for a folder of packages.
+_DOMINANT, _OVERWHELMING, _DOMINANT_WORKSPACE = 1 / 2, 3 / 4, 1 / 6
 # Others are opened only where there is room, if they are this large and their pieces on average are not crumbs.
 _LARGE_FOLDER, _LARGE_PACKAGE, _CRUMB = 1 / 8, 1 / 4, 1 / 100
 # A package is a unit that its authors chose, and below this size nobody needs it taken apart.
@@ -23,9 +24,11 @@ def fold_to_fit(own_sizes: Counter[str], packages: Collection[str], most: int) -
     """For each folder, given with the lines of the files directly in it, its module. There are `most` or fewer."""
     tree = _FolderTree(own_sizes, packages)
     # A module is a whole folder, or the rest of one that was opened.
-    rests, whole, pending = set(), [], [""]
-    for folder in pending:
-        if not folder or tree.must_open(folder):
+    rests, whole, pending = set(tree.rest("")), [], tree.children("")
+    while pending:
+        folder = pending.pop()
+        is_crowded = 2 * (len(rests) + len(whole) + len(pending)) >= most
+        if tree.must_open(folder, is_crowded=is_crowded):
             rests.update(tree.rest(folder))
             pending += tree.children(folder)
         else:
@@ -66,9 +69,10 @@ class _FolderTree:
         """The folder whose own files are left over when this one is opened, if there are any."""
         return [fork] if (fork := self._fork(folder)) in self._own else []
 
-    def must_open(self, folder: str) -> bool:
+    def must_open(self, folder: str, *, is_crowded: bool) -> bool:
         """Whether a folder holds so much that a picture with it as one box would say little."""
-        share = _DOMINANT_WORKSPACE if self._holds_packages(folder) else _DOMINANT
+        share = _OVERWHELMING if is_crowded else _DOMINANT
+        share = _DOMINANT_WORKSPACE if self._holds_packages(folder) else share
         return self._can_open(folder) and self.size[folder] > share * self.size[""]
 
     def may_open(self, folder: str) -> bool:

@@ -1,21 +1,25 @@
 """The graph of files or of modules, for other tools."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from brownfield.answers.export import Graph
 from brownfield.answers.folded import FoldedGraph, Link
+from brownfield.languages.file_types import language_of
+from brownfield.repository.paths import ancestors
 from brownfield.text import count, printable
 
-_MERMAID_SYNTAX = re.compile(r"[^\w ./-]|__")
+_MERMAID_SYNTAX = re.compile(r"[^\w ./…-]|__")
 # XML cannot hold these even as references. `printable` spells out all the others that it forbids.
 _NOT_IN_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
 _MOST_ARROWS = 60
+_LONG_FOLDER = 16  # characters; a shorter one is not worth abbreviating
 
 
 class _Shape(NamedTuple):
     name: str
-    caption: str = ""  # a second line
+    lines: tuple[str, ...] = ()  # what it shows, where that is not its name
     is_dashed: bool = False
 
 
@@ -29,23 +33,23 @@ class _Arrow(NamedTuple):
 class _Drawing(NamedTuple):
     shapes: list[_Shape]
     arrows: list[_Arrow]
-    note: str = ""
+    notes: list[str]
 
 
 def to_dot(graph: Graph | FoldedGraph, *, draws_all: bool = False) -> str:
     """The graph in Graphviz's DOT language. `draws_all` keeps the lightest edges of a crowded graph of modules."""
 
-    def text(words: str) -> str:
-        return printable(words).replace("\\", "\\\\").replace('"', '\\"')
+    def text(*lines: str) -> str:
+        return "\\n".join(printable(line).replace("\\", "\\\\").replace('"', '\\"') for line in lines)
 
     def attributes(label: str, is_dashed: bool) -> str:
         listed = ", ".join(["style=dashed"] * is_dashed + [f'label="{label}"'] * bool(label))
         return f" [{listed}]" if listed else ""
 
-    shapes, arrows, note = _drawing(graph, draws_all)
-    lines = ["digraph brownfield {", "  rankdir=LR;", "  node [shape=box];", *[f'  label="{note}";'] * bool(note)]
-    for name, caption, is_dashed in shapes:
-        lines.append(f'  "{text(name)}"' + attributes(caption and rf"\N\n{caption}", is_dashed) + ";")
+    shapes, arrows, notes = _drawing(graph, draws_all)
+    lines = ["digraph brownfield {", "  rankdir=LR;", "  node [shape=box];"]
+    lines += [f'  label="{text(*notes)}";'] if notes else []
+    lines += [f'  "{text(name)}"{attributes(text(*shown), is_dashed)};' for name, shown, is_dashed in shapes]
     lines += [f'  "{text(a)}" -> "{text(b)}"{attributes(label, is_dashed)};' for a, b, label, is_dashed in arrows]
     return "\n".join([*lines, "}\n"])
 
@@ -53,19 +57,22 @@ def to_dot(graph: Graph | FoldedGraph, *, draws_all: bool = False) -> str:
 def to_mermaid(graph: Graph | FoldedGraph, *, draws_all: bool = False) -> str:
     """The graph as a Mermaid flowchart. `draws_all` keeps the lightest edges of a crowded graph of modules."""
 
-    def text(words: str) -> str:
-        return _MERMAID_SYNTAX.sub(lambda match: "".join(f"#{ord(each)};" for each in match[0]), printable(words))
+    def escaped(match: re.Match[str]) -> str:
+        return "".join(f"#{ord(each)};" for each in match[0])
 
-    shapes, arrows, note = _drawing(graph, draws_all)
+    def text(*lines: str) -> str:
+        return "<br>".join(_MERMAID_SYNTAX.sub(escaped, printable(line)) for line in lines)
+
+    shapes, arrows, notes = _drawing(graph, draws_all)
     ids = {shape.name: f"n{number}" for number, shape in enumerate(shapes)}
     lines = ["flowchart LR"]
-    lines += [f'  {ids[name]}["{text(name)}{caption and f"<br>{caption}"}"]' for name, caption, _ in shapes]
+    lines += [f'  {ids[name]}["{text(*shown or [name])}"]' for name, shown, _ in shapes]
     for source, target, label, is_dashed in arrows:
         arrow = f"-. {label} .->" if is_dashed else f"-->|{label}|" if label else "-->"
         lines.append(f"  {ids[source]} {arrow} {ids[target]}")
     if dashed := [ids[shape.name] for shape in shapes if shape.is_dashed]:
         lines += ["  classDef outside stroke-dasharray: 4 4", f"  class {','.join(dashed)} outside"]
-    lines += [f'  note["{note}"]', "  style note fill:none,stroke:none"] if note else []
+    lines += [f'  note["{text(*notes)}"]', "  style note fill:none,stroke:none"] if notes else []
     return "\n".join(lines) + "\n"
 
 
@@ -96,15 +103,25 @@ def _drawing(graph: Graph | FoldedGraph, draws_all: bool) -> _Drawing:
         arrows = [
             _Arrow(e.source, e.target, "" if e.kind == "import" else e.kind, e.kind != "import") for e in graph.edges
         ]
-        return _Drawing([_Shape(node.path) for node in graph.drawn()], arrows)
+        return _Drawing([_Shape(node.path) for node in graph.drawn()], arrows, [])
     labels = {box.path: box.label for box in graph.modules}
     links = graph.edges if draws_all else _heaviest(graph.edges)
-    left_out = len(graph.edges) - len(links)
-    return _Drawing(
-        [_Shape(box.label, count(box.files, "file"), box.is_outside) for box in graph.modules],
-        [_Arrow(labels[link.source], labels[link.target], str(link.count), False) for link in links],
-        f"{count(left_out, 'lighter edge is', 'lighter edges are')} drawn only with --all" if left_out else "",
-    )
+    folder = _worth_abbreviating(list(labels.values()))
+    shapes = []
+    for box in graph.modules:
+        shown = f"…{box.label.removeprefix(folder)}" if folder and box.label.startswith(f"{folder}/") else box.label
+        is_file = box.files == 1 and language_of(box.path)
+        shapes.append(_Shape(box.label, (shown,) if is_file else (shown, count(box.files, "file")), box.is_outside))
+    notes = [f"… is {folder}"] if folder else []
+    if left_out := len(graph.edges) - len(links):
+        notes.append(f"{count(left_out, 'lighter edge is', 'lighter edges are')} drawn only with --all")
+    return _Drawing(shapes, [_Arrow(labels[e.source], labels[e.target], str(e.count), False) for e in links], notes)
+
+
+def _worth_abbreviating(labels: list[str]) -> str:
+    """The long folder whose name takes up most room in the labels, if at least three of them repeat one."""
+    repeats = Counter(folder for label in labels for folder in ancestors(label) if len(folder) >= _LONG_FOLDER)
+    return max((each for each in repeats if repeats[each] > 2), key=lambda each: repeats[each] * len(each), default="")
 
 
 def _heaviest(links: list[Link]) -> list[Link]:

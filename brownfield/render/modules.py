@@ -83,11 +83,14 @@ def _cycles(found: Modules, names: _ShortNames, limit: int | None) -> list[Text]
     counts = {(link.source, link.target): link.count for each in found.modules for link in each.dependencies}
     items: list[Text] = []
     for group in found.cycles:
-        items.append(f"{listing(list(map(names, group)), 2 * _NAMES_IN_A_LINE if limit else len(group))}.")
+        shown = listing(list(map(names, group)), 2 * _NAMES_IN_A_LINE if limit else len(group))
+        items.append(f"A group of {len(group)}: {shown}.")
         members = set(group)
         against = [(a, b) for (a, b), edges in counts.items() if a in members and edges < counts.get((b, a), 0)]
         for a, b in sorted(against, key=lambda pair: counts[pair] / counts[pair[::-1]])[:3]:
-            items.append(f"{names(a)} uses {names(b)} by {count(counts[a, b], 'edge')}, against {counts[b, a]:,} back.")
+            items.append(
+                f"In it, {names(a)} has {count(counts[a, b], 'edge')} to {names(b)}, and {counts[b, a]:,} from it."
+            )
     return items
 
 

@@ -88,9 +88,12 @@ def unanalysed_files(database: Database) -> dict[int, str | None]:
 
 
 def partly_read_files(database: Database) -> set[int]:
-    """The analysed files that may lack edges: skipped, with a syntax error, or with an unresolved import."""
-    sql = """SELECT id FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0)
-             UNION SELECT source FROM gaps WHERE name != ''"""
+    """The analysed files that may lack edges: skipped, with a syntax error, or with an unresolved import.
+
+    Tests are left out, as theirs are mostly fixtures that are broken on purpose.
+    """
+    sql = """SELECT id FROM files WHERE score IS NOT NULL AND role != 'test'
+             AND (skipped IS NOT NULL OR error_line > 0 OR id IN (SELECT source FROM gaps WHERE name != ''))"""
     return set(database.column(sql))
 
 

@@ -127,6 +127,7 @@ def test_a_ruby_constant_counts_with_no_require(repo):
         (LAYERS + '\nallow = [{ from = "db/", to = "gone.py" }]', "`gone.py`"),
         ('layers = ["web/"]', "two layers"),
         ('independent = ["web/"]', "two parts"),
+        ('layers = ["web/", "db/", "db/*"]', "no file of its own"),
         ('from = "web/"', "go together"),
         ('inside = "web/"', "go together"),
         (LAYERS + '\nindependent = ["web/", "db/"]', "takes one of"),

@@ -105,3 +105,24 @@ def test_history_shows_hidden_coupling_people_and_priority(repo):
 def test_missing_knowledge_is_said(repo):
     assert repo.write({"README.md": ""}).json("modules")["modules"] == []
     assert "Dependencies are missing for game" in repo.write({"game/a.lua": "x = 1", "b.py": ""}).run("modules").out
+
+
+def test_merging_small_folders_makes_no_cycle(repo):
+    files = {f"p{number}/f.js": "// A line.\n" * 5 for number in range(40)}
+    repo.write(files | {"top/f.js": "import '../p1/f.js'", "p1/f.js": "import '../low/f.js'\n" * 9, "low/f.js": ""})
+    found = repo.json("modules")
+    root = by_path(found)[""]
+    assert (len(found["modules"]), len(root["dependents"]), len(root["dependencies"]), found["cycles"]) == (
+        30,
+        1,
+        1,
+        [],
+    )
+
+
+def test_a_picture_abbreviates_a_long_folder_and_keeps_names_as_text(repo):
+    repo.write({f"src/main/script/shop/{name}/f.js": "" for name in ("a", "b", 'c"<b>')})
+    picture = repo.run("export", "--modules", "--format", "mermaid").out
+    assert '"…/c#34;#60;b#62;<br>1 file"' in picture
+    assert '"… is src/main/script/shop"' in picture
+    assert r'[label="…/c\"<b>\n1 file"]' in repo.run("export", "--modules", "--format", "dot").out
