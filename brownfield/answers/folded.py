@@ -10,7 +10,7 @@ from brownfield.graph.components import strong_components
 from brownfield.graph.folding import fold_to_depth, fold_to_fit
 from brownfield.repository.paths import ancestors, is_within, parent
 from brownfield.store.database import Database
-from brownfield.store.structure import Member, module_members, written_edges
+from brownfield.store.structure import Member, cycle_edges, module_members, written_edges
 
 MOST_MODULES = 30
 _MOST_MODULES_OUTSIDE = 10
@@ -52,26 +52,6 @@ class Folding(NamedTuple):
 
     graph: FoldedGraph
     members: dict[str, list[Member]]
-    file_edges: dict[int, list[int]]
-
-    def cycles(self) -> list[list[str]]:
-        """The groups of modules that depend on each other, the largest first.
-
-        Small folders that were merged to make room are taken apart again, as merging makes cycles that are not there.
-        """
-        pieces: dict[str, list[Member]] = {}
-        module_of: dict[str, str] = {}
-        for box in (box for box in self.graph.modules if not box.is_outside):
-            files = self.members[box.path]
-            inner = fold_to_depth({parent(file.path) for file in files}, box.path, 1) if box.is_partial else {}
-            pieces |= (own := _grouped(files, inner) if inner else {box.path: files})
-            module_of |= dict.fromkeys(own, box.path)
-        is_merged = pieces.keys() != self.members.keys()
-        successors: dict[str, list[str]] = {name: [] for name in pieces}
-        for link in _links(pieces, set(), self.file_edges) if is_merged else self.graph.edges:
-            successors.get(link.source, []).append(link.target)
-        groups = {tuple(sorted({module_of[name] for name in group})) for group in strong_components(successors)}
-        return sorted((list(group) for group in groups if len(group) > 1), key=lambda group: (-len(group), group))
 
 
 def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_files: bool = False) -> Folding:
@@ -87,14 +67,53 @@ def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_f
     elif depth is None:
         members = _grouped(inside, _fitted(inside, room))
     else:
-        members = _grouped(inside, fold_to_depth({parent(each.path) for each in inside}, path, depth))
+        members = _grouped(inside, fold_to_depth(_folders(inside), path, depth))
     everything = dict(sorted((members | others).items()))
     partial = {folder for name in everything for folder in ancestors(name)}
     boxes = [
         Box(name, len(files), sum(each.lines for each in files), name in partial, name in others)
         for name, files in everything.items()
     ]
-    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members, edges)
+    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members)
+
+
+def module_cycles(database: Database, folding: Folding) -> tuple[list[list[str]], list[Link]]:
+    """The groups of modules that depend on each other, the largest first, and the links that join each group.
+
+    Only the edges that make cycles of files count. Small folders that were merged to make room are taken apart again,
+    as merging makes cycles that are not there.
+    """
+    if not _groups(folding.graph.edges):
+        return [], []
+    pieces: dict[str, list[Member]] = {}
+    module_of: dict[str, str] = {}
+    for box in (box for box in folding.graph.modules if not box.is_outside):
+        files = folding.members[box.path]
+        own = _grouped(files, fold_to_depth(_folders(files), box.path, 1)) if box.is_partial else {box.path: files}
+        pieces |= own
+        module_of |= dict.fromkeys(own, box.path)
+    links = _links(pieces, set(), cycle_edges(database))
+    found, counts = _groups(links), Counter[tuple[str, str]]()
+    group_of = {piece: number for number, group in enumerate(found) for piece in group}
+    groups = {tuple(sorted({module_of[piece] for piece in group})) for group in found}
+    for link in links:
+        if link.source in group_of and group_of[link.source] == group_of.get(link.target):
+            counts[module_of[link.source], module_of[link.target]] += link.count
+    cycles = sorted((list(group) for group in groups if len(group) > 1), key=lambda group: (-len(group), group))
+    return cycles, [
+        Link(source, target, count) for (source, target), count in sorted(counts.items()) if source != target
+    ]
+
+
+def _groups(links: list[Link]) -> list[list[str]]:
+    successors: dict[str, list[str]] = {}
+    for link in links:
+        successors.setdefault(link.source, []).append(link.target)
+    return strong_components(successors)
+
+
+def _folders(files: list[Member]) -> set[str]:
+    return {parent(file.path) for file in files}
 
 
 def _modules_outside(

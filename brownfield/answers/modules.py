@@ -6,7 +6,7 @@ from itertools import combinations
 
 import msgspec
 
-from brownfield.answers.folded import Box, Link, fold
+from brownfield.answers.folded import Box, Link, fold, module_cycles
 from brownfield.answers.lookup import find_path
 from brownfield.answers.owners import Author, authors_by_folder, who_knows
 from brownfield.history.periods import YEAR
@@ -62,6 +62,7 @@ class Modules(msgspec.Struct, frozen=True):
     modules: list[Module]
     outside: list[Box]  # those that its modules' dependents and dependencies name beyond the path
     cycles: list[list[str]]  # the groups of modules that depend on each other, the largest first
+    edges_in_cycles: list[Link]  # within those groups, counting only the edges that can make a cycle
     changed_together: list[ChangedTogether]
     warnings: list[str]
 
@@ -69,7 +70,7 @@ class Modules(msgspec.Struct, frozen=True):
 def modules(project: Map, typed: str | None = None, *, depth: int | None = None) -> Modules:
     """Describes the modules of a folder, as the user typed it, or of the whole repository."""
     database, path = project.database, "" if typed is None else find_path(project, typed)
-    graph, members, _ = folding = fold(database, path, depth=depth)
+    graph, members = folding = fold(database, path, depth=depth)
     dependents: dict[str, list[Link]] = {box.path: [] for box in graph.modules}
     dependencies: dict[str, list[Link]] = {box.path: [] for box in graph.modules}
     for link in sorted(graph.edges, key=lambda link: -link.count):
@@ -90,11 +91,13 @@ def modules(project: Map, typed: str | None = None, *, depth: int | None = None)
         for box in graph.modules
         if not box.is_outside
     ]
+    cycles, edges_in_cycles = module_cycles(database, folding)
     return Modules(
         path=path,
         modules=described,
         outside=[box for box in graph.modules if box.is_outside],
-        cycles=folding.cycles(),
+        cycles=cycles,
+        edges_in_cycles=edges_in_cycles,
         changed_together=_changed_together(database, commits, members, graph.edges),
         warnings=_warnings(database, described),
     )

@@ -24,7 +24,7 @@ def fold_to_fit(own_sizes: Counter[str], packages: Collection[str], most: int) -
     """For each folder, given with the lines of the files directly in it, its module. There are `most` or fewer."""
     tree = _FolderTree(own_sizes, packages)
     # A module is a whole folder, or the rest of one that was opened.
-    rests, whole, pending = set(tree.rest("")), [], tree.children("")
+    rests, whole, pending = set(tree.rest("")), list[str](), tree.children("")
     while pending:
         folder = pending.pop()
         is_crowded = 2 * (len(rests) + len(whole) + len(pending)) >= most

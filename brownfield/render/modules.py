@@ -80,7 +80,7 @@ def _row(module: Module) -> list[Text]:
 
 def _cycles(found: Modules, names: _ShortNames, limit: int | None) -> list[Text]:
     """Each group, and then its mutual pairs in which one direction is so light that it may be a slip."""
-    counts = {(link.source, link.target): link.count for each in found.modules for link in each.dependencies}
+    counts = {(link.source, link.target): link.count for link in found.edges_in_cycles}
     items: list[Text] = []
     for group in found.cycles:
         shown = listing(list(map(names, group)), 2 * _NAMES_IN_A_LINE if limit else len(group))

@@ -10,6 +10,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
+from brownfield.store.edges import makes_cycles
 from brownfield.store.files import within
 
 _NAMED_IN_CODE = ("import", "dynamic", "type", "reference")
@@ -53,9 +54,18 @@ def written_edges(database: Database, kinds: Collection[str] | None = None) -> d
     if not kinds:
         wanted += f" OR kind = 'convention' AND {language('target')} NOT IN {LIST}"
         parameters.append(_CODE)
+    return _targets(database, f"NOT (by_tests OR by_dispatch OR by_pointer) AND ({wanted})", *parameters)
+
+
+def cycle_edges(database: Database) -> dict[int, list[int]]:
+    """By source, the targets of the edges that count towards cycles."""
+    return _targets(database, makes_cycles())
+
+
+def _targets(database: Database, condition: str, *parameters: str) -> dict[int, list[int]]:
     sql = f"""SELECT '{{' || coalesce(group_concat(entry), '') || '}}' FROM (
                   SELECT '"' || source || '":[' || group_concat(target) || ']' AS entry FROM edges
-                  WHERE NOT (by_tests OR by_dispatch OR by_pointer) AND ({wanted}) GROUP BY source)"""
+                  WHERE {condition} GROUP BY source)"""
     return msgspec.json.decode(database.value(sql, *parameters), type=dict[int, list[int]])
 
 

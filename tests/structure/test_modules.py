@@ -126,3 +126,9 @@ def test_a_picture_abbreviates_a_long_folder_and_keeps_names_as_text(repo):
     assert '"…/c#34;#60;b#62;<br>1 file"' in picture
     assert '"… is src/main/script/shop"' in picture
     assert r'[label="…/c\"<b>\n1 file"]' in repo.run("export", "--modules", "--format", "dot").out
+
+
+def test_an_import_of_types_makes_no_cycle_of_modules(repo):
+    files = {"a/x.ts": "import '../b/y'\nexport type X = 1", "b/y.ts": "import type { X } from '../a/x'"}
+    found = repo.write(files).json("modules")
+    assert (len(by_path(found)["b"]["dependencies"]), found["cycles"]) == (1, [])
