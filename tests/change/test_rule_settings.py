@@ -9,7 +9,7 @@ def found(result, rule):
     return [each for rater in result["raters"].values() for each in rater["findings"] if each["rule"] == rule]
 
 
-TOKENS = {"app/tokens.py": lines(2)}
+PASSWORDS = {"app/passwords.py": lines(2)}
 MANIFEST = {"requirements.txt": "flask\n", "README.md": lines(60)}
 NO_TESTS = 'no_tests = "off"\n'
 # settings, the change, its verdict, the rules that are said to be adjusted
@@ -20,15 +20,15 @@ CASES = {
     "its own level": ('dependencies = "medium"', MANIFEST, "medium", []),
     "a rule that does not apply": ('migration = "off"', MANIFEST, "medium", []),
     "exempt, with its points": (
-        NO_TESTS + 'sensitive_code = { exempt = ["tokens.py"] }',
-        TOKENS,
+        NO_TESTS + 'sensitive_code = { exempt = ["passwords.py"] }',
+        PASSWORDS,
         "low",
         ["no_tests", "sensitive_code"],
     ),
-    "another path is exempt": ('sensitive_code = { exempt = ["lexer/"] }', TOKENS, "high", []),
+    "another path is exempt": ('sensitive_code = { exempt = ["lexer/"] }', PASSWORDS, "high", []),
     "medium keeps points from high": (
         'sensitive_code = "medium"',
-        {"app/tokens.py": lines(60)},
+        {"app/passwords.py": lines(60)},
         "medium",
         ["sensitive_code"],
     ),
@@ -66,9 +66,9 @@ def test_points_keep_their_fixed_rules(change, repo):
 
 
 def test_a_finding_no_longer_cites_an_exempt_path(change):
-    settings = '[rules.sensitive_code]\nexempt = ["tokens.py"]\n'
-    (finding,) = found(change({"brownfield.toml": settings}, TOKENS | {"app/login.py": lines(1)}), "sensitive_code")
-    assert finding["files"] == ["app/login.py"] and "tokens" not in finding["reason"]
+    settings = '[rules.sensitive_code]\nexempt = ["passwords.py"]\n'
+    (finding,) = found(change({"brownfield.toml": settings}, PASSWORDS | {"app/login.py": lines(1)}), "sensitive_code")
+    assert finding["files"] == ["app/login.py"] and "passwords" not in finding["reason"]
 
 
 def test_dependents_count_without_exempt_files(change):
@@ -85,7 +85,7 @@ def test_a_move_into_an_exempt_folder_is_not_exempt(change):
 
 
 def test_a_change_cannot_set_its_own_rules(change):
-    result = change({"README.md": "x\n"}, TOKENS | {"brownfield.toml": '[rules]\nsensitive_code = "off"\n'})
+    result = change({"README.md": "x\n"}, PASSWORDS | {"brownfield.toml": '[rules]\nsensitive_code = "off"\n'})
     assert found(result, "sensitive_code") and found(result, "gate") and not result["adjustments"]
 
 
