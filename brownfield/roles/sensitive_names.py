@@ -77,7 +77,8 @@ def subject_named(path: str, text: str | None = None) -> str | None:
 
 
 def _is_borne_out(word: str, path: str, text: str | None) -> bool:
-    if text is None or word not in _EVIDENCE_OF_WORD:
+    # A list of constants, with no function or call in it, says too little to clear a name.
+    if text is None or "(" not in text or word not in _EVIDENCE_OF_WORD:
         return True
     # The word itself is no evidence, and neither is an author.
     lowered = re.sub(rf"{word}|author(?!i)", "", f"{path} {text}".lower())

@@ -145,5 +145,5 @@ def test_settings_may_move_to_another_file():
 
 def test_the_verdict_cites_a_narrowed_runner(change):
     analysis = change({"pytest.ini": "[pytest]\n"}, {"pytest.ini": "[pytest]\naddopts = --ignore=tests/api\n"})
-    reason = "The test runner is told to run or report less: pytest.ini:2 (--ignore tests/api)."
+    reason = "The test runner is told to run or report less: `pytest.ini:2` (`--ignore tests/api`)."
     assert analysis["raters"]["precision"]["reasons"] == [reason]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from brownfield.change.rating.evidence import ChangeEvidence
@@ -19,11 +20,12 @@ _RULES: dict[Purpose, tuple[str, str]] = {
     "coverage": ("coverage_lowered", "A coverage floor is lowered, or code is left out of it"),
     "checker": ("checker_loosened", "A linter's or type checker's settings are loosened"),
 }
+_A_SECTION = 6  # settings
 _NAMES_SETTINGS = re.compile(r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$")
 # Every project leaves these out.
 _NOT_THE_PROJECTS_CODE = (
     r"node_modules|\b(?:dist|build|out|vendor|coverage|generated|gen|v?env|te?mp|target|migrations|fixtures|docs?)\b"
-    r"|(?:^|/)\.\w|configdefaults|\.d\."
+    r"|bench|perf|example|sandbox|mock|\.conf|(?:^|/)\.\w|configdefaults|\.d\."
 )
 
 
@@ -76,10 +78,10 @@ def _weakened(tool: Tool, file: _Revised, gained: list[Setting], lost: list[Sett
     if tool.command and not is_rewritten and not _continues(new, gained):
         return
     for setting in _matching(tool.gained, gained):
-        if _is_in_use(tool, setting, file) and not _is_routine(tool, setting):
+        if _is_in_use(tool, setting, file) and not _is_routine(tool, setting) and not _is_respelt(setting, lost):
             yield setting.line, setting
-    # Settings that go with their whole file have more likely moved to a tool that spells them otherwise.
-    for setting in _matching(tool.lost, lost) if new.excerpt.text else ():
+    # Settings that go by the dozen have more likely moved to a shared file, or to a tool that spells them otherwise.
+    for setting in _matching(tool.lost, lost) if new.excerpt.text and len(lost) - len(gained) < _A_SECTION else ():
         is_replaced = any(each.keys == setting.keys for each in _matching(tool.lost, gained))
         if not is_replaced and not _is_routine(tool, setting):
             yield old.line_across(setting.line), setting
@@ -126,9 +128,16 @@ def _is_in_use(tool: Tool, setting: Setting, file: _Revised) -> bool:
     return tool.purpose == "runner" or (has_section if is_shared else bool(file.old))
 
 
+def _is_respelt(setting: Setting, lost: list[Setting]) -> bool:
+    """Whether a path takes the place of one that is nearly the same, as when a folder is renamed."""
+    paths = (each.value for each in lost[:50] if each.keys == setting.keys and len(each.value) > 10)
+    return any(SequenceMatcher(None, path[:200], setting.value[:200]).ratio() > 0.85 for path in paths)
+
+
 def _is_routine(tool: Tool, setting: Setting) -> bool:
     is_style = tool.purpose == "checker" and is_about_style(f"{_label(setting)} {setting.keys} {setting.value.upper()}")
-    return is_style or bool(compiled(_NOT_THE_PROJECTS_CODE).search(setting.value.rpartition(" ")[2]))
+    is_test = tool.purpose != "runner" and re.search(r"\b(?:tests?|specs?)\b", setting.value) is not None
+    return is_style or is_test or bool(compiled(_NOT_THE_PROJECTS_CODE).search(setting.value.rpartition(" ")[2]))
 
 
 def _label(setting: Setting) -> str:

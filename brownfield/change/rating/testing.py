@@ -11,7 +11,11 @@ def how_it_is_tested(evidence: ChangeEvidence) -> list[Finding]:
     """A finding for the changed code that no added or altered test reaches."""
     sources = [file for file in evidence.files if file.needs_tests and file.path not in evidence.impact.tested]
     if not any(file.changes_tests for file in evidence.files):
-        return found("no_tests", "Code changes with no tests", paths_of(list(filter(changes_meaning, sources))))
+        return found(
+            "no_tests",
+            "Code changes, and no test is added or altered",
+            paths_of(list(filter(changes_meaning, sources))),
+        )
     # Deleted code has a rule of its own, and so has code of which the map cannot say what reaches it.
     sources = [file for file in sources if file.diff.status != "deleted" and _changes_more_than_imports(file)]
     if sources and any(map(alters_tests, evidence.files)):

@@ -24,7 +24,8 @@ _STYLE = (
     r"|lll|funlen|gocyclo|gocognit|cyclop|dupl|revive|misspell|serial|ktlint\S*|(?:Metrics|Layout|Style|Naming)/\w+)\b"
     r"|line.?(?:too.?long|length)|max.(?:len|lines|params)|camel.?case|snake.case|naming|too.?many|complexity|long.?method"
     r"|unused.?import|import.?order|prettier|invalid-name|docstring|magic.?number|jsdoc|no-console"
-    r"|no-bitwise|class-methods-use-this|no-param-reassign|import-outside|prefer-"
+    r"|no-bitwise|class-methods-use-this|no-param-reassign|import-outside|prefer-|no-unnecessary"
+    r"|-order\b|newline|hyphen|self-closing|indent|quotes|spacing|(?:rspec|minitest|capybara)/"
 )
 _CODE_OF_A_CHECK = r"\b[A-Z]{1,4}\d{3,4}\b"
 

@@ -7,7 +7,7 @@ TOOLS = (
         "runner",
         COMMAND_FILES,
         gained=r"\bgo\.test\b.*=(?:-(?:run|skip|short)\b|\|\| (?:true|exit|:))",
-        lost=r"\bgo\.test\b.*=-(?:race|tags)\b",
+        lost=r"\bgo\.test\b.*=-(?:race|tags.*(?:integration|e2e))\b",
         command=r"\bgo test\b",
     ),
     Tool(
