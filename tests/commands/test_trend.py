@@ -55,7 +55,7 @@ def test_the_terminal_draws_a_line_for_each_known_figure(grown):
 
 
 def test_hotspots_rise_with_the_files_that_keep_being_fixed(repo):
-    repo.commit(dict.fromkeys(("a.py", "b.py", "c.py"), "x = 1\n"))
+    repo.commit({f"{name}.py": "x = 1\n" for name in "abcdefghijklmnop"})
     for month in range(24):
         fixed = {"a.py": f"x = {month + 2}\n" * 300} | ({"b.py": f"x = {month + 2}\n" * 300} if month > 14 else {})
         repo.commit(fixed, "Fix a crash", days_later=30)
