@@ -56,6 +56,7 @@ SETTINGS = [token.content for token in TOKENS if token.type == "fence" and token
 @pytest.fixture
 def shop(repo):
     """Two years of history, and a branch that changes a price."""
+    repo.write({"brownfield.toml": '[[boundaries]]\nfrom = "__init__.py"\nforbid = "cart.py"\n'})
     repo.commit({"shop/__init__.py": "", "shop/cart.py": "from shop import prices\n" * 12})
     for number in range(4):
         repo.commit({"shop/prices.py": f"TAX = {number}\n" * 12}, "Fix the tax", days_later=150)

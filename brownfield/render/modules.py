@@ -88,9 +88,8 @@ def _cycles(found: Modules, names: _ShortNames, limit: int | None) -> list[Text]
         members = set(group)
         against = [(a, b) for (a, b), edges in counts.items() if a in members and edges < counts.get((b, a), 0)]
         for a, b in sorted(against, key=lambda pair: counts[pair] / counts[pair[::-1]])[:3]:
-            items.append(
-                f"In it, {names(a)} has {count(counts[a, b], 'edge')} to {names(b)}, and {counts[b, a]:,} from it."
-            )
+            imports = count(counts[a, b], "import leads", "imports lead")
+            items.append(f"In it, {imports} from {names(a)} to {names(b)}, and {counts[b, a]:,} back.")
     return items
 
 
