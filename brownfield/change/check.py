@@ -17,6 +17,7 @@ from brownfield.change.reading.selection import Change
 from brownfield.change.request import Level, Request
 from brownfield.mapping.progress import Progress
 from brownfield.repository.paths import decode_path
+from brownfield.repository.snapshot import MAX_FILE_BYTES
 from brownfield.text import named
 
 # At `high`, each of these rules says that code cannot work. The others say that it is risky.
@@ -112,6 +113,11 @@ def _nothing_in(request: Request) -> str:
 
 def _about_the_work(change: Change) -> list[str]:
     assert change.work
+    warnings = []
     if unmerged := [decode_path(path) for path in change.work.unmerged]:
-        return [f"Git still counts {named(unmerged)} as unmerged, so what is on disk was read."]
-    return []
+        warnings.append(f"Git still counts {named(unmerged)} as unmerged, so what is on disk was read.")
+    if unfiltered := [decode_path(path) for path in change.work.unfiltered]:
+        warnings.append(f"No git filter is run, so {named(unfiltered)} may differ once staged. `--staged` is exact.")
+    if unread := [decode_path(path) for path, entry in change.work.changes.items() if entry and not entry.blob]:
+        warnings.append(f"New files over {MAX_FILE_BYTES >> 20} MiB are not read: {named(unread)}.")
+    return warnings

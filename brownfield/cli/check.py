@@ -39,7 +39,8 @@ def command(
         from brownfield.render.check import check_text
 
         sys.stderr.writelines(f"warning: {printable(warning)}\n" for warning in answer.warnings if answer.files)
-        coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        is_terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        coloured = bool(is_terminal or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
         folder = folder_in_repository(directory)
         options = (" --staged" if staged else "") + (f" --base {shlex.quote(base)}" if base else "")
         sys.stdout.write(check_text(answer, folder=folder, options=options, everything=everything, coloured=coloured))

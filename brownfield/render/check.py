@@ -66,8 +66,10 @@ def _test_lines(check: Check, folder: str, options: str, everything: bool) -> li
         return [heading, *(f"  {command}" for command in commands)]
     shown = check.tests_to_run if everything else check.tests_to_run[:_MOST_TESTS]
     lines = [heading, *(f"  {_relative(path, folder)}" for path in shown)]
-    if more := len(check.tests_to_run) - len(shown):
-        lines.append(f"  and {more:,} more: see `brownfield tests{printable(options)} --format command`")
+    more = len(check.tests_to_run) - len(shown)
+    if more or commands:
+        rest = f"and {more:,} more" if more else "to run them"
+        lines.append(f"  {rest}: see `brownfield tests{printable(options)} --format command`")
     return lines
 
 

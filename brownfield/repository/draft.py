@@ -10,9 +10,12 @@ import msgspec
 from brownfield.repository.git import finish, quoted_path
 from brownfield.repository.location import Repository
 from brownfield.repository.raw_diff import LINK, SUBMODULE, Entry
-from brownfield.repository.snapshot import MAX_FILE_BYTES, blob_id, read_file
+from brownfield.repository.snapshot import blob_id, read_file
 from brownfield.repository.temporary import COMMIT, QUICK_IMPORT, deletion, inline_file, stored_file, temporary_objects
 from brownfield.repository.uncommitted import UncommittedWork
+
+# With its path, this stands for a new file that is too large to read, such as a stray dump. It is binary to git.
+_TOO_LARGE = b"\0Too large to read: "
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -55,8 +58,8 @@ def _file_commands(repository: Repository, work: UncommittedWork, objects: str) 
         if not entry:
             continue
         if path in unstaged and entry.mode != SUBMODULE:
-            data = _content(repository.root, path, entry)
-            if len(data) > MAX_FILE_BYTES or blob_id(data, repository.hash_name) == entry.blob:
+            data = work.pointers.get(path) or _content(repository.root, path, entry)
+            if not entry.blob or blob_id(data, repository.hash_name) == entry.blob:
                 yield inline_file(path, entry.mode, data)
             else:
                 converted.append((path, entry))
@@ -69,6 +72,8 @@ def _file_commands(repository: Repository, work: UncommittedWork, objects: str) 
 
 
 def _content(root: str, path: bytes, entry: Entry) -> bytes:
+    if not entry.blob:
+        return _TOO_LARGE + path
     location = os.path.join(root, os.fsdecode(path))
     if entry.mode == LINK and os.path.islink(location):
         return os.fsencode(os.readlink(location))
@@ -76,7 +81,7 @@ def _content(root: str, path: bytes, entry: Entry) -> bytes:
 
 
 def _store_converted(repository: Repository, paths: list[bytes], objects: str) -> list[str]:
-    """Stores files whose line ends or encoding git converts, and gives their ids."""
+    """Stores files that are very large, or whose line ends or encoding git converts, and gives their ids."""
     assert repository.git
     process = repository.git.start_without_filters(
         "hash-object",

@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from brownfield.repository.filters import filters_of, lfs_pointer
 from brownfield.repository.git import finish
 from brownfield.repository.location import STORE_FOLDER, Repository
 from brownfield.repository.raw_diff import RAW_DIFF, SUBMODULE, Entry, raw_differences
-from brownfield.repository.snapshot import MAX_FILE_BYTES
+from brownfield.repository.snapshot import MAX_FILE_BYTES, blob_id
 
 _EMPTY_TREE = b"tree 0\0"  # which git knows without storing it
 # A split index would leave its shared part in the git folder.
@@ -25,6 +26,8 @@ class UncommittedWork(msgspec.Struct, frozen=True):
     changes: dict[bytes, Entry | None]  # None for a path that is gone; a new file too large to read has no id
     unstaged: list[bytes]  # the changes whose content is on disk, and not yet among git's objects
     unmerged: list[bytes]
+    pointers: dict[bytes, bytes]  # what stands for the content of the unstaged files that Git LFS keeps
+    unfiltered: list[bytes]  # the unstaged files that another filter would alter, and so may not have changed at all
 
 
 def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
@@ -53,12 +56,17 @@ def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
             suspects.setdefault(each.path, each.old)
             committed.setdefault(each.path, each.old)
     on_disk = _as_added(repository, suspects)
+    files = [path for path, entry in on_disk.items() if entry != suspects[path] and entry.mode.startswith("100")]
+    filters = filters_of(git, files)
+    pointers = _lfs_pointers(repository, [path for path, name in filters.items() if name == "lfs"])
+    on_disk |= {path: Entry(on_disk[path].mode, blob_id(each, repository.hash_name)) for path, each in pointers.items()}
     current |= {path: on_disk.get(path) for path in suspects}
 
     own_files = os.fsencode(STORE_FOLDER + "/")
     changes = {p: entry for p, entry in current.items() if entry != committed.get(p) and not p.startswith(own_files)}
     unstaged = [path for path, entry in on_disk.items() if path in changes and entry != suspects[path]]
-    return UncommittedWork(head, changes, unstaged, unmerged)
+    unfiltered = [path for path in unstaged if filters.get(path, "lfs") != "lfs"]
+    return UncommittedWork(head, changes, unstaged, unmerged, pointers, unfiltered)
 
 
 def _index_of_running_hook(repository: Repository) -> dict[str, str]:
@@ -70,6 +78,11 @@ def _index_of_running_hook(repository: Repository) -> dict[str, str]:
     # A hook of one repository may ask about another.
     is_foreign = os.path.isfile(os.path.join(folder, "HEAD")) and not os.path.samefile(folder, repository.git_folder())
     return {} if is_foreign or not os.path.isfile(index) else {"GIT_INDEX_FILE": index}
+
+
+def _lfs_pointers(repository: Repository, paths: list[bytes]) -> dict[bytes, bytes]:
+    pointers = {path: lfs_pointer(os.path.join(repository.root, os.fsdecode(path))) for path in paths}
+    return {path: pointer for path, pointer in pointers.items() if pointer}
 
 
 def _as_added(repository: Repository, suspects: dict[bytes, Entry | None]) -> dict[bytes, Entry]:

@@ -1,5 +1,6 @@
 """Uncommitted work is read as the commit that it would become, and the repository is left as it was."""
 
+import hashlib
 import os
 import random
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 from brownfield.change.analysis import analyse
 from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
+from brownfield.repository.snapshot import MAX_FILE_BYTES
 from tests.support.repo import Repo
 
 LIBRARY = "def total(items):\n    return sum(items)\n\n\ndef mean(items):\n    return total(items) / len(items)\n"
@@ -196,7 +198,28 @@ def test_no_program_of_the_repository_is_run(repo, tmp_path):
     repo.write({"shop/sums.py": b"x = 1\r\n", "shop/new.py": "y = 1\n", ".git/hooks/post-index-change": spy})
     (repo.root / ".git/hooks/post-index-change").chmod(0o755)
     assert statuses(work_of(repo)) == {"shop/sums.py": "modified", "shop/new.py": "added"}
-    assert not (tmp_path / "ran").exists()
+    assert "No git filter is run" in repo.run("check").err and not (tmp_path / "ran").exists()
+
+
+def test_a_file_in_lfs_is_compared_as_its_pointer(repo):
+    def pointer(data):
+        digest = hashlib.sha256(data).hexdigest()
+        return f"version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {len(data)}\n"
+
+    repo.commit({".gitattributes": "*.bin filter=lfs\n", "same.bin": pointer(b"\0a"), "other.bin": pointer(b"\0b")})
+    repo.git("config", "filter.lfs.clean", "false")
+    repo.write({"same.bin": b"\0a", "other.bin": b"\0c"})
+    assert [(file["path"], file["added"], file["binary"]) for file in work_of(repo)["files"]] == [
+        ("other.bin", 1, False)
+    ]
+
+
+def test_a_new_file_too_large_to_read_is_still_a_change(repo):
+    repo.commit(PROJECT)
+    with open(repo.root / "dump.sql", "wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    work = repo.json("check")
+    assert (statuses(work), work["verdict"]) == ({"dump.sql": "added"}, "medium") and "not read" in work["warnings"][0]
 
 
 def test_a_hook_is_shown_the_index_that_is_being_committed(repo, tmp_path):
