@@ -59,14 +59,19 @@ def _catch_up(project: Map, head: str | None) -> None:
 def _on_the_stored_map(project: Map, before: Target, after: Target) -> Iterator[tuple[Side, Side]]:
     """Spares the copies, which are most of the time in a large repository, at the price of holding the map's lock.
 
-    The head is the stored map with an update that is never committed. The base is often the stored map as it is.
+    One side is the stored map with an update that is never committed. The other is often the stored map as it is.
     """
-    stored = project.database
+    stored, files = project.database, before.without_excluded(before.snapshot)
     with closing(Database(stored.location, project.progress.notice)) as trial, trial.trying():
         graph = sync(trial, project.cache, after, project.progress, before.snapshot)
-        new, files = Side(graph.linker.snapshot, trial, graph.linker), before.without_excluded(before.snapshot)
-        if graph.written.stored_blobs == files.blobs and trial.named_values() == stored.named_values():
+        new = Side(graph.linker.snapshot, trial, graph.linker)
+        # The rules, the history and the coverage are told by the named values, and the graph by the files.
+        mapped = graph.written.stored_blobs if trial.named_values() == stored.named_values() else None
+        if mapped == files.blobs:
             yield Side(files, stored, Linker(project.cache, files, before)), new
+        elif mapped == new.snapshot.blobs:
+            graph = sync(trial, project.cache, before, project.progress)
+            yield Side(files, trial, graph.linker, (stored, graph.disturbed)), replace(new, database=stored)
         else:
             with mapped_side(project, before) as old:
                 yield old, new

@@ -246,6 +246,17 @@ def test_the_stored_map_is_left_as_it_is_until_head_moves(repo):
     assert repo.run("score", "shop/new.py", "--no-refresh").code == 0
 
 
+@pytest.mark.parametrize("edits_mapped", [0, 1, 2])
+def test_it_makes_no_difference_when_the_map_was_made(repo, edits_mapped):
+    repo.commit(PROJECT)
+    edits = [{"shop/sums.py": LIBRARY.replace("def total", "def added")}, {"shop/cart.py": None}, {}]
+    for number, edit in enumerate(edits):
+        if number == edits_mapped:
+            repo.run("map")
+        repo.write(edit)
+    assert [each["path"] for each in assert_equals_its_commit(repo)["broken_imports"]] == ["tests/test_cart.py"]
+
+
 def test_checks_and_updates_at_once_take_turns(repo):
     repo.commit(PROJECT)
     repo.run("map")
