@@ -26,11 +26,11 @@ def neighbourhood(database: Database, files: list[File], named_tests: dict[str, 
     paths, ids = {file.id: file.path for file in files}, as_list(file.id for file in files)
     found = Neighbourhood({file.path: file for file in files}, tests=dict(named_tests))
     incoming = f"""SELECT target, path, {COUNTS_AS_TEST}, {COUNTS_AS_DEPENDENT}
-                   FROM edges JOIN files AS user ON id = source WHERE target IN {LIST} ORDER BY path"""
+                   FROM edges CROSS JOIN files AS user ON id = source WHERE target IN {LIST} ORDER BY path"""
     for target, path, is_test, is_dependent in database.execute(incoming, ids):
         if is_test or is_dependent:
             (found.tests if is_test else found.users).setdefault(paths[target], []).append(path)
-    naming = f"""SELECT target, path FROM edges JOIN files ON id = source WHERE target IN {LIST}
+    naming = f"""SELECT target, path FROM edges CROSS JOIN files ON id = source WHERE target IN {LIST}
                  AND role = 'source' AND NOT by_tests AND NOT by_dispatch AND kind != 'via' ORDER BY path"""
     for target, path in database.execute(naming, ids):
         found.source_users.setdefault(paths[target], []).append(path)
