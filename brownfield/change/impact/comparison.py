@@ -11,6 +11,7 @@ from brownfield.change.impact.contracts import ContractChange, contract_changes
 from brownfield.change.impact.doubts import Doubts
 from brownfield.change.impact.invented import InventedImport, InventedImports
 from brownfield.change.impact.merge import MergeOutcome
+from brownfield.change.impact.named_files import still_named
 from brownfield.change.impact.new_cycles import NewCycles, new_cycles
 from brownfield.change.impact.new_violations import NewViolations, new_violations
 from brownfield.change.impact.selected_tests import tests_for_change, tests_for_diff
@@ -90,6 +91,8 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
     imports = breakage.broken_imports(files, doubts, base=base, head=head, unreadable={*unparsed, *missing})
     uses = broken_uses(versions, doubts, imports)
     reported = {(each.path, each.line) for each in imports} | {(each.path, each.line) for each in uses.certain}
+    unfound = {(each.path, each.line): each for each in still_named(files, before, versions)}
+    uses = Breaks(uses.certain, uses.possible + [unfound[place] for place in sorted(unfound.keys() - reported)])
     invented = InventedImports(files, doubts, new.index, base=base, head=head, head_sha=head_sha)
     invented_imports = invented.find(reported, {*unparsed, *missing})
     reported.update((each.path, each.line) for each in invented_imports)

@@ -11,7 +11,7 @@ from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.rules import RULES
 from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.rating.structure import worse_structure
-from brownfield.change.reading.files import ChangedFile, paths_of
+from brownfield.change.reading.files import ChangedFile, old_paths_of, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.file_types import record_of
 from brownfield.languages.record import compiled
@@ -54,7 +54,11 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     broken = impact.broken_imports
     what = f"{count(len(broken), 'import is', 'imports are')} broken by a deleted or moved file, or a removed name"
     lines, names = [(each.path, each.line) for each in broken], [each.name for each in broken]
-    problems = [f"Uses {quoted(each.name)}, which {quoted(each.target)} no longer supplies" for each in broken]
+    moved = {old: f"has moved to {quoted(new)}" for new, old in old_paths_of(evidence.files).items()}
+    problems = [
+        f"Uses {quoted(each.name)}, which {moved.get(each.target) or f'{quoted(each.target)} no longer supplies'}"
+        for each in broken
+    ]
     yield from found_at("broken_import", what, lines, names, problems=problems)
     certain, possible = impact.broken_uses.certain, impact.broken_uses.possible
     what = f"{count(len(certain), 'use is', 'uses are')} broken by a removed name or a changed signature"
@@ -88,10 +92,10 @@ def _widely_used(evidence: ChangeEvidence) -> Iterator[Finding]:
         users = sorted({user for each in used for user in each.users})
         names = named([each.name or each.path for each in used])
         reason = f"At least {len(users):,} files use {names}: {named(users)}."
-        places = [
-            Place(e.path, e.line or 1, f"Used by at least {count(len(e.users), 'file')}", whole_file=not e.line)
-            for e in used
-        ]
+        places = []
+        for each in used:
+            problem = f"{quoted(each.name or each.path)} is used by at least {count(len(each.users), 'file')}"
+            places.append(Place(each.path, each.line or 1, problem, whole_file=not each.line))
         yield Finding("dependents", RULES["dependents"].level, reason, users, places)
 
 
