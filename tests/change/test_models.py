@@ -1,6 +1,7 @@
 import pytest
 
 from brownfield.languages.checks.orm import columns_in
+from brownfield.languages.lexing import masked
 from tests.support.changes import rules
 
 DJANGO = "from django.db import models\n\nclass Book(models.Model):\n    title = models.CharField(max_length=9)\n"
@@ -58,17 +59,23 @@ EF = {
         ("php", DOCTRINE, "$name;", "$name;\n    private int $cached;", False),
         ("csharp", ENTITY, "set; }", "set; }\n    public string? Name { get; set; }", True),
         ("csharp", ENTITY, "set; }", "set; }\n    [NotMapped]\n    public int Age { get; set; }", False),
+        ("csharp", ENTITY, "int Id", "Int32 Id", False),
+        ("python", DJANGO, "max_length", "choices=a(b(c(d()))), max_length", False),
+        ("prisma", PRISMA, "Dog {\n  id Int @id", 'Pet {\n  id Int @id(map: "key")\n  @@map("Dog")', False),
         ("csharp", ENTITY, "set; }", "set; }\n    public int Twice => Id * 2;", False),
     ],
 )
 def test_only_what_reaches_the_database_is_a_column(language, text, old, new, changes):
-    before, after = ([each[:3] for each in columns_in(side, language)] for side in (text, text.replace(old, new)))
+    before, after = (
+        [each[:3] for each in columns_in(masked(side, language), language)] for side in (text, text.replace(old, new))
+    )
     assert before
     assert old in text
     assert (before != after) == changes
 
 
 WIDER = DJANGO + "    pages = models.IntegerField()\n"
+UNMANAGED = "\n    class Meta:\n        managed = False\n"
 MIGRATED = {"shop/models.py": DJANGO, "shop/migrations/0001_initial.py": ""}
 NAMED = ENTITY.replace("set; }", "set; }\n    public int Age { get; set; }")
 
@@ -81,6 +88,10 @@ NAMED = ENTITY.replace("set; }", "set; }\n    public int Age { get; set; }")
         (MIGRATED, {"shop/models.py": WIDER, "shop/migrations/0002_pages.py": "x = 1\n"}, False),
         (MIGRATED, {"shop/models.py": "from shop.books import Book\n", "shop/books.py": DJANGO}, False),
         ({"shop/models.py": DJANGO}, {"shop/models.py": WIDER}, False),
+        ({**MIGRATED, "shop/models.py": DJANGO + UNMANAGED}, {"shop/models.py": WIDER + UNMANAGED}, False),
+        ({**MIGRATED, "shop/models.py": WIDER}, {"shop/models.py": DJANGO.replace("models.Model", "Paged")}, False),
+        ({**SQL, "Dog.php": DOCTRINE.replace("#[", "// [")}, {"Dog.php": DOCTRINE}, False),
+        ({**EF, "Dog.cs": ENTITY}, {"Dog.cs": NAMED.replace("int Age", "Dog? Mother")}, False),
         ({**SQL, "schema.prisma": PRISMA}, {"schema.prisma": PRISMA.replace("Int", "String")}, True),
         ({**EF, "Dog.cs": ENTITY}, {"Dog.cs": NAMED}, True),
         ({**EF, "Form.cs": ENTITY.replace("Dog", "Form")}, {"Form.cs": NAMED.replace("Dog", "Form")}, False),

@@ -11,6 +11,7 @@ ORM = (
         r"\s*+\{\s*+get;\s*+(?:\w++ )?(?:set|init);",
         r"\[(?:Required|Key|(?:MaxLength|StringLength|Column|Precision)\([^()]*+\))|[\w.<>?\[\]]++(?= \w++\s*+\{)",
         r"NotMapped|\b(?:I?List|I\w*Collection|IEnumerable|HashSet)<",
+        same_types={"String": "string", "Int32": "int", "Int64": "long", "Boolean": "bool", "Decimal": "decimal"},
         model_list=("ModelSnapshot.cs", r'\.(?:Entity|OwnsOne|OwnsMany)\("(?:[\w.]*[.+])?(\w+)"'),
     ),
 )

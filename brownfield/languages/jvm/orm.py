@@ -7,6 +7,7 @@ _JPA_STORED = (
 )
 _JPA_SIGN = r"@(?:Entity|Embeddable|MappedSuperclass)\b"
 _JPA_MODEL = rf"{_JPA_SIGN}(?:{ARGUMENTS})?\s*+{ANNOTATIONS}*+[\w ]*?\bclass (?P<name>\w+)"
+_JPA_TABLE = r'@Table\(\s*+name = "(\w++)'
 _JPA_NOT_STORED = r"\b(?:static|transient|const|Transient|Formula|mappedBy)\b"
 _SAME_TYPES = {
     **dict.fromkeys(("Date", "LocalDate", "LocalDateTime", "Instant", "Timestamp", "Calendar"), "DateTime"),
@@ -23,6 +24,7 @@ ORM = (
         rf"(?m)^[ \t]++{ANNOTATIONS}*+(?:[\w.<>\[\],?]++ ++)+(?P<name>\w++) *+[;=]",
         rf"{_JPA_STORED}|[\w<>\[\]]++(?= ++\w++ *+[;=]\Z)",
         _JPA_NOT_STORED,
+        table=_JPA_TABLE,
         same_types=_SAME_TYPES,
     ),
     Dialect(
@@ -33,6 +35,7 @@ ORM = (
         r" *+: *+[\w.<>?]++(?!\s*+get\()",
         rf"{_JPA_STORED}|[\w.<>?]++\Z",
         _JPA_NOT_STORED,
+        table=_JPA_TABLE,
         same_types=_SAME_TYPES,
     ),
 )

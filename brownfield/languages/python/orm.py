@@ -13,6 +13,8 @@ ORM = (
         r"\w*(?:Field|ForeignKey)(?=\()|\b(?:max_length|null|unique|db_\w+|primary_key|max_digits|decimal_places)"
         + VALUE,
         r"Generic|Serializer|\b(?:required|read_only|source|widget|label)=",
+        table=r"""\bdb_table = ["'](\w++)""",
+        unmanaged=r"\bmanaged = False",
     ),
     Dialect(  # SQLAlchemy
         "python",
@@ -22,6 +24,7 @@ ORM = (
         r"|^[ \t]++\w++: *Mapped\[[^=\n]++$",
         r"^\s*+\w++: *Mapped\[[^=\n]*|(?<![=.\w])(?:\w+\.)?[A-Z]\w++(?:\([\w\"'., ]*+\))?|Column\(\s*+[\"']\w+"
         rf"|\b(?:nullable|unique|index|primary_key|server_default){VALUE}",
+        table=r"""\b__tablename__ = ["'](\w++)""",
     ),
     Dialect(  # SQLModel
         "python",

@@ -9,7 +9,8 @@ ORM = (
         r"(?m)^(?:model|enum) (?P<name>\w++)",
         r"(?m)^[ \t]++(?P<name>[\w@]++)(?:[ \t]++(?P<type>\w++))?.*",
         rf"(?<=\w)[ \t]++\w++(?:\?|\[\])?"
-        rf"|@(?!updatedAt|ignore|default\((?:[cu]uid|ulid|nanoid)\b)[\w.]++(?:{ARGUMENTS})?",
-        r"@relation|^\s*+\w++\s*+=",
+        rf"|@(?!updatedAt|ignore|default\((?:[cu]uid|ulid|nanoid)\b)[\w.]++(?:(?!\(map:){ARGUMENTS})?",
+        r"@relation|@@map|^\s*+\w++\s*+=",
+        table=r'@@map\("(\w++)',
     ),
 )

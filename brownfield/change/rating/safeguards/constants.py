@@ -70,7 +70,7 @@ def _did_work(function: "Declaration", edit: CodeEdit) -> bool:
     """Whether a function had a real body at the base, which has not gone to a new overload."""
     former = edit.new.declaration_across(function)
     before, after = (len(side.tree.declarations_named(function.name)) for side in edit)
-    return bool(former and former.body and not _is_stub(former, edit.old) and after <= before)
+    return bool(former and former.body and not _is_stub(former, edit.old, or_raises=True) and after <= before)
 
 
 def _constants(side: CodeSide) -> Iterator[tuple[str, Location]]:
@@ -89,13 +89,15 @@ def _functions_at(side: CodeSide, lines: Iterator[int]) -> "list[Declaration]":
     return list({each.at: each for each in found if each and each.is_function}.values())
 
 
-def _is_stub(function: "Declaration", side: CodeSide) -> bool:
+def _is_stub(function: "Declaration", side: CodeSide, *, or_raises: bool = False) -> bool:
     statements = [side.tree.text(each) for each in side.tree.statements(function.body)]
     if not statements:
         # A declaration with no body at all is abstract, or an overload's heading.
         return not side.masked.code[: function.end].endswith((";", ")"))
     *opening, last = statements
-    return all(map(logs, opening)) and (gives_up(last) or is_not_written(last))
+    return all(map(logs, opening)) and (
+        gives_up(last) or is_not_written(last) or (or_raises and last.startswith(("raise ", "throw ")))
+    )
 
 
 def _possible_stubs(side: CodeSide) -> Iterator[int]:

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 _LINES_TO_PROTECTED_CODE = 6
 # A project's own annotation with such a name may do the work of the one that it replaces.
-_MAY_GUARD = re.compile(r"(?i)auth|login|role|permission|scope|guard|secur|access|require(?!_(?:get|post|http|safe))")
+_MAY_GUARD = re.compile(
+    r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|require(?!_(?:get|post|http|safe))"
+)
 _RELEASES = re.compile(r"(?i)\s*+[\w.>-]*(?:unlock|release)\(")
 _PART_OF_LOCKING = re.compile(r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b")
 
@@ -33,7 +35,9 @@ def lost_access_checks(edits: list[CodeEdit]) -> Iterator[Location]:
     removed = _removed(edits, "access_check")
     added = [hit for edit in edits for hit in edit.new.edited_hits("access_check", "authorisation")] if removed else []
     for hit in removed if len(removed) > len(added) else ():
-        function = _losing(hit, "access_check", "authorisation")
+        # One check in a constructor or a filter may stand for many in the same file.
+        is_replaced = any(each.side is hit.side.other for each in added)
+        function = None if is_replaced else _losing(hit, "access_check", "authorisation")
         new, line = hit.side.other, hit.side.line_across(hit.side.line_at(hit.match.start()))
         if function and function.is_function and line not in new.edited and not _gains_a_call(new, function):
             yield new.place_of_line(line)
@@ -81,10 +85,23 @@ def _without_authorisation(hit: Hit) -> Location | None:
         return across if has < had else None
     if (after := _losing(hit, "authorisation", "access_check")) is None:
         return None
+    if not after.is_function and _is_reshaped(holder, after, hit):
+        return None
     if hit.match.start() > holder.at:
         return across
     annotations = (new.lines[at] for at in new.edited if new.line_at(after.start) <= at < new.line_at(after.at))
     return None if any(map(_MAY_GUARD.search, annotations)) else new.place(after.at)
+
+
+def _is_reshaped(before: "Declaration", after: "Declaration", hit: Hit) -> bool:
+    """Whether a type gains a base, which may guard it, or loses the members that a filter in its body was for."""
+    old, new = hit.side, hit.side.other
+    bases = [side.masked.code[each.at : each.end].partition("\n\n")[0] for side, each in ((old, before), (new, after))]
+    old_heading, new_heading = (
+        set(re.findall(r"[:<,(] ?([A-Z][\w:]++)|(?:extends|include) (\w++)", each)) for each in bases
+    )
+    lost_lines = old.line_at(before.end) - old.line_at(before.at) - (new.line_at(after.end) - new.line_at(after.at))
+    return not new_heading <= old_heading or (hit.match.start() > before.at and lost_lines > _LINES_TO_PROTECTED_CODE)
 
 
 def _open_route(route: str, old: CodeSide) -> Location | None:
@@ -105,7 +122,9 @@ def _protects_more(hit: Hit) -> bool:
     is_on_one_function = declaration and declaration.is_function and not hit.match[0].startswith(".")
     if declaration and not declaration.is_function:
         former = side.declaration_across(declaration)
-        return bool(former and not any(_is_on(each, former) for each in side.other.edited_hits("authorisation")))
+        if former is None:
+            return False
+        return not any(_is_on(each, former) for each in side.other.edited_hits("authorisation"))
     # Text that the change also removes is the same middleware, moved or rewritten.
     return not is_on_one_function and without_spacing(hit.match[0]) not in side.other.edited_text
 
