@@ -21,6 +21,8 @@ _ALWAYS_THERE = frozenset(
 # The packages or scopes that come with a framework, and that its manual imports.
 _SUPPLIED = """
     @docusaurus/core: @docusaurus
+    @nestjs/platform-express: express
+    codemirror: @codemirror @lezer
     ember-source: @ember @glimmer ember rsvp
     expo: @expo
     gatsby: @reach

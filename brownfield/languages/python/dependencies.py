@@ -44,8 +44,10 @@ _SUPPLIED = """
     celery: billiard kombu
     discord.py py-cord: discord
     django: asgiref sqlparse
+    django-activity-stream: actstream
     django-filter: django_filters
     django-haystack: haystack
+    django-money: djmoney moneyed
     django-oauth-toolkit: oauth2_provider oauthlib
     django-simple-history: simple_history
     faiss-cpu faiss-gpu: faiss
@@ -54,6 +56,9 @@ _SUPPLIED = """
     flask-migrate: alembic
     flask-wtf: wtforms
     google-api-python-client: apiclient google googleapiclient httplib2
+    grpcio-health-checking: grpc_health
+    grpcio-reflection: grpc_reflection
+    grpcio-status: grpc_status
     grpcio-tools protobuf grpcio: google
     ipython jupyter notebook: IPython traitlets
     jinja2: markupsafe

@@ -25,7 +25,7 @@ _MORE_STANDARD = """
 _SUPPLIED = """
     rails railties: action_cable action_controller action_dispatch action_mailbox action_mailer action_text action_view
     rails railties: active_job active_model active_record active_storage active_support rails
-    rails railties: concurrent erubi globalid i18n loofah mail marcel nokogiri rack thor tzinfo zeitwerk
+    rails railties: builder concurrent erubi globalid i18n loofah mail marcel nokogiri rack thor tzinfo zeitwerk
     actionpack: abstract_controller action_controller action_dispatch action_view active_support rack
     activerecord: active_model active_support arel
     activemodel activejob actionview: active_support
