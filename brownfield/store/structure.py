@@ -3,7 +3,7 @@
 Rows travel as one JSON value, which is several times quicker than a tuple for each.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import msgspec
@@ -67,6 +67,14 @@ def _targets(database: Database, condition: str, *parameters: str) -> dict[int, 
                   SELECT '"' || source || '":[' || group_concat(target) || ']' AS entry FROM edges
                   WHERE {condition} GROUP BY source)"""
     return msgspec.json.decode(database.value(sql, *parameters), type=dict[int, list[int]])
+
+
+def edges_from(database: Database, paths: Iterable[str]) -> set[tuple[str, str, str]]:
+    """The source, target and kind of every edge from some files."""
+    sql = f"""SELECT one.path, other.path, kind FROM files AS one
+              CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
+              WHERE one.path IN {LIST}"""
+    return set(database.execute(sql, as_list(paths)))
 
 
 def any_edge(database: Database, sources: Collection[int], targets: Collection[int]) -> bool:

@@ -2,10 +2,12 @@
 
 import msgspec
 
+from brownfield.answers.boundaries import Violation, check_boundaries
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.mapping.session import stored_settings
 from brownfield.mapping.sides import Side
 from brownfield.store.files import Edge
+from brownfield.store.structure import edges_from
 
 
 class NewViolation(msgspec.Struct, frozen=True):
@@ -27,34 +29,37 @@ def new_violations(files: list[ChangedFile], *, base: Side, head: Side) -> NewVi
     """Checks both sides against the base's rules. A violation that only moves with its file is not new."""
     if not (rules := stored_settings(base.database).boundaries):
         return NewViolations()
-    from brownfield.answers.boundaries import Violation, check_boundaries
-
-    after, old_paths = check_boundaries(head.database, rules), old_paths_of(files)
+    old_paths = old_paths_of(files)
+    added = _added_edges(files, old_paths, base, head)
+    if not added and all(file.diff.status == "modified" for file in files):
+        return NewViolations()
+    after = check_boundaries(head.database, rules)
     caveats = [
-        f"Boundary {each.rule} could not be checked in full: {each.fault}." for each in after.rules if each.fault
+        f"Boundary {rule.rule} could not be checked in full: {rule.fault}." for rule in after.rules if rule.fault
     ]
-    if not after.violations:
-        return NewViolations([], caveats)
-
-    def identity(violation: Violation, renamed: dict[str, str]) -> tuple[object, ...]:
-        """A chain counts by its first step and the part where it ends, as a shorter way may come and go."""
-        ends = (renamed.get(path, path) for path in (violation.source, violation.chain[0].target))
-        return violation.rule, *ends, violation.target_part if len(violation.chain) > 1 else ""
-
-    known = {identity(each, {}) for each in check_boundaries(base.database, rules).violations}
-    fresh = [each for each in after.violations if identity(each, old_paths) not in known]
-    changed = {file.path for file in files}
-    suspects = {edge for each in fresh for edge in each.chain if edge.source in changed}
-    at_base = {
-        path: base.linker.link(old).edges if (old := old_paths.get(path, path)) in base.snapshot.blobs else {}
-        for path in {edge.source for edge in suspects}
-    }
-    added = {edge for edge in suspects if old_paths.get(edge.target, edge.target) not in at_base[edge.source]}
+    before = check_boundaries(base.database, rules).violations if after.violations else []
+    known, changed = {_identity(each, {}) for each in before}, {file.path for file in files}
     found = []
-    for each in fresh:
-        cause, rule = (
-            min(each.chain, key=lambda edge: (edge not in added, edge not in suspects)),
-            after.rules[each.rule - 1],
-        )
-        found.append(NewViolation(each.chain, cause, rule.reason or rule.summary))
+    for each in after.violations:
+        if _identity(each, old_paths) not in known:
+            cause = max(each.chain, key=lambda edge: ((edge.source, edge.target) in added, edge.source in changed))
+            rule = after.rules[each.rule - 1]
+            found.append(NewViolation(each.chain, cause, rule.reason or rule.summary))
     return NewViolations(found, caveats)
+
+
+def _added_edges(files: list[ChangedFile], old_paths: dict[str, str], base: Side, head: Side) -> set[tuple[str, str]]:
+    """The pairs of files that the head joins and the base does not, or not by that kind of edge."""
+    paths = {*head.disturbed_by(base), *(path for file in files for path in file.paths)}
+    known = edges_from(base.database, paths)
+    return {
+        (source, target)
+        for source, target, kind in edges_from(head.database, paths)
+        if (old_paths.get(source, source), old_paths.get(target, target), kind) not in known
+    }
+
+
+def _identity(violation: Violation, old_paths: dict[str, str]) -> tuple[object, ...]:
+    """A chain counts by its first step and the part where it ends, as a shorter way may come and go."""
+    ends = (old_paths.get(path, path) for path in (violation.source, violation.chain[0].target))
+    return violation.rule, *ends, violation.target_part if len(violation.chain) > 1 else ""
