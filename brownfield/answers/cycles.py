@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.answers.lookup import find_path
 from brownfield.graph.cuts import Split, best_splits
-from brownfield.graph.reach import shortest_loop
+from brownfield.graph.loops import shortest_loop
 from brownfield.languages.facts import WILDCARD, Facts
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within
@@ -66,7 +66,7 @@ def cycles(project: Map, typed: str | None = None) -> Cycles:
         ids, number = list(members), {file: place for place, file in enumerate(members)}
         successors = [sorted([number[each] for each in targets[file] if each in number]) for file in ids]
         cuts = [_cut(project, split, ids) for split in best_splits(successors)]
-        loop = edges_along(database, shortest_loop(database, cycle))
+        loop = edges_along(database, [ids[node] for node in shortest_loop(successors)])
         found.append(Cycle(list(members.values()), loop, cuts, cycle not in own))
     return Cycles(sorted(found, key=lambda cycle: (-len(cycle.files), cycle.files[0])))
 

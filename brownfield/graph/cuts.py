@@ -15,6 +15,7 @@ Arc = tuple[int, int]
 MOST_EDGES_IN_A_CUT = 5
 _SINGLE_CUTS = 3
 _HUBS = 6
+_WORTH_NAMING = 0.1  # a lesser cut must free this share of what the best one does
 # A cut of several edges is worth its extra work only if it leaves at most this share of what the best single one does.
 _WORTH_MORE_EDGES = 0.8
 # How many edges each search may visit in one group. Up to a size, the search for a single cut is not limited.
@@ -65,6 +66,8 @@ def _single_cuts(successors: Adjacency, predecessors: Adjacency) -> list[Split]:
     leaders: list[int] = []
     effort = 0
     for edge in _promising_first(staying, size):
+        if leaders and size - staying[edge] + 1 < _WORTH_NAMING * (size - leaders[0]):
+            continue
         # The root alone is no group, so a bound of 1 rules out nothing.
         if len(leaders) == _SINGLE_CUTS and staying[edge] > max(1, leaders[-1]):
             continue
@@ -78,7 +81,8 @@ def _single_cuts(successors: Adjacency, predecessors: Adjacency) -> list[Split]:
         if (result, parted) not in splits:
             leaders = sorted([*leaders, result[0]])[:_SINGLE_CUTS]
         splits.setdefault((result, parted), Split(*result, [])).ways.append([edge])
-    return sorted(splits.values())[:_SINGLE_CUTS]
+    best = sorted(splits.values())[:_SINGLE_CUTS]
+    return [each for each in best if size - each.largest >= _WORTH_NAMING * (size - best[0].largest)]
 
 
 def _promising_first(staying: dict[Arc, int], size: int) -> Iterator[Arc]:
