@@ -23,6 +23,7 @@ LEFT_TO_OTHER_TESTS = {
     "brownfield pr 123 --fail-on medium",  # needs GitHub: tests/github
     "brownfield pr 42 --fail-on unapproved",
     "brownfield pr 42 --post --assign --status --log audit.jsonl",
+    "brownfield hook",  # needs an event: tests/editor
     "brownfield mcp",  # needs a client: tests/editor
 }
 # From the word to the end of the shell command, with the command that is piped into it.

@@ -108,7 +108,7 @@ def _nothing_in(request: Request) -> str:
         return f"Nothing was checked: the {request.uncommitted} is the same as at the merge base with {request.base}."
     if request.uncommitted == "index":
         return "Nothing was checked: nothing is staged."
-    return "Nothing was checked: there is no uncommitted work. To check commits, name their base."
+    return "Nothing was checked: there is no uncommitted work. For commits, give a base."
 
 
 def _about_the_work(change: Change) -> list[str]:

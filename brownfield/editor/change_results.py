@@ -34,14 +34,18 @@ class TestsResult(ToolResult):
         return cls.of(selection, tests_to_run=tests, commands=commands)
 
 
-class CheckResult(TestsResult):
-    """What uncommitted work breaks or risks, and the tests to run."""
+class _Findings(ToolResult):
+    """Apart from `CheckResult` only so that these fields come first."""
 
     verdict: Level | None = Field(description=f"What the change would get once committed. {_NO_VERDICT}")
     files_changed: int
     broken: PathList = Field(description="Lines that certainly fail now, as path:line with the reason. Mend these.")
     risks: PathList = Field(description="What would make a reviewer look, the gravest first. Not faults as such.")
     usually_changed_too: PathList
+
+
+class CheckResult(TestsResult, _Findings):
+    """What uncommitted work breaks or risks, and the tests to run."""
 
     @classmethod
     def of_check(cls, check: Check, limit: int) -> Self:
