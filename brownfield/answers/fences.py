@@ -43,9 +43,8 @@ class Fences:
             sources, targets = others | inside, {file: part for file, part in inside.items() if file not in public}
         elif rule.forbid:
             parts = [(name_of(each), self._files(each)) for each in (rule.forbid, rule.source)]
-            # Where both name the same files, those may not use each other.
-            owners = _assigned(parts) if parts[0][1] != parts[1][1] else {}
-            targets, sources = ({file: at for file in parts[at][1] if owners.get(file, at) == at} for at in range(2))
+            forbidden, bound = _parted(parts[0][1], parts[1][1])
+            targets, sources = dict.fromkeys(forbidden, 0), dict.fromkeys(bound, 1)
         else:
             entries = rule.independent
             # Alone, `features/*` can only mean that each of those folders is a part.
@@ -73,11 +72,11 @@ class Fences:
         return parts
 
     def _files(self, entry: Patterns) -> set[int]:
-        patterns = as_tuple(entry)
-        files = set().union(*(self._matching(each) for each in patterns if not each.startswith("!")))
-        if any(each.startswith("!") for each in patterns):
-            matches = glob_matcher(patterns)
-            return {file for file in files if matches(self.paths[file])}
+        """Each pattern adds its files, or with `!` takes them away again."""
+        files: set[int] = set()
+        for pattern in as_tuple(entry):
+            matching = self._matching(pattern.removeprefix("!"))
+            files = files - matching if pattern.startswith("!") else files | matching
         return files
 
     def _matching(self, pattern: str) -> set[int]:
@@ -107,6 +106,17 @@ def _by_parent(files: Iterable[int], paths: dict[int, str]) -> dict[str, list[in
     for file in files:
         folders.setdefault(paths[file].rpartition("/")[0], []).append(file)
     return folders
+
+
+def _parted(forbidden: set[int], bound: set[int]) -> tuple[set[int], set[int]]:
+    """Settles the files that `forbid` and `from` both match.
+
+    They are forbidden, unless `from` is a part of `forbid`, which may use itself. Where the two name the very same
+    files, none of those may use another.
+    """
+    if bound == forbidden:
+        return forbidden, bound
+    return (forbidden - bound, bound) if bound < forbidden else (forbidden, bound - forbidden)
 
 
 def _assigned(parts: list[tuple[str, set[int]]]) -> dict[int, int]:

@@ -100,9 +100,7 @@ def module_cycles(database: Database, folding: Folding) -> tuple[list[list[str]]
         if link.source in group_of and group_of[link.source] == group_of.get(link.target):
             counts[module_of[link.source], module_of[link.target]] += link.count
     cycles = sorted((list(group) for group in groups if len(group) > 1), key=lambda group: (-len(group), group))
-    return cycles, [
-        Link(source, target, count) for (source, target), count in sorted(counts.items()) if source != target
-    ]
+    return cycles, [Link(a, b, count) for (a, b), count in sorted(counts.items()) if a != b]
 
 
 def _groups(links: list[Link]) -> list[list[str]]:

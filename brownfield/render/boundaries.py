@@ -16,11 +16,11 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
+from brownfield.render.module_names import LONG_FOLDER
 from brownfield.repository.paths import shared_folder
 from brownfield.store.files import Edge
 from brownfield.text import count, named, quoted
 
-_LONG_FOLDER = 16  # characters; a shorter one is left in each path
 _KINDS = {"type": "types only", "dynamic": "loaded later", "convention": "by convention", "via": "through another file"}
 
 
@@ -37,7 +37,7 @@ def boundaries_view(found: Boundaries, *, limit: int | None) -> list[Block]:
         folder = shared_folder(
             [path for each in by_rule[rule.rule] for e in each.chain for path in (e.source, e.target)]
         )
-        skip = len(folder) + 1 if len(folder) >= _LONG_FOLDER else 0
+        skip = len(folder) + 1 if len(folder) >= LONG_FOLDER else 0
         if words := " ".join(filter(None, [rule.reason, f"In {quoted(folder)}:" if skip else ""])):
             blocks.append(Paragraph(words))
         blocks.append(shortened(list(_items(by_rule[rule.rule], skip, joins=limit is not None)), limit))

@@ -1,20 +1,18 @@
 """The graph of files or of modules, for other tools."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from brownfield.answers.export import Graph
 from brownfield.answers.folded import FoldedGraph, Link
 from brownfield.languages.file_types import language_of
-from brownfield.repository.paths import ancestors
+from brownfield.render.module_names import ModuleNames
 from brownfield.text import count, printable
 
-_MERMAID_SYNTAX = re.compile(r"[^\w ./…-]|__")
+_MERMAID_SYNTAX = re.compile(r"[^\w ,./…-]|__")
 # XML cannot hold these even as references. `printable` spells out all the others that it forbids.
 _NOT_IN_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
 _MOST_ARROWS = 60
-_LONG_FOLDER = 16  # characters; a shorter one is not worth abbreviating
 
 
 class _Shape(NamedTuple):
@@ -106,22 +104,15 @@ def _drawing(graph: Graph | FoldedGraph, draws_all: bool) -> _Drawing:
         return _Drawing([_Shape(node.path) for node in graph.drawn()], arrows, [])
     labels = {box.path: box.label for box in graph.modules}
     links = graph.edges if draws_all else _heaviest(graph.edges)
-    folder = _worth_abbreviating(list(labels.values()))
+    names = ModuleNames(graph.modules)
     shapes = []
     for box in graph.modules:
-        shown = f"…{box.label.removeprefix(folder)}" if folder and box.label.startswith(f"{folder}/") else box.label
-        is_file = box.files == 1 and language_of(box.path)
+        shown, is_file = names.plain[box.path], box.files == 1 and language_of(box.path)
         shapes.append(_Shape(box.label, (shown,) if is_file else (shown, count(box.files, "file")), box.is_outside))
-    notes = [f"… is {folder}"] if folder else []
+    notes = [f"… is {names.folder}"] if names.folder else []
     if left_out := len(graph.edges) - len(links):
         notes.append(f"{count(left_out, 'lighter edge is', 'lighter edges are')} drawn only with --all")
     return _Drawing(shapes, [_Arrow(labels[e.source], labels[e.target], str(e.count), False) for e in links], notes)
-
-
-def _worth_abbreviating(labels: list[str]) -> str:
-    """The long folder whose name takes up most room in the labels, if at least three of them repeat one."""
-    repeats = Counter(folder for label in labels for folder in ancestors(label) if len(folder) >= _LONG_FOLDER)
-    return max((each for each in repeats if repeats[each] > 2), key=lambda each: repeats[each] * len(each), default="")
 
 
 def _heaviest(links: list[Link]) -> list[Link]:

@@ -1,7 +1,5 @@
 """The view of `modules`."""
 
-from collections import Counter
-
 from brownfield.answers.folded import Link
 from brownfield.answers.modules import Module, Modules
 from brownfield.languages.project import grouped
@@ -18,6 +16,7 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
+from brownfield.render.module_names import ModuleNames
 from brownfield.text import count, listing, quoted
 
 _DESCRIBED = 6  # how many modules get a section of their own, without --all
@@ -29,7 +28,6 @@ _COLUMNS = [
     Column("Uses", "right"),
     Column("People", "right", optional=True, legend="People: those who know it and are still active."),
     Column("In cycles", "right", optional=True, legend="In cycles: files."),
-    Column("Module", legend="`/*` is what no other module holds of a folder."),
 ]
 
 
@@ -37,10 +35,13 @@ def modules_view(found: Modules, *, limit: int | None) -> list[Block]:
     """A table of the modules, what shows only between them, and then the largest in full."""
     if not found.modules:
         return [Paragraph("There is no code here."), *warning_blocks(found.warnings)]
-    names = _ShortNames(found)
+    names = ModuleNames([*found.modules, *found.outside])
     size = f"{count(len(found.modules), 'module')}, holding {count(sum(each.files for each in found.modules), 'file')}"
     blocks: list[Block] = [Title(size + (f", in {quoted(found.path)}" if found.path else ""))]
-    blocks += [*warning_blocks(found.warnings), Table(_COLUMNS, list(map(_row, found.modules)))]
+    legend = [f"`…` is {quoted(names.folder)}."] if names.folder else []
+    legend += ["`/*` is what no other module holds of a folder."] * any(each.is_partial for each in found.modules)
+    columns = [*_COLUMNS, Column("Module", legend=" ".join(legend))]
+    blocks += [*warning_blocks(found.warnings), Table(columns, [_row(each, names) for each in found.modules])]
     for title, items in (
         ("Modules that depend on each other", _cycles(found, names, limit)),
         ("Changed together, with no edge between them", _changed_together(found, names)),
@@ -49,36 +50,24 @@ def modules_view(found: Modules, *, limit: int | None) -> list[Block]:
         blocks += [Heading(title), shortened(items, limit)] if items else []
     largest = sorted(found.modules, key=lambda each: -each.lines)
     for module in largest[: limit and _DESCRIBED]:
-        blocks += [Heading(Code(module.label)), Bullets(_details(module, names, limit))]
+        blocks += [Heading(names(module.path)), Bullets(_details(module, names, limit))]
     if limit and len(largest) > _DESCRIBED:
         blocks.append(Title(f"Those are the {_DESCRIBED} largest. `--all` describes each; `modules PATH` opens one."))
     return blocks
 
 
-class _ShortNames:
-    """Calls each module by the fewest of its last folders that no other module's name ends in."""
-
-    def __init__(self, found: Modules) -> None:
-        endings = {box.path: self._endings(box.label) for box in (*found.modules, *found.outside)}
-        uses = Counter(ending for each in endings.values() for ending in each)
-        self._names = {path: next((e for e in each if uses[e] == 1), each[-1]) for path, each in endings.items()}
-
-    def __call__(self, path: str) -> str:
-        return quoted(self._names[path])
-
-    @staticmethod
-    def _endings(label: str) -> list[str]:
-        parts = label.split("/")
-        return ["/".join(parts[start:]) for start in reversed(range(len(parts) - label.endswith("/*")))]
-
-
-def _row(module: Module) -> list[Text]:
+def _row(module: Module, names: ModuleNames) -> list[Text]:
     people = "?" if module.people is None else str(len(module.people))
     figures = (module.files, module.lines, len(module.dependents), len(module.dependencies))
-    return [*(f"{each:,}" for each in figures), people, f"{module.files_in_cycles or ''}", Code(module.label)]
+    return [
+        *(f"{each:,}" for each in figures),
+        people,
+        f"{module.files_in_cycles or ''}",
+        Code(names.plain[module.path]),
+    ]
 
 
-def _cycles(found: Modules, names: _ShortNames, limit: int | None) -> list[Text]:
+def _cycles(found: Modules, names: ModuleNames, limit: int | None) -> list[Text]:
     """Each group, and then its mutual pairs in which one direction is so light that it may be a slip."""
     counts = {(link.source, link.target): link.count for link in found.edges_in_cycles}
     items: list[Text] = []
@@ -93,14 +82,14 @@ def _cycles(found: Modules, names: _ShortNames, limit: int | None) -> list[Text]
     return items
 
 
-def _changed_together(found: Modules, names: _ShortNames) -> list[Text]:
+def _changed_together(found: Modules, names: ModuleNames) -> list[Text]:
     return [
         f"{names(each.module)} changed with {names(each.changes_with)} in {each.together:,} of {each.out_of:,} commits."
         for each in found.changed_together
     ]
 
 
-def _thinly_known(modules: list[Module], names: _ShortNames, limit: int | None) -> list[Text]:
+def _thinly_known(modules: list[Module], names: ModuleNames, limit: int | None) -> list[Text]:
     thin = [
         each
         for each in sorted(modules, key=lambda each: -each.lines)
@@ -113,7 +102,7 @@ def _thinly_known(modules: list[Module], names: _ShortNames, limit: int | None) 
     ]
 
 
-def _details(module: Module, names: _ShortNames, limit: int | None) -> list[Text]:
+def _details(module: Module, names: ModuleNames, limit: int | None) -> list[Text]:
     def ends(links: list[Link]) -> list[str]:
         return [
             f"{names(each.source if each.target == module.path else each.target)} ({each.count:,})" for each in links

@@ -64,6 +64,12 @@ def test_a_file_belongs_to_the_narrowest_part(repo):
     assert chains(repo, 'from = ["core/", "!c.js"]\nforbid = "a.js"', {}) == []
 
 
+def test_patterns_that_overlap_or_exclude(repo):
+    files = {"core/a.js": "import './a.spec.js'", "core/a.spec.js": "", "b.spec.js": "", "c.spec.js": ""}
+    assert chains(repo, 'from = "core/"\nforbid = "*.spec.js"', files) == ["core/a.js:1 core/a.spec.js"]
+    assert chains(repo, 'from = "core/"\nforbid = ["*.js", "!core/"]', {}) == []
+
+
 @pytest.mark.parametrize("parts", ['"features/a", "features/b/**"', '"features/*/"', '"features/*"'])
 def test_independent_parts(repo, parts):
     assert chains(repo, f"independent = [{parts}]", FEATURES) == ["features/b/index.ts:1 features/a/index.ts"]
