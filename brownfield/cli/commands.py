@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from brownfield.cli.options import SHORT_LIST, Directory, Everything, NoRefresh, TextOrJson
+from brownfield.cli.options import SHORT_LIST, Directory, Everything, Folder, NoRefresh, TextOrJson
 from brownfield.cli.output import query, query_about, show
 from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
@@ -85,9 +85,7 @@ def score_command(
 
 
 def leaderboard_command(
-    path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="Only this folder. By default, the whole repository.")
-    ] = None,
+    path: Folder = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many files to list.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="List every source file.")] = False,
     by: Annotated[

@@ -5,19 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from brownfield.cli.options import SHORT_LIST, Directory, Everything, NoRefresh, TextOrJson
+from brownfield.cli.options import SHORT_LIST, Directory, Everything, Folder, NoRefresh, TextOrJson
 from brownfield.cli.output import query, show
 from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.session import Map, with_map
 
-_Part = Annotated[
-    str | None, typer.Argument(metavar="[PATH]", help="Only this folder. By default, the whole repository.")
-]
-
 
 def cycles_command(
-    path: _Part = None,
+    path: Folder = None,
     everything: Everything = False,
     output_format: TextOrJson = "text",
     no_refresh: NoRefresh = False,
@@ -32,7 +28,7 @@ def cycles_command(
 
 
 def modules_command(
-    path: _Part = None,
+    path: Folder = None,
     depth: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Fold to N levels below PATH, and not to about 30 modules.")
     ] = None,
@@ -50,7 +46,7 @@ def modules_command(
 
 
 def boundaries_command(
-    path: _Part = None,
+    path: Folder = None,
     everything: Everything = False,
     output_format: TextOrJson = "text",
     no_refresh: NoRefresh = False,
@@ -121,7 +117,7 @@ def export_command(
 
 
 def trend_command(
-    path: _Part = None,
+    path: Folder = None,
     months: Annotated[int, typer.Option(min=1, max=1200, metavar="N", help="How far back to go.")] = 12,
     points: Annotated[int, typer.Option(min=2, max=100, metavar="N", help="How many commits to map.")] = 12,
     output_format: TextOrJson = "text",

@@ -29,7 +29,7 @@ def update_cycles(database: Database, written: GraphWriter) -> None:
     shared_group = partial(shared_cycle, database)
 
     def reaches(source: int, target: int) -> bool:
-        return shortest_path(database, source, target, imports_only=True) is not None
+        return shortest_path(database, source, target, cycle_edges_only=True) is not None
 
     closing = [(a, b) for a, b in written.added_imports if not shared_group(a, b) and (many or reaches(b, a))]
     weakened = written.groups_that_lost_files | {
@@ -43,6 +43,6 @@ def update_cycles(database: Database, written: GraphWriter) -> None:
 def _regroup(database: Database, files: set[int]) -> None:
     """Finds the cycles among `files`, which hold the whole of every cycle that they touch, old or new."""
     imports: dict[int, list[int]] = {}
-    for source, target, _ in steps_from(database, files, "dependencies", imports_only=True):
+    for source, target, _ in steps_from(database, files, "dependencies", cycle_edges_only=True):
         imports.setdefault(source, []).append(target)
     replace_cycles(database, files, strong_components(imports))

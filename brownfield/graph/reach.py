@@ -2,14 +2,9 @@
 
 from collections.abc import Container, Iterable
 
-from brownfield.store.cycles import most_used_in_cycle, mutual_import
 from brownfield.store.database import Database
 from brownfield.store.edges import Direction, steps_from
 from brownfield.store.files import paths_by_id
-
-# A cycle's shortest loop is sought through this many of its files, the most imported first.
-_MOST_LOOP_STARTS = 200
-_MOST_LOOP_STEPS = 20_000
 
 
 def files_near(database: Database, start: Iterable[int], direction: Direction, depth: int) -> set[int]:
@@ -32,20 +27,20 @@ def nearest_dependents(database: Database, start: Iterable[int], most: int | Non
     return list(found.values())[:most]
 
 
-def shortest_path(database: Database, source: int, target: int, *, imports_only: bool = False) -> list[int] | None:
+def shortest_path(database: Database, source: int, target: int, *, cycle_edges_only: bool = False) -> list[int] | None:
     """The files along the fewest edges, both ends included. With the same file at both ends it is a loop."""
-    ahead = _step(database, [source], "dependencies", (), imports_only)
+    ahead = _step(database, [source], "dependencies", (), cycle_edges_only)
     behind = {target: target}
     came_from, leads_to = dict(ahead), dict(behind)
     meeting = target if target in ahead else None
     # Searching from both ends keeps the work near the smaller side.
     while meeting is None and ahead and behind:
         if len(ahead) <= len(behind):
-            ahead = _step(database, ahead, "dependencies", came_from, imports_only)
+            ahead = _step(database, ahead, "dependencies", came_from, cycle_edges_only)
             came_from |= ahead
             meeting = next((file for file in ahead if file in leads_to), None)
         else:
-            behind = _step(database, behind, "dependents", leads_to, imports_only)
+            behind = _step(database, behind, "dependents", leads_to, cycle_edges_only)
             leads_to |= behind
             meeting = next((file for file in behind if file in came_from), None)
     if meeting is None:
@@ -61,27 +56,11 @@ def shortest_path(database: Database, source: int, target: int, *, imports_only:
 
 def loop_through(database: Database, file: int) -> list[int]:
     """The shortest loop of imports that starts and ends at a file, or nothing."""
-    return shortest_path(database, file, file, imports_only=True) or []
-
-
-def shortest_loop(database: Database, cycle: int) -> list[int]:
-    """A short loop of imports within a cycle. In a very large cycle a shorter one may exist."""
-    if pair := mutual_import(database, cycle):
-        return [*pair, pair[0]]
-    best: list[int] = []
-    steps = 0
-    for file in most_used_in_cycle(database, cycle, _MOST_LOOP_STARTS):
-        loop = loop_through(database, file)
-        best = loop if not best or len(loop) < len(best) else best
-        steps += len(loop)
-        # With no pair in the cycle, three files is the least.
-        if len(best) == 4 or steps > _MOST_LOOP_STEPS:
-            break
-    return best
+    return shortest_path(database, file, file, cycle_edges_only=True) or []
 
 
 def _step(
-    database: Database, ring: Iterable[int], direction: Direction, seen: Container[int], imports_only: bool
+    database: Database, ring: Iterable[int], direction: Direction, seen: Container[int], cycle_edges_only: bool
 ) -> dict[int, int]:
     """The unseen files one edge beyond `ring`, each with the file of `ring` that leads to it.
 
@@ -89,7 +68,7 @@ def _step(
     """
     rank = {file: place for place, file in enumerate(ring)}
     found: dict[int, int] = {}
-    for origin, file, _ in steps_from(database, rank, direction, imports_only=imports_only):
+    for origin, file, _ in steps_from(database, rank, direction, cycle_edges_only=cycle_edges_only):
         if file not in seen and (file not in found or rank[origin] < rank[found[file]]):
             found[file] = origin
     return {file: found[file] for file in paths_by_id(database, found)}

@@ -8,7 +8,7 @@ from operator import attrgetter
 import msgspec
 
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.edges import makes_cycles
+from brownfield.store.edges import MAKES_CYCLES
 from brownfield.store.files import UNCOUNTED_ROLES, Edge, within
 
 _BOTH_OWN = "+one.role = 'source' AND +other.role = 'source' AND NOT one.is_example AND NOT other.is_example"
@@ -26,7 +26,7 @@ def cycle_members(database: Database) -> dict[int, dict[int, str]]:
 
 def edges_of_cycles(database: Database, cycles: Iterable[int]) -> dict[int, list[int]]:
     """For each file of these cycles, the targets of its edges that count towards cycles, in the group or outside it."""
-    sql = f"""SELECT id, (SELECT json_group_array(target) FROM edges WHERE source = files.id AND {makes_cycles()})
+    sql = f"""SELECT id, (SELECT json_group_array(target) FROM edges WHERE source = files.id AND {MAKES_CYCLES})
               FROM files WHERE cycle IN {LIST}"""
     return {file: msgspec.json.decode(targets) for file, targets in database.execute(sql, as_list(cycles))}
 
@@ -42,21 +42,6 @@ def cycle_size(database: Database, cycle: int | None) -> int:
     return int(database.value("SELECT count(*) FROM files WHERE cycle = ?", cycle))
 
 
-def most_used_in_cycle(database: Database, cycle: int, limit: int) -> list[int]:
-    """The files of a cycle that have the highest fan-in."""
-    return database.column("SELECT id FROM files WHERE cycle = ? ORDER BY fan_in DESC, path LIMIT ?", cycle, limit)
-
-
-def mutual_import(database: Database, cycle: int) -> list[int]:
-    """The first two files of a cycle that use each other directly, or nothing."""
-    sql = f"""SELECT one.id, other.id FROM files AS one
-             JOIN edges AS out ON out.source = one.id AND {makes_cycles("out")}
-             JOIN edges AS back ON back.source = out.target AND back.target = one.id AND {makes_cycles("back")}
-             JOIN files AS other ON other.id = out.target
-             WHERE one.cycle = ? ORDER BY one.path, other.path LIMIT 1"""
-    return list(database.execute(sql, cycle).fetchone() or ())
-
-
 def shared_cycle(database: Database, one: int, other: int) -> int:
     """The cycle that holds both files; 0 where none does."""
     sql = "SELECT a.cycle FROM files AS a, files AS b WHERE a.id = ? AND b.id = ? AND a.cycle = b.cycle"
@@ -70,7 +55,7 @@ def files_to_regroup(database: Database, imported: Iterable[int], cycles: Iterab
     """
     sql = f"""WITH RECURSIVE reached(file) AS (
                   SELECT value FROM json_each(?)
-                  UNION SELECT target FROM reached JOIN edges ON source = file WHERE {makes_cycles()})
+                  UNION SELECT target FROM reached JOIN edges ON source = file WHERE {MAKES_CYCLES})
               SELECT file FROM reached UNION SELECT id FROM files
               WHERE cycle IN {LIST} OR cycle IN (SELECT cycle FROM files WHERE id IN reached)"""
     return database.column(sql, as_list(imported), as_list(cycles))
@@ -96,7 +81,7 @@ def imports_leaving(database: Database, folder: str, into: str) -> Iterator[Edge
 def _edges(database: Database, condition: str, *parameters: object) -> Iterator[Edge]:
     sql = f"""SELECT one.path, other.path, kind, line FROM files AS one
               CROSS JOIN edges ON source = one.id CROSS JOIN files AS other ON other.id = target
-              WHERE {condition} AND {makes_cycles()}"""
+              WHERE {condition} AND {MAKES_CYCLES}"""
     return starmap(Edge, database.execute(sql, *parameters))
 
 

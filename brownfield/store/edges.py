@@ -11,23 +11,20 @@ from brownfield.store.files import COUNTS_AS_DEPENDENT, Edge, Neighbour, Node, p
 Direction = Literal["dependents", "dependencies"]
 _ENDS = {"dependents": ("target", "source"), "dependencies": ("source", "target")}
 _NEED_NO_IMPORT = ", ".join(f"'{name}'" for name, record in LANGUAGES.items() if record.needs_no_import)
-
-
-def makes_cycles(edge: str = "edges") -> str:
-    """For the store's own queries: the condition that a row of `edges`, by this alias, counts towards cycles."""
-    language = f"(SELECT language FROM files AS origin WHERE origin.id = {edge}.source)"
-    return f"({edge}.kind = 'import' OR {edge}.kind = 'reference' AND {language} IN ({_NEED_NO_IMPORT}))"
+# For the store's own queries: the condition that a row of `edges` counts towards cycles.
+MAKES_CYCLES = f"""(kind = 'import' OR kind = 'reference'
+                    AND (SELECT language FROM files AS origin WHERE origin.id = edges.source) IN ({_NEED_NO_IMPORT}))"""
 
 
 def steps_from(
-    database: Database, files: Iterable[int], direction: Direction, *, imports_only: bool = False
+    database: Database, files: Iterable[int], direction: Direction, *, cycle_edges_only: bool = False
 ) -> Iterable[tuple[int, int, bool]]:
     """Each edge that leads from one of `files`: its near end, its far end, and whether only inline tests make it.
 
-    `imports_only` keeps those that count towards cycles: imports, and what stands for them where none is needed.
+    `cycle_edges_only` keeps those that count towards cycles: imports, and what stands for them where none is needed.
     """
     near, far = _ENDS[direction]
-    kinds = f"AND {makes_cycles()}" if imports_only else ""
+    kinds = f"AND {MAKES_CYCLES}" if cycle_edges_only else ""
     return database.execute(f"SELECT {near}, {far}, by_tests FROM edges WHERE {near} IN {LIST} {kinds}", as_list(files))
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.edges import makes_cycles
+from brownfield.store.edges import MAKES_CYCLES
 from brownfield.store.files import within
 
 _NAMED_IN_CODE = ("import", "dynamic", "type", "reference")
@@ -59,7 +59,7 @@ def written_edges(database: Database, kinds: Collection[str] | None = None) -> d
 
 def cycle_edges(database: Database) -> dict[int, list[int]]:
     """By source, the targets of the edges that count towards cycles."""
-    return _targets(database, makes_cycles())
+    return _targets(database, MAKES_CYCLES)
 
 
 def _targets(database: Database, condition: str, *parameters: str) -> dict[int, list[int]]:
