@@ -1,0 +1,28 @@
+"""What tables, sentences and pictures call each module."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from brownfield.answers.folded import Box
+from brownfield.repository.paths import ancestors
+from brownfield.text import quoted
+
+LONG_FOLDER = 16  # characters; a shorter name is not worth leaving out
+
+
+class ModuleNames:
+    """Each module's label. Where three or more repeat a long folder, `…` stands for the one that takes most room."""
+
+    def __init__(self, boxes: Iterable[Box]) -> None:
+        labels = {box.path: box.label for box in boxes}
+        uses = Counter(each for label in labels.values() for each in ancestors(label) if len(each) >= LONG_FOLDER)
+        repeated = [folder for folder in uses if uses[folder] > 2]
+        self.folder = max(repeated, key=lambda folder: uses[folder] * len(folder), default="")
+        self.plain = {
+            path: f"…{label.removeprefix(self.folder)}" if self.folder in ancestors(label) and self.folder else label
+            for path, label in labels.items()
+        }
+
+    def __call__(self, path: str) -> str:
+        """A module's name inside a sentence."""
+        return quoted(self.plain[path])
