@@ -3,8 +3,10 @@
 import hashlib
 import os
 import stat
+from collections.abc import Mapping
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import msgspec
 
@@ -30,11 +32,46 @@ class UncommittedWork(msgspec.Struct, frozen=True):
     unfiltered: list[bytes]  # the unstaged files that another filter would alter, and so may not have changed at all
 
 
+class _Entries(NamedTuple):
+    """What git knows without reading a file. None stands for a path that is absent."""
+
+    head: str | None
+    committed: dict[bytes, Entry | None]  # in HEAD, for each path that may have changed
+    current: dict[bytes, Entry | None]  # where the index differs from HEAD, or a file is gone from disk
+    suspects: dict[bytes, Entry | None]  # the paths to read from disk, each with the entry that it would replace
+    unmerged: list[bytes]
+
+
 def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
     """What `git commit` would record: as the index stands if `staged`, or else after `git add --all`.
 
     The index has no one version of an unmerged path, so that is always read from disk.
     """
+    assert repository.git
+    head, committed, current, suspects, unmerged = _ask_git(repository, staged)
+    on_disk = _as_added(repository, suspects)
+    files = [path for path, entry in on_disk.items() if entry != suspects[path] and entry.mode.startswith("100")]
+    filters = filters_of(repository.git, files)
+    pointers = _lfs_pointers(repository, [path for path, name in filters.items() if name == "lfs"])
+    on_disk |= {path: Entry(on_disk[path].mode, blob_id(each, repository.hash_name)) for path, each in pointers.items()}
+    current |= {path: on_disk.get(path) for path in suspects}
+
+    own_files = os.fsencode(STORE_FOLDER + "/")
+    changes = {p: entry for p, entry in current.items() if entry != committed.get(p) and not p.startswith(own_files)}
+    unstaged = [path for path, entry in on_disk.items() if path in changes and entry != suspects[path]]
+    unfiltered = [path for path in unstaged if filters.get(path, "lfs") != "lfs"]
+    return UncommittedWork(head, changes, unstaged, unmerged, pointers, unfiltered)
+
+
+def count_work(repository: Repository) -> int:
+    """How many files have uncommitted work. New ones are not read, as a build may have left any number."""
+    _, _, current, suspects, _ = _ask_git(repository, staged=False)
+    tracked = {path: entry for path, entry in suspects.items() if entry}
+    untouched = {path for path, entry in _as_added(repository, tracked).items() if entry == tracked[path]}
+    return len(current.keys() | (suspects.keys() - untouched))
+
+
+def _ask_git(repository: Repository, staged: bool) -> _Entries:
     git = repository.git
     assert git
     index = _index_of_running_hook(repository)
@@ -47,26 +84,17 @@ def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
     unmerged = [each.path for each in in_index if each.status == "U"]
     committed = {each.path: each.old for each in in_index}
     current = {each.path: each.new for each in in_index}
-
-    # The paths to read from disk, each with the entry that it would replace.
     suspects = {path: committed[path] for path in unmerged}
     if untracked and edited:
-        suspects |= dict.fromkeys(finish(untracked).split(b"\0")[:-1])
+        # A folder is listed only where it is a repository of its own, and so somebody else's work.
+        suspects |= {path: None for path in finish(untracked).split(b"\0")[:-1] if not path.endswith(b"/")}
         for each in raw_differences(finish(edited)):
-            suspects.setdefault(each.path, each.old)
             committed.setdefault(each.path, each.old)
-    on_disk = _as_added(repository, suspects)
-    files = [path for path, entry in on_disk.items() if entry != suspects[path] and entry.mode.startswith("100")]
-    filters = filters_of(git, files)
-    pointers = _lfs_pointers(repository, [path for path, name in filters.items() if name == "lfs"])
-    on_disk |= {path: Entry(on_disk[path].mode, blob_id(each, repository.hash_name)) for path, each in pointers.items()}
-    current |= {path: on_disk.get(path) for path in suspects}
-
-    own_files = os.fsencode(STORE_FOLDER + "/")
-    changes = {p: entry for p, entry in current.items() if entry != committed.get(p) and not p.startswith(own_files)}
-    unstaged = [path for path, entry in on_disk.items() if path in changes and entry != suspects[path]]
-    unfiltered = [path for path in unstaged if filters.get(path, "lfs") != "lfs"]
-    return UncommittedWork(head, changes, unstaged, unmerged, pointers, unfiltered)
+            if each.status == "D":  # although a link may now lead to a file of that name
+                current[each.path] = None
+            else:
+                suspects.setdefault(each.path, each.old)
+    return _Entries(head, committed, current, suspects, unmerged)
 
 
 def _index_of_running_hook(repository: Repository) -> dict[str, str]:
@@ -85,7 +113,7 @@ def _lfs_pointers(repository: Repository, paths: list[bytes]) -> dict[bytes, byt
     return {path: pointer for path, pointer in pointers.items() if pointer}
 
 
-def _as_added(repository: Repository, suspects: dict[bytes, Entry | None]) -> dict[bytes, Entry]:
+def _as_added(repository: Repository, suspects: Mapping[bytes, Entry | None]) -> dict[bytes, Entry]:
     """The entries that `git add` would give these paths, apart from those that are gone."""
     addable: dict[bytes, Entry | None] = {}
     too_large = {}
@@ -95,7 +123,6 @@ def _as_added(repository: Repository, suspects: dict[bytes, Entry | None]) -> di
         except OSError:
             continue
         if stat.S_ISDIR(status.st_mode):
-            # An untracked repository inside this one is somebody else's work.
             if entry and entry.mode == SUBMODULE:
                 addable[path] = entry
         elif status.st_size > MAX_FILE_BYTES and not entry:

@@ -180,6 +180,32 @@ def test_modes_links_odd_names_and_a_folder_in_place_of_a_file(repo):
     assert len(assert_equals_its_commit(repo)["files"]) == 7
 
 
+def test_a_folder_that_moves_and_leaves_a_link(repo):
+    repo.commit(PROJECT)
+    (repo.root / "shop").rename(repo.root / "store")
+    (repo.root / "shop").symlink_to("store")
+    assert statuses(assert_equals_its_commit(repo))["store/cart.py"] == "renamed"
+
+
+def test_pr_warns_of_work_that_it_leaves_out_and_gives_the_same_answer(repo):
+    repo.commit(PROJECT)
+    repo.commit({"README.md": "# A shop\n"})
+    Repo(repo.root / "other").commit()
+    clean = repo.write({"shop/sums.py": LIBRARY}).run("pr", "HEAD~1", "--format", "json")
+    dirty = repo.write({"shop/sums.py": "", "shop/cart.py": None, "new.py": ""}).run("pr", "HEAD~1", "--format", "json")
+    assert (clean.err, clean.out) == ("", dirty.out) and "Uncommitted work in 3 files" in dirty.err
+    assert repo.run("pr", "HEAD~1", "--head", "HEAD").err == ""
+
+
+def test_a_shallow_clone_at_no_branch(repo, tmp_path):
+    repo.commit(PROJECT)
+    repo.commit({"README.md": "# A shop\n"})
+    repo.git("clone", "--depth=1", repo.root.as_uri(), tmp_path / "clone")
+    clone = Repo(tmp_path / "clone", git=False).write({"shop/sums.py": None})
+    clone.git("checkout", "--detach")
+    assert assert_equals_its_commit(clone, base="origin/main")["broken_imports"]
+
+
 def test_a_submodule_at_another_commit(repo):
     inner = Repo(repo.root / "inner")
     inner.commit({"a.txt": "a\n"})

@@ -16,7 +16,7 @@ from brownfield.errors import BrownfieldError
 from brownfield.repository.draft import drafted
 from brownfield.repository.location import Repository, find_repository, require_folder
 from brownfield.repository.snapshot import Snapshot, commit_snapshot, derived_snapshot
-from brownfield.repository.uncommitted import UncommittedWork, list_work
+from brownfield.repository.uncommitted import UncommittedWork, count_work, list_work
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
 from brownfield.text import count
@@ -114,11 +114,11 @@ def warning_of_uncommitted_work(request: Request, change: Change) -> list[str]:
         return []
     repository = change.base.snapshot.reader.repository
     try:
-        paths = list_work(repository, staged=False).changes if repository.head() == change.ends.head else {}
+        files = count_work(repository) if repository.head() == change.ends.head else 0
     except BrownfieldError:  # a file that cannot be read is no reason to withhold a rating of commits
         return []
-    left_out = f"Uncommitted work in {count(len(paths), 'file')} is no part of this change. `check` rates it."
-    return [left_out] if paths else []
+    left_out = f"Uncommitted work in {count(files, 'file')} is no part of this change. `check` rates it."
+    return [left_out] if files else []
 
 
 def read_base(repository: Repository, sha: str, settings: Settings | None = None) -> Base:
