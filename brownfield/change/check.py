@@ -11,7 +11,7 @@ from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.comparison import Companion
 from brownfield.change.impact.new_cycles import NewCycle
 from brownfield.change.rating.findings import Finding
-from brownfield.change.rating.places import reading_order
+from brownfield.change.rating.places import ranked_places
 from brownfield.change.rating.points import Points
 from brownfield.change.reading.selection import Change
 from brownfield.change.request import Level, Request
@@ -85,17 +85,16 @@ def _reported(request: Request, analysis: Analysis, change: Change) -> Check:
 
 def _problems(findings: list[Finding]) -> list[Problem]:
     """After the breaks, each rule's lines stay together, and the rules come as a reviewer would meet them."""
-    findings = [finding for finding in findings if finding.level != "low"]
     problems = [
         Problem(place.path, place.line, _is_break(finding), finding.level, finding.rule, place.problem)
-        for finding in findings
-        for place in finding.places
+        for finding, place in ranked_places(findings)
+        if finding.level != "low"
     ]
+    rules = list(dict.fromkeys((each.level, each.rule) for each in problems))
     problems.sort(key=lambda each: (each.path, each.line))
-    # A rule whose every line has a graver finding too is missing from the reading order.
-    rules = [place.rule for place in reading_order(findings)] + [finding.rule for finding in findings]
-    rank = {rule: number for number, rule in enumerate(dict.fromkeys(rules))}
-    risks = sorted((each for each in problems if not each.broken), key=lambda e: (e.level != "high", rank[e.rule]))
+    risks = sorted(
+        (each for each in problems if not each.broken), key=lambda each: rules.index((each.level, each.rule))
+    )
     return [each for each in problems if each.broken] + risks
 
 
