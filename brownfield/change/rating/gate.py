@@ -41,7 +41,7 @@ def gate_files(change: Change) -> list[ChangedFile]:
 
 def changes_only_docs(change: Change) -> bool:
     """Whether a change touches documentation and nothing else, and none that the team calls sensitive."""
-    are_docs = all(file.role == file.old_role == "docs" and not file.is_template for file in change.files)
+    are_docs = all(file.role == file.old_role == "docs" and not file.changes_template_logic for file in change.files)
     if not change.files or not are_docs:
         return False
     return not gate_files(change) and not any(map(glob_matcher(change.settings.sensitive_paths), change.paths))

@@ -7,7 +7,7 @@ from brownfield.change.impact.true_roles import with_true_roles
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.gate import gate_files
 from brownfield.change.rating.points import score_points
-from brownfield.change.reading.cosmetic import cosmetic_paths
+from brownfield.change.reading.cosmetic import cosmetic_paths, keeps_its_logic
 from brownfield.change.reading.edits import added_code
 from brownfield.change.reading.files import paths_of
 
@@ -20,6 +20,8 @@ def narrowed(evidence: ChangeEvidence) -> ChangeEvidence:
     cosmetic = cosmetic_paths(evidence.files) - impact.unparsed.keys() if impact.head else set()
     if cosmetic:
         cosmetic -= set(paths_of(gate_files(evidence.change)))
+    if impact.head:
+        files = [msgspec.structs.replace(file, keeps_its_logic=keeps_its_logic(file)) for file in files]
     added = evidence.added | added_code([file for file in files if file.guessed_role == "generated"])
     change = msgspec.structs.replace(evidence.change, files=files)
     return leaving_out(msgspec.structs.replace(evidence, change=change, added=added), cosmetic)

@@ -32,6 +32,17 @@ def cosmetic_paths(files: list[ChangedFile]) -> set[str]:
     return {file.path for file in edited if _changes_only_comments(file) or _changes_only_version(file, own)}
 
 
+def keeps_its_logic(file: ChangedFile) -> bool:
+    """Whether a template changes only in its text, classes and plain markup. It must be a diff of the whole file."""
+    if not file.is_template or not _is_edited_in_place(file):
+        return False
+
+    from brownfield.languages.checks.template_logic import logic_of
+
+    old, new = (logic_of(file.path, side[0].text, file.language) for side in (file.diff.before, file.diff.after))
+    return old is not None and old == new
+
+
 def acts_through_comments(file: ChangedFile) -> int:
     """The first changed line, if only comments or spacing change and yet the program does; otherwise 0."""
     if not _is_edited_in_place(file) or not _has_the_same_code(file):

@@ -24,6 +24,7 @@ class ChangedFile(msgspec.Struct, frozen=True):
     tests_added: int
     tests_removed: int
     guessed_role: Role | None = None  # what its name suggested, where the graph or its text shows otherwise
+    keeps_its_logic: bool = False  # it is a template of which only the wording or looks change
 
     @property
     def path(self) -> str:
@@ -84,6 +85,11 @@ class ChangedFile(msgspec.Struct, frozen=True):
             for each in records
             if each.is_markup
         )
+
+    @property
+    def changes_template_logic(self) -> bool:
+        """Whether it is a template of which more than the wording and looks may change."""
+        return self.is_template and not self.keeps_its_logic
 
     @property
     def is_schema(self) -> bool:
