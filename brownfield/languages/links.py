@@ -12,9 +12,10 @@ RunTime = Literal["start_up", "request", "initializer"]
 # resolver raised an error on it, so that nothing is known of its uses. "implemented" is put on the file of an interface
 # by each file that implements it. Where there are too many of those for edges, the interface marks each as
 # "dispatched", and its callers mark it as "called". "miswired" names a framework that raised an error on the file.
-# "handler" names a route that the file handles.
+# "handler" names a route that the file handles, and "endpoint" says that the file runs on no other requests.
 MarkKind = (
-    Literal["published", "loaded", "tested", "failed", "implemented", "dispatched", "called", "miswired", "handler"]
+    Literal["published", "loaded", "tested", "failed", "implemented", "dispatched", "called", "miswired"]
+    | Literal["handler", "endpoint"]
     | RunTime
 )
 # Stands for a path where something is found of the repository as a whole, and not by resolving any one file.
@@ -30,6 +31,7 @@ class Loading(NamedTuple):
 
     reason: str  # follows "It is": "a SvelteKit route"
     runs: RunTime | None = None
+    is_endpoint: bool = False  # it runs on requests for its own routes alone, unlike middleware
 
 
 def dispatch_phrase(interface: str) -> str:
@@ -132,6 +134,8 @@ class Links:
             self.marks[target, "loaded"] = loading.reason
             if loading.runs:
                 self.marks[target, loading.runs] = loading.reason
+            if loading.is_endpoint:
+                self.marks[target, "endpoint"] = loading.reason
 
     def implements(self, target: str, name: str) -> None:
         """Records that this file implements the interface or abstract type `name` of `target`."""

@@ -18,6 +18,7 @@ class Neighbourhood(msgspec.Struct, frozen=True):
     tests: dict[str, list[str]] = {}  # named for the file, or depending on it
     loaded: set[str] = set()  # those that a runtime or framework loads by convention
     runs: dict[str, set[RunTime]] = {}  # when loaded code runs
+    endpoints: set[str] = set()  # the files that run only on requests for their own routes
     unresolved: dict[str, set[str]] = {}  # its imports that look local and resolve to nothing
 
 
@@ -37,6 +38,8 @@ def neighbourhood(database: Database, files: list[File], named_tests: dict[str, 
     for target, kind in database.execute(f"SELECT target, kind FROM marks WHERE target IN {LIST}", ids):
         if kind == "loaded":
             found.loaded.add(paths[target])
+        elif kind == "endpoint":
+            found.endpoints.add(paths[target])
         elif kind in get_args(RunTime):
             found.runs.setdefault(paths[target], set()).add(kind)
     for source, name in database.execute(f"SELECT source, name FROM gaps WHERE name != '' AND source IN {LIST}", ids):

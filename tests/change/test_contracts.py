@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.changes import rules
 
+JAVA, INTERFACE = "public class A { public void f(%s a) {} }\n", "public interface A { void f(%s a); }\n"
 # The file, its text before and after, and the lines that the finding points to.
 CONTRACTS = {
     "a new parameter": ("api.py", "x = 1\ndef f(a): pass\n", "x = 2\ndef f(a, b): pass\n", [2]),
@@ -17,6 +18,12 @@ CONTRACTS = {
         [2],
     ),
     "a default constructor": ("api.ts", "export class A {\n  constructor() {}\n}\n", "export class A {\n}\n", []),
+    "a wider collection": ("api.py", "def f(a: list[int]): pass\n", "def f(a: Iterable[int]): pass\n", []),
+    "other elements": ("api.py", "def f(a: list[int]): pass\n", "def f(a: Iterable[str]): pass\n", [1]),
+    "a narrower collection": ("api.py", "def f(a: Iterable[int]): pass\n", "def f(a: list[int]): pass\n", [1]),
+    "any value": ("api.ts", "export function f(a: string) {}\n", "export function f(a: unknown) {}\n", []),
+    "a wider type": ("A.java", JAVA % "String", JAVA % "CharSequence", []),
+    "a wider type to implement": ("A.java", INTERFACE % "String", INTERFACE % "Object", [1]),
     "a wrapped function": ("api.ts", "export function A() {}\n", "export const A = memo(() => {})\n", []),
 }
 
@@ -33,4 +40,24 @@ def test_contracts(change, case):
 def test_an_example_is_not_start_up_code(change, folder, flagged):
     path, text = f"{folder}/main.go", "package main\nfunc main() { println(1) }\n"
     analysis = change({"go.mod": "module shop\n", path: text}, {path: text.replace("1", "2")})
+    assert ("start_up_or_request" in rules(analysis, "architecture")) == flagged
+
+
+SPRING = (
+    "import org.springframework.web.bind.annotation.*;\nimport jakarta.servlet.Filter;\n%s { int f() { return 1; } }\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "flagged"),
+    [
+        ("A.java", SPRING % "@RestController class A", False),
+        ("A.java", SPRING % "@RestControllerAdvice class A", True),
+        ("A.java", SPRING % "class A implements Filter", True),
+        ("A.cs", "class ShopController : ControllerBase { int F() => 1; }\n", False),
+        ("A.cs", "class Audit : IActionFilter { int F() => 1; }\n", True),
+    ],
+)
+def test_a_filter_runs_on_every_request_and_a_controller_does_not(change, path, text, flagged):
+    analysis = change({path: text}, {path: text.replace("1", "2")})
     assert ("start_up_or_request" in rules(analysis, "architecture")) == flagged

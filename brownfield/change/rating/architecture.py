@@ -88,7 +88,8 @@ def _contract(change: ContractChange) -> Finding:
 def _widely_used(evidence: ChangeEvidence) -> Iterator[Finding]:
     """A finding for changed code that many files use. They are not all counted, so it gives no exact number."""
     impact = evidence.impact
-    if used := widely_used(evidence.files, impact.base, impact.versions, _MANY_DEPENDENTS):
+    files = [file for file in evidence.files if not file.keeps_its_logic]
+    if used := widely_used(files, impact.base, impact.versions, _MANY_DEPENDENTS):
         users = sorted({user for each in used for user in each.users})
         names = named([each.name or each.path for each in used])
         reason = f"At least {len(users):,} files use {names}: {named(users)}."
@@ -100,10 +101,11 @@ def _widely_used(evidence: ChangeEvidence) -> Iterator[Finding]:
 
 
 def _always_run(evidence: ChangeEvidence) -> Iterator[Finding]:
-    """A finding for code that runs at start-up or on each request."""
+    """A finding for code that runs at start-up or on every request, unlike the handler of some routes."""
     paths = []
     for file in evidence.files:
-        runs = {when for side in evidence.impact.sides for path in file.paths for when in side.runs.get(path, ())}
+        sides = [(side, path) for side in evidence.impact.sides for path in file.paths]
+        runs = {when for side, path in sides if path not in side.endpoints for when in side.runs.get(path, ())}
         # Outside its initializer function, a file that has one is ordinary code.
         is_marked = bool(runs - {"initializer"}) or ("initializer" in runs and _edits_initializer(file))
         is_shipped = file.is_source and not is_sample(file.path) and not is_example(folder_traits(parent(file.path)))
@@ -138,7 +140,7 @@ def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from found("not_analysed", what, paths_of(foreign))
     scripts = [file.path for file in evidence.files if file.is_code_without_language or file.is_schema]
     yield from found("not_analysed", "Scripts, build rules and schemas are not analysed", scripts)
-    templates = [file.path for file in evidence.files if file.is_template]
+    templates = [file.path for file in evidence.files if file.changes_template_logic]
     yield from found("not_analysed", "The logic in templates is not analysed", templates)
     if impact.head is None:
         code = [

@@ -7,15 +7,19 @@ from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.links import Loading
 
 _ENTRY_POINT = Loading("a program's entry point, which runs at start-up", "start_up")
-_CONTROLLER = Loading("an ASP.NET controller, which runs for each request", "request")
+_CONTROLLER = Loading("an ASP.NET controller, which runs for each request", "request", is_endpoint=True)
+_FUNCTION = Loading("an Azure function, which runs for each request", "request", is_endpoint=True)
+_FILTER = Loading("an ASP.NET filter, which may run on every request", "request")
 _MAUI = Loading("part of a MAUI application that its platform starts")
 _BY_BASE = {
     "Controller": _CONTROLLER,
     "ControllerBase": _CONTROLLER,
     "ApiController": _CONTROLLER,
-    "PageModel": Loading("a Razor page, which runs for each request", "request"),
+    "PageModel": Loading("a Razor page, which runs for each request", "request", is_endpoint=True),
     "IMiddleware": Loading("ASP.NET middleware, which runs for each request", "request"),
-    "Hub": Loading("a SignalR hub, which runs for each request", "request"),
+    "Hub": Loading("a SignalR hub, which runs for each request", "request", is_endpoint=True),
+    **dict.fromkeys(("IActionFilter", "IAsyncActionFilter", "IExceptionFilter", "IAsyncExceptionFilter"), _FILTER),
+    **dict.fromkeys(("IAuthorizationFilter", "IAsyncAuthorizationFilter", "IEndpointFilter"), _FILTER),
     "BackgroundService": Loading("a hosted service, which runs at start-up", "start_up"),
     "IHostedService": Loading("a hosted service, which runs at start-up", "start_up"),
     "Migration": Loading("an Entity Framework migration"),
@@ -53,8 +57,8 @@ _BY_ATTRIBUTE = {
     "ModuleInitializer": Loading("a module initializer, which runs at start-up", "start_up"),
     "Generator": Loading("a source generator, which the compiler runs"),
     "DiagnosticAnalyzer": Loading("an analyzer, which the compiler runs"),
-    "Function": Loading("an Azure function, which runs for each request", "request"),
-    "FunctionName": Loading("an Azure function, which runs for each request", "request"),
+    "Function": _FUNCTION,
+    "FunctionName": _FUNCTION,
 }
 _INTERFACE = re.compile("I[A-Z]")
 _ASSEMBLY_FILES = ("AssemblyInfo.cs", "GlobalSuppressions.cs")

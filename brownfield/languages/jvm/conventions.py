@@ -6,11 +6,11 @@ from brownfield.languages.facts import Facts
 from brownfield.languages.jvm.details import Supertype
 from brownfield.languages.links import Loading
 
+_FILTER = Loading("a filter or interceptor, which may run on every request", "request")
 _BY_ANNOTATION = {
-    Loading("a web controller, which runs on a request", "request"): (
-        "Controller RestController ControllerAdvice RestControllerAdvice"
-    ),
-    Loading("a web resource, which runs on a request", "request"): "Path Provider WebServlet WebFilter ServerEndpoint",
+    Loading("a web controller, which runs on a request", "request", is_endpoint=True): "Controller RestController",
+    Loading("a web resource, which runs on a request", "request", is_endpoint=True): "Path WebServlet ServerEndpoint",
+    _FILTER: "ControllerAdvice RestControllerAdvice Provider WebFilter",
     Loading("configuration that is loaded at start-up", "start_up"): (
         "SpringBootApplication Configuration AutoConfiguration WebListener"
     ),
@@ -35,6 +35,10 @@ _FRAMEWORKS = re.compile(
     r"|org\.(?:openjdk\.jmh|pf4j|apache\.maven\.plugins|apache\.logging\.log4j\.core)"
 )
 _RUN_BY_TOOLS = ("org.flywaydb.core.api.migration.", "liquibase.change.custom.", "org.gradle.api.Plugin")
+_FILTERS = tuple(
+    f".{name}"
+    for name in ("Filter", "HttpFilter", "OncePerRequestFilter", "GenericFilterBean", "WebFilter", "HandlerInterceptor")
+)
 _WEB_INITIALIZERS = ("ServletInitializer", "WebApplicationInitializer")
 _ANDROID_COMPONENTS = ("Activity", "Application", "Service", "BroadcastReceiver", "ContentProvider")
 
@@ -50,6 +54,10 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
         or any(one.name == "main" and one.kind == "function" for one in facts.declarations)
     ):
         return Loading("a program's `main`, which runs at start-up", "start_up")
+    supertypes = [each.detail for each in facts.declarations if isinstance(each.detail, Supertype)]
+    likeliest_supertypes = ["".join(each.candidates[:1]) for each in supertypes]
+    if any(_FRAMEWORKS.match(name) and name.endswith(_FILTERS) for name in likeliest_supertypes):
+        return _FILTER
     imports = [entry for entry in facts.imports if _FRAMEWORKS.match(entry.module)]
     imported = {"*" if entry.form == "wildcard" else entry.module.rpartition(".")[2] for entry in imports}
     for reference in facts.references if imported else ():
@@ -57,8 +65,7 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
         is_known = name in _REASONS and (imported & {reference.name, "*"} or _FRAMEWORKS.match(reference.name))
         if is_known and reference.form in ("annotation", "type" if path.endswith(".scala") else ""):
             return _REASONS[name]
-    for supertype in (each.detail for each in facts.declarations if isinstance(each.detail, Supertype)):
-        likeliest = "".join(supertype.candidates[:1])
+    for likeliest in likeliest_supertypes:
         if likeliest.startswith(("android.", "androidx.")) and likeliest.endswith(_ANDROID_COMPONENTS):
             return Loading("an Android component, which the system starts")
         if likeliest.startswith("org.springframework.") and likeliest.endswith(_WEB_INITIALIZERS):

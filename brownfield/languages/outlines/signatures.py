@@ -11,6 +11,24 @@ _INCIDENTAL = frozenset({"open", "unlisted", "test", "override"})
 _CALLING = frozenset({"static", "property"})
 # A written type may refer to itself, and generated ones nest without limit.
 _DEEPEST_TYPE = 12
+_TOP_TYPES = frozenset({"Any", "any", "unknown", "object", "Object", "mixed"})
+# Standard types, each with those that accept its values with no conversion, in every language that has both names.
+_WIDER_TYPES = {
+    name: frozenset(wider.split())
+    for names, wider in {
+        "short": "int long",
+        "int": "long double",
+        "float": "double",
+        "String": "CharSequence",
+        "list List ArrayList LinkedList MutableList IList": "List IList Sequence Collection ICollection Iterable "
+        "IEnumerable",
+        "set Set HashSet": "Set AbstractSet ISet Collection Iterable IEnumerable",
+        "Sequence Collection ICollection IReadOnlyList": "Collection Iterable IEnumerable",
+        "dict Dict HashMap MutableMap Dictionary": "Mapping MutableMapping Map IDictionary IReadOnlyDictionary",
+        "Array": "Iterable IEnumerable",
+    }.items()
+    for name in names.split()
+}
 
 
 class Signature:
@@ -35,13 +53,14 @@ class Signature:
         return is_called_alike and not is_hidden and self._successors(old) is not None
 
     def is_compatible_with(self, old: "Signature") -> bool:
-        """Whether code that was written against `old` still works. Annotating a type does no harm."""
+        """Whether code that was written against `old` still works. Annotating or widening a parameter does no harm."""
         if not self.takes_calls_of(old) or "abstract" in self.traits - old.traits:
             return False
         successors = self._successors(old) or {}
         types = [(old.parameter_types[before], self.parameter_types[after]) for before, after in successors.items()]
+        can_widen = "abstract" not in self.traits  # or its implementations no longer fit
         return (
-            all(_options(before) <= _options(after) or before is None or after is None for before, after in types)
+            all(_accepts(after, before) or (can_widen and _is_wider(after, before)) for before, after in types)
             and (old.result is None or self.result in (old.result, None))
             and ("async" in self.traits) == ("async" in old.traits)
             and all(base in self.bases for base in old.bases)
@@ -100,6 +119,23 @@ class Signature:
 
 def _options(written: Hashable) -> frozenset[Hashable]:
     return written if isinstance(written, frozenset) else frozenset([written])
+
+
+def _accepts(new: Hashable, old: Hashable) -> bool:
+    return old is None or new is None or _options(old) <= _options(new)
+
+
+def _is_wider(new: Hashable, old: Hashable) -> bool:
+    """Whether each option of a written type has a standard supertype, with the same arguments, in another."""
+
+    def covers(wide: Hashable, narrow: Hashable) -> bool:
+        if wide == narrow or wide in _TOP_TYPES:
+            return True
+        if isinstance(wide, tuple) and isinstance(narrow, tuple):
+            return wide[1:] == narrow[1:] and covers(wide[0], narrow[0])
+        return isinstance(narrow, str) and wide in _WIDER_TYPES.get(narrow, ())
+
+    return all(any(covers(wide, narrow) for wide in _options(new)) for narrow in _options(old))
 
 
 def _by_position(parameters: tuple[Parameter, ...]) -> list[int]:

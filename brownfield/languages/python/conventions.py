@@ -11,6 +11,7 @@ from brownfield.repository.paths import basename, parent
 _SETTINGS = Loading("a settings module, loaded at start-up", "start_up")
 _URLS = Loading("a Django URL configuration, consulted on every request", "request")
 _MIDDLEWARE = Loading("middleware, which runs on every request", "request")
+_SERVERLESS = Loading("a serverless handler, which runs on every request", "request", is_endpoint=True)
 
 _ANYWHERE = {
     "__main__": Loading("the program that `python -m` runs at start-up", "start_up"),
@@ -97,9 +98,7 @@ def _reason_by_declarations(stem: str, libraries: set[str], names: set[str]) -> 
         return Loading("loaded by Sphinx")
     if stem == "setup" and libraries & {"setuptools", "distutils"}:
         return Loading("the script that builds the package")
-    return (
-        Loading("a serverless handler, which runs on every request", "request") if "lambda_handler" in names else None
-    )
+    return _SERVERLESS if "lambda_handler" in names else None
 
 
 class StringImports:

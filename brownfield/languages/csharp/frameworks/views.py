@@ -26,7 +26,7 @@ _NAMED_VIEW = re.compile(
 _VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w-]{3,}+)\{[^{}]*+\}"|"([\w-]{3,}+)"\s*+\+)')
 _PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
 _TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
-_PAGE_LOADING = Loading("a Razor page, which runs for each request", "request")
+_PAGE_LOADING = Loading("a Razor page, which runs for each request", "request", is_endpoint=True)
 _LOADED_BY_NAME = {
     "_ViewImports.cshtml": Loading("a file of directives for the views in its folder"),
     "_Imports.razor": Loading("a file of directives for the components in its folder"),
