@@ -20,8 +20,9 @@ _RULES: dict[Purpose, tuple[str, str]] = {
     "coverage": ("coverage_lowered", "A coverage floor is lowered, or code is left out of it"),
     "checker": ("checker_loosened", "A linter's or type checker's settings are loosened"),
 }
+_SETS_A_VERSION = r"""\d\.\d++\.\d[\w.-]*+["']?,?\s*+$"""
 _A_SECTION = 6  # settings
-_NAMES_SETTINGS = re.compile(r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$")
+_NAMES_SETTINGS = r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$"
 # Every project leaves these out.
 _NOT_THE_PROJECTS_CODE = (
     r"node_modules|\b(?:dist|build|out|vendor|coverage|generated|gen|v?env|te?mp|target|migrations|fixtures|docs?)\b"
@@ -39,14 +40,15 @@ class _Revised(NamedTuple):
 
 def loosened_tools(evidence: ChangeEvidence) -> Iterator[Finding]:
     """Compares the settings on the two sides. One that only moves to another file or section trips nothing."""
-    files = [file for file in evidence.files if _may_hold_settings(file) and tools_set_by(basename(file.path))]
+    files = [file for file in evidence.files if _may_hold_settings(file)]
     revised = [_Revised(edit, *(list(settings_in(side.excerpt.text)) for side in edit)) for edit in code_edits(files)]
     before = Counter(_identity(each) for file in revised for each in file.old)
     after = Counter(_identity(each) for file in revised for each in file.new)
+    only_before, only_after = before - after, after - before
     found: dict[Purpose, dict[tuple[str, int], str]] = {purpose: {} for purpose in _RULES}
     for file in revised:
-        gained = _edited(file.new, file.edit.new, after - before)
-        lost = _edited(file.old, file.edit.old, before - after)
+        gained = _edited(file.new, file.edit.new, only_after)
+        lost = _edited(file.old, file.edit.old, only_before)
         for tool in tools_set_by(basename(file.edit.new.file.path)) if gained or lost else ():
             for line, setting in _weakened(tool, file, gained, lost):
                 found[tool.purpose].setdefault(file.edit.new.place_of_line(line), _shown(setting))
@@ -58,7 +60,10 @@ def loosened_tools(evidence: ChangeEvidence) -> Iterator[Finding]:
 def _may_hold_settings(file: ChangedFile) -> bool:
     is_code = bool(file.language) and file.has_role("source", "test")
     is_read = file.is_written_here and not file.has_role("docs") and not file.diff.is_binary
-    return is_read and (not is_code or bool(_NAMES_SETTINGS.search(basename(file.path))))
+    if not is_read or (is_code and not compiled(_NAMES_SETTINGS).search(basename(file.path))):
+        return False
+    changed = (line for excerpt in file.diff.before + file.diff.after for _, line in excerpt.changed_lines())
+    return bool(tools_set_by(basename(file.path))) and not all(map(compiled(_SETS_A_VERSION).search, changed))
 
 
 def _identity(setting: Setting) -> tuple[str, str]:

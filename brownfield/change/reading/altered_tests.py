@@ -4,23 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import zip_longest
+from itertools import dropwhile, takewhile, zip_longest
 from typing import NamedTuple
 
 from brownfield.change.reading.code_edits import indent_of
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import Line, changed_code, changes_meaning, is_only_a_link
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.checks.suites import suites_of
-from brownfield.languages.file_types import record_of
+from brownfield.languages.checks.suites import has_word_of_a_mark, suites_of
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
+from brownfield.repository.paths import basename, parent
+from brownfield.roles.test_names import is_runnable_test, is_test_support
 
 _CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
 _LINES_IN_A_MARK = 10
 _ANNOTATION_STARTS = ("@", "#[", "[")
 _DECLARES = re.compile(r"[\w\])] +\w++ ?\([^()]*+\)[^()]*\{")
-_BLOCK_EDGE = re.compile(r"\s*(?:[{})\]]|end\b)")
+_BLOCK_EDGE = re.compile(r"\s*+(?:[{})\]]|end\b|$)")
 _FUNCTION = re.compile(r"\b(?:def|func?|fn|function|void|Task) \w")
 
 
@@ -85,45 +87,44 @@ def lines_of_untouched_tests(file: ChangedFile) -> set[int]:
     return {at + 1 for at in untouched} if is_explained else set()
 
 
+def is_collected(path: str) -> bool:
+    """Whether the name and folder of a file among the tests make a runner look for tests in it."""
+    language = language_of(path)
+    suites, rooted = suites_of(language), f"/{parent(path).lower()}/{basename(path)}"
+    if not language or compiled(suites.ignored).search(rooted):
+        return False
+    return is_runnable_test(path) or (bool(compiled(suites.collected).search(rooted)) and not is_test_support(path))
+
+
 def cases_in(code: list[str], language: str | None) -> list[CaseLines]:
     """The tests and groups of tests among lines of code, by their openings and their indentation."""
     opening = compiled(suites_of(language).opening)
-    cases = (_case_at(at, code) for at, line in enumerate(code) if opening.search(line))
+    # The lines that start something, each with its depth. Blank lines and closing brackets belong to what is above.
+    starts = [(at, indent_of(line)) for at, line in enumerate(code) if not _BLOCK_EDGE.match(line)]
+    cases = (_case_at(index, starts, code) for index, (at, _) in enumerate(starts) if opening.search(code[at]))
     # A test may have two marks that each declare it.
-    return list({case.heading: case for case in reversed(list(cases))}.values())[::-1]
+    return sorted({case.heading: case for case in cases}.values())
 
 
-def _case_at(opening: int, code: list[str]) -> CaseLines:
-    depth = indent_of(code[opening])
+def _case_at(index: int, starts: list[tuple[int, int]], code: list[str]) -> CaseLines:
+    opening, depth = starts[index]
 
-    def leads_up_to_it(line: str) -> bool:
-        is_annotation = line.lstrip().startswith(_ANNOTATION_STARTS) and not _DECLARES.search(line)
-        return (
-            is_annotation or not line.strip() or indent_of(line) > depth or line.lstrip().startswith((")", "]", "})"))
-        )
+    def level_with_it(indexes: range) -> Iterator[int]:
+        return (starts[each][0] for each in indexes if starts[each][1] <= depth)
 
-    heading = next((at for at in range(opening, len(code)) if not leads_up_to_it(code[at])), opening)
-    start = opening
-    for at in range(opening - 1, -1, -1):
-        if not leads_up_to_it(code[at]) or (indent_of(code[at]) > depth and not _is_in_brackets(code[at + 1 : start])):
-            break
-        start = at if code[at].lstrip().startswith(_ANNOTATION_STARTS) and indent_of(code[at]) == depth else start
-    is_outside = (
-        bool(code[at].strip()) and indent_of(code[at]) <= depth and not _BLOCK_EDGE.match(code[at])
-        for at in range(heading + 1, len(code))
-    )
-    end = next((at for at, outside in enumerate(is_outside, heading + 1) if outside), len(code))
-    return CaseLines(start, opening, heading, end)
+    def is_annotation(at: int) -> bool:
+        return code[at].lstrip().startswith(_ANNOTATION_STARTS) and not _DECLARES.search(code[at])
 
-
-def _is_in_brackets(below: list[str]) -> bool:
-    """Whether the lines between one and a test close the arguments of an annotation."""
-    return any(line.lstrip().startswith((")", "]", "})")) for line in below[-3:])
+    annotations = list(takewhile(is_annotation, level_with_it(range(index - 1, -1, -1))))
+    below = dropwhile(is_annotation, level_with_it(range(index, len(starts))))
+    heading = next(below, opening)
+    return CaseLines(min(annotations, default=opening), opening, heading, next(below, len(code)))
 
 
 def skip_marks(excerpts: list[Excerpt], language: str | None) -> list[SkipMark]:
     """The marks on the changed lines of one side of a file."""
-    return [mark for excerpt in excerpts if excerpt.changed for mark in _marks_in(excerpt, language)]
+    marked = (each for each in excerpts if has_word_of_a_mark(" ".join(line for _, line in each.changed_lines())))
+    return [mark for excerpt in marked for mark in _marks_in(excerpt, language)]
 
 
 def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
@@ -132,16 +133,17 @@ def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
     code, written = text.code.split("\n"), text.uncommented.split("\n")
     opening, is_new_file = compiled(suites.opening), len(changed) >= len(code) - 1
     cases = cache(partial(cases_in, code, language))
-    at = counted = 0
+    at, counted, marked = 0, 0, -1
     pattern = "|".join(filter(None, [suites.disabling, suites.conditional and f"(?P<given>{suites.conditional})"]))
     span = excerpt.span_of(min(changed) - _LINES_IN_A_MARK, max(changed) + _LINES_IN_A_MARK)
     for match in compiled(pattern and f"(?m){pattern}").finditer(text.code, *span):
         at, counted = at + text.code.count("\n", counted, match.end() - 1), match.end() - 1
-        if at in changed:
+        if at in changed and at != marked:
+            marked = at
             holders = _holders(at, code, opening)
             has_condition = match.lastgroup == "given" or any(_CONDITION.search(code[each]) for each in holders)
             is_new = holders[-1] in changed and (is_new_file or bool(opening.search(code[at])) or holders[-1] != at)
-            around = [case for case in cases() if case.start <= at < case.end]
+            around = [case for case in cases() if case.start <= at < case.end] if has_condition and not is_new else []
             is_guard = has_condition and (is_new or any(case.heading in changed for case in around[-1:]))
             yield SkipMark(
                 excerpt.first_line + at, without_spacing(match[0]), without_spacing(written[holders[-1]]), is_guard

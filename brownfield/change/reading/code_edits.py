@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import TYPE_CHECKING, NamedTuple
 
 from brownfield.change.reading.diff import Excerpt
@@ -106,6 +107,11 @@ class CodeSide:
         assert self.syntax
         return CodeTree(self.excerpt.text, self.masked, self.syntax, extension_of(self.file.path))
 
+    @property
+    def whole(self) -> Span:
+        """The offsets at which its text starts and ends."""
+        return 0, len(self.excerpt.text)
+
     def offset_of(self, line: int) -> int:
         """Where a line starts. One that is past either end gives that end."""
         return self._starts[max(0, min(line, len(self._starts) - 1))]
@@ -133,6 +139,10 @@ class CodeSide:
         """Whether any line between two offsets is edited."""
         return bisect_left(self.edited, self.line_at(start)) < bisect_right(self.edited, self.line_at(end - 1))
 
+    def edited_between(self, first: int, end: int) -> list[int]:
+        """The edited lines from one line up to another."""
+        return self.edited[bisect_left(self.edited, first) : bisect_left(self.edited, end)]
+
     def spans_around(self, lines: list[int], above: int, below: int) -> list[Span]:
         """The offsets of the runs of text that reach some lines above and below each of these."""
         runs: list[list[int]] = []
@@ -145,11 +155,14 @@ class CodeSide:
 
     def edited_hits(self, *kinds: Kind) -> list[Hit]:
         """The signs of some kinds that stand on edited lines, outside tests."""
+        if not self.edited:
+            return []
         signs = [sign for sign in signs_of(self.file.language, *kinds) if self._may_hold(sign)]
         hits = (hit for sign in signs for span in self._near_edits for hit in self._hits(sign, span))
         edited = (hit for hit in hits if self.is_edited(*hit.match.span()))
         return [hit for hit in edited if self.line_at(hit.match.start()) not in self.test_lines]
 
+    @memoised
     def hits_within(self, span: Span, *kinds: Kind) -> list[Hit]:
         """The signs of some kinds between two offsets."""
         return [hit for sign in signs_of(self.file.language, *kinds) for hit in self._hits(sign, span)]
@@ -182,7 +195,7 @@ class CodeSide:
         return text[at] in "'\"" and self.masked.code[previous] == text[previous]
 
     def _may_hold(self, sign: Sign) -> bool:
-        return any(word in self._words_near_edits for word in sign.words.split())
+        return any(map(self._words_near_edits.__contains__, sign.words.split()))
 
     def _kept(self) -> list[int]:
         changed = set(self.excerpt.changed)
@@ -190,7 +203,8 @@ class CodeSide:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+        """The offset of each line: the lengths of those above it, and one line end for each."""
+        return list(map(add, accumulate(map(len, self.lines), initial=0), count()))
 
     @cached_property
     def _kept_before_changes(self) -> list[int]:

@@ -31,7 +31,9 @@ _LONGEST_LINE = 400
 
 def is_tautology(code: str, written: str) -> bool:
     """Whether a line asserts what is always so. `code` is the line without its strings."""
-    is_candidate = len(code) < _LONGEST_LINE and compiled(ASSERTION).search(code) and not compiled(_IMPORT).match(code)
+    lowered = code.lower()
+    is_candidate = len(code) < _LONGEST_LINE and any(word in lowered for word in ("assert", "expect", "require"))
+    is_candidate = is_candidate and not compiled(_IMPORT).match(code)
     return bool(is_candidate and compiled(_TAUTOLOGY).search(without_spacing(written)))
 
 

@@ -12,6 +12,7 @@ from tree_sitter import Node
 from brownfield.languages.checks.safeguards import Syntax
 from brownfield.languages.lexing import Masked, without_spacing
 from brownfield.languages.parsing import parts
+from brownfield.languages.record import Span
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _DECIDED_BY = {True: ("||", "or"), False: ("&&", "and")}
@@ -30,6 +31,11 @@ class Declaration(NamedTuple):
     end: int
     is_function: bool
     body: Node | None
+
+    @property
+    def span(self) -> Span:
+        """The offsets at which it starts and ends."""
+        return self.start, self.end
 
 
 class Handler(NamedTuple):

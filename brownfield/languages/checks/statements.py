@@ -21,7 +21,9 @@ _LOGS = (
     r"|error_log|NSLog|fprintf|perror|log\w*+|(?:warn|error|debug|info|trace)!|\w++\.printStackTrace) ?\("
     r"|(?:puts|warn) |std::cerr\b)"
 )
-PROPAGATES = r"\b(?:raise|throw|rethrow|reject|panic|bail|fail|abort|exit|Fatal\w*+)\b|\breturn\b.*(?i:err)|\bErr\(|\?;"
+_PROPAGATES = (
+    r"\b(?:raise|throw|rethrow|reject|panic|bail|fail|abort|exit|Fatal\w*+)\b|\breturn\b.{0,200}(?i:err)|\bErr\(|\?;"
+)
 
 
 def gives_up(statement: str) -> bool:
@@ -48,4 +50,4 @@ def is_not_written(statement: str) -> bool:
 
 def propagates(statement: str) -> bool:
     """Whether a statement raises an error or returns one."""
-    return bool(compiled(PROPAGATES).search(statement))
+    return bool(compiled(_PROPAGATES).search(statement))

@@ -5,6 +5,11 @@ import msgspec
 from brownfield.languages.checks import table_of
 from brownfield.languages.registry import family_of
 
+_WORDS_OF_MARKS = (
+    "skip only todo fixme fail ignore disabl enabl pending omit focus assum explicit inconclusive incomplete requires "
+    "cfg panic __test__ runif xit fit pit xtest describe context xshould specify example scenario feature when entry"
+)
+
 
 class Suites(msgspec.Struct, frozen=True):
     """A family's `SUITES`: patterns for code in which comments and strings are blank, and two path patterns."""
@@ -20,3 +25,9 @@ class Suites(msgspec.Struct, frozen=True):
 def suites_of(language: str | None) -> Suites:
     """How tests are written in a language."""
     return table_of(family_of(language), "suites") or Suites()
+
+
+def has_word_of_a_mark(text: str) -> bool:
+    """Whether some text may skip or focus a test, in any language. It is a quick first test, before the patterns."""
+    lowered = text.lower()
+    return any(word in lowered for word in _WORDS_OF_MARKS.split())

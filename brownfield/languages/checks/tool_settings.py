@@ -6,6 +6,7 @@ of a command that come before a flag count as keys: `scripts.test.jest=--bail 1`
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -52,6 +53,7 @@ class Setting(NamedTuple):
         return f"{self.keys}={self.value}"
 
 
+@cache
 def tools_set_by(name: str) -> list[Tool]:
     """The tools whose settings a file of this name may hold."""
     return [tool for tools in tables_of("tools") for tool in tools if compiled(tool.files).fullmatch(name.lower())]

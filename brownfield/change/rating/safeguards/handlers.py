@@ -1,7 +1,9 @@
 """Errors that a change newly swallows: by a handler that does nothing, only logs, or falls back on a constant."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from brownfield.change.rating.safeguards.switches import added_hits
@@ -9,21 +11,138 @@ from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, i
 from brownfield.languages.checks.statements import carries_on, gives_up, logs, propagates
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import Span, compiled
+from brownfield.memoising import memoised
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Handler
 
 _LINES_IN_A_HANDLER = 12
 _WORDS_IN_A_REASON = 2
+_LONGEST_COMMENT = 200  # characters after a handler, on its last line
+_HANDLERS_COMPARED = 20
+
+
+class _Stretch:
+    """One side of a function, or of a whole file: its calls and its handlers."""
+
+    def __init__(self, side: CodeSide, span: Span) -> None:
+        self._side, self._span = side, span
+        self.calls = _calls(side.masked.code[slice(*span)], side)
+
+    @cached_property
+    def handlers(self) -> "list[Handler]":
+        """Every handler in it."""
+        side = self._side
+        matches = compiled(side.syntax.handler if side.syntax else "").finditer(side.masked.code, *self._span)
+        return [handler for match in matches if (handler := side.tree.handler_at(match.start()))]
+
+    @memoised
+    def silent_count(self, *, only_broad: bool) -> int:
+        """How many of its handlers are silent."""
+        return sum(_is_silent(each) and (not only_broad or _is_broad(each, self._side)) for each in self.handlers)
+
+    def watching(self, calls: Iterable[str]) -> "list[Handler]":
+        """The handlers that take the errors of any of some calls."""
+        return [handler for call in calls for handler in self._by_call.get(call, ())]
+
+    @cached_property
+    def _by_call(self) -> "dict[str, list[Handler]]":
+        by_call = defaultdict(list)
+        for handler in self.handlers:
+            for call in _calls(handler.watched, self._side):
+                by_call[call].append(handler)
+        return by_call
+
+
+class _Handling:
+    """Compares how the two sides of one edit treat errors."""
+
+    def __init__(self, edit: CodeEdit, edits: list[CodeEdit]) -> None:
+        self._old, self._new = edit
+        self._edits = edits
+
+    def dropped_errors(self) -> Iterator[Location]:
+        """The calls whose error was checked and is now thrown away, in a function that stays."""
+        for hit in self._new.edited_hits("dropped_error") if self._checked(self._old) else ():
+            call = hit.group("call")
+            is_checked_less = self._checked(self._old)[call] > self._checked(self._new)[call]
+            if is_checked_less and (stretches := self._around(hit.match.start())):
+                before, after = stretches
+                name = re.findall(r"\w+", call)[-1]
+                if after.calls[call] <= before.calls[call] and not any(
+                    _redeclares(new, name) for _, new in self._edits
+                ):
+                    yield hit.place
+
+    def is_newly_silent(self, handler: "Handler") -> bool:
+        """Whether a silent handler used to pass its error on, now wraps old code, or hides every error in new code."""
+        old, new = self._old, self._new
+        assert new.syntax
+        if (stretches := self._around(handler.at)) is None:
+            return self._hides_everything(handler)
+        before, after = stretches
+        is_broad = _is_broad(handler, new)
+        if after.silent_count(only_broad=is_broad) <= before.silent_count(only_broad=is_broad):
+            return False
+        calls = _calls(handler.watched, new)
+        earlier = before.watching(calls)[:_HANDLERS_COMPARED]
+        was_silent = any(map(_is_silent, earlier))
+        if earlier and not was_silent and len(after.handlers) <= len(before.handlers):
+            return any(propagates(statement) for each in earlier for statement in each.statements)
+        if compiled(new.syntax.expected).search(handler.heading):
+            return False
+        kept = [call for call in calls if 0 < after.calls[call] <= before.calls[call]]
+        if not new.syntax.broad:
+            # Where errors are values, one that was never looked at is not hidden by logging it.
+            return not was_silent and any(self._checked(old)[call] for call in kept)
+        if 3 * len(kept) >= 2 * len(calls) > 0:
+            return not any(_is_silent(each) and _is_broad(each, old) for each in earlier)
+        return self._hides_everything(handler)
+
+    def _hides_everything(self, handler: "Handler") -> bool:
+        """Whether an added handler takes any error and leaves no trace of it, with no comment that gives a reason."""
+        side, syntax = self._new, self._new.syntax
+        assert syntax
+        # Where a handler cannot name the error that it expects, a default is the usual answer to a probe.
+        leaves_a_trace = any(logs(each) or syntax.is_untyped for each in handler.statements)
+        if leaves_a_trace or not _is_broad(handler, side) or compiled(syntax.expected).search(handler.heading):
+            return False
+        end = min(side.offset_of(side.line_at(handler.end - 1) + 1), handler.end + _LONGEST_COMMENT)
+        written, code = side.excerpt.text[handler.at : end], side.masked.uncommented[handler.at : end]
+        has_reason = len(re.findall(r"\w+", written)) - len(re.findall(r"\w+", code)) >= _WORDS_IN_A_REASON
+        text = without_spacing(side.masked.uncommented[handler.at : handler.end]).rstrip("})")
+        has_moved = any(text in old.edited_text for old, _ in self._edits)
+        return side.is_edited(handler.at, handler.end) and not has_reason and not has_moved
+
+    def _around(self, offset: int) -> tuple[_Stretch, _Stretch] | None:
+        """The function around an offset, at the base and at the head, or the whole file. None if it is new."""
+        function = self._new.tree.named_at(offset)
+        if function is None:
+            return self._stretches(self._old.whole, self._new.whole)
+        former = self._new.declaration_across(function)
+        return self._stretches(former.span, function.span) if former else None
+
+    @memoised
+    def _stretches(self, before: Span, after: Span) -> tuple[_Stretch, _Stretch]:
+        return _Stretch(self._old, before), _Stretch(self._new, after)
+
+    @memoised
+    def _checked(self, side: CodeSide) -> Counter[str]:
+        """The calls on the edited lines that pass an error on."""
+        if not side.syntax or not side.syntax.checks_error:
+            return Counter()
+        lines = filter(compiled(side.syntax.checks_error).search, (side.code_lines[at] for at in side.edited))
+        return _calls("\n".join(lines), side)
 
 
 def swallowed_errors(edits: list[CodeEdit]) -> Iterator[Location]:
-    """The handlers that hide an error which used to be seen, and those in new code that hide every error."""
+    """The handlers and calls that hide an error which used to be seen, and those in new code that hide every error."""
     yield from (hit.place for hit in added_hits(edits, "swallowed"))
     for edit in edits:
         if edit.new.syntax:
-            yield from _dropped_errors(edit, edits)
-            yield from (edit.new.place(each.at) for each in silent_handlers(edit.new) if _is_new(each, edit, edits))
+            handling = _Handling(edit, edits)
+            yield from handling.dropped_errors()
+            yield from (edit.new.place(each.at) for each in silent_handlers(edit.new) if handling.is_newly_silent(each))
 
 
 def silent_handlers(side: CodeSide) -> "list[Handler]":
@@ -32,28 +151,8 @@ def silent_handlers(side: CodeSide) -> "list[Handler]":
     return [handler for handler in handlers if handler and _is_silent(handler)]
 
 
-def _dropped_errors(edit: CodeEdit, edits: list[CodeEdit]) -> Iterator[Location]:
-    """The calls whose error was checked and is now thrown away, in a function that stays."""
-    old, new = edit
-    checked = _checked_lines(old)
-    for hit in new.edited_hits("dropped_error") if checked else ():
-        call = hit.group("call")
-        if _count(call, checked) > _count(call, _checked_lines(new)) and (
-            spans := _spans_of_function(hit.match.start(), edit)
-        ):
-            before, after = (side.masked.code[slice(*span)] for side, span in zip(edit, spans, strict=True))
-            is_redeclared = any(_redeclares(each.new, re.findall(r"\w+", call)[-1]) for each in edits)
-            if _count(call, after) <= _count(call, before) and not is_redeclared:
-                yield hit.place
-
-
-def _checked_lines(side: CodeSide) -> str:
-    checks = compiled(side.syntax.checks_error if side.syntax else "")
-    return "\n".join(filter(checks.search, (side.code_lines[at] for at in side.edited)))
-
-
-def _count(call: str, code: str) -> int:
-    return len(re.findall(rf"{re.escape(call)}(?<![\w.]{re.escape(call)})(?<!\w(?=\w))", code))
+def _calls(code: str, side: CodeSide) -> Counter[str]:
+    return Counter(compiled(side.syntax.call if side.syntax else "").findall(code))
 
 
 def _redeclares(side: CodeSide, name: str) -> bool:
@@ -91,69 +190,5 @@ def _is_silent(handler: "Handler") -> bool:
     return all(map(_is_quiet, handler.statements))
 
 
-def _is_new(handler: "Handler", edit: CodeEdit, edits: list[CodeEdit]) -> bool:
-    old, new = edit
-    assert new.syntax
-    spans = _spans_of_function(handler.at, edit)
-    if spans is None:
-        return _hides_everything(handler, new) and not _has_moved(handler, new, edits)
-    before, after = _handlers_within(old, spans[0]), _handlers_within(new, spans[1])
-    calls = set(compiled(new.syntax.call).findall(handler.watched))
-    earlier = [each for each in before if not calls.isdisjoint(compiled(new.syntax.call).findall(each.watched))]
-    if _silent_count(after, handler, new) <= _silent_count(before, handler, old):
-        return False
-    if earlier and not any(map(_is_silent, earlier)) and len(after) <= len(before):
-        return any(propagates(statement) for each in earlier for statement in each.statements)
-    if compiled(new.syntax.expected).search(handler.heading):
-        return False
-    old_code, new_code = old.masked.code[slice(*spans[0])], new.masked.code[slice(*spans[1])]
-    kept = [call for call in calls if 0 < _count(call, new_code) <= _count(call, old_code)]
-    if not new.syntax.broad:
-        # Where errors are values, one that was never looked at is not hidden by logging it.
-        return any(_count(call, _checked_lines(old)) for call in kept) and not any(map(_is_silent, earlier))
-    if 3 * len(kept) >= 2 * len(calls) > 0:
-        return not any(_is_silent(each) and _is_broad(each, old) for each in earlier)
-    return _hides_everything(handler, new) and not _has_moved(handler, new, edits)
-
-
-def _spans_of_function(offset: int, edit: CodeEdit) -> tuple[Span, Span] | None:
-    """The function around an offset, at the base and at the head, or the whole file. None if it is new."""
-    function = edit.new.tree.named_at(offset)
-    if function is None:
-        return (0, len(edit.old.masked.code)), (0, len(edit.new.masked.code))
-    former = edit.new.declaration_across(function)
-    return ((former.start, former.end), (function.start, function.end)) if former else None
-
-
-def _handlers_within(side: CodeSide, span: Span) -> "list[Handler]":
-    matches = compiled(side.syntax.handler if side.syntax else "").finditer(side.masked.code, *span)
-    return [handler for match in matches if (handler := side.tree.handler_at(match.start()))]
-
-
-def _silent_count(handlers: "list[Handler]", like: "Handler", side: CodeSide) -> int:
-    """How many handlers are silent and at least as broad as one."""
-    return sum(_is_silent(each) and _is_broad(each, side) >= _is_broad(like, side) for each in handlers)
-
-
 def _is_broad(handler: "Handler", side: CodeSide) -> bool:
     return bool(side.syntax and compiled(side.syntax.broad).search(handler.heading))
-
-
-def _hides_everything(handler: "Handler", side: CodeSide) -> bool:
-    """Whether a handler takes any error and leaves no trace of it, with no comment that gives a reason."""
-    assert side.syntax
-    if not side.is_edited(handler.at, handler.end) or compiled(side.syntax.expected).search(handler.heading):
-        return False
-    end = side.offset_of(side.line_at(handler.end - 1) + 1)
-    written, code = (
-        re.findall(r"\w+", text[handler.at : end]) for text in (side.excerpt.text, side.masked.uncommented)
-    )
-    has_reason = len(written) - len(code) >= _WORDS_IN_A_REASON
-    # Where a handler cannot name the error that it expects, a default is the usual answer to a probe.
-    leaves_a_trace = any(logs(each) or side.syntax.is_untyped for each in handler.statements)
-    return _is_broad(handler, side) and not has_reason and not leaves_a_trace
-
-
-def _has_moved(handler: "Handler", side: CodeSide, edits: list[CodeEdit]) -> bool:
-    text = without_spacing(side.masked.uncommented[handler.at : handler.end]).rstrip("})")
-    return any(text in edit.old.edited_text for edit in edits)

@@ -2,29 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
 from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import Span
+from brownfield.languages.record import compiled
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Declaration
 
 _LINES_TO_PROTECTED_CODE = 6
+_MOST_ROUTES = 100  # that are cited in one file
 # A project's own annotation with such a name may do the work of the one that it replaces.
-_MAY_GUARD = re.compile(
-    r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|require(?!_(?:get|post|http|safe))"
-)
-_RELEASES = re.compile(r"(?i)\s*+[\w.>-]*(?:unlock|release)\(")
-_PART_OF_LOCKING = re.compile(r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b")
+_MAY_GUARD = r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|require(?!_(?:get|post|http|safe))"
+_RELEASES = r"(?i)\s*+[\w.>-]*(?:unlock|release)\("
+_PART_OF_LOCKING = r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b"
 
 
 def lost_authorisation(edits: list[CodeEdit]) -> Iterator[Location]:
     """The functions, classes and routes that lose an annotation or middleware, unless a wider one takes over."""
-    lost = [each for hit in _removed(edits, "authorisation") if (each := _without_authorisation(hit))]
+    lost: list[Location] = []
+    for edit in edits:
+        removed = _removed([edit], "authorisation")
+        lost += filter(None, (_without_authorisation(hit) for hit in removed if not hit.group("route")))
+        if routes := [hit for hit in removed if hit.group("route")]:
+            lost += _opened_routes(routes)
     added = (hit for edit in edits for hit in edit.new.edited_hits("authorisation")) if lost else ()
     if not any(map(_protects_more, added)):
         yield from lost
@@ -57,10 +61,6 @@ def _removed(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
     return [hit for edit in edits if edit.old.syntax for hit in edit.old.edited_hits(*kinds)]
 
 
-def _whole(side: CodeSide) -> Span:
-    return 0, len(side.masked.code)
-
-
 def _losing(hit: Hit, *kinds: Kind) -> "Declaration | None":
     """The head's version of the declaration around a removed sign, if it now has fewer such signs."""
     old, new = hit.side, hit.side.other
@@ -68,7 +68,7 @@ def _losing(hit: Hit, *kinds: Kind) -> "Declaration | None":
     after = old.declaration_across(before) if before else None
     if before is None or after is None:
         return None
-    had, has = old.hits_within((before.start, before.end), *kinds), new.hits_within((after.start, after.end), *kinds)
+    had, has = old.hits_within(before.span, *kinds), new.hits_within(after.span, *kinds)
     return after if len(has) < len(had) else None
 
 
@@ -76,12 +76,10 @@ def _without_authorisation(hit: Hit) -> Location | None:
     old, new = hit.side, hit.side.other
     if not new.excerpt.text:
         return None
-    if route := hit.group("route"):
-        return _open_route(route, old)
     across = new.place_of_line(old.line_across(old.line_at(hit.match.start())))
     holder = old.tree.named_at(hit.match.end() - 1)
     if holder is None:
-        had, has = (len(side.hits_within(_whole(side), "authorisation")) for side in (old, new))
+        had, has = (len(side.hits_within(side.whole, "authorisation")) for side in (old, new))
         return across if has < had else None
     if (after := _losing(hit, "authorisation", "access_check")) is None:
         return None
@@ -89,8 +87,8 @@ def _without_authorisation(hit: Hit) -> Location | None:
         return None
     if hit.match.start() > holder.at:
         return across
-    annotations = (new.lines[at] for at in new.edited if new.line_at(after.start) <= at < new.line_at(after.at))
-    return None if any(map(_MAY_GUARD.search, annotations)) else new.place(after.at)
+    annotations = (new.lines[at] for at in new.edited_between(new.line_at(after.start), new.line_at(after.at)))
+    return None if any(map(compiled(_MAY_GUARD).search, annotations)) else new.place(after.at)
 
 
 def _is_reshaped(before: "Declaration", after: "Declaration", hit: Hit) -> bool:
@@ -104,13 +102,17 @@ def _is_reshaped(before: "Declaration", after: "Declaration", hit: Hit) -> bool:
     return not new_heading <= old_heading or (hit.match.start() > before.at and lost_lines > _LINES_TO_PROTECTED_CODE)
 
 
-def _open_route(route: str, old: CodeSide) -> Location | None:
-    """Where a route that had middleware is still declared, with none."""
-    new, spelt = old.other, r"\s*".join(map(re.escape, re.findall(r"\w+|\S", route)))
-    guarded = (without_spacing(each.group("route")) for each in new.hits_within(_whole(new), "authorisation"))
-    before, after = (list(re.finditer(spelt, side.masked.uncommented)) for side in (old, new))
-    is_open = len(after) >= len(before) and without_spacing(route) not in guarded
-    return new.place(after[0].start()) if is_open else None
+def _opened_routes(hits: list[Hit]) -> Iterator[Location]:
+    """Where the routes of one file that had middleware are still declared, with none."""
+    old, new = hits[0].side, hits[0].side.other
+    guarded = {without_spacing(each.group("route")) for each in new.hits_within(new.whole, "authorisation")}
+    routes = (route for hit in hits if without_spacing(route := hit.group("route")) not in guarded)
+    declared = without_spacing(new.masked.uncommented)
+    for route in islice((each for each in routes if without_spacing(each) in declared), _MOST_ROUTES):
+        spelt = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", route)))
+        before, after = (list(re.finditer(spelt, side.masked.uncommented)) for side in (old, new))
+        if len(after) >= len(before):
+            yield new.place(after[0].start())
 
 
 def _protects_more(hit: Hit) -> bool:
@@ -137,8 +139,8 @@ def _is_on(hit: Hit, declaration: "Declaration") -> bool:
 def _gains_a_call(side: CodeSide, function: "Declaration") -> bool:
     """Whether a function gains a call that the file did not have, into which its check may have moved."""
     assert side.syntax
-    lines = range(side.line_at(function.start), side.line_at(function.end) + 1)
-    added = "\n".join(side.code_lines[at] for at in side.edited if at in lines)
+    lines = side.edited_between(side.line_at(function.start), side.line_at(function.end) + 1)
+    added = "\n".join(side.code_lines[at] for at in lines)
     return any(call not in side.other.edited_text for call in re.findall(side.syntax.call, added))
 
 
@@ -151,8 +153,8 @@ def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
     line = old.line_at(hit.match.end())
     rest = old.masked.uncommented[hit.match.end() : old.offset_of(line + 1)]
     following = [rest.partition("{")[2].rstrip("} \n"), *old.lines[line + 1 : line + _LINES_TO_PROTECTED_CODE]]
-    following = list(takewhile(lambda line: not _RELEASES.match(line), following))
-    statements = [without_spacing(each) for each in following if not _PART_OF_LOCKING.search(each)]
+    following = list(takewhile(lambda line: not compiled(_RELEASES).match(line), following))
+    statements = [without_spacing(each) for each in following if not compiled(_PART_OF_LOCKING).search(each)]
     lines = range(new.line_at(declaration.at), new.line_at(declaration.end - 1) + 1)
     stays = (at for at in lines if without_spacing(new.lines[at]) in statements[:2])
     return next(map(new.place_of_line, stays), None)

@@ -37,7 +37,7 @@ _HANDLING = "|".join(
 )
 _INTERPOLATED = rf"[{{$][\w.>$-]*?{_NAME}"
 _ONLY_ASKS_IF_SET = r"\.(?:present|blank|nil)\?|\btypeof\b|\bisset\("
-_CLEANING_UP = re.compile(r"(?i)te?mp(?!l)|cache|\.pid|sock|lock_?file|\b(?:dist|build|out_?dir)\b|partial|scratch")
+_CLEANING_UP = r"(?i)te?mp(?!l)|cache|\.pid|sock|lock_?file|\b(?:dist|build|out_?dir)\b|partial|scratch"
 _LONGEST_LINE = 500
 
 
@@ -58,7 +58,7 @@ def destruction(edits: list[CodeEdit]) -> Iterator[Location]:
         if file.has_role("migration"):
             if hit.place[1] in destructive_lines(file.diff):
                 yield hit.place
-        elif not (_CLEANING_UP.search(hit.text) or _is_prose(hit) or _is_local(hit)):
+        elif not (compiled(_CLEANING_UP).search(hit.text) or _is_prose(hit) or _is_local(hit)):
             yield hit.place
 
 

@@ -1,0 +1,201 @@
+"""Follows each edited test from the base to the head, to find those that are deleted, uncollected or assert less."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from itertools import zip_longest
+
+from brownfield.change.reading.altered_tests import CaseLines, cases_in, is_collected
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits
+from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.checks.assertions import ASSERTION, proves_something
+from brownfield.languages.checks.suites import suites_of
+from brownfield.languages.lexing import without_spacing
+from brownfield.languages.record import compiled
+from brownfield.repository.paths import basename
+
+_WORD = r"\w+"
+_CALLED = r"\b(\w++)[(!]"
+_DECLARED = r"\b(?:def|func?|fn|function|class|public|internal)\b[^=(]*?(?:\([^()]*+\) )?\b(\w++) ?(?:[(<:{]|$)"
+# A test's title in quotes, or its name, which in Go may follow a receiver.
+_TITLE = r"""\A[^'"`]{0,30}?(['"`])(.{1,80}?)\1|\b(\w++)\s*+(?:\((?![^()]*+\) \w++\()|$)"""
+# One row of a table of cases, as an attribute or as a tuple, list or record on a line of its own.
+_ROW = r"\s*+(?:\[(?:InlineData|TestCase|DataRow)\(|#\[(?:test_)?case\b|[(\[{][^,]*+,.*[)\]}],\s*+$)"
+_LONGEST_REPLACEMENT = 50  # lines
+_LONGEST_HEADING = 300
+
+
+class Losses:
+    """What the tests of a change lose. A test that moves, is retitled or goes with the code under test is no loss."""
+
+    def __init__(self, edits: list[CodeEdit], files: list[ChangedFile]) -> None:
+        self._edits, self._files = edits, files
+        self.assertions: list[Location] = []
+        self.tests: dict[Location, str] = {}  # where tests were, with the title of the first
+        self.uncollected: list[Location] = []
+        for edit in filter(_may_lose_something, edits):
+            self._read(_Suite(edit))
+
+    def _read(self, suite: "_Suite") -> None:
+        old, new = suite.edit
+        for case, following in zip_longest(suite.before, suite.before[1:]):
+            if old.edited_between(case.start, case.end):
+                # A group answers only for the lines before the first test in it.
+                self._follow(case, min(case.end, following.start if following else case.end), suite)
+        if not suite.before and is_collected(old.file.path) and self._is_mostly_gone(old):
+            self.tests[new.place_of_line(old.line_across(old.edited[0]))] = basename(old.file.path)
+
+    def _follow(self, case: CaseLines, own_end: int, suite: "_Suite") -> None:
+        old, new = suite.edit
+        heading, edited = old.line_across(case.heading), set(old.edited_between(case.heading, case.end))
+        body = [at for at in range(case.heading, case.end) if compiled(_WORD).search(old.code_lines[at])]
+        kept = [old.line_across(at) for at in body if at not in edited]
+        if successor := suite.successor(case, kept):
+            self._compare(case, own_end, successor, old)
+        elif kept and 2 * len(kept) >= len(body) - 1:
+            # Its code stays, as a helper if anything calls it.
+            if suite.times_named.get(_title(new, heading)) == 1:
+                self.uncollected.append(new.place_of_line(heading))
+        elif own_end == case.end and not self._lives_on(case, suite):
+            self.tests.setdefault(new.place_of_line(heading), _title(old, case.heading))
+
+    def _compare(self, case: CaseLines, own_end: int, successor: CaseLines, old: CodeSide) -> None:
+        new = old.other
+        removed = [at for at in old.edited_between(case.start, own_end) if not self._is_explained(old.lines[at])]
+        rows = [at for at in removed if _is_row(old, at) and not _replacement(old, at)]
+        if rows and _count(_is_row, old, case) > _count(_is_row, new, successor):
+            self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
+        gone = [at for at in removed if _is_lost_assertion(old, at)]
+        lost = _count(_asserts, old, case) - _count(_asserts, new, successor) if gone else 0
+        # A test that is rewritten at length is a new test, whatever the count.
+        if lost > 0 and len(new.edited_between(successor.start, successor.end)) <= lost + 1:
+            self.assertions += [new.place_of_line(old.line_across(at)) for at in gone]
+
+    def _lives_on(self, case: CaseLines, suite: "_Suite") -> bool:
+        """Whether most of what set a test apart is in added test code, or what it tested is gone too."""
+        lines = suite.edit.old.lines
+        text, body = ("\n".join(lines[first : case.end]) for first in (case.start, case.heading + 1))
+        if without_spacing(lines[case.heading]) in self._added_lines or self._is_explained(text):
+            return True
+        own = _words(body) - suite.kept_words or _words(text) - suite.kept_words
+        return bool(self._added_words) and 3 * len(own & self._added_words) >= 2 * len(own)
+
+    def _is_explained(self, text: str) -> bool:
+        """Whether removed test code has moved, or calls a function that the change removes."""
+        has_moved = without_spacing(text) in self._added_lines
+        return has_moved or not self._removed_functions.isdisjoint(compiled(_CALLED).findall(text))
+
+    def _is_mostly_gone(self, old: CodeSide) -> bool:
+        """For a file whose tests cannot be told apart."""
+        gone = sum(not self._is_explained(old.lines[at]) for at in old.edited)
+        return 2 * (gone - len(old.other.edited)) > sum(1 for line in old.lines if line.strip())
+
+    @cached_property
+    def _added_lines(self) -> set[str]:
+        return {without_spacing(side.lines[at]) for _, side in self._edits for at in side.edited}
+
+    @cached_property
+    def _added_words(self) -> set[str]:
+        return _words("\n".join(side.lines[at] for _, side in self._edits for at in side.edited))
+
+    @cached_property
+    def _removed_functions(self) -> set[str]:
+        edits = code_edits([file for file in self._files if file.is_source and file.language])
+        lines = (old.code_lines[at][:_LONGEST_HEADING].rstrip() for old, _ in edits for at in old.edited)
+        names = {name for line in lines for name in compiled(_DECLARED).findall(line)}
+        return names - _words("\n".join(new.masked.code for _, new in edits)) if names else names
+
+
+class _Suite:
+    """The tests of one edited file, before and after."""
+
+    def __init__(self, edit: CodeEdit) -> None:
+        self.edit = edit
+        self.before, self._after = (cases_in(side.code_lines, side.file.language) for side in edit)
+        self._by_title: dict[str, list[CaseLines]] = defaultdict(list)
+        for case in self._after:
+            self._by_title[_title(edit.new, case.heading)].append(case)
+
+    def successor(self, case: CaseLines, kept: list[int]) -> CaseLines | None:
+        """The test at the head that has the same title, or else the retitled one that holds its `kept` lines."""
+        old, new = self.edit
+        heading = old.line_across(case.heading)
+        if namesakes := self._by_title.get(_title(old, case.heading)):
+            nearest = bisect_left(namesakes, heading, key=lambda each: each.heading)
+            return min(namesakes[max(0, nearest - 1) : nearest + 1], key=lambda each: abs(each.heading - heading))
+        if not kept or not old.edited_between(case.heading, case.heading + 1):
+            return None
+        middle = kept[len(kept) // 2]
+        above = self._after[: bisect_right(self._after, middle, key=lambda each: each.start)]
+        holder = next((each for each in reversed(above) if middle < each.end), None)
+        return holder if holder and new.edited_between(holder.heading, holder.heading + 1) else None
+
+    @cached_property
+    def kept_words(self) -> set[str]:
+        """The words of the lines that stay."""
+        edited = set(self.edit.old.edited)
+        return _words("\n".join(line for at, line in enumerate(self.edit.old.lines) if at not in edited))
+
+    @cached_property
+    def times_named(self) -> Counter[str]:
+        """How often each word stands in the file at the head."""
+        return Counter(compiled(_WORD).findall(self.edit.new.masked.uncommented))
+
+
+def _may_lose_something(edit: CodeEdit) -> bool:
+    """Whether a removed line opens a test, is a case of one, or is an assertion that nothing replaces."""
+    old, new = edit
+    if not old.edited or not new.edited:
+        return bool(old.edited)
+    opening = compiled(suites_of(old.file.language).opening)
+    return any(
+        opening.search(old.code_lines[at]) or _is_row(old, at) or _is_lost_assertion(old, at) for at in old.edited
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(compiled(_WORD).findall(text))
+
+
+def _title(side: CodeSide, at: int) -> str:
+    heading = "".join(side.lines[at : at + 1]).strip()[:_LONGEST_HEADING]
+    named = compiled(_TITLE).search(heading)
+    return (named[2] or named[3]) if named else heading[:60]
+
+
+def _count(test: Callable[[CodeSide, int], bool], side: CodeSide, case: CaseLines) -> int:
+    return sum(test(side, at) for at in range(case.start, case.end))
+
+
+def _is_row(side: CodeSide, at: int) -> bool:
+    return bool(compiled(_ROW).match(side.lines[at]))
+
+
+def _asserts(side: CodeSide, at: int) -> bool:
+    """Whether a line proves something, unlike one that only tells a type checker that the next line is safe."""
+    if not proves_something(side.code_lines[at], side.lines[at]):
+        return False
+    _, *subject = side.code_lines[at].split()
+    return len(subject) != 1 or f"{subject[0]}." not in "".join(side.code_lines[at + 1 : at + 3])
+
+
+def _is_lost_assertion(old: CodeSide, at: int) -> bool:
+    return _asserts(old, at) and not any(_may_assert(old.other, each, old.lines[at]) for each in _replacement(old, at))
+
+
+def _replacement(old: CodeSide, line: int) -> list[int]:
+    """The added lines that stand where a removed one was."""
+    new, first = old.other, old.line_across(line)
+    start = bisect_left(new.excerpt.changed, first)
+    later = new.excerpt.changed[start : start + _LONGEST_REPLACEMENT]
+    return [at for step, at in enumerate(later) if at == first + step and new.lines[at].strip()]
+
+
+def _may_assert(side: CodeSide, at: int, removed: str) -> bool:
+    """Whether a line asserts, or calls something new that may be a helper which does."""
+    if compiled(ASSERTION).search(side.code_lines[at]):
+        return _asserts(side, at)
+    calls = set(compiled(_CALLED).findall(side.code_lines[at])) - set(compiled(_CALLED).findall(removed))
+    return any(not re.match("(?i)print|log|puts", call) and call not in side.other.edited_text for call in calls)
