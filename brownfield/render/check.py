@@ -46,6 +46,10 @@ def problem_lines(
 def _conclusion(check: Check) -> str:
     if breaks := broken_lines(check.problems):
         return f"{count(breaks, 'line is', 'lines are')} broken."
+    if check.broken_imports or check.broken_uses:
+        return "It breaks lines that the team's settings let pass."
+    if check.possibly_broken_uses:
+        return "Some lines may be broken."
     if any(problem.rule in _UNREAD_RULES for problem in check.problems):
         return "Not all of it could be checked for breaks."
     return "No break was found."

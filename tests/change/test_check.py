@@ -54,6 +54,13 @@ def test_code_that_does_not_parse_is_not_called_unbroken(shop):
     assert "[not_parsed]" in out and out.endswith("medium. Not all of it could be checked for breaks.\n")
 
 
+def test_a_break_that_the_settings_lower_passes_and_is_not_denied(shop):
+    shop.commit({"brownfield.toml": '[rules]\nbroken_use = "medium"\n'})
+    result = shop.write(BREAK).run("check")
+    assert result.code == 0 and "shop/cart.py:5: medium: " in result.out
+    assert result.out.endswith("medium. It breaks lines that the team's settings let pass.\n")
+
+
 def test_a_comment_needs_no_word_about_tests(shop):
     out = shop.write({"shop/__init__.py": "# The shop\n"}).run("check").out
     assert out == "Verdict on 1 changed file: low. No break was found.\n"
