@@ -5,17 +5,20 @@ only when a change alters the answer to one of them. That is why an incremental 
 resolver must keep no cache of its own: it uses `@tracked`.
 """
 
+from ast import literal_eval
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, wraps
+from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from msgspec.structs import replace
 
+from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.file_types import extension_of
-from brownfield.languages.tracing import Tracer
+from brownfield.languages.tracing import Tracer, digest
 from brownfield.languages.wiring.notes import Offer, Packed, index_key, unpack
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import decode
@@ -24,8 +27,10 @@ Declarations = tuple[Declaration, ...]
 Located = tuple[str, Declaration]
 _Item = TypeVar("_Item")
 _Offer = TypeVar("_Offer", bound=Offer)
+_Part = TypeVar("_Part")
 _Key = TypeVar("_Key")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
+_CHECKPOINTS: dict[tuple[str, str], Callable[..., Any]] = {}  # by module and qualified name
 
 
 class Offers(NamedTuple):
@@ -78,6 +83,21 @@ def tracked(method: _Method) -> _Method:
     return cast(_Method, remembered)
 
 
+def checkpoint(method: _Method) -> _Method:
+    """Like `tracked`, but an update first works the result out again, and disturbs its users only if it differs.
+
+    It suits a small result that many files use and that rests on something often edited. The arguments must be
+    literals, the result's `repr` must say all of it, and the owner must be one that `Project.part` can make.
+    """
+
+    @wraps(method)
+    def remembered(*arguments: Any) -> Any:
+        return arguments[0].project.tracer.remember((method, *arguments), True)
+
+    _CHECKPOINTS[method.__module__, method.__qualname__] = remembered
+    return cast(_Method, remembered)
+
+
 class Project:
     """A resolver's view of the repository at one commit. It records each question that it answers."""
 
@@ -91,6 +111,13 @@ class Project:
         self._contexts: dict[str, Facts] = {}
         self._by_offer: dict[str, list[Any]] = {}
         self._by_offer_key: dict[tuple[str, type[Offer]], dict[str, list[Any]]] = {}
+        self._parts: dict[object, Any] = {}
+
+    def part(self, kind: Callable[["Project"], _Part]) -> _Part:
+        """This project's one instance of a class, so that all its users share what it remembers."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        return cast(_Part, self._parts[kind])
 
     def exists(self, path: str) -> bool:
         """Whether the snapshot has a file at `path`."""
@@ -243,6 +270,20 @@ class Project:
             keys.update(self._declaration_keys(before, path))
             keys.update(self._wiring_keys(before, path))
         return keys
+
+    def checkpoint_digest(self, name: str) -> bytes:
+        """The digest of what a stored checkpoint gives in this snapshot. Empty where it fails."""
+        module, method, arguments = name.split(" ", 2)
+        try:
+            # The name comes from a file, so it may lead only to a checkpoint of ours.
+            loaded = import_module(module) if module.startswith(f"{__package__}.") else None
+            function = _CHECKPOINTS[module, method]
+            owner = self.part(getattr(loaded, method.partition(".")[0]))
+            return digest(function(owner, *literal_eval(arguments)))
+        except Exception as error:
+            if stops_the_run(error):
+                raise
+            return b""
 
     def _wiring_keys(self, before: "Project", path: str) -> Iterator[str]:
         if self.context(path) != before.context(path):

@@ -3,11 +3,18 @@
 from array import array
 from collections.abc import Callable, Hashable, Iterable
 from hashlib import sha1
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 from zlib import crc32
 
 # A remembered result that asked more than this is stored once, as a group, so that traces stay short.
 _LARGEST_INLINE_TRACE = 48
+
+
+class SharedTraces(NamedTuple):
+    """The parts of traces that are stored once, by name. A trace holds only the checksum of that name."""
+
+    groups: dict[str, bytes]  # inner ones first
+    checkpoints: dict[str, tuple[bytes, bytes]]  # for each call, its trace and the `digest` of its result
 
 
 class Tracer:
@@ -17,7 +24,7 @@ class Tracer:
     """
 
     def __init__(self) -> None:
-        self._groups: dict[str, bytes] = {}
+        self._shared = SharedTraces({}, {})
         self.results: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
         self._asked: set[int] = set()
 
@@ -25,13 +32,15 @@ class Tracer:
         """Adds a question to the current trace."""
         self._asked.add(crc32(key.encode("utf-8", "replace")))
 
-    def remember(self, call: tuple[Any, ...]) -> Any:
-        """The result of `call`, a function and its arguments. Its questions join the trace on every use."""
+    def remember(self, call: tuple[Any, ...], is_checkpoint: bool = False) -> Any:
+        """The result of `call`, a method with its owner and arguments. Its questions join the trace on every use."""
         known = self.results.get(call)
         if known is None:
             outer, self._asked = self._asked, set()
             try:
-                known = self.results[call] = (call[0](*call[1:]), self._shortened(self._asked))
+                result = call[0](*call[1:])
+                trace = self._as_checkpoint(call, result) if is_checkpoint else self._shortened(self._asked)
+                known = self.results[call] = (result, trace)
             except BaseException:
                 outer |= self._asked
                 raise
@@ -45,31 +54,60 @@ class Tracer:
         asked, self._asked = self._asked, set()
         return array("I", list(asked)).tobytes()
 
-    def take_groups(self) -> dict[str, bytes]:
-        """The groups that were made since the last call, by name, inner ones first."""
-        groups, self._groups = self._groups, {}
-        return groups
+    def take_shared(self) -> SharedTraces:
+        """The groups and checkpoints that were made since the last call."""
+        shared, self._shared = self._shared, SharedTraces({}, {})
+        return shared
+
+    def _as_checkpoint(self, call: tuple[Any, ...], result: object) -> tuple[int, ...]:
+        name = f"{call[0].__module__} {call[0].__qualname__} {call[2:]!r}"
+        self._shared.checkpoints[name] = (array("I", list(self._asked)).tobytes(), digest(result))
+        return (crc32(name.encode()),)
 
     def _shortened(self, asked: set[int]) -> tuple[int, ...]:
         if len(asked) <= _LARGEST_INLINE_TRACE:
             return tuple(asked)
         trace = array("I", sorted(asked)).tobytes()
         name = "group:" + sha1(trace, usedforsecurity=False).hexdigest()
-        self._groups[name] = trace
+        self._shared.groups[name] = trace
         return (crc32(name.encode()),)
 
 
-def disturbed(
-    keys: set[str], groups: Iterable[tuple[str, bytes]], traces: Callable[[list[bytes]], Iterable[tuple[str, bytes]]]
-) -> list[str]:
-    """The files to resolve again: those whose trace holds one of `keys`.
+def digest(result: object) -> bytes:
+    """What is stored of a checkpoint's result, to tell whether it has changed."""
+    return sha1(repr(result).encode(), usedforsecurity=False).digest()
 
-    `groups` come in the order in which they were made, inner ones first. `traces` may leave out any that holds none of
-    the runs of bytes that it is given.
-    """
+
+class StoredTraces(Protocol):
+    """The traces of a map."""
+
+    def groups(self) -> Iterable[tuple[str, bytes]]:
+        """The groups by name, inner ones first."""
+
+    def checkpoints(self) -> Iterable[tuple[str, bytes, bytes]]:
+        """Each checkpoint's name, trace and digest."""
+
+    def files(self, holding: list[bytes]) -> Iterable[tuple[str, bytes]]:
+        """Traces by path: at least those that hold one of these runs of bytes."""
+
+
+def disturbed(keys: set[str], stored: StoredTraces, digest_now: Callable[[str], bytes]) -> list[str]:
+    """The files to resolve again: those whose trace holds one of `keys`, or a checkpoint whose result has changed."""
     altered = {crc32(key.encode("utf-8", "replace")) for key in keys}
-    for name, trace in groups:
-        if not altered.isdisjoint(array("I", trace)):
-            altered.add(crc32(name.encode()))
-    candidates = traces([array("I", [question]).tobytes() for question in altered])
-    return [path for path, trace in candidates if not altered.isdisjoint(array("I", trace))]
+
+    def is_hit(trace: bytes) -> bool:
+        return not altered.isdisjoint(array("I", trace))
+
+    # Groups and checkpoints may hold each other, so a checkpoint that changes starts another round.
+    unchecked = {name: (trace, before) for name, trace, before in stored.checkpoints()}
+    while True:
+        for name, trace in stored.groups():
+            if is_hit(trace):
+                altered.add(crc32(name.encode()))
+        hit = [name for name, (trace, _) in unchecked.items() if is_hit(trace)]
+        changed = [name for name in hit if unchecked.pop(name)[1] != digest_now(name)]
+        if not changed:
+            break
+        altered.update(crc32(name.encode()) for name in changed)
+    candidates = stored.files([array("I", [question]).tobytes() for question in altered])
+    return [path for path, trace in candidates if is_hit(trace)]

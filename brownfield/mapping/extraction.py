@@ -10,6 +10,7 @@ from brownfield.languages.file_types import extension_of, is_named_minified, lan
 from brownfield.languages.registry import extractor, family_of
 from brownfield.languages.wiring.matcher import load_readers, read_notes
 from brownfield.mapping.isolation import time_limit
+from brownfield.mapping.workers import FEWEST_JOBS_FOR_A_POOL
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
 from brownfield.roles.conventions import has_generated_header
 from brownfield.store.facts import CachedFacts, facts_key
@@ -57,7 +58,8 @@ def warm_up(jobs: list[tuple[str, str]]) -> None:
     for extension, files in Counter(extension_of(path) for path, _ in jobs).items():
         if files >= fewest and (family := family_of(language := language_of(f"empty.{extension}"))):
             extractor(family).extract(b"", extension)
-            load_readers(language)
+            if len(jobs) >= FEWEST_JOBS_FOR_A_POOL:  # a lone worker loads only those whose signs it meets
+                load_readers(language)
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -26,7 +25,8 @@ from brownfield.store.blob_cache import BlobCache
 from brownfield.store.database import Database
 from brownfield.store.facts import facts_key, summaries
 from brownfield.store.files import UNCOUNTED_ROLES
-from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph, put_scores, trace_groups, traces, usage_of
+from brownfield.store.graph_writer import FileRow, GraphWriter, clear_graph, put_scores, usage_of
+from brownfield.store.traces import Traces
 
 # Stands for the summary of a blob that is not cached even after parsing.
 _UNREADABLE = (0, "it could not be read", False)
@@ -38,7 +38,7 @@ class GraphUpdate:
     def __init__(self, database: Database, cache: BlobCache, target: Target) -> None:
         self.database, self.cache, self.target = database, cache, target
         self._clear_if_outdated()
-        self.written = GraphWriter(database)
+        self.written, self.traces = GraphWriter(database), Traces(database)
         self.linker = Linker(cache, target.without_excluded(target.snapshot), target)
         blobs, stored = self.linker.snapshot.blobs, self.written.stored_blobs
         self.changed = sorted(path for path, blob in blobs.items() if stored.get(path) != blob)
@@ -58,7 +58,7 @@ class GraphUpdate:
         with closing(resolved(self.linker, self.target, paths)) as batches:
             for batch in batches:
                 self.written.put_links(batch.files, skipped)
-                self.written.put_trace_groups(batch.trace_groups)
+                self.traces.put_shared(batch.shared_traces)
                 done += len(batch.files)
                 progress.advance("Resolving", done, len(paths))
 
@@ -82,6 +82,7 @@ class GraphUpdate:
         elif self.changed or self.removed:
             before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
             stale = _disturbed_sources(self.database, before, after, self.changed + self.removed)
+            self.traces.put_shared(after.project.tracer.take_shared())  # of the checkpoints that were worked out again
             self.disturbed = [path for path in stale if path != WHOLE_REPOSITORY]
             if not self.target.exact_lines:
                 edited = filter(language_of, paths.intersection(stored))
@@ -108,7 +109,7 @@ def disturbed_files(database: Database, mapped: Linker, other: Linker, differing
 
 def _disturbed_sources(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
     keys = other.project.keys_altered_since(mapped.project, differing)
-    return disturbed(keys, trace_groups(database), partial(traces, database))
+    return disturbed(keys, Traces(database), other.project.checkpoint_digest)
 
 
 def rescore(database: Database, files: Iterable[int], settings: Settings) -> None:

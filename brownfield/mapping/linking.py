@@ -40,7 +40,7 @@ class Linker:
         self._declarations: dict[str, tuple[Declaration, ...]] = {}
         self._offers: dict[str, Offers] = {}
         self.project = Project(self, source_roots=rules.settings.source_roots)
-        self.matcher = Matcher(self.project)
+        self.matcher = self.project.part(Matcher)
         self._declared = Declared(self.project, rules.settings)
 
     def is_linked(self, path: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Generator
 from contextlib import suppress
 from typing import NamedTuple
 
+from brownfield.languages.tracing import SharedTraces
 from brownfield.mapping.isolation import prepare_worker
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.target import Target
@@ -23,10 +24,10 @@ _MOST_FILES_REMEMBERED = 20_000
 
 
 class Batch(NamedTuple):
-    """The rows of some files, and the groups of questions that their traces refer to, inner ones first."""
+    """The rows of some files, and the shared traces that theirs refer to."""
 
     files: list[LinkRows]
-    trace_groups: dict[str, bytes]
+    shared_traces: SharedTraces
 
 
 class _BatchLinker:
@@ -45,7 +46,7 @@ class _BatchLinker:
             for path in paths:
                 facts = linker.facts(path)
                 files.append(LinkRows.of(linker.link(path, facts), facts.error_line, tracer.take()))
-        return Batch(files, tracer.take_groups())
+        return Batch(files, tracer.take_shared())
 
 
 def resolved(linker: Linker, target: Target, paths: list[str]) -> Generator[Batch, None, None]:

@@ -14,8 +14,6 @@ Pair = tuple[int, int]
 # path, blob, language, role, subject, lines, skipped, is_example
 FileRow = tuple[str, str, str | None, str, str | None, int, str | None, bool]
 
-# Each search of the traces by SQLite takes a sixth of the time that reading them all does.
-_MOST_SEARCHES_IN_SQL = 5
 _OWNED_BY_SOURCE = ("edges", "marks", "gaps", "traces")
 # A caller of its interface, a Makefile that starts a file or a page that links to its route relies on no name in it.
 _MAKES_A_CONTRACT = (
@@ -54,23 +52,8 @@ class LinkRows(NamedTuple):
 
 def clear_graph(database: Database) -> None:
     """Deletes every file and all that resolving it found."""
-    for table in ("files", "trace_groups", *_OWNED_BY_SOURCE):
+    for table in ("files", "trace_groups", "checkpoints", *_OWNED_BY_SOURCE):
         database.execute(f"DELETE FROM {table}")
-
-
-def trace_groups(database: Database) -> Iterator[tuple[str, bytes]]:
-    """The trace groups by name, oldest first. See languages/tracing.py."""
-    return database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
-
-
-def traces(database: Database, holding: list[bytes]) -> Iterator[tuple[str, bytes]]:
-    """Traces by path: at least those that hold one of these runs of bytes."""
-    sql = "SELECT coalesce(path, ?), keys FROM traces LEFT JOIN files ON id = source"
-    if 0 < len(holding) <= _MOST_SEARCHES_IN_SQL:
-        return database.execute(
-            f"{sql} WHERE {' OR '.join(['instr(keys, ?)'] * len(holding))}", WHOLE_REPOSITORY, *holding
-        )
-    return database.execute(sql, WHOLE_REPOSITORY)
 
 
 def usage_of(database: Database, files: Iterable[int]) -> Iterator[Any]:
@@ -133,10 +116,6 @@ class GraphWriter:
         for table in _OWNED_BY_SOURCE:
             self._database.execute(f"DELETE FROM {table} WHERE source IN {LIST}", ids)
         self._database.execute(f"DELETE FROM files WHERE id IN {LIST}", ids)
-
-    def put_trace_groups(self, groups: dict[str, bytes]) -> None:
-        """Stores the parts of traces that many files share."""
-        self._database.insert("INSERT OR IGNORE INTO trace_groups", groups.items())
 
     def put_links(self, files: list[LinkRows], skipped: Mapping[str, str]) -> None:
         """Replaces these files' edges, marks, unresolved imports and traces. `skipped` says why some are unparsed."""

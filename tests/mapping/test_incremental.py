@@ -1,5 +1,6 @@
 """After any sequence of edits and git operations, the updated map equals one built afresh."""
 
+import json
 import random
 
 import networkx
@@ -110,14 +111,36 @@ def random_wiring(chance):
     return {path: chance.choice([*texts * 3, None]) for path, texts in forms.items()}
 
 
+def random_manifests(chance):
+    """A text, or None, for each kind of file in a workspace of packages and in a C library."""
+    stem, other, name = chance.choice(STEMS), chance.choice(STEMS), chance.choice(NAMES)
+    wanted = {other: chance.choice(["^1.0.0", "^2.0.0", "workspace:*", f"file:../{stem}"])}
+    packages = [
+        {"name": stem, "version": chance.choice(["1.0.0", "2.0.0"]), "main": f"{name}.js", "dependencies": wanted},
+        {"name": other, "exports": f"./{name}.js", "jest": {"modulePaths": ["<rootDir>/.."]}},
+        {"devDependencies": {"umi": "1"}},
+    ]
+    forms = {
+        "package.json": [json.dumps({"workspaces": ["p/*"], "dependencies": wanted}), "{}", "{"],
+        f"p/{stem}/package.json": list(map(json.dumps, packages)),
+        f"p/{stem}/{name}.js": [f'import "{other}"', f'import "{other}/{name}"', f'import "@/{name}"'],
+        f"p/{stem}/src/{name}.js": [f'import "{other}"'],
+        f"p/{stem}/vite.config.js": [f'export default {{resolve: {{alias: {{"@": "../{other}"}}}}}}'],
+        f"include/{stem}.h": [f"int {name}(void);\n", f'#include "{other}.h"\nint {name}(void);\n'],
+        f"lib/{stem}.c": [f'#include "{other}.h"\nint {name}(void) {{ return 0; }}\n', f'#include "{other}.h"\n'],
+    }
+    return {path: chance.choice([*texts * 3, None]) for path, texts in forms.items()}
+
+
 @pytest.mark.parametrize("seed", range(4))
-def test_incremental_equals_full_with_wiring(repo, tmp_path, seed):
+@pytest.mark.parametrize("random_files", [random_wiring, random_manifests])
+def test_incremental_equals_full_with_wiring_and_manifests(repo, tmp_path, random_files, seed):
     chance = random.Random(seed)
     for _ in range(6):
-        repo.write({path: text for path, text in random_wiring(chance).items() if text})
+        repo.write({path: text for path, text in random_files(chance).items() if text})
     repo.commit()
     for step in range(14):
-        edits = chance.sample(sorted(random_wiring(chance).items()), 2)
+        edits = chance.sample(sorted(random_files(chance).items()), 2)
         repo.write({path: text for path, text in edits if text or (repo.root / path).exists()})
         assert everything(repo, tmp_path / "kept") == everything(repo, tmp_path / f"fresh-{step}"), f"step {step}"
 

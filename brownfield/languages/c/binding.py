@@ -63,8 +63,8 @@ class LanguageBinder(Binder):
 
     def __init__(self, sources: Sources, standard_library: OutlinedFile) -> None:
         super().__init__(sources, standard_library)
-        self._headers = Headers(self.project)
-        self._implementations = Implementations(self.project, self._headers)
+        self._headers = self.project.part(Headers)
+        self._implementations = self.project.part(Implementations)
 
     # Names
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from brownfield.languages.c.details import DEFINITION, HEADER_EXTENSIONS, IMPLEMENTATION_EXTENSIONS, scope_of
 from brownfield.languages.c.headers import Headers
 from brownfield.languages.file_types import extension_of
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.repository.paths import basename
 
 # A name that more files share belongs to many separate programs, and says nothing about any of them.
@@ -20,11 +20,11 @@ _SEPARATE_PROGRAMS = frozenset({"tools", "scripts", "samples", "examples", "demo
 class Implementations:
     """Stands in for the linker: matches what headers declare with the files that define it."""
 
-    def __init__(self, project: Project, headers: Headers) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
-        self.headers = headers
+        self.headers = project.part(Headers)
 
-    @tracked
+    @checkpoint
     def of_header(self, header: str) -> list[str]:
         """The files that implement a header: those named for it, or else the one that defines what it declares."""
         if extension_of(header) not in HEADER_EXTENSIONS:

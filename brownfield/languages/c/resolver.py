@@ -21,8 +21,8 @@ class Resolver:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.headers = Headers(project)
-        self.implementations = Implementations(project, self.headers)
+        self.headers = project.part(Headers)
+        self.implementations = project.part(Implementations)
 
     def link(self, path: str, facts: Facts, links: Links) -> None:
         """Records the file's includes, the implementations behind them, and its build module."""

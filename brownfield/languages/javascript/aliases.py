@@ -7,7 +7,7 @@ from typing import NamedTuple
 from brownfield.languages.javascript.details import ALIAS, BundlerAlias
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.javascript.tool_settings import NAME_MAPPER, ROOT_KEYS, ToolSettings
-from brownfield.languages.project import grouped, tracked
+from brownfield.languages.project import Project, checkpoint, grouped, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _TOOLS = "vite vitest webpack rollup rspack rsbuild svelte nuxt vue astro babel craco electron.vite"
@@ -54,12 +54,12 @@ class Alias(NamedTuple):
 class Aliases:
     """Finds the aliases that apply in a folder: those in bundler configuration, and frameworks' standard ones."""
 
-    def __init__(self, packages: Packages) -> None:
-        self.project = packages.project
-        self._packages = packages
-        self.tool_settings = ToolSettings(packages)
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._packages = project.part(Packages)
+        self.tool_settings = project.part(ToolSettings)
 
-    @tracked
+    @checkpoint
     def in_force(self, folder: str) -> tuple[Alias, ...]:
         """The aliases for the files of `folder`, nearest definitions first."""
         configs, packages = self._configs(), self._packages.around(folder)

@@ -27,7 +27,7 @@ class PackageContracts:
     def link(self, path: str, links: Links) -> None:
         """Records the entry points, commands and scripts of the `package.json` at `path`."""
         package = parent(path)
-        settings = self._packages.settings(package)
+        settings = self._packages.whole(package)
         name = string(settings.get("name"))
         self._link_programs(path, settings, links)
         if name and settings.get("private") not in (True, "true"):

@@ -58,7 +58,7 @@ class LanguageDependencies(Dependencies):
         manifests = [packages.manifest(join(each, "package.json")) for each in packages.around(parent(path))]
         if any(self.project.exists(join(folder, name)) for folder in ancestors(path) for name in _OTHER_MANIFESTS):
             return False
-        return bool(packages.settings(packages.owner(parent(path)))) and not any(each.problem for each in manifests)
+        return bool(packages.whole(packages.owner(parent(path)))) and not any(each.problem for each in manifests)
 
     def _is_supplied(self, path: str, name: str) -> bool:
         packages = self.resolver.packages

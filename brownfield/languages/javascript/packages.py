@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from brownfield.languages.javascript.patterns import Selection
 from brownfield.languages.manifests import JsonManifest, Table, read_json, read_yaml_list, string, strings, table
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.repository.paths import ancestors, join, parent
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_OFTEN_EDITED = (*_DEPENDENCY_FIELDS, "version", "scripts", "packageManager", "engines", "pnpm", "resolutions")
 _LOCAL_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)")
 _WORKSPACE_ALIAS = re.compile(r"workspace:(@?[^@]+)@")
 _MAJOR_VERSION = re.compile(r"[\^~=v]?(\d+)(?:\.[\w.*+-]*)?")
@@ -19,6 +20,14 @@ def split_specifier(specifier: str) -> tuple[str, str]:
     """Splits a specifier into a package and a subpath: `@shop/cart/total` into `@shop/cart` and `./total`."""
     name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
     return name, "." + specifier[len(name) :]
+
+
+class Supply(NamedTuple):
+    """Where a package comes from."""
+
+    member: str | None  # the package of this repository that would be installed under its name
+    is_listed: bool  # as a dependency
+    must_be_member: bool
 
 
 class Packages:
@@ -32,8 +41,13 @@ class Packages:
         """A parsed JSON manifest. One that does not exist is empty."""
         return read_json(self.project.text(path) or "")
 
+    @checkpoint
     def settings(self, package: str) -> Table:
-        """The contents of a package's `package.json`."""
+        """The contents of a package's `package.json`, without its versions, dependencies and scripts."""
+        return {key: value for key, value in self.whole(package).items() if key not in _OFTEN_EDITED}
+
+    def whole(self, package: str) -> Table:
+        """All of a package's `package.json`. Prefer `settings`, which fewer edits disturb."""
         return self.manifest(_manifest_in(package)).settings
 
     @tracked
@@ -44,23 +58,36 @@ class Packages:
     @tracked
     def owner(self, folder: str) -> str:
         """The nearest real package, passing over files that only set `type` or `main` for a folder."""
-        real = ("name", "dependencies", "devDependencies")
-        return next((each for each in self.around(folder) if any(key in self.settings(each) for key in real)), "")
+        real = (each for each in self.around(folder) if "name" in self.settings(each) or self._lists_any(each))
+        return next(real, "")
+
+    @checkpoint
+    def _lists_any(self, package: str) -> bool:
+        return "dependencies" in self.whole(package) or "devDependencies" in self.whole(package)
+
+    @checkpoint
+    def dependencies(self, package: str) -> dict[str, None]:
+        """The names of a package's dependencies of any kind."""
+        return dict.fromkeys(self._versions(package))
 
     @tracked
-    def dependencies(self, package: str) -> dict[str, str]:
-        """The version that a package asks for, for each dependency of any kind."""
-        settings = self.settings(package)
-        return {name: string(wanted) for key in _DEPENDENCY_FIELDS for name, wanted in table(settings.get(key)).items()}
+    def _versions(self, package: str) -> dict[str, str]:
+        whole = self.whole(package)
+        return {name: string(wanted) for key in _DEPENDENCY_FIELDS for name, wanted in table(whole.get(key)).items()}
 
-    def wanted(self, around: tuple[str, ...], name: str) -> tuple[str, str] | None:
+    def _wanted(self, around: tuple[str, ...], name: str) -> tuple[str, str] | None:
         """The nearest package that depends on `name`, and the version that it asks for."""
-        return next(((each, self.dependencies(each)[name]) for each in around if name in self.dependencies(each)), None)
+        return next(((each, self._versions(each)[name]) for each in around if name in self._versions(each)), None)
 
-    @tracked
-    def find(self, around: tuple[str, ...], name: str) -> str | None:
-        """The package of this repository that would be installed as `name`."""
-        asker, version = self.wanted(around, name) or ("", "")
+    @checkpoint
+    def supply(self, around: tuple[str, ...], name: str) -> Supply:
+        """How the packages around a file get the package `name`."""
+        wanted = self._wanted(around, name)
+        asker, version = wanted or ("", "")
+        member = self._installed_as(around, name, asker, version) if name else None
+        return Supply(member, wanted is not None, version.startswith("workspace:"))
+
+    def _installed_as(self, around: tuple[str, ...], name: str, asker: str, version: str) -> str | None:
         if local := _LOCAL_PATH.match(version):
             if self.project.is_folder(folder := join(asker, local[1])):
                 return folder
@@ -74,7 +101,7 @@ class Packages:
         if not version.startswith("catalog:") and (":" in version or "/" in version):
             return None
         member = self._member(around, name, asker if version else None)
-        return member if member is None or _may_satisfy(string(self.settings(member).get("version")), version) else None
+        return member if member is None or _may_satisfy(string(self.whole(member).get("version")), version) else None
 
     def _member(self, around: tuple[str, ...], name: str, asker: str | None) -> str | None:
         """The workspace member called `name`. With `asker`, only one in the same workspace as that package."""

@@ -51,10 +51,10 @@ class Specifiers:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.packages = Packages(project)
+        self.packages = project.part(Packages)
         self.configs = Configs(self.packages)
         self.entries = Entries(self.packages, self.configs)
-        self.aliases = Aliases(self.packages)
+        self.aliases = project.part(Aliases)
 
     @tracked
     def context_of(self, path: str) -> ImportContext:
@@ -160,13 +160,12 @@ class Specifiers:
     def _in_package(self, context: ImportContext, specifier: str, conditions: frozenset[str]) -> ResolvedFile | Missing:
         name, subpath = split_specifier(specifier)
         package = self._itself(context, name)
-        if package is None and name:
-            package = self.packages.find(context.packages, name)
         if package is None:
-            wanted = self.packages.wanted(context.packages, name)
-            if wanted and wanted[1].startswith("workspace:"):
-                return Missing(f"no workspace member is named {name}", certain=True)
-            return Missing(certain=wanted is None)
+            supply = self.packages.supply(context.packages, name)
+            if (package := supply.member) is None:
+                if supply.must_be_member:
+                    return Missing(f"no workspace member is named {name}", certain=True)
+                return Missing(certain=not supply.is_listed)
         found = self.entries.exported(package, subpath, conditions)
         return found or Missing(f"the package {name} has no source for it", certain=True)
 

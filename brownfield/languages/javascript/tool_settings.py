@@ -7,7 +7,7 @@ from typing import Any
 
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.manifests import strings, table
-from brownfield.languages.project import tracked
+from brownfield.languages.project import Project, checkpoint
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import Argument, SourceText
 from brownfield.repository.paths import basename, join, parent
@@ -80,10 +80,10 @@ def written_path(expression: str) -> str:
 class ToolSettings:
     """Finds the settings of the tools that are configured in a folder."""
 
-    def __init__(self, packages: Packages) -> None:
-        self.project, self._packages = packages.project, packages
+    def __init__(self, project: Project) -> None:
+        self.project, self._packages = project, project.part(Packages)
 
-    @tracked
+    @checkpoint
     def in_package(self, folder: str) -> list[tuple[str, ToolSetting]]:
         """Each setting with the file that gives it, and with its value as a path from the repository's root."""
         found: list[tuple[str, ToolSetting]] = []

@@ -177,7 +177,7 @@ class Configs:
             target = join(folder, written)
             return self._existing(target, target + ".json", join(target, "tsconfig.json"))
         name, subpath = split_specifier(written)
-        package = self._packages.find(self._packages.around(folder), name)
+        package = self._packages.supply(self._packages.around(folder), name).member
         if package is None:
             return None
         settings = self._packages.settings(package)

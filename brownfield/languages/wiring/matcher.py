@@ -12,7 +12,7 @@ from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import FAMILIES, language_of, record_of
 from brownfield.languages.links import WHOLE_REPOSITORY, Links
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.languages.record import Wiring
 from brownfield.languages.reexports import Place
 from brownfield.languages.registry import WIRINGS, Resolver, families_with, family_of, resolver, wirings_linking
@@ -143,6 +143,11 @@ class Matcher:
     @tracked
     def routes(self) -> RouteTable:
         """The routes of every framework in the repository."""
+        return RouteTable(*self._endpoints())
+
+    @checkpoint
+    def _endpoints(self) -> tuple[list[Endpoint], list[str]]:
+        """Every endpoint, and the frameworks that raised an error while they were listed."""
         endpoints: list[Endpoint] = []
         faults = []
         for wiring in (each for each in WIRINGS if each.serves_routes and self._has_language_of(each)):
@@ -153,7 +158,7 @@ class Matcher:
                 if stops_the_run(error):
                     raise
                 faults.append(wiring.framework)
-        return RouteTable(endpoints, faults)
+        return endpoints, faults
 
     @tracked
     def _is_in_use(self, framework: str) -> bool:

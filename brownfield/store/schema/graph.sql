@@ -64,6 +64,11 @@ CREATE TABLE traces (
     source INTEGER PRIMARY KEY,
     keys BLOB NOT NULL
 );
+CREATE TABLE checkpoints (
+    name TEXT NOT NULL PRIMARY KEY,  -- a method and its arguments
+    keys BLOB NOT NULL,
+    digest BLOB NOT NULL             -- of its result
+);
 CREATE TABLE trace_groups (
     name TEXT PRIMARY KEY,
     keys BLOB NOT NULL

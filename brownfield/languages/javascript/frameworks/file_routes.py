@@ -95,7 +95,7 @@ class FileRoutes(Framework):
     def _packages(self) -> dict[str, str]:
         """The folder of each application, with its framework."""
         found = {parent(path): "next" for name in _NEXT_SETTINGS for path in self.project.named(name)}
-        packages = Packages(self.project)
+        packages = self.project.part(Packages)
         for folder in map(parent, self.project.named("package.json")):
             found.update((folder, name) for name in _CONVENTIONS if name in packages.dependencies(folder))
         return found

@@ -1,0 +1,49 @@
+"""An edit that changes no answer resolves only the edited file again."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from brownfield.languages.project import Project
+from brownfield.languages.tracing import digest
+from brownfield.mapping.linking import Linker
+
+PACKAGE = '{"name": "shop", "version": "%s", "dependencies": {"react": "%s"}, "scripts": {"test": "%s"}}'
+VIEWS = "from flask import Blueprint\nbp = Blueprint('cart', __name__)\n@bp.get('/cart')\ndef cart(): ...\n"
+FILES = {
+    "package.json": PACKAGE % ("1.0.0", "^18", "jest"),
+    "src/cart.js": 'import "react"\nimport "./total"\n',
+    "src/total.js": "",
+    "include/pool.h": "int take(void);\n",
+    "lib/memory.c": '#include "pool.h"\nint take(void) { return 0; }\n',
+    "lib/user.c": '#include "pool.h"\n',
+    "views.py": VIEWS,
+    "app.py": "from flask import Flask\nfrom views import bp\napp = Flask(__name__)\napp.register_blueprint(bp)\n",
+    "tests/test_cart.py": "def test(client): client.get('/cart')\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("package.json", PACKAGE % ("2.0.0", "^19", "vitest")),
+        ("include/pool.h", "int take(void);\nint give(void);\n"),
+        ("app.py", "import os\n" + FILES["app.py"]),
+    ],
+)
+def test_only_the_edited_file_is_resolved(repo, monkeypatch, path, text):
+    repo.commit(FILES)
+    before, linked, link = repo.edges(), [], Linker.link
+    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    repo.commit({path: text})
+    assert len(repo.edges()) == len(before)
+    assert linked == [path]
+
+
+def test_a_stored_name_leads_to_nothing_but_a_checkpoint(monkeypatch):
+    monkeypatch.delenv("BROWNFIELD_DEBUG", raising=False)
+    project = Project(SimpleNamespace(blobs={}))
+    packages = "brownfield.languages.javascript.packages Packages"
+    assert project.checkpoint_digest(f"{packages}.settings ('',)") == digest({})
+    assert project.checkpoint_digest(f"{packages}.whole ('',)") == b""
+    assert project.checkpoint_digest("no_such_module Part.method ()") == b""
