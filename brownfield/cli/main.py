@@ -118,10 +118,11 @@ def _application(requested: str) -> typer.Typer:
         help="Evidence about where a change to this codebase is risky. Start with `brownfield leaderboard`.",
         context_settings={"help_option_names": ["-h", "--help"]},
         rich_markup_mode=None,  # boxes leave a third of 80 columns for the text
-        add_completion=requested not in COMMANDS,
+        add_completion=requested not in (*COMMANDS, "--version"),
     )
     application.callback()(_options)
-    for name in [requested] if requested in COMMANDS else COMMANDS:
+    needed = [] if requested == "--version" else [requested] if requested in COMMANDS else COMMANDS
+    for name in needed:
         command = command_function(name)
         application.command(name, short_help=command.__doc__)(command)  # or the list of commands cuts it short
     return application

@@ -55,11 +55,14 @@ def reason_for(error: Exception) -> str:
 def warm_up(jobs: list[tuple[str, str]]) -> None:
     """Loads the extractors, grammars, queries and frameworks that every worker would otherwise load for itself."""
     fewest = min(_FEWEST_FILES_TO_WARM_UP_FOR, len(jobs) // 10)
+    languages = []
     for extension, files in Counter(extension_of(path) for path, _ in jobs).items():
-        if files >= fewest and (family := family_of(language := language_of(f"empty.{extension}"))):
+        language = language_of(f"empty.{extension}")
+        if language and files >= fewest and (family := family_of(language)):
             extractor(family).extract(b"", extension)
-            if len(jobs) >= FEWEST_JOBS_FOR_A_POOL:  # a lone worker loads only those whose signs it meets
-                load_readers(language)
+            languages.append(language)
+    if len(jobs) >= FEWEST_JOBS_FOR_A_POOL:  # a lone worker loads only those whose signs it meets
+        load_readers(languages)
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:

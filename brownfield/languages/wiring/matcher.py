@@ -6,8 +6,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import cast
 
-from ahocorasick_rs import AhoCorasick
-
 from brownfield.errors import stops_the_run
 from brownfield.languages.facts import Facts
 from brownfield.languages.file_types import FAMILIES, language_of, record_of
@@ -27,8 +25,8 @@ from brownfield.text import quoted
 def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[Note]:
     """What the frameworks find in one blob. Each is loaded only when a blob has one of its signs."""
     text = SourceText(source.decode("utf-8", "replace"), language, facts)
-    readers, finder = _readers_of(language)
-    signs = {"", *finder.find_matches_as_strings(text.text, overlapping=True)}
+    readers, all_signs = _readers_of(language)
+    signs = text.signs_among(all_signs)
     for wiring in readers:
         if not signs.isdisjoint(wiring.signs):
             try:
@@ -41,10 +39,12 @@ def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[No
             yield from notes
 
 
-def load_readers(language: str | None) -> None:
-    """Imports the frameworks that may read a language's files."""
-    for wiring in _readers_of(language)[0]:
-        _class_of(wiring)
+def load_readers(languages: list[str]) -> None:
+    """Imports the frameworks that are likely to read a repository's files in these languages."""
+    families = set(map(family_of, languages))
+    for wiring in (each for language in languages for each in _readers_of(language)[0]):
+        if families >= families_with(wiring.framework):
+            _class_of(wiring)
 
 
 class Matcher:
@@ -186,10 +186,10 @@ def _isolated(part: str, link: Callable[[WiredFile], None], file: WiredFile) -> 
 
 
 @cache
-def _readers_of(language: str | None) -> tuple[list[Wiring], AhoCorasick]:
-    """The frameworks that read a language, and a search that finds all their signs in one pass over a file."""
+def _readers_of(language: str | None) -> tuple[list[Wiring], frozenset[str]]:
+    """The frameworks that read a language, and all their signs."""
     readers = [each for each in WIRINGS if each.signs and each.covers(language)]
-    return readers, AhoCorasick({sign for each in readers for sign in each.signs if sign}, store_patterns=True)
+    return readers, frozenset(sign for each in readers for sign in each.signs)
 
 
 def _class_of(wiring: Wiring) -> type[Framework]:

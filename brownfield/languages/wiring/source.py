@@ -8,6 +8,8 @@ from itertools import accumulate
 from sys import maxsize
 from typing import NamedTuple
 
+from ahocorasick_rs import AhoCorasick
+
 from brownfield.languages.facts import Facts
 from brownfield.languages.lexing import Span, spans, without_comments, without_spans
 
@@ -67,6 +69,10 @@ class SourceText:
     def has(self, *signs: str) -> bool:
         """Whether the text holds any of these. That is far quicker than a pattern which opens with no literal."""
         return any(map(self.text.__contains__, signs))
+
+    def signs_among(self, signs: frozenset[str]) -> set[str]:
+        """Those of many signs that the text holds, found in one pass."""
+        return {*_finder(signs).find_matches_as_strings(self.text, overlapping=True), *(signs & {""})}
 
     def line_at(self, offset: int) -> int:
         """The line that holds an offset."""
@@ -175,6 +181,11 @@ class SourceText:
 def with_format_holes(text: str) -> str:
     """A format string, with a HOLE for each `%s`, `{0}` and the like."""
     return _FORMATTED.sub(HOLE, _FORMATTING.sub(HOLE, text))
+
+
+@cache
+def _finder(signs: frozenset[str]) -> AhoCorasick:
+    return AhoCorasick(signs - {""}, store_patterns=True)
 
 
 @cache

@@ -37,6 +37,7 @@ _CALL_PATTERNS = [
     for names, meaning in _CALLS.items()
     for name in names.split()
 ]
+_CALL_SIGNS = frozenset(sign for sign, _, _ in _CALL_PATTERNS)
 # A variable, key or named argument that holds a view's name.
 _HELD = [
     re.compile(word + r"""(?:Name)?['"]?\s*+(?:=>?|:)\s*+['"]([\w.:/-]++)['"]\s*+[,;)\]]""")
@@ -81,8 +82,9 @@ class LaravelViews(PhpFramework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
         code = PhpCode(source)
+        signs = code.source.signs_among(_CALL_SIGNS)
         for sign, pattern, (kind, positions) in _CALL_PATTERNS:
-            for call in code.source.calls(re.compile(pattern)) if sign in code.source.text else ():
+            for call in code.source.calls(re.compile(pattern)) if sign in signs else ():
                 arguments = (each for at in positions for each in code.source.elements(call.argument(at, kind)))
                 yield from (ViewUse(call.line, kind, name) for each in arguments for name in _choices(code, each))
         for match in (each for pattern in _HELD for each in code.source.find(pattern)):

@@ -36,7 +36,7 @@ class TestRequests(Framework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
-        if not any(sign in source.text for sign in ("Test", "assert", "expect(")):
+        if not source.has("Test", "assert", "expect("):
             return
         code = PhpCode(source)
         chained = {call.end for first in source.calls(_SET_UP) for _, call in code.chain(first)}
