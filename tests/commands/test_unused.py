@@ -90,6 +90,7 @@ DOUBTS = {
     "UTF-16": (PYTHON, {"run.ps1": "py send_digest.py".encode("utf-16")}, {"run.ps1": "py x.py".encode("utf-16")}),
     "a listed folder": (NODE, {"src/tax.js": "loadAll('./src/jobs')"}, {"src/tax.js": "loadAll('./data/jobs')"}),
     "a page's import": (NODE, {"a.md": "import a from './src/jobs/digest'"}, {"a.md": "See jobs/digest."}),
+    "a submodule": (NODE, {".gitmodules": "[submodule]\n\tpath = src/ee"}, {".gitmodules": "[submodule]\n\tpath = ee"}),
     "one word": (NODE, {"src/tax.js": "run('jobs/digest')"}, {"src/tax.js": "hash.update('digest')"}),
     "an unread kind": (JAVA, {"web/a.jsp": "<%= new PriceTag() %>"}, {"web/a.jsp": "<%= new Cart() %>"}),
     "a base that is scanned": (

@@ -19,7 +19,7 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.hierarchy import TypeHeading, last_word
 from brownfield.languages.wiring.notes import unpack
 from brownfield.mapping.session import Map
-from brownfield.repository.paths import ancestors, basename, parent
+from brownfield.repository.paths import ancestors, basename, is_within, parent
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.conventions import folder_traits
 from brownfield.store.facts import facts_key, load_declarations, load_offers
@@ -35,6 +35,7 @@ _FEWEST_LOADED_TOGETHER = 4
 _SHARE_LOADED_TOGETHER = 0.6
 # A file that alone keeps more than this many others reachable is more likely an entry point than dead.
 _MOST_KEPT_BY_A_DEAD_FILE = 12
+_SUBMODULE = re.compile(r"(?m)^\s*+path\s*+=\s*+(\S++)")
 
 
 class StructuralDoubts:
@@ -48,7 +49,9 @@ class StructuralDoubts:
         """Each takes the files that are still suspected."""
         return [
             self._in_libraries,
+            self._beside_submodules,
             self._needing_no_user,
+            self._template_variants,
             self._extending_types,
             self._in_unnamed_folders,
             self._scanned,
@@ -58,6 +61,23 @@ class StructuralDoubts:
 
     def _suspects(self, suspected: set[int]) -> list[UsedFile]:
         return [file for file in self._sources if file.id in suspected]
+
+    def _beside_submodules(self, suspected: set[int]) -> Doubts:
+        """A submodule among a package's sources is compiled with them, and is not read."""
+        settings = (self._text(file) for file in self._manifests.get("", ()) if file.path == ".gitmodules")
+        folders = [folder for text in settings for folder in _SUBMODULE.findall(text)]
+        inside = [each for each in folders if folder_traits(parent(each)).shipped and not folder_traits(each).vendored]
+        for file in self._suspects(suspected) if inside else ():
+            if beside := [folder for folder in inside if is_within(file.path, parent(folder))]:
+                yield file.id, f"The submodule {quoted(beside[0])} is not read, and may use it"
+
+    def _template_variants(self, suspected: set[int]) -> Doubts:
+        """Frameworks choose among templates of one name by the format or the locale of a request."""
+        templates = (file for file in self._sources if record_of(file.language).form == "template")
+        for files in grouped(templates, lambda file: (parent(file.path), basename(file.path).split(".")[0])).values():
+            if used := [file.path for file in files if file.id not in suspected]:
+                reason = f"It may be another form of {quoted(used[0])}"
+                yield from ((file.id, reason) for file in files if file.id in suspected)
 
     def _needing_no_user(self, suspected: set[int]) -> Doubts:
         for file in (each for each in self._suspects(suspected) if not each.fan_in):

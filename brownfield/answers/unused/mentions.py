@@ -130,7 +130,7 @@ class Mentions:
                 yield _Wanted(file, "declared", each.name)
             elif each.kind == "extension" and each.scope:
                 yield _Wanted(file, "declared", last_word(each.scope))
-        for separator in re.finditer(r"(?<=\w\w\w)[_-]", stem) if _is_markup(file) else ():
+        for separator in re.finditer(r"(?<=\w\w\w)[_-]", stem) if _is_template(file) else ():
             yield _Wanted(file, "start", stem[: separator.end()].lstrip("_"))
 
     def _mentions_in(self, user: UsedFile, text: str, left: set[int]) -> Iterator[Mention]:
@@ -229,14 +229,14 @@ def _may_mean(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
         return is_in_folder or (not folder and _folded(_stem(wanted.file)) not in _NAMED_FOR_THEIR_FOLDER)
     if written.place == "manual":
         return bool(_IMPORTING.search(written.before)) and (is_in_folder or written.before.endswith("./"))
-    if folder and not is_in_folder and wanted.form != "declared":
+    if wanted.form != "declared" and ((folder and not is_in_folder) or re.match(r"/\w", written.after)):
         return False
     if is_distinctive or written.place == "prose":
         return is_distinctive
     if written.name != wanted.spelling and written.name != wanted.spelling.lstrip("_"):
         return False
     is_whole_string = written.before.endswith(_QUOTES) and written.after.startswith(_QUOTES)
-    is_named_bare = wanted.form == "declared" or _is_markup(wanted.file)
+    is_named_bare = wanted.form == "declared" or _is_template(wanted.file)
     return is_in_folder or written.before.endswith("./") or (is_whole_string and is_named_bare)
 
 
@@ -247,7 +247,13 @@ def _may_load_from(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
         return False
     if (written.folder and not written.lies_above(wanted.file)) or _URL_START.search(written.before):
         return False
-    if user.role == "test" or written.after.startswith("/**") or not (written.folder or _is_near(user, wanted.file)):
+    is_media_type = written.name in ("image", "audio", "video", "text") and written.before.endswith(_QUOTES)
+    if (
+        user.role == "test"
+        or is_media_type
+        or written.after.startswith("/**")
+        or not (written.folder or _is_near(user, wanted.file))
+    ):
         return False
     is_whole_path = written.before.endswith("/") and written.after.lstrip("/").startswith(_QUOTES)
     return bool(_COMPUTED.match(written.after)) or (is_whole_path and not _IMPORTING.search(written.before))
@@ -257,6 +263,10 @@ def _is_near(user: UsedFile, file: UsedFile) -> bool:
     return is_within(file.path, user.module) or is_within(user.path, file.module)
 
 
+def _is_template(file: UsedFile) -> bool:
+    return record_of(file.language).form in ("template", "page")
+
+
 def _is_markup(file: UsedFile) -> bool:
     return record_of(file.language).is_markup
 
@@ -264,7 +274,7 @@ def _is_markup(file: UsedFile) -> bool:
 def _stem(file: UsedFile) -> str:
     """A template goes without all of its extensions, as `show.html.erb` does."""
     name = basename(file.path)
-    return name.partition(".")[0] if _is_markup(file) else name[: -len(extension_of(name)) - 1]
+    return name.partition(".")[0] if _is_template(file) else name[: -len(extension_of(name)) - 1]
 
 
 def _folded(name: str) -> str:

@@ -70,7 +70,10 @@ def items_of(root: Node, source: bytes) -> Iterator[RustItem]:
             is_test = in_tests or marks_test_code(piece.attributes)
             item = _item(piece, module, source, in_tests=is_test)
             if item is None:
-                if _WRAPPER.match(source, piece.first.start_byte) and (body := body_of(piece.last)):
+                is_arm = (
+                    piece.last.prev_sibling is not None and piece.last.prev_sibling.type == "=>"
+                )  # of `cfg_select!`
+                if (is_arm or _WRAPPER.match(source, piece.first.start_byte)) and (body := body_of(piece.last)):
                     inner.append((body, module, is_test))
                 continue
             if item.keyword == "macro_rules" and holder.start_byte in exported:

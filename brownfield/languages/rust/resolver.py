@@ -64,7 +64,9 @@ class Resolver:
         links.source_root = parent(self.tree.root(path))
         if kind in _LOADED and self.tree.root(path) == path:
             links.loaded(path, _LOADED[kind])
-        if kind == "lib" and (package is None or package.is_published):
+        if kind == "lib" and package and not package.is_published:
+            links.loaded(path, Loading("the root of a crate, which Cargo builds"))
+        elif kind == "lib":
             crate = f"the crate `{package.name}`" if package else "a crate"
             links.publish(path, f"the entry point of {crate}")
             for target in self._reexported(path):

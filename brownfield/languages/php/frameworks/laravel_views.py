@@ -52,7 +52,7 @@ _DIRECTIVE = re.compile(r"@(?<![\w@]@)(\w++)")
 _OWN_DIRECTIVE = re.compile(r"""Blade::(?:directive|if)\(\s*+['"](\w++)""")
 _LIVEWIRE_CLASS = re.compile(r"\\Livewire\\(.*)")
 _NAME = re.compile(r"[\w./:@{}-]++")
-_VIEW_ENDINGS = (".blade.php", ".php")
+_VIEW_ENDINGS = (".blade.php", ".php", ".twig")  # the last through TwigBridge
 _PAGE_ENDINGS = (".vue", ".tsx", ".jsx", ".svelte", ".ts", ".js")
 _COMPUTED = Loading("a view whose name is computed")
 
@@ -143,7 +143,10 @@ class LaravelViews(PhpFramework):
         module = f"/{re.sub('[-_]', '', namespace.lower())}/"
         if namespace:
             return [path for path in elsewhere if module in re.sub("[-_]", "", f"/{path.lower()}")]
-        return [path for path in elsewhere if self.composer.module_of(path) == root]
+        # The settings may add a folder inside the usual one, for a second layout.
+        inner = (self._first([join(each, stem)]) for each in self.project.children(own) if each.endswith("/"))
+        found = [path for path in elsewhere if self.composer.module_of(path) == root]
+        return found or ([path for each in inner for path in each] if "/" in stem else [])
 
     def _component(self, root: str, kind: str, name: str) -> list[str]:
         """A component's class, or else the view that is the whole of an anonymous one."""
@@ -186,7 +189,7 @@ class LaravelViews(PhpFramework):
         first = f"{join(root, 'resources/views')}/{start}"
         if not start or not self.project.is_folder(parent(first)):
             return []
-        ending = f"{others[-1]}.blade.php"
+        ending = (f"{others[-1]}.blade.php", f"{others[-1]}.twig")
         return [
             path for path in self.project.files_under(parent(first)) if path.startswith(first) and path.endswith(ending)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from brownfield.languages.links import Loading
-from brownfield.languages.markup.templates import Templates
+from brownfield.languages.markup.templates import TemplateName, Templates
 from brownfield.languages.php.frameworks.code import PhpCode, PhpFramework, words_of
 from brownfield.languages.project import tracked
 from brownfield.languages.record import Wiring
@@ -71,12 +71,21 @@ class Twig(PhpFramework):
             return
         if "/templates/bundles/" in f"/{file.path}":
             file.links.loaded(file.path, Loading("a template that replaces a bundle's own"))
+        if "/resources/views/" in f"/{file.path}":
+            self._link_laravel_names(file)
         for use in file.notes(TwigUse):
             if use.kind == _NAME_START:
                 for target in self._starting(join(self.composer.module_of(file.path), "templates"), use.name):
                     file.links.loaded(target, Loading("a template whose name is computed"))
             else:
                 file.wire(self._named(file.path, use), use.line, how=_HOW.get(use.kind, f"uses a Twig {use.kind} of"))
+
+    def _link_laravel_names(self, file: WiredFile) -> None:
+        """In Laravel, a template is named as a view is: from the folder of views, and without its extension."""
+        views = join(self.composer.module_of(file.path), "resources/views")
+        for each in file.notes(TemplateName):
+            path = join(views, each.name.removeprefix("./").replace(".", "/") + ".twig")
+            file.wire(filter(self.project.exists, [path]), each.line, how="renders")
 
     def twig_template(self, name: str, asker: str) -> list[str]:
         """The template with a name, which may start with a namespace: `@Admin/menu.html.twig`."""

@@ -30,6 +30,8 @@ _GEM = re.compile(r"""^[ \t]*+gem[ (]++["'](\w++)""", re.MULTILINE)
 _LIBRARY_FOLDERS = ("action_text", "active_storage", "pwa", "kaminari", "devise", "doorkeeper")
 _LIBRARY_CONTROLLERS = ("Devise", "Doorkeeper.", "Clearance.", "Administrate.")
 _VIEWS = "app/views"
+_SHARED_CONTROLLERS = ("application_controller.rb", "base_controller.rb")
+_BY_CONTROLLER = ("partial", "template", "either")
 _MOST_FIXED_PARTS = 5
 
 
@@ -75,10 +77,28 @@ class Views(Routing):
                     self._mark_candidates(file, name)
                 elif found := self._find(file.path, name):
                     file.wire(found, each.line, how="renders")
+                    if file.path.endswith(_SHARED_CONTROLLERS) or "/concerns/" in file.path:
+                        self._mark_namesakes(file, each)
                     break
             else:
-                if each.form == "record" and renderer:
-                    self._mark_candidates(file, HOLE)
+                if each.form == "record" and (renderer or view):
+                    self._mark_candidates(file, HOLE if renderer else f"_{HOLE}")
+                else:
+                    self._mark_namesakes(file, each)
+
+    def _mark_namesakes(self, file: WiredFile, rendered: Rendered) -> None:
+        """Shared code gives a bare name, which Rails looks for in the folder of whichever controller is at work."""
+        if "/" in rendered.name or rendered.form not in _BY_CONTROLLER or self.project.is_test(file.path):
+            return
+        reason = Loading(f"a template that `{file.path}` may render for this folder's controller")
+        for views in self._roots(file.path):
+            for name in self._names(file.path, rendered):
+                for path in self._by_name(views).get(name, ()):
+                    file.links.loaded(path, reason)
+
+    @tracked
+    def _by_name(self, views: str) -> dict[str, list[str]]:
+        return grouped(self.project.files_under(views), lambda path: basename(path).partition(".")[0])
 
     def _rendered_unnamed(self, root: str, view: str) -> str:
         """Why a template under `app/views` is rendered though the application never names it, if it is."""
@@ -88,8 +108,12 @@ class Views(Routing):
         inflector, name = self.inflector(root), basename(view).partition(".")[0]
         if name.startswith("_") and basename(parent(view)).startswith(name[1:3]):
             model = inflector.constant(join(parent(parent(view)), name[1:]))
-            if inflector.plural(name[1:]) == basename(parent(view)) and self.files_of(join(root, _VIEWS, view), model):
-                return f"the partial that Rails renders for a `{model}`"
+            # A controller in a namespace looks for a plain model's partial under that namespace.
+            for each in (model, inflector.constant(name[1:])):
+                if inflector.plural(name[1:]) == basename(parent(view)) and self.files_of(
+                    join(root, _VIEWS, view), each
+                ):
+                    return f"the partial that Rails renders for a `{each}`"
         return ""
 
     @tracked
@@ -214,7 +238,8 @@ def _named_templates(code: SourceText) -> Iterator[Rendered]:
         # `layout :choose` names a method, which gives one of the strings in its body.
         chooser = re.match(r":(\w++)", layout[1])
         body = chooser and re.search(rf"(?ms)^( *+)def {chooser[1]}\b(.*?)^\1end", code.uncommented)
-        for name in _LITERAL.findall(body[2] if body else layout[1]):
+        names = _LITERAL.findall(body[2] if body else layout[1])
+        for name in names or ([HOLE] if chooser and not body else []):
             yield Rendered(code.line_at(layout.start()), name, "layout")
 
 
