@@ -71,7 +71,12 @@ def everything(repo, store):
     environment = {"BROWNFIELD_STORE": str(store), "SOURCE_DATE_EPOCH": str(repo.clock)}
     graph = repo.json("export", env=environment)
     cards = repo.json("score", ".", *(file["path"] for file in graph["files"]), env=environment)
-    return graph, cards, repo.json("cycles", env=environment), repo.json("doctor", env=environment)
+    return (
+        graph,
+        cards,
+        repo.json("cycles", env=environment),
+        *(repo.json(each, env=environment) for each in ("doctor", "unused")),
+    )
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -132,8 +137,37 @@ def random_manifests(chance):
     return {path: chance.choice([*texts * 3, None]) for path, texts in forms.items()}
 
 
+def random_django(chance):
+    """Like `random_wiring`, for URL tables that include each other, views, templates and folders that code lists."""
+    stem, other, name = chance.choice(STEMS), chance.choice(STEMS), chance.choice(NAMES)
+    table = "from django.urls import include, path\n"
+    view = f"from django.shortcuts import render\ndef show(request): return render(request, '{other}/{name}.html')\n"
+    forms = {
+        "manage.py": ["import django"],
+        "portal/settings.py": [f"ROOT_URLCONF = '{root}.urls'\n" for root in ("portal", "portal", stem)],
+        "portal/urls.py": [f"{table}urlpatterns = [path('{at}', include('{stem}.urls'))]" for at in ("", "api/")],
+        f"{stem}/urls.py": [
+            f"{table}from {other} import views\napp_name = '{stem}'\n"
+            f"urlpatterns = [path('{route}/', views.show, name='{name}')]"
+            for route in (name, "<slug>", "(")
+        ],
+        f"{stem}/views.py": [view, "def show(", "import os\nos.listdir(os.path.join(ROOT, 'one', 'templatetags'))"],
+        f"{stem}/templates/{stem}/{name}.html": [
+            f'{{% extends "{other}/{chance.choice(NAMES)}.html" %}}{{% load {name} %}}',
+            f'{{% url "{other}:{name}" %}}',
+            "{% url",
+        ],
+        f"{stem}/templatetags/{name}.py": ["from django import template"],
+        f"tests/test_{name}.py": [
+            f"def test(client): client.get({url})"
+            for url in (f"'/{name}/'", f"'/api/{name}/'", f"reverse('{stem}:{name}')")
+        ],
+    }
+    return {path: chance.choice([*texts * 3, None]) for path, texts in forms.items()}
+
+
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("random_files", [random_wiring, random_manifests])
+@pytest.mark.parametrize("random_files", [random_wiring, random_manifests, random_django])
 def test_incremental_equals_full_with_wiring_and_manifests(repo, tmp_path, random_files, seed):
     chance = random.Random(seed)
     for _ in range(6):

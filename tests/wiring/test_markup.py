@@ -102,3 +102,21 @@ def test_a_glob_imports_each_style_sheet_that_it_matches(repo):
 def test_what_servers_generators_and_people_start(repo, path, is_loaded):
     repo.write({"site/hugo.toml": "", path: "#!/usr/bin/env python\n" if path.startswith("tools") else "\n"})
     assert bool(repo.json("score", path)["evidence"]["loaded_as"]) == is_loaded
+
+
+TWIG = {
+    "{% if a %}\n{% for b in c %}\n{% endif %}": 3,
+    "<p>\n{% block body %}": 2,
+    "\n{{ total\n{% if a %}{% endif %}": 2,
+    "{% if a\n{% endif %}": 1,
+    "{# note": 1,
+    "{% block title 'Cart' %}{% block body -%}{{ {a: {b: '}}'}}|json }}{%- endblock body %}": 0,
+    "{% verbatim %}{% if {{ {% endverbatim %}{# {% if #}{% cache 1 %}{% endcache %}{% set a %}{% endset %}": 0,
+}
+
+
+@pytest.mark.parametrize("text", TWIG)
+def test_doctor_reports_a_twig_tag_that_is_not_closed(repo, text):
+    repo.write({"templates/page.twig": "{% extends 'base.twig' %}" + text, "templates/base.twig": ""})
+    assert [error["line"] for error in repo.json("doctor")["parse_errors"]] == [TWIG[text]] * bool(TWIG[text])
+    assert ("templates/page.twig", "templates/base.twig") in repo.edges()

@@ -1,7 +1,7 @@
 """Pages, style sheets, and the template languages that several ecosystems share."""
 
 from brownfield.languages.notation import MARKUP, QUOTED, REST_OF_LINE, Notation, between
-from brownfield.languages.record import Language, Wiring
+from brownfield.languages.record import Hook, Language, Wiring
 
 # An `.html` file may be in any template language, so it has the comments of all. Those must close to count.
 _TEMPLATE_COMMENTS = (
@@ -39,7 +39,7 @@ _WIRINGS = (
 LANGUAGES = (
     Language("html", "html htm xhtml", _TEMPLATE, form="page", logic=_LOGIC_IN_HTML, wirings=_WIRINGS),
     Language("jinja", "jinja jinja2 j2 njk", _TEMPLATE, form="template"),
-    Language("twig", "twig", _TEMPLATE, form="template"),
+    Language("twig", "twig", _TEMPLATE, form="template", check_syntax=Hook("markup.tag_syntax", "check_syntax")),
     Language("ejs", "ejs", _TEMPLATE, form="template"),
     Language("handlebars", "hbs handlebars mustache", _TEMPLATE, form="template"),
     Language("gotemplate", "tmpl gohtml gotmpl", _TEMPLATE, form="template"),

@@ -2,8 +2,8 @@
 
 import re
 
-from brownfield.languages.facts import Facts, Import
-from brownfield.languages.file_types import language_of
+from brownfield.languages.facts import UNCHECKED, Facts, Import
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.wiring.source import SourceText
 
 _STYLE_EXTENSIONS = ("css", "scss", "sass", "less")
@@ -15,7 +15,7 @@ _NAME = re.compile(r"""\A\s*+(?:\([\w, ]*+\)\s*+)?(?:url\(\s*+)?["']?([^"'\s,;()
 def extract(source: bytes, extension: str) -> Facts:
     """The facts of a page, a template or a style sheet."""
     if extension not in _STYLE_EXTENSIONS:
-        return Facts()
+        return Facts(error_line=UNCHECKED if record_of(language_of(f"file.{extension}")).check_syntax else 0)
     text = SourceText(source.decode("utf-8", "replace"), language_of(f"file.{extension}"))
     imports = [
         Import(name[1] or name[2], text.line_at(rule.start()), "convention")

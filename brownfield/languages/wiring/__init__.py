@@ -13,7 +13,7 @@ _OPENING_SIGNS = """
 """
 _LISTING_SIGNS = """
     glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
-    ::files( ->in(
+    ::files( ->in( read_dir( ReadDir(
 """
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
@@ -24,8 +24,13 @@ _COMMAND_FILES = (
 COMMON_WIRINGS = (
     Wiring("wiring.command_files.CommandFiles", files=_COMMAND_FILES),
     Wiring("wiring.opened_files.OpenedFiles", "*", tuple(_OPENING_SIGNS.split()), asks="OpenedFile"),
-    Wiring("wiring.listed_folders.ListedFolders", _SCRIPTING, tuple(_LISTING_SIGNS.split()), asks="ListedFolder"),
-    Wiring("wiring.entry_points.Scripts", "*", ("#!/",), asks="Shebang"),
+    Wiring(
+        "wiring.listed_folders.ListedFolders",
+        f"{_SCRIPTING} rust go",
+        tuple(_LISTING_SIGNS.split()),
+        asks="ListedFolder",
+    ),
+    Wiring("wiring.entry_points.Scripts", "*", ("#!/", "meta.main", "require.main", "$PROGRAM_NAME"), asks="Shebang"),
     Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),
     Wiring("wiring.entry_points.WholePages", "html", ("<html", "<HTML", "<!doctype", "<!DOCTYPE"), asks="WholePage"),
     Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja gotemplate", asks="*"),

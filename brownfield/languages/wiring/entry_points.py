@@ -16,6 +16,7 @@ _SCRIPT_PATH = re.compile(
     r"(?:(?:\.github|dev|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
 )
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
+_IS_MAIN = re.compile(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
 _LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
 _SITE_SETTINGS = (
     "hugo.toml",
@@ -29,15 +30,15 @@ _SITE_SETTINGS = (
 
 
 class Shebang(Note, frozen=True):
-    """The file's first line names the program that runs it."""
+    """The file is written to be started: its first line names the program that runs it, or it has a main part."""
 
 
 class Scripts(Framework):
-    """Marks a file that starts with `#!`."""
+    """Marks a file that starts with `#!`, or that asks whether it was started directly."""
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
-        if source.text.startswith("#!/"):
+        if source.text.startswith("#!/") or any(source.find(_IS_MAIN)):
             yield Shebang()
 
     def link(self, file: WiredFile) -> None:

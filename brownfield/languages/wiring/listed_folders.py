@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.hidden_uses import hidden_uses
 from brownfield.languages.links import Loading
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.framework import Framework, WiredFile
@@ -14,7 +15,8 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
 _LISTING = re.compile(
-    r"(?:glob(?:Sync|\s*+\.sync)?|readdir(?:Sync)?|listdir|scandir|iter_modules|walk_packages|allFiles|::files|->in)\(|Dir\["
+    r"(?:glob(?:Sync|\s*+\.sync)?|readdir(?:Sync)?|read_dir|ReadDir|listdir|"
+    r"scandir|iter_modules|walk_packages|allFiles|::files|->in)\(|Dir\["
 )
 _OWN_FOLDER = re.compile(r"__(?:dirname|dir__|DIR__|file__|FILE__|path__)|import\.meta")
 _LITERAL = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`""")
@@ -33,7 +35,7 @@ class ListedFolder(Note, frozen=True):
 
 
 class ListedFolders(Framework):
-    """Marks the files, in the program's own language, that a listing finds. Nothing says that it loads them all."""
+    """Marks the templates, and the code in the program's own language, that a listing finds."""
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
@@ -53,13 +55,13 @@ class ListedFolders(Framework):
             above = (join(folder, inner) for folder in ancestors(file.path) for inner in ("", "app"))
             patterns = (join(start, listed.pattern) for start in ([parent(file.path)] if listed.is_beside else above))
             found = next(filter(None, map(self._matching, patterns)), [])
-            code = [path for path in found if family_of(language_of(path)) == family and path != file.path]
+            code = [path for path in found if _may_load(family, path) and path != file.path]
             for path in code if len(code) <= _MOST_FILES else ():
                 if path not in file.links.edges:
                     file.links.loaded(path, Loading(f"in a folder that {quoted(file.path)} lists"))
 
     def _matching(self, pattern: str) -> list[str]:
-        """The files that a pattern matches. A folder that matches stands for the file that opens it."""
+        """The files that a pattern matches. A folder stands for its templates and its main file."""
         folder, star, rest = pattern.partition("*")
         if not parent(folder) or pattern.startswith(".."):
             return []
@@ -75,7 +77,15 @@ class ListedFolders(Framework):
                 found = [path for path in children if any(name_matches(g, basename(path.rstrip("/"))) for g in globs)]
         inner = (path for each in found if each.endswith("/") for path in self.project.children(each[:-1]))
         files = [path for path in found if not path.endswith("/")]
-        return files + [path for path in inner if _OPENS_A_FOLDER.fullmatch(basename(path))]
+        return files + [path for path in inner if _OPENS_A_FOLDER.fullmatch(basename(path)) or _is_template(path)]
+
+
+def _may_load(family: str | None, path: str) -> bool:
+    return _is_template(path) or (family_of(language_of(path)) == family and hidden_uses(family).loads_by_name)
+
+
+def _is_template(path: str) -> bool:
+    return record_of(language_of(path)).form == "template"
 
 
 def _value_of(source: SourceText, expression: str) -> str:

@@ -20,6 +20,7 @@ _LAYOUT = re.compile(r"layout(?<!\Slayout)[ (](.*)")
 _METHOD = re.compile(r"def (\w++)")
 _LITERAL = re.compile(r"""["']([\w/]++)["']""")
 _PARTIAL_PATH = re.compile(r"""["']([a-z_]++(?:/(?:\w|#\{[^{}\n]*+\})++)++)["']""")
+_JOINED_PATH = re.compile(r"File\.join\(")
 _RECORDS = re.compile(r"@?(?:[\w.]*\.)?([a-z]\w*+)")
 _RENDERER = re.compile(
     r"(?:(.*)/)?app/(?:controllers/(.+)_controller|(?:mailers/(?!concerns/)|models/(?=(?:\w+_)?mailer\.rb))(.+))\.rb"
@@ -53,6 +54,10 @@ class Views(Routing):
         named = list(_named_templates(code))
         yield from named
         names = {each.name for each in named}
+        for call in code.calls(_JOINED_PATH):
+            parts = [word(code, each) or HOLE for each in call.arguments]
+            if HOLE in parts and parts[0] != HOLE:
+                yield Rendered(call.line, "/".join(parts), "string")
         # A helper or a model may give a partial's name to a view, as `to_partial_path` does.
         for path in code.find(_PARTIAL_PATH) if code is source else ():
             if (name := word(code, Argument("", path[0], path.start()))) not in names:
