@@ -1,19 +1,13 @@
 """The `unused` command."""
 
-from typing import Annotated
-
-import typer
-
-from brownfield.cli.options import Directory, Everything, NoRefresh, TextOrJson
+from brownfield.cli.options import Directory, Everything, Folder, NoRefresh, TextOrJson
 from brownfield.cli.output import query, show
 
 _SHORT_LIST = 40
 
 
 def command(
-    path: Annotated[
-        str | None, typer.Argument(metavar="[PATH]", help="Only this folder. By default, the whole repository.")
-    ] = None,
+    path: Folder = None,
     everything: Everything = False,
     output_format: TextOrJson = "text",
     no_refresh: NoRefresh = False,

@@ -39,6 +39,7 @@ _COMMENT_IN_SETTINGS = re.compile(r"(?m)^[ \t]*+# .*|<!--(?s:.*?)(?:-->|\Z)")
 _PARTIAL = ("folder", "start")  # the forms that are only a part of a name
 _CONTEXT = 120
 _VARIABLE = re.compile(r"""[$#]?\{|%s|\$\w|["'`]\s*+[+.~]""")
+_LONGER_NAME = re.compile(r"/\w|\.module\.s?css")  # a file in the folder of that name, or a component's styles
 _QUOTES = ("'", '"', "`")
 _NAMED_FOR_THEIR_FOLDER = ("index", "init", "mod", "main")
 _SETTINGS_AND_MANUALS = (
@@ -226,10 +227,12 @@ def _may_mean(wanted: _Wanted, written: _Written, user: UsedFile) -> bool:
         is_at_start = is_in_folder or written.before.endswith(_QUOTES)
         return is_at_start and written.name.lstrip("_") == wanted.spelling and bool(_VARIABLE.match(written.after))
     if wanted.form == "file":
-        return is_in_folder or (not folder and _folded(_stem(wanted.file)) not in _NAMED_FOR_THEIR_FOLDER)
+        if _folded(_stem(wanted.file)) in _NAMED_FOR_THEIR_FOLDER:
+            return folder == basename(parent(wanted.file.path))
+        return is_in_folder or not folder
     if written.place == "manual":
         return bool(_IMPORTING.search(written.before)) and (is_in_folder or written.before.endswith("./"))
-    if wanted.form != "declared" and ((folder and not is_in_folder) or re.match(r"/\w", written.after)):
+    if wanted.form != "declared" and ((folder and not is_in_folder) or _LONGER_NAME.match(written.after)):
         return False
     if is_distinctive or written.place == "prose":
         return is_distinctive
