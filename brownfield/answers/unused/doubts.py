@@ -1,14 +1,11 @@
-"""Reasons, from the shape of the map, to think that a file which no entry point reaches is still in use.
-
-Each rule gives the files that it doubts, with a reason that stands alone as a sentence without its full stop.
-"""
+"""Reasons, from the shape of the map, to think that a file which no entry point reaches is still in use."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 
-from brownfield.answers.unused.reachability import Reachability
+from brownfield.answers.unused.reachability import Doubts, Reachability
 from brownfield.languages.file_types import record_of
 from brownfield.languages.hidden_uses import HiddenUses, hidden_uses, type_annotation
 from brownfield.languages.lexing import masked
@@ -26,7 +23,6 @@ from brownfield.store.facts import facts_key, load_declarations, load_offers
 from brownfield.store.usage import UsedFile, reached_from
 from brownfield.text import count, decode, quoted
 
-Doubts = Iterator[tuple[int, str]]
 # A module's files in one family of languages.
 _Part = tuple[str, str | None]
 

@@ -1,13 +1,15 @@
 """Divides a map's files into entry points, what they reach, and the rest."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from brownfield.languages.file_types import record_of
 from brownfield.store.database import Database
 from brownfield.store.edges import steps_from
 from brownfield.store.usage import UsedFile, all_files, entry_marks, reached_from
 
+# Files that may be in use, each with a sentence that says why, less its full stop.
+Doubts = Iterator[tuple[int, str]]
 _ROLES = {
     "migration": "a migration",
     "generated": "generated",

@@ -38,7 +38,8 @@ class LanguageWiring(framework.LanguageWiring):
             for block in self.project.offers_in(path, TypeHeading):
                 for _, trait in () if block.is_interface else self.matcher.hierarchy.supertypes(path, block):
                     implementers[trait][path].add(block.name)
-        parameters, found = {"", "Self", *_TYPE_PARAMETER.findall(code)}, set()
+        parameters = {"", "Self", *_TYPE_PARAMETER.findall(code)}
+        found: set[str] = set()
         # The trait in question is one that all of these files implement.
         for trait, types in (each for each in implementers.items() if len(each[1]) == len(files)):
             used = {name for method in trait.abstract_members for name in qualifiers[method]}
