@@ -10,7 +10,7 @@ class HiddenUses(msgspec.Struct, frozen=True):
 
     loads_by_name: bool = True  # a running program can load a file or a class, given its name as a string
     scans_subtypes: bool = False  # libraries look for types by their supertypes or their annotations
-    links_every_file: bool = False  # the build, and no import, decides which files are part of a program
+    compiled_endings: tuple[str, ...] = ()  # of files that the build, and no import, makes part of a program
     # A path pattern for the files of a library that its users cannot import, unless it exports them.
     private: str = ""
     # Where the resolver cannot mark every library as published: a pattern for the text of a library's manifest.
@@ -30,6 +30,7 @@ _BY_FAMILY = {
     ),
     "javascript": HiddenUses(
         private="/",
+        stub_endings=(".d.ts", ".d.mts", ".d.cts"),
         script=rf"\bprocess\.argv\b|^(?:{_CALL}|[(;!]|for ?\(|if ?\(|await |try )",
         global_names=r"^(?:declare|interface|type|enum|namespace|function|var|class) ",
         module=r"^export\b|\bexports\b",
@@ -41,9 +42,13 @@ _BY_FAMILY = {
         publishing=r"(?i)maven[-.]?publish|\bpublishing\s*+\{|<distributionManagement>|nexus-staging|central-publishing|sbt-ci-release",
     ),
     "csharp": HiddenUses(scans_subtypes=True, publishing=r"(?i)<(?:PackageId|PackageTags|\w*Pack\w*>true)\b"),
-    "php": HiddenUses(scans_subtypes=True, script=rf"^(?:(?!declare){_CALL}|\$|echo |require|include|return )"),
+    "php": HiddenUses(
+        scans_subtypes=True,
+        publishing=r'"type"\s*+:\s*+"(?:library|[\w-]*(?:bundle|plugin|module))"',
+        script=rf"^(?:(?!declare){_CALL}|\$|echo |require|include|return )",
+    ),
     "ruby": HiddenUses(script=r"\bARGV\b|^(?:[A-Z][\w:]*+\.|puts )"),
-    "c": HiddenUses(loads_by_name=False, links_every_file=True),
+    "c": HiddenUses(loads_by_name=False, compiled_endings=(".c", ".cc", ".cpp", ".cxx", ".c++", ".C")),
     "swift": HiddenUses(scans_subtypes=True, publishing=r"\.library\("),
 }
 _TYPE = r"\b(?:class|interface|object|record|struct|enum)\s++\w"

@@ -156,6 +156,13 @@ def test_what_an_undecided_file_uses_or_names_is_undecided(repo):
     assert paths(repo.write({"jobs.yml": None})) == list(more)[1:]
 
 
+def test_what_a_build_or_a_documentation_tool_may_load_is_undecided(repo):
+    library = {"lib/main.c": '#include "a.h"\nint main() {}', "lib/a.h": "", "lib/old.h": "", "lib/plugin.c": "int a;"}
+    repo.write(PYTHON | library | {"docs/_ext/roles.py": "def setup(app): ...\n"})
+    assert paths(repo, "undecided") == ["docs/_ext/roles.py", "lib/plugin.c"]
+    assert paths(repo) == ["lib/old.h", "shop/jobs/send_digest.py"]
+
+
 def test_a_script_is_undecided_and_a_module_is_not(repo):
     repo.write(PYTHON | {"backup.py": "import shop.cart\n\ndump(shop.cart)\n", "old.py": "def dump(): ...\n"})
     assert paths(repo, "undecided") == ["backup.py"]

@@ -31,6 +31,7 @@ _FEWEST_LOADED_TOGETHER = 4
 _SHARE_LOADED_TOGETHER = 0.6
 # A file that alone keeps more than this many others reachable is more likely an entry point than dead.
 _MOST_KEPT_BY_A_DEAD_FILE = 12
+_RUN_BY_TOOLS = re.compile(r"(?:[^/]++/){0,2}(?:docs?|bench|benchmarks?)/")
 _SUBMODULE = re.compile(r"(?m)^\s*+path\s*+=\s*+(\S++)")
 
 
@@ -80,6 +81,10 @@ class StructuralDoubts:
             uses = _hidden_uses(file)
             if file.path.endswith(uses.stub_endings):
                 yield file.id, "It declares types, which tools read without an import"
+            elif file.path.endswith(uses.compiled_endings):
+                yield file.id, "The build decides whether it is compiled, and its code may run with no caller"
+            elif _RUN_BY_TOOLS.match(file.path) and not folder_traits(parent(file.path)).shipped:
+                yield file.id, "It lies among documentation or benchmarks, whose tools load files by name"
             elif basename(file.path).startswith("."):
                 yield file.id, "It is named like a tool's settings"
             elif record_of(file.language).form == "page" and "/templates/" not in f"/{file.path}":

@@ -91,10 +91,8 @@ def names_of(file: UsedFile, declarations: tuple[Declaration, ...]) -> Iterator[
     if _is_named_for_its_folder(file):
         stem, folder = basename(folder), parent(folder)
     names: list[tuple[Form, str]] = [("file", basename(file.path))]
-    if uses.loads_by_name or uses.links_every_file:
-        names.append(("stem", stem))
     if uses.loads_by_name:
-        names.append(("folder", basename(folder)))
+        names += [("stem", stem), ("folder", basename(folder))]
         for each in (each for each in declarations if each.scope is not None):
             if each.public and not each.owner:
                 names.append(("declared", each.name))
