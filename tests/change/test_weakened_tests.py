@@ -44,6 +44,8 @@ TESTS = {
         (PY, "def test_a():\n    assert f() «== 1→is not None»★"),
         (PY, "def test_a():\n«    assert f() == 1\n    assert g() == 2→    assert (f(), g()) == (1, 2)»"),
         (PY, "def test_a():\n«    assert f() == 1→    check_total(1)»"),
+        (PY, "def test_a():\n    assert «f() == 1→isinstance(f(), int)»★"),
+        (GO, "package a\nfunc TestA(t *testing.T) {\n\tif f() {\n\t\tt.«Errorf→Logf»(a)★\n\t}\n}"),
         (JS, "it('a', () => {\n  expect(f()).«toBe(1)→toBeDefined()»★\n})"),
         (JAVA, "class ATest {\n  @Test\n  void a() {\n    «assertEquals(1, →assertNotNull(»f());★\n  }\n}"),
     ],

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from brownfield.change.reading.altered_tests import CaseLines, cases_in, is_collected
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.checks.assertions import ASSERTION, proves_something
+from brownfield.languages.checks.assertions import ASSERTION, strength_of
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
@@ -68,9 +68,9 @@ class Losses:
         if rows and _count(_is_row, old, case) > _count(_is_row, new, successor):
             self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
         gone = [at for at in removed if _is_lost_assertion(old, at)]
-        lost = _count(_asserts, old, case) - _count(_asserts, new, successor) if gone else 0
+        lost = _count(_strength, old, case) - _count(_strength, new, successor) if gone else 0
         # A test that is rewritten at length is a new test, whatever the count.
-        if lost > 0 and len(new.edited_between(successor.start, successor.end)) <= lost + 1:
+        if lost > 0 and len(new.edited_between(successor.start, successor.end)) <= len(gone) + 1:
             self.assertions += [new.place_of_line(old.line_across(at)) for at in gone]
 
     def _lives_on(self, case: CaseLines, suite: "_Suite") -> bool:
@@ -165,24 +165,25 @@ def _title(side: CodeSide, at: int) -> str:
     return (named[2] or named[3]) if named else heading[:60]
 
 
-def _count(test: Callable[[CodeSide, int], bool], side: CodeSide, case: CaseLines) -> int:
-    return sum(test(side, at) for at in range(case.start, case.end))
+def _count(measure: Callable[[CodeSide, int], int], side: CodeSide, case: CaseLines) -> int:
+    return sum(measure(side, at) for at in range(case.start, case.end))
 
 
 def _is_row(side: CodeSide, at: int) -> bool:
     return bool(compiled(_ROW).match(side.lines[at]))
 
 
-def _asserts(side: CodeSide, at: int) -> bool:
-    """Whether a line proves something, unlike one that only tells a type checker that the next line is safe."""
-    if not proves_something(side.code_lines[at], side.lines[at]):
-        return False
+def _strength(side: CodeSide, at: int) -> int:
+    """What a line proves. One that only tells a type checker that the next line is safe proves nothing."""
+    if not (strength := strength_of(side.code_lines[at], side.lines[at])):
+        return 0
     _, *subject = side.code_lines[at].split()
-    return len(subject) != 1 or f"{subject[0]}." not in "".join(side.code_lines[at + 1 : at + 3])
+    is_hint = len(subject) == 1 and f"{subject[0]}." in "".join(side.code_lines[at + 1 : at + 3])
+    return 0 if is_hint else strength
 
 
 def _is_lost_assertion(old: CodeSide, at: int) -> bool:
-    return _asserts(old, at) and not any(_may_assert(old.other, each, old.lines[at]) for each in _replacement(old, at))
+    return bool(_strength(old, at)) and not any(_may_replace(each, at, old) for each in _replacement(old, at))
 
 
 def _replacement(old: CodeSide, line: int) -> list[int]:
@@ -193,9 +194,10 @@ def _replacement(old: CodeSide, line: int) -> list[int]:
     return [at for step, at in enumerate(later) if at == first + step and new.lines[at].strip()]
 
 
-def _may_assert(side: CodeSide, at: int, removed: str) -> bool:
-    """Whether a line asserts, or calls something new that may be a helper which does."""
-    if compiled(ASSERTION).search(side.code_lines[at]):
-        return _asserts(side, at)
-    calls = set(compiled(_CALLED).findall(side.code_lines[at])) - set(compiled(_CALLED).findall(removed))
-    return any(not re.match("(?i)print|log|puts", call) and call not in side.other.edited_text for call in calls)
+def _may_replace(added: int, removed: int, old: CodeSide) -> bool:
+    """Whether an added line asserts as much as a removed one, or calls something new, such as a helper that does."""
+    code = old.other.code_lines[added]
+    if compiled(ASSERTION).search(code):
+        return _strength(old.other, added) >= _strength(old, removed)
+    calls = compiled(_CALLED).findall(code)
+    return any(not re.match("(?i)print|log|puts", call) and call not in old.edited_text for call in calls)

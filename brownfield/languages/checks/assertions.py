@@ -13,8 +13,13 @@ _IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
 _ONLY_EXISTS = (
     r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|expect\.anything\(\)\)"
     r"|assert[._]?(?:is)?not_?(?:none|null|nil)\b"
-    r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil"
+    r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil|wont_be_nil|refute_nil"
     r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$"
+)
+# It passes for any value of the right type.
+_ONLY_A_TYPE = (
+    r"(?i)instance_?of|isinstance|kind_of|assert\.?is(?:type|string|int|array|bool|numeric)|tobetypeof|\bbe_an?\b"
+    r"|not_?(?:be_?)?empty|refute_empty|wont_be_empty"
 )
 _SAME = r"""(?P<same>[\w.$]++|"[^"]*+"|'[^']*+')"""
 # Matched against a line without its spacing.
@@ -37,8 +42,10 @@ def is_tautology(code: str, written: str) -> bool:
     return bool(is_candidate and compiled(_TAUTOLOGY).search(without_spacing(written)))
 
 
-def proves_something(code: str, written: str) -> bool:
-    """Whether a line asserts more than that a value exists."""
+def strength_of(code: str, written: str) -> int:
+    """What a line proves: 2 for a value, 1 for only its type, and 0 for nothing or only that it exists."""
     if not compiled(ASSERTION).search(code) or compiled(_IMPORT).match(code):
-        return False
-    return not compiled(_ONLY_EXISTS).search(code) and not is_tautology(code, written)
+        return 0
+    if compiled(_ONLY_EXISTS).search(code) or is_tautology(code, written):
+        return 0
+    return 1 if compiled(_ONLY_A_TYPE).search(code) else 2

@@ -25,8 +25,10 @@ _SIGNS = (
     Sign("transaction", "begin transaction withtx", r"\.(?:Begin(?:Txx?|x)?|Transaction|WithTx)\("),
     Sign(
         "authorisation",
-        ACCESS_WORDS,
-        rf"(?:(?P<route>\.{_VERBS}{PATH}),|\.(?:Use|With)\()[^\n{{\"]{{0,200}}?{GUARD_NAME}(?!\.)",
+        f'{ACCESS_WORDS} require ("/',
+        rf"(?:(?P<route>\.{_VERBS}{PATH}),|\.(?:Use|With)\()[^\n{{\"]{{0,200}}?"
+        # A wrapper of any name that is given a permission, such as `"orders:write"`, guards too.
+        rf'(?:{GUARD_NAME}(?!\.)|\bRequire[A-Z]|, "\w++:\w++")',
     ),
 )
 SAFEGUARDS = Safeguards(

@@ -15,7 +15,7 @@ _SIGNS = (
     Sign(
         "dropped_error",
         ".ok() unwrap_or",
-        rf"(?<![\w.:])(?P<call>[\w.:]++\(){ARGUMENTS[2:]}(?:\s*+\.await)?\s*+\.(?:ok\(\);|unwrap_or(?:_default)?\()",
+        rf"(?<![\w.:])(?P<call>[\w.:]++\(){ARGUMENTS[2:]}(?:\s*+\.await)?\s*+\.(?:ok\(\);|unwrap_or(?:_default|_else(?=\((?![^;]*(?:panic|exit|unreachable))))?\()",
     ),
     Sign("unwritten", "todo!", r"\btodo!\("),
     Sign("destruction", "remove_", r"\b(?P<call>remove_dir_all|remove_file)\("),
