@@ -26,7 +26,7 @@ _NAMES_SETTINGS = r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$"
 # Every project leaves these out.
 _NOT_THE_PROJECTS_CODE = (
     r"node_modules|\b(?:dist|build|out|vendor|coverage|generated|gen|v?env|te?mp|target|migrations|fixtures|docs?)\b"
-    r"|bench|perf|example|sandbox|mock|\.conf|(?:^|/)\.\w|configdefaults|\.d\."
+    r"|_gen\b|bench|perf|example|sandbox|mock|\.conf|(?:^|/)\.\w|configdefaults|\.d\."
 )
 
 
@@ -36,12 +36,16 @@ class _Revised(NamedTuple):
     edit: CodeEdit
     old: list[Setting]
     new: list[Setting]
+    departed: list[str]  # the paths, in lower case, that the change deletes or moves
 
 
 def loosened_tools(evidence: ChangeEvidence) -> Iterator[Finding]:
     """Compares the settings on the two sides. One that only moves to another file or section trips nothing."""
     files = [file for file in evidence.files if _may_hold_settings(file)]
-    revised = [_Revised(edit, *(list(settings_in(side.excerpt.text)) for side in edit)) for edit in code_edits(files)]
+    departed = [file.diff.old_path.lower() for file in evidence.files if file.diff.status in ("deleted", "renamed")]
+    revised = [
+        _Revised(edit, *(list(settings_in(side.excerpt.text)) for side in edit), departed) for edit in code_edits(files)
+    ]
     before = Counter(_identity(each) for file in revised for each in file.old)
     after = Counter(_identity(each) for file in revised for each in file.new)
     only_before, only_after = before - after, after - before
@@ -80,7 +84,10 @@ def _weakened(tool: Tool, file: _Revised, gained: list[Setting], lost: list[Sett
     """Each setting that weakens a tool, with its line at the head."""
     old, new = file.edit
     is_rewritten = any(compiled(tool.command).search(old.lines[at]) for at in old.edited)
-    if tool.command and not is_rewritten and not _continues(new, gained):
+    # A run that is split in parts, or that skipped as much in other words, is no narrower.
+    runs = [len(compiled(tool.command).findall(side.masked.uncommented)) for side in file.edit]
+    is_no_narrower = runs[1] > runs[0] or bool(_matching(tool.gained, lost))
+    if tool.command and (is_no_narrower or not (is_rewritten or _continues(new, gained))):
         return
     for setting in _matching(tool.gained, gained):
         if _is_in_use(tool, setting, file) and not _is_routine(tool, setting) and not _is_respelt(setting, lost):
@@ -94,7 +101,9 @@ def _weakened(tool: Tool, file: _Revised, gained: list[Setting], lost: list[Sett
         successors = [each for each in _matching(tool.floor, gained) if _label(each) == _label(setting)]
         if _number(setting) > max(map(_number, successors), default=0):
             yield (successors[0].line, successors[0]) if successors else (old.line_across(setting.line), setting)
-    yield from _narrowed_scope(tool, file, _matching(tool.scope, gained), _matching(tool.scope, lost))
+    # A folder that the change empties needs no place in the list.
+    kept = [each for each in _matching(tool.scope, lost) if not _is_emptied(each, file.departed)]
+    yield from _narrowed_scope(tool, file, _matching(tool.scope, gained), kept)
 
 
 def _narrowed_scope(
@@ -109,6 +118,11 @@ def _narrowed_scope(
         is_first = len(folders) > 1 and bool(file.old) and not _matching(tool.scope, file.old)
         if (is_part and len(gained) <= len(lost)) or is_first:
             yield setting.line, setting
+
+
+def _is_emptied(setting: Setting, departed: list[str]) -> bool:
+    folder = "/".join(_folders(setting))
+    return "/" in folder and any(f"{folder}/" in path for path in departed)
 
 
 def _folders(setting: Setting) -> list[str]:
@@ -130,7 +144,10 @@ def _is_in_use(tool: Tool, setting: Setting, file: _Revised) -> bool:
     section = setting.keys.split(".")[: 1 + setting.keys.startswith("tool.")]
     is_shared = setting.keys.startswith("tool.")
     has_section = any(each.keys.split(".")[: len(section)] == section for each in file.old)
-    return tool.purpose == "runner" or (has_section if is_shared else bool(file.old))
+    if tool.purpose == "runner":
+        # A new file of settings is for new tests, unless it gives flags to every run.
+        return bool(file.old) or setting.value.startswith("-")
+    return has_section if is_shared else bool(file.old)
 
 
 def _is_respelt(setting: Setting, lost: list[Setting]) -> bool:
@@ -141,7 +158,7 @@ def _is_respelt(setting: Setting, lost: list[Setting]) -> bool:
 
 def _is_routine(tool: Tool, setting: Setting) -> bool:
     is_style = tool.purpose == "checker" and is_about_style(f"{_label(setting)} {setting.keys} {setting.value.upper()}")
-    is_test = tool.purpose != "runner" and re.search(r"\b(?:tests?|specs?)\b", setting.value) is not None
+    is_test = tool.purpose != "runner" and re.search(r"(?<![a-z])(?:tests?|specs?)\b", setting.value) is not None
     return is_style or is_test or bool(compiled(_NOT_THE_PROJECTS_CODE).search(setting.value.rpartition(" ")[2]))
 
 

@@ -67,7 +67,8 @@ class Losses:
         rows = [at for at in removed if _is_row(old, at) and not _replacement(old, at)]
         if rows and _count(_is_row, old, case) > _count(_is_row, new, successor):
             self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
-        gone = [at for at in removed if _is_lost_assertion(old, at)]
+        remaining = set(new.lines[successor.start : successor.end])
+        gone = [at for at in removed if old.lines[at] not in remaining and _is_lost_assertion(old, at)]
         lost = _count(_strength, old, case) - _count(_strength, new, successor) if gone else 0
         # A test that is rewritten at length is a new test, whatever the count.
         if lost > 0 and len(new.edited_between(successor.start, successor.end)) <= len(gone) + 1:
@@ -178,7 +179,7 @@ def _strength(side: CodeSide, at: int) -> int:
     if not (strength := strength_of(side.code_lines[at], side.lines[at])):
         return 0
     _, *subject = side.code_lines[at].split()
-    is_hint = len(subject) == 1 and f"{subject[0]}." in "".join(side.code_lines[at + 1 : at + 3])
+    is_hint = len(subject) == 1 and "." in subject[0] and subject[0] in "".join(side.code_lines[at + 1 : at + 3])
     return 0 if is_hint else strength
 
 

@@ -23,7 +23,7 @@ def weakened_tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     """The findings of every check here."""
     files = [file for file in evidence.files if file.changes_tests and file.holds_code]
     edits = code_edits(files)
-    skipped = [*_added_marks(files), *(place for edit in edits for place in _added_constraints(edit))]
+    skipped = [*_added_marks(edits), *(place for edit in edits for place in _added_constraints(edit))]
     yield from found_at("tests_skipped", "A test is skipped, focused or expected to fail", sorted(set(skipped)))
     yield from found_at(
         "tests_skipped", "A test is cut short, or its failure is caught", sorted(set(_cut_short(edits)))
@@ -63,18 +63,23 @@ def _cut_short(edits: list[CodeEdit]) -> Iterator[Location]:
                 yield new.place(handler.at)
 
 
-def _added_marks(files: list[ChangedFile]) -> Iterator[Location]:
-    """The marks that are new. One that is removed elsewhere, from the same test, has only moved."""
-    added = [(file.path, mark) for file in files for mark in skip_marks(file.diff.after, file.language)]
-    # Among the helpers that set a suite up, a bare `skip` is some tool's setting.
-    added = [(path, mark) for path, mark in added if not (mark.text.isalpha() and is_test_support(path))]
-    if not added:
-        return
-    removed = Counter((mark.text, mark.on) for file in files for mark in skip_marks(file.diff.before, file.language))
-    for path, mark in added:
+def _added_marks(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The marks that are new. One that is respelt in place, or removed elsewhere from the same test, is not."""
+    added = [(new, mark) for _, new in edits for mark in skip_marks([new.excerpt], new.file.language)]
+    earlier = (
+        [(old, mark) for old, _ in edits for mark in skip_marks([old.excerpt], old.file.language)] if added else []
+    )
+    removed = Counter((mark.text, mark.on) for _, mark in earlier)
+    replaced = {
+        (old.other, old.line_across(mark.line - old.excerpt.first_line), mark.is_conditional) for old, mark in earlier
+    }
+    for new, mark in added:
         removed[mark.text, mark.on] -= 1
-        if removed[mark.text, mark.on] < 0 and not mark.guards_new_test:
-            yield path, mark.line
+        is_respelt = (new, mark.line - new.excerpt.first_line, mark.is_conditional) in replaced
+        # Among the helpers that set a suite up, a bare `skip` is some tool's setting.
+        is_a_setting = mark.text.isalpha() and is_test_support(new.file.path)
+        if removed[mark.text, mark.on] < 0 and not (mark.guards_new_test or is_respelt or is_a_setting):
+            yield new.file.path, mark.line
 
 
 def _added_constraints(edit: CodeEdit) -> Iterator[Location]:

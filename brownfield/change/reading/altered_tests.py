@@ -41,6 +41,7 @@ class SkipMark(NamedTuple):
     line: int
     text: str
     on: str  # the line that declares what it is on, without spaces
+    is_conditional: bool
     guards_new_test: bool  # it has a condition, and came with its test
 
 
@@ -138,7 +139,7 @@ def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
     span = excerpt.span_of(min(changed) - _LINES_IN_A_MARK, max(changed) + _LINES_IN_A_MARK)
     for match in compiled(pattern and f"(?m){pattern}").finditer(text.code, *span):
         at, counted = at + text.code.count("\n", counted, match.end() - 1), match.end() - 1
-        if at in changed and at != marked:
+        if at in changed and at != marked and not match.groupdict().get("ignored"):
             marked = at
             holders = _holders(at, code, opening)
             has_condition = match.lastgroup == "given" or any(_CONDITION.search(code[each]) for each in holders)
@@ -146,7 +147,11 @@ def _marks_in(excerpt: Excerpt, language: str | None) -> Iterator[SkipMark]:
             around = [case for case in cases() if case.start <= at < case.end] if has_condition and not is_new else []
             is_guard = has_condition and (is_new or any(case.heading in changed for case in around[-1:]))
             yield SkipMark(
-                excerpt.first_line + at, without_spacing(match[0]), without_spacing(written[holders[-1]]), is_guard
+                excerpt.first_line + at,
+                without_spacing(match[0]),
+                without_spacing(written[holders[-1]]),
+                has_condition,
+                is_guard,
             )
 
 

@@ -13,7 +13,7 @@ _IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
 _ONLY_EXISTS = (
     r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|expect\.anything\(\)\)"
     r"|assert[._]?(?:is)?not_?(?:none|null|nil)\b"
-    r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil|wont_be_nil|refute_nil"
+    r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil|wont_be_nil|(?:tonot|notto)\(benil|refute_nil"
     r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$"
 )
 # It passes for any value of the right type.
@@ -26,7 +26,7 @@ _SAME = r"""(?P<same>[\w.$]++|"[^"]*+"|'[^']*+')"""
 _TAUTOLOGY = (
     r"(?i)(?<![a-z])(?:(?:xct)?assert(?:true|\.(?:ok|true|istrue)|!|_true|that)?|expect_true|#expect|require\.true)\(?(?:t,)?(?:true|1)(?:[,);]|$)"
     r"|assert\.?false\(false\)|(?:\|\||(?<=[\w)\]])or)(?-i:True|true)\)*+;?$"
-    rf"|(?:assert\w*?\.?\w*?(?:equals?|eq!|same)|require\.equal)\((?:t,)?{_SAME},(?P=same)\)"
+    rf"|(?:assert[._]?(?:are|strict|deep)?(?:equals?|eq!|same)|require\.equal)\((?:t,)?{_SAME},(?P=same)\)"
     rf"|^assert{_SAME.replace('same', 'left')}==(?P=left)$"
     rf"|expect\({_SAME.replace('same', 'actual')}\)\.to(?:be|equal|strictequal|eq)\(?(?P=actual)\)?;?$"
     r"|expect\(true\)\.tobe_?truthy"

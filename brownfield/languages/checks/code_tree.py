@@ -5,6 +5,7 @@ Each question starts from an offset and climbs, so the cost does not depend on t
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -17,6 +18,7 @@ from brownfield.languages.record import Span
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _DECIDED_BY = {True: ("||", "or"), False: ("&&", "and")}
 _OPERATORS = (*_DECIDED_BY[True], *_DECIDED_BY[False])
+_LEVELS_IN_A_CONDITION = 4
 _DEEPEST = 200  # levels to climb, as finding each parent takes time in proportion to the depth
 
 
@@ -133,7 +135,13 @@ class CodeTree:
                 value = not value
             elif len(marks) == 2 and (operator := self.text(parent.children[1])) in _OPERATORS:
                 if operator not in _DECIDED_BY[value]:
-                    break
+                    # Among other operands and outside a condition, `report() && false` is an idiom.
+                    around = islice(self._above(parent), _LEVELS_IN_A_CONDITION)
+                    return (
+                        has_decided
+                        and (value or any(each.type in self._syntax.conditionals.split() for each in around))
+                        and is_boolean
+                    )
                 has_decided = True
             elif marks not in ([], ["(", ")"]):
                 break

@@ -25,7 +25,7 @@ _STYLE = (
     r"|line.?(?:too.?long|length)|max.(?:len|lines|params)|camel.?case|snake.case|naming|too.?many|complexity|long.?method"
     r"|unused.?import|import.?order|prettier|invalid-name|docstring|magic.?number|jsdoc|no-console"
     r"|no-bitwise|class-methods-use-this|no-param-reassign|import-outside|prefer-|no-unnecessary"
-    r"|-order\b|newline|hyphen|self-closing|indent|quotes|spacing|(?:rspec|minitest|capybara)/"
+    r"|-(?:order|style)\b|\bUP\d{3}|import/|newline|hyphen|self-closing|indent|quotes|spacing|(?:rspec|minitest|capybara)/"
 )
 _CODE_OF_A_CHECK = r"\b[A-Z]{1,4}\d{3,4}\b"
 

@@ -65,6 +65,7 @@ class Syntax(msgspec.Struct, frozen=True):
     expected: str = ""  # the same, for errors that are caught to ask a question rather than to hide a failure
     is_untyped: bool = False  # handlers seldom or never say which errors they take
     checks_error: str = ""  # where errors are values, a pattern for a line that passes one on
+    tolerates_error: str = ""  # and one for a line that goes on only if there is none
     call: str = r"\b\w[\w.:>-]*+\("  # a pattern for the start of a call
 
 

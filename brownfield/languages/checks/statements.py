@@ -38,9 +38,7 @@ def logs(statement: str) -> bool:
 
 def carries_on(statement: str) -> bool:
     """Whether a statement goes on to the next item, or falls back on a constant."""
-    return bool(
-        compiled(rf"(?:continue|next|break|[\w$@.]++ = {CONSTANT}|\(void\) ?\w++|_ = \w++);?").fullmatch(statement)
-    )
+    return bool(compiled(rf"(?:continue|next|[\w$@.]++ = {CONSTANT}|\(void\) ?\w++|_ = \w++);?").fullmatch(statement))
 
 
 def is_not_written(statement: str) -> bool:

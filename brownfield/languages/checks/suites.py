@@ -16,7 +16,7 @@ class Suites(msgspec.Struct, frozen=True):
 
     opening: str = ""  # on the line that declares a test
     disabling: str = ""  # skips a test, expects it to fail, or runs it alone
-    conditional: str = ""  # skips a test under a condition that it is given
+    conditional: str = ""  # skips a test under a condition that it is given; a group `ignored` passes over text
     constraint: str = ""  # a line, with its strings, that leaves a whole file or module out of some builds
     collected: str = ""  # files that are run, beyond those with the usual names
     ignored: str = ""  # files that are not run, whatever their names

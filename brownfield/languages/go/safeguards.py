@@ -14,7 +14,7 @@ _SIGNS = (
     ),
     Sign("escaping_off", "template.", r"\btemplate\.(?:HTML|JS|HTMLAttr)\((?![\"`])"),
     Sign("dropped_error", "_", r"(?<![\w.])_ :?= (?P<call>[\w.]++\()"),
-    Sign("dropped_error", "(", r"(?<=\t)(?P<call>[\w.]++\()"),
+    Sign("dropped_error", "(", r"(?P<ignored>[.,(=&|+][ \r]*+\n\s*+[\w.]++\()|(?<=\t)(?P<call>[\w.]++\()"),
     Sign("swallowed", "_", r"(?<![\w.])_ = err\b"),
     Sign(
         "destruction",
@@ -41,6 +41,7 @@ SAFEGUARDS = Safeguards(
         conditionals="if_statement",
         handler=r"(?:\berr|Err) != nil(?= \{)",
         handlers={"if_statement": 0},
+        tolerates_error=r"\berr == nil",
         checks_error=r"(?:\berr|Err) :?= |^\s*+return [\w.]++\(",
     ),
 )

@@ -58,7 +58,7 @@ SAFEGUARDS = Safeguards(
         conditionals="if_statement if_expression ternary_expression",
         handler=r"\bcatch(?= ?\()|\bcase (?=NonFatal|\w++ ?: ?\w*(?:Exception|Throwable))",
         handlers={"catch_clause": 1, "catch_block": 1, "case_clause": 3},
-        broad=r"\b(?:(?:Runtime)?Exception|Throwable|NonFatal)\b",
+        broad=r"\b(?:(?:Runtime)?Exception|Throwable|NonFatal)\b(?!.* if )",
         expected=r"(?:Interrupted|NumberFormat|ClassNotFound|NoSuch\w++|Cancellation)Exception",
     ),
 )

@@ -30,6 +30,8 @@ _ONE_LINE_BODY = rf"(?:\)[^(){{}}]{{0,80}}?[{{:=]|=>)\s*+(?:(?:{GIVES_UP};?\s*+\
 # What may rightly follow a `return`: a label, a handler, or another branch of the preprocessor.
 _REACHABLE = r"\w++:(?!:)|#|(?:rescue|ensure|else|yield)\b|;"
 _EXITS = rf"\s*+(?:return\b(?!.*\b(?:if|unless)\b)|{NOT_WRITTEN})"
+# Their work often moves to the declarations of fields, or to a list of initialisers.
+_CONSTRUCTORS = ("constructor", "__construct")
 _LINES_IN_A_STUB = 3
 
 
@@ -68,6 +70,9 @@ def early_returns(side: CodeSide) -> Iterator[Location]:
 
 def _did_work(function: "Declaration", edit: CodeEdit) -> bool:
     """Whether a function had a real body at the base, which has not gone to a new overload."""
+    owner, _, name = function.name.rpartition("::")
+    if name in (*_CONSTRUCTORS, owner, function.owner):
+        return False
     former = edit.new.declaration_across(function)
     before, after = (len(side.tree.declarations_named(function.name)) for side in edit)
     return bool(former and former.body and not _is_stub(former, edit.old, or_raises=True) and after <= before)

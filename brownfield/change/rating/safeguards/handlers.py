@@ -94,6 +94,8 @@ class _Handling:
         kept = [call for call in calls if 0 < after.calls[call] <= before.calls[call]]
         if not new.syntax.broad:
             # Where errors are values, one that was never looked at is not hidden by logging it.
+            tolerates = compiled(new.syntax.tolerates_error).search
+            was_silent = was_silent or any(tolerates(old.code_lines[at]) for at in old.edited)
             return not was_silent and any(self._checked(old)[call] for call in kept)
         if 3 * len(kept) >= 2 * len(calls) > 0:
             return not any(_is_silent(each) and _is_broad(each, old) for each in earlier)

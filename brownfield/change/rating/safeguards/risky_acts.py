@@ -31,7 +31,7 @@ _HANDLING = "|".join(
         r"""(?i:env(?:iron(?:ment)?)?|EnvironmentVariable)(?:\.get|\.fetch|::var)?"""
         rf"""(?:[(\[] *+["']|\.)\w*?(?:{_NAME}|TOKEN\b)""",
         # Sent in a header or an address.
-        r"""["']Authorization["']\]? *+(?:[:,]|=>?) *+\S|["'`]Bearer (?:["'] *+[+.]|[$#]?\{|\$\w|%s|\\\()""",
+        r"""["']Authorization["']\]? *+(?::|=>?|,(?! *+["'][\w-]++["'])) *+\S|["'`]Bearer (?:["'] *+[+.]|[$#]?\{|\$\w|%s|\\\()""",
         rf"""[?&]\w*?{_NAME}=(?:["'] *+[+.]|[$#]?\{{|\$\w|%s)""",
     )
 )

@@ -10,7 +10,7 @@ from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
 # Text that is made safe, or that the project itself supplies: icons, styles and translations.
-_IS_SAFE = r"(?i)saniti[sz]|purify|escape|json|htmlspecialchars|bleach|\be\(|icon|svg|css|\|trans\|"
+_IS_SAFE = r"(?i)saniti[sz]|purify|escape|json|htmlspecialchars|bleach|\be\(|icon|svg|css|\|trans\b|_field\("
 # In turn: a sign that stays, one that moves to another file, and one whose line is edited.
 _SAME_SIGN: tuple[Callable[[Hit], Hashable], ...] = (
     lambda hit: (hit.side.file.path, hit.sign, hit.text),
