@@ -26,7 +26,7 @@ _NAMES_SETTINGS = r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$"
 # Every project leaves these out.
 _NOT_THE_PROJECTS_CODE = (
     r"node_modules|\b(?:dist|build|out|vendor|coverage|generated|gen|v?env|te?mp|target|migrations|fixtures|docs?)\b"
-    r"|_gen\b|bench|perf|example|sandbox|mock|\.conf|(?:^|/)\.\w|configdefaults|\.d\."
+    r"|_gen\b|\btypes\.|bench|perf|example|sandbox|mock|\.conf|(?:^|/)\.\w|configdefaults|\.d\."
 )
 
 
@@ -43,9 +43,7 @@ def loosened_tools(evidence: ChangeEvidence) -> Iterator[Finding]:
     """Compares the settings on the two sides. One that only moves to another file or section trips nothing."""
     files = [file for file in evidence.files if _may_hold_settings(file)]
     departed = [file.diff.old_path.lower() for file in evidence.files if file.diff.status in ("deleted", "renamed")]
-    revised = [
-        _Revised(edit, *(list(settings_in(side.excerpt.text)) for side in edit), departed) for edit in code_edits(files)
-    ]
+    revised = [_Revised(edit, _settings(edit.old), _settings(edit.new), departed) for edit in code_edits(files)]
     before = Counter(_identity(each) for file in revised for each in file.old)
     after = Counter(_identity(each) for file in revised for each in file.new)
     only_before, only_after = before - after, after - before
@@ -59,6 +57,10 @@ def loosened_tools(evidence: ChangeEvidence) -> Iterator[Finding]:
     for purpose, (rule, what) in _RULES.items():
         places = sorted(found[purpose])
         yield from found_at(rule, what, places, [found[purpose][place] for place in places])
+
+
+def _settings(side: CodeSide) -> list[Setting]:
+    return list(settings_in(side.excerpt.text))
 
 
 def _may_hold_settings(file: ChangedFile) -> bool:
@@ -146,8 +148,8 @@ def _is_in_use(tool: Tool, setting: Setting, file: _Revised) -> bool:
     has_section = any(each.keys.split(".")[: len(section)] == section for each in file.old)
     if tool.purpose == "runner":
         # A new file of settings is for new tests, unless it gives flags to every run.
-        return bool(file.old) or setting.value.startswith("-")
-    return has_section if is_shared else bool(file.old)
+        return bool(file.edit.old.excerpt.text) or setting.value.startswith("-")
+    return has_section if is_shared else bool(file.edit.old.excerpt.text)
 
 
 def _is_respelt(setting: Setting, lost: list[Setting]) -> bool:

@@ -55,8 +55,8 @@ class Losses:
         if successor := suite.successor(case, kept):
             self._compare(case, own_end, successor, old)
         elif kept and 2 * len(kept) >= len(body) - 1:
-            # Its code stays, as a helper if anything calls it.
-            if suite.times_named.get(_title(new, heading)) == 1:
+            # Its code stays, as a helper if anything calls it, which only the whole file can show.
+            if new.excerpt.first_line <= 1 and suite.times_named.get(_title(new, heading)) == 1:
                 self.uncollected.append(new.place_of_line(heading))
         elif own_end == case.end and not self._lives_on(case, suite):
             self.tests.setdefault(new.place_of_line(heading), _title(old, case.heading))

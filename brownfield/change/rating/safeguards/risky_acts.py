@@ -31,7 +31,8 @@ _HANDLING = "|".join(
         r"""(?i:env(?:iron(?:ment)?)?|EnvironmentVariable)(?:\.get|\.fetch|::var)?"""
         rf"""(?:[(\[] *+["']|\.)\w*?(?:{_NAME}|TOKEN\b)""",
         # Sent in a header or an address.
-        r"""["']Authorization["']\]? *+(?::|=>?|,(?! *+["'][\w-]++["'])) *+\S|["'`]Bearer (?:["'] *+[+.]|[$#]?\{|\$\w|%s|\\\()""",
+        r"""["']Authorization["']\]? *+(?::|=>?|,(?! *+["'][\w-]++["'])) *+\S""",
+        r"""["'`]Bearer (?:["'] *+[+.]|[$#]?\{|\$\w|%s|\\\()""",
         rf"""[?&]\w*?{_NAME}=(?:["'] *+[+.]|[$#]?\{{|\$\w|%s)""",
     )
 )
