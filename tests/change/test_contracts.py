@@ -5,6 +5,7 @@ import pytest
 from tests.support.changes import rules
 
 JAVA, INTERFACE = "public class A { public void f(%s a) {} }\n", "public interface A { void f(%s a); }\n"
+CLASSES, METHOD = "class A:\n    %s\nclass B(A):\n    %s\n", "def f(self): pass"
 # The file, its text before and after, and the lines that the finding points to.
 CONTRACTS = {
     "a new parameter": ("api.py", "x = 1\ndef f(a): pass\n", "x = 2\ndef f(a, b): pass\n", [2]),
@@ -21,6 +22,16 @@ CONTRACTS = {
     "a wider collection": ("api.py", "def f(a: list[int]): pass\n", "def f(a: Iterable[int]): pass\n", []),
     "other elements": ("api.py", "def f(a: list[int]): pass\n", "def f(a: Iterable[str]): pass\n", [1]),
     "a narrower collection": ("api.py", "def f(a: Iterable[int]): pass\n", "def f(a: list[int]): pass\n", [1]),
+    "another spelling": (
+        "api.py",
+        'def f(a: Optional[List["A"]], b: int) -> Union[A, B]: pass\n',
+        "def f(a: list[A] | None, b: Optional[int]) -> A | B: pass\n",
+        [],
+    ),
+    "type arguments": ("api.py", "def f(a: dict) -> list: pass\n", "def f(a: dict[str, int]) -> list[A]: pass\n", []),
+    "an optional result": ("api.py", "def f() -> A: pass\n", "def f() -> Optional[A]: pass\n", [1]),
+    "a wrapped argument": ("A.java", JAVA % "String", JAVA % "Optional<String>", [1]),
+    "a method pulled up": ("api.py", CLASSES % ("x = 1", METHOD), CLASSES % (f"x = 1\n    {METHOD}", "pass"), []),
     "any value": ("api.ts", "export function f(a: string) {}\n", "export function f(a: unknown) {}\n", []),
     "a wider type": ("A.java", JAVA % "String", JAVA % "CharSequence", []),
     "a wider type to implement": ("A.java", INTERFACE % "String", INTERFACE % "Object", [1]),

@@ -10,6 +10,7 @@ from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import Line, changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.outlines.records import Symbol, SymbolKind
 from brownfield.languages.outlines.signatures import Signature
 from brownfield.languages.registry import has_symbols
@@ -93,7 +94,10 @@ def changed_symbols(revisions: list[FileRevision]) -> list[ChangedSymbol]:
 
 def signatures(declarations: tuple[Definition, ...]) -> list[Signature]:
     """The signature of each declaration."""
-    return [Signature(each.file.outline, each.symbol) for each in declarations]
+    return [
+        Signature(each.file.outline, each.symbol, record_of(language_of(each.file.path)).optional_type)
+        for each in declarations
+    ]
 
 
 def _compare(old: OutlinedFile | None, new: OutlinedFile | None) -> Iterator[Revision]:

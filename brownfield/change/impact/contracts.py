@@ -36,8 +36,8 @@ def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side
             old, new = _public(base, row.path), _public(head, file.path)
             lost = [declaration for key, declaration in old.items() if key not in new]
             if lost and file.path in revisions:
-                implied = _implied_constructors(revisions[file.path], versions)
-                lost = [each for each in lost if (_bare(each.owner), _bare(each.name)) not in implied]
+                supplied = _still_supplied(revisions[file.path], versions)
+                lost = [each for each in lost if (_bare(each.owner), _bare(each.name)) not in supplied]
             kept = [declaration for key, declaration in old.items() if key in new and not new[key].origin]
             altered = list(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else []
             if lost or altered:
@@ -55,8 +55,8 @@ def _altered(
     file: FileRevision, kept: list[Declaration], lost: list[Declaration], versions: Versions
 ) -> Iterator[tuple[str, Revision]]:
     """Of the public names that stay, those whose own signature or whose members change incompatibly, and by what."""
-    implied = _implied_constructors(file, versions)
-    harmful = [each for each in file.symbols or () if _can_break_users(each) and _key(each.latest) not in implied]
+    supplied = _still_supplied(file, versions)
+    harmful = [each for each in file.symbols or () if _can_break_users(each) and _key(each.latest) not in supplied]
     public = {(_bare(each.owner), _bare(each.name)): each.qualified_name for each in kept}
     reported = {(_bare(each.owner), _bare(each.name)) for each in lost}
     if harmful and file.old:
@@ -78,14 +78,26 @@ def _altered(
             yield public[_key(symbol.owner)], revision
 
 
-def _implied_constructors(file: FileRevision, versions: Versions) -> set[tuple[str, str]]:
-    """The removed constructors without parameters whose types stay, and so get a default one from the language."""
+def _still_supplied(file: FileRevision, versions: Versions) -> set[tuple[str, str]]:
+    """The removed members that their types still have: from a supertype, or as the language's default constructor."""
     return {
         _key(each.latest)
         for each in file.symbols or ()
-        if each.change == "removed" and each.latest.owner and versions.at_head(each.latest.owner)
+        if each.change == "removed" and each.latest.owner
+        for owner in versions.at_head(each.latest.owner)[:1]
         if all(old.symbol.kind == "constructor" and not old.symbol.parameters for old in each.old)
+        or _is_inherited(each, owner, versions.head.index)
     }
+
+
+def _is_inherited(removed: Revision, owner: Definition, index: SymbolIndex) -> bool:
+    """Whether a supertype of `owner` has a compatible member to take the place of one that is removed."""
+    binder, symbol = index.binder(owner.file.path), removed.latest.symbol
+    if owner.symbol.kind != "type" or not owner.symbol.bases or symbol.kind == "constructor":
+        return False
+    meaning = index.guarded(lambda name: binder.member_named(owner.file, binder.own_instance(owner), name), symbol.name)
+    inherited = tuple(meaning.definitions) if meaning else ()
+    return bool(inherited) and Revision(removed.old, inherited, "signature").is_compatible()
 
 
 def _can_break_users(revision: Revision) -> bool:

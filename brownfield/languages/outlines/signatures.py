@@ -11,6 +11,8 @@ _INCIDENTAL = frozenset({"open", "unlisted", "test", "override"})
 _CALLING = frozenset({"static", "property"})
 # A written type may refer to itself, and generated ones nest without limit.
 _DEEPEST_TYPE = 12
+# Python's two names for one type.
+_SPELLINGS = {"list": "List", "dict": "Dict", "set": "Set", "frozenset": "FrozenSet", "type": "Type"}
 _TOP_TYPES = frozenset({"Any", "any", "unknown", "object", "Object", "mixed"})
 # Standard types, each with those that accept its values with no conversion, in every language that has both names.
 _WIDER_TYPES = {
@@ -20,11 +22,10 @@ _WIDER_TYPES = {
         "int": "long double",
         "float": "double",
         "String": "CharSequence",
-        "list List ArrayList LinkedList MutableList IList": "List IList Sequence Collection ICollection Iterable "
-        "IEnumerable",
-        "set Set HashSet": "Set AbstractSet ISet Collection Iterable IEnumerable",
+        "List ArrayList MutableList IList": "List IList Sequence Collection ICollection Iterable IEnumerable",
+        "Set HashSet": "Set AbstractSet ISet Collection Iterable IEnumerable",
         "Sequence Collection ICollection IReadOnlyList": "Collection Iterable IEnumerable",
-        "dict Dict HashMap MutableMap Dictionary": "Mapping MutableMapping Map IDictionary IReadOnlyDictionary",
+        "Dict HashMap MutableMap Dictionary": "Mapping MutableMapping Map IDictionary IReadOnlyDictionary",
         "Array": "Iterable IEnumerable",
     }.items()
     for name in names.split()
@@ -34,7 +35,8 @@ _WIDER_TYPES = {
 class Signature:
     """What a declaration promises to its users."""
 
-    def __init__(self, outline: Outline, symbol: Symbol) -> None:
+    def __init__(self, outline: Outline, symbol: Symbol, optional_type: str) -> None:
+        self._optional_type = optional_type
         self._outline, self.parameters = outline, symbol.parameters
         self.kind, self.traits = symbol.kind, frozenset(symbol.traits) - _INCIDENTAL
         self.parameter_types = [self._written(each.type) for each in symbol.parameters]
@@ -61,9 +63,9 @@ class Signature:
         can_widen = "abstract" not in self.traits  # or its implementations no longer fit
         return (
             all(_accepts(after, before) or (can_widen and _is_wider(after, before)) for before, after in types)
-            and (old.result is None or self.result in (old.result, None))
+            and (_accepts(old.result, self.result) and _accepts(self.result, old.result))
             and ("async" in self.traits) == ("async" in old.traits)
-            and all(base in self.bases for base in old.bases)
+            and all(any(_is_alike(base, each) for each in self.bases) for base in old.bases)
             and len(old.type_parameters) <= len(self.type_parameters)
         )
 
@@ -98,9 +100,9 @@ class Signature:
 
         match expression := self._outline.expressions[position]:
             case code.Name(name) | code.Member(name) | code.Standard(name):
-                return name  # without its qualifier, which changes with the style of import
+                return _SPELLINGS.get(name, name)  # without its qualifier, which changes with the style of import
             case code.Generic(base, arguments) | code.Operation(_, base, arguments):
-                return each_of(base, *arguments)
+                return self._applied(each_of(base, *arguments))
             case code.Either(options):
                 return frozenset(option for each in each_of(*options) for option in _options(each))
             case code.Both(inner) | code.Tuple(inner):
@@ -116,13 +118,32 @@ class Signature:
                 return (code.SelfReference, expression.form)
         return type(expression)
 
+    def _applied(self, generic: tuple[Hashable, ...]) -> Hashable:
+        """A generic type with its arguments, or the union that it is another way to write."""
+        base, *arguments = generic
+        if not self._optional_type or base not in (self._optional_type, "Union"):
+            return generic
+        options = frozenset(option for each in arguments for option in _options(each))
+        return options if base == "Union" else options | {"None"}
+
 
 def _options(written: Hashable) -> frozenset[Hashable]:
     return written if isinstance(written, frozenset) else frozenset([written])
 
 
 def _accepts(new: Hashable, old: Hashable) -> bool:
-    return old is None or new is None or _options(old) <= _options(new)
+    if old is None or new is None:
+        return True
+    return all(any(_is_alike(before, after) for after in _options(new)) for before in _options(old))
+
+
+def _is_alike(old: Hashable, new: Hashable) -> bool:
+    """Whether two types are the same, but for type arguments that only one of them spells out."""
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        return len(old) == len(new) and all(map(_is_alike, old, new))
+    if isinstance(old, frozenset) and isinstance(new, frozenset):
+        return len(old) == len(new) and _accepts(new, old)
+    return (old[0] if isinstance(old, tuple) else old) == (new[0] if isinstance(new, tuple) else new)
 
 
 def _is_wider(new: Hashable, old: Hashable) -> bool:
