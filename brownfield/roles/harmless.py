@@ -18,7 +18,7 @@ _HARMLESS_PATH = re.compile(
     r"/(?:\.editorconfig|\.gitignore|\.gitkeep|\.keep|\.mailmap|\.git-blame-ignore-revs|\.all-contributorsrc"
     r"|\.prettier(?:rc(?:\.json5?|\.ya?ml|\.toml)?|ignore)|\.clang-format|\.?rustfmt\.toml|\.markdownlint[\w.-]*"
     r"|\.oxfmtrc\.jsonc?|\.?dprint\.jsonc?|\.scalafmt\.conf|\.swift-?format|\.csharpierrc(?:\.json|\.ya?ml)?"
-    r"|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
+    r"|\.rdoc_options|\.yardopts|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
     r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]e(?:\.txt)?)$"
     r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/"
     r"|\.(?:imageset|appiconset|colorset|xcassets)/contents\.json$"

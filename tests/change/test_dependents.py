@@ -55,6 +55,18 @@ RARE = ('+ "s"', '+ "es"')
 CASES = {
     "a popular function": (PY, "words.py", [("dumps(_trim(name))", "dumps(_trim(name) * 2)")], [11]),
     "a rare function": (PY, "words.py", [RARE], []),
+    "a comment between methods": (
+        PY,
+        "words.py",
+        [("    def drain", "    # Slow.\n    def drain"), ("dry", "wet")],
+        [],
+    ),
+    "a docstring in a popular function": (
+        PY,
+        "words.py",
+        [("label(name):\n", 'label(name):\n    """A."""\n'), RARE],
+        [],
+    ),
     "nine users": (PY | {"u0.py": "import words\n"}, "words.py", [("dumps(_trim(name))", "name")], []),
     "tests do not count": (
         {"words.py": WORDS} | users("tests/test_{}.py", USER),

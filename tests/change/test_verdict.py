@@ -51,6 +51,7 @@ CASES = {
     "nine dependents": ({f"u{n}.py": "from a import x\n" for n in range(9)}, TESTED, {}, {}),
     "ten dependents": ({f"u{n}.py": "from a import x\n" for n in range(10)}, TESTED, {"dependents": "medium"}, {}),
     "200 lines": ({}, {**TESTED, "a.py": "x = 2\n" + numbered(200)}, {}, {"size": "medium"}),
+    "200 lines of comments": ({}, {**TESTED, "a.py": "x = 2\n" + "# Why.\n" * 200}, {}, {}),
     "25 files of tests": ({}, {f"test_{n}.py": "" for n in range(25)}, {}, {}),
     "tests removed": ({}, {"test_a.py": None}, {}, {"tests_removed": "medium"}),
     "source deleted": ({"b.py": "y = 1\n"}, {**TESTED, "b.py": None}, {}, {"source_deleted": "medium"}),

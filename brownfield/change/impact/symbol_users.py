@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from brownfield.change.impact.changed_symbols import FileRevision, Revision, loose_lines
 from brownfield.change.impact.versions import Versions
-from brownfield.change.reading.edits import Line
+from brownfield.change.reading.edits import Line, changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.store.impact import Neighbourhood
@@ -104,7 +104,7 @@ def _users(revision: FileRevision, dependents: list[str], versions: Versions) ->
     """
     assert revision.old
     index, own = versions.base.index, revision.old
-    ring = {symbol: each for each in revision.symbols or () for symbol in _reached_through(each, versions)}
+    ring = {symbol: each for each in _with_changed_code(revision) for symbol in _reached_through(each, versions)}
     seen = set(ring)
     while ring:
         used = set()
@@ -119,6 +119,26 @@ def _users(revision: FileRevision, dependents: list[str], versions: Versions) ->
                 callers |= dict.fromkeys(_named_as(caller, versions), ring[found.symbol])
         ring = {symbol: changed for symbol, changed in callers.items() if symbol not in seen}
         seen.update(ring)
+
+
+def _with_changed_code(revision: FileRevision) -> list[Revision]:
+    """Leaves out the symbols in which only comments change, as a class does where one of its methods is documented."""
+    diff, language = revision.file.diff, revision.file.language
+    edited: set[Definition] = set()
+    for file, excerpts in ((revision.old, diff.before), (revision.new, diff.after)):
+        lines = {line.number for line in changed_code(excerpts, language)}
+        edited.update(each for each in (file.definitions if file else ()) if lines & _own_lines(each))
+    return [each for each in revision.symbols or () if each.change != "body" or edited & {*each.old, *each.new}]
+
+
+def _own_lines(definition: Definition) -> set[int]:
+    """The lines of a symbol, without those of its members if it is a type."""
+    symbol = definition.symbol
+    members = definition.file.declared_in(definition.position).values() if symbol.kind == "type" else ()
+    lines = set(range(symbol.first_line, symbol.last_line + 1))
+    for member in (each.symbol for overloads in members for each in overloads if each.is_listed):
+        lines.difference_update(range(max(member.first_line, symbol.line + 1), member.last_line + 1))
+    return lines
 
 
 def _reached_through(revision: Revision, versions: Versions) -> list[Definition]:

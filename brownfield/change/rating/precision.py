@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found
-from brownfield.change.reading.edits import changes_logic
+from brownfield.change.reading.edits import changed_code, changes_logic
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.change.request import Level
 from brownfield.languages.file_types import language_of
@@ -23,12 +23,22 @@ def how_focused_it_is(evidence: ChangeEvidence) -> list[Finding]:
 
 def _size(evidence: ChangeEvidence) -> Iterator[Finding]:
     sources = [file for file in evidence.files if file.counts_towards_size]
-    changed = sum(file.lines_changed - file.tests_added - file.tests_removed for file in sources)
+    changed = sum(map(_lines_of_source, sources))
     extent = f"{count(changed, 'line')} of source in {count(len(sources), 'file')}"
     for level, lines, files in _SIZES:
         if changed >= lines or len(sources) >= files:
             yield Finding("size", level, f"It changes {extent}; {lines} lines or {files} files is {level}.")
             return
+
+
+def _lines_of_source(file: ChangedFile) -> int:
+    """The changed lines, without tests and those that hold only a comment."""
+    lines = file.lines_changed - file.tests_added - file.tests_removed
+    if file.changes_tests or not file.language:
+        return lines
+    excerpts = file.diff.before + file.diff.after
+    written = sum(bool(text.strip()) for each in excerpts for _, text in each.changed_lines())
+    return max(0, lines - written + len(list(changed_code(excerpts, file.language))))
 
 
 def _shape(evidence: ChangeEvidence) -> Iterator[Finding]:
