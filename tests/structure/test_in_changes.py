@@ -121,6 +121,11 @@ FOLDERS = {"src/a/one.js": "import '../b/one.js'\n"} | {
             [],
         ),
         ({"src/top.js": "import './a/one.js'\n"}, {"src/a/two.js": "import '../top.js'\n"}, []),
+        (
+            {"src/b/one.js": "import '../a/two.js'\n"},
+            {"src/c/c.js": "import '../a/two.js'\n", "src/b/two.js": "import '../c/c.js'\n"},
+            [],
+        ),
         ({}, {"src/b/two.test.js": "import '../a/two.js'\n"}, []),
         ({}, {"src/b/two.js": "export const f = () => import('../a/two.js')\n"}, []),
         ({}, {"src/b/one.js": "import '../a/one.js'\n"}, ["src/b/one.js:1"]),

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import filterfalse, pairwise
 
 import msgspec
 
@@ -107,6 +108,9 @@ def _folder_cycles(added: list[Edge], base: Database, head: Database) -> list[Ne
         entering = ((_below(parent(folder), edge.target), edge) for edge in edges)
         return {other: edge for other, edge in reversed(list(entering)) if other}
 
+    def led_before(start: str, end: str) -> bool:
+        return bool(_shortest(start, end, lambda folder: steps(folder, filterfalse(is_added, leaving(folder)))))
+
     found: list[NewFolderCycle] = []
     seen = set()
     for edge in added:
@@ -117,12 +121,13 @@ def _folder_cycles(added: list[Edge], base: Database, head: Database) -> list[Ne
         seen.add(pair)
         if any(imports_leaving(base, source, target)) or not (first := steps(source, leaving(source)).get(target)):
             continue
-        back = _shortest(target, source, lambda folder: steps(folder, leaving(folder)))
-        # One more edge among folders that already depend on each other is no news.
-        if back and not _shortest(source, target, lambda f: steps(f, (e for e in leaving(f) if not is_added(e)))):
-            folders = [_below(top, each.source) for each in (first, *back)]
-            if all(set(folders) != set(each.folders) for each in found):
-                found.append(NewFolderCycle(folders, [first, *back]))
+        if not (back := _shortest(target, source, lambda folder: steps(folder, leaving(folder)))):
+            continue
+        folders = [_below(top, each.source) for each in (first, *back)]
+        # Among folders that already depend on each other, one more edge is no news, nor is one more folder on the way.
+        was_tangled = any(led_before(one, two) and led_before(two, one) for one, two in pairwise([*folders, source]))
+        if not was_tangled and all(set(folders) != set(each.folders) for each in found):
+            found.append(NewFolderCycle(folders, [first, *back]))
     return found
 
 
