@@ -95,3 +95,48 @@ def test_branching_from_before_the_settings_does_not_escape_them(change, repo):
     repo.git("checkout", "-q", "main")
     repo.commit({"brownfield.toml": 'sensitive-paths = ["ledger.*"]\n'})
     assert rules(repo.json("pr", "main...feature"), "architecture") == {"sensitive_code": "high"}
+
+
+TEAM = """[rules]
+no_tests = { exempt = ["tools/"] }
+size = "medium"
+
+[[boundaries]]
+layers = ["web/", "db/"]
+"""
+LAYERS = {"brownfield.toml": TEAM, "web/page.py": "def show(): pass\n", "db/rows.py": "def load(): pass\n"}
+CROSSING = {"db/rows.py": "import web.page\ndef fetch(): pass\n"}
+
+
+def test_settings_and_the_merge_give_the_same_bytes(change, repo):
+    change(LAYERS, CROSSING | {"tools/a.py": "x = 1\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({f"web/list{n}.py": "from db.rows import load\n" for n in range(3)})
+    arguments = ("pr", "main...feature", "--format", "json")
+    expected = repo.run(*arguments).out
+    assert all(rule in expected for rule in ('"broken_in_merge"', '"boundary_violation"', "exempt"))
+    repo.write({"brownfield.toml": '[rules]\nboundary_violation = "off"\n', ".git/info/attributes": "* merge=ours\n"})
+    for seed in "12":
+        shutil.rmtree(repo.root / ".brownfield")
+        assert repo.spawn(*arguments, env={"PYTHONHASHSEED": seed}).out == expected
+
+
+def test_a_change_cannot_drop_a_boundary(change):
+    analysis = change(LAYERS, CROSSING | {"brownfield.toml": ""})
+    assert rules(analysis, "architecture").items() >= {"gate": "high", "boundary_violation": "medium"}.items()
+
+
+def test_a_change_cannot_move_out_of_a_boundary_unseen(change):
+    base = LAYERS | {"web/page.py": "import db.rows\n"}
+    analysis = change(
+        base, {"db/rows.py": None, "data/rows.py": LAYERS["db/rows.py"], "web/page.py": "import data.rows\n"}
+    )
+    assert "boundary_violation" in rules(analysis, "architecture")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [("a.py", "from shop.helpers import slug\n"), ("a.js", "import './helpers'\n")]
+)
+def test_a_change_cannot_ignore_what_it_invents(change, path, text):
+    head = {f"shop/{path}": text, ".gitignore": "helpers.py\nhelpers.js\n"}
+    assert rules(change(BASE, head), "architecture") == {"invented_import": "medium"}

@@ -1,7 +1,7 @@
 """The imports that a change adds of a local module or name which does not exist."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -57,7 +57,7 @@ class InventedImports:
         return [found[place] for place in sorted(found.keys() - reported)]
 
     def _added_in(self, file: ChangedFile, unreadable: set[str]) -> Iterator[InventedImport]:
-        missing = sorted(_missing_in(self._head, file.path, unreadable))
+        missing = sorted([*_missing_in(self._head, file.path, unreadable), *self._newly_ignored_in(file.path)])
         if not missing:
             return
         added = {word for _, text in file.diff.added_lines() for word in _WORD.findall(text)}
@@ -76,6 +76,16 @@ class InventedImports:
                 continue
             yield InventedImport(file.path, line, use, is_absent and not self._may_be_supplied(file.path, use))
 
+    def _newly_ignored_in(self, path: str) -> Iterator[tuple[str, int, bool]]:
+        """The local imports that a resolver may have excused only because the change ignores what they name."""
+        if self._newly_ignored:
+            found = self._head.linker.link(path).found
+            for each in self._head.linker.facts(path).imports:
+                parts = set(_SEGMENT.findall(each.module))
+                is_local = each.module.startswith(".") or not parts.isdisjoint(self._folder_names)
+                if is_local and not each.optional and each.module not in found and parts & self._newly_ignored:
+                    yield each.module, each.line, False
+
     def _is_built(self, use: str) -> bool:
         """Whether a part of the import is named like a generator's output, or like something that the map leaves out.
 
@@ -88,10 +98,12 @@ class InventedImports:
         return any(_GENERATED.fullmatch(part) or part in self._unseen_names for part in parts)
 
     def _may_be_supplied(self, path: str, use: str) -> bool:
-        """Whether code in this language is out of sight, or the change configures the missing name."""
+        """Whether code in this language is out of sight, or the change configures or ignores the missing name."""
         ending = f".{extension_of(path)}"
         wildcards = (each for each in self._ignored if "*" in each and each.endswith(ending))
         if any(not fnmatchcase(f"any{ending}", each) for each in wildcards) or self._doubts.is_now_a_library(use):
+            return True
+        if not self._newly_ignored.isdisjoint(_SEGMENT.findall(use)):
             return True
         # An excluded file or a link may declare the name for its package.
         folders = {basename(parent(each)) for each in self._unmapped if each.endswith(ending)}
@@ -127,10 +139,8 @@ class InventedImports:
 
     @cached_property
     def _unseen_names(self) -> set[str]:
-        """The names, without extensions, of the files and folders that are ignored or unmapped."""
-        names = {pattern for pattern in self._ignored if "*" not in pattern}
-        names.update(part for path in self._unmapped for part in path.split("/"))
-        return {name.partition(".")[0] for name in names}
+        """The names, without extensions, of the files and folders that are unmapped, or that the base ignores."""
+        return _stems([*_ignored_in(self._base), *(part for path in self._unmapped for part in path.split("/"))])
 
     @cached_property
     def _unmapped(self) -> set[str]:
@@ -141,12 +151,27 @@ class InventedImports:
         return set(listing.split("\0")) - self._head.snapshot.blobs.keys()
 
     @cached_property
+    def _newly_ignored(self) -> set[str]:
+        """The names, without extensions, that the change itself ignores. Only its author may have those files."""
+        if not any(basename(file.path) == ".gitignore" for file in self._files):
+            return set()
+        return _stems(self._ignored - _ignored_in(self._base))
+
+    @cached_property
     def _ignored(self) -> set[str]:
-        """The last part of each ignored pattern."""
-        project = self._head.linker.project
-        lines = [line for path in project.named(".gitignore") for line in (project.text(path) or "").split("\n")]
-        patterns = (line.strip().rstrip("/*") for line in lines if not line.startswith(("#", "!")))
-        return set(map(basename, patterns))
+        return _ignored_in(self._head)
+
+
+def _ignored_in(side: Side) -> set[str]:
+    """The last part of each ignored pattern."""
+    project = side.linker.project
+    lines = [line for path in project.named(".gitignore") for line in (project.text(path) or "").split("\n")]
+    patterns = (line.strip().rstrip("/*") for line in lines if not line.startswith(("#", "!")))
+    return set(map(basename, patterns))
+
+
+def _stems(names: Iterable[str]) -> set[str]:
+    return {name.partition(".")[0] for name in names if "*" not in name}
 
 
 def _is_linked(side: Side, path: str) -> bool:

@@ -19,10 +19,11 @@ class NewViolation(msgspec.Struct, frozen=True):
 
 
 class NewViolations(msgspec.Struct, frozen=True):
-    """The added violations, and a warning for each rule that no longer fits the files."""
+    """The added violations, and the rules that do not fit the files."""
 
     violations: list[NewViolation] = []
-    caveats: list[str] = []
+    disabled: list[str] = []  # a sentence for each rule that fitted the base, and that the change leaves unchecked
+    caveats: list[str] = []  # the same, for those that did not fit the base either
 
 
 def new_violations(files: list[ChangedFile], *, base: Side, head: Side) -> NewViolations:
@@ -34,18 +35,24 @@ def new_violations(files: list[ChangedFile], *, base: Side, head: Side) -> NewVi
     if not added and all(file.diff.status == "modified" for file in files):
         return NewViolations()
     after = check_boundaries(head.database, rules)
-    caveats = [
-        f"Boundary {rule.rule} could not be checked in full: {rule.fault}." for rule in after.rules if rule.fault
-    ]
-    before = check_boundaries(base.database, rules).violations if after.violations else []
-    known, changed = {_identity(each, {}) for each in before}, {file.path for file in files}
+    faulty = [rule for rule in after.rules if rule.fault]
+    if not faulty and not after.violations:
+        return NewViolations()
+    before = check_boundaries(base.database, rules)
+    disabled, caveats = [], []
+    for rule in faulty:
+        if before.rules[rule.rule - 1].fault:
+            caveats.append(f"Boundary {rule.rule} could not be checked in full: {rule.fault}.")
+        else:
+            disabled.append(f"Boundary {rule.rule} can no longer be checked in full: {rule.fault}.")
+    known, changed = {_identity(each, {}) for each in before.violations}, {file.path for file in files}
     found = []
     for each in after.violations:
         if _identity(each, old_paths) not in known:
             cause = max(each.chain, key=lambda edge: ((edge.source, edge.target) in added, edge.source in changed))
             rule = after.rules[each.rule - 1]
             found.append(NewViolation(each.chain, cause, rule.reason or rule.summary))
-    return NewViolations(found, caveats)
+    return NewViolations(found, disabled, caveats)
 
 
 def _added_edges(files: list[ChangedFile], old_paths: dict[str, str], base: Side, head: Side) -> set[tuple[str, str]]:

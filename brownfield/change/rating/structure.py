@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from brownfield.change.impact.comparison import Impact
 from brownfield.change.impact.new_violations import NewViolation
 from brownfield.change.rating.findings import Finding, found_at
+from brownfield.change.rating.rules import RULES
 from brownfield.languages.project import grouped
 from brownfield.store.files import Edge
 from brownfield.text import named, quoted
@@ -18,6 +19,8 @@ def worse_structure(impact: Impact) -> Iterator[Finding]:
         yield from _closed_by(each.edges, f"The folders {named(each.folders)} now depend on each other", "this folder")
     for reason, violations in grouped(impact.new_violations.violations, lambda each: each.reason).items():
         yield from _crossed(f"A boundary is crossed ({reason.removesuffix('.')})", violations)
+    for reason in impact.new_violations.disabled:
+        yield Finding("boundary_violation", RULES["boundary_violation"].level, reason)
 
 
 def _closed_by(loop: list[Edge], what: str, start: str) -> list[Finding]:
