@@ -1,7 +1,7 @@
 """Finds the family that analyses a file, and loads its parts. Their code is imported only when a file needs it."""
 
 import os
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
@@ -68,7 +68,12 @@ def linking_family(path: str) -> str | None:
 
 def wirings_linking(path: str) -> list[Wiring]:
     """The frameworks that may add edges from a file."""
-    name, language = basename(path), language_of(path)
+    return _wirings_linking_name(basename(path))
+
+
+@lru_cache(maxsize=1024)
+def _wirings_linking_name(name: str) -> list[Wiring]:
+    language = language_of(name)
     by_language = _wirings_of(language) if family_of(language) else []
     if not compiled(_WIRED_FILES).fullmatch(name):
         return by_language
