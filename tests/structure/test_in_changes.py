@@ -59,9 +59,10 @@ def test_a_file_that_moves_into_a_layer_brings_its_imports(repo):
     assert places(repo, before, after, "boundary_violation") == ["db/stray.py:1"]
 
 
-def test_a_rule_that_no_longer_fits_is_a_warning(repo):
+def test_a_rule_that_the_base_already_outgrew_is_a_warning(repo):
     repo.commit(LAYERED)
     repo.commit({"db/rows.py": None, "db/old.py": None})
+    repo.commit({"web/new.py": ""})
     assert "no mapped file matches `/db/`" in str(repo.json("pr", "HEAD~1")["warnings"])
 
 
@@ -98,6 +99,8 @@ def test_a_group_that_grows_sharply_counts_within_its_old_folders(repo):
     for number in range(1, 10):
         before |= java(f"m/B{number}", f"m/B{number - 1}")
     assert places(repo, before, java("w/C", "m/A", "m/B9"), "new_cycle") == ["w/C.java:3"]
+    repo.commit(java("m/B9", "m/B8", "m/A"))
+    assert "in a group of 12 files" in findings(repo.json("pr", "HEAD~2"), "new_cycle")[0]["reason"]
 
 
 FOLDERS = {"src/a/one.js": "import '../b/one.js'\n"} | {

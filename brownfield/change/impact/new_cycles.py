@@ -23,6 +23,7 @@ class NewCycle(msgspec.Struct, frozen=True):
 
     files: list[str]  # those in the loop
     loop: list[Edge]  # from an edge that the change adds
+    group_size: int  # how many files now depend on each other, in this loop and others
 
 
 class NewFolderCycle(msgspec.Struct, frozen=True):
@@ -72,7 +73,7 @@ def _file_cycles(added: set[Edge], old_paths: dict[str, str], base: Database, he
         closing = [edge for edge in edges if was_in[edge.source] is None or was_in[edge.source] != was_in[edge.target]]
         first = min(closing, key=lambda edge: (edge not in added, parent(edge.source) == parent(edge.target)))
         steps = _shortest(first.target, first.source, outgoing.__getitem__)
-        found.append(NewCycle(sorted(edge.source for edge in (first, *steps)), [first, *steps]))
+        found.append(NewCycle(sorted(edge.source for edge in (first, *steps)), [first, *steps], len(members)))
     return sorted(found, key=lambda cycle: cycle.files)
 
 

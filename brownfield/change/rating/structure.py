@@ -14,7 +14,8 @@ from brownfield.text import named, quoted
 def worse_structure(impact: Impact) -> Iterator[Finding]:
     """One finding for each new cycle, and one for each boundary that is newly crossed."""
     for cycle in impact.new_cycles.of_files:
-        yield from _closed_by(cycle.loop, f"A new import cycle joins {named(cycle.files)}", "this file")
+        wider = f", in a group of {cycle.group_size:,} files" if cycle.group_size > len(cycle.files) else ""
+        yield from _closed_by(cycle.loop, f"A new import cycle joins {named(cycle.files)}{wider}", "this file")
     for each in impact.new_cycles.of_folders:
         yield from _closed_by(each.edges, f"The folders {named(each.folders)} now depend on each other", "this folder")
     for reason, violations in grouped(impact.new_violations.violations, lambda each: each.reason).items():
