@@ -6,9 +6,10 @@ import msgspec
 
 from brownfield.answers.caveats import unread_parts, unseen_edges
 from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
+from brownfield.answers.selection.suite import Suite
 from brownfield.answers.unread import UnreadFiles
-from brownfield.graph.dependents import DependentsWalk
 from brownfield.mapping.identity import answers_identity
+from brownfield.mapping.reports import mapped_reports
 from brownfield.mapping.session import Map
 from brownfield.store.files import Node, file_at, manifest_problems, paths_within
 
@@ -41,13 +42,15 @@ def blast_radius(
     database, path = project.database, find_path_or_symbol(project, typed)
     if isinstance(path, TypedSymbol):
         return _of_symbol(project, path, depth, thorough)
-    start, walk = paths_within(database, path), DependentsWalk(database)
+    start, suite = paths_within(database, path), Suite.of_map(project)
+    walk = suite.walk
     dependents: list[Reached] = []
     tests: list[Reached] = []
+    found = set(start)
     for distance, ring in enumerate(walk.rings(start), 1):
         others = {file: nearer for file, nearer in ring.dependents.items() if walk.nodes[file].role != "test"}
         dependents += _riskiest_first(walk.nodes, others, distance)
-        tests += _riskiest_first(walk.nodes, ring.tests, distance)
+        tests += _riskiest_first(walk.nodes, suite.tests_in(ring, listed=found), distance)
         if distance == depth:
             break
     file = file_at(database, *start.values()) if len(start) == 1 else None
@@ -67,7 +70,7 @@ def _of_symbol(project: Map, typed: TypedSymbol, depth: int | None, thorough: bo
 
         return symbol_blast(project, typed, depth=depth, thorough=thorough)
 
-    question = (answers_identity(), typed, depth, thorough)
+    question = (answers_identity(), typed, depth, thorough, mapped_reports(project.database))
     return remembered(project.database, project.cache, question, SymbolBlast, work_out)
 
 

@@ -1,6 +1,7 @@
 """What uses this symbol, by distance, and which tests reach it?"""
 
 from brownfield.answers.lookup import TypedSymbol
+from brownfield.answers.selection.targets import tests_for_symbol
 from brownfield.answers.symbol_caveats import hidden_users, mentions_of, search_limits, unparsed_holders
 from brownfield.answers.symbol_lookup import find_symbol, heading_of, places_of, users_of
 from brownfield.answers.symbol_records import Place, SymbolBlast, User
@@ -63,6 +64,7 @@ def blast_of(
         possible_users=users_of((step for step in possible if not step.in_tests), 1),
         possible_tests=users_of((step for step in possible if step.in_tests), 1)
         + _tests_by_route(project, symbol, users, tests),
+        tests_to_run=tests_for_symbol(project.database, search.index, symbol).paths,
         imports=[Place(*place) for place in sorted(imports)],
         mentions=mentions_of(project, search, symbol, direct, has_users=bool(users)),
         overrides=places_of(search.overridden(symbol)),

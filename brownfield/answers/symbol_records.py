@@ -51,6 +51,7 @@ class SymbolBlast(msgspec.Struct, frozen=True):
     tests: list[User]  # certain
     possible_users: list[User]  # at distance 1 only
     possible_tests: list[User]  # those too, and any that reach its file or a user's by a route or other convention
+    tests_to_run: list[str]  # as `tests` gives them
     imports: list[Place]
     mentions: list[Place]  # its name in strings, templates and other text that is not bound
     overrides: list[SymbolPlace]  # the members that it overrides or implements
@@ -111,6 +112,7 @@ class SymbolCard(SymbolRisk, frozen=True):
     file_care: list[Care]
     direct_users: list[User]
     tests: list[User]  # at any distance, the nearest first
+    tests_to_run: list[str]  # as `tests` gives them
     latest_fixes: list[Fix]
     recommendation: list[str]
     warnings: list[str]

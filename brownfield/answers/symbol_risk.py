@@ -52,6 +52,7 @@ def symbol_card(project: Map, typed: TypedSymbol) -> SymbolCard:
         file_care=CareFinder(project).of([file])[file.id],
         direct_users=users,
         tests=blast.tests,
+        tests_to_run=blast.tests_to_run,
         latest_fixes=record.fixes(symbol)[:_FIXES_SHOWN],
         recommendation=_recommend(risk, blast),
         warnings=blast.warnings + cut_short + record.warnings,
@@ -149,14 +150,12 @@ def _commits_touching(project: Map, head: str, file: File, text: bytes, ranges: 
 
 def _recommend(risk: SymbolRisk, blast: SymbolBlast) -> list[str]:
     advice = []
-    if tests := list(dict.fromkeys(test.path for test in blast.tests)):
-        advice.append(f"Run {named(tests)}.")
+    if blast.tests:
+        advice.append(f"Run {named(blast.tests_to_run or list(dict.fromkeys(test.path for test in blast.tests)))}.")
     else:
-        possible = list(dict.fromkeys(test.path for test in blast.possible_tests))
-        others = (
-            f"Try {named(possible)}, which may" if possible else "`brownfield blast` on its file lists those that may"
-        )
-        advice.append(f"No test was found that certainly reaches it. {others}; add one if none does.")
+        possible = blast.tests_to_run
+        others = f"Try {named(possible)}, which may; add one if none does" if possible else "Add one"
+        advice.append(f"No test was found that certainly reaches it. {others}.")
     if risk.missed_lines:
         advice.append(f"Add tests for the lines that none ran: {listing(list(map(str, risk.missed_lines)), 8)}.")
     if (risk.complexity or 0) > HIGH_COMPLEXITY:

@@ -7,6 +7,7 @@ from brownfield.answers.deleted import ask_even_if_deleted
 from brownfield.answers.selection.records import Selection
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.progress import Progress
+from brownfield.mapping.session import Map, with_map
 
 
 def find_tests(
@@ -30,6 +31,26 @@ def find_tests(
     if not refresh:
         hint = "Name paths or symbols, or leave out `--no-refresh`."
         raise BrownfieldError("The tests for uncommitted work need an up-to-date map.", hint)
-    from brownfield.change.tests_for_work import tests_for_work
+    return _tests_for_work(directory, base, staged, progress)
 
-    return tests_for_work(directory, base=base, staged=staged, progress=progress)
+
+def _tests_for_work(directory: str, base: str | None, staged: bool, progress: Progress | None) -> Selection:
+    """The part of `check` that selects tests, without the rest of its analysis."""
+    from brownfield.change.impact.selected_tests import tests_for_change
+    from brownfield.change.impact.versions import Versions, search_in
+    from brownfield.change.reading.selection import opened_change
+    from brownfield.change.request import Request
+    from brownfield.change.sides import mapped_ends
+
+    with opened_change(Request(directory, base=base, uncommitted="index" if staged else "working tree")) as change:
+        if not change.files:
+            work = "Nothing is staged" if staged else "There is no uncommitted work"
+            more = f", and the branch changes nothing since {base}." if base else ". Name paths, or give `--base`."
+            return Selection(warnings=[work + more])
+
+        def select(project: Map) -> Selection:
+            with mapped_ends(project, change) as (old, new):
+                versions = Versions(change.files, base=search_in(project, old), head=search_in(project, new))
+                return tests_for_change(change.files, versions, base=old, head=new)
+
+        return with_map(directory, select, progress)

@@ -9,11 +9,9 @@ from brownfield.languages.file_types import language_of
 from brownfield.languages.project import Project
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
-from brownfield.repository.paths import basename, join
+from brownfield.repository.paths import join
 
-_DECLARATION = r"(?m)^(?:async )?(?:def|class|func) "
-_ABSTRACT = r"\b(?:abstract class|interface|trait) (\w+)"
-_CONCRETE = r"(?m)^(?:(?:public|internal|final|sealed) )*class "
+_DECLARATION = r"(?m)^(?:\w+ )*(?:def|class|func|interface|trait) "
 
 
 class Runner(NamedTuple):
@@ -38,9 +36,11 @@ class Testing:
     # The whole name of a file that holds the settings of a test runner, or of the compiler that it starts.
     SETTINGS: ClassVar[str] = ""
     # Text that a file with a test's name must hold, if it declares anything, for a runner to find a test in it.
-    HAS_TESTS: ClassVar[str] = "^"
+    HAS_TESTS: ClassVar[str] = ""
     # Texts of which a test that starts another process holds one. These are not patterns.
     STARTS_PROCESS: ClassVar[tuple[bytes, ...]] = ()
+    # A method that overrides one of a base class says so. One that only implements an interface need not.
+    MARKS_OVERRIDES: ClassVar[bool] = False
     # Each file is a module: it imports what it uses, can hand on a whole module, and names members only after a dot.
     FILES_ARE_MODULES: ClassVar[bool] = False
     # Written types are only notes: naming one makes no value, unless a decorator or a base class reads it.
@@ -50,11 +50,9 @@ class Testing:
         self.project = project
 
     @classmethod
-    def is_helper(cls, path: str, text: str) -> bool:
+    def is_helper(cls, text: str) -> bool:
         """Whether a file with a test's name only serves other tests, as their base class or with its functions."""
-        if basename(path).partition(".")[0] in compiled(_ABSTRACT).findall(text):
-            return not compiled(_CONCRETE).search(text)
-        return not compiled(cls.HAS_TESTS).search(text) and bool(compiled(_DECLARATION).search(text))
+        return bool(cls.HAS_TESTS and not compiled(cls.HAS_TESTS).search(text) and compiled(_DECLARATION).search(text))
 
     def unseen_users(self, path: str) -> list[str]:
         """The files into which the compiler puts calls of this one."""

@@ -65,3 +65,10 @@ def loaded_paths(database: Database, paths: list[str]) -> list[str]:
     """Those of `paths` that a runtime or framework loads by convention, in path order."""
     sql = f"SELECT DISTINCT path FROM files CROSS JOIN marks ON target = id WHERE path IN {LIST} AND kind = 'loaded'"
     return sorted(database.column(sql, as_list(paths)))
+
+
+def modules_serving_requests(database: Database) -> set[str]:
+    """The build modules with code, examples aside, that a framework runs on a request."""
+    sql = """SELECT DISTINCT module FROM marks CROSS JOIN files ON id = target
+             WHERE kind = 'request' AND role != 'test' AND NOT is_example"""
+    return set(database.column(sql))

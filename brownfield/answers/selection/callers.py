@@ -3,13 +3,15 @@
 import msgspec
 
 from brownfield.answers.selection.code import Code
-from brownfield.answers.selection.sources import as_string, as_word
+from brownfield.answers.selection.sources import string_offsets, word_offsets
 from brownfield.answers.selection.units import Unit
 from brownfield.repository.paths import words
 
 # How doubtful a caller is, in the same measure as one further call: a use of the name, a use that may be of a
 # namesake, a route or a string that leads only to the file, a mere dependency, and a test that may run anything.
 PLAIN, POSSIBLE, WIRED, LOOSE, REMOTE = 0.0, 0.7, 1.0, 2.0, 6.0
+# A name that more source files use leads nearly everywhere, so its callers are not followed one by one.
+MOST_FILES_WITH_CALLS = 25
 
 
 class Callers(msgspec.Struct):
@@ -46,7 +48,7 @@ class Callers(msgspec.Struct):
         # A plain word in quotes is mostly just a word, except where a symbol is the usual way to name a method.
         if not is_loose and code.rules.FILES_ARE_MODULES and len(words(name)) < 2:
             return
-        for line in code.lines_matching(as_word(name) if is_loose else as_string(name)):
+        for line in code.lines_at((word_offsets if is_loose else string_offsets)(code.text, name)):
             inside = code.symbol_on(line)
             unit = code.unit_at(inside)
             is_import = unit.kind == "file" and any(use.line == line for use in code.uses(name))

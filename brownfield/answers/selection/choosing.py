@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from brownfield.answers.related_tests import named_tests
 from brownfield.answers.selection.covering import covering_tests
 from brownfield.answers.selection.ranking import Way, ranked
 from brownfield.answers.selection.records import SelectedTest, Selection
@@ -15,7 +14,7 @@ from brownfield.answers.selection.units import Unit
 from brownfield.answers.selection.whole_suite import readers_of_data, reason_for_unknown_use, reason_to_run_all
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.mapping.session import stored_settings
-from brownfield.repository.paths import basename, words
+from brownfield.repository.globs import glob_matcher
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles.classifier import Role
 
@@ -62,10 +61,10 @@ def select_tests(
     changed = {each.path for each in touched if each.changes_tests and suite.is_runnable(each.path)}
     lines = {each.path: each.lines for each in touched if each.role != "test" and language_of(each.path)}
     covering = covering_tests(suite, snapshot, lines)
-    named = _named_tests(suite, touched)
-    order = ranked(ways, costs, covering | {path: path for path in changed} | named, covering.keys() | changed)
+    named = suite.tests_named_for(each.path for each in touched if each.units != [])
+    order = ranked(ways, costs, covering | {path: path for path in changed} | named, suite.read)
     tests = [_as_known(test, changed, covering) for test in order]
-    tests.sort(key=lambda test: test.how != "changed")
+    tests.sort(key=lambda test: (test.how != "changed", test.how != "covers"))
     return Selection(tests, _reason_to_run_all(suite, touched, whole, named, is_any_reached=bool(tests)))
 
 
@@ -82,22 +81,6 @@ def _ways_to_files(suite: Suite, paths: list[str]) -> tuple[dict[str, list[Way]]
     return ways, {Unit(path): 0.0 for path in paths[:_MOST_FILES_ASKED_SINGLY]}
 
 
-def _named_tests(suite: Suite, touched: Sequence[Touched]) -> dict[str, str]:
-    """The tests that are named for a touched file, each with that file.
-
-    A test of what a framework loads need not import it, so for such a file part of the test's name is enough.
-    """
-    files = [file for each in touched if each.units != [] and (file := suite.file(each.path))]
-    found = {test: path for path, tests in named_tests(suite.database, files).items() for test in tests}
-    for file in files[:_MOST_FILES_ASKED_SINGLY]:
-        if file.subject and "loaded" in suite.marks(file.path) and not suite.is_requested(file.path):
-            alike = (
-                test for test in suite.among_tests if file.subject in test and file.subject in words(basename(test))
-            )
-            found |= {test: file.path for test in alike if test not in found}
-    return {test: path for test, path in found.items() if suite.is_test_file(test)}
-
-
 def _as_known(test: SelectedTest, changed: set[str], covering: dict[str, str]) -> SelectedTest:
     if test.path in changed:
         return SelectedTest(test.path, "changed", 0, test.path)
@@ -112,13 +95,13 @@ def _reason_to_run_all(
     *,
     is_any_reached: bool,
 ) -> str | None:
-    settings, started = stored_settings(suite.database), Started(suite)
+    is_listed, started = glob_matcher(stored_settings(suite.database).run_all_tests), Started(suite)
 
     def is_reached(path: str) -> bool:
         if len(touched) == 1 or path in named.values():
             return is_any_reached
         return suite.is_used_by_a_test(whole.get(path, [path])) or bool(started.tests_of_file(path))
 
-    reasons = (reason_to_run_all(suite, each.path, each.role, settings) for each in touched)
+    reasons = (reason_to_run_all(suite, each.path, each.role, is_listed) for each in touched)
     doubts = (reason_for_unknown_use(suite, each.path, each.role, is_reached) for each in touched if each.units != [])
     return next(filter(None, reasons), None) or next(filter(None, doubts), None)

@@ -2,12 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from brownfield.answers.selection.units import Unit, unit_of
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.outlines.expressions import NONE, Declared, Either, Imported, Member, Name, SelfReference, Use
+from brownfield.languages.outlines.expressions import (
+    NONE,
+    Declared,
+    Either,
+    Generic,
+    Imported,
+    Member,
+    Name,
+    SelfReference,
+    Use,
+)
 from brownfield.languages.record import compiled
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
@@ -25,14 +35,21 @@ class Code:
         self.file, self.path, self.text = file, file.path, text
         self.rules = testing_of(file.path)
 
+    def declarations(self, unit: Unit) -> list[Definition]:
+        """A unit's own declarations: several for overloads, or for a type and its extensions."""
+        named = self.file.by_name.get(unit.name, ()) if unit.name else ()
+        return [each for each in named if each.symbol.kind != "constructor" and self.unit_at(each.position) == unit]
+
+    def members_named(self, name: str) -> list[Unit]:
+        """The methods of a name, in all of the file's types."""
+        units = (self.unit_at(each.position) for each in self.file.by_name.get(name, ()))
+        return [unit for unit in dict.fromkeys(units) if unit.kind == "member" and unit.name == name]
+
     @cached_property
-    def declared(self) -> dict[Unit, list[Definition]]:
-        """Each unit of the file, with its own declarations: several for overloads, or for a type's extensions."""
-        found: dict[Unit, list[Definition]] = defaultdict(list)
-        for each in self.file.definitions:
-            if each.symbol.name and (unit := self.unit_at(each.position)).name == each.symbol.name:
-                found[unit] += [each] if each.symbol.kind != "constructor" else []
-        return dict(found)
+    def units(self) -> list[Unit]:
+        """Every unit of the file that has a name."""
+        units = (self.unit_at(each.position) for each in self.file.definitions if each.symbol.name)
+        return [unit for unit in dict.fromkeys(units) if unit.name]
 
     @memoised
     def unit_at(self, position: int) -> Unit:
@@ -63,17 +80,26 @@ class Code:
         is_marked = not self.rules.FILES_ARE_MODULES or not {"property", "static", "abstract"} & {*symbol.traits}
         return "wrapped" in symbol.traits or (is_marked and bool(_ANNOTATION.match(self.line(symbol.first_line))))
 
+    def base_names(self, type: Definition) -> Iterator[str]:
+        """The last name of each of a type's bases, as it is written. Empty for one that is computed."""
+        for position in type.symbol.bases:
+            base = self.file.expressions[position] if position != NONE else None
+            while isinstance(base, Generic) and base.base != NONE:
+                base = self.file.expressions[base.base]
+            yield base.name if isinstance(base, Name | Member | Imported) else ""
+
     def line(self, number: int) -> bytes:
         """One line of the text, or nothing past its end."""
         return self._lines[number - 1] if 0 < number <= len(self._lines) else b""
 
-    def lines_matching(self, pattern: re.Pattern[bytes]) -> Iterator[int]:
-        """The line of each match in the text."""
+    def lines_at(self, offsets: Iterable[int]) -> Iterator[int]:
+        """The line of each of some ascending offsets in the text."""
         line, at = 1, 0
-        for match in pattern.finditer(self.text):
-            line, at = line + self.text.count(b"\n", at, match.start()), match.start()
+        for offset in offsets:
+            line, at = line + self.text.count(b"\n", at, offset), offset
             yield line
 
+    @memoised
     def shows(self, pattern: str, definition: Definition | None = None) -> bool:
         """Whether a pattern of the language's rules is found in a symbol's text, or in the file's."""
         symbol = definition.symbol if definition else None
@@ -115,6 +141,11 @@ class Code:
         if type(receiver) is Name and receiver.definition != NONE:
             receiver = self.file.expressions[receiver.definition]
         return receiver.form if type(receiver) is SelfReference else ""
+
+    def receiver_name(self, use: Use) -> str:
+        """The name before the dot of a member, unless it is a local variable's."""
+        receiver = self.file.expressions[use.receiver] if type(use) is Member and use.receiver != NONE else None
+        return receiver.name if type(receiver) is Name and not self.is_local(receiver) else ""
 
     def exported_as(self, name: str) -> list[str]:
         """The names under which other files can import what this one knows as `name`."""

@@ -6,22 +6,24 @@ this method of it. Where the calls cannot all be seen, the type alone decides.
 
 import re
 
-from brownfield.answers.selection.callers import PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
 from brownfield.answers.selection.code import Code
-from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols
+from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols, word_offsets
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
+from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.outlines.expressions import Member, Use
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
 from brownfield.repository.paths import parent, words
 from brownfield.store.edges import neighbours
 from brownfield.store.users import paths_in_role
 
-_MOST_FILES_WITH_CALLS = 25
 _MOST_FILES_SEARCHED = 1500
+_DEEPEST_BASE = 6
 # What libraries commonly call on the subclasses of their types. Such a method may have callers here and there.
 _HOOKS = re.compile(
     r"(?i)run|start|stop|handle|call|execute|process|dispatch|render|emit|format|filter|save|delete|create|update"
@@ -41,52 +43,50 @@ class MemberCallers:
         suite, owner, word = self._suite, self._type_of(unit, code), unit.name.rstrip("?!=")
         is_unseen = not re.fullmatch(r"[#$]?\w+", word) or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name)
         scope = self._scope(unit, code, owner) if not is_unseen and not suite.is_test(unit.path) else None
-        holders = [path for path in scope or () if self._sources.holds(path, word)]
-        found = Callers(only_with=owner)
+        holders, found = self._sources.holding(word, scope or ()), Callers(only_with=owner)
         found.add_tests(list(filter(suite.is_test_file, holders)), POSSIBLE)
         holders = [path for path in holders if not suite.is_test_file(path)]
-        declaring = []
-        if code.rules.FILES_ARE_MODULES:
-            declaring = [path for path in holders if path != unit.path and not self._may_name_member(path, word)]
-            holders = [path for path in holders if path not in declaring]
+        calling = [path for path in holders if path == unit.path or self._may_name_member(path, word)]
         try:
-            if scope is None or len(holders) > _MOST_FILES_WITH_CALLS:
+            if scope is None or len(calling) > MOST_FILES_WITH_CALLS:
                 raise TooCostly
-            outlined = self._sources.outlined(holders)
+            outlined = self._sources.outlined(calling)
         except TooCostly:
             found.add_unit(owner, WIRED)
             return found
-        for path in holders:
+        namesakes = [(user, each) for user in outlined.values() for each in user.members_named(unit.name)]
+        namesakes = [(user, each) for user, each in namesakes if each != unit]
+        other_types = {each.owner for _, each in namesakes} - {unit.owner}
+        tests = [test for test in found.tests if _may_spell_call(self._sources.index.text(test), word, other_types)]
+        found.tests = dict.fromkeys(tests, POSSIBLE)
+        for path in calling:
             if user := outlined.get(path):
-                self._add_calls(unit, user, word, found)
+                self._add_calls(unit, user, other_types, found)
             else:
                 found.add_unit(without_symbols(path), WIRED)
         found.units.pop(unit, None)
-        namesakes = [(user, each) for user in outlined.values() for each in user.declared if _is_namesake(each, unit)]
-        if len(words(unit.name)) > 1 and not namesakes and not declaring:
-            # Its name is its own, so a call of it shows that there is a value of its type, however that was made.
-            found = Callers(
-                {each: PLAIN if doubt == POSSIBLE else doubt for each, doubt in found.units.items()},
-                dict.fromkeys(found.tests, PLAIN),
-            )
+        if len(words(unit.name)) > 1 and not namesakes and len(calling) == len(holders):
+            found = _without_doubt(found)
         is_called = any(each.kind != "program" and not suite.is_test(each.path) for each in found.units)
-        if (is_changed and not is_called and not found.tests) or self._is_called_unseen(
-            unit, code, namesakes, is_called=is_called
-        ):
+        is_unused = not (is_called or found.tests) and (is_changed or suite.is_in_application(unit.path))
+        if is_unused or self._is_called_unseen(unit, code, namesakes, is_called=is_called):
             found.add_unit(owner, WIRED)
         return found
 
-    def _add_calls(self, unit: Unit, user: Code, word: str, found: Callers) -> None:
+    def _add_calls(self, unit: Unit, user: Code, other_types: set[str], found: Callers) -> None:
         for use in user.uses(unit.name):
+            if user.receiver_name(use) in other_types:
+                continue
             if _may_call(user, use, unit) and not self._is_of_other_type(user, use, unit):
                 is_own = user.path == unit.path and (type(use) is not Member or user.receiver_form(use))
                 found.add_place(user, use.inside, use.line, PLAIN if is_own else POSSIBLE)
-        found.add_mentions(user, word, is_helper=False)
+        found.add_mentions(user, unit.name.rstrip("?!="), is_helper=False)
 
     def _may_name_member(self, path: str, word: str) -> bool:
-        """Whether a word follows a dot or a quote in a file's text, which a declaration of a namesake does not."""
+        """Whether a file with a word may call a member by it, and does not only declare a namesake."""
         text, spelled = self._sources.index.text(path), word.encode()
-        return any(mark + spelled in text for mark in (b".", b'"', b"'", b"{ ", b", "))
+        marks = (b".", b'"', b"'", b"{ ", b", ")
+        return not testing_of(path).FILES_ARE_MODULES or any(mark + spelled in text for mark in marks)
 
     def _is_of_other_type(self, user: Code, use: Use, member: Unit) -> bool:
         """Whether a use is of a method of its own type, from which the member's type cannot inherit."""
@@ -94,31 +94,53 @@ class MemberCallers:
         own = Unit(user.path, "member", member.name, around.owner or around.name)
         is_on_self = user.receiver_form(use) in ("instance", "type") or user.is_own(use)
         is_apart = user.path != member.path and user.path not in self._dependencies(member.path)
-        return is_on_self and is_apart and own in user.declared and not self._suite.is_test(user.path)
+        return is_on_self and is_apart and bool(user.declarations(own)) and not self._suite.is_test(user.path)
 
     def _is_called_unseen(self, unit: Unit, code: Code, namesakes: list[tuple[Code, Unit]], *, is_called: bool) -> bool:
         """Whether a library, a framework or reflection may call a method, besides the calls that were found."""
-        declarations = code.declared.get(unit, [])
+        declarations = code.declarations(unit)
         if any(map(code.is_annotated, declarations)):
             return True
-        has_bases = any(each.owner and each.owner.symbol.bases for each in declarations)
-        if not is_called:
-            is_reflected = len(words(unit.name)) > 1 and code.shows(code.rules.REFLECTION)
-            return has_bases or is_reflected or self._suite.is_requested(unit.path)
         calls_super = any(
             code.receiver_form(use) == "super" and code.unit_at(use.inside) == unit for use in code.uses(unit.name)
         )
-        overrides = calls_super or any("override" in each.symbol.traits for each in declarations)
-        if not overrides and not (has_bases and _HOOKS.fullmatch(unit.name)):
+        if calls_super or any("override" in each.symbol.traits for each in declarations):
+            # What it overrides is a library's, unless a type that its file uses declares the name first.
+            used = (unit.path, *self._dependencies(unit.path))
+            return not (
+                is_called and any(user.path in used and _declares_first(user, each) for user, each in namesakes)
+            )
+        if is_called and not _HOOKS.fullmatch(unit.name):
             return False
-        # What it overrides is a library's, unless a type that its file uses declares the name first.
-        used = self._dependencies(unit.path)
-        return not any((user.path in used or user is code) and _declares_first(user, each) for user, each in namesakes)
+        if not is_called and (self._suite.is_requested(unit.path) or _is_reflected(code, unit)):
+            return True
+        return any(self._has_unseen_base(code, each.owner, unit) for each in declarations if each.owner)
+
+    def _has_unseen_base(self, code: Code, type: Definition, member: Unit, depth: int = 0) -> bool:
+        """Whether a type inherits from a library's, or from one that calls methods by names that it puts together."""
+        for name in code.base_names(type):
+            declaring = [
+                each for each in (code.path, *self._dependencies(code.path)) if self._sources.declares(each, name)
+            ]
+            outlined = self._sources.outlined(declaring).values()
+            bases = [
+                (each, base)
+                for each in outlined
+                for base in each.file.by_name.get(name, ())
+                if base.symbol.kind == "type" and base is not type
+            ]
+            if not bases or depth > _DEEPEST_BASE or any(_is_reflected(each, member) for each, _ in bases):
+                return True
+            if not code.rules.MARKS_OVERRIDES and any(
+                self._has_unseen_base(*each, member, depth + 1) for each in bases
+            ):
+                return True
+        return False
 
     def _type_of(self, member: Unit, code: Code) -> Unit:
         """A member's type, which a file beside its own may declare. For a library's type, the member's whole file."""
         own = Unit(member.path, "type", member.owner)
-        if any(each.symbol.kind == "type" for each in code.declared.get(own, ())):
+        if any(each.symbol.kind == "type" for each in code.declarations(own)):
             return own
         beside = (path for path in self._dependencies(member.path) if parent(path) == parent(member.path))
         declaring = [path for path in beside if self._sources.declares(path, member.owner)]
@@ -126,11 +148,14 @@ class MemberCallers:
 
     def _scope(self, member: Unit, code: Code, owner: Unit) -> list[str] | None:
         """The files that may call a method, or None where they are too many to search."""
-        declarations = code.declared.get(member, [])
+        declarations = code.declarations(member)
         if declarations and all("private" in each.symbol.traits for each in declarations):
             near = [member.path, *(user.path for user in self._suite.users(member.path) if user.role != "test")]
             is_hidden = code.rules.FILES_ARE_MODULES or len(near) > _MOST_FILES_SEARCHED
             return [member.path] if is_hidden else near
+        if code.rules.MARKS_OVERRIDES and declarations and all("static" in each.symbol.traits for each in declarations):
+            users = self._suite.users(member.path)
+            return [member.path, *(user.path for user in users)] if len(users) <= _MOST_FILES_SEARCHED else None
         return self._surroundings(member.path, owner.path)
 
     @memoised
@@ -158,13 +183,26 @@ class MemberCallers:
         return [each.path for each in neighbours(self._suite.database, file.id, "dependencies")] if file else []
 
 
-def _is_namesake(other: Unit, member: Unit) -> bool:
-    return other.kind == "member" and other.name == member.name and other != member
+def _without_doubt(found: Callers) -> Callers:
+    """For a name that no other method has. A call of it shows that there is a value of its type, however made."""
+    units = {each: PLAIN if doubt == POSSIBLE else doubt for each, doubt in found.units.items()}
+    return Callers(units, dict.fromkeys(found.tests, PLAIN))
+
+
+def _may_spell_call(text: bytes, word: str, other_types: set[str]) -> bool:
+    """Whether a text has a method's name other than straight after a type that has a namesake of its own."""
+    others = tuple(f"{name}{dot}".encode() for name in other_types for dot in (".", "::"))
+    return any(not text.endswith(others, 0, at) for at in word_offsets(text, word))
+
+
+def _is_reflected(code: Code, member: Unit) -> bool:
+    """Whether a file may call a method by a name that it puts together from several words."""
+    return len(words(member.name)) > 1 and code.shows(code.rules.REFLECTION)
 
 
 def _declares_first(code: Code, member: Unit) -> bool:
     """Whether a method surely overrides no other, as its type has no base or it is abstract."""
-    declarations = code.declared[member]
+    declarations = code.declarations(member)
     return any(
         "abstract" in each.symbol.traits or (each.owner and not each.owner.symbol.bases) for each in declarations
     )

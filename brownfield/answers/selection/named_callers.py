@@ -5,10 +5,11 @@ cheaper than outlining it.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from brownfield.answers.selection.callers import LOOSE, PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.callers import LOOSE, MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
 from brownfield.answers.selection.code import UNNAMED_EXPORTS, Code, stems_of
-from brownfield.answers.selection.sources import Sources, is_other_family, stem_of, without_symbols
+from brownfield.answers.selection.sources import Sources, TooCostly, is_other_family, stem_of, without_symbols
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
 from brownfield.answers.selection.wired_callers import WiredCallers
@@ -20,6 +21,17 @@ from brownfield.memoising import memoised
 
 # A file, and the name under which it offers the unit.
 _Offer = tuple[str, str]
+_PlacedUse = tuple[Code, Use]
+_MOST_USERS = 2000
+
+
+class _Importers(NamedTuple):
+    """The files that use one file, by the ways in which they can come to its names."""
+
+    naming: list[str]  # all of them
+    importing: list[str]
+    taking_whole: list[str]  # they may hold its module as one value
+    passing_all_on: list[str]  # they may re-export any name
 
 
 class NamedCallers:
@@ -30,34 +42,43 @@ class NamedCallers:
 
     def of(self, unit: Unit, code: Code, *, is_changed: bool) -> Callers:
         """What may run a unit of `code`. Raises TooCostly."""
-        found, declarations = Callers(), code.declared.get(unit, [])
+        found = Callers()
         for user, use in self._uses(unit, code, found):
             if (_runs(user, use) or user.is_inline_test(use.inside)) and not self._is_in_route_table(user, use, unit):
                 found.add_place(user, use.inside, use.line, PLAIN)
         found.units.pop(unit, None)
         if unit.kind == "import":
             return found
-        is_named = bool(found.units or found.tests)
         if self._suite.is_test(unit.path):
-            if not is_named or any(code.shows(code.rules.AUTOMATIC, each) for each in declarations):
+            is_automatic = any(code.shows(code.rules.AUTOMATIC, each) for each in code.declarations(unit))
+            if is_automatic or not (found.units or found.tests):
                 found.add_unit(Unit(unit.path), LOOSE)
-            return found
-        is_called = any(
-            each.kind in ("function", "member") and not self._suite.is_test(each.path) for each in found.units
-        )
+        else:
+            self._add_unseen_callers(unit, code, found, is_changed=is_changed)
+        return found
+
+    def _add_unseen_callers(self, unit: Unit, code: Code, found: Callers, *, is_changed: bool) -> None:
+        """Adds what a framework or the runtime may run it for. Where that is unknown, the whole file stands in."""
+        declarations, is_named = code.declarations(unit), bool(found.units or found.tests)
+        # A type's own methods do not make the first value of it.
+        users = [each for each in found.units if not self._suite.is_test(each.path) and each.owner != unit.name]
+        is_called = any(each.kind in ("function", "member") for each in users)
         is_annotated = any(map(code.is_annotated, declarations))
         is_wired = (unit.kind == "type" or is_annotated or not is_called) and self._wired.add(unit, found)
         if not is_called and unit.kind != "variable":
-            self._wired.add_started(unit, found)
+            self._wired.add_started(unit, found, is_wired=is_wired)
         for each in declarations if not is_named else ():
             if each.owner and each.owner.symbol.kind == "type":
                 found.add_unit(code.unit_at(each.owner.position), WIRED)
-        is_hidden = not is_called and not is_wired and (is_annotated or (is_changed and not is_named))
-        if is_hidden or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name):
+        # In an application, a container may make a subtype that only its own test names.
+        is_subtype = not users and any(each.symbol.bases for each in declarations)
+        is_subtype = is_subtype and (not is_named or self._suite.is_in_application(unit.path))
+        is_hidden = not is_called and not is_wired and (is_annotated or is_subtype or (is_changed and not is_named))
+        is_foreign = bool(declarations) and all(each.symbol.kind == "extension" for each in declarations)
+        if is_hidden or is_foreign or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name):
             found.add_unit(Unit(unit.path), LOOSE)
-        return found
 
-    def _uses(self, unit: Unit, code: Code, found: Callers) -> Iterator[tuple[Code, Use]]:
+    def _uses(self, unit: Unit, code: Code, found: Callers) -> Iterator[_PlacedUse]:
         """The uses in the unit's file and in those that import it, through re-exports. Tests go straight to `found`."""
         yield from ((code, use) for use in code.uses(unit.name) if _may_name(code, use, unit))
         found.add_mentions(code, unit.name, is_helper=self._suite.is_test(unit.path))
@@ -75,56 +96,58 @@ class NamedCallers:
             pending += [each for each in dict.fromkeys(onward) if each not in seen]
             seen.update(onward)
 
-    def _uses_by_name(
-        self, unit: Unit, offer: _Offer, found: Callers, onward: list[_Offer]
-    ) -> Iterator[tuple[Code, Use]]:
-        suite, sources = self._suite, self._sources
-        path, name = offer
-        users = [user for user in suite.users(path) if not user.by_pointer and not user.by_dispatch]
-        users = [user for user in users if not is_other_family(user.path, path) or user.role == "test"]
-        is_unnamed = name in UNNAMED_EXPORTS
-        if is_unnamed:
-            holders = [user.path for user in users if user.kind != "convention"]
-        else:
-            holders = [user.path for user in users if sources.holds(user.path, name)]
-            onward += [(user.path, name) for user in users if sources.declares(user.path, WILDCARD)]
+    def _uses_by_name(self, unit: Unit, offer: _Offer, found: Callers, onward: list[_Offer]) -> Iterator[_PlacedUse]:
+        """The uses of an offered name. The offers that pass it on are added to `onward`."""
+        suite, sources, (path, name) = self._suite, self._sources, offer
+        is_unnamed, users = name in UNNAMED_EXPORTS, self._importers(path)
+        holders = users.importing if is_unnamed else sources.holding(name, users.naming)
+        onward += [(each, name) for each in users.passing_all_on if not is_unnamed]
         found.add_tests(list(filter(suite.is_test_file, holders)), PLAIN if path == unit.path else POSSIBLE)
         holders = [each for each in holders if not suite.is_test_file(each)]
+        if len(holders) > MOST_FILES_WITH_CALLS:
+            found.add_unit(Unit(unit.path), LOOSE)
+            return
         outlined = sources.outlined(holders)
         for holder in holders:
             if (user := outlined.get(holder)) is None:
                 found.add_unit(without_symbols(holder), WIRED)
             elif is_unnamed:
                 yield from ((user, use) for use in user.default_imports(stem_of(path)))
-                onward += [
-                    (holder, alias)
-                    for each in UNNAMED_EXPORTS
-                    for alias in user.exported_as(each)
-                    if self._takes_whole(holder, stem_of(path), "default")
-                ]
+                if self._takes_whole(holder, stem_of(path), "default"):
+                    onward += [(holder, alias) for each in UNNAMED_EXPORTS for alias in user.exported_as(each)]
             else:
-                yield from (
-                    (user, use) for use in user.uses(name) if _may_name(user, use, unit) and not user.is_own(use)
-                )
+                uses = (use for use in user.uses(name) if _may_name(user, use, unit) and not user.is_own(use))
+                yield from ((user, use) for use in uses)
                 found.add_mentions(user, name, is_helper=suite.is_test(holder))
                 onward += [(holder, alias) for alias in user.exported_as(name)]
                 # A header declares what another file defines, and not every re-export shows in an outline.
                 if not user.rules.FILES_ARE_MODULES and sources.declares(holder, name):
                     onward.append((holder, name))
 
-    def _uses_of_module(
-        self, code: Code, offer: _Offer, found: Callers, onward: list[_Offer]
-    ) -> Iterator[tuple[Code, Use]]:
+    def _uses_of_module(self, code: Code, offer: _Offer, found: Callers, onward: list[_Offer]) -> Iterator[_PlacedUse]:
         """The uses of a whole module as a value, from which any of its names can be taken."""
         suite, (path, name), stem = self._suite, offer, stem_of(offer[0])
-        importers = [user.path for user in suite.users(path) if user.kind in ("import", "dynamic")]
-        importers = [each for each in importers if self._takes_whole(each, stem)]
+        importers = self._importers(path).taking_whole
         tests = list(filter(suite.is_test_file, importers)) if path == code.path else []
         found.add_tests([test for test in tests if not self._names_any(test, code)], LOOSE)
         for user in self._sources.outlined(each for each in importers if not suite.is_test_file(each)).values():
             yield from ((user, use) for use in user.module_values(stem))
             if self._sources.declares(user.path, stem) or user.exported_as("*"):
                 onward.append((user.path, name))
+
+    @memoised
+    def _importers(self, path: str) -> _Importers:
+        users = [user for user in self._suite.users(path) if not user.by_pointer and not user.by_dispatch]
+        if len(users) > _MOST_USERS:
+            raise TooCostly
+        users = [user for user in users if user.role == "test" or not is_other_family(user.path, path)]
+        direct = [user.path for user in users if user.kind in ("import", "dynamic")]
+        return _Importers(
+            naming=[user.path for user in users],
+            importing=[user.path for user in users if user.kind != "convention"],
+            taking_whole=[each for each in direct if self._takes_whole(each, stem_of(path))],
+            passing_all_on=[user.path for user in users if self._sources.declares(user.path, WILDCARD)],
+        )
 
     def _is_in_route_table(self, user: Code, use: Use, handler: Unit) -> bool:
         """Whether a use only lists a handler for routes, whose own tests are known by their requests."""
@@ -133,7 +156,7 @@ class NamedCallers:
 
     @memoised
     def _names_any(self, path: str, code: Code) -> bool:
-        return any(self._sources.holds(path, unit.name) for unit in code.declared if unit.kind != "member")
+        return any(self._sources.holds(path, unit.name) for unit in code.units if unit.kind != "member")
 
     @memoised
     def _takes_whole(self, path: str, stem: str, name: str = WILDCARD) -> bool:

@@ -1,18 +1,21 @@
 """Puts the selected tests in order, the likeliest to run the changed code first."""
 
-from collections.abc import Container, Mapping
+import math
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from brownfield.answers.selection.records import How, SelectedTest
 from brownfield.answers.selection.units import Unit
-from brownfield.repository.paths import basename, shared_depth, words
+from brownfield.repository.paths import basename, parent, shared_depth, words
 
 # Each step or doubt on a way halves what the way shows, and each further way to the same test adds half as much.
 _DECAY = 0.5
+_ONLY_NAMED = 0.02
 # How the words of a caller's name lose weight with each step, and where they stop counting.
 _WORD_DECAY, _FURTHEST_WORDS = 0.7, 6
-_LIKE_A_CALLER, _NAMED_FOR_THE_FILE, _SAME_FOLDER = 4.0, 3.0, 0.3
-_ONLY_NAMED = 0.02
+# What a test gains by its names, its place, the number of its ways, and the change's words in its text.
+_LIKE_A_CALLER, _NAMED_FOR_THE_FILE, _SAME_FOLDER, _BREADTH, _SAME_WORDS = 4.0, 3.0, 0.3, 0.25, 0.5
+_MOST_TEXTS_COMPARED, _MOST_WORDS_COMPARED, _MOST_MENTIONS = 40, 12, 5
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 
 
@@ -26,24 +29,43 @@ class Way(NamedTuple):
 
 
 def ranked(
-    ways: Mapping[str, list[Way]], costs: Mapping[Unit, float], named: Mapping[str, str], surest: Container[str]
+    ways: Mapping[str, list[Way]], costs: Mapping[Unit, float], named: Mapping[str, str], read: Callable[[str], bytes]
 ) -> list[SelectedTest]:
-    """Orders the tests that have a way, and those that are `named` for a changed file. The `surest` come first.
-
-    A test gains by short and certain ways, by a name like that of a caller in `costs`, and by lying near the change.
-    """
+    """Orders the tests that have a way, and those that are `named` for a changed file. `costs` are of the callers."""
     weights, nearest = _word_weights(costs), next(iter(costs), Unit("")).path
-
-    def score(test: str) -> float:
+    scores = {}
+    for test in sorted({*ways, *named}):
         shown = sorted((_DECAY**way.cost for way in ways.get(test, ())), reverse=True)
-        evidence = sum(each * _DECAY**place for place, each in enumerate(shown)) or _ONLY_NAMED
-        own = [word for word in words(basename(test).partition(".")[0]) if word not in _TEST_WORDS]
-        likeness = sum(weights.get(word, 0) for word in own) / max(len(own), 1) ** 0.5
-        evidence *= (1 + _LIKE_A_CALLER * likeness) * (1 + _NAMED_FOR_THE_FILE * (test in named))
-        return float(evidence * (1 + _SAME_FOLDER * shared_depth(test, nearest)))
-
-    order = sorted({*ways, *named}, key=lambda test: (test not in surest, -score(test), test))
+        score = sum(each * _DECAY**place for place, each in enumerate(shown)) or _ONLY_NAMED
+        score *= (1 + _LIKE_A_CALLER * _likeness(test, weights)) * (1 + _NAMED_FOR_THE_FILE * (test in named))
+        scores[test] = score * (1 + _SAME_FOLDER * shared_depth(test, nearest)) * (1 + len(shown)) ** _BREADTH
+    leading = sorted(scores, key=lambda test: -scores[test])[:_MOST_TEXTS_COMPARED]
+    for test, shared in _shared_words(leading, [unit for unit, cost in costs.items() if not cost], read).items():
+        scores[test] *= 1 + _SAME_WORDS * shared
+    order = sorted(scores, key=lambda test: -scores[test])
     return [_described(test, ways.get(test), named.get(test)) for test in order]
+
+
+def _likeness(test: str, weights: dict[str, float]) -> float:
+    """How much of a test's name, and at half the weight of its folder's, is made of the callers' words."""
+    own, folders = (
+        [word for word in words(part) if word not in _TEST_WORDS]
+        for part in (basename(test).partition(".")[0], parent(test))
+    )
+    by_name = sum(weights.get(word, 0) for word in own) / math.sqrt(max(len(own), 1))
+    return by_name + max((weights.get(word, 0) for word in folders), default=0) / 2
+
+
+def _shared_words(tests: list[str], changed: list[Unit], read: Callable[[str], bytes]) -> dict[str, float]:
+    """How often each test spells the words of the changed names. A word that few of them have counts for more."""
+    spelled = dict.fromkeys(word for unit in changed for word in words(f"{unit.owner} {unit.name}") if len(word) > 2)
+    texts = {test: read(test).lower() for test in tests if spelled}
+    shared = dict.fromkeys(texts, 0.0)
+    for word in list(spelled)[:_MOST_WORDS_COMPARED]:
+        counts = {test: count for test, text in texts.items() if (count := text.count(word.encode()))}
+        for test, count in counts.items():
+            shared[test] += math.log((len(tests) + 1) / len(counts)) * min(count / _MOST_MENTIONS, 1)
+    return shared
 
 
 def _word_weights(costs: Mapping[Unit, float]) -> dict[str, float]:

@@ -21,6 +21,8 @@ from brownfield.symbols.index import SymbolIndex
 _MOST_UNITS = 600
 _MOST_SOURCE_BYTES = 1_200_000
 _MOST_DEPENDENTS = 30_000
+# After this many units, and at each doubling, the walk looks whether going on could still leave many tests out.
+_FIRST_LOOK, _NEARLY_ALL = 2, 0.85
 _STEP, _IMPORT = 1.0, 1.5
 # Stands for all the whole files whose dependents are too many to find apart.
 _OTHER_FILES = Unit("")
@@ -60,20 +62,45 @@ class CallGraph:
     def _explore(self) -> None:
         """Finds the callers of the nearest units first, so that the bounds cut off only the furthest."""
         queue, changed = [(0.0, unit) for unit in self._changed], set(self._changed)
+        is_worthwhile, next_look = True, _FIRST_LOOK
         while queue:
             cost, unit = heapq.heappop(queue)
             if unit in self._callers or unit == _OTHER_FILES:
                 continue
+            if is_worthwhile and len(self._callers) >= min(next_look, _MOST_UNITS):
+                is_worthwhile = next_look < _MOST_UNITS and not self._reaches_nearly_all()
+                next_look = next_look * 2
             try:
-                found = self._of_file(unit.path) if unit.kind == "file" else self._of_symbol(unit, unit in changed)
+                if unit.kind == "file":
+                    found = self._of_file(unit.path)
+                elif is_worthwhile:
+                    found = self._of_symbol(unit, unit in changed)
+                else:
+                    raise TooCostly
             except TooCostly:
                 found = Callers({Unit(unit.path): LOOSE})
             self._callers[unit] = found
             for caller, doubt in found.units.items():
-                heapq.heappush(queue, (cost + _STEP + doubt, caller))
+                # A whole file is quick to answer, and may show early that the walk can stop.
+                heapq.heappush(queue, (0.0 if caller.kind == "file" else cost + _STEP + doubt, caller))
             if found.only_with:
                 heapq.heappush(queue, (cost + _STEP, found.only_with))
         self._callers[_OTHER_FILES] = self._depending_on(self._other_files)
+
+    def _reaches_nearly_all(self) -> bool:
+        """Whether the callers so far lead to nearly all the tests that the file graph would give in their place."""
+        if not self._possible:
+            return False
+        reaching = self._solve()
+        reached = set[str]().union(*(reaching[unit] for unit in self._changed))
+        return len(self._possible & reached) >= _NEARLY_ALL * len(self._possible)
+
+    @cached_property
+    def _possible(self) -> set[str]:
+        """The tests that depend on the changed files. Empty where finding them would take long."""
+        paths = [unit.path for unit in self._changed]
+        is_quick = self._suite.dependents(paths, most=_MOST_DEPENDENTS // 10) is not None
+        return set(self._suite.tests_depending_on(paths) if is_quick else ())
 
     def _of_file(self, path: str) -> Callers:
         dependents = self._suite.dependents([path], most=min(self._dependents_left, _MOST_DEPENDENTS // 10))
@@ -89,8 +116,6 @@ class CallGraph:
         return Callers(tests={test: _IMPORT * distance for test, (distance, _) in tests.items()})
 
     def _of_symbol(self, unit: Unit, is_changed: bool) -> Callers:
-        if len(self._callers) >= _MOST_UNITS:
-            raise TooCostly
         if unit.kind == "template":
             found = self._wired.of_template(unit)
         elif unit.kind == "program":
@@ -111,7 +136,7 @@ class CallGraph:
 
     def _solve(self) -> dict[Unit, set[str]]:
         """The tests of each unit: its own and its callers', and for a method only those that reach its type too."""
-        reaching: dict[Unit, set[str]] = {unit: set() for unit in self._callers}
+        reaching: dict[Unit, set[str]] = defaultdict(set)
         waiting = defaultdict(list)
         for unit, found in self._callers.items():
             for other in [*found.units, *filter(None, [found.only_with])]:

@@ -1,8 +1,7 @@
 """Reads the files that test selection searches, within a bound on how much it outlines."""
 
-import re
-from collections.abc import Iterable
-from functools import cache
+import string
+from collections.abc import Iterable, Iterator
 
 from brownfield.answers.selection.code import Code
 from brownfield.answers.selection.units import Unit
@@ -13,6 +12,7 @@ from brownfield.symbols.index import SymbolIndex
 
 _STANDS_FOR_ITS_FOLDER = ("index", "__init__", "mod")
 _MOST_FILES_AT_ONCE = 200
+_WORD_BYTES = frozenset(each.encode() for each in string.ascii_letters + string.digits + "_")
 
 
 class TooCostly(Exception):
@@ -41,10 +41,14 @@ class Sources:
             self._code.update((file.path, Code(file, text(file.path))) for file in self.index.files(wanted))
         return {path: code for path in paths if (code := self._code[path])}
 
+    def holding(self, word: str, paths: Iterable[str]) -> list[str]:
+        """Those of `paths` whose text has a word."""
+        spelled, text = word.encode(errors="replace"), self.index.text
+        return [path for path in paths if spelled in text(path) and has_word(text(path), word)]
+
     def holds(self, path: str, word: str) -> bool:
         """Whether a file's text has a word."""
-        text = self.index.text(path)
-        return word.encode(errors="replace") in text and bool(as_word(word).search(text))
+        return has_word(self.index.text(path), word)
 
     def declares(self, path: str, name: str) -> bool:
         """Whether a file declares or re-exports a name. No outline is made for this."""
@@ -61,21 +65,36 @@ def is_other_family(path: str, other: str) -> bool:
     return has_symbols(path) and has_symbols(other) and family_of(language_of(path)) != family_of(language_of(other))
 
 
+def stands_for_its_folder(path: str) -> bool:
+    """Whether other code names a file by its folder, as it does `index.js`."""
+    return basename(path).partition(".")[0] in _STANDS_FOR_ITS_FOLDER and has_symbols(path)
+
+
 def stem_of(path: str) -> str:
     """The word by which other files name this one."""
-    stem = basename(path).partition(".")[0]
-    return basename(parent(path)) if stem in _STANDS_FOR_ITS_FOLDER and has_symbols(path) else stem
+    return basename(parent(path)) if stands_for_its_folder(path) else basename(path).partition(".")[0]
 
 
-@cache
-def as_word(name: str) -> re.Pattern[bytes]:
-    """Finds a name as a whole word. The name comes first, which lets `re` skip quickly to it."""
-    spelled = re.escape(name.encode(errors="replace"))
-    return re.compile(rb"%b(?!\w)(?<!\w%b)" % (spelled, spelled))
+def word_offsets(text: bytes, word: str) -> Iterator[int]:
+    """Where a word stands whole in a text. Compiling a pattern for each of many words would cost more than this."""
+    spelled = word.encode(errors="replace")
+    at = text.find(spelled) if spelled else -1
+    while at >= 0:
+        end = at + len(spelled)
+        if text[at - 1 : at] not in _WORD_BYTES and text[end : end + 1] not in _WORD_BYTES:
+            yield at
+        at = text.find(spelled, end)
 
 
-@cache
-def as_string(name: str) -> re.Pattern[bytes]:
-    """Finds a name that stands alone in quotes, or as a symbol such as `:name`."""
-    spelled = re.escape(name.encode(errors="replace"))
-    return re.compile(rb"%b(?:(?<=[\"']%b)[\"']|(?<=[^:\w]:%b)\b)" % (spelled, spelled, spelled))
+def string_offsets(text: bytes, word: str) -> Iterator[int]:
+    """Where a word stands alone in quotes, or as a symbol such as `:name`."""
+    for at in word_offsets(text, word):
+        before, end = text[at - 1 : at], at + len(word.encode(errors="replace"))
+        is_symbol = before == b":" and text[at - 2 : at - 1] not in (b":", *_WORD_BYTES)
+        if is_symbol or (before in (b'"', b"'") and text[end : end + 1] == before):
+            yield at
+
+
+def has_word(text: bytes, word: str) -> bool:
+    """Whether a word stands whole in a text."""
+    return next(word_offsets(text, word), None) is not None

@@ -23,7 +23,7 @@ class Started:
         if "loaded" not in marks:
             return []
         if suite.is_requested(path):
-            return suite.black_box_tests(path)
+            return suite.outside_tests(path)
         is_program = _stem(path) in _MAIN_FILES or "/bin/" in f"/{path}"
         runs_for_all = "request" in marks or ("start_up" in marks and not is_program)
         return suite.tests_around(path) if runs_for_all else self.tests_of_program(path)

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 
-from brownfield.graph.dependents import DependentsWalk
+from brownfield.answers.related_tests import named_tests
+from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.file_types import language_of
 from brownfield.languages.links import MarkKind
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.testing import testing_of
+from brownfield.mapping.session import Map
 from brownfield.memoising import memoised
-from brownfield.repository.paths import basename, parent
+from brownfield.repository.paths import basename, is_within, parent, words
+from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.test_names import has_test_word, is_runnable_test, is_test_support
 from brownfield.store.database import Database
 from brownfield.store.files import File, file_at, files_at, files_with_inline_tests, marks_of, paths_by_id
 from brownfield.store.users import (
     FileUser,
     loaded_paths,
+    modules_serving_requests,
     modules_using,
     paths_in_role,
     tests_with_users,
@@ -28,6 +32,9 @@ from brownfield.store.users import (
 
 # In a larger suite a test's name is trusted, as reading each to see that it holds tests would take too long.
 _MOST_TESTS_READ = 3000
+_MOST_NAMES_COMPARED = 500_000
+# The folders of tests that drive a browser, and so go on to pages that they never name.
+_BROWSER_FOLDERS = frozenset({"system", "features", "e2e", "cypress", "playwright", "browser", "Browser"})
 
 
 class Suite:
@@ -35,6 +42,12 @@ class Suite:
 
     def __init__(self, database: Database, read: Callable[[str], bytes]) -> None:
         self.database, self.read, self.walk = database, read, DependentsWalk(database)
+
+    @classmethod
+    def of_map(cls, project: Map) -> "Suite":
+        """The suite of the stored map, for a question that needs no symbols."""
+        reader, database = BlobReader(project.repository), project.database
+        return cls(database, lambda path: ((file := file_at(database, path)) and reader.read(path, file.blob)) or b"")
 
     @memoised
     def file(self, path: str) -> File | None:
@@ -60,11 +73,11 @@ class Suite:
         """Whether a file is among the tests and a runner finds tests in it, unlike a helper, a fixture or data."""
         if not self.is_test(path) or not may_be_collected(path):
             return False
-        if len(self.among_tests) > _MOST_TESTS_READ and is_runnable_test(path):
+        if is_runnable_test(path) and (len(self.among_tests) > _MOST_TESTS_READ or not testing_of(path).HAS_TESTS):
             return True
         text, opening = self.read(path).decode(errors="replace"), suites_of(language_of(path)).opening
         has_case = is_runnable_test(path) or not opening or compiled(f"(?m){opening}").search(text)
-        return bool(has_case) and not testing_of(path).is_helper(path, text)
+        return bool(has_case) and not testing_of(path).is_helper(text)
 
     def is_runnable(self, path: str) -> bool:
         """Whether a runner can run a file: a file of tests, or a source file with tests in it."""
@@ -85,6 +98,14 @@ class Suite:
         file = self.file(path)
         return self._black_box_tests(file.module) if file and not file.is_example else []
 
+    def is_in_application(self, path: str) -> bool:
+        """Whether a file's build module serves requests, unlike a library."""
+        return (file := self.file(path)) is not None and file.module in self._serving_modules
+
+    def outside_tests(self, path: str) -> list[str]:
+        """The tests that may request any of a file's routes: those in a browser, and those that use no source."""
+        return self.black_box_tests(path) + self._browser_tests
+
     @memoised
     def is_requested(self, path: str) -> bool:
         """Whether some test reaches a file by one of its routes or by naming it in a string."""
@@ -99,14 +120,29 @@ class Suite:
                 return None
         return found
 
-    def tests_depending_on(self, paths: Iterable[str], depth: int | None = None) -> dict[str, tuple[int, str]]:
+    def tests_depending_on(self, paths: Iterable[str]) -> dict[str, tuple[int, str]]:
         """The tests among some files or depending on them, each with its distance and the nearer file that it uses."""
-        nodes, paths = self.walk.nodes, list(paths)
-        found = {path: (0, path) for path in paths if self.is_runnable(path)}
-        for distance, ring in enumerate(islice(self.walk.rings(self._ids(paths)), depth), 1):
-            for test, nearer in (ring.dependents | ring.tests).items():
-                if self.is_runnable(nodes[test].path):
-                    found.setdefault(nodes[test].path, (distance, nodes[nearer].path))
+        nodes, files = self.walk.nodes, files_at(self.database, paths)
+        found = {file.path: (0, file.path) for file in files if self.is_runnable(file.path)}
+        listed = {file.id for file in files}
+        for distance, ring in enumerate(self.walk.rings(file.id for file in files) if self._has_any else (), 1):
+            tests = self.tests_in(ring, listed=listed)
+            found.update((nodes[test].path, (distance, nodes[nearer].path)) for test, nearer in tests.items())
+        return found
+
+    def tests_in(self, ring: Ring, *, listed: set[int]) -> dict[int, int]:
+        """The tests in a ring of this suite's walk, each with the nearer file. They are added to those `listed`."""
+        nodes, inline = self.walk.nodes, self._with_inline_tests
+        found = (
+            {each: nearer for each, nearer in ring.dependents.items() if nodes[each].path in inline} if inline else {}
+        )
+        found |= {
+            each: nearer
+            for each, nearer in ring.tests.items()
+            if self.is_runnable(nodes[each].path) or nodes[each].role != "test"
+        }
+        found = {each: nearer for each, nearer in found.items() if each not in listed}
+        listed.update(found)
         return found
 
     def is_used_by_a_test(self, paths: list[str]) -> bool:
@@ -114,6 +150,21 @@ class Suite:
         rings = self.walk.rings(self._ids(paths))
         reached = (self.walk.nodes[each].path for ring in rings for each in ring.dependents | ring.tests)
         return any(map(self.is_runnable, chain(paths, reached)))
+
+    def tests_named_for(self, paths: Iterable[str]) -> dict[str, str]:
+        """The tests that are named for some files, each with its file.
+
+        A test of what a framework loads need not import it, so for such a file part of the test's name is enough.
+        """
+        files = files_at(self.database, paths)
+        found = {test: path for path, tests in named_tests(self.database, files).items() for test in tests}
+        for file in files if len(files) * len(self.among_tests) <= _MOST_NAMES_COMPARED else ():
+            if file.subject and "loaded" in self.marks(file.path) and not self.is_requested(file.path):
+                alike = (test for test in self.among_tests if file.subject in test.lower())
+                found |= {
+                    test: file.path for test in alike if file.subject in words(basename(test)) and test not in found
+                }
+        return {test: path for test, path in sorted(found.items()) if self.is_test_file(test)}
 
     def loaded_among(self, paths: list[str]) -> list[str]:
         """Those of some files that a runtime or framework loads by convention."""
@@ -137,6 +188,19 @@ class Suite:
     @memoised
     def _black_box_tests(self, module: str) -> list[str]:
         return [path for path, own in self._without_source if (own == module or not own) and self.is_test_file(path)]
+
+    @cached_property
+    def _has_any(self) -> bool:
+        return bool(self.among_tests or self._with_inline_tests)
+
+    @cached_property
+    def _serving_modules(self) -> set[str]:
+        return modules_serving_requests(self.database)
+
+    @cached_property
+    def _browser_tests(self) -> list[str]:
+        among = (path for path in self.among_tests if not _BROWSER_FOLDERS.isdisjoint(path.split("/")))
+        return sorted(path for path in among if self.is_test_file(path) and not is_within(path, "src"))
 
     @cached_property
     def _without_source(self) -> list[tuple[str, str]]:

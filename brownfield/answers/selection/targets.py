@@ -8,7 +8,9 @@ from brownfield.answers.selection.commands import with_commands
 from brownfield.answers.selection.records import Selection
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import lines_of, unit_of
+from brownfield.answers.selection.whole_suite import effect_on_all_tests
 from brownfield.languages.binding.definitions import Definition
+from brownfield.languages.registry import family_of
 from brownfield.mapping.session import Map
 from brownfield.store.database import Database
 from brownfield.store.files import files_at, nodes_by_id, paths_within
@@ -27,7 +29,8 @@ def tests_for_targets(project: Map, targets: Sequence[str]) -> Selection:
         else:
             files = list(nodes_by_id(database, paths_within(database, target)).values())
             # A folder stands for its code. Its manifest or its data would only give a reason to run everything.
-            files = [file for file in files if file.language and file.role in ("source", "test")] or files
+            code = (file for file in files if family_of(file.language) and file.role in ("source", "test"))
+            files = [file for file in code if not effect_on_all_tests(file.path, file.role)] or files
             touched += [Touched(file.path, file.role, changes_tests=suite.is_runnable(file.path)) for file in files]
     return with_commands(select_tests(suite, touched, index.snapshot, index), suite, index.project)
 

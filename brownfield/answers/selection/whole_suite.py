@@ -8,12 +8,11 @@ from brownfield.languages.file_types import FAMILIES, language_of, record_of
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.testing import family_testing
-from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import basename, is_within, parent
 from brownfield.roles.classifier import Role
 from brownfield.roles.conventions import folder_traits, is_example
 from brownfield.roles.harmless import is_among_docs, is_harmless, is_shipped, is_snapshot
-from brownfield.settings import OWN_FILE, Settings
+from brownfield.settings import OWN_FILE
 from brownfield.store.users import paths_in_role
 from brownfield.text import quoted
 
@@ -27,24 +26,27 @@ _BESIDE_THE_TESTS = re.compile(
 _MOST_FILES_SEARCHED = 3000
 
 
-def reason_to_run_all(suite: Suite, path: str, role: Role, settings: Settings) -> str | None:
-    """Why a change to a file may affect any test, by what kind of file it is."""
-    name, shown = basename(path), quoted(path)
-    if glob_matcher(settings.run_all_tests)(path):
-        return f"{shown} matches `run-all-tests` in the settings."
-    is_apart = is_example(folder_traits(parent(path))) or is_among_docs(path) or role == "test"
-    if _BESIDE_THE_TESTS.search(f"/{path.lower()}") or (is_apart and not _has_tests_below(suite, parent(path))):
+def reason_to_run_all(suite: Suite, path: str, role: Role, is_listed: Callable[[str], bool]) -> str | None:
+    """Why a change to a file may affect any test. `is_listed` says whether the settings say so of a path."""
+    if is_listed(path):
+        return f"{quoted(path)} matches `run-all-tests` in the settings."
+    effect = effect_on_all_tests(path, role)
+    if not effect or _BESIDE_THE_TESTS.search(f"/{path.lower()}"):
         return None
+    is_apart = is_example(folder_traits(parent(path))) or is_among_docs(path) or role == "test"
+    return None if is_apart and not _has_tests_below(suite, parent(path)) else f"{quoted(path)} {effect}."
+
+
+def effect_on_all_tests(path: str, role: Role) -> str:
+    """What a file of its kind does to every test, as the end of a sentence about it. Empty for most files."""
     if role in ("lockfile", "manifest"):
-        return f"{shown} decides which versions of dependencies the tests run with."
+        return "decides which versions of dependencies the tests run with"
     if role == "migration":
-        return f"{shown} changes the database that the tests start from."
-    families = [family_of(language_of(path))] if family_of(language_of(path)) else FAMILIES
-    if any(compiled(family_testing(family).SETTINGS).fullmatch(name) for family in families):
-        return f"{shown} sets up how the tests are built or run."
-    if role == "infrastructure":
-        return f"{shown} configures the application, so any test may depend on it."
-    return None
+        return "changes the database that the tests start from"
+    families = [family] if (family := family_of(language_of(path))) else list(FAMILIES)
+    if any(compiled(family_testing(each).SETTINGS).fullmatch(basename(path)) for each in families):
+        return "sets up how the tests are built or run"
+    return "configures the application, so any test may depend on it" if role == "infrastructure" else ""
 
 
 def reason_for_unknown_use(suite: Suite, path: str, role: Role, is_reached: Callable[[str], bool]) -> str | None:

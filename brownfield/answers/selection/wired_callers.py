@@ -3,7 +3,15 @@
 import re
 
 from brownfield.answers.selection.callers import LOOSE, POSSIBLE, REMOTE, WIRED, Callers
-from brownfield.answers.selection.sources import Sources, as_word, is_other_family, stem_of, without_symbols
+from brownfield.answers.selection.sources import (
+    Sources,
+    has_word,
+    is_other_family,
+    stands_for_its_folder,
+    stem_of,
+    without_symbols,
+    word_offsets,
+)
 from brownfield.answers.selection.started import Started
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
@@ -14,6 +22,7 @@ from brownfield.repository.paths import basename, parent
 from brownfield.store.users import FileUser, paths_in_role
 
 _MOST_FILES_SEARCHED = 1500
+_QUOTES = re.compile(rb"[\"']|\s:\w")
 
 
 class WiredCallers:
@@ -32,16 +41,18 @@ class WiredCallers:
         if wired and suite.is_requested(unit.path):
             # A pair of files has one edge, so an import may hide a request.
             found.add_tests([user.path for user in users if suite.is_test_file(user.path)], WIRED)
-            found.add_tests(suite.black_box_tests(unit.path), REMOTE)
+            found.add_tests(suite.outside_tests(unit.path), REMOTE)
         return bool(wired)
 
-    def add_started(self, unit: Unit, found: Callers) -> None:
-        """Adds the tests that run a function or type which no code calls, as a program or for every test."""
-        marks = self._suite.marks(unit.path)
+    def add_started(self, unit: Unit, found: Callers, *, is_wired: bool) -> None:
+        """Adds the tests that run a function or type which no code calls: it is a program, or a framework finds it."""
+        suite, marks = self._suite, self._suite.marks(unit.path)
         if unit.name.lower() in ("main", "program"):
             found.add_tests(self._started.tests_of_program(unit.path), LOOSE)
         elif "request" in marks or ("start_up" in marks and (unit.kind == "type" or not found.tests)):
             found.add_tests(self._started.tests_of_file(unit.path), REMOTE)
+        elif "loaded" in marks and "dispatched" not in marks and not (is_wired or found.units or found.tests):
+            found.add_tests(list(suite.tests_named_for([unit.path])), WIRED)
 
     def of_program(self, unit: Unit) -> Callers:
         """What starts a file as a program. Raises TooCostly."""
@@ -61,20 +72,17 @@ class WiredCallers:
         return found
 
     def _may_run(self, user: FileUser, unit: Unit) -> bool:
-        holds_name = unit.name and self._sources.holds(user.path, unit.name)
-        if (
-            unit.kind == "variable"
-            or stem_of(unit.path) == basename(parent(unit.path)) != basename(unit.path).partition(".")[0]
-        ):
+        holds_name = self._sources.holds(user.path, unit.name)
+        if unit.kind == "variable" or stands_for_its_folder(unit.path):
             # Most such edges to a package's own file only say that it is loaded.
-            return bool(holds_name) or (self._suite.is_requested(unit.path) and user.role == "test")
+            return holds_name or (user.role == "test" and bool(user.how) and self._suite.is_requested(unit.path))
         if user.role == "test":
             return True
         language = language_of(user.path)
         if user.by_pointer or not language:
             return False
         if record_of(language).is_markup:
-            return bool(holds_name) or unit.kind != "function" or not self._is_spelled_in_markup(unit)
+            return holds_name or unit.kind != "function" or not self._is_spelled_in_markup(unit)
         # A script in a browser reaches the server only in the tests that see the whole from outside.
         return not is_other_family(user.path, unit.path) or not self._suite.is_requested(unit.path)
 
@@ -92,15 +100,15 @@ class WiredCallers:
         if code is None:
             found.add_unit(without_symbols(user.path), WIRED)
             return
-        stem = as_word(stem_of(unit.path).lstrip("_"))
-        if stem.search(code.line(user.line)):
-            lines = [line for line in code.lines_matching(stem) if re.search(rb"[\"']|\s:\w", code.line(line))]
-            exact = [line for line in lines if unit.name and as_word(unit.name).search(code.line(line))]
+        stem = stem_of(unit.path).lstrip("_")
+        if has_word(code.line(user.line), stem):
+            lines = [line for line in code.lines_at(word_offsets(code.text, stem)) if _QUOTES.search(code.line(line))]
+            exact = [line for line in lines if has_word(code.line(line), unit.name)]
             for line in exact or [user.line, *lines]:
                 found.add_place(code, code.symbol_on(line), line, WIRED)
         else:
             found.add_place(code, code.symbol_on(user.line), user.line, WIRED)
-            for each in code.declared:
+            for each in code.units:
                 found.add_unit(each, WIRED + POSSIBLE)
 
     def _add_name_builders(self, template: str, found: Callers) -> None:
@@ -114,7 +122,7 @@ class WiredCallers:
             pattern = re.compile(rb"%b(?<=[\"'/]%b)[-_/]?[\"'{%%#$]" % (spelled, spelled))
             if holders := [path for path in paths if pattern.search(text(path))]:
                 for code in self._sources.outlined(holders).values():
-                    for line in code.lines_matching(pattern):
+                    for line in code.lines_at(match.start() for match in pattern.finditer(code.text)):
                         found.add_place(code, code.symbol_on(line), line, WIRED)
                 return
         found.add_tests(self._suite.everything(), REMOTE)

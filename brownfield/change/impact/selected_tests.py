@@ -1,58 +1,37 @@
 """The tests to run for a change."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 import msgspec
 
 from brownfield.answers.selection.choosing import Touched, select_tests
+from brownfield.answers.selection.code import Code
 from brownfield.answers.selection.commands import with_commands
 from brownfield.answers.selection.records import SelectedTest, Selection
 from brownfield.answers.selection.suite import Suite, may_be_collected
 from brownfield.answers.selection.units import Unit, lines_of, unit_of
 from brownfield.change.impact.changed_symbols import FileRevision, loose_lines
+from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.mapping.sides import Side
-from brownfield.store.database import Database
-from brownfield.symbols.index import SymbolIndex
 from brownfield.text import quoted
 
-if TYPE_CHECKING:
-    from brownfield.change.impact.versions import Versions
-
-# A map, and the symbols of its snapshot.
-Mapped = tuple[Database, SymbolIndex]
-
 # In a wider change nearly every test is reached anyway, so files count as wholes.
-MOST_FILES_BY_SYMBOL = 100
+_MOST_FILES_BY_SYMBOL = 100
 
 
-def tests_for_change(files: list[ChangedFile], versions: "Versions", *, base: Side, head: Side) -> Selection:
-    """`tests_for_revisions`, where both sides are mapped already."""
-    at_base = (base.database, versions.base.index)
-    return tests_for_revisions(files, versions.files, head=(head.database, versions.head.index), base=lambda: at_base)
-
-
-def tests_for_revisions(
-    files: list[ChangedFile], revisions: list[FileRevision], *, head: Mapped, base: Callable[[], Mapped]
-) -> Selection:
-    """The tests of the head that may run what the change alters, or that used what it removes.
-
-    `base` is called only where something is removed.
-    """
-    by_path = {each.file.path: each for each in revisions} if len(files) <= MOST_FILES_BY_SYMBOL else {}
+def tests_for_change(files: list[ChangedFile], versions: Versions, *, base: Side, head: Side) -> Selection:
+    """The tests of the head that may run what the change alters, or that used what it removes."""
+    old, new = versions.base.index, versions.head.index
+    by_path = {each.file.path: each for each in versions.files} if len(files) <= _MOST_FILES_BY_SYMBOL else {}
     kept = [_at_head(file, by_path.get(file.path)) for file in files if file.diff.status != "deleted"]
-    gone = [each for file in files if (each := _gone(file, by_path.get(file.path)))]
-    suite = Suite(head[0], head[1].text)
-    selection = select_tests(suite, kept, head[1].snapshot, head[1])
-    if gone:
-        database, index = base()
-        selection = _joined(selection, select_tests(Suite(database, index.text), gone, index.snapshot, index), suite)
+    suite = Suite(head.database, new.text)
+    selection = select_tests(suite, kept, head.snapshot, new)
+    if gone := [each for file in files if (each := _gone(file, by_path.get(file.path)))]:
+        selection = _joined(selection, select_tests(Suite(base.database, old.text), gone, base.snapshot, old), suite)
     if submodule := next((file.path for file in files if file.diff.is_submodule), None):
         reason = f"{quoted(submodule)} is a submodule, whose files are not mapped."
         selection = msgspec.structs.replace(selection, run_all_tests=reason)
-    return with_commands(selection, suite, head[1].project)
+    return with_commands(selection, suite, new.project)
 
 
 def tests_for_diff(files: list[ChangedFile], base: Side | None) -> Selection:
@@ -62,16 +41,11 @@ def tests_for_diff(files: list[ChangedFile], base: Side | None) -> Selection:
     selection = Selection([SelectedTest(path, "changed", 0, path) for path in paths])
     if base is None:
         return selection
-    suite, removed = (
-        Suite(base.database, lambda path: base.snapshot.read(path) or b""),
-        {file.diff.old_path for file in files if _leaves_its_path(file)},
-    )
-    touched = [
-        Touched(file.diff.old_path, file.old_role)
-        for file in files
-        if file.path not in paths or not file.is_test or suite.file(file.path)
-    ]
+    suite = Suite(base.database, lambda path: base.snapshot.read(path) or b"")
+    new_tests = {path for path in paths if path not in base.snapshot.blobs}
+    touched = [Touched(file.diff.old_path, file.old_role) for file in files if file.path not in new_tests]
     selection = _joined(selection, select_tests(suite, touched, base.snapshot), suite)
+    removed = {file.diff.old_path for file in files if _leaves_its_path(file)}
     selection = msgspec.structs.replace(selection, tests=[test for test in selection.tests if test.path not in removed])
     return with_commands(selection, suite, base.linker.project)
 
@@ -109,8 +83,9 @@ def _imported_units(revision: FileRevision, new: OutlinedFile, old: OutlinedFile
         if lines := {line.number for line in loose_lines(side, excerpts, file.language)}:
             uses = [use for _, use in side.uses() if use.line in lines]
             # An import of nothing that the file uses may be there for what loading it does.
-            used = {use.name for _, use in side.uses() if use.role != "import"}
-            if {use.line for use in uses if use.name in used} != lines or any(use.role != "import" for use in uses):
+            code = Code(side, b"")
+            used = {use.line for use in uses if any(each.role != "import" for each in code.uses(use.name))}
+            if used != lines or any(use.role != "import" for use in uses):
                 return None
             units += [Unit(file.path, "import", use.name) for use in uses]
     return units

@@ -18,6 +18,8 @@ class LanguageTesting(Testing):
     )
     REFLECTION = r"\.Get(?:Methods?|Propert(?:y|ies))\("
     SETTINGS = r".*\.(?:runsettings|props|targets|slnx?)|xunit\.runner\.json|global\.json"
+    HAS_TESTS = r"(?m)^[ \t]*(?:(?!abstract )\w+ )*(?:class|record) |[;{] *(?:public )?class "
+    MARKS_OVERRIDES = True
     STARTS_PROCESS = (b"ProcessStartInfo", b"Process.Start")
 
     def runner_of(self, test: str) -> Runner | None:

@@ -10,9 +10,6 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 _CONFIGURATION = re.compile(r"(vitest|jest|playwright|cypress)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+")
 _OTHER_VITEST_CONFIGURATION = re.compile(r"vitest\.(?:config\.[\w-]+|[\w-]+\.config)\.[cm]?[jt]s")
 _INCLUDED_FOLDER = re.compile(r"""\binclude: *\[\s*["'`](?:\./)?([\w./-]+/)""")
-_IMPORTED_RUNNER = re.compile(
-    r"""(?:from |require\()["'](vitest|@jest/globals|@playwright/test|node:test|bun:test)["']"""
-)
 _BY_IMPORT = {"vitest": "vitest", "@jest/globals": "jest", "@playwright/test": "playwright"}
 _OWN_RUNNERS = {"node:test": ("node", "--test"), "bun:test": ("bun", "test")}
 _UNIT_RUNNERS = ("vitest", "jest", "react-scripts", "mocha", "ava")
@@ -46,11 +43,12 @@ class LanguageTesting(Testing):
 
     def runner_of(self, test: str) -> Runner | None:
         """The runner that the test imports, or else the nearest that is configured or that a `package.json` names."""
-        imported = _IMPORTED_RUNNER.search(self.text(test))
+        modules = [each.module for each in self.project.context(test).imports]
         package = self.project.nearest_with(parent(test), "package.json")
-        if imported and imported[1] in _OWN_RUNNERS:
-            return Runner(imported[1].partition(":")[0], package or "", _OWN_RUNNERS[imported[1]])
-        wanted = (_BY_IMPORT[imported[1]],) if imported else ("cypress",) if ".cy." in test else _UNIT_RUNNERS
+        if own := next((module for module in modules if module in _OWN_RUNNERS), None):
+            return Runner(own.partition(":")[0], package or "", _OWN_RUNNERS[own])
+        imported = [_BY_IMPORT[module] for module in modules if module in _BY_IMPORT]
+        wanted = imported[:1] or (["cypress"] if ".cy." in test else _UNIT_RUNNERS)
         for folder in ancestors(test):
             if name := next((each for each in self._runners(folder) if each in wanted), None):
                 return self._runner(name, folder, test)
@@ -99,10 +97,13 @@ class LanguageTesting(Testing):
     def _other_configuration(self, folder: str, test: str) -> tuple[str, ...]:
         """A second file of settings, such as one for end-to-end tests, whose `include` names the test's folder."""
         for name in filter(_OTHER_VITEST_CONFIGURATION.fullmatch, self._names(folder)):
-            included = _INCLUDED_FOLDER.findall(self.text(folder, name))
-            if any(test.startswith(join(folder, each) + "/") for each in included):
+            if test.startswith(self._included(folder, name)):
                 return "--config", name
         return ()
+
+    @memoised
+    def _included(self, folder: str, name: str) -> tuple[str, ...]:
+        return tuple(join(folder, each) + "/" for each in _INCLUDED_FOLDER.findall(self.text(folder, name)))
 
     @memoised
     def _names(self, folder: str) -> list[str]:

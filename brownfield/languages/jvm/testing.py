@@ -24,6 +24,8 @@ class LanguageTesting(Testing):
     )
     REFLECTION = r"\.get(?:Declared)?Methods?\("
     SETTINGS = r"junit-platform\.properties|testng\.xml|gradle(?:-wrapper)?\.properties|(?:maven|jvm)\.config"
+    HAS_TESTS = r"(?m)^(?:(?!abstract )[\w@]+ )*(?:class|object|record) |; *(?:public )?class |@Nested"
+    MARKS_OVERRIDES = True
     STARTS_PROCESS = (b"ProcessBuilder", b".exec(")
 
     def runner_of(self, test: str) -> Runner | None:

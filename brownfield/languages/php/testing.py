@@ -16,6 +16,7 @@ class LanguageTesting(Testing):
     )
     REFLECTION = r"(?:->|::)(?:\$\w+\(|\{)|\bcall_user_func"
     SETTINGS = r"phpunit(?:\.dist)?\.xml(?:\.dist)?|Pest\.php"
+    HAS_TESTS = r"(?m)^(?:final |readonly )*class |; *(?:final )?class |^[ \t]*(?:it|test|describe|arch)\("
     STARTS_PROCESS = (b"proc_open(", b"exec(", b"new Process(")
 
     def runner_of(self, test: str) -> Runner | None:

@@ -4,7 +4,7 @@ import re
 
 from brownfield.languages.testing import Runner, Testing, as_argument
 from brownfield.memoising import memoised
-from brownfield.repository.paths import ancestors, join, parent
+from brownfield.repository.paths import ancestors, basename, join, parent
 
 _SETTINGS_FILES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _PYTEST_SECTION = re.compile(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
@@ -29,12 +29,15 @@ class LanguageTesting(Testing):
         """pytest, unless the test is in a Django project that has no settings or fixtures for pytest."""
         project = self.project
         configured = next((folder for folder in ancestors(test) if self._configures_pytest(folder)), None)
-        if configured is not None:
-            return Runner("pytest", configured, _PYTEST)
         django = project.nearest_with(parent(test), "manage.py")
-        if django is not None and project.nearest_with(parent(test), "conftest.py") is None:
+        if configured is None and django is not None and project.nearest_with(parent(test), "conftest.py") is None:
             return Runner("django", django, ("python", "manage.py", "test"))
-        folder = project.nearest_with(parent(test), "pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+        # Settings in the folder of the tests do not make that the place to start from.
+        start = parent(test) if configured is None else configured
+        is_project = configured is not None and basename(start) not in ("test", "tests")
+        folder = (
+            start if is_project else project.nearest_with(start, "pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+        )
         return Runner("pytest", folder or "", _PYTEST)
 
     def arguments(self, runner: Runner, tests: list[str]) -> list[str]:

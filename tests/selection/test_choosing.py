@@ -1,0 +1,217 @@
+"""Which tests are selected for a changed symbol, and in what order."""
+
+import pytest
+
+
+def case(body, imports=""):
+    return f"{imports}\n\ndef test_it():\n    {body}\n"
+
+
+def selected(repo, *arguments):
+    return [test["path"] for test in repo.json("tests", *arguments)["tests"]]
+
+
+SHOP = {
+    "shop/__init__.py": "",
+    "shop/price.py": "def net(x):\n    return x\n\n\ndef tax(x):\n    return x / 5\n",
+    "shop/cart.py": "from shop.price import net\n\n\ndef total(x):\n    return net(x)\n\n\ndef empty():\n    pass\n",
+    "tests/test_net.py": case("net(1)", "from shop.price import net"),
+    "tests/test_tax.py": case("tax(1)", "from shop.price import tax"),
+    "tests/test_total.py": case("total(1)", "from shop.cart import total"),
+    "tests/test_empty.py": case("empty()", "from shop.cart import empty"),
+}
+
+
+def test_a_symbol_gets_the_tests_that_call_it_and_a_file_all_that_depend_on_it(repo):
+    repo.commit(SHOP)
+    assert repo.json("tests", "shop/price.py::net")["tests"] == [
+        {"path": "tests/test_net.py", "how": "calls", "distance": 1, "through": "shop/price.py::net"},
+        {"path": "tests/test_total.py", "how": "calls", "distance": 2, "through": "shop/cart.py::total"},
+    ]
+    assert selected(repo, "shop/price.py") == [f"tests/test_{name}.py" for name in ("net", "tax", "empty", "total")]
+    assert set(selected(repo, "tax", "shop/cart.py:9")) == {"tests/test_tax.py", "tests/test_empty.py"}
+
+
+def test_every_command_gives_the_same_list(repo):
+    base, expected = repo.commit(SHOP), ["tests/test_net.py", "tests/test_total.py"]
+    assert repo.json("blast", "net")["tests_to_run"] == repo.json("score", "net")["tests_to_run"] == expected
+    repo.write({"shop/price.py": SHOP["shop/price.py"].replace("return x\n", "return +x\n")})
+    assert repo.json("check")["tests_to_run"] == selected(repo) == expected
+    assert selected(repo, "--staged") == []
+    repo.commit({})
+    assert repo.json("pr", "--base", base)["tests_to_run"] == selected(repo, "--base", base) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        ("shop/price.py", "def net", "# Without tax.\ndef net", ""),
+        ("shop/price.py", "def net", "print(1)\ndef net", "empty net tax total"),
+        ("shop/price.py", "\n\n\ndef tax(x):\n    return x / 5", "", "tax"),
+        ("shop/cart.py", "import net", "import tax as net", "total"),
+        ("shop/cart.py", "from shop", "import signals\nfrom shop", "empty total"),
+        ("shop/cart.py", "def empty():", "def empty(:", "empty total"),
+        ("tests/test_tax.py", "tax(1)", "tax(2)", "tax"),
+    ],
+)
+def test_what_an_edit_touches(repo, path, old, new, expected):
+    repo.commit(SHOP)
+    repo.write({path: SHOP[path].replace(old, new)})
+    assert sorted(selected(repo)) == [f"tests/test_{name}.py" for name in expected.split()]
+
+
+def test_a_removed_function_is_followed_on_the_base(repo):
+    files = {"go.mod": "module shop\n", "a.go": "package shop\n\nfunc Net() {}\n\nfunc Tax() {}\n"}
+    repo.commit(files | {"net_test.go": "package shop\n\nfunc TestNet(t *testing.T) { Net() }\n"})
+    repo.write({"a.go": "package shop\n\nfunc Tax() {}\n"})
+    assert selected(repo) == ["net_test.go"]
+
+
+def test_a_deleted_file_can_be_named(repo):
+    repo.commit(SHOP)
+    repo.write({"shop/cart.py": None})
+    assert (
+        sorted(selected(repo))
+        == sorted(selected(repo, "shop/cart.py"))
+        == ["tests/test_empty.py", "tests/test_total.py"]
+    )
+
+
+def test_a_method_needs_a_call_and_its_type(repo):
+    shape = "class {}:\n    def draw(self):\n        pass\n\n    def __len__(self):\n        return 0\n"
+    repo.commit(
+        {
+            "circle.py": shape.format("Circle"),
+            "square.py": shape.format("Square"),
+            "canvas.py": "def paint(shape):\n    shape.draw()\n",
+            "test_a.py": case("paint(Circle())", "from canvas import paint\nfrom circle import Circle"),
+            "test_b.py": case("paint(Square())", "from canvas import paint\nfrom square import Square"),
+            "test_c.py": case("len(Circle())", "from circle import Circle"),
+        }
+    )
+    assert selected(repo, "Circle.draw") == ["test_a.py"]
+    assert sorted(selected(repo, "circle.py::Circle.__len__")) == ["test_a.py", "test_c.py"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import threading\n\nclass Job(threading.Thread):\n    def run(self):\n        work()\n",
+        "class Job:\n    def do(self, x):\n        getattr(self, x)()\n\n    def do_work(self):\n        work()\n",
+    ],
+)
+def test_a_method_that_a_library_or_reflection_calls_runs_wherever_its_type_does(repo, source):
+    files = {"jobs.py": f"{source}\n\ndef work():\n    pass\n\n\ndef other():\n    pass\n"}
+    repo.commit(
+        files
+        | {"test_a.py": case("Job()", "from jobs import Job"), "test_b.py": case("other()", "from jobs import other")}
+    )
+    assert selected(repo, "work") == ["test_a.py"]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"), [("", ["tests/test_a.py"]), ("(autouse=True)", ["tests/test_a.py", "tests/test_b.py"])]
+)
+def test_fixtures_lead_to_the_tests_that_get_them(repo, options, expected):
+    conftest = f"import pytest\nfrom db import connect\n\n@pytest.fixture{options}\ndef database():\n    connect()\n"
+    files = {
+        "db.py": "def connect():\n    pass\n",
+        "tests/conftest.py": conftest + "\n@pytest.fixture\ndef client(database):\n    pass\n",
+        "tests/test_a.py": "def test_it(client):\n    pass\n",
+        "tests/test_b.py": case("pass"),
+        "tests/test_helpers.py": "from db import connect\n\ndef helper():\n    pass\n",
+    }
+    repo.commit(files)
+    assert selected(repo, "connect") == expected
+
+
+def test_routes_and_templates_lead_to_requests_and_the_handlers_own_test_is_first(repo):
+    views = (
+        "from flask import Flask, render_template\nfrom store import halt\napp = Flask(__name__)\n\n"
+        "@app.route('/pause')\ndef pause():\n    halt()\n\n"
+        "@app.route('/list')\ndef listing():\n    return render_template('list.html')\n"
+    )
+    files = {
+        "views.py": views,
+        "store.py": "def halt():\n    pass\n",
+        "templates/list.html": "{% if 1 %}{% endif %}",
+        "tests/test_listing.py": "def test_it(client):\n    client.get('/list')\n",
+        "tests/test_pause.py": "def test_it(client):\n    client.get('/pause')\n",
+        "other.py": "def other():\n    pass\n",
+        "tests/test_other.py": case("other()", "from other import other"),
+    }
+    repo.commit(files)
+    assert selected(repo, "halt") == ["tests/test_pause.py", "tests/test_listing.py"]
+    assert selected(repo, "templates/list.html") == ["tests/test_listing.py", "tests/test_pause.py"]
+
+
+def test_a_program_is_run_by_the_tests_that_start_processes(repo):
+    files = {
+        "tool.py": "def work():\n    pass\n\ndef other():\n    pass\n\nif __name__ == '__main__':\n    work()\n",
+        "test_a.py": case("subprocess.run('python -m tool', shell=True)", "import subprocess"),
+        "test_b.py": case("other()", "from tool import other"),
+    }
+    repo.commit(files)
+    assert selected(repo, "work") == ["test_a.py"]
+
+
+@pytest.mark.parametrize(
+    ("barrel", "call"),
+    [
+        ("export * from './price'", "net()"),
+        ("export { net as cost } from './price'", "cost()"),
+        ("import * as all from './price'\nexport const pick = (name) => all[name]()", "pick('x')"),
+        ("import usual from './price'\nexport const go = () => usual()", "go()"),
+    ],
+)
+def test_names_are_followed_through_modules(repo, barrel, call):
+    name = call.partition("(")[0]
+    files = {
+        "src/price.ts": "export function net() {}\nexport default function usual() { net() }\n",
+        "src/index.ts": f"{barrel}\nexport function other() {{}}\n",
+        "src/a.test.ts": f"import {{ {name} }} from './index'\nit('a', () => {call})\n",
+        "src/b.test.ts": "import { other } from './index'\nit('b', () => other())\n",
+    }
+    repo.commit(files)
+    assert selected(repo, "src/price.ts::net") == ["src/a.test.ts"]
+
+
+def test_a_base_class_leads_to_the_tests_that_extend_it_and_is_not_listed(repo):
+    tests = "src/test/java/shop"
+    files = {
+        "src/main/java/shop/Cart.java": "package shop;\npublic class Cart {\n  void add() {}\n}\n",
+        f"{tests}/BaseTest.java": "package shop;\nabstract class BaseTest {\n  void fill() { new Cart().add(); }\n}\n",
+        f"{tests}/TillTest.java": "package shop;\nclass TillTest extends BaseTest {\n  @Test void pays() {}\n}\n",
+    }
+    repo.commit(files)
+    assert selected(repo, "Cart.add") == [f"{tests}/TillTest.java"]
+
+
+def test_past_the_bounds_the_file_graph_gives_every_test_still(repo):
+    chain = "def f0():\n    pass\n" + "".join(f"def f{n}():\n    f{n - 1}()\n" for n in range(1, 1100))
+    repo.commit({"chain.py": chain, "test_end.py": case("f1099()", "from chain import f1099")})
+    assert [(test["path"], test["how"]) for test in repo.json("tests", "f0")["tests"]] == [("test_end.py", "depends")]
+
+
+def test_lcov_test_names_add_to_the_graph(repo):
+    repo.commit(SHOP | {".gitignore": "lcov.info\n"})
+    record = "TN:{}\nSF:shop/price.py\nDA:{},1\nend_of_record\n"
+    repo.write({"lcov.info": record.format("tests_test_empty_py", 6) + record.format("test_total", 2)})
+    tests = repo.json("tests", "tax")["tests"]
+    assert [(test["path"], test["how"]) for test in tests] == [
+        ("tests/test_empty.py", "covers"),
+        ("tests/test_tax.py", "calls"),
+    ]
+
+
+@pytest.mark.parametrize("context", ["tests/test_empty.py::test_it|run", "tests.test_empty.test_it"])
+def test_the_contexts_of_coverage_py_add_to_the_graph(repo, context):
+    from coverage import CoverageData
+
+    repo.commit(SHOP | {".gitignore": ".coverage\n"})
+    data = CoverageData(str(repo.root / ".coverage"))
+    data.set_context(context)
+    data.add_lines({str(repo.root / "shop/price.py"): [6]})
+    data.write()
+    repo.write({"shop/price.py": SHOP["shop/price.py"].replace("/ 5", "/ 4")})
+    assert repo.json("check")["tests_to_run"] == selected(repo) == ["tests/test_empty.py", "tests/test_tax.py"]
