@@ -1,7 +1,6 @@
-"""Times writing a repository's report, opening it in headless Chromium, and using it."""
+"""Times writing a repository's report, opening it in a headless browser, and using it."""
 
 import argparse
-import shutil
 import sys
 import tempfile
 import time
@@ -12,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.generate import generate
 from benchmarks.timing import BROWNFIELD, Command, print_table
-from tests.support.chromium import QUIET
+from tests.support.browsers import PROGRAMS, find_browser, launch
 
 RUNS = 5
 ACTIONS = {
@@ -21,6 +20,7 @@ ACTIONS = {
     "Sort by path": "document.querySelectorAll('#board-head button')[1].click()",
     "Search": "search.value = 's'; search.dispatchEvent(new Event('input'))",
     "Scroll the leaderboard": "board.scrollTop = board.scrollHeight / 2",
+    "Open a module": "document.querySelector('.module').click()",
     "Open a scorecard": """document.querySelector('#board-rows a').click();
                            while (!card.open) await new Promise(requestAnimationFrame)""",
 }
@@ -37,17 +37,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path, help="generated there, if there is no such folder")
     parser.add_argument("--files", type=int, default=20_000, help="how many to generate")
+    parser.add_argument("--browser", choices=PROGRAMS, default="chromium")
     options = parser.parse_args()
-    chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
+    if not find_browser(options.browser):
+        sys.exit(f"{options.browser} is not on PATH")
     if not options.repository.exists():
         generate(options.repository, options.files)
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         report = Path(scratch, "report.html")
         Command([BROWNFIELD, "map"], options.repository).run()
-        cost = Command([BROWNFIELD, "report", "--output", str(report)], options.repository).run()
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        write = Command([BROWNFIELD, "report", "--output", str(report)], options.repository)
+        first, again = write.run(), write.run()
+        browser = launch(playwright, options.browser)
         visits = [visit(browser, report) for _ in range(RUNS)]
-        rows = [["Write the page", f"{cost.seconds:.1f} s ({cost.cpu_seconds:.1f} s of CPU)"]]
+        costs = {"Write the page": first, "Write it again": again}
+        rows = [[name, f"{cost.seconds:.1f} s ({cost.cpu_seconds:.1f} s of CPU)"] for name, cost in costs.items()]
         rows.append(["Its size", f"{report.stat().st_size / 1e6:.1f} MB"])
     rows += [[name, f"{median(times[name] for times in visits):,.0f} ms"] for name in visits[0]]
     print_table(["", options.repository.name], rows)

@@ -1,20 +1,26 @@
 """What lies behind a file's figures."""
 
+from collections.abc import Iterator
+from functools import cache, partial
+
 import msgspec
 
-from brownfield.answers.owners import Author, authors_of
-from brownfield.answers.related_tests import direct_tests, nearest_tests
+from brownfield.answers.nearest_tests import nearest_tests
+from brownfield.answers.owners import Author, authors_by_group, codeowners_of
+from brownfield.answers.related_tests import direct_tests, named_tests
+from brownfield.answers.unread import UnreadFiles
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.graph.reach import files_near, loop_through
+from brownfield.languages.project import grouped
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.risk.forecast import Term, terms_of
 from brownfield.roles.test_names import is_test_support
 from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
 from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database
-from brownfield.store.edges import neighbours
-from brownfield.store.files import File, Gap, Neighbour, files_at, marks_of, paths_by_id, unresolved_imports
-from brownfield.store.history import Fix, Partner, latest_fixes, partners_of
+from brownfield.store.edges import neighbours_by_file
+from brownfield.store.files import File, Gap, Neighbour, files_at, marks_by_file, paths_by_id, unresolved_imports
+from brownfield.store.history import Fix, Partner, credited_work, latest_fixes_by_file, partners_of
 
 _FIXES = 3
 _PARTNER_SHARE = 0.25
@@ -49,42 +55,73 @@ class Evidence(msgspec.Struct, frozen=True):
 
 def gather_evidence(
     database: Database,
-    file: File,
-    named_tests: list[str],
-    walk: DependentsWalk,
-    code_owners: list[str],
+    files: list[File],
+    authors: dict[int, list[Author]],
+    unread: UnreadFiles,
     largest_cycle_searched: float,
-) -> Evidence:
-    """Reads the evidence for one file. No loop is sought in a cycle of more than `largest_cycle_searched` files."""
-    counted = neighbours(database, file.id, "dependents")
-    marks, tests = marks_of(database, file.id), direct_tests(walk, file, named_tests)
-    size = cycle_size(database, file.cycle)
-    loop = loop_through(database, file.id) if 0 < size <= largest_cycle_searched else []
+) -> Iterator[Evidence]:
+    """The evidence for each of `files`, read in bulk. No loop is sought in a cycle larger than the size given."""
+    ids = [file.id for file in files]
+    dependents = neighbours_by_file(database, ids, "dependents")
+    dependencies = neighbours_by_file(database, ids, "dependencies")
+    marks, fixes = marks_by_file(database, ids), latest_fixes_by_file(database, ids, _FIXES)
+    gaps = grouped(unresolved_imports(database, ids), lambda gap: gap.path)
+    tests, indirect_tests = _tests(database, files)
+    dependents_authors = _dependents_authors(database, files, dependents)
+    signs, calibration = signs_of(database, ids), calibration_of(database)
+    codeowners, project_coverage = codeowners_of(database), coverage_state(database).percent
+    size_of = cache(partial(cycle_size, database))
+    for file in files:
+        own_marks, own_signs, size = marks.get(file.id, {}), signs.get(file.id), size_of(file.cycle)
+        yield Evidence(
+            dependents=dependents.get(file.id, []),
+            dependencies=dependencies.get(file.id, []),
+            unresolved=gaps.get(file.path, []),
+            tests=tests.get(file.id, []),
+            indirect_tests=indirect_tests.get(file.id, []),
+            has_inline_tests="tested" in own_marks,
+            is_published="published" in own_marks,
+            loaded_as=own_marks.get("loaded"),
+            cycle=_loop(database, file) if 0 < size <= largest_cycle_searched else [],
+            cycle_size=size,
+            latest_fixes=fixes.get(file.id, []),
+            code_owners=codeowners.owners(file.path),
+            authors=authors.get(file.id, []),
+            dependents_authors=dependents_authors.get(file.path, []),
+            changes_with=_hidden_partners(database, file),
+            covered_lines=None if file.coverage is None else file_coverage(database, file.path),
+            project_coverage=project_coverage,
+            forecast_terms=terms_of(own_signs) if own_signs else [],
+            forecast_caveat=calibration.caveat if own_signs else "",
+            is_forecast_high=own_signs is not None and calibration.is_high(calibration.forecast(own_signs)),
+            unread_users=[each.kind for each in unread.that_may_use(file)],
+        )
+
+
+def _tests(database: Database, files: list[File]) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """By id, the direct tests, and the nearest ones for the files that have no direct test that can be run."""
+    walk, named = DependentsWalk(database), named_tests(database, files)
+    walk.read_users([file.id for file in files])
+    tested = (file for file in files if file.path in named or walk.tests(file.id))
+    direct = {file.id: direct_tests(walk, file, named.get(file.path, [])) for file in tested}
+    untested = [file.id for file in files if file.role != "test" and all(map(is_test_support, direct.get(file.id, ())))]
+    return direct, nearest_tests(walk, untested)
+
+
+def _dependents_authors(
+    database: Database, files: list[File], dependents: dict[int, list[Neighbour]]
+) -> dict[str, list[Author]]:
+    """By path, the people who work on each contract's main dependents."""
+    users = {file.path: dependents.get(file.id, [])[:_DEPENDENTS_WITH_OWNERS] for file in files if file.contract}
+    ids = {file.path: file.id for file in files_at(database, {user.path for each in users.values() for user in each})}
+    work = {path: credited_work(database, (ids[user.path] for user in each)) for path, each in users.items()}
+    return authors_by_group(database, work)
+
+
+def _loop(database: Database, file: File) -> list[str]:
+    loop = loop_through(database, file.id)
     paths = paths_by_id(database, loop)
-    main_users = files_at(database, (user.path for user in counted[:_DEPENDENTS_WITH_OWNERS] if file.contract))
-    signs, calibration = signs_of(database, [file.id]).get(file.id), calibration_of(database)
-    return Evidence(
-        dependents=counted,
-        dependencies=neighbours(database, file.id, "dependencies"),
-        unresolved=unresolved_imports(database, [file.id]),
-        tests=tests,
-        indirect_tests=nearest_tests(walk, file) if file.role != "test" and all(map(is_test_support, tests)) else [],
-        has_inline_tests="tested" in marks,
-        is_published="published" in marks,
-        loaded_as=marks.get("loaded"),
-        cycle=[paths[step] for step in loop],
-        cycle_size=size,
-        latest_fixes=latest_fixes(database, file.id, _FIXES),
-        code_owners=code_owners,
-        authors=authors_of(database, [file.id]),
-        dependents_authors=authors_of(database, (user.id for user in main_users)),
-        changes_with=_hidden_partners(database, file),
-        covered_lines=file_coverage(database, file.path),
-        project_coverage=coverage_state(database).percent,
-        forecast_terms=terms_of(signs) if signs else [],
-        forecast_caveat=calibration.caveat if signs else "",
-        is_forecast_high=signs is not None and calibration.is_high(calibration.forecast(signs)),
-    )
+    return [paths[step] for step in loop]
 
 
 def _hidden_partners(database: Database, file: File) -> list[Partner]:

@@ -4,7 +4,7 @@ import msgspec
 
 from brownfield.answers.care import Care, CareFinder
 from brownfield.answers.caveats import coverage_warnings, unread_parts, unseen_edges
-from brownfield.answers.owners import authors_by_file, knowledge_warnings
+from brownfield.answers.owners import Author, authors_by_file, knowledge_warnings
 from brownfield.answers.related_tests import named_tests
 from brownfield.answers.unread import UnreadFiles
 from brownfield.history.periods import DAY, SIX_MONTHS, today
@@ -48,15 +48,21 @@ class FileRisk(msgspec.Struct, frozen=True):
     warnings: list[str]
 
 
-def file_risks(project: Map, files: list[File], finder: CareFinder | None = None) -> list[FileRisk]:
-    """The figures of each of `files`, in the order given, read in bulk. A `finder` is left knowing their care."""
+def file_risks(
+    project: Map, files: list[File], finder: CareFinder | None = None, authors: dict[int, list[Author]] | None = None
+) -> list[FileRisk]:
+    """The figures of each of `files`, in the order given, read in bulk.
+
+    A `finder` is left knowing their care. A caller that has read their `authors` passes them, to save reading twice.
+    """
     database, now, finder = project.database, today(), finder or CareFinder(project)
     distribution, has_history = Distribution(score_counts(database)), history_state(database).status != "missing"
     histories = file_histories(database, (file.id for file in files), recent_since=now - SIX_MONTHS)
     named = named_tests(database, (file for file in files if not file.test_dependents))
     tested_inline = files_with_inline_tests(database)
     calibration, signs = calibration_of(database), signs_of(database, (file.id for file in files))
-    care, warnings = finder.of(files), _warnings(project, files, finder.unread)
+    authors = dict(authors_by_file(database, (file.id for file in files))) if authors is None else authors
+    care, warnings = finder.of(files), _warnings(project, files, finder.unread, authors)
 
     def risk_of(file: File) -> FileRisk:
         history, scored = histories.get(file.id, FileHistory()), file.score is not None
@@ -103,13 +109,14 @@ def priority_of(score: int | None, forecast: Forecast) -> float | None:
     return None if score is None or forecast.probability is None else round(score * forecast.probability, 2)
 
 
-def _warnings(project: Map, files: list[File], unread: UnreadFiles) -> dict[str, list[str]]:
+def _warnings(
+    project: Map, files: list[File], unread: UnreadFiles, authors: dict[int, list[Author]]
+) -> dict[str, list[str]]:
     """By path, all that makes a file's figures doubtful."""
     database = project.database
     problems, of_history = manifest_problems(database), list(filter(None, [history_state(database).caveat]))
     of_edges, of_coverage = unseen_edges(database, files), coverage_warnings(project, files)
-    authors = authors_by_file(database, (file.id for file in files))
-    of_people = {file: knowledge_warnings(people) for file, people in authors}
+    of_people = {file: knowledge_warnings(people) for file, people in authors.items()}
     return {
         file.path: [
             *of_edges[file.path],

@@ -92,6 +92,11 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
     )
 
 
+def ranked_ids(database: Database, by: Order = "score") -> list[int]:
+    """The ids of the repository's source files, in the leaderboard's order."""
+    return _Orders(database, "").by(by)
+
+
 def files_over(board: Leaderboard, limit: int) -> int:
     """How many files, listed or not, score above `limit`.
 

@@ -8,7 +8,7 @@ import msgspec
 
 from brownfield.answers.folded import Box, Link, fold, module_cycles
 from brownfield.answers.lookup import find_path
-from brownfield.answers.owners import Author, authors_by_folder, who_knows
+from brownfield.answers.owners import Author, authors_by_group, who_knows
 from brownfield.history.periods import YEAR
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
@@ -117,7 +117,7 @@ def _people(database: Database, commits: list[tuple[Commit, set[str]]]) -> dict[
         if person is not None:
             for name in names:
                 work.setdefault(name, []).append((person, email, authored))
-    return {name: who_knows(authors) for name, authors in authors_by_folder(database, work).items()}
+    return {name: who_knows(authors) for name, authors in authors_by_group(database, work).items()}
 
 
 def _priority_files(

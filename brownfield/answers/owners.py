@@ -12,7 +12,7 @@ from brownfield.history.people import CommitSignature
 from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
-from brownfield.store.history import credited_work, credited_work_by_file, history_state
+from brownfield.store.history import credited_work_by_file, history_state
 from brownfield.store.people import latest_signature
 from brownfield.text import quoted
 
@@ -36,27 +36,24 @@ def codeowners_of(database: Database) -> Codeowners:
     return Codeowners(database.recall("codeowners", CodeownersFile) or CodeownersFile())
 
 
-def authors_of(database: Database, files: Iterable[int], *, limit: int = _MOST_AUTHORS) -> list[Author]:
-    """The people who wrote these files, the largest share first. Each is named as on their latest commit anywhere."""
-    now = history_state(database).head_time
-    return _authors(credited_work(database, files), partial(latest_signature, database), now, limit)
-
-
 def authors_by_file(database: Database, files: Iterable[int]) -> Iterator[tuple[int, list[Author]]]:
-    """The id of each of `files` that has authors, with those authors, read in bulk."""
+    """The id of each of `files` that has authors, with those authors, the largest share first.
+
+    Each is named as on their latest commit anywhere.
+    """
     now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
     for file, rows in groupby(credited_work_by_file(database, files), itemgetter(0)):
-        yield file, _authors((row[1:] for row in rows), signature_of, now, _MOST_AUTHORS)
+        yield file, _authors((row[1:] for row in rows), signature_of, now)
 
 
-def authors_by_folder(database: Database, work: dict[str, list[tuple[int, str, int]]]) -> dict[str, list[Author]]:
-    """The authors of each folder, given the person, address and time of each commit to it, oldest first."""
+def authors_by_group(database: Database, work: dict[str, list[tuple[int, str, int]]]) -> dict[str, list[Author]]:
+    """The authors of each group of files, given the person, address and time of each commit to it, oldest first."""
     now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
-    return {folder: _authors(credited, signature_of, now, _MOST_AUTHORS) for folder, credited in work.items()}
+    return {group: _authors(credited, signature_of, now) for group, credited in work.items()}
 
 
 def _authors(
-    credited: Iterable[tuple[int, str, int]], signature_of: Callable[[int], CommitSignature], now: int, limit: int
+    credited: Iterable[tuple[int, str, int]], signature_of: Callable[[int], CommitSignature], now: int
 ) -> list[Author]:
     work: dict[int, list[tuple[str, int]]] = defaultdict(list)
     for person, email, authored in credited:
@@ -64,7 +61,7 @@ def _authors(
     weights = {person: sum(recency(moment, now) for _, moment in commits) for person, commits in work.items()}
     total = sum(weights.values()) or 1
     authors = []
-    for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:limit]:
+    for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:_MOST_AUTHORS]:
         commits, signature = work[person], signature_of(person)
         emails = list(dict.fromkeys(email for email, _ in reversed(commits)))
         share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR

@@ -3,19 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 
 from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, shared_depth, words
-from brownfield.roles.test_names import closest_namesakes, has_test_word, is_runnable_test, is_test_support
+from brownfield.roles.test_names import closest_namesakes, has_test_word, is_test_support
 from brownfield.store.database import Database
 from brownfield.store.edges import steps_from
 from brownfield.store.files import File, files_with_tested_subjects, modules_with_source
-
-_FURTHEST_USEFUL_TEST = 4
-# Bounds the work for one scorecard, of which `report` makes one for every file.
-_MOST_FILES_TO_LOOK_BEHIND = 5000
 
 
 def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str]]:
@@ -59,17 +54,5 @@ def tests_reaching(database: Database, files: list[File]) -> list[str]:
     return [test for ring in walk.rings(file.id for file in files) for test in sorted(_runnable(walk, ring))]
 
 
-def nearest_tests(walk: DependentsWalk, file: File) -> list[str]:
-    """The tests at the least distance at which any reaches the file, or none where that is too far to be of use."""
-    for ring in islice(walk.rings([file.id]), _FURTHEST_USEFUL_TEST):
-        if (tests := _runnable(walk, ring)) or len(ring.dependents) > _MOST_FILES_TO_LOOK_BEHIND:
-            return sorted(tests, key=_plainest_first)
-    return []
-
-
 def _runnable(walk: DependentsWalk, ring: Ring) -> list[str]:
     return [path for test in ring.tests if not is_test_support(path := walk.nodes[test].path)]
-
-
-def _plainest_first(test: str) -> tuple[bool, int, str]:
-    return not is_runnable_test(test), test.count("/"), test

@@ -1,82 +1,102 @@
 """Everything that the page shows, for the whole repository at once."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, TypeVar
 
 import msgspec
 
+from brownfield.answers.boundaries import Boundaries, check_boundaries
 from brownfield.answers.cycles import Cycle, cycles
 from brownfield.answers.doctor import Diagnosis, diagnose
-from brownfield.answers.file_risk import FileRisk, file_risks
-from brownfield.answers.leaderboard import Leaderboard, leaderboard
+from brownfield.answers.folded import Folding, Link, fold, module_cycles
+from brownfield.answers.leaderboard import Leaderboard, leaderboard, ranked_ids
 from brownfield.answers.scorecard import Scorecard, scorecards
+from brownfield.answers.trend import Trend
 from brownfield.mapping.forecasting import calibration_of
 from brownfield.mapping.session import Map
-from brownfield.risk.score import band_of
-from brownfield.store.files import File, code_files, files_at
+from brownfield.mapping.shares import in_shares
+from brownfield.mapping.syntax import with_syntax_checked
+from brownfield.store.files import File, code_files
+from brownfield.store.structure import written_edges
+from brownfield.symbols.complexity import most_complex_functions
+
+_Packed = TypeVar("_Packed")
 
 # A shortest loop through every file of a group takes time that grows with the square of the group.
 _LARGEST_CYCLE_SEARCHED = 500
-_LEAST_HOT_SCORE = next(score for score in range(101) if band_of(score) != "Safe")
-_ALWAYS_HOT_FORECAST = 0.5
-_HOTSPOT_RULE = "High on both: a score above Safe, and a forecast in the top tenth of source files or of 50% or more."
+# Naming a file's functions takes a full parse. In a repository with more lines, only the files of highest priority are.
+_MOST_LINES_OUTLINED = 100_000
+_FILES_OUTLINED_OTHERWISE = 50
+_FILES_ON_THE_BOARD = 20
 
 
-class Hotspots(msgspec.Struct, frozen=True):
-    """The thresholds above which a file is both costly to break and likely to need a fix."""
+class Contents(msgspec.Struct, frozen=True):
+    """The files that have a scorecard: all code, and whatever else has an edge."""
 
-    least_score: int
-    least_forecast: float | None  # None where no file has a forecast
-    rule: str
-
-    def includes(self, file: FileRisk) -> bool:
-        """Whether a source file is over both thresholds."""
-        chance = file.forecast.probability
-        if file.role != "source" or file.score is None or chance is None or self.least_forecast is None:
-            return False
-        return file.score >= self.least_score and chance >= self.least_forecast
+    places: dict[str, int]  # each path's position, in path order
+    outlined: set[str]  # those whose cards name their most complex functions
 
 
-class Report(msgspec.Struct, frozen=True):
-    """The data of the HTML report."""
+class Report(msgspec.Struct, Generic[_Packed], frozen=True):
+    """The data of the HTML report. A file is given by its place in the `Contents`, or by its path."""
 
     name: str
     board: Leaderboard
-    hotspots: Hotspots
+    ranking: list[int]  # the whole leaderboard
+    forecast_caveat: str  # why there is no forecast; empty where there is one
+    folding: Folding
+    module_cycles: list[list[str]]
+    links_in_cycles: list[Link]
+    written_edges: dict[int, list[int]]  # by source, the edges that the links between modules count
     cycles: list[Cycle]
+    boundaries: Boundaries
+    trend: Trend | None
     diagnosis: Diagnosis
-    files: list[FileRisk]  # the leaderboard's, then the rest of the code and whatever it uses
-    cards: Iterator[Scorecard]  # of `files`; each is made when it is asked for, so the map must still be open
+    contents: Contents
+    cards: list[_Packed]  # in shares, which together follow the contents
 
 
-def gather_report(project: Map) -> Report:
-    """Reads the leaderboard, cycles and diagnosis, and prepares a scorecard for every file."""
-    board, diagnosis = leaderboard(project, None, top=None), diagnose(project)
-    by_path = {file.path: file for file in code_files(project.database)}
-    ranked = [by_path.pop(file.path) for file in board.files]
-    others = list(by_path.values())
-    return Report(
-        name=os.fsencode(os.path.basename(project.repository.root)).decode(errors="replace"),
-        board=board,
-        hotspots=_hotspots(board.files, calibration_of(project.database).caveat),
-        cycles=cycles(project).cycles,
-        diagnosis=diagnosis,
-        files=board.files + file_risks(project, others),
-        cards=_cards(project, ranked + others, files_at(project.database, (lead.path for lead in board.look_first))),
-    )
+def gather_report(
+    project: Map, pack: Callable[[Iterator[Scorecard], Contents], _Packed], trend: Trend | None = None
+) -> Report[_Packed]:
+    """Reads all that the page shows.
+
+    Scorecards are most of the work, and are made on every core. `pack` shrinks each share of them where it is made.
+    """
+    database = project.database
+    files = with_syntax_checked(project, code_files(database))
+    outlined = _to_outline(project, files)
+    functions = most_complex_functions(project, outlined)
+    contents = Contents({file.path: place for place, file in enumerate(files)}, {file.path for file in outlined})
+
+    def make_cards(own: Map, share: Sequence[File]) -> _Packed:
+        return pack(scorecards(own, list(share), functions, largest_cycle_searched=_LARGEST_CYCLE_SEARCHED), contents)
+
+    with in_shares(project, files, make_cards) as cards:
+        folding, place_of = fold(database, ""), {file.id: place for place, file in enumerate(files)}
+        groups, links_in_cycles = module_cycles(database, folding)
+        edges = {place_of[file]: sorted(map(place_of.__getitem__, to)) for file, to in written_edges(database).items()}
+        return Report(
+            name=os.fsencode(os.path.basename(project.repository.root)).decode(errors="replace"),
+            board=leaderboard(project, None, top=_FILES_ON_THE_BOARD),
+            ranking=[place_of[file] for file in ranked_ids(database)],
+            forecast_caveat=calibration_of(database).caveat,
+            folding=folding,
+            module_cycles=groups,
+            links_in_cycles=links_in_cycles,
+            written_edges=edges,
+            cycles=cycles(project).cycles,
+            boundaries=check_boundaries(database, project.settings.boundaries),
+            trend=trend,
+            diagnosis=diagnose(project),
+            contents=contents,
+            cards=list(cards),
+        )
 
 
-def _hotspots(ranked: list[FileRisk], caveat: str) -> Hotspots:
-    """`caveat` says why the forecast gives no probabilities, where it gives none."""
-    chances = sorted(chance for file in ranked if (chance := file.forecast.probability) is not None)
-    if not chances:
-        return Hotspots(_LEAST_HOT_SCORE, None, f"There is no forecast, because {caveat or 'no file is ranked'}.")
-    return Hotspots(_LEAST_HOT_SCORE, min(_ALWAYS_HOT_FORECAST, chances[len(chances) * 9 // 10]), _HOTSPOT_RULE)
-
-
-def _cards(project: Map, files: list[File], outlined: list[File]) -> Iterator[Scorecard]:
-    for done, card in enumerate(
-        scorecards(project, files, outlined=outlined, largest_cycle_searched=_LARGEST_CYCLE_SEARCHED), 1
-    ):
-        project.progress.advance("Writing scorecards", done, len(files))
-        yield card
+def _to_outline(project: Map, files: list[File]) -> list[File]:
+    if sum(file.lines for file in files if file.score is not None) <= _MOST_LINES_OUTLINED:
+        return files
+    foremost = set(ranked_ids(project.database, "priority")[:_FILES_OUTLINED_OTHERWISE])
+    return [file for file in files if file.id in foremost]

@@ -87,7 +87,7 @@ class _FileRecord:
         database = project.database
         self.warnings = coverage_warnings(project, [file]).get(file.path, [])
         self._lines = line_coverage(database, file.path)
-        self._fixes = latest_fixes(database, file.id, -1)
+        self._fixes = latest_fixes(database, file.id, None)
         self._commits: dict[Definition, set[str]] = {}
         history = history_state(database)
         self.warnings += [history.caveat] if history.caveat else []

@@ -1,3 +1,5 @@
+"""The `report` command, and where its page may be written."""
+
 import os
 import sys
 from typing import Annotated
@@ -5,11 +7,13 @@ from typing import Annotated
 import typer
 
 from brownfield.answers.report import gather_report
+from brownfield.answers.trend import trend
 from brownfield.cli.options import Directory, NoRefresh
-from brownfield.cli.output import query
+from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
-from brownfield.mapping.session import Map
+from brownfield.mapping.session import Map, with_map
 from brownfield.render.page.html import is_report, to_html
+from brownfield.render.page.packs import pack_cards
 from brownfield.repository.saving import save
 from brownfield.store.place import IN_MEMORY
 from brownfield.text import printable
@@ -25,6 +29,7 @@ def command(
         ),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE even if it is not a report.")] = False,
+    with_trend: Annotated[bool, typer.Option("--trend", help="Add the trend, which maps 12 past commits.")] = False,
     no_refresh: NoRefresh = False,
     directory: Directory = ".",
 ) -> None:
@@ -33,9 +38,17 @@ def command(
     def build(project: Map) -> tuple[str | None, bytes]:
         # The destination is checked first, so that a refusal does not come after all the work.
         location = None if output == _STANDARD_OUTPUT else _destination(project, output, force)
-        return location, to_html(gather_report(project))
+        past = None
+        if with_trend:
+            project.answer(lambda _: None, refresh=not no_refresh, options=None)
+            past = trend(project)
+        report = project.answer(
+            lambda _: gather_report(project, pack_cards, past), refresh=not no_refresh, options=None
+        )
+        return location, to_html(report)
 
-    location, page = query(directory, build, no_refresh=no_refresh)
+    with shown_progress() as progress:
+        location, page = with_map(directory, build, progress)
     if location is None:
         sys.stdout.write(page.decode())
     else:

@@ -39,11 +39,11 @@ class DependentsWalk:
         nodes, ring = self.nodes, list(start)
         seen, seen_tests = set(ring), set(ring)
         followed: set[int] = set()
-        self._read_users(ring)
+        self.read_users(ring)
         pointers = {user: file for file in reversed(ring) for user in self._pointers.get(file, ()) if user not in seen}
         only_listed: set[int] = set()
         while ring:
-            self._read_users(ring)
+            self.read_users(ring)
             # Reversed, so that the first of several nearer files is the one kept.
             users = {user: file for file in reversed(ring) for user in self._users[file] if user not in seen}
             dispatched = {}
@@ -66,7 +66,18 @@ class DependentsWalk:
             seen.update(ring)
             seen_tests.update(tests)
 
-    def _read_users(self, files: list[int]) -> None:
+    def users(self, file: int) -> list[int]:
+        """The files to which a walk goes on from one whose users have been read."""
+        callers = [user for interface in self._interfaces.get(file, ()) for user in self._callers[interface]]
+        return self._users[file] + callers
+
+    def tests(self, file: int) -> list[int]:
+        """The tests at distance 1 from a file whose users have been read."""
+        inline = [user for user in self._inline_testers.get(file, ()) if self.nodes[user].role != "vendored"]
+        return inline + [user for user in self.users(file) if self.nodes[user].role == "test"]
+
+    def read_users(self, files: list[int]) -> None:
+        """Reads the edges to those of `files` that no walk has met, all at once."""
         if unread := [file for file in files if file not in self._users]:
             self._users.update((file, []) for file in unread)
             met = set(unread)

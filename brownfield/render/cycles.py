@@ -31,7 +31,18 @@ def _cycle(number: int, cycle: Cycle, limit: int | None) -> list[Block]:
     folder, size = shared_folder(cycle.files), len(cycle.files)
     skip = len(folder) + bool(folder)
     where = f" in {quoted(folder)}" if folder else ""
-    blocks: list[Block] = [Heading(f"{number}. {count(size, 'file')}{where}")]
+    blocks: list[Block] = [Heading(f"{number}. {count(size, 'file')}{where}"), *cut_blocks(cycle, skip)]
+    blocks.append(Paragraph(f"A shortest loop: {_loop(cycle.loop, skip, limit)}."))
+    in_loop = {edge.source for edge in cycle.loop}
+    if others := [quoted(path[skip:]) for path in cycle.files if path not in in_loop]:
+        blocks.append(Paragraph(f"Also in the group: {listing(others, 5 if limit else len(others))}."))
+    return blocks
+
+
+def cut_blocks(cycle: Cycle, skip: int) -> list[Block]:
+    """Where to cut a cycle, and what is left then. Each path loses its first `skip` characters."""
+    size = len(cycle.files)
+    blocks: list[Block] = []
     freed = max((size - cut.size_left for cut in cycle.cuts if len(cut.edges) == 1), default=0)
     if not cycle.cuts:
         blocks.append(Paragraph(f"No single cut shrinks it, and no good one of up to {MOST_EDGES_IN_A_CUT} was found."))
@@ -46,10 +57,6 @@ def _cycle(number: int, cycle: Cycle, limit: int | None) -> list[Block]:
             Paragraph(f"To leave {_left(cut)}, cut all {len(cut.edges)} of these:"),
             Bullets([_cut_edge(edge, skip) for edge in cut.edges]),
         ]
-    blocks.append(Paragraph(f"A shortest loop: {_loop(cycle.loop, skip, limit)}."))
-    in_loop = {edge.source for edge in cycle.loop}
-    if others := [quoted(path[skip:]) for path in cycle.files if path not in in_loop]:
-        blocks.append(Paragraph(f"Also in the group: {listing(others, 5 if limit else len(others))}."))
     return blocks
 
 

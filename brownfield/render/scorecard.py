@@ -62,16 +62,16 @@ def scorecard_view(card: Scorecard) -> list[Block]:
         Heading("Comparison"),
         Bullets(comparisons) if comparisons else Paragraph(alone),
         Heading("Next Step"),
-        Paragraph(Styled(card.next_step, _tone(card.band, bool(card.care)) if card.band else "warning")),
+        Paragraph(Styled(card.next_step, tone_of(card.band, bool(card.care)) if card.band else "warning")),
     ]
 
 
 def banded(score: str, band: Band, needs_care: bool, mark: str = ", needs care") -> Styled:
     """A score with its band, which is marked where the file has a reason for care."""
-    return Styled(f"{score} {band}{mark * needs_care}", _tone(band, needs_care))
+    return Styled(f"{score} {band}{mark * needs_care}", tone_of(band, needs_care))
 
 
-def _tone(band: Band, needs_care: bool) -> Band:
+def tone_of(band: Band, needs_care: bool) -> Band:
     """A file that needs care is never drawn in the colour of a safe one."""
     return "Moderate" if band == "Safe" and needs_care else band
 
@@ -84,8 +84,9 @@ def averages(mean: float, median: float) -> str:
 def _overall(card: Scorecard) -> list[Block]:
     if card.score is None or card.band is None:
         return [Paragraph(Styled("Not scored", "strong"))]
+    tone = tone_of(card.band, bool(card.care))
     blocks: list[Block] = [
-        Paragraph((banded(f"{card.score}/100", card.band, bool(card.care)), "  ", Bar(card.score, 100, card.band, 40)))
+        Paragraph((banded(f"{card.score}/100", card.band, bool(card.care)), "  ", Bar(card.score, 100, tone, 40)))
     ]
     project = card.project
     if project.mean is None or project.median is None:
@@ -121,7 +122,7 @@ def _factors(card: Scorecard) -> list[Block]:
         [
             *details[factor.name],
             f"{shown:.{places}f}",
-            Bar(factor.points, factor.maximum, card.band, factor.maximum // 3),
+            Bar(factor.points, factor.maximum, tone_of(card.band, bool(card.care)), factor.maximum // 3),
         ]
         for factor, shown in zip(card.factors, points, strict=True)
     ]

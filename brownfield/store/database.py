@@ -119,9 +119,13 @@ class Database:
 
     def copy(self) -> "Database":
         """A private copy in memory. Call outside any transaction."""
-        copy = Database(IN_MEMORY)
         with self.reading():
-            self._connection.backup(copy._connection)
+            return self.copy_as_read()
+
+    def copy_as_read(self) -> "Database":
+        """A private copy in memory of what the current transaction sees. Call inside `reading`."""
+        copy = Database(IN_MEMORY)
+        self._connection.backup(copy._connection)
         return copy
 
     def compact(self) -> None:

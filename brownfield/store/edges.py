@@ -1,7 +1,8 @@
 """Reads the edges between the mapped files."""
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Literal
 
 from brownfield.languages.file_types import LANGUAGES
@@ -36,10 +37,18 @@ def users_of(database: Database, files: Iterable[int]) -> Iterable[tuple[int, in
 
 def neighbours(database: Database, file: int, direction: Direction) -> list[Neighbour]:
     """The files that this one depends on, or those that count towards its fan-in. The most depended-on come first."""
+    return neighbours_by_file(database, [file], direction).get(file, [])
+
+
+def neighbours_by_file(database: Database, files: Iterable[int], direction: Direction) -> dict[int, list[Neighbour]]:
+    """By id, the `neighbours` of those of `files` that have any, read in bulk."""
     (near, far), counted = _ENDS[direction], f"AND {COUNTS_AS_DEPENDENT}" if direction == "dependents" else ""
-    sql = f"""SELECT path, role, kind, line, score FROM edges JOIN files AS user ON id = {far}
-              WHERE {near} = ? {counted} ORDER BY fan_in DESC, path"""
-    return [Neighbour(*row) for row in database.execute(sql, file)]
+    sql = f"""SELECT {near}, -fan_in, path, role, kind, line, score FROM edges JOIN files AS user ON id = {far}
+              WHERE {near} IN {LIST} {counted} ORDER BY {near}"""
+    return {
+        file: [Neighbour(path, role, kind, line, score) for _, _, path, role, kind, line, score in sorted(rows)]
+        for file, rows in groupby(database.execute(sql, as_list(files)), itemgetter(0))
+    }
 
 
 def edges_along(database: Database, files: list[int]) -> list[Edge]:

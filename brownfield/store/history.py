@@ -1,6 +1,9 @@
 """Reads the stored history."""
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Literal
 
 import msgspec
@@ -69,15 +72,24 @@ def file_histories(database: Database, files: Iterable[int], *, recent_since: in
     return {file: FileHistory(*figures) for file, *figures in rows}
 
 
-def latest_fixes(database: Database, file: int, limit: int) -> list[Fix]:
-    """A file's most recent bug fixes, the newest first."""
-    sql = f"""SELECT sha, authored, name, subject, CASE WHEN NOT bot THEN person END
+def latest_fixes(database: Database, file: int, limit: int | None) -> list[Fix]:
+    """A file's most recent bug fixes, or all for None, the newest first."""
+    return latest_fixes_by_file(database, [file], limit).get(file, [])
+
+
+def latest_fixes_by_file(database: Database, files: Iterable[int], limit: int | None) -> dict[int, list[Fix]]:
+    """By id, the `latest_fixes` of those of `files` that have any, read in bulk."""
+    sql = f"""SELECT file, sha, authored, name, subject, CASE WHEN NOT bot THEN person END
               FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
-              WHERE file = ? AND fix ORDER BY authored DESC, position DESC LIMIT ?"""
-    return [
-        Fix(sha, date_of(authored), name if person is None else latest_signature(database, person).name, subject)
-        for sha, authored, name, subject, person in database.execute(sql, file, limit)
-    ]
+              WHERE file IN {LIST} AND fix ORDER BY file, authored DESC, position DESC"""
+    name_of = cache(lambda person: latest_signature(database, person).name)
+    return {
+        file: [
+            Fix(sha, date_of(authored), name if person is None else name_of(person), subject)
+            for _, sha, authored, name, subject, person in islice(rows, limit)
+        ]
+        for file, rows in groupby(database.execute(sql, as_list(files)), itemgetter(0))
+    }
 
 
 def former_names(database: Database, file: int) -> list[str]:
@@ -113,6 +125,8 @@ def partners_of(database: Database, file: int, *, least_share: float) -> list[Pa
         file,
         _COMMITS_TO_COMPARE,
     )
+    if len(positions) < _FEWEST_SHARED_COMMITS:
+        return []
     partners = database.execute(
         f"""SELECT path, together
             FROM (SELECT lineage, count(*) AS together FROM touches WHERE position IN {LIST} AND credit

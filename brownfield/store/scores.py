@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import File, select_files, within
+from brownfield.store.files import within
 
 _SCORED_SOURCE = "role = 'source' AND score >= 0"
 
@@ -108,16 +108,17 @@ def _listed(database: Database, folder: str) -> str:
     return f"({_ranked(database, folder)} OR role = 'source' AND score IS NULL AND NOT is_example)"
 
 
-def nearest_in_score(database: Database, file: File, difference: int) -> File | None:
-    """The source file whose score is nearest to this one's, but at least `difference` above it, or below if negative.
+def source_scores(database: Database, with_examples: bool) -> list[int]:
+    """The scores that any source file has, ascending."""
+    sql = f"SELECT DISTINCT score FROM files WHERE {_SCORED_SOURCE} AND is_example <= ? ORDER BY score"
+    return database.column(sql, with_examples)
 
-    Among equals it prefers the same module, then the same area, then the longest file.
-    """
-    pick, beyond = ("min", ">=") if difference > 0 else ("max", "<=")
-    peers = f"role = 'source' AND is_example <= {file.is_example:d}"
-    nearest = f"SELECT {pick}(score) FROM files WHERE {peers} AND score {beyond} ? + ?"
-    alike = f"WHERE {peers} AND score = ({nearest}) ORDER BY module = ? DESC, area = ? DESC, lines DESC, path"
-    return next(iter(select_files(database, f"{alike} LIMIT 1", file.score, difference, file.module, file.area)), None)
+
+def sources_with_score(database: Database, score: int, with_examples: bool) -> list[tuple[int, str, str]]:
+    """The id, module and area of each source file that has this score, the longest first."""
+    sql = """SELECT id, module, area FROM files WHERE role = 'source' AND score = ? AND is_example <= ?
+             ORDER BY lines DESC, path"""
+    return database.execute(sql, score, with_examples).fetchall()
 
 
 def _count_by(database: Database, column: str, wanted: str, folder: str) -> dict[Any, int]:

@@ -48,3 +48,9 @@ def test_a_destination_that_is_not_a_file_is_refused(small, output, cause):
     (small.root / "link").symlink_to(small.root.parent / "elsewhere")
     result = small.run("report", "-o", output, "--force")
     assert result.code == 2 and cause in result.err
+
+
+def test_a_trend_that_cannot_be_measured_is_an_error_and_writes_nothing(small):
+    result = small.run("report", "--trend")
+    assert result.code == 2 and "no trend" in result.err
+    assert not (small.root / ".brownfield/report.html").exists()

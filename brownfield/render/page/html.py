@@ -9,17 +9,19 @@ from string import Template
 import msgspec
 
 from brownfield import __version__
-from brownfield.answers.report import Report
-from brownfield.render.page.data import page_data
+from brownfield.render.page.data import PackedReport, page_data
 from brownfield.text import printable
 
 _FOLDER = Path(__file__).parent
 # In the order in which they run. They share one scope.
-_SCRIPTS = "model elements blocks layout treemap scatter board neighbours card overview main".split()  # noqa: SIM905
-_STYLES = ("theme", "overview", "card")
+_SCRIPTS = (
+    *("model", "address", "elements", "blocks", "search", "layout", "treemap_paint", "treemap", "scatter", "board"),
+    *("related", "card", "layers", "modules", "structure", "overview", "main"),
+)
+_STYLES = ("theme", "overview", "board", "structure", "card")
 
 
-def to_html(report: Report) -> bytes:
+def to_html(report: PackedReport) -> bytes:
     """The report as one HTML file, with its scripts, styles and data inside."""
     script = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
     style = "\n".join(_source(f"styles/{name}.css") for name in _STYLES)

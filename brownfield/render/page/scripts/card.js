@@ -1,50 +1,77 @@
-// The scorecard. The page's address decides which one is open, so each has a link and Back works.
+// The scorecard. The page's address decides which one is open.
 
-// The drawing of a file's neighbours follows its score and factors.
-const SECTIONS_BEFORE_NEIGHBOURS = 2;
+// The score and its factors stand side by side.
+const NARROW_SECTIONS = 2;
+const SECTION_OF_ADVICE = 3;
 
 function startCard() {
   const [dialog, copy] = [byId("card"), byId("copy-link")];
+  let opener = null;
 
-  async function follow() {
-    const path = addressedPath();
-    if (path === null) return dialog.close();
-    const file = filesByPath.get(path);
-    const content = file ? cardSections(file, await cardOf(file)) : element("p", "This report has no such file.");
-    if (path !== addressedPath()) return; // another was chosen meanwhile
+  async function follow({ file: path }) {
+    if (!path) return dismiss();
+    const [file, { scroll = 0 }] = [filesByPath.get(path), memory()];
+    const card = file && (await cardOf(file));
+    if (path !== address().file) return; // another was chosen meanwhile
     fill(byId("card-title"), element("span.faint", "Risk Score — "), element("code", path));
-    fill(byId("card-body"), content);
+    fill(byId("card-body"), file ? cardSections(card) : element("p", "This report has no such file."));
     fill(copy, "Copy link");
-    if (!dialog.open) dialog.showModal();
+    if (!dialog.open) {
+      opener = document.activeElement;
+      dialog.showModal();
+    }
     hideTip();
-    dialog.scrollTop = 0;
-    byId("card-title").focus();
+    byId("card-title").focus({ preventScroll: true });
+    dialog.scrollTop = scroll;
   }
 
-  addEventListener("hashchange", follow);
-  dialog.onclose = () => {
-    if (!dialog.open && addressedPath() !== null) history.pushState(null, "", location.href.split("#")[0]);
-  };
+  // The focus goes back to where it was. A card that came from a link has no such place.
+  function dismiss() {
+    if (!opener) return;
+    dialog.close();
+    const isUsable = opener.isConnected && opener !== document.body;
+    (isUsable ? opener : byId("lead")).focus({ preventScroll: true });
+    opener = null;
+  }
+
+  const leave = () => go({ file: "" });
+  addressWatchers.push(follow);
+  dialog.onscroll = () => dialog.open && remember({ scroll: dialog.scrollTop });
+  dialog.oncancel = (event) => (event.preventDefault(), leave());
+  dialog.onclose = () => dialog.open || !opener || leave(); // a browser may close it without asking
   dialog.onclick = (event) => {
-    if (event.target === dialog && event.clientX < dialog.offsetLeft) dialog.close();
+    remember({ scroll: dialog.scrollTop });
+    if (event.target === dialog && event.clientX < dialog.offsetLeft) leave();
   };
-  byId("close-card").onclick = () => dialog.close();
+  byId("close-card").onclick = leave;
   copy.onclick = async () => {
     try {
       await navigator.clipboard.writeText(location.href);
       fill(copy, "Copied");
     } catch {
-      fill(copy, "Copy it from the address bar");
+      fill(copy, "Copy the address");
     }
   };
-  return follow();
 }
 
-function cardSections(file, card) {
-  const sections = [];
+function cardSections(card) {
+  const [opening, sections] = [element("section.whole.opening"), []];
   for (const drawn of drawBlocks(card.blocks)) {
-    if (drawn.tagName === "H3") sections.push(element(sections.length < SECTIONS_BEFORE_NEIGHBOURS ? "section" : "section.whole"));
-    sections.at(-1).append(drawn);
+    if (drawn.tagName === "H3") sections.push(element(sections.length < NARROW_SECTIONS ? "section" : "section.whole"));
+    (sections.at(-1) ?? opening).append(drawn);
   }
-  return sections.toSpliced(SECTIONS_BEFORE_NEIGHBOURS, 0, neighbourhood(file, card));
+  sections[0].classList.add("overall");
+  sections.at(-1).classList.add("next-step");
+  const relations = relationsOf(card);
+  const [related, buttonTo] = relatedFiles(relations);
+  opening.append(element("div.jumps", relations.map((relation) => buttonTo(relation, relationTitle(relation)))));
+  const tests = relations.at(-1);
+  if (tests.rows.length > 1) {
+    sections[SECTION_OF_ADVICE].append(element("div.jumps", buttonTo(tests, `List all ${count(tests.rows.length, "test")}`)));
+  }
+  if (card.lacks_functions) {
+    const note = "To see whether it has complex functions, run `brownfield score` on it.";
+    sections[NARROW_SECTIONS].append(element("p.faint", spans(note)));
+  }
+  return [opening, sections, related];
 }

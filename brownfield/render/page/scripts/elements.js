@@ -29,19 +29,49 @@ function styled(target, style) {
   return target;
 }
 
+function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return fill(made, ...children);
+}
+
+// Removes a section that has nothing to show, with its link.
+function dropSection(id) {
+  byId(id).remove();
+  document.querySelector(`nav a[href="#${id}"]`).remove();
+}
+
+// A path that wraps after its slashes.
+function breakable(path) {
+  return path.split(/(?<=\/)/).map((part, at) => [at > 0 && element("wbr"), part]);
+}
+
+// One run of text, so that the browser's find matches a whole path.
 function pathLabel(file) {
-  const folder = file.path.slice(0, -file.name.length);
-  return element("span.path", element("span.folder", folder), element("span.name", file.name));
+  return element("span.path", element("span.folder", file.path.slice(0, -file.name.length)), element("span.name", file.name));
 }
 
 function fileLink(file, ...content) {
-  return element("a.file", { href: addressOf(file), title: printable(file.path) }, ...content);
+  return element("a.file", { href: fragmentOf({ file: file.path }), title: printable(file.path) }, ...content);
+}
+
+function fileRow(file, ...extras) {
+  return fileLink(file, scoreChip(file), pathLabel(file), extras);
 }
 
 function scoreChip(file) {
-  if (file.score === null) return element("span.chip.unknown", { title: MEASURES.score.unknown }, "?");
-  const level = bandLevel(file.score);
-  return element(`span.chip.level-${level}`, { title: report.bands[level].name }, String(file.score));
+  const text = `${file.score ?? "?"}${needsCare(file) ? ` ${CARE_MARK}` : ""}`;
+  return element(`span.chip.${shadeOf(file).colour}`, { title: bandInWords(file) }, text);
+}
+
+function swatch(shade) {
+  return element(`span.swatch.${shade.colour}`, shade.mark);
+}
+
+// A bar that shows how some files divide among the bands.
+function shares(some) {
+  const parts = tally(some).map(([shade, held]) => held > 0 && styled(element(`span.${shade.colour}`), { flexGrow: held }));
+  return element("span.shares", { ariaHidden: "true" }, parts);
 }
 
 function bar(share, colour) {
@@ -49,23 +79,25 @@ function bar(share, colour) {
   return element("span.bar", { ariaHidden: "true" }, share > 0 && filled);
 }
 
-// Fills a list with its first few items, and a button for more, so that no list is too long to draw.
-function gradually(list, items, first, draw, grown = () => {}) {
-  const add = (from, to) => {
-    const drawn = items.slice(from, to).map((item) => element("li", draw(item)));
-    list.append(...drawn);
-    if (to >= items.length) return drawn;
-    const onclick = () => {
-      more.remove();
-      Object.assign(add(to, to + 200)[0], { tabIndex: -1 }).focus({ preventScroll: true });
-      grown();
-    };
-    const more = element("li.more", element("button", { type: "button", onclick }, `${number(items.length - to)} more`));
-    list.append(more);
-    return drawn;
+// Fills a list with its first few items, and a button that shows all the rest.
+function gradually(list, items, first, draw) {
+  const add = (some) => some.map((item) => list.appendChild(element("li", draw(item))));
+  const shown = add(items.length > first + 1 ? items.slice(0, first) : items).length;
+  if (shown === items.length) return list;
+  const onclick = () => {
+    more.remove();
+    Object.assign(add(items.slice(shown))[0], { tabIndex: -1 }).focus({ preventScroll: true });
   };
-  add(0, items.length === first + 1 ? first + 1 : first);
+  const more = element("li.more", element("button", { type: "button", onclick }, `${number(items.length - shown)} more`));
+  list.append(more);
   return list;
+}
+
+// Paths that are listed once a reader asks, with `folder` left out of each.
+function foldedPaths(summary, paths, folder = "") {
+  const list = element("ol.steps");
+  const ontoggle = () => fill(list, paths.map((path) => element("li", code(path.slice(folder.length), folder))));
+  return element("details", { ontoggle }, element("summary", summary), list);
 }
 
 function showTip(content, x, y) {
@@ -81,10 +113,9 @@ function hideTip() {
 }
 
 function fileTip(file) {
-  const band = file.score === null ? "" : ` ${report.bands[bandLevel(file.score)].name}`;
   const facts = Object.keys(MEASURES).map((measure) => [
     element("dt", MEASURES[measure].title),
-    element("dd", shown(file, measure) + (measure === "score" ? band : "")),
+    element("dd", measure === "score" ? `${file.score ?? ""} ${bandInWords(file)}` : shown(file, measure)),
   ]);
   return [element("code", file.path), element("dl", facts, element("dt", "Lines"), element("dd", number(file.lines)))];
 }
@@ -112,4 +143,11 @@ function fitted(pen, text, room) {
   kept = kept.slice(0, Math.max(0, Math.floor((kept.length * room) / width)));
   while (kept && pen.measureText(`${kept}…`).width > room) kept = kept.slice(0, -1);
   return kept.length < 3 ? "" : `${kept.replace(/\.$/, "")}…`;
+}
+
+// Draws again when an element's size changes.
+function redrawOnResize(target, draw) {
+  const size = () => `${target.clientWidth} ${target.clientHeight}`;
+  let drawnAt = size();
+  new ResizeObserver(() => drawnAt !== size() && ((drawnAt = size()), draw())).observe(target);
 }

@@ -1,36 +1,58 @@
-// The parts that are only read: the summary, the cycles, and what the map could not see.
+// The top of the page, which says where to look first and sums up the rest; and what the map could not see.
+
+const FILES_BY_SCORE_ALONE = 5;
+const PATHS_NAMED_IN_A_SENTENCE = 3;
 
 function drawOverview() {
   fill(byId("revision"), report.revision);
+  fill(byId("lead-list"), leadEntries());
+  fill(byId("lead-note"), spans(report.lead_note), leading.some(needsCare) && ` A file marked ${CARE_MARK} needs more care than its band says.`);
   fill(byId("summary"), summaryTiles());
   fill(byId("warnings"), drawBlocks(report.warnings));
-  fill(byId("unseen-list"), drawBlocks(report.unseen));
-  const none = element("p", "No files import each other.");
-  fill(byId("cycle-list"), report.cycles.length ? gradually(element("ol.cycles"), report.cycles, 8, cycleEntry) : none);
+  fill(byId("unseen-list"), drawBlocks(report.unseen), unreadFiles());
+}
+
+function leadEntries() {
+  const entry = (file, badge, reason) =>
+    element("li", badge, element("div", fileLink(file, pathLabel(file)), element("p", reason)), standing(file));
+  if (!leading.length && ranked[0]?.forecast === null) {
+    const notCalm = ranked.filter((file) => shadeOf(file) !== BAND_SHADES[0]).slice(0, FILES_BY_SCORE_ALONE);
+    return notCalm.map((file) => entry(file, element("span.faint", `#${file.rank}`), count(file.fan_in, "dependent")));
+  }
+  return report.lead.map(({ reason }, at) =>
+    entry(leading[at], element("span.badge", String(at + 1)), spans(`${reason[0].toUpperCase()}${reason.slice(1)}.`)),
+  );
+}
+
+function standing(file) {
+  return element("div.standing", scoreChip(file), element("span.faint", file.band ?? "no score"));
 }
 
 function summaryTiles() {
-  const { summary, bands, cycles } = report;
-  const tile = (title, figure, note) => element("div.tile", element("h2", title), element("b", figure), element("p.faint", note));
+  const { summary, cycles, boundaries } = report;
+  const tile = (section, title, figure, note) =>
+    element("a.tile", { href: `#${section}` }, element("h2", title), element("b", figure), element("p.faint", note));
   const total = (items, amount) => items.reduce((sum, item) => sum + amount(item), 0);
-  const measured = `${number(sources.filter((file) => file.coverage !== null).length)} with measured coverage`;
-  const shares = bands.map((band, level) => band.files > 0 && styled(element(`span.level-${level}`), { flexGrow: band.files }));
-  const key = bands.map((band, level) =>
-    element("li", element(`span.swatch.level-${level}`, MARKS[level]), element("b", number(band.files)), band.name),
-  );
+  const counted = sources.filter((file) => file.rank || file.score === null);
+  const key = tally(counted).map(([shade, held]) => element("li", swatch(shade), element("b", number(held)), shade.label.replace(/ \d.*/, "")));
+  const isUnchecked = boundaries.rules.some((rule) => rule.fault);
   return [
-    tile("Source files", number(sources.length), `${count(total(sources, (file) => file.lines), "line")} · ${measured}`),
     element(
       "div.tile.bands",
-      element("h2", "Scores", element("span", report.averages)),
-      element("div.shares", { ariaHidden: "true" }, shares),
+      element("h2", count(counted.length, "source file"), element("span", report.averages)),
+      shares(counted),
       element("ul.legend", key),
     ),
-    report.hotspots.forecast === null
-      ? tile("High on both", "Unknown", "there is no forecast")
-      : tile("High on both", number(hotspots.length), "score and forecast"),
-    tile("Import cycles", number(cycles.length), `holding ${count(total(cycles, (cycle) => cycle.files.length), "file")}`),
+    tile("cycles", "Cycles", number(cycles.length), `holding ${count(total(cycles, (cycle) => cycle.files.length), "file")}`),
+    boundaries.rules.length > 0 &&
+      tile(
+        "boundaries",
+        "Violations",
+        isUnchecked && !boundaries.violations.length ? "Unknown" : number(boundaries.violations.length),
+        `of ${count(boundaries.rules.length, "boundary", "boundaries")}${isUnchecked ? ", not all checked" : ""}`,
+      ),
     tile(
+      "unseen",
       "Local imports resolved",
       summary.resolved_share === null ? "None found" : `${Number((100 * summary.resolved_share).toFixed(1))}%`,
       `${count(summary.edges, "edge")} · ${number(summary.unresolved)} unresolved`,
@@ -38,24 +60,9 @@ function summaryTiles() {
   ];
 }
 
-function cycleEntry({ files: members, loop }) {
-  const folder = commonFolder(members);
-  const link = (path, suffix = "") => fileLink(filesByPath.get(path), element("code", path.slice(folder.length) + suffix));
-  const steps = [...loop.map((edge) => [edge.source, `:${edge.line}`]), [loop[0].source]];
-  const inLoop = new Set(loop.map((edge) => edge.source));
-  const others = members.filter((path) => !inLoop.has(path));
-  const summary = element("summary", `${count(others.length, "more file")} in the group`);
-  return [
-    element("h3", count(members.length, "file"), folder && element("span.faint", ` in ${folder}`)),
-    gradually(element("ol.steps.loop", { ariaLabel: "A shortest loop of imports" }), steps, 8, (step) => link(...step)),
-    others.length > 0 && element("details", summary, gradually(element("ol.steps"), others, 60, link)),
-  ];
-}
-
-function commonFolder(paths) {
-  let folder = paths[0].slice(0, paths[0].lastIndexOf("/") + 1);
-  for (const path of paths) {
-    while (!path.startsWith(folder)) folder = folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1);
-  }
-  return folder;
+// `doctor` names only the first few of each kind.
+function unreadFiles() {
+  const many = report.unread.filter((kind) => kind.count > PATHS_NAMED_IN_A_SENTENCE);
+  const lists = many.map(({ kind, language, paths }) => foldedPaths(`${number(paths.length)} ${language ?? "unknown"} files (${kind})`, paths));
+  return many.length > 0 && [element("h3", "All the files that are not read"), lists];
 }

@@ -1,18 +1,21 @@
-// Score against forecast. The files that are high on both lie in the shaded corner, and are listed below it.
+// Score against forecast. The files to look at first carry their numbers, which are links.
 
-const PLOT_MARGIN = { left: 52, right: 12, top: 10, bottom: 40 };
-const NUMBERED_HOTSPOTS = 6;
+const PLOT_MARGIN = { left: 50, right: 12, top: 12, bottom: 40 };
+const BADGE_SPACING = 24;
 
 function startScatter() {
   const canvas = byId("scatter");
-  const plotted = sources.filter((file) => file.score !== null && file.forecast !== null);
-  listHotspots();
-  if (!plotted.length) {
-    canvas.parentElement.remove();
+  const isPlotted = (file) => file.score !== null && file.forecast !== null;
+  const plotted = ranked.filter(isPlotted);
+  if (!plotted.length || !leading.every(isPlotted)) {
+    byId("plot").remove();
+    byId("lead").classList.remove("wide");
     return () => {};
   }
   const highest = plotted.reduce((most, file) => Math.max(most, file.forecast), 0);
   const ceiling = [0.04, 0.08, 0.2, 0.4, 0.6, 0.8].find((round) => highest <= round) ?? 1;
+  const badges = leading.map((file, at) => Object.assign(fileLink(file, String(at + 1)), { className: "badge" }));
+  fill(byId("badges"), badges);
   let [across, up] = [];
 
   function draw() {
@@ -20,9 +23,10 @@ function startScatter() {
     const { left, right, top, bottom } = PLOT_MARGIN;
     across = (score) => left + ((surface.width - left - right) * score) / 100;
     up = (forecast) => surface.height - bottom - ((surface.height - top - bottom) * forecast) / ceiling;
+    const pointOf = (file) => ({ x: across(file.score), y: up(file.forecast) });
     paintAxes(surface, across, up, ceiling);
-    paintDots(surface, plotted, across, up);
-    paintNumbers(surface, across, up);
+    paintDots(surface, plotted, pointOf);
+    placeBadges(surface, badges, leading.map(pointOf));
   }
 
   function under({ offsetX: x, offsetY: y }) {
@@ -43,27 +47,12 @@ function startScatter() {
   canvas.onpointerleave = hideTip;
   canvas.onclick = (event) => {
     const file = under(event);
-    if (file) location.hash = addressOf(file);
+    if (file) go({ file: file.path });
   };
   return draw;
 }
 
-function listHotspots() {
-  const entry = (file, at) => {
-    const figures = [element("span.faint", shown(file, "forecast")), scoreChip(file)];
-    return element("li", fileLink(file, element("span.badge", String(at + 1)), pathLabel(file), figures));
-  };
-  fill(
-    byId("hotspots"),
-    element("ol.hotspots", hotspots.slice(0, NUMBERED_HOTSPOTS).map(entry)),
-    element("p.faint", spans(report.hotspots.rule)),
-  );
-}
-
 function paintAxes({ pen, colour, font, height }, across, up, ceiling) {
-  const [cornerX, cornerY] = [across(report.hotspots.score - 0.5), up(report.hotspots.forecast)];
-  pen.fillStyle = colour("hot");
-  pen.fillRect(cornerX, up(ceiling), across(100) - cornerX, cornerY - up(ceiling));
   font(11);
   for (let quarter = 0; quarter <= 4; quarter++) {
     const [x, y] = [across(25 * quarter), up((ceiling * quarter) / 4)];
@@ -82,41 +71,46 @@ function paintAxes({ pen, colour, font, height }, across, up, ceiling) {
   pen.restore();
 }
 
-function paintDots(surface, plotted, across, up) {
-  const dot = (file, radius, name) => disc(surface, across(file.score), up(file.forecast), radius, name);
-  // Many files share a pixel, and one dot is enough there.
-  const drawn = new Set();
-  for (const file of plotted.toReversed()) {
-    const pixel = file.score * 10_000 + Math.round(up(file.forecast));
-    if (drawn.has(pixel)) continue;
-    drawn.add(pixel);
-    if (file.high_on_both) dot(file, 5, "surface");
-    dot(file, file.high_on_both ? 4 : plotted.length < 200 ? 3.5 : 2.5, file.high_on_both ? `level-${bandLevel(file.score)}` : "dot");
+function paintDots({ pen, colour }, plotted, pointOf) {
+  const isCalm = (file) => shadeOf(file) === BAND_SHADES[0];
+  // Many files share a pixel, and one dot of each kind is enough there. The calm ones lie beneath.
+  for (const layer of [plotted.filter(isCalm), plotted.filter((file) => !isCalm(file)).reverse()]) {
+    const drawn = new Set();
+    for (const file of layer) {
+      const { x, y } = pointOf(file);
+      const pixel = file.score * 10_000 + Math.round(y);
+      if (drawn.has(pixel)) continue;
+      drawn.add(pixel);
+      pen.fillStyle = colour(isCalm(file) ? "dot" : shadeOf(file).colour);
+      pen.strokeStyle = colour("dot");
+      pen.beginPath();
+      pen.arc(x, y, isCalm(file) ? 2.2 : 3.2, 0, 2 * Math.PI);
+      pen.fill();
+      if (!isCalm(file)) pen.stroke();
+    }
   }
 }
 
-// Each number stands to the left of its dot, and further left where another is in the way.
-function paintNumbers(surface, across, up) {
-  const { pen, colour, font } = surface;
-  const placed = [];
-  for (const file of hotspots.slice(0, NUMBERED_HOTSPOTS)) {
-    const spot = { x: across(file.score) - 16, y: up(file.forecast) };
-    while (placed.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < 17)) spot.x -= 3;
-    placed.push(spot);
-    pen.fillStyle = colour("text");
-    pen.fillRect(spot.x, spot.y - 0.5, across(file.score) - 4 - spot.x, 1);
-  }
-  font(10, 700);
-  placed.forEach(({ x, y }, at) => {
-    disc(surface, x, y, 8, "text");
-    pen.fillStyle = colour("surface");
-    pen.fillText(String(at + 1), x, y + 0.5);
+// Each number takes the nearest place that covers no other number, nor their dots, and a line joins it to its own.
+function placeBadges({ pen, colour, width, height }, badges, dots) {
+  const taken = [];
+  const isFree = ({ x, y }) =>
+    x > PLOT_MARGIN.left + 10 && x < width - 10 && y > 10 && y < height - PLOT_MARGIN.bottom &&
+    taken.every((other) => Math.hypot(other.x - x, other.y - y) >= BADGE_SPACING) &&
+    dots.every((dot) => Math.hypot(dot.x - x, dot.y - y) >= BADGE_SPACING * 0.7);
+  pen.strokeStyle = colour("text");
+  dots.forEach((dot, at) => {
+    const around = (steps) =>
+      [4, 3, 5, 2, 6, 1, 7, 0].map((eighth) => ({
+        x: dot.x + steps * BADGE_SPACING * Math.cos((eighth * Math.PI) / 4),
+        y: dot.y + steps * BADGE_SPACING * Math.sin((eighth * Math.PI) / 4),
+      }));
+    const spot = [1, 2, 3, 4].flatMap(around).find(isFree) ?? dot;
+    taken.push(spot);
+    pen.beginPath();
+    pen.moveTo(dot.x, dot.y);
+    pen.lineTo(spot.x, spot.y);
+    pen.stroke();
+    styled(badges[at], { left: `${spot.x}px`, top: `${spot.y}px` });
   });
-}
-
-function disc({ pen, colour }, x, y, radius, name) {
-  pen.fillStyle = colour(name);
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-  pen.fill();
 }
