@@ -9,39 +9,26 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from itertools import pairwise
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import typer
+from typer.core import TyperGroup
 
 from brownfield import __version__
 from brownfield.errors import BrownfieldError, is_debugging
 from brownfield.text import printable
 
-# Each is `<name>_command` in commands.py, or else the `command` of its own module, which is imported on demand.
-_OWN_MODULES = ("check", "hook", "pr", "report", "tests", "unused")
-_ABOUT_STRUCTURE = ("cycles", "modules", "boundaries", "trend", "export")  # these are in structure.py
-COMMANDS = (
-    "map",
-    "score",
-    "leaderboard",
-    "blast",
-    "why",
-    "cycles",
-    "modules",
-    "boundaries",
-    "unused",
-    "trend",
-    "doctor",
-    "export",
-    "backtest",
-    "check",
-    "tests",
-    "pr",
-    "report",
-    "init",
-    "hook",
-    "mcp",
-)
+# The commands as `--help` groups them.
+_GROUPS = {
+    "Find the risk": ("leaderboard", "score", "blast", "why", "report"),
+    "Judge a change": ("check", "tests", "pr"),
+    "See the structure": ("modules", "cycles", "boundaries", "unused", "trend", "export"),
+    "Look after the map": ("map", "doctor", "backtest"),
+    "Work with agents": ("init", "mcp", "hook"),
+}
+COMMANDS = tuple(name for names in _GROUPS.values() for name in names)
+# Each of these is the `command` of its own module. The rest are `<name>_command`, in structure.py or commands.py.
+_OWN_MODULES = ("check", "hook", "pr", "report", "tests")
 _MACHINE_FORMATS = ("json", "points", "routing", "assessment", "sarif", "verdict", "csv")
 _COULD_NOT_ANSWER = 2
 _INTERRUPTED = 130
@@ -108,14 +95,25 @@ def _is_closed_pipe(error: Exception) -> bool:
 
 def command_function(name: str) -> Callable[..., None]:
     """The function that runs one of `COMMANDS`."""
-    shared = "structure" if name in _ABOUT_STRUCTURE else "commands"
+    shared = "structure" if name in _GROUPS["See the structure"] else "commands"
     module, function = (name, "command") if name in _OWN_MODULES else (shared, f"{name}_command")
     return cast(Callable[..., None], getattr(import_module(f"brownfield.cli.{module}"), function))
+
+
+class _GroupedCommands(TyperGroup):
+    """Lists the commands under the headings of `_GROUPS`."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in _GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), command_function(name).__doc__) for name in names])
 
 
 def _application(requested: str) -> typer.Typer:
     application = typer.Typer(
         help="Evidence about where a change to this codebase is risky. Start with `brownfield leaderboard`.",
+        cls=_GroupedCommands,
         context_settings={"help_option_names": ["-h", "--help"]},
         rich_markup_mode=None,  # boxes leave a third of 80 columns for the text
         add_completion=requested not in (*COMMANDS, "--version"),
@@ -123,8 +121,7 @@ def _application(requested: str) -> typer.Typer:
     application.callback()(_options)
     needed = [] if requested == "--version" else [requested] if requested in COMMANDS else COMMANDS
     for name in needed:
-        command = command_function(name)
-        application.command(name, short_help=command.__doc__)(command)  # or the list of commands cuts it short
+        application.command(name)(command_function(name))
     return application
 
 

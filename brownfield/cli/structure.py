@@ -11,6 +11,8 @@ from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.session import Map, with_map
 
+_UNUSED_LISTED = 40
+
 
 def cycles_command(
     path: Folder = None,
@@ -114,6 +116,21 @@ def export_command(
         sys.stdout.write((to_dot if output_format == "dot" else to_mermaid)(graph, draws_all=everything))
     else:
         sys.stdout.write(to_json(graph) if output_format == "json" else to_graphml(graph))
+
+
+def unused_command(
+    path: Folder = None,
+    everything: Everything = False,
+    output_format: TextOrJson = "text",
+    no_refresh: NoRefresh = False,
+    directory: Directory = ".",
+) -> None:
+    """Which files does nothing use?"""
+    from brownfield.answers.unused.finding import unused
+    from brownfield.render.unused import unused_view
+
+    found = query(directory, lambda project: unused(project, path), no_refresh=no_refresh)
+    show(found, output_format, lambda answer: unused_view(answer, limit=None if everything else _UNUSED_LISTED))
 
 
 def trend_command(
