@@ -2,7 +2,7 @@
 
 
 def key_paths(schema):
-    """The types by path, such as `integer null` for `files[].score`. A key of alternative records has the types of all."""
+    """The types by path, such as `integer null` for `files[].score`. Alternative records add theirs up."""
     types = {}
     for path, kind in _walk(schema, schema, "", ()):
         types.setdefault(path, set()).add(kind)
