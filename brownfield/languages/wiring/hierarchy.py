@@ -22,7 +22,11 @@ MOST_IMPLEMENTATIONS = 3
 _MOST_SUPERTYPES = 64
 # Looking for this many names in a file is quicker than listing all the members that it uses.
 _MOST_NAMES_TO_LOOK_FOR = 16
-_DOUBLE = re.compile(r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)(?:mock|fake)_[^/]*$|_mocks?\.\w+$", re.IGNORECASE)
+_DOUBLE = re.compile(
+    r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)(?:mock|fake)_[^/]*$|_mocks?\.\w+$"
+    r"|(?-i:(?:^|/)testing/(?:.*/)?(?:Test|Fake|Mock|Stub)[A-Z][^/]*$)",
+    re.IGNORECASE,
+)
 _LAST_WORD = re.compile(r"(\w++)\W*+$")
 _MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
 _MEMBER_CALL = re.compile(rf"{_MEMBER_ACCESS.pattern}\(")
