@@ -25,6 +25,8 @@ from brownfield.memoising import memoised
 # What a module exports under one of these, each importer names as it likes.
 UNNAMED_EXPORTS = ("", "default", "export=")
 _WHOLE_MODULE = ("", "*")
+_ADDS_TO = re.compile(rb"\s*(\w+)[.[]")
+_LONGEST_STATEMENT = 200
 _ANNOTATION = re.compile(rb"\s*(?:@(?!Override\b|Deprecated\b|Suppress)\w|#\[[A-Z]|\[[A-Z])")
 
 
@@ -58,8 +60,22 @@ class Code:
 
     def unit_running(self, inside: int, line: int) -> Unit:
         """The unit that runs the code on a line, which stands in the symbol at the position `inside`."""
-        is_program = any(line in block for block in self._program_blocks)
-        return Unit(self.path, "program") if is_program else self.unit_at(inside)
+        if any(line in block for block in self._program_blocks):
+            return Unit(self.path, "program")
+        unit = self.unit_at(inside)
+        return (self._filled_on(line) or unit) if unit.kind == "file" else unit
+
+    def _filled_on(self, line: int) -> Unit | None:
+        """The variable of the file that a top-level statement adds to, as `handlers["x"] = f` and `app.use(f)` do."""
+        opening = next(
+            (each for each in range(line, max(line - _LONGEST_STATEMENT, 0), -1) if self.line(each)[:1].strip()), line
+        )
+        for each in (line, opening):
+            if found := _ADDS_TO.match(self.line(each)):
+                variable = Unit(self.path, "variable", found[1].decode())
+                if self.rules.FILES_ARE_MODULES and self.declarations(variable):
+                    return variable
+        return None
 
     def symbol_on(self, line: int) -> int:
         """The position of the innermost symbol that covers a line, or NONE."""

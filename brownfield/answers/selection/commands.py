@@ -31,7 +31,8 @@ def with_commands(selection: Selection, suite: Suite, project: Project) -> Selec
         selection = msgspec.structs.replace(
             selection, tests=selection.tests + [SelectedTest(path, "suite", 0, "") for path in rest]
         )
-    tests = selection.paths
+    # In the usual order, as a test that passes only after another would fail in that of the ranking.
+    tests = sorted(selection.paths)
     commands, left_out = [], list[str]()
     for family, own in grouped(tests, lambda test: family_of(language_of(test))).items():
         testing, by_runner = family_testing(family)(project), defaultdict[Runner, list[str]](list)

@@ -10,6 +10,7 @@ from brownfield.mapping.reports import present_reports
 from brownfield.mapping.session import stored_settings
 from brownfield.repository.paths import basename, on_disk, parent
 from brownfield.repository.snapshot import Snapshot
+from brownfield.store.coverage_data import has_contexts
 
 _Words = tuple[str, ...]
 
@@ -19,7 +20,7 @@ def covering_tests(suite: Suite, snapshot: Snapshot, lines: Mapping[str, Sequenc
     root, names = snapshot.reader.repository.root, {basename(path).lower() for path in lines}
     ran: dict[str, str] = {}
     for report in present_reports(suite.database, root, stored_settings(suite.database)) if lines else ():
-        if records := records_by_test(on_disk(root, report.name), names):
+        if records := records_by_test(on_disk(root, report.name), names, has_contexts):
             from brownfield.coverage.matching import PathMatcher
 
             spellings = {(record.path, record.roots) for record in records}

@@ -73,7 +73,11 @@ class NamedCallers:
         # In an application, a container may make a subtype that only its own test names.
         is_subtype = not users and any(each.symbol.bases for each in declarations)
         is_subtype = is_subtype and (not is_named or self._suite.is_in_application(unit.path))
-        is_hidden = not is_called and not is_wired and (is_annotated or is_subtype or (is_changed and not is_named))
+        # Making a variable that nothing reads may be all that its file is for.
+        is_unread = not is_named and (
+            is_changed or (unit.kind == "variable" and not self._suite.is_requested(unit.path))
+        )
+        is_hidden = not is_called and not is_wired and (is_annotated or is_subtype or is_unread)
         is_foreign = bool(declarations) and all(each.symbol.kind == "extension" for each in declarations)
         if is_hidden or is_foreign or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name):
             found.add_unit(Unit(unit.path), LOOSE)
