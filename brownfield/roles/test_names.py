@@ -60,6 +60,11 @@ def has_test_word(path: str) -> bool:
     return first in ("test", "tests", "spec") or not _TEST_WORDS.isdisjoint(rest)
 
 
+def owner_of_snapshot(path: str) -> str:
+    """The test that a snapshot belongs to: `cart.test.js` for `__snapshots__/cart.test.js.snap`."""
+    return f"{parent(parent(path))}/{basename(path).removesuffix('.snap')}".lstrip("/")
+
+
 def subject_of(path: str, *, is_test: bool) -> str:
     """A name that a source file and its tests share: `cart.py`, `test_cart.py` and `CartTest.java` give `cart`."""
     stem = compiled(_EXTENSION).sub("", basename(path))

@@ -60,6 +60,20 @@ def test_what_an_edit_touches(repo, path, old, new, expected):
     assert sorted(selected(repo)) == [f"tests/test_{name}.py" for name in expected.split()]
 
 
+def test_a_new_file_counts_by_its_symbols(repo):
+    repo.commit(SHOP)
+    cart = "from shop.fee import fee\n" + SHOP["shop/cart.py"].replace("net(x)", "net(x) + fee()")
+    repo.write({"shop/fee.py": "def fee():\n    return 1\n", "shop/cart.py": cart})
+    assert selected(repo) == ["tests/test_total.py"]
+
+
+def test_a_top_level_statement_leads_to_the_variable_that_it_fills(repo):
+    source = "def work():\n    pass\n\ndef other():\n    pass\n\nJOBS = {}\nJOBS['a'] = work\n"
+    tests = {"test_a.py": case("JOBS", "from jobs import JOBS"), "test_b.py": case("other()", "from jobs import other")}
+    repo.commit({"jobs.py": source} | tests)
+    assert selected(repo, "work") == ["test_a.py"]
+
+
 def test_a_removed_function_is_followed_on_the_base(repo):
     files = {"go.mod": "module shop\n", "a.go": "package shop\n\nfunc Net() {}\n\nfunc Tax() {}\n"}
     repo.commit(files | {"net_test.go": "package shop\n\nfunc TestNet(t *testing.T) { Net() }\n"})

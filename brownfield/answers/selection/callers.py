@@ -3,13 +3,11 @@
 import msgspec
 
 from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.costs import POSSIBLE
 from brownfield.answers.selection.sources import string_offsets, word_offsets
 from brownfield.answers.selection.units import Unit
 from brownfield.repository.paths import words
 
-# How doubtful a caller is, in the same measure as one further call: a use of the name, a use that may be of a
-# namesake, a route or a string that leads only to the file, a mere dependency, and a test that may run anything.
-PLAIN, POSSIBLE, WIRED, LOOSE, REMOTE = 0.0, 0.7, 1.0, 2.0, 6.0
 # A name that more source files use leads nearly everywhere, so its callers are not followed one by one.
 MOST_FILES_WITH_CALLS = 25
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from brownfield.answers.selection.costs import IMPORT, REMOTE
 from brownfield.answers.selection.covering import covering_tests
 from brownfield.answers.selection.ranking import Way, ranked
 from brownfield.answers.selection.records import SelectedTest, Selection
@@ -21,8 +22,8 @@ from brownfield.roles.classifier import Role
 if TYPE_CHECKING:
     from brownfield.symbols.index import SymbolIndex
 
-_IMPORT, _REMOTE = 1.5, 6.0
-_MOST_FILES_ASKED_SINGLY = 200
+# The names of more changed files than this say nothing of which test comes first.
+_MOST_NAMES_WEIGHED = 200
 
 
 class Touched(msgspec.Struct, frozen=True):
@@ -72,13 +73,13 @@ def _ways_to_files(suite: Suite, paths: list[str]) -> tuple[dict[str, list[Way]]
     """The ways to files that change as a whole, which the file graph alone gives."""
     started = Started(suite)
     ways = {
-        test: [Way(_IMPORT * distance, 0, distance, Unit(nearer))]
+        test: [Way(IMPORT * distance, 0, distance, Unit(nearer))]
         for test, (distance, nearer) in suite.tests_depending_on(paths).items()
     }
     for path in suite.loaded_among(paths):
         for test in started.tests_of_file(path):
-            ways.setdefault(test, [Way(_REMOTE, _REMOTE, 1, Unit(path))])
-    return ways, {Unit(path): 0.0 for path in paths[:_MOST_FILES_ASKED_SINGLY]}
+            ways.setdefault(test, [Way(REMOTE, REMOTE, 1, Unit(path))])
+    return ways, {Unit(path): 0.0 for path in paths[:_MOST_NAMES_WEIGHED]}
 
 
 def _as_known(test: SelectedTest, changed: set[str], covering: dict[str, str]) -> SelectedTest:

@@ -6,12 +6,13 @@ this method of it. Where the calls cannot all be seen, the type alone decides.
 
 import re
 
-from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
 from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.costs import PLAIN, POSSIBLE, WIRED
 from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols, word_offsets
-from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.answers.selection.units import Unit
-from brownfield.languages.binding.definitions import Definition
+from brownfield.answers.selection.unseen_calls import UnseenCalls
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.outlines.expressions import Member, Use
 from brownfield.languages.record import compiled
@@ -19,17 +20,7 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
 from brownfield.repository.paths import parent, words
-from brownfield.store.edges import neighbours
 from brownfield.store.users import paths_in_role
-
-_MOST_FILES_SEARCHED = 1500
-_DEEPEST_BASE = 6
-# What libraries commonly call on the subclasses of their types. Such a method may have callers here and there.
-_HOOKS = re.compile(
-    r"(?i)run|start|stop|handle|call|execute|process|dispatch|render|emit|format|filter|save|delete|create|update"
-    r"|destroy|clean|validate|get|set|post|put|patch|list|load|dump|parse|encode|decode|default|visit|send|open|connect"
-    r"|setup|build|init|boot|register|convert|transform|write|read|close|on_?[a-z]+"
-)
 
 
 class MemberCallers:
@@ -37,6 +28,7 @@ class MemberCallers:
 
     def __init__(self, suite: Suite, sources: Sources) -> None:
         self._suite, self._sources = suite, sources
+        self._unseen = UnseenCalls(suite, sources)
 
     def of(self, unit: Unit, code: Code, *, is_changed: bool) -> Callers:
         """What may run a member of a type in `code`."""
@@ -69,7 +61,7 @@ class MemberCallers:
             found = _without_doubt(found)
         is_called = any(each.kind != "program" and not suite.is_test(each.path) for each in found.units)
         is_unused = not (is_called or found.tests) and (is_changed or suite.is_in_application(unit.path))
-        if is_unused or self._is_called_unseen(unit, code, namesakes, is_called=is_called):
+        if is_unused or self._unseen.are_possible(unit, code, namesakes, is_called=is_called):
             found.add_unit(owner, WIRED)
         return found
 
@@ -93,56 +85,15 @@ class MemberCallers:
         around = user.unit_at(use.inside)
         own = Unit(user.path, "member", member.name, around.owner or around.name)
         is_on_self = user.receiver_form(use) in ("instance", "type") or user.is_own(use)
-        is_apart = user.path != member.path and user.path not in self._dependencies(member.path)
+        is_apart = user.path != member.path and user.path not in self._suite.dependencies(member.path)
         return is_on_self and is_apart and bool(user.declarations(own)) and not self._suite.is_test(user.path)
-
-    def _is_called_unseen(self, unit: Unit, code: Code, namesakes: list[tuple[Code, Unit]], *, is_called: bool) -> bool:
-        """Whether a library, a framework or reflection may call a method, besides the calls that were found."""
-        declarations = code.declarations(unit)
-        if any(map(code.is_annotated, declarations)):
-            return True
-        calls_super = any(
-            code.receiver_form(use) == "super" and code.unit_at(use.inside) == unit for use in code.uses(unit.name)
-        )
-        if calls_super or any("override" in each.symbol.traits for each in declarations):
-            # What it overrides is a library's, unless a type that its file uses declares the name first.
-            used = (unit.path, *self._dependencies(unit.path))
-            return not (
-                is_called and any(user.path in used and _declares_first(user, each) for user, each in namesakes)
-            )
-        if is_called and not _HOOKS.fullmatch(unit.name):
-            return False
-        if not is_called and (self._suite.is_requested(unit.path) or _is_reflected(code, unit)):
-            return True
-        return any(self._has_unseen_base(code, each.owner, unit) for each in declarations if each.owner)
-
-    def _has_unseen_base(self, code: Code, type: Definition, member: Unit, depth: int = 0) -> bool:
-        """Whether a type inherits from a library's, or from one that calls methods by names that it puts together."""
-        for name in code.base_names(type):
-            declaring = [
-                each for each in (code.path, *self._dependencies(code.path)) if self._sources.declares(each, name)
-            ]
-            outlined = self._sources.outlined(declaring).values()
-            bases = [
-                (each, base)
-                for each in outlined
-                for base in each.file.by_name.get(name, ())
-                if base.symbol.kind == "type" and base is not type
-            ]
-            if not bases or depth > _DEEPEST_BASE or any(_is_reflected(each, member) for each, _ in bases):
-                return True
-            if not code.rules.MARKS_OVERRIDES and any(
-                self._has_unseen_base(*each, member, depth + 1) for each in bases
-            ):
-                return True
-        return False
 
     def _type_of(self, member: Unit, code: Code) -> Unit:
         """A member's type, which a file beside its own may declare. For a library's type, the member's whole file."""
         own = Unit(member.path, "type", member.owner)
         if any(each.symbol.kind == "type" for each in code.declarations(own)):
             return own
-        beside = (path for path in self._dependencies(member.path) if parent(path) == parent(member.path))
+        beside = (path for path in self._suite.dependencies(member.path) if parent(path) == parent(member.path))
         declaring = [path for path in beside if self._sources.declares(path, member.owner)]
         return Unit(declaring[0], "type", member.owner) if len(declaring) == 1 else Unit(member.path)
 
@@ -151,17 +102,17 @@ class MemberCallers:
         declarations = code.declarations(member)
         if declarations and all("private" in each.symbol.traits for each in declarations):
             near = [member.path, *(user.path for user in self._suite.users(member.path) if user.role != "test")]
-            is_hidden = code.rules.FILES_ARE_MODULES or len(near) > _MOST_FILES_SEARCHED
+            is_hidden = code.rules.FILES_ARE_MODULES or len(near) > MOST_FILES_SEARCHED
             return [member.path] if is_hidden else near
         if code.rules.MARKS_OVERRIDES and declarations and all("static" in each.symbol.traits for each in declarations):
             users = self._suite.users(member.path)
-            return [member.path, *(user.path for user in users)] if len(users) <= _MOST_FILES_SEARCHED else None
+            return [member.path, *(user.path for user in users)] if len(users) <= MOST_FILES_SEARCHED else None
         return self._surroundings(member.path, owner.path)
 
     @memoised
     def _surroundings(self, path: str, type_path: str) -> list[str] | None:
         """All that depends on a type, and the rest of its module, which may be handed a value without an import."""
-        file, dependents = self._suite.file(path), self._suite.dependents([path, type_path], most=_MOST_FILES_SEARCHED)
+        file, dependents = self._suite.file(path), self._suite.dependents([path, type_path], most=MOST_FILES_SEARCHED)
         if dependents is None or file is None:
             return None
         family = family_of(file.language)
@@ -171,16 +122,11 @@ class MemberCallers:
             for each in near
             if family_of(language := language_of(each)) == family or record_of(language).form in ("template", "page")
         ]
-        return sorted(scope) if len(scope) <= _MOST_FILES_SEARCHED else None
+        return sorted(scope) if len(scope) <= MOST_FILES_SEARCHED else None
 
     @memoised
     def _source_in(self, module: str) -> list[str]:
         return paths_in_role(self._suite.database, "source", module)
-
-    @memoised
-    def _dependencies(self, path: str) -> list[str]:
-        file = self._suite.file(path)
-        return [each.path for each in neighbours(self._suite.database, file.id, "dependencies")] if file else []
 
 
 def _without_doubt(found: Callers) -> Callers:
@@ -193,19 +139,6 @@ def _may_spell_call(text: bytes, word: str, other_types: set[str]) -> bool:
     """Whether a text has a method's name other than straight after a type that has a namesake of its own."""
     others = tuple(f"{name}{dot}".encode() for name in other_types for dot in (".", "::"))
     return any(not text.endswith(others, 0, at) for at in word_offsets(text, word))
-
-
-def _is_reflected(code: Code, member: Unit) -> bool:
-    """Whether a file may call a method by a name that it puts together from several words."""
-    return len(words(member.name)) > 1 and code.shows(code.rules.REFLECTION)
-
-
-def _declares_first(code: Code, member: Unit) -> bool:
-    """Whether a method surely overrides no other, as its type has no base or it is abstract."""
-    declarations = code.declarations(member)
-    return any(
-        "abstract" in each.symbol.traits or (each.owner and not each.owner.symbol.bases) for each in declarations
-    )
 
 
 def _may_call(code: Code, use: Use, member: Unit) -> bool:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from brownfield.answers.selection.callers import LOOSE, REMOTE, Callers
+from brownfield.answers.selection.callers import Callers
+from brownfield.answers.selection.costs import IMPORT, LOOSE, REMOTE, STEP
 from brownfield.answers.selection.member_callers import MemberCallers
 from brownfield.answers.selection.named_callers import NamedCallers
 from brownfield.answers.selection.ranking import Way
@@ -23,7 +24,6 @@ _MOST_SOURCE_BYTES = 1_200_000
 _MOST_DEPENDENTS = 30_000
 # After this many units, and at each doubling, the walk looks whether going on could still leave many tests out.
 _FIRST_LOOK, _NEARLY_ALL = 2, 0.85
-_STEP, _IMPORT = 1.0, 1.5
 # Stands for all the whole files whose dependents are too many to find apart.
 _OTHER_FILES = Unit("")
 
@@ -82,9 +82,9 @@ class CallGraph:
             self._callers[unit] = found
             for caller, doubt in found.units.items():
                 # A whole file is quick to answer, and may show early that the walk can stop.
-                heapq.heappush(queue, (0.0 if caller.kind == "file" else cost + _STEP + doubt, caller))
+                heapq.heappush(queue, (0.0 if caller.kind == "file" else cost + STEP + doubt, caller))
             if found.only_with:
-                heapq.heappush(queue, (cost + _STEP, found.only_with))
+                heapq.heappush(queue, (cost + STEP, found.only_with))
         self._callers[_OTHER_FILES] = self._depending_on(self._other_files)
 
     def _reaches_nearly_all(self) -> bool:
@@ -113,7 +113,7 @@ class CallGraph:
 
     def _depending_on(self, paths: list[str]) -> Callers:
         tests = self._suite.tests_depending_on(paths)
-        return Callers(tests={test: _IMPORT * distance for test, (distance, _) in tests.items()})
+        return Callers(tests={test: IMPORT * distance for test, (distance, _) in tests.items()})
 
     def _of_symbol(self, unit: Unit, is_changed: bool) -> Callers:
         if unit.kind == "template":
@@ -161,5 +161,5 @@ class CallGraph:
             way = heapq.heappop(queue)
             if found.setdefault(way.through, way) is way:
                 for caller, doubt in self._callers[way.through].units.items():
-                    heapq.heappush(queue, Way(way.cost + _STEP + doubt, way.doubt + doubt, way.distance + 1, caller))
+                    heapq.heappush(queue, Way(way.cost + STEP + doubt, way.doubt + doubt, way.distance + 1, caller))
         return list(found.values())

@@ -1,12 +1,11 @@
 """The tests that run a file without depending on it: it is a program, or a framework runs it for every test."""
 
-from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
 from brownfield.repository.paths import basename
 from brownfield.store.users import paths_in_role
 
-_MOST_FILES_SEARCHED = 1500
 _MAIN_FILES = ("main", "program", "cli")
 
 
@@ -41,7 +40,7 @@ class Started:
     def _starters(self, module: str) -> list[str]:
         """The code among a module's tests that starts other processes."""
         paths, read = paths_in_role(self._suite.database, "test", module), self._suite.read
-        if len(paths) > _MOST_FILES_SEARCHED:
+        if len(paths) > MOST_FILES_SEARCHED:
             return []
         return [path for path in paths if any(sign in read(path) for sign in testing_of(path).STARTS_PROCESS)]
 

@@ -18,6 +18,7 @@ from brownfield.repository.paths import basename, is_within, parent, words
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.test_names import has_test_word, is_runnable_test, is_test_support
 from brownfield.store.database import Database
+from brownfield.store.edges import neighbours
 from brownfield.store.files import File, file_at, files_at, files_with_inline_tests, marks_of, paths_by_id
 from brownfield.store.users import (
     FileUser,
@@ -30,6 +31,8 @@ from brownfield.store.users import (
     users_of_file,
 )
 
+# The most files whose text is searched to answer one question.
+MOST_FILES_SEARCHED = 1500
 # In a larger suite a test's name is trusted, as reading each to see that it holds tests would take too long.
 _MOST_TESTS_READ = 3000
 _MOST_NAMES_COMPARED = 500_000
@@ -58,6 +61,12 @@ class Suite:
     def users(self, path: str) -> list[FileUser]:
         """The files with an edge to this one."""
         return users_of_file(self.database, path)
+
+    @memoised
+    def dependencies(self, path: str) -> list[str]:
+        """The files that this one has an edge to."""
+        file = self.file(path)
+        return [each.path for each in neighbours(self.database, file.id, "dependencies")] if file else []
 
     @memoised
     def marks(self, path: str) -> dict[MarkKind, str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.languages.file_types import FAMILIES, language_of, record_of
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
@@ -12,6 +12,7 @@ from brownfield.repository.paths import basename, is_within, parent
 from brownfield.roles.classifier import Role
 from brownfield.roles.conventions import folder_traits, is_example
 from brownfield.roles.harmless import is_among_docs, is_harmless, is_shipped, is_snapshot
+from brownfield.roles.test_names import owner_of_snapshot
 from brownfield.settings import OWN_FILE
 from brownfield.store.users import paths_in_role
 from brownfield.text import quoted
@@ -23,7 +24,6 @@ _BESIDE_THE_TESTS = re.compile(
     r"|[^/]*\.(?:tf|tfvars|bicep)|\.(?:gitlab-ci|travis|drone|pre-commit-\w+|readthedocs|golangci|rubocop)\.ya?ml"
     r"|\.?(?:codecov|renovate|dependabot|mkdocs|ruff|mypy|flake8|eslint\w*|biome)(?:\.[\w.]+)?)$"
 )
-_MOST_FILES_SEARCHED = 3000
 
 
 def reason_to_run_all(suite: Suite, path: str, role: Role, is_listed: Callable[[str], bool]) -> str | None:
@@ -69,12 +69,10 @@ def reason_for_unknown_use(suite: Suite, path: str, role: Role, is_reached: Call
 
 def readers_of_data(suite: Suite, path: str) -> list[str]:
     """The code among the tests that may read a file of their data: by its name, its folder's, or as its snapshot."""
-    if is_snapshot(path) and suite.is_test(
-        owner := f"{parent(parent(path))}/{basename(path).removesuffix('.snap')}".lstrip("/")
-    ):
+    if is_snapshot(path) and suite.is_test(owner := owner_of_snapshot(path)):
         return [owner]
     paths = paths_in_role(suite.database, "test")
-    if len(paths) > _MOST_FILES_SEARCHED:
+    if len(paths) > MOST_FILES_SEARCHED:
         return []
     name, folder = (re.escape(each.encode(errors="replace")) for each in (basename(path), basename(parent(path))))
     naming = re.compile(rb"[\"'`/](?:%b\b|%b[\"'`/])" % (name, folder or name))

@@ -2,7 +2,8 @@
 
 import re
 
-from brownfield.answers.selection.callers import LOOSE, POSSIBLE, REMOTE, WIRED, Callers
+from brownfield.answers.selection.callers import Callers
+from brownfield.answers.selection.costs import LOOSE, POSSIBLE, REMOTE, WIRED
 from brownfield.answers.selection.sources import (
     Sources,
     has_word,
@@ -13,7 +14,7 @@ from brownfield.answers.selection.sources import (
     word_offsets,
 )
 from brownfield.answers.selection.started import Started
-from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.answers.selection.units import Unit
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.registry import has_symbols
@@ -21,7 +22,6 @@ from brownfield.memoising import memoised
 from brownfield.repository.paths import basename, parent
 from brownfield.store.users import FileUser, paths_in_role
 
-_MOST_FILES_SEARCHED = 1500
 _QUOTES = re.compile(rb"[\"']|\s:\w")
 
 
@@ -114,7 +114,7 @@ class WiredCallers:
     def _add_name_builders(self, template: str, found: Callers) -> None:
         """For a template whose name is put together: the code with the longest start of that name in a string."""
         paths = paths_in_role(self._suite.database, "source")
-        paths = list(filter(has_symbols, paths)) if len(paths) <= _MOST_FILES_SEARCHED else []
+        paths = list(filter(has_symbols, paths)) if len(paths) <= MOST_FILES_SEARCHED else []
         stem, text = stem_of(template), self._sources.index.text
         starts = [stem, *(stem[: each.start()] for each in reversed(list(re.finditer(r"(?<=\w)[-_]", stem))))]
         for start in (*starts, basename(parent(template))):

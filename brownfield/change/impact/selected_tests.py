@@ -11,7 +11,6 @@ from brownfield.answers.selection.units import Unit, lines_of, unit_of
 from brownfield.change.impact.changed_symbols import FileRevision, loose_lines
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.mapping.sides import Side
 from brownfield.text import quoted
 
@@ -60,27 +59,22 @@ def _joined(first: Selection, second: Selection, suite: Suite) -> Selection:
 def _at_head(file: ChangedFile, revision: FileRevision | None) -> Touched:
     """What changes in a file that the head has. An edit outside its symbols and imports stands for all of it."""
     whole = Touched(file.path, file.role, changes_tests=file.changes_tests)
-    if revision is None or revision.symbols is None or not (revision.old and revision.new):
+    # The runner starts all that is in a file of tests, and no code names it.
+    is_test_file = file.is_test and may_be_collected(file.path)
+    if revision is None or revision.symbols is None or is_test_file or file.diff.status not in ("modified", "added"):
         return whole
-    imported = _imported_units(revision, revision.new, revision.old)
-    if imported is None or file.diff.status != "modified" or file.diff.changes_mode:
+    if (imported := _imported_units(revision)) is None or file.diff.changes_mode or not revision.new:
         return whole
     altered = [each for symbol in revision.symbols for each in symbol.new if not each.is_in_inline_tests]
     lines = [lines_of(each) for symbol in revision.symbols for each in symbol.old + symbol.new]
-    units = [*map(unit_of, altered), *imported]
-    # Tests in a file of tests are started by the runner, and only a helper in it leads to other tests.
-    return (
-        whole
-        if file.is_test and may_be_collected(file.path)
-        else Touched(file.path, file.role, units, lines, file.changes_tests)
-    )
+    return Touched(file.path, file.role, [*map(unit_of, altered), *imported], lines, file.changes_tests)
 
 
-def _imported_units(revision: FileRevision, new: OutlinedFile, old: OutlinedFile) -> list[Unit] | None:
+def _imported_units(revision: FileRevision) -> list[Unit] | None:
     """The names on the changed lines of imports, whose users may now get something else. None for other loose code."""
     file, units = revision.file, []
-    for side, excerpts in ((new, file.diff.after), (old, file.diff.before)):
-        if lines := {line.number for line in loose_lines(side, excerpts, file.language)}:
+    for side, excerpts in ((revision.new, file.diff.after), (revision.old, file.diff.before)):
+        if side and (lines := {line.number for line in loose_lines(side, excerpts, file.language)}):
             uses = [use for _, use in side.uses() if use.line in lines]
             # An import of nothing that the file uses may be there for what loading it does.
             code = Code(side, b"")

@@ -11,6 +11,7 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.graph.dependents import DependentsWalk
 from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.roles.harmless import is_snapshot
+from brownfield.roles.test_names import owner_of_snapshot
 from brownfield.store.database import Database
 from brownfield.store.files import File
 from brownfield.symbols.index import SymbolIndex
@@ -50,7 +51,7 @@ def _readers(path: str, row: File | None, walk: DependentsWalk) -> list[str]:
     """The tests that a snapshot or a file of test data belongs to. To alter it is to alter them."""
     readers = [walk.nodes[test].path for test in next(walk.rings([row.id])).tests] if row else []
     if is_snapshot(path):
-        readers.append(f"{parent(parent(path))}/{basename(path).removesuffix('.snap')}".lstrip("/"))
+        readers.append(owner_of_snapshot(path))
     return readers
 
 
