@@ -37,6 +37,8 @@ class Testing:
     SETTINGS: ClassVar[str] = ""
     # Text that a file with a test's name must hold, if it declares anything, for a runner to find a test in it.
     HAS_TESTS: ClassVar[str] = ""
+    # A call of a project's own macro for declaring a test.
+    TEST_MACRO: ClassVar[str] = ""
     # Texts of which a test that starts another process holds one. These are not patterns.
     STARTS_PROCESS: ClassVar[tuple[bytes, ...]] = ()
     # A method that overrides one of a base class says so. One that only implements an interface need not.

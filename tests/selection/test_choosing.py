@@ -229,3 +229,27 @@ def test_the_contexts_of_coverage_py_add_to_the_graph(repo, context):
     data.write()
     repo.write({"shop/price.py": SHOP["shop/price.py"].replace("/ 5", "/ 4")})
     assert repo.json("check")["tests_to_run"] == selected(repo) == ["tests/test_empty.py", "tests/test_tax.py"]
+
+
+def test_a_table_of_routes_does_not_lead_to_every_test(repo):
+    files = {
+        "Gemfile": "gem 'rails'\n",
+        "config/application.rb": "",
+        "config/routes.rb": "Rails.application.routes.draw do\n  resources :carts\nend\n",
+        "app/controllers/carts_controller.rb": "class CartsController < Base\n  def index; end\nend\n",
+        "app/models/user.rb": "class User\nend\n",
+        "test/listing_test.rb": "test 'lists' do\n  get '/carts'\nend\n",
+        "test/user_test.rb": "test 'is made' do\n  User.new\nend\n",
+    }
+    repo.commit(files)
+    assert selected(repo, "CartsController.index") == ["test/listing_test.rb"]
+
+
+def test_tests_that_use_no_source_may_start_the_program(repo):
+    files = {
+        "Cargo.toml": '[package]\nname = "tool"\n',
+        "src/main.rs": "fn work() {}\nfn main() { work() }\n",
+        "tests/cli.rs": 'tool_test!(prints, "a");\n',
+    }
+    repo.commit(files)
+    assert selected(repo, "work") == ["tests/cli.rs"]

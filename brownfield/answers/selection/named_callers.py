@@ -45,7 +45,8 @@ class NamedCallers:
         """What may run a unit of `code`. Raises TooCostly."""
         found = Callers()
         for user, use in self._uses(unit, code, found):
-            if (_runs(user, use) or user.is_inline_test(use.inside)) and not self._is_in_route_table(user, use, unit):
+            is_run = _runs(user, use) or user.is_inline_test(use.inside)
+            if is_run and not self._wired.is_in_route_table(user, use.inside, unit):
                 found.add_place(user, use.inside, use.line, PLAIN)
         found.units.pop(unit, None)
         if unit.kind == "import":
@@ -153,11 +154,6 @@ class NamedCallers:
             taking_whole=[each for each in direct if self._takes_whole(each, stem_of(path))],
             passing_all_on=[user.path for user in users if self._sources.declares(user.path, WILDCARD)],
         )
-
-    def _is_in_route_table(self, user: Code, use: Use, handler: Unit) -> bool:
-        """Whether a use only lists a handler for routes, whose own tests are known by their requests."""
-        is_listing = user.path != handler.path and user.unit_at(use.inside).kind in ("file", "variable")
-        return is_listing and "request" in self._suite.marks(user.path) and self._suite.is_requested(handler.path)
 
     @memoised
     def _names_any(self, path: str, code: Code) -> bool:

@@ -86,7 +86,8 @@ class Suite:
             return True
         text, opening = self.read(path).decode(errors="replace"), suites_of(language_of(path)).opening
         has_case = is_runnable_test(path) or not opening or compiled(f"(?m){opening}").search(text)
-        return bool(has_case) and not testing_of(path).is_helper(text)
+        rules = testing_of(path)
+        return bool(has_case or compiled(rules.TEST_MACRO).search(text)) and not rules.is_helper(text)
 
     def is_runnable(self, path: str) -> bool:
         """Whether a runner can run a file: a file of tests, or a source file with tests in it."""

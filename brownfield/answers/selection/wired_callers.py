@@ -3,6 +3,7 @@
 import re
 
 from brownfield.answers.selection.callers import Callers
+from brownfield.answers.selection.code import Code
 from brownfield.answers.selection.costs import LOOSE, POSSIBLE, REMOTE, WIRED
 from brownfield.answers.selection.sources import (
     Sources,
@@ -71,6 +72,11 @@ class WiredCallers:
             self._add_name_builders(unit.path, found)
         return found
 
+    def is_in_route_table(self, user: Code, inside: int, handler: Unit) -> bool:
+        """Whether a place only lists a handler for routes, whose own tests are known by their requests."""
+        is_listing = user.path != handler.path and user.unit_at(inside).kind in ("file", "variable")
+        return is_listing and "request" in self._suite.marks(user.path) and self._suite.is_requested(handler.path)
+
     def _may_run(self, user: FileUser, unit: Unit) -> bool:
         holds_name = self._sources.holds(user.path, unit.name)
         if unit.kind == "variable" or stands_for_its_folder(unit.path):
@@ -99,6 +105,8 @@ class WiredCallers:
         code = self._sources.outlined([user.path]).get(user.path)
         if code is None:
             found.add_unit(without_symbols(user.path), WIRED)
+            return
+        if self.is_in_route_table(code, code.symbol_on(user.line), unit):
             return
         stem = stem_of(unit.path).lstrip("_")
         if has_word(code.line(user.line), stem):

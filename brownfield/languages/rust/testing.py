@@ -19,6 +19,7 @@ class LanguageTesting(Testing):
         r"|(?:de)?serialize|visit_\w+"
     )
     SETTINGS = r"rust-toolchain(?:\.toml)?|build\.rs|nextest\.toml"
+    TEST_MACRO = r"(?m)^[ \t]*\w*test\w*! *[({]"
     STARTS_PROCESS = (b"Command::", b"CARGO_BIN_EXE", b"cargo_bin")
 
     def runner_of(self, test: str) -> Runner | None:
