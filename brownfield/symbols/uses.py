@@ -44,20 +44,28 @@ class UseFinder:
     def uses_in(self, file: OutlinedFile, positions: Iterable[tuple[int, Use]] | None = None) -> Iterator[FoundUse]:
         """The uses in a file, or among some of its names. In a file with a syntax error none is certain."""
         binder, by_name = self._index.binder(file.path), self._by_name[family_of(language_of(file.path))]
-        is_sound, first_overload, guarded = not file.outline.error_line, self._first_overload, self._index.guarded
+        is_sound, guarded = not file.outline.error_line, self._index.guarded
+        # By the id of a meaning, which the file keeps alive. Thousands of uses may share one with as many overloads.
+        meant: dict[int, dict[Definition, None]] = {}
         for position, use in file.uses() if positions is None else positions:
             meaning = guarded(binder.bind, file, position) or UNKNOWN_MEANING
-            certain: Iterable[Definition] = ()
+            certain: dict[Definition, None] = {}
             if named := meaning.definitions:
+                if id(meaning) not in meant:
+                    meant[id(meaning)] = self._sought(named)
+                certain = meant[id(meaning)]
                 if use.call >= 0 and named[0].symbol.kind == "type":
-                    named += guarded(binder.constructors_called, file, position) or ()
-                certain = {first_overload[each]: None for each in named if each in first_overload}
+                    certain = certain | self._sought(guarded(binder.constructors_called, file, position) or ())
                 for symbol in certain:
                     yield FoundUse(symbol, file, position, use, is_sound)
             if use.name in by_name and _is_doubtful(meaning):
                 for symbol in self._possible(binder, file, use, by_name[use.name]):
                     if symbol not in certain:
                         yield FoundUse(symbol, file, position, use, False)
+
+    def _sought(self, definitions: Iterable[Definition]) -> dict[Definition, None]:
+        """The symbols that are looked for among some declarations, each by its first overload."""
+        return {self._first_overload[each]: None for each in definitions if each in self._first_overload}
 
     def _possible(self, binder: Binder, file: OutlinedFile, use: Use, namesakes: list[Definition]) -> list[Definition]:
         """The symbols of its name that a doubtful use could mean."""

@@ -1,13 +1,14 @@
 """An outline placed at its path, so that its symbols can be referred to from other files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use
 from brownfield.languages.outlines.records import Outline, Symbol
 from brownfield.languages.project import grouped
+from brownfield.memoising import memoised
 
 if TYPE_CHECKING:
     from brownfield.languages.binding.values import Meaning, Value
@@ -33,12 +34,11 @@ class Definition:
     def overloads(self) -> tuple["Definition", ...]:
         """Every declaration of this name in the same owner, this one included. Users see them as one symbol."""
         namesakes = self.file.declared_in(self.symbol.owner).get(self.symbol.name, (self,))
+        if len(namesakes) == 1:
+            return namesakes
         if "by arity" in self.symbol.traits:
-            return tuple(each for each in namesakes if each.arity == self.arity)
-        if len(namesakes) > 1:
-            is_separate = "separate" in self.symbol.traits
-            return tuple(each for each in namesakes if ("separate" in each.symbol.traits) == is_separate)
-        return namesakes
+            return self.file.namesakes_by(_arity, namesakes[0]).get(self.arity, ())
+        return self.file.namesakes_by(_is_separate, namesakes[0]).get(_is_separate(self), ())
 
     @property
     def arity(self) -> int:
@@ -89,6 +89,14 @@ class Definition:
             definition = definition.owner
 
 
+def _arity(definition: Definition) -> int:
+    return definition.arity
+
+
+def _is_separate(definition: Definition) -> int:
+    return "separate" in definition.symbol.traits
+
+
 class OutlinedFile:
     """A file's outline, with what the binder has worked out about it so far."""
 
@@ -112,6 +120,12 @@ class OutlinedFile:
     def declared_in(self, owner: int) -> dict[str, tuple[Definition, ...]]:
         """The named symbols directly in an owner, or with NONE at the top of the file."""
         return self._by_owner.get(owner, {})
+
+    @memoised
+    def namesakes_by(self, trait: Callable[[Definition], int], one: Definition) -> dict[int, tuple[Definition, ...]]:
+        """The symbols with the name and owner of one, grouped by a trait."""
+        namesakes = self.declared_in(one.symbol.owner)[one.symbol.name]
+        return {key: tuple(group) for key, group in grouped(namesakes, trait).items()}
 
     def uses(self) -> Iterator[tuple[int, Use]]:
         """Each name that the file spells, with its position."""

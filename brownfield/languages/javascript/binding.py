@@ -43,7 +43,7 @@ from brownfield.languages.javascript.binding_types import (
 from brownfield.languages.javascript.details import DEFAULT
 from brownfield.languages.javascript.global_names import is_global
 from brownfield.languages.outlines import expressions as code
-from brownfield.languages.outlines.expressions import NONE, Call, Member, Operation, Use
+from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, Use
 from brownfield.languages.outlines.records import Symbol
 from brownfield.memoising import memoised
 
@@ -77,6 +77,19 @@ class LanguageBinder(ErrorRules):
             if named.definitions or named.status != "bound":
                 return replace(named, value=self.value_of(file, position))
         return super().find_meaning(file, position)
+
+    def suited_to(self, file: OutlinedFile, use: Use, meaning: Meaning) -> Meaning:
+        """Only a use's role counts, so all the uses of a name that is declared thousands of times share one answer."""
+        if type(use) is not Name or use.definition == NONE:
+            return super().suited_to(file, use, meaning)
+        key = (file, use.definition, use.role)
+        if key not in self._suited:
+            self._suited[key] = super().suited_to(file, use, meaning)
+        return self._suited[key]
+
+    @cached_property
+    def _suited(self) -> dict[Hashable, Meaning]:
+        return {}
 
     def can_mean(self, file: OutlinedFile, use: Use, definition: Definition, *, on_class: bool = False) -> bool:
         symbol = definition.symbol

@@ -11,7 +11,6 @@ from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.project import tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring import framework
-from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.repository.paths import join
 
 _LOADED = re.compile(r"""(?:require|import)\(\s*+["'`]([^"'`\n]++)["'`]\s*+\)\.?""")
@@ -27,9 +26,7 @@ class LanguageWiring(framework.LanguageWiring):
         if bound := self._bindings(path).get(first):
             imported, original = bound
             return self._exported(path, imported, [original, *members] if original else members)
-        is_own = self.project.declared(path, first) or any(
-            heading.name == first for heading in self.project.offers_in(path, TypeHeading)
-        )
+        is_own = self.project.declared(path, first) or first in self.matcher.hierarchy.headings(path)
         return [(path, first)] if is_own and not members else []
 
     def started(self, folder: str, name: str) -> list[str]:

@@ -209,12 +209,13 @@ class Hierarchy:
         found = (
             (file, each)
             for file, name in places
-            for each in self._headings(file).get(name) or ([TypeHeading(name)] if name else [])
+            for each in self.headings(file).get(name) or ([TypeHeading(name)] if name else [])
         )
         return tuple(each for each in found if each != (path, heading))
 
     @tracked
-    def _headings(self, path: str) -> dict[str, list[TypeHeading]]:
+    def headings(self, path: str) -> dict[str, list[TypeHeading]]:
+        """A file's types, under each name that their users know."""
         by_name: dict[str, list[TypeHeading]] = {}
         for heading in self.project.offers_in(path, TypeHeading):
             for name in filter(None, (heading.name, heading.other_name)):
@@ -230,7 +231,7 @@ class Hierarchy:
         ]
         names: set[str] | None = None
         for path, (kind, line) in links.edges.items():
-            if kind != "convention" and (headings := self._headings(path)):
+            if kind != "convention" and (headings := self.headings(path)):
                 names = names or {*map(last_word, links.found), *links.types_named, ""} - links.outer_types
                 named = names & headings.keys()
                 if called := (links.methods_called or {}).get(path, {}).keys():
