@@ -42,6 +42,11 @@ IMPORTS = {
         api("from .text import (\n    slug,\n    title,\n)"),
         ["high shop/api.py:1"],
     ),
+    "python, a name from a long module": (
+        PY | {"shop/text.py": "def slug(): pass\n" * 999},
+        api("from shop.text import title"),
+        ["high shop/api.py:1"],
+    ),
     "python, a real name": (PY, api("from shop.text import slug"), []),
     "python, a library": (PY, api("import requests"), []),
     "python, optional": (PY, api("try:\n    from .fast import x\nexcept ImportError:\n    x = 1"), []),

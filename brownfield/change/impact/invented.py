@@ -195,7 +195,7 @@ def _missing_in(side: Side, path: str, unreadable: set[str]) -> Iterator[tuple[s
             yield use, line, line in absent
     for each in imports:
         target = links.found.get(each.module)
-        if target and each.line in absent and target not in unreadable and not side.linker.facts(target).error_line:
+        if target and each.line in absent and target not in unreadable and side.linker.facts(target).error_line <= 0:
             yield from ((use, each.line, True) for use in absent[each.line] if use.endswith(each.names))
 
 
