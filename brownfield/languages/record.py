@@ -99,6 +99,7 @@ class Language(msgspec.Struct, frozen=True):
     form: Literal["code", "template", "page", "style", "schema"] = "code"
     logic: str = ""  # a pattern for text that makes a page a template
     needs_no_import: bool = False  # its files use each other by name alone, so `reference` edges make cycles too
+    folder_modules: str = ""  # the names of files that enclose their folder's modules, and share names with them
     has_global_names: bool = False  # a file names what any other loaded, so a plain `via` edge is written in its code
 
     manifests: str = ""  # names in lower case, or `*.extension`

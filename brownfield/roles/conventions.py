@@ -109,7 +109,11 @@ _CODE_WITHOUT_LANGUAGE = (
 _SNAPSHOT_FOLDERS = ("__snapshots__", ".snapshots")
 _SNAPSHOT_ENDINGS = (
     *(".snap", ".ambr", ".golden"),
-    *(f".{state}.{extension}" for state in ("approved", "verified") for extension in ("txt", "json", "xml", "html")),
+    *(
+        f".{state}.{extension}"
+        for state in ("approved", "verified")
+        for extension in sorted(_names("txt json xml html"))
+    ),
 )
 # Media, fonts, archives, keys, prose, data and settings. A file with any other extension may hold code.
 _INERT_EXTENSIONS = _names(

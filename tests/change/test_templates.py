@@ -75,7 +75,7 @@ def test_an_edit_to_its_logic_is_medium(change):
     assert rules(analysis, "architecture").keys() == {"not_analysed"}
 
 
-@pytest.mark.parametrize(("settings", "verdict"), [('sensitive-paths = ["templates/"]\n', "high")])
+@pytest.mark.parametrize(("settings", "verdict"), [("", "medium"), ('sensitive-paths = ["templates/"]\n', "high")])
 def test_rewording_a_sensitive_template(change, settings, verdict):
     base = {"templates/login.html": PAGE, "brownfield.toml": settings}
     assert change(base, {"templates/login.html": PAGE.replace("Hi", "Hello")})["verdict"] == verdict

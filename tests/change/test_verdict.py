@@ -209,3 +209,12 @@ def test_scripts_build_rules_and_schemas_are_code_that_is_not_analysed(change):
     code = {"CMakeLists.txt": "a\n", "Makefile": "a:\n", "api/cart.proto": "a\n", "bin/deploy": "#!/bin/sh\n"}
     [finding] = change({}, code | {"site.css": "a {}\n"})["raters"]["architecture"]["findings"]
     assert (finding["rule"], finding["level"], finding["files"]) == ("not_analysed", "medium", list(code))
+
+
+@pytest.mark.parametrize(("user", "flagged"), [("lib", False), ("b", True)])
+def test_a_rust_module_may_use_its_own_submodules(change, user, flagged):
+    base = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": "mod a;\nmod b;\npub struct Top;\n"}
+    base |= {"src/a.rs": "use crate::Top;\nuse crate::b::B;\npub struct A(Top, B);\n", "src/b.rs": "pub struct B;\n"}
+    path = f"src/{user}.rs"
+    analysis = change(base, {path: base[path] + "use crate::a::A;\npub fn take(a: A) {}\n"})
+    assert ("new_cycle" in rules(analysis, "architecture")) == flagged

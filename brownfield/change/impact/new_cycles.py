@@ -9,7 +9,7 @@ import msgspec
 
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.file_types import language_of, record_of
-from brownfield.repository.paths import ancestors, parent, shared_folder
+from brownfield.repository.paths import ancestors, basename, parent, shared_folder
 from brownfield.store.cycles import cycle_members, imports_leaving, imports_of, imports_within
 from brownfield.store.database import Database
 from brownfield.store.files import Edge
@@ -73,7 +73,9 @@ def _file_cycles(added: set[Edge], old_paths: dict[str, str], base: Database, he
         closing = [edge for edge in edges if was_in[edge.source] is None or was_in[edge.source] != was_in[edge.target]]
         first = min(closing, key=lambda edge: (edge not in added, parent(edge.source) == parent(edge.target)))
         steps = _shortest(first.target, first.source, outgoing.__getitem__)
-        found.append(NewCycle(sorted(edge.source for edge in (first, *steps)), [first, *steps], len(members)))
+        paths = sorted(edge.source for edge in (first, *steps))
+        if not _is_within_a_module(paths):
+            found.append(NewCycle(paths, [first, *steps], len(members)))
     return sorted(found, key=lambda cycle: cycle.files)
 
 
@@ -88,6 +90,12 @@ def _is_routine(paths: list[str], earlier: list[list[str]]) -> bool:
     return len(folders) == 1 or any(
         folders <= _folders_of(group) and len(paths) < len(group) + _SHARP_GROWTH for group in earlier
     )
+
+
+def _is_within_a_module(paths: list[str]) -> bool:
+    """Whether a loop only joins a module to its own submodules, which commonly take their shared types from it."""
+    has_root = any(basename(path) in record_of(language_of(path)).folder_modules.split() for path in paths)
+    return has_root and len(set(map(parent, paths))) == 1
 
 
 def _folders_of(paths: list[str]) -> set[str]:

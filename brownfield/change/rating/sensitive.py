@@ -32,7 +32,7 @@ def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[Changed
     is_listed = glob_matcher(settings.sensitive_paths)
 
     def is_sensitive(file: ChangedFile, path: str) -> bool:
-        if file.is_test or file.role == file.old_role == "docs":
+        if file.is_test or file.keeps_its_logic or file.role == file.old_role == "docs":
             return False
         if _is_code(file):
             return bool(sensitive_subject(path) and sensitive_subject(path, _whole_code(file)))

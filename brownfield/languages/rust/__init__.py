@@ -8,6 +8,7 @@ _RUST = Language(
     "rs",
     Notation(SLASHES, (between('r(?P<hashes>#{0,9})"', '"(?P=hashes)'), quoted('"', across_lines=True), CHARACTER)),
     control_flow=r"match|loop|panic(?=!)|bail(?=!)|unreachable(?=!)",
+    folder_modules="mod.rs lib.rs main.rs",
     manifests="cargo.toml",
     linked_manifests="Cargo.toml",
     tests=Tests(
