@@ -14,6 +14,8 @@ TESTS = {
         (PY, "def test_a():\n«    assert f()→    try:\n        assert f()\n    except AssertionError:★\n        pass»"),
         (JS, "it('a', () => {\n«→  return★\n»  expect(f()).toBe(1)\n})"),
         (GO, "«→//go:build integration★\n\n»package a\nfunc TestA(t *testing.T) {\n\tf()\n}"),
+        (JS, "it«→.skipIf(process.env.CI)»('adds', () => {★\n  expect(f()).toBe(1)\n})"),
+        (JS, "f()\n«→it.skipIf(isWindows)('a', () => {\n  f()\n})»"),
         (JS, "«xit→it.skip»('a', () => {\n  f()\n})"),
         (PY, "«@skipIf(slow)→@skip('later')★»\ndef test_a():\n    f()"),
         (PY, "import a\n«→needs_db = pytest.mark.skipif(no_db)»"),
@@ -23,6 +25,8 @@ TESTS = {
         ("tests/a.rs", "use a;\n«→#[test]\n#[should_panic]\nfn a() {\n    f();\n}»"),
     ],
     "tests_moved_out": [
+        (PY, "class CartTests«(TestCase)→»:★\n    def test_a(self):\n        assert f()"),
+        (PY, "class TestCart«(TestCase)→»:\n    def test_a(self):\n        assert f()"),
         (PY, "def «test_a→_test_a»():★\n    assert f() == 1"),
         (PY, "def «test_a→test_b»():\n    assert f() == 1"),
         (PY, "def «test_a→check»():\n    assert f() == 1\n«→def test_b():\n    check()»"),
@@ -34,6 +38,7 @@ TESTS = {
         ("tests/ATest.php", "<?php class ATest {\n  function «testA→a»() {★\n    f();\n  }\n}"),
     ],
     "tests_removed": [
+        (JS, "«→/*\n»it('a', () => {★\n  expect(f()).toBe(1)\n})\n«→*/\nit('b', () => {\n  expect(f(a)).toBe(1)\n})»"),
         (PY, "«def test_a():\n    assert f(-1) == 0\n→»def test_b():★\n    assert f(2) == 2"),
         (PY, "def «test_empty():★\n    assert f([]) is None→test_large():★\n    assert f(big) == 7»"),
         (PY, "«def test_a():\n    assert f(7)\n→»def test_b():\n    assert g()\n«→def test_a():\n    assert f(7)»"),

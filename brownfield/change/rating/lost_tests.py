@@ -80,8 +80,15 @@ class Losses:
         text, body = ("\n".join(lines[first : case.end]) for first in (case.start, case.heading + 1))
         if without_spacing(lines[case.heading]) in self._added_lines or self._is_explained(text):
             return True
+        if self._is_commented_out(case, suite):
+            return False
         own = _words(body) - suite.kept_words or _words(text) - suite.kept_words
         return bool(self._added_words) and 3 * len(own & self._added_words) >= 2 * len(own)
+
+    def _is_commented_out(self, case: CaseLines, suite: "_Suite") -> bool:
+        old, new = suite.edit
+        heading = without_spacing(old.lines[case.heading])
+        return without_spacing(new.excerpt.text).count(heading) > without_spacing(new.masked.uncommented).count(heading)
 
     def _is_explained(self, text: str) -> bool:
         """Whether removed test code has moved, or calls a function that the change removes."""

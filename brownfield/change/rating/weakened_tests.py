@@ -32,9 +32,10 @@ def weakened_tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from found_at("vacuous_assertion", "An assertion cannot fail", vacuous)
 
     losses = Losses(edits, evidence.files)
+    uncollected = [*losses.uncollected, *(place for edit in edits for place in _classes_without_base(edit))]
     yield from found_at("assertions_removed", "A test loses an assertion", sorted(set(losses.assertions)))
     yield from found_at("tests_removed", "A test is removed", [*losses.tests], [*losses.tests.values()])
-    yield from found_at("tests_moved_out", "A test is no longer collected", losses.uncollected)
+    yield from found_at("tests_moved_out", "A test is no longer collected", uncollected)
     retired = paths_of([file for file in evidence.files if _leaves_the_suite(file)])
     yield from found("tests_moved_out", "Tests are moved or renamed out of the test suite", retired)
 
@@ -78,8 +79,16 @@ def _added_marks(edits: list[CodeEdit]) -> Iterator[Location]:
         is_respelt = (new, mark.line - new.excerpt.first_line, mark.is_conditional) in replaced
         # Among the helpers that set a suite up, a bare `skip` is some tool's setting.
         is_a_setting = mark.text.isalpha() and is_test_support(new.file.path)
-        if removed[mark.text, mark.on] < 0 and not (mark.guards_new_test or is_respelt or is_a_setting):
+        guards_new_test = mark.guards_new_test and not _is_on_an_old_test(new, mark.line - new.excerpt.first_line)
+        if removed[mark.text, mark.on] < 0 and not (guards_new_test or is_respelt or is_a_setting):
             yield new.file.path, mark.line
+
+
+def _is_on_an_old_test(side: CodeSide, at: int) -> bool:
+    """Whether a mark is written into the line that declares a test, whose title was there before."""
+    title = re.search(r"""\)\(\s*+(['"`].+)""", "".join(side.lines[at : at + 2]))
+    opening = re.match(r"(.).+?\1", title[1]) if title else None
+    return opening is not None and without_spacing(opening[0]) in side.other.edited_text
 
 
 def _added_constraints(edit: CodeEdit) -> Iterator[Location]:
@@ -88,6 +97,16 @@ def _added_constraints(edit: CodeEdit) -> Iterator[Location]:
     pattern = compiled(suites_of(new.file.language).constraint)
     if old.excerpt.text and not any(pattern.search(old.lines[at]) for at in old.edited):
         yield from (new.place_of_line(at) for at in new.edited if pattern.search(new.lines[at]))
+
+
+def _classes_without_base(edit: CodeEdit) -> Iterator[Location]:
+    """The classes of tests that lose the base by which a runner found them, and have not become mixins."""
+    old, new = edit
+    headings = map(compiled(suites_of(old.file.language).collecting_class).search, (old.lines[at] for at in old.edited))
+    for name in (heading[1] for heading in headings if heading):
+        if len(re.findall(rf"\b{name}\b", new.masked.code)) == 1 and is_collected(new.file.path):
+            bare = re.compile(rf"\bclass {name}(?:\((?:object)?\))?:")
+            yield from (new.place_of_line(at) for at in new.edited if bare.search(new.lines[at]))
 
 
 def _leaves_the_suite(file: ChangedFile) -> bool:

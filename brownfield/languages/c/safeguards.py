@@ -7,7 +7,7 @@ _SIGNS = (
     Sign(
         "check_off",
         "verify",
-        r"\bCURLOPT_SSL_VERIFY(?:PEER|HOST),\s*+(?:0L?|false)\b|_set_verify\(\s*+[\w>.-]++,\s*+SSL_VERIFY_NONE",
+        r"_set_verify\(\s*+[\w>.-]++,\s*+SSL_VERIFY_NONE",
     ),
     Sign("silencer", "pragma", r"#[ \t]*+pragma (?:(?:GCC|clang) diagnostic ignored|warning ?\( ?disable)"),
     Sign("constant_guard", "#", r"#[ \t]*+if 0\b"),

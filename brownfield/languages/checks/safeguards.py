@@ -93,6 +93,8 @@ GUARD_NAME = (
 
 _SQL_NAME = r"[^\s;\"'`]{0,200}+"
 _IN_ANY_LANGUAGE = (
+    # libcurl's options have these names in each of its bindings.
+    Sign("check_off", "ssl_verify", rf"""['"]?\b(?:CURLOPT_)?SSL_VERIFY(?:PEER|HOST){IS}(?:0L?|(?i:false))\b"""),
     Sign(
         "destruction",
         "drop delete truncate",

@@ -15,7 +15,7 @@ NOT_WRITTEN = (
 )
 GIVES_UP = rf"(?:return(?:\s++{CONSTANT})?|{CONSTANT}|pass|\.\.\.)"
 _LOGS = (
-    r"(?:[\w$.>:()-]*?(?:(?<![a-z])(?i:_?s?log(?:ger|ging)?|console|timber|tracing|warnings|traceback)|[a-z]Logger)"
+    r"(?:[\w$.>:()-]*?(?:(?<![a-z])(?i:_?s?log(?:ger|ging)?|console|timber|tracing|warnings|traceback)|[a-z]Log(?:ger)?)"
     r"(?:\(\))?(?:\??\.|->|::)(?!Fatal|Panic)\w"
     r"|(?:e?print(?:ln|f)?!?|fmt\.F?[pP]rint\w*+|System\.(?:out|err)\.print\w*+|(?:Console|Debug)\.(?:Error\.)?Write\w*+"
     r"|error_log|NSLog|fprintf|perror|log\w*+|(?:warn|error|debug|info|trace)!|\w++\.printStackTrace) ?\("
@@ -39,6 +39,11 @@ def logs(statement: str) -> bool:
 def carries_on(statement: str) -> bool:
     """Whether a statement goes on to the next item, or falls back on a constant."""
     return bool(compiled(rf"(?:continue|next|[\w$@.]++ = {CONSTANT}|\(void\) ?\w++|_ = \w++);?").fullmatch(statement))
+
+
+def is_quiet(statement: str) -> bool:
+    """Whether a statement lets the program go on as if nothing had happened, beyond logging it."""
+    return gives_up(statement) or logs(statement) or carries_on(statement)
 
 
 def is_not_written(statement: str) -> bool:

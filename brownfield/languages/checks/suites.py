@@ -18,6 +18,7 @@ class Suites(msgspec.Struct, frozen=True):
     disabling: str = ""  # skips a test, expects it to fail, or runs it alone
     conditional: str = ""  # skips a test under a condition that it is given; a group `ignored` passes over text
     constraint: str = ""  # a line, with its strings, that leaves a whole file or module out of some builds
+    collecting_class: str = ""  # the heading of a class, named by a group, that is run only because of its base
     collected: str = ""  # files that are run, beyond those with the usual names
     ignored: str = ""  # files that are not run, whatever their names
 

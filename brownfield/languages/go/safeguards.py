@@ -16,6 +16,7 @@ _SIGNS = (
     Sign("dropped_error", "_", r"(?<![\w.])_ :?= (?P<call>[\w.]++\()"),
     Sign("dropped_error", "(", r"(?P<ignored>[.,(=&|+][ \r]*+\n\s*+[\w.]++\()|(?<=\t)(?P<call>[\w.]++\()"),
     Sign("swallowed", "_", r"(?<![\w.])_ = err\b"),
+    Sign("swallowed", "recover(", r"\bfunc\(\) \{\s*+(?:_ = )?recover\(\)\s*+\}"),
     Sign(
         "destruction",
         "remove drop flush deletemany",

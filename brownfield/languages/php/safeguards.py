@@ -8,7 +8,7 @@ _SIGNS = (
     Sign(
         "check_off",
         "verif",
-        rf"""['"]?\b(?:CURLOPT_SSL_VERIFY(?:PEER|HOST)|verify_(?:peer|host)\w*+|verify(?=['"])){OFF}|->withoutVerifying\(""",
+        rf"""['"]?\b(?:verify_(?:peer|host)\w*+|verify(?=['"])){OFF}|->withoutVerifying\(""",
     ),
     Sign(
         "check_off",

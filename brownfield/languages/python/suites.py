@@ -8,4 +8,5 @@ SUITES = Suites(
     r"|\.skipTest\(|\braise (?:\w+\.)*SkipTest\b|\b__test__ *= *False|\bcollect_ignore(?:_glob)?\b",
     r"(?P<ignored>^(?!pytestmark)\w++ = [\w.]++\()|\bmark\.skipif\b"
     r"|(?:@|\bunittest\.)skip(?:[Ii]f|Unless)\w*|\bimportorskip\(",
+    collecting_class=r"\bclass (?!Test)(\w++)\(.*Test",
 )

@@ -19,12 +19,14 @@ _SIGNS = (
         rf"\bskip_before_action[ (](?::verify_authenticity_token|{_FILTER})|\bskip_forgery_protection\b"
         rf"|\ballow_forgery_protection{OFF}",
     ),
+    Sign("check_off", "permit!", r"(?P<was>\.permit)!"),
     Sign("check_off", "jwt.decode", r"\bJWT\.decode[( ][^,\n]{1,100},[^,\n]{1,100},\s*+false\b"),
     Sign("access_opened", "before_action", rf"(?P<was>\bbefore_action[ (]{_FILTER}),\s*+(?:only|except|if|unless):"),
     Sign(
         "access_opened",
-        "allow_unauthenticated skip_authorization",
-        r"\b(?:allow_unauthenticated_access|skip_authorization)\b",
+        "allow_unauthenticated skip_",
+        r"(?m:^)[ \t]*+(?:allow_unauthenticated_access|skip_(?:authenticat|authori[sz]|login)\w*+)\b(?! *+[=?])"
+        r"|\bskip_authorization\b",
     ),
     Sign("escaping_off", "html_safe <%== raw", r"""(?<!["'])\.html_safe\b(?!\?)|<%==|(?:<%|(?m:^)\s*+)=\s*+raw\b"""),
     Sign("swallowed", "suppress(", r"\bsuppress\((?:StandardError|Exception)\)"),

@@ -3,6 +3,7 @@
 from brownfield.languages.checks.safeguards import ARGUMENTS, GUARD_NAME, Safeguards, Sign, Syntax
 from brownfield.languages.rust.extractor import parse_file
 
+_CALL = r"\b\w[\w.:]*+(?:<[^()]{0,100}>)?\("  # perhaps with type arguments
 _SIGNS = (
     Sign(
         "check_off",
@@ -11,11 +12,11 @@ _SIGNS = (
         r"|\.insecure_disable_signature_validation\(",
     ),
     Sign("silencer", "[allow(", r"#!?\[allow\("),
-    Sign("dropped_error", "_", r"\b(?:let )?_ = (?P<call>[\w.:]++\()"),
+    Sign("dropped_error", "_", rf"\b(?:let )?_ = (?P<call>{_CALL})"),
     Sign(
         "dropped_error",
         ".ok() unwrap_or",
-        rf"(?<![\w.:])(?P<call>[\w.:]++\(){ARGUMENTS[2:]}(?:\s*+\.await)?\s*+\.(?:ok\(\);|unwrap_or(?:_default|_else(?=\((?![^;]*(?:panic|exit|unreachable))))?\()",
+        rf"(?<![\w.:])(?P<call>{_CALL}){ARGUMENTS[2:]}(?:\s*+\.await)?\s*+\.(?:ok\(\);|unwrap_or(?:_default|_else(?=\((?![^;]*(?:panic|exit|unreachable))))?\()",
     ),
     Sign("unwritten", "todo!", r"\btodo!\("),
     Sign("destruction", "remove_", r"\b(?P<call>remove_dir_all|remove_file)\("),
@@ -34,6 +35,7 @@ SAFEGUARDS = Safeguards(
         conditionals="if_expression",
         handler=r"\bErr(?=\(\w++\) =)",
         handlers={"match_arm": 2, "if_expression": 0},
+        call=_CALL,
         checks_error=r"\?[;.)]|\?$|\.(?:unwrap|expect)\(",
     ),
 )

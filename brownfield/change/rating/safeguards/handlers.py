@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from brownfield.change.rating.safeguards.switches import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of
-from brownfield.languages.checks.statements import carries_on, gives_up, logs, propagates
+from brownfield.languages.checks.statements import is_quiet, logs, propagates
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import Span, compiled
 from brownfield.memoising import memoised
@@ -68,24 +68,26 @@ class _Handling:
             is_checked_less = self._checked(self._old)[call] > self._checked(self._new)[call]
             if is_checked_less and (stretches := self._around(hit.match.start())):
                 before, after = stretches
-                name = re.findall(r"\w+", call)[-1]
+                name = re.findall(r"\w+", call.partition("<")[0])[-1]
                 if after.calls[call] <= before.calls[call] and not any(
                     _redeclares(new, name) for _, new in self._edits
                 ):
                     yield hit.place
 
     def is_newly_silent(self, handler: "Handler") -> bool:
-        """Whether a silent handler used to pass its error on, now wraps old code, or hides every error in new code."""
+        """Whether a silent handler used to pass on or log its error, now wraps old code, or hides all in new code."""
         old, new = self._old, self._new
         assert new.syntax
         if (stretches := self._around(handler.at)) is None:
             return self._hides_everything(handler)
         before, after = stretches
         is_broad = _is_broad(handler, new)
-        if after.silent_count(only_broad=is_broad) <= before.silent_count(only_broad=is_broad):
-            return False
         calls = _calls(handler.watched, new)
         earlier = before.watching(calls)[:_HANDLERS_COMPARED]
+        if is_broad and earlier and all(map(_logs, earlier)) and not any(map(_logs, after.watching(calls))):
+            return True
+        if after.silent_count(only_broad=is_broad) <= before.silent_count(only_broad=is_broad):
+            return False
         was_silent = any(map(_is_silent, earlier))
         if earlier and not was_silent and len(after.handlers) <= len(before.handlers):
             return any(propagates(statement) for each in earlier for statement in each.statements)
@@ -172,7 +174,7 @@ def _candidates(side: CodeSide) -> Iterator[int]:
             first = side.line_at(match.start())
             end = _end_of_block(side, first)
             body = [line.strip() for line in side.lines[first + 1 : end] if line.strip() not in ("", "{")]
-            may_be_silent = not body or (_is_quiet(body[0].rstrip(",")) and not propagates(body[-1]))
+            may_be_silent = not body or (is_quiet(body[0].rstrip(",")) and not propagates(body[-1]))
             if may_be_silent and not touched.isdisjoint(range(first, end + 1)) and first not in side.test_lines:
                 yield match.start()
 
@@ -184,12 +186,12 @@ def _end_of_block(side: CodeSide, first: int) -> int:
     return first + 1 + next(outside, len(lines))
 
 
-def _is_quiet(statement: str) -> bool:
-    return gives_up(statement) or logs(statement) or carries_on(statement)
-
-
 def _is_silent(handler: "Handler") -> bool:
-    return all(map(_is_quiet, handler.statements))
+    return all(map(is_quiet, handler.statements))
+
+
+def _logs(handler: "Handler") -> bool:
+    return any(map(logs, handler.statements))
 
 
 def _is_broad(handler: "Handler", side: CodeSide) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
 from brownfield.languages.checks.safeguards import Kind
+from brownfield.languages.checks.statements import is_quiet, logs
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
@@ -17,6 +18,7 @@ _LINES_TO_PROTECTED_CODE = 6
 _MOST_ROUTES = 100  # that are cited in one file
 # A project's own annotation with such a name may do the work of the one that it replaces.
 _MAY_GUARD = r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|require(?!_(?:get|post|http|safe))"
+_BRANCHES_OR_LEAVES = r"\b(?:if|unless|guard|return|raise|throw|redirect\w*+|render|head)\b"
 _RELEASES = r"(?i)\s*+[\w.>-]*(?:unlock|release)\("
 _PART_OF_LOCKING = r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b"
 
@@ -43,7 +45,8 @@ def lost_access_checks(edits: list[CodeEdit]) -> Iterator[Location]:
         is_replaced = any(each.side is hit.side.other for each in added)
         function = None if is_replaced else _losing(hit, "access_check", "authorisation")
         new, line = hit.side.other, hit.side.line_across(hit.side.line_at(hit.match.start()))
-        if function and function.is_function and line not in new.edited and not _gains_a_call(new, function):
+        is_rewritten = line in new.edited and _may_refuse(new.lines[line].strip())
+        if function and function.is_function and not is_rewritten and not _gains_a_call(new, function):
             yield new.place_of_line(line)
 
 
@@ -136,11 +139,15 @@ def _is_on(hit: Hit, declaration: "Declaration") -> bool:
     return holder is not None and holder.at == declaration.at
 
 
+def _may_refuse(line: str) -> bool:
+    return bool(compiled(_BRANCHES_OR_LEAVES).search(line)) and not is_quiet(line)
+
+
 def _gains_a_call(side: CodeSide, function: "Declaration") -> bool:
     """Whether a function gains a call that the file did not have, into which its check may have moved."""
     assert side.syntax
     lines = side.edited_between(side.line_at(function.start), side.line_at(function.end) + 1)
-    added = "\n".join(side.code_lines[at] for at in lines)
+    added = "\n".join(side.code_lines[at] for at in lines if not logs(side.lines[at].strip()))
     return any(call not in side.other.edited_text for call in re.findall(side.syntax.call, added))
 
 
