@@ -177,3 +177,24 @@ def test_a_snapshot_is_a_test():
 @pytest.mark.parametrize("path", ["api/.snapshots/list.json", "api/list.ambr", "render/table.golden"])
 def test_other_kinds_of_snapshot_are_tests(change, path):
     assert change({}, {path: "a\n"})["files"][0]["role"] == "test"
+
+
+@pytest.mark.parametrize("migration", [{}, {"db/migrate/20240101000000_add_a.rb": "add_column :a, :b, :text\n"}])
+def test_a_schema_dump_is_a_finding_only_without_its_migration(change, migration):
+    dump = "# This file is auto-generated from the current state of the database.\n"
+    analysis = change({"db/schema.rb": dump}, {"db/schema.rb": f"{dump}a\n", **migration})
+    assert ("generated_code" in found(analysis)) == (not migration)
+
+
+@pytest.mark.parametrize(
+    ("name", "after", "flagged"),
+    [
+        ("grand_total", "", True),
+        ("any?", "", False),
+        ("grand_total", "money :total, as: :grand_total", False),
+    ],
+)
+def test_a_possible_use_needs_a_name_that_nothing_else_supplies(change, name, after, flagged):
+    base = {"cart.rb": f"class Cart\n  def {name}; end\nend\n", "use.rb": f"def show(a) = a.{name}\n"}
+    analysis = change(base, {"cart.rb": f"class Cart\n  {after}\nend\n"})
+    assert ("possibly_broken_use" in found(analysis)) == flagged

@@ -22,6 +22,7 @@ _EVERYDAY_MEMBERS = frozenset(
     len load lock log lower map match merge message method name new next on open options parse path pop post push put
     read remove render replace request reset resolve response result run save send set setdefault size sort split start
     startswith status stop strip text then tostring trim type update upper url user value values wait warn write
+    blank include none present reject select sum toa toh tos valid
     """.split()  # noqa: SIM905
 )
 
@@ -48,7 +49,14 @@ class Suppliers:
     def has_namesake(self, symbol: Definition) -> bool:
         """Whether the head, or most likely a library, has something with the name of a removed symbol."""
         name, binder = symbol.symbol.name, self._index.binder(symbol.file.path)
-        if name.lower().replace("_", "") in _EVERYDAY_MEMBERS or self._files_assigning(symbol, name):
+        if name.lower().replace("_", "").rstrip("?!") in _EVERYDAY_MEMBERS or self._files_assigning(symbol, name):
+            return True
+        # A macro may now declare it, as `delegate :total` does.
+        as_argument = re.compile(rf"""(?:(?<![\w:]):|["']){re.escape(name)}(?![\w?!])""")
+        added = (
+            text for each in self._versions.files if each.file.is_source for _, text in each.file.diff.added_lines()
+        )
+        if any(map(as_argument.search, added)):
             return True
         files = [binder.standard_library, *self._files_mentioning(symbol)]
         return any(self._versions.named_in(file, name) for file in files)

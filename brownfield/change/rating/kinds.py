@@ -18,6 +18,8 @@ from brownfield.repository.paths import basename, parent, words
 from brownfield.roles.harmless import is_harmless
 
 _DATA_FOLDERS = frozenset({"fixture", "fixtures", "testdata", "data", "resources", "snapshots"})
+# Running a migration rewrites these, and the migration is what to read.
+_SCHEMA_DUMPS = frozenset({"schema", "structure", "snapshot", "designer"})
 
 
 def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -33,6 +35,8 @@ def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
     unknown = [file for file in unknown if not file.guessed_role]
     yield from found("unknown_file", "A file changes whose kind is not known to be harmless", paths_of(unknown))
     generated = [file for file in files if file.has_role("generated") and not _is_harmless(file)]
+    if any(file.has_role("migration") for file in files):
+        generated = [file for file in generated if _SCHEMA_DUMPS.isdisjoint(words(basename(file.path)))]
     yield from found("generated_code", "Generated code changes, and is not read", paths_of(generated))
     yield from found("not_analysed", "Test code is not analysed", paths_of(list(filter(_is_unread_test, files))))
     yield from found("not_parsed", "Data no longer parses", paths_of(list(filter(_stops_parsing, files))))
