@@ -181,8 +181,8 @@ def test_other_kinds_of_snapshot_are_tests(change, path):
 
 @pytest.mark.parametrize("migration", [{}, {"db/migrate/20240101000000_add_a.rb": "add_column :a, :b, :text\n"}])
 def test_a_schema_dump_is_a_finding_only_without_its_migration(change, migration):
-    dump = "# This file is auto-generated from the current state of the database.\n"
-    analysis = change({"db/schema.rb": dump}, {"db/schema.rb": f"{dump}a\n", **migration})
+    base = {"db/schema.rb": "a\n", ".gitattributes": "db/schema.rb linguist-generated\n"}
+    analysis = change(base, {"db/schema.rb": "b\n", **migration})
     assert ("generated_code" in found(analysis)) == (not migration)
 
 
