@@ -35,6 +35,7 @@ from brownfield.errors import BrownfieldError
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 from brownfield.mapping.sides import ensure_stored_map, mapped_side
+from brownfield.mapping.standby import keeping_a_worker
 from brownfield.repository.location import find_repository
 from brownfield.repository.snapshot import commit_snapshot
 from brownfield.roles.classifier import Role
@@ -120,16 +121,17 @@ def analyse(
 
     `use` is also given the merge base's map, or None without a repository. It may be run more than once.
     """
-    with opened_change(request) as change:
-        return _analysed(request, _with_a_base(request, change), use, progress)
+    with keeping_a_worker(), opened_change(request) as change:
+        return analyse_change(request, _with_a_base(request, change), use, progress)
 
 
-def _analysed(
+def analyse_change(
     request: Request,
     change: Change,
     use: Callable[[Analysis, Change, Database | None], _Result],
     progress: Progress | None,
 ) -> _Result:
+    """Like `analyse`, for a change that has been read."""
     base, ends = change.base, change.ends
     # A check that finds no work is the commonest of all, and should not wait for a first map.
     if base is None or (change.work and not change.files):

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from brownfield.answers.deleted import ask_even_if_deleted
 from brownfield.answers.selection.records import Selection
 from brownfield.errors import BrownfieldError
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
+
+_SELECTING_MODULES = ("brownfield.change.impact.selected_tests", "brownfield.change.sides")
 
 
 def find_tests(
@@ -24,6 +25,7 @@ def find_tests(
         hint = "Name paths and symbols, or give `--base` or `--staged`, but not both."
         raise BrownfieldError("What to find tests for is named twice.", hint)
     if targets:
+        from brownfield.answers.deleted import ask_even_if_deleted
         from brownfield.answers.selection.targets import tests_for_targets
 
         question = partial(tests_for_targets, targets=targets)
@@ -36,13 +38,15 @@ def find_tests(
 
 def _tests_for_work(directory: str, base: str | None, staged: bool, progress: Progress | None) -> Selection:
     """The part of `check` that selects tests, without the rest of its analysis."""
-    from brownfield.change.impact.selected_tests import tests_for_change
-    from brownfield.change.impact.versions import Versions, search_in
-    from brownfield.change.reading.selection import opened_change
+    from brownfield.change.head_start import opened_work
     from brownfield.change.request import Request
-    from brownfield.change.sides import mapped_ends
 
-    with opened_change(Request(directory, base=base, uncommitted="index" if staged else "working tree")) as change:
+    request = Request(directory, base=base, uncommitted="index" if staged else "working tree")
+    with opened_work(request, progress, loading=_SELECTING_MODULES) as change:
+        from brownfield.change.impact.selected_tests import tests_for_change
+        from brownfield.change.impact.versions import Versions, search_in
+        from brownfield.change.sides import mapped_ends
+
         if not change.files:
             work = "Nothing is staged" if staged else "There is no uncommitted work"
             more = f", and the branch changes nothing since {base}." if base else ". Name paths, or give `--base`."

@@ -224,12 +224,14 @@ def mcp_command(directory: Directory = ".") -> None:
     find_repository(directory)  # a wrong folder fails now, and not at every call
 
     from brownfield.editor.server import build_server
+    from brownfield.mapping.standby import keeping_a_worker
 
     server = build_server(os.path.abspath(directory))
     # Unlike the other commands, this one lives long enough for garbage to matter.
     gc.freeze()
     gc.enable()
-    server.run("stdio")
+    with keeping_a_worker():
+        server.run("stdio")
 
 
 def _require_mcp_sdk() -> None:

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from brownfield.answers.selection.records import RunnerCommand, Selection
-from brownfield.change.check import Check
+from brownfield.change.problems import Check
 from brownfield.change.request import Level
 from brownfield.change.short_verdict import short_verdict
 from brownfield.editor.results import PathList, ToolResult

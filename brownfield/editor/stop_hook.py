@@ -6,7 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from brownfield.change.check import Problem, broken_lines, check
+from brownfield.change.check import check
+from brownfield.change.problems import Problem, broken_lines
 from brownfield.errors import BrownfieldError
 from brownfield.render.check import problem_lines
 from brownfield.repository.location import find_repository

@@ -1,6 +1,7 @@
 """Finds the family that analyses a file, and loads its parts. Their code is imported only when a file needs it."""
 
 import os
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
@@ -123,6 +124,13 @@ def outliner(family: str) -> Outliner:
 def binder(family: str, sources: "Sources", standard: "OutlinedFile") -> "Binder":
     """A new binder, which says what the names in a family's outlines mean."""
     return cast("Binder", _part(family, "binding").LanguageBinder(sources, standard))
+
+
+def load_linking(paths: Iterable[str]) -> None:
+    """Imports the resolvers and binders of files that have symbols, for a caller that would otherwise be waiting."""
+    for family in {family_of(language_of(path)) or "" for path in paths}:
+        _part(family, "resolver")
+        _part(family, "binding")
 
 
 def standard_library(family: str) -> tuple[bytes, str]:

@@ -10,17 +10,18 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
-from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, cast
 
 from brownfield.errors import BrownfieldError
 
 if TYPE_CHECKING:
     from multiprocessing.context import DefaultContext
 
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 # Real code takes about a quarter of a second for each MiB.
@@ -129,37 +130,58 @@ def _null_device() -> int:
     return os.open(os.devnull, os.O_WRONLY)
 
 
-@contextmanager
-def in_a_fork(results: Iterator[_Result]) -> Iterator[Iterator[_Result]]:
-    """Computes `results` in a forked child, which starts far sooner than a pool. They end early if it fails."""
-    reading, writing = os.pipe()
-    child = os.fork()
-    if not child:
-        os.close(reading)
-        _send(results, writing)
-    os.close(writing)
-    try:
-        with open(reading, "rb") as pipe:
-            yield _received(pipe)
-    finally:
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+class Fork(Generic[_Item, _Result]):
+    """A forked child that calls one function for this process, as often as asked. It starts far sooner than a pool."""
+
+    def __init__(self, function: Callable[[_Item], _Result]) -> None:
+        (childs_calls, calls), (results, childs_results) = os.pipe(), os.pipe()
+        self._child = os.fork()
+        if not self._child:
+            os.close(calls)
+            os.close(results)
+            _serve(function, childs_calls, childs_results)
+        os.close(childs_calls)
+        os.close(childs_results)
+        self._calls, self._results = os.fdopen(calls, "wb"), os.fdopen(results, "rb")
+        self._owed = 0
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every result that was asked for has been taken. One that has died stays busy."""
+        return not self._owed
+
+    def map(self, items: list[_Item]) -> Iterator[_Result]:
+        """Starts the child on the items, which must pickle. The results end early if it fails."""
+        self._owed = len(items)
+        with suppress(BrokenPipeError):
+            pickle.dump(items, self._calls)
+            self._calls.flush()
+        return self._received()
+
+    def close(self) -> None:
+        """Ends the child, whatever it is doing."""
+        os.kill(self._child, signal.SIGKILL)
+        os.waitpid(self._child, 0)
+        self._results.close()
+        with suppress(BrokenPipeError):
+            self._calls.close()
+
+    def _received(self) -> Iterator[_Result]:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while self._owed:
+                result = pickle.load(self._results)
+                self._owed -= 1
+                yield result
 
 
-def _send(results: Iterator[object], descriptor: int) -> NoReturn:
+def _serve(function: Callable[[Any], object], calls: int, results: int) -> NoReturn:
+    """Runs until a call fails, or the parent ends and so closes the pipes."""
     try:
         _become_child()
-        with open(descriptor, "wb") as pipe:
-            for result in results:
-                pickle.dump(result, pipe)
-                pipe.flush()
+        with open(calls, "rb") as asked, open(results, "wb") as answers:
+            while True:
+                for item in pickle.load(asked):
+                    pickle.dump(function(item), answers)
+                    answers.flush()
     finally:
         os._exit(0)
-
-
-def _received(pipe: IO[bytes]) -> Iterator[Any]:
-    try:
-        while True:
-            yield pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):
-        return

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import TypeVar
 
-from brownfield.mapping.isolation import in_a_fork, start_method
+from brownfield.mapping.isolation import Fork, start_method
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map
 from brownfield.mapping.workers import usable_cores
@@ -34,7 +34,11 @@ def in_shares(
         # A connection to a file must not cross a fork, but a database in memory is copied with the process.
         database = stack.enter_context(closing(project.database.copy_as_read()))
         copy = Map(project.directory, project.repository, database, Progress())
-        forks = [stack.enter_context(in_a_fork(work(copy, each) for each in [share])) for share in shares]
+
+        def work_on(part: int) -> _Result:
+            return work(copy, shares[part])
+
+        forks = [stack.enter_context(closing(Fork(work_on))).map([part]) for part in range(count)]
         yield (
             result for fork, share in zip(forks, shares, strict=True) for result in list(fork) or [work(project, share)]
         )

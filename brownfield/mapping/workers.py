@@ -1,14 +1,16 @@
 """Runs one function over many blobs, on all the cores that this process may use."""
 
+import operator
 import os
-import pickle
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from brownfield.errors import BrownfieldError
-from brownfield.mapping.isolation import in_a_fork, prepare_worker, process_context, start_method
+from brownfield.mapping.isolation import Fork, prepare_worker, process_context, start_method
+from brownfield.mapping.standby import kept_standby
 from brownfield.repository.snapshot import BlobReader
 
 if TYPE_CHECKING:
@@ -58,15 +60,19 @@ class Work(Generic[_Result]):
         least_workers = min(least_workers, usable_cores(), len(jobs))
         forking, few = start_method() == "fork", len(jobs) < FEWEST_JOBS_FOR_A_POOL and least_workers <= 1
         most_bytes = _MOST_BYTES_WITHOUT_FORKING if forking else _MOST_BYTES_WITHOUT_SPAWNING
-        if few and all(len(self._reader.read(*job) or b"") <= most_bytes for job in jobs):
+        standby = kept_standby()
+        has_kept_fork = bool(standby and forking and jobs)
+        if few and not has_kept_fork and all(len(self._reader.read(*job) or b"") <= most_bytes for job in jobs):
             yield (_run_batch(self._task, self._reader, [job]) for job in jobs)
             return
-        if forking:
+        if forking and not (few and standby):  # a worker that is kept loads what it needs just once
             self._warm_up(jobs)
         if few and forking:
-            reader = pickle.loads(pickle.dumps(self._reader))  # a copy without this process's git processes
-            with in_a_fork(_run_batch(self._task, reader, [job]) for job in jobs) as batches:
+            with standby.fork() if standby else closing(Fork(operator.call)) as child:
+                batches = child.map([partial(_run_batch, self._task, self._reader, [job]) for job in jobs])
                 yield self._completed(batches, jobs)
+        elif few and standby:
+            yield self._completed(results_in_order(self._submit(standby.pool(), jobs, workers=1)), jobs)
         else:
             workers = max(1, least_workers, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
             with process_pool(workers) as pool:

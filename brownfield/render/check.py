@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable
 from itertools import groupby
 
-from brownfield.change.check import Check, Problem, broken_lines
+from brownfield.change.problems import Check, Problem, broken_lines
 from brownfield.text import count, printable
 
 _MOST_BREAKS = 30

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import msgspec
 
 from brownfield.errors import BrownfieldError
+from brownfield.memoising import RecentlyUsed
 from brownfield.repository.location import STORE_FOLDER, Repository
 from brownfield.repository.paths import LONGEST_PATH, decode_path, join, on_disk, stays_in_repository
 from brownfield.repository.raw_diff import LINK, RAW_DIFF, raw_differences
@@ -19,6 +20,8 @@ MAX_FILES = 1_000_000
 # Stands for the id of a file on disk that is too large, or not permitted, to be hashed.
 UNHASHED = "unhashed"
 _MOST_LINKS_IN_A_ROW = 8
+# The two sides of a change share most of their files, as do the questions that a server is asked.
+_RECENT_BLOBS = RecentlyUsed[bytes](most_bytes=8 << 20)
 
 # For each settings file that is a symbolic link: the paths that it leads through, ending with the file itself.
 SettingsLinks = dict[str, list[str]]
@@ -52,7 +55,13 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None where there is no such file or it cannot be read."""
-        return self.reader.read(path, self.blobs[path]) if path in self.blobs else None
+        if path not in self.blobs:
+            return None
+        key = (self.reader.repository.root, self.blobs[path])
+        data = _RECENT_BLOBS.get(key)
+        if data is None and (data := self.reader.read(path, self.blobs[path])) is not None:
+            _RECENT_BLOBS.keep(key, data, len(data))
+        return data
 
     def settings(self) -> Settings:
         """The settings as they are in this snapshot. A settings file that exists but cannot be read is an error."""

@@ -26,6 +26,7 @@ class UncommittedWork(msgspec.Struct, frozen=True):
 
     head: str | None
     changes: dict[bytes, Entry | None]  # None for a path that is gone; a new file too large to read has no id
+    replaced: dict[bytes, Entry]  # what HEAD has at those of the paths that it has
     unstaged: list[bytes]  # the changes whose content is on disk, and not yet among git's objects
     unmerged: list[bytes]
     pointers: dict[bytes, bytes]  # what stands for the content of the unstaged files that Git LFS keeps
@@ -60,7 +61,8 @@ def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
     changes = {p: entry for p, entry in current.items() if entry != committed.get(p) and not p.startswith(own_files)}
     unstaged = [path for path, entry in on_disk.items() if path in changes and entry != suspects[path]]
     unfiltered = [path for path in unstaged if filters.get(path, "lfs") != "lfs"]
-    return UncommittedWork(head, changes, unstaged, unmerged, pointers, unfiltered)
+    replaced = {path: entry for path in changes if (entry := committed.get(path))}
+    return UncommittedWork(head, changes, replaced, unstaged, unmerged, pointers, unfiltered)
 
 
 def count_work(repository: Repository) -> int:

@@ -8,12 +8,15 @@ from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.languages.outlines.records import Outline
 from brownfield.languages.registry import has_symbols
 from brownfield.mapping.progress import Progress
+from brownfield.memoising import RecentlyUsed
 from brownfield.repository.snapshot import BlobReader
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.facts import facts_key, summaries
 from brownfield.store.outlines import load_outlines, save_outlines
 
 decode_outline = msgspec.msgpack.Decoder(Outline).decode
+# Counted as encoded; decoded, they take about ten times as much.
+_RECENT_OUTLINES = RecentlyUsed[Outline](most_bytes=6 << 20)
 
 
 def outlined_files(
@@ -21,10 +24,15 @@ def outlined_files(
 ) -> dict[str, OutlinedFile]:
     """The outlines of files, given as blob ids by path. Those that are not source that can be read are left out."""
     keys = {path: facts_key(path, blob) for path, blob in blobs.items() if has_symbols(path)}
-    encoded = load_outlines(cache, keys.values()) if keys else {}
-    if missing := {key: (path, blobs[path]) for path, key in keys.items() if key not in encoded}:
+    outlines = {key: outline for key in keys.values() if (outline := _RECENT_OUTLINES.get((cache.generation, key)))}
+    wanted = {key: (path, blobs[path]) for path, key in keys.items() if key not in outlines}
+    encoded = load_outlines(cache, wanted) if wanted else {}
+    if missing := {key: job for key, job in wanted.items() if key not in encoded}:
         encoded |= _make(cache, reader, missing, progress)
-    return {path: OutlinedFile(path, decode_outline(encoded[key])) for path, key in keys.items() if key in encoded}
+    for key, data in encoded.items():
+        outlines[key] = decode_outline(data)
+        _RECENT_OUTLINES.keep((cache.generation, key), outlines[key], len(data))
+    return {path: OutlinedFile(path, outlines[key]) for path, key in keys.items() if key in outlines}
 
 
 def _make(

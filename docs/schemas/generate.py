@@ -23,7 +23,7 @@ from brownfield.answers.symbol_export import GraphWithSymbols
 from brownfield.answers.symbol_records import SymbolBlast, SymbolCard, SymbolRanking, SymbolWhy
 from brownfield.answers.trend import Trend
 from brownfield.answers.unused.records import Unused
-from brownfield.change.check import Check
+from brownfield.change.problems import Check
 from brownfield.change.rating.points import Points
 from brownfield.change.short_verdict import ShortVerdict
 from brownfield.editor.install import Installed

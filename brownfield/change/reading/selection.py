@@ -69,9 +69,15 @@ class Change(msgspec.Struct, frozen=True):
 @contextmanager
 def opened_change(request: Request) -> Iterator[Change]:
     """Reads any change that a request can name. The commits of uncommitted work last until the block ends."""
-    if not request.uncommitted:
+    if request.uncommitted:
+        with change_of_work(request, *find_work(request)) as change:
+            yield change
+    else:
         yield read_change(request)
-        return
+
+
+def find_work(request: Request) -> tuple[Repository, UncommittedWork]:
+    """The uncommitted work that a request names, with its repository."""
     repository, (base, _) = find_repository(request.directory), _revisions(request)
     if not repository.git:
         hint = "Run it in a clone, or run `git init` first."
@@ -79,6 +85,14 @@ def opened_change(request: Request) -> Iterator[Change]:
     work = list_work(repository, staged=request.uncommitted == "index")
     if base and not work.head:
         raise BrownfieldError("This branch has no commits yet, so it has no merge base.", "Leave out `--base`.")
+    return repository, work
+
+
+@contextmanager
+def change_of_work(request: Request, repository: Repository, work: UncommittedWork) -> Iterator[Change]:
+    """Reads what `find_work` found as a change, whose commits last until the block ends."""
+    assert repository.git
+    base, _ = _revisions(request)
     with drafted(repository, work) as draft:
         ends, commits = Ends(draft.parent, draft.parent, draft.commit), []
         if base:
