@@ -31,6 +31,7 @@ class Tab:
     def open(self, report, fragment=""):
         if self._address:
             self.page.evaluate("localStorage.clear()")
+        self.page.bring_to_front()  # in Firefox only one tab has the focus
         self._visits += 1
         self._address = f"{report.as_uri()}?{self._visits}"  # another query makes another document
         self.page.goto(self._address + fragment)

@@ -64,7 +64,7 @@ def test_files_of_one_name_show_the_folders_that_tell_them_apart(page):
     assert listed(page) == TWINS
     page.locator("#board").scroll_into_view_if_needed()
     is_end_shown = """folder => {
-        const range = new Range(), text = folder.firstChild, frame = folder.closest("a").getBoundingClientRect();
+        const range = new Range(), text = folder.lastChild, frame = folder.closest("a").getBoundingClientRect();
         range.setStart(text, text.length - "north/".length);
         range.setEnd(text, text.length);
         const box = range.getBoundingClientRect();

@@ -44,5 +44,5 @@ function spans(text, folder = "") {
 // A path, with or without line numbers, leads to its scorecard.
 function code(text, folder = "") {
   const file = filesByPath.get(folder + text) ?? filesByPath.get(folder + text.replace(/:[\d,]+$/, ""));
-  return file ? fileLink(file, element("code", text)) : element("code", text);
+  return file ? fileLink(file, element("code", breakable(text))) : element("code", text);
 }

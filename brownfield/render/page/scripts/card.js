@@ -13,7 +13,7 @@ function startCard() {
     const [file, { scroll = 0 }] = [filesByPath.get(path), memory()];
     const card = file && (await cardOf(file));
     if (path !== address().file) return; // another was chosen meanwhile
-    fill(byId("card-title"), element("span.faint", "Risk Score — "), element("code", path));
+    fill(byId("card-title"), element("span.faint", "Risk Score — "), element("code", breakable(path)));
     fill(byId("card-body"), file ? cardSections(card) : element("p", "This report has no such file."));
     fill(copy, "Copy link");
     if (!dialog.open) {

@@ -41,14 +41,15 @@ function dropSection(id) {
   document.querySelector(`nav a[href="#${id}"]`).remove();
 }
 
-// A path that wraps after its slashes.
+// A path that wraps after its slashes, or after the dots in a folder's name.
 function breakable(path) {
-  return path.split(/(?<=\/)/).map((part, at) => [at > 0 && element("wbr"), part]);
+  return path.split(/(?<=\/)|(?<=\w\.)(?=[A-Z])/).map((part, at) => [at > 0 && element("wbr"), part]);
 }
 
 // One run of text, so that the browser's find matches a whole path.
 function pathLabel(file) {
-  return element("span.path", element("span.folder", file.path.slice(0, -file.name.length)), element("span.name", file.name));
+  const folder = element("span.folder", breakable(file.path.slice(0, -file.name.length)));
+  return element("span.path", folder, element("wbr"), element("span.name", file.name));
 }
 
 function fileLink(file, ...content) {

@@ -14,7 +14,7 @@ function drawOverview() {
 
 function leadEntries() {
   const entry = (file, badge, reason) =>
-    element("li", badge, element("div", fileLink(file, pathLabel(file)), element("p", reason)), standing(file));
+    element("li", badge, fileLink(file, pathLabel(file)), standing(file), element("p", reason));
   if (!leading.length && ranked[0]?.forecast === null) {
     const notCalm = ranked.filter((file) => shadeOf(file) !== BAND_SHADES[0]).slice(0, FILES_BY_SCORE_ALONE);
     return notCalm.map((file) => entry(file, element("span.faint", `#${file.rank}`), count(file.fan_in, "dependent")));
@@ -25,7 +25,7 @@ function leadEntries() {
 }
 
 function standing(file) {
-  return element("div.standing", scoreChip(file), element("span.faint", file.band ?? "no score"));
+  return element("div.standing", scoreChip(file), element("span.faint.band", file.band ?? "no score"));
 }
 
 function summaryTiles() {

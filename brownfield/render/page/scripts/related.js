@@ -42,7 +42,7 @@ function relatedFiles(relations) {
   const names = ["All", ...relations.map((relation) => relation.name)];
   const tabs = names.map((name) => element("button", { type: "button", onclick: () => draw(name) }, name));
   const tools = element("div.tools", element("div.switch", { role: "group", ariaLabel: "Show" }, tabs), filter, status);
-  const section = element("section.whole.related", element("h3", "Related files"), tools, list, edgeKey(relations));
+  const section = element("section.whole.related", element("h3", "Related files"), tools, edgeKey(relations), list);
 
   function draw(name = chosen) {
     chosen = name;

@@ -1,6 +1,9 @@
 // Paints the map's boxes and their labels.
 
-// Gives the boxes of the Risky and Critical files that had no room for their mark.
+// More pins than one to this many pixels would hide the map, so then only Critical files get one.
+const PIXELS_FOR_A_PIN = 8000;
+
+// Gives the boxes of the Risky and Critical files that had no room for their mark, the riskiest last.
 function paintTreemap(surface, boxes, measure) {
   const { pen, colour, font } = surface;
   const hatched = Object.fromEntries(["unknown", "unknown-care"].map((name) => [name, hatchPattern(surface, name)]));
@@ -26,7 +29,9 @@ function paintTreemap(surface, boxes, measure) {
       pen.fillText(fitted(pen, node.name, width - 7), x + 4, y + 1.5 + titled / 2);
     }
   }
-  return unmarked.sort((one, other) => one.node.file.score - other.node.file.score);
+  const isCrowded = unmarked.length * PIXELS_FOR_A_PIN > surface.width * surface.height;
+  const pinned = unmarked.filter((box) => !isCrowded || shadeOf(box.node.file) === BAND_SHADES.at(-1));
+  return pinned.sort((one, other) => one.node.file.score - other.node.file.score);
 }
 
 function labelFile({ pen, font }, file, measure, shade, { x, y, width, height }) {
