@@ -8,7 +8,6 @@ from operator import itemgetter
 
 import msgspec
 
-from brownfield.history.people import CommitSignature
 from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
@@ -41,32 +40,37 @@ def authors_by_file(database: Database, files: Iterable[int]) -> Iterator[tuple[
 
     Each is named as on their latest commit anywhere.
     """
-    now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
+    authors_of = _author_finder(database)
     for file, rows in groupby(credited_work_by_file(database, files), itemgetter(0)):
-        yield file, _authors((row[1:] for row in rows), signature_of, now)
+        yield file, authors_of(row[1:] for row in rows)
 
 
 def authors_by_group(database: Database, work: dict[str, list[tuple[int, str, int]]]) -> dict[str, list[Author]]:
     """The authors of each group of files, given the person, address and time of each commit to it, oldest first."""
+    return dict(zip(work, map(_author_finder(database), work.values()), strict=True))
+
+
+def _author_finder(database: Database) -> Callable[[Iterable[tuple[int, str, int]]], list[Author]]:
+    """Gives a function from commits to their authors. It remembers people and times, which many files share."""
     now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
-    return {group: _authors(credited, signature_of, now) for group, credited in work.items()}
+    weight_of, day_of = cache(partial(recency, now=now)), cache(date_of)
 
+    def authors_of(credited: Iterable[tuple[int, str, int]]) -> list[Author]:
+        work: dict[int, list[tuple[str, int]]] = defaultdict(list)
+        weights: dict[int, float] = defaultdict(float)
+        for person, email, authored in credited:
+            work[person].append((email, authored))
+            weights[person] += weight_of(authored)
+        total = sum(weights.values()) or 1
+        authors = []
+        for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:_MOST_AUTHORS]:
+            commits, signature = work[person], signature_of(person)
+            emails = list(dict(reversed(commits)))
+            share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR
+            authors.append(Author(signature.name, emails, len(commits), share, day_of(commits[-1][1]), active))
+        return authors
 
-def _authors(
-    credited: Iterable[tuple[int, str, int]], signature_of: Callable[[int], CommitSignature], now: int
-) -> list[Author]:
-    work: dict[int, list[tuple[str, int]]] = defaultdict(list)
-    for person, email, authored in credited:
-        work[person].append((email, authored))
-    weights = {person: sum(recency(moment, now) for _, moment in commits) for person, commits in work.items()}
-    total = sum(weights.values()) or 1
-    authors = []
-    for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:_MOST_AUTHORS]:
-        commits, signature = work[person], signature_of(person)
-        emails = list(dict.fromkeys(email for email, _ in reversed(commits)))
-        share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR
-        authors.append(Author(signature.name, emails, len(commits), share, date_of(commits[-1][1]), active))
-    return authors
+    return authors_of
 
 
 def who_knows(authors: list[Author]) -> list[Author]:

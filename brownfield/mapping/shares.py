@@ -15,6 +15,8 @@ _Result = TypeVar("_Result")
 # Each process reads some of the same rows, and a smaller share would not make up for that.
 _SMALLEST_SHARE = 250
 _MOST_SHARES = 8
+# Shares differ in cost, and with more of them than cores, none stands idle for long.
+_SHARES_FOR_EACH_CORE = 2
 
 
 @contextmanager
@@ -25,8 +27,8 @@ def in_shares(
 
     `work` may read the map, but not the blob cache. Where there is no fork, or one fails, it runs in this process.
     """
-    count = min(usable_cores(), _MOST_SHARES, len(items) // _SMALLEST_SHARE)
-    if count < 2 or start_method() != "fork":
+    count = min(_SHARES_FOR_EACH_CORE * usable_cores(), _MOST_SHARES, len(items) // _SMALLEST_SHARE)
+    if count < 2 or usable_cores() < 2 or start_method() != "fork":
         yield (work(project, share) for share in [items])
         return
     shares = [items[len(items) * part // count : len(items) * (part + 1) // count] for part in range(count)]
