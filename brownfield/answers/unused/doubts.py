@@ -85,7 +85,7 @@ class StructuralDoubts:
                 yield file.id, "The build decides whether it is compiled, and its code may run with no caller"
             elif _RUN_BY_TOOLS.match(file.path) and not folder_traits(parent(file.path)).shipped:
                 yield file.id, "It lies among documentation or benchmarks, whose tools load files by name"
-            elif basename(file.path).startswith("."):
+            elif basename(file.path).startswith(".") or _is_loose_configuration(file):
                 yield file.id, "It is named like a tool's settings"
             elif record_of(file.language).form == "page" and "/templates/" not in f"/{file.path}":
                 yield file.id, "It is a page, which may be opened by its path"
@@ -205,6 +205,10 @@ class StructuralDoubts:
 
 def _hidden_uses(file: UsedFile) -> HiddenUses:
     return hidden_uses(family_of(file.language))
+
+
+def _is_loose_configuration(file: UsedFile) -> bool:
+    return ".config." in basename(file.path) and not folder_traits(parent(file.path)).shipped
 
 
 def _bare(name: str) -> str:

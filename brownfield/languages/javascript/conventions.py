@@ -65,7 +65,9 @@ _CONVENTIONS = {
     },
 }
 _TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|jest\.preset|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
-_KNOWN_TOOL_CONFIG = re.compile(r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint)\.config\.\w+")
+_KNOWN_TOOL_CONFIG = re.compile(
+    r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint|prettier|stylelint)\.config\.\w+|\.\w+rc\.[cm]?js"
+)
 _SERVICE_WORKER = re.compile(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
 _IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
 

@@ -21,7 +21,7 @@ _BY_ANNOTATION = {
     Loading("part of the persistence model, which is found by scanning"): "Entity Converter",
     Loading(
         "a module that Hilt or Anvil installs"
-    ): "InstallIn ContributesTo ContributesBinding ContributesMultibinding",
+    ): "InstallIn TestInstallIn ContributesTo ContributesBinding ContributesMultibinding",
     Loading("a benchmark that JMH runs"): "Benchmark",
     Loading("a goal that Maven runs"): "Mojo",
     Loading("a plug-in that is found by its annotation"): "Extension Plugin",
@@ -40,6 +40,7 @@ _FILTERS = tuple(
     for name in ("Filter", "HttpFilter", "OncePerRequestFilter", "GenericFilterBean", "WebFilter", "HandlerInterceptor")
 )
 _WEB_INITIALIZERS = ("ServletInitializer", "WebApplicationInitializer")
+_JUNIT_TESTS = ("org.junit.Test", "org.junit.jupiter.api.Test")
 _ANDROID_COMPONENTS = ("Activity", "Application", "Service", "BroadcastReceiver", "ContentProvider")
 
 
@@ -58,6 +59,8 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
     likeliest_supertypes = ["".join(each.candidates[:1]) for each in supertypes]
     if any(_FRAMEWORKS.match(name) and name.endswith(_FILTERS) for name in likeliest_supertypes):
         return _FILTER
+    if "/src/main/" in f"/{path}" and any(entry.module in _JUNIT_TESTS for entry in facts.imports):
+        return Loading("a benchmark or a test that JUnit runs")
     imports = [entry for entry in facts.imports if _FRAMEWORKS.match(entry.module)]
     imported = {"*" if entry.form == "wildcard" else entry.module.rpartition(".")[2] for entry in imports}
     for reference in facts.references if imported else ():

@@ -31,6 +31,7 @@ _LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|
 _PATH_IN_STRING = re.compile(r"""["'`]([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6}|\./[\w/-]{1,200}+)["'`]""")
 _STYLE_BLOCK = re.compile(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""\b(lang|src)=["']([^"']*+)""")
+_RUN_AS_TEST = re.compile(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$")
 _END_TO_END = re.compile(r"playwright|e2e")
 _FENCED = re.compile(r"^([ \t]*+)(`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+\2|\Z)|\{/\*(?s:.*?)(?:\*/\}|\Z)", re.MULTILINE)
 _MDX_IMPORT = re.compile(
@@ -138,7 +139,7 @@ class TestRunners(_Tool):
         for each in file.facts.imports:
             if each.form == MENTION and each.kind == "dynamic":
                 file.wire(self._manual_mock(file, each), each.line, how="gets its mock from")
-        if re.search(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$", file.path):
+        if _RUN_AS_TEST.search(file.path) and "cypress" not in file.path.split("/"):
             uses_playwright = any(each.module == "@playwright/test" for each in file.facts.imports)
             is_end_to_end = uses_playwright or "e2e" in file.path
             for script, folders in self._set_up(parent(file.path), is_end_to_end):
