@@ -95,7 +95,7 @@ class Language(msgspec.Struct, frozen=True):
     syntax: Notation = Notation()
     control_flow: str = "switch|case|do|goto|co_await|co_return|co_yield"  # beyond `if`, `for`, `return` and the like
     indentation_matters: bool = False
-    # Only code is expected to have unit tests and line coverage. No parser here checks a template or a schema.
+    # Only code is expected to have unit tests and line coverage.
     form: Literal["code", "template", "page", "style", "schema"] = "code"
     logic: str = ""  # a pattern for text that makes a page a template
     needs_no_import: bool = False  # its files use each other by name alone, so `reference` edges make cycles too

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from brownfield.answers.unused.records import ExplainedFile, Unused
+from brownfield.answers.unused.records import NO_USER, ExplainedFile, Unused
 from brownfield.render.document import Block, Code, Heading, Paragraph, Styled, Text, Title, shortened, warning_blocks
 from brownfield.text import count
 
@@ -34,13 +34,13 @@ def _summary(answer: Unused) -> str:
     else:
         summary = f"Of {sources}, none is known to be unused."
     if answer.undecided:
-        more = count(len(answer.undecided), "file is", "files are")
-        summary += f" {more} undecided: no known entry point reaches them, but something unseen may (see `--all`)."
+        more = count(len(answer.undecided), "more file" if answer.files else "file")
+        summary += f" {more} may be unused, or used in a way that the map cannot see (`--all` lists them as undecided)."
     return summary
 
 
 def _explained(file: ExplainedFile) -> Text:
-    return (Code(file.path), Styled(f": {file.reason}.", "faint"))
+    return Code(file.path) if file.reason == NO_USER else (Code(file.path), Styled(f": {file.reason}.", "faint"))
 
 
 def _kinds(entry_points: list[ExplainedFile]) -> list[Text]:

@@ -67,7 +67,7 @@ def test_a_folder_is_judged_by_the_whole_repository(repo):
 def test_the_text_says_what_was_taken_for_an_entry_point(repo):
     text = " ".join(repo.write(PYTHON).run("unused").out.split())
     assert "No entry point or test reaches 1 of 7 source files, with 1 line." in text
-    assert "shop/jobs/send_digest.py: Nothing uses it." in text
+    assert "Unused (1) • shop/jobs/send_digest.py" in text
     assert "shop/__main__.py: the program that python -m runs at start-up" in text
 
 

@@ -7,12 +7,12 @@ from brownfield.answers.lookup import find_path
 from brownfield.answers.unused.doubts import StructuralDoubts
 from brownfield.answers.unused.mentions import Mentions
 from brownfield.answers.unused.reachability import Reachability
-from brownfield.answers.unused.records import ExplainedFile, Unused
+from brownfield.answers.unused.records import NO_USER, ExplainedFile, Unused
 from brownfield.mapping.identity import answers_identity
 from brownfield.mapping.session import Map
 from brownfield.repository.paths import is_within
 from brownfield.store.answers import remembered
-from brownfield.text import named, quoted
+from brownfield.text import listing, quoted
 
 
 def unused(project: Map, typed: str | None = None) -> Unused:
@@ -80,4 +80,6 @@ def _set_aside_mentioned(mentions: Mentions, reach: Reachability, suspects: _Sus
 
 def _who_uses(reach: Reachability, file: int) -> str:
     users = [reach.files[user].path for user in reach.in_path_order(reach.users.get(file, ()))]
-    return f"Only {named(users)} {'uses' if len(users) == 1 else 'use'} it" if users else "Nothing uses it"
+    if not users:
+        return NO_USER
+    return f"Only {listing(list(map(quoted, users)), 1)} {'uses' if len(users) == 1 else 'use'} it"

@@ -1,10 +1,20 @@
 """Searches the repository for the names of files, as a careful person does before deleting one."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from brownfield.answers.unused.names import FileName, Place, Written, folded, may_mean, names_of
+from brownfield.answers.unused.names import (
+    FileName,
+    Place,
+    Written,
+    around,
+    can_complete,
+    folded,
+    is_completed_in,
+    may_mean,
+    names_of,
+)
 from brownfield.answers.unused.reachability import Doubts, Reachability
 from brownfield.languages.file_types import extension_of, record_of
 from brownfield.languages.lexing import blanked, pieces
@@ -22,7 +32,7 @@ from brownfield.text import as_utf8, quoted
 _TO_WORDS = bytes(byte if bytes([byte]).isalnum() or byte > 127 else 32 for byte in range(256)).lower()
 _DOTTED_NAME = re.compile(r"[\w-]++(?:\.[\w-]++)*+")
 _MOST_PARTS_IN_A_NAME = 5
-_CONTEXT = 120  # characters on each side of a name
+_MOST_NAMES_REMEMBERED = 100_000
 _COMMENT_IN_SETTINGS = re.compile(r"(?m)^[ \t]*+# .*|<!--(?s:.*?)(?:-->|\Z)")
 _SETTINGS_AND_MANUALS = (
     *("", "json", "json5", "jsonc", "webmanifest", "yml", "yaml", "toml", "ini", "cfg", "conf", "config", "properties"),
@@ -43,40 +53,70 @@ class Mentions:
         self._project, self._reach = project, reach
         self._reader = BlobReader(project.repository)
         self._names: dict[int, list[FileName]] = {}
-        wanted = (name for file in reach.in_path_order(suspected) for name in self._names_of(file))
+        wanted = [name for file in reach.in_path_order(suspected) for name in self._names_of(file)]
         self._wanted = grouped(wanted, lambda each: folded(each.spelling))
-        # The longest word of each name, with the files that have it. A text without one is not looked at again.
-        self._signs: dict[bytes, set[int]] = defaultdict(set)
-        for spelling, names in self._wanted.items():
-            sign = max(_words_in(spelling.encode()), key=len, default=b"")
-            self._signs[sign].update(name.file.id for name in names)
+        self._wanted_parts = lru_cache(_MOST_NAMES_REMEMBERED)(self._find_wanted_parts)
+        # The longest word of each name, with the names that have it. A text without one is not looked at again.
+        self._signs = grouped(wanted, lambda each: max(_words_in(each.spelling.encode()), key=len, default=b""))
+        self._sign_words = frozenset(self._signs)
 
     def search(self, users: Iterable[UsedFile], suspected: set[int]) -> Doubts:
         """Each suspected file that one of `users` may name, with the first such place."""
         left, readable = set(suspected), list(filter(_may_name_code, users))
         for number, user in enumerate(readable, 1):
             data = as_utf8(self._reader.read(user.path, user.blob) or b"") if left else b""
-            if any(not left.isdisjoint(self._signs[sign]) for sign in self._signs.keys() & _words_in(data)):
+            if self._is_worth_reading(user, data, left):
                 for file, reason in self._mentions_in(user, data.decode("utf-8", "replace"), left):
                     left.remove(file)
                     yield file, reason
             if number % _FILES_PER_STEP == 0 or number == len(readable):
                 self._project.progress.advance("Searching for names", number, len(readable))
 
+    def _is_worth_reading(self, user: UsedFile, data: bytes, left: set[int]) -> bool:
+        """A quick test. A folder's name stands in every import from it, so there the word alone is not enough."""
+        partial_names = set()
+        for sign in self._sign_words.intersection(_words_in(data)):
+            for name in (each for each in self._signs[sign] if each.file.id in left):
+                if not name.is_partial:
+                    return True
+                if can_complete(user, name):
+                    partial_names.add(name.spelling)
+        text = data.decode("utf-8", "replace") if partial_names else ""
+        return any(is_completed_in(text, spelling) for spelling in partial_names)
+
     def _mentions_in(self, user: UsedFile, text: str, left: set[int]) -> Doubts:
         known: set[str] | None = None
-        for place, start, name in _names_in(user, text):
-            if not (namesakes := self._wanted.get(folded(name))):
-                continue
-            end = start + len(name)
-            written = Written(user, name, place, text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT])
-            for wanted in () if written.is_only_a_word else namesakes:
+        for place, start, name in self._wanted_names_in(user, text):
+            written = Written(user, name, place, *around(text, start, start + len(name)))
+            for wanted in () if written.is_only_a_word else self._wanted[folded(name)]:
                 if wanted.file.id in left and wanted.file is not user and may_mean(written, wanted):
                     known = self._names_in_use_by(user) if known is None else known
                     if folded(name) not in known or (wanted.is_partial and written.is_computed):
                         line = text.count("\n", 0, start) + 1
                         what = "may load files from" if wanted.form == "folder" else "has the name"
                         yield wanted.file.id, f"{quoted(f'{user.path}:{line}')} {what} {quoted(name)}"
+
+    def _wanted_names_in(self, user: UsedFile, text: str) -> Iterator[tuple[Place, int, str]]:
+        """Each name outside the comments that folds like a suspected file's, with its place and its offset."""
+        if not user.language:
+            text = _COMMENT_IN_SETTINGS.sub(lambda comment: blanked(comment[0]), text)
+        offset = 0
+        for kind, piece in pieces(text, user.language):
+            if kind != "comment" and any(map(self._wanted_parts, _DOTTED_NAME.findall(piece))):
+                place = _place_of(user, kind, piece)
+                for match in _DOTTED_NAME.finditer(piece):
+                    yield from ((place, offset + match.start() + at, name) for at, name in self._wanted_parts(match[0]))
+            offset += len(piece)
+
+    def _find_wanted_parts(self, dotted: str) -> list[tuple[int, str]]:
+        """The runs of parts of a dotted name that are wanted, each with its offset."""
+        parts, start, found = dotted.split("."), 0, []
+        for first, part in enumerate(parts):
+            lasts = range(first + 1, min(len(parts), first + _MOST_PARTS_IN_A_NAME) + 1)
+            runs = (".".join(parts[first:last]) for last in lasts)
+            found += [(start, run) for run in runs if folded(run) in self._wanted]
+            start += len(part) + 1
+        return found
 
     def _names_in_use_by(self, user: UsedFile) -> set[str]:
         """The names that a file is known to mean otherwise: its own, and those of the files that it depends on."""
@@ -108,22 +148,6 @@ def _may_name_code(file: UsedFile) -> bool:
         return False
     is_known = file.role in ("manifest", "infrastructure") or extension_of(file.path) in _SETTINGS_AND_MANUALS
     return is_known or may_hold_code(file.path)
-
-
-def _names_in(user: UsedFile, text: str) -> Iterator[tuple[Place, int, str]]:
-    """Each name and run of dotted names outside the comments, with its place and its offset."""
-    if not user.language:
-        text = _COMMENT_IN_SETTINGS.sub(lambda comment: blanked(comment[0]), text)
-    offset = 0
-    for kind, piece in pieces(text, user.language):
-        place = _place_of(user, kind, piece)
-        for match in _DOTTED_NAME.finditer(piece) if kind != "comment" else ():
-            parts, start = match[0].split("."), offset + match.start()
-            for first, part in enumerate(parts):
-                for last in range(first + 1, min(len(parts), first + _MOST_PARTS_IN_A_NAME) + 1):
-                    yield place, start, ".".join(parts[first:last])
-                start += len(part) + 1
-        offset += len(piece)
 
 
 def _place_of(user: UsedFile, kind: str, piece: str) -> Place:

@@ -20,6 +20,7 @@ Form = Literal["file", "stem", "declared", "folder", "start"]
 # "prose" is a string with a sentence in it. All of a template or a file of settings counts as "string".
 Place = Literal["code", "string", "prose", "manual"]
 
+_CONTEXT = 120  # characters
 _QUOTES = ("'", '"', "`")
 _NAMED_FOR_THEIR_FOLDER = ("index", "init", "mod", "main")
 _MEDIA_TYPES = ("image", "audio", "video", "text")
@@ -111,7 +112,7 @@ def may_mean(written: Written, wanted: FileName) -> bool:
         return _may_load_from(written, wanted)
     is_in_folder = written.is_in_folder_of(wanted.file)
     if wanted.form == "start":
-        is_at_start = is_in_folder or written.before.endswith(_QUOTES)
+        is_at_start = can_complete(written.user, wanted) and (is_in_folder or written.before.endswith(_QUOTES))
         return is_at_start and written.name.lstrip("_") == wanted.spelling and written.is_computed
     if wanted.form == "file":
         if _is_named_for_its_folder(wanted.file):
@@ -129,6 +130,30 @@ def may_mean(written: Written, wanted: FileName) -> bool:
     is_named_bare = wanted.form == "declared" or _is_template(wanted.file)
     return written.name in (wanted.spelling, wanted.spelling.lstrip("_")) and (
         is_path or (is_whole_string and is_named_bare)
+    )
+
+
+def can_complete(user: UsedFile, partial: FileName) -> bool:
+    """Whether a file is of a kind that could make the whole of a name from a part."""
+    is_program = bool(user.is_read) and user.role != "test"
+    return is_program and (_is_kin(user, partial.file) or record_of(partial.file.language).is_markup)
+
+
+def is_completed_in(text: str, part: str) -> bool:
+    """Whether a text goes on from part of a name to a variable, or ends a path with it that it does not import."""
+    places = re.finditer(rf"{re.escape(part)}(?={_COMPUTED_REST.pattern}|{_VARIABLE.pattern}|/?[\"'`])", text)
+    return any(_may_be_completed(*around(text, *place.span())) for place in places)
+
+
+def around(text: str, start: int, end: int) -> tuple[str, str]:
+    """Enough of the text before and after a name to judge it by."""
+    return text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+
+
+def _may_be_completed(before: str, after: str) -> bool:
+    is_whole_path = before.endswith("/") and after.lstrip("/").startswith(_QUOTES)
+    return bool(_COMPUTED_REST.match(after) or _VARIABLE.match(after)) or (
+        is_whole_path and not _IMPORTING.search(before)
     )
 
 
@@ -154,16 +179,14 @@ def _is_another_name(written: Written, wanted: FileName) -> bool:
 def _may_load_from(written: Written, wanted: FileName) -> bool:
     """Whether code may load a file by its folder: with a name that it computes, or by listing the folder."""
     user, file = written.user, wanted.file
-    if written.place != "string" or written.name != wanted.spelling or not user.is_read or user.role == "test":
+    if written.place != "string" or written.name != wanted.spelling or not can_complete(user, wanted):
         return False
-    is_whole_path = written.before.endswith("/") and written.after.lstrip("/").startswith(_QUOTES)
-    if not (_COMPUTED_REST.match(written.after) or (is_whole_path and not _IMPORTING.search(written.before))):
+    if not _may_be_completed(written.before, written.after):
         return False
     if _URL_START.search(written.before) or (written.name in _MEDIA_TYPES and written.before.endswith(_QUOTES)):
         return False
     is_near = is_within(file.path, user.module) or is_within(user.path, file.module)
-    is_that_folder = written.is_in_folder_of(file) if written.folder else is_near
-    return is_that_folder and (_is_kin(user, file) or record_of(file.language).is_markup)
+    return written.is_in_folder_of(file) if written.folder else is_near
 
 
 def _is_kin(one: UsedFile, other: UsedFile) -> bool:

@@ -2,6 +2,8 @@
 
 import msgspec
 
+NO_USER = "Nothing uses it"
+
 
 class ExplainedFile(msgspec.Struct, frozen=True):
     """A file, and why it is in its list."""
