@@ -16,8 +16,8 @@ class HiddenUses(msgspec.Struct, frozen=True):
     # Where the resolver cannot mark every library as published: a pattern for the text of a library's manifest.
     publishing: str = ""
     stub_endings: tuple[str, ...] = ()  # of files that only tools read, in place of another
-    # Patterns for the code of a whole file: for a script that does its work when it is started, for a file whose names
-    # are visible without an import, and for a module, which is neither.
+    # Patterns for the code of a whole file: for a script that does its work when it is started, for a file that has its
+    # effect without an import, as one of global names has, and for a module, which is neither.
     script: str = ""
     global_names: str = ""
     module: str = ""
@@ -32,7 +32,7 @@ _BY_FAMILY = {
         private="/",
         stub_endings=(".d.ts", ".d.mts", ".d.cts"),
         script=rf"\bprocess\.argv\b|^(?:{_CALL}|[(;!]|for ?\(|if ?\(|await |try )",
-        global_names=r"^(?:declare|interface|type|enum|namespace|function|var|class) ",
+        global_names=r"^(?:declare|interface|type|enum|namespace|function|var|class) |^import\s*+;?$",
         module=r"^export\b|\bexports\b",
     ),
     "go": HiddenUses(loads_by_name=False, private="/internal/", publishing=r"(?m)^retract\b"),

@@ -114,6 +114,16 @@ DOUBTS = {
         {"forms.py": "def form(kind): return f'my form_{kind}'"},
     ),
     "no entry point": (JAVA, {"src/main/java/shop/Main.java": "package shop; class Main { Cart c; }"}, {}),
+    "a published module": (
+        JAVA,
+        {"pom.xml": "<project><distributionManagement></distributionManagement></project>"},
+        {},
+    ),
+    "another extension": (
+        NODE,
+        {"src/jobs/digest.ts": "export const digest = 1;", "src/tax.js": "import './jobs/digest.ts';"},
+        {"src/digest.ts": "export const digest = 1;", "src/tax.js": "import './digest.ts';"},
+    ),
     "a library": (
         PYTHON,
         {"pyproject.toml": '[project]\nname = "shop"\nversion = "1"', "shop/__init__.py": "from .tax import VALUE"},
@@ -127,6 +137,7 @@ DOUBTS = {
             "src/tax.js": "".join(f"import './jobs/{name}.js';" for name in "abc"),
         },
     ),
+    "only imports": (NODE, {"src/jobs/digest.js": "import 'a';"}, {"src/jobs/digest.js": "import 'a';\nexport {};"}),
     "global names": (NODE, {"src/jobs/digest.js": "function digest() {}"}, {"src/jobs/digest.js": "exports.a = 1;"}),
 }
 

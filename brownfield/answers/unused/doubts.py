@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 
+from brownfield.answers.unused.names import stem_of
 from brownfield.answers.unused.reachability import Doubts, Reachability
 from brownfield.languages.file_types import record_of
 from brownfield.languages.hidden_uses import HiddenUses, hidden_uses, type_annotation
@@ -48,7 +49,7 @@ class StructuralDoubts:
             self._in_libraries,
             self._beside_submodules,
             self._needing_no_user,
-            self._template_variants,
+            self._variants,
             self._extending_types,
             self._in_unnamed_folders,
             self._scanned,
@@ -68,11 +69,12 @@ class StructuralDoubts:
             if beside := [folder for folder in inside if is_within(file.path, parent(folder))]:
                 yield file.id, f"The submodule {quoted(beside[0])} is not read, and may use it"
 
-    def _template_variants(self, suspected: set[int]) -> Doubts:
-        """Frameworks choose among templates of one name by the format or the locale of a request."""
-        templates = (file for file in self._sources if record_of(file.language).form == "template")
-        for files in grouped(templates, lambda file: (parent(file.path), basename(file.path).split(".")[0])).values():
-            if used := [file.path for file in files if file.id not in suspected]:
+    def _variants(self, suspected: set[int]) -> Doubts:
+        """Among files that differ only in their extensions, a bundler or a framework may choose otherwise."""
+        folders = {parent(file.path) for file in self._suspects(suspected)}
+        near = (file for file in self._sources if parent(file.path) in folders)
+        for files in grouped(near, lambda file: (parent(file.path), stem_of(file), family_of(file.language))).values():
+            if used := [file.path for file in files if file.id in self._reach.in_use and file.fan_in]:
                 reason = f"It may be another form of {quoted(used[0])}"
                 yield from ((file.id, reason) for file in files if file.id in suspected)
 
@@ -101,7 +103,7 @@ class StructuralDoubts:
         if not folder_traits(parent(file.path)).shipped and re.search(uses.script, code, re.MULTILINE):
             return "It runs code as it loads, so it may be a script that someone starts"
         if uses.global_names and re.search(uses.global_names, code, re.MULTILINE):
-            return "It is not a module, so other files may use its names without an import"
+            return "It exports nothing, so other files or a build may use it without an import"
         return None
 
     def _extending_types(self, suspected: set[int]) -> Doubts:
@@ -126,17 +128,18 @@ class StructuralDoubts:
                 yield from ((file.id, "It is part of a library, whose users may import it") for file in importable)
 
     def _is_library(self, part: _Part) -> bool:
-        """A part with a program of its own is an application, unless it also exports an interface."""
+        """A part with a program of its own is an application, unless it is also built or exported for others."""
         files = {file.id for file in self._parts[part] if not file.is_example}
-        published = len(files & self._reach.published)
-        if files & self._reach.programs:
-            return published > 1
         module, publishing = part[0], hidden_uses(part[1]).publishing
-        if published or not publishing:
-            return published > 0
-        manifests = (file for folder in (module, *ancestors(module)) for file in self._manifests.get(folder, ()))
+        has_program = not files.isdisjoint(self._reach.programs)
+        if len(files & self._reach.published) > (1 if has_program else 0):
+            return True
+        if not publishing:
+            return False
+        folders = [module] if has_program else [module, *ancestors(module)]
+        manifests = (file for folder in folders for file in self._manifests.get(folder, ()))
         is_built_for_others = any(compiled(publishing).search(self._text(file)) for file in manifests)
-        return is_built_for_others or files.isdisjoint(self._reached_by_programs)
+        return is_built_for_others or (not has_program and files.isdisjoint(self._reached_by_programs))
 
     def _in_unnamed_folders(self, suspected: set[int]) -> Doubts:
         """Plug-ins and translations are loaded by the folder, and a library's templates are replaced by the folder."""

@@ -85,10 +85,16 @@ def folded(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
+def stem_of(file: UsedFile) -> str:
+    """A file's name without its extension. A template goes without all of its extensions, as `show.html.erb` does."""
+    name = basename(file.path)
+    return name.partition(".")[0] if _is_template(file) else name[: -len(extension_of(name)) - 1]
+
+
 def names_of(file: UsedFile, declarations: tuple[Declaration, ...]) -> Iterator[FileName]:
     """Each name by which something could load a file, given what its language allows."""
     uses, members = hidden_uses(family_of(file.language)), frozenset(each.name for each in declarations)
-    stem, folder = _stem(file), parent(file.path)
+    stem, folder = stem_of(file), parent(file.path)
     if _is_named_for_its_folder(file):
         stem, folder = basename(folder), parent(folder)
     names: list[tuple[Form, str]] = [("file", basename(file.path))]
@@ -198,10 +204,4 @@ def _is_template(file: UsedFile) -> bool:
 
 
 def _is_named_for_its_folder(file: UsedFile) -> bool:
-    return folded(_stem(file)) in _NAMED_FOR_THEIR_FOLDER
-
-
-def _stem(file: UsedFile) -> str:
-    """A template goes without all of its extensions, as `show.html.erb` does."""
-    name = basename(file.path)
-    return name.partition(".")[0] if _is_template(file) else name[: -len(extension_of(name)) - 1]
+    return folded(stem_of(file)) in _NAMED_FOR_THEIR_FOLDER
