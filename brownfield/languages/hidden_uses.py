@@ -39,7 +39,8 @@ _BY_FAMILY = {
     "rust": HiddenUses(loads_by_name=False, private="/"),
     "jvm": HiddenUses(
         scans_subtypes=True,
-        publishing=r"(?i)maven[-.]?publish|\bpublishing\s*+\{|<distributionManagement>|nexus-staging|central-publishing|sbt-ci-release",
+        publishing=r"(?i)maven[-.]?publish|\bpublishing\s*+\{|<distributionManagement>"
+        r"|nexus-staging|central-publishing|sbt-ci-release",
     ),
     "csharp": HiddenUses(scans_subtypes=True, publishing=r"(?i)<(?:PackageId|PackageTags|\w*Pack\w*>true)\b"),
     "php": HiddenUses(

@@ -84,6 +84,8 @@ def test_the_answer_follows_edits_and_settings(repo):
 DOUBTS = {
     "a name in settings": (PYTHON, {"jobs.yml": "daily: send-digest"}, {"jobs.yml": "# daily: send-digest"}),
     "a name in a string": (PYTHON, {"shop/tax.py": "run('send_digest')"}, {"shop/tax.py": "# run('send_digest')"}),
+    "an import by another root": (PYTHON, {"shop/tax.py": "import send_digest"}, {"shop/tax.py": "send_digest = 1"}),
+    "a bare specifier": (NODE, {"src/tax.js": "import a from 'digest';"}, {"src/tax.js": "import digest from 'a';"}),
     "a translation": (PYTHON, {"jobs.json": '["sendDigest"]'}, {"locales/en.json": '["sendDigest"]'}),
     "a manual": (PYTHON, {"README.md": "Run `send_digest.py`."}, {"CHANGELOG.md": "Added `send_digest.py`."}),
     "a computed module": (PYTHON, {"shop/tax.py": "load(f'shop.jobs.{x}')"}, {"shop/tax.py": "get(f'/jobs/{x}')"}),

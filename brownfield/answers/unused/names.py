@@ -31,10 +31,12 @@ _COMPUTED_REST = re.compile(rf"(?:[/.]|::|\\{{1,2}})[\w-]*+(?:\*(?!\*)|{_VARIABL
 # The word before a name in a path or a qualified name, unless that is an alias or a variable.
 _FOLDER_BEFORE = re.compile(r"(?<![\w@~#$-])(\w[\w-]*+)(?:[/.]|::|\\{1,2})\Z")
 _MEMBER_AFTER = re.compile(r"[.:](\w++)")
-_LONGER_NAME = re.compile(r"/\w|\.module\.s?css")  # a file in the folder of that name, or a component's styles
+_LONGER_NAME = re.compile(r"/[\w\[(]|\.module\.s?css")  # a file in the folder of that name, or a component's styles
 # A string that starts with a slash is a URL, unless it is joined to something else.
 _URL_START = re.compile(r"""(?<![+.,])(?<![+.,] )["'`](?:https?:/)?/[^"'`\s]*+\Z""")
-_IMPORTING = re.compile(r"""(?:\bfrom |\bimport[ (]|\brequire\()["'][^"']*+\Z""")
+_IMPORTING = re.compile(r"""(?:\bfrom |\bimport[ (]|\brequire[ (])["'][^"']*+\Z""")
+_BOUND_NAME = re.compile(r"[^\n]*\bfrom\b")  # `import cart from "..."` names no file `cart`
+_IMPORT_LINE = re.compile(r"(?m)^[ \t]*+(?:import|from) [\w., ]*+\Z")
 
 
 class FileName(NamedTuple):
@@ -68,7 +70,13 @@ class Written(NamedTuple):
     @property
     def is_only_a_word(self) -> bool:
         """Whether it can be passed over whatever file has that name, as most words of code can."""
-        return self.place in ("code", "prose") and len(words(self.name)) == 1 and not self.before.endswith(".")
+        is_plain = self.place in ("code", "prose") and len(words(self.name)) == 1
+        return is_plain and not self.before.endswith(".") and not self.is_imported
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it stands in an import, which may be one that the resolver took for a library's."""
+        return bool((_IMPORT_LINE if self.place == "code" else _IMPORTING).search(self.before))
 
     @property
     def is_computed(self) -> bool:
@@ -128,8 +136,8 @@ def may_mean(written: Written, wanted: FileName) -> bool:
         return False
     is_path = is_in_folder or written.before.endswith("./")
     if written.place == "manual":
-        return is_path and bool(_IMPORTING.search(written.before))
-    if len(words(wanted.spelling)) > 1:
+        return is_path and written.is_imported
+    if len(words(wanted.spelling)) > 1 or (written.is_imported and written.name == wanted.spelling):
         return True
     # One word is usually just that word, unless it is in a path or is all of a string.
     is_whole_string = written.before.endswith(_QUOTES) and written.after.startswith(_QUOTES)
@@ -169,6 +177,9 @@ def _may_mean_in_code(written: Written, wanted: FileName) -> bool:
     if wanted.form == "declared":
         is_called = written.before.endswith(".") and written.after.startswith(("(", "<", " {"))
         return (is_distinctive or is_called) and written.name == wanted.spelling and _is_kin(written.user, wanted.file)
+    if wanted.form == "stem" and written.is_imported and written.name == wanted.spelling:
+        is_module = not written.folder or written.is_in_folder_of(wanted.file)
+        return is_module and _is_kin(written.user, wanted.file) and not _BOUND_NAME.match(written.after)
     # Vue's templates name a component by its tag, and Ruby's symbols name classes and templates.
     return wanted.form == "stem" and is_distinctive and ("-" in written.name or written.before.endswith(":"))
 
