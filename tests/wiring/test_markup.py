@@ -9,9 +9,10 @@ from tests.support.changes import rules
 
 
 def rated(repo, path, text):
+    """The analysis of a change to a line of text, and to any name `cart` in the file."""
     repo.commit({path: f"{text}\none\n"})
     repo.git("checkout", "-qb", "change")
-    repo.commit({path: f"{text}\ntwo\n"})
+    repo.commit({path: f"{text.replace('cart', 'basket')}\ntwo\n"})
     return repo.json("pr", "--base", "main")
 
 
@@ -22,7 +23,7 @@ def rated(repo, path, text):
         ("templates/cart.twig", ""),
         ("templates/cart.html", "{% if cart %}{% endif %}"),
         ("app/cart.component.html", '<p *ngIf="cart"></p>'),
-        ("docs/index.html", "<script>go()</script>"),
+        ("docs/index.html", "<script>go(cart)</script>"),
     ],
 )
 def test_a_template_with_logic_is_code_that_is_not_understood(repo, path, text):
