@@ -1,6 +1,6 @@
-"""Reads uncommitted work while another process parses its files, so that their facts and outlines are cached in time.
+"""Reads uncommitted work while another process parses its files, so that less waiting is left to do.
 
-It only saves waiting. Whatever it leaves undone, or fails to do, is done later in the usual way.
+No result depends on it: whatever it leaves undone, or fails to do, is done later in the usual way.
 """
 
 import sqlite3
@@ -13,7 +13,7 @@ import msgspec
 from brownfield.change.reading.selection import Change, change_of_work, find_work
 from brownfield.change.request import Request
 from brownfield.languages.registry import has_symbols, load_linking
-from brownfield.mapping.extraction import extract_blob
+from brownfield.mapping.extraction import crashed_on, extract_blob
 from brownfield.mapping.identity import map_identity
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.standby import keeping_a_worker
@@ -23,13 +23,9 @@ from brownfield.repository.paths import decode_path
 from brownfield.repository.snapshot import BlobReader
 from brownfield.repository.uncommitted import UncommittedWork
 from brownfield.store.blob_cache import BlobCache
-from brownfield.store.facts import CachedFacts, facts_key, save_facts
-from brownfield.store.outlines import load_outlines, save_outlines
+from brownfield.store.facts import facts_key, save_facts, summaries
 from brownfield.store.place import IN_MEMORY, cache_location, database_location
-from brownfield.symbols.outlining import outline_blob
-
-# A blob's facts and its encoded outline. Either is None where there is nothing to cache.
-_Parsed = tuple[CachedFacts | None, bytes | None]
+from brownfield.symbols.outline_cache import anticipate_outlines
 
 # The settings are not known yet, and may exclude any of the files. More are better shared among workers anyway.
 _MOST_BLOBS = 20
@@ -59,30 +55,23 @@ def _source_blobs(work: UncommittedWork) -> dict[str, Job]:
 
 @contextmanager
 def _parsing(repository: Repository, blobs: dict[str, Job], progress: Progress) -> Iterator[None]:
-    """Parses the blobs that have no outline yet during the block, and caches the results at its end."""
+    """Extracts the facts that are not cached during the block. At its end the worker goes on to the outlines."""
     if not 0 < len(blobs) <= _MOST_BLOBS or (location := database_location(repository)) == IN_MEMORY:
         yield
         return
+    reader, batches = BlobReader(repository), None
     with ExitStack() as stack:
-        batches: Iterator[list[_Parsed]] = iter(())
         with suppress(*_STORE_FAULTS):
             cache = stack.enter_context(closing(BlobCache(cache_location(location), progress.notice)))
             cache.claim(map_identity(repository))
-            outlined = load_outlines(cache, blobs)
-            jobs = [job for key, job in blobs.items() if key not in outlined]
-            batches = stack.enter_context(Work(_parse, _left_for_later, BlobReader(repository)).started(jobs))
+            known = summaries(cache, blobs)
+            jobs = [job for key, job in blobs.items() if key not in known]
+            worker = stack.enter_context(ExitStack())
+            batches = worker.enter_context(Work(extract_blob, crashed_on, reader).started(jobs))
         yield
-        if parsed := [(facts, outline) for batch in batches for facts, outline in batch if facts]:
+        if batches:
+            with worker:
+                extracted = [entry for batch in batches for entry in batch if entry]
             with suppress(*_STORE_FAULTS):
-                save_facts(cache, [facts for facts, _ in parsed])
-                save_outlines(cache, {facts.key: outline for facts, outline in parsed if outline})
-
-
-def _parse(reader: BlobReader, path: str, blob: str) -> _Parsed:
-    facts = extract_blob(reader, path, blob)
-    return facts, outline_blob(reader, path, blob)[1] if facts and not facts.skipped else None
-
-
-def _left_for_later(path: str, blob: str) -> _Parsed:
-    """The usual way tells whether it is the extractor or the outliner that the file kills."""
-    return None, None
+                save_facts(cache, extracted)
+                anticipate_outlines(cache, reader, blobs)

@@ -153,10 +153,12 @@ class Fork(Generic[_Item, _Result]):
     def map(self, items: list[_Item]) -> Iterator[_Result]:
         """Starts the child on the items, which must pickle. The results end early if it fails."""
         self._owed = len(items)
-        with suppress(BrokenPipeError):
-            pickle.dump(items, self._calls)
-            self._calls.flush()
+        self._send(items, wants_results=True)
         return self._received()
+
+    def tell(self, item: _Item) -> None:
+        """Starts the child on an item whose result is not wanted."""
+        self._send([item], wants_results=False)
 
     def close(self) -> None:
         """Ends the child, whatever it is doing."""
@@ -165,6 +167,11 @@ class Fork(Generic[_Item, _Result]):
         self._results.close()
         with suppress(BrokenPipeError):
             self._calls.close()
+
+    def _send(self, items: list[_Item], *, wants_results: bool) -> None:
+        with suppress(BrokenPipeError):
+            pickle.dump((items, wants_results), self._calls)
+            self._calls.flush()
 
     def _received(self) -> Iterator[_Result]:
         with suppress(EOFError, pickle.UnpicklingError):
@@ -180,8 +187,10 @@ def _serve(function: Callable[[Any], object], calls: int, results: int) -> NoRet
         _become_child()
         with open(calls, "rb") as asked, open(results, "wb") as answers:
             while True:
-                for item in pickle.load(asked):
-                    pickle.dump(function(item), answers)
-                    answers.flush()
+                items, wants_results = pickle.load(asked)
+                for result in map(function, items):
+                    if wants_results:
+                        pickle.dump(result, answers)
+                        answers.flush()
     finally:
         os._exit(0)

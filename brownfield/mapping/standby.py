@@ -46,6 +46,13 @@ class Standby:
         self._pool = ProcessPoolExecutor(1, process_context(may_fork=False), prepare_worker)
         return self._pool
 
+    def tell(self, call: Callable[[], object]) -> None:
+        """Has the worker make a call, if it is running. Nobody waits for that."""
+        if self._idle_forks:
+            self._idle_forks[-1].tell(call)
+        elif self._pool:
+            self.pool().submit(call)
+
     def close(self) -> None:
         """Ends the worker."""
         while self._idle_forks:

@@ -29,6 +29,9 @@ _LARGEST_BATCH = 200
 _BATCHES_PER_WORKER = 16
 _MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
+# In a worker: the results of `anticipate`, by task and job, until they are asked for.
+_done_ahead: dict[tuple[object, Job], Any] = {}
+
 
 def _load_nothing(jobs: list[Job]) -> None:
     """The warm-up of a task that needs none."""
@@ -77,6 +80,11 @@ class Work(Generic[_Result]):
             workers = max(1, least_workers, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
             with process_pool(workers) as pool:
                 yield self._completed(results_in_order(self._submit(pool, jobs, workers)), jobs)
+
+    def anticipate(self, jobs: list[Job]) -> None:
+        """A hint that these few jobs will soon be started. A worker that is kept and running does them meanwhile."""
+        if jobs and (standby := kept_standby()):
+            standby.tell(partial(_run_ahead, self._task, self._reader, jobs))
 
     def _submit(self, pool: "ProcessPoolExecutor", jobs: list[Job], workers: int) -> "list[Future[list[_Result]]]":
         from concurrent.futures import BrokenExecutor
@@ -153,4 +161,9 @@ def results_in_order(futures: "list[Future[_Result]]") -> Iterator[_Result]:
 
 
 def _run_batch(task: Callable[[BlobReader, str, str], _Result], reader: BlobReader, batch: list[Job]) -> list[_Result]:
-    return [task(reader, path, blob) for path, blob in batch]
+    return [_done_ahead.pop((task, job), None) or task(reader, *job) for job in batch]
+
+
+def _run_ahead(task: Callable[[BlobReader, str, str], object], reader: BlobReader, jobs: list[Job]) -> None:
+    _done_ahead.clear()
+    _done_ahead.update({(task, job): task(reader, *job) for job in jobs})

@@ -35,14 +35,27 @@ def outlined_files(
     return {path: OutlinedFile(path, outlines[key]) for path, key in keys.items() if key in outlines}
 
 
+def anticipate_outlines(cache: BlobCache, reader: BlobReader, by_key: dict[str, tuple[str, str]]) -> None:
+    """A hint that these few files, given as paths with blob ids by the cache's key, will soon be asked for."""
+    from brownfield.symbols.outlining import anticipate_outlining
+
+    cached = load_outlines(cache, by_key)
+    anticipate_outlining(reader, _parsed_among(cache, {key: job for key, job in by_key.items() if key not in cached}))
+
+
+def _parsed_among(cache: BlobCache, by_key: dict[str, tuple[str, str]]) -> list[tuple[str, str]]:
+    """A file that the map left unparsed gets no outline."""
+    known = summaries(cache, by_key)
+    return [job for key, job in by_key.items() if key in known and not known[key][1]]
+
+
 def _make(
     cache: BlobCache, reader: BlobReader, by_key: dict[str, tuple[str, str]], progress: Progress
 ) -> dict[str, bytes]:
-    """Makes and caches outlines, but not of the files that the map left unparsed."""
+    """Makes and caches outlines."""
     from brownfield.symbols.outlining import outlining
 
-    known = summaries(cache, by_key)
-    blobs = dict(job for key, job in by_key.items() if key in known and not known[key][1])
+    blobs = dict(_parsed_among(cache, by_key))
     made: dict[str, bytes] = {}
     with outlining(reader, list(blobs.items())) as batches:
         for batch in batches:

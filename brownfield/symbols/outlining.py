@@ -41,12 +41,16 @@ def outlining(reader: BlobReader, jobs: list[Job]) -> Iterator[Iterator[list[Out
         contents = {path: reader.read(path, blob) for path, blob in jobs}
         workers = sum(len(each or b"") for each in contents.values()) // _BYTES_WORTH_A_WORKER
         reader = _ReadAlready(reader.repository, contents) if workers <= 1 else reader
-    with Work(outline_blob, _crashed_on, reader, _warm_up).started(jobs, workers) as batches:
+    with Work(_outline_blob, _crashed_on, reader, _warm_up).started(jobs, workers) as batches:
         yield batches
 
 
-def outline_blob(reader: BlobReader, path: str, blob: str) -> Outlined:
-    """The outline of one file."""
+def anticipate_outlining(reader: BlobReader, jobs: list[Job]) -> None:
+    """Lets a worker that is running make a start on a few files that are about to be outlined."""
+    Work(_outline_blob, _crashed_on, reader).anticipate(jobs)
+
+
+def _outline_blob(reader: BlobReader, path: str, blob: str) -> Outlined:
     data = reader.read(path, blob)
     if data is None:
         return path, None
