@@ -60,18 +60,17 @@ def _parsing(repository: Repository, blobs: dict[str, Job], progress: Progress) 
         yield
         return
     reader, batches = BlobReader(repository), None
-    with ExitStack() as stack:
+    with ExitStack() as stack, ExitStack() as worker:
         with suppress(*_STORE_FAULTS):
             cache = stack.enter_context(closing(BlobCache(cache_location(location), progress.notice)))
             cache.claim(map_identity(repository))
             known = summaries(cache, blobs)
             jobs = [job for key, job in blobs.items() if key not in known]
-            worker = stack.enter_context(ExitStack())
             batches = worker.enter_context(Work(extract_blob, crashed_on, reader).started(jobs))
         yield
         if batches:
-            with worker:
-                extracted = [entry for batch in batches for entry in batch if entry]
+            extracted = [entry for batch in batches for entry in batch if entry]
+            worker.close()
             with suppress(*_STORE_FAULTS):
                 save_facts(cache, extracted)
                 anticipate_outlines(cache, reader, blobs)

@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from brownfield.change.reading.selection import Change
 from brownfield.errors import BrownfieldError
-from brownfield.mapping.linking import Linker
 from brownfield.mapping.session import CacheEmptied, Map
-from brownfield.mapping.sides import Side, ensure_stored_map, mapped_side
+from brownfield.mapping.sides import Side, ensure_stored_map, lasting_linker, mapped_side
 from brownfield.mapping.sync import sync
 from brownfield.mapping.target import Target
 from brownfield.store.database import Database
@@ -68,7 +67,7 @@ def _on_the_stored_map(project: Map, before: Target, after: Target) -> Iterator[
         # The rules, the history and the coverage are told by the named values, and the graph by the files.
         mapped = graph.written.stored_blobs if trial.named_values() == stored.named_values() else None
         if mapped == files.blobs:
-            yield Side(files, stored, Linker(project.cache, files, before)), new
+            yield Side(files, stored, lasting_linker(project, files, before)), new
         elif mapped == new.snapshot.blobs:
             graph = sync(trial, project.cache, before, project.progress)
             yield Side(files, trial, graph.linker, (stored, graph.disturbed)), replace(new, database=stored)

@@ -33,10 +33,23 @@ class DependentsWalk:
         self._pointers: dict[int, list[int]] = {}
         self._interfaces: dict[int, list[int]] = {}
         self._callers: dict[int, list[int]] = {}
+        # Callers often size up a file's dependents, and then go through them.
+        self._last_whole_walk: tuple[tuple[int, ...], list[Ring]] = ((), [])
 
     def rings(self, start: Iterable[int]) -> Iterator[Ring]:
         """The files at distance 1, 2 and so on. A file is a dependent at most once, and a test at most once."""
-        nodes, ring = self.nodes, list(start)
+        files = tuple(start)
+        if self._last_whole_walk[0] == files:
+            yield from self._last_whole_walk[1]
+            return
+        walked = []
+        for ring in self._walk(list(files)):
+            walked.append(ring)
+            yield ring
+        self._last_whole_walk = (files, walked)
+
+    def _walk(self, ring: list[int]) -> Iterator[Ring]:
+        nodes = self.nodes
         seen, seen_tests = set(ring), set(ring)
         followed: set[int] = set()
         self.read_users(ring)

@@ -7,7 +7,7 @@ the text, so time is linear.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 
 import msgspec
 
@@ -20,11 +20,21 @@ _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256
 Span = tuple[int, int, str]  # where it starts and ends, and `comment` or `string`
 
 
-class Masked(msgspec.Struct, frozen=True):
+class Masked(msgspec.Struct, frozen=True, dict=True):
     """Copies of a text with parts turned to spaces, so that lines and offsets stay where they were."""
 
     uncommented: str
     code: str  # without the strings too
+
+    @cached_property
+    def uncommented_lines(self) -> list[str]:
+        """The lines of `uncommented`."""
+        return self.uncommented.split("\n")
+
+    @cached_property
+    def code_lines(self) -> list[str]:
+        """The lines of `code`."""
+        return self.code.split("\n")
 
 
 def masked(text: str, language: str | None) -> Masked:

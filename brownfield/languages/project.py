@@ -59,8 +59,8 @@ class Contents(Protocol):
     def is_test(self, path: str) -> bool:
         """Whether a file is a test."""
 
-    def facts(self, path: str) -> Facts:
-        """All the facts of a file that is there."""
+    def body(self, path: str) -> Facts:
+        """The facts of a file that is there, which need not include its declarations."""
 
     def offers(self, path: str) -> Offers:
         """What a file offers through frameworks. Empty for one that is absent or is not source."""
@@ -224,7 +224,7 @@ class Project:
         """What gives the names in another file their meaning: its package and its imports, without their lines."""
         self.tracer.ask(f"context\0{path}")
         if path not in self._contexts:
-            facts = self._contents.facts(path) if path in self._blobs else Facts()
+            facts = self._contents.body(path) if path in self._blobs else Facts()
             imports = tuple(replace(each, line=0) for each in facts.imports)
             self._contexts[path] = replace(facts, imports=imports, references=(), declarations=())
         return self._contexts[path]

@@ -84,8 +84,8 @@ class StoredTraces(Protocol):
     def groups(self) -> Iterable[tuple[str, bytes]]:
         """The groups by name, inner ones first."""
 
-    def checkpoints(self) -> Iterable[tuple[str, bytes, bytes]]:
-        """Each checkpoint's name, trace and digest."""
+    def checkpoints(self, holding: list[bytes]) -> Iterable[tuple[str, bytes, bytes]]:
+        """The name, trace and digest of at least those checkpoints that hold one of these runs of bytes."""
 
     def files(self, holding: list[bytes]) -> Iterable[tuple[str, bytes]]:
         """Traces by path: at least those that hold one of these runs of bytes."""
@@ -99,15 +99,19 @@ def disturbed(keys: set[str], stored: StoredTraces, digest_now: Callable[[str], 
         return not altered.isdisjoint(array("I", trace))
 
     # Groups and checkpoints may hold each other, so a checkpoint that changes starts another round.
-    unchecked = {name: (trace, before) for name, trace, before in stored.checkpoints()}
+    checked: set[str] = set()
     while True:
         for name, trace in stored.groups():
             if is_hit(trace):
                 altered.add(crc32(name.encode()))
-        hit = [name for name, (trace, _) in unchecked.items() if is_hit(trace)]
-        changed = [name for name in hit if unchecked.pop(name)[1] != digest_now(name)]
+        hit = {name: before for name, trace, before in stored.checkpoints(_as_bytes(altered)) if is_hit(trace)}
+        changed = [name for name, before in hit.items() if name not in checked and before != digest_now(name)]
+        checked.update(hit)
         if not changed:
             break
         altered.update(crc32(name.encode()) for name in changed)
-    candidates = stored.files([array("I", [question]).tobytes() for question in altered])
-    return [path for path, trace in candidates if is_hit(trace)]
+    return [path for path, trace in stored.files(_as_bytes(altered)) if is_hit(trace)]
+
+
+def _as_bytes(questions: set[int]) -> list[bytes]:
+    return [array("I", [question]).tobytes() for question in questions]

@@ -73,7 +73,8 @@ def crashed_on(path: str, blob: str) -> CachedFacts:
 
 def normalised(data: bytes) -> bytes:
     """Source as every extractor takes it: UTF-8 with LF line endings."""
-    return as_utf8(data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    source = as_utf8(data)
+    return source.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in source else source
 
 
 def _reason_to_skip(path: str, source: bytes, lines: int, *, too_large: bool) -> str | None:

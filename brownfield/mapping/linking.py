@@ -15,6 +15,7 @@ from brownfield.languages.wiring.declared import Declared
 from brownfield.languages.wiring.matcher import Matcher
 from brownfield.languages.wiring.notes import Packed
 from brownfield.mapping.target import Target
+from brownfield.memoising import memoised
 from brownfield.repository.snapshot import Snapshot
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.facts import (
@@ -43,6 +44,10 @@ class Linker:
         self.matcher = self.project.part(Matcher)
         self._declared = Declared(self.project, rules.settings)
 
+    def reopen(self, cache: BlobCache, snapshot: Snapshot) -> None:
+        """Reads through another connection and reader from now on. The files must be the same."""
+        self.cache, self.snapshot, self.read = cache, snapshot, snapshot.read
+
     def is_linked(self, path: str) -> bool:
         """Whether a resolver, a framework or the settings may give a file edges or marks."""
         return is_linked(path) or self._declared.covers(path)
@@ -67,6 +72,11 @@ class Linker:
         self._drop_strays(links)
         return links
 
+    @memoised
+    def links_of(self, path: str) -> Links:
+        """`link` for an analysis, whose steps ask about the same files. They share the result."""
+        return self.link(path)
+
     def _drop_strays(self, links: Links) -> None:
         """An edge or mark to a file that is not there is a framework's fault, and could not be stored."""
         targets = {*links.edges, *[target for target, _ in links.marks]} - {links.path}
@@ -87,10 +97,11 @@ class Linker:
 
     def facts(self, path: str) -> Facts:
         """What a file imports, declares and refers to; nothing where it is not there."""
-        if path not in self.blobs:
-            return Facts()
-        body = load_body(self.cache, facts_key(path, self.blobs[path]))
-        return msgspec.structs.replace(body, declarations=self.declarations(path))
+        return msgspec.structs.replace(self.body(path), declarations=self.declarations(path))
+
+    def body(self, path: str) -> Facts:
+        """A file's facts without its declarations, which are stored apart."""
+        return load_body(self.cache, facts_key(path, self.blobs[path])) if path in self.blobs else Facts()
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
         """What a file declares; nothing where it is not there or is not analysed."""

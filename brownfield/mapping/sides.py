@@ -15,6 +15,8 @@ from brownfield.repository.snapshot import Snapshot
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
 
+_last_linker: tuple[object, Linker] | None = None  # see `lasting_linker`
+
 
 class Side(msgspec.Struct, frozen=True):
     """One snapshot, mapped. It holds no lock, and any number can be read at once and in any order."""
@@ -51,6 +53,20 @@ def mapped_side(
         yield Side(linker.snapshot, database, linker, derived_from)
     if project.cache.has_lost_entries():
         raise CacheEmptied
+
+
+def lasting_linker(project: Map, snapshot: Snapshot, rules: Target) -> Linker:
+    """A linker that keeps what it has resolved for as long as it is asked for again, as a server asks for the base's.
+
+    It is only for reading: an update needs a new one, which has the traces of all that it works out.
+    """
+    global _last_linker
+    made_from = (project.cache.generation, rules.settings, rules.classifier.identity, snapshot.blobs)
+    if not _last_linker or _last_linker[0] != made_from:
+        _last_linker = (made_from, Linker(project.cache, snapshot, rules))
+    _, linker = _last_linker
+    linker.reopen(project.cache, snapshot)
+    return linker
 
 
 def mapped_in_turn(project: Map, database: Database, targets: Iterable[Target]) -> Iterator[Target]:

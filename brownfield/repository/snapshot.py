@@ -25,6 +25,7 @@ _RECENT_BLOBS = RecentlyUsed[bytes](most_bytes=8 << 20)
 
 # For each settings file that is a symbolic link: the paths that it leads through, ending with the file itself.
 SettingsLinks = dict[str, list[str]]
+_RECENT_COMMITS = RecentlyUsed[tuple[dict[str, str], SettingsLinks]](most_bytes=12 << 20)  # as git lists their files
 
 
 class BlobReader(msgspec.Struct, frozen=True):
@@ -78,16 +79,20 @@ class Snapshot(msgspec.Struct, frozen=True):
 
 
 def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
-    """The files of a commit."""
+    """The files of a commit, given by its full id."""
     git = repository.git
     assert git
+    if known := _RECENT_COMMITS.get((repository.root, commit)):
+        return Snapshot(known[0], BlobReader(repository), known[1])
     listing = decode_path(git.run("ls-tree", "-r", "-z", "--full-tree", commit))
     links = listed_files(listing, "120000 blob ", "")
 
     def read_link(path: str) -> str | None:
         return decode_path(git.read_blob(links[path], LONGEST_PATH) or b"") if path in links else None
 
-    return make_snapshot(repository, listed_files(listing, "100... blob ", ""), follow_settings_links(read_link))
+    snapshot = make_snapshot(repository, listed_files(listing, "100... blob ", ""), follow_settings_links(read_link))
+    _RECENT_COMMITS.keep((repository.root, commit), (snapshot.blobs, snapshot.settings_links), len(listing))
+    return snapshot
 
 
 def derived_snapshot(known: Snapshot, known_commit: str, commit: str) -> Snapshot:

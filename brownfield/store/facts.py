@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -15,11 +15,15 @@ from brownfield.languages.file_types import extension_of, is_named_minified, lan
 from brownfield.languages.project import Offers
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.notes import Offer, Packed, index_key, pack
+from brownfield.memoising import RecentlyUsed
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.database import LIST, as_list
 
+_Part = TypeVar("_Part")
+
 # Enough for switching among branches without parsing again.
 _SPARE_ENTRIES = 10_000
+_RECENT_PARTS = RecentlyUsed[Any](most_bytes=2 << 20)  # counted as encoded
 NO_OFFERS = Offers({}, [])
 _decode_offers = msgspec.msgpack.Decoder(Offers).decode
 _decode_notes = msgspec.msgpack.Decoder(Packed).decode
@@ -69,14 +73,12 @@ def summaries(cache: BlobCache, keys: Iterable[str]) -> dict[str, tuple[int, str
 
 def load_declarations(cache: BlobCache, key: str) -> tuple[Declaration, ...]:
     """A blob's declarations. They are stored apart, as other files' resolution reads nothing else."""
-    stored = cache.value("SELECT declarations FROM facts WHERE key = ?", key)
-    return _decoders(key).declarations(stored) if stored else ()
+    return _decoded(cache, "declarations", key, _decoders(key).declarations) or ()
 
 
 def load_body(cache: BlobCache, key: str) -> Facts:
     """A blob's facts without its declarations."""
-    stored = cache.value("SELECT body FROM facts WHERE key = ?", key)
-    return _decoders(key).body(stored) if stored else Facts()
+    return _decoded(cache, "body", key, _decoders(key).body) or Facts()
 
 
 def load_offers(cache: BlobCache, key: str) -> Offers:
@@ -108,6 +110,15 @@ def prune_facts(cache: BlobCache, mapped: Mapping[str, str]) -> None:
             cache.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", as_list(starmap(facts_key, mapped.items())))
             for table in ("scopes", "outlines", "syntax_checks"):
                 cache.execute(f"DELETE FROM {table} WHERE key NOT IN (SELECT key FROM facts)")
+
+
+def _decoded(cache: BlobCache, column: str, key: str, decode: Callable[[bytes], _Part]) -> _Part | None:
+    place = (cache.generation, column, key)
+    part: _Part | None = _RECENT_PARTS.get(place)
+    if part is None and (stored := cache.value(f"SELECT {column} FROM facts WHERE key = ?", key)):
+        part = decode(stored)
+        _RECENT_PARTS.keep(place, part, len(stored))
+    return part
 
 
 class _Decoders(NamedTuple):

@@ -1,6 +1,7 @@
 """Reads a map's traces, and writes the parts that many files share. See languages/tracing.py."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from brownfield.languages.links import WHOLE_REPOSITORY
 from brownfield.languages.tracing import SharedTraces
@@ -20,20 +21,23 @@ class Traces:
         """The groups by name, oldest first."""
         return self._database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
 
-    def checkpoints(self) -> Iterator[tuple[str, bytes, bytes]]:
-        """Each checkpoint's name, trace and digest."""
-        return self._database.execute("SELECT name, keys, digest FROM checkpoints")
+    def checkpoints(self, holding: list[bytes]) -> Iterator[tuple[str, bytes, bytes]]:
+        """The name, trace and digest of at least those checkpoints that hold one of these runs of bytes."""
+        return self._holding(holding, "SELECT name, keys, digest FROM checkpoints")
 
     def files(self, holding: list[bytes]) -> Iterator[tuple[str, bytes]]:
         """Traces by path: at least those that hold one of these runs of bytes."""
         sql = "SELECT coalesce(path, ?), keys FROM traces LEFT JOIN files ON id = source"
-        if 0 < len(holding) <= _MOST_SEARCHES_IN_SQL:
-            searches = " OR ".join(["instr(keys, ?)"] * len(holding))
-            return self._database.execute(f"{sql} WHERE {searches}", WHOLE_REPOSITORY, *holding)
-        return self._database.execute(sql, WHOLE_REPOSITORY)
+        return self._holding(holding, sql, WHOLE_REPOSITORY)
 
     def put_shared(self, shared: SharedTraces) -> None:
         """Stores new groups, and the present state of checkpoints."""
         self._database.insert("INSERT OR IGNORE INTO trace_groups", shared.groups.items())
         rows = ((name, *state) for name, state in shared.checkpoints.items())
         self._database.insert("INSERT OR REPLACE INTO checkpoints", rows)
+
+    def _holding(self, runs: list[bytes], sql: str, *parameters: str) -> Iterator[Any]:
+        if 0 < len(runs) <= _MOST_SEARCHES_IN_SQL:
+            searches = " OR ".join(["instr(keys, ?)"] * len(runs))
+            return self._database.execute(f"{sql} WHERE {searches}", *parameters, *runs)
+        return self._database.execute(sql, *parameters)

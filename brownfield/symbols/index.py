@@ -12,7 +12,7 @@ from brownfield.errors import stops_the_run
 from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import OutlinedFile
 from brownfield.languages.binding.values import UNKNOWN_MEANING, Meaning
-from brownfield.languages.facts import Facts
+from brownfield.languages.facts import Facts, Import
 from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.project import grouped
 from brownfield.languages.registry import binder, family_of, has_symbols, outliner, standard_library
@@ -52,6 +52,10 @@ class SymbolIndex:
     def facts(self, path: str) -> Facts:
         """The imports and declarations that the map has for a file."""
         return self._linker.facts(path)
+
+    def imports(self, path: str) -> tuple[Import, ...]:
+        """Only the imports, which are quicker to read."""
+        return self._linker.body(path).imports
 
     def file(self, path: str) -> OutlinedFile | None:
         """A file's outline. None where it is not source that can be read."""

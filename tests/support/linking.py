@@ -23,6 +23,9 @@ class Files:
             self._facts[path] = extractor(family).extract(self.blobs[path], extension_of(path)) if family else Facts()
         return self._facts[path]
 
+    def body(self, path):
+        return self.facts(path)
+
     def declarations(self, path):
         return self.facts(path).declarations
 

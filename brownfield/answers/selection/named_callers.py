@@ -169,7 +169,7 @@ class NamedCallers:
 
     @memoised
     def _imports(self, path: str) -> tuple[Import, ...]:
-        return self._sources.index.facts(path).imports if testing_of(path).FILES_ARE_MODULES else ()
+        return self._sources.index.imports(path) if testing_of(path).FILES_ARE_MODULES else ()
 
 
 def _may_name(code: Code, use: Use, unit: Unit) -> bool:

@@ -49,12 +49,12 @@ def broken_imports(
     for path in sorted({*head.disturbed_by(base), *old_paths}):
         if path not in head.snapshot.blobs or not linking_family(path):
             continue
-        links = head.linker.link(path)
+        links = head.linker.links_of(path)
         # One spelling can have two meanings in a file, and then its absence proves nothing.
         absences = [(use, line) for use, line in links.absences if use not in links.found]
         if links.misplaced and (old_path := old_paths.get(path, path)) in base.snapshot.blobs:
             # What was out of the autoloader's sight already is loaded in some other way.
-            already = {use for use, _ in base.linker.link(old_path).misplaced}
+            already = {use for use, _ in base.linker.links_of(old_path).misplaced}
             absences += [
                 (use, line)
                 for use, line in links.misplaced
@@ -76,4 +76,4 @@ def _supplied_at_base(path: str, old_path: str, base: Side, head: Side) -> dict[
         # A new import of an untouched file never worked at the base, so it cannot be known to have broken.
         supplied = base.linker.link(old_path, head.linker.facts(path)).found
         found = {use: target for use, target in supplied.items() if old.get(target) != new.get(target)}
-    return found | (base.linker.link(old_path).found if old_path in base.snapshot.blobs else {})
+    return found | (base.linker.links_of(old_path).found if old_path in base.snapshot.blobs else {})

@@ -63,7 +63,8 @@ class InventedImports:
         added = {word for _, text in file.diff.added_lines() for word in _WORD.findall(text)}
         lines = file.diff.after[0].text.split("\n")
         # What did work at the base is a broken import, or has been excused as one.
-        worked = self._base.linker.link(file.diff.old_path).found if _is_linked(self._base, file.diff.old_path) else {}
+        old_path = file.diff.old_path
+        worked = self._base.linker.links_of(old_path).found if _is_linked(self._base, old_path) else {}
         outlined = self._index.file(file.path)
         guards = outlined.outline.guards if outlined else []
         for use, line, is_absent in missing:
@@ -79,7 +80,7 @@ class InventedImports:
     def _newly_ignored_in(self, path: str) -> Iterator[tuple[str, int, bool]]:
         """The local imports that a resolver may have excused only because the change ignores what they name."""
         if self._newly_ignored:
-            found = self._head.linker.link(path).found
+            found = self._head.linker.links_of(path).found
             for each in self._head.linker.facts(path).imports:
                 parts = set(_SEGMENT.findall(each.module))
                 is_local = each.module.startswith(".") or not parts.isdisjoint(self._folder_names)
@@ -180,7 +181,7 @@ def _is_linked(side: Side, path: str) -> bool:
 
 def _missing_in(side: Side, path: str, unreadable: set[str]) -> Iterator[tuple[str, int, bool]]:
     """The local things that a file needs and nothing supplies, each with its line and whether the resolver is sure."""
-    links = side.linker.link(path)
+    links = side.linker.links_of(path)
     if not links.absences and not links.unresolved_imports:
         return
     imports = [each for each in side.linker.facts(path).imports if not each.optional]

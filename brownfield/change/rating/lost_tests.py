@@ -164,7 +164,8 @@ def _may_lose_something(edit: CodeEdit) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return set(compiled(_WORD).findall(text))
+    """Splitting at spaces first leaves the pattern far less to read, as code repeats itself."""
+    return set(compiled(_WORD).findall(" ".join(set(text.split()))))
 
 
 def _title(side: CodeSide, at: int) -> str:

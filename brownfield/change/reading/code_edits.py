@@ -62,12 +62,12 @@ class CodeSide:
     @cached_property
     def lines(self) -> list[str]:
         """Its lines, without comments."""
-        return self.masked.uncommented.split("\n")
+        return self.masked.uncommented_lines
 
     @cached_property
     def code_lines(self) -> list[str]:
         """Its lines, without strings too."""
-        return self.masked.code.split("\n")
+        return self.masked.code_lines
 
     @cached_property
     def edited(self) -> list[int]:

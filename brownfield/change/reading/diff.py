@@ -1,6 +1,7 @@
 """A diff, as plain records."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal
 
 import msgspec
@@ -26,8 +27,15 @@ class Excerpt(msgspec.Struct, frozen=True, dict=True):
 
     def changed_lines(self, stand_in: str | None = None) -> Iterator[tuple[int, str]]:
         """The added or removed lines, with their numbers. `stand_in` replaces the text, line for line."""
-        lines = (self.text if stand_in is None else stand_in).split("\n") if self.changed else []
-        return ((self.first_line + at, lines[at]) for at in self.changed)
+        return iter(self._own_changed_lines if stand_in is None else self._changed_in(stand_in))
+
+    @cached_property
+    def _own_changed_lines(self) -> list[tuple[int, str]]:
+        return self._changed_in(self.text)
+
+    def _changed_in(self, text: str) -> list[tuple[int, str]]:
+        lines = text.split("\n", max(self.changed) + 1) if self.changed else []
+        return [(self.first_line + at, lines[at]) for at in self.changed]
 
     def span_of(self, first: int, last: int) -> tuple[int, int]:
         """The offsets at which a run of its lines, counted from 0, starts and ends. The run may overhang the text."""

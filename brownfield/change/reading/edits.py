@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
 
 import msgspec
 
@@ -35,8 +37,10 @@ def changed_code(excerpts: list[Excerpt], language: str | None) -> Iterator[Line
     for excerpt in excerpts:
         if excerpt.changed:
             text = excerpt.masked(language)
-            both = zip(excerpt.changed_lines(text.code), excerpt.changed_lines(text.uncommented), strict=True)
-            yield from (Line(number, code, line) for (number, code), (_, line) in both if line.strip())
+            code, lines = text.code_lines, text.uncommented_lines
+            yield from (
+                Line(excerpt.first_line + at, code[at], lines[at]) for at in excerpt.changed if lines[at].strip()
+            )
 
 
 def added_code(files: list[ChangedFile]) -> dict[str, list[Line]]:
@@ -73,8 +77,21 @@ def is_only_a_link(line: Line) -> bool:
 
 def _mean_the_same(old: Excerpt, new: Excerpt, language: str | None) -> bool:
     """Comparing the characters first spares splitting nearly every changed file into tokens."""
-    before, after = (without_spacing(each.masked(language).uncommented) for each in (old, new))
+    differing = _without_shared_ends(*(each.masked(language).uncommented_lines for each in (old, new)))
+    before, after = (without_spacing("".join(lines)) for lines in differing)
     return before == after and _tokens(old, language) == _tokens(new, language)
+
+
+def _without_shared_ends(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """Two texts without the lines with which both start, and those with which both end."""
+    start = _shared_length(old, new)
+    end = _shared_length(old[start:][::-1], new[start:][::-1])
+    return old[start : len(old) - end], new[start : len(new) - end]
+
+
+def _shared_length(old: list[str], new: list[str]) -> int:
+    unequal_positions = compress(count(), map(ne, old, new))
+    return next(unequal_positions, min(len(old), len(new)))
 
 
 def _tokens(excerpt: Excerpt, language: str | None) -> list[str]:
