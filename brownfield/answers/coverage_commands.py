@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from brownfield.languages.file_types import record_of
-from brownfield.repository.paths import ancestors, join
+from brownfield.repository.paths import ancestors, join, parent
 from brownfield.store.database import Database
 from brownfield.store.files import File, files_at
 
@@ -18,11 +18,11 @@ def coverage_command_finder(database: Database) -> Callable[[File], str]:
         present = {file.path for file in files_at(database, commands)}
         return next((command for path, command in commands.items() if path in present), None)
 
-    def command_for(file: File) -> str:
-        language = file.language or ""
+    @cache
+    def command_in(folder: str, language: str) -> str:
         if record_of(language).form != "code":
             return ""
-        nearest_first = (runner_in(folder, language) for folder in ancestors(file.path))
+        nearest_first = (runner_in(each, language) for each in (folder, *ancestors(folder)))
         return next(filter(None, nearest_first), record_of(language).coverage.command)
 
-    return command_for
+    return lambda file: command_in(parent(file.path), file.language or "")

@@ -114,8 +114,8 @@ def _dependents_authors(
     """By path, the people who work on each contract's main dependents."""
     users = {file.path: dependents.get(file.id, [])[:_DEPENDENTS_WITH_OWNERS] for file in files if file.contract}
     ids = {file.path: file.id for file in files_at(database, {user.path for each in users.values() for user in each})}
-    work = {path: credited_work(database, (ids[user.path] for user in each)) for path, each in users.items()}
-    return authors_by_group(database, work)
+    groups = {path: [ids[user.path] for user in each] for path, each in users.items()}
+    return authors_by_group(database, credited_work(database, groups))
 
 
 def _loop(database: Database, file: File) -> list[str]:

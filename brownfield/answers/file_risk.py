@@ -101,7 +101,7 @@ def factors_of(file: File) -> list[Factor]:
     """The terms of a file's score; none for a file that has no score."""
     if file.score is None:
         return []
-    return factors(fan_in=file.fan_in, is_contract=bool(file.contract), coverage=file.coverage)
+    return list(factors(fan_in=file.fan_in, is_contract=bool(file.contract), coverage=file.coverage))
 
 
 def priority_of(score: int | None, forecast: Forecast) -> float | None:

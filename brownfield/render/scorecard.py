@@ -1,6 +1,7 @@
 """The scorecard of one file."""
 
 from decimal import ROUND_DOWN, Decimal
+from functools import lru_cache
 
 from brownfield.answers.explanation import YOUNG_DAYS
 from brownfield.answers.scorecard import Scorecard
@@ -20,7 +21,7 @@ from brownfield.render.document import (
     warning_blocks,
 )
 from brownfield.risk.forecast import as_percent
-from brownfield.risk.score import Band, band_of
+from brownfield.risk.score import Band, Factor, band_of
 from brownfield.text import count
 
 _FACTOR_COLUMNS = [
@@ -108,28 +109,36 @@ def _forecast(card: Scorecard) -> list[Block]:
 
 
 def _factors(card: Scorecard) -> list[Block]:
-    if card.band is None:
+    if card.score is None or card.band is None:
         return []
+    tone = tone_of(card.band, bool(card.care))
+    return [_factor_table(tuple(card.factors), card.fan_in or 0, card.public_contract, card.coverage, card.score, tone)]
+
+
+@lru_cache(maxsize=4096)  # `report` draws every card, and many have the same table
+def _factor_table(
+    factors: tuple[Factor, ...], fan_in: int, is_contract: bool, coverage: float | None, score: int, tone: Band
+) -> Table:
     details = {
-        "fan_in": ("Fan-in", count(card.fan_in or 0, "file"), "1.2 each, to 50"),
-        "public_contract": ("Public contract", "yes" if card.public_contract else "no", "25"),
-        "coverage": ("Coverage", "unmeasured" if card.coverage is None else f"{card.coverage:g}%", "0.15 per % missed"),
+        "fan_in": ("Fan-in", count(fan_in, "file"), "1.2 each, to 50"),
+        "public_contract": ("Public contract", "yes" if is_contract else "no", "25"),
+        "coverage": ("Coverage", "unmeasured" if coverage is None else f"{coverage:g}%", "0.15 per % missed"),
     }
     # Rounded down, so that the total shown never seems to round the other way.
-    points = [Decimal(str(factor.points)).quantize(Decimal("0.01"), ROUND_DOWN) for factor in card.factors]
+    points = [Decimal(str(factor.points)).quantize(Decimal("0.01"), ROUND_DOWN) for factor in factors]
     places = 2 if any(each * 10 % 1 for each in points) else 1
     rows: list[list[Text]] = [
         [
             *details[factor.name],
             f"{shown:.{places}f}",
-            Bar(factor.points, factor.maximum, tone_of(card.band, bool(card.care)), factor.maximum // 3),
+            Bar(factor.points, factor.maximum, tone, factor.maximum // 3),
         ]
-        for factor, shown in zip(card.factors, points, strict=True)
+        for factor, shown in zip(factors, points, strict=True)
     ]
     rows.append(
-        [Styled("Total", "strong"), "", "", Styled(f"{sum(points):.{places}f}", "strong"), f"rounds to {card.score}"]
+        [Styled("Total", "strong"), "", "", Styled(f"{sum(points):.{places}f}", "strong"), f"rounds to {score}"]
     )
-    return [Table(_FACTOR_COLUMNS, rows)]
+    return Table(_FACTOR_COLUMNS, rows)
 
 
 def _flags(card: Scorecard) -> Text:

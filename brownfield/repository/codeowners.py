@@ -78,6 +78,8 @@ class Codeowners:
 
     def ownership(self, path: str) -> list[Ownership]:
         """The deciding rule of each section. Empty where nobody owns the path."""
+        if not self._rules:
+            return []
         *folders, own = ([self._rules[position][1] for position in each] for each in self._globs.along(path))
         rules = [rule for matched in folders for rule in matched if rule.matches_folder]
         rules += [rule for rule in own if rule.matches_file]

@@ -4,6 +4,7 @@ score = 1.2 × min(fan_in, 50) + (25 if a public contract) + 0.15 × (100 − co
 """
 
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
 
@@ -36,16 +37,14 @@ def file_score(*, fan_in: int, is_contract: bool, coverage: float | None) -> int
     return (sum(_units(fan_in, is_contract, coverage)) + _UNIT // 2) // _UNIT
 
 
-def factors(*, fan_in: int, is_contract: bool, coverage: float | None) -> list[Factor]:
+@lru_cache(maxsize=4096)  # many files have the same
+def factors(*, fan_in: int, is_contract: bool, coverage: float | None) -> tuple[Factor, ...]:
     """The points that each term adds to the score, before rounding."""
     dependents, contract, uncovered = (units / _UNIT for units in _units(fan_in, is_contract, coverage))
-    return [
-        Factor("fan_in", dependents, 60),
-        Factor("public_contract", contract, 25),
-        Factor("coverage", uncovered, 15),
-    ]
+    return Factor("fan_in", dependents, 60), Factor("public_contract", contract, 25), Factor("coverage", uncovered, 15)
 
 
+@lru_cache(maxsize=256)
 def band_of(score: float) -> Band:
     """The name of the range in which a score lies."""
     return next((band for highest, band in _BANDS if score < highest + 0.5), "Critical")

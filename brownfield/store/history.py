@@ -1,8 +1,9 @@
 """Reads the stored history."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Literal
 
@@ -101,13 +102,22 @@ def former_names(database: Database, file: int) -> list[str]:
     return database.column(sql, file)
 
 
-def credited_work(database: Database, files: Iterable[int]) -> list[tuple[int, str, int]]:
-    """The person, address and time of each credited commit to any of `files`, oldest first. Bots are left out."""
-    sql = f"""SELECT person, email, authored FROM commits JOIN authors ON authors.id = author
-              WHERE NOT bot AND position IN (
-                  SELECT position FROM file_lineages JOIN touches USING (lineage) WHERE file IN {LIST} AND credit)
-              ORDER BY authored, position"""
-    return database.execute(sql, as_list(files)).fetchall()
+def credited_work(database: Database, groups: dict[str, list[int]]) -> dict[str, list[tuple[int, str, int]]]:
+    """For each group of files, the person, address and time of each credited commit to any of them, oldest first.
+
+    Bots are left out.
+    """
+    sql = f"""SELECT file, authored, position, person, email FROM {_TOUCHES_OF_FILES}
+              JOIN authors ON authors.id = author WHERE file IN {LIST} AND credit AND NOT bot"""
+    moments: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    commits = {}
+    for file, authored, position, person, email in database.execute(sql, as_list(set(chain(*groups.values())))):
+        moments[file].append((authored, position))
+        commits[position] = (person, email, authored)
+    return {
+        group: [commits[position] for _, position in sorted({each for file in files for each in moments[file]})]
+        for group, files in groups.items()
+    }
 
 
 def credited_work_by_file(database: Database, files: Iterable[int]) -> Iterable[tuple[int, int, str, int]]:

@@ -24,6 +24,23 @@ def cursor_after(page, key):
     return dict(zip(("x", "y", "width", "height"), page.locator("#treemap-cursor").evaluate(sides), strict=True))
 
 
+def double_click(page, x, y):
+    """On the map. In Firefox, Playwright's own arrives as two single clicks, so a script makes the events."""
+    if page.context.browser.browser_type.name == "chromium":
+        page.locator("#treemap").dblclick(position={"x": x, "y": y}, delay=100)
+        return
+    clicks = """async (canvas, [x, y]) => {
+        canvas.scrollIntoView();
+        const frame = canvas.getBoundingClientRect(), [clientX, clientY] = [frame.x + x, frame.y + y];
+        for (const detail of [1, 2]) {
+            const click = new MouseEvent("click", {bubbles: true, cancelable: true, detail, clientX, clientY});
+            document.elementFromPoint(clientX, clientY).dispatchEvent(click);
+            await new Promise((done) => setTimeout(done, 100));
+        }
+    }"""
+    page.locator("#treemap").evaluate(clicks, [x, y])
+
+
 def test_back_undoes_a_zoom_and_reload_keeps_the_zoom_colour_and_theme(page):
     pictures = {picture(page)}
     page.get_by_label("Open a folder").select_option(index=1)
@@ -77,9 +94,9 @@ def test_arrow_keys_go_the_way_they_point(shop, visit):
 
 
 def test_a_double_click_acts_once(page):
-    page.locator("#treemap").dblclick(position={"x": 30, "y": 8})
+    double_click(page, 30, 8)
     assert page.evaluate("location.hash") == "#folder=data/"
-    page.locator("#treemap").dblclick(position={"x": 30, "y": 60}, delay=100)
+    double_click(page, 30, 60)
     expect(card_title(page)).to_have_text("data/table.py")
 
 

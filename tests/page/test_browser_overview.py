@@ -113,10 +113,26 @@ def test_cycles_violations_the_trend_and_gaps_are_shown_with_their_keys(shop, pa
     expect(page.locator("#trend tr", has_text="Lines")).to_contain_text(f"{lines[-1] - lines[0]:+,}")
     assert page.locator("#trend svg").count() == page.locator("#trend tbody tr").count()
     expect(page.locator("#unseen")).to_contain_text("app/money.py:2 app.gone")
-    page.get_by_text("5 shell files (.sh)").click()
+    page.get_by_text("All 5 .sh files").click()
     expect(page.locator("#unseen details a")).to_have_text([f"tools/step_{number}.sh" for number in range(5)])
     page.locator("#cycles .cuts a").first.click()
     expect(card_title(page)).to_contain_text("app/")
+
+
+def build_unanalysed(folder):
+    repo = Repo(folder / "elixir")
+    for number in range(12):
+        files = {"lib/cart.ex": f"total = {number}\n" * 300, "lib/tax.ex": "rate = 1\n", "app.js": "start();\n"}
+        repo.commit(files, "fix: a wrong total", days_later=30)
+    return Reported(repo)
+
+
+def test_code_that_is_not_analysed_is_led_by_its_forecast_and_never_called_free_of_cycles(built, visit):
+    page = visit(built(build_unanalysed).report)
+    expect(page.locator("#lead .path").first).to_have_text("lib/cart.ex")
+    expect(page.locator("#lead .chip").first).to_have_text("? !")
+    expect(page.locator("#measures [aria-pressed=true]")).to_have_text("Forecast")
+    expect(page.locator(".tile", has_text="Cycles")).to_contain_text("Unknown")
 
 
 def build_empty(folder):

@@ -67,7 +67,7 @@ function startAddress() {
 
 // The first half of a double click has put something else under the pointer, which the second must not act on.
 function ignoreSecondClick(event) {
-  // Not every browser counts two taps, or two clicks on different elements, as a double click.
+  // Not every browser counts two taps as a double click.
   const isNear = lastClick && Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY) < DOUBLE_CLICK.pixels;
   const isSoon = lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK.milliseconds;
   if (!(event.detail > 1 || (event.detail === 1 && isNear && isSoon))) [lastClick, lastClickNavigated] = [event, false];

@@ -39,7 +39,7 @@ function flagsOf(file) {
 
 function startBoard() {
   const [board, rows, search, onlyCare, menu] = ["board", "board-rows", "search", "only-care", "sort"].map(byId);
-  const inRankOrder = ranked.concat(files.filter((file) => !file.rank));
+  const inRankOrder = ranked.concat(files.filter((file) => !file.rank).sort((one, other) => other.forecast - one.forecast));
   const sortable = COLUMNS.filter((each) => each.key);
   const rowHeight = () => parseFloat(getComputedStyle(board).getPropertyValue("--row-height"));
   let [column, ascending, sorted, listed, active] = [COLUMNS[0], true, inRankOrder, [], 0];

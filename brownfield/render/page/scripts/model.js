@@ -14,6 +14,8 @@ const filesByPath = new Map(files.map((file) => [file.path, file]));
 const sources = files.filter((file) => file.role === "source");
 const ranked = report.ranking.map((place, at) => Object.assign(files[place], { rank: at + 1 }));
 const leading = report.lead.map(({ path }) => filesByPath.get(path));
+const unscored = sources.filter((file) => file.score === null);
+const isMostlyUnscored = unscored.length > ranked.length;
 
 const numbers = new Intl.NumberFormat("en");
 const number = (value) => numbers.format(value);

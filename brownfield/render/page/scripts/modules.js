@@ -21,7 +21,7 @@ function startModules() {
     }),
   );
   const layer = (row) => element("div.layer", row.map((at) => nodes[at]));
-  const unlinked = apart.length > 0 && [rows.length > 0 && element("p.faint", "With no dependency on the others"), layer(apart)];
+  const unlinked = apart.length > 0 && [rows.length > 0 && element("p.faint", "With no dependency that the map can see"), layer(apart)];
   fill(graph, lines, rows.map(layer), unlinked);
   if (report.modules.elided_folder) byId("modules-key").append(" … stands for ", code(report.modules.elided_folder), ".");
 

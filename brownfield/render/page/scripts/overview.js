@@ -9,7 +9,8 @@ function drawOverview() {
   fill(byId("lead-note"), spans(report.lead_note), leading.some(needsCare) && ` A file marked ${CARE_MARK} needs more care than its band says.`);
   fill(byId("summary"), summaryTiles());
   fill(byId("warnings"), drawBlocks(report.warnings));
-  fill(byId("unseen-list"), drawBlocks(report.unseen), unreadFiles());
+  fill(byId("unseen-list"), drawBlocks(report.unseen));
+  listUnreadFiles();
 }
 
 function leadEntries() {
@@ -29,10 +30,9 @@ function standing(file) {
 }
 
 function summaryTiles() {
-  const { summary, cycles, boundaries } = report;
+  const { summary, boundaries } = report;
   const tile = (section, title, figure, note) =>
     element("a.tile", { href: `#${section}` }, element("h2", title), element("b", figure), element("p.faint", note));
-  const total = (items, amount) => items.reduce((sum, item) => sum + amount(item), 0);
   const counted = sources.filter((file) => file.rank || file.score === null);
   const key = tally(counted).map(([shade, held]) => element("li", swatch(shade), element("b", number(held)), shade.label.replace(/ \d.*/, "")));
   const isUnchecked = boundaries.rules.some((rule) => rule.fault);
@@ -43,7 +43,7 @@ function summaryTiles() {
       shares(counted),
       element("ul.legend", key),
     ),
-    tile("cycles", "Cycles", number(cycles.length), `holding ${count(total(cycles, (cycle) => cycle.files.length), "file")}`),
+    tile("cycles", "Cycles", ...cycleTotals()),
     boundaries.rules.length > 0 &&
       tile(
         "boundaries",
@@ -60,9 +60,17 @@ function summaryTiles() {
   ];
 }
 
-// `doctor` names only the first few of each kind.
-function unreadFiles() {
-  const many = report.unread.filter((kind) => kind.count > PATHS_NAMED_IN_A_SENTENCE);
-  const lists = many.map(({ kind, language, paths }) => foldedPaths(`${number(paths.length)} ${language ?? "unknown"} files (${kind})`, paths));
-  return many.length > 0 && [element("h3", "All the files that are not read"), lists];
+function cycleTotals() {
+  const held = report.cycles.flatMap((cycle) => cycle.files).length;
+  if (held) return [number(report.cycles.length), `holding ${count(held, "file")}`];
+  return isMostlyUnscored ? ["Unknown", "most code is not analysed"] : ["None", "among the analysed files"];
+}
+
+// `doctor` names only the first few of each kind, in an item that opens with the kind.
+function listUnreadFiles() {
+  const items = [...byId("unseen-list").querySelectorAll("li")];
+  for (const { kind, paths } of report.unread.filter((each) => each.count > PATHS_NAMED_IN_A_SENTENCE)) {
+    const item = items.find((each) => each.firstElementChild?.textContent === kind) ?? byId("unseen-list");
+    item.append(foldedPaths(`All ${number(paths.length)} ${kind} files`, paths));
+  }
 }

@@ -73,14 +73,14 @@ function paintAxes({ pen, colour, font, height }, across, up, ceiling) {
 
 function paintDots({ pen, colour }, plotted, pointOf) {
   const isCalm = (file) => shadeOf(file) === BAND_SHADES[0];
-  // Many files share a pixel, and one dot of each kind is enough there. The calm ones lie beneath.
+  // Many files share a spot, and one dot of each kind is enough there. The calm ones lie beneath.
   for (const layer of [plotted.filter(isCalm), plotted.filter((file) => !isCalm(file)).reverse()]) {
     const drawn = new Set();
     for (const file of layer) {
       const { x, y } = pointOf(file);
-      const pixel = file.score * 10_000 + Math.round(y);
-      if (drawn.has(pixel)) continue;
-      drawn.add(pixel);
+      const spot = file.score * 10_000 + Math.round(y / 3);
+      if (drawn.has(spot)) continue;
+      drawn.add(spot);
       pen.fillStyle = colour(isCalm(file) ? "dot" : shadeOf(file).colour);
       pen.strokeStyle = colour("dot");
       pen.beginPath();

@@ -7,7 +7,7 @@ const TREND_LEAST_SPAN = 0.1;
 function drawStructure() {
   const cycles = gradually(element("ol.entries"), report.cycles, 4, cycleEntry);
   const loops = report.cycles.flatMap((cycle) => cycle.loop);
-  fill(byId("cycle-list"), report.cycles.length ? [chainKey(loops), cycles] : element("p", "No files import each other."));
+  fill(byId("cycle-list"), report.cycles.length ? [chainKey(loops), cycles] : element("p", `No ${unscored.length ? "analysed " : ""}files import each other.`));
   if (report.boundaries.rules.length) fill(byId("boundary-list"), boundaryEntries(report.boundaries));
   else dropSection("boundaries");
   if (report.trend) fill(byId("trend-table"), trendBlocks(report.trend));

@@ -7,10 +7,11 @@ const DIRECTIONS = { ArrowRight: [1, 0], ArrowLeft: [-1, 0], ArrowDown: [0, 1], 
 function startTreemap() {
   const [canvas, cursor] = [byId("treemap"), byId("treemap-cursor")];
   const { root, folders } = folderTree(sources);
+  const usualMeasure = isMostlyUnscored && leading.length ? "forecast" : "score";
   let [top, measure, boxes, selected] = [null, null, [], 0];
 
   function follow(view) {
-    const [folder, colour] = [folders.get(view.folder) ?? root, Object.hasOwn(MEASURES, view.colour) ? view.colour : "score"];
+    const [folder, colour] = [folders.get(view.folder) ?? root, Object.hasOwn(MEASURES, view.colour) ? view.colour : usualMeasure];
     if (folder === top && colour === measure) return;
     if (folder !== top) selected = Math.max(0, folder.children.indexOf(top));
     if (colour !== measure) drawLegend(colour);
@@ -69,7 +70,7 @@ function startTreemap() {
     event.preventDefault();
     pointAtSelected();
   };
-  const switchTo = (value) => ({ type: "button", value, onclick: () => go({ colour: value === "score" ? "" : value }) });
+  const switchTo = (value) => ({ type: "button", value, onclick: () => go({ colour: value === usualMeasure ? "" : value }) });
   fill(byId("measures"), Object.entries(MEASURES).map(([value, { title }]) => element("button", switchTo(value), title)));
   addressWatchers.push(follow);
   return draw;

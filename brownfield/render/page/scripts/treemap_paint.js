@@ -58,7 +58,7 @@ function hatchPattern({ pen, colour }, name) {
   const tile = element("canvas", { width: 7, height: 7 }).getContext("2d");
   tile.fillStyle = colour(name === "unknown" ? "unknown" : "care");
   tile.fillRect(0, 0, 7, 7);
-  tile.fillStyle = colour("hatching");
+  tile.fillStyle = colour(name === "unknown" ? "hatching" : "level-1");
   for (let step = 0; step < 7; step++) tile.fillRect(step, 6 - step, 1, 1);
   return pen.createPattern(tile.canvas, "repeat");
 }
