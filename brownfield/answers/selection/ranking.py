@@ -15,6 +15,8 @@ _ONLY_NAMED = 0.02
 _WORD_DECAY, _FURTHEST_WORDS = 0.7, 6
 # What a test gains by its names, its place, the number of its ways, and the change's words in its text.
 _LIKE_A_CALLER, _NAMED_FOR_THE_FILE, _SAME_FOLDER, _BREADTH, _SAME_WORDS = 4.0, 3.0, 0.3, 0.25, 0.5
+# The tests beyond these go by their cheapest way alone.
+_MOST_TESTS_SCORED = 1000
 _MOST_TEXTS_COMPARED, _MOST_WORDS_COMPARED, _MOST_MENTIONS = 40, 12, 5
 _TEST_WORDS = frozenset({"test", "tests", "spec"})
 
@@ -33,8 +35,9 @@ def ranked(
 ) -> list[SelectedTest]:
     """Orders the tests that have a way, and those that are `named` for a changed file. `costs` are of the callers."""
     weights, nearest = _word_weights(costs), next(iter(costs), Unit("")).path
-    scores = {}
-    for test in sorted({*ways, *named}):
+    scores, tests = {}, sorted({*ways, *named})
+    tests.sort(key=lambda test: 0 if test in named else min(ways[test]).cost)
+    for test in tests[:_MOST_TESTS_SCORED]:
         shown = sorted((_DECAY**way.cost for way in ways.get(test, ())), reverse=True)
         score = sum(each * _DECAY**place for place, each in enumerate(shown)) or _ONLY_NAMED
         score *= (1 + _LIKE_A_CALLER * _likeness(test, weights)) * (1 + _NAMED_FOR_THE_FILE * (test in named))
@@ -42,7 +45,7 @@ def ranked(
     leading = sorted(scores, key=lambda test: -scores[test])[:_MOST_TEXTS_COMPARED]
     for test, shared in _shared_words(leading, [unit for unit, cost in costs.items() if not cost], read).items():
         scores[test] *= 1 + _SAME_WORDS * shared
-    order = sorted(scores, key=lambda test: -scores[test])
+    order = sorted(scores, key=lambda test: -scores[test]) + tests[_MOST_TESTS_SCORED:]
     return [_described(test, ways.get(test), named.get(test)) for test in order]
 
 

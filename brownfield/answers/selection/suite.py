@@ -229,6 +229,8 @@ class Suite:
 def may_be_collected(path: str) -> bool:
     """Whether the name and folder of a file among the tests let a runner collect it."""
     suites, rooted = suites_of(language_of(path)), f"/{parent(path).lower()}/{basename(path)}"
-    if compiled(suites.ignored).search(rooted) or is_test_support(path):
+    if compiled(suites.ignored).search(rooted):
         return False
-    return is_runnable_test(path) or has_test_word(path) or bool(compiled(suites.collected).search(rooted))
+    if is_runnable_test(path):
+        return True
+    return not is_test_support(path) and (has_test_word(path) or bool(compiled(suites.collected).search(rooted)))
