@@ -88,6 +88,8 @@ def test_a_command_that_the_manual_shows_answers(shop, command, tmp_path):
     named = [word for word in inputs if "." in word and language_of(word) and not (shop.root / word).exists()]
     shop.write(dict.fromkeys(named, "\n"))
     shop.write({path: f"def {name}(): ...\n" for path, name in re.findall(r"(\S+\.py)::(\w+)", command)})
+    if command.startswith("brownfield tests"):
+        shop.write({"tests/test_prices.py": "from shop.prices import tax\n"})
     done = in_a_shell(shop, command, tmp_path)
     assert done.returncode == 0 or (done.returncode == 1 and "--fail-" in command), done.stderr
     assert done.stdout or "--output" in command
