@@ -120,14 +120,22 @@ def _wrapped(line: _Line, console: Console, room: int) -> list[_Line]:
 
 
 def _column_widths(columns: list[document.Column], rows: list[list[int]], room: int) -> dict[int, int]:
-    """The width of each column that fits, by position. A few long paths at the end cost no other column its place."""
+    """The width of each column that fits, by position.
+
+    A few long paths at the end cost no other column its place, unless that has no title and so is only a picture.
+    """
     sizes = [sorted(column) for column in zip(*rows, strict=True)]
     widths = {at: each[-1] for at, each in enumerate(sizes)}
+
+    def drop_until_it_fits(positions: list[int]) -> None:
+        for at in reversed(positions):
+            if sum(widths.values()) + _GAP * (len(widths) - 1) > room:
+                del widths[at]
+
+    drop_until_it_fits([at for at in widths if columns[at].optional and not columns[at].title])
     if rows and not columns[-1].optional and columns[-1].align == "left":
         widths[len(columns) - 1] = sizes[-1][len(rows) * 4 // 5]
-    for at in reversed([at for at in widths if columns[at].optional]):
-        if sum(widths.values()) + _GAP * (len(widths) - 1) > room:
-            del widths[at]
+    drop_until_it_fits([at for at in widths if columns[at].optional])
     return widths
 
 

@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 
 from brownfield.render.document import Bullets, Code, Column, Paragraph, Table
 from brownfield.render.terminal import to_terminal
+from tests.support.repo import CHECKOUT
 
 LONG = "src/" + "deep/" * 12 + "file.py"
 
@@ -58,3 +60,17 @@ def test_json_and_the_mcp_tools_do_not_import_rich(repo):
         assert run(["cycles"]) == 0 and "rich" in sys.modules"""
     result = subprocess.run([sys.executable, "-c", program], cwd=repo.root, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
+
+
+def test_a_picture_gives_way_before_any_path_leaves_its_row(monkeypatch):
+    columns = [Column("N"), Column("", optional=True), Column("File")]
+    table = Table(columns, [["1", "#" * 10, "a.py"]] * 9 + [["2", "#" * 10, LONG]])
+    assert drawn(monkeypatch, table, COLUMNS="80").splitlines()[-1] == f"2  {LONG}"
+
+
+def test_a_long_step_that_counts_nothing_shows_a_sign_of_life():
+    script = "import signal\nfrom brownfield.cli.progress import shown_progress\nwith shown_progress(): signal.pause()"
+    ours, theirs = os.openpty()
+    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+        subprocess.run([sys.executable, "-c", script], stderr=terminal, cwd=CHECKOUT, check=True, timeout=60)
+        assert screen.read(100) == b"Working...\r          \r"
