@@ -8,7 +8,7 @@ from brownfield.errors import BrownfieldError, NotFound
 from brownfield.languages.file_types import language_of
 from brownfield.mapping.session import Map
 from brownfield.repository.globs import glob_matcher
-from brownfield.repository.paths import basename, decode_path, on_disk
+from brownfield.repository.paths import ancestors, basename, decode_path, on_disk
 from brownfield.store.files import File, file_at, is_mapped, paths_within
 from brownfield.text import listing
 
@@ -38,24 +38,27 @@ def find_path_or_symbol(project: Map, typed: str) -> str | TypedSymbol:
     start = splits[0][0] if splits else typed
     if re.fullmatch(_BARE_NAME, typed) and not language_of(start):
         return TypedSymbol("", typed)
-    return find_file(project, start).path  # raises, and suggests the nearest paths
+    return (
+        find_file(project, start).path if splits else find_path(project, typed)
+    )  # raises, and suggests the nearest paths
 
 
-def find_path(project: Map, typed: str) -> str:
+def find_path(project: Map, typed: str, *, with_folders: bool = True) -> str:
     """The mapped file or folder that a typed path names, or an error that says why there is none.
 
     The path is absolute, or relative to the current folder, or else to the root. The root is the empty string.
+    `with_folders` says whether the error may suggest a folder.
     """
     if (path := _existing_path(project, typed)) is not None:
         return path
-    nearest = nearest_paths(project, typed)
+    nearest = nearest_paths(project, typed, with_folders=with_folders)
     hint = f"Did you mean {listing(nearest).replace(' and ', ' or ')}?" if nearest else "Check the path."
     raise NotFound(f"There is no file {typed} in this repository.", hint)
 
 
 def find_file(project: Map, typed: str) -> File:
     """Like `find_path`, but refuses a folder."""
-    file = file_at(project.database, find_path(project, typed))
+    file = file_at(project.database, find_path(project, typed, with_folders=False))
     if file is None:
         raise BrownfieldError(f"{typed} is a folder.", "Name one file.")
     return file
@@ -102,13 +105,16 @@ def _not_mapped(project: Map, path: str) -> BrownfieldError:
     return BrownfieldError(f"{path} is not in the map.", hint)
 
 
-def nearest_paths(project: Map, typed: str) -> list[str]:
-    """The few mapped files for which a typed path is most likely a slip."""
+def nearest_paths(project: Map, typed: str, *, with_folders: bool = True) -> list[str]:
+    """The few mapped files and folders for which a typed path is most likely a slip."""
     from difflib import SequenceMatcher, get_close_matches
 
     path = _readings(project, typed)[0]
     by_name: dict[str, list[str]] = {}
-    for mapped in paths_within(project.database, "").values():
+    files = list(paths_within(project.database, "").values())
+    may_be_folder = with_folders and "." not in basename(path)[1:]
+    folders = {folder for file in files for folder in ancestors(file) if folder} if may_be_folder else set()
+    for mapped in [*sorted(folders), *files]:
         by_name.setdefault(basename(mapped).lower(), []).append(mapped)
     name = basename(path).lower()
     # difflib is slow, and a slip rarely alters both ends of a name.

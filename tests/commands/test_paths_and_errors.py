@@ -81,3 +81,9 @@ def test_a_bad_option_before_the_command_is_an_ordinary_error(repo):
     for arguments in (["-C"], ["--nope"], ["--format", "json"]):
         result = repo.run(*arguments)
         assert result.code == 2 and "brownfield --help" in result.err
+
+
+@pytest.mark.parametrize("command", ["modules", "leaderboard", "score", "blast"])
+def test_a_mistyped_folder_is_suggested(repo, command):
+    repo.write({"shop/domains/cart.py": "", "shop/prices.py": ""})
+    assert "Did you mean shop/domains?" in repo.run(command, "shop/domain").err
