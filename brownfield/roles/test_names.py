@@ -20,6 +20,8 @@ _EXTENSION = r"(?:[.-]d)?\.[^.]*$"
 _NAMES = r".*(?:[._]test|\.spec|[-_.]unittest|[.-]test-d|\.tests|\.cy|\.e2e|\.e2e-spec)\.[^.]*"
 _LIKELY_NAMES = r"tests?_.*|tests?\.[^.]*|.*[-_]tests?\.[^.]*"
 _RUNNABLE_NAMES = r".*[._-](?:tests?|spec)\.\w+|.*\w(?:Tests?|Spec|IT)\.\w+"
+# Not every name that ends so: Maven runs `CartTestCase.java`.
+_BASE_CLASS_NAMES = r"(?i)(?:(?:base|abstract)\w*?)?test_?case\.\w+"
 
 
 def is_named_as_test(name: str, language: str | None, *, among_shipped_code: bool) -> bool:
@@ -51,7 +53,8 @@ def is_test_support(path: str) -> bool:
     if record_of(language).form != "code" or not (language or path.endswith(".feature")):
         return True
     telling = words(basename(path) if has_test_word(path) else path)
-    return record_of(language).tests.only_these_names or not _SUPPORT_WORDS.isdisjoint(telling)
+    is_base_class = _matches(basename(path), _BASE_CLASS_NAMES)
+    return record_of(language).tests.only_these_names or is_base_class or not _SUPPORT_WORDS.isdisjoint(telling)
 
 
 def has_test_word(path: str) -> bool:

@@ -73,3 +73,9 @@ def test_a_change_says_when_the_graph_cannot_see_its_users(repo):
     repo.commit({"shop/__main__.py": "x = 1\n", "shop/prices.py": "x = 1\n"})
     (warning,) = repo.json("pr", "--base", base)["warnings"]
     assert "__main__.py" in warning and "prices.py" not in warning
+
+
+def test_a_base_class_of_tests_is_not_advised_as_a_test_to_run(repo):
+    tests = {"tests/base_test_case.py": "import cart\n", "tests/test_totals.py": "import cart\ndef test_a(): ...\n"}
+    text = " ".join(repo.write({"cart.py": "TOTAL = 1\n"} | tests).run("score", "cart.py").out.split())
+    assert "Run tests/test_totals.py, before" in text

@@ -180,3 +180,9 @@ def test_a_script_is_undecided_and_a_module_is_not(repo):
     repo.write(PYTHON | {"backup.py": "import shop.cart\n\ndump(shop.cart)\n", "old.py": "def dump(): ...\n"})
     assert paths(repo, "undecided") == ["backup.py"]
     assert "old.py" in paths(repo)
+
+
+@pytest.mark.parametrize("name", ["knexfile.js", "dangerfile.ts", "Jakefile.js", "ormconfig.js"])
+def test_a_file_that_a_tool_finds_by_its_name_is_an_entry_point(repo, name):
+    repo.write(NODE | {name: "module.exports = {};\n"})
+    assert name in paths(repo, "entry_points")

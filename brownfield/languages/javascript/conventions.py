@@ -64,7 +64,9 @@ _CONVENTIONS = {
         r"src/(?:setupProxy|service-worker)": Loading("loaded by Create React App"),
     },
 }
-_TOOL_CONFIG = re.compile(r"(?:[\w.-]+\.conf(?:ig)?|jest\.preset|\.\w+rc|[Gg](?:ulp|runt)file)\.[cm]?[jt]s")
+_TOOL_CONFIG = re.compile(
+    r"(?:[\w.-]+\.conf(?:ig)?|ormconfig|jest\.preset|\.\w+rc|(?i:gulp|grunt|jake|knex|danger|plop|hereby)file)\.[cm]?[jt]s"
+)
 _KNOWN_TOOL_CONFIG = re.compile(
     r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint|prettier|stylelint)\.config\.\w+|\.\w+rc\.[cm]?js"
 )
