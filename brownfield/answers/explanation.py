@@ -128,7 +128,7 @@ def _forecast(risk: FileRisk, evidence: Evidence) -> str:
     values = {term.name: term.value for term in evidence.forecast_terms}
     causes = {
         f"it is long ({risk.lines:,} lines)": risk.lines >= _LONG_FILE,
-        "it has been fixed lately": values["bug_fixes"] >= 1,
+        "it has needed fixes before": values["bug_fixes"] >= 1,
         "it changes often": values["commits"] >= _MANY_RECENT_COMMITS,
         "several people have been changing it": values["authors"] >= _MANY_RECENT_AUTHORS,
         f"it uses {risk.fan_out} other files": (risk.fan_out or 0) >= _MANY_DEPENDENCIES,

@@ -54,14 +54,15 @@ def blast_of(
     imports = {(step.found.file.path, step.found.use.line) for step in direct if step.is_import} & bound
     overridden_by = search.overrides(symbol)
     subtypes = search.subtypes(symbol) if symbol.symbol.kind == "type" else []
-    warnings = hidden_users(project, search, symbol, has_users=bool(users))
+    possible_users = users_of((step for step in possible if not step.in_tests), 1)
+    warnings = hidden_users(project, search, symbol, has_users=bool(users), has_possible_users=bool(possible_users))
     if loading := list(dict.fromkeys(user.path for user in users if user.inside is None)):
         warnings.append(f"It is reached from the top level of {named(loading)}, so also by whatever loads that code.")
     return SymbolBlast(
         **heading_of(symbol),
         users=users,
         tests=tests,
-        possible_users=users_of((step for step in possible if not step.in_tests), 1),
+        possible_users=possible_users,
         possible_tests=users_of((step for step in possible if step.in_tests), 1)
         + _tests_by_route(project, symbol, users, tests),
         tests_to_run=tests_for_symbol(project.database, search.index, symbol).paths,

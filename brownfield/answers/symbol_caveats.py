@@ -25,7 +25,9 @@ _INERT_EXTENSIONS = frozenset(
 _DISTINCTIVE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
 
 
-def hidden_users(project: Map, search: SymbolSearch, symbol: Definition, *, has_users: bool) -> list[str]:
+def hidden_users(
+    project: Map, search: SymbolSearch, symbol: Definition, *, has_users: bool, has_possible_users: bool
+) -> list[str]:
     """Warns of callers that no search of the repository can find. With users in sight, only of the sure ones."""
     reasons = []
     traits = {trait for each in symbol.overloads for trait in each.symbol.traits}
@@ -34,7 +36,7 @@ def hidden_users(project: Map, search: SymbolSearch, symbol: Definition, *, has_
         reasons.append("it overrides a library's member, which the library calls")
     if has_users:
         return [f"Users may be missing: {reason}." for reason in reasons]
-    if not reasons and (base := _library_base(search.index, symbol)):
+    if not reasons and not has_possible_users and (base := _library_base(search.index, symbol)):
         reasons.append(f"its type extends {base}, which may use it")
     if "wrapped" in traits:
         reasons.append("it is decorated, so a framework may call it")
@@ -44,6 +46,8 @@ def hidden_users(project: Map, search: SymbolSearch, symbol: Definition, *, has_
         reasons.append(f"its file is {marks['published']}, so it may have users outside this repository")
     if "loaded" in marks:
         reasons.append(f"its file is {marks['loaded']}")
+    if has_possible_users:
+        return [f"Users may be missing: {'; '.join(reasons)}."] if reasons else []
     reasons = reasons or ["a framework, reflection or the language itself can call code without naming it"]
     return [f"That no user was found does not make it unused: {'; '.join(reasons)}."]
 

@@ -19,7 +19,7 @@ from brownfield.render.document import (
 )
 from brownfield.render.scorecard import averages, banded
 from brownfield.risk.forecast import as_percent
-from brownfield.text import count, listing
+from brownfield.text import count
 
 _FLAGS = {"P": "public contract", "C": "in a cycle", "U": "no direct tests"}
 _COLUMNS = [
@@ -76,7 +76,7 @@ def leaderboard_view(board: Leaderboard) -> list[Block]:
 
 
 def _look_first(leading: list[LeadingFile]) -> list[Block]:
-    """The files of highest priority with their reasons, and how they differ from the first by score."""
+    """The files of highest priority with their reasons."""
     if not leading:
         return []
     items: list[Text] = [(Code(each.path), " (", _score(each), f"): {each.reason}.") for each in leading]
@@ -85,15 +85,10 @@ def _look_first(leading: list[LeadingFile]) -> list[Block]:
 
 
 def lead_order(leading: list[LeadingFile]) -> str:
-    """Says how the files to look at first were chosen, and how that differs from the order by score."""
-    ranks = [each.rank_by_score for each in leading if each.rank_by_score]
-    if len(ranks) < len(leading):
-        return "Most of the code has no score, so these lead by their forecast alone."
-    text = "These lead by priority, which is score × forecast."
-    if not (lower := [f"#{rank:,}" for rank in ranks if rank > len(leading)]):
-        return f"{text} They lead by score too."
-    places = f"{'one of them' if len(lower) == 1 else f'{len(lower)} of them'} at {listing(lower, len(lower))}"
-    return f"{text} The score alone ignores how often a file breaks, and puts {places}."
+    """Says how the files to look at first were chosen."""
+    if all(each.rank_by_score for each in leading):
+        return "These lead by priority, which is score × forecast."
+    return "Most of the code has no score, so these lead by their forecast alone."
 
 
 def _score(file: LeadingFile) -> Span:

@@ -27,8 +27,8 @@ _COLUMNS = [
     Column("Used by", "right"),
     Column("Uses", "right"),
     Column("People", "right", optional=True, legend="People: those who know it and are still active."),
-    Column("In cycles", "right", optional=True, legend="In cycles: files."),
 ]
+_IN_CYCLES = Column("In cycles", "right", optional=True, legend="In cycles: how many of its files.")
 
 
 def modules_view(found: Modules, *, limit: int | None) -> list[Block]:
@@ -39,9 +39,11 @@ def modules_view(found: Modules, *, limit: int | None) -> list[Block]:
     size = f"{count(len(found.modules), 'module')}, holding {count(sum(each.files for each in found.modules), 'file')}"
     blocks: list[Block] = [Title(size + (f", in {quoted(found.path)}" if found.path else ""))]
     legend = [f"`…` is {quoted(names.folder)}."] if names.folder else []
-    legend += ["`/*` is what no other module holds of a folder."] * any(each.is_partial for each in found.modules)
-    columns = [*_COLUMNS, Column("Module", legend=" ".join(legend))]
-    blocks += [*warning_blocks(found.warnings), Table(columns, [_row(each, names) for each in found.modules])]
+    legend += ["`/*` is the rest of a folder."] * any(each.is_partial for each in found.modules)
+    has_cycles = any(each.files_in_cycles for each in found.modules)
+    columns = [*_COLUMNS, *([_IN_CYCLES] if has_cycles else []), Column("Module", legend=" ".join(legend))]
+    rows = [_row(each, names, with_cycles=has_cycles) for each in found.modules]
+    blocks += [*warning_blocks(found.warnings), Table(columns, rows)]
     for title, items in (
         ("Modules that depend on each other", _cycles(found, names, limit)),
         ("Changed together, with no edge between them", _changed_together(found, names)),
@@ -56,13 +58,13 @@ def modules_view(found: Modules, *, limit: int | None) -> list[Block]:
     return blocks
 
 
-def _row(module: Module, names: ModuleNames) -> list[Text]:
+def _row(module: Module, names: ModuleNames, *, with_cycles: bool) -> list[Text]:
     people = "?" if module.people is None else str(len(module.people))
     figures = (module.files, module.lines, len(module.dependents), len(module.dependencies))
     return [
         *(f"{each:,}" for each in figures),
         people,
-        f"{module.files_in_cycles or ''}",
+        *([f"{module.files_in_cycles or ''}"] if with_cycles else []),
         Code(names.plain[module.path]),
     ]
 

@@ -11,14 +11,15 @@ _KINDS_OF_ENTRY_POINT = 8
 
 def unused_view(answer: Unused, *, limit: int | None) -> list[Block]:
     """The dead files, those that only tests use, and what was taken for an entry point."""
-    blocks: list[Block] = [Title(("Unused files — ", Code(answer.path or "."))), Paragraph(_summary(answer))]
+    title = Title(("Unused files — ", Code(answer.path)) if answer.path else "Unused files")
+    blocks: list[Block] = [title, Paragraph(_summary(answer, lists_all=limit is None))]
     blocks += warning_blocks(answer.warnings)
     sections = {"Unused": answer.files, "Only tests use these": answer.only_tests}
     if limit is None:
         sections["Undecided"] = answer.undecided
-    for title, files in sections.items():
+    for heading, files in sections.items():
         if files:
-            blocks += [Heading(f"{title} ({len(files):,})"), shortened(list(map(_explained, files)), limit)]
+            blocks += [Heading(f"{heading} ({len(files):,})"), shortened(list(map(_explained, files)), limit)]
     if answer.entry_points:
         kinds = _kinds(answer.entry_points)
         blocks += [Heading(f"Taken for entry points ({len(answer.entry_points):,})")]
@@ -26,7 +27,7 @@ def unused_view(answer: Unused, *, limit: int | None) -> list[Block]:
     return [*blocks, Paragraph(Styled("Name further entry points under `entry-points` in the settings.", "faint"))]
 
 
-def _summary(answer: Unused) -> str:
+def _summary(answer: Unused, *, lists_all: bool) -> str:
     sources = count(answer.source_files, "source file")
     if answer.files:
         lines = count(sum(file.lines for file in answer.files), "line")
@@ -35,7 +36,8 @@ def _summary(answer: Unused) -> str:
         summary = f"Of {sources}, none is known to be unused."
     if answer.undecided:
         more = count(len(answer.undecided), "more file" if answer.files else "file")
-        summary += f" {more} may be unused, or used in a way that the map cannot see (`--all` lists them as undecided)."
+        where = "" if lists_all else " (`--all` lists them as undecided)"
+        summary += f" {more} may be unused, or used in a way that the map cannot see{where}."
     return summary
 
 

@@ -42,7 +42,7 @@ def test_the_card_gives_the_terms_behind_the_chance(aged):
     }
     assert terms["commits"] == pytest.approx(fixes + 0.5 ** (420 / 365), abs=0.01)
     assert buggy["forecast"]["probability"] > 2 * quiet["forecast"]["probability"] > 0
-    assert "Its forecast is high because it has been fixed lately and it changes often." in buggy["meaning"]
+    assert "Its forecast is high because it has needed fixes before and it changes often." in buggy["meaning"]
 
 
 def test_the_chances_add_up_to_the_repositorys_own_rate(aged):

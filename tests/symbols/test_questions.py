@@ -403,3 +403,9 @@ def test_mcp_gives_the_same_in_short(shop):
         assert "Name one" in await call("blast_radius", path="charge")
 
     talk(shop, conversation)
+
+
+def test_possible_users_need_no_warning_that_none_was_found(repo):
+    repo.commit({"a.py": "class A:\n    def lonely(self): ...\n", "b.py": "import a\ndef f(x):\n    x.lonely()\n"})
+    blast = repo.json("blast", "lonely")
+    assert blast["possible_users"] and blast["warnings"] == []

@@ -183,7 +183,7 @@ class StructuralDoubts:
             joined = (file for file in self._parts[part] if file.fan_in or file.fan_out)
             if len(files) > sum(file.id in self._reach.in_use for file in joined):
                 where = quoted(part[0]) if part[0] else "the repository"
-                reason = f"The known entry points reach little of the {files[0].language} code in {where}"
+                reason = f"The known entry points reach little of the code of this kind in {where}"
                 yield from ((file.id, reason) for file in files)
         tops = (file for file in suspected if suspected.isdisjoint(self._reach.users.get(file, ())))
         for top, kept in Counter(self._reach.spread(tops, suspected).values()).items():
