@@ -45,7 +45,7 @@ _BY_FAMILY = {
     "csharp": HiddenUses(scans_subtypes=True, publishing=r"(?i)<(?:PackageId|PackageTags|\w*Pack\w*>true)\b"),
     "php": HiddenUses(
         scans_subtypes=True,
-        publishing=r'"type"\s*+:\s*+"(?:library|[\w-]*(?:bundle|plugin|module))"',
+        publishing=r'"type"\s*+:\s*+"(?:library|[\w-]*(?:bundle|plugin|-module))"',
         script=rf"^(?:(?!declare){_CALL}|\$|echo |require|include|return )",
     ),
     "ruby": HiddenUses(script=r"\bARGV\b|^(?:[A-Z][\w:]*+\.|puts )"),

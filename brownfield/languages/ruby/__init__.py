@@ -25,6 +25,8 @@ _NAME_SIGNS = (
     *(f"type{mark}{quote}" for mark in (": ", " => ") for quote in "'\""),
     "authorize",
     "policy",
+    "self::",
+    *(quote + capital for quote in "'\"" for capital in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
 )
 _WIRINGS = (
     Wiring("ruby.frameworks.inflections.Inflections", "ruby", ("Inflector.inflections",)),

@@ -50,6 +50,7 @@ _REGISTRATION = re.compile(
 )
 _DIRECTIVE = re.compile(r"@(?<![\w@]@)(\w++)")
 _OWN_DIRECTIVE = re.compile(r"""Blade::(?:directive|if)\(\s*+['"](\w++)""")
+_RESOURCE_FOLDER = re.compile(r"""(?:resource_path\(['"]|base_path\(['"]resources/)([\w/-]++)['"]""")
 _LIVEWIRE_CLASS = re.compile(r"\\Livewire\\(.*)")
 _NAME = re.compile(r"[\w./:@{}-]++")
 _VIEW_ENDINGS = (".blade.php", ".php", ".twig")  # the last through TwigBridge
@@ -110,6 +111,9 @@ class LaravelViews(PhpFramework):
                 found = nearest(self._named(root, use.kind, use.name), file.path)
                 targets = [each for each in found if self.project.is_test(file.path) or not self.project.is_test(each)]
                 file.wire(targets if len(targets) == 1 else [], use.line, how=_HOW.get(use.kind, "renders"))
+                if use.kind == VIEW:
+                    stems = (join(folder, use.name.replace(".", "/")) for folder in self._further_folders(root))
+                    file.wire((path for stem in stems for path in self._first([stem])), use.line, how="may render")
             elif use.kind == VIEW and not self.project.is_test(file.path):
                 for target in self._matching(root, use.name):
                     file.links.loaded(target, _COMPUTED)
@@ -130,6 +134,13 @@ class LaravelViews(PhpFramework):
                 :1
             ]
         return self._component(root, kind, name)
+
+    @tracked
+    def _further_folders(self, root: str) -> list[str]:
+        """The folders of views that the settings add to the usual one, as for a theme."""
+        settings = SourceText(self.project.text(join(root, "config/view.php")) or "", "php")
+        folders = (join(root, "resources", each[1]) for each in settings.find(_RESOURCE_FOLDER))
+        return [folder for folder in folders if folder != join(root, "resources/views")]
 
     def _view(self, root: str, name: str) -> list[str]:
         """A view in the application's own folder, or else in any folder of views, as modules and themes have."""

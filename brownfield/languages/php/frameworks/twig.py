@@ -21,6 +21,7 @@ _HOW = {_TEMPLATE: "renders", _CLASS: "names a class in", _ASSET: "loads"}
 
 _QUOTED_TEMPLATE = re.compile(r"""['"]([\w@!:./-]{1,200}\.twig)['"]""")
 _COMPUTED_TEMPLATE = re.compile(r"""['"](\w++/[\w./-]*+)(?:['"]\s*+[.~]|\{?\$|%s|#\{)[^\n,]{0,120}?\.twig['"]""")
+_COMPUTED_INCLUDE = re.compile(r"""include[\s(\[]++['"](\w++[./][\w./-]*+)['"]\s*+~""")
 _IMPLICIT_TEMPLATE = re.compile(r"(?:#\[|@)Template(?:\(\))?[\]\s](?s:.{0,2000}?)function (\w+?)(?:Action)?\(")
 _DECLARED = re.compile(r"""Twig_?(?:Simple)?(Filter|Function|Test)\(\s*+(?:name:\s*+)?['"](\w++)['"]""")
 _COMPONENT_CLASS = re.compile(r"""As(?:Twig|Live)Component\b(?:\(\s*+(?:name:\s*+)?['"]([\w:-]++))?""")
@@ -64,6 +65,8 @@ class Twig(PhpFramework):
             yield TwigUse(source.line_at(match.start()), _TEMPLATE, match[1])
         for match in source.find(_COMPUTED_TEMPLATE) if ".twig" in source.text else ():
             yield TwigUse(source.line_at(match.start()), _NAME_START, match[1])
+        for match in source.find(_COMPUTED_INCLUDE) if source.language == "twig" else ():
+            yield TwigUse(source.line_at(match.start()), _NAME_START, match[1].replace(".", "/"))
         yield from _template_notes(source) if source.language == "twig" else _class_notes(source)
 
     def link(self, file: WiredFile) -> None:
@@ -75,7 +78,8 @@ class Twig(PhpFramework):
             self._link_laravel_names(file)
         for use in file.notes(TwigUse):
             if use.kind == _NAME_START:
-                for target in self._starting(join(self.composer.module_of(file.path), "templates"), use.name):
+                folders = (join(self.composer.module_of(file.path), each) for each in ("templates", "resources/views"))
+                for target in (path for folder in folders for path in self._starting(folder, use.name)):
                     file.links.loaded(target, Loading("a template whose name is computed"))
             else:
                 file.wire(self._named(file.path, use), use.line, how=_HOW.get(use.kind, f"uses a Twig {use.kind} of"))

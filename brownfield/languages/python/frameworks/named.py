@@ -84,7 +84,8 @@ class NamedFiles(Templates):
 
     def _files(self, name: str, asker: str) -> list[str]:
         found = self.in_template_folders(name, asker)
-        if not found and (extension_of(name) in _STATIC_EXTENSIONS or (name.endswith(".html") and name.count("/") > 2)):
+        is_whole_path = name.endswith(".html") and (name.count("/") > 2 or "templates/" in name)
+        if not found and (extension_of(name) in _STATIC_EXTENSIONS or is_whole_path):
             found = self.static_file(name, asker)
         return found
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from brownfield.languages.links import Loading
 from brownfield.languages.names.lookup import enclosing
-from brownfield.languages.ruby.details import SYNTAX, ClassName, nesting
+from brownfield.languages.ruby.details import SUBCLASS, SYNTAX, ClassName, nesting
 from brownfield.languages.ruby.frameworks.code import calls_of, on_lines_with, word, words
 from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.wiring.framework import WiredFile
@@ -21,6 +21,10 @@ _IN_STRING = re.compile(
     rf"""|\b(?:const_get\(|runner[ (]|(?:class["']|\w*+(?<=type))(?::| =>) *+"""
     rf"""|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
 )
+# A string that is all one name of three or more words, or has a module, is no label: something turns it into its class.
+_WHOLE_STRING = re.compile(r"""["']([A-Z][a-z]\w*?(?:::[A-Z]|[a-z\d][A-Z][a-z\d]++[A-Z])[\w:]{0,100}+)["']""")
+_COMPARING = re.compile(r"(?:[=!]=|\bwhen|\bdescribe|\bcontext|\braise)[ (]*+\Z")
+_IN_OWN_MODULE = re.compile(r"self::([A-Z]\w*+)")
 _COMPUTING = re.compile(r"const_get|::#\{")
 _COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
 _OF_OWN_CLASS = re.compile(r"self\.class::([A-Z]\w*+)")
@@ -64,6 +68,14 @@ class ClassNames(RailsFramework):
     def read(cls, source: SourceText) -> Iterator[ClassName]:
         for named in on_lines_with(source, _CAPITAL_IN_QUOTES, _IN_STRING):
             yield ClassName(source.line_at(named.start()), named[1] or named[2])
+        for named in source.find(_WHOLE_STRING):
+            if not _COMPARING.search(source.text, max(0, named.start() - 12), named.start()):
+                yield ClassName(source.line_at(named.start()), named[1])
+        for named in source.find(_IN_OWN_MODULE):
+            owners = (each for each in source.facts.declarations if each.kind in ("class", "module", SUBCLASS))
+            if owner := next(owners, None):
+                outer = (owner.scope or "").removeprefix(SYNTAX.prefix)
+                yield ClassName(source.line_at(named.start()), f"{outer}::{owner.name}::{named[1]}")
         for holder in on_lines_with(source, _COMPUTING, _COMPUTED):
             yield ClassName(source.line_at(holder.start()), f"{holder[1]}::{HOLE}")
         for test in source.find(_IMPLIED_SUBJECT):

@@ -111,6 +111,9 @@ class Views(Routing):
         if library in _LIBRARY_FOLDERS or library in self._gems(root):
             return f"a template that `{library}` renders in place of its own"
         inflector, name = self.inflector(root), basename(view).partition(".")[0]
+        for folder in self._folders(join(root, _VIEWS, view))[1:]:
+            if folder != parent(view) and self._in_folder(join(root, _VIEWS, folder, name)):
+                return f"a template that replaces the one in `{folder}` for this folder's controller"
         if name.startswith("_") and basename(parent(view)).startswith(name[1:3]):
             model = inflector.constant(join(parent(parent(view)), name[1:]))
             # A controller in a namespace looks for a plain model's partial under that namespace.
@@ -171,7 +174,8 @@ class Views(Routing):
                 (file for views in self._roots(path) for file in self._in_folder(join(views, each))), path
             ):
                 # A template renders others of its own format, if there are any.
-                return [file for file in found if _format(path) and _format(file) == _format(path)] or found
+                others = [file for file in found if file != path]
+                return [file for file in others if _format(path) and _format(file) == _format(path)] or found
         return []
 
     def _mark_candidates(self, file: WiredFile, name: str) -> None:
