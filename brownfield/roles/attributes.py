@@ -16,6 +16,9 @@ _LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passe
 _GENERATORS_LIST = ".openapi-generator/FILES"
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 
+# A rule for all scripts or styles only keeps them out of GitHub's language bar. Laravel long began each project so.
+_WHOLE_LANGUAGE = re.compile(r"(?:\*\*/)?\*\.(?:js|ts|vue|html|css|scss|sass|less)")
+
 
 class AttributeRule(msgspec.Struct, frozen=True):
     """One attribute on one line of a `.gitattributes` file."""
@@ -51,6 +54,8 @@ def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
                 for match in filter(None, map(_ATTRIBUTE.fullmatch, parts[3].split())):
                     value = None if match[1] == "!" else not match[1] and match[3] != "false"
                     prefix = path.removesuffix(".gitattributes")
+                    if value and match[2] == "vendored" and _WHOLE_LANGUAGE.fullmatch(prefix + (parts[2] or "")):
+                        continue
                     rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
     return tuple(rules)
 

@@ -39,6 +39,7 @@ _TEST_FOLDER = re.compile(
 )
 _LIKELY_TEST_FOLDER = re.compile(
     r"(?:.*[-_.])?[Tt]ests?_*|[Tt]ests?[-_.].*|.*[a-z]Test|.*Test(?:Helpers|Support)|cypress"
+    r"|e2e[-_](?:playwright|cypress|selenium)|.*[-_.]e2e"
 )
 _GRADLE_TEST_SOURCES = re.compile(r"(?:^|/)src/(?:[a-z]\w*Test|(?:androidT|t)est[A-Z]\w*)/")
 _SPEC_FOLDERS = _names("spec specs")
@@ -123,7 +124,7 @@ _INERT_EXTENSIONS = _names(
     "patch diff po pot mo xlf xliff strings stringsdict xcstrings resx map snap json json5 jsonc jsonl ndjson geojson "
     "webmanifest yml yaml toml ini cfg conf config properties env xml xsd dtd plist lock sum example sample dist "
     "template in typed keep iml sln slnx dotsettings ruleset editorconfig entitlements xcscheme xcworkspacedata cff "
-    "bib drawio service vcf"
+    "bib drawio service vcf out lcov"
 )
 
 

@@ -17,7 +17,9 @@ _TOOL_SIGNS = (
     *("setupFiles", "globalSetup", "moduleNameMapper", "modulePaths", "moduleDirectories", "module-resolver"),
     *("input:", "entry:", "entries:", "entryPoints", "modules:", "require:"),
 )
-_TOOL_SETTINGS = r"(?:[\w.-]+\.config|(?:webpack|rollup|esbuild)[\w.-]*|[Gg](?:ulp|runt)file[\w.]*)\.[cm]?[jt]s"
+_TOOL_SETTINGS = (
+    r"(?:[\w.-]+\.conf(?:ig)?|(?:webpack|rollup|esbuild|cucumber)[\w.-]*|[Gg](?:ulp|runt)file[\w.]*)\.[cm]?[jt]s"
+)
 _CLIENTS = "javascript typescript vue svelte astro"
 _ROUTER_SIGNS = ("express", "outer", "astify", "Hono", "Koa", "Elysia", "polka", "app.", "server.route(")
 _NEST_SIGNS = ("NestFactory.", "@Controller(", "@Module(", ".setGlobalPrefix(", ".enableVersioning(")

@@ -69,6 +69,7 @@ _TOOL_CONFIG = re.compile(
 )
 _KNOWN_TOOL_CONFIG = re.compile(
     r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint|prettier|stylelint)\.config\.\w+|\.\w+rc\.[cm]?js"
+    r"|webpack\.mix\.js"
 )
 _SERVICE_WORKER = re.compile(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
 _IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")

@@ -29,11 +29,14 @@ TEMPLATE_LANGUAGES = f"{_TAGGED} ejs handlebars gotemplate"
 PAGE_SIGNS = ("src=", "href=", "action=", "hx-", "<script")
 _NAME_SIGNS = ('.html"', ".html'", ".hbs", ".handlebars", ".mustache", ".ejs", ".njk", 'Template("', 'Body("')
 _OWN_LOADERS = "javascript typescript csharp rust php go"
+_RENDERING_LANGUAGES = f"{_OWN_LOADERS} python java kotlin"
+_COMPUTING_SIGNS = ("/{", ".{", "/%s", ".%s", "/%v", "/$", ".$", '/" +', "/' +", ".' .", ".'.", "/' .", "/'.")
 _WIRINGS = (
     Wiring("markup.pages.Pages", TEMPLATE_LANGUAGES, PAGE_SIGNS, asks="Asset"),
     Wiring("markup.templates.Templates", _TAGGED, ("{%", "include("), asks="TemplateName"),
     Wiring("markup.templates.TemplatesInCode", "javascript typescript csharp rust", _NAME_SIGNS, asks="TemplateString"),
     Wiring("markup.templates.TemplateFolders", _OWN_LOADERS, ("templates/",), asks="TemplateFolder"),
+    Wiring("markup.templates.ComputedTemplates", _RENDERING_LANGUAGES, _COMPUTING_SIGNS, asks="TemplateStart"),
 )
 
 LANGUAGES = (

@@ -28,6 +28,12 @@ _NAME_IN_CODE = re.compile(
     r"""|(?:Template|[mM]ail)\w{0,20}+\(\s*+["']([\w/-]{3,200}+)["']"""
 )
 _FOLDER_IN_CODE = re.compile(r"""["']/?((?:[\w-]++/){0,5}?templates(?:/[\w-]++){0,5})/["']""")
+# After a word such as `render`: a string that starts with a folder, by slashes or dots, and then has a computed part.
+_COMPUTED_NAME = re.compile(
+    r"""(?:emplate|ender|iew(?!s))[^\n]{0,160}?(?P<format>\b[fF]|\$)?["'`]/?(?P<folder>(?:[\w-]++[./]){1,6})"""
+    r"""(?P<start>[\w-]*+)(?:%[sv]|\$[{a-z]|\{[$}]|(?(format)\{|(?!))|["']\s*+(?:\+|\.\s*+\$))"""
+)
+_TEMPLATE_ROOTS = ("templates", "views", "Views", "resources/views", "resources/templates")
 # A program may ship its templates, and keep a second set for its users to edit.
 _MOST_NAMESAKES = 2
 
@@ -115,3 +121,30 @@ class TemplateFolders(Framework):
                 for path in self.project.files_under(folder):
                     if record_of(language_of(path)).is_markup:
                         file.links.loaded(path, reason)
+
+
+class TemplateStart(Note, frozen=True):
+    """The fixed start of a template's name, of which code computes the rest: `mail/` for `f"mail/{kind}"`."""
+
+    start: str
+
+
+class ComputedTemplates(Framework):
+    """Marks the templates whose names start so, in the nearest folder of templates that has any."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        for each in source.find(_COMPUTED_NAME):
+            yield TemplateStart(each["folder"].replace(".", "/") + each["start"])
+
+    def link(self, file: WiredFile) -> None:
+        reason = Loading(f"a template whose name {quoted(file.path)} puts together")
+        for each in file.notes(TemplateStart) if not self.project.is_test(file.path) else ():
+            roots = (join(above, root) for above in ancestors(file.path) for root in _TEMPLATE_ROOTS)
+            found = (self._starting(f"{root}/{each.start}") for root in roots if self.project.is_folder(root))
+            for path in next(filter(None, found), []):
+                file.links.loaded(path, reason)
+
+    def _starting(self, start: str) -> list[str]:
+        beside = self.project.children(parent(start))
+        return [path for path in beside if path.startswith(start) and record_of(language_of(path)).is_markup]

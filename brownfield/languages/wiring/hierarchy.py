@@ -235,7 +235,13 @@ class Hierarchy:
                 names = names or {*map(last_word, links.found), *links.types_named, ""} - links.outer_types
                 named = names & headings.keys()
                 if called := (links.methods_called or {}).get(path, {}).keys():
-                    named.update(name for name, found in headings.items() if called & {*found[0].abstract_members})
+                    named |= _sole_declarers(headings, called)
                 for name in sorted(named):
                     used += [((path, each), line, path in links.used_by_tests_only) for each in headings[name]]
         return used
+
+
+def _sole_declarers(headings: dict[str, list[TypeHeading]], methods: Iterable[str]) -> set[str]:
+    """The types of a file that alone declare one of these methods. A call of a shared name could mean any."""
+    declarers = ([name for name, found in headings.items() if each in found[0].abstract_members] for each in methods)
+    return {names[0] for names in declarers if len(names) == 1}

@@ -28,7 +28,7 @@ _BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IG
 # The paths in these tools' settings, and under these keys, are files to check or to skip, and not files to load.
 _ONLY_CHECKS = re.compile(r"lint|prettier|knip|tailwind|uno|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker")
 _LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
-_PATH_IN_STRING = re.compile(r"""["'`]([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6}|\./[\w/-]{1,200}+)["'`]""")
+_PATH_IN_STRING = re.compile(r"""["'`](?:<rootDir>)?([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6}|\./[\w/-]{1,200}+)["'`]""")
 _STYLE_BLOCK = re.compile(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""\b(lang|src)=["']([^"']*+)""")
 _RUN_AS_TEST = re.compile(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$")

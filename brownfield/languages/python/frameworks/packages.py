@@ -18,6 +18,10 @@ _DISCOVERED = frozenset(
         "translation",
         "cms_apps",
         "cms_plugins",
+        "cms_toolbars",
+        "cms_menus",
+        "imagegenerators",
+        "dynamic_preferences_registry",
     )
 )
 

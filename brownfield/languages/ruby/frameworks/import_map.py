@@ -14,7 +14,7 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 _SCRIPT_FOLDERS = """app/javascript app/assets/javascripts app/javascript/packs app/javascript/entrypoints
     app/packs/entrypoints app/frontend/entrypoints lib/assets/javascripts vendor/assets/javascripts vendor/javascript"""
 _STYLE_FOLDERS = """app/assets/stylesheets app/javascript/packs app/javascript/entrypoints app/frontend/entrypoints
-    lib/assets/stylesheets vendor/assets/stylesheets"""
+    lib/assets/stylesheets vendor/assets/stylesheets app/packs/entrypoints app/javascript"""
 _SCRIPT_ENDINGS = ("", ".js", ".ts", ".jsx", ".tsx", ".js.erb", ".coffee", ".js.coffee", "/index.js")
 _STYLE_ENDINGS = (
     "",

@@ -265,6 +265,8 @@ def _rendered(code: SourceText, call: CallSite) -> Iterator[Rendered]:
         given = call.argument(0, "partial")
         if given and (records := _RECORDS.fullmatch(given.text)):
             yield Rendered(call.line, records[1], "record")
+        elif given and given.text.startswith("params["):
+            yield Rendered(call.line, HOLE, "either")
 
 
 def _format(path: str) -> str:
