@@ -4,10 +4,9 @@
 const ADDRESS_KEYS = ["folder", "colour", "module", "file"];
 // Browsers refuse a page that writes to its history too often.
 const MILLISECONDS_BEFORE_SAVING = 250;
-const DOUBLE_CLICK = { pixels: 6, milliseconds: 400 };
 
 const addressWatchers = [];
-let [unsaved, saveTimer, lastClick, lastClickNavigated] = [{}, 0, null, false];
+let [unsaved, saveTimer, lastClickNavigated] = [{}, 0, false];
 
 function address() {
   const parts = location.hash.slice(1).split("&").map((part) => part.match(/^(\w+)=(.*)$/s)?.slice(1) ?? []);
@@ -61,16 +60,12 @@ function startAddress() {
   });
   addEventListener("click", ignoreSecondClick, { capture: true });
   addEventListener("click", followLink);
-  addEventListener("keydown", () => (lastClick = null), { capture: true });
   return followAddress();
 }
 
 // The first half of a double click has put something else under the pointer, which the second must not act on.
 function ignoreSecondClick(event) {
-  // Not every browser counts two taps as a double click.
-  const isNear = lastClick && Math.hypot(event.clientX - lastClick.clientX, event.clientY - lastClick.clientY) < DOUBLE_CLICK.pixels;
-  const isSoon = lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK.milliseconds;
-  if (!(event.detail > 1 || (event.detail === 1 && isNear && isSoon))) [lastClick, lastClickNavigated] = [event, false];
+  if (event.detail < 2) lastClickNavigated = false;
   if (!lastClickNavigated) return;
   event.preventDefault();
   event.stopPropagation();
