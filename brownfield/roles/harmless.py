@@ -3,6 +3,7 @@
 import re
 
 from brownfield.languages.file_types import extension_of, language_of, record_of
+from brownfield.languages.record import compiled
 from brownfield.repository.paths import basename, parent, words
 from brownfield.roles.conventions import folder_traits, holds_recorded_output, is_example
 
@@ -13,7 +14,7 @@ _MEDIA = (
 _DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib"
 _EDITORS = "iml code-workspace code-snippets dotsettings sublime-project"
 _HARMLESS_EXTENSIONS = frozenset(f"{_MEDIA} {_DOCUMENTS} {_EDITORS}".split())
-_HARMLESS_PATH = re.compile(
+_HARMLESS_PATH = (
     # Settings of editors and formatters, and lists of words and people.
     r"/(?:\.editorconfig|\.gitignore|\.gitkeep|\.keep|\.mailmap|\.git-blame-ignore-revs|\.all-contributorsrc"
     r"|\.prettier(?:rc(?:\.json5?|\.ya?ml|\.toml)?|ignore)|\.clang-format|\.?rustfmt\.toml|\.markdownlint[\w.-]*"
@@ -36,7 +37,7 @@ _LOCALE = (
     r"(?:(?!db|js|ts|go|py|rb|ci|ui)[a-z]{2}|ast|ceb|ckb|dsb|fil|fur|gsw|haw|hsb|kab|kmr|nan|nds|szl|tok|yue|zgh)"
     r"(?:[-_](?:[a-z]{2,4}|[0-9]{3})(?:[-_][a-z]{2,8})?)?(?:@[a-z]+)?"
 )
-_TRANSLATION = re.compile(
+_TRANSLATION = (
     r"/(?:locales?|i18n|l10n|langs?|languages|translations?|_locales|messages)/"
     rf"(?:(?:.*[/.])?{_LOCALE}\.\w+|(?:.*/)?{_LOCALE}/.*)$"
     rf"|/(?:locales?|i18n|l10n|translations?)/[^/]*_{_LOCALE}\.properties$"
@@ -66,7 +67,7 @@ def is_harmless(path: str) -> bool:
         return True
     if language:
         return False
-    is_listed = extension_of(path) in _HARMLESS_EXTENSIONS or _HARMLESS_PATH.search(f"/{path.lower()}")
+    is_listed = extension_of(path) in _HARMLESS_EXTENSIONS or compiled(_HARMLESS_PATH).search(f"/{path.lower()}")
     return bool(is_listed) or is_translation(path)
 
 
@@ -77,7 +78,7 @@ def is_snapshot(path: str) -> bool:
 
 def is_translation(path: str) -> bool:
     """Whether a file's name and folder make it the messages of one human language. It may be written as code."""
-    return extension_of(path) in _TRANSLATION_EXTENSIONS or bool(_TRANSLATION.search(f"/{path.lower()}"))
+    return extension_of(path) in _TRANSLATION_EXTENSIONS or bool(compiled(_TRANSLATION).search(f"/{path.lower()}"))
 
 
 def is_prose_for_people(path: str) -> bool:

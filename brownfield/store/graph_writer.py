@@ -32,6 +32,7 @@ class LinkRows(NamedTuple):
     gaps: list[tuple[int, str, str]]
     place: tuple[str, str]  # module, area
     error_line: int
+    has_misses: bool
     failure: str | None
     trace: bytes
 
@@ -47,7 +48,9 @@ class LinkRows(NamedTuple):
         gaps = [(line, name, reason) for name, line, reason in links.unresolved_imports]
         gaps += [(0, "", problem) for problem in links.problems]
         failure = links.marks.get((links.path, "failed"))
-        return cls(links.path, edges, marks, gaps, (links.module, _area(links)), error_line, failure, trace)
+        is_lacking = any(use not in links.found for use, _ in links.absences)
+        has_misses = is_lacking or bool(links.misplaced or links.unresolved_imports)
+        return cls(links.path, edges, marks, gaps, (links.module, _area(links)), error_line, has_misses, failure, trace)
 
 
 def clear_graph(database: Database) -> None:
@@ -132,10 +135,11 @@ class GraphWriter:
             for table in self._make_way(source, file, rows) if self.stored_blobs else rows:
                 inserts[table] += rows[table]
             reason = skipped.get(file.path, file.failure)
-            updates.append((*file.place, len(file.edges), file.error_line, reason, source))
+            updates.append((*file.place, len(file.edges), file.error_line, file.has_misses, reason, source))
         for table, new_rows in inserts.items():
             self._database.insert(f"INSERT OR REPLACE INTO {table}", new_rows)
-        update = "UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ?, skipped = ? WHERE id = ?"
+        update = """UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ?, has_misses = ?, skipped = ?
+                    WHERE id = ?"""
         self._database.execute_many(update, updates)
 
     def _make_way(self, source: int, file: LinkRows, new: dict[str, set[Any]]) -> list[str]:

@@ -1,5 +1,6 @@
 """Reads what one side's graph says of the files that a change touches."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 import msgspec
@@ -55,3 +56,8 @@ def failed_paths(database: Database) -> list[str]:
 def unreadable_paths(database: Database) -> list[str]:
     """The files whose contents could not be had, as in a partial clone."""
     return database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
+
+
+def paths_with_misses(database: Database, paths: Iterable[str]) -> list[str]:
+    """Those of `paths` that use something absent, misplaced or unresolved, in order. No other has a faulty import."""
+    return sorted(database.column(f"SELECT path FROM files WHERE path IN {LIST} AND has_misses", as_list(paths)))

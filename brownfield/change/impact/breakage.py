@@ -8,6 +8,7 @@ from brownfield.change.impact.doubts import Doubts
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.registry import linking_family
 from brownfield.mapping.sides import Side
+from brownfield.store.impact import paths_with_misses
 
 Fault = Literal["removed", "private", "arguments", "unimplemented", "override"]
 
@@ -46,9 +47,7 @@ def broken_imports(
     """
     old_paths = old_paths_of(files)
     broken: dict[tuple[str, int], BrokenImport] = {}
-    for path in sorted({*head.disturbed_by(base), *old_paths}):
-        if path not in head.snapshot.blobs or not linking_family(path):
-            continue
+    for path in filter(linking_family, paths_with_misses(head.database, [*head.disturbed_by(base), *old_paths])):
         links = head.linker.links_of(path)
         # One spelling can have two meanings in a file, and then its absence proves nothing.
         absences = [(use, line) for use, line in links.absences if use not in links.found]

@@ -15,6 +15,7 @@ from brownfield.mapping.sides import Side
 from brownfield.repository.paths import ancestors, basename, decode_path, parent
 from brownfield.roles.samples import is_sample
 from brownfield.store.files import unresolved_imports
+from brownfield.store.impact import paths_with_misses
 from brownfield.symbols.index import SymbolIndex
 
 _WORD = re.compile(r"\w+")
@@ -181,9 +182,9 @@ def _is_linked(side: Side, path: str) -> bool:
 
 def _missing_in(side: Side, path: str, unreadable: set[str]) -> Iterator[tuple[str, int, bool]]:
     """The local things that a file needs and nothing supplies, each with its line and whether the resolver is sure."""
-    links = side.linker.links_of(path)
-    if not links.absences and not links.unresolved_imports:
+    if not paths_with_misses(side.database, [path]):
         return
+    links = side.linker.links_of(path)
     imports = [each for each in side.linker.facts(path).imports if not each.optional]
     absent: dict[int, list[str]] = {}
     for use, line in links.absences:

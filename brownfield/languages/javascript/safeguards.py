@@ -1,10 +1,11 @@
 """How JavaScript and TypeScript switch off a check, handle an error or take a lock."""
 
-from tree_sitter import Node
+from typing import TYPE_CHECKING
 
 from brownfield.languages.checks.safeguards import ACCESS_WORDS, GUARD_NAME, OFF, ON, PATH, Safeguards, Sign, Syntax
-from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of
-from brownfield.languages.javascript.syntax import parse_script
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _NOT_A_LITERAL = r"""\s*+(?!(?:"[^"\n]*+"|'[^'\n]*+'|`[^`$]*+`)(?!\s*+\+))"""
 _SIGNS = (
@@ -54,7 +55,10 @@ _SIGNS = (
 )
 
 
-def _parse(source: bytes, extension: str) -> Node:
+def _parse(source: bytes, extension: str) -> "Node":
+    from brownfield.languages.javascript.components import COMPONENT_EXTENSIONS, scripts_of
+    from brownfield.languages.javascript.syntax import parse_script
+
     if extension in COMPONENT_EXTENSIONS:
         source, extension, _ = scripts_of(source, extension)
     return parse_script(source, extension).root
