@@ -1,15 +1,15 @@
-"""Makes commits in a temporary folder of objects, so that the repository itself is never written to."""
+"""A temporary git repository, to run git without the user's settings and to make commits that must not be kept."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from subprocess import PIPE
+from tempfile import TemporaryDirectory
 
 import msgspec
 
 from brownfield.repository.git import Git, finish, quoted_path
 from brownfield.repository.location import Repository
-from brownfield.repository.scratch import objects_alone
 
 # Unpacking would touch each object that the repository already has.
 QUICK_IMPORT = ("fastimport.unpackLimit=0", "core.compression=0", "core.fsync=none")
@@ -35,6 +35,28 @@ class TemporaryObjects(msgspec.Struct, frozen=True):
             settings=QUICK_IMPORT,
         )
         return finish(importer, b"".join(script)).decode().split()
+
+
+@contextmanager
+def objects_alone(repository: Repository) -> Iterator[dict[str, str]]:
+    """The environment of an empty, bare repository that borrows the objects: it has no settings and no attributes."""
+    with TemporaryDirectory(prefix="brownfield-") as folder:
+        os.mkdir(os.path.join(folder, "refs"))
+        config = f"[core]\nrepositoryFormatVersion=1\nbare=true\n[extensions]\nobjectFormat={repository.hash_name}\n"
+        for name, content in (("HEAD", "ref: refs/heads/none\n"), ("config", config)):
+            with open(os.path.join(folder, name), "w", encoding="ascii") as file:
+                file.write(content)
+        yield {
+            "GIT_DIR": folder,
+            "GIT_OBJECT_DIRECTORY": os.path.join(repository.common_folder, "objects"),
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_CONFIG_COUNT": "0",
+            "GIT_CONFIG_PARAMETERS": "",
+            # For a git too old to know GIT_CONFIG_GLOBAL.
+            "HOME": folder,
+            "XDG_CONFIG_HOME": folder,
+        }
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The symbols of one snapshot: outlines made on demand and cached by blob, and a binder for each family."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -28,6 +27,7 @@ from brownfield.store.blob_cache import BlobCache
 from brownfield.store.files import mapped_blobs
 from brownfield.store.outlines import load_outlines, save_outlines
 from brownfield.symbols.outline_cache import decode_outline, outlined_files
+from brownfield.symbols.words import has_word
 
 _Result = TypeVar("_Result")
 
@@ -74,9 +74,8 @@ class SymbolIndex:
 
     def mentioning(self, word: str, paths: Iterable[str]) -> list[str]:
         """Those of `paths` whose text holds a word. It is much cheaper than outlining them."""
-        spelled = word.encode()
-        whole = re.compile(re.escape(spelled) + rb"(?!\w)(?<!\w" + re.escape(spelled) + rb")")
-        return [path for path in paths if spelled in (text := self.text(path)) and whole.search(text)]
+        spelled = word.encode(errors="replace")
+        return [path for path in paths if spelled in (text := self.text(path)) and has_word(text, word)]
 
     @memoised
     def text(self, path: str) -> bytes:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from brownfield.answers.selection.costs import IMPORT, REMOTE
+from brownfield.answers.selection.callers import IMPORT, REMOTE
 from brownfield.answers.selection.covering import covering_tests
 from brownfield.answers.selection.ranking import Way, ranked
 from brownfield.answers.selection.records import SelectedTest, Selection

@@ -6,10 +6,9 @@ this method of it. Where the calls cannot all be seen, the type alone decides.
 
 import re
 
-from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
+from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
 from brownfield.answers.selection.code import Code
-from brownfield.answers.selection.costs import PLAIN, POSSIBLE, WIRED
-from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols, word_offsets
+from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols
 from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.answers.selection.units import Unit
 from brownfield.answers.selection.unseen_calls import UnseenCalls
@@ -21,6 +20,7 @@ from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
 from brownfield.repository.paths import parent, words
 from brownfield.store.users import paths_in_role
+from brownfield.symbols.words import word_offsets
 
 
 class MemberCallers:
@@ -35,7 +35,7 @@ class MemberCallers:
         suite, owner, word = self._suite, self._type_of(unit, code), unit.name.rstrip("?!=")
         is_unseen = not re.fullmatch(r"[#$]?\w+", word) or compiled(code.rules.CALLED_UNSEEN).fullmatch(unit.name)
         scope = self._scope(unit, code, owner) if not is_unseen and not suite.is_test(unit.path) else None
-        holders, found = self._sources.holding(word, scope or ()), Callers(only_with=owner)
+        holders, found = self._sources.index.mentioning(word, scope or ()), Callers(only_with=owner)
         found.add_tests(list(filter(suite.is_test_file, holders)), POSSIBLE)
         holders = [path for path in holders if not suite.is_test_file(path)]
         calling = [path for path in holders if path == unit.path or self._may_name_member(path, word)]

@@ -7,9 +7,8 @@ cheaper than outlining it.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
+from brownfield.answers.selection.callers import LOOSE, MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
 from brownfield.answers.selection.code import UNNAMED_EXPORTS, Code, stems_of
-from brownfield.answers.selection.costs import LOOSE, PLAIN, POSSIBLE, WIRED
 from brownfield.answers.selection.sources import Sources, TooCostly, is_other_family, stem_of, without_symbols
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
@@ -106,7 +105,7 @@ class NamedCallers:
         """The uses of an offered name. The offers that pass it on are added to `onward`."""
         suite, sources, (path, name) = self._suite, self._sources, offer
         is_unnamed, users = name in UNNAMED_EXPORTS, self._importers(path)
-        holders = users.importing if is_unnamed else sources.holding(name, users.naming)
+        holders = users.importing if is_unnamed else sources.index.mentioning(name, users.naming)
         onward += [(each, name) for each in users.passing_all_on if not is_unnamed]
         found.add_tests(list(filter(suite.is_test_file, holders)), PLAIN if path == unit.path else POSSIBLE)
         holders = [each for each in holders if not suite.is_test_file(each)]

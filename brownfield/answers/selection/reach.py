@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from brownfield.answers.selection.callers import Callers
-from brownfield.answers.selection.costs import IMPORT, LOOSE, REMOTE, STEP
+from brownfield.answers.selection.callers import IMPORT, LOOSE, REMOTE, STEP, Callers
 from brownfield.answers.selection.member_callers import MemberCallers
 from brownfield.answers.selection.named_callers import NamedCallers
 from brownfield.answers.selection.ranking import Way

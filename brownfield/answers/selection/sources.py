@@ -1,7 +1,6 @@
 """Reads the files that test selection searches, within a bound on how much it outlines."""
 
-import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from brownfield.answers.selection.code import Code
 from brownfield.answers.selection.units import Unit
@@ -9,10 +8,10 @@ from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.registry import family_of, has_symbols
 from brownfield.repository.paths import basename, parent
 from brownfield.symbols.index import SymbolIndex
+from brownfield.symbols.words import has_word
 
 _STANDS_FOR_ITS_FOLDER = ("index", "__init__", "mod")
 _MOST_FILES_AT_ONCE = 200
-_WORD_BYTES = frozenset(each.encode() for each in string.ascii_letters + string.digits + "_")
 
 
 class TooCostly(Exception):
@@ -41,11 +40,6 @@ class Sources:
             self._code.update((file.path, Code(file, text(file.path))) for file in self.index.files(wanted))
         return {path: code for path in paths if (code := self._code[path])}
 
-    def holding(self, word: str, paths: Iterable[str]) -> list[str]:
-        """Those of `paths` whose text has a word."""
-        spelled, text = word.encode(errors="replace"), self.index.text
-        return [path for path in paths if spelled in text(path) and has_word(text(path), word)]
-
     def holds(self, path: str, word: str) -> bool:
         """Whether a file's text has a word."""
         return has_word(self.index.text(path), word)
@@ -73,28 +67,3 @@ def stands_for_its_folder(path: str) -> bool:
 def stem_of(path: str) -> str:
     """The word by which other files name this one."""
     return basename(parent(path)) if stands_for_its_folder(path) else basename(path).partition(".")[0]
-
-
-def word_offsets(text: bytes, word: str) -> Iterator[int]:
-    """Where a word stands whole in a text. Compiling a pattern for each of many words would cost more than this."""
-    spelled = word.encode(errors="replace")
-    at = text.find(spelled) if spelled else -1
-    while at >= 0:
-        end = at + len(spelled)
-        if text[at - 1 : at] not in _WORD_BYTES and text[end : end + 1] not in _WORD_BYTES:
-            yield at
-        at = text.find(spelled, end)
-
-
-def string_offsets(text: bytes, word: str) -> Iterator[int]:
-    """Where a word stands alone in quotes, or as a symbol such as `:name`."""
-    for at in word_offsets(text, word):
-        before, end = text[at - 1 : at], at + len(word.encode(errors="replace"))
-        is_symbol = before == b":" and text[at - 2 : at - 1] not in (b":", *_WORD_BYTES)
-        if is_symbol or (before in (b'"', b"'") and text[end : end + 1] == before):
-            yield at
-
-
-def has_word(text: bytes, word: str) -> bool:
-    """Whether a word stands whole in a text."""
-    return next(word_offsets(text, word), None) is not None

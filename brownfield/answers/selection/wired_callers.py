@@ -2,17 +2,14 @@
 
 import re
 
-from brownfield.answers.selection.callers import Callers
+from brownfield.answers.selection.callers import LOOSE, POSSIBLE, REMOTE, WIRED, Callers
 from brownfield.answers.selection.code import Code
-from brownfield.answers.selection.costs import LOOSE, POSSIBLE, REMOTE, WIRED
 from brownfield.answers.selection.sources import (
     Sources,
-    has_word,
     is_other_family,
     stands_for_its_folder,
     stem_of,
     without_symbols,
-    word_offsets,
 )
 from brownfield.answers.selection.started import Started
 from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
@@ -22,6 +19,7 @@ from brownfield.languages.registry import has_symbols
 from brownfield.memoising import memoised
 from brownfield.repository.paths import basename, parent
 from brownfield.store.users import FileUser, paths_in_role
+from brownfield.symbols.words import has_word, word_offsets
 
 _QUOTES = re.compile(rb"[\"']|\s:\w")
 

@@ -11,7 +11,7 @@ from brownfield.errors import BrownfieldError
 from brownfield.languages.file_types import language_of
 from brownfield.repository.git import Git, GitError, finish
 from brownfield.repository.location import Repository
-from brownfield.repository.scratch import objects_alone
+from brownfield.repository.temporary import objects_alone
 from brownfield.text import decode
 
 _FETCH_EVERYTHING = (

@@ -9,6 +9,7 @@ from brownfield.languages.binding.types import TypeBinder
 from brownfield.languages.binding.values import (
     ABSENT,
     LIBRARY_MEANING,
+    LIBRARY_OF_ANY_TYPE,
     SELF,
     UNKNOWN,
     UNKNOWN_MEANING,
@@ -88,7 +89,7 @@ class MemberBinder(TypeBinder):
     def library_member(self, use: Use, receiver: Library) -> Meaning:
         """A member of a library's value. What it gives is unknown if the receiver may hold the repository's types."""
         if not is_foreign(receiver):
-            return Meaning("library", value=UNKNOWN)
+            return LIBRARY_OF_ANY_TYPE
         return Meaning("library", value=Library(use.name))
 
     def find_member(

@@ -130,6 +130,7 @@ class Meaning(msgspec.Struct, frozen=True):
 
 UNKNOWN_MEANING = Meaning("unknown", value=UNKNOWN)
 LIBRARY_MEANING = Meaning("library", value=LIBRARY)
+LIBRARY_OF_ANY_TYPE = Meaning("library", value=UNKNOWN)  # a library's name whose value may be one of the project's
 ABSENT = Meaning("absent", value=UNKNOWN)
 
 

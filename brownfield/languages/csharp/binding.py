@@ -9,6 +9,7 @@ from brownfield.languages.binding.values import (
     ABSENT,
     LIBRARY,
     LIBRARY_MEANING,
+    LIBRARY_OF_ANY_TYPE,
     UNKNOWN,
     UNKNOWN_MEANING,
     Class,
@@ -47,7 +48,6 @@ _CLOSED_TYPES = frozenset(
     }
     | {"ICloneable", "IComparer", "IEqualityComparer", "IFormatProvider"}
 )
-_LIBRARY_OF_ANY_TYPE = Meaning("library", value=UNKNOWN)
 
 
 class LanguageBinder(CSharpCallBinder):
@@ -139,7 +139,7 @@ class LanguageBinder(CSharpCallBinder):
         """The meaning of `new(...)`, `base(...)` or `this(...)`."""
         made = self.not_null(self.concrete(made))
         constructor = self.constructor(made)
-        return Meaning("bound", constructor.overloads, Class(made)) if constructor else _LIBRARY_OF_ANY_TYPE
+        return Meaning("bound", constructor.overloads, Class(made)) if constructor else LIBRARY_OF_ANY_TYPE
 
     # Members
 
@@ -151,7 +151,7 @@ class LanguageBinder(CSharpCallBinder):
             return any_of(self.member(file, use, option) for option in value.options)
         if not use.name[:1].isidentifier() and use.name != marks.INDEXER:  # an operator
             found = super().member(file, use, self.not_null(value)) if isinstance(value, Instance) else ABSENT
-            return found if found.status == "bound" else _LIBRARY_OF_ANY_TYPE
+            return found if found.status == "bound" else LIBRARY_OF_ANY_TYPE
         if isinstance(value, Library) and not value.arguments and use.line and (named := self.type_meant(file, use)):
             return named
         if isinstance(value, Row) and use.name.startswith("Item") and use.name[4:].isdecimal():
@@ -168,7 +168,7 @@ class LanguageBinder(CSharpCallBinder):
         return self._extension(file, use, receiver, found) if use.role != "type" and not file.is_standard else found
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:
-        return LIBRARY_MEANING if is_foreign(receiver) else _LIBRARY_OF_ANY_TYPE
+        return LIBRARY_MEANING if is_foreign(receiver) else LIBRARY_OF_ANY_TYPE
 
     def find_member(
         self, file: OutlinedFile, use: Use, ancestors: list[Value], receiver: Value, *, on_class: bool = False
@@ -218,8 +218,8 @@ class LanguageBinder(CSharpCallBinder):
         counts_interfaces = is_interface(own) or (type(use) is Member and use.call != NONE)
         for each in ancestors:
             if not is_declared(each) and not _is_closed(each) and (counts_interfaces or not is_interface(each)):
-                return LIBRARY_MEANING if is_foreign(own) else _LIBRARY_OF_ANY_TYPE
-        return _LIBRARY_OF_ANY_TYPE if use.name in self._root_members else ABSENT
+                return LIBRARY_MEANING if is_foreign(own) else LIBRARY_OF_ANY_TYPE
+        return LIBRARY_OF_ANY_TYPE if use.name in self._root_members else ABSENT
 
     def _classes(self, value: Value) -> list[Value]:
         return [each for each in self.ancestors(value) if not is_interface(each)] if type(value) is Instance else []

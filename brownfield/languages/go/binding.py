@@ -5,6 +5,7 @@ from brownfield.languages.binding.values import (
     ABSENT,
     LIBRARY,
     LIBRARY_MEANING,
+    LIBRARY_OF_ANY_TYPE,
     UNKNOWN,
     UNKNOWN_MEANING,
     Class,
@@ -105,7 +106,7 @@ class LanguageBinder(InterfaceBinder):
         if name in PREDECLARED:
             return self.standard_name(name, self.library_name(name))
         for _, package in scope.dotted if is_exported(name) else ():
-            found = self._in_package(scope, package, name) if package else Meaning("library", value=UNKNOWN)
+            found = self._in_package(scope, package, name) if package else LIBRARY_OF_ANY_TYPE
             if found.status == "bound":
                 return found
             missing = missing if found is ABSENT else found
@@ -121,7 +122,7 @@ class LanguageBinder(InterfaceBinder):
     # Libraries
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:
-        return LIBRARY_MEANING if is_foreign(receiver) else Meaning("library", value=UNKNOWN)
+        return LIBRARY_MEANING if is_foreign(receiver) else LIBRARY_OF_ANY_TYPE
 
     def library_result(self, file: OutlinedFile, call: Call, callee: Library) -> Value:
         """Only a generic function can give one of the repository's types, and no method is generic."""

@@ -9,6 +9,7 @@ from brownfield.languages.binding.types import Sources
 from brownfield.languages.binding.values import (
     ABSENT,
     LIBRARY_MEANING,
+    LIBRARY_OF_ANY_TYPE,
     UNKNOWN,
     UNKNOWN_MEANING,
     Instance,
@@ -119,7 +120,7 @@ class MethodSetBinder(Binder):
         if isinstance(value, Library):
             if not is_exported(use.name):
                 return ABSENT
-            return LIBRARY_MEANING if is_foreign(value) else Meaning("library", value=UNKNOWN)
+            return LIBRARY_MEANING if is_foreign(value) else LIBRARY_OF_ANY_TYPE
         if not isinstance(value, Instance):
             return UNKNOWN_MEANING
         for found in self.candidates(file, use, [value], receiver, on_class=on_class):

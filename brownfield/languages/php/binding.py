@@ -9,6 +9,7 @@ from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     ABSENT,
+    LIBRARY_OF_ANY_TYPE,
     NOTHING,
     SELF,
     UNKNOWN,
@@ -227,7 +228,7 @@ class LanguageBinder(Binder):
     def library_member(self, use: Use, receiver: Library) -> Meaning:
         """A library's property or method may give anything, as a query gives the application's models."""
         if use.call == NONE:
-            return Meaning("library", value=UNKNOWN)
+            return LIBRARY_OF_ANY_TYPE
         return self.library_name(use.name)
 
     # Values

@@ -12,7 +12,7 @@ _TAG = re.compile(
     r"(var|param|return|throws|method|property|template|extends|implements|use|mixin)"
     r"(?:-(?:read|write|covariant))?[ \t]++"
 )
-_MARGIN = re.compile(r"(?<=\n)[ \t]*+\*(?!/)")
+MARGIN = re.compile(r"(?<=\n)[ \t]*+\*(?!/)")  # the star that opens each line of a doc block
 _WORD = re.compile(r"""\s*+(\$this\b|[\w\\][\w\\-]*+(?:::[\w*]++)?|'[^'\n]*+'|"[^"\n]*+"|-\d++|\*)""")
 _SEPARATOR = re.compile(r"[ \t]*+(\||&(?![ \t]*+[$.]))")
 _AFTER_PARAMETER = re.compile(r"[\s&.]*+(?:\$\w++)?=?")
@@ -55,7 +55,7 @@ def tags_of(comment: str) -> list[Tag]:
     """The tags that say something of types. An analyser's own, such as `@phpstan-return`, come after the plain ones."""
     if "@" not in comment or not comment.startswith("/*"):
         return []
-    found = sorted(_tags(_MARGIN.sub(" ", comment)), key=lambda each: each[0])
+    found = sorted(_tags(MARGIN.sub(" ", comment)), key=lambda each: each[0])
     return [tag for _, tag in found]
 
 

@@ -15,6 +15,7 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED, is_required
 from brownfield.languages.binding.values import (
     ABSENT,
+    LIBRARY_OF_ANY_TYPE,
     NOTHING,
     UNKNOWN,
     UNKNOWN_MEANING,
@@ -248,7 +249,7 @@ class LanguageBinder(Binder):
             ancestors = [each for each in ancestors if not _is_known_to_lack(each, use.name)]
         found = super().missing_member(use, ancestors)
         if found is ABSENT and use.name.startswith("__"):
-            return Meaning("library", value=UNKNOWN)
+            return LIBRARY_OF_ANY_TYPE
         if found.status in ("absent", "library") and any(map(_sets_attributes, ancestors)):
             return ABSENT_UNLESS_ASSIGNED if found is ABSENT else UNKNOWN_MEANING
         return found

@@ -10,8 +10,11 @@ from brownfield.languages.manifests import table
 from brownfield.text import parse_toml
 
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
-MANIFEST_FILES = (*PACKAGING_FILES, "pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "tox.ini")
+_PYTEST_OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
+PYTEST_FILES = (*_PYTEST_OWN_FILES, "pyproject.toml", "tox.ini", "setup.cfg")  # in the order in which pytest tries them
+MANIFEST_FILES = (*PACKAGING_FILES, *_PYTEST_OWN_FILES, "tox.ini")
 
+_PYTEST_SECTION = re.compile(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
 _REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][\w.-]*+)")
 _ENTRY_POINT = re.compile(r"(?:[^=]*+=)?\s*+([\w.]++)\s*+(?::\s*+([\w.]++))?")
 
@@ -210,3 +213,8 @@ def _strings(*values: Any) -> Iterator[str]:
             yield value
         elif isinstance(value, list | tuple | dict):
             pending += reversed(list(value.values() if isinstance(value, dict) else value))
+
+
+def configures_pytest(name: str, text: str) -> bool:
+    """Whether one of `PYTEST_FILES` holds pytest's settings. Its own files do even when they are empty."""
+    return name in _PYTEST_OWN_FILES or bool(_PYTEST_SECTION.search(text))

@@ -2,12 +2,11 @@
 
 import re
 
+from brownfield.languages.python.manifests import PYTEST_FILES, configures_pytest
 from brownfield.languages.testing import Runner, Testing, as_argument
 from brownfield.memoising import memoised
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-_SETTINGS_FILES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-_PYTEST_SECTION = re.compile(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
 _PYTEST = ("python", "-m", "pytest")
 
 
@@ -50,5 +49,5 @@ class LanguageTesting(Testing):
 
     @memoised
     def _configures_pytest(self, folder: str) -> bool:
-        present = [name for name in _SETTINGS_FILES if self.project.exists(join(folder, name))]
-        return any("pytest" in name or _PYTEST_SECTION.search(self.text(folder, name)) for name in present)
+        present = [name for name in PYTEST_FILES if self.project.exists(join(folder, name))]
+        return any(configures_pytest(name, self.text(folder, name)) for name in present)

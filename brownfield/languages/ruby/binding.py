@@ -10,6 +10,7 @@ from brownfield.languages.binding.binder import Binder
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     ABSENT,
+    LIBRARY_OF_ANY_TYPE,
     NOTHING,
     SELF,
     UNKNOWN,
@@ -63,7 +64,6 @@ _GIVING_ELEMENT = frozenset({"first", "last", "find", "detect", "pop", "shift", 
 _KEEPING_ELEMENTS = frozenset({"select", "reject", "sort", "sort_by", "reverse", "uniq", "compact", "each"})
 # Of a module that more files open, those that only nest others in it are read when they hold a wanted name.
 _MOST_OPENINGS = 12
-_LIBRARY_MEMBER = Meaning("library", value=UNKNOWN)
 
 
 class LanguageBinder(Binder):
@@ -181,7 +181,7 @@ class LanguageBinder(Binder):
     def class_member(self, file: OutlinedFile, use: Use, receiver: Class) -> Meaning:
         instance = self.concrete(receiver.instance)
         if not isinstance(instance, Instance):
-            return UNKNOWN_MEANING if not isinstance(instance, Library) else _LIBRARY_MEMBER
+            return UNKNOWN_MEANING if not isinstance(instance, Library) else LIBRARY_OF_ANY_TYPE
         ancestors, seen = self.ancestors(instance), list[Value]()
         for ancestor in ancestors:
             seen.append(ancestor)
@@ -214,7 +214,7 @@ class LanguageBinder(Binder):
 
     def _initializer(self, file: OutlinedFile, use: Use, ancestors: list[Value], instance: Value) -> Meaning:
         found = next(self.candidates(file, replace(use, name="initialize"), ancestors, instance), None)
-        return found or _LIBRARY_MEMBER
+        return found or LIBRARY_OF_ANY_TYPE
 
     def candidates(
         self, file: OutlinedFile, use: Use, ancestors: list[Value], receiver: Value, *, on_class: bool = False
@@ -235,23 +235,23 @@ class LanguageBinder(Binder):
     def missing_member(self, use: Use, ancestors: list[Value]) -> Meaning:
         """A module's methods may call what its host has."""
         if ancestors and isinstance(own := ancestors[0], Instance) and MODULE in own.type.symbol.modifiers:
-            return _LIBRARY_MEMBER if use.name in _UNIVERSAL else UNKNOWN_MEANING
-        return self._missing(use, ancestors) if ancestors else _LIBRARY_MEMBER
+            return LIBRARY_OF_ANY_TYPE if use.name in _UNIVERSAL else UNKNOWN_MEANING
+        return self._missing(use, ancestors) if ancestors else LIBRARY_OF_ANY_TYPE
 
     def _missing(self, use: Use, ancestors: list[Value]) -> Meaning:
         if use.name in _UNIVERSAL:
-            return _LIBRARY_MEMBER
+            return LIBRARY_OF_ANY_TYPE
         types = [each for each in ancestors if isinstance(each, Instance)]
         if UNKNOWN in ancestors or any(any(self.members_of(each, "method_missing")) for each in types):
             return UNKNOWN_MEANING
         if len(types) < len(ancestors):
-            return _LIBRARY_MEMBER
+            return LIBRARY_OF_ANY_TYPE
         return UNKNOWN_MEANING if any(self.is_open(each.type) for each in types) else ABSENT
 
     def library_member(self, use: Use, receiver: Library) -> Meaning:
         """The repository may reopen a library's class."""
         constants = self._resolver.constants
-        return UNKNOWN_MEANING if constants.index.anywhere("", receiver.name) else _LIBRARY_MEMBER
+        return UNKNOWN_MEANING if constants.index.anywhere("", receiver.name) else LIBRARY_OF_ANY_TYPE
 
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         symbol, call = definition.symbol, file.call_of(use)

@@ -5,6 +5,7 @@ from functools import cached_property
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     ABSENT,
+    LIBRARY_OF_ANY_TYPE,
     SELF,
     UNKNOWN,
     UNKNOWN_MEANING,
@@ -276,7 +277,7 @@ class RustMemberBinder(TraitBinder):
             return UNKNOWN_MEANING
         types = [each.type for value in passed for each in self.bounds(value) or [value] if isinstance(each, Instance)]
         if not types or all(each.file.is_standard for each in types):
-            return Meaning("library", value=UNKNOWN)
+            return LIBRARY_OF_ANY_TYPE
         if is_field:
             return ABSENT
         return UNKNOWN_MEANING if any(self._may_be_supplied(file, use, each) for each in types) else ABSENT

@@ -9,6 +9,7 @@ from brownfield.languages.binding.values import (
     ABSENT,
     LIBRARY,
     LIBRARY_MEANING,
+    LIBRARY_OF_ANY_TYPE,
     SELF,
     UNKNOWN,
     UNKNOWN_MEANING,
@@ -47,7 +48,6 @@ _STANDARD_FUNCTIONS = frozenset(
     pow precondition preconditionFailure print random read readLine remove rename repeatElement round sequence sleep
     sqrt stride swap time type wait write zip""".split()  # noqa: SIM905
 )
-_LIBRARY_OF_ANY_TYPE = Meaning("library", value=UNKNOWN)
 
 
 class LanguageBinder(SwiftOverloadBinder):
@@ -148,7 +148,7 @@ class LanguageBinder(SwiftOverloadBinder):
         if use.role == "key":
             return self._label(file, use, receiver)
         if use.name == marks.SUBSCRIPT and (call := file.call_of(use)) and call.labels == ("keyPath",):
-            return _LIBRARY_OF_ANY_TYPE
+            return LIBRARY_OF_ANY_TYPE
         value, on_class = self.concrete(receiver), False
         if isinstance(value, Class):
             receiver, on_class = self.apply_type(value, ()), True
@@ -178,7 +178,7 @@ class LanguageBinder(SwiftOverloadBinder):
             return Meaning("library", value=receiver)
         if found.status == "absent" and use.name in ("map", "flatMap"):
             return self.member(file, use, self.standard_type("Optional", receiver))
-        return _LIBRARY_OF_ANY_TYPE if found.status != "bound" and _is_operator(use) else found
+        return LIBRARY_OF_ANY_TYPE if found.status != "bound" and _is_operator(use) else found
 
     def _label(self, file: OutlinedFile, use: Use, made: Value) -> Meaning:
         """An argument's label names a property where the call is of a memberwise initialiser."""
@@ -188,7 +188,7 @@ class LanguageBinder(SwiftOverloadBinder):
         for each in function.overloads if function else ():
             if marks.MEMBERWISE in each.symbol.modifiers and each.owner and not each.file.is_standard:
                 return bound_to(each.file.declared_in(each.owner.position).get(use.name, ()), ABSENT)
-        return _LIBRARY_OF_ANY_TYPE
+        return LIBRARY_OF_ANY_TYPE
 
     def find_member(
         self, file: OutlinedFile, use: Use, ancestors: list[Value], receiver: Value, *, on_class: bool = False
@@ -301,7 +301,7 @@ class LanguageBinder(SwiftOverloadBinder):
         if all(map(is_declared if use.name[:1].isupper() else _is_seen, ancestors)):
             # `_name` is the storage of a wrapped property, and a class or an enum may have an implied initialiser.
             return (
-                _LIBRARY_OF_ANY_TYPE
+                LIBRARY_OF_ANY_TYPE
                 if use.name[:1] == "_" or (use.name == "init" and self._has_implied_init(ancestors))
                 else ABSENT
             )
@@ -309,7 +309,7 @@ class LanguageBinder(SwiftOverloadBinder):
             return Meaning("library", value=VIEW_MODIFIER)
         if use.name[:1].isupper() and isinstance(ancestors[0], Library):
             return self.library_name(use.name)
-        return LIBRARY_MEANING if is_foreign(ancestors[0]) else _LIBRARY_OF_ANY_TYPE
+        return LIBRARY_MEANING if is_foreign(ancestors[0]) else LIBRARY_OF_ANY_TYPE
 
     def _has_implied_init(self, ancestors: list[Value]) -> bool:
         """Whether a class gets `init()`, for declaring no designated initialiser."""

@@ -14,6 +14,7 @@ from brownfield.languages.wiring.source import HOLE
 
 # In a route's pattern: one segment or part of one, the same but only digits, and all remaining segments or none.
 ANY, NUMBER, REST = HOLE, "{0}", "{*}"
+HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 _PARAMETER = re.compile(r"\{[0*]?\}")
 _LOCAL_ORIGIN = re.compile(

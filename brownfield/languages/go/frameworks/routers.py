@@ -10,12 +10,20 @@ from brownfield.languages.go.wiring import LanguageWiring
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note
-from brownfield.languages.wiring.routes import ANY, REST, Endpoint, Mount, Request, Route, mounted_endpoints
+from brownfield.languages.wiring.routes import (
+    ANY,
+    HTTP_METHODS,
+    REST,
+    Endpoint,
+    Mount,
+    Request,
+    Route,
+    mounted_endpoints,
+)
 from brownfield.languages.wiring.source import Argument, CallSite, SourceText, with_format_holes
 from brownfield.repository.paths import parent
 
 _FRAMEWORK = "go routers"
-_VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _ROUTER_MAKERS = ("Group", "Route", "PathPrefix", "Subrouter", "With", "Use", "NewRouter", "NewServeMux")
 _MOST_NAMES = 8
 _ROUTER_TYPE = r"\*?(?:chi|gin|echo|fiber|mux|http)\.(?:I?Route\w*+|Mux|ServeMux|Engine|Echo|Group|App)\b"
@@ -120,14 +128,16 @@ class _FunctionReader:
         written = source.string(call.argument(0))
         if method in _ROUTER_MAKERS or receiver + method in ("gin.New", "gin.Default", "echo.New", "fiber.New"):
             self._note_router(call, _Router(router.function, f"{router.prefix}/{written or ''}"))
-        is_listed = method in ("Method", "MethodFunc") or (method == "Handle" and (written or "").upper() in _VERBS)
+        is_listed = method in ("Method", "MethodFunc") or (
+            method == "Handle" and (written or "").upper() in HTTP_METHODS
+        )
         rule = source.string(call.argument(1)) if is_listed else written
         if rule is None or len(call.arguments) < 2 or (receiver == "http." and "Handle" not in method):
             return
         last, rule = call.arguments[-1], rule.rpartition(" ")[2]
         if method in ("Mount", "Route") or "StripPrefix(" in last.text:
             yield Mount(_FRAMEWORK, _pattern(f"{router.prefix}/{rule}"), self._callees(last), router.function)
-        elif is_listed or method.upper() in _VERBS or method in ("Handle", "HandleFunc", "Any", "All"):
+        elif is_listed or method.upper() in HTTP_METHODS or method in ("Handle", "HandleFunc", "Any", "All"):
             is_request = last.text == "nil" or any(source.string(each) for each in call.arguments[1 + is_listed :])
             if (rule.startswith("/") or not rule) and not is_request:
                 tail = source.uncommented[call.end : call.end + 200].partition("\n")[0].partition(".Methods(")[2]
@@ -186,7 +196,7 @@ class Requests(Framework):
 
 def _verbs(text: str) -> tuple[str, ...]:
     words = (word.removeprefix("METHOD") for word in re.findall(r"\w++", text.upper()))
-    return tuple(word for word in words if word in _VERBS)
+    return tuple(word for word in words if word in HTTP_METHODS)
 
 
 def _pattern(rule: str) -> str:

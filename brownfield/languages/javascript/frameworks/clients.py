@@ -8,11 +8,10 @@ from brownfield.languages.javascript.frameworks.express import ROUTER_NAME
 from brownfield.languages.javascript.frameworks.values import NAME, Values, is_function, last_name, receiver_before
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
-from brownfield.languages.wiring.routes import Request, Route
+from brownfield.languages.wiring.routes import HTTP_METHODS, Request, Route
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
 from brownfield.text import quoted
 
-_VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 # What follows the name in a call: its type arguments, if it has any, and its bracket.
 _CALL = re.compile(r"(?:\((?<=[\w$]\()|<(?<=[\w$]<)[^;()=]{0,200}>\()(?!\s*+[()])")
 _WORD = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++")
@@ -84,7 +83,7 @@ def _requests(source: SourceText, values: Values) -> Iterator[ClientCall]:
         if (verb := _verb_of(name)) is None:
             continue
         receiver, end = receiver_before(source.text, call.start() - len(name))
-        is_member_verb = receiver and name.upper() in (*_VERBS, "DEL")
+        is_member_verb = receiver and name.upper() in (*HTTP_METHODS, "DEL")
         is_client = _CLIENT.fullmatch(receiver)
         opens_with_url = source.text[call.end() : call.end() + 2] in ("'/", '"/', "`/")
         if (is_member_verb and not is_client and not opens_with_url) or _DOUBLE.search(receiver) or end in faked:
@@ -107,7 +106,7 @@ def _requests(source: SourceText, values: Values) -> Iterator[ClientCall]:
 def _url_and_method(values: Values, name: str, verb: str, arguments: list[Argument]) -> tuple[str, str]:
     """Reads `(url, options)`, `(method, url)` and `({ url, method })`."""
     first = values.string(arguments[0]) if arguments else None
-    if first and first.upper() in _VERBS and len(arguments) > 1:
+    if first and first.upper() in HTTP_METHODS and len(arguments) > 1:
         return values.string(arguments[1]) or "", first.upper()
     if name == "open":
         return "", ""
@@ -115,7 +114,7 @@ def _url_and_method(values: Values, name: str, verb: str, arguments: list[Argume
     url = first or values.string(options.get("url") or options.get("path")) or ""
     if given := options.get("method") or options.get("type"):
         written = (values.string(given) or "").upper()
-        verb = written if written in _VERBS else verb
+        verb = written if written in HTTP_METHODS else verb
     elif name in ("fetch", "axios", "request", "useSWR", "EventSource", "inject", "ajax"):
         is_all_known = all(each.text[0] == "{" for each in arguments[1:2]) and not any("..." in key for key in options)
         verb = "GET" if is_all_known or name == "useSWR" else ""
@@ -128,7 +127,7 @@ def _verb_of(name: str) -> str | None:
     words = [word.lower() for word in _WORD.findall(name)]
     if not _DOUBLE_WORDS.isdisjoint(words):
         return None
-    verb = next((word.upper() for word in words if word.upper() in _VERBS), "DELETE" if name == "del" else "")
+    verb = next((word.upper() for word in words if word.upper() in HTTP_METHODS), "DELETE" if name == "del" else "")
     if name in _WHOLE_URL_TAKERS:
         return {"sendBeacon": "POST", "goto": "GET", "visit": "GET", "getJSON": "GET"}.get(name, "")
     is_hook = words[:1] == ["use"] and words[-1] in ("query", "mutation")

@@ -8,11 +8,10 @@ from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
-from brownfield.languages.wiring.routes import ANY, REST, Endpoint, Request, RouteTable
+from brownfield.languages.wiring.routes import ANY, HTTP_METHODS, REST, Endpoint, Request, RouteTable
 from brownfield.languages.wiring.source import Argument, SourceText
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _SCRIPT = r"\.[cm]?[jt]sx?"
 _NEXT_FOLDERS = "app pages src/app src/pages"
 # For each dependency: the folders to search, and the paths within the package of its handlers and of its pages.
@@ -110,7 +109,7 @@ class FileRoutes(Framework):
                 parts = match.groupdict()
                 url = _GROUP_OR_SLOT.sub("", parts.get("url") or (parts.get("named") or "").removesuffix("/index"))
                 methods = [parts["verb"].upper()] if parts.get("verb") else []
-                methods += [method for method in _METHODS if self.project.declared(path, method)]
+                methods += [method for method in HTTP_METHODS if self.project.declared(path, method)]
                 pattern = _PARAMETER.sub(lambda parameter: REST if parameter[1] else ANY, url)
                 # Only `[[...slug]]` also takes the URL with nothing in its place.
                 needs_more = re.search(r"/\[\.\.\.", url)

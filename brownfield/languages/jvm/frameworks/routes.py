@@ -11,21 +11,20 @@ from brownfield.languages.links import Loading
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Note, Offer
-from brownfield.languages.wiring.routes import ANY, NUMBER, REST, Endpoint
+from brownfield.languages.wiring.routes import ANY, HTTP_METHODS, NUMBER, REST, Endpoint
 from brownfield.languages.wiring.source import HOLE, SourceText
 
-_VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
-_SPRING = {f"{verb.title()}{ending}": verb for verb in _VERBS for ending in ("Mapping", "Exchange")}
+_SPRING = {f"{verb.title()}{ending}": verb for verb in HTTP_METHODS for ending in ("Mapping", "Exchange")}
 _SPRING |= {"RequestMapping": "", "HttpExchange": ""}
 # For the package of each framework, the annotations that give a path or a method, with that method.
 _MAPPINGS = {
     "org.springframework.web": _SPRING,
-    ".ws.rs.": {"Path": ""} | {verb: verb for verb in _VERBS},
-    "io.micronaut.http": {"Controller": ""} | {verb.title(): verb for verb in _VERBS},
+    ".ws.rs.": {"Path": ""} | {verb: verb for verb in HTTP_METHODS},
+    "io.micronaut.http": {"Controller": ""} | {verb.title(): verb for verb in HTTP_METHODS},
 }
 _CLIENTS = ("FeignClient", "RegisterRestClient", "Client")
 _CONTROLLERS = ("Controller", "RestController")
-_WEBFLUX_ROUTE = re.compile(rf"\b({'|'.join(_VERBS)})\(")
+_WEBFLUX_ROUTE = re.compile(rf"\b({'|'.join(HTTP_METHODS)})\(")
 _WEBFLUX_NEST = re.compile(r'\b(?:nest|andNest)\(\s*+(?:RequestPredicates\.)?path\(|\.path\(|"[^"\n]*+"\.nest\s*+\{')
 _KTOR = re.compile(r"(?<![\w.])(route|get|post|put|patch|delete)\s*+([({])")
 _BLOCK = re.compile(r"\s*+\{")
@@ -136,7 +135,7 @@ def _methods(annotation: Annotation, mappings: dict[str, str]) -> tuple[str, ...
     if verb := mappings[annotation.name]:
         return (verb,)
     listed = annotation.call and annotation.call.argument(None, "method")
-    return tuple(word for word in re.findall(r"\w+", listed.text if listed else "") if word in _VERBS)
+    return tuple(word for word in re.findall(r"\w+", listed.text if listed else "") if word in HTTP_METHODS)
 
 
 # A stretch of the file in which all routes have a prefix: its start, its end, and that prefix.

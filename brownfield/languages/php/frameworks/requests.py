@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from brownfield.languages.php.frameworks.code import PhpCode
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
-from brownfield.languages.wiring.routes import Request, RouteName
+from brownfield.languages.wiring.routes import HTTP_METHODS, Request, RouteName
 from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.text import quoted
 
@@ -15,7 +15,6 @@ _REQUEST = re.compile(
 )
 # Calls that set a test's client up, so that a call chained on them is a request.
 _SET_UP = re.compile(r"(?:actingAs\w*+|\$this->(?:with[A-Z]\w*+|without\w++|as[A-Z]\w*+|from|following\w++|be))\(")
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "HEAD")
 _ROUTE_NAME = re.compile(
     r"(?:(?<![\w$>:.])(?:to_)?route|(?:redirect\(\)\s*+->|Redirect::|URL::|url\(\)->)(?:route|\w*?[sS]ignedRoute)"
     r"|>(?:\w*?[rR]edirect(?:To)?Route|generateUrl)|(?:[rR]outer|[gG]enerator)->generate)"
@@ -45,7 +44,7 @@ class TestRequests(Framework):
             first = call.argument(0, "method") if not verb else None
             method = verb or code.string(first) or (first.text.rpartition("METHOD_")[2] if first else "")
             method = method.upper().replace("VISIT", "GET")
-            url = code.string(call.argument(0 if verb else 1, "uri", "url")) if method in _METHODS else None
+            url = code.string(call.argument(0 if verb else 1, "uri", "url")) if method in HTTP_METHODS else None
             if not url or url.startswith(HOLE):
                 continue
             is_certain = not verb or call.match[2] or call.end in chained or source.code.endswith("$this->", 0, start)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from brownfield.languages.links import Loading
 from brownfield.languages.manifests import yaml_nodes
+from brownfield.languages.php.doc_blocks import MARGIN
 from brownfield.languages.php.frameworks.code import PhpCode, PhpFramework
 from brownfield.languages.php.frameworks.laravel_routes import parameter_like
 from brownfield.languages.project import tracked
@@ -17,7 +18,6 @@ from brownfield.repository.paths import ancestors, join, parent
 _SYMFONY = "symfony"
 _ATTRIBUTE = re.compile(r"(?:#\[|,)\s*+(?:[\w\\]*\\)?(Route|Get|Post|Put|Patch|Delete)\(")
 _ANNOTATION = re.compile(r"@(?:[\w\\]*\\)?(Route|Get|Post|Put|Patch|Delete)\(")
-_MARGIN = re.compile(r"(?<=\n)[ \t]*+\*(?!/)")
 _FUNCTION = re.compile(r"\bfunction\s++(\w++)\s*+\(")
 _OPTIONAL_ARGUMENT = re.compile(r"\$(\w++)\s*+=")
 _PARAMETER = re.compile(r"\{!?(\w++)(?::[\w.]++)?(?:<([^>]*+)>)?(\?[^}]*+)?\}")
@@ -149,7 +149,7 @@ def _declared_routes(code: PhpCode) -> Iterator[Route]:
     declared = [(call.match.start(), code, call) for call in source.calls(_ATTRIBUTE)]
     for match in _ANNOTATION.finditer(source.text):
         text = source.text[match.start() : match.start() + 2000].partition("*/")[0]
-        annotation = PhpCode(SourceText(_MARGIN.sub(" ", text), "php"))
+        annotation = PhpCode(SourceText(MARGIN.sub(" ", text), "php"))
         declared += [(match.start(), annotation, call) for call in annotation.source.calls(_ANNOTATION)][:1]
     on_class = [(reader, call) for at, reader, call in declared if at < heading.start()]
     on_methods = [each for each in declared if each[0] > heading.start()]

@@ -4,14 +4,13 @@ import re
 
 from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
+from brownfield.languages.python.manifests import PYTEST_FILES, configures_pytest
 from brownfield.languages.python.wiring import PythonFramework
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.repository.paths import basename, join, parent
 
 TEST_MODULE = re.compile(r"(?:test.*|.*_tests?)\.py")
 
-_SETTINGS_FILES = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-_SECTION = re.compile(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
 _OPTIONS = re.compile(r"^addopts\s*+=.*(?:\n[ \t].*)*+", re.MULTILINE)
 _PLUGIN = re.compile(r"""(?<![\w-])-p[\s"',]*+([\w.]++)(?!:)""")
 _COMMENT = re.compile(r"#.*")
@@ -31,9 +30,9 @@ class Pytest(PythonFramework):
         """pytest looks for `conftest.py` in each folder up to the one that holds its settings."""
         conftest = join(folder, "conftest.py")
         found = [conftest] if self.project.exists(conftest) and self.project.declarations(conftest) else []
-        for name in _SETTINGS_FILES:
+        for name in PYTEST_FILES:
             text = self.project.text(path) if self.project.exists(path := join(folder, name)) else None
-            if text is not None and (name.startswith("pytest") or _SECTION.search(text)):
+            if text is not None and configures_pytest(name, text):
                 options = " ".join(_OPTIONS.findall(_COMMENT.sub("", text)))
                 modules = (self.module_named(conftest, plugin) for plugin in _PLUGIN.findall(options))
                 return found + [module.file for module in modules if module and module.file]
