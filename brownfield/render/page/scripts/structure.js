@@ -33,7 +33,7 @@ function cycleEntry({ folder, files: members, loop, cuts, is_aside: isAside }) {
   const others = members.map((place) => files[place].path).filter((path) => !inLoop.has(path));
   const where = (folder ? ` in ${folder}` : "") + (isAside ? " (tests, examples or vendored code)" : "");
   return [
-    element("h3", count(members.length, "file"), element("span.faint", where)),
+    element("h3", count(members.length, "file"), element("span.faint", breakable(where))),
     element("div.cuts", drawBlocks(cuts, folder)),
     element("h4", "A shortest loop"),
     chain(loop, folder),
