@@ -106,13 +106,9 @@ def pairs(peers: Path, vite: Path, sympy: Path, stack: ExitStack):
     )
     build = theirs(f"{graph} build", partial(remove, there, ".code-review-graph"))
     yield "Cold `map --full`", "code-review-graph build", "0.15×", cold, build
-    yield (
-        "`score F`",
-        "code-review-graph impact",
-        "0.5×",
-        ours(f"score {FILE}"),
-        theirs(f"{graph} impact --files {FILE}"),
-    )
+    impact = theirs(f"{graph} impact --files {FILE}")
+    yield "`score F`", "code-review-graph impact", "0.5×", ours(f"score {FILE}"), impact
+    yield "The same, `--format json`", "the same", "0.5×", ours(f"score {FILE} --format json"), impact
     # The peer names a symbol by its absolute path. Our `map --full` forgets every outline and answer.
     callers = theirs(f"{graph} query callers_of {there.resolve() / SYMBOL}")
     unoutlined = ours("map --full").run
@@ -131,8 +127,11 @@ def pairs(peers: Path, vite: Path, sympy: Path, stack: ExitStack):
         ours("export --symbols", unoutlined),
         build,
     )
-    detect = theirs(f"{graph} detect-changes --base HEAD~5 --brief")
-    yield "`pr HEAD~5`", "code-review-graph detect-changes", "1×", ours("pr HEAD~5"), detect
+    for base in ("HEAD~1", "HEAD~5"):
+        detect = theirs(f"{graph} detect-changes --base {base} --brief")
+        first = ours(f"pr {base}", unoutlined)
+        yield f"`pr {base}`, the first time", "code-review-graph detect-changes", "1×", first, detect
+        yield f"`pr {base}`, again", "the same", "1×", ours(f"pr {base}"), detect
     yield "The same, `--format points`", "the same", "0.5×", ours("pr HEAD~5 --format points"), detect
     yield "`pr HEAD~5` with no map", "our cold `map --full`", "1.3×", ours("pr HEAD~5", forget), cold
     edit_ours, edit_theirs = (partial(commit_a_line, folder, FILE, NEW_LINE) for folder in (here, there))

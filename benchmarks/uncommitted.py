@@ -15,7 +15,7 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks.generate import path_of
 from benchmarks.peers import FILE, QUIET_AND_OFFLINE, install
-from benchmarks.timing import BROWNFIELD, Command, medians, print_table, scratch_clone
+from benchmarks.timing import BROWNFIELD, Command, git, medians, print_table, scratch_clone
 
 JOBS = ("check", "tests")
 _EDITS = count()
@@ -67,6 +67,14 @@ def beside_the_peer(here: Path, there: Path, peers: Path, runs: int) -> list[lis
 
     rows = [row("`code-review-graph detect-changes`", peer.seconds, f"{peer.cpu_seconds:.2f} s", "")]
     rows += [row(f"`{job}`", c.seconds, f"{c.cpu_seconds:.2f} s", "1×") for job, c in zip(JOBS, ours, strict=True)]
+
+    def edit_after_a_map() -> None:
+        git(here, "checkout", "--", FILE)
+        Command([BROWNFIELD, "map", "--full"], here).run()
+        edit_ours()
+
+    [first] = medians([Command([BROWNFIELD, "check"], here, edit_after_a_map)], runs)
+    rows.append(row("`check`, the first after a map", first.seconds, f"{first.cpu_seconds:.2f} s", ""))
     served = asyncio.run(through_mcp(here, edit_ours, runs))
     return rows + [row(f"`{job}` through MCP", seconds, "", "0.5×") for job, seconds in served.items()]
 

@@ -48,7 +48,7 @@ class RecentlyUsed(Generic[_Value]):
     """The values that were used last, up to a total size. Unlike `functools.lru_cache`, it weighs each one."""
 
     def __init__(self, most_bytes: int) -> None:
-        self._bytes_left = most_bytes
+        self._most_bytes = self._bytes_left = most_bytes
         self._kept: OrderedDict[Hashable, tuple[_Value, int]] = OrderedDict()
 
     def get(self, key: Hashable) -> _Value | None:
@@ -61,6 +61,8 @@ class RecentlyUsed(Generic[_Value]):
     def keep(self, key: Hashable, value: _Value, size: int) -> None:
         """Adds a value under a new key, and drops those that have gone unused for longest to make room."""
         size += _BYTES_OF_AN_ENTRY
+        if size > self._most_bytes:
+            return
         self._kept[key] = (value, size)
         self._bytes_left -= size
         while self._bytes_left < 0:

@@ -4,7 +4,7 @@ from functools import cached_property
 from inspect import isclass, isfunction
 
 import brownfield.languages
-from brownfield.memoising import memoised, memoised_with
+from brownfield.memoising import RecentlyUsed, memoised, memoised_with
 
 
 class Counter:
@@ -44,3 +44,19 @@ def test_no_binder_overrides_a_memoised_method():
         if isfunction(member) and any(isinstance(vars(base).get(name), cached_property) for base in each.__mro__[1:])
     ]
     assert not overriding
+
+
+def test_what_was_used_longest_ago_makes_room():
+    recent = RecentlyUsed(most_bytes=25_000)
+    recent.keep("a", 1, 10_000)
+    recent.keep("b", 2, 10_000)
+    assert recent.get("a") == 1
+    recent.keep("c", 3, 10_000)
+    assert [recent.get(key) for key in "abc"] == [1, None, 3]
+
+
+def test_a_value_over_the_bound_is_not_kept():
+    recent = RecentlyUsed(most_bytes=25_000)
+    recent.keep("a", 1, 10_000)
+    recent.keep("huge", 2, 30_000)
+    assert [recent.get("a"), recent.get("huge")] == [1, None]

@@ -198,3 +198,24 @@ def test_its_workers_do_not_import_from_the_current_folder(repo):
 
     talk(repo, conversation)
     assert not list(repo.root.parent.glob("*.ran"))
+
+
+def test_what_the_server_keeps_between_calls_never_makes_an_answer_stale(repo):
+    tax, cart = "def rate():\n    return 20\n", "from tax import rate\n\n\ndef total():\n    return rate()\n"
+    repo.commit({"tax.py": tax, "cart.py": cart})
+
+    async def conversation(call):
+        async def is_broken():
+            broken = bool((await call("check"))["broken"]["total"])
+            assert broken == repo.spawn("check", "--format", "json").json["broken"]
+            return broken
+
+        repo.write({"tax.py": tax.replace("rate()", "rate(year)")})
+        assert await is_broken()
+        repo.write({"tax.py": tax.replace("20", "21")})
+        assert not await is_broken()
+        repo.commit({"cart.py": "def total():\n    return 20\n"})
+        repo.write({"tax.py": tax.replace("rate()", "rate(year)")})
+        assert not await is_broken()
+
+    talk(repo, conversation)
