@@ -15,7 +15,7 @@ def check(
 ) -> "Check":
     """Analyses the working tree, or the index if `staged`, against HEAD or else from the merge base with `base`."""
     request = Request(directory=directory, uncommitted="index" if staged else "working tree", base=base)
-    with opened_work(request, progress, loading=["brownfield.change.problems"]) as change:
+    with opened_work(request, progress, loading="brownfield.change.problems") as change:
         from brownfield.change.problems import checked
 
         return checked(request, change, progress)

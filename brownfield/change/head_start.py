@@ -4,7 +4,7 @@ No result depends on it: whatever it leaves undone, or fails to do, is done late
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib import import_module
 
@@ -33,15 +33,14 @@ _STORE_FAULTS = (sqlite3.DatabaseError, msgspec.DecodeError)
 
 
 @contextmanager
-def opened_work(request: Request, progress: Progress | None, *, loading: Sequence[str]) -> Iterator[Change]:
-    """`opened_change` for uncommitted work. `loading` names the modules to import while the files are parsed."""
-    repository, work = find_work(request)
+def opened_work(request: Request, progress: Progress | None, *, loading: str) -> Iterator[Change]:
+    """`opened_change` for uncommitted work. `loading` names a module to import while the files are parsed."""
+    repository, work = find_work(request, meanwhile=lambda: import_module("brownfield.change.sides"))
     blobs = _source_blobs(work)
     with keeping_a_worker(), ExitStack() as stack:
         with _parsing(repository, blobs, progress or Progress()):
             change = stack.enter_context(change_of_work(request, repository, work))
-            for module in loading:
-                import_module(module)
+            import_module(loading)
             load_linking(path for path, _ in blobs.values())
         yield change
 

@@ -8,8 +8,6 @@ from brownfield.errors import BrownfieldError
 from brownfield.mapping.progress import Progress
 from brownfield.mapping.session import Map, with_map
 
-_SELECTING_MODULES = ("brownfield.change.impact.selected_tests", "brownfield.change.sides")
-
 
 def find_tests(
     directory: str,
@@ -42,7 +40,7 @@ def _tests_for_work(directory: str, base: str | None, staged: bool, progress: Pr
     from brownfield.change.request import Request
 
     request = Request(directory, base=base, uncommitted="index" if staged else "working tree")
-    with opened_work(request, progress, loading=_SELECTING_MODULES) as change:
+    with opened_work(request, progress, loading="brownfield.change.impact.selected_tests") as change:
         from brownfield.change.impact.selected_tests import tests_for_change
         from brownfield.change.impact.versions import Versions, search_in
         from brownfield.change.sides import mapped_ends

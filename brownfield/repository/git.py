@@ -90,11 +90,11 @@ class Git:
     ) -> "subprocess.Popen[bytes]":
         """Starts a command, for `finish` or the caller to read. `settings` are further `key=value` pairs."""
         if arguments[0] not in _FRESHNESS_COMMANDS:
-            require_supported_git()
+            _require_supported(self._program)
         inherited = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
         options = [part for setting in (*_SETTINGS, *settings) for part in ("-c", setting)]
         return subprocess.Popen(
-            [_git_program(), "-C", self.folder, *options, *arguments],
+            [self._program, "-C", self.folder, *options, *arguments],
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=stderr,
@@ -167,8 +167,12 @@ class Git:
         return data
 
     @cached_property
+    def _program(self) -> str:
+        return _git_program()
+
+    @cached_property
     def _objects(self) -> "git.Git":
-        os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = _git_program()  # GitPython runs it as soon as it is imported
+        os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = self._program  # GitPython runs it as soon as it is imported
         import git
 
         objects = git.Git(self.folder)
@@ -199,7 +203,11 @@ def finish(process: "subprocess.Popen[bytes]", stdin: bytes | None = None) -> by
 
 def require_supported_git() -> None:
     """Raises if the git on PATH is older than OLDEST_GIT."""
-    version = _version_of(_git_program())
+    _require_supported(_git_program())
+
+
+def _require_supported(program: str) -> None:
+    version = _version_of(program)
     if version and version < OLDEST_GIT:
         found, needed = (f"{major}.{minor}" for major, minor in (version, OLDEST_GIT))
         raise BrownfieldError(f"git {found} is too old for Brownfield.", f"Install git {needed} or newer.")

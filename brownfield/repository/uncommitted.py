@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -43,13 +43,16 @@ class _Entries(NamedTuple):
     unmerged: list[bytes]
 
 
-def list_work(repository: Repository, *, staged: bool) -> UncommittedWork:
+def list_work(
+    repository: Repository, *, staged: bool, meanwhile: Callable[[], object] | None = None
+) -> UncommittedWork:
     """What `git commit` would record: as the index stands if `staged`, or else after `git add --all`.
 
-    The index has no one version of an unmerged path, so that is always read from disk.
+    The index has no one version of an unmerged path, so that is always read from disk. `meanwhile` is called while
+    git searches the working tree.
     """
     assert repository.git
-    head, committed, current, suspects, unmerged = _ask_git(repository, staged)
+    head, committed, current, suspects, unmerged = _ask_git(repository, staged, meanwhile)
     on_disk = _as_added(repository, suspects)
     files = [path for path, entry in on_disk.items() if entry != suspects[path] and entry.mode.startswith("100")]
     filters = filters_of(repository.git, files)
@@ -73,7 +76,7 @@ def count_work(repository: Repository) -> int:
     return len(current.keys() | (suspects.keys() - untouched))
 
 
-def _ask_git(repository: Repository, staged: bool) -> _Entries:
+def _ask_git(repository: Repository, staged: bool, meanwhile: Callable[[], object] | None = None) -> _Entries:
     git = repository.git
     assert git
     index = _index_of_running_hook(repository)
@@ -82,7 +85,10 @@ def _ask_git(repository: Repository, staged: bool) -> _Entries:
     head = repository.head()
     tree = head or hashlib.new(repository.hash_name, _EMPTY_TREE, usedforsecurity=False).hexdigest()
     compare = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, tree, "--")
-    in_index = list(raw_differences(finish(git.start(*compare, environment=index))))
+    comparing = git.start(*compare, environment=index)
+    if meanwhile:
+        meanwhile()
+    in_index = list(raw_differences(finish(comparing)))
     unmerged = [each.path for each in in_index if each.status == "U"]
     committed = {each.path: each.old for each in in_index}
     current = {each.path: each.new for each in in_index}

@@ -1,6 +1,6 @@
 """Works out which change a request means, and reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -76,13 +76,13 @@ def opened_change(request: Request) -> Iterator[Change]:
         yield read_change(request)
 
 
-def find_work(request: Request) -> tuple[Repository, UncommittedWork]:
-    """The uncommitted work that a request names, with its repository."""
+def find_work(request: Request, meanwhile: Callable[[], object] | None = None) -> tuple[Repository, UncommittedWork]:
+    """The uncommitted work that a request names, with its repository. `meanwhile` is as for `list_work`."""
     repository, (base, _) = find_repository(request.directory), _revisions(request)
     if not repository.git:
         hint = "Run it in a clone, or run `git init` first."
         raise BrownfieldError(f"{repository.root} is not a git repository, so it has no uncommitted work.", hint)
-    work = list_work(repository, staged=request.uncommitted == "index")
+    work = list_work(repository, staged=request.uncommitted == "index", meanwhile=meanwhile)
     if base and not work.head:
         raise BrownfieldError("This branch has no commits yet, so it has no merge base.", "Leave out `--base`.")
     return repository, work
