@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, cast
 from brownfield.errors import BrownfieldError
 
 if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing.context import DefaultContext
 
 _Item = TypeVar("_Item")
@@ -86,6 +87,26 @@ def prepare_worker() -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
+
+
+@contextmanager
+def process_pool(
+    workers: int, start: Callable[..., None] = prepare_worker, arguments: tuple[Any, ...] = (), *, may_fork: bool = True
+) -> "Iterator[ProcessPoolExecutor]":
+    """A pool whose workers each begin with `start(*arguments)`. An error or Ctrl-C ends them at once."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, process_context(may_fork=may_fork), start, arguments)
+    try:
+        yield pool
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _become_child() -> None:

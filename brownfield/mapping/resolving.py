@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from brownfield.languages.tracing import SharedTraces
-from brownfield.mapping.isolation import prepare_worker
+from brownfield.mapping.isolation import prepare_worker, process_pool
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.target import Target
-from brownfield.mapping.workers import process_pool, results_in_order, usable_cores
+from brownfield.mapping.workers import results_in_order, usable_cores
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.graph_writer import LinkRows
 from brownfield.store.place import IN_MEMORY

@@ -5,10 +5,10 @@ Following a symbol outlines files one at a time, and a server, which cannot fork
 
 import operator
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from brownfield.mapping.isolation import Fork, prepare_worker, process_context
+from brownfield.mapping.isolation import Fork, process_pool
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -19,7 +19,10 @@ _Caller = Fork[Callable[[], Any], Any]  # it calls whatever it is sent
 class Standby:
     """A worker that outlives its jobs. It is started when first needed, and again if it has died."""
 
-    def __init__(self) -> None:
+    def __init__(self, stack: ExitStack) -> None:
+        """The worker ends when `stack` does."""
+        self._stack = stack
+        stack.callback(self._close_forks)
         self._idle_forks: list[_Caller] = []
         self._pool: ProcessPoolExecutor | None = None
 
@@ -37,13 +40,13 @@ class Standby:
 
     def pool(self) -> "ProcessPoolExecutor":
         """The worker, where this process may not fork."""
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from concurrent.futures import BrokenExecutor
 
         if self._pool:
             with suppress(BrokenExecutor):
                 self._pool.submit(int)  # which a pool refuses once its worker has died
                 return self._pool
-        self._pool = ProcessPoolExecutor(1, process_context(may_fork=False), prepare_worker)
+        self._pool = self._stack.enter_context(process_pool(1, may_fork=False))
         return self._pool
 
     def tell(self, call: Callable[[], object]) -> None:
@@ -53,12 +56,9 @@ class Standby:
         elif self._pool:
             self.pool().submit(call)
 
-    def close(self) -> None:
-        """Ends the worker."""
+    def _close_forks(self) -> None:
         while self._idle_forks:
             self._idle_forks.pop().close()
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
 
 
 _kept: Standby | None = None
@@ -71,7 +71,8 @@ def keeping_a_worker() -> Iterator[None]:
     if _kept:
         yield
         return
-    with closing(Standby()) as _kept:
+    with ExitStack() as stack:
+        _kept = Standby(stack)
         try:
             yield
         finally:

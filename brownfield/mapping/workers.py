@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from brownfield.errors import BrownfieldError
-from brownfield.mapping.isolation import Fork, prepare_worker, process_context, start_method
+from brownfield.mapping.isolation import Fork, process_pool, start_method
 from brownfield.mapping.standby import kept_standby
 from brownfield.repository.snapshot import BlobReader
 
@@ -128,26 +128,6 @@ def usable_cores() -> int:
     """How many workers can run at once."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
-
-
-@contextmanager
-def process_pool(
-    workers: int, start: Callable[..., None] = prepare_worker, arguments: tuple[Any, ...] = (), *, may_fork: bool = True
-) -> "Iterator[ProcessPoolExecutor]":
-    """A pool whose workers each begin with `start(*arguments)`. An error or Ctrl-C ends them at once."""
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, process_context(may_fork=may_fork), start, arguments)
-    try:
-        yield pool
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def results_in_order(futures: "list[Future[_Result]]") -> Iterator[_Result]:
