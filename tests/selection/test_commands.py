@@ -135,3 +135,12 @@ def test_a_question_that_cannot_be_answered(repo, arguments):
     repo.commit({"a.py": ""})
     result = repo.run("tests", *arguments, "--format", "json")
     assert (result.code, result.json.keys()) == (2, {"error", "hint"})
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"), [({"main_test.go": GO.replace("shop", "main")}, "main_test.go"), ({}, "scripts/test.sh")]
+)
+def test_a_script_that_starts_the_suite_is_a_test_only_where_there_is_no_other(repo, others, expected):
+    program = {"go.mod": "module shop\n", "main.go": "package main\n\nfunc main() {}\n"}
+    repo.commit(program | {"scripts/test.sh": "#!/bin/sh\ngo test ./...\n"} | others)
+    assert repo.run("tests", "main.go").out.split() == [expected]

@@ -38,6 +38,7 @@ _MOST_TESTS_READ = 3000
 _MOST_NAMES_COMPARED = 500_000
 # The folders of tests that drive a browser, and so go on to pages that they never name.
 _BROWSER_FOLDERS = frozenset({"system", "features", "e2e", "cypress", "playwright", "browser", "Browser"})
+_STARTS_THE_SUITE = r"(?:run[-_]?)?tests?\.(?:sh|bash|ps1|bat|cmd)"
 
 
 class Suite:
@@ -197,7 +198,11 @@ class Suite:
 
     @memoised
     def _black_box_tests(self, module: str) -> list[str]:
-        return [path for path, own in self._without_source if (own == module or not own) and self.is_test_file(path)]
+        tests = [path for path, own in self._without_source if (own == module or not own) and self.is_test_file(path)]
+        wrappers = {path for path in tests if compiled(_STARTS_THE_SUITE).fullmatch(basename(path))}
+        # Such a script is itself the test only where there is nothing else for it to start.
+        has_others = wrappers and any(map(self.is_runnable, self.among_tests - wrappers))
+        return [path for path in tests if path not in wrappers] if has_others else tests
 
     @cached_property
     def _has_any(self) -> bool:
