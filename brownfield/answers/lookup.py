@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from brownfield.errors import BrownfieldError, NotFound
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import extension_of, language_of
 from brownfield.mapping.session import Map
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import ancestors, basename, decode_path, on_disk
@@ -53,7 +53,8 @@ def find_path(project: Map, typed: str, *, with_folders: bool = True) -> str:
         return path
     nearest = nearest_paths(project, typed, with_folders=with_folders)
     hint = f"Did you mean {listing(nearest).replace(' and ', ' or ')}?" if nearest else "Check the path."
-    raise NotFound(f"There is no file {typed} in this repository.", hint)
+    what = "file or folder" if with_folders and not extension_of(typed) else "file"
+    raise NotFound(f"There is no {what} {typed} in this repository.", hint)
 
 
 def find_file(project: Map, typed: str) -> File:
@@ -112,7 +113,7 @@ def nearest_paths(project: Map, typed: str, *, with_folders: bool = True) -> lis
     path = _readings(project, typed)[0]
     by_name: dict[str, list[str]] = {}
     files = list(paths_within(project.database, "").values())
-    may_be_folder = with_folders and "." not in basename(path)[1:]
+    may_be_folder = with_folders and not extension_of(path)
     folders = {folder for file in files for folder in ancestors(file) if folder} if may_be_folder else set()
     for mapped in [*sorted(folders), *files]:
         by_name.setdefault(basename(mapped).lower(), []).append(mapped)
