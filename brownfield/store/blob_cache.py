@@ -16,6 +16,7 @@ class BlobCache(Database):
 
     schema = ("facts",)
     page_cache_kib = 30_000
+    generation: str | None = None  # see `deleting`; a worker, which only reads, never learns it
 
     def claim(self, identity: str) -> None:
         """Readies the cache for use, emptying it if it was filled by other code or for another folder."""
