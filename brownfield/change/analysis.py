@@ -233,7 +233,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
             )
             for d, role in ((file.diff, file.role) for file in files)
         ],
-        warnings=[] if docs_only else _warnings(rated),
+        warnings=[] if docs_only else _warnings(rated, architecture),
     )
     return with_opinions(_concluded(analysis), request.opinions)
 
@@ -250,12 +250,13 @@ def _concluded(analysis: Analysis) -> Analysis:
     )
 
 
-def _warnings(evidence: ChangeEvidence) -> list[str]:
+def _warnings(evidence: ChangeEvidence, architecture: Rating) -> list[str]:
     change, warnings = evidence.change, []
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
-    if opaque := [file.path for file in evidence.files if _is_opaque(evidence, file)]:
+    reported = {path for each in architecture.findings if each.rule == "unknown_file" for path in each.files}
+    if opaque := [file.path for file in evidence.files if file.path not in reported and _is_opaque(evidence, file)]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
     loaded = {path for side in evidence.impact.sides for path in side.loaded}
     if hidden := [file.path for file in evidence.files if file.is_source and not loaded.isdisjoint(file.paths)]:

@@ -198,3 +198,11 @@ def test_a_possible_use_needs_a_name_that_nothing_else_supplies(change, name, af
     base = {"cart.rb": f"class Cart\n  def {name}; end\nend\n", "use.rb": f"def show(a) = a.{name}\n"}
     analysis = change(base, {"cart.rb": f"class Cart\n  {after}\nend\n"})
     assert ("possibly_broken_use" in found(analysis)) == flagged
+
+
+@pytest.mark.parametrize("level", ["medium", "off"])
+def test_an_unknown_file_is_a_finding_or_a_warning_but_not_both(change, level):
+    settings = {"brownfield.toml": f'[rules]\nunknown_file = "{level}"\n'}
+    analysis = change(settings | {"rates.dat": "1\n"}, {"rates.dat": "2\n"})
+    is_warned_of = any("What uses `rates.dat` is unknown" in each for each in analysis["warnings"])
+    assert ("unknown_file" in found(analysis), is_warned_of) == (level == "medium", level == "off")
