@@ -15,7 +15,7 @@ from brownfield.store.facts import facts_key, summaries
 from brownfield.store.outlines import load_outlines, save_outlines
 
 decode_outline = msgspec.msgpack.Decoder(Outline).decode
-# Counted as encoded; decoded, they take about ten times as much.
+# Counted as encoded; decoded, they take about eight times as much.
 _RECENT_OUTLINES = RecentlyUsed[Outline](most_bytes=6 << 20)
 
 
