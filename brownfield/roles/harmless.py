@@ -20,7 +20,7 @@ _HARMLESS_PATH = (
     r"|\.prettier(?:rc(?:\.json5?|\.ya?ml|\.toml)?|ignore)|\.clang-format|\.?rustfmt\.toml|\.markdownlint[\w.-]*"
     r"|\.oxfmtrc\.jsonc?|\.?dprint\.jsonc?|\.scalafmt\.conf|\.swift-?format|\.csharpierrc(?:\.json|\.ya?ml)?"
     r"|\.rdoc_options|\.yardopts|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
-    r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]e(?:\.txt)?)$"
+    r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]es?(?:\.txt)?|translators(?:\.txt)?)$"
     r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/"
     r"|\.(?:imageset|appiconset|colorset|xcassets)/contents\.json$"
     r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release\.yml$)"
@@ -32,10 +32,10 @@ _HARMLESS_PATH = (
     r"|^/(?:changes|news|changelog)/[^/]*$|/(?:man|docs?)/(?:.*/)?[^/]*\.[1-9]$"
 )
 _TRANSLATION_EXTENSIONS = ("po", "pot", "mo", "xlf", "xliff", "arb", "strings", "stringsdict", "xcstrings")
-# A language, then any script, region or variant: `de`, `fil`, `es-419`, `zh_hant_tw`, `sr@latin`.
+# A language, then any script, region or variant: `de`, `fil`, `es-419`, `zh_hant_tw`, `de_informal`, `sr@latin`.
 _LOCALE = (
     r"(?:(?!db|js|ts|go|py|rb|ci|ui)[a-z]{2}|ast|ceb|ckb|dsb|fil|fur|gsw|haw|hsb|kab|kmr|nan|nds|szl|tok|yue|zgh)"
-    r"(?:[-_](?:[a-z]{2,4}|[0-9]{3})(?:[-_][a-z]{2,8})?)?(?:@[a-z]+)?"
+    r"(?:[-_](?:[a-z]{2,4}|[0-9]{3})(?:[-_][a-z]{2,8})?)?(?:[-_](?:in)?formal)?(?:@[a-z]+)?"
 )
 _TRANSLATION = (
     r"/(?:locales?|i18n|l10n|langs?|languages|translations?|_locales|messages)/"

@@ -38,9 +38,14 @@ def counted_points(points: Points, rated: ChangeEvidence, rules: RuleSettings) -
         for rule in [_RULE_OF_SIGNAL[signal.rule]]
         for adjustment in rules.adjustments(rule, RULES[rule].level, signal.files)
     ]
-    reasons = [each.reason[0].lower() + each.reason[1:] for each in _signals(rated.files, rated.files, rules)]
+    reasons = [_in_a_sentence(each.reason) for each in _signals(rated.files, rated.files, rules)]
     reason = f"Taken together, its risks are {level}: {listing(reasons, len(reasons)) or 'there are none'}."
     return placed([Finding("points", level, reason)], rated.files)[0], adjustments
+
+
+def _in_a_sentence(reason: str) -> str:
+    """An abbreviation such as CI keeps its capital."""
+    return reason if reason[1].isupper() else reason[0].lower() + reason[1:]
 
 
 def _level(rated: ChangeEvidence, rules: RuleSettings) -> Level:
