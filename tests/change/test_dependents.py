@@ -97,6 +97,12 @@ CASES = {
     ),
     "go": (GO, "w/w.go", [("1", "4")], [3]),
     "go, rare, with imports": (GO, "w/w.go", [("2", "os.Getpid()"), ("w\n", 'w\n\nimport (\n\t"os"\n)\n')], []),
+    "an instance variable": (
+        {"pot.rb": "class Pot\n  def rare\n    @size = 1\n  end\nend\n"} | users("u{}.rb", "Pot.new\n"),
+        "pot.rb",
+        [("1", "2")],
+        [],
+    ),
     "through an interface": (JAVA, "Box.java", [("1", "4")], [2]),
     "beside an interface": (JAVA, "Box.java", [("2", "4")], []),
 }

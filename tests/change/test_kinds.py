@@ -207,3 +207,10 @@ def test_an_unknown_file_is_a_finding_or_a_warning_but_not_both(change, level):
     analysis = change(settings | {"rates.dat": "1\n"}, {"rates.dat": "2\n"})
     is_warned_of = any("What uses `rates.dat` is unknown" in each for each in analysis["warnings"])
     assert ("unknown_file" in found(analysis), is_warned_of) == (level == "medium", level == "off")
+
+
+@pytest.mark.parametrize(("line", "flagged"), [("a.grand_total", False), ("a.grand_total if Cart", True)])
+def test_an_added_line_is_a_possible_use_only_beside_the_type(change, line, flagged):
+    head = {"cart.rb": "class Cart\nend\n", "use.rb": f"def show(a) = {line}\n"}
+    analysis = change({"cart.rb": "class Cart\n  def grand_total; end\nend\n"}, head)
+    assert ("possibly_broken_use" in found(analysis)) == flagged

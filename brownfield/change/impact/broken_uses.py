@@ -152,7 +152,10 @@ class _UseCheck:
                 if is_meant and self._would_have_fitted(placed, meaning, symbol):
                     self._claim(placed, symbol, "arguments")
             elif meaning.status == "unknown" and binder.could_mean(file, use, symbol):
-                self._note_possible(placed, symbol)
+                # Whoever writes a name while removing it from a type mostly means another type's.
+                is_in_sight = not symbol.owner or self._head.mentioning(symbol.owner.symbol.name, [file.path])
+                if is_in_sight:
+                    self._note_possible(placed, symbol)
 
     def _would_have_meant(self, placed: PlacedUse, symbol: Definition) -> bool:
         file, _, use = placed

@@ -163,7 +163,7 @@ def _named_as(symbol: Definition, versions: Versions) -> list[Definition]:
 def _runs_unnamed(member: Definition) -> bool:
     """Whether it is a constructor, or a special method such as `__eq__` or `==`."""
     name = member.symbol.name
-    is_special = (name.startswith("__") and member.symbol.kind == "method") or not _WORD.match(name)
+    is_special = member.symbol.kind != "field" and (name.startswith("__") or not _WORD.match(name))
     return member.symbol.kind == "constructor" or is_special
 
 
