@@ -122,6 +122,7 @@ class Language(msgspec.Struct, frozen=True):
     grammar_package: str = ""  # a wheel to take the grammar from, in place of tree-sitter-language-pack
     check_syntax: Callable[[bytes, str], int] | None = None  # where the extractor leaves `error_line` UNCHECKED
     initializer: tuple[str, str] = ("", "")  # patterns for the lines that open and close a function run at start-up
+    exports_its_imports: bool = False  # others can take from a file any name that it imports
     optional_type: str = ""  # a generic type that is only another way to write a union with the null type
     platform_namespaces: str = ""  # the top names of the standard library, in which a project may declare polyfills
 

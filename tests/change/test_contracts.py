@@ -29,6 +29,8 @@ CONTRACTS = {
         [],
     ),
     "type arguments": ("api.py", "def f(a: dict) -> list: pass\n", "def f(a: dict[str, int]) -> list[A]: pass\n", []),
+    "a function's type": ("api.py", "def f(a: Callable): pass\n", "def f(a: Callable[[A], B]): pass\n", []),
+    "imported instead": ("api.py", "def sleep(a): pass\n", "from time import sleep\nsleep(1)\n", []),
     "an optional result": ("api.py", "def f() -> A: pass\n", "def f() -> Optional[A]: pass\n", [1]),
     "a wrapped argument": ("A.java", JAVA % "String", JAVA % "Optional<String>", [1]),
     "a method pulled up": ("api.py", CLASSES % ("x = 1", METHOD), CLASSES % (f"x = 1\n    {METHOD}", "pass"), []),

@@ -11,6 +11,7 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.binding.errors import is_required
 from brownfield.languages.facts import Declaration
+from brownfield.languages.file_types import record_of
 from brownfield.mapping.sides import Side
 from brownfield.store.files import file_at
 from brownfield.symbols.index import SymbolIndex
@@ -35,6 +36,10 @@ def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side
         if row and row.contract and file.diff.status != "copied":
             old, new = _public(base, row.path), _public(head, file.path)
             lost = [declaration for key, declaration in old.items() if key not in new]
+            if lost and file.path in head.snapshot.blobs and record_of(file.language).exports_its_imports:
+                imports = (each for each in head.linker.facts(file.path).imports if each.kind != "dynamic")
+                imported = {each.alias or name for each in imports for name in each.names}
+                lost = [each for each in lost if each.owner or each.name not in imported]
             if lost and file.path in revisions:
                 supplied = _still_supplied(revisions[file.path], versions)
                 lost = [each for each in lost if (_bare(each.owner), _bare(each.name)) not in supplied]

@@ -11,8 +11,8 @@ _INCIDENTAL = frozenset({"open", "unlisted", "test", "override"})
 _CALLING = frozenset({"static", "property"})
 # A written type may refer to itself, and generated ones nest without limit.
 _DEEPEST_TYPE = 12
-# Python's two names for one type.
-_SPELLINGS = {"list": "List", "dict": "Dict", "set": "Set", "frozenset": "FrozenSet", "type": "Type"}
+# Python's two names for one type. A function's type with its arguments has no name.
+_SPELLINGS = {"list": "List", "dict": "Dict", "set": "Set", "frozenset": "FrozenSet", "type": "Type", "Callable": ""}
 _TOP_TYPES = frozenset({"Any", "any", "unknown", "object", "Object", "mixed"})
 # Standard types, each with those that accept its values with no conversion, in every language that has both names.
 _WIDER_TYPES = {

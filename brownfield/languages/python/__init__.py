@@ -63,6 +63,7 @@ PYTHON = Language(
     Notation((HASH,), TRIPLE_OR_QUOTED, has_docstrings=True),
     control_flow=r"elif|except|raise|match(?=.{0,200}:\s*$)(?!\s*[=.,:)])|case(?=.{0,200}:)(?!\s*[=.,:)])",
     indentation_matters=True,
+    exports_its_imports=True,
     optional_type="Optional",
     manifests="pyproject.toml setup.cfg pipfile environment.yml environment.yaml",
     # Deeper down, or in `src`, a `setup.py` is usually an ordinary module.
