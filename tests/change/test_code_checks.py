@@ -65,6 +65,7 @@ CASES = {
         ("py", "def f(t):\n    return «t→mark_safe('<br>')»"),
     ],
     "checker_silenced": [
+        ("rb", "def f\n«→  # :nocov:★\n»  go\nend"),
         ("py", "x = f()«→  # noqa: S602»★"),
         ("py", "x = f()«→  # noqa: E501»"),
         ("py", "x = f()«→  # noqa: E501, S602»★"),

@@ -66,7 +66,7 @@ def _silencing_comments(side: CodeSide) -> Iterator[tuple[str, Location]]:
 
 def _opens_a_comment(directive: str, comment: str) -> bool:
     """Whether a directive stands where a tool reads it, and is not merely mentioned in a sentence."""
-    return comment.partition(directive)[0].rstrip(" \t@")[-1:] in ("", "#", "/", "*", "-", "!")
+    return comment.partition(directive)[0].rstrip(" \t@:")[-1:] in ("", "#", "/", "*", "-", "!")
 
 
 def _is_on_old_code(hit: Hit) -> bool:
