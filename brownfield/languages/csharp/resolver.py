@@ -16,7 +16,7 @@ from brownfield.repository.paths import basename, parent, shared_depth
 
 # The users of a type in more parts than this depend only on its main part and on those whose members they call.
 _MOST_PARTS = 32
-_MOCKED = re.compile(r"(?:Mock|Mock\.Of|Substitute\.For|A\.Fake)<(\w++)")
+_MOCKED = re.compile(r"(?:Mock|Mock\.Of|Substitute\.For|A\.Fake|\.Setup|\.Verify)<(\w++)")
 
 
 class Resolver:

@@ -32,6 +32,7 @@ _REQUEST_SIGNS = (
     "$this->post(",
     "actingAs",
 )
+_COMPUTING_SIGNS = ("\\' .", "\\'.", '\\" .', '\\".', "\\{$", "\\\\$", "\\%s")
 _WIRINGS = (
     Wiring(
         "php.frameworks.laravel_routes.LaravelRoutes",
@@ -59,6 +60,7 @@ _WIRINGS = (
     Wiring("php.frameworks.requests.RouteNames", "blade", ("oute(", "url(")),
     Wiring("php.frameworks.requests.RouteNames", "javascript typescript vue svelte", ("route('", 'route("')),
     Wiring("php.frameworks.started.StartedClasses", "php", asks="*"),
+    Wiring("php.frameworks.started.ComputedClasses", "php", _COMPUTING_SIGNS, asks="ClassStart"),
     Wiring("php.frameworks.phpunit.PhpUnit", "php", asks="*"),
     Wiring("php.frameworks.configuration.Configuration", files=r".*\.(?:ya?ml|xml|neon)(?:\.dist)?|composer\.json"),
 )

@@ -32,7 +32,7 @@ _WIRINGS = (
     Wiring("ruby.frameworks.inflections.Inflections", "ruby", ("Inflector.inflections",)),
     Wiring("ruby.frameworks.routes.RailsRoutes", _ALL, _REQUEST_SIGNS, asks="*", serves_routes=True),
     Wiring(
-        "ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template_", "Helper", "mail("), asks="*"
+        "ruby.frameworks.views.Views", _ALL, ("render", "partial", "layout", "template", "Helper", "mail("), asks="*"
     ),
     Wiring("ruby.frameworks.helpers.Helpers", "ruby", ("Helper", "helper_", "helpers.", "json."), asks="HelperCall"),
     Wiring("ruby.frameworks.helpers.Helpers", _TEMPLATES, ("",), asks="HelperCall"),
@@ -57,6 +57,7 @@ _WIRINGS = (
         files=r"[\w.-]*(?:schedule|recurring|sidekiq|cron|job|queue|resque|clock|settings)[\w.-]*\.ya?ml",
     ),
     Wiring("ruby.frameworks.class_names.OwnConstants", "ruby", ("self.class::",), asks="TypeHeading"),
+    Wiring("ruby.frameworks.class_names.ComponentKits", "ruby", ("Phlex::Kit", "view_template"), asks="ComponentCall"),
     Wiring("ruby.frameworks.testing.TestSetUp", "ruby", ("(:", "factory", "shared_", "describe"), asks="*"),
     Wiring("markup.pages.Pages", "erb", PAGE_SIGNS, asks="Asset"),
 )

@@ -38,7 +38,7 @@ _LAUNCHERS = {
         "fastapi dramatiq",
         "js": "node nodemon tsx ts-node ts-node-dev ts-node-esm babel-node vite-node esno jiti bun deno pm2 "
         "pm2-runtime zx",
-        "rb": "ruby rackup",
+        "rb": "ruby rackup clockwork",
         "php": "php",
         "go": "go",
         "java": "java",

@@ -78,5 +78,13 @@ class SiteFiles(Framework):
             site = path[: layouts.start()]
             if any(self.project.exists(join(site, name)) for name in _SITE_SETTINGS):
                 file.links.loaded(path, Loading("a layout, which the site's generator chooses by its name"))
+        elif ".storybook/" in path:
+            file.links.loaded(path, Loading("part of Storybook's settings"))
+        elif "docs/" in path and self._is_documentation_asset(path):
+            file.links.loaded(path, Loading("an asset that is published with the documentation"))
         elif extension_of(path) in _SERVED_EXTENSIONS and _SERVED.search(path) and not self.project.is_test(path):
             file.links.loaded(path, Loading("in a folder that is served as it is, so any page may load it by its URL"))
+
+    def _is_documentation_asset(self, path: str) -> bool:
+        """MkDocs copies all of its `docs/` to the site, and Sphinx all of `_static/`."""
+        return "/_static/" in path or self.project.exists(path.rpartition("docs/")[0] + "mkdocs.yml")

@@ -36,6 +36,7 @@ _NEXT_SETTINGS = ("next.config.js", "next.config.mjs", "next.config.ts")
 _LAYOUTS = ("layout.tsx", "layout.jsx", "layout.js", "layout.ts")
 _GROUP_OR_SLOT = re.compile(r"/(?:\([^/]*\)|@[^/]*+)(?=/|$)")
 _PARAMETER = re.compile(r"\[\[?(\.\.\.)?[^\]]*+\]\]?")
+_LOCALE = re.compile(r"/\[(?:locale|lang|lng|language)\](?:/|$)")
 _LINK = re.compile(r"""href(?:=\{?|: )(?:\w++\()?(?=["'`]/)""")
 _NAVIGATION = re.compile(r"(?:outer\.(?:push|replace)|edirect|goto|\.visit|navigateTo)\((?:\w++\()?(?=[\"'`]/)")
 _LITERAL = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`""")
@@ -113,12 +114,18 @@ class FileRoutes(Framework):
                 pattern = _PARAMETER.sub(lambda parameter: REST if parameter[1] else ANY, url)
                 # Only `[[...slug]]` also takes the URL with nothing in its place.
                 needs_more = re.search(r"/\[\.\.\.", url)
-                yield Endpoint(
-                    pattern.replace(REST, f"{ANY}/{REST}") if needs_more else pattern, tuple(methods), (path,)
-                )
+                pattern = pattern.replace(REST, f"{ANY}/{REST}") if needs_more else pattern
+                for each in _with_and_without_locale(pattern) if _LOCALE.match(url) else [pattern]:
+                    yield Endpoint(each, tuple(methods), (path,))
 
     def _layout_around(self, path: str, package: str) -> list[str]:
         """The nearest layout that wraps a page or another layout."""
         inside = (each for each in ancestors(path) if re.match(r"/?(?:src/)?app(?:/|$)", each[len(package) :]))
         layouts = (join(folder, name) for folder in inside for name in _LAYOUTS)
         return [layout for layout in layouts if layout != path and self.project.exists(layout)][:1]
+
+
+def _with_and_without_locale(pattern: str) -> list[str]:
+    """Links leave out the language, which middleware adds. So a URL of one segment does not mean the home page."""
+    rest = pattern.removeprefix(f"/{ANY}")
+    return [pattern, rest] if rest else [rest]

@@ -28,7 +28,13 @@ _BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IG
 # The paths in these tools' settings, and under these keys, are files to check or to skip, and not files to load.
 _ONLY_CHECKS = re.compile(r"lint|prettier|knip|tailwind|uno|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker")
 _LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
-_PATH_IN_STRING = re.compile(r"""["'`](?:<rootDir>)?([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6}|\./[\w/-]{1,200}+)["'`]""")
+_PATH_IN_STRING = re.compile(
+    r"""["'`](?:<rootDir>|[~@](?=/))?([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6}|\./[\w/-]{1,200}+)["'`]"""
+)
+# A path whose last name has a computed part: `'themes/' + name + '.js'`, or the same in a template literal.
+_COMPUTED_PATH = re.compile(
+    r"""["'`]([\w./@-]{1,200}/[\w-]*+)(?:["']\s*+\+\s*+[\w.]++\s*+\+\s*+["']|\$\{[\w.]++\})([\w.-]++)["'`]"""
+)
 _STYLE_BLOCK = re.compile(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""\b(lang|src)=["']([^"']*+)""")
 _RUN_AS_TEST = re.compile(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$")
@@ -84,11 +90,12 @@ class ToolPaths(_Tool):
         if _ONLY_CHECKS.search(basename(file.path)):
             return
         source = SourceText(self.project.text(file.path) or "", "javascript")
-        for written in source.find(_PATH_IN_STRING):
+        for written in (*source.find(_PATH_IN_STRING), *source.find(_COMPUTED_PATH)):
             before = source.uncommented[max(0, written.start() - 300) : written.start()]
             if _LEFT_OUT.search(before):
                 continue
-            places = (join(folder, written[1].lstrip("/")) for folder in (parent(file.path), file.links.module))
+            pattern = "*".join(written.groups()).lstrip("/")
+            places = (join(folder, pattern) for folder in (parent(file.path), file.links.module))
             for target in next(filter(None, map(self._sources_at, places)), []):
                 if target not in file.links.edges and not self.project.is_test(target):
                     file.wire([target], source.line_at(written.start()), how="gives the path of")
@@ -142,7 +149,7 @@ class TestRunners(_Tool):
         if _RUN_AS_TEST.search(file.path) and "cypress" not in file.path.split("/"):
             uses_playwright = any(each.module == "@playwright/test" for each in file.facts.imports)
             is_end_to_end = uses_playwright or "e2e" in file.path
-            for script, folders in self._set_up(parent(file.path), is_end_to_end):
+            for script, folders in self._set_up(parent(file.path), is_end_to_end, uses_playwright):
                 if not folders or any(is_within(file.path, folder) for folder in folders):
                     file.wire([script], 1, how="is set up by")
 
@@ -154,7 +161,7 @@ class TestRunners(_Tool):
         return next(filter(None, map(self._script, places)), [])
 
     @tracked
-    def _set_up(self, folder: str, is_end_to_end: bool) -> list[tuple[str, tuple[str, ...]]]:
+    def _set_up(self, folder: str, is_end_to_end: bool, uses_playwright: bool) -> list[tuple[str, tuple[str, ...]]]:
         """The files that the nearest configuration names, each with the folders of its tests, if it is not for all.
 
         End-to-end tests often have a configuration of their own.
@@ -162,13 +169,13 @@ class TestRunners(_Tool):
         settings = [each for each in self._resolver.tool_settings.in_package(folder) if each[1].key in SET_UP_KEYS]
         own = [each for each in settings if bool(_END_TO_END.search(basename(each[0]))) == is_end_to_end]
         if settings:
-            chosen = own or (settings if is_end_to_end else [])
+            chosen = own or (settings if is_end_to_end and not uses_playwright else [])
             return [(path, setting.folders) for _, setting in chosen for path in self._script(setting.value)]
         if "react-scripts" in self._resolver.packages.dependencies(folder):
             return [(path, ()) for path in self._script(join(folder, "src/setupTests"))]
         # A package with a runner's configuration of its own does not take its parent's.
         is_configured = any(re.match(r"(?:jest|vitest)\.config\.", basename(e)) for e in self.project.children(folder))
-        return self._set_up(parent(folder), is_end_to_end) if folder and not is_configured else []
+        return self._set_up(parent(folder), is_end_to_end, uses_playwright) if folder and not is_configured else []
 
 
 class Mdx(_Tool):

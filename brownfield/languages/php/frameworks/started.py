@@ -1,9 +1,22 @@
-"""Classes that Laravel or Symfony finds and starts, wherever they lie, by what they extend or by an attribute."""
+"""Classes that Laravel or Symfony finds and starts, wherever they lie, by what they extend or by an attribute.
+
+Also those that the application finds itself, by a name that it computes.
+"""
+
+import re
+from collections.abc import Iterator
 
 from brownfield.languages.links import Loading
+from brownfield.languages.php.frameworks.code import PhpFramework
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading, last_word
+from brownfield.languages.wiring.notes import Note
+from brownfield.languages.wiring.source import SourceText
+from brownfield.repository.paths import parent
+from brownfield.text import quoted
 
+# A string that starts with a namespace of two or more parts, and then has a computed part.
+_COMPUTED_CLASS = re.compile(r"""['"]\\{0,2}+((?:[A-Z]\w*+\\{1,2}+){2,8}+\w*+)(?:\{?\$|%s|['"]\s*+\.)""")
 _FRAMEWORKS = (
     "Illuminate\\",
     "Laravel\\",
@@ -22,12 +35,14 @@ _BY_SUPERTYPE = {
     "EventSubscriberInterface EventSubscriber": "an event subscriber",
     "AbstractExtension ExtensionInterface RuntimeExtensionInterface Extension": "an extension",
     "Voter VoterInterface": "a security voter",
-    "ConstraintValidator": "a validator, which its constraint names",
+    "ConstraintValidator ConstraintValidatorInterface UrlValidator EmailValidator": "the validator of a constraint",
     "AbstractTypeExtension": "an extension of a form type",
     "ValueResolverInterface ArgumentValueResolverInterface": "a resolver of controllers' arguments",
     "NormalizerInterface DenormalizerInterface EncoderInterface DecoderInterface": "part of the serializer",
     "MessageHandlerInterface MessageSubscriberInterface": "a message handler",
     "CacheWarmerInterface CacheClearerInterface EnvVarProcessorInterface AbstractDataCollector": "a tagged service",
+    "Middleware ExtractorInterface EnvVarLoaderInterface DataCollectorInterface FormTypeGuesserInterface "
+    "TransportFactoryInterface MimeTypeGuesserInterface RouteLoaderInterface": "a service that is tagged by its type",
     "QueryCollectionExtensionInterface QueryItemExtensionInterface": "an extension of the API's queries",
 }
 _BY_ATTRIBUTE = {
@@ -37,7 +52,7 @@ _BY_ATTRIBUTE = {
     "AsSchedule AsCronTask AsPeriodicTask": "a scheduled task",
     "AsTwigFilter AsTwigFunction AsTwigTest AsTwigComponent AsLiveComponent": "code that templates call",
     "AsController": "a controller",
-    "AsDecorator AsMonologProcessor AsAlias AsTaggedItem AutoconfigureTag": "a tagged service",
+    "AsMiddleware AsDecorator AsMonologProcessor AsAlias AsTaggedItem AutoconfigureTag": "a tagged service",
     "ApiResource": "a resource of the API",
 }
 
@@ -62,3 +77,25 @@ class StartedClasses(Framework):
             for name in names:
                 if name.startswith(_FRAMEWORKS) and (loading := table.get(last_word(name))):
                     file.links.loaded(file.path, loading)
+
+
+class ClassStart(Note, frozen=True):
+    """The fixed start of a class's full name, of which code computes the rest."""
+
+    start: str
+
+
+class ComputedClasses(PhpFramework):
+    """Marks the classes in the folder where Composer would look for such a name."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        return (ClassStart(each[1].replace("\\\\", "\\")) for each in source.find(_COMPUTED_CLASS))
+
+    def link(self, file: WiredFile) -> None:
+        reason = Loading(f"a class whose name {quoted(file.path)} puts together")
+        for each in file.notes(ClassStart) if not self.project.is_test(file.path) else ():
+            for example in self.composer.package_of(file.path).paths_for(f"{each.start}X"):
+                for path in self.project.children(parent(example)):
+                    if path.startswith(example.removesuffix("X.php")) and path.endswith(".php"):
+                        file.links.loaded(path, reason)

@@ -18,7 +18,7 @@ from brownfield.repository.paths import basename
 _FRAMEWORK = "python routers"
 _METHODS = "get|post|put|patch|delete|head|options"
 _ROUTER = re.compile(r"(?:Blueprint|APIBlueprint|APIRouter|Flask|Quart|FastAPI|Api|Namespace)\(")
-_ASSIGNED = re.compile(r"(\w++)(?::[^=\n]++|\s*+)=\s*+(?:\w++\.)?\Z")
+_ASSIGNED = re.compile(r"(\w++)(?::[^=\n]++|\s*+)=\s*+(?:\w++\.)?(\w*+)\Z")
 _ROUTE = re.compile(rf"@(?:\w++\.)*?(\w++)\.(route|api_route|websocket|{_METHODS})\(")
 _DECORATED = re.compile(r"\b(?:def|class) (\w++)")
 _ADDED = re.compile(
@@ -67,7 +67,9 @@ class Routers(Framework):
         values = Values(source)
         for call in source.calls(_ROUTER):
             start = call.match.start()
-            if assigned := _ASSIGNED.search(source.code, max(0, start - 100), start):
+            assigned = _ASSIGNED.search(source.code, max(0, start - 100), start)
+            # A longer name, such as `AdminAPIRouter`, is the project's own subclass.
+            if assigned and (not assigned[2] or call.match[0] in ("APIRouter(", "Blueprint(")):
                 kind, prefix = call.match[0][:-1], values.string(call.argument(None, "url_prefix", "prefix"))
                 first = call.argument(0, "name", "app")
                 name = values.string(first) if kind.endswith("Blueprint") else ""

@@ -10,7 +10,7 @@ from brownfield.languages.ruby.frameworks.code import calls_of, on_lines_with, w
 from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading
-from brownfield.languages.wiring.notes import Offer
+from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.repository.paths import basename, join, parent
 
@@ -27,6 +27,9 @@ _COMPARING = re.compile(r"(?:[=!]=|\bwhen|\bdescribe|\bcontext|\braise)[ (]*+\Z"
 _IN_OWN_MODULE = re.compile(r"self::([A-Z]\w*+)")
 _COMPUTING = re.compile(r"const_get|::#\{")
 _COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
+_COMPUTED_START = re.compile(r"""\}([A-Z]\w++)"\.(?:safe_)?constantize""")
+_KIT = re.compile(r"extend Phlex::Kit\b")
+_CAPITALISED_CALL = re.compile(r"(?m)^[ \t]++([A-Z]\w++)(?=\(| do\b| \{)")
 _OF_OWN_CLASS = re.compile(r"self\.class::([A-Z]\w*+)")
 _MACRO = re.compile(r"(validates|delegated_type|helper)[ (]")
 _OWN_VALIDATIONS = """absence acceptance allow_blank allow_nil comparison confirmation exclusion format if
@@ -61,6 +64,34 @@ class OwnConstants(RailsFramework):
                     file.wire(found, 1, how=f"uses, as `self.class::{each.name}`, a class in")
 
 
+class ComponentKit(Offer, frozen=True):
+    """A module of Phlex components, each of which a view calls like a method: `Icon("close")`."""
+
+    module: str
+
+
+class ComponentCall(Ask, frozen=True):
+    """A call, in a Phlex view, of a method whose name is a constant's."""
+
+    name: str
+
+
+class ComponentKits(RailsFramework):
+    """Links a Phlex view to the components that it calls."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        if any(source.find(_KIT)):
+            yield ComponentKit(_own_module(source))
+        for call in source.find(_CAPITALISED_CALL):
+            yield ComponentCall(source.line_at(call.start(1)), call[1])
+
+    def link(self, file: WiredFile) -> None:
+        for _, kit in self.project.offering(ComponentKit):
+            for call in file.notes(ComponentCall):
+                file.wire(self.files_of(file.path, f"{kit.module}::{call.name}"), call.line, how="renders")
+
+
 class ClassNames(RailsFramework):
     """Links `ClassName`s. The extractor notes those of associations, where it knows the scope."""
 
@@ -72,10 +103,9 @@ class ClassNames(RailsFramework):
             if not _COMPARING.search(source.text, max(0, named.start() - 12), named.start()):
                 yield ClassName(source.line_at(named.start()), named[1])
         for named in source.find(_IN_OWN_MODULE):
-            owners = (each for each in source.facts.declarations if each.kind in ("class", "module", SUBCLASS))
-            if owner := next(owners, None):
-                outer = (owner.scope or "").removeprefix(SYNTAX.prefix)
-                yield ClassName(source.line_at(named.start()), f"{outer}::{owner.name}::{named[1]}")
+            yield ClassName(source.line_at(named.start()), f"{_own_module(source)}::{named[1]}")
+        for named in source.find(_COMPUTED_START):
+            yield ClassName(source.line_at(named.start()), HOLE, suffix=named[1])
         for holder in on_lines_with(source, _COMPUTING, _COMPUTED):
             yield ClassName(source.line_at(holder.start()), f"{holder[1]}::{HOLE}")
         for test in source.find(_IMPLIED_SUBJECT):
@@ -99,7 +129,9 @@ class ClassNames(RailsFramework):
                 found = self.files_of(join(parent(file.path), "application.rb"), named[1] or named[2])
                 file.wire(found, settings.line_at(named.start()), how="names a class in")
         for each in file.notes(ClassName):
-            if each.name.endswith(HOLE):
+            if each.name == HOLE:
+                self._mark_ending(file, each.suffix)
+            elif each.name.endswith(HOLE):
                 self._mark_members(file, each.name.removesuffix(HOLE).strip(":"))
             else:
                 file.wire(self._class_file(file.path, each), each.line, how="names a class in")
@@ -109,6 +141,13 @@ class ClassNames(RailsFramework):
         reason = Loading(f"a class of `{module}`, which `{file.path}` may find by a computed name")
         for name in self.project.members(SYNTAX.prefix + module) if not self.project.is_test(file.path) else ():
             for path in self.files_of(file.path, f"::{module}::{name}"):
+                file.links.loaded(path, reason)
+
+    def _mark_ending(self, file: WiredFile, suffix: str) -> None:
+        """`"#{record.class}Presenter".constantize` may mean any class whose name ends so."""
+        reason = Loading(f"a class whose name ends in `{suffix}`, which `{file.path}` may find by a computed name")
+        for path in self.project.with_extension("rb") if not self.project.is_test(file.path) else ():
+            if path.replace("_", "").endswith(f"{suffix.lower()}.rb") and not self.project.is_test(path):
                 file.links.loaded(path, reason)
 
     def _class_file(self, path: str, named: ClassName) -> list[str]:
@@ -121,3 +160,10 @@ class ClassNames(RailsFramework):
             if found := self.files_of(path, f"{scope}::{constant.lstrip(':')}"):
                 return found
         return []
+
+
+def _own_module(source: SourceText) -> str:
+    """The full name of the first class or module that a file defines."""
+    owners = (each for each in source.facts.declarations if each.kind in ("class", "module", SUBCLASS))
+    owner = next(owners, None)
+    return f"{(owner.scope or '').removeprefix(SYNTAX.prefix)}::{owner.name}" if owner else ""

@@ -15,7 +15,7 @@ from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceT
 from brownfield.repository.paths import basename, join, parent
 
 _RENDER = re.compile(r"(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
-_OPTION = re.compile(r"""(partial|layout|spacer_template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
+_OPTION = re.compile(r"""(partial|layout|spacer_template|template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
 _LAYOUT = re.compile(r"layout(?<!\Slayout)[ (](.*)")
 _METHOD = re.compile(r"def (\w++)")
 _LITERAL = re.compile(r"""["']([\w/]++)["']""")
@@ -242,7 +242,9 @@ def _named_templates(code: SourceText) -> Iterator[Rendered]:
         yield from _rendered(code, call)
     for option in code.find(_OPTION):
         if name := word(code, Argument("", option[2], option.start(2))):
-            yield Rendered(code.line_at(option.start()), name, "layout" if option[1] == "layout" else "partial")
+            form = option[1].replace("spacer_template", "partial")
+            # Outside a call that renders, only a path shows that `template:` means a view.
+            yield from [Rendered(code.line_at(option.start()), name, form)] if form != "template" or "/" in name else []
     for layout in code.find(_LAYOUT):
         # `layout :choose` names a method, which gives one of the strings in its body.
         chooser = re.match(r":(\w++)", layout[1])
