@@ -65,7 +65,7 @@ _CONVENTIONS = {
     },
 }
 _TOOL_CONFIG = re.compile(
-    r"(?:[\w.-]+\.conf(?:ig)?|ormconfig|jest\.preset|vitest\.workspace|\.\w+rc|(?i:gulp|grunt|jake|knex|danger|plop|hereby)file)\.[cm]?[jt]s"
+    r"(?:[\w.-]+\.conf(?:ig)?|ormconfig|jest\.preset|vitest\.workspace|knexfile|\.\w+rc|(?i:gulp|grunt|jake|knex|danger|plop|hereby)file)\.[cm]?[jt]s"
 )
 _KNOWN_TOOL_CONFIG = re.compile(
     r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint|prettier|stylelint)\.config\.\w+|\.\w+rc\.[cm]?js"

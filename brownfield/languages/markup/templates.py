@@ -146,5 +146,5 @@ class ComputedTemplates(Framework):
                 file.links.loaded(path, reason)
 
     def _starting(self, start: str) -> list[str]:
-        beside = self.project.children(parent(start))
-        return [path for path in beside if path.startswith(start) and record_of(language_of(path)).is_markup]
+        within = self.project.files_under(parent(start))
+        return [path for path in within if path.startswith(start) and record_of(language_of(path)).is_markup]

@@ -15,6 +15,7 @@ _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
 _SCRIPT_PATH = re.compile(
     r"(?:(?:\.github|dev|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
 )
+_SEEDS = re.compile(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$")
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
 _IS_MAIN = re.compile(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
 _LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
@@ -51,6 +52,8 @@ class ScriptFolders(Framework):
     def link(self, file: WiredFile) -> None:
         if _SCRIPT_PATH.fullmatch(file.path, len(file.links.module) + bool(file.links.module)):
             file.links.loaded(file.path, Loading("in a folder of scripts, which people start by hand"))
+        elif "/seed" in file.path and _SEEDS.search(file.path):
+            file.links.loaded(file.path, Loading("in a folder of seeds, which a database's tool runs"))
 
 
 class WholePage(Note, frozen=True):

@@ -25,7 +25,7 @@ _STRING_START = re.compile(r"""["']([\w/-]++)\Z""")
 # The templates that Django, its admin site and its commonest applications render, and that a project overrides.
 _OVERRIDE = re.compile(
     r"(?:^|/)templates/(?:(?:400|403|403_csrf|404|500)\.html$|(?:admin|registration|django|flatpages|rest_framework"
-    r"|account|socialaccount|allauth|mfa|wagtailadmin|oauth2_provider)/)"
+    r"|account|socialaccount|allauth|mfa|openid|usersessions|wagtailadmin|oauth2_provider)/)"
 )
 
 
@@ -74,7 +74,8 @@ class Tags(NamedFiles):
 
     @tracked
     def _installed_libraries(self) -> frozenset[str]:
-        """The applications in the settings that are not in the repository."""
+        """The labels of the applications in the settings that are not in the repository."""
         strings = (each for path, _ in self.project.offering(UrlRoot) for each in self.project.context(path).imports)
         names = {each.module for each in strings if each.detail_as(SettingValue).setting.endswith("APPS")}
-        return frozenset(name for name in names if not self.files_ending(f"{name}/__init__.py"))
+        libraries = (name for name in names if not self.files_ending(f"{name.partition('.')[0]}/__init__.py"))
+        return frozenset(name.rpartition(".")[2] for name in libraries)

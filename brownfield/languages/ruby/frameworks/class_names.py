@@ -28,6 +28,7 @@ _IN_OWN_MODULE = re.compile(r"self::([A-Z]\w*+)")
 _COMPUTING = re.compile(r"const_get|::#\{")
 _COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
 _COMPUTED_START = re.compile(r"""\}([A-Z]\w++)"\.(?:safe_)?constantize""")
+_OBSERVERS = re.compile(r"\.observers\s*+(?:\+?=|<<)(.*)")
 _KIT = re.compile(r"extend Phlex::Kit\b")
 _CAPITALISED_CALL = re.compile(r"(?m)^[ \t]++([A-Z]\w++)(?=\(| do\b| \{)")
 _OF_OWN_CLASS = re.compile(r"self\.class::([A-Z]\w*+)")
@@ -108,6 +109,9 @@ class ClassNames(RailsFramework):
             yield ClassName(source.line_at(named.start()), HOLE, suffix=named[1])
         for holder in on_lines_with(source, _COMPUTING, _COMPUTED):
             yield ClassName(source.line_at(holder.start()), f"{holder[1]}::{HOLE}")
+        for listed in source.find(_OBSERVERS):
+            names = re.findall(r"\w+_observer\b", listed[1])
+            yield from (ClassName(source.line_at(listed.start()), name) for name in names)
         for test in source.find(_IMPLIED_SUBJECT):
             yield ClassName(source.line_at(test.start()), test[1])
         for record in source.find(_AUTHORIZED):

@@ -109,7 +109,7 @@ class Sprockets(Framework):
 
     def link(self, file: WiredFile) -> None:
         folder, is_style = parent(file.path), _is_style(file.path)
-        if is_manifest := basename(file.path) == "manifest.js":
+        if is_manifest := basename(file.path) == "manifest.js" or folder.endswith("assets/config"):
             file.links.loaded(file.path, Loading("the list of assets that Sprockets builds"))
         for each in file.notes(SprocketsDirective):
             named = join(folder, each.name)

@@ -69,7 +69,7 @@ class Views(Routing):
             if reason := self._rendered_unnamed(view[1] or "", view[2]):
                 file.links.loaded(file.path, Loading(reason))
         elif renderer:
-            self._link_by_convention(file, renderer[1] or "", renderer[2] or renderer[3])
+            self._link_by_convention(file, renderer[1] or "", self._own_folder(file.path))
         if "component" in file.path and file.path.endswith(".rb") and not self.project.is_test(file.path):
             file.wire(self._beside(file.path), 1, how="renders")
         elif spec := _SPEC_OF_VIEW.fullmatch(file.path):
@@ -201,8 +201,18 @@ class Views(Routing):
         if view := _IN_VIEWS.fullmatch(path):
             own = [parent(view[2])]
             path = join(view[1] or "", f"app/controllers/{own[0]}_controller.rb")
-        renderers = map(_RENDERER.fullmatch, self._ancestry(path) if self.project.exists(path) else ())
-        return [*own, *(each[2] or each[3] for each in renderers if each), "application"]
+            path = path if self.project.exists(path) else "".join(self.controller_files(view[1] or "", own[0])[:1])
+        ancestry = self._ancestry(path) if self.project.exists(path) else ()
+        return [*own, *filter(None, map(self._own_folder, ancestry)), "application"]
+
+    @tracked
+    def _own_folder(self, path: str) -> str:
+        """The folder of a controller's or a mailer's views. It follows the class, and not the path."""
+        if not (renderer := _RENDERER.fullmatch(path)):
+            return ""
+        folder: str = renderer[2] or renderer[3]
+        plain = self.inflector(renderer[1] or "").constant(basename(path).removesuffix(".rb"))
+        return basename(folder) if "/" in folder and self.files_of(path, f"::{plain}") == [path] else folder
 
     @tracked
     def _ancestry(self, path: str) -> list[str]:
