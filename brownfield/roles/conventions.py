@@ -84,7 +84,7 @@ _MIGRATION_FOLDERS = re.compile(
     r"/(?:db/(?:\w+_)?migrate|db/\w+_migrations|db/(?:changelog|migration)|(?:alembic\w*|migrations?)/versions|liquibase)/"
 )
 # Numbered or dated, as every migration tool names its files; Flyway's versions start with a letter.
-_MIGRATION_FILE = re.compile(r"\d|[VU]\d[\d._]*__|R__|Version\d|m\d{6}")
+_MIGRATION_FILE = re.compile(r"v?\d|[VU]\d[\d._]*__|R__|Version\d|m\d{6}")
 _CHANGELOG_FILE = re.compile(r"db[.-]changelog.*|.*\.changelog\.(?:xml|ya?ml|json)")
 _DOCS_EXTENSIONS = _names("md markdown mdx rst adoc asciidoc rdoc textile org")
 _DOCS_NAMES = _names("readme license licence copying notice authors contributors changelog changes history news todo")

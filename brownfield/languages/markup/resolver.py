@@ -62,3 +62,9 @@ def _spellings(stem: str, extension: str) -> list[str]:
     extensions = [extension] if extension in ("css", "less") else ["scss", "sass", "css"]
     stems = [stem, join(parent(stem), f"_{basename(stem)}"), f"{stem}/_index", f"{stem}/index"]
     return [*stems[:2], *(f"{each}.{ending}" for each in stems for ending in extensions)]
+
+
+def whole_sheets(project: Project, folder: str) -> list[str]:
+    """The Sass files in and below a folder that are compiled by themselves, which a `_partial` is not."""
+    sheets = (path for path in project.files_under(folder) if extension_of(path) in ("scss", "sass"))
+    return [path for path in sheets if not basename(path).startswith("_")]

@@ -61,7 +61,10 @@ class Templates(Framework):
         """The template with a name; of several, the nearest to the asker. One that overrides it extends the other."""
         if name.startswith("."):
             return list(filter(self.project.exists, [join(parent(asker), name)]))
-        return self.in_template_folders(name, asker) or list(filter(self.project.exists, [join(parent(asker), name)]))
+        # Settings may make any folder a root, as for a theme. The asker is then within it.
+        roots = ancestors(asker) if "/" in name else [parent(asker)]
+        nearby = (path for root in roots if self.project.exists(path := join(root, name)))
+        return self.in_template_folders(name, asker) or list(islice(nearby, 1))
 
     def in_template_folders(self, name: str, asker: str) -> list[str]:
         """The other templates that have a name in a folder of templates, and are nearest to the asker."""

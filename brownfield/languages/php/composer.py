@@ -15,7 +15,7 @@ _EVERYWHERE = {
     "index.php": Loading("a front controller, which every request goes through", "request"),
     "public/index.php": Loading("a front controller, which every request goes through", "request"),
     **dict.fromkeys((".php-cs-fixer.", "rector.php", "ecs.php", "deploy.php"), Loading("the settings of a tool")),
-    **dict.fromkeys((".phpstorm.meta.php", "_ide_helper"), Loading("a description of the code, which editors read")),
+    **dict.fromkeys((".phpstorm.meta.php", "_ide_helper", "phpstan-"), Loading("read by an editor or a linter")),
 }
 _BY_FRAMEWORK = {
     "laravel/framework": {

@@ -24,9 +24,11 @@ _ROUTER_SIGNS = (
 _URL_SIGNS = ("urlpatterns", "urls import", "ROOT_URLCONF", "reverse", "redirect(")
 _MODEL_SIGNS = ("Key(", "ToOneField(", "ToManyField(", "GenericRelation(", "_model(", "AUTH_USER_MODEL", "sender=")
 _DJANGO_SIGNS = (*_MODEL_SIGNS, "call_command(", "AppConfig", "View")
+_IMPORTING_SIGNS = ("import_module(", "__import__(", "import_string(")
 _WIRINGS = (
     Wiring("python.frameworks.named.DottedPaths", "python", asks="DottedPath"),
     Wiring("python.frameworks.named.NamedFiles", "python", asks="FileName"),
+    Wiring("python.frameworks.named.ComputedModules", "python", _IMPORTING_SIGNS, asks="ModulePattern"),
     Wiring("python.frameworks.packages.Packages", "python", asks="*"),
     Wiring("python.frameworks.packages.Applications", "python", asks="*"),
     Wiring("python.frameworks.pytest.Pytest", "python", asks="*"),

@@ -15,6 +15,9 @@ _LISTING_SIGNS = """
     glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
     ::files( ->in( read_dir( ReadDir(
 """
+_ASSET_SIGNS = tuple(
+    f".{extension}{quote}" for extension in ("js", "mjs", "css", "html", "twig", "tmpl", "gohtml") for quote in "'\""
+)
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
@@ -30,8 +33,9 @@ COMMON_WIRINGS = (
         tuple(_LISTING_SIGNS.split()),
         asks="ListedFolder",
     ),
+    Wiring("wiring.named_assets.NamedAssets", "python ruby php go java kotlin csharp rust", _ASSET_SIGNS, "AssetName"),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/", "meta.main", "require.main", "$PROGRAM_NAME"), asks="Shebang"),
     Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),
     Wiring("wiring.entry_points.WholePages", "html", ("<html", "<HTML", "<!doctype", "<!DOCTYPE"), asks="WholePage"),
-    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja gotemplate", asks="*"),
+    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja twig gotemplate", asks="*"),
 )

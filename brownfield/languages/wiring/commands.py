@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.links import Loading
+from brownfield.languages.markup.resolver import whole_sheets
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
@@ -109,7 +110,8 @@ class CommandLinker:
             return self._find(next(values, ""), "py", packaged=name)
         elif name in _COMPILERS:
             inputs = (word for before, word in pairwise(words) if before not in ("-o", "--output", "-c", "--config"))
-            return next(filter(None, (self._files_at(word.partition(":")[0]) for word in inputs)), [])
+            paths = (word.partition(":")[0] for word in inputs)
+            return next(filter(None, (self._files_at(path) or self._sheets_in(path, name) for path in paths)), [])
         elif name in _LAUNCHERS:
             return self._launched(arguments, _LAUNCHERS[name], line)
         elif "/" in program or "." in program:
@@ -155,6 +157,11 @@ class CommandLinker:
         paths = (join(folder, spelling) for folder, spelling in self._places(word))
         code = (path for path in paths if language_of(path) or not extension_of(path))
         return next(([path] for path in code if self._project.exists(path)), [])
+
+    def _sheets_in(self, word: str, compiler: str) -> list[str]:
+        """What Sass compiles when it is given a folder."""
+        folders = (join(folder, spelling) for folder, spelling in self._places(word)) if "sass" in compiler else ()
+        return next(filter(None, (whole_sheets(self._project, each) for each in folders if each)), [])
 
     def _places(self, word: str) -> Iterator[tuple[str, str]]:
         """Each folder that a word may start from, with the rest of the word."""

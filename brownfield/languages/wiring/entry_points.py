@@ -19,6 +19,7 @@ _SEEDS = re.compile(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
 _IS_MAIN = re.compile(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
 _LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
+_IN_THEME = re.compile(r"(?:^|/)themes?/[^/]++/[^/_][^/]*+$")
 _SITE_SETTINGS = (
     "hugo.toml",
     "hugo.yaml",
@@ -81,6 +82,8 @@ class SiteFiles(Framework):
             site = path[: layouts.start()]
             if any(self.project.exists(join(site, name)) for name in _SITE_SETTINGS):
                 file.links.loaded(path, Loading("a layout, which the site's generator chooses by its name"))
+        elif _IN_THEME.search(path) and record_of(language_of(path)).form == "template":
+            file.links.loaded(path, Loading("a page of a theme, which is chosen at run time"))
         elif ".storybook/" in path:
             file.links.loaded(path, Loading("part of Storybook's settings"))
         elif "docs/" in path and self._is_documentation_asset(path):

@@ -31,6 +31,7 @@ _ANCHORS: dict[str, Start] = {
 # Calls whose one literal is the whole path, each after a word that any file with such a call holds.
 _CALLS: tuple[tuple[str, str, Start], ...] = (
     ("import.meta.url", rf"URL\(\s*+{_PART},\s*+import\.meta\.url", "beside"),
+    ("__dirname}", r"[(=,] ?`\$\{__dirname\}/([\w./-]{1,200}+)`", "beside"),
     ("__dir__", rf"expand_path\(\s*+{_PART},\s*+__dir__", "beside"),
     ("include_", rf"include_(?:str|bytes)!\(\s*+{_PART}\s*+\)", "beside"),
     ("Resource", rf"Resource(?:AsStream)?\(\s*+{_PART}\s*+\)", "resources"),
@@ -76,7 +77,8 @@ class OpenedFiles(Framework):
             yield from _paths_from(source, name, folder, start, anchors)
 
     def link(self, file: WiredFile) -> None:
-        for opened in file.notes(OpenedFile):
+        # A linter's baseline lists the files whose faults it is to pass over.
+        for opened in file.notes(OpenedFile) if not file.path.endswith("baseline.php") else ():
             paths = (join(folder, opened.path.lstrip("/")) for folder in self._folders(file.path, opened))
             target = next(filter(self.project.exists, paths), None)
             file.wire([target] if target else [], opened.line, how="has a fixed path to")

@@ -178,11 +178,18 @@ class RouteTable:
         if has_base and all(HOLE in segment for segment in segments):
             return []
         found = _best(self._root, segments, request.method, allows_rest=not has_base)
+        # A pattern of nothing but parameters is not meant by a word of another route, whose prefix may be unknown.
+        if found and not self._words.isdisjoint(segments) and not any(map(_fixed_segments, found)):
+            found = []
         if not found and has_base:
             under_bases = [each for base in self._bases if (each := _best(base, segments, request.method))]
             handlers = {endpoint.handlers for endpoints in under_bases for endpoint in endpoints}
             found = under_bases[0] if len(under_bases) == 1 or len(handlers) == 1 else []
         return _nearest_handlers(found, asker)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(segment for each in self._endpoints for segment in _fixed_segments(each))
 
     @cached_property
     def _bases(self) -> list[_Branch]:
@@ -215,6 +222,10 @@ def _best(branch: _Branch, segments: list[str], method: str, *, allows_rest: boo
                 if name in branch.fixed:
                     pending.append((branch.fixed[name], at + 1, True))
     return []
+
+
+def _fixed_segments(endpoint: Endpoint) -> list[str]:
+    return [segment for segment in _segments(endpoint.pattern) if not _PARAMETER.fullmatch(segment)]
 
 
 def _matches(pattern: str, segment: str) -> bool:

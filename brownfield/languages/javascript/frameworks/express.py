@@ -152,7 +152,7 @@ class RouterReader:
                 yield from (Mount(_FRAMEWORK, each[1], each[2], router) for each in listed)
             else:
                 mounted = arguments[1:] if paths or is_unknown else arguments
-                yield from self._mounts(router, paths or [ANY if is_unknown else ""], mounted)
+                yield from self._mounts(router, paths or ([ANY, ""] if is_unknown else [""]), mounted)
         elif chained_path is not None and arguments:
             yield from self._routes(router, [chained_path], [method], arguments[-1])
         elif len(arguments) > 1 and (arguments[-1].text[0] != "{" or "handler" in values.properties(arguments[-1])):

@@ -14,6 +14,7 @@ from brownfield.languages.javascript.tool_settings import SET_UP_KEYS, read_sett
 from brownfield.languages.links import Loading
 from brownfield.languages.markup import extractor as style_sheets
 from brownfield.languages.markup.resolver import Resolver as StyleResolver
+from brownfield.languages.markup.resolver import whole_sheets
 from brownfield.languages.project import tracked
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.framework import Framework, WiredFile
@@ -29,7 +30,7 @@ _BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IG
 _ONLY_CHECKS = re.compile(r"lint|prettier|knip|tailwind|uno|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker")
 _LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
 _PATH_IN_STRING = re.compile(
-    r"""["'`](?:<rootDir>|[~@](?=/))?([\w./@-]{0,200}?[\w*-]\.[a-z]{2,6}|\./[\w/-]{1,200}+)["'`]"""
+    r"""["'`](?:<rootDir>|[~@](?=/))?([\w./@-]{0,200}?(?:[\w*-]\.[a-z]{2,6}|\*\*/\*\.scss)|\./[\w/-]{1,200}+)["'`]"""
 )
 # A path whose last name has a computed part: `'themes/' + name + '.js'`, or the same in a template literal.
 _COMPUTED_PATH = re.compile(
@@ -104,6 +105,8 @@ class ToolPaths(_Tool):
     def _sources_at(self, pattern: str) -> list[str]:
         if "." not in basename(pattern):
             return list(filter(None, [as_file(self.project, pattern)]))
+        if pattern.endswith("/**/*.scss"):
+            return whole_sheets(self.project, pattern.removesuffix("/**/*.scss"))
         if "*" not in pattern:
             return [pattern] if family_of(language_of(pattern)) and self.project.exists(pattern) else []
         children = self.project.children(parent(pattern))

@@ -20,7 +20,9 @@ _NAME_START = "start"  # of the name of a template, whose rest is computed
 _HOW = {_TEMPLATE: "renders", _CLASS: "names a class in", _ASSET: "loads"}
 
 _QUOTED_TEMPLATE = re.compile(r"""['"]([\w@!:./-]{1,200}\.twig)['"]""")
-_COMPUTED_TEMPLATE = re.compile(r"""['"](\w++/[\w./-]*+)(?:['"]\s*+[.~]|\{?\$|%s|#\{)[^\n,]{0,120}?\.twig['"]""")
+_COMPUTED_TEMPLATE = re.compile(
+    r"""['"](?:@\w++/)?(\w++/[\w./-]*+)(?:['"]\s*+[.~]|\{?\$|%s|#\{)[^\n,]{0,120}?\.twig['"]"""
+)
 _COMPUTED_INCLUDE = re.compile(r"""include[\s(\[]++['"](\w++[./][\w./-]*+)['"]\s*+~""")
 _IMPLICIT_TEMPLATE = re.compile(r"(?:#\[|@)Template(?:\(\))?[\]\s](?s:.{0,2000}?)function (\w+?)(?:Action)?\(")
 _DECLARED = re.compile(r"""Twig_?(?:Simple)?(Filter|Function|Test)\(\s*+(?:name:\s*+)?['"](\w++)['"]""")

@@ -1,6 +1,7 @@
 """Code and files that a string names: dotted paths, templates and static files."""
 
 import re
+from collections.abc import Iterator
 
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.links import Loading
@@ -10,11 +11,17 @@ from brownfield.languages.python.conventions import is_settings
 from brownfield.languages.python.modules import Importer
 from brownfield.languages.python.strings import DottedPath, FileName
 from brownfield.languages.python.wiring import PythonFramework
-from brownfield.languages.wiring.framework import WiredFile, nearest, outside_other_examples
-from brownfield.languages.wiring.source import HOLE
+from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
+from brownfield.languages.wiring.notes import Note
+from brownfield.languages.wiring.source import HOLE, SourceText, with_format_holes
+from brownfield.repository.paths import basename, parent
+from brownfield.text import quoted
 
 _STATIC_FOLDER = re.compile(r"(?:^|/)(?:static\w*+|assets|public)$")
 _STATIC_EXTENSIONS = ("js", "css", "scss")
+_COMPUTED_MODULE = re.compile(r"""["']((?:[\w.]|%s|\{[\w.]*+\}){2,200}+)["'](\s*+\+\s*+\w)?""")
+_MODULE_ENDING = r"(?:/__init__)?\.py"
+_MOST_COMPUTED_PARTS = 3
 _COMPUTED = Loading("a template whose name the code puts together")
 _ALTERNATIVE = Loading("one of several templates with a name that the code renders, as in themes")
 
@@ -54,6 +61,39 @@ class DottedPaths(PythonFramework):
             return []
         places = self.resolver.names.origins(module, attribute).places
         return [module.file, *(file for file, _ in places)] if places else []
+
+
+class ModulePattern(Note, frozen=True):
+    """A dotted name with a HOLE for each computed part, in a file that imports modules by name."""
+
+    name: str
+
+
+class ComputedModules(Framework):
+    """Marks the modules that such a name may mean. One that starts with a computed part is below the file's package."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        for each in source.find(_COMPUTED_MODULE):
+            name = with_format_holes(each[1]) + (HOLE if each[2] else "")
+            if 0 < name.count(HOLE) <= _MOST_COMPUTED_PARTS and "." in name and not name.endswith("."):
+                yield ModulePattern(name)
+
+    def link(self, file: WiredFile) -> None:
+        reason = Loading(f"a module that {quoted(file.path)} may import by a computed name")
+        for each in file.notes(ModulePattern) if not self.project.is_test(file.path) else ():
+            first, _, rest = each.name.partition(".")
+            if first in ("", HOLE):
+                # Two unknown parts say nothing, unless the file is the package's own.
+                is_telling = first == "" or rest != HOLE or basename(file.path) == "__init__.py"
+                roots = [parent(file.path)] if is_telling else []
+            else:
+                roots = self.project.folders_named(first)
+            pattern = re.compile("[^/]+".join(map(re.escape, rest.replace(".", "/").split(HOLE))) + _MODULE_ENDING)
+            for root in filter(None, roots):
+                for path in self.project.files_under(root):
+                    if pattern.fullmatch(path, len(root) + 1) and not self.project.is_test(path):
+                        file.links.loaded(path, reason)
 
 
 class NamedFiles(Templates):

@@ -21,13 +21,15 @@ _IN_STRING = re.compile(
     rf"""|\b(?:const_get\(|runner[ (]|(?:class["']|\w*+(?<=type))(?::| =>) *+"""
     rf"""|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
 )
-# A string that is all one name of three or more words, or has a module, is no label: something turns it into its class.
-_WHOLE_STRING = re.compile(r"""["']([A-Z][a-z]\w*?(?:::[A-Z]|[a-z\d][A-Z][a-z\d]++[A-Z])[\w:]{0,100}+)["']""")
+# A name with a module, three words or a word such as `Job` is no label: something turns the string into its class.
+_WHOLE_STRING = re.compile(
+    r"""["']([A-Z][a-z]\w{0,100}?(?:::[A-Z]|[a-z\d][A-Z][a-z\d]++[A-Z]|Mailer|Job|Worker|Service)[\w:]{0,100}+)["']"""
+)
 _COMPARING = re.compile(r"(?:[=!]=|\bwhen|\bdescribe|\bcontext|\braise)[ (]*+\Z")
 _IN_OWN_MODULE = re.compile(r"self::([A-Z]\w*+)")
 _COMPUTING = re.compile(r"const_get|::#\{")
 _COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
-_COMPUTED_START = re.compile(r"""\}([A-Z]\w++)"\.(?:safe_)?constantize""")
+_COMPUTED_START = re.compile(r"""\}(?:::)?([A-Z]\w++)"\.(?:safe_)?constantize""")
 _OBSERVERS = re.compile(r"\.observers\s*+(?:\+?=|<<)(.*)")
 _KIT = re.compile(r"extend Phlex::Kit\b")
 _CAPITALISED_CALL = re.compile(r"(?m)^[ \t]++([A-Z]\w++)(?=\(| do\b| \{)")
