@@ -16,8 +16,8 @@ _LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passe
 _GENERATORS_LIST = ".openapi-generator/FILES"
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 
-# A rule for all scripts or styles only keeps them out of GitHub's language bar. Laravel long began each project so.
-_WHOLE_LANGUAGE = re.compile(r"(?:\*\*/)?\*\.(?:js|ts|vue|html|css|scss|sass|less)")
+# To call all files of a language vendored only keeps them out of GitHub's language bar. Laravel's skeleton long did.
+_WHOLE_EXTENSION = re.compile(r"(?:\*\*/)?\*\.\w+")
 
 
 class AttributeRule(msgspec.Struct, frozen=True):
@@ -54,7 +54,7 @@ def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
                 for match in filter(None, map(_ATTRIBUTE.fullmatch, parts[3].split())):
                     value = None if match[1] == "!" else not match[1] and match[3] != "false"
                     prefix = path.removesuffix(".gitattributes")
-                    if value and match[2] == "vendored" and _WHOLE_LANGUAGE.fullmatch(prefix + (parts[2] or "")):
+                    if value and match[2] == "vendored" and _is_a_whole_language(prefix + (parts[2] or "")):
                         continue
                     rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
     return tuple(rules)
@@ -66,6 +66,10 @@ def listed_as_generated(snapshot: Snapshot) -> tuple[str, ...]:
     names = ((path, line.strip()) for path in lists for line in decode(snapshot.read(path) or b"").split("\n"))
     listed = {join(parent(parent(path)), name.replace("\\", "/")) for path, name in names if name}
     return tuple(sorted(path for path in listed if language_of(path)))
+
+
+def _is_a_whole_language(pattern: str) -> bool:
+    return bool(_WHOLE_EXTENSION.fullmatch(pattern) and language_of(pattern))
 
 
 def _unquoted(pattern: str) -> str:

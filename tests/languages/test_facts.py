@@ -11,7 +11,7 @@ class OneRow:
     """Stands in for a cache that holds one entry."""
 
     def __init__(self, entry):
-        self.entry = entry
+        self.entry, self.generation = entry, object()
 
     def value(self, query, key):
         return self.entry.declarations if "declarations" in query else self.entry.body

@@ -23,6 +23,6 @@ def test_the_structure_reaches_agents_in_short_answers(repo):
             "Why not.",
             {"total": 28, "first": ["app/p0/f.js:1 -> lib/util.js"]},
         )
-        assert "no file nowhere" in await call("boundaries", path="nowhere")
+        assert "no file or folder nowhere" in await call("boundaries", path="nowhere")
 
     talk(repo, conversation)
