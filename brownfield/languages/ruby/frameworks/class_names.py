@@ -123,8 +123,8 @@ class ClassNames(RailsFramework):
                 checks = (each.label for each in call.arguments if each.label not in ("", *_OWN_VALIDATIONS.split()))
                 yield from (ClassName(call.line, name, suffix="Validator") for name in checks)
             elif call.match[1] == "helper":
-                names = (word(source, each) for each in call.arguments)
-                yield from (ClassName(call.line, name, suffix="Helper") for name in names if name)
+                helpers = (word(source, each) for each in call.arguments)
+                yield from (ClassName(call.line, name, suffix="Helper") for name in helpers if name)
             else:
                 yield from (ClassName(call.line, name) for name in words(source, call.argument(None, "types")))
 
