@@ -141,6 +141,8 @@ class Map:
             return False
         if (options and options.coverage is not None) or self.database.recall("fingerprint", str) != fingerprint:
             return False
+        if self.database.recall("cache generation", str) != self.cache.generation:
+            return False  # the cache was deleted or damaged, and symbols need its facts
         return present_reports(self.database, self.repository.root, self.settings) == mapped_reports(self.database)
 
     def _update(self, tree: WorkingTree, head: str | None, options: MapOptions | None) -> None:

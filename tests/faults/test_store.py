@@ -106,6 +106,14 @@ def test_a_lost_blob_cache_costs_no_edge_and_no_named_report(repo, harm):
     assert "odd.txt" in repo.run("doctor", "--format", "json").out
 
 
+@pytest.mark.parametrize("harm", [os.remove, lambda path: path.write_bytes(b"nonsense" * 1000)])
+def test_a_lost_blob_cache_costs_no_symbol_where_nothing_else_changed(repo, harm):
+    repo.commit({"cart.py": "def total(): ...\n", "app.py": "from cart import total\ntotal()\n"})
+    repo.run("map")
+    harm(repo.root / ".brownfield/blobs.db")
+    assert [user["path"] for user in repo.json("blast", "cart.py::total")["users"]] == ["app.py"]
+
+
 def test_a_full_disk_keeps_the_old_map(repo):
     repo.write(project("old", 5)).run("map")
     size = (repo.root / ".brownfield/graph.db").stat().st_size
