@@ -46,6 +46,8 @@ from brownfield.text import named
 
 _Result = TypeVar("_Result")
 
+_NOTHING_RATED = "Nothing was rated: the change is empty, so its verdict approves nothing."
+
 
 class FileSummary(msgspec.Struct, frozen=True):
     """One changed file, as the JSON lists it."""
@@ -100,6 +102,11 @@ class Analysis(msgspec.Struct, frozen=True, kw_only=True):
     uncovered_lines: list[Uncovered] | None
     files: list[FileSummary]
     warnings: list[str]
+
+    @property
+    def is_rated(self) -> bool:
+        """False for an empty change, whose `low` approves nothing, unless an outside opinion has raised it."""
+        return bool(self.files) or self.needs_human
 
     @property
     def findings(self) -> list[Finding]:
@@ -241,17 +248,18 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
 def _concluded(analysis: Analysis) -> Analysis:
     levels = [analysis.raters.architecture.level, analysis.raters.precision.level]
     verdict = highest([*levels, analysis.points_count_as])
+    labels = [f"merge-risk:{verdict}", f"needs-human-merge:{verdict}"]
     return msgspec.structs.replace(
         analysis,
         verdict=verdict,
         needs_human=verdict != "low",
-        labels=[f"merge-risk:{verdict}", *([f"needs-human-merge:{verdict}"] if verdict != "low" else [])],
+        labels=labels if verdict != "low" else labels[:1] if analysis.files else [],
         raters_disagree=abs(LEVELS.index(levels[0]) - LEVELS.index(levels[1])) == 2,
     )
 
 
 def _warnings(evidence: ChangeEvidence, architecture: Rating) -> list[str]:
-    change, warnings = evidence.change, []
+    change, warnings = evidence.change, [] if evidence.files else [_NOTHING_RATED]
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")

@@ -19,10 +19,9 @@ class ShortVerdict(msgspec.Struct, frozen=True):
 
 def short_verdict(analysis: Analysis) -> ShortVerdict:
     """The verdict, and the commits that it is about."""
-    is_rated = bool(analysis.files) or analysis.needs_human
     return ShortVerdict(
-        verdict=analysis.verdict if is_rated else None,
-        needs_human=analysis.needs_human if is_rated else None,
+        verdict=analysis.verdict if analysis.is_rated else None,
+        needs_human=analysis.needs_human if analysis.is_rated else None,
         docs_only=analysis.docs_only,
         files_changed=len(analysis.files),
         merge_base_sha=analysis.merge_base_sha,

@@ -146,7 +146,7 @@ class PullRequestResult(ToolResult):
 
     @classmethod
     def shortened(cls, review: Review, warnings: list[str], limit: int) -> Self:
-        """The review with each list cut to `limit` entries, and `warnings` before its own."""
+        """The review with each list cut to `limit` entries, and `warnings` after its own."""
         loops = [[cycle.loop[0].source, *(edge.target for edge in cycle.loop)] for cycle in review.new_cycles]
         lists = {
             "broken_imports": [f"{each.path}:{each.line}" for each in review.broken_imports],
@@ -157,13 +157,12 @@ class PullRequestResult(ToolResult):
             "usually_changed_too": [each.path for each in review.usually_changed_too],
         }
         short = short_verdict(review)
-        nothing = [] if short.verdict else ["Nothing was rated: the commits do not differ from their base."]
         return cls.of(
             review,
             verdict=short.verdict,
             needs_human=short.needs_human,
             reviewers=review.routing.reviewer_recommendations,
-            warnings=[*nothing, *warnings, *review.routing.warnings],
+            warnings=[*review.routing.warnings, *warnings],
             **{name: PathList.shortened(held, limit) for name, held in lists.items()},
         )
 

@@ -38,10 +38,10 @@ _Linker = Callable[[PlaceToRead], Code]
 
 def review_view(review: Review, site: Site | None = None) -> list[Block]:
     """The verdict and the few places to read first, with the rest in folds. With a `site`, each place is a link."""
-    if not review.files and not review.needs_human:
+    if not review.is_rated:
         empty = f"The diff is empty{_commits(review)}, so nothing is approved."
         uncommitted = " Uncommitted work is no part of it." if _commits(review) else ""
-        return [Title("Nothing to rate"), Paragraph(empty + uncommitted), *warning_blocks(review.warnings)]
+        return [Title("Nothing to rate"), Paragraph(empty + uncommitted)]
     blocks: list[Block] = [Title(("Merge risk: ", _level(review.verdict))), Paragraph(_conclusion(review))]
     # An outside opinion has no place to read.
     if opinions := [each for each in review.findings if not each.places]:
@@ -65,8 +65,8 @@ def change_comment(review: Review, site: Site | None, opening: str = "", closing
     """The review as a pull request comment, between two texts. Only it is cut to fit, and at the end of a line."""
     from brownfield.render.markdown import to_markdown
 
-    # Merge gates read the last line. A bare diff has no commit, and so no marker.
-    if review.head_sha:
+    # Merge gates read the last line. A bare diff has no commit, and an empty one must not approve its head.
+    if review.head_sha and review.is_rated:
         closing += f"\n<!-- sous-gate: merge-risk-{review.verdict} sha={review.head_sha} -->\n"
     body = to_markdown(review_view(review, site)).encode()
     room = _LONGEST_COMMENT - len(f"{opening}{closing}".encode())

@@ -67,7 +67,13 @@ def test_a_low_change_asks_for_no_approval(pr):
 def test_an_empty_change_is_not_approved(repo, output_format):
     repo.commit(BASE)
     shown = repo.run("pr", "main", "--format", output_format).out
-    assert "Nothing to rate" in shown and "may be merged" not in shown
+    assert "Nothing to rate" in shown and "may be merged" not in shown and "sous-gate" not in shown
+
+
+def test_an_empty_change_earns_no_label_and_says_so_in_json(repo):
+    repo.commit(BASE)
+    answer = repo.json("pr", "main")
+    assert answer["labels"] == [] and answer["warnings"][0].startswith("Nothing was rated")
 
 
 def test_points_that_alone_decide_have_a_place_and_a_reason(pr):
