@@ -5,7 +5,6 @@ from brownfield.answers.file_risk import FileRisk
 from brownfield.answers.owners import who_knows
 from brownfield.languages.file_types import record_of
 from brownfield.risk.score import Band
-from brownfield.roles.test_names import is_test_support
 from brownfield.text import listing, named, quoted
 
 NEXT_STEPS: dict[Band | None, str] = {
@@ -53,10 +52,8 @@ def next_step(risk: FileRisk, evidence: Evidence) -> str:
 def _tests(risk: FileRisk, evidence: Evidence) -> str:
     if risk.role == "test":
         return f"Run it{', and the tests that use it' if evidence.tests else ''}, before and after your change."
-    if runnable := [quoted(test) for test in evidence.tests if not is_test_support(test)]:
-        return f"Run {listing(runnable)}, before and after your change."
-    if evidence.has_inline_tests:
-        return "Run its inline tests, before and after your change."
+    if direct := ["its inline tests"] * evidence.has_inline_tests + list(map(quoted, evidence.tests)):
+        return f"Run {listing(direct)}, before and after your change."
     if record_of(risk.language).form == "schema":
         return "Generate its code again after your change, and build and test all that uses it."
     if record_of(risk.language).is_markup:

@@ -7,6 +7,7 @@ import msgspec
 from brownfield.answers.caveats import unread_parts, unseen_edges
 from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
 from brownfield.answers.selection.suite import Suite
+from brownfield.answers.selection.targets import tests_for_path
 from brownfield.answers.unread import UnreadFiles
 from brownfield.mapping.identity import answers_identity
 from brownfield.mapping.reports import mapped_reports
@@ -32,6 +33,7 @@ class Blast(msgspec.Struct, frozen=True):
     path: str
     dependents: list[Reached]
     tests: list[Reached]
+    tests_to_run: list[str]  # as `tests` lists them, at any distance: also those that reach it by no edge
     warnings: list[str]
 
 
@@ -58,7 +60,8 @@ def blast_radius(
         unseen_edges(database, [file])[file.path] + unread_parts(file, manifest_problems(database)) if file else []
     )
     warnings += UnreadFiles(database).warnings(file) if file else []
-    return Blast(path, dependents, tests, warnings)
+    to_run = tests_for_path(project, suite, path).paths
+    return Blast(path, dependents, tests, to_run, warnings)
 
 
 def _of_symbol(project: Map, typed: TypedSymbol, depth: int | None, thorough: bool) -> "SymbolBlast":

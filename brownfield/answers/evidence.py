@@ -5,16 +5,16 @@ from functools import cache, partial
 
 import msgspec
 
-from brownfield.answers.nearest_tests import nearest_tests
 from brownfield.answers.owners import Author, authors_by_group, codeowners_of
-from brownfield.answers.related_tests import direct_tests, named_tests
+from brownfield.answers.selection.nearest import nearest_tests
+from brownfield.answers.selection.suite import Suite
 from brownfield.answers.unread import UnreadFiles
-from brownfield.graph.dependents import DependentsWalk
 from brownfield.graph.reach import files_near, loop_through
 from brownfield.languages.project import grouped
 from brownfield.mapping.forecasting import calibration_of, signs_of
+from brownfield.mapping.reports import mapped_reports
+from brownfield.mapping.session import Map
 from brownfield.risk.forecast import Term, terms_of
-from brownfield.roles.test_names import is_test_support
 from brownfield.store.coverage import FileCoverage, coverage_state, file_coverage
 from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database
@@ -33,8 +33,8 @@ class Evidence(msgspec.Struct, frozen=True):
     dependents: list[Neighbour]  # those that count towards fan-in
     dependencies: list[Neighbour]
     unresolved: list[Gap]
-    tests: list[str]
-    indirect_tests: list[str]  # the nearest, and only where no test that can be run is direct
+    tests: list[str]  # those that a runner can run, and that use it or are named for it; the likeliest first
+    indirect_tests: list[str]  # the nearest, and only where none is direct
     has_inline_tests: bool
     is_published: bool
     loaded_as: str | None  # how a runtime or framework loads it by convention
@@ -54,19 +54,19 @@ class Evidence(msgspec.Struct, frozen=True):
 
 
 def gather_evidence(
-    database: Database,
+    project: Map,
     files: list[File],
     authors: dict[int, list[Author]],
     unread: UnreadFiles,
     largest_cycle_searched: float,
 ) -> Iterator[Evidence]:
     """The evidence for each of `files`, read in bulk. No loop is sought in a cycle larger than the size given."""
-    ids = [file.id for file in files]
+    database, ids = project.database, [file.id for file in files]
     dependents = neighbours_by_file(database, ids, "dependents")
     dependencies = neighbours_by_file(database, ids, "dependencies")
     marks, fixes = marks_by_file(database, ids), latest_fixes_by_file(database, ids, _FIXES)
     gaps = grouped(unresolved_imports(database, ids), lambda gap: gap.path)
-    tests, indirect_tests = _tests(database, files)
+    tests = nearest_tests(Suite.of_map(project), files)
     dependents_authors = _dependents_authors(database, files, dependents)
     signs, calibration = signs_of(database, ids), calibration_of(database)
     codeowners, project_coverage = codeowners_of(database), coverage_state(database).percent
@@ -77,8 +77,8 @@ def gather_evidence(
             dependents=dependents.get(file.id, []),
             dependencies=dependencies.get(file.id, []),
             unresolved=gaps.get(file.path, []),
-            tests=tests.get(file.id, []),
-            indirect_tests=indirect_tests.get(file.id, []),
+            tests=tests[file.id].direct,
+            indirect_tests=tests[file.id].indirect,
             has_inline_tests="tested" in own_marks,
             is_published="published" in own_marks,
             loaded_as=own_marks.get("loaded"),
@@ -96,16 +96,6 @@ def gather_evidence(
             is_forecast_high=own_signs is not None and calibration.is_high(calibration.forecast(own_signs)),
             unread_users=[each.kind for each in unread.that_may_use(file)],
         )
-
-
-def _tests(database: Database, files: list[File]) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
-    """By id, the direct tests, and the nearest ones for the files that have no direct test that can be run."""
-    walk, named = DependentsWalk(database), named_tests(database, files)
-    walk.read_users([file.id for file in files])
-    tested = (file for file in files if file.path in named or walk.tests(file.id))
-    direct = {file.id: direct_tests(walk, file, named.get(file.path, [])) for file in tested}
-    untested = [file.id for file in files if file.role != "test" and all(map(is_test_support, direct.get(file.id, ())))]
-    return direct, nearest_tests(walk, untested)
 
 
 def _dependents_authors(
@@ -130,6 +120,7 @@ def _hidden_partners(database: Database, file: File) -> list[Partner]:
         return []
     joined = files_near(database, [file.id], "dependents", 1) | files_near(database, [file.id], "dependencies", 1)
     others = files_at(database, (partner.path for partner in partners))
-    # A changelog or a lockfile changes with everything.
+    # A changelog, a lockfile or a committed coverage report changes with everything.
     hidden = {other.path for other in others if other.id not in joined and other.role not in ("docs", "lockfile")}
+    hidden.difference_update(report.name for report in mapped_reports(database))
     return [partner for partner in partners if partner.path in hidden]

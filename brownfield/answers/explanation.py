@@ -50,7 +50,7 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
             return "No use of it was found. Its users may be outside this repository."
         if record_of(risk.language).is_markup:
             return "No use of it was found. It may be served as it is, or chosen by a name that is made at run time."
-        but = " but tests" if evidence.tests and risk.has_tests else ""
+        but = " but tests" if risk.has_tests and not evidence.has_inline_tests else ""
         return f"Nothing{but} imports it, so changing it is a low risk to other files."
     text = f"{count(len(users), 'file depends', 'files depend')} on it"
     if indirect := sum(user.kind == "via" for user in users):
@@ -86,6 +86,8 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
         )
     if evidence.has_inline_tests:
         return f"{text} It has inline tests."
+    if risk.has_tests:
+        return f"{text} Among the tests, only helpers use it directly."
     return f"{text} No test uses it directly or is named for it."
 
 

@@ -4,8 +4,8 @@ import msgspec
 
 from brownfield.answers.care import Care, CareFinder
 from brownfield.answers.caveats import coverage_warnings, unread_parts, unseen_edges
+from brownfield.answers.named_tests import named_tests
 from brownfield.answers.owners import Author, authors_by_file, knowledge_warnings
-from brownfield.answers.related_tests import named_tests
 from brownfield.answers.unread import UnreadFiles
 from brownfield.history.periods import DAY, SIX_MONTHS, today
 from brownfield.mapping.forecasting import calibration_of, signs_of

@@ -67,7 +67,7 @@ def scorecards(
     database, finder = project.database, CareFinder(project)
     authors = dict(authors_by_file(database, (file.id for file in files)))
     risks, compared = file_risks(project, files, finder, authors), comparisons(finder, files)
-    all_evidence = gather_evidence(database, files, authors, finder.unread, largest_cycle_searched)
+    all_evidence = gather_evidence(project, files, authors, finder.unread, largest_cycle_searched)
     counts, coverage_command = Distribution(score_counts(database)).counts, coverage_command_finder(database)
     for file, risk, evidence in zip(files, risks, all_evidence, strict=True):
         yield Scorecard(

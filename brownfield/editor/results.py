@@ -148,7 +148,7 @@ class BlastResult(ToolResult):
     total: int = Field(description="All the dependents that were found, tests aside.")
     direct: int
     dependents: list[ReachedResult] = Field(description="The nearest first.")
-    tests: PathList
+    tests: PathList = Field(description="Those to run, the likeliest first.")
     warnings: list[str]
 
     @classmethod
@@ -159,7 +159,7 @@ class BlastResult(ToolResult):
             total=len(blast.dependents),
             direct=sum(each.distance == 1 for each in blast.dependents),
             dependents=blast.dependents[:limit],
-            tests=PathList.shortened([test.path for test in blast.tests], limit),
+            tests=PathList.shortened(blast.tests_to_run, limit),
         )
 
 

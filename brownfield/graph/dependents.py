@@ -84,10 +84,11 @@ class DependentsWalk:
         callers = [user for interface in self._interfaces.get(file, ()) for user in self._callers[interface]]
         return self._users[file] + callers
 
-    def tests(self, file: int) -> list[int]:
-        """The tests at distance 1 from a file whose users have been read."""
+    def tests(self, file: int, *, dispatched: bool = True) -> list[int]:
+        """The tests at distance 1 from a file whose users have been read. The `dispatched` only call its interface."""
+        users = self.users(file) if dispatched else self._users[file]
         inline = [user for user in self._inline_testers.get(file, ()) if self.nodes[user].role != "vendored"]
-        return inline + [user for user in self.users(file) if self.nodes[user].role == "test"]
+        return inline + [user for user in users if self.nodes[user].role == "test"]
 
     def read_users(self, files: list[int]) -> None:
         """Reads the edges to those of `files` that no walk has met, all at once."""

@@ -27,6 +27,8 @@ def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
     summary = f"{files if blast.dependents else 'No file outside the tests is known to depend on it'}. "
     tests = count(len(blast.tests), "test file reaches", "test files reach")
     summary += f"{tests if blast.tests else 'No test is known to reach'} it."
+    if others := len(set(blast.tests_to_run) - {blast.path, *(test.path for test in blast.tests)}):
+        summary += f" `brownfield tests` adds {count(others, 'test file')} that may run it."
     blocks: list[Block] = [Title(("Blast radius — ", Code(blast.path or "."))), Paragraph(summary)]
     blocks += warning_blocks(blast.warnings)
     for distance, group in groupby(blast.dependents, key=lambda each: each.distance):

@@ -61,6 +61,13 @@ def tests_with_users(database: Database) -> list[str]:
     )
 
 
+def tests_with_requests(database: Database) -> set[str]:
+    """The files among the tests that have an edge to a handler of routes."""
+    sql = """SELECT DISTINCT path FROM marks CROSS JOIN edges ON edges.target = marks.target
+             CROSS JOIN files ON id = edges.source WHERE marks.kind = 'handler' AND role = 'test'"""
+    return set(database.column(sql))
+
+
 def loaded_paths(database: Database, paths: list[str]) -> list[str]:
     """Those of `paths` that a runtime or framework loads by convention, in path order."""
     sql = f"SELECT DISTINCT path FROM files CROSS JOIN marks ON target = id WHERE path IN {LIST} AND kind = 'loaded'"

@@ -29,3 +29,24 @@ def test_the_card_gives_the_nearest_tests_and_a_change_gives_all(repo):
     assert repo.json("score", "a.py")["evidence"]["indirect_tests"] == ["test_near.py"]
     assert [test["path"] for test in repo.json("blast", "a.py")["tests"]] == ["test_near.py", "test_far.py"]
     assert repo.json("pr", "--base", base)["tests_to_run"] == ["test_near.py", "test_far.py"]
+
+
+def test_the_card_and_blast_name_only_what_a_runner_can_run(repo):
+    repo.commit(
+        {
+            "cart.py": "def total(): ...\n",
+            "tests/test_base.py": "import cart\n\ndef make(): ...\n",
+            "tests/test_sum.py": "import cart\n\ndef test_it(): ...\n",
+            "tests/test_cart.py": "def test_it(): ...\n",
+            "web/menu.js": "export const menu = 1;\n",
+            "web/test/util-test.js": "import { menu } from '../menu.js';\nexport const open = () => menu;\n",
+            "web/test/open.spec.js": "import { open } from './util-test.js';\ntest('opens', open);\n",
+        }
+    )
+    listed = repo.run("tests", "cart.py").out.split()
+    assert sorted(listed) == ["tests/test_cart.py", "tests/test_sum.py"]
+    assert repo.json("score", "cart.py")["evidence"]["tests"] == listed
+    assert repo.json("blast", "cart.py")["tests_to_run"] == listed
+    card = repo.json("score", "web/menu.js")
+    assert (card["evidence"]["tests"], card["evidence"]["indirect_tests"]) == ([], ["web/test/open.spec.js"])
+    assert "only helpers use it" in " ".join(card["meaning"])

@@ -231,6 +231,22 @@ def test_the_contexts_of_coverage_py_add_to_the_graph(repo, context):
     assert repo.json("check")["tests_to_run"] == selected(repo) == ["tests/test_empty.py", "tests/test_tax.py"]
 
 
+def test_a_request_whose_url_comes_from_a_table_may_go_to_any_route(repo):
+    view = "from flask import Flask\napp = Flask(__name__)\n\n@app.route('/pause')\ndef pause():\n    pass\n"
+    repo.commit(
+        {
+            "shop/views.py": view,
+            "tests/conftest.py": "from shop.views import app\n",
+            "tests/urls.py": "API = ''\n\ndef halt():\n    return API + '/pau' + 'se'\n",
+            "tests/test_plain.py": case("client.get('/pause')", "import shop.other"),
+            "tests/test_table.py": case("client.get(urls.halt())", "import shop.other\nfrom tests import urls"),
+            "tests/test_other.py": case("prices.get(shop.other.KEY)", "import shop.other"),
+            "shop/other.py": "KEY = 1\n",
+        }
+    )
+    assert selected(repo, "shop/views.py::pause") == ["tests/test_plain.py", "tests/test_table.py"]
+
+
 def test_a_table_of_routes_does_not_lead_to_every_test(repo):
     files = {
         "Gemfile": "gem 'rails'\n",

@@ -35,6 +35,11 @@ class Touched(msgspec.Struct, frozen=True):
     lines: list[range] | None = None  # those of the units, on either side of the change
     changes_tests: bool = False  # it is a test, or tests inside it change
 
+    @property
+    def is_template(self) -> bool:
+        """Whether it is a whole template or page, whose tests are those of the functions that render it."""
+        return self.units is None and record_of(language_of(self.path)).form in ("template", "page")
+
 
 def select_tests(
     suite: Suite, touched: Sequence[Touched], snapshot: Snapshot, index: "SymbolIndex | None" = None
@@ -48,7 +53,7 @@ def select_tests(
     for each in touched:
         if each.role == "test" and not suite.is_test(each.path):
             whole[each.path] = [each.path, *readers_of_data(suite, each.path)]
-        elif index and each.units is None and record_of(language_of(each.path)).form in ("template", "page"):
+        elif index and each.is_template:
             units.append(Unit(each.path, "template"))
             del whole[each.path]
     ways, costs = _ways_to_files(suite, [path for paths in whole.values() for path in paths])

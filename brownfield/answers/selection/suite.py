@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import chain
 
-from brownfield.answers.related_tests import named_tests
+from brownfield.answers.named_tests import named_tests
+from brownfield.answers.selection.requests import requests_unknown_urls
 from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.file_types import language_of
@@ -26,6 +27,7 @@ from brownfield.store.users import (
     modules_serving_requests,
     modules_using,
     paths_in_role,
+    tests_with_requests,
     tests_with_users,
     tests_without_source,
     users_of_file,
@@ -83,16 +85,22 @@ class Suite:
         """Whether a file is among the tests and a runner finds tests in it, unlike a helper, a fixture or data."""
         if not self.is_test(path) or not may_be_collected(path):
             return False
-        if is_runnable_test(path) and (len(self.among_tests) > _MOST_TESTS_READ or not testing_of(path).HAS_TESTS):
+        is_named = is_runnable_test(path) and not self._may_be_named_for_what_it_helps(path)
+        if is_named and (len(self.among_tests) > _MOST_TESTS_READ or not testing_of(path).HAS_TESTS):
             return True
         text, opening = self.read(path).decode(errors="replace"), suites_of(language_of(path)).opening
-        has_case = is_runnable_test(path) or not opening or compiled(f"(?m){opening}").search(text)
+        has_case = is_named or not opening or compiled(f"(?m){opening}").search(text)
         rules = testing_of(path)
         return bool(has_case or compiled(rules.TEST_MACRO).search(text)) and not rules.is_helper(text)
 
     def is_runnable(self, path: str) -> bool:
         """Whether a runner can run a file: a file of tests, or a source file with tests in it."""
         return self.is_test_file(path) or path in self._with_inline_tests
+
+    def can_run(self, test: int) -> bool:
+        """Whether a runner can run a file that the walk has met as a test. A source file is met for its inline ones."""
+        node = self.walk.nodes[test]
+        return node.role != "test" or self.is_runnable(node.path)
 
     @memoised
     def everything(self) -> list[str]:
@@ -114,8 +122,8 @@ class Suite:
         return (file := self.file(path)) is not None and file.module in self._serving_modules
 
     def outside_tests(self, path: str) -> list[str]:
-        """The tests that may request any of a file's routes: those in a browser, and those that use no source."""
-        return self.black_box_tests(path) + self._browser_tests
+        """The tests that may request any route of a file: in a browser, with no source, or by URLs from elsewhere."""
+        return self.black_box_tests(path) + self._browser_tests + self._tests_with_unknown_urls
 
     @memoised
     def is_requested(self, path: str) -> bool:
@@ -147,11 +155,7 @@ class Suite:
         found = (
             {each: nearer for each, nearer in ring.dependents.items() if nodes[each].path in inline} if inline else {}
         )
-        found |= {
-            each: nearer
-            for each, nearer in ring.tests.items()
-            if self.is_runnable(nodes[each].path) or nodes[each].role != "test"
-        }
+        found |= {each: nearer for each, nearer in ring.tests.items() if self.can_run(each)}
         found = {each: nearer for each, nearer in found.items() if each not in listed}
         listed.update(found)
         return found
@@ -186,6 +190,11 @@ class Suite:
         """The files among the tests that some other file uses."""
         return set(tests_with_users(self.database))
 
+    def _may_be_named_for_what_it_helps(self, path: str) -> bool:
+        """Whether other tests import a file such as `util-test.js`, which most runners would not collect."""
+        is_loosely_named = basename(path).rpartition(".")[0].endswith("-test")
+        return is_loosely_named and any(user.role == "test" and user.kind == "import" for user in self.users(path))
+
     def _ids(self, paths: Iterable[str]) -> list[int]:
         return [file.id for file in files_at(self.database, paths)]
 
@@ -216,6 +225,16 @@ class Suite:
     def _browser_tests(self) -> list[str]:
         among = (path for path in self.among_tests if not _BROWSER_FOLDERS.isdisjoint(path.split("/")))
         return sorted(path for path in among if self.is_test_file(path) and not is_within(path, "src"))
+
+    @cached_property
+    def _tests_with_unknown_urls(self) -> list[str]:
+        if len(self.among_tests) > MOST_FILES_SEARCHED:
+            return []
+        known = tests_with_requests(self.database)
+        unknown = (
+            path for path in self.among_tests if requests_unknown_urls(self.read(path), has_known_request=path in known)
+        )
+        return sorted(self.tests_depending_on(unknown))
 
     @cached_property
     def _without_source(self) -> list[tuple[str, str]]:

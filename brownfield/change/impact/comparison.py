@@ -2,7 +2,7 @@
 
 import msgspec
 
-from brownfield.answers.related_tests import named_tests
+from brownfield.answers.named_tests import named_tests
 from brownfield.answers.selection.records import Selection
 from brownfield.change.impact import breakage
 from brownfield.change.impact.broken_uses import Breaks, broken_uses

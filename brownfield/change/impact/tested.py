@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.answers.related_tests import named_tests, tests_reaching
+from brownfield.answers.named_tests import named_tests
+from brownfield.answers.selection.suite import Suite
 from brownfield.change.impact.missed_functions import tests_miss_the_change
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.altered_tests import alters_tests
@@ -31,7 +32,8 @@ def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Data
     data = [file.path for file in altered if not file.holds_code]
     readers = {test for path in data for test in _readers(path, rows.get(path), walk)}
     if data:
-        readers.update(_folder_readers(data, tests_reaching(database, sources), versions.head.index))
+        tests = Suite(database, versions.head.index.text).tests_depending_on(row.path for row in sources)
+        readers.update(_folder_readers(data, list(tests), versions.head.index))
     revisions = {each.file.path: each for each in versions.files} if len(sources) <= _MOST_FILES_BY_SYMBOL else {}
     # A test that is named for a file may come to it through a registry, unless it uses no code of the project at all.
     named, tested = named_tests(database, sources), set()
@@ -39,8 +41,8 @@ def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Data
     for row in sources if code or readers else ():
         reaching = _reaching(row, readers.union(code), walk) | running.intersection(named.get(row.path, ()))
         if reaching and row.path in revisions and reaching.isdisjoint(readers):
-            tests = [code[path] for path in sorted(reaching)]
-            if tests_miss_the_change(revisions[row.path], tests, versions.head):
+            altered_code = [code[path] for path in sorted(reaching)]
+            if tests_miss_the_change(revisions[row.path], altered_code, versions.head):
                 continue
         if reaching:
             tested.add(row.path)

@@ -1,13 +1,11 @@
-"""The tests of a file: those named for it, those that depend on it, and those that reach it from further off."""
+"""Pairs source files with the tests that are named for them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.registry import family_of
-from brownfield.repository.paths import basename, shared_depth, words
-from brownfield.roles.test_names import closest_namesakes, has_test_word, is_test_support
+from brownfield.roles.test_names import closest_namesakes
 from brownfield.store.database import Database
 from brownfield.store.edges import steps_from
 from brownfield.store.files import File, files_with_tested_subjects, modules_with_source
@@ -37,22 +35,3 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
             for path in closest_namesakes(test.path, [file.path for file in near or sources.values()]):
                 named[path].append(test.path)
     return named
-
-
-def direct_tests(walk: DependentsWalk, file: File, named: list[str]) -> list[str]:
-    """The tests named for the file, then the others that depend on it. Their support files come last."""
-    ring = next(walk.rings([file.id]))
-    users = sorted(walk.nodes[test].path for test in ring.tests if test not in ring.dispatched)
-    subject = file.subject or "\0"
-    users.sort(key=lambda path: (subject not in words(basename(path)), -shared_depth(path, file.path), path.count("/")))
-    return sorted(dict.fromkeys(named + users), key=lambda path: (is_test_support(path), not has_test_word(path)))
-
-
-def tests_reaching(database: Database, files: list[File]) -> list[str]:
-    """Every test that can be run and that depends on one of `files` at any distance, the nearest first."""
-    walk = DependentsWalk(database)
-    return [test for ring in walk.rings(file.id for file in files) for test in sorted(_runnable(walk, ring))]
-
-
-def _runnable(walk: DependentsWalk, ring: Ring) -> list[str]:
-    return [path for test in ring.tests if not is_test_support(path := walk.nodes[test].path)]
