@@ -15,6 +15,8 @@ from brownfield.languages.parsing import line_of, parts
 
 _EXPORTS_WORD = re.compile(rb"exports\b")
 _ASSIGNED = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
+# One export by its name, and the sign that it is assigned or only read.
+_NAMED_USE = re.compile(rb"exports\.(?!__define)([\w$]+)(?:\s*(?:(=)(?!=)|[(.[;)]))")
 _REQUIRED = re.compile(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
 _MEMBER = re.compile(rb"([\w$]+)\.([\w$]+)")
 _DEFAULT_EXPORT = re.compile(rb"export default\b")
@@ -56,7 +58,7 @@ class Exports:
                 self._add_local(name, local)
 
     def read_commonjs(self, assignments: list[Node]) -> None:
-        """Reads plain assignments to `exports`. Any other use of it may add names that cannot be known."""
+        """Reads plain assignments to `exports`. A use without a name may add names that cannot be known."""
         script = self._script
         uses = {
             match.start() for match in _EXPORTS_WORD.finditer(script.source) if self._is_exports_object(match.start())
@@ -76,8 +78,12 @@ class Exports:
                 self._add_value(name, value) if name else self._add_whole_module(value)
         if not any(declaration.qualified_name == DEFAULT for declaration in self._found):
             self._found.append(Declaration(DEFAULT, "variable"))
-        if uses:
-            self.add_unknown()
+        declared = {each.qualified_name for each in self._found}
+        for offset in sorted(uses):
+            if not (named := _NAMED_USE.match(script.source, offset)):
+                self.add_unknown()
+            elif named[2] and named[1].decode() not in declared:
+                self._found.append(Declaration(named[1].decode(), "variable"))
 
     def add_component(self) -> None:
         """Adds the default export that every Vue, Svelte or Astro component has."""
