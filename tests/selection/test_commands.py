@@ -58,6 +58,11 @@ CASES = {
         {"vitest.config.ts": ""},
         "npx playwright test a.spec.ts",
     ),
+    "playwright with settings that only its script names": (
+        {"a.spec.ts": "import { test } from '@playwright/test'\n"},
+        {"package.json": '{"scripts": {"e2e": "playwright test --config ./config/playwright.js"}}'},
+        "npx playwright test --config ./config/playwright.js a.spec.ts",
+    ),
     "node": ({"a.test.js": "import test from 'node:test'\n"}, {}, "node --test a.test.js"),
     "go": ({"svc/cart/a_test.go": GO}, {"svc/go.mod": "module shop\n"}, "(cd svc && go test -run '^(TestIt)$' ./cart)"),
     "go with a suite": (

@@ -9,6 +9,7 @@ from brownfield.repository.paths import ancestors, basename, join, parent
 
 _CONFIGURATION = re.compile(r"(vitest|jest|playwright|cypress)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+")
 _OTHER_VITEST_CONFIGURATION = re.compile(r"vitest\.(?:config\.[\w-]+|[\w-]+\.config)\.[cm]?[jt]s")
+_CONFIGURATION_OPTION = re.compile(r" (?:--config|-c)[ =]([\w.][\w./-]*)")
 _INCLUDED_FOLDER = re.compile(r"""\binclude: *\[\s*["'`](?:\./)?([\w./-]+/)""")
 _BY_IMPORT = {"vitest": "vitest", "@jest/globals": "jest", "@playwright/test": "playwright"}
 _OWN_RUNNERS = {"node:test": ("node", "--test"), "bun:test": ("bun", "test")}
@@ -91,6 +92,8 @@ class LanguageTesting(Testing):
             return Runner(name, folder, ("npm", "test", "--"))
         if name == "vitest":
             options += self._other_configuration(folder, test)
+        if "--config" not in options:
+            options += self._scripted_configuration(name, folder)
         is_yarn = self.project.nearest_with(folder, ".pnp.cjs", ".yarnrc.yml") is not None
         return Runner(name, folder, ("yarn" if is_yarn else "npx", name, *options))
 
@@ -100,6 +103,17 @@ class LanguageTesting(Testing):
             if test.startswith(self._included(folder, name)):
                 return "--config", name
         return ()
+
+    @memoised
+    def _scripted_configuration(self, runner: str, folder: str) -> tuple[str, ...]:
+        """The settings that all of the package's scripts give a runner, where it would find none by itself."""
+        if any(runner in match.groups() for name in self._names(folder) if (match := _CONFIGURATION.fullmatch(name))):
+            return ()
+        calls = re.compile(rf"\b{re.escape(runner)}\b([^&|;]*)")
+        scripts = map(string, table(self._package(folder), "scripts").values())
+        given = [_CONFIGURATION_OPTION.search(call) for script in scripts for call in calls.findall(script)]
+        paths = {found[1] if found else None for found in given}
+        return ("--config", path) if len(paths) == 1 and (path := paths.pop()) and runner != "cypress" else ()
 
     @memoised
     def _included(self, folder: str, name: str) -> tuple[str, ...]:
