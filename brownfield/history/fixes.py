@@ -10,14 +10,15 @@ _PREFIX = re.compile(r"(?:(?:\[[^\]]*\]|[\w./,-]+(?:\([^)]*\))?:|[a-z]+-\d+\b)\s
 _OTHER_TYPES = re.compile(r"feat|feature|docs?|chore|style|tests?|ci|build|refactor|perf|release|deps|enh|maint")
 # Renovate gives the type `fix` to every routine upgrade.
 _UPGRADE = re.compile(r"fix\(deps\)!?: (?:update|upgrade|bump)\b")
+_REVERTS_A_CHORE = re.compile(r'revert "(?:docs?|chore|style|tests?|ci|build)(?:\([^)]*\))?:')
 _FIX_TYPES = re.compile(r"fix|fixes|bug|bugfix|hotfix")
 # Work on the text of the code, or for a checker, rather than on what the program does.
 _COSMETIC = re.compile(
     r"\b(?:typos?|spelling|misspell\w*|wording|lint(?:s|ers?|ing)?|docstrings?|docblocks?|javadocs?|readme|changelog"
     r"|flake8|mypy|pyright|pylint|ruff|clippy|eslint|rubocop|phpstan|psalm|gofmt|rustfmt|clang-tidy|checkstyle"
-    r"|code ?style|flaky|type[- ]?check(?:s|ers?|ing)? (?:errors?|failures?|issues?))\b"
+    r"|phpcs|code ?style|flaky|type[- ]?check(?:s|ers?|ing)? (?:errors?|failures?|issues?))\b"
     r"|\bfix\w*:? (?:(?:an?|the|some|more|minor|few) )*(?:typings?|type (?:hints?|annotations?)|style"
-    r"|merge|review \w+"
+    r"|merge|review \w+|(?:cs|reviews?)\W*$"
     r"|(?:compiler|build|compilation) warnings?|warnings?\W*(?:#\d+\W*)?$)(?!\w)"
     r"|\bfix\w*:? (?:(?!(?:when|if|in|during|on) )\S+ ){0,2}(?:builds?|compilation)"
     r"(?: (?:on|with|for|in|errors?|failures?)\b|\W*(?:#\d+\W*)?$)"
@@ -64,7 +65,8 @@ def reads_as_fix(message: str) -> bool:
     subject, _, body = message.lower().partition("\n")
     subject = _CODE.sub("_", _LEADING_DECORATION.sub("", subject[:_LONGEST_SUBJECT]))
     kind = typed[1] if (typed := _CONVENTIONAL_TYPE.match(subject)) else ""
-    if _OTHER_TYPES.fullmatch(kind) or _UPGRADE.match(subject) or _COSMETIC.search(subject):
+    is_routine = _UPGRADE.match(subject) or _REVERTS_A_CHORE.match(subject)
+    if _OTHER_TYPES.fullmatch(kind) or is_routine or _COSMETIC.search(subject):
         return False
     body = _BOILERPLATE.sub("", body)
     if "/kind" in body and (kinds := _DECLARED_KIND.findall(body)):

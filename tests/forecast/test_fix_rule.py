@@ -31,6 +31,8 @@ def test_fixes(message):
         "fix pyright type errors",
         "fix: type hints",
         "Fix typo",
+        "Fix CS",
+        'Revert "chore: update to 2.5.1" (#7)',
         "Fix the Windows build (#3)",
         "Fix a flaky test",
         "Fix warnings",
