@@ -22,15 +22,16 @@ class ComplexFunction(msgspec.Struct, frozen=True):
     complexity: int  # one, plus its branches
 
 
-def functions_of(outlined: OutlinedFile, file: File) -> list[Definition]:
-    """A file's functions and methods, one for each set of overloads. Local functions and inline tests are left out."""
+def functions_of(outlined: OutlinedFile, file: File, *, local: bool = False) -> list[Definition]:
+    """A file's functions and methods, one for each set of overloads, without inline tests or by default local ones."""
 
     def is_counted(definition: Definition) -> bool:
         is_local = not definition.is_member and any(
             each.symbol.kind in CALLABLE_KINDS for each in outlined.enclosing(definition.symbol.owner)
         )
         is_test = file.role != "test" and any("test" in each.symbol.traits for each in definition.enclosing())
-        return definition.is_listed and definition.symbol.kind in CALLABLE_KINDS and not is_local and not is_test
+        is_wanted = local and bool(definition.symbol.name) if is_local else definition.is_listed
+        return is_wanted and definition.symbol.kind in CALLABLE_KINDS and not is_test
 
     return list(dict.fromkeys(each.first_overload for each in outlined.definitions if is_counted(each)))
 
@@ -43,7 +44,8 @@ def most_complex_functions(project: Map, files: list[File]) -> dict[str, list[Co
 
 
 def _most_complex(outlined: OutlinedFile, file: File) -> list[ComplexFunction]:
-    hardest = (max(each.overloads, key=lambda one: one.symbol.complexity) for each in functions_of(outlined, file))
+    functions = functions_of(outlined, file, local=True)
+    hardest = (max(each.overloads, key=lambda one: one.symbol.complexity) for each in functions)
     found = [ComplexFunction(each.qualified_name, each.symbol.line, each.symbol.complexity) for each in hardest]
     found.sort(key=lambda each: (-each.complexity, each.line))
     return [each for each in found[:_MOST_NAMED] if each.complexity > HIGH_COMPLEXITY]

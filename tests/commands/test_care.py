@@ -133,3 +133,9 @@ def test_the_card_names_the_most_complex_functions(repo):
     named = [(each["name"], each["line"], each["complexity"]) for each in card["complex_functions"]]
     assert named == [("harder", 22, 21), ("hard", 11, 11)]
     assert "`harder` (line 22, with 21 paths through it)" in " ".join(card["meaning"])
+
+
+def test_a_complex_function_is_named_though_it_stands_inside_another(repo):
+    branches = "".join(f"    if (x === {each}) return {each};\n" for each in range(12))
+    repo.commit({"monitor.js": f"export function start() {{\n  const beat = (x) => {{\n{branches}  }};\n}}\n"})
+    assert [each["name"] for each in repo.json("score", "monitor.js")["complex_functions"]] == ["start.beat"]
