@@ -59,7 +59,7 @@ def unread_parts(file: File, problems: list[Gap]) -> list[str]:
     if file.skipped:
         warnings.append(f"This file was not parsed, because {file.skipped}. What it depends on is unknown.")
     if file.error_line > 0:
-        warnings.append(f"There is a syntax error at line {file.error_line}, so some of its imports may be missing.")
+        warnings.append(f"The parser reports a syntax error at line {file.error_line}, so imports may be missing.")
     return warnings + [
         f"Fan-in may be too low, because {quoted(problem.path)} could not be used in full: {problem.reason}"
         for problem in problems

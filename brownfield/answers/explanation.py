@@ -92,10 +92,8 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
 
 
 def _cycle(risk: FileRisk, evidence: Evidence) -> str:
-    files = count(evidence.cycle_size, "file")
-    text = f"It is in an import cycle of {files}, where load order can matter"
-    if record_of(risk.language).needs_no_import:
-        text = f"It is in a cycle of {files}, which are hard to change or test apart"
+    cycle = "a cycle" if record_of(risk.language).needs_no_import else "an import cycle"
+    text = f"It is in {cycle} of {count(evidence.cycle_size, 'file')}, which are hard to change or test apart"
     if not evidence.cycle:
         return f"{text}." if evidence.cycle_size else ""
     steps = [quoted(path) for path in evidence.cycle[1:-1]]

@@ -3,6 +3,7 @@
 from brownfield.answers.cycles import Cut, CutEdge, Cycle, Cycles
 from brownfield.graph.cuts import MOST_EDGES_IN_A_CUT
 from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Title
+from brownfield.render.module_names import LONG_FOLDER
 from brownfield.repository.paths import shared_folder
 from brownfield.store.files import Edge
 from brownfield.text import count, listing, quoted
@@ -29,7 +30,8 @@ def cycles_view(found: Cycles, *, limit: int | None) -> list[Block]:
 
 def _cycle(number: int, cycle: Cycle, limit: int | None) -> list[Block]:
     folder, size = shared_folder(cycle.files), len(cycle.files)
-    skip = len(folder) + bool(folder)
+    # Whole paths can be opened from a terminal, so only a long folder is left out of them.
+    skip = len(folder) + 1 if len(folder) >= LONG_FOLDER else 0
     where = f" in {quoted(folder)}" if folder else ""
     blocks: list[Block] = [Heading(f"{number}. {count(size, 'file')}{where}"), *cut_blocks(cycle, skip)]
     blocks.append(Paragraph(f"A shortest loop: {_loop(cycle.loop, skip, limit)}."))
@@ -54,7 +56,9 @@ def cut_blocks(cycle: Cycle, skip: int) -> list[Block]:
         blocks.append(Bullets([(f"To leave {_left(cut)}, cut ", *_cut_edge(cut.edges[0], skip)) for cut in singles]))
     for cut in cycle.cuts[len(singles) :]:
         blocks += [
-            Paragraph(f"To leave {_left(cut)}, cut all {len(cut.edges)} of these:"),
+            Paragraph(
+                f"To leave {_left(cut)}, cut {'both' if len(cut.edges) == 2 else f'all {len(cut.edges)}'} of these:"
+            ),
             Bullets([_cut_edge(edge, skip) for edge in cut.edges]),
         ]
     return blocks

@@ -8,15 +8,17 @@ from brownfield.repository.paths import ancestors
 from brownfield.text import quoted
 
 LONG_FOLDER = 16  # characters; a shorter name is not worth leaving out
+_LONGEST_LABEL = 32  # that fits beside the other columns of a table
 
 
 class ModuleNames:
-    """Each module's label. Where three or more repeat a long folder, `…` stands for the one that takes most room."""
+    """Each module's label. Where some are long, `…` stands for the repeated folder that takes most room."""
 
     def __init__(self, boxes: Iterable[Box]) -> None:
         labels = {box.path: box.label for box in boxes}
         uses = Counter(each for label in labels.values() for each in ancestors(label) if len(each) >= LONG_FOLDER)
-        repeated = [folder for folder in uses if uses[folder] > 2]
+        is_crowded = any(len(label) > _LONGEST_LABEL for label in labels.values())
+        repeated = [folder for folder in uses if uses[folder] > 2 and is_crowded]
         self.folder = max(repeated, key=lambda folder: uses[folder] * len(folder), default="")
         self.plain = {
             path: f"…{label.removeprefix(self.folder)}" if self.folder in ancestors(label) and self.folder else label

@@ -79,7 +79,7 @@ def _cycles(found: Modules, names: ModuleNames, limit: int | None) -> list[Text]
         members = set(group)
         against = [(a, b) for (a, b), edges in counts.items() if a in members and edges < counts.get((b, a), 0)]
         for a, b in sorted(against, key=lambda pair: counts[pair] / counts[pair[::-1]])[:3]:
-            imports = count(counts[a, b], "import leads", "imports lead")
+            imports = count(counts[a, b], "dependency leads", "dependencies lead")
             items.append(f"In it, {imports} from {names(a)} to {names(b)}, and {counts[b, a]:,} back.")
     return items
 

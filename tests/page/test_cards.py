@@ -55,7 +55,7 @@ def test_only_the_nearest_indirect_tests_are_named(repo):
 def test_a_huge_cycle_is_named_without_its_loop(repo, monkeypatch):
     monkeypatch.setattr("brownfield.answers.report._LARGEST_CYCLE_SEARCHED", 2)
     cards = cards_of(repo.write({"a.py": "import b\n", "b.py": "import c\n", "c.py": "import a\n"}))
-    assert "It is in an import cycle of 3 files, where load order can matter." in cards["a.py"]["meaning"]
+    assert "It is in an import cycle of 3 files, which are hard to change or test apart." in cards["a.py"]["meaning"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")

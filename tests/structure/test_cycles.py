@@ -41,7 +41,7 @@ def test_references_make_a_cycle_where_files_need_no_import(repo, language):
     assert (cut["size_left"], cut["edges"][0]["names"], cut["edges"][0]["lines"]) == (0, ["B"], [2])
     card = repo.json("score", cycle["files"][0])
     assert card["in_cycle"]
-    assert "load order" not in str(card)
+    assert "import cycle" not in str(card)
 
 
 @pytest.mark.parametrize("language", HARMLESS)
@@ -79,7 +79,7 @@ def test_the_cut_is_not_the_shortest_loop_and_carries_its_names(repo):
         "size_left": 2,
         "files_left": 2,
     }
-    assert "To leave 2 files, cut d.ts:1,2 → a.ts (a and a2)" in repo.run("cycles").out
+    assert "To leave 2 files, cut src/d.ts:1,2 → src/a.ts (a and a2)" in repo.run("cycles").out
 
 
 def test_it_says_when_no_single_cut_helps(repo):

@@ -121,10 +121,10 @@ def test_merging_small_folders_makes_no_cycle(repo):
 
 
 def test_a_picture_abbreviates_a_long_folder_and_keeps_names_as_text(repo):
-    repo.write({f"src/main/script/shop/{name}/f.js": "" for name in ("a", "b", 'c"<b>')})
+    repo.write({f"src/main/script/com/example/shop/{name}/f.js": "" for name in ("a", "b", 'c"<b>')})
     picture = repo.run("export", "--modules", "--format", "mermaid").out
     assert '"…/c#34;#60;b#62;<br>1 file"' in picture
-    assert '"… is src/main/script/shop"' in picture
+    assert '"… is src/main/script/com/example/shop"' in picture
     assert r'[label="…/c\"<b>\n1 file"]' in repo.run("export", "--modules", "--format", "dot").out
 
 
