@@ -1,6 +1,7 @@
 """Keeps the forecast's sums and calibration in step with the map, and reads them."""
 
 from collections.abc import Iterable
+from math import ceil
 
 from brownfield.history.periods import YEAR
 from brownfield.risk.forecast import Signs
@@ -10,18 +11,22 @@ from brownfield.store.database import Database
 from brownfield.store.history import history_state
 
 _MOST_FIXED, _FEWEST_FIXES_TO_STAND_OUT = 20, 5
+# In a small library twenty files are most of them.
+_FILES_FOR_EACH_MOST_FIXED = 5
 
 
 def update_forecast(database: Database) -> None:
     """Call after `sync`, which leaves it out so that a pull request does not pay for it."""
     state = history_state(database)
     activity.sum_activity(database, state.head_time)
-    calibration = Calibration()
+    calibration, limit = Calibration(), 0
     if state.status != "missing":
-        calibration = calibrate(Strengths(map(Signs.strength, signs_of(database).values())), fix_record(database))
+        strengths = Strengths(map(Signs.strength, signs_of(database).values()))
+        calibration = calibrate(strengths, fix_record(database))
+        limit = min(_MOST_FIXED, ceil(strengths.count / _FILES_FOR_EACH_MOST_FIXED))
     database.remember("calibration", calibration)
     worst = activity.most_fixed(
-        database, changed_since=state.head_time - YEAR, fewest_fixes=_FEWEST_FIXES_TO_STAND_OUT, limit=_MOST_FIXED
+        database, changed_since=state.head_time - YEAR, fewest_fixes=_FEWEST_FIXES_TO_STAND_OUT, limit=limit
     )
     database.remember("most fixed", worst)
 

@@ -170,3 +170,10 @@ def test_a_tools_stand_in_does_not_implement_the_products_header(repo):
     repo.write({"include/slab.h": "void *grab(int size);\n", "mm/slab.c": definition, "tools/lib/slab.c": definition})
     edges = repo.write({"fs/open.c": '#include "slab.h"\nvoid start(void) { grab(1); }\n'}).edges()
     assert {target for source, target in edges if source == "fs/open.c"} == {"include/slab.h", "mm/slab.c"}
+
+
+def test_a_header_that_is_named_as_private_is_no_contract(repo):
+    private = ["include/well/detail/valve.h", "include/well/internal/seal.hpp", "include/well/pump-inl.h"]
+    public = ["include/well/pump.h", "include/well/details.h", "internal/tank/include/tank.h"]
+    repo.commit(dict.fromkeys(private + public, "int flow(void);\n"))
+    assert [card["path"] for card in repo.json("score", *private, *public) if card["public_contract"]] == public

@@ -14,6 +14,8 @@ from brownfield.languages.project import Project, tracked
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _MODULE_MARK = re.compile(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*+\(", re.IGNORECASE | re.MULTILINE)
+# A library must ship these beside its public headers, and says by their names that they are not for its users.
+_PRIVATE_HEADER = re.compile(r"(?:^|/)(?:details?|internal|impl|private)/|[-_]inl\.\w+$")
 
 
 class Resolver:
@@ -36,7 +38,7 @@ class Resolver:
         links.module = self._module(parent(path))
         source_folder = join(links.module, "src")
         links.source_root = source_folder if is_within(path, source_folder) else links.module
-        if extension_of(path) in HEADER_EXTENSIONS and "/include/" in "/" + path and not self.project.is_test(path):
+        if _is_public_header(path) and not self.project.is_test(path):
             links.publish(path, "a public header under `include/`")
         if facts.is_program:
             links.loaded(path, Loading("a program's `main`, which runs at start-up", "start_up"))
@@ -98,3 +100,8 @@ class Resolver:
             if _MODULE_MARK.search(self.project.text(join(above, "CMakeLists.txt")) or ""):
                 return above
         return ""
+
+
+def _is_public_header(path: str) -> bool:
+    below = f"/{path}".partition("/include/")[2]
+    return extension_of(below) in HEADER_EXTENSIONS and not _PRIVATE_HEADER.search(below)
