@@ -240,7 +240,7 @@ def _judged(request: Request, change: Change, impact: Impact) -> Analysis:
             )
             for d, role in ((file.diff, file.role) for file in files)
         ],
-        warnings=[] if docs_only else _warnings(rated, architecture),
+        warnings=[_NOTHING_RATED] if not files else [] if docs_only else _warnings(rated, architecture),
     )
     return with_opinions(_concluded(analysis), request.opinions)
 
@@ -259,7 +259,7 @@ def _concluded(analysis: Analysis) -> Analysis:
 
 
 def _warnings(evidence: ChangeEvidence, architecture: Rating) -> list[str]:
-    change, warnings = evidence.change, [] if evidence.files else [_NOTHING_RATED]
+    change, warnings = evidence.change, []
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
@@ -267,7 +267,8 @@ def _warnings(evidence: ChangeEvidence, architecture: Rating) -> list[str]:
     if opaque := [file.path for file in evidence.files if file.path not in reported and _is_opaque(evidence, file)]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
     loaded = {path for side in evidence.impact.sides for path in side.loaded}
-    if hidden := [file.path for file in evidence.files if file.is_source and not loaded.isdisjoint(file.paths)]:
+    existing = (file for file in evidence.files if file.is_source and file.diff.status != "added")
+    if hidden := [file.path for file in existing if not loaded.isdisjoint(file.paths)]:
         warnings.append(f"Dependents are understated: not every use of {named(hidden)} shows as an import.")
     return warnings + _broken_settings(change) + evidence.impact.caveats + evidence.coverage.warnings
 

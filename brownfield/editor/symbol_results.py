@@ -18,7 +18,7 @@ class SymbolBlastResult(ToolResult):
     path: str
     signature: str
     users: PathList = Field(description="Certain, outside the tests, the nearest first; one for each function.")
-    tests: PathList = Field(description="The files of the tests that certainly reach it, the nearest first.")
+    tests: PathList = Field(description="The files of the tests that certainly reach it, the likeliest first.")
     possible: PathList = Field(description="Uses whose name fits but whose type is unknown.")
     mentions: PathList = Field(description="Its name in strings, templates and configuration.")
     related: PathList = Field(description="What it overrides, what overrides it, and its subtypes.")
@@ -29,9 +29,10 @@ class SymbolBlastResult(ToolResult):
     @classmethod
     def shortened(cls, blast: SymbolBlast, limit: int) -> Self:
         """The answer with each list cut to `limit` entries."""
+        certain = {test.path for test in blast.tests}
         lists = {
             "users": _described(blast.users),
-            "tests": list(dict.fromkeys(test.path for test in blast.tests)),
+            "tests": [test for test in blast.tests_to_run if test in certain],
             "possible": _described(blast.possible_users + blast.possible_tests),
             "mentions": [f"{place.path}:{place.line}" for place in blast.mentions],
             "related": [each.id for each in blast.overrides + blast.overridden_by + blast.subtypes],
@@ -68,7 +69,7 @@ class SymbolScoreResult(SymbolFigures):
     @classmethod
     def shortened(cls, card: SymbolCard, limit: int) -> Self:
         """The card with its tests cut to `limit` files."""
-        tests = PathList.shortened(list(dict.fromkeys(test.path for test in card.tests)), limit)
+        tests = PathList.shortened(card.tests_to_run, limit)
         return cls.of(card, tests=tests, latest_fixes=[f"{fix.sha[:8]} {fix.subject}" for fix in card.latest_fixes])
 
 

@@ -76,6 +76,13 @@ def test_an_empty_change_earns_no_label_and_says_so_in_json(repo):
     assert answer["labels"] == [] and answer["warnings"][0].startswith("Nothing was rated")
 
 
+def test_a_change_to_comments_alone_is_not_called_empty(repo):
+    base = repo.commit({"tax.py": "rate = 1\n"})
+    repo.commit({"tax.py": "rate = 1  # for now\n"})
+    answer = repo.json("pr", "--base", base)
+    assert (answer["labels"], answer["warnings"]) == (["merge-risk:low"], [])
+
+
 def test_points_that_alone_decide_have_a_place_and_a_reason(pr):
     shown = pr({"tests/test_rows.py": "".join(f"row_{n} = {n}\n" for n in range(500))})("markdown").out
     assert "tests/test_rows.py:1" in shown and "500 lines changed" in shown
