@@ -176,8 +176,12 @@ def _uses(symbols: list[Definition], paths: list[str], index: SymbolIndex) -> It
     for path in paths:
         may_use = not names.isdisjoint(UNNAMED_EXPORTS) or any(index.mentioning(word, [path]) for word in words)
         if may_use and (file := index.file(path)):
-            wanted = ((at, use) for at, use in file.uses() if use.name in names or use.role == "import")
-            yield from finder.uses_in(file, wanted)
+            found = list(finder.uses_in(file, ((at, use) for at, use in file.uses() if use.name in names)))
+            yield from found
+            # An import may rename it. Binding them all is dear, as that outlines each imported file.
+            if not {each.symbol for each in found}.issuperset(symbols):
+                imports = ((at, use) for at, use in file.uses() if use.role == "import" and use.name not in names)
+                yield from finder.uses_in(file, imports)
 
 
 def _spellings(symbols: list[Definition], paths: list[str], index: SymbolIndex) -> set[str]:
