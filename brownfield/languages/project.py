@@ -75,12 +75,7 @@ def tracked(method: _Method) -> _Method:
     Arguments are positional and hashable. Callers share the result, so they must not alter it. A tracked method must
     not reach itself with the same arguments: walk a graph that may loop iteratively, inside one call.
     """
-
-    @wraps(method)
-    def remembered(*arguments: Any) -> Any:
-        return arguments[0].project.tracer.remember((method, *arguments))
-
-    return cast(_Method, remembered)
+    return cast(_Method, wraps(method)(Tracer.remembering(method, is_checkpoint=False)))
 
 
 def checkpoint(method: _Method) -> _Method:
@@ -89,11 +84,7 @@ def checkpoint(method: _Method) -> _Method:
     It suits a small result that many files use and that rests on something often edited. The arguments must be
     literals, the result's `repr` must say all of it, and the owner must be one that `Project.part` can make.
     """
-
-    @wraps(method)
-    def remembered(*arguments: Any) -> Any:
-        return arguments[0].project.tracer.remember((method, *arguments), True)
-
+    remembered = wraps(method)(Tracer.remembering(method, is_checkpoint=True))
     _CHECKPOINTS[method.__module__, method.__qualname__] = remembered
     return cast(_Method, remembered)
 

@@ -67,20 +67,25 @@ def linking_family(path: str) -> str | None:
     )
 
 
-def wirings_linking(path: str) -> list[Wiring]:
-    """The frameworks that may add edges from a file."""
-    return _wirings_linking_name(basename(path))
-
-
-@lru_cache(maxsize=1024)
-def _wirings_linking_name(name: str) -> list[Wiring]:
-    language = language_of(name)
-    by_language = _wirings_of(language) if family_of(language) else []
-    if not compiled(_WIRED_FILES).fullmatch(name):
+def wirings_linking(path: str, noted: tuple[str, ...]) -> list[Wiring]:
+    """The frameworks that may add edges from a file that has notes of these classes."""
+    by_language, by_name = _wirings_asked(language_of(path), noted), _wirings_named(basename(path))
+    if not by_name:
         return by_language
-    # A file that is linked by its name has no notes to wait for.
-    by_name = [replace(each, asks="*") for each in WIRINGS if compiled(each.files).fullmatch(name)]
     return [each for each in by_language if replace(each, asks="*") not in by_name] + by_name
+
+
+@lru_cache(maxsize=4096)
+def _wirings_named(name: str) -> list[Wiring]:
+    """A file that is linked by its name has no notes to wait for."""
+    candidates = WIRINGS if compiled(_WIRED_FILES).fullmatch(name) else ()
+    return [replace(each, asks="*") for each in candidates if each.files and compiled(each.files).fullmatch(name)]
+
+
+@cache
+def _wirings_asked(language: str | None, noted: tuple[str, ...]) -> list[Wiring]:
+    covering = _wirings_of(language) if family_of(language) else []
+    return [each for each in covering if not {"*", *noted}.isdisjoint(each.asks.split())]
 
 
 @cache
@@ -93,7 +98,7 @@ def families_with(framework: str) -> frozenset[str]:
 
 def is_linked(path: str) -> bool:
     """Whether a resolver or a framework looks for edges from a file."""
-    return bool(linking_family(path) or compiled(_WIRED_FILES).fullmatch(basename(path)))
+    return bool(linking_family(path) or _wirings_named(basename(path)))
 
 
 @cache

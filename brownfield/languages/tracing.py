@@ -1,13 +1,17 @@
 """Records which questions each file's resolution asked, and finds the files that a change disturbs."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from hashlib import sha1
 from typing import Any, NamedTuple, Protocol
 from zlib import crc32
 
 # A remembered result that asked more than this is stored once, as a group, so that traces stay short.
 _LARGEST_INLINE_TRACE = 48
+
+_Method = Callable[..., Any]
+_Remembered = tuple[Any, tuple[int, ...]]  # a result and its trace
 
 
 class SharedTraces(NamedTuple):
@@ -25,29 +29,39 @@ class Tracer:
 
     def __init__(self) -> None:
         self._shared = SharedTraces({}, {})
-        self.results: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
+        self.results: dict[_Method, dict[tuple[Any, ...], _Remembered]] = defaultdict(dict)  # by owner and arguments
         self._asked: set[int] = set()
 
     def ask(self, key: str) -> None:
         """Adds a question to the current trace."""
         self._asked.add(crc32(key.encode("utf-8", "replace")))
 
-    def remember(self, call: tuple[Any, ...], is_checkpoint: bool = False) -> Any:
-        """The result of `call`, a method with its owner and arguments. Its questions join the trace on every use."""
-        known = self.results.get(call)
-        if known is None:
-            outer, self._asked = self._asked, set()
-            try:
-                result = call[0](*call[1:])
-                trace = self._as_checkpoint(call, result) if is_checkpoint else self._shortened(self._asked)
-                known = self.results[call] = (result, trace)
-            except BaseException:
-                outer |= self._asked
-                raise
-            finally:
-                self._asked = outer
-        self._asked.update(known[1])
-        return known[0]
+    @staticmethod
+    def remembering(method: _Method, *, is_checkpoint: bool) -> _Method:
+        """Memoises a method of an object that has a `project`. Its questions join the trace on every call."""
+
+        def remembered(*arguments: Any) -> Any:
+            tracer = arguments[0].project.tracer
+            results = tracer.results[method]
+            known = results.get(arguments)
+            if known is None:
+                outer = tracer._asked
+                asked = tracer._asked = set()
+                try:
+                    result = method(*arguments)
+                    if is_checkpoint:
+                        asked = tracer._as_checkpoint(method, arguments, result)
+                    elif len(asked) > _LARGEST_INLINE_TRACE:
+                        asked = tracer._as_group()
+                finally:
+                    outer |= asked
+                    tracer._asked = outer
+                results[arguments] = (result, tuple(asked))
+                return result
+            tracer._asked.update(known[1])
+            return known[0]
+
+        return remembered
 
     def take(self) -> bytes:
         """The trace of everything asked since the last call."""
@@ -59,18 +73,16 @@ class Tracer:
         shared, self._shared = self._shared, SharedTraces({}, {})
         return shared
 
-    def _as_checkpoint(self, call: tuple[Any, ...], result: object) -> tuple[int, ...]:
-        name = f"{call[0].__module__} {call[0].__qualname__} {call[2:]!r}"
+    def _as_checkpoint(self, method: _Method, arguments: tuple[Any, ...], result: object) -> set[int]:
+        name = f"{method.__module__} {method.__qualname__} {arguments[1:]!r}"
         self._shared.checkpoints[name] = (array("I", list(self._asked)).tobytes(), digest(result))
-        return (crc32(name.encode()),)
+        return {crc32(name.encode())}
 
-    def _shortened(self, asked: set[int]) -> tuple[int, ...]:
-        if len(asked) <= _LARGEST_INLINE_TRACE:
-            return tuple(asked)
-        trace = array("I", sorted(asked)).tobytes()
+    def _as_group(self) -> set[int]:
+        trace = array("I", sorted(self._asked)).tobytes()
         name = "group:" + sha1(trace, usedforsecurity=False).hexdigest()
         self._shared.groups[name] = trace
-        return (crc32(name.encode()),)
+        return {crc32(name.encode())}
 
 
 def digest(result: object) -> bytes:

@@ -1,5 +1,6 @@
 """Brings a map's history up to a commit, reading only the commits that it lacks."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -31,6 +32,7 @@ _NOT_READ = "History was left out by `map --no-history`. Run `brownfield map` to
 _SHALLOW = "History is truncated: this is a shallow clone. Run `git fetch --unshallow`."
 _PARTIAL = "This is a partial clone, so a file that was renamed and edited in one commit starts a new history."
 _PROGRESS_STEPS = 100
+_NICENESS = 7
 
 
 @contextmanager
@@ -149,6 +151,8 @@ def _reading_in_background(
 
 def _read_to_file(location: str, root: str, head: str, rules: MiningRules, parent: "Connection") -> None:
     prepare_worker()
+    if hasattr(os, "nice"):  # parsing goes first, as resolving waits for it and then leaves all cores but one free
+        os.nice(_NICENESS)
     # On any failure the parent reads the history itself, and so reports the cause.
     with suppress(Exception), closing(Database(location)) as database:
         with database.writing(durable=False):

@@ -22,6 +22,7 @@ from brownfield.store.facts import (
     NO_OFFERS,
     facts_key,
     keys_declaring_in,
+    load_bodies,
     load_body,
     load_declarations,
     load_notes,
@@ -40,6 +41,7 @@ class Linker:
         self.cache, self._classifier = cache, rules.classifier
         self._declarations: dict[str, tuple[Declaration, ...]] = {}
         self._offers: dict[str, Offers] = {}
+        self._read_ahead: dict[str, tuple[Facts, Packed]] = {}
         self.project = Project(self, source_roots=rules.settings.source_roots)
         self.matcher = self.project.part(Matcher)
         self._declared = Declared(self.project, rules.settings)
@@ -47,6 +49,12 @@ class Linker:
     def reopen(self, cache: BlobCache, snapshot: Snapshot) -> None:
         """Reads through another connection and reader from now on. The files must be the same."""
         self.cache, self.snapshot, self.read = cache, snapshot, snapshot.read
+
+    def read_ahead(self, paths: list[str]) -> None:
+        """A hint that these files are resolved next, so that their facts can be read together."""
+        keys = {path: facts_key(path, self.blobs[path]) for path in paths if path in self.blobs}
+        bodies = load_bodies(self.cache, keys.values())
+        self._read_ahead = {path: bodies.get(key) or (Facts(), {}) for path, key in keys.items()}
 
     def is_linked(self, path: str) -> bool:
         """Whether a resolver, a framework or the settings may give a file edges or marks."""
@@ -101,6 +109,8 @@ class Linker:
 
     def body(self, path: str) -> Facts:
         """A file's facts without its declarations, which are stored apart."""
+        if path in self._read_ahead:
+            return self._read_ahead[path][0]
         return load_body(self.cache, facts_key(path, self.blobs[path])) if path in self.blobs else Facts()
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
@@ -113,6 +123,8 @@ class Linker:
 
     def notes(self, path: str) -> Packed:
         """All that frameworks found in a file."""
+        if path in self._read_ahead:
+            return self._read_ahead[path][1]
         return load_notes(self.cache, facts_key(path, self.blobs[path])) if path in self.blobs else {}
 
     def offers(self, path: str) -> Offers:

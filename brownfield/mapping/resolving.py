@@ -43,6 +43,7 @@ class _BatchLinker:
             self._remembered = 0
         self._remembered += len(paths)
         with linker.cache.reading():  # or each query would take and release the cache's lock
+            linker.read_ahead(paths)
             for path in paths:
                 facts = linker.facts(path)
                 files.append(LinkRows.of(linker.link(path, facts), facts.error_line, tracer.take()))

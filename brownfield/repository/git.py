@@ -46,6 +46,7 @@ _IGNORED_VARIABLES = frozenset(
 _ALTERNATES = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 # GitPython keeps one process open for all reads, but importing it costs as much as starting twenty.
 _BLOBS_WORTH_A_PROCESS_EACH = 8
+_PIPE_BYTES = 1 << 16
 
 
 class GitError(BrownfieldError):
@@ -135,7 +136,7 @@ class Git:
                 assert process.stdout
                 try:
                     pending: list[bytes] = []
-                    while chunk := os.read(process.stdout.fileno(), 1 << 20):
+                    while chunk := os.read(process.stdout.fileno(), _PIPE_BYTES):
                         pending.append(chunk)
                         if separator.encode() in chunk:
                             whole, _, rest = b"".join(pending).rpartition(separator.encode())

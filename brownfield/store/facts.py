@@ -26,7 +26,7 @@ _SPARE_ENTRIES = 10_000
 _RECENT_PARTS = RecentlyUsed[Any](most_bytes=2 << 20)  # counted as encoded
 NO_OFFERS = Offers({}, [])
 _decode_offers = msgspec.msgpack.Decoder(Offers).decode
-_decode_notes = msgspec.msgpack.Decoder(Packed).decode
+_NOTES_DECODER = msgspec.msgpack.Decoder(Packed)
 
 
 class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
@@ -89,8 +89,13 @@ def load_offers(cache: BlobCache, key: str) -> Offers:
 
 def load_notes(cache: BlobCache, key: str) -> Packed:
     """All that frameworks found in a blob."""
-    stored = cache.value("SELECT notes FROM facts WHERE key = ?", key)
-    return _decode_notes(stored) if stored else {}
+    return _decode_notes(cache.value("SELECT notes FROM facts WHERE key = ?", key))
+
+
+def load_bodies(cache: BlobCache, keys: Iterable[str]) -> dict[str, tuple[Facts, Packed]]:
+    """What `load_body` and `load_notes` give for each of many blobs, in one query."""
+    rows = cache.execute(f"SELECT key, body, notes FROM facts WHERE key IN {LIST}", as_list(keys))
+    return {key: (_decoders(key).body(body), _decode_notes(notes)) for key, body, notes in rows}
 
 
 def keys_declaring_in(cache: BlobCache, scope: str) -> list[str]:
@@ -110,6 +115,10 @@ def prune_facts(cache: BlobCache, mapped: Mapping[str, str]) -> None:
             cache.execute(f"DELETE FROM facts WHERE key NOT IN {LIST}", as_list(starmap(facts_key, mapped.items())))
             for table in ("scopes", "outlines", "syntax_checks"):
                 cache.execute(f"DELETE FROM {table} WHERE key NOT IN (SELECT key FROM facts)")
+
+
+def _decode_notes(stored: bytes | None) -> Packed:
+    return _NOTES_DECODER.decode(stored) if stored else {}
 
 
 def _decoded(cache: BlobCache, column: str, key: str, decode: Callable[[bytes], _Part]) -> _Part | None:

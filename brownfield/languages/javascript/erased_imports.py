@@ -27,10 +27,11 @@ def erased_positions(script: Script, imports: Imports, body_start: int) -> list[
 def _is_only_a_type(script: Script, name: str, start: int) -> bool:
     source, spelled, uses = script.source, name.encode(), 0
     while (start := source.find(spelled, start)) >= 0:
-        token = script.token_at(start)
-        if token.byte_range == (start, start + len(spelled)):
+        end = start + len(spelled)
+        is_in_a_word = source[end : end + 1].isalnum() or source[start - 1 : start].isalpha()
+        if not is_in_a_word and (token := script.token_at(start)).byte_range == (start, end):
             uses += 1
             if token.type != "type_identifier" or uses > _MOST_USES:
                 return False
-        start += len(spelled)
+        start = end
     return uses > 0

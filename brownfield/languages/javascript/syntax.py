@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from typing import NamedTuple
 
+import msgspec
 from tree_sitter import Node
 
 from brownfield.languages.javascript.grammar_gaps import without_gaps
@@ -74,7 +74,7 @@ def field(node: Node, name: str) -> Node | None:
     return node.child_by_field_name(name)
 
 
-class Step(NamedTuple):
+class Step(msgspec.Struct, frozen=True, gc=False):
     """One node on the way from the root to an offset."""
 
     node: Node
@@ -98,7 +98,7 @@ class Descent:
         steps = self._steps
         while len(steps) > 1 and not steps[-1].node.start_byte <= offset < steps[-1].node.end_byte:
             steps.pop()
-        node, outer, in_function, in_try = steps[-1]
+        node, outer, in_function, in_try = msgspec.structs.astuple(steps[-1])
         while (child := self._child_reaching(node, offset)) is not None and child.start_byte <= offset:
             inner = child.type
             in_function = in_function or outer in FUNCTIONS

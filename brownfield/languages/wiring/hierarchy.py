@@ -1,7 +1,7 @@
 """Inheritance and dispatch: links the users of a type to its supertypes, and those of an interface to its classes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -63,17 +63,23 @@ class _SpelledMembers:
 
     def __init__(self, project: Project, path: str) -> None:
         self._project, self._path = project, path
-        self._first_uses: dict[re.Pattern[str], dict[str, re.Match[str]]] = {}
+        self._searches: dict[re.Pattern[str], tuple[dict[str, int], Iterator[re.Match[str]]]] = {}
 
-    def lines(self, names: frozenset[str], pattern: re.Pattern[str]) -> list[int]:
-        """The first line on which the pattern finds each of these members, for those that it finds."""
-        if pattern not in self._first_uses:
+    def first_line(self, names: frozenset[str], pattern: re.Pattern[str]) -> list[int]:
+        """The first line on which the pattern finds one of these members, if it does. It searches no further."""
+        if pattern not in self._searches:
             if len(names) <= _MOST_NAMES_TO_LOOK_FOR and not self._source.has(*names):
                 return []
-            matches = [*pattern.finditer(self._source.uncommented)]
-            self._first_uses[pattern] = {each[1]: each for each in reversed(matches)}
-        uses = self._first_uses[pattern]
-        return [self._source.line_at(uses[name].start(1)) for name in uses.keys() & names]
+            self._searches[pattern] = ({}, pattern.finditer(self._source.uncommented))
+        passed, rest = self._searches[pattern]
+        if passed.keys().isdisjoint(names):
+            for match in rest:
+                if (name := match[1]) not in passed:
+                    passed[name] = match.start(1)
+                    if name in names:
+                        break
+        offsets = [passed[name] for name in passed.keys() & names]
+        return [self._source.text.count("\n", 0, min(offsets)) + 1] if offsets else []
 
     @cached_property
     def _source(self) -> SourceText:
@@ -107,7 +113,7 @@ class Hierarchy:
                 lines = [at for name, at in file.links.methods_called.get(path, {}).items() if name in members]
             else:
                 # In the interface's own file, only a call shows that a namesake is not a type in its signatures.
-                lines = spelled.lines(members, _MEMBER_CALL if path == file.path else _MEMBER_ACCESS)
+                lines = spelled.first_line(members, _MEMBER_CALL if path == file.path else _MEMBER_ACCESS)
             if "" in members and path != file.path:
                 lines.append(line)
             if not lines:

@@ -27,11 +27,11 @@ def read_notes(source: bytes, language: str | None, facts: Facts) -> Iterator[No
     text = SourceText(source.decode("utf-8", "replace"), language, facts)
     readers, all_signs = _readers_of(language)
     signs = text.signs_among(all_signs)
-    for wiring in readers:
+    for wiring in readers if signs else ():
         if not signs.isdisjoint(wiring.signs):
             try:
-                notes = list(_class_of(wiring).read(text))
-                pack(notes)  # so that a note which cannot be stored is this framework's fault alone
+                if notes := list(_class_of(wiring).read(text)):
+                    pack(notes)  # so that a note which cannot be stored is this framework's fault alone
             except Exception as error:
                 if stops_the_run(error):
                     raise
@@ -65,12 +65,8 @@ class Matcher:
         file = WiredFile(facts, packed, links)
         for fault in file.notes(ReadingFault):
             links.miswire(fault.framework)
-        for wiring in wirings_linking(file.path):
-            if wiring.asks == "*":
-                is_asked = self._is_in_use(wiring.framework)
-            else:
-                is_asked = bool(packed) and not packed.keys().isdisjoint(wiring.asks.split())
-            if is_asked:
+        for wiring in wirings_linking(file.path, tuple(packed)):
+            if wiring.asks != "*" or self._is_in_use(wiring.framework):
                 _isolated(wiring.framework, partial(self._link_framework, wiring), file)
         if Request.__name__ in packed or RouteName.__name__ in packed:
             _isolated("routes", self._link_routes, file)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from sys import maxsize
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from brownfield.languages.facts import Facts
 from brownfield.languages.lexing import Span, spans, without_comments, without_spans
@@ -185,7 +185,7 @@ def with_format_holes(text: str) -> str:
 
 @cache
 def _finder(signs: frozenset[str]) -> AhoCorasick:
-    return AhoCorasick(signs - {""}, store_patterns=True)
+    return AhoCorasick(signs - {""}, store_patterns=True, implementation=Implementation.DFA)
 
 
 @cache

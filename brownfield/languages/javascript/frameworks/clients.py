@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from brownfield.languages.javascript.frameworks.express import ROUTER_NAME
-from brownfield.languages.javascript.frameworks.values import NAME, Values, is_function, last_name, receiver_before
+from brownfield.languages.javascript.frameworks.values import NAME, Values, is_function, receiver_before
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import HTTP_METHODS, Request, Route
@@ -13,7 +13,9 @@ from brownfield.languages.wiring.source import HOLE, Argument, SourceText
 from brownfield.text import quoted
 
 # What follows the name in a call: its type arguments, if it has any, and its bracket.
-_CALL = re.compile(r"(?:\((?<=[\w$]\()|<(?<=[\w$]<)[^;()=]{0,200}>\()(?!\s*+[()])")
+_CALL = re.compile(r"(?:<[^;()=]{0,200}>)?\((?!\s*+[()])")
+# Matched against reversed text, since a search that starts at a bracket is far quicker than one for any name.
+_REVERSED_CALLEE = re.compile(r"[(<]([\w$]{1,100}+)", re.ASCII)
 _WORD = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++")
 # A function whose name has one of these words is taken to send a request, if it is given a URL.
 _SENDING_WORDS = frozenset({"fetch", "fetcher", "ofetch", "request", "axios", "ky", "ajax", "api", "http", "swr"})
@@ -78,10 +80,7 @@ class Clients(Framework):
 
 def _requests(source: SourceText, values: Values) -> Iterator[ClientCall]:
     faked = set(_nock_chains(source))
-    for call in _CALL.finditer(source.text):
-        name = last_name(source.text[max(0, call.start() - 100) : call.start()])
-        if (verb := _verb_of(name)) is None:
-            continue
+    for call, name, verb in _sending_calls(source.text):
         receiver, end = receiver_before(source.text, call.start() - len(name))
         is_member_verb = receiver and name.upper() in (*HTTP_METHODS, "DEL")
         is_client = _CLIENT.fullmatch(receiver)
@@ -101,6 +100,18 @@ def _requests(source: SourceText, values: Values) -> Iterator[ClientCall]:
         if is_relative or re.match(r"/|\{\}/?[\w-]|api/|https?://", url):
             client = name if name in _WHOLE_URL_TAKERS or not receiver else receiver
             yield ClientCall(source.line_at(call.start()), "fetch" if receiver == ")" else client, url, method)
+
+
+def _sending_calls(text: str) -> Iterator[tuple[re.Match[str], str, str]]:
+    """The bracket of each call whose function may send a request, with the function's name and its verb."""
+    for callee in reversed([each for each in _REVERSED_CALLEE.finditer(text[::-1]) if _may_send(each[1])]):
+        if call := _CALL.match(text, len(text) - callee.start(1)):
+            yield call, (name := callee[1][::-1]), _verb_of(name) or ""
+
+
+@lru_cache(maxsize=16_384)
+def _may_send(reversed_name: str) -> bool:
+    return _verb_of(reversed_name[::-1]) is not None
 
 
 def _url_and_method(values: Values, name: str, verb: str, arguments: list[Argument]) -> tuple[str, str]:
