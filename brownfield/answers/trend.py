@@ -57,12 +57,12 @@ def trend(project: Map, folder: str = "", *, months: int = 12, points: int = 12)
         steps = _steps(database, state, months * YEAR // 12, points)
         commits = list(dict.fromkeys(moment.sha for _, moment in reversed(steps)))
         classifier = Classifier.of(commit_snapshot(project.repository, commits[0]), settings)
-        targets = (
-            Target(commit_snapshot(project.repository, sha), sha, settings, classifier, exact_lines=False)
-            for sha in commits
-        )
+
+        def target_at(sha: str) -> Target:
+            return Target(commit_snapshot(project.repository, sha), sha, settings, classifier, exact_lines=False)
+
         measured: dict[str, Point] = {}
-        for sha, _ in zip(commits, mapped_in_turn(project, database, targets), strict=True):
+        for sha in mapped_in_turn(project, database, commits, target_at):
             update_forecast(database)
             measured[sha] = _measure(database, folder, settings)
             project.progress.advance("Mapping past commits", len(measured), len(commits))

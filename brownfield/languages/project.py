@@ -9,7 +9,7 @@ from ast import literal_eval
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
@@ -31,6 +31,7 @@ _Part = TypeVar("_Part")
 _Key = TypeVar("_Key")
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 _CHECKPOINTS: dict[tuple[str, str], Callable[..., Any]] = {}  # by module and qualified name
+_literal = lru_cache(maxsize=8192)(literal_eval)
 
 
 class Offers(NamedTuple):
@@ -270,7 +271,7 @@ class Project:
             loaded = import_module(module) if module.startswith(f"{__package__}.") else None
             function = _CHECKPOINTS[module, method]
             owner = self.part(getattr(loaded, method.partition(".")[0]))
-            return digest(function(owner, *literal_eval(arguments)))
+            return digest(function(owner, *_literal(arguments)))
         except Exception as error:
             if stops_the_run(error):
                 raise

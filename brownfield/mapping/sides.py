@@ -1,17 +1,17 @@
 """Maps other snapshots than the working tree's, such as the two sides of a change, apart from the stored map."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from itertools import chain, pairwise
 
 import msgspec
 
+from brownfield.mapping.caching import Backlog
 from brownfield.mapping.graph_update import disturbed_files
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.session import CacheEmptied, Map
 from brownfield.mapping.sync import sync
 from brownfield.mapping.target import Target
-from brownfield.repository.snapshot import Snapshot
+from brownfield.repository.snapshot import BlobReader, Snapshot
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
 
@@ -69,13 +69,23 @@ def lasting_linker(project: Map, snapshot: Snapshot, rules: Target) -> Linker:
     return linker
 
 
-def mapped_in_turn(project: Map, database: Database, targets: Iterable[Target]) -> Iterator[Target]:
-    """Updates one copy of a map to each target in turn, and yields that target once the copy matches it."""
-    for target, following in pairwise(chain(targets, [None])):
-        assert target
-        with database.writing():
-            sync(database, project.cache, target, project.progress, following.snapshot if following else None)
-        yield target
+def mapped_in_turn(
+    project: Map, database: Database, commits: list[str], target_at: Callable[[str], Target]
+) -> Iterator[str]:
+    """Updates one copy of a map to each commit in turn, and yields that commit once the copy matches it.
+
+    The files of the later commits are parsed while the earlier ones are resolved.
+    """
+    backlog, last = Backlog(project.cache), dict[str, str]()
+    for target in map(target_at, commits):
+        blobs = target.without_excluded(target.snapshot).blobs
+        backlog.add_stage(sorted(blobs.items() - last.items()))
+        last = blobs
+    with backlog.parsing(BlobReader(project.repository), project.progress) as stages:
+        for commit, _ in zip(commits, stages, strict=True):
+            with database.writing():
+                sync(database, project.cache, target_at(commit), project.progress)
+            yield commit
     if project.cache.has_lost_entries():
         raise CacheEmptied
 
