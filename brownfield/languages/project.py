@@ -99,6 +99,7 @@ class Project:
         self._contents = contents
         self._blobs = contents.blobs
         self._by_file: dict[str, dict[str, Declarations]] = {}
+        self._by_files: dict[frozenset[str], dict[str, list[str]]] = {}
         self._by_scope: dict[str, dict[str, list[Located]]] = {}
         self._contexts: dict[str, Facts] = {}
         self._by_offer: dict[str, list[Any]] = {}
@@ -187,10 +188,17 @@ class Project:
     def declared(self, path: str, name: str) -> Declarations:
         """A file's declarations of `name`. A member that has no scope goes by its qualified name."""
         self.tracer.ask(f"declared\0{path}\0{name}")
-        names = self._by_file.get(path)
-        if names is None:
-            names = self._by_file[path] = _by_declared_name(self._contents.declarations(path))
-        return names.get(name, ())
+        return (self._by_file.get(path) or self._names_in(path)).get(name, ())
+
+    def declarers(self, paths: frozenset[str], name: str) -> list[str]:
+        """Those of many files in which `declared` finds `name`, sorted. Only edits to its namesakes disturb it."""
+        self.tracer.ask(f"declarers\0{name}")
+        if paths not in self._by_files:
+            index = self._by_files[paths] = defaultdict(list)
+            for path in sorted(paths):
+                for each in self._names_in(path):
+                    index[each].append(path)
+        return self._by_files[paths].get(name, [])
 
     def declaring(self, scope: str, name: str) -> list[Located]:
         """Each declaration of `name` in a package or namespace, with its file, in path order."""
@@ -249,7 +257,7 @@ class Project:
     def forget(self) -> None:
         """Frees what is remembered. Later answers are the same."""
         wiring = (self._contexts, self._by_offer, self._by_offer_key)
-        for remembered in (self.tracer.results, self._by_file, self._by_scope, *wiring):
+        for remembered in (self.tracer.results, self._by_file, self._by_files, self._by_scope, *wiring):
             remembered.clear()
 
     def keys_altered_since(self, before: "Project", changed_paths: Iterable[str]) -> set[str]:
@@ -306,6 +314,8 @@ class Project:
         for name in old_names.keys() | new_names.keys():
             if old_names.get(name) != new_names.get(name):
                 yield f"declared\0{path}\0{name}"
+                if (name in old_names) != (name in new_names):
+                    yield f"declarers\0{name}"
                 for declaration in old_names.get(name, ()) + new_names.get(name, ()):
                     if declaration.scope is not None:
                         scopes.add(declaration.scope)
@@ -314,6 +324,11 @@ class Project:
             yield f"members\0{scope}"
             if bool(before._contents.paths_declaring_in(scope)) != bool(self._contents.paths_declaring_in(scope)):
                 yield f"scope\0{scope}"
+
+    def _names_in(self, path: str) -> dict[str, Declarations]:
+        if path not in self._by_file:
+            self._by_file[path] = _by_declared_name(self._contents.declarations(path))
+        return self._by_file[path]
 
     def _scope(self, scope: str) -> dict[str, list[Located]]:
         members = self._by_scope.get(scope)
@@ -358,5 +373,9 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
 
 
 def _by_declared_name(declarations: Declarations) -> dict[str, Declarations]:
-    names = grouped(declarations, lambda each: each.qualified_name if each.scope is None else each.name)
-    return {name: tuple(found) for name, found in names.items()}
+    names = [each.qualified_name if each.owner and each.scope is None else each.name for each in declarations]
+    alone: dict[str, Declarations] = dict(zip(names, zip(declarations, strict=True), strict=True))
+    if len(alone) == len(names):
+        return alone
+    namesakes = grouped(range(len(names)), names.__getitem__)
+    return {name: tuple(map(declarations.__getitem__, places)) for name, places in namesakes.items()}

@@ -9,9 +9,8 @@ from brownfield.languages.project import Project, tracked
 
 # A file and a name in it. The name is empty where the module itself is meant, as after `export * as tools`.
 Place = tuple[str, str]
-# A file with more wildcard re-exports than this gets an index of the names behind them. Smaller files are searched
-# instead, because a user of the index must be resolved again whenever any file behind it changes.
-_MOST_WILDCARDS_SEARCHED = 32
+# A file with more wildcard re-exports than this gets an index of the names behind them.
+_MOST_WILDCARDS_SEARCHED = 4
 # A search that has passed through this many files in a row asks for shortcuts.
 _DEPTH_FOR_SHORTCUTS = 16
 
@@ -26,6 +25,14 @@ class Origins(NamedTuple):
     def absent(self) -> bool:
         """Whether it is certain that nothing defines the name."""
         return self.complete and not self.places
+
+
+class _Barrel(NamedTuple):
+    """A file's wildcards, by what is behind them."""
+
+    files: frozenset[str]  # those that list all their names
+    leading_to: dict[str, list[Declaration]]  # the wildcards for each of those
+    open: list[Declaration]  # the others, which may carry any name
 
 
 class Reexports(ABC):
@@ -77,16 +84,19 @@ class Reexports(ABC):
         wildcards = self.project.declared(path, WILDCARD)
         if len(wildcards) <= _MOST_WILDCARDS_SEARCHED:
             return wildcards
-        index = self._wildcards_by_name(path)
-        return index.get(name, []) + index.get(WILDCARD, [])
+        barrel = self._barrel(path)
+        carrying = (each for file in self.project.declarers(barrel.files, name) for each in barrel.leading_to[file])
+        return [*dict.fromkeys(carrying), *barrel.open]
 
     @tracked
-    def _wildcards_by_name(self, path: str) -> dict[str, list[Declaration]]:
-        """The barrel index. Wildcards that may carry any name are listed under WILDCARD."""
-        index: dict[str, list[Declaration]] = {}
+    def _barrel(self, path: str) -> _Barrel:
+        leading_to: dict[str, list[Declaration]] = {}
+        open_wildcards = []
         for wildcard in self.project.declared(path, WILDCARD):
             files = self.files_behind(path, wildcard) if wildcard.origin else None
-            names = {each.name for file in files or () for each in self.project.declarations(file) if not each.owner}
-            for name in [WILDCARD] if files is None or WILDCARD in names else names:
-                index.setdefault(name, []).append(wildcard)
-        return index
+            if files is None or any(self.project.declared(file, WILDCARD) for file in files):
+                open_wildcards.append(wildcard)
+            else:
+                for file in files:
+                    leading_to.setdefault(file, []).append(wildcard)
+        return _Barrel(frozenset(leading_to), leading_to, open_wildcards)

@@ -1,7 +1,6 @@
 """Brings a map's files, edges and scores in line with a snapshot, resolving only what the difference disturbs."""
 
 from collections.abc import Iterable
-from contextlib import closing
 
 from msgspec.structs import replace
 
@@ -11,7 +10,7 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.tracing import disturbed
 from brownfield.mapping.linking import Linker
 from brownfield.mapping.progress import Progress
-from brownfield.mapping.resolving import resolved
+from brownfield.mapping.resolving import resolving
 from brownfield.mapping.target import Target
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import parent
@@ -48,19 +47,23 @@ class GraphUpdate:
     def write_files_and_edges(self, progress: Progress) -> None:
         """Stores the changed files and resolves all that they disturb. Their facts must be in the cache."""
         paths = self._paths_to_link()
-        self.written.remove_files(self.removed)
-        blobs = self.linker.snapshot.blobs
-        keys = {path: facts_key(path, blobs[path]) for path in {*self.changed, *paths} if language_of(path)}
-        cached = summaries(self.cache, keys.values())
-        parsed = {path: cached.get(key, _UNREADABLE) for path, key in keys.items()}
-        self.written.put_files([self._file_row(path, parsed.get(path)) for path in self.changed])
-        skipped, done = {path: reason for path, (_, reason, _) in parsed.items() if reason}, 0
-        with closing(resolved(self.linker, self.target, paths)) as batches:
+        with resolving(self.linker, self.target, paths) as batches:
+            skipped, done = self._write_files(paths), 0
             for batch in batches:
                 self.written.put_links(batch.files, skipped)
                 self.traces.put_shared(batch.shared_traces)
                 done += len(batch.files)
                 progress.advance("Resolving", done, len(paths))
+
+    def _write_files(self, to_link: list[str]) -> dict[str, str]:
+        """Stores the changed files. Gives the reason for each of these, and of `to_link`, that was left unparsed."""
+        self.written.remove_files(self.removed)
+        blobs = self.linker.snapshot.blobs
+        keys = {path: facts_key(path, blobs[path]) for path in {*self.changed, *to_link} if language_of(path)}
+        cached = summaries(self.cache, keys.values())
+        parsed = {path: cached.get(key, _UNREADABLE) for path, key in keys.items()}
+        self.written.put_files([self._file_row(path, parsed.get(path)) for path in self.changed])
+        return {path: reason for path, (_, reason, _) in parsed.items() if reason}
 
     def _clear_if_outdated(self) -> None:
         """A graph can be updated only under the rules that made it, and while its facts are all still cached."""

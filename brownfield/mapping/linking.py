@@ -19,14 +19,14 @@ from brownfield.memoising import memoised
 from brownfield.repository.snapshot import Snapshot
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.facts import (
-    NO_OFFERS,
+    NO_INTERFACE,
+    Interface,
     facts_key,
     keys_declaring_in,
     load_bodies,
     load_body,
-    load_declarations,
+    load_interface,
     load_notes,
-    load_offers,
 )
 
 
@@ -39,8 +39,7 @@ class Linker:
     def __init__(self, cache: BlobCache, snapshot: Snapshot, rules: Target) -> None:
         self.snapshot, self.blobs, self.read = snapshot, snapshot.blobs, snapshot.read
         self.cache, self._classifier = cache, rules.classifier
-        self._declarations: dict[str, tuple[Declaration, ...]] = {}
-        self._offers: dict[str, Offers] = {}
+        self._interfaces: dict[str, Interface] = {}
         self._read_ahead: dict[str, tuple[Facts, Packed]] = {}
         self.project = Project(self, source_roots=rules.settings.source_roots)
         self.matcher = self.project.part(Matcher)
@@ -96,8 +95,7 @@ class Linker:
     def forget(self) -> None:
         """Frees what resolving has remembered."""
         self.project.forget()
-        self._declarations.clear()
-        self._offers.clear()
+        self._interfaces.clear()
 
     def is_test(self, path: str) -> bool:
         """Whether a file's role is that of a test."""
@@ -115,11 +113,7 @@ class Linker:
 
     def declarations(self, path: str) -> tuple[Declaration, ...]:
         """What a file declares; nothing where it is not there or is not analysed."""
-        found = self._declarations.get(path)
-        if found is None:
-            blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self._declarations[path] = load_declarations(self.cache, facts_key(path, blob)) if blob else ()
-        return found
+        return (self._interfaces.get(path) or self._load_interface(path)).declarations
 
     def notes(self, path: str) -> Packed:
         """All that frameworks found in a file."""
@@ -129,10 +123,11 @@ class Linker:
 
     def offers(self, path: str) -> Offers:
         """What a file offers through frameworks."""
-        found = self._offers.get(path)
-        if found is None:
-            blob = self.blobs.get(path) if family_of(language_of(path)) else None
-            found = self._offers[path] = load_offers(self.cache, facts_key(path, blob)) if blob else NO_OFFERS
+        return (self._interfaces.get(path) or self._load_interface(path)).offers
+
+    def _load_interface(self, path: str) -> Interface:
+        blob = self.blobs.get(path) if family_of(language_of(path)) else None
+        found = self._interfaces[path] = load_interface(self.cache, facts_key(path, blob)) if blob else NO_INTERFACE
         return found
 
     def paths_offering(self, key: str) -> list[str]:

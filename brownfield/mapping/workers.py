@@ -75,11 +75,11 @@ class Work(Generic[_Result]):
                 batches = child.map([partial(_run_batch, self._task, self._reader, [job]) for job in jobs])
                 yield self._completed(batches, jobs)
         elif few and standby:
-            yield self._completed(results_in_order(self._submit(standby.pool(), jobs, workers=1)), jobs)
+            yield self._completed(_results_in_order(self._submit(standby.pool(), jobs, workers=1)), jobs)
         else:
             workers = max(1, least_workers, min(usable_cores(), len(jobs) // (FEWEST_JOBS_FOR_A_POOL // 2)))
             with process_pool(workers) as pool:
-                yield self._completed(results_in_order(self._submit(pool, jobs, workers)), jobs)
+                yield self._completed(_results_in_order(self._submit(pool, jobs, workers)), jobs)
 
     def anticipate(self, jobs: list[Job]) -> None:
         """A hint that these few jobs will soon be started. A worker that is kept and running does them meanwhile."""
@@ -107,7 +107,7 @@ class Work(Generic[_Result]):
                 self._require_working(pool, jobs[done])
                 for job in jobs[done:]:
                     done += 1
-                    if not (batch := next(results_in_order(self._submit(pool, [job], workers=1)), [])):
+                    if not (batch := next(_results_in_order(self._submit(pool, [job], workers=1)), [])):
                         yield [self._on_crash(*job)]
                         break
                     yield batch
@@ -130,7 +130,7 @@ def usable_cores() -> int:
     return min(cores, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else cores
 
 
-def results_in_order(futures: "list[Future[_Result]]") -> Iterator[_Result]:
+def _results_in_order(futures: "list[Future[_Result]]") -> Iterator[_Result]:
     """The results in order, up to the first that a worker's death cost. Each is let go of once it is given."""
     from concurrent.futures import BrokenExecutor
 

@@ -73,6 +73,10 @@ class Database:
         """Stores a value under `key`, as JSON."""
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, msgspec.json.encode(value))
 
+    def keep_pages(self) -> None:
+        """Lets this connection keep more of the file in memory than a quick query needs."""
+        self._patiently(f"PRAGMA cache_size = -{self.page_cache_kib}")
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """A transaction in which every query sees the same state. Writers cannot commit until it ends."""
@@ -89,7 +93,7 @@ class Database:
 
         Without `durable` it is quicker, and an error or a crash spoils the file.
         """
-        self._patiently(f"PRAGMA cache_size = -{self.page_cache_kib}")
+        self.keep_pages()
         self._patiently(f"PRAGMA synchronous = {'NORMAL' if durable else 'OFF'}")
         if not durable:
             self.execute("PRAGMA journal_mode = OFF")

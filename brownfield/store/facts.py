@@ -24,9 +24,18 @@ _Part = TypeVar("_Part")
 # Enough for switching among branches without parsing again.
 _SPARE_ENTRIES = 10_000
 _RECENT_PARTS = RecentlyUsed[Any](most_bytes=2 << 20)  # counted as encoded
-NO_OFFERS = Offers({}, [])
 _decode_offers = msgspec.msgpack.Decoder(Offers).decode
 _NOTES_DECODER = msgspec.msgpack.Decoder(Packed)
+
+
+class Interface(msgspec.Struct, frozen=True, gc=False):
+    """What a blob declares, and what it offers through frameworks."""
+
+    declarations: tuple[Declaration, ...]
+    offers: Offers
+
+
+NO_INTERFACE = Interface((), Offers({}, []))
 
 
 class CachedFacts(msgspec.Struct, frozen=True, array_like=True):
@@ -73,18 +82,22 @@ def summaries(cache: BlobCache, keys: Iterable[str]) -> dict[str, tuple[int, str
 
 def load_declarations(cache: BlobCache, key: str) -> tuple[Declaration, ...]:
     """A blob's declarations. They are stored apart, as other files' resolution reads nothing else."""
-    return _decoded(cache, "declarations", key, _decoders(key).declarations) or ()
+    return load_interface(cache, key).declarations
+
+
+def load_interface(cache: BlobCache, key: str) -> Interface:
+    """What other files can see of a blob."""
+    return _decoded(cache, "declarations, offers", key, _interface) or NO_INTERFACE
 
 
 def load_body(cache: BlobCache, key: str) -> Facts:
     """A blob's facts without its declarations."""
-    return _decoded(cache, "body", key, _decoders(key).body) or Facts()
+    return _decoded(cache, "body", key, _body) or Facts()
 
 
 def load_offers(cache: BlobCache, key: str) -> Offers:
     """What a blob offers through frameworks."""
-    stored = cache.value("SELECT offers FROM facts WHERE key = ?", key)
-    return _decode_offers(stored) if stored else NO_OFFERS
+    return load_interface(cache, key).offers
 
 
 def load_notes(cache: BlobCache, key: str) -> Packed:
@@ -95,7 +108,7 @@ def load_notes(cache: BlobCache, key: str) -> Packed:
 def load_bodies(cache: BlobCache, keys: Iterable[str]) -> dict[str, tuple[Facts, Packed]]:
     """What `load_body` and `load_notes` give for each of many blobs, in one query."""
     rows = cache.execute(f"SELECT key, body, notes FROM facts WHERE key IN {LIST}", as_list(keys))
-    return {key: (_decoders(key).body(body), _decode_notes(notes)) for key, body, notes in rows}
+    return {key: (_body(key, body), _decode_notes(notes)) for key, body, notes in rows}
 
 
 def keys_declaring_in(cache: BlobCache, scope: str) -> list[str]:
@@ -121,13 +134,23 @@ def _decode_notes(stored: bytes | None) -> Packed:
     return _NOTES_DECODER.decode(stored) if stored else {}
 
 
-def _decoded(cache: BlobCache, column: str, key: str, decode: Callable[[bytes], _Part]) -> _Part | None:
-    place = (cache.generation, column, key)
+def _decoded(cache: BlobCache, columns: str, key: str, decode: Callable[..., _Part]) -> _Part | None:
+    place = (cache.generation, columns, key)
     part: _Part | None = _RECENT_PARTS.get(place)
-    if part is None and (stored := cache.value(f"SELECT {column} FROM facts WHERE key = ?", key)):
-        part = decode(stored)
-        _RECENT_PARTS.keep(place, part, len(stored))
+    if part is None and (row := cache.execute(f"SELECT {columns} FROM facts WHERE key = ?", key).fetchone()):
+        part = decode(key, *row)
+        _RECENT_PARTS.keep(place, part, sum(map(len, row)))
     return part
+
+
+def _body(key: str, stored: bytes) -> Facts:
+    return _decoders(key).body(stored)
+
+
+def _interface(key: str, declarations: bytes, offers: bytes) -> Interface:
+    return Interface(
+        _decoders(key).declarations(declarations), _decode_offers(offers) if offers else NO_INTERFACE.offers
+    )
 
 
 class _Decoders(NamedTuple):
