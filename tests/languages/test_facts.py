@@ -3,18 +3,10 @@
 import pytest
 
 from brownfield.languages.facts import Detail
-from brownfield.store.facts import CachedFacts, facts_key, load_body, load_declarations
+from brownfield.store.blob_cache import BlobCache
+from brownfield.store.facts import CachedFacts, facts_key, load_body, load_declarations, save_facts
+from brownfield.store.place import IN_MEMORY
 from tests.support.linking import edges_of, facts_of, marked
-
-
-class OneRow:
-    """Stands in for a cache that holds one entry."""
-
-    def __init__(self, entry):
-        self.entry, self.generation = entry, object()
-
-    def value(self, query, key):
-        return self.entry.declarations if "declarations" in query else self.entry.body
 
 
 @pytest.mark.parametrize(
@@ -30,7 +22,9 @@ class OneRow:
 def test_details_survive_the_cache(path, text):
     facts, key = facts_of(path, text), facts_key(path, "0" * 40)
     assert any(isinstance(each.detail, Detail) for each in facts.declarations)
-    cache = OneRow(CachedFacts.of(key, facts, lines=1, skipped=None, generated=False))
+    cache = BlobCache(IN_MEMORY)
+    cache.claim("a test")
+    save_facts(cache, [CachedFacts.of(key, facts, lines=1, skipped=None, generated=False)])
     body = load_body(cache, key)
     assert (body.imports, body.references) == (facts.imports, facts.references)
     assert load_declarations(cache, key) == facts.declarations

@@ -40,6 +40,20 @@ def test_only_the_edited_file_is_resolved(repo, monkeypatch, path, text):
     assert linked == [path]
 
 
+def test_a_wide_barrel_disturbs_only_the_users_of_a_name_that_comes_or_goes(repo, monkeypatch):
+    members = {f"m{number}.ts": f"export const n{number} = 1\n" for number in range(8)}
+    barrel = {"index.ts": "".join(f'export * from "./{path[:-3]}"\n' for path in members)}
+    repo.commit(members | barrel | {"old.ts": 'import { n1 } from "."\n', "new.ts": 'import { late } from "."\n'})
+    assert ("new.ts", "m5.ts") not in repo.edges()
+    linked, link = [], Linker.link
+    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    repo.commit({"m5.ts": "export const late = 1\n"})
+    assert repo.edges()["new.ts", "m5.ts"] == "via"
+    assert linked == ["m5.ts", "new.ts"]
+    repo.commit({"m5.ts": 'export * from "./deep"\n', "deep.ts": "export const late = 1\n"})
+    assert {target for source, target in repo.edges() if source == "new.ts"} == {"index.ts", "deep.ts"}
+
+
 def test_a_stored_name_leads_to_nothing_but_a_checkpoint(monkeypatch):
     monkeypatch.delenv("BROWNFIELD_DEBUG", raising=False)
     project = Project(SimpleNamespace(blobs={}))
