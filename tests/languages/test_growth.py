@@ -30,9 +30,13 @@ def chain_of_barrels(size):
 @pytest.mark.parametrize("shape", [python_workspace, go_workspace, chain_of_barrels])
 def test_questions_grow_with_the_size(repo, monkeypatch, shape):
     asked = []
-    for name in ("ask", "remember"):
-        real = getattr(Tracer, name)
-        monkeypatch.setattr(Tracer, name, lambda *arguments, real=real: asked.append(1) or real(*arguments))
+
+    def counted(tracer, name):
+        if name in ("ask", "results"):  # a question, or the call of a tracked method
+            asked.append(name)
+        return object.__getattribute__(tracer, name)
+
+    monkeypatch.setattr(Tracer, "__getattribute__", counted, raising=False)
     counts = []
     for size in (100, 400):
         asked.clear()
