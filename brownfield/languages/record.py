@@ -81,6 +81,7 @@ class Wiring(msgspec.Struct, frozen=True):
     asks: str = ""  # it links the files that have a note of one of these classes; with `*`, all in its languages
     files: str = ""  # a pattern for the whole names of other files that it links, such as a tool's settings
     serves_routes: bool = False
+    is_fallback: bool = False  # it links a file after all others, and only to what they have not found
 
     def covers(self, language: str | None) -> bool:
         """Whether it is shown the files of an analysed language."""

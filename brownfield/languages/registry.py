@@ -72,7 +72,8 @@ def wirings_linking(path: str, noted: tuple[str, ...]) -> list[Wiring]:
     by_language, by_name = _wirings_asked(language_of(path), noted), _wirings_named(basename(path))
     if not by_name:
         return by_language
-    return [each for each in by_language if replace(each, asks="*") not in by_name] + by_name
+    others = [each for each in by_language if replace(each, asks="*") not in by_name]
+    return sorted(others + by_name, key=lambda each: each.is_fallback)
 
 
 @lru_cache(maxsize=4096)

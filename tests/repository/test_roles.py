@@ -19,7 +19,8 @@ ROLES = {
         src/Shop.Tests.Unit/A.cs src/Shop.UnitTest/A.cs app/src/testDemo/A.kt app/code/Shop/Test/Unit/CartTest.php
         integration-tests/src/a.ts test.py shop/tests.py test/dist/a.js""",
     "generated": "a.min.js api.pb.go api_pb2.py src/__generated__/a.ts Form.Designer.cs dist/a.js routes.gen.ts",
-    "vendored": "vendor/a/b.go third_party/x/tests/a.c node_modules/a/package.json deps/lua/a.c src/vendor/a.js",
+    "vendored": "vendor/a/b.go third_party/x/tests/a.c node_modules/a/package.json deps/lua/a.c src/vendor/a.js "
+    "web/select-1.3.4/js/select.js web/font-awesome-4.7.0/icons.scss",
     "docs": "README.md LICENSE docs/a.rst docs/a.png CHANGES.txt",
     "migration": """db/migrate/20240101_a.rb shop/migrations/0001_initial.py schema.sql alembic/versions/ab12_a.py
         shop/migrations/0004_lab_test.py db/migrate/20240101_create_tests.rb""",

@@ -2,7 +2,7 @@
 
 import re
 
-from brownfield.languages.csharp.details import BASE, GLOBAL_USINGS, BaseType
+from brownfield.languages.csharp.details import ASSEMBLY, BASE, GLOBAL_USINGS, BaseType
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.links import Loading
 
@@ -10,6 +10,9 @@ _ENTRY_POINT = Loading("a program's entry point, which runs at start-up", "start
 _CONTROLLER = Loading("an ASP.NET controller, which runs for each request", "request", is_endpoint=True)
 _FUNCTION = Loading("an Azure function, which runs for each request", "request", is_endpoint=True)
 _FILTER = Loading("an ASP.NET filter, which may run on every request", "request")
+_HANDLER = Loading("a message handler, which a library finds by its name")
+_HANDLING = ("Handle", "HandleAsync", "Consume", "ConsumeAsync")
+_OF_ASSEMBLY = Loading("a file of its assembly's attributes")
 _MAUI = Loading("part of a MAUI application that its platform starts")
 _BY_BASE = {
     "Controller": _CONTROLLER,
@@ -72,7 +75,7 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
     reasons = [
         *map(_by_declaration, facts.declarations),
         *(_BY_ATTRIBUTE.get(reference.name) for reference in facts.references if reference.form == "attribute"),
-        Loading("a file of its assembly's attributes") if path.endswith(_ASSEMBLY_FILES) else None,
+        _OF_ASSEMBLY if path.endswith(_ASSEMBLY_FILES) else None,
         Loading("the code behind a view") if path.endswith(_CODE_BEHIND) else None,
     ]
     return next(filter(None, reasons), None)
@@ -81,6 +84,8 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
 def _by_declaration(declaration: Declaration) -> Loading | None:
     if declaration.scope == GLOBAL_USINGS:
         return Loading("a file of global usings, which hold for its whole project")
+    if declaration.name == ASSEMBLY:
+        return _OF_ASSEMBLY
     if declaration.name == BASE:
         base = declaration.detail_as(BaseType).name.rpartition(".")[2].partition("`")[0]
         if base in _SCANNED_BASES:
@@ -95,5 +100,7 @@ def _by_declaration(declaration: Declaration) -> Loading | None:
         return _ENTRY_POINT
     if declaration.name == "Configure" and declaration.owner.endswith("Startup"):
         return Loading("ASP.NET's configuration, which runs at start-up", "start_up")
+    if declaration.name in _HANDLING and declaration.owner.endswith(("Handler", "Consumer")):
+        return _HANDLER
     is_middleware = declaration.name in ("Invoke", "InvokeAsync") and declaration.owner.endswith("Middleware")
     return _BY_BASE["IMiddleware"] if is_middleware else None

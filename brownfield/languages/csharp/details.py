@@ -10,6 +10,7 @@ from brownfield.languages.names.syntax import Extent, Syntax
 TYPE_KINDS = frozenset({"class", "struct", "interface", "enum", "record", "delegate"})
 MEMBER_KINDS = frozenset({"method", "property", "field", "constant"})
 # Scopes for what holds for a whole project.
+ASSEMBLY = "[assembly]"  # the name of a declaration in each file that has attributes of its assembly
 GLOBAL_USINGS = "csharp-global-usings"
 FRIENDS = "csharp-internals-visible"
 # Names that no program can declare: a file's using directives, and a type's supertypes and constructors.

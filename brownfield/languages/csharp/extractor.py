@@ -10,6 +10,7 @@ from brownfield.languages.csharp import razor
 from brownfield.languages.csharp.branches import trees_of
 from brownfield.languages.csharp.declarations import arity_of, declarations_of, headings_of, type_name
 from brownfield.languages.csharp.details import (
+    ASSEMBLY,
     FRIENDS,
     GLOBAL_USINGS,
     RAZOR_NAMESPACE,
@@ -60,6 +61,8 @@ def _facts(structure: FileStructure) -> Facts:
     usings = list(_usings(structure))
     _sort_references(structure)
     declarations = [*declarations_of(structure), *(declared for _, declared in usings)]
+    if "assembly_attribute" in structure.captures:
+        declarations.append(Declaration(ASSEMBLY, "attribute", public=False))
     if any(b"InternalsVisibleTo" in (node.text or b"") for node in structure.captures.get("assembly_attribute", ())):
         declarations.append(Declaration("friends", "attribute", FRIENDS, public=False))
     names = [each if each.form.isalpha() else _with_type_arguments(each) for each in structure.references()]

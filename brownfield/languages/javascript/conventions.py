@@ -20,6 +20,26 @@ _FILE_ROUTES = {
 }
 _VUE_PAGES = {r"src/(?:pages|layouts)/.*": Loading("a route or layout, loaded by its file name")}
 _STIMULUS = {r"(?:.*/)?controllers/.*[_-]controller": Loading("a Stimulus controller, which pages name")}
+_TANSTACK = {r"(?:src|app)/(?:routes/(?!(?:.*/)?-).*|router|client|server|start)": Loading("loaded by TanStack Router")}
+_PACKS = {r"app/(?:javascript|frontend|packs)/(?:packs|entrypoints)/.*": Loading("a bundler's input")}
+_QUASAR = {r"src/(?:App|boot/.*|(?:router|stores?)/index)|src-\w++/[^/]*": Loading("loaded by Quasar")}
+_UMI = {r"src/(?:app|access|global|loading|(?:pages|layouts|models|locales)/.*)|mock/.*": Loading("loaded by Umi")}
+# An application within another's package shows its root by its framework's configuration.
+_ROOT_FILES = {
+    "react-router.config": "@react-router/dev",
+    "remix.config": "@remix-run/react",
+    "next.config": "next",
+    "nuxt.config": "nuxt",
+    "svelte.config": "@sveltejs/kit",
+    "astro.config": "astro",
+    "docusaurus.config": "@docusaurus/core",
+}
+
+
+def _by_folder(framework: str, folders: str) -> dict[str, Loading]:
+    return {f"(?:{folders})/.*": Loading(f"in a folder that {framework} loads")}
+
+
 # For each dependency: patterns for a path within the package, less its extension. The first that matches applies.
 _CONVENTIONS = {
     "next": {
@@ -56,6 +76,26 @@ _CONVENTIONS = {
     **dict.fromkeys(("unplugin-vue-router", "vite-plugin-pages", "vite-plugin-vue-layouts-next"), _VUE_PAGES),
     **dict.fromkeys(("vite-plugin-vue-layouts", "vite-plugin-pages-layouts"), _VUE_PAGES),
     **dict.fromkeys(("@hotwired/stimulus", "stimulus"), _STIMULUS),
+    **dict.fromkeys(("@tanstack/router-plugin", "@tanstack/react-start", "@tanstack/router-vite-plugin"), _TANSTACK),
+    **dict.fromkeys(("@fastify/autoload", "fastify-autoload"), _by_folder("Fastify", r"(?:src/)?(?:plugins|routes)")),
+    **dict.fromkeys(("nitropack", "nitro"), _by_folder("Nitro", r"(?:server/)?(?:api|routes|plugins|middleware)")),
+    **dict.fromkeys(("grunt", "gulp"), _by_folder("a task runner", r"(?:build/)?(?:grunt|gulp|tasks)")),
+    **dict.fromkeys(("@oclif/core", "oclif"), _by_folder("oclif", r"src/(?:commands|hooks)")),
+    **dict.fromkeys(("shakapacker", "@rails/webpacker", "vite-plugin-ruby", "vite-plugin-rails"), _PACKS),
+    **dict.fromkeys(("@quasar/app-vite", "@quasar/app-webpack"), _QUASAR),
+    **dict.fromkeys(("umi", "@umijs/max"), _UMI),
+    "ember-source": {r"(?:app|addon)/(?!utils/|lib/|mixins/).*": Loading("a module that Ember finds by its name")},
+    "@strapi/strapi": _by_folder("Strapi", r"config|src/(?:api|extensions|middlewares|policies|admin)"),
+    "@adonisjs/core": _by_folder("AdonisJS", r"start|config|commands|providers|database"),
+    "@medusajs/medusa": _by_folder("Medusa", r"src/(?:api|jobs|links|subscribers|admin/(?:routes|widgets))"),
+    "sails": _by_folder("Sails", r"api|config|tasks"),
+    "egg": _by_folder("Egg", r"config|app/(?:controller|service|middleware|extend|schedule|model)"),
+    "@sapphire/framework": _by_folder("Sapphire", r"src/(?:commands|listeners|preconditions|interaction-handlers)"),
+    "convex": _by_folder("Convex", r"convex"),
+    "wxt": _by_folder("WXT", r"(?:src/)?entrypoints"),
+    "@trigger.dev/sdk": _by_folder("Trigger.dev", r"(?:src/)?trigger"),
+    "@vercel/node": _by_folder("Vercel", r"api"),
+    "@netlify/functions": _by_folder("Netlify", r"netlify/(?:edge-)?functions"),
     "@solidjs/start": {r"src/routes/.*": Loading("a SolidStart route")},
     "@builder.io/qwik-city": {r"src/routes/.*": Loading("a Qwik route")},
     **{name: {r"src/main": _ENTRY} for name in ("vite", "@vue/cli-service", "@angular/core", "@nestjs/core")},
@@ -69,7 +109,7 @@ _TOOL_CONFIG = re.compile(
 )
 _KNOWN_TOOL_CONFIG = re.compile(
     r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint|prettier|stylelint)\.config\.\w+|\.\w+rc\.[cm]?js"
-    r"|webpack\.mix\.js"
+    r"|webpack\.(?:mix|dev|prod|development|production)\.js"
 )
 _SERVICE_WORKER = re.compile(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
 _IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
@@ -98,6 +138,8 @@ class Conventions:
         if ".stories." in basename(path):
             return Loading("a story, loaded by Storybook")
         stem = inside.rpartition(".")[0]
+        if basename(stem) in _ROOT_FILES:
+            return Loading("a tool's configuration, loaded by its name")
         reason = next((reason for pattern, reason in self._rules(package) if pattern.fullmatch(stem)), None)
         return None if reason and self.project.is_test(path) else reason
 
@@ -105,4 +147,18 @@ class Conventions:
     def _rules(self, package: str) -> list[tuple[re.Pattern[str], Loading]]:
         dependencies = self._packages.dependencies(package)
         tables = (table for name, table in _CONVENTIONS.items() if name in dependencies)
-        return [(re.compile(pattern), loading) for table in tables for pattern, loading in table.items()]
+        rules = [rule for table in tables for rule in table.items()]
+        for folder, framework in self._inner_applications().get(package, ()):
+            rules += [(f"{re.escape(folder)}/(?:{each})", why) for each, why in _CONVENTIONS[framework].items()]
+        return [(re.compile(pattern), loading) for pattern, loading in rules]
+
+    @tracked
+    def _inner_applications(self) -> dict[str, list[tuple[str, str]]]:
+        """For each package, the folders in it that are the root of an application, each with its framework."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for stem, framework in _ROOT_FILES.items():
+            for path in (path for ending in ("js", "mjs", "ts") for path in self.project.named(f"{stem}.{ending}")):
+                package = self._packages.owner(parent(path))
+                if folder := parent(path)[len(package) :].lstrip("/"):
+                    found.setdefault(package, []).append((folder, framework))
+        return found

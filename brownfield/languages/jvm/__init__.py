@@ -22,7 +22,7 @@ _CLIENTS = (
 )
 _VIEWS = ("@Controller", "ModelAndView", "setViewName", "Rendering", ".render(", "TemplateEngine")
 _CONFIGURATION = (
-    r"spring\.(?:factories|handlers)|.+\.(?:imports|xml|properties|gradle|gradle\.kts)|(?:application|plugin)[\w-]*\.(?:ya?ml|conf)"
+    r"spring\.(?:factories|handlers)|.+\.(?:imports|xml|tld|properties|gradle|gradle\.kts)|(?:application|plugin)[\w-]*\.(?:ya?ml|conf)"
     r"|MANIFEST\.MF|(?:[a-z]\w*\.)+[A-Z][\w$]+"
 )
 _WIRINGS = (

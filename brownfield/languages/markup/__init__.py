@@ -24,12 +24,14 @@ _LOGIC_IN_HTML = (
     r"|(?i:<script\b(?![^<>]{0,500}\ssrc=))"
 )
 
+# A folder that is named for a release of a library, as `jquery-ui-1.13.2` is.
+UNPACKED_RELEASE = r"/[a-z][a-z.-]{1,60}-v?\d++\.\d++\.\d++/"
 _TAGGED = "html jinja twig"
 TEMPLATE_LANGUAGES = f"{_TAGGED} ejs handlebars gotemplate"
 PAGE_SIGNS = ("src=", "href=", "action=", "hx-", "<script")
 _NAME_SIGNS = ('.html"', ".html'", ".hbs", ".handlebars", ".mustache", ".ejs", ".njk", 'Template("', 'Body("')
 _OWN_LOADERS = "javascript typescript csharp rust php go"
-_RENDERING_LANGUAGES = f"{_OWN_LOADERS} python java kotlin"
+_RENDERING_LANGUAGES = f"{_OWN_LOADERS} python java kotlin blade"
 _COMPUTING_SIGNS = ("/{", ".{", "/%s", ".%s", "/%v", "/$", ".$", '/" +', "/' +", ".' .", ".'.", "/' .", "/'.")
 _WIRINGS = (
     Wiring("markup.pages.Pages", TEMPLATE_LANGUAGES, PAGE_SIGNS, asks="Asset"),
@@ -55,7 +57,8 @@ LANGUAGES = (
         minified_endings=".min.css -min.css",
         statement_marks=";{",
         bundle_endings=".css",
+        vendored=UNPACKED_RELEASE,
     ),
-    Language("scss", "scss less", _SASS, form="style"),
+    Language("scss", "scss less", _SASS, form="style", vendored=UNPACKED_RELEASE),
     Language("sass", "sass", _SASS, indentation_matters=True, form="style"),
 )

@@ -55,7 +55,19 @@ class Resolver:
         elif "/" not in name and extension == "css":
             folders = [folder]
         candidates = (each for base in folders for each in _spellings(join(base, name), extension))
-        return next(filter(self.project.exists, candidates), None)
+        return next(filter(self.project.exists, candidates), None) or self._in_package(name, extension)
+
+    def _in_package(self, name: str, extension: str) -> str | None:
+        """`@shop/ui/theme.css`, where that package is one of the repository's."""
+        if not name.startswith("@") or name.count("/") < 2:
+            return None
+        scope, package, inside = name.split("/", 2)
+        for home in self.project.folders_named(package):
+            if f'"{scope}/{package}"' in (self.project.text(join(home, "package.json")) or ""):
+                stems = (join(home, root, inside) for root in ("", "src"))
+                candidates = (each for stem in stems for each in _spellings(stem, extension))
+                return next(filter(self.project.exists, candidates), None)
+        return None
 
 
 def _spellings(stem: str, extension: str) -> list[str]:

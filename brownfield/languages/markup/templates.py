@@ -18,7 +18,7 @@ _TAG = re.compile(
 )
 _END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
 _QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
-_TEMPLATE_FOLDER = re.compile(
+TEMPLATE_FOLDER = re.compile(
     r"(?:^|/)(?:(?:[\w-]*[_-]|e?mail)?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE
 )
 _EXTENSIONS = ("html", "hbs", "handlebars", "mustache", "ejs", "njk")
@@ -30,7 +30,7 @@ _NAME_IN_CODE = re.compile(
 _FOLDER_IN_CODE = re.compile(r"""["']/?((?:[\w-]++/){0,5}?templates(?:/[\w-]++){0,5})/["']""")
 # After a word such as `render`: a string that starts with a folder, by slashes or dots, and then has a computed part.
 _COMPUTED_NAME = re.compile(
-    r"""(?:emplate|ender|iew(?!s))[^\n]{0,160}?(?P<format>\b[fF]|\$)?["'`]/?(?P<folder>(?:[\w-]++[./]){1,6})"""
+    r"""(?:emplate|ender|iew(?!s)|@include)[^\n]{0,160}?(?P<format>\b[fF]|\$)?["'`]/?(?P<folder>(?:[\w-]++[./]){1,6})"""
     r"""(?P<start>[\w-]*+)(?:%[sv]|\$[{a-z]|\{[$}]|(?(format)\{|(?!))|["']\s*+(?:\+|\.\s*+\$))"""
 )
 _TEMPLATE_ROOTS = ("templates", "views", "Views", "resources/views", "resources/templates")
@@ -73,7 +73,7 @@ class Templates(Framework):
 
     @tracked
     def _named(self, name: str) -> list[str]:
-        found = [path for path in self.files_ending(name) if _TEMPLATE_FOLDER.search(path[: -len(name) - 1])]
+        found = [path for path in self.files_ending(name) if TEMPLATE_FOLDER.search(path[: -len(name) - 1])]
         # A loader by prefix takes `admin/users.html` from the templates of `admin`.
         return found or (self.files_ending(name.replace("/", "/templates/", 1)) if "/" in name else [])
 

@@ -32,9 +32,9 @@ _DOTTED_PATH = re.compile(r"[^\W\d]\w*+(?:[.:][^\W\d]\w*+)++")
 _FILE_NAME = re.compile(r"[^:]*\w[^:]*\.(?:html?|jinja2?|j2|tpl|mako|mjml|txt|xml|md|js|css|scss|sql|json|ya?ml)")
 # What comes before a string that is only a label, such as a logger's name, or that is compared and not loaded.
 _LABELLING = re.compile(
-    rb"(?:(?:[lL]ogger|Logs|with|signal|url_for|reverse|has_perm|\.get|\.task|_task)\(|(?:logger|name)=|[=!]=|\bin)\s*+\Z"
+    rb"(?:(?:[lL]ogger|Logs|with|signal|url_for|reverse|has_perm|\.get|\.task|_task)\(|(?:logger|(?<!import_)(?<!module_)name)=|[=!]=|\bin)\s*+\Z"
 )
-_KEY = re.compile(rb"(?i)(?:label|(?<!module_)name|namespace|key|prefix|id|logger)\s*+=\s*+\Z")
+_KEY = re.compile(rb"(?i)(?:label|(?<!module_)(?<!import_)name|namespace|key|prefix|id|logger)\s*+=\s*+\Z")
 _PATCHING = re.compile(rb"(?:patch|patch\.dict|patch\.multiple|setattr|delattr)\(\s*+\Z")
 _CONTEXT = 48  # how many bytes before a string tell what it is for
 

@@ -13,15 +13,26 @@ _OPENING_SIGNS = """
 """
 _LISTING_SIGNS = """
     glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
-    ::files( ->in( read_dir( ReadDir(
+    ::files( ->in( read_dir( ReadDir( .walk( walkSync( .Walk( .WalkDir( .iterdir( autoload( autoLoad( requireAll(
+    requireDir loadFiles require(path require(join require(resolve import(path import(join
+    (`./${ ('./' ("./"
 """
-_ASSET_SIGNS = tuple(
-    f".{extension}{quote}" for extension in ("js", "mjs", "css", "html", "twig", "tmpl", "gohtml") for quote in "'\""
+_SPELLED = """
+    js mjs cjs jsx ts tsx vue py php rb css scss sass less html htm twig tmpl gohtml jinja jinja2 j2 njk hbs ejs pug erb
+    cshtml
+"""
+# The extensions that make a string the path of a source file.
+SPELLED_EXTENSIONS = tuple(_SPELLED.split())
+_PATH_SIGNS = tuple(f".{extension}{quote}" for extension in SPELLED_EXTENSIONS for quote in "'\"`")
+_NAMING_FILES = (
+    r"(?:[\w-]+\.)?(?:modules?|plugin|manifest|theme|app|assets|bundles?|bundleconfig|extension|libraries|serverless|vercel"
+    r"|netlify|wrangler|mkdocs|nest-cli|nodemon|pm2|ecosystem|function|block)\.(?:jsonc?|ya?ml|toml|xml)|.*\.csproj|[a-z-]+"
 )
+_RENDERING_SIGNS = ("emplate", "view", "View")
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
-    r"|supervisord?\.conf|package\.json)"
+    r"|supervisord?\.conf|package\.json|deno\.jsonc?)"
 )
 # Those that belong to no one language.
 COMMON_WIRINGS = (
@@ -33,9 +44,17 @@ COMMON_WIRINGS = (
         tuple(_LISTING_SIGNS.split()),
         asks="ListedFolder",
     ),
-    Wiring("wiring.named_assets.NamedAssets", "python ruby php go java kotlin csharp rust", _ASSET_SIGNS, "AssetName"),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/", "meta.main", "require.main", "$PROGRAM_NAME"), asks="Shebang"),
     Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),
     Wiring("wiring.entry_points.WholePages", "html", ("<html", "<HTML", "<!doctype", "<!DOCTYPE"), asks="WholePage"),
-    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja twig gotemplate", asks="*"),
+    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja twig gotemplate php", asks="*"),
+    Wiring("wiring.spelled_paths.SpelledPaths", "*", _PATH_SIGNS, asks="SpelledPath", is_fallback=True),
+    Wiring("wiring.naming_files.NamingFiles", files=_NAMING_FILES, is_fallback=True),
+    Wiring(
+        "markup.bare_names.BareTemplateNames",
+        "php java kotlin go rust",
+        _RENDERING_SIGNS,
+        "BareNames",
+        is_fallback=True,
+    ),
 )

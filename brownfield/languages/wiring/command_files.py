@@ -18,7 +18,7 @@ _PROCESS = re.compile(r"^[\w-]++:(.*)", re.MULTILINE)
 _RECIPE = re.compile(rf"^\t[ \t@+-]*+{_CONTINUED}", re.MULTILINE)
 _JUST_RECIPE = re.compile(rf"^[ \t][ \t@-]*+{_CONTINUED}", re.MULTILINE)
 _UNIT_COMMAND = re.compile(rf"^(?:Exec\w++|command)[ \t]*+=[ \t@+!:-]*+{_CONTINUED}", re.MULTILINE)
-_PACKAGE_SCRIPTS = re.compile(r'"(?:scripts|prisma)"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
+_PACKAGE_SCRIPTS = re.compile(r'"(?:scripts|prisma|tasks)"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
 _JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*?)(?:\n[ \t]*+\1\b|\Z)""")
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da|a)?sh\b")
@@ -47,7 +47,7 @@ class CommandFiles(Framework):
                 self._link_yaml(file, is_compose=bool(_COMPOSE.match(name)))
         elif "dockerfile" in name or "containerfile" in name:
             self._link_dockerfile(file)
-        elif name == "package.json":
+        elif name.endswith((".json", ".jsonc")):
             self._link_package_scripts(file)
         elif name.startswith("procfile"):
             self._link_lines(file, _PROCESS, [folder])

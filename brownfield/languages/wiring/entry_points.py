@@ -10,10 +10,12 @@ from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
 from brownfield.repository.paths import join
 
-_SERVED = re.compile(r"(?:^|/)(?:public|static|wwwroot)/")
+_SERVED = re.compile(r"(?:^|/)(?:public|public_html|htdocs|www|static|wwwroot|src/main/webapp(?!/(?:WEB-INF|app)/))/")
 _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
+_SERVED_PHP = re.compile(r"(?:(?:public|public_html|htdocs|www|web)/)?[^/]++")
 _SCRIPT_PATH = re.compile(
-    r"(?:(?:\.github|dev|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
+    r"(?:(?:\.github|dev|docs|install|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
+    r"|\.(?:github|gitlab|circleci|buildkite|devcontainer)/.*"
 )
 _SEEDS = re.compile(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$")
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
@@ -84,6 +86,9 @@ class SiteFiles(Framework):
                 file.links.loaded(path, Loading("a layout, which the site's generator chooses by its name"))
         elif _IN_THEME.search(path) and record_of(language_of(path)).form == "template":
             file.links.loaded(path, Loading("a page of a theme, which is chosen at run time"))
+        elif path.endswith(".php"):
+            if _SERVED_PHP.fullmatch(path, len(file.links.module) + bool(file.links.module)) and _is_script(file):
+                file.links.loaded(path, Loading("a script that a web server or a tool runs by its path"))
         elif ".storybook/" in path:
             file.links.loaded(path, Loading("part of Storybook's settings"))
         elif "docs/" in path and self._is_documentation_asset(path):
@@ -94,3 +99,8 @@ class SiteFiles(Framework):
     def _is_documentation_asset(self, path: str) -> bool:
         """MkDocs copies all of its `docs/` to the site, and Sphinx all of `_static/`."""
         return "/_static/" in path or self.project.exists(path.rpartition("docs/")[0] + "mkdocs.yml")
+
+
+def _is_script(file: WiredFile) -> bool:
+    """A file that declares no type is there to be run."""
+    return not any(each.kind in ("class", "interface", "trait", "enum") for each in file.facts.declarations)

@@ -10,14 +10,25 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.languages.wiring.written_paths import constant
 from brownfield.repository.globs import expand_braces, name_matches
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
 _LISTING = re.compile(
     r"(?:glob(?:Sync|\s*+\.sync)?|readdir(?:Sync)?|read_dir|ReadDir|listdir|"
-    r"scandir|iter_modules|walk_packages|allFiles|::files|->in)\(|Dir\["
+    r"scandir|iter_modules|walk_packages|allFiles|::files|->in|auto[lL]oad|require(?:All|Dir\w*+)|loadFiles\w*+"
+    r"|\.[wW]alk(?:Dir)?|walkSync)\(|Dir\["
 )
+_RECURSIVE = re.compile(r"[wW]alk|allFiles|->in|auto[lL]oad|require(?:All|Dir)")
+_OWN_LISTING = re.compile(r"\.(iterdir|r?glob)\(")
+# A file that loads a module by a path which it has joined, and any other path that it joins.
+_COMPUTED_LOAD = re.compile(r"(?:require|import)\((?:path\.)?(?:join|resolve)\([^'\"`()]*+\)")
+_SIBLING_LOAD = re.compile(r"""(?:require|import)\((?:`\./\$\{\w++\}`|['"]\./['"] ?\+ ?\w++)\)""")
+_JOINED = re.compile(r"= (?:path\.)?(?:join|resolve)\((.*)")
+_NAME = re.compile(r"""(?<![\w.$'"/-])[A-Za-z]\w*+(?=\s*+[,)])""")
+# All of a project's code lies in these, so to list one is to read the code.
+_ROOTS = ("src", "lib", "app", "source")
 _OWN_FOLDER = re.compile(r"__(?:dirname|dir__|DIR__|file__|FILE__|path__)|import\.meta")
 _LITERAL = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`""")
 _LEADING_VARIABLE = re.compile(r"^[$#]?\{[^{},]*+\}")
@@ -41,11 +52,17 @@ class ListedFolders(Framework):
     def read(cls, source: SourceText) -> Iterator[Note]:
         for call in source.calls(_LISTING):
             written = _value_of(source, call.arguments[0].text) if call.arguments else ""
-            pieces = (_LEADING_VARIABLE.sub("", "".join(piece)) for piece in _LITERAL.findall(written))
-            pattern = _VARIABLE.sub("*", "/".join(piece.strip("/") for piece in pieces)).strip("/")
-            is_beside = bool(_OWN_FOLDER.search(written))
-            if is_beside or re.match(r"[\w./]*\w(?:/|$)", pattern):
-                yield ListedFolder(pattern if "*" in pattern else f"{pattern}/*".lstrip("/"), is_beside)
+            yield from _listed(source, written, is_recursive=bool(_RECURSIVE.search(call.match[0])))
+        for call in source.calls(_OWN_LISTING):  # `(HERE / "jobs").glob("*.py")`
+            folder = source.uncommented[max(0, call.match.start() - 200) : call.match.start()].rpartition("\n")[2]
+            written = _value_of(source, re.split(r" in | = ", folder)[-1].strip())
+            if _OWN_FOLDER.search(written):
+                yield from _listed(source, written, is_recursive=call.match[1] == "rglob")
+        if any(source.find(_SIBLING_LOAD)):
+            yield ListedFolder("*", is_beside=True)
+        for joined in source.find(_JOINED) if any(source.find(_COMPUTED_LOAD)) else ():
+            for choice in re.split(r" [?:] ", joined[1])[1:] or [joined[1]]:
+                yield from _listed(source, choice, is_recursive=False)
 
     def link(self, file: WiredFile) -> None:
         if self.project.is_test(file.path):
@@ -78,6 +95,17 @@ class ListedFolders(Framework):
         inner = (path for each in found if each.endswith("/") for path in self.project.children(each[:-1]))
         files = [path for path in found if not path.endswith("/")]
         return files + [path for path in inner if _OPENS_A_FOLDER.fullmatch(basename(path)) or _is_template(path)]
+
+
+def _listed(source: SourceText, written: str, *, is_recursive: bool) -> Iterator[ListedFolder]:
+    """What is listed for an expression that gives a folder or a pattern."""
+    is_beside = bool(_OWN_FOLDER.search(written))
+    written = _NAME.sub(lambda name: f'"{value}"' if (value := constant(name[0], source.text)) else name[0], written)
+    pieces = (_LEADING_VARIABLE.sub("", "".join(piece)) for piece in _LITERAL.findall(written))
+    pattern = _VARIABLE.sub("*", "/".join(piece.strip("/") for piece in pieces)).strip("/")
+    if is_beside or re.match(r"[\w./-]*\w(?:/|$)", pattern):
+        goes_down = is_recursive and basename(pattern) not in ("", ".", "..", *_ROOTS)
+        yield ListedFolder(pattern if "*" in pattern else join(pattern, "**/*" if goes_down else "*"), is_beside)
 
 
 def _may_load(family: str | None, path: str) -> bool:

@@ -20,14 +20,14 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.languages.wiring.spelled_paths import ONLY_CHECKS
 from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import quoted
 
 _INPUT_KEYS = ("input", "entry", "entryPoints", "entries")
 _BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IGNORECASE)
-# The paths in these tools' settings, and under these keys, are files to check or to skip, and not files to load.
-_ONLY_CHECKS = re.compile(r"lint|prettier|knip|tailwind|uno|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker")
+# The paths under these keys are files to check or to skip, and not files to load.
 _LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
 _PATH_IN_STRING = re.compile(
     r"""["'`](?:<rootDir>|[~@](?=/))?([\w./@-]{0,200}?(?:[\w*-]\.[a-z]{2,6}|\*\*/\*\.scss)|\./[\w/-]{1,200}+)["'`]"""
@@ -88,7 +88,7 @@ class ToolPaths(_Tool):
     """Links a build tool's configuration to each source file whose path it gives, whatever the setting."""
 
     def link(self, file: WiredFile) -> None:
-        if _ONLY_CHECKS.search(basename(file.path)):
+        if ONLY_CHECKS.search(basename(file.path)):
             return
         source = SourceText(self.project.text(file.path) or "", "javascript")
         for written in (*source.find(_PATH_IN_STRING), *source.find(_COMPUTED_PATH)):

@@ -101,7 +101,7 @@ class Configuration(Android):
         elif name == "pom.xml":
             ignored, pattern = _IGNORED_IN_XML, _MAVEN_ENTRY
         elif name == "AndroidManifest.xml" or _SHIPPED.search(file.path):
-            ignored, pattern = (_IGNORED_IN_XML if name.endswith(".xml") else _IGNORED_IN_SETTINGS), _ANY_NAME
+            ignored, pattern = (_IGNORED_IN_XML if name.endswith((".xml", ".tld")) else _IGNORED_IN_SETTINGS), _ANY_NAME
         else:
             return
         text = ignored.sub(lambda match: blanked(match[0]), self.project.text(file.path) or "")

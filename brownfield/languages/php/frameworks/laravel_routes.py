@@ -15,6 +15,7 @@ from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceT
 from brownfield.repository.paths import ancestors, join
 
 _LARAVEL = "laravel"
+_CONTROLLERS = "App\\Http\\Controllers"
 _START = re.compile(r"(?:Route::|Volt::|\$router->|->(?=withRouting|loadRoutesFrom))(\w++)\s*+\(")
 _REQUIRE = re.compile(r"(?:require|include)(?:_once)?\b\s*+\(?([^;]{1,300}?)\)?;")
 _PARAMETER = re.compile(r"\{(\w++)(?::\w++)?(\??)\}")
@@ -101,7 +102,10 @@ class LaravelRoutes(PhpFramework):
 
     @tracked
     def _controllers(self, path: str, name: str) -> list[str]:
-        namespaces = [] if name.startswith("\\") else [*self._namespaces(path), "App\\Http\\Controllers"]
+        own = self._namespaces(path) or (["Api"] if f"/{path}".endswith("/routes/api.php") else [])
+        # A namespace may be added to the usual one, as in `$this->namespace . '\Api'`.
+        within = (f"{_CONTROLLERS}\\{each}" for each in own)
+        namespaces = [] if name.startswith("\\") else [*own, *within, _CONTROLLERS]
         found = (self.class_files(path, each) for each in (*(f"{each}\\{name}" for each in namespaces), name))
         return next(filter(None, found), [])
 

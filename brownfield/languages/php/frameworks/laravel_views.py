@@ -145,7 +145,7 @@ class LaravelViews(PhpFramework):
     def _view(self, root: str, name: str) -> list[str]:
         """A view in the application's own folder, or else in any folder of views, as modules and themes have."""
         namespace, _, dotted = name.rpartition("::")
-        stem = dotted.replace(".", "/")
+        stem = dotted.replace(".", "/").lstrip("/")
         own = join(root, "resources/views", f"vendor/{namespace}" if namespace else "")
         folders = [own, *(self._folders(VIEW, f"{namespace}::") if namespace else ())]
         if found := self._first([join(folder, stem) for folder in folders]):

@@ -96,6 +96,9 @@ class ComputedClasses(PhpFramework):
         reason = Loading(f"a class whose name {quoted(file.path)} puts together")
         for each in file.notes(ClassStart) if not self.project.is_test(file.path) else ():
             for example in self.composer.package_of(file.path).paths_for(f"{each.start}X"):
-                for path in self.project.children(parent(example)):
+                inside = self.project.children(parent(example))
+                # Where the namespace holds only others, the computed part must name one of those too.
+                has_classes = any(path.endswith(".php") for path in inside)
+                for path in inside if has_classes else self.project.files_under(parent(example)):
                     if path.startswith(example.removesuffix("X.php")) and path.endswith(".php"):
                         file.links.loaded(path, reason)

@@ -8,6 +8,7 @@ from brownfield.languages.links import Loading
 from brownfield.languages.markup.templates import Templates
 from brownfield.languages.project import tracked
 from brownfield.languages.python.conventions import is_settings
+from brownfield.languages.python.frameworks.django import Django
 from brownfield.languages.python.modules import Importer
 from brownfield.languages.python.strings import DottedPath, FileName
 from brownfield.languages.python.wiring import PythonFramework
@@ -133,6 +134,13 @@ class NamedFiles(Templates):
     def _templates_like(self, name: str) -> list[str]:
         parts = name.split(HOLE)
         if len(parts) > 3 or not re.search(r"\w", "".join(parts).rpartition(".")[0]):
-            return []
+            return self._named_for_models(name) if parts[:2] == ["", "/"] and len(parts) == 3 else []
         pattern = re.compile(r"templates/" + "[^/]+".join(map(re.escape, parts)) + "$")
         return list(filter(pattern.search, self.project.with_extension(extension_of(name))))
+
+    def _named_for_models(self, name: str) -> list[str]:
+        """`{}/{}.html` is how Django's views put an application's label and a model's name together."""
+        django = Django(self.matcher)
+        paths = self.project.with_extension(extension_of(name))
+        inside = ((path, path.rpartition("templates/")[2].rpartition(".")[0]) for path in paths if "templates/" in path)
+        return [path for path, stem in inside if stem.count("/") == 1 and django.model(stem.replace("/", "."), path)]

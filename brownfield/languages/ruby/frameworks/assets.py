@@ -18,7 +18,7 @@ _TAG = re.compile(
     r"(?:(javascript|stylesheet)_(?:include|link|pack|import_module)_tag"
     r"|vite_(javascript|typescript|stylesheet)_tag)[( ]"
 )
-_IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w/-]++))?""")
+_IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w./-]++))?""")
 _REACT = re.compile(r"""react_component[( ]\s*+["']([\w/]++)""")
 _ATTRIBUTE = re.compile(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
 _DATA = re.compile(r"data(?::|\s*+=>)\s*+\{")

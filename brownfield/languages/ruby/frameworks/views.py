@@ -16,7 +16,7 @@ from brownfield.repository.paths import basename, join, parent
 
 _RENDER = re.compile(r"(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
 _OPTION = re.compile(r"""(partial|layout|spacer_template|template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
-_LAYOUT = re.compile(r"layout(?<!\Slayout)[ (](.*)")
+_LAYOUT = re.compile(r"layout(?:(?<!\Slayout)[ (]|(?<=[._]layout) = (?=[\"']))(.*)")
 _METHOD = re.compile(r"def (\w++)")
 _LITERAL = re.compile(r"""["']([\w/]++)["']""")
 _PARTIAL_PATH = re.compile(r"""["']([a-z_]++(?:/(?:\w|#\{[^{}\n]*+\})++)++)["']""")
