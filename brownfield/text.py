@@ -25,8 +25,8 @@ def decode(data: bytes) -> str:
 
 def as_utf8(data: bytes) -> bytes:
     """A file as UTF-8 without a byte-order mark, for parsers that take bytes. Invalid UTF-8 is left as it is."""
-    text, encoding = webencodings.decode(data, webencodings.UTF8)
-    return data.removeprefix(codecs.BOM_UTF8) if encoding is webencodings.UTF8 else text.encode()
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return decode(data).encode() if is_utf16 else data.removeprefix(codecs.BOM_UTF8)
 
 
 def decode_stream(stream: IO[bytes], errors: str = "replace") -> Iterator[str]:

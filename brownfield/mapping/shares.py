@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import cycle, islice
 from typing import TypeVar
 
 from brownfield.mapping.isolation import Fork, start_method
@@ -28,19 +30,36 @@ def in_shares(
     `work` may read the map, but not the blob cache. Where there is no fork, or one fails, it runs in this process.
     """
     count = min(_SHARES_FOR_EACH_CORE * usable_cores(), _MOST_SHARES, len(items) // _SMALLEST_SHARE)
-    if count < 2 or usable_cores() < 2 or start_method() != "fork":
+    if not _is_worth_forking(count):
         yield (work(project, share) for share in [items])
         return
     shares = [items[len(items) * part // count : len(items) * (part + 1) // count] for part in range(count)]
-    with ExitStack() as stack:
-        # A connection to a file must not cross a fork, but a database in memory is copied with the process.
-        database = stack.enter_context(closing(project.database.copy_as_read()))
+    # A connection to a file must not cross a fork, but a database in memory is copied with the process.
+    with closing(project.database.copy_as_read()) as database:
         copy = Map(project.directory, project.repository, database, Progress())
+        with on_forks(shares, partial(work, copy), count) as results:
+            yield results
 
-        def work_on(part: int) -> _Result:
-            return work(copy, shares[part])
 
-        forks = [stack.enter_context(closing(Fork(work_on))).map([part]) for part in range(count)]
-        yield (
-            result for fork, share in zip(forks, shares, strict=True) for result in list(fork) or [work(project, share)]
-        )
+@contextmanager
+def on_forks(items: Sequence[_Item], work: Callable[[_Item], _Result], most_forks: int) -> Iterator[Iterator[_Result]]:
+    """Like `map`, on forked processes that take the items by turns. `work` must use no open database file or pipe.
+
+    Where there is no fork, or one fails, it runs in this process.
+    """
+    count = min(most_forks, len(items))
+    if not _is_worth_forking(count):
+        yield map(work, items)
+        return
+
+    def work_on(number: int) -> _Result:
+        return work(items[number])
+
+    with ExitStack() as stack:
+        turns = (list(range(first, len(items), count)) for first in range(count))
+        forks = [stack.enter_context(closing(Fork(work_on))).map(numbers) for numbers in turns]
+        yield (result for fork, item in zip(cycle(forks), items) for result in [*islice(fork, 1)] or [work(item)])
+
+
+def _is_worth_forking(count: int) -> bool:
+    return count > 1 and usable_cores() > 1 and start_method() == "fork"

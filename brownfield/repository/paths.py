@@ -18,7 +18,7 @@ def decode_path(raw: bytes) -> str:
 
 def on_disk(root: str, path: str) -> str:
     """Where a repository path is in the file system. It undoes `decode_path`."""
-    literal = os.path.join(root, os.fsdecode(path.encode()))
+    literal = os.path.join(root, path if path.isascii() else os.fsdecode(path.encode()))
     if "\\x" not in path or os.path.lexists(literal):
         return literal
     raw = _ESCAPED_BYTE.sub(lambda match: bytes([int(match[1], 16)]), path.encode())

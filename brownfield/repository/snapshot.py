@@ -167,7 +167,10 @@ def read_file(location: str) -> bytes | None:
         status = os.lstat(location)
         if not stat.S_ISREG(status.st_mode):
             return None
-        with open(location, "rb") as file:
-            return file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+        data, size = b"", min(status.st_size, MAX_FILE_BYTES + 1)
+        with open(location, "rb", buffering=0) as file:
+            while len(data) < size and (more := file.read(size - len(data))):
+                data += more
+        return data
     except OSError:
         return None

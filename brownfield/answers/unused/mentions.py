@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from functools import lru_cache
+from itertools import compress
 
 from brownfield.answers.unused.names import (
     FileName,
@@ -20,6 +22,8 @@ from brownfield.languages.file_types import extension_of, record_of
 from brownfield.languages.lexing import blanked, pieces
 from brownfield.languages.project import grouped
 from brownfield.mapping.session import Map
+from brownfield.mapping.shares import on_forks
+from brownfield.mapping.workers import usable_cores
 from brownfield.repository.paths import parent
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.conventions import folder_traits, may_hold_code
@@ -63,14 +67,22 @@ class Mentions:
     def search(self, users: Iterable[UsedFile], suspected: set[int]) -> Doubts:
         """Each suspected file that one of `users` may name, with the first such place."""
         left, readable = set(suspected), list(filter(_may_name_code, users))
-        for number, user in enumerate(readable, 1):
-            data = as_utf8(self._reader.read(user.path, user.blob) or b"") if left else b""
-            if self._is_worth_reading(user, data, left):
-                for file, reason in self._mentions_in(user, data.decode("utf-8", "replace"), left):
-                    left.remove(file)
-                    yield file, reason
-            if number % _FILES_PER_STEP == 0 or number == len(readable):
-                self._project.progress.advance("Searching for names", number, len(readable))
+        steps = [readable[start : start + _FILES_PER_STEP] for start in range(0, len(readable), _FILES_PER_STEP)]
+        reader, done = deepcopy(self._reader), 0  # a copy has no git process yet, so each fork starts its own
+
+        def worth_reading(step: list[UsedFile]) -> list[bool]:
+            return [self._is_worth_reading(user, _text_of(reader, user), left) for user in step]
+
+        with on_forks(steps if left else [], worth_reading, usable_cores()) as verdicts:
+            for step, is_worth in zip(steps, verdicts, strict=False):
+                for user in compress(step, is_worth):
+                    if self._is_worth_reading(user, data := _text_of(reader, user), left):
+                        for file, reason in self._mentions_in(user, data.decode("utf-8", "replace"), left):
+                            left.remove(file)
+                            yield file, reason
+                self._project.progress.advance("Searching for names", done := done + len(step), len(readable))
+                if not left:
+                    return
 
     def _is_worth_reading(self, user: UsedFile, data: bytes, left: set[int]) -> bool:
         """A quick test. A folder's name stands in every import from it, so there the word alone is not enough."""
@@ -132,6 +144,10 @@ class Mentions:
             declarations = load_declarations(self._project.cache, facts_key(file.path, file.blob))
             self._names[file_id] = list(names_of(file, declarations))
         return self._names[file_id]
+
+
+def _text_of(reader: BlobReader, file: UsedFile) -> bytes:
+    return as_utf8(reader.read(file.path, file.blob) or b"")
 
 
 def _words_in(data: bytes) -> list[bytes]:
