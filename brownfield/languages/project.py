@@ -117,6 +117,15 @@ class Project:
         self.tracer.ask(path)
         return path in self._blobs
 
+    def first_existing(self, stem: str, endings: Iterable[str]) -> str | None:
+        """The first file that is `stem` with one of these endings, each of which is empty or starts with a dot."""
+        self.tracer.ask(_stem_key(stem))
+        blobs = self._blobs
+        for ending in endings:
+            if stem + ending in blobs:
+                return stem + ending
+        return None
+
     def is_folder(self, folder: str) -> bool:
         """Whether any file lies under `folder`."""
         self.tracer.ask(f"folder\0{folder}")
@@ -296,7 +305,7 @@ class Project:
 
     def _layout_keys(self, before: "Project", path: str) -> Iterator[str]:
         yield from (path, f"named\0{basename(path)}", f"extension\0{extension_of(path)}", f"children\0{parent(path)}")
-        yield "paths\0"
+        yield from ("paths\0", _stem_key(path))
         if self.has_extension(extension_of(path)) != before.has_extension(extension_of(path)):
             yield f"any\0{extension_of(path)}"
         for folder in ancestors(path):
@@ -357,6 +366,12 @@ class Project:
     @cached_property
     def _by_extension(self) -> dict[str, list[str]]:
         return grouped(self._sorted_paths, extension_of)
+
+
+def _stem_key(path: str) -> str:
+    """One question for all the files of a folder whose names are the same up to the first dot."""
+    dot = path.find(".", path.rfind("/") + 1)
+    return f"stem\0{path if dot < 0 else path[:dot]}"
 
 
 def _holds_files(sorted_paths: list[str], folder: str) -> bool:

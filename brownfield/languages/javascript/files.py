@@ -64,8 +64,6 @@ def without_script_ending(path: str) -> str:
 
 
 def _first(project: Project, stem: str, endings: tuple[str, ...], suffixes: tuple[str, ...] = ("",)) -> str | None:
-    for ending in endings:
-        for suffix in suffixes:
-            if project.exists(candidate := stem + suffix + ending):
-                return candidate
-    return None
+    if suffixes == ("",):
+        return project.first_existing(stem, endings)
+    return next(filter(project.exists, (stem + suffix + ending for ending in endings for suffix in suffixes)), None)

@@ -24,7 +24,7 @@ _FUNCTION_TYPE = re.compile(rb"[^:(]{1,100}+:\s*+[(<]")
 
 def type_headings(script: Script, statements: Iterable[Node], imported: Mapping[str, Binding]) -> Iterator[TypeHeading]:
     """A heading for each interface, and for each class or object type with supertypes or abstract members."""
-    if not any(sign in script.source for sign in _SIGNS):
+    if not any(map(script.source.__contains__, _SIGNS)):
         return
     named_default: list[bytes] | None = None
     for statement in statements:

@@ -120,5 +120,6 @@ def _value_of(source: SourceText, expression: str) -> str:
     """An expression, or what it is first set to if it is a variable."""
     if not re.fullmatch(r"\$?\w++", expression):
         return expression
-    assigned = re.search(rf"(?<![\w$]){re.escape(expression)} = (.*)", source.uncommented)
+    name = re.escape(expression)
+    assigned = re.search(rf"{name}(?<![\w$]{name}) = (.*)", source.uncommented)
     return assigned[1] if assigned else expression

@@ -44,6 +44,7 @@ _CALLS: tuple[tuple[str, str, Start], ...] = (
     ("read_to_string", rf"read_to_string\({_PART}\)", "working"),
     ("file_get_contents", rf"file_get_contents\({_PART}\s*+[,)]", "working"),
 )
+_SIGNS = frozenset([*_ANCHORS, *(sign for sign, _, _ in _CALLS)])
 _WRITING = re.compile(r"write|unlink|remove|mkdir|put_contents|\brm", re.IGNORECASE)
 _WRITE_MODE = re.compile(r""",\s*+(?:mode=)?["'][wax][bt+]*+["']""")
 _ASSIGNED = re.compile(r"\s*+(?:export )?(?:const |let |var )?([A-Za-z_]\w*+)\s*+(?::[^=]{1,40})?=(?!=)")
@@ -68,11 +69,12 @@ class OpenedFiles(Framework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
+        present = source.signs_among(_SIGNS)
         for sign, pattern, start in _CALLS:
-            for call in source.find(re.compile(pattern)) if sign in source.text else ():
+            for call in source.find(re.compile(pattern)) if sign in present else ():
                 if _is_read_in_code(source, call):
                     yield OpenedFile(source.line_at(call.start()), call[1], start)
-        anchors = [(name, "", start) for name, start in _ANCHORS.items() if name in source.text]
+        anchors = [(name, "", start) for name, start in _ANCHORS.items() if name in present]
         for name, folder, start in anchors:
             yield from _paths_from(source, name, folder, start, anchors)
 

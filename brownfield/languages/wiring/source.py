@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from brownfield.languages.facts import Facts
 from brownfield.languages.lexing import Span, spans, without_comments, without_spans
+from brownfield.languages.wiring.openings import matches_at, possible_starts
 
 # In a string: a part that is only known at run time.
 HOLE = "{}"
@@ -72,7 +73,8 @@ class SourceText:
 
     def signs_among(self, signs: frozenset[str]) -> set[str]:
         """Those of many signs that the text holds, found in one pass."""
-        return {*_finder(signs).find_matches_as_strings(self.text, overlapping=True), *(signs & {""})}
+        found = set(_finder(signs).find_matches_as_strings(self.text, overlapping=True))
+        return found | {""} if "" in signs else found
 
     def line_at(self, offset: int) -> int:
         """The line that holds an offset."""
@@ -80,11 +82,20 @@ class SourceText:
 
     def find(self, pattern: re.Pattern[str], start: int = 0, end: int = maxsize) -> Iterator[re.Match[str]]:
         """The matches that are not in a comment. A file with no match at all is not even masked."""
+        if (start, end) == (0, maxsize) and (starts := possible_starts(pattern, self.text)) is not None:
+            is_found = starts and any(matches_at(pattern, self.text, starts))
+            return matches_at(pattern, self.uncommented, starts) if is_found else iter(())
         return pattern.finditer(self.uncommented, start, end) if pattern.search(self.text, start, end) else iter(())
+
+    def find_anywhere(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """The matches in the text as it is written, comments included."""
+        starts = possible_starts(pattern, self.text)
+        return pattern.finditer(self.text) if starts is None else matches_at(pattern, self.text, starts)
 
     def map_keys(self, *names: str) -> list[re.Match[str]]:
         """Each key of a map that is one of these names, in order: a match of the name and then its colon."""
-        patterns = (rf"""({name})(?<!\w{name})["']?\s*+:\s*+""" for name in names if name in self.text)
+        present = self.signs_among(frozenset(names))
+        patterns = (rf"""({name})(?<!\w{name})["']?\s*+:\s*+""" for name in names if name in present)
         found = (match for pattern in patterns for match in self.find(re.compile(pattern)))
         return sorted(found, key=re.Match.start)
 

@@ -92,12 +92,11 @@ class ToolPaths(_Tool):
             return
         source = SourceText(self.project.text(file.path) or "", "javascript")
         for written in (*source.find(_PATH_IN_STRING), *source.find(_COMPUTED_PATH)):
-            before = source.uncommented[max(0, written.start() - 300) : written.start()]
-            if _LEFT_OUT.search(before):
-                continue
             pattern = "*".join(written.groups()).lstrip("/")
             places = (join(folder, pattern) for folder in (parent(file.path), file.links.module))
-            for target in next(filter(None, map(self._sources_at, places)), []):
+            targets: list[str] = next(filter(None, map(self._sources_at, places)), [])
+            before = source.uncommented[max(0, written.start() - 300) : written.start()]
+            for target in targets if targets and not _LEFT_OUT.search(before) else ():
                 if target not in file.links.edges and not self.project.is_test(target):
                     file.wire([target], source.line_at(written.start()), how="gives the path of")
                     file.links.loaded(target, Loading(f"named in {quoted(file.path)}"))

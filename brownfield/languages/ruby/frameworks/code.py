@@ -42,7 +42,7 @@ def calls_of(code: SourceText, pattern: re.Pattern[str]) -> Iterator[CallSite]:
 def on_lines_with(code: SourceText, sign: re.Pattern[str], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
     """The matches of a slow pattern, which is tried only on the lines where a quick one matches."""
     end = 0
-    for found in sign.finditer(code.text):
+    for found in code.find_anywhere(sign):
         if found.start() >= end:
             start = code.text.rfind("\n", 0, found.start()) + 1
             end = code.text.find("\n", found.end()) + 1 or len(code.text)
