@@ -269,3 +269,18 @@ def test_tests_that_use_no_source_may_start_the_program(repo):
     }
     repo.commit(files)
     assert selected(repo, "work") == ["tests/cli.rs"]
+
+
+def test_where_all_tests_load_the_application_a_likeness_of_names_decides(repo):
+    handler = "from shop.app import route\n\n@route\ndef start():\n    pass\n"
+    repo.commit(
+        {
+            "shop/app.py": "def route(handler):\n    return handler\n",
+            "shop/categories/paprika.py": handler,
+            "shop/main.py": "import shop.categories.paprika\n",
+            "tests/conftest.py": "import shop.main\n",
+            "tests/test_about.py": case("pass", "import shop.main"),
+            "tests/test_category.py": case("pass", "import shop.app"),
+        }
+    )
+    assert selected(repo, "shop/categories/paprika.py::start") == ["tests/test_category.py", "tests/test_about.py"]
