@@ -100,10 +100,11 @@ class _Translator:
         if is_component and not tag[1]:
             self._write(tag.start())
             self._components.setdefault(tag[2], self._line)
+        takes_code = is_component or tag[2] in ("component", "partial") or tag[2].startswith("vc:")
         while (mark := _IN_TAG.search(self._text, at)) and mark[0] != "<":
             if mark[0] in (">", "/>"):
                 return mark.end(), mark[0] == "/>" or tag[2] in _VOID_ELEMENTS
-            at = self._transition(mark.start()) if mark[0] == "@" else self._attribute(mark, is_component)
+            at = self._transition(mark.start()) if mark[0] == "@" else self._attribute(mark, takes_code)
         return at, True
 
     def _attribute(self, attribute: re.Match[str], is_component: bool) -> int:

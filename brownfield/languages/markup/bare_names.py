@@ -18,6 +18,7 @@ _OTHER_NAMES = re.compile(
     r"|\b(?:get|post|put|patch|delete|any|group|is|name|handle\w*+)\(|[=!]=|\bcase\b|matcher|title|label|log|event\("
 )
 _BEFORE_A_VALUE = re.compile(r"(?:=>?|\?|:|return|(?:text|html|render|make)\()\s*+\Z")
+_IN_RAZOR_VIEWS = re.compile(r"(?:^|/)Views/[^/]++/[^/]++$")
 _KEY_FOLDERS = re.compile(r"(?:^|/)(?:lang|config)/")
 
 
@@ -32,9 +33,9 @@ class BareTemplateNames(Framework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
-        imported = {each.module for each in source.facts.imports}
-        if names := sorted(set(_NAME.findall(source.text)) - imported):
-            yield BareNames(tuple(names))
+        names = set(_NAME.findall(source.text)) - {each.module for each in source.facts.imports}
+        if names := {name for name in names if "/" in name or source.language == "php"}:
+            yield BareNames(tuple(sorted(names)))
 
     def link(self, file: WiredFile) -> None:
         if self.project.is_test(file.path):
@@ -54,7 +55,9 @@ class BareTemplateNames(Framework):
 
     @tracked
     def _folders(self, name: str) -> list[str]:
-        return [folder for folder in self.project.folders_named(name) if TEMPLATE_FOLDER.search(parent(folder))]
+        """ASP.NET starts in the folder of a controller's views, or of the shared ones."""
+        folders = self.project.folders_named(name)
+        return [each for each in folders if TEMPLATE_FOLDER.search(parent(each)) or _IN_RAZOR_VIEWS.search(each)]
 
     @tracked
     def _by_stem(self, folder: str) -> dict[str, list[str]]:

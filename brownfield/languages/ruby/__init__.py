@@ -39,7 +39,7 @@ _WIRINGS = (
     Wiring(
         "ruby.frameworks.assets.Assets",
         _ALL,
-        ("_tag", "data:", "data-", "data =>", "react_component"),
+        ("_tag", "data:", "data-", "data =>", "react_component", ".precompile"),
         "ViewAsset StimulusController",
     ),
     Wiring("ruby.frameworks.import_map.ImportMap", "javascript", asks="*"),

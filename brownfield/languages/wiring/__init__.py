@@ -28,7 +28,7 @@ _NAMING_FILES = (
     r"(?:[\w-]+\.)?(?:modules?|plugin|manifest|theme|app|assets|bundles?|bundleconfig|extension|libraries|serverless|vercel"
     r"|netlify|wrangler|mkdocs|nest-cli|nodemon|pm2|ecosystem|function|block)\.(?:jsonc?|ya?ml|toml|xml)|.*\.csproj|[a-z-]+"
 )
-_RENDERING_SIGNS = ("emplate", "view", "View")
+_RENDERING_SIGNS = ("emplate", "view", "View", "UI")
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
@@ -46,13 +46,16 @@ COMMON_WIRINGS = (
     ),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/", "meta.main", "require.main", "$PROGRAM_NAME"), asks="Shebang"),
     Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),
+    Wiring(
+        "wiring.entry_points.TopScripts", _SCRIPTING, ("sys.argv", "process.argv", "ARGV", "$argv"), "ReadsArguments"
+    ),
     Wiring("wiring.entry_points.WholePages", "html", ("<html", "<HTML", "<!doctype", "<!DOCTYPE"), asks="WholePage"),
-    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja twig gotemplate php", asks="*"),
+    Wiring("wiring.entry_points.SiteFiles", "javascript css html jinja twig gotemplate php scss sass", asks="*"),
     Wiring("wiring.spelled_paths.SpelledPaths", "*", _PATH_SIGNS, asks="SpelledPath", is_fallback=True),
     Wiring("wiring.naming_files.NamingFiles", files=_NAMING_FILES, is_fallback=True),
     Wiring(
         "markup.bare_names.BareTemplateNames",
-        "php java kotlin go rust",
+        "php java kotlin go rust csharp",
         _RENDERING_SIGNS,
         "BareNames",
         is_fallback=True,

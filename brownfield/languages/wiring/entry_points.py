@@ -8,7 +8,7 @@ from brownfield.languages.links import Loading
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
-from brownfield.repository.paths import join
+from brownfield.repository.paths import join, parent
 
 _SERVED = re.compile(r"(?:^|/)(?:public|public_html|htdocs|www|static|wwwroot|src/main/webapp(?!/(?:WEB-INF|app)/))/")
 _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
@@ -20,6 +20,7 @@ _SCRIPT_PATH = re.compile(
 _SEEDS = re.compile(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$")
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
 _IS_MAIN = re.compile(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
+_ARGUMENTS = re.compile(r"sys\.argv|process\.argv|\bARGV\b|\$argv\b")
 _LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
 _IN_THEME = re.compile(r"(?:^|/)themes?/[^/]++/[^/_][^/]*+$")
 _SITE_SETTINGS = (
@@ -47,6 +48,23 @@ class Scripts(Framework):
 
     def link(self, file: WiredFile) -> None:
         file.links.loaded(file.path, Loading("a script, which people and other programs start"))
+
+
+class ReadsArguments(Note, frozen=True):
+    """The file reads its program's command line."""
+
+
+class TopScripts(Framework):
+    """Marks a file at the top of a project that reads a command line."""
+
+    @classmethod
+    def read(cls, source: SourceText) -> Iterator[Note]:
+        if any(source.find(_ARGUMENTS)):
+            yield ReadsArguments()
+
+    def link(self, file: WiredFile) -> None:
+        if parent(file.path) == file.links.module:
+            file.links.loaded(file.path, Loading("a script, which people and other programs start"))
 
 
 class ScriptFolders(Framework):
@@ -84,8 +102,10 @@ class SiteFiles(Framework):
             site = path[: layouts.start()]
             if any(self.project.exists(join(site, name)) for name in _SITE_SETTINGS):
                 file.links.loaded(path, Loading("a layout, which the site's generator chooses by its name"))
-        elif _IN_THEME.search(path) and record_of(language_of(path)).form == "template":
-            file.links.loaded(path, Loading("a page of a theme, which is chosen at run time"))
+        elif _IN_THEME.search(path) and record_of(language_of(path)).form in ("template", "style"):
+            file.links.loaded(path, Loading("part of a theme, which is chosen at run time"))
+        elif ".rs." in path and "templates/" in path:
+            file.links.loaded(path, Loading("a template that the build compiles to a function"))
         elif path.endswith(".php"):
             if _SERVED_PHP.fullmatch(path, len(file.links.module) + bool(file.links.module)) and _is_script(file):
                 file.links.loaded(path, Loading("a script that a web server or a tool runs by its path"))

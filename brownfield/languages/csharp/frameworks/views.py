@@ -9,7 +9,7 @@ from brownfield.languages.csharp.frameworks.controllers import (
     action_name,
     controller_name,
 )
-from brownfield.languages.csharp.frameworks.reading import CSharpText, DotnetFramework, route_patterns
+from brownfield.languages.csharp.frameworks.reading import CSharpText, DotnetFramework, MethodText, route_patterns
 from brownfield.languages.csharp.razor_files import is_razor
 from brownfield.languages.links import Loading
 from brownfield.languages.wiring.framework import WiredFile
@@ -17,6 +17,7 @@ from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import Endpoint
 from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.repository.paths import ancestors, basename, join, parent
+from brownfield.text import quoted
 
 _RENDERED = re.compile(r"\b(?:PartialView|View|Partial|RenderPartial\w*+|RenderView\w*+)\(")
 _NAMED_VIEW = re.compile(
@@ -24,6 +25,8 @@ _NAMED_VIEW = re.compile(
     r"""|<partial\s[^<>]{0,500}?\bname=["']([^"'@\n]++)["']"""
 )
 _VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w-]{3,}+)\{[^{}]*+\}"|"([\w-]{3,}+)"\s*+\+)')
+_HOLDS_A_NAME = re.compile(r"[\w.]*?(?:[vV]iew|[tT]emplate)(?:Name|Path)?")
+_VIEW_NAME = re.compile(r'"([\w/.~-]++)"|nameof\((\w++)\)')
 _PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
 _TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
 _PAGE_LOADING = Loading("a Razor page, which runs for each request", "request", is_endpoint=True)
@@ -62,6 +65,10 @@ class RenderedViews(DotnetFramework):
                 for call in _RENDERED.finditer(source.code, method.start, method.end):
                     arguments = [each for each in source.arguments(call.end() - 1) if each.label != "model"]
                     name = text.string(arguments[0]) if arguments else None
+                    if name is None and arguments and (choices := _choices(source, arguments[0].text, method)):
+                        line = source.line_at(call.start())
+                        yield from (RazorView(line, folder + each, found.name, is_component) for each in choices)
+                        continue
                     if name is None and call[0].endswith("View(") and (is_component or len(arguments) <= 1):
                         name = "Default" if is_component else action_name(text, method)
                     if name and HOLE not in name:
@@ -70,8 +77,18 @@ class RenderedViews(DotnetFramework):
 
     def link(self, file: WiredFile) -> None:
         for view in file.notes(RazorView):
+            if view.name == HOLE:
+                self._mark_own_views(file, view)
+                continue
             find = self._family if view.name.endswith(HOLE) else self._find
             file.wire(find(file.path, view), view.line, how="renders")
+
+    def _mark_own_views(self, file: WiredFile, view: RazorView) -> None:
+        """A computed name makes no edge, but the views in the controller's own folder are not unused."""
+        folder = self.module(file.path) + self._folders(file.path, view)[0]
+        for path in self.project.children(folder):
+            if path.endswith(".cshtml") and path not in file.links.edges:
+                file.links.loaded(path, Loading(f"a view that {quoted(file.path)} may render by a computed name"))
 
     def _family(self, path: str, view: RazorView) -> list[str]:
         """The views in the asker's project that a name with an unknown ending may mean."""
@@ -98,7 +115,9 @@ class RenderedViews(DotnetFramework):
         # A project may add places of its own, such as a folder for each feature.
         ending = name.lstrip("~/") if "/" in name else f"{controller_name(view.controller) or 'Shared'}/{name}"
         found = [each for each in namesakes if each.endswith(f"/{ending}") and area_of(each) in ("", area_of(path))]
-        found = self.closest(found, path)
+        # Or one folder for all of a feature's views, beside its controllers.
+        beside = (f"{each}/Views/{name}" for each in (parent(path), parent(parent(path))))
+        found = self.closest(found, path) or [each for each in beside if each in namesakes]
         return found if len(found) == 1 else []
 
     def _folders(self, path: str, view: RazorView) -> list[str]:
@@ -154,6 +173,15 @@ class RazorViews(RenderedViews):
             methods = ("GET",) if path.endswith(".razor") else ()
             for template in _page_templates(path[len(self.module(path)) :], page):
                 yield from (Endpoint(pattern, methods, handlers) for pattern in route_patterns(template))
+
+
+def _choices(source: SourceText, argument: str, method: MethodText) -> list[str]:
+    """The names in a condition, or for a variable that holds a view's name, a HOLE and those that it is given."""
+    if _HOLDS_A_NAME.fullmatch(argument):
+        given = re.findall(rf"\b{re.escape(argument)} = (.*)", source.uncommented[method.start : method.end])
+        return [*(a or b for value in given for a, b in _VIEW_NAME.findall(value)), HOLE]
+    condition, _, choices = argument.partition(" ? ")
+    return [] if "{" in condition else [a or b for a, b in _VIEW_NAME.findall(choices)]
 
 
 def _page_templates(path: str, page: RazorPage) -> list[str]:

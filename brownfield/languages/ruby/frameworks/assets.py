@@ -19,6 +19,8 @@ _TAG = re.compile(
     r"|vite_(javascript|typescript|stylesheet)_tag)[( ]"
 )
 _IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w./-]++))?""")
+_PRECOMPILED = re.compile(r"assets\.precompile\s*+(?:\+=|<<)\s*+(%w[(\[][^)\]]*+|\[[^\]]*+|.*)")
+_ASSET_NAME = re.compile(r"([\w/.-]+)\.(js|css)\b")
 _REACT = re.compile(r"""react_component[( ]\s*+["']([\w/]++)""")
 _ATTRIBUTE = re.compile(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
 _DATA = re.compile(r"data(?::|\s*+=>)\s*+\{")
@@ -51,6 +53,9 @@ class Assets(Framework):
             yield from (ViewAsset(call.line, name, "stylesheet" in call.match[0]) for name in names if name)
         for tags in code.find(_IMPORT_MAP):
             yield ViewAsset(code.line_at(tags.start()), tags[1] or "application")
+        for listed in code.find(_PRECOMPILED):
+            for name in _ASSET_NAME.finditer(listed[1]):
+                yield ViewAsset(code.line_at(listed.start(1) + name.start()), name[1], name[2] == "css")
         for component in code.find(_REACT):
             yield ViewAsset(code.line_at(component.start()), f"components/{component[1]}")
         attributes = [(source.line_at(each.start()), each[1], each[2]) for each in source.find(_ATTRIBUTE)]

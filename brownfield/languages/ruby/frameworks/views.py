@@ -27,7 +27,7 @@ _RENDERER = re.compile(
 )
 _IN_VIEWS = re.compile(r"(?:(.*)/)?app/views/(.*)")
 _SPEC_OF_VIEW = re.compile(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
-_GEM = re.compile(r"""^[ \t]*+gem[ (]++["'](\w++)""", re.MULTILINE)
+_GEM = re.compile(r"""(?:^[ \t]*+gem[ (]++|require: )["'](\w++)""", re.MULTILINE)
 _LIBRARY_FOLDERS = ("action_text", "active_storage", "pwa", "kaminari", "devise", "doorkeeper")
 _LIBRARY_CONTROLLERS = ("Devise", "Doorkeeper.", "Clearance.", "Administrate.")
 _VIEWS = "app/views"
