@@ -93,7 +93,8 @@ def _by_declaration(declaration: Declaration) -> Loading | None:
         is_controller = (
             "Controller" in base and not _INTERFACE.match(base) and str(declaration.scope).endswith("Controller")
         )
-        return _CONTROLLER if is_controller else _BY_BASE.get(base)
+        kind = next((each for each in ("ViewComponent", "TagHelper") if base.endswith(each)), base)
+        return _CONTROLLER if is_controller else _BY_BASE.get(kind)
     if declaration.kind != "method":
         return None
     if declaration.name == "Main":

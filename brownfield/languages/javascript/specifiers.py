@@ -36,6 +36,9 @@ class Missing(NamedTuple):
     place: str = ""  # where it was expected
 
 
+_UNDEFINED_ALIAS = Missing("no tsconfig or bundler configuration that can be read defines this alias", certain=True)
+
+
 def is_relative(specifier: str) -> bool:
     """Whether a specifier starts from the importing file's folder."""
     return specifier.startswith(("./", "../")) or specifier in (".", "..")
@@ -65,7 +68,12 @@ class Specifiers:
         """The file that `specifier` means when it is imported from `folder`."""
         if is_relative(without_bundler_syntax(specifier)):
             return self._relative(context, folder, specifier)
-        return self._bare(context, specifier, is_require)
+        outcome = self._bare(context, specifier, is_require)
+        if outcome == _UNDEFINED_ALIAS:  # such an alias nearly always means the `src` that the importer is in
+            root, is_within, _ = f"/{folder}/".rpartition("/src/")
+            place = join(root[1:], "src", without_bundler_syntax(specifier)[2:])
+            return (is_within and self._at(context, place)) or outcome
+        return outcome
 
     @tracked
     def _context_in(self, folder: str, configs: tuple[str, ...]) -> ImportContext:
@@ -131,7 +139,7 @@ class Specifiers:
         if isinstance(outcome, ResolvedFile) or outcome.reason or not outcome.certain:
             return outcome
         if not missing.reason and specifier.startswith(("@/", "~/")):
-            return Missing("no tsconfig or bundler configuration that can be read defines this alias", certain=True)
+            return _UNDEFINED_ALIAS
         return missing
 
     def _aliased_places(self, context: ImportContext, specifier: str) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.file_types import language_of, record_of
-from brownfield.languages.markup.templates import TEMPLATE_FOLDER
+from brownfield.languages.markup.templates import IN_RAZOR_VIEWS, TEMPLATE_FOLDER
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Note
@@ -18,7 +18,6 @@ _OTHER_NAMES = re.compile(
     r"|\b(?:get|post|put|patch|delete|any|group|is|name|handle\w*+)\(|[=!]=|\bcase\b|matcher|title|label|log|event\("
 )
 _BEFORE_A_VALUE = re.compile(r"(?:=>?|\?|:|return|(?:text|html|render|make)\()\s*+\Z")
-_IN_RAZOR_VIEWS = re.compile(r"(?:^|/)Views/[^/]++/[^/]++$")
 _KEY_FOLDERS = re.compile(r"(?:^|/)(?:lang|config)/")
 
 
@@ -55,9 +54,8 @@ class BareTemplateNames(Framework):
 
     @tracked
     def _folders(self, name: str) -> list[str]:
-        """ASP.NET starts in the folder of a controller's views, or of the shared ones."""
         folders = self.project.folders_named(name)
-        return [each for each in folders if TEMPLATE_FOLDER.search(parent(each)) or _IN_RAZOR_VIEWS.search(each)]
+        return [each for each in folders if TEMPLATE_FOLDER.search(parent(each)) or IN_RAZOR_VIEWS.search(each)]
 
     @tracked
     def _by_stem(self, folder: str) -> dict[str, list[str]]:

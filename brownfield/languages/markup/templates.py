@@ -21,6 +21,7 @@ _QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
 TEMPLATE_FOLDER = re.compile(
     r"(?:^|/)(?:(?:[\w-]*[_-]|e?mail)?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE
 )
+IN_RAZOR_VIEWS = re.compile(r"(?:^|/)Views/[^/]++/[^/]++$")
 _EXTENSIONS = ("html", "hbs", "handlebars", "mustache", "ejs", "njk")
 # A file's name, or any name that is the first argument of a function for templates or mail.
 _NAME_IN_CODE = re.compile(
@@ -145,8 +146,13 @@ class ComputedTemplates(Framework):
         for each in file.notes(TemplateStart) if not self.project.is_test(file.path) else ():
             roots = (join(above, root) for above in ancestors(file.path) for root in _TEMPLATE_ROOTS)
             found = (self._starting(f"{root}/{each.start}") for root in roots if self.project.is_folder(root))
-            for path in next(filter(None, found), []):
+            for path in next(filter(None, found), None) or self._within_razor_views(each.start):
                 file.links.loaded(path, reason)
+
+    def _within_razor_views(self, start: str) -> list[str]:
+        """ASP.NET starts in the folder of a controller's views, or of the shared ones."""
+        folders = filter(IN_RAZOR_VIEWS.search, self.project.folders_named(start.partition("/")[0]))
+        return [path for folder in folders for path in self._starting(f"{parent(folder)}/{start}")]
 
     def _starting(self, start: str) -> list[str]:
         within = self.project.files_under(parent(start))

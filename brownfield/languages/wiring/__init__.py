@@ -13,9 +13,9 @@ _OPENING_SIGNS = """
 """
 _LISTING_SIGNS = """
     glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
-    ::files( ->in( read_dir( ReadDir( .walk( walkSync( .Walk( .WalkDir( .iterdir( autoload( autoLoad( requireAll(
-    requireDir loadFiles require(path require(join require(resolve import(path import(join
-    (`./${ ('./' ("./"
+    ::files( ->in( read_dir( WalkDir::new( ReadDir( .walk( walkSync( .Walk( .WalkDir( .iterdir(
+    autoload( autoLoad( requireAll( requireDir loadFiles require(path require(join require(resolve
+    import(path import(join (`./${ ('./' ("./"
 """
 _SPELLED = """
     js mjs cjs jsx ts tsx vue py php rb css scss sass less html htm twig tmpl gohtml jinja jinja2 j2 njk hbs ejs pug erb
@@ -28,7 +28,7 @@ _NAMING_FILES = (
     r"(?:[\w-]+\.)?(?:modules?|plugin|manifest|theme|app|assets|bundles?|bundleconfig|extension|libraries|serverless|vercel"
     r"|netlify|wrangler|mkdocs|nest-cli|nodemon|pm2|ecosystem|function|block)\.(?:jsonc?|ya?ml|toml|xml)|.*\.csproj|[a-z-]+"
 )
-_RENDERING_SIGNS = ("emplate", "view", "View", "UI")
+_RENDERING_SIGNS = ("emplate", "view", "View", "UI", "Partial")
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"

@@ -17,6 +17,11 @@ _SCRIPT_PATH = re.compile(
     r"(?:(?:\.github|dev|docs|install|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
     r"|\.(?:github|gitlab|circleci|buildkite|devcontainer)/.*"
 )
+_TRANSLATION = re.compile(
+    r"(?:^|/)(?:i18n|l10n|lang|langs|languages?|locales?|translations)/(?!js|ts|py|rb|go|ui|db)"
+    r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:/|\.\w++$)"
+)
+_ANSIBLE = re.compile(r"(?:^|/)roles/[^/]++/templates/")
 _SEEDS = re.compile(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$")
 _AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
 _IS_MAIN = re.compile(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
@@ -68,11 +73,13 @@ class TopScripts(Framework):
 
 
 class ScriptFolders(Framework):
-    """Marks the files in a project's folder of scripts, which people start by hand."""
+    """Marks the files in a project's folders of scripts, which people start by hand, of seeds and of translations."""
 
     def link(self, file: WiredFile) -> None:
         if _SCRIPT_PATH.fullmatch(file.path, len(file.links.module) + bool(file.links.module)):
             file.links.loaded(file.path, Loading("in a folder of scripts, which people start by hand"))
+        elif _TRANSLATION.search(file.path):
+            file.links.loaded(file.path, Loading("a translation, which is loaded by its locale"))
         elif "/seed" in file.path and _SEEDS.search(file.path):
             file.links.loaded(file.path, Loading("in a folder of seeds, which a database's tool runs"))
 
@@ -107,8 +114,11 @@ class SiteFiles(Framework):
         elif ".rs." in path and "templates/" in path:
             file.links.loaded(path, Loading("a template that the build compiles to a function"))
         elif path.endswith(".php"):
-            if _SERVED_PHP.fullmatch(path, len(file.links.module) + bool(file.links.module)) and _is_script(file):
+            is_served = _SERVED_PHP.fullmatch(path, len(file.links.module) + bool(file.links.module))
+            if _is_script(file) and (is_served or self.project.exists(join(parent(path), "index.php"))):
                 file.links.loaded(path, Loading("a script that a web server or a tool runs by its path"))
+        elif path.endswith(".j2") and _ANSIBLE.search(path):
+            file.links.loaded(path, Loading("a template of an Ansible role"))
         elif ".storybook/" in path:
             file.links.loaded(path, Loading("part of Storybook's settings"))
         elif "docs/" in path and self._is_documentation_asset(path):

@@ -18,7 +18,7 @@ from brownfield.text import quoted
 _LISTING = re.compile(
     r"(?:glob(?:Sync|\s*+\.sync)?|readdir(?:Sync)?|read_dir|ReadDir|listdir|"
     r"scandir|iter_modules|walk_packages|allFiles|::files|->in|auto[lL]oad|require(?:All|Dir\w*+)|loadFiles\w*+"
-    r"|\.[wW]alk(?:Dir)?|walkSync)\(|Dir\["
+    r"|\.[wW]alk(?:Dir)?|walkSync|WalkDir::new)\(|Dir\["
 )
 _RECURSIVE = re.compile(r"[wW]alk|allFiles|->in|auto[lL]oad|require(?:All|Dir)")
 _OWN_LISTING = re.compile(r"\.(iterdir|r?glob)\(")
@@ -109,7 +109,12 @@ def _listed(source: SourceText, written: str, *, is_recursive: bool) -> Iterator
 
 
 def _may_load(family: str | None, path: str) -> bool:
-    return _is_template(path) or (family_of(language_of(path)) == family and hidden_uses(family).loads_by_name)
+    is_compiled = path.endswith((".scss", ".sass")) and not basename(path).startswith("_")
+    return (
+        is_compiled
+        or _is_template(path)
+        or (family_of(language_of(path)) == family and hidden_uses(family).loads_by_name)
+    )
 
 
 def _is_template(path: str) -> bool:
@@ -121,5 +126,5 @@ def _value_of(source: SourceText, expression: str) -> str:
     if not re.fullmatch(r"\$?\w++", expression):
         return expression
     name = re.escape(expression)
-    assigned = re.search(rf"{name}(?<![\w$]{name}) = (.*)", source.uncommented)
+    assigned = re.search(rf"{name}(?<![\w$]{name})(?:: [&\w]++)? :?= (.*)", source.uncommented)
     return assigned[1] if assigned else expression

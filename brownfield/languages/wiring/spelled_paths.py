@@ -64,7 +64,7 @@ class SpelledPaths(Framework):
             if not path and is_markup:  # a tag's string may lie within an attribute's
                 path, before = path_ending(line[line.rfind(line[-1], 0, -1) :], text)
             is_loaded = _PATH.fullmatch(path) and not _NOT_LOADED.search(before)
-            if is_loaded and _is_a_value(source, ending):
+            if is_loaded and _is_a_value(source, ending, is_in_tag="{%" in before):
                 yield SpelledPath(source.line_at(ending.start()), path)
 
     def link(self, file: WiredFile) -> None:
@@ -152,12 +152,12 @@ class SpelledPaths(Framework):
         return [path for path in outside_other_examples(read, asker) if not self.project.is_test(path)]
 
 
-def _is_a_value(source: SourceText, ending: re.Match[str]) -> bool:
-    """Whether the string that ends here is no key, and lies in no comment and no longer string."""
+def _is_a_value(source: SourceText, ending: re.Match[str], *, is_in_tag: bool) -> bool:
+    """Whether the string that ends here is no key, and lies in no comment and no longer string but a template."""
     following = _FOLLOWING.match(source.text, ending.end())
     is_in_code = not following or source.code[following.end() - 1] != " " or source.text[following.end() - 1] in "#/"
     is_key = source.text.startswith((":", " =>"), ending.end())
-    return source.uncommented[ending.start()] == "." and is_in_code and not is_key
+    return source.uncommented[ending.start()] == "." and (is_in_code or is_in_tag) and not is_key
 
 
 def _is_at(path: str, folder: str, pattern: str) -> bool:

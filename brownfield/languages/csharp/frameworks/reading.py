@@ -36,15 +36,16 @@ class DotnetFramework(Framework):
         return cast(Resolver, self.matcher.resolver("csharp"))
 
     def module(self, path: str) -> str:
-        """The folder of a file's project, with a slash at its end."""
-        return self.resolver.projects.module_of(path)
+        """The folder of a file's project, with a slash at its end. It is empty for one at the top."""
+        return self.resolver.projects.module_of(path).lstrip("/")
 
     def closest(self, paths: list[str], asker: str) -> list[str]:
         """Those of some files that are in the asker's project, or else in the nearest that it runs together with."""
-        distance, own = self.resolver.projects.distance, self.module(asker)
-        steps = {path: distance(own, self.module(path)) for path in paths}
+        distance, module_of = self.resolver.projects.distance, self.resolver.projects.module_of
+        own = module_of(asker)
+        steps = {path: distance(own, module_of(path)) for path in paths}
         if all(each is None for each in steps.values()):
-            steps = {path: distance(self.module(path), own) for path in paths}
+            steps = {path: distance(module_of(path), own) for path in paths}
         least = min((each for each in steps.values() if each is not None), default=-1)
         return [path for path, each in steps.items() if each == least]
 

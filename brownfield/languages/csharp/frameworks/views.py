@@ -23,11 +23,13 @@ _RENDERED = re.compile(r"\b(?:PartialView|View|Partial|RenderPartial\w*+|RenderV
 _NAMED_VIEW = re.compile(
     r'\bLayout\s*+=\s*+"([^"@\n]++)"|Partial(?:Async)?\(\s*+"([^"\n]++)"\s*+[,)]'
     r"""|<partial\s[^<>]{0,500}?\bname=["']([^"'@\n]++)["']"""
+    r'|"(_[A-Z][\w.]*+)"'  # only a partial view is named so
 )
-_VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w-]{3,}+)\{[^{}]*+\}"|"([\w-]{3,}+)"\s*+\+)')
+_VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w./-]{3,}+)\{[^{}]*+\}"|"([\w./-]{3,}+)"\s*+\+)')
 _HOLDS_A_NAME = re.compile(r"[\w.]*?(?:[vV]iew|[tT]emplate)(?:Name|Path)?")
 _VIEW_NAME = re.compile(r'"([\w/.~-]++)"|nameof\((\w++)\)')
 _PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
+_FIXED_START = re.compile(r"[^{}]++(?:(?<=[^{}]{3})\{\})?")
 _TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
 _PAGE_LOADING = Loading("a Razor page, which runs for each request", "request", is_endpoint=True)
 _LOADED_BY_NAME = {
@@ -71,7 +73,7 @@ class RenderedViews(DotnetFramework):
                         continue
                     if name is None and call[0].endswith("View(") and (is_component or len(arguments) <= 1):
                         name = "Default" if is_component else action_name(text, method)
-                    if name and HOLE not in name:
+                    if name and _FIXED_START.fullmatch(name):
                         name = name if _is_path(name) else folder + name
                         yield RazorView(source.line_at(call.start()), name, found.name, is_component)
 
@@ -93,9 +95,9 @@ class RenderedViews(DotnetFramework):
     def _family(self, path: str, view: RazorView) -> list[str]:
         """The views in the asker's project that a name with an unknown ending may mean."""
         folders = dict.fromkeys(self.module(path) + each for each in self._folders(path, view))
-        files = (each for folder in folders for each in self.project.children(folder.rstrip("/")))
-        start = view.name.removesuffix(HOLE)
-        return [each for each in files if each.endswith(".cshtml") and basename(each).startswith(start)]
+        starts = (f"{folder.rstrip('/')}/{view.name.removesuffix(HOLE)}" for folder in folders)
+        files = (each for start in starts for each in self.project.children(parent(start)) if each.startswith(start))
+        return [each for each in files if each.endswith(".cshtml")]
 
     def _find(self, path: str, view: RazorView) -> list[str]:
         """The view in the first place where ASP.NET looks: in the asker's project, then in those that run with it."""
@@ -118,6 +120,9 @@ class RenderedViews(DotnetFramework):
         # Or one folder for all of a feature's views, beside its controllers.
         beside = (f"{each}/Views/{name}" for each in (parent(path), parent(parent(path))))
         found = self.closest(found, path) or [each for each in beside if each in namesakes]
+        # Or a subfolder of the usual places, such as `Shared/Partials`.
+        inner = ([each for each in namesakes if _without_last_folder(each, name) == module + place] for place in places)
+        found = found or next(filter(None, inner), [])
         return found if len(found) == 1 else []
 
     def _folders(self, path: str, view: RazorView) -> list[str]:
@@ -141,7 +146,7 @@ class RazorViews(RenderedViews):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
         for view in source.find(_NAMED_VIEW):
-            yield RazorView(source.line_at(view.start()), view[1] or view[2] or view[3])
+            yield RazorView(source.line_at(view.start()), view[view.lastindex or 0])
         for family in source.find(_VIEW_FAMILY):
             yield RazorView(source.line_at(family.start()), (family[1] or family[2]) + HOLE)
         for page in source.find(_PAGE):
@@ -196,6 +201,11 @@ def _page_templates(path: str, page: RazorPage) -> list[str]:
 def area_of(path: str) -> str:
     """The area whose folder holds a file, or ""."""
     return f"/{path}".partition("/Areas/")[2].partition("/")[0]
+
+
+def _without_last_folder(path: str, name: str) -> str:
+    """A view's path, less the folder in which its name starts."""
+    return f"{parent(path.removesuffix(f'/{name}'))}/{name}"
 
 
 def _is_path(name: str) -> bool:

@@ -105,7 +105,7 @@ class Django(Framework):
 
     def link(self, file: WiredFile) -> None:
         for model in file.notes(ModelName):
-            file.wire(self.model(model.name, file.path), model.line, how="names a model of")
+            file.wire(self._model(model.name, file.path), model.line, how="names a model of")
         for command in file.notes(ManagementCommand):
             found = nearest(self.files_ending(f"management/commands/{command.name}.py"), file.path)
             file.wire(found if len(found) == 1 else [], command.line, how="runs the command in")
@@ -128,8 +128,7 @@ class Django(Framework):
         pattern = re.compile(rf"templates/{re.escape(label)}/[a-z0-9]++{re.escape(suffix)}\.html$")
         return list(filter(pattern.search, self.project.with_extension("html")))
 
-    def model(self, name: str, asker: str) -> list[str]:
-        """The file of the model that a `ModelName` means."""
+    def _model(self, name: str, asker: str) -> list[str]:
         if not name:
             settings = self.project.offering(UserModel)
             closest = nearest((path for path, _ in settings), asker)
@@ -151,12 +150,7 @@ class Django(Framework):
                 if places := [path for path, name in self.matcher.locate(module, model) if name]:
                     return places
         inside = (path for path in self.project.children(join(application, "models")) if path.endswith(".py"))
-        return [path for path in inside if model.lower() in self._classes(path)]
-
-    @tracked
-    def _classes(self, path: str) -> frozenset[str]:
-        declared = self.project.declarations(path)
-        return frozenset(each.name.lower() for each in declared if each.kind == "class" and not each.owner)
+        return [path for path in inside if any(each.kind == "class" for each in self.project.declared(path, model))]
 
     @tracked
     def _applications(self, label: str) -> list[str]:

@@ -8,7 +8,6 @@ from brownfield.languages.links import Loading
 from brownfield.languages.markup.templates import Templates
 from brownfield.languages.project import tracked
 from brownfield.languages.python.conventions import is_settings
-from brownfield.languages.python.frameworks.django import Django
 from brownfield.languages.python.modules import Importer
 from brownfield.languages.python.strings import DottedPath, FileName
 from brownfield.languages.python.wiring import PythonFramework
@@ -134,13 +133,21 @@ class NamedFiles(Templates):
     def _templates_like(self, name: str) -> list[str]:
         parts = name.split(HOLE)
         if len(parts) > 3 or not re.search(r"\w", "".join(parts).rpartition(".")[0]):
-            return self._named_for_models(name) if parts[:2] == ["", "/"] and len(parts) == 3 else []
+            return self._named_for_models(parts) if parts[:2] == ["", "/"] and len(parts) <= 4 else []
         pattern = re.compile(r"templates/" + "[^/]+".join(map(re.escape, parts)) + "$")
         return list(filter(pattern.search, self.project.with_extension(extension_of(name))))
 
-    def _named_for_models(self, name: str) -> list[str]:
-        """`{}/{}.html` is how Django's views put an application's label and a model's name together."""
-        django = Django(self.matcher)
-        paths = self.project.with_extension(extension_of(name))
-        inside = ((path, path.rpartition("templates/")[2].rpartition(".")[0]) for path in paths if "templates/" in path)
-        return [path for path, stem in inside if stem.count("/") == 1 and django.model(stem.replace("/", "."), path)]
+    def _named_for_models(self, parts: list[str]) -> list[str]:
+        """Django's views name a template for an application and a model, and perhaps an action: `{}/{}_{}.html`."""
+        folders = ".+" if parts[3:] else "[^/]+"
+        pattern = re.compile(rf"templates/{folders}/([a-z0-9]+){'[a-z_]+'.join(map(re.escape, parts[2:]))}$")
+        fitting = filter(None, map(pattern.search, self.project.with_extension(extension_of("x" + parts[-1]))))
+        return [each.string for each in fitting if each[1] in self._models()]
+
+    @tracked
+    def _models(self) -> frozenset[str]:
+        """The names of the classes in every module of models, in lower case."""
+        inside = (path for folder in self.project.folders_named("models") for path in self.project.children(folder))
+        modules = (*self.project.named("models.py"), *(path for path in inside if path.endswith(".py")))
+        declared = (each for path in modules for each in self.project.declarations(path))
+        return frozenset(each.name.lower() for each in declared if each.kind == "class" and not each.owner)
