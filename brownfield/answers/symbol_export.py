@@ -3,23 +3,16 @@
 import msgspec
 
 from brownfield.answers.export import Graph
+from brownfield.answers.symbol_records import SymbolHeading
 from brownfield.languages.binding.definitions import Definition
-from brownfield.languages.outlines.records import SymbolKind
 from brownfield.mapping.session import Map
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.uses import UseFinder, worth_binding
 
 
-class ExportedSymbol(msgspec.Struct, frozen=True, gc=False):
+class ExportedSymbol(SymbolHeading, frozen=True, gc=False):
     """One declaration. The overloads of a name share an id."""
 
-    id: str
-    path: str
-    name: str
-    kind: SymbolKind
-    line: int
-    end_line: int
-    signature: str
     complexity: int
 
 

@@ -22,7 +22,7 @@ def find_symbol(project: Map, index: SymbolIndex, typed: TypedSymbol) -> Definit
 
 
 def heading_of(symbol: Definition) -> dict[str, Any]:
-    """The fields with which each answer about a symbol starts. Of overloads, the longest is the one described."""
+    """The fields of a `SymbolHeading`. Of overloads, the longest is the one described."""
     main = max(symbol.overloads, key=lambda each: each.symbol.last_line - each.symbol.first_line).symbol
     names = {"id": symbol.id, "path": symbol.file.path, "name": symbol.qualified_name, "kind": symbol.symbol.kind}
     return names | {"line": main.first_line, "end_line": main.last_line, "signature": main.signature.removesuffix(" =")}

@@ -37,8 +37,8 @@ class User(msgspec.Struct, frozen=True, gc=False):
     dispatched_from: str | None  # the id of the overridden member that it names, where it reaches that by dispatch
 
 
-class SymbolBlast(msgspec.Struct, frozen=True):
-    """All that uses a symbol, and the tests that reach it, the nearest first."""
+class SymbolHeading(msgspec.Struct, frozen=True):
+    """The fields with which each answer about a symbol starts."""
 
     id: str
     path: str
@@ -47,6 +47,11 @@ class SymbolBlast(msgspec.Struct, frozen=True):
     line: int
     end_line: int
     signature: str
+
+
+class SymbolBlast(SymbolHeading, frozen=True):
+    """All that uses a symbol, and the tests that reach it, the nearest first."""
+
     users: list[User]  # certain, and outside the tests
     tests: list[User]  # certain
     possible_users: list[User]  # at distance 1 only
@@ -82,16 +87,9 @@ class SymbolWhy(msgspec.Struct, frozen=True):
     warnings: list[str]
 
 
-class SymbolRisk(msgspec.Struct, frozen=True):
+class SymbolRisk(SymbolHeading, frozen=True):
     """A symbol's figures."""
 
-    id: str
-    path: str
-    name: str
-    kind: SymbolKind
-    line: int
-    end_line: int
-    signature: str
     complexity: int | None  # only for a function
     users: int  # the symbols and top levels outside the tests that certainly use it, also by dispatch
     user_files: int

@@ -19,7 +19,7 @@ from brownfield.render.document import (
 )
 from brownfield.render.scorecard import averages, banded
 from brownfield.risk.forecast import as_percent
-from brownfield.text import count
+from brownfield.text import count, listing
 
 _FLAGS = {"P": "public contract", "C": "in a cycle", "U": "no direct tests"}
 _COLUMNS = [
@@ -85,9 +85,11 @@ def _look_first(leading: list[LeadingFile]) -> list[Block]:
 
 
 def lead_order(leading: list[LeadingFile]) -> str:
-    """Says how the files to look at first were chosen."""
+    """Says how the files to look at first were chosen, and how that differs from the order by score."""
     if all(each.rank_by_score for each in leading):
-        return "These lead by priority, which is score × forecast."
+        ranks = listing([f"{each.rank_by_score:,}" for each in leading], len(leading))
+        by_score = f"By score alone {'they rank' if len(leading) > 1 else 'it ranks'} {ranks}."
+        return f"These lead by priority, which is score × forecast. {by_score}"
     return "Most of the code has no score, so these lead by their forecast alone."
 
 

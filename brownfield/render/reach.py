@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from brownfield.answers.blast import Blast, Reached
 from brownfield.answers.chains import Step, Why
@@ -18,6 +19,9 @@ from brownfield.render.document import (
     warning_blocks,
 )
 from brownfield.text import count
+
+if TYPE_CHECKING:
+    from brownfield.answers.symbol_records import SymbolWhy
 
 
 def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
@@ -47,12 +51,17 @@ def blast_view(blast: Blast, *, limit: int | None) -> list[Block]:
 
 def why_view(why: Why) -> list[Block]:
     """The chain of edges from one file to another."""
+    return chain_blocks(why, "edges", _chain(why.chain or why.reverse_chain))
+
+
+def chain_blocks(why: "Why | SymbolWhy", links: str, steps: Bullets) -> list[Block]:
+    """The `steps` of a chain, or else those of one that leads the other way. `links` is the word for what they are."""
     source, target = Code(why.source), Code(why.target)
     if why.chain:
-        return [Paragraph((source, " depends on ", target, f" in {count(len(why.chain), 'step')}:")), _chain(why.chain)]
-    blocks: list[Block] = [Paragraph(("No chain of edges leads from ", source, " to ", target, "."))]
+        return [Paragraph((source, " depends on ", target, f" in {count(len(why.chain), 'step')}:")), steps]
+    blocks: list[Block] = [Paragraph((f"No chain of {links} leads from ", source, " to ", target, "."))]
     if why.reverse_chain:
-        blocks += [Paragraph("One leads the other way:"), _chain(why.reverse_chain)]
+        blocks += [Paragraph("One leads the other way:"), steps]
     return blocks + warning_blocks(why.warnings)
 
 

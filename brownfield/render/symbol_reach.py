@@ -17,6 +17,7 @@ from brownfield.render.document import (
     shortened,
     warning_blocks,
 )
+from brownfield.render.reach import chain_blocks
 from brownfield.text import count, listing, named, quoted
 
 _DISTANCES_SHOWN = 4
@@ -51,13 +52,7 @@ def symbol_blast_view(blast: SymbolBlast, *, limit: int | None) -> list[Block]:
 
 def symbol_why_view(why: SymbolWhy) -> list[Block]:
     """The chain of uses from one symbol or file to another."""
-    source, target = Code(why.source), Code(why.target)
-    if why.chain:
-        return [Paragraph((source, " depends on ", target, f" in {count(len(why.chain), 'step')}:")), _chain(why.chain)]
-    blocks: list[Block] = [Paragraph(("No chain of uses leads from ", source, " to ", target, "."))]
-    if why.reverse_chain:
-        blocks += [Paragraph("One leads the other way:"), _chain(why.reverse_chain)]
-    return blocks + warning_blocks(why.warnings)
+    return chain_blocks(why, "uses", _chain(why.chain or why.reverse_chain))
 
 
 def user_lines(users: list[User]) -> list[Text]:

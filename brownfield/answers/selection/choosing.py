@@ -56,11 +56,12 @@ def select_tests(
         elif index and each.is_template:
             units.append(Unit(each.path, "template"))
             del whole[each.path]
-    ways, costs = _ways_to_files(suite, [path for paths in whole.values() for path in paths])
+    started = Started(suite)
+    ways, costs = _ways_to_files(suite, started, [path for paths in whole.values() for path in paths])
     if index and units:
         from brownfield.answers.selection.reach import CallGraph
 
-        graph = CallGraph(suite, index, units)
+        graph = CallGraph(suite, started, index, units)
         costs = graph.costs | costs
         for test, more in graph.ways().items():
             ways.setdefault(test, []).extend(more)
@@ -71,12 +72,11 @@ def select_tests(
     order = ranked(ways, costs, covering | {path: path for path in changed} | named, suite.read)
     tests = [_as_known(test, changed, covering) for test in order]
     tests.sort(key=lambda test: (test.how != "changed", test.how != "covers"))
-    return Selection(tests, _reason_to_run_all(suite, touched, whole, named, is_any_reached=bool(tests)))
+    return Selection(tests, _reason_to_run_all(suite, started, touched, whole, named, is_any_reached=bool(tests)))
 
 
-def _ways_to_files(suite: Suite, paths: list[str]) -> tuple[dict[str, list[Way]], dict[Unit, float]]:
+def _ways_to_files(suite: Suite, started: Started, paths: list[str]) -> tuple[dict[str, list[Way]], dict[Unit, float]]:
     """The ways to files that change as a whole, which the file graph alone gives."""
-    started = Started(suite)
     ways = {
         test: [Way(IMPORT * distance, 0, distance, Unit(nearer))]
         for test, (distance, nearer) in suite.tests_depending_on(paths).items()
@@ -95,13 +95,14 @@ def _as_known(test: SelectedTest, changed: set[str], covering: dict[str, str]) -
 
 def _reason_to_run_all(
     suite: Suite,
+    started: Started,
     touched: Sequence[Touched],
     whole: dict[str, list[str]],
     named: dict[str, str],
     *,
     is_any_reached: bool,
 ) -> str | None:
-    is_listed, started = glob_matcher(stored_settings(suite.database).run_all_tests), Started(suite)
+    is_listed = glob_matcher(stored_settings(suite.database).run_all_tests)
 
     def is_reached(path: str) -> bool:
         if len(touched) == 1 or path in named.values():

@@ -30,9 +30,9 @@ _OTHER_FILES = Unit("")
 class CallGraph:
     """The callers of some changed units, as far as the bounds allow. Beyond them a unit counts as its whole file."""
 
-    def __init__(self, suite: Suite, index: SymbolIndex, changed: Iterable[Unit]) -> None:
+    def __init__(self, suite: Suite, started: Started, index: SymbolIndex, changed: Iterable[Unit]) -> None:
         self._suite, self._changed = suite, sorted(set(changed))
-        self._sources, self._started = Sources(index, _MOST_SOURCE_BYTES), Started(suite)
+        self._sources, self._started = Sources(index, _MOST_SOURCE_BYTES), started
         self._wired = WiredCallers(suite, self._sources, self._started)
         self._named, self._members = (
             NamedCallers(suite, self._sources, self._wired),

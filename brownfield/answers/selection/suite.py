@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import chain
 
 from brownfield.answers.named_tests import named_tests
-from brownfield.answers.selection.requests import requests_unknown_urls
 from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.file_types import language_of
@@ -15,9 +14,10 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.testing import testing_of
 from brownfield.mapping.session import Map
 from brownfield.memoising import memoised
-from brownfield.repository.paths import basename, is_within, parent, words
+from brownfield.repository.paths import basename, words
 from brownfield.repository.snapshot import BlobReader
-from brownfield.roles.test_names import has_test_word, is_runnable_test, is_test_support
+from brownfield.roles.collected import may_be_collected
+from brownfield.roles.test_names import is_runnable_test
 from brownfield.store.database import Database
 from brownfield.store.edges import neighbours
 from brownfield.store.files import File, file_at, files_at, files_with_inline_tests, marks_of, paths_by_id
@@ -27,9 +27,7 @@ from brownfield.store.users import (
     modules_serving_requests,
     modules_using,
     paths_in_role,
-    tests_with_requests,
     tests_with_users,
-    tests_without_source,
     users_of_file,
 )
 
@@ -38,9 +36,6 @@ MOST_FILES_SEARCHED = 1500
 # In a larger suite a test's name is trusted, as reading each to see that it holds tests would take too long.
 _MOST_TESTS_READ = 3000
 _MOST_NAMES_COMPARED = 500_000
-# The folders of tests that drive a browser, and so go on to pages that they never name.
-_BROWSER_FOLDERS = frozenset({"system", "features", "e2e", "cypress", "playwright", "browser", "Browser"})
-_STARTS_THE_SUITE = r"(?:run[-_]?)?tests?\.(?:sh|bash|ps1|bat|cmd)"
 
 
 class Suite:
@@ -112,18 +107,9 @@ class Suite:
         file = self.file(path)
         return self._tests_of_module(file.module, family_of(file.language)) if file else []
 
-    def black_box_tests(self, path: str) -> list[str]:
-        """The tests that use no source file and so may start a program, if they are in a file's module or in none."""
-        file = self.file(path)
-        return self._black_box_tests(file.module) if file and not file.is_example else []
-
     def is_in_application(self, path: str) -> bool:
         """Whether a file's build module serves requests, unlike a library."""
         return (file := self.file(path)) is not None and file.module in self._serving_modules
-
-    def outside_tests(self, path: str) -> list[str]:
-        """The tests that may request any route of a file: in a browser, with no source, or by URLs from elsewhere."""
-        return self.black_box_tests(path) + self._browser_tests + self._tests_with_unknown_urls
 
     @memoised
     def is_requested(self, path: str) -> bool:
@@ -205,14 +191,6 @@ class Suite:
         )
         return sorted(path for path in paths if family_of(language_of(path)) == family and self.is_test_file(path))
 
-    @memoised
-    def _black_box_tests(self, module: str) -> list[str]:
-        tests = [path for path, own in self._without_source if (own == module or not own) and self.is_test_file(path)]
-        wrappers = {path for path in tests if compiled(_STARTS_THE_SUITE).fullmatch(basename(path))}
-        # Such a script is itself the test only where there is nothing else for it to start.
-        has_others = wrappers and any(map(self.is_runnable, self.among_tests - wrappers))
-        return [path for path in tests if path not in wrappers] if has_others else tests
-
     @cached_property
     def _has_any(self) -> bool:
         return bool(self.among_tests or self._with_inline_tests)
@@ -222,25 +200,6 @@ class Suite:
         return modules_serving_requests(self.database)
 
     @cached_property
-    def _browser_tests(self) -> list[str]:
-        among = (path for path in self.among_tests if not _BROWSER_FOLDERS.isdisjoint(path.split("/")))
-        return sorted(path for path in among if self.is_test_file(path) and not is_within(path, "src"))
-
-    @cached_property
-    def _tests_with_unknown_urls(self) -> list[str]:
-        if len(self.among_tests) > MOST_FILES_SEARCHED:
-            return []
-        known = tests_with_requests(self.database)
-        unknown = (
-            path for path in self.among_tests if requests_unknown_urls(self.read(path), has_known_request=path in known)
-        )
-        return sorted(self.tests_depending_on(unknown))
-
-    @cached_property
-    def _without_source(self) -> list[tuple[str, str]]:
-        return tests_without_source(self.database)
-
-    @cached_property
     def among_tests(self) -> set[str]:
         """All the code among the tests, their helpers included."""
         return set(paths_in_role(self.database, "test"))
@@ -248,13 +207,3 @@ class Suite:
     @cached_property
     def _with_inline_tests(self) -> set[str]:
         return set(paths_by_id(self.database, files_with_inline_tests(self.database)).values())
-
-
-def may_be_collected(path: str) -> bool:
-    """Whether the name and folder of a file among the tests let a runner collect it."""
-    suites, rooted = suites_of(language_of(path)), f"/{parent(path).lower()}/{basename(path)}"
-    if compiled(suites.ignored).search(rooted):
-        return False
-    if is_runnable_test(path):
-        return True
-    return not is_test_support(path) and (has_test_word(path) or bool(compiled(suites.collected).search(rooted)))

@@ -40,7 +40,7 @@ class WiredCallers:
         if wired and suite.is_requested(unit.path):
             # A pair of files has one edge, so an import may hide a request.
             found.add_tests([user.path for user in users if suite.is_test_file(user.path)], WIRED)
-            found.add_tests(suite.outside_tests(unit.path), REMOTE)
+            found.add_tests(self._started.tests_of_any_route(unit.path), REMOTE)
         return bool(wired)
 
     def add_started(self, unit: Unit, found: Callers, *, is_wired: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import zip_longest
 
-from brownfield.change.reading.altered_tests import CaseLines, cases_in, is_collected
+from brownfield.change.reading.altered_tests import CaseLines, cases_in
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.checks.assertions import ASSERTION, strength_of
@@ -15,6 +15,7 @@ from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 from brownfield.repository.paths import basename
+from brownfield.roles.collected import is_collected
 
 _WORD = r"\w+"
 _CALLED = r"\b(\w++)[(!]"

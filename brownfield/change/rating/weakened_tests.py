@@ -9,13 +9,14 @@ from brownfield.change.rating.findings import Finding, found, found_at
 from brownfield.change.rating.lost_tests import Losses
 from brownfield.change.rating.safeguards.constants import constant_conditions, early_returns
 from brownfield.change.rating.safeguards.handlers import silent_handlers
-from brownfield.change.reading.altered_tests import is_collected, skip_marks
+from brownfield.change.reading.altered_tests import skip_marks
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.checks.assertions import ASSERTION, is_tautology
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
+from brownfield.roles.collected import is_collected
 from brownfield.roles.test_names import is_test_support
 
 

@@ -12,11 +12,9 @@ from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import Line, changed_code, changes_meaning, is_only_a_link
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.checks.suites import has_word_of_a_mark, suites_of
-from brownfield.languages.file_types import language_of, record_of
+from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
-from brownfield.repository.paths import basename, parent
-from brownfield.roles.test_names import is_runnable_test, is_test_support
 
 _CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
 _LINES_IN_A_MARK = 10
@@ -86,15 +84,6 @@ def lines_of_untouched_tests(file: ChangedFile) -> set[int]:
             explained.update(block)
     is_explained = all(line.number - 1 in explained for line in new_test_lines(file))
     return {at + 1 for at in untouched} if is_explained else set()
-
-
-def is_collected(path: str) -> bool:
-    """Whether the name and folder of a file among the tests make a runner look for tests in it."""
-    language = language_of(path)
-    suites, rooted = suites_of(language), f"/{parent(path).lower()}/{basename(path)}"
-    if not language or compiled(suites.ignored).search(rooted):
-        return False
-    return is_runnable_test(path) or (bool(compiled(suites.collected).search(rooted)) and not is_test_support(path))
 
 
 def cases_in(code: list[str], language: str | None) -> list[CaseLines]:
