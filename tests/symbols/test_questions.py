@@ -128,7 +128,7 @@ def test_a_re_exported_name_leads_to_its_declaration(shop):
 def test_a_path_that_exists_keeps_its_meaning(shop):
     shop.write({"tax": "", "shop/prices.py:2": "", "a::b.py": "def run(): ...\n"})
     for path in ("tax", "shop/prices.py:2", "a::b.py", "shop"):
-        assert shop.json("blast", path).keys() == {"path", "dependents", "tests", "warnings"}
+        assert shop.json("blast", path).keys() == {"path", "dependents", "tests", "tests_to_run", "warnings"}
     assert shop.json("blast", "a::b.py::run")["id"] == "a::b.py::run"
 
 
@@ -394,7 +394,7 @@ def test_mcp_gives_the_same_in_short(shop):
     async def conversation(call):
         blast = await call("blast_radius", path="shop/prices.py::tax", limit=1)
         assert blast["users"] == {"total": 2, "first": ["shop/prices.py:13 in Card.charge, distance 1"]}
-        assert blast["tests"] == {"total": 3, "first": ["tests/test_prices.py"]}
+        assert blast["tests"] == {"total": 2, "first": ["tests/test_prices.py"]}  # a helper is no test
         card = await call("score", path="tax")
         assert (card["users"], card["complexity"], card["bug_fixes"]) == (1, 2, 0)
         assert (await call("score", path="shop/prices.py", symbols=True))["total"] == 5

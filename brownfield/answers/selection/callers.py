@@ -1,18 +1,13 @@
-"""The record of what may run one unit of code, and what each kind of caller costs."""
+"""The record of what may run one unit of code."""
 
 import msgspec
 
 from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.ranking import POSSIBLE
 from brownfield.answers.selection.units import Unit
 from brownfield.repository.paths import words
 from brownfield.symbols.words import string_offsets, word_offsets
 
-# What each part of a way from a test to the change costs. The cheaper its ways, the higher a test ranks.
-# One call, and one edge of the file graph.
-STEP, IMPORT = 1.0, 1.5
-# What a caller adds by being doubtful: a use of the name, a use that may be of a namesake, a route or a string that
-# leads only to the file, a mere dependency, and a test that may run anything.
-PLAIN, POSSIBLE, WIRED, LOOSE, REMOTE = 0.0, 0.7, 1.0, 2.0, 6.0
 # A name that more source files use leads nearly everywhere, so its callers are not followed one by one.
 MOST_FILES_WITH_CALLS = 25
 

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from brownfield.answers.selection.callers import IMPORT, REMOTE
 from brownfield.answers.selection.covering import covering_tests
-from brownfield.answers.selection.ranking import Way, ranked
+from brownfield.answers.selection.ranking import IMPORT, REMOTE, Way, ranked
 from brownfield.answers.selection.records import SelectedTest, Selection
 from brownfield.answers.selection.started import Started
 from brownfield.answers.selection.suite import Suite

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from brownfield.answers.selection.units import Unit, unit_of
+from brownfield.answers.selection.units import Unit
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.outlines.expressions import (
     NONE,
@@ -18,6 +18,7 @@ from brownfield.languages.outlines.expressions import (
     SelfReference,
     Use,
 )
+from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.languages.record import compiled
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
@@ -246,3 +247,36 @@ class Code:
 def stems_of(module: str) -> list[str]:
     """The last words of a module's name, of which one is its file's or its folder's."""
     return re.findall(r"[\w-]+", module)[-3:]
+
+
+def unit_of(definition: Definition) -> Unit:
+    """The unit that holds a symbol. A constructor and a field of data count as their type."""
+    path, owner = definition.file.path, ""
+    for each in reversed(list(definition.enclosing())):
+        symbol = each.symbol
+        if symbol.kind in ("type", "extension"):
+            owner = symbol.name or owner
+        elif symbol.kind == "namespace":
+            continue
+        elif owner and (symbol.kind == "constructor" or not symbol.name or _is_data(each)):
+            break
+        elif not symbol.name or (each.is_member and not owner):
+            return Unit(path)
+        elif owner:
+            return Unit(path, "member", symbol.name, owner)
+        else:
+            return Unit(path, "variable" if _is_data(each) else "function", symbol.name)
+    return Unit(path, "type", owner) if owner else Unit(path)
+
+
+def lines_of(definition: Definition) -> range:
+    """The lines of a symbol."""
+    return range(definition.symbol.first_line, definition.symbol.last_line + 1)
+
+
+def _is_data(definition: Definition) -> bool:
+    symbol, file = definition.symbol, definition.file
+    if symbol.kind in CALLABLE_KINDS:
+        return False
+    value = file.expressions[symbol.value] if symbol.value != NONE else None
+    return not (type(value) is Declared and file.outline.symbols[value.symbol].kind in CALLABLE_KINDS)

@@ -6,8 +6,9 @@ this method of it. Where the calls cannot all be seen, the type alone decides.
 
 import re
 
-from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
 from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.ranking import PLAIN, POSSIBLE, WIRED
 from brownfield.answers.selection.sources import Sources, TooCostly, without_symbols
 from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.answers.selection.units import Unit

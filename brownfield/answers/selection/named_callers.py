@@ -7,8 +7,9 @@ cheaper than outlining it.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from brownfield.answers.selection.callers import LOOSE, MOST_FILES_WITH_CALLS, PLAIN, POSSIBLE, WIRED, Callers
+from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
 from brownfield.answers.selection.code import UNNAMED_EXPORTS, Code, stems_of
+from brownfield.answers.selection.ranking import LOOSE, PLAIN, POSSIBLE, WIRED
 from brownfield.answers.selection.sources import Sources, TooCostly, is_other_family, stem_of, without_symbols
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit

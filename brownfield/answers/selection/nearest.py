@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from brownfield.answers.named_tests import named_tests
-from brownfield.answers.selection.callers import IMPORT
-from brownfield.answers.selection.ranking import Way, ranked
+from brownfield.answers.selection.ranking import IMPORT, Way, ranked
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
 from brownfield.store.files import File

@@ -9,6 +9,12 @@ from brownfield.answers.selection.records import How, SelectedTest
 from brownfield.answers.selection.units import Unit
 from brownfield.repository.paths import basename, parent, shared_depth, words
 
+# What each part of a way from a test to the change costs. The cheaper its ways, the higher a test ranks.
+# One call, and one edge of the file graph.
+STEP, IMPORT = 1.0, 1.5
+# What a caller adds by being doubtful: a use of the name, a use that may be of a namesake, a route or a string that
+# leads only to the file, a mere dependency, and a test that may run anything.
+PLAIN, POSSIBLE, WIRED, LOOSE, REMOTE = 0.0, 0.7, 1.0, 2.0, 6.0
 # Each step or doubt on a way halves what the way shows, and each further way to the same test adds half as much.
 _DECAY = 0.5
 _ONLY_NAMED = 0.02

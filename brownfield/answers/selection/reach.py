@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from brownfield.answers.selection.callers import IMPORT, LOOSE, REMOTE, STEP, Callers
+from brownfield.answers.selection.callers import Callers
 from brownfield.answers.selection.member_callers import MemberCallers
 from brownfield.answers.selection.named_callers import NamedCallers
-from brownfield.answers.selection.ranking import Way
+from brownfield.answers.selection.ranking import IMPORT, LOOSE, REMOTE, STEP, Way
 from brownfield.answers.selection.sources import Sources, TooCostly
 from brownfield.answers.selection.started import Started
 from brownfield.answers.selection.suite import Suite

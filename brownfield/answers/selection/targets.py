@@ -8,7 +8,6 @@ from brownfield.answers.selection.choosing import Touched, select_tests
 from brownfield.answers.selection.commands import with_commands
 from brownfield.answers.selection.records import Selection
 from brownfield.answers.selection.suite import Suite
-from brownfield.answers.selection.units import lines_of, unit_of
 from brownfield.answers.selection.whole_suite import effect_on_all_tests
 from brownfield.languages.registry import family_of
 from brownfield.mapping.session import Map
@@ -65,6 +64,8 @@ def _touched_files(suite: Suite, path: str) -> list[Touched]:
 
 
 def _touched_symbol(suite: Suite, symbol: "Definition") -> Touched:
+    from brownfield.answers.selection.code import lines_of, unit_of
+
     [file] = files_at(suite.database, [symbol.file.path])
     if suite.is_test_file(file.path):
         return Touched(file.path, file.role, changes_tests=True)

@@ -2,8 +2,9 @@
 
 import re
 
-from brownfield.answers.selection.callers import LOOSE, POSSIBLE, REMOTE, WIRED, Callers
+from brownfield.answers.selection.callers import Callers
 from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.ranking import LOOSE, POSSIBLE, REMOTE, WIRED
 from brownfield.answers.selection.sources import (
     Sources,
     is_other_family,

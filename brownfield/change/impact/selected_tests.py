@@ -3,11 +3,11 @@
 import msgspec
 
 from brownfield.answers.selection.choosing import Touched, select_tests
-from brownfield.answers.selection.code import Code
+from brownfield.answers.selection.code import Code, lines_of, unit_of
 from brownfield.answers.selection.commands import with_commands
 from brownfield.answers.selection.records import SelectedTest, Selection
 from brownfield.answers.selection.suite import Suite
-from brownfield.answers.selection.units import Unit, lines_of, unit_of
+from brownfield.answers.selection.units import Unit
 from brownfield.change.impact.changed_symbols import FileRevision, loose_lines
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile
