@@ -15,7 +15,7 @@ _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
 _SERVED_PHP = re.compile(r"(?:(?:public|public_html|htdocs|www|web)/)?[^/]++")
 _SCRIPT_PATH = re.compile(
     r"(?:(?:\.github|dev|docs|install|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
-    r"|\.(?:github|gitlab|circleci|buildkite|devcontainer)/.*"
+    r"|\.(?:github|gitlab|circleci|buildkite|devcontainer)/.*|tools/[^/]++"
 )
 _TRANSLATION = re.compile(
     r"(?:^|/)(?:i18n|l10n|lang|langs|languages?|locales?|translations)/(?!js|ts|py|rb|go|ui|db)"
@@ -115,7 +115,7 @@ class SiteFiles(Framework):
             file.links.loaded(path, Loading("a template that the build compiles to a function"))
         elif path.endswith(".php"):
             is_served = _SERVED_PHP.fullmatch(path, len(file.links.module) + bool(file.links.module))
-            if _is_script(file) and (is_served or self.project.exists(join(parent(path), "index.php"))):
+            if _is_script(file) and (is_served or "/." in path or self.project.exists(join(parent(path), "index.php"))):
                 file.links.loaded(path, Loading("a script that a web server or a tool runs by its path"))
         elif path.endswith(".j2") and _ANSIBLE.search(path):
             file.links.loaded(path, Loading("a template of an Ansible role"))

@@ -20,7 +20,7 @@ _IMPORTED = re.compile(r"""(?:from |import[ (]|require\()["'][^"'\n]*+["']\Z""")
 _PATH = re.compile(r"[\w./@~{}*-]*[\w}*]\.\w++")
 _FOLLOWING = re.compile(r"[ \t]*+\S")
 _COPIED = re.compile(r"(?:^|/)(?:vendor|node_modules|third_party)/")
-_START = re.compile(r"^(?:[~@]?/|\.\.?/)++")
+_START = re.compile(r"^(?:[~@]?/|\.\.?/)*+@?")
 # What stands before a name that is only compared, written, left out or shown.
 _NOT_LOADED = re.compile(
     r"(?i)(?:[=!]==?|\bcase|\bwhen|\bin|with\(|suffix\(|includes\(|contains\(|equals\()\s*+\Z"

@@ -53,6 +53,7 @@ _BY_ATTRIBUTE = {
     "AsTwigFilter AsTwigFunction AsTwigTest AsTwigComponent AsLiveComponent": "code that templates call",
     "AsController": "a controller",
     "AsMiddleware AsDecorator AsMonologProcessor AsAlias AsTaggedItem AutoconfigureTag": "a tagged service",
+    "Entity": "part of the persistence model",
     "ApiResource": "a resource of the API",
 }
 

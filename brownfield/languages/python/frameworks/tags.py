@@ -24,8 +24,8 @@ _FOLDER = re.compile(r"""/[\w-]*+["']\s*+(?:\|add:|~|\+)""")
 _STRING_START = re.compile(r"""["']([\w/-]++)\Z""")
 # The templates that Django, its admin site and its commonest applications render, and that a project overrides.
 _OVERRIDE = re.compile(
-    r"(?:^|/)templates/(?:(?:400|403|403_csrf|404|500)\.html$|(?:admin|registration|django|flatpages|rest_framework"
-    r"|account|socialaccount|allauth|mfa|openid|usersessions|wagtailadmin|oauth2_provider)/)"
+    r"(?:^|/)templates/(?:(?:errors?/)?(?:400|403|403_csrf|404|500)\.html$|(?:admin|registration|django|flatpages"
+    r"|rest_framework|account|socialaccount|allauth|mfa|openid|usersessions|wagtailadmin|oauth2_provider)/)"
 )
 
 

@@ -58,8 +58,8 @@ class Views(Routing):
             parts = [word(code, each) or HOLE for each in call.arguments]
             if HOLE in parts and parts[0] != HOLE:
                 yield Rendered(call.line, "/".join(parts), "string")
-        # A helper or a model may give a partial's name to a view, as `to_partial_path` does.
-        for path in code.find(_PARTIAL_PATH) if code is source else ():
+        # A condition, a helper or a model may give a partial's name, as `to_partial_path` does.
+        for path in code.find(_PARTIAL_PATH):
             if (name := word(code, Argument("", path[0], path.start()))) not in names:
                 yield Rendered(code.line_at(path.start()), name, "string")
 
