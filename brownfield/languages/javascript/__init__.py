@@ -64,6 +64,8 @@ _WIRINGS = (
     Wiring("javascript.frameworks.views.Views", "html jinja", asks="*"),
     Wiring("javascript.frameworks.angular.Angular", "typescript", ("@angular/core",), "ComponentFile TemplateElement"),
     Wiring("javascript.frameworks.angular.Angular", "html", asks="*", files=r"angular\.json|project\.json"),
+    Wiring("javascript.frameworks.vue.GlobalComponents", _SCRIPTS, (".component(",)),
+    Wiring("javascript.frameworks.vue.GlobalComponents", "vue", asks="*"),
     Wiring("javascript.frameworks.tools.Bundlers", _SCRIPTS, _TOOL_SIGNS, asks="BundlerInput"),
     Wiring("javascript.frameworks.tools.ToolPaths", files=_TOOL_SETTINGS),
     Wiring(

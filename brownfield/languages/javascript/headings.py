@@ -15,23 +15,25 @@ _CLASSES = ("class", "class_declaration", "abstract_class_declaration")
 _CLAUSES = ("class_heritage", "extends_clause", "implements_clause", "extends_type_clause")
 _NAMES = ("identifier", "type_identifier", "member_expression", "nested_type_identifier")
 _WRAPPERS = ("arguments", "call_expression", "parenthesized_expression", "intersection_type")
+_METHODS = ("method_definition", "arrow_function", "function_expression")
 _HOLDERS = ("ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement")
-_SIGNS = (b"extends", b"implements", b"interface", b"abstract", b"type ")
+_SIGNS = (b"extends", b"implements", b"interface", b"abstract", b"type ", b"} satisfies ")
+_TYPED_OBJECT = re.compile(rb"const \w++: [A-Z][^=\n]{0,100}+= \{")
 _DEFAULT_EXPORT = re.compile(rb"export\s++default\b|module\.exports\s*+=")
 _NAMED_DEFAULT = re.compile(rb"export(?: default| =|s(?<=module\.exports)\s*+=)\s*+(?:new )?([\w$]++)")
 _FUNCTION_TYPE = re.compile(rb"[^:(]{1,100}+:\s*+[(<]")
 
 
 def type_headings(script: Script, statements: Iterable[Node], imported: Mapping[str, Binding]) -> Iterator[TypeHeading]:
-    """A heading for each interface, and for each class or object type with supertypes or abstract members."""
-    if not any(map(script.source.__contains__, _SIGNS)):
+    """A heading for each interface, and for each class, object or object type with supertypes or abstract members."""
+    if not any(map(script.source.__contains__, _SIGNS)) and not _TYPED_OBJECT.search(script.source):
         return
     named_default: list[bytes] | None = None
     for statement in statements:
         for name, node in _types_in(script, statement):
-            is_class = node.type in _CLASSES
+            is_class = node.type in _CLASSES or node.type == "variable_declarator"
             bases = tuple(_as_exported(base, imported.get(base)) for base in _bases(script, node))
-            members = tuple(_abstract_members(script, node))
+            members = () if node.type == "variable_declarator" else tuple(_abstract_members(script, node))
             if bases or members or node.type == "interface_declaration":
                 if named_default is None:
                     named_default = _NAMED_DEFAULT.findall(script.source)
@@ -59,6 +61,8 @@ def _types_in(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:
             pending += [("", child) for child in node.named_children]
         elif kind == "export_statement":
             inner = field(node, "declaration") or field(node, "value")
+        elif kind == "variable_declarator" and _declared_type(node):
+            yield script.text(node.children[0]), node
         elif kind == "variable_declarator":
             name, inner = script.text(node.children[0]), field(node, "value")
         elif kind == "assignment_expression" and "exports" in (target := script.text(node.children[0])):
@@ -66,9 +70,20 @@ def _types_in(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:
         pending += [(name, inner)] if inner else []
 
 
+def _declared_type(variable: Node) -> Node | None:
+    """The type that a variable's object of methods is declared to have, and so implements as a class would."""
+    value, annotation = field(variable, "value"), field(variable, "type")
+    written = annotation.named_children[-1:] if annotation else []
+    if value and value.type == "satisfies_expression":
+        value, written = value.named_children[0], value.named_children[-1:]
+    members = value.named_children if value and written and value.type == "object" else []
+    return written[0] if any((field(each, "value") or each).type in _METHODS for each in members) else None
+
+
 def _bases(script: Script, node: Node) -> Iterator[str]:
     """The names after `extends` and `implements`. In `extends Timestamped(Model)` both count."""
-    pending = [child for child in reversed(node.named_children) if child.type in _CLAUSES]
+    declared = _declared_type(node) if node.type == "variable_declarator" else None
+    pending = [declared] if declared else [child for child in reversed(node.named_children) if child.type in _CLAUSES]
     while pending:
         node = pending.pop()
         if node.type in _NAMES:

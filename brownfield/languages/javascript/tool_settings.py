@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brownfield.languages.javascript.packages import Packages
-from brownfield.languages.manifests import strings, table
+from brownfield.languages.manifests import read_yaml_list, strings, table
 from brownfield.languages.project import Project, checkpoint
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import Argument, SourceText
@@ -21,7 +21,10 @@ _MAPPING = re.compile(r"""(?:'([^'\n]*+)'|"([^"\n]*+)")\s*+:(.*)""", re.DOTALL)
 _SCRIPTS = re.compile(
     r"(?:jest|vitest|vite|webpack|rspack|babel|craco|playwright)[\w.-]*\.[cm]?[jt]s|\.(?:mocha|babel)rc\.c?js"
 )
-_JSON = re.compile(r"jest[\w.-]*\.json|babel\.config\.json|\.(?:babel|mocha)rc(?:\.json)?")
+_JSON = re.compile(r"jest[\w.-]*\.json|babel\.config\.json|\.(?:babel|mocha)rc(?:\.jsonc?)?")
+_YAML = re.compile(r"\.mocharc\.ya?ml")
+_REQUIRED = re.compile(r"""(?:--require|--file|(?<!\S)-r)[ =]["']?([\w./-]++)""")
+_ONE_REQUIRED = re.compile(r"""^require:[ \t]*+["']?([\w./-]++)""", re.MULTILINE)
 _TESTS_KEYS = ("include", "roots", "testMatch")
 _MOST_OBJECTS_BEFORE = 50
 _LONGEST_VALUE = 400
@@ -100,13 +103,21 @@ class ToolSettings:
         name = basename(path)
         if _SCRIPTS.fullmatch(name):
             return list(self.project.offers_in(path, ToolSetting))
+        if _YAML.fullmatch(name):
+            return [ToolSetting("require", each) for each in _required_in_yaml(self.project.text(path) or "")]
         if name != "package.json" and not _JSON.fullmatch(name):
             return []
         settings = self._packages.manifest(path).settings
         sections = (
             [table(settings, tool) for tool in ("jest", "mocha", "babel")] if name == "package.json" else [settings]
         )
-        return [each for section in sections for each in _in_json(section)]
+        scripts = [each for each in table(settings, "scripts").values() if isinstance(each, str) and "mocha" in each]
+        required = [ToolSetting("require", path) for script in scripts for path in _REQUIRED.findall(script)]
+        return [each for section in sections for each in _in_json(section)] + required
+
+
+def _required_in_yaml(text: str) -> list[str]:
+    return read_yaml_list(text, "require") or _ONE_REQUIRED.findall(text)
 
 
 def _in_json(section: dict[str, Any]) -> Iterator[ToolSetting]:

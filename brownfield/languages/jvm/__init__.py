@@ -16,6 +16,7 @@ _CLIENTS = (
     "WebClient",
     "RestClient",
     "RestTestClient",
+    *("restTemplate", "webTestClient", "ForEntity(", "ForObject(", ".uri(", ".perform("),
     "restassured",
     "io.ktor.server.testing",
     "micronaut.http.client",

@@ -5,8 +5,9 @@ from brownfield.languages.file_types import extension_of
 from brownfield.languages.links import Links
 from brownfield.languages.markup.pages import served_file
 from brownfield.languages.project import Project, tracked
+from brownfield.languages.wiring.framework import files_ending
 from brownfield.repository.globs import Globs
-from brownfield.repository.paths import ancestors, basename, join, parent
+from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 # How bundlers' usual aliases for the source folder begin.
 _ALIASES = ("@/", "~@/", "~/")
@@ -55,7 +56,15 @@ class Resolver:
         elif "/" not in name and extension == "css":
             folders = [folder]
         candidates = (each for base in folders for each in _spellings(join(base, name), extension))
-        return next(filter(self.project.exists, candidates), None) or self._in_package(name, extension)
+        found = next(filter(self.project.exists, candidates), None) or self._in_package(name, extension)
+        return found or (None if name.startswith(".") else self._only_partial(folder, name, extension))
+
+    def _only_partial(self, folder: str, name: str, extension: str) -> str | None:
+        """A build may add any folder to Sass's load paths, so a name means its package's one partial that has it."""
+        package = self.project.nearest_with(folder, "package.json") or ""
+        endings = (join(parent(name), f"_{basename(name)}.{each}") for each in ("scss", "sass"))
+        found = [path for ending in endings for path in files_ending(self.project, ending) if is_within(path, package)]
+        return found[0] if len(found) == 1 and extension in ("scss", "sass") else None
 
     def _in_package(self, name: str, extension: str) -> str | None:
         """`@shop/ui/theme.css`, where that package is one of the repository's."""

@@ -35,6 +35,9 @@ _REQUEST_SIGNS = (
 _COMPUTING_SIGNS = ("\\' .", "\\'.", '\\" .', '\\".', "\\{$", "\\\\$", "\\%s")
 _WIRINGS = (
     Wiring(
+        "php.frameworks.messages.PhpMessages", "php", ("handle(", "__invoke(", "dispatch(", "event("), "SentMessage"
+    ),
+    Wiring(
         "php.frameworks.laravel_routes.LaravelRoutes",
         "php",
         ("Route::", "$router->", "withRouting", "loadRoutesFrom", "Volt::route"),

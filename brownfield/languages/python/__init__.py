@@ -27,6 +27,7 @@ _DJANGO_SIGNS = (*_MODEL_SIGNS, "call_command(", "AppConfig", "View")
 _IMPORTING_SIGNS = ("import_module(", "__import__(", "import_string(")
 _WIRINGS = (
     Wiring("python.frameworks.named.DottedPaths", "python", asks="DottedPath"),
+    Wiring("python.frameworks.named.ConfiguredPaths", files=r"[^.].*\.(?:ya?ml|ini|conf)"),
     Wiring("python.frameworks.named.NamedFiles", "python", asks="FileName"),
     Wiring("python.frameworks.named.ComputedModules", "python", _IMPORTING_SIGNS, asks="ModulePattern"),
     Wiring("python.frameworks.packages.Packages", "python", asks="*"),
@@ -54,7 +55,7 @@ _WIRINGS = (
     Wiring(
         "python.frameworks.registries.SqlAlchemy",
         "python",
-        ("Column(", "mapped_column(", "relationship("),
+        ("__tablename__", "Column(", "mapped_column(", "relationship("),
         "Relationship",
     ),
 )

@@ -12,7 +12,7 @@ LANGUAGES = (
         "proto",
         Notation(SLASHES, QUOTED),
         form="schema",
-        wirings=(Wiring("schemas.protobuf.ProtocolBuffers", "*", (".proto",), asks="*"),),
+        wirings=(Wiring("schemas.protobuf.ProtocolBuffers", "*", (".proto", "include_proto!"), asks="*"),),
     ),
     Language(
         "graphql",
@@ -22,6 +22,7 @@ LANGUAGES = (
         wirings=(
             Wiring("schemas.graphql.GraphQL", "graphql", _GRAPHQL_SIGNS, asks="GraphUse"),
             Wiring("schemas.graphql.GraphQL", _SCRIPTS, ("gql`", "gql(", "graphql`", "graphql("), asks="GraphUse"),
+            Wiring("schemas.graphql_codegen.GraphQLCodegen", f"{_SCRIPTS} go", asks="*"),
         ),
     ),
     Language(

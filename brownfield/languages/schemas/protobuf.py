@@ -15,6 +15,7 @@ _HEADER_LENGTH = 2000
 _SOURCE_HEADER = re.compile(
     r"^[ \t]*+(?://|#|\*)[ \t]*+(?:source:|@generated from file) ([\w./-]+?\.proto)\b", re.MULTILINE
 )
+_INCLUDED_PACKAGE = re.compile(r'include_proto!\("([\w.]++)"\)')
 _PACKAGE = re.compile(r"\bpackage\s++([\w.]++)\s*+;")
 _OPTION = re.compile(r'\boption\s++(go_package|java_package|csharp_namespace|java_outer_classname)\s*+=\s*+"([^";]*+)')
 _DEFINITION = re.compile(r"^(?:message|enum|service)\s++(\w++)", re.MULTILINE)
@@ -25,15 +26,17 @@ _GENERATED_MODULE = re.compile(r"(\w+?)(?:_pb2(?:_grpc)?|(?:_grpc|_services)?_pb
 class GeneratedNames(Offer, frozen=True):
     """Where the code that is generated from a `.proto` file will be, and the types in it."""
 
+    package: str
     go_package: str
     namespaces: tuple[str, ...]  # in Java and C#
     types: tuple[str, ...]
 
 
 class GeneratedFrom(Offer, frozen=True):
-    """The `.proto` file that a generated file's header names."""
+    """The `.proto` file that a generated file's header names, or the package whose code a Rust module includes."""
 
-    source: str
+    source: str = ""
+    package: str = ""
 
 
 def generated_names(schema: SourceText) -> GeneratedNames:
@@ -43,7 +46,7 @@ def generated_names(schema: SourceText) -> GeneratedNames:
     in_title_case = "".join(word[:1].upper() + word[1:] for word in re.split(r"_|(?<=\.)", package))
     namespaces = (options.get("java_package", package), options.get("csharp_namespace", in_title_case))
     types = [*(each[1] for each in schema.find(_DEFINITION)), *filter(None, [options.get("java_outer_classname")])]
-    return GeneratedNames(options.get("go_package", ""), namespaces, tuple(types))
+    return GeneratedNames(package, options.get("go_package", ""), namespaces, tuple(types))
 
 
 class ProtocolBuffers(Framework):
@@ -51,7 +54,8 @@ class ProtocolBuffers(Framework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[GeneratedFrom]:
-        return (GeneratedFrom(each[1]) for each in _SOURCE_HEADER.finditer(source.text, 0, _HEADER_LENGTH))
+        yield from (GeneratedFrom(each[1]) for each in _SOURCE_HEADER.finditer(source.text, 0, _HEADER_LENGTH))
+        yield from (GeneratedFrom(package=each[1]) for each in source.find(_INCLUDED_PACKAGE))
 
     def link(self, file: WiredFile) -> None:
         if not self.project.has_extension("proto") or file.path.endswith(".proto"):
@@ -86,9 +90,12 @@ class ProtocolBuffers(Framework):
 
     @tracked
     def _sources_of(self, path: str) -> list[str]:
-        sources = (each.source for each in self.project.offers_in(path, GeneratedFrom))
+        origins = self.project.offers_in(path, GeneratedFrom)
+        sources, packages = [each.source for each in origins if each.source], {each.package for each in origins} - {""}
         found = (self.files_ending(each) or self.project.named(basename(each)) for each in sources)
-        return [schema for schemas in found for schema in _only_nearest(schemas, path)]
+        offers = self.project.offering(GeneratedNames) if packages else ()
+        in_packages = nearest((schema for schema, names in offers if names.package in packages), path)
+        return [schema for schemas in found for schema in _only_nearest(schemas, path)] + in_packages
 
     @tracked
     def _go_packages(self) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from brownfield.languages.record import Wiring
 _OPENING_SIGNS = """
     __file__ __FILE__ __dir __DIR__ import.meta.url import.meta.dirname Rails.root BASE_DIR include_str! include_bytes!
     Resource( ResourceAsStream( open(" open(' Path(" Path(' readFile os.Open(" ReadFile(" File.read File.Read File.Open
-    load_file( read_to_string(" file_get_contents(
+    load_file( read_to_string(" file_get_contents( files( get_data( pkg_resources compile_protos(
 """
 _LISTING_SIGNS = """
     glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
@@ -28,6 +28,11 @@ _NAMING_FILES = (
     r"(?:[\w-]+\.)?(?:modules?|plugin|manifest|theme|app|assets|bundles?|bundleconfig|extension|libraries|serverless|vercel"
     r"|netlify|wrangler|mkdocs|nest-cli|nodemon|pm2|ecosystem|function|block)\.(?:jsonc?|ya?ml|toml|xml)|.*\.csproj|[a-z-]+"
 )
+_MESSAGE_SIGNS = (
+    *("Handler<", "IConsumer<", "CommandHandler(", "QueryHandler(", "EventsHandler(", "@EventListener"),
+    *("TransactionalEventListener", "ApplicationListener<", ".Send", ".Publish", ".Dispatch", "Bus."),
+    *("publishEvent(", "DomainEvent("),
+)
 _RENDERING_SIGNS = ("emplate", "view", "View", "UI", "Partial")
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
@@ -44,6 +49,7 @@ COMMON_WIRINGS = (
         tuple(_LISTING_SIGNS.split()),
         asks="ListedFolder",
     ),
+    Wiring("wiring.messages.Messages", "csharp typescript java kotlin", _MESSAGE_SIGNS, asks="SentMessage"),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/", "meta.main", "require.main", "$PROGRAM_NAME"), asks="Shebang"),
     Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),
     Wiring(

@@ -13,6 +13,7 @@ from brownfield.repository.paths import ancestors, join, parent
 Start = Literal["beside", "above", "working", "resources"]
 
 _PART = r"""["']([\w./@ -]{1,200}+)["']"""
+_PACKAGE = r"""(?:["']([\w.]++)["']|__package__|__name__)"""
 # Parts that are joined on with `/`, `+`, `.`, `,` or a method.
 _PARTS = rf"""((?:(?:\s*+[,/+.]\s*+|\.(?:joinpath|join|with_name)\(){_PART}\)?){{0,8}}+)"""
 _UP = r"""(?:\)|\.parent\b|\.parents\[\d\]|\.(?:resolve|absolute)\(\)){0,12}+"""
@@ -28,7 +29,7 @@ _ANCHORS: dict[str, Start] = {
     "Rails.root": "above",
     "BASE_DIR": "above",
 }
-# Calls whose one literal is the whole path, each after a word that any file with such a call holds.
+# Calls whose literals are the whole path, each after a word that any file with such a call holds.
 _CALLS: tuple[tuple[str, str, Start], ...] = (
     ("import.meta.url", rf"URL\(\s*+{_PART},\s*+import\.meta\.url", "beside"),
     ("__dirname}", r"[(=,] ?`\$\{__dirname\}/([\w./-]{1,200}+)`", "beside"),
@@ -42,6 +43,10 @@ _CALLS: tuple[tuple[str, str, Start], ...] = (
     ("File.", rf"File\.(?:read\w*+|ReadAll\w++|OpenRead|OpenText)\({_PART}\s*+[,)]", "working"),
     ("load_file", rf"load_file\({_PART}\s*+[,)]", "working"),
     ("read_to_string", rf"read_to_string\({_PART}\)", "working"),
+    ("compile_protos", rf"compile_protos\((?:&\[)?{_PART}", "working"),
+    ("files(", rf"files\({_PACKAGE}\)(?:\.joinpath\(| / ){_PART}(?! /)", "above"),
+    ("get_data(", rf"get_data\({_PACKAGE},\s*+{_PART}\)", "above"),
+    ("pkg_resources", rf"resource_(?:string|stream|filename)\({_PACKAGE},\s*+{_PART}\)", "above"),
     ("file_get_contents", rf"file_get_contents\({_PART}\s*+[,)]", "working"),
 )
 _SIGNS = frozenset([*_ANCHORS, *(sign for sign, _, _ in _CALLS)])
@@ -73,7 +78,9 @@ class OpenedFiles(Framework):
         for sign, pattern, start in _CALLS:
             for call in source.find(re.compile(pattern)) if sign in present else ():
                 if _is_read_in_code(source, call):
-                    yield OpenedFile(source.line_at(call.start()), call[1], start)
+                    *packages, path = call.groups()
+                    folders = [each.replace(".", "/") for each in packages if each]
+                    yield OpenedFile(source.line_at(call.start()), "/".join([*folders, path]), start)
         anchors = [(name, "", start) for name, start in _ANCHORS.items() if name in present]
         for name, folder, start in anchors:
             yield from _paths_from(source, name, folder, start, anchors)

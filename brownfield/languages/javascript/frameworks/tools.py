@@ -39,6 +39,7 @@ _COMPUTED_PATH = re.compile(
 _STYLE_BLOCK = re.compile(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""\b(lang|src)=["']([^"']*+)""")
 _RUN_AS_TEST = re.compile(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$")
+_CYPRESS_SPEC = re.compile(r"\.cy\.\w+$|(?:^|/)cypress/integration/")
 _END_TO_END = re.compile(r"playwright|e2e")
 _FENCED = re.compile(r"^([ \t]*+)(`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+\2|\Z)|\{/\*(?s:.*?)(?:\*/\}|\Z)", re.MULTILINE)
 _MDX_IMPORT = re.compile(
@@ -140,7 +141,7 @@ class ComponentStyles(Framework):
 
 
 class TestRunners(_Tool):
-    """Links each test to the set-up files that Jest, Vitest or Mocha runs first, and to its manual mocks."""
+    """Links each test to the set-up files that Jest, Vitest, Mocha or Cypress runs first, and to its manual mocks."""
 
     def link(self, file: WiredFile) -> None:
         if not self.project.is_test(file.path):
@@ -148,12 +149,19 @@ class TestRunners(_Tool):
         for each in file.facts.imports:
             if each.form == MENTION and each.kind == "dynamic":
                 file.wire(self._manual_mock(file, each), each.line, how="gets its mock from")
-        if _RUN_AS_TEST.search(file.path) and "cypress" not in file.path.split("/"):
+        if _CYPRESS_SPEC.search(file.path):
+            file.wire(self._cypress_support(file.path), 1, how="is set up by")
+        elif _RUN_AS_TEST.search(file.path) and "cypress" not in file.path.split("/"):
             uses_playwright = any(each.module == "@playwright/test" for each in file.facts.imports)
             is_end_to_end = uses_playwright or "e2e" in file.path
             for script, folders in self._set_up(parent(file.path), is_end_to_end, uses_playwright):
                 if not folders or any(is_within(file.path, folder) for folder in folders):
                     file.wire([script], 1, how="is set up by")
+
+    def _cypress_support(self, spec: str) -> list[str]:
+        names = ("e2e", "index") if re.search(r"(?:^|/)(?:e2e|integration)/", spec) else ("component",)
+        places = (join(folder, "cypress/support", name) for folder in ancestors(spec) for name in names)
+        return next(filter(None, map(self._script, places)), [])
 
     def _manual_mock(self, file: WiredFile, mock: Import) -> list[str]:
         found = self._resolver.resolve_import(file.path, mock)

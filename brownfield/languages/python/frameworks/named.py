@@ -19,6 +19,10 @@ from brownfield.text import quoted
 
 _STATIC_FOLDER = re.compile(r"(?:^|/)(?:static\w*+|assets|public)$")
 _STATIC_EXTENSIONS = ("js", "css", "scss")
+_CONFIGURED_PATH = re.compile(
+    r"""(?m)^[ \t-]*+["']?(?:\w*(?:class|factory|handler|callable|backend)(?:_path)?|_target_|\(\)|use|func(?:tion)?)"""
+    r"""["']?[ \t]*+[:=][ \t]*+["']?(?:call:)?(\w++(?:[.:]\w++)++)["']?[ \t]*+(?:#.*)?$"""
+)
 _COMPUTED_MODULE = re.compile(r"""["']((?:[\w.]|%s|\{[\w.]*+\}){2,200}+)["'](\s*+\+\s*+\w)?""")
 _MODULE_ENDING = r"(?:/__init__)?\.py"
 _MOST_COMPUTED_PARTS = 3
@@ -61,6 +65,16 @@ class DottedPaths(PythonFramework):
             return []
         places = self.resolver.names.origins(module, attribute).places
         return [module.file, *(file for file, _ in places)] if places else []
+
+
+class ConfiguredPaths(DottedPaths):
+    """Links the settings of logging, Hydra and the like to the classes and functions that they name."""
+
+    def link(self, file: WiredFile) -> None:
+        source = SourceText(self.project.text(file.path) or "", None)
+        importer = Importer(parent(file.path), self.project.is_test(file.path))
+        for each in source.find(_CONFIGURED_PATH):
+            file.wire(self._files(importer, each[1], False, False), source.line_at(each.start()), how="names")
 
 
 class ModulePattern(Note, frozen=True):

@@ -1,4 +1,4 @@
-"""pytest: the `conftest.py` files above a test, and the plugins that its settings load."""
+"""pytest: the `conftest.py` files above a test, and the plugins that they and its settings load."""
 
 import re
 
@@ -30,10 +30,15 @@ class Pytest(PythonFramework):
         """pytest looks for `conftest.py` in each folder up to the one that holds its settings."""
         conftest = join(folder, "conftest.py")
         found = [conftest] if self.project.exists(conftest) and self.project.declarations(conftest) else []
+        imports = self.project.context(conftest).imports if found else ()
+        plugins = [each.module for each in imports if each.kind == "convention" and each.detail is None]
         for name in PYTEST_FILES:
             text = self.project.text(path) if self.project.exists(path := join(folder, name)) else None
             if text is not None and configures_pytest(name, text):
                 options = " ".join(_OPTIONS.findall(_COMMENT.sub("", text)))
-                modules = (self.module_named(conftest, plugin) for plugin in _PLUGIN.findall(options))
-                return found + [module.file for module in modules if module and module.file]
-        return found + (self._set_up(parent(folder)) if folder else [])
+                return found + self._files_of(conftest, plugins + _PLUGIN.findall(options))
+        return found + self._files_of(conftest, plugins) + (self._set_up(parent(folder)) if folder else [])
+
+    def _files_of(self, conftest: str, plugins: list[str]) -> list[str]:
+        modules = (self.module_named(conftest, plugin) for plugin in plugins)
+        return [module.file for module in modules if module and module.file]
