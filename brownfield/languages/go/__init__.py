@@ -4,10 +4,12 @@ from brownfield.languages.notation import QUOTED, REST_OF_LINE, SLASHES, Notatio
 from brownfield.languages.record import Coverage, Language, Tests, Wiring
 
 _ROUTER_SIGNS = ("HandleFunc(", ".Handle(", "chi.", "gin.", "echo.", "fiber.", "mux.")
+_REQUEST_SIGNS = ("NewRequest", "http.Get(", "http.Post(", "lient.Get(", ").Get(", "http.Method", '"GET"', '"POST"')
 _FILE_SIGNS = ("go:embed", ".ParseF", ".ParseGlob", "LoadHTML", "ExecuteTemplate", ".HTML(", ".Render(")
 _WIRINGS = (
     Wiring("go.frameworks.routers.Routers", "go", _ROUTER_SIGNS, asks="RouteHandler", serves_routes=True),
-    Wiring("go.frameworks.routers.Requests", "go", ("NewRequest", "http.Get(", "http.Post(", "lient.Get(", ").Get(")),
+    Wiring("go.frameworks.routers.Requests", "go", _REQUEST_SIGNS),
+    Wiring("go.frameworks.set_up.TestMain", "go", asks="*"),
     Wiring("go.frameworks.files.Files", "go", _FILE_SIGNS, asks="EmbeddedFiles ParsedTemplates CalledTemplate"),
     Wiring(
         "go.frameworks.files.Files", "html gotemplate", ('template "', 'define "', 'block "'), asks="CalledTemplate"

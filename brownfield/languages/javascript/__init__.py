@@ -15,7 +15,15 @@ _RUNNERS = {
 
 _SCRIPTS = "javascript typescript"
 _TOOL_SIGNS = (
-    *("setupFiles", "globalSetup", "moduleNameMapper", "modulePaths", "moduleDirectories", "module-resolver"),
+    *(
+        "setupFiles",
+        "globalSetup",
+        "testEnvironment",
+        "moduleNameMapper",
+        "modulePaths",
+        "moduleDirectories",
+        "module-resolver",
+    ),
     *("input:", "entry:", "entries:", "entryPoints", "modules:", "require:"),
 )
 _TOOL_SETTINGS = (
@@ -30,6 +38,7 @@ _URL_SIGNS = (
     "(`/",
     "}/",
     "fetch(",
+    ".open(",
     "axios",
     "ttp.",
     "ttpClient",
@@ -39,7 +48,16 @@ _URL_SIGNS = (
     '  "/',
     "  `/",
 )
-_LINK_SIGNS = ("href", "outer.push(", "outer.replace(", "edirect(", "goto(", ".visit(", "navigateTo(")
+_LINK_SIGNS = (
+    "href",
+    "outer.push(",
+    "outer.replace(",
+    "edirect(",
+    "goto(",
+    ".visit(",
+    "navigateTo(",
+    "definePageMeta(",
+)
 _VIEW_SIGNS = (
     *(".render(", ".view(", "@Render(", "'view", '"view', "ViewsDir(", "ViewEngine(", "nunjucks.configure("),
     *(".static(", "serveStatic(", "StaticAssets(", "registerPartials(", "partialsDir", "layoutsDir", "defaultLayout"),
@@ -55,8 +73,8 @@ _WIRINGS = (
         "javascript.frameworks.file_routes.FileRoutes",
         _CLIENTS,
         _LINK_SIGNS,
-        "PageVisit",
-        files=r"(?:page|layout)\.[jt]sx?",
+        "PageVisit PageWrapper",
+        files=r"(?:page|layout)\.[jt]sx?|\+(?:page|layout)\.svelte",
         serves_routes=True,
     ),
     Wiring("javascript.frameworks.views.Views", "javascript typescript", _VIEW_SIGNS, "ViewName"),

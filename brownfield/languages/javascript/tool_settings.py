@@ -12,7 +12,7 @@ from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import Argument, SourceText
 from brownfield.repository.paths import basename, join, parent
 
-SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "require")
+SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment", "require")
 ROOT_KEYS = ("modules", "modulePaths", "moduleDirectories", "root")
 NAME_MAPPER = "moduleNameMapper"
 _KEYS = (*SET_UP_KEYS, *ROOT_KEYS, NAME_MAPPER, "rootDir")

@@ -18,6 +18,7 @@ _NAME_SIGNS = (
     "command(",
     "->call",
     "iddleware",
+    *("authorize(", ">can(", ">cannot(", "Gate::"),
 )
 _REQUEST_SIGNS = (
     "'/",

@@ -17,6 +17,7 @@ _ROUTER_SIGNS = (
     "_blueprint",
     "_router",
     "url_for(",
+    "url_path_for(",
     ".add_url_rule(",
     ".add_resource(",
     ".add_namespace(",
@@ -24,6 +25,7 @@ _ROUTER_SIGNS = (
 _URL_SIGNS = ("urlpatterns", "urls import", "ROOT_URLCONF", "reverse", "redirect(")
 _MODEL_SIGNS = ("Key(", "ToOneField(", "ToManyField(", "GenericRelation(", "_model(", "AUTH_USER_MODEL", "sender=")
 _DJANGO_SIGNS = (*_MODEL_SIGNS, "call_command(", "AppConfig", "View")
+_JINJA_SIGNS = ("template_filter(", "template_test(", "template_global(", ".filters[", ".globals[", "env.tests[")
 _IMPORTING_SIGNS = ("import_module(", "__import__(", "import_string(")
 _WIRINGS = (
     Wiring("python.frameworks.named.DottedPaths", "python", asks="DottedPath"),
@@ -45,6 +47,8 @@ _WIRINGS = (
     Wiring("python.frameworks.django_urls.DjangoUrls", "python", _URL_SIGNS, serves_routes=True),
     Wiring("python.frameworks.rest_framework.RestFramework", "python", ("ViewSet", "outer.register(")),
     Wiring("python.frameworks.django.Django", "python", _DJANGO_SIGNS, "ModelName ManagementCommand GenericView"),
+    Wiring("python.frameworks.jinja_functions.JinjaFunctions", "python", _JINJA_SIGNS),
+    Wiring("python.frameworks.jinja_functions.JinjaFunctions", "html jinja", asks="*"),
     Wiring("python.frameworks.tags.Tags", "html jinja", ("{%", "url_for(", "static("), "*"),
     Wiring(
         "python.frameworks.registries.Celery",

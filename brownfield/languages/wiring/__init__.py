@@ -10,6 +10,7 @@ _OPENING_SIGNS = """
     __file__ __FILE__ __dir __DIR__ import.meta.url import.meta.dirname Rails.root BASE_DIR include_str! include_bytes!
     Resource( ResourceAsStream( open(" open(' Path(" Path(' readFile os.Open(" ReadFile(" File.read File.Read File.Open
     load_file( read_to_string(" file_get_contents( files( get_data( pkg_resources compile_protos(
+    (filepath.Join(" loadFile( @Sql( "classpath: GetManifestResourceStream(
 """
 _LISTING_SIGNS = """
     glob( globSync( .sync( Dir[ readdir listdir( scandir( iter_modules( walk_packages( allFiles(
@@ -37,11 +38,12 @@ _RENDERING_SIGNS = ("emplate", "view", "View", "UI", "Partial")
 _SCRIPTING = "python javascript typescript ruby php"
 _COMMAND_FILES = (
     r"(?i:.*\.(?:sh|bash|zsh|mk|service|ya?ml|dockerfile)|[^.]+|(?:dockerfile|containerfile|procfile)\.(?!\w*ignore).*"
-    r"|supervisord?\.conf|package\.json|deno\.jsonc?)"
+    r"|supervisord?\.conf|tox\.ini|package\.json|deno\.jsonc?)"
 )
 # Those that belong to no one language.
 COMMON_WIRINGS = (
     Wiring("wiring.command_files.CommandFiles", files=_COMMAND_FILES),
+    Wiring("wiring.hosted_functions.HostedFunctions", files=r"(?:serverless|template|action)\.ya?ml"),
     Wiring("wiring.opened_files.OpenedFiles", "*", tuple(_OPENING_SIGNS.split()), asks="OpenedFile"),
     Wiring(
         "wiring.listed_folders.ListedFolders",

@@ -1,4 +1,4 @@
-"""Reads the commands in Dockerfiles, Procfiles, Makefiles, compose files, workflows, units and scripts."""
+"""Reads the commands in Dockerfiles, Procfiles, Makefiles, compose files, pods, workflows, units and scripts."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,10 @@ _PROCESS = re.compile(r"^[\w-]++:(.*)", re.MULTILINE)
 _RECIPE = re.compile(rf"^\t[ \t@+-]*+{_CONTINUED}", re.MULTILINE)
 _JUST_RECIPE = re.compile(rf"^[ \t][ \t@-]*+{_CONTINUED}", re.MULTILINE)
 _UNIT_COMMAND = re.compile(rf"^(?:Exec\w++|command)[ \t]*+=[ \t@+!:-]*+{_CONTINUED}", re.MULTILINE)
+_TOX_COMMAND = re.compile(r"^(?:commands\w*+[ \t]*+=|[ \t])(.*)", re.MULTILINE)
+_LIST = r"(?:[ \t]*+\[[^\]]*+\]|(?:\s*+- (?![\w-]++:\s).*)++)"
+_POD_COMMAND = re.compile(rf"^[ \t-]++(?:command|args):({_LIST}(?:\s*+args:{_LIST})?)", re.MULTILINE)
+_LISTED_WORD = re.compile(r""""([^"]*+)"|'([^']*+)'|(?<=- )([^"'\s].*)|(?<=[\[,]) *+([^"'\s,\]]++)""")
 _PACKAGE_SCRIPTS = re.compile(r'"(?:scripts|prisma|tasks)"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
 _JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*?)(?:\n[ \t]*+\1\b|\Z)""")
@@ -45,6 +49,10 @@ class CommandFiles(Framework):
         if extension in ("yml", "yaml"):
             if _WORKFLOW.search(file.path) or _COMPOSE.match(name):
                 self._link_yaml(file, is_compose=bool(_COMPOSE.match(name)))
+            else:
+                self._link_pods(file)
+        elif extension == "ini":
+            self._link_lines(file, _TOX_COMMAND, [folder])
         elif "dockerfile" in name or "containerfile" in name:
             self._link_dockerfile(file)
         elif name.endswith((".json", ".jsonc")):
@@ -99,6 +107,13 @@ class CommandFiles(Framework):
             script = _HERE_DOCUMENT.sub(lambda document: "\n" * document[0].count("\n"), text)
             in_container = "entrypoint" in file.path
             CommandLinker(self.matcher, file, list(ancestors(file.path)), in_container=in_container).link(script, 1)
+
+    def _link_pods(self, file: WiredFile) -> None:
+        """Kubernetes joins a container's `command` and `args`. Patterns read them, as Helm's templates are no YAML."""
+        text = self.project.text(file.path) or ""
+        for command, line in _with_lines(_POD_COMMAND, text) if "containers:" in text else ():
+            words = ["".join(each) for each in _LISTED_WORD.findall(re.sub(r"\bargs:", "", command))]
+            CommandLinker(self.matcher, file, list(ancestors(file.path)), in_container=True).link_words(words, line)
 
     def _link_yaml(self, file: WiredFile, *, is_compose: bool) -> None:
         import yaml

@@ -58,7 +58,7 @@ class Messages(Framework):
         for pattern in _HANDLING[source.language or ""]:
             yield from (HandledMessage(each[1], scope) for each in source.find(re.compile(pattern)))
         for call in source.find(_SENDING):
-            if name := call[1] or call[2] or _type_of(call[3], source, call.start()):
+            if name := call[1] or call[2] or declared_type(call[3], source, call.start()):
                 yield SentMessage(source.line_at(call.start()), name, scope)
         for call in source.find(_SENDING_ITSELF):
             if named := _TYPE_BEFORE.search(source.text, max(0, call.start() - _LONGEST_NAME), call.start()):
@@ -73,7 +73,7 @@ class Messages(Framework):
                     file.wire([path], sent.line, how=f"sends {quoted(last_word(sent.name))}, which is handled in")
 
 
-def _type_of(variable: str, source: SourceText, use: int) -> str:
+def declared_type(variable: str, source: SourceText, use: int) -> str:
     """The type that a parameter or variable was last given, in the few lines before a use."""
     name = re.escape(variable)
     given = re.compile(rf"(?<![\w$]){name}(?: = (?:new )?|: ){_TYPE}|(?<![\w.\\]){_TYPE} {name}\b")

@@ -9,8 +9,9 @@ from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
 from brownfield.repository.paths import ancestors, join, parent
 
-# Where a path starts: the file's own folder, that or one above it, the working folder, or the class path.
-Start = Literal["beside", "above", "working", "resources"]
+# Where a path starts: the file's own folder, that or one above it, the working folder, the class path, or a .NET
+# assembly, whose resources have a namespace before their path and dots for its slashes.
+Start = Literal["beside", "above", "working", "resources", "assembly"]
 
 _PART = r"""["']([\w./@ -]{1,200}+)["']"""
 _PACKAGE = r"""(?:["']([\w.]++)["']|__package__|__name__)"""
@@ -40,6 +41,11 @@ _CALLS: tuple[tuple[str, str, Start], ...] = (
     ("Path(", rf"Path\({_PART}\)\.(?:read_|open)", "working"),
     ("readFile", rf"readFile(?:Sync)?\(\s*+{_PART}\s*+[,)]", "working"),
     ("os.", rf"os\.(?:Open|ReadFile)\({_PART}\)", "working"),
+    ("filepath.Join(", rf"(?:Open|ReadFile)\(filepath\.Join\({_PART}(?:, {_PART})?(?:, {_PART})?\)", "working"),
+    ("loadFile(", rf"loadFile\({_PART}\)", "working"),
+    ("@Sql(", rf"@Sql\((?:scripts = )?{_PART}", "resources"),
+    ("classpath:", r'\(\s*+(?:\w++ = )?"classpath:([\w./-]{1,200}+)"', "resources"),
+    ("GetManifestResourceStream(", rf"GetManifestResourceStream\({_PART}\)", "assembly"),
     ("File.", rf"File\.(?:read\w*+|ReadAll\w++|OpenRead|OpenText)\({_PART}\s*+[,)]", "working"),
     ("load_file", rf"load_file\({_PART}\s*+[,)]", "working"),
     ("read_to_string", rf"read_to_string\({_PART}\)", "working"),
@@ -78,8 +84,8 @@ class OpenedFiles(Framework):
         for sign, pattern, start in _CALLS:
             for call in source.find(re.compile(pattern)) if sign in present else ():
                 if _is_read_in_code(source, call):
-                    *packages, path = call.groups()
-                    folders = [each.replace(".", "/") for each in packages if each]
+                    *folders, path = filter(None, call.groups())
+                    folders = [each.replace(".", "/") for each in folders] if start == "above" else folders
                     yield OpenedFile(source.line_at(call.start()), "/".join([*folders, path]), start)
         anchors = [(name, "", start) for name, start in _ANCHORS.items() if name in present]
         for name, folder, start in anchors:
@@ -88,7 +94,8 @@ class OpenedFiles(Framework):
     def link(self, file: WiredFile) -> None:
         # A linter's baseline lists the files whose faults it is to pass over.
         for opened in file.notes(OpenedFile) if not file.path.endswith("baseline.php") else ():
-            paths = (join(folder, opened.path.lstrip("/")) for folder in self._folders(file.path, opened))
+            spellings = _undotted(opened.path) if opened.start == "assembly" else [opened.path.lstrip("/")]
+            paths = (join(folder, each) for folder in self._folders(file.path, opened) for each in spellings)
             target = next(filter(self.project.exists, paths), None)
             file.wire([target] if target else [], opened.line, how="has a fixed path to")
 
@@ -104,6 +111,12 @@ class OpenedFiles(Framework):
                 return []
             return [folder, self.project.nearest_with(folder, *_PROJECT_FILES) or ""]
         return [folder] if opened.start == "beside" else list(ancestors(path))
+
+
+def _undotted(resource: str) -> list[str]:
+    """The paths that `Shop.Data.seed.json` may have, from the longest."""
+    *names, extension = resource.split(".")
+    return [f"{'/'.join(names[start:])}.{extension}" for start in range(1, len(names))]
 
 
 def _paths_from(

@@ -36,6 +36,13 @@ _TYPED_VARIABLE = re.compile(r"\b(\w++) (?:(?::= &?|\*)([\w.]++)[{,)]|:= (\w++\.
 _DOTTED_NAME = re.compile(r"[A-Za-z_][\w.]*+")
 _PARAMETER = re.compile(r"(\{\w++\.\.\.\}|\*\w*+$|\{\w++:\.[*+]\})|\{\w(?:[^{}]|\{\d,?\d*+\})*+\}|(?<![\w}]):\w++\??")
 _REQUEST = re.compile(r"\b(?:NewRequest(?:WithContext)?|(?:http|[cC]lient(?:\(\))?)\.(Get|Post|Head))\(")
+_CONSTANT = re.compile(r'\b(\w++) ++(?:string )?:?= "(/[^"\n]*+)"\n')
+_VERB = "|".join(HTTP_METHODS)
+# In a test's table of cases, or a call of its helper: a path after its method, or under a telling key.
+_LISTED_REQUEST = re.compile(
+    rf'(?:(?:"({_VERB})"|http\.Method(\w++)),\s*+(?:\w++: ++)?|\b(?:url|path|target|route|endpoint): ++)'
+    r'"(/\w[^"\s]*+)"(?! ?\+)'
+)
 _FORMAT = re.compile(r"fmt\.Sprintf\(\s*+\"([^\"]*+)\"")
 
 
@@ -56,8 +63,11 @@ class Routers(Framework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Note]:
         functions = list(source.find(_FUNCTION))
-        for function, end in zip(functions, [*(each.start() for each in functions[1:]), None], strict=False):
-            yield from _FunctionReader(source, function[1], function.start(), end or len(source.text)).notes()
+        constants = {each[1]: each[2] for each in source.find(_CONSTANT)}
+        for function, end in zip(
+            functions, [*(each.start() for each in functions[1:]), len(source.text)], strict=False
+        ):
+            yield from _FunctionReader(source, constants, function[1], function.start(), end).notes()
 
     def link(self, file: WiredFile) -> None:
         for handler in file.notes(RouteHandler):
@@ -97,8 +107,8 @@ class Routers(Framework):
 class _FunctionReader:
     """Follows the routers in one function, from call to call."""
 
-    def __init__(self, source: SourceText, name: str, start: int, end: int) -> None:
-        self._source, self._start, self._end = source, start, end
+    def __init__(self, source: SourceText, constants: dict[str, str], name: str, start: int, end: int) -> None:
+        self._source, self._constants, self._start, self._end = source, constants, start, end
         self._root = _Router(name, "")
         # Each variable's routers, with the offsets between which they hold. A later one hides an earlier.
         self._variables: dict[str, list[tuple[int, int, _Router]]] = {}
@@ -125,13 +135,13 @@ class _FunctionReader:
     def _method_call(self, call: CallSite) -> Iterator[Note]:
         source, (receiver, method), start = self._source, call.match.groups(), call.match.start()
         router = self._results.get(start) or self._router(Argument("", receiver[:-1], start)) or self._root
-        written = source.string(call.argument(0))
+        written = self._path(call.argument(0))
         if method in _ROUTER_MAKERS or receiver + method in ("gin.New", "gin.Default", "echo.New", "fiber.New"):
             self._note_router(call, _Router(router.function, f"{router.prefix}/{written or ''}"))
         is_listed = method in ("Method", "MethodFunc") or (
             method == "Handle" and (written or "").upper() in HTTP_METHODS
         )
-        rule = source.string(call.argument(1)) if is_listed else written
+        rule = self._path(call.argument(1)) if is_listed else written
         if rule is None or len(call.arguments) < 2 or (receiver == "http." and "Handle" not in method):
             return
         last, rule = call.arguments[-1], rule.rpartition(" ")[2]
@@ -145,6 +155,13 @@ class _FunctionReader:
                 handler = self._callees(last)
                 yield Route(_FRAMEWORK, _pattern(f"{router.prefix}/{rule}"), verbs, router.function, handler)
                 yield RouteHandler(call.line, handler)
+
+    def _path(self, argument: Argument | None) -> str | None:
+        """A string's value, with the file's constants filled in."""
+        parts = self._source.operands(argument, "+") if argument else []
+        if self._constants.keys().isdisjoint(each.text for each in parts):
+            return self._source.string(argument)
+        return "".join(self._constants.get(each.text) or self._source.string(each) or ANY for each in parts)
 
     def _note_router(self, call: CallSite, router: _Router) -> None:
         """Remembers the router that a call gives, or that it hands to a function literal."""
@@ -192,6 +209,11 @@ class Requests(Framework):
                 verbs = _verbs(call.match[1] or call.arguments[at - 1].text)
                 if url and url.strip("/"):  # a test of one handler asks it for "/"
                     yield Request(call.line, url, verbs[0] if verbs else "")
+        if any(each.module == "testing" for each in source.facts.imports):
+            for listed in source.find(_LISTED_REQUEST):
+                method = (listed[1] or listed[2] or "").upper()
+                if method or "NewRequest" in source.text:
+                    yield Request(source.line_at(listed.start()), listed[3], method)
 
 
 def _verbs(text: str) -> tuple[str, ...]:

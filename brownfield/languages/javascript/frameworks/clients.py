@@ -19,7 +19,10 @@ _REVERSED_CALLEE = re.compile(r"[(<]([\w$]{1,100}+)", re.ASCII)
 _WORD = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++")
 # A function whose name has one of these words is taken to send a request, if it is given a URL.
 _SENDING_WORDS = frozenset({"fetch", "fetcher", "ofetch", "request", "axios", "ky", "ajax", "api", "http", "swr"})
-_WHOLE_URL_TAKERS = frozenset({"fetch", "EventSource", "sendBeacon", "inject", "open", "goto", "visit", "getJSON"})
+_WHOLE_URL_TAKERS = frozenset(
+    {"fetch", "EventSource", "sendBeacon", "inject", "open", "goto", "visit", "getJSON", "withUrl"}
+)
+_GETTING_BY_DEFAULT = re.compile(r"\$?fetch|use(?:Lazy)?Fetch|ofetch|ky|axios|request|useSWR|EventSource|inject|ajax")
 _DOUBLE_WORDS = frozenset({"mock", "stub", "fake", "expect", "intercept", "on", "when", "wait", "is", "has", "match"})
 _CLIENT = re.compile(r"\)|\$|jQuery|ky|got|.*(?:http|api|client|axios|request|agent|fetch|instance|service).*", re.I)
 _DOUBLE = re.compile(r"mock|nock|stub|fake|cache|^config|storage", re.IGNORECASE)
@@ -126,7 +129,7 @@ def _url_and_method(values: Values, name: str, verb: str, arguments: list[Argume
     if given := options.get("method") or options.get("type"):
         written = (values.string(given) or "").upper()
         verb = written if written in HTTP_METHODS else verb
-    elif name in ("fetch", "axios", "request", "useSWR", "EventSource", "inject", "ajax"):
+    elif _GETTING_BY_DEFAULT.fullmatch(name):
         is_all_known = all(each.text[0] == "{" for each in arguments[1:2]) and not any("..." in key for key in options)
         verb = "GET" if is_all_known or name == "useSWR" else ""
     return _PLACEHOLDER.sub(HOLE, url), verb

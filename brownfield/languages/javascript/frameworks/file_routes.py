@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from brownfield.languages.javascript.files import as_file
 from brownfield.languages.javascript.frameworks.values import Values
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.project import tracked
@@ -33,7 +34,10 @@ _CONVENTIONS = {
     ),
 }
 _NEXT_SETTINGS = ("next.config.js", "next.config.mjs", "next.config.ts")
-_LAYOUTS = ("layout.tsx", "layout.jsx", "layout.js", "layout.ts")
+_LAYOUTS = ("layout.tsx", "layout.jsx", "layout.js", "layout.ts", "+layout.svelte")
+_SVELTE_PAGE = re.compile(r"/(\+(?:page|layout))\.svelte$")
+_PAGE_SETTINGS = re.compile(r"definePageMeta\(")
+_WRAPPER_FOLDERS = {"layout": "layouts", "middleware": "middleware"}
 _GROUP_OR_SLOT = re.compile(r"/(?:\([^/]*\)|@[^/]*+)(?=/|$)")
 _PARAMETER = re.compile(r"\[\[?(\.\.\.)?[^\]]*+\]\]?")
 _LOCALE = re.compile(r"/\[(?:locale|lang|lng|language)\](?:/|$)")
@@ -49,12 +53,23 @@ class PageVisit(Ask, frozen=True):
     url: str
 
 
+class PageWrapper(Ask, frozen=True):
+    """A layout or middleware that a Nuxt page asks for."""
+
+    folder: str
+    name: str
+
+
 class FileRoutes(Framework):
     """Serves handlers through the route table. Pages are kept apart, as an API client never means one."""
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
         values = Values(source)
+        for call in source.calls(_PAGE_SETTINGS):
+            for setting in (each for each in source.elements(call.argument(0)) if each.label in _WRAPPER_FOLDERS):
+                names = filter(None, map(source.string, source.elements(setting)))
+                yield from (PageWrapper(call.line, _WRAPPER_FOLDERS[setting.label], name) for name in names)
         for match in (*source.find(_LINK), *source.find(_NAVIGATION)):
             literal = _LITERAL.match(source.text, match.end())
             if literal and source.code[match.start()] != " ":
@@ -80,6 +95,16 @@ class FileRoutes(Framework):
                     file.links.add_pointer(target, visit.line, "links to")
         if packages[package] == "next" and re.match(r"(?:page|layout)\.\w+$", basename(file.path)):
             file.wire(self._layout_around(file.path, package), 1, how="is shown inside")
+        elif packages[package] == "@sveltejs/kit" and (page := _SVELTE_PAGE.search(file.path)):
+            loaders = (as_file(self.project, page.string[: page.end(1)] + ending) for ending in ("", ".server"))
+            file.wire(filter(None, loaders), 1, how="gets its data from")
+            file.wire(self._layout_around(file.path, package), 1, how="is shown inside")
+        for wrapper in file.notes(PageWrapper) if packages[package] == "nuxt" else ():
+            places = (join(package, root, wrapper.folder, wrapper.name) for root in ("app", "src", ""))
+            found = (
+                f"{each}.vue" if self.project.exists(f"{each}.vue") else as_file(self.project, each) for each in places
+            )
+            file.wire(filter(None, found), wrapper.line, how="is wrapped in")
 
     def endpoints(self) -> Iterator[Endpoint]:
         for package, framework in self._packages().items():
@@ -120,7 +145,9 @@ class FileRoutes(Framework):
 
     def _layout_around(self, path: str, package: str) -> list[str]:
         """The nearest layout that wraps a page or another layout."""
-        inside = (each for each in ancestors(path) if re.match(r"/?(?:src/)?app(?:/|$)", each[len(package) :]))
+        inside = (
+            each for each in ancestors(path) if re.match(r"/?(?:src/)?(?:app|routes)(?:/|$)", each[len(package) :])
+        )
         layouts = (join(folder, name) for folder in inside for name in _LAYOUTS)
         return [layout for layout in layouts if layout != path and self.project.exists(layout)][:1]
 

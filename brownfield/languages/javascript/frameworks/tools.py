@@ -149,6 +149,8 @@ class TestRunners(_Tool):
         for each in file.facts.imports:
             if each.form == MENTION and each.kind == "dynamic":
                 file.wire(self._manual_mock(file, each), each.line, how="gets its mock from")
+            elif each.module not in file.links.found and not each.module.startswith("."):
+                file.wire(self._package_mock(parent(file.path), each.module), each.line, how="gets its mock from")
         if _CYPRESS_SPEC.search(file.path):
             file.wire(self._cypress_support(file.path), 1, how="is set up by")
         elif _RUN_AS_TEST.search(file.path) and "cypress" not in file.path.split("/"):
@@ -167,7 +169,13 @@ class TestRunners(_Tool):
         found = self._resolver.resolve_import(file.path, mock)
         if isinstance(found, ResolvedFile):
             return self._script(join(parent(found.target), "__mocks__", without_script_ending(basename(found.target))))
-        places = (join(folder, "__mocks__", mock.module) for folder in ancestors(file.path))
+        return self._package_mock(parent(file.path), mock.module)
+
+    @tracked
+    def _package_mock(self, folder: str, package: str) -> list[str]:
+        """Jest uses the mock of a package even where no test asks for it."""
+        folders = (join(each, "__mocks__") for each in (folder, *ancestors(folder)))
+        places = (join(each, package) for each in folders if self.project.is_folder(each))
         return next(filter(None, map(self._script, places)), [])
 
     @tracked

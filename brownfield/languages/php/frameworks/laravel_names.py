@@ -1,4 +1,4 @@
-"""What Laravel finds by a name: configuration files, model factories, commands and middleware."""
+"""What Laravel finds by a name: configuration files, model factories, policies, commands and middleware."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from brownfield.languages.php.frameworks.code import PhpCode, PhpFramework
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile, nearest
+from brownfield.languages.wiring.messages import declared_type
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
 from brownfield.repository.paths import join
 
-_CONFIG, _FACTORY, _COMMAND, _MIDDLEWARE = "config", "factory", "command", "middleware"
+_CONFIG, _FACTORY, _COMMAND, _MIDDLEWARE, _POLICY = "config", "factory", "command", "middleware", "policy"
 _HOW = {
     _CONFIG: "reads configuration from",
     _FACTORY: "makes models with the factory in",
     _COMMAND: "runs the command in",
     _MIDDLEWARE: "names the middleware in",
+    _POLICY: "asks the policy in",
 }
 _GETTER = "(?:get|string|integer|float|boolean|array|collection)"
 _KEY = re.compile(
@@ -28,11 +30,14 @@ _COMMAND_CALL = re.compile(
 )
 _SIGNATURE = re.compile(r"""(?:\$signature\s*+=|Signature\(|AsCommand\((?:\s*+name:)?)\s*+['"]\s*+([\w:-]++)""")
 _MIDDLEWARE_CALL = re.compile(r"""(?:->|::)middleware\(|['"]middleware['"]\s*+=>\s*+(?:\[|['"]([\w.-]++))""")
-_ALIASES = re.compile(r"\$(?:routeMiddleware|middlewareAliases)\s*+=\s*+\[|\$middleware\s*+->alias\(\s*+\[")
+_AUTHORIZING = re.compile(
+    r"""(?:authorize|[>@]can(?:not)?|Gate::\w++)\(\s*+['"]\w++['"],\s*+\[?(?:([\w\\]++)::class|(\$\w++)\s*+[,)\]])"""
+)
+_ALIASES = re.compile(r"\$(?:routeMiddleware|middlewareAliases)\s*+=\s*+\[|->alias\(\s*+\[")
 
 
 class LaravelName(Ask, frozen=True):
-    """A configuration key, a model whose factory is used, a command or a middleware's alias."""
+    """A configuration key, a model whose factory or policy is used, a command or a middleware's alias."""
 
     kind: str
     name: str
@@ -65,6 +70,9 @@ class LaravelNames(PhpFramework):
                 LaravelName(source.line_at(each.start()), _COMMAND, each[1]) for each in source.find(_COMMAND_CALL)
             )
             yield from (LaravelAlias(_COMMAND, match[1]) for match in source.find(_SIGNATURE))
+        for call in source.find(_AUTHORIZING):
+            if checked := call[1] or declared_type(call[2], source, call.start()):
+                yield LaravelName(source.line_at(call.start()), _POLICY, code.full_name(checked))
         if "iddleware" in source.text:
             yield from _middleware(code)
 
@@ -81,6 +89,9 @@ class LaravelNames(PhpFramework):
             stems = (name.replace(".", "/"), name.partition(".")[0])
             paths = (join(root, folder, f"{stem}.php") for folder in ("config", "app/Config") for stem in stems)
             return list(filter(self.project.exists, paths))[:1]
+        if kind == _POLICY:
+            root, _, model = name.partition("\\")
+            return self.class_files(asker, "\\".join([root, "Policies", model.rpartition("\\")[2] + "Policy"]))
         if kind == _FACTORY:
             model = name.partition("\\")[2].removeprefix("Models\\")
             return self.class_files(asker, f"Database\\Factories\\{model}Factory")

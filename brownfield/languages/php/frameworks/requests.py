@@ -35,7 +35,7 @@ class TestRequests(Framework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
-        if not source.has("Test", "assert", "expect("):
+        if not source.has("Test", "assert", "expect(", "test(", "it("):
             return
         code = PhpCode(source)
         chained = {call.end for first in source.calls(_SET_UP) for _, call in code.chain(first)}
