@@ -78,10 +78,15 @@ class Routers(Framework):
             self.project,
             _FRAMEWORK,
             routers=lambda path, mount: self._functions(path, mount.mounted),
-            handlers=lambda path, route: [file for file, _ in self._functions(path, route.handler)] or [path],
+            handlers=self._handlers,
         )
         # A pattern of parameters alone is nearly always under a prefix that could not be read.
         return (each for each in endpoints if re.search(r"\w", each.pattern))
+
+    def _handlers(self, path: str, route: Route) -> list[str]:
+        """A route that a test both declares and handles is for that test alone."""
+        files = [file for file, _ in self._functions(path, route.handler)] or [path]
+        return [file for file in files if not file.endswith("_test.go")]
 
     def _functions(self, path: str, names: str) -> list[Place]:
         """The first of some functions and methods that is in the repository, as a handler is inside its middleware."""
