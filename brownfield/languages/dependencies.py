@@ -36,6 +36,13 @@ class Dependencies:
         """The packages that a source file cannot do without, and that nothing is declared to supply."""
         raise NotImplementedError
 
+    def nowhere(self, path: str, facts: Facts) -> Iterator[tuple[PackageUse, bool]]:
+        """The imports under the project's own name of a namespace that no file has, each with whether that is certain.
+
+        This is for languages in which any library may add to a namespace, so that a resolver alone cannot tell.
+        """
+        return iter(())
+
 
 def dependencies_of(family: str, project: Project, resolver: Any) -> Dependencies | None:
     """The family's reader of manifests, or None if it has none."""

@@ -16,6 +16,7 @@ PHP = {
 CRATE = {"Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n', "src/lib.rs": "mod a;\n", "src/a.rs": ""}
 CSHARP = {"Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk"/>', "Cart.cs": "namespace Shop.Carts;\nclass Cart {}\n"}
 CART = "src/main/java/com/shop/Cart.java"
+NO_PACKAGE = "package com.shop;\nimport com.shop.tax.Rate;\nclass Cart { Rate rate; }\n"
 
 
 def api(text):
@@ -77,7 +78,28 @@ IMPORTS = {
     "ruby, a file": ({"lib/a.rb": ""}, {"lib/a.rb": "require_relative 'tax'\n"}, ["high lib/a.rb:1"]),
     "rust, a module": (CRATE, {"src/lib.rs": "mod a;\nmod tax;\n"}, ["high src/lib.rs:2"]),
     "rust, a name": (CRATE, {"src/lib.rs": "mod a;\nuse crate::a::tax;\n"}, ["high src/lib.rs:2"]),
-    "c#, a namespace": (CSHARP, {"B.cs": "using Shop.Tax;\nnamespace Shop;\nclass B {}\n"}, ["medium B.cs:1"]),
+    "c#, a namespace": (CSHARP, {"B.cs": "using Shop.Tax;\nnamespace Shop;\nclass B {}\n"}, ["high B.cs:1"]),
+    "c#, a namespace beside an unknown package": (
+        CSHARP | {"Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk"><PackageReference Include="Acme"/></Project>'},
+        {"B.cs": "using Shop.Tax;\nnamespace Shop;\nclass B {}\n"},
+        ["medium B.cs:1"],
+    ),
+    "java, a package": (JAVA, {CART: NO_PACKAGE}, [f"high {CART}:2"]),
+    "java, a package of the owner's other library": (
+        JAVA | {"pom.xml": "<project><dependency><groupId>com.shop</groupId></dependency></project>"},
+        {CART: NO_PACKAGE},
+        [],
+    ),
+    "java, a package that a generator fills": (
+        JAVA | {CART.replace("Cart", "Old"): "package com.shop;\nimport com.shop.tax.Zone;\nclass Old { Zone z; }\n"},
+        {CART: NO_PACKAGE},
+        [],
+    ),
+    "python, a module of a package without __init__": (
+        {"pyproject.toml": '[project]\nname = "shop"\n', "shop/api.py": "x = 1\n"},
+        api("from shop.helpers import slug"),
+        ["high shop/api.py:1"],
+    ),
 }
 
 CONFLICT = "<<<<<<< HEAD\nx = 1\n=======\nx = 2\n>>>>>>> topic\n"

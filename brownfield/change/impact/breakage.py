@@ -10,7 +10,7 @@ from brownfield.languages.registry import linking_family
 from brownfield.mapping.sides import Side
 from brownfield.store.impact import paths_with_misses
 
-Fault = Literal["removed", "private", "arguments", "unimplemented", "override"]
+Fault = Literal["removed", "private", "arguments", "results", "unimplemented", "override"]
 
 
 class BrokenImport(msgspec.Struct, frozen=True):

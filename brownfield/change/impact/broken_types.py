@@ -25,7 +25,7 @@ def incomplete_types(versions: Versions) -> Iterator[BrokenUse]:
 
 
 def _unmet_conversions(versions: Versions) -> Iterator[BrokenUse]:
-    """The values that are used as an interface which a changed method keeps their type from implementing."""
+    """The values, and their types, that are used as an interface which a changed method keeps them from being."""
     base, head = versions.base, versions.head
     names: set[str] = set()
     holders: list[Definition] = []
@@ -53,6 +53,8 @@ def _unmet_conversions(versions: Versions) -> Iterator[BrokenUse]:
             if (declared.symbol.name, lacked.symbol.name) not in before:
                 reason = f"{quoted(declared.dotted_name)} does not implement {quoted(lacked.dotted_name)}"
                 yield BrokenUse(file.path, line, lacked.id, "unimplemented", reason)
+                if not declared.file.is_standard:
+                    yield BrokenUse(declared.file.path, declared.symbol.line, lacked.id, "unimplemented", reason)
 
 
 def _members(declared: Definition) -> list[Definition]:

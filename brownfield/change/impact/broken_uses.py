@@ -1,20 +1,24 @@
 """The places that a change leaves using a symbol which is gone, or in a way that no longer fits."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from brownfield.change.impact.breakage import BrokenImport, BrokenUse, Fault
 from brownfield.change.impact.broken_types import incomplete_types, orphaned_overrides
-from brownfield.change.impact.changed_symbols import Revision, signatures
+from brownfield.change.impact.changed_symbols import FileRevision, Revision, signatures
 from brownfield.change.impact.doubts import Doubts
-from brownfield.change.impact.suppliers import Suppliers, receiver_types
+from brownfield.change.impact.suppliers import Suppliers, is_guarded, receiver_types
 from brownfield.change.impact.versions import PlacedUse, Versions
-from brownfield.languages.binding.definitions import Definition
+from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED
 from brownfield.languages.binding.values import Class, Function, Instance, Meaning, Super
+from brownfield.languages.facts import Facts
 from brownfield.languages.outlines.expressions import NONE, Member, Name
+from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.languages.project import grouped
+from brownfield.repository.paths import basename
 from brownfield.symbols.uses import FoundUse
 from brownfield.text import quoted
 
@@ -42,6 +46,21 @@ def _one_a_line(found: Iterable[BrokenUse], taken: set[tuple[str, int]]) -> list
     return [each for place, each in by_place.items() if place not in taken]
 
 
+def _imported_names(facts: Facts) -> set[str]:
+    """Every word by which a file may know what it imports."""
+    return {word for each in facts.imports for word in (*each.names, each.alias, *re.findall(r"\w+", each.module))}
+
+
+def _is_an_extension(symbol: Definition) -> bool:
+    """Whether a function is called as a method of some other type, which has no member of its name."""
+    return symbol.symbol.kind == "function" and bool(symbol.symbol.bases)
+
+
+def _is_reached_through(file: OutlinedFile, use: Member, owner: Definition) -> bool:
+    receiver = file.expressions[use.receiver] if use.receiver != NONE else None
+    return isinstance(receiver, Name | Member) and receiver.name == owner.symbol.name
+
+
 class _UseCheck:
     """Looks at the head for each use of the symbols that are removed, or that take other arguments."""
 
@@ -54,6 +73,8 @@ class _UseCheck:
 
     def run(self) -> None:
         """Fills `certain` and `possible`."""
+        for revision in self._versions.files:
+            self._head.guarded(self._check_dropped_imports, revision)
         suspects = list(dict.fromkeys(self._suspects()))
         if not suspects:
             return
@@ -66,14 +87,34 @@ class _UseCheck:
         for placed in self._versions.added_uses(set(by_name)):
             self._head.guarded(self._check_new_line, by_name[placed[2].name], placed)
 
+    def _check_dropped_imports(self, revision: FileRevision) -> None:
+        """Looks for the names that a file goes on using, though the change takes away the import that gave them."""
+        old, new, diff = revision.old, revision.new, revision.file.diff
+        if not old or not new or revision.symbols is None or not diff.removed:
+            return
+        dropped = _imported_names(self._base.facts(old.path)) - _imported_names(self._head.facts(new.path))
+        binder = self._head.binder(new.path)
+        for position, use in old.uses() if dropped else ():
+            if type(use) is Name and use.name in dropped and use.role != "import":
+                placed = self._versions.surviving_use(old, position, use)
+                is_missing = placed and binder.is_missing(*placed) and not is_guarded(new, placed[2])
+                if placed and is_missing and self._base.meaning(old, position).status in ("bound", "library"):
+                    reason = f"{quoted(use.name)} is no longer imported"
+                    self.certain.append(BrokenUse(new.path, placed[2].line, new.path, "removed", reason))
+
     def _suspects(self) -> Iterator[Definition]:
         """The symbols of the base whose uses may fail at the head."""
         for revision in self._versions.revisions:
-            if revision.old and not revision.keeps_calls() and not self._follows_its_type(revision):
+            is_called_otherwise = revision.old and not revision.keeps_calls() and not self._follows_its_type(revision)
+            if is_called_otherwise or (revision.change == "signature" and self._gives_other_results(revision)):
                 yield from revision.old
             if revision.change == "signature" and revision.latest.symbol.kind == "type":
                 yield from self._base.guarded(self._no_longer_inherited, revision) or ()
             yield from self._constructed_differently(revision)
+
+    def _gives_other_results(self, revision: Revision) -> bool:
+        count = self._head.binder(revision.latest.file.path).result_count
+        return set(map(count, revision.old)) != set(map(count, revision.new))
 
     def _follows_its_type(self, revision: Revision) -> bool:
         """Whether a member only goes with its type, or moves with it unharmed. The type's own uses tell of that."""
@@ -114,7 +155,7 @@ class _UseCheck:
         file, position, use = placed
         binder, symbol = self._head.binder(file.path), found.symbol
         if not found.certain:
-            if self._head.meaning(file, position).status == "unknown":
+            if self._head.meaning(file, position).status == "unknown" and self._is_within_reach(placed, symbol):
                 self._note_possible(placed, symbol)
         elif binder.is_missing(file, position, use):
             self._claim(placed, symbol, "removed")
@@ -127,6 +168,11 @@ class _UseCheck:
         elif binder.refuses(file, position, use):
             if not self._base.binder(found.file.path).refuses(found.file, found.position, found.use):
                 self._claim(placed, symbol, "arguments")
+        elif binder.takes_other_results(file, position, use):
+            if not self._base.binder(found.file.path).takes_other_results(found.file, found.position, found.use):
+                self._claim(placed, symbol, "results")
+        elif self._head.meaning(file, position).status == "library" and self._is_renamed_extension(symbol):
+            self._claim(placed, symbol, "removed")
         elif self._head.meaning(file, position).status == "library" and self._may_be_only_ours(symbol):
             self._note_possible(placed, symbol)
         elif self._head.meaning(file, position).status == "unknown":
@@ -134,6 +180,22 @@ class _UseCheck:
             # A system header or a wildcard import may supply it. A new import probably does.
             if is_free and not binder.is_dynamic(file) and not self._gains_import(found.file.path, file.path):
                 self._note_possible(placed, symbol)
+
+    def _is_within_reach(self, placed: PlacedUse, symbol: Definition) -> bool:
+        """Whether a name on a value of unknown type is likelier to mean a removed symbol than a library's.
+
+        Any file may be handed an instance of a type that stays. For the rest, it must name what held the symbol.
+        """
+        file, _, use = placed
+        owner = symbol.owner
+        is_its_file = file.path == self._versions.head_path(symbol.file.path)
+        if is_its_file or not isinstance(use, Member) or _is_an_extension(symbol):
+            return True
+        if owner and symbol.is_member and "static" not in symbol.symbol.traits and self._versions.at_head(owner):
+            return not any(each.symbol.kind in CALLABLE_KINDS for each in owner.enclosing())
+        holder = list(symbol.enclosing())[-1] if owner and not symbol.is_member else owner
+        name = holder.symbol.name if holder else basename(symbol.file.path).partition(".")[0]
+        return bool(name and self._head.mentioning(name, [file.path]))
 
     def _gains_import(self, base_path: str, head_path: str) -> bool:
         before = {each.module for each in self._base.facts(base_path).imports}
@@ -154,13 +216,15 @@ class _UseCheck:
             elif meaning.status == "unknown" and binder.could_mean(file, use, symbol):
                 # Whoever writes a name while removing it from a type mostly means another type's.
                 is_in_sight = not symbol.owner or self._head.mentioning(symbol.owner.symbol.name, [file.path])
-                if is_in_sight:
+                if is_in_sight and use.role != "import" and self._is_within_reach(placed, symbol):
                     self._note_possible(placed, symbol)
 
     def _would_have_meant(self, placed: PlacedUse, symbol: Definition) -> bool:
         file, _, use = placed
         binder, owner = self._head.binder(file.path), symbol.owner
         if not symbol.is_member:
+            if isinstance(use, Member) and (use.role == "key" or (owner and not _is_reached_through(file, use, owner))):
+                return False
             is_gone = not self._versions.at_head(symbol)
             is_on_type = isinstance(use, Member) and any(receiver_types(binder, binder.value_of(file, use.receiver)))
             return is_gone and (not is_on_type or bool(owner))
@@ -181,9 +245,14 @@ class _UseCheck:
         old = Class(Instance(symbol)) if is_type else Function(symbol.overloads, {}, takes_receiver)
         return call is not None and not self._base.binder(symbol.file.path).refuses_call(old, call)
 
+    def _is_renamed_extension(self, symbol: Definition) -> bool:
+        return _is_an_extension(symbol) and self._versions.is_renamed(symbol)
+
     def _may_be_only_ours(self, symbol: Definition) -> bool:
-        """Whether a method is renamed, and nothing suggests that it overrode a library's."""
+        """Whether it extends a library's type, or is a renamed method with no sign that it overrode a library's."""
         file, binder = symbol.file, self._base.binder(symbol.file.path)
+        if _is_an_extension(symbol):
+            return True
         if "override" in symbol.symbol.traits or not self._versions.is_renamed(symbol):
             return False
         namesakes = (use for _, use in file.uses() if isinstance(use, Member) and use.name == symbol.symbol.name)
@@ -197,10 +266,10 @@ class _UseCheck:
         if fault == "removed" and (kept := self._versions.at_head(symbol)) and "private" not in symbol.symbol.traits:
             fault = "private" if all("private" in each.symbol.traits for each in kept) else fault
         reason = f"{quoted(symbol.dotted_name)} is {'now private' if fault == 'private' else 'gone'}"
-        if fault == "arguments":
+        if fault in ("arguments", "results"):
             called = self._head.binder(file.path).called(file, position)
             symbol = called.overloads[-1] if called else self._head.meaning(file, position).definitions[0]
-            reason = f"the arguments do not fit {quoted(symbol.symbol.signature if called else symbol.dotted_name)}"
+            reason = f"the {fault} do not fit {quoted(symbol.symbol.signature if called else symbol.dotted_name)}"
         self.certain.append(BrokenUse(file.path, use.line, symbol.id, fault, reason))
 
     def _note_possible(self, placed: PlacedUse, symbol: Definition) -> None:

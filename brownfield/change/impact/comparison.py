@@ -93,7 +93,7 @@ def compare_sides(project: Map, files: list[ChangedFile], *, base: Side, head: S
     reported = {(each.path, each.line) for each in imports} | {(each.path, each.line) for each in uses.certain}
     unfound = {(each.path, each.line): each for each in still_named(files, before, versions)}
     uses = Breaks(uses.certain, uses.possible + [unfound[place] for place in sorted(unfound.keys() - reported)])
-    invented = InventedImports(files, doubts, new.index, base=base, head=head, head_sha=head_sha)
+    invented = InventedImports(files, doubts, versions, base=base, head=head, head_sha=head_sha)
     invented_imports = invented.find(reported, {*unparsed, *missing})
     reported.update((each.path, each.line) for each in invented_imports)
     crossed = new_violations(files, base=base, head=head)

@@ -8,15 +8,16 @@ from functools import cached_property
 import msgspec
 
 from brownfield.change.impact.doubts import Doubts
+from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.files import ChangedFile
+from brownfield.languages.dependencies import dependencies_of
 from brownfield.languages.file_types import extension_of, language_of, record_of
-from brownfield.languages.registry import linking_family
+from brownfield.languages.registry import family_of, linking_family
 from brownfield.mapping.sides import Side
 from brownfield.repository.paths import ancestors, basename, decode_path, parent
 from brownfield.roles.samples import is_sample
 from brownfield.store.files import unresolved_imports
 from brownfield.store.impact import paths_with_misses
-from brownfield.symbols.index import SymbolIndex
 
 _WORD = re.compile(r"\w+")
 _SEGMENT = re.compile(r"[\w-]+")
@@ -41,9 +42,10 @@ class InventedImports:
     """Compares what the changed files ask for in vain at the head with what was already missing at the base."""
 
     def __init__(
-        self, files: list[ChangedFile], doubts: Doubts, index: SymbolIndex, *, base: Side, head: Side, head_sha: str
+        self, files: list[ChangedFile], doubts: Doubts, versions: Versions, *, base: Side, head: Side, head_sha: str
     ) -> None:
-        self._files, self._doubts, self._index = files, doubts, index
+        self._files, self._doubts = files, doubts
+        self._base_index, self._index = versions.base.index, versions.head.index
         self._base, self._head, self._head_sha = base, head, head_sha
 
     def find(self, reported: set[tuple[str, int]], unreadable: set[str]) -> list[InventedImport]:
@@ -58,7 +60,9 @@ class InventedImports:
         return [found[place] for place in sorted(found.keys() - reported)]
 
     def _added_in(self, file: ChangedFile, unreadable: set[str]) -> Iterator[InventedImport]:
-        missing = sorted([*_missing_in(self._head, file.path, unreadable), *self._newly_ignored_in(file.path)])
+        nowhere = {(use, line): is_certain for use, line, is_certain in self._in_no_namespace(file)}
+        others = (*_missing_in(self._head, file.path, unreadable), *self._newly_ignored_in(file.path))
+        missing = sorted((*place, is_absent) for place, is_absent in ({e[:2]: e[2] for e in others} | nowhere).items())
         if not missing:
             return
         added = {word for _, text in file.diff.added_lines() for word in _WORD.findall(text)}
@@ -77,6 +81,25 @@ class InventedImports:
             if is_expected or is_guarded or self._is_built(use):
                 continue
             yield InventedImport(file.path, line, use, is_absent and not self._may_be_supplied(file.path, use))
+
+    def _in_no_namespace(self, file: ChangedFile) -> Iterator[tuple[str, int, bool]]:
+        """The added imports of a namespace that no file has, no library can have, and the base never names."""
+        linker, family = self._head.linker, family_of(file.language)
+        facts, old_path = linker.facts(file.path), file.diff.old_path
+        before = self._base.linker.facts(old_path).imports if _is_linked(self._base, old_path) else ()
+        added = {each.module for each in facts.imports} - {each.module for each in before}
+        if family and added and facts.error_line <= 0:
+            declared = dependencies_of(family, linker.project, linker.matcher.resolver(family))
+            for use, is_certain in declared.nowhere(file.path, facts) if declared else ():
+                if use.package in added and not self._was_imported(use.package, file.path):
+                    yield use.package, use.line, is_certain
+
+    def _was_imported(self, name: str, path: str) -> bool:
+        """Whether the base already imports from a namespace that no file has, which a generator then fills."""
+        index = self._base_index
+        namespace = name.rpartition(".")[0] if name[:1].islower() else name
+        holders = index.mentioning(namespace.rpartition(".")[2], index.family_paths(path))
+        return any(f"{e.module}.".startswith(f"{namespace}.") for each in holders for e in index.facts(each).imports)
 
     def _newly_ignored_in(self, path: str) -> Iterator[tuple[str, int, bool]]:
         """The local imports that a resolver may have excused only because the change ignores what they name."""

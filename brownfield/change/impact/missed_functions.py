@@ -1,4 +1,4 @@
-"""Tells when the new tests of a file surely exercise only its other functions, and not those that change."""
+"""Tells when the new code of tests surely exercises only other code, and not the functions that change."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ from brownfield.change.reading.altered_tests import lines_of_untouched_tests, ne
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.outlines.records import CALLABLE_KINDS
+from brownfield.languages.record import compiled
+from brownfield.languages.testing import testing_of
 from brownfield.roles.test_names import is_runnable_test
 from brownfield.symbols.reach import Effort, Step, UsersWalk
 from brownfield.symbols.search import SymbolSearch
@@ -15,22 +17,37 @@ from brownfield.symbols.search import SymbolSearch
 _EFFORT = Effort(symbols_in_a_ring=10, source_bytes=200_000, files_read=200)
 _CALLED_UNSEEN = frozenset({"wrapped", "override", "property"})
 _WORD = re.compile(r"\w+")
+_MOST_FUNCTIONS_FOLLOWED = 3
 
 
-def tests_miss_the_change(revision: FileRevision, tests: list[ChangedFile], search: SymbolSearch) -> bool:
-    """Whether the altered `tests` that reach a file surely reach none of its changed functions. In doubt, no."""
-    changed = [each for symbol in revision.symbols or () for each in symbol.new if "test" not in each.symbol.traits]
-    if not revision.new or not changed or not all(map(_is_called_by_name, changed)):
+def tests_miss_the_change(
+    revision: FileRevision, tests: list[ChangedFile], search: SymbolSearch, *, elsewhere: set[str], each_one: bool
+) -> bool:
+    """Whether the altered `tests` that reach a file surely reach none of its changed functions. In doubt, no.
+
+    A test must be seen to be about something else: the file's other functions, or one of the names from `elsewhere`.
+    With `each_one`, to miss one function whose body changes is enough.
+    """
+    revised = [each for each in revision.symbols or () if each.new and "test" not in each.new[0].symbol.traits]
+    if not revision.new or not revised:
         return False
-    others = {each.symbol.name for each in revision.new.definitions if each.symbol.kind in CALLABLE_KINDS}
-    names = {each.symbol.name for each in changed}
-    for test in tests:
-        words = {word for line in new_test_lines(test) for word in _WORD.findall(line.uncommented)}
-        if words & names or not words & others:
-            return False
-    if any(each.kind == "file" for each in changed_symbols([revision])):
+    others = elsewhere | {each.symbol.name for each in revision.new.definitions if each.symbol.kind in CALLABLE_KINDS}
+    written = [{word for line in new_test_lines(test) for word in _WORD.findall(line.uncommented)} for test in tests]
+    if any(others.isdisjoint(words) for words in written):
+        return False
+    groups = [[each for one in revised for each in one.new]]
+    if each_one and len(revised) > 1:
+        groups = [list(each.new) for each in revised if each.change == "body"] or groups
+    named = set[str]().union(*written)
+    unnamed = [group for group in groups if all(_is_called_by_name(e) and e.symbol.name not in named for e in group)]
+    if not unnamed or any(each.kind == "file" for each in changed_symbols([revision])):
         return False
     untouched = {test.path: lines_of_untouched_tests(test) for test in tests}
+    return any(_is_missed(group, untouched, search) for group in unnamed[:_MOST_FUNCTIONS_FOLLOWED])
+
+
+def _is_missed(changed: list[Definition], untouched: dict[str, set[int]], search: SymbolSearch) -> bool:
+    """Whether every way to some functions is seen, and none starts in an altered test."""
     walk, reached, used = UsersWalk(search, _EFFORT), set(changed), set()
     for step in _calls(walk, changed):
         path = step.found.file.path
@@ -42,8 +59,13 @@ def tests_miss_the_change(revision: FileRevision, tests: list[ChangedFile], sear
             if not step.found.certain or not step.user or not _is_called_by_name(step.user):
                 return False
             reached.add(step.user)
-    # What nothing is seen to call, a framework or the runtime may.
-    return not walk.not_followed and reached <= used
+    return not walk.not_followed and not any(map(_may_be_called_unseen, reached - used))
+
+
+def _may_be_called_unseen(uncalled: Definition) -> bool:
+    """Whether a framework or the runtime may call what no code is seen to."""
+    is_special = compiled(testing_of(uncalled.file.path).CALLED_UNSEEN).fullmatch(uncalled.symbol.name)
+    return bool(is_special) or uncalled.symbol.name == "main" or any(each.symbol.bases for each in uncalled.enclosing())
 
 
 def _calls(walk: UsersWalk, start: list[Definition]) -> Iterator[Step]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from brownfield.answers.named_tests import named_tests
 from brownfield.answers.selection.suite import Suite
@@ -14,11 +15,13 @@ from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.roles.harmless import is_snapshot
 from brownfield.roles.test_names import owner_of_snapshot
 from brownfield.store.database import Database
-from brownfield.store.files import File
+from brownfield.store.edges import neighbours_by_file
+from brownfield.store.files import File, files_at
 from brownfield.symbols.index import SymbolIndex
 
 # A larger change needs a human for its size alone.
 _MOST_FILES_BY_SYMBOL = 10
+_MOST_DEPENDENTS_BY_FUNCTION = 20
 
 
 def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Database, versions: Versions) -> set[str]:
@@ -38,15 +41,36 @@ def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Data
     # A test that is named for a file may come to it through a registry, unless it uses no code of the project at all.
     named, tested = named_tests(database, sources), set()
     running = {path for path in code if path in rows and rows[path].fan_out}
+    # The callers that follow a new name or signature need no tests of their own.
+    revised = (each for file in versions.files if file.file.needs_tests for each in file.symbols or ())
+    is_refactoring = any(each.change in ("removed", "signature") for each in revised)
     for row in sources if code or readers else ():
         reaching = _reaching(row, readers.union(code), walk) | running.intersection(named.get(row.path, ()))
         if reaching and row.path in revisions and reaching.isdisjoint(readers):
             altered_code = [code[path] for path in sorted(reaching)]
-            if tests_miss_the_change(revisions[row.path], altered_code, versions.head):
+            is_near = _has_few_dependents(row, walk)
+            elsewhere = _names_used_by(reaching, row, database, versions.head.index) if is_near else set()
+            each_one = is_near and not is_refactoring
+            if tests_miss_the_change(
+                revisions[row.path], altered_code, versions.head, elsewhere=elsewhere, each_one=each_one
+            ):
                 continue
         if reaching:
             tested.add(row.path)
     return tested
+
+
+def _has_few_dependents(row: File, walk: DependentsWalk) -> bool:
+    """Whether the ways to a file are so few that following each of its functions is quick."""
+    sizes = (len(ring.dependents.keys() - ring.tests.keys()) for ring in walk.rings([row.id]))
+    return all(total <= _MOST_DEPENDENTS_BY_FUNCTION for total in accumulate(sizes))
+
+
+def _names_used_by(tests: set[str], changed: File, database: Database, index: SymbolIndex) -> set[str]:
+    """The names that are declared in the other source files which some tests use."""
+    neighbours = neighbours_by_file(database, [each.id for each in files_at(database, tests)], "dependencies")
+    used = {each.path for found in neighbours.values() for each in found} - {changed.path}
+    return {each.name for path in used if not index.project.is_test(path) for each in index.project.declarations(path)}
 
 
 def _readers(path: str, row: File | None, walk: DependentsWalk) -> list[str]:

@@ -68,8 +68,10 @@ class Versions:
     def is_renamed(self, method: Definition) -> bool:
         """Whether a method of the base is gone, and its type has gained one that differs only in its name."""
         owners = self.at_head(method.owner) if method.owner and method.symbol.kind == "method" else []
-        siblings = (each for owner in owners for each in owner.file.definitions if each.owner is owner)
-        text = _text_without_name(self.base, method) if owners and self.is_removed(method) else None
+        siblings = [each for owner in owners for each in owner.file.definitions if each.owner is owner]
+        if method.symbol.kind == "function" and method.symbol.bases:  # an extension stands outside its type
+            siblings = [each for file in self.head_files([method.file.path]) for each in file.definitions]
+        text = _text_without_name(self.base, method) if siblings and self.is_removed(method) else None
         return text is not None and any(
             not self.at_base(each) and _text_without_name(self.head, each) == text for each in siblings
         )
@@ -84,7 +86,11 @@ class Versions:
 
     def surviving(self, found: FoundUse) -> PlacedUse | None:
         """A use of the base as the head has it, if the change leaves its line alone."""
-        path, line = found.file.path, found.use.line
+        return self.surviving_use(found.file, found.position, found.use)
+
+    def surviving_use(self, old: OutlinedFile, position: int, use: Use) -> PlacedUse | None:
+        """The same, for any use in a file of the base."""
+        path, line = old.path, use.line
         if changed := self._by_old_path.get(path):
             if path not in self._shifts:
                 self._shifts[path] = LineShift(changed.diff.before, changed.diff.after)
@@ -92,10 +98,9 @@ class Versions:
         file = self.head.index.file(self.head_path(path)) if line else None
         if file is None:
             return None
-        position = found.position
         if changed:
-            before = self._uses_of(found.file)[found.use.line, found.use.name]
-            after = self._uses_of(file).get((line, found.use.name), [])
+            before = self._uses_of(old)[use.line, use.name]
+            after = self._uses_of(file).get((line, use.name), [])
             if len(before) != len(after):
                 return None
             position = after[before.index(position)]

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import zip_longest
 
 from brownfield.change.reading.altered_tests import CaseLines, cases_in
-from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits, words_in
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.checks.assertions import ASSERTION, strength_of
 from brownfield.languages.checks.suites import suites_of
@@ -24,7 +24,6 @@ _DECLARED = r"\b(?:def|func?|fn|function|class|public|internal)\b[^=(]*?(?:\([^(
 _TITLE = r"""\A[^'"`]{0,30}?(['"`])(.{1,80}?)\1|\b(\w++)\s*+(?:\((?![^()]*+\) \w++\()|$)"""
 # One row of a table of cases, as an attribute or as a tuple, list or record on a line of its own.
 _ROW = r"\s*+(?:\[(?:InlineData|TestCase|DataRow)\(|#\[(?:test_)?case\b|[(\[{][^,]*+,.*[)\]}],\s*+$)"
-_LONGEST_REPLACEMENT = 50  # lines
 _LONGEST_HEADING = 300
 
 
@@ -65,7 +64,7 @@ class Losses:
     def _compare(self, case: CaseLines, own_end: int, successor: CaseLines, old: CodeSide) -> None:
         new = old.other
         removed = [at for at in old.edited_between(case.start, own_end) if not self._is_explained(old.lines[at])]
-        rows = [at for at in removed if _is_row(old, at) and not _replacement(old, at)]
+        rows = [at for at in removed if _is_row(old, at) and not old.replacement(at)]
         if rows and _count(_is_row, old, case) > _count(_is_row, new, successor):
             self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
         remaining = set(new.lines[successor.start : successor.end])
@@ -83,7 +82,7 @@ class Losses:
             return True
         if self._is_commented_out(case, suite):
             return False
-        own = _words(body) - suite.kept_words or _words(text) - suite.kept_words
+        own = words_in(body) - suite.kept_words or words_in(text) - suite.kept_words
         return bool(self._added_words) and 3 * len(own & self._added_words) >= 2 * len(own)
 
     def _is_commented_out(self, case: CaseLines, suite: "_Suite") -> bool:
@@ -107,14 +106,14 @@ class Losses:
 
     @cached_property
     def _added_words(self) -> set[str]:
-        return _words("\n".join(side.lines[at] for _, side in self._edits for at in side.edited))
+        return words_in("\n".join(side.lines[at] for _, side in self._edits for at in side.edited))
 
     @cached_property
     def _removed_functions(self) -> set[str]:
         edits = code_edits([file for file in self._files if file.is_source and file.language])
         lines = (old.code_lines[at][:_LONGEST_HEADING].rstrip() for old, _ in edits for at in old.edited)
         names = {name for line in lines for name in compiled(_DECLARED).findall(line)}
-        return names - _words("\n".join(new.masked.code for _, new in edits)) if names else names
+        return names - words_in("\n".join(new.masked.code for _, new in edits)) if names else names
 
 
 class _Suite:
@@ -145,7 +144,7 @@ class _Suite:
     def kept_words(self) -> set[str]:
         """The words of the lines that stay."""
         edited = set(self.edit.old.edited)
-        return _words("\n".join(line for at, line in enumerate(self.edit.old.lines) if at not in edited))
+        return words_in("\n".join(line for at, line in enumerate(self.edit.old.lines) if at not in edited))
 
     @cached_property
     def times_named(self) -> Counter[str]:
@@ -162,11 +161,6 @@ def _may_lose_something(edit: CodeEdit) -> bool:
     return any(
         opening.search(old.code_lines[at]) or _is_row(old, at) or _is_lost_assertion(old, at) for at in old.edited
     )
-
-
-def _words(text: str) -> set[str]:
-    """Splitting at spaces first leaves the pattern far less to read, as code repeats itself."""
-    return set(compiled(_WORD).findall(" ".join(set(text.split()))))
 
 
 def _title(side: CodeSide, at: int) -> str:
@@ -193,15 +187,7 @@ def _strength(side: CodeSide, at: int) -> int:
 
 
 def _is_lost_assertion(old: CodeSide, at: int) -> bool:
-    return bool(_strength(old, at)) and not any(_may_replace(each, at, old) for each in _replacement(old, at))
-
-
-def _replacement(old: CodeSide, line: int) -> list[int]:
-    """The added lines that stand where a removed one was."""
-    new, first = old.other, old.line_across(line)
-    start = bisect_left(new.excerpt.changed, first)
-    later = new.excerpt.changed[start : start + _LONGEST_REPLACEMENT]
-    return [at for step, at in enumerate(later) if at == first + step and new.lines[at].strip()]
+    return bool(_strength(old, at)) and not any(_may_replace(each, at, old) for each in old.replacement(at))
 
 
 def _may_replace(added: int, removed: int, old: CodeSide) -> bool:

@@ -11,7 +11,7 @@ from brownfield.change.reading.code_edits import indent_of
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.edits import Line, changed_code, changes_meaning, is_only_a_link
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.checks.suites import has_word_of_a_mark, suites_of
+from brownfield.languages.checks.suites import has_word_of_a_mark, runs_nothing, suites_of
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
@@ -62,8 +62,8 @@ def new_test_lines(file: ChangedFile) -> list[Line]:
 
 
 def alters_tests(file: ChangedFile) -> bool:
-    """Whether a file gains test code, or lets a skipped test run again."""
-    if new_test_lines(file):
+    """Whether a file gains test code other than titles and empty bodies, or lets a skipped test run again."""
+    if not all(runs_nothing(line.code) for line in new_test_lines(file)):
         return True
     if not file.tests_removed or file.diff.status == "deleted":
         return False

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Location = tuple[str, int]  # a path and a line number
 
 _LINES_IN_A_SIGN = 5
+_LONGEST_REPLACEMENT = 50  # lines
 _LONGEST_LINE = 300  # characters on each side of a sign that are enough to recognise its line
 
 
@@ -36,6 +37,16 @@ class Hit(NamedTuple):
     def place(self) -> Location:
         """Its path and line."""
         return self.side.place(self.match.end() - len(self.match[0].lstrip()))
+
+    @property
+    def is_code(self) -> bool:
+        """Whether the syntax tree agrees that it is not just text. Asking parses the file."""
+        return self.sign.in_strings or self.side.is_code(self.match.end() - len(self.match[0].lstrip()))
+
+    @property
+    def line(self) -> int:
+        """The line on which it starts, counted from 0."""
+        return self.side.line_at(self.match.end() - len(self.match[0].lstrip()))
 
     @property
     def text(self) -> str:
@@ -160,7 +171,23 @@ class CodeSide:
         signs = [sign for sign in signs_of(self.file.language, *kinds) if self._may_hold(sign)]
         hits = (hit for sign in signs for span in self._near_edits for hit in self._hits(sign, span))
         edited = (hit for hit in hits if self.is_edited(*hit.match.span()))
-        return [hit for hit in edited if self.line_at(hit.match.start()) not in self.test_lines]
+        in_source = (hit for hit in edited if self.line_at(hit.match.start()) not in self.test_lines)
+        return [hit for hit in in_source if not hit.sign.replaces or self._is_rewritten(hit)]
+
+    def is_code(self, offset: int) -> bool:
+        """Whether an offset is in code or opens a string, by the syntax tree where there is one."""
+        if self.masked.code[offset] != self.masked.uncommented[offset]:
+            if not self._opens_a_string(offset):
+                return False
+            offset = max(0, offset - 1)
+        return not (self.syntax and self.tree.is_text(offset))
+
+    def replacement(self, line: int) -> list[int]:
+        """The other side's lines of code that stand in the place of a changed line."""
+        other, first = self.other, self.line_across(line)
+        start = bisect_left(other.excerpt.changed, first)
+        later = other.excerpt.changed[start : start + _LONGEST_REPLACEMENT]
+        return [at for step, at in enumerate(later) if at == first + step and other.lines[at].strip()]
 
     @memoised
     def hits_within(self, span: Span, *kinds: Kind) -> list[Hit]:
@@ -188,14 +215,28 @@ class CodeSide:
             if match.lastgroup != "ignored" and (sign.in_strings or code[at] == text[at] or self._opens_a_string(at)):
                 yield Hit(self, sign, match)
 
+    def _is_rewritten(self, hit: Hit) -> bool:
+        """Whether a sign stands where the same code was written as its `replaces` says."""
+        first, last = self.line_at(hit.match.start()), self.line_at(hit.match.end() - 1)
+        near = words_in(*self.lines[max(0, first - 1) : last + 3])
+        replaced = {at for line in self.edited_between(first, last + 1) for at in self.replacement(line)}
+        for line in (self.other.lines[at] for at in replaced):
+            if compiled(hit.sign.replaces).search(line):
+                rest = words_in(compiled(hit.sign.replaces).sub(" ", line, count=1))
+                if 2 * len(rest & near) >= len(rest):
+                    return True
+        return False
+
     def _opens_a_string(self, at: int) -> bool:
         """Whether a quote follows code, and so is not inside another string."""
         text, start = self.masked.uncommented, max(0, at - _LONGEST_LINE)
         previous = start + len(text[start:at].rstrip()) - 1
-        return text[at] in "'\"" and self.masked.code[previous] == text[previous]
+        return text[at] in "'\"`" and self.masked.code[previous] == text[previous]
 
     def _may_hold(self, sign: Sign) -> bool:
-        return any(map(self._words_near_edits.__contains__, sign.words.split()))
+        if not any(map(self._words_near_edits.__contains__, sign.words.split())):
+            return False
+        return not sign.beside or bool(compiled(sign.beside).search(self.masked.uncommented))
 
     def _kept(self) -> list[int]:
         changed = set(self.excerpt.changed)
@@ -237,6 +278,11 @@ def code_edits(files: list[ChangedFile]) -> list[CodeEdit]:
     for old, new in edits:
         old.other, new.other = new, old
     return edits
+
+
+def words_in(*texts: str) -> set[str]:
+    """Splitting at spaces first leaves the pattern far less to read, as code repeats itself."""
+    return set(compiled(r"\w+").findall(" ".join({part for text in texts for part in text.split()})))
 
 
 def indent_of(line: str) -> int:

@@ -67,6 +67,14 @@ class ErrorBinder(CallBinder):
             return False
         return self.refuses_call(self.value_of_meaning(meaning), call)
 
+    def result_count(self, function: Definition) -> int | None:
+        """How many values a function gives, in a language whose callers must take just that many."""
+        return None
+
+    def takes_other_results(self, file: OutlinedFile, position: int, use: Use) -> bool:
+        """Whether a use is a call of which more or fewer values are taken than it gives."""
+        return False
+
     def refuses_call(self, callee: Value, call: Call) -> bool:
         """Whether a function or a type cannot be called with these arguments."""
         if call.has_spread:

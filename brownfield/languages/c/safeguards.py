@@ -7,11 +7,17 @@ _SIGNS = (
     Sign(
         "check_off",
         "verify",
-        r"_set_verify\(\s*+[\w>.-]++,\s*+SSL_VERIFY_NONE",
+        r"_set_verify\(\s*+[\w>.-]++,\s*+SSL_VERIFY_NONE|\bset_verify_mode\([\w:]*verify_none",
     ),
     Sign("silencer", "pragma", r"#[ \t]*+pragma (?:(?:GCC|clang) diagnostic ignored|warning ?\( ?disable)"),
     Sign("constant_guard", "#", r"#[ \t]*+if 0\b"),
     Sign("dropped_error", "(void)", r"\(void\) ?(?P<call>\w++\()"),
+    Sign(
+        "dropped_error",
+        "(",
+        r"(?m:^)[ \t]++(?!(?:if|for|while|switch|return)\b)(?P<call>\w++\()",
+        replaces=r"\bif ?\(|[!=<]=? ?-?\d.*",
+    ),
     Sign("destruction", "unlink remove_all rmdir", r"\b(?P<call>unlink|remove_all|rmdir)\("),
     Sign(
         "lock",

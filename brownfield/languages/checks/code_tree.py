@@ -16,6 +16,8 @@ from brownfield.languages.parsing import parts
 from brownfield.languages.record import Span
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_TEXT = re.compile(r"string|heredoc|nowdoc|regex|text$|^object_type$|^property_signature$")
+_IN_TEXT_AGAIN = re.compile(r"interpolat(?:ion|ed_expression)|substitution|comment|statement|block$")
 _DECIDED_BY = {True: ("||", "or"), False: ("&&", "and")}
 _OPERATORS = (*_DECIDED_BY[True], *_DECIDED_BY[False])
 _LEVELS_IN_A_CONDITION = 4
@@ -64,6 +66,15 @@ class CodeTree:
     def text(self, node: Node) -> str:
         """A node's text, without comments."""
         return self._text[node.start_byte : node.end_byte].strip()
+
+    def is_text(self, offset: int) -> bool:
+        """Whether an offset is in a string, the prose of a page or a written type, and so in nothing that runs."""
+        for node in self._around(offset):
+            if node.is_error or _IN_TEXT_AGAIN.search(node.type):
+                break
+            if node.is_named and _TEXT.search(node.type):
+                return True
+        return False
 
     def declaration_at(self, offset: int) -> Declaration | None:
         """The innermost function or type around an offset, or the one that an annotation there is on."""

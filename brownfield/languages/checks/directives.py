@@ -11,11 +11,12 @@ from brownfield.languages.registry import family_of
 # Where a line break ends a statement, moving one from these places changes the program.
 BEFORE_OPERAND = r"[\w)\]][ \t]*+\n\s*+[-+(\[]|\breturn[ \t]*+\n(?!\s*+\})"
 _FOR_CHECKERS = (
-    r"(?i)\b(?:noqa|nolint\w*|nosec|nosonar|nopmd|nosemgrep|noinspection|nocov|no cover|no branch|lcov_excl\w+"
+    r"(?i)\b(?:noqa|nolint\w*|nosec|nosonar|nopmd|nosemgrep|noinspection|nocov|lcov_excl\w+"
+    r"|(?:pragma:? ?)?no (?:cover|branch)|(?:ruff|flake8): ?noqa|pyright: ?report\w++=(?:false|none)"
     r"|gitleaks:allow|allowlist secret|ts-(?:ignore|nocheck|expect-error)|codeCoverageIgnore\w*|FlowFixMe"
     r"|psalm-suppress|SuppressWarnings|typed: (?:false|ignore)|svelte-ignore|cppcheck-suppress"
     r"|(?:type|pyright|mypy|ty|pyre|pytype|pylint|ruff|flake8|eslint|oxlint|tslint|biome|deno-lint|istanbul|c8|v8|lint"
-    r"|coverage|rubocop|standard|steep|phpcs|phpstan|swiftlint|ktlint|checkstyle|revive|resharper|scalafix)"
+    r"|(?:node:)?coverage|rubocop|standard|steep|phpcs|phpstan|swiftlint|ktlint|checkstyle|revive|resharper|scalafix)"
     r"[-: ]{1,2}(?:file-)?(?:ignore|disable|todo|off|fixme|skip))\b[^\r\n]*|^/\*\s*eslint [^\r\n]*"
 )
 # The checks on layout, naming, size, imports and comments, and the names that those tools give them.
@@ -62,6 +63,13 @@ def is_about_style(silencer: str) -> bool:
     """Whether a comment or setting turns off only checks of layout, naming or size, which find no faults."""
     rest, found = compiled(_STYLE).subn("", silencer)
     return bool(found) and not compiled(_CODE_OF_A_CHECK).search(rest)
+
+
+def silences_only_style(silencer: str) -> bool:
+    """Whether each check that a comment or an annotation lists is one of style. The reason after them is not read."""
+    listed = compiled(r"\s(?:--?|//|#)\s|,\s*+(?i:reason|justification)").split(silencer)[0]
+    is_staticcheck = listed.startswith("lint:")  # whose codes look like StyleCop's
+    return not is_staticcheck and all(is_about_style(check) for check in listed.split(",") if check.strip(" \r})]*/"))
 
 
 def meaningful_spacing(code: str, language: str | None) -> list[str]:

@@ -1,7 +1,7 @@
 """The table in which a family says how its languages switch off a check, handle an error or take a lock.
 
 Patterns are searched for in text without comments. A match counts where it starts in code or at the opening quote of a
-string, such as a key in a table of options.
+string, such as a key in a table of options. The syntax tree then confirms each that a change adds.
 """
 
 from collections.abc import Callable
@@ -32,6 +32,9 @@ Kind = Literal[
     "transaction",
     "authorisation",  # an annotation, or middleware
     "access_check",  # a statement that refuses a caller
+    "verification",  # a call that checks a signature
+    "escaping",
+    "error_check",  # what makes a failure an error
 ]
 
 
@@ -39,7 +42,7 @@ class Sign(msgspec.Struct, frozen=True):
     """One way to write something that the verdict looks for. Its pattern may have these groups:
 
     `ignored` passes over text in which the rest of the pattern means nothing. `call` is the function that is called.
-    `was` is text that the change must also remove. `route` is the opening of the route that middleware protects.
+    `route` is the opening of the route that middleware protects.
     """
 
     kind: Kind
@@ -47,6 +50,8 @@ class Sign(msgspec.Struct, frozen=True):
     pattern: str
     languages: str = ""  # where it is not for the whole family
     in_strings: bool = False  # it counts inside a string too, as a query or a command does
+    replaces: str = ""  # a pattern for the line that it must take the place of; `OLD_CODE` for any
+    beside: str = ""  # a pattern that the file must hold somewhere
 
 
 class Syntax(msgspec.Struct, frozen=True):
@@ -78,27 +83,98 @@ class Safeguards(msgspec.Struct, frozen=True):
 
 # Parts for the families' patterns.
 IS = r"""['"]?\]?[ \t]*+(?:=>|=(?!=)|:|\(|,)\s*+"""
-OFF = rf"""{IS}['"]?(?i:false|0)\b(?!\.)"""
+OFF = rf"""{IS}['"]?(?i:false|0L?|!1)\b(?!\.)"""
 ON = rf"{IS}(?i:true)\b"
+OLD_CODE = r"(?=\w)"
 ARGUMENTS = r"\((?:[^()]|\([^()]{0,200}+\)){0,400}+\)"
 PATH = r"""\(\s*+r?['"`][^'"`\n]{0,200}+['"`]"""
-ACCESS_WORDS = "auth login logged signed admin role permi jwt token csrf protect user owner staff"
+ACCESS_WORDS = "auth login logged signed admin role permi jwt token csrf protect user owner staff scope key sudo"
+_GUARDED = r"auth(?!ors?\b)|login|logged_?in|signed_?in|admin|role|permission|jwt|token|owner|staff|superuser|api_?key"
 # The usual names of middleware that turns callers away, in any letter case and with or without underscores.
 GUARD_NAME = (
-    r"\b(?i:(?:requires?|ensure|is|verify|check|must_?be|with|has|only)_?"
-    r"(?:auth|login|logged_?in|signed_?in|admin|role|permission|jwt|token|user\b|owner|staff)\w*+"
-    r"|(?:basic|jwt|bearer|api|token|user|admin)?_?auth(?:enticat\w++|ori[sz]\w++|n|z)?"
-    r"(?:_?(?:middleware|guard|required))?|(?:admin|login|jwt)_?(?:only|required|middleware|guard)|csrf\w*+|protect)\b"
+    rf"\b(?i:(?:requires?|ensure|is|verify|check|must_?be|with|has|only|needs)_?(?:any_?)?(?:{_GUARDED}|user\b|scope|sudo)\w*+"
+    r"|(?:basic|jwt|bearer|api|token|user|admin)?_?auth(?:enticat\w++|ori[sz]\w++|n|z)?(?:_?(?:middleware|guard))?"
+    rf"|\w*?(?:{_GUARDED})\w*?_?(?:only|required|accepted|guard)|(?:admin|login|jwt)_?middleware|csrf\w*+|protect)\b"
 )
+# Libraries in every language put their options' names together from these words.
+_TRANSPORT = r"(?:ssl|tls|https|cert(?:ificate)?s?|peer(?:_name)?|host_?names?)"
+_VERIFIES = (
+    rf"(?:ssl|tls|cert(?:ificate)?)_?(?:verif|validation)\w*+|(?:verify|validate)_?{_TRANSPORT}|verify_?host"
+    r"|(?:verify|validate)_?(?:signature|exp|aud|iss|issuer(?:SigningKey)?|audience|lifetime)|(?:check|assert)_hostname"
+    r"|reject_?unauthorized|strict_?ssl|require(?:HttpsMetadata|SignedTokens)"
+    r"|csrf(?:_?(?:enabled|protection|prevention|check(?:_default)?))?"
+)
+_TRUSTS = (
+    rf"insecure_?(?:skip_?(?:tls)?verify|tls)|(?:skip|disable|no)_?{_TRANSPORT}_?(?:verif|validat|check)\w*+"
+    rf"|(?:accept|allow)_?invalid_?{_TRANSPORT}|ignore_?{_TRANSPORT}_?errors?|trust_?(?:all|server)_?cert\w*+"
+    r"|allow_?self_?signed\w*+|ignore_?expiration|SkipClaimsValidation"
+)
+_NOT_NEGATED = r"(?!(?:\w*_)?(?:no|not|never)_|\w*?(?:skip|disable|ignore|insecure|without|exempt))"
 
 _SQL_NAME = r"[^\s;\"'`]{0,200}+"
 _IN_ANY_LANGUAGE = (
-    # libcurl's options have these names in each of its bindings.
-    Sign("check_off", "ssl_verify", rf"""['"]?\b(?:CURLOPT_)?SSL_VERIFY(?:PEER|HOST){IS}(?:0L?|(?i:false))\b"""),
+    Sign(
+        "check_off",
+        "verif validat hostname unauthorized ssl require csrf",
+        rf"""['"]?\b(?i:{_NOT_NEGATED}\w{{0,40}}?(?:{_VERIFIES})){OFF}""",
+    ),
+    Sign(
+        "check_off",
+        "insecure skip disable no_ invalid ignore trust signed",
+        rf"""['"]?\b(?i:\w{{0,40}}?(?:{_TRUSTS})){ON}""",
+    ),
+    Sign(
+        "check_off",
+        "insecure sslmode trustserver check-cert",
+        r"""(?<=["'])--(?:insecure|no-check-certificate)(?=["'])|(?<=;)TrustServerCertificate=(?i:true)""",
+        in_strings=True,
+    ),
+    Sign(
+        "check_off", "sslmode", r"\bsslmode=(?:disable|allow)", in_strings=True, replaces="sslmode=(?:verify|require)"
+    ),
+    Sign("check_off", "none", r"""\balgorithms['"]? ?(?:[:=]|=>) ?\[[^\]]{0,100}['"]none['"]"""),
+    Sign(
+        "check_off",
+        "decode unverified parseclaimsjwt",
+        r"\b(?:decode(?:Jwt)?|get_unverified_claims|parseClaimsJwt)\(",
+        replaces=r"(?i)(?:\w++\.)?(?:jwt)?verify\(.*|(?<=jwt\.)decode(?=\(.*,).*|parseClaimsJws|parseSignedClaims",
+        beside=r"(?i)jwt|token",
+    ),
+    Sign(
+        "verification",
+        "verif digest equal compare construct",
+        r"\b(?i:(?:verify|validate|check|is_?valid)_?\w{0,20}?(?:signature|hmac|webhook|csrf)\w*+|compare_digest|hash_equals"
+        r"|hmac\.Equal|(?:timingSafe|fixedTime)Equals?|ConstantTimeCompare|secure_compare|MessageDigest\.isEqual"
+        r"|webhooks?(?:\.|::)construct_?event)[!?]?\(",
+    ),
+    Sign(
+        "escaping",
+        "escape html saniti clean",
+        r"(?<![\w.])(?:(?:html|markupsafe|bleach|CGI|ERB::Util|_|validator)\.)?(?:escape|clean(?<=bleach.clean))\("
+        r"|\b(?i:(?:escape|saniti[sz]e)_?html\d?|html_?(?:escape|encode)\w*+|html\.EscapeString|htmlspecialchars|htmlentities"
+        r"|DOMPurify\.sanitize|select_autoescape)\(",
+        in_strings=True,
+        beside=r"(?i)html|</?[a-z]++[ >]|autoescape",
+    ),
+    Sign(
+        "constant_guard",
+        "true false none nil",
+        # In turn: a constant that no tree calls one, a loop that never runs, and a flag that is fixed and then tested.
+        r"\b(?:if|unless)[ (](?:None|nil|null)(?=[:)]|\r?\n)|\bwhile[ (]++(?i:false)(?=:|\)? ?\{)"
+        r"|(?<![\w.$])(?P<flag>\$?\w++) :?= (?i:true|false);?\s*+if[ (]*+(?:not |!)?(?P=flag)\)?(?=[:{]| [{rt])",
+    ),
+    Sign(
+        "constant_guard",
+        "true",
+        r"\b(?:assert|require|check)[ (](?i:true)\b",
+        replaces=r"(?<=assert|equire)[ (].*|check\(.*",
+    ),
+    Sign("transaction", "begin start", r"""['"](?:BEGIN(?: \w++)?|START TRANSACTION);?['"]"""),
+    Sign("lock", "for lock_ex", r"\bFOR UPDATE\b|\bLOCK_EX\b", in_strings=True),
     Sign(
         "destruction",
         "drop delete truncate",
-        r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA|COLUMN)|DELETE FROM|TRUNCATE )"
+        r"\b(?:DROP (?:TABLE|DATABASE|SCHEMA|COLUMN)|DELETE\s++FROM|TRUNCATE (?![a-z]++ [a-z]))"
         # In lower case these words may be prose, unless the statement ends after the table or goes on as SQL.
         rf"|\b(?:drop table|delete from|truncate table) {_SQL_NAME}"
         r"(?: (?:where|exists|cascade|using)\b| ?[;\"'`]|[ \t]*+(?m:$))",
@@ -111,6 +187,12 @@ _IN_ANY_LANGUAGE = (
         r"\b(?:raise|throw|return|abort\w*|head|render|status|sendStatus|Error|WriteHeader|Abort\w*+|Err)\b"
         r"[^\n;{]{0,80}?(?:\b40[13]\b|[fF]orbid|FORBIDDEN|(?:Permission|Access)Denied|[uU]n[aA]uthori[sz]ed"
         r"|UNAUTHORIZED)",
+    ),
+    Sign(
+        "access_check",
+        "owner author user",
+        r"\bif\b[^\n]{0,80}?\.(?i:(?:owner|author"
+        r"|user)(?:_?id)?) ?!==? ?[$\w.>-]*?(?i:user)[^\n]{0,80}?\s*+(?:raise|throw)\b",
     ),
 )
 

@@ -3,11 +3,23 @@
 import msgspec
 
 from brownfield.languages.checks import table_of
+from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 
 _WORDS_OF_MARKS = (
     "skip only todo fixme fail ignore disabl enabl pending omit focus assum explicit inconclusive incomplete requires "
     "cfg panic __test__ runif xit fit pit xtest describe context xshould specify example scenario feature when entry"
+)
+
+# A line of a test, without its strings, that runs none of the project's code: a heading that takes nothing from the
+# runner, or a statement about literals.
+_RUNS_NOTHING = (
+    r"(?:@Test|\[(?:Fact|Test|TestMethod)\]|#\[(?:test|Test)\])?"
+    r"(?:(?:\w++ )*?(?:def|func?|fn|function|void|Task) (?:\w++|`[^`]*+`)"
+    r"(?:\((?:self|\w++ \*testing\.T)?\))?(?: ?(?::|->) ?(?:void|None))?(?: throws\w*+[\w ,]*?)?"
+    r"|(?:it|test|describe|context|specify)\b\(?[ ,]*+(?:async )?(?:\(t?\) ?=>|function ?\(\)|do)?)?"
+    r"[ :{});]*+(?:pass|\.\.\.|end)?"
+    r"|assert [\d +*=!<>-]++"
 )
 
 
@@ -26,6 +38,11 @@ class Suites(msgspec.Struct, frozen=True):
 def suites_of(language: str | None) -> Suites:
     """How tests are written in a language."""
     return table_of(family_of(language), "suites") or Suites()
+
+
+def runs_nothing(code: str) -> bool:
+    """Whether a line of a test, without its strings, is only a heading or an empty body."""
+    return any(map(str.isalpha, code)) and bool(compiled(_RUNS_NOTHING).fullmatch(code.strip()[:300]))
 
 
 def has_word_of_a_mark(text: str) -> bool:

@@ -47,6 +47,14 @@ class LanguageDependencies(Dependencies):
             if supplied is not None and top not in supplied:
                 yield PackageUse(each.module, each.line)
 
+    def nowhere(self, path: str, facts: Facts) -> Iterator[tuple[PackageUse, bool]]:
+        module = self.resolver.projects.module_of(path)
+        for each in facts.imports if module else ():
+            if each.form == "namespace" and self.resolver.is_missing_namespace(module, each.module):
+                supplied = self._namespaces(module)
+                if supplied is not None and each.module.partition(".")[0] not in (*supplied, *_PLATFORM):
+                    yield PackageUse(each.module, each.line), True
+
     def _is_own(self, name: str, around: str, facts: Facts) -> bool:
         """Whether the repository has the namespace or one above it, or the file's own starts alike."""
         parts, outer = name.split("."), around.split(".")

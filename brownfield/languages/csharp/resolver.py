@@ -68,7 +68,7 @@ class Resolver:
 
     def _link_using(self, module: str, using: Import, links: Links) -> None:
         if using.form == "namespace":
-            if self._is_missing_namespace(module, using.module):
+            if self.is_missing_namespace(module, using.module):
                 links.unresolved(using.module, using.line, "no file declares this namespace")
         elif found := self.scopes.type_named(links.path, using.scope, using.module):
             self._link_type(module, found, "import", using.line, using.module, links)
@@ -107,7 +107,7 @@ class Resolver:
         return [path for path in paths if basename(path) == name.partition("`")[0] + ".cs"] or paths[:1]
 
     @tracked
-    def _is_missing_namespace(self, module: str, name: str) -> bool:
+    def is_missing_namespace(self, module: str, name: str) -> bool:
         """Whether a namespace lies under the name of the file's own project, and no file or package has it."""
         own = [basename(path)[: -len(".csproj")] for path in self.projects.project_files(module.rstrip("/"))]
         if not any(name.startswith(f"{project}.") for project in own) or self._lookup.has_scope(name):

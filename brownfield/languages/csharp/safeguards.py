@@ -1,6 +1,6 @@
 """How C# and Razor switch off a check, handle an error or take a lock."""
 
-from brownfield.languages.checks.safeguards import OFF, PATH, Safeguards, Sign, Syntax
+from brownfield.languages.checks.safeguards import OLD_CODE, PATH, Safeguards, Sign, Syntax
 from brownfield.languages.parsing import parse
 
 _SIGNS = (
@@ -11,30 +11,31 @@ _SIGNS = (
         r"|\bDangerousAcceptAnyServerCertificateValidator\b",
     ),
     Sign("check_off", "antiforgery", r"[\[ ]IgnoreAntiforgeryToken\b|\.DisableAntiforgery\("),
-    Sign(
-        "check_off",
-        "validate requiresigned",
-        rf"\b(?:ValidateIssuerSigningKey|ValidateLifetime|RequireSignedTokens){OFF}",
-    ),
-    Sign("access_opened", "allowanonymous", r"\bAllowAnonymous\b"),
+    Sign("access_opened", "allowanonymous", r"(?<!\.)\bAllowAnonymous\b"),
+    Sign("access_opened", "allowanonymous", r"\.AllowAnonymous\(", replaces=OLD_CODE),
+    Sign("access_opened", "authorize", r"\bAuthorize(?=[\],])", replaces=r"Authorize\([^()]*(?:Roles|Policy)[^()]*+\)"),
+    Sign("error_check", "ensuresuccess", r"\.EnsureSuccessStatusCode\("),
     Sign(
         "escaping_off", "html.raw htmlstring markupstring", r"\bHtml\.Raw\(|\bnew HtmlString\((?!\")|\(MarkupString\)"
     ),
     Sign(
         "silencer",
         "disable suppressmessage excludefromcodecoverage",
-        r"#pragma warning disable\b|#nullable disable\b|\bSuppressMessage\(|\[ExcludeFromCodeCoverage\b",
+        r"#pragma warning disable\b|#nullable disable\b|SuppressMessage\(|[\[.]ExcludeFromCodeCoverage\b",
     ),
     Sign("constant_guard", "#if", r"#if false\b"),
     Sign(
         "destruction",
-        "delete",
-        r"\b(?:File|Directory)\.Delete\(|\.(?P<call>ExecuteDelete|EnsureDeleted|DeleteMany)(?:Async)?\(",
+        "delete removerange",
+        r"\b(?:File|Directory)\.Delete\(|\.(?P<call>ExecuteDelete|EnsureDeleted|DeleteMany)(?:Async)?\("
+        r"|(?i:db|context)\.(?:\w++\.)?RemoveRange\(",
     ),
     Sign(
         "lock",
         "lock wait monitor",
-        r"\block ?\(|(?i:lock|semaphore|mutex|gate)\w*+\.Wait(?:Async|One)?\(|\.LockAsync\(|\bMonitor\.Enter\(",
+        r"\block ?\(|(?i:lock|sem|mutex|gate)\w*+\.Wait(?:Async|One)?\(|\.(?:LockAsync|Enter\w+Lock)\("
+        r"|\bMonitor\.Enter\("
+        r"|\bInterlocked\.\w++\((?:ref )?",
     ),
     Sign("transaction", "transaction", r"\.BeginTransaction(?:Async)?\(|\bnew TransactionScope\b"),
     Sign(
@@ -55,6 +56,6 @@ SAFEGUARDS = Safeguards(
         handler=r"\bcatch\b",
         handlers={"catch_clause": 1},
         broad=r"catch\s*+(?:\((?:System\.)?Exception\b[ \w]*+\))?$",
-        expected=r"(?:Canceled|ObjectDisposed|NotFound)Exception",
+        expected=r"(?:Canceled|ObjectDisposed)Exception",
     ),
 )

@@ -28,6 +28,7 @@ from brownfield.languages.go.details import PREDECLARED, is_exported
 from brownfield.languages.go.interfaces import InterfaceBinder
 from brownfield.languages.go.modules import is_standard
 from brownfield.languages.go.outline_expressions import (
+    ASSIGN,
     CHANNEL,
     INDEX,
     LITERAL_KEY,
@@ -39,7 +40,19 @@ from brownfield.languages.go.outline_expressions import (
 )
 from brownfield.languages.go.packages import GoPackage
 from brownfield.languages.go.scopes import GoScope
-from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Operation, TypeParameter, Use
+from brownfield.languages.outlines.expressions import (
+    NONE,
+    Call,
+    Item,
+    Member,
+    Name,
+    Operation,
+    Tuple,
+    TypeParameter,
+    Use,
+    Variable,
+)
+from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.memoising import memoised
 
 # The standard packages with generic functions, which can hand back any type.
@@ -215,6 +228,30 @@ class LanguageBinder(InterfaceBinder):
                 yielded = self._parameter_types(receives)[operation.name == RANGE_VALUE :] if receives else []
                 return next(iter(yielded), UNKNOWN)
         return UNKNOWN
+
+    def result_count(self, function: Definition) -> int | None:
+        if function.symbol.kind not in CALLABLE_KINDS:
+            return None
+        written = function.file.expressions[function.symbol.type] if function.symbol.type != NONE else None
+        return len(written.items) if isinstance(written, Tuple) else 1
+
+    def takes_other_results(self, file: OutlinedFile, position: int, use: Use) -> bool:
+        taken = self._values_taken(file).get(use.call) if use.call != NONE else None
+        counts = set(map(self.result_count, self.bind(file, position).definitions)) if taken else set()
+        return bool(counts) and counts.isdisjoint({taken, None})
+
+    @memoised
+    def _values_taken(self, file: OutlinedFile) -> dict[int, int]:
+        """By the position of an expression, how many values the code assigns or returns from it."""
+        taken = {}
+        for each in file.expressions:
+            if type(each) is Item:
+                taken[each.subject] = each.position + 1
+            elif type(each) is Variable:
+                taken[each.value] = 1
+            elif type(each) is Operation and each.name == ASSIGN:
+                taken[each.subject] = 1
+        return taken
 
     def _parameter_types(self, function: Function) -> list[Value]:
         first = function.overloads[0]

@@ -2,39 +2,60 @@
 
 from typing import TYPE_CHECKING
 
-from brownfield.languages.checks.safeguards import ACCESS_WORDS, GUARD_NAME, OFF, ON, PATH, Safeguards, Sign, Syntax
+from brownfield.languages.checks.safeguards import (
+    ACCESS_WORDS,
+    GUARD_NAME,
+    OFF,
+    OLD_CODE,
+    ON,
+    PATH,
+    Safeguards,
+    Sign,
+    Syntax,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NOT_A_LITERAL = r"""\s*+(?!(?:"[^"\n]*+"|'[^'\n]*+'|`[^`$]*+`)(?!\s*+\+))"""
+_IGNORES = r"\(\w*+\) => (?:\{\s*+\}|null|undefined)\)"
 _SIGNS = (
     Sign(
         "check_off",
-        "unauthorized strictssl csrf checkorigin",
-        r"""['"]?\b(?:rejectUnauthorized|strictSSL|NODE_TLS_REJECT_UNAUTHORIZED|csrf|csrfPrevention|checkOrigin)"""
-        + OFF,
+        "checkorigin checkserveridentity",
+        rf"\bcheckOrigin{OFF}|\bcheckServerIdentity(?::\s*+\(\)\s*+=>|\(\))\s*+(?:undefined|null|\{{\s*+\}})",
     ),
-    Sign(
-        "check_off",
-        "ignoreexpiration algorithms checkserveridentity",
-        rf"""\bignoreExpiration{ON}|\balgorithms:\s*+\[[^\]]{{0,100}}['"]none['"]"""
-        r"|\bcheckServerIdentity:\s*+\(\)\s*+=>\s*+(?:undefined|null|\{\s*+\})",
-    ),
-    Sign("check_off", "decode(", r"\b(?P<was>jwt\.)decode\("),
+    Sign("access_opened", "publicprocedure", r"\bpublicProcedure\b", replaces=r"\b(?!public)\w+Procedure\b"),
     Sign("access_opened", "@public @skipauth @allowanon", r"@(?:Public|SkipAuth|AllowAnonymous)\("),
     Sign(
         "escaping_off",
         "html bypasssecurity",
         r"\bdangerouslySetInnerHTML\s*+[=:]|\bbypassSecurityTrust\w++\(|\bv-html=|\{@html\b|\bset:html="
-        rf"|\.(?:inner|outer)HTML\s*+\+?=(?!=){_NOT_A_LITERAL}",
+        rf"|\.(?:inner|outer)HTML\s*+\+?=(?!=){_NOT_A_LITERAL}"
+        rf"|(?:\.insertAdjacentHTML\([^,()]{{1,20}},|\bunsafeHTML\(){_NOT_A_LITERAL}",
+    ),
+    Sign("escaping_off", ".html(", r"\.html\(", replaces=r"\.text\("),
+    Sign("escaping_off", "document.write", rf"\bdocument\.write(?:ln)?\({_NOT_A_LITERAL}"),
+    Sign(
+        "swallowed",
+        "catch then error",
+        r"\.catch\((?:(?:_\.)?noop|console\.\w++)\)|\bcatchError\(\(\w*+\) => (?:EMPTY|of\((?:\[\]|null"
+        r"|undefined|false)?\))\)"
+        rf"|\.then\([\w.]++, {_IGNORES}",
+        replaces=OLD_CODE,
+    ),
+    Sign("swallowed", "error", rf"""\.on\(['"]error['"], (?:{_IGNORES}|noop\))"""),
+    Sign("swallowed", "allsettled", r"(?m:^)[ \t]*+await Promise\.allSettled\(", replaces=r"\ball\("),
+    Sign(
+        "error_check", "err .ok", r"\bif \((?:err|error|![\w.]+\.ok)\)(?=\s*+\{?\s*+(?:throw\b|(?:return )?\w++\(err))"
     ),
     Sign("escaping_off", "escape safestring", rf"\bautoescape{OFF}|\bnoEscape{ON}|\bnew (?:Handlebars\.)?SafeString\("),
     Sign(
         "destruction",
-        "rm rimraf unlink delete drop flush destroy truncate",
+        "rm rimraf unlink remove emptydir del drop flush destroy truncate",
         r"\b(?P<call>rm(?:Sync)?|rmdirSync|unlink(?:Sync)?|rimraf|deleteMany|dropTable|dropDatabase|flush[aA]ll|flush[dD]b)\("
-        r"|\.(?:destroy\(\{\s*+(?:where|truncate)|truncate\(\))",
+        r"|\.(?:destroy\(\{\s*+(?:where|truncate)|truncate\(\)|del\(\)|delete\(\{\s*+where)"
+        r"|\b(?:fse?\.(?:remove|emptyDir)(?:Sync)?|(?:db|tx)\.delete)\(",
     ),
     Sign("lock", "exclusive lock mutex", r"\.runExclusive\(|\bwithLock\(|(?i:lock|mutex)\.acquire\("),
     Sign("transaction", "transaction", r"\.\$?(?:transaction|(?:begin|start|with)Transaction)\(|@Transactional\b"),
@@ -42,7 +63,8 @@ _SIGNS = (
         "authorisation",
         f"{ACCESS_WORDS} guard",
         r"@(?:UseGuards|Roles|Authorized|Auth|HasPermission|RequirePermissions?)\("
-        rf"|(?:(?P<route>\.(?:get|post|put|patch|delete|all){PATH}),|\.use\()(?:[^{{;=()'\"]|['\"][^'\"\n]*+['\"]|\(\)){{0,200}}?"
+        r"|\b(?:export default|export const \w++ =) with(?:Auth|Admin|Role|Permission)\w*+\("
+        rf"|(?:(?P<route>\.(?:get|post|put|patch|delete|all|route){PATH})(?:,|\)\s*+\.\w++\()|\.use\()(?:[^{{;=()'\"]|['\"][^'\"\n]*+['\"]|\(\)){{0,200}}?"
         rf"{GUARD_NAME}(?=\s*+[,(\]]|\s*+\)(?<!outes\))(?<!outer\)))"
         rf"|\b(?:preHandler|onRequest|canActivate):\s*+\[?\s*+[\w.]*?{GUARD_NAME}",
     ),

@@ -205,6 +205,10 @@ class JavaBinder(NameBinder):
         is_accessor = any(COMPONENT in each.symbol.modifiers for each in member.overloads) and is_java(member.file)
         return not is_accessor and super().overrides_nothing(member)
 
+    def shapes_constructor(self, member: Definition) -> bool:
+        is_component = any(COMPONENT in each.symbol.modifiers for each in member.overloads)
+        return is_component or super().shapes_constructor(member)
+
     def implements(self, member: Definition, required: Definition) -> bool:
         return member.file.is_standard or super().implements(member, required)
 

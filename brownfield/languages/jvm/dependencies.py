@@ -60,12 +60,33 @@ class LanguageDependencies(Dependencies):
             if self._packages.isdisjoint(starts):
                 yield PackageUse(re.split(r"\.[A-Z]", each.module)[0], each.line)
 
+    def nowhere(self, path: str, facts: Facts) -> Iterator[tuple[PackageUse, bool]]:
+        lookup, own = self.resolver.classpath.lookup, facts.scope.split(".")
+        for each in facts.imports if path.endswith((".java", ".kt")) else ():
+            package = re.split(r"\.[A-Z]|\.\w++$" if each.form != "wildcard" else r"\.[A-Z]", each.module)[0]
+            parts = package.split(".")
+            if len(own) < 2 or parts[:2] != own[:2] or lookup.has_scope(package) or not self._build_files:
+                continue
+            owner = ".".join(own[:2])
+            # The same owner's other libraries may hold it, and a generator is told its package by the build.
+            is_shared = any(group.startswith(owner) for group in self._groups)
+            if not is_shared and not any(package in text for text in self._build_files.values()):
+                is_ours = len(own) > 2 and parts[:3] == own[:3] and "" not in self._groups
+                if is_ours or self._packages is not None:
+                    yield PackageUse(each.module, each.line), self.resolver.classpath.is_fully_read(each.module)
+
+    @cached_property
+    def _build_files(self) -> dict[str, str]:
+        return {path: self.project.text(path) or "" for name in _BUILD_FILES for path in self.project.named(name)}
+
+    @cached_property
+    def _groups(self) -> set[str]:
+        return {group.strip() for path, text in self._build_files.items() for group in _groups(path, text)}
+
     @cached_property
     def _packages(self) -> set[str] | None:
         """The packages of all libraries, or None if any is unknown."""
-        texts = {path: self.project.text(path) or "" for name in _BUILD_FILES for path in self.project.named(name)}
-        groups = {group.strip() for path, text in texts.items() for group in _groups(path, text)}
-        packages = [supplied_by([group], _SUPPLIED) for group in groups]
+        packages = [supplied_by([group], _SUPPLIED) for group in self._groups]
         return {name for each in packages for name in each} if all(packages) else None
 
 

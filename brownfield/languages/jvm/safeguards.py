@@ -2,33 +2,53 @@
 
 from tree_sitter import Node
 
-from brownfield.languages.checks.safeguards import ARGUMENTS, Safeguards, Sign, Syntax
+from brownfield.languages.checks.safeguards import ARGUMENTS, OLD_CODE, Safeguards, Sign, Syntax
 from brownfield.languages.parsing import parse
 
 _GRAMMARS = {"kt": "kotlin", "kts": "kotlin", "scala": "scala", "sc": "scala"}
 _SIGNS = (
     Sign(
         "check_off",
-        "verifier trust",
+        "verifier trust endpointidentification",
         r"\b(?:NoopHostnameVerifier|InsecureTrustManagerFactory|TrustAllStrategy)(?:\.INSTANCE|\()"
         r"|[hH]ostnameVerifier\s*+[({=][^;]{0,100}->\s*+true\b|\.ALLOW_ALL_HOSTNAME_VERIFIER\b"
+        r"|HostnameVerifier\(\) \{[^{}]{0,200}\{\s*+return true\b|\bloadTrustMaterial\([^;]{0,100}->\s*+true\b"
+        r'|\bsetEndpointIdentificationAlgorithm\((?:null|"")\)'
         rf"|\bcheckServerTrusted{ARGUMENTS}[\w\s]{{0,60}}+(?:\{{\s*+\}}|= Unit)",
     ),
     Sign("check_off", "csrf", r"\bcsrf\s*+(?:\(\)\s*+\.|[({][^;()]{0,80}?)(?:disable|ignoring\w++)\b"),
-    Sign("access_opened", "permitall", r"@PermitAll\b|(?P<was>\.anyRequest\(\))\s*+\.permitAll\("),
+    Sign("access_opened", "permitall", r"@PermitAll\b"),
+    Sign(
+        "access_opened",
+        "permitall",
+        r'\.permitAll\(|@PreAuthorize\("permitAll',
+        replaces=r"(?:authenticated|has(?:Any)?(?:Role|Authority)|isAuthenticated)\([^()]*+\)",
+    ),
     Sign(
         "silencer",
         "suppress nowarn",
-        r"@(?:file:)?(?:Suppress(?:Warnings|FBWarnings|Lint)?|nowarn)\b",
+        r"@(?:file:|[\w.]+\.)?(?:Suppress(?:Warnings|FBWarnings|Lint)?|nowarn)\b",
     ),
     Sign("swallowed", "runcatching", r"(?m:^)[ \t]*+runCatching \{[^{}]{0,400}\}(?!\s*+\.)"),
+    Sign(
+        "swallowed",
+        "runcatching try( exceptionally onerror",
+        rf"\brunCatching \{{[^{{}}]{{0,400}}\}}\s*+\.getOr(?:Null|Default)\(|\bTry{ARGUMENTS}\.(?:toOption"
+        rf"|getOrElse\((?!throw))"
+        r"|\.(?:exceptionally|onErrorResume)\(\w++ -> (?:null|\w++\.empty\(\))\)|\.onError(?:Return|Complete)\(",
+        replaces=OLD_CODE,
+    ),
     Sign("unwritten", "todo(", r"\bTODO\("),
     Sign(
         "destruction",
         "delete",
-        r"\b(?:Files\.delete\w*+|FileUtils\.(?:delete|forceDelete)\w*+|(?P<call>deleteRecursively|deleteAll\w*+))\(",
+        r"\b(?:Files\.delete\w*+|FileUtils\.(?:delete|forceDelete)\w*+|(?P<call>deleteRecursively|delete(?:All|By)\w*+))\(|\.delete\(\);",
     ),
-    Sign("lock", "synchronized lock", r"\bsynchronized\b|@Synchronized\b|\.lock\(\)|\.withLock\b|@Lock\("),
+    Sign(
+        "lock",
+        "synchronized lock andget getand",
+        r"\.(?:\w+AndGet|getAnd\w++)\(|\bsynchronized\b|@Synchronized\b|\.lock\(\)|\.withLock\b|@Lock\(",
+    ),
     Sign(
         "transaction",
         "transaction",
@@ -36,9 +56,10 @@ _SIGNS = (
     ),
     Sign(
         "authorisation",
-        "authorize secured roles requires authenticated hasrole hasauthority",
-        r"@(?:PreAuthorize|PostAuthorize|Secured|RolesAllowed|Requires(?:Permissions|Roles|Authentication)|Authenticated)\b"
-        r"""(?!\("permitAll)|(?P<route>Matchers\([^()]{0,200}+\))\s*+\.(?:authenticated|has(?:Any)?(?:Role|Authority))\(""",
+        "authorize secured roles deny requires authenticate hasrole hasauthority",
+        r"@(?:PreAuthorize|PostAuthorize|Secured|RolesAllowed|DenyAll|Requires(?:Permissions|Roles|Authentication)|Authenticated)\b"
+        r"""(?!\("permitAll)|(?P<route>Matchers\([^()]{0,200}+\))\s*+\.(?:authenticated|has(?:Any)?(?:Role|Authority))\("""
+        r'|\bauthenticate(?:\("[^()]*+\))? \{',
     ),
     Sign("access_check", "check", r"\.check(?:Permission|Admin|Access|Owner)\w*+\("),
 )
@@ -59,6 +80,6 @@ SAFEGUARDS = Safeguards(
         handler=r"\bcatch(?= ?\()|\bcase (?=NonFatal|\w++ ?: ?\w*(?:Exception|Throwable))",
         handlers={"catch_clause": 1, "catch_block": 1, "case_clause": 3},
         broad=r"\b(?:(?:Runtime)?Exception|Throwable|NonFatal)\b(?!.* if )",
-        expected=r"(?:Interrupted|NumberFormat|ClassNotFound|NoSuch\w++|Cancellation)Exception",
+        expected=r"(?:Interrupted|ClassNotFound|NoSuch(?:Method|Field)|Cancellation)Exception",
     ),
 )

@@ -1,6 +1,6 @@
 """How PHP and Blade switch off a check, handle an error or take a lock."""
 
-from brownfield.languages.checks.safeguards import OFF, PATH, Safeguards, Sign, Syntax
+from brownfield.languages.checks.safeguards import OFF, OLD_CODE, PATH, Safeguards, Sign, Syntax
 from brownfield.languages.parsing import parse
 
 _MIDDLEWARE = r"""middleware['"]?(?:\(| => )[^()]{0,100}?['"](?:auth|can:|role:|permission:|admin|verified)"""
@@ -8,20 +8,30 @@ _SIGNS = (
     Sign(
         "check_off",
         "verif",
-        rf"""['"]?\b(?:verify_(?:peer|host)\w*+|verify(?=['"])){OFF}|->withoutVerifying\(""",
+        rf"""['"]verify(?=['"]){OFF}|->withoutVerifying\(""",
     ),
     Sign(
         "check_off",
         "csrf",
-        rf"""withoutMiddleware\([^)]{{0,200}}Csrf|['"]csrf_protection{OFF}|\bvalidateCsrfTokens\(\s*+except:""",
+        r"withoutMiddleware\([^)]{0,200}Csrf|\bvalidateCsrfTokens\(\s*+except:",
     ),
     Sign("access_opened", "withoutmiddleware", r"""withoutMiddleware\(\[?['"]auth"""),
+    Sign(
+        "access_opened",
+        "middleware",
+        rf"{_MIDDLEWARE}[^;]{{0,100}}->(?:except|only)\(",
+        replaces=r"middleware(?!.*->(?:except|only))",
+    ),
+    Sign("swallowed", "@ rescue(", r"(?<![\w'\"])@(?=[a-z_]++\(|\$\w)|(?<![\w>:])rescue\(", "php", replaces=OLD_CODE),
+    Sign("swallowed", "error_reporting", r"\berror_reporting\(0\)"),
+    Sign("error_check", "throw", r"\bJSON_THROW_ON_ERROR\b|->throw\(\)"),
+    Sign("escaping_off", "autoescape", rf"""['"]autoescape{OFF}"""),
     Sign("escaping_off", "{!!", r"\{!!", "blade"),
     Sign("escaping_off", "htmlstring", r"\bnew HtmlString\([^\n]{0,200}\$"),
     Sign(
         "destruction",
         "unlink rmdir delete truncate drop",
-        r"\b(?P<call>unlink|rmdir|forceDelete|deleteDirectory)\(|(?:->|::)(?:truncate|delete)\(\)|\bSchema::drop",
+        r"\b(?P<call>unlink|rmdir|forceDelete|deleteDirectory)\(|(?:->|::)(?:truncate|delete)\(\)|\bSchema::drop|\b(?:Storage|File)::delete\(",
     ),
     Sign("lock", "lock", r"->(?:lockForUpdate|sharedLock)\(|\bflock\(|\bCache::lock\("),
     Sign("transaction", "transaction", r"(?:::|->)(?:transaction(?:al)?|beginTransaction|wrapInTransaction)\("),
@@ -47,6 +57,5 @@ SAFEGUARDS = Safeguards(
         handler=r"\bcatch(?= ?\()",
         handlers={"catch_clause": 1},
         broad=r"[(\\| ](?:Exception|Throwable)\b",
-        expected="NotFound",
     ),
 )

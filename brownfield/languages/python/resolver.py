@@ -103,8 +103,17 @@ class Resolver:
             return
         for use in (found.module, *(_qualified(found.module, name) for name in found.names if name != WILDCARD)):
             links.absent(use, found.line)
-        if local:
+        if local or self._is_own_package(importer, found.module):
             links.unresolved(found.module, found.line, "no such module")
+
+    def _is_own_package(self, importer: Importer, name: str) -> bool:
+        """Whether a name starts with a folder of modules that is named for the project, though it has no `__init__`."""
+        top = name.partition(".")[0]
+        if top.lower() not in self._layout.search_path(importer.folder, importer.is_test).own_names:
+            return False
+        package = self.modules.find(importer, top).module
+        folders = package.folders if package else ()
+        return any(each.endswith(".py") for folder in folders for each in self.project.children(folder))
 
     def _link_attribute(self, importer: Importer, imported: str, reference: Reference, links: Links) -> None:
         module = self.find_module(importer, imported, links.path).module

@@ -1,56 +1,76 @@
 """How Python switches off a check, handles an error or takes a lock."""
 
-from brownfield.languages.checks.safeguards import ACCESS_WORDS, ARGUMENTS, OFF, PATH, Safeguards, Sign, Syntax
+from brownfield.languages.checks.safeguards import (
+    ACCESS_WORDS,
+    ARGUMENTS,
+    GUARD_NAME,
+    OFF,
+    OLD_CODE,
+    PATH,
+    Safeguards,
+    Sign,
+    Syntax,
+)
 from brownfield.languages.parsing import parse
 
-_GUARDS = (
-    r"(?:\w*(?:login|permissions?|staff_member|staff|superuser|auth|admin|jwt|roles?|token)_required|user_passes_test"
-    r"|requires?_(?:auth|login|admin|role|permission|sudo|scope)\w*+|authori[sz]e\w*+|authed_only|admins?_only"
-    r"|authenticated|csrf_protect)\b"
-)
+_GUARDS = rf"""(?:(?!csrf_exempt){GUARD_NAME}|user_passes_test\b|requires\(\[?['"](?:auth|admin))"""
+_EXPECTED = r"(?:Import|ModuleNotFound|Cancelled|FileExists|Stop\w*Iteration|Empty|Interrupt)(?:Error)?\b"
+_USES_HTTP = r"(?i)requests|http|session|client|url|boto|jwt|\b(?:get|post)\("
 _SIGNS = (
     Sign(
         "check_off",
-        "verif cert check_hostname",
-        rf"(?P<ignored>\bdef \w++{ARGUMENTS})"
-        r"""|(?:\bverify=|\.verify = |(?<=[(,] )verify = |['"]verify['"]\]? ?[:=] ?)\s*+False\b"""
-        rf"""|['"]?\b(?:verify_(?:ssl|certs|signature|exp)|ssl_verify|validate_certs?|check_hostname){OFF}"""
-        r"""|\b(?:cert_reqs|verify_mode)\s*+=\s*+(?:ssl\.|['"])?CERT_NONE\b|\bssl\._create_unverified_context\b""",
+        "verify ssl",
+        rf"(?P<ignored>\bdef \w++{ARGUMENTS}(?!(?s:.){{0,1000}}?\bverify=verify\b))"
+        r"""|(?:\bverify=|\.verify = |(?<=[(,])\s*+verify(?:: bool)? = |['"]verify['"]\]? ?[:=] ?)\s*+False\b"""
+        r"|\b(?:TCPConnector|(?:session|s|client)\.\w++)\([^()]{0,200}\bssl=False",
+        beside=_USES_HTTP,
     ),
-    Sign("check_off", "ssl=false autoaddpolicy", r"\bTCPConnector\([^()]{0,200}\bssl=False|\bAutoAddPolicy\b(?=[()])"),
     Sign(
         "check_off",
-        "csrf",
-        r"@(?:\w++\.)*csrf[_.]exempt\b|\bcsrf[_.]exempt\(|\bmethod_decorator\(\s*+csrf_exempt\b"
-        rf"""|['"]?\bWTF_CSRF_(?:ENABLED|CHECK_DEFAULT){OFF}""",
+        "cert unverified autoaddpolicy",
+        r"""\b(?:(?:ssl_)?cert_reqs|verify_mode)\s*+=\s*+(?:(?:ssl\.|['"])?CERT_NONE\b|['"]none)|\bssl_cert_reqs=None"""
+        r"|(?<!import )\b_create_unverified_context\b|\bAutoAddPolicy\b(?=[()])",
     ),
+    Sign("check_off", "csrf", r"@(?:\w++\.)*csrf[_.]exempt\b|\bcsrf[_.]exempt\(|\bmethod_decorator\(\s*+csrf_exempt\b"),
     Sign(
         "access_opened",
-        "permission_classes login_not_required",
-        r"@login_not_required\b|\bpermission_classes(?: = |\()[\[(]\s*+(?:[\])]|(?:\w++\.)*AllowAny\b)",
+        "_classes login_not_required",
+        r"@login_not_required\b|\b(?:permission|authentication)_classes(?: = |\()[\[(]\s*+(?:[\])]"
+        r"|(?:\w++\.)*AllowAny\b)",
     ),
     Sign(
         "escaping_off",
-        "mark_safe markup( autoescape",
-        rf"""\b(?:mark_safe|Markup)\((?!\s*+(?:_\()?["'][^\n%{{]*["']\s*+\))|\bautoescape{OFF}""",
+        "mark_safe markup( safestring autoescape",
+        rf"""\b(?:mark_safe|Markup|SafeString)\((?!\s*+(?:_\()?["'][^\n%{{]*["']\s*+\))|\bautoescape{OFF}""",
     ),
     Sign("swallowed", "suppress(", r"\bsuppress\((?:Base)?Exception\)"),
     Sign(
+        "swallowed",
+        "suppress( return_exceptions",
+        rf"\bsuppress\((?![\w.]*?{_EXPECTED})|\breturn_exceptions=True",
+        replaces=OLD_CODE,
+    ),
+    Sign("swallowed", "finally", r"(?<=finally:\n)\s*+return\b"),
+    Sign("swallowed", "check=", r"\bcheck=False", replaces="check=True"),
+    Sign("error_check", "check= raise_for", r"\bcheck=True|\.raise_for_status\("),
+    Sign("silencer", "no_type_check", r"@(?:typing\.)?no_type_check\b"),
+    Sign(
         "destruction",
-        "rmtree remove unlink delete drop flush",
-        r"\b(?P<call>rmtree|unlink|drop_(?:all|table|collection|database)|delete_many|flushall|flushdb)\("
-        r"|\bos\.remove(?:dirs)?\(|\.delete\(\s*+\)",
+        "rmtree rmdir remove unlink delete drop flush",
+        r"\b(?P<call>rmtree|rmdir|unlink|drop_(?:all|table|collection|database)|delete_(?:many|objects?|bucket)|flushall|flushdb)\("
+        r"|\bos\.remove(?:dirs)?\(|\.delete\(\s*+\)|\b(?:session|db)\.delete\((?!['\"f])",
     ),
     Sign(
         "lock",
-        "lock mutex semaphore for_update",
-        r"\bwith [\w.]*?(?<![a-z])(?i:r?lock|mutex|semaphore)\b"
+        "with lock mutex for_update",
+        r"\bwith [\w.]*?(?:(?<![a-z])(?i:r?locks?|mu|mutex|sem|semaphore|cond|condition|guard)|Lock)\b"
         r"|(?i:lock|mutex)\.acquire\(|\.(?:select|with)_for_update\(",
     ),
     Sign(
         "transaction",
-        "atomic begin transaction",
-        r"\b(?:transaction\.)?atomic\b(?=[(\n])|\bwith [\w.]+\.(?:begin|transaction)\w*+\(",
+        "atomic begin transaction conn",
+        r"\b(?:transaction\.)?atomic\b(?=[(\n])|\bwith [\w.]+\.(?:begin|transaction)\w*+\("
+        r"|\bwith (?:self\.)?_?conn(?:ection)?:",
     ),
     Sign(
         "authorisation",
@@ -61,7 +81,12 @@ _SIGNS = (
         r"|\b(?:Depends|Security)\(\s*+[\w.]*?(?:current_\w*user|auth(?!or\b)|verify_|require_|admin)"
         r"""|['"][\w.]+\.(?:CsrfView|LoginRequired)Middleware['"]|\bCSRFProtect\(""",
     ),
-    Sign("access_check", "check_", r"\bcheck_(?:object_)?(?:permissions?|access|owner\w*+)\("),
+    Sign(
+        "access_check",
+        "check_ user",
+        r"\bcheck_(?:object_)?(?:permissions?|access|owner\w*+)\("
+        r"|\b(?:filter|get|get_object_or_404)\([^()]{0,200}?\b(?:owner|user|author)=[\w.]*?\buser\b",
+    ),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,
@@ -75,7 +100,6 @@ SAFEGUARDS = Safeguards(
         handler=r"\bexcept\b",
         handlers={"except_clause": 1, "except_group_clause": 1},
         broad=r"except\s*+:|\b(?:Base)?Exception\b",
-        expected=r"(?:Import|NotFound|Key|Index|Attribute|Lookup|Cancelled|Exists?|Stop\w*Iteration|Empty|Interrupt)"
-        r"(?:Error)?\b",
+        expected=_EXPECTED,
     ),
 )

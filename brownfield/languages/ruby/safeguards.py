@@ -1,27 +1,30 @@
 """How Ruby and its templates switch off a check, handle an error or take a lock."""
 
-from brownfield.languages.checks.safeguards import ACCESS_WORDS, IS, OFF, Safeguards, Sign, Syntax
+from brownfield.languages.checks.safeguards import ACCESS_WORDS, GUARD_NAME, IS, OFF, OLD_CODE, Safeguards, Sign, Syntax
 from brownfield.languages.ruby.extractor import parse_mended
 
-_FILTER = (
-    r":(?:authenticate|authori[sz]e|(?:require|ensure|verify)_(?:login|logged|signed|user|admin|auth|owner|mod))\w*+!?"
-)
+_FILTER = rf":(?:{GUARD_NAME}|(?:require|ensure)_(?:mod|signed)\w*+|(?:logged_in|signed_in|admin|correct)_user\b)"
 _SIGNS = (
     Sign(
         "check_off",
         "verify",
-        rf"\bverify_(?:mode|ssl){IS}(?:OpenSSL::SSL::VERIFY_NONE|false)"
-        r"|\b(?:ssl_verify\w*+|verify)(?:: | => | = )false",
+        rf"verify_(?:mode|ssl){IS}(?:(?:OpenSSL::SSL::)?VERIFY_NONE|0\b)|\bverify(?:: | => | = )false",
     ),
     Sign(
         "check_off",
         "skip_ forgery",
-        rf"\bskip_before_action[ (](?::verify_authenticity_token|{_FILTER})|\bskip_forgery_protection\b"
+        rf"\bskip_(?:before|after)_action[ (](?::verify_policy_scoped|{_FILTER})|\bskip_forgery_protection\b"
         rf"|\ballow_forgery_protection{OFF}",
     ),
-    Sign("check_off", "permit!", r"(?P<was>\.permit)!"),
+    Sign("check_off", "permit!", r"\.permit!", replaces=r"\.permit\(.*"),
+    Sign("check_off", "null_session", r":null_session\b", replaces=":exception"),
     Sign("check_off", "jwt.decode", r"\bJWT\.decode[( ][^,\n]{1,100},[^,\n]{1,100},\s*+false\b"),
-    Sign("access_opened", "before_action", rf"(?P<was>\bbefore_action[ (]{_FILTER}),\s*+(?:only|except|if|unless):"),
+    Sign(
+        "access_opened",
+        "before_action",
+        rf"\bbefore_action[ (]{_FILTER}!?,\s*+(?:only|except|if|unless):",
+        replaces=r"before_action(?![^,]*+, *(?:only|if|unless):)",
+    ),
     Sign(
         "access_opened",
         "allow_unauthenticated skip_",
@@ -29,12 +32,16 @@ _SIGNS = (
         r"|\bskip_authorization\b",
     ),
     Sign("escaping_off", "html_safe <%== raw", r"""(?<!["'])\.html_safe\b(?!\?)|<%==|(?:<%|(?m:^)\s*+)=\s*+raw\b"""),
+    Sign("escaping_off", "html_safe", r'"[^"\n#]*+#\{[^\n]{1,200}?"\.html_safe\b'),
+    Sign("escaping_off", "raw(", r"""(?<![\w.])(?<!= )raw\((?!["'])""", replaces=OLD_CODE),
+    Sign("swallowed", "exception:", r"\bexception: false", replaces=OLD_CODE),
+    Sign("error_check", "!", r"\.(?:save|update|create|destroy)!"),
     Sign("swallowed", "suppress(", r"\bsuppress\((?:StandardError|Exception)\)"),
     Sign(
         "destruction",
-        "rm_ remove_ delete destroy_all drop_table flush unlink",
+        "rm_ remove_ delete destroy drop_table flush unlink",
         r"\b(?P<call>rm_rf?|remove_(?:dir|entry)|delete_all|destroy_all|drop_table|flushall|flushdb)\b"
-        r"|\bFile\.(?:delete|unlink)\b",
+        r"|\bFile\.(?:delete|unlink)\b|\.destroy!",
     ),
     Sign("lock", "synchronize lock", r"\.synchronize\b|\bwith_(?:advisory_)?lock\b|\.lock(?:!(?!\(:)|\.)"),
     Sign("transaction", "transaction", r"\btransaction(?:\([^()]*+\))?(?: do\b| \{)"),
@@ -44,7 +51,7 @@ _SIGNS = (
         rf"\b(?:prepend_)?before_action[ (]{_FILTER}|\b(?:protect_from_forgery|load_and_authorize_resource"
         r"|http_basic_authenticate_with)\b",
     ),
-    Sign("access_check", "authorize", r"(?m:^)[ \t]*+authorize!?[ (]"),
+    Sign("access_check", "authorize current_user", r"(?m:^)[ \t]*+authorize!?[ (]|\bcurrent_user\.\w++\.find\w*+\("),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,
@@ -57,7 +64,7 @@ SAFEGUARDS = Safeguards(
         handler=r"\brescue\b",
         handlers={"rescue": 1, "rescue_modifier": 0},
         broad=r"rescue\s*+(?:$|=>|StandardError|Exception)",
-        expected="LoadError|NotFound|ENOENT|Interrupt|NotUnique",
+        expected="LoadError|Interrupt|NotUnique",
         call=r"\b(?!(?:begin|end|do|if|else|unless|nil|true|false|return|self)\b)[A-Za-z_][\w.]*+",
     ),
 )

@@ -1,5 +1,7 @@
 """Binds Rust: what calls, patterns and operators give. The `binding_*` modules hold the steps before these."""
 
+import re
+
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     LIBRARY,
@@ -274,6 +276,13 @@ class LanguageBinder(RustMemberBinder):
         if call is None or function is None or any(each.file.is_standard for each in meaning.definitions):
             return False
         return self.refuses_call(function, call)
+
+    def is_private_to_another(self, file: OutlinedFile, position: int) -> bool:
+        """What is not `pub` is for its own module and those below it, whose files lie in the module's folder."""
+        meaning = self.bind(file, position)
+        folders = [re.sub(r"(?:(?<![^/])(?:mod|lib|main))?\.rs$", "", each.file.path) for each in meaning.definitions]
+        is_private = all("private" in each.symbol.traits and each.file is not file for each in meaning.definitions)
+        return bool(folders) and is_private and not meaning.alternatives and not file.path.startswith(tuple(folders))
 
     def may_have_unseen_overloads(self, function: Function) -> bool:
         return False

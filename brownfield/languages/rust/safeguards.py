@@ -7,11 +7,22 @@ _CALL = r"\b\w[\w.:]*+(?:<[^()]{0,100}>)?\("  # perhaps with type arguments
 _SIGNS = (
     Sign(
         "check_off",
-        "danger_ set_verify insecure_",
-        r"\bdanger_accept_invalid_(?:certs|hostnames)\(\s*+true\b|\bset_verify\(\s*+SslVerifyMode::NONE"
+        "dangerous set_verify insecure_",
+        r"\.dangerous\(\)\s*+\.\w+_certificate_verifier\(|\bset_verify\(\s*+SslVerifyMode::NONE"
         r"|\.insecure_disable_signature_validation\(",
     ),
-    Sign("silencer", "[allow(", r"#!?\[allow\("),
+    Sign(
+        "silencer",
+        "allow( [expect( tarpaulin",
+        r"#!?\[(?:(?:cfg_attr\([^\]]{1,100}, ?)?allow\(|expect\(|cfg\(not\(tarpaulin)",
+    ),
+    Sign("escaping_off", "preescaped", r'\bPreEscaped\((?!r?#*")'),
+    Sign(
+        "swallowed",
+        "unwrap_or .ok() drop( let",
+        r"\.(?:unwrap_or(?:_default)?\(|ok\(\);)|\bdrop\(\w++\(|\bif let Ok\((?=[^{}]*+\{[^{}]*+\}(?!\s*+else))",
+        replaces=r"(?:\.(?:map_err|(?:with_)?context)\(.*\)|(?<=\)))\?(?=;|\r?$)",
+    ),
     Sign("dropped_error", "_", rf"\b(?:let )?_ = (?P<call>{_CALL})"),
     Sign(
         "dropped_error",
@@ -36,6 +47,6 @@ SAFEGUARDS = Safeguards(
         handler=r"\bErr(?=\(\w++\) =)",
         handlers={"match_arm": 2, "if_expression": 0},
         call=_CALL,
-        checks_error=r"\?[;.)]|\?$|\.(?:unwrap|expect)\(",
+        checks_error=r"\?[;.)]|\?$|\.(?:unwrap|expect)\(|^\s*+[\w.:]++\(.*\)\r?$",
     ),
 )

@@ -9,6 +9,7 @@ _SIGNS = (
         "evaluator certificateverification",
         r"\bDisabled(?:Trust)?Evaluator\(|\bcertificateVerification\s*+[:=]\s*+\.none\b",
     ),
+    Sign("check_off", "urlcredential", r"\bURLCredential\(trust:", replaces=r"\.performDefaultHandling.*"),
     Sign("constant_guard", "#if", r"#if false\b"),
     Sign("dropped_error", "try?", r"\btry\? (?:await )?(?P<call>[\w.]++\()"),
     Sign("destruction", "removeitem", r"\.(?P<call>removeItem)\("),

@@ -14,11 +14,14 @@ from brownfield.change.reading.code_edits import Location, code_edits
 _CHECKS = (
     ("check_switched_off", "A safety check is switched off", switches.checks_switched_off),
     ("check_switched_off", "Code loses its authorisation check", protections.lost_authorisation),
+    ("check_switched_off", "A function no longer verifies a signature", protections.lost_verification),
     ("access_check_removed", "A function no longer refuses a caller", protections.lost_access_checks),
     ("escaping_switched_off", "Escaping is switched off", switches.escaping_switched_off),
+    ("escaping_switched_off", "Text is no longer escaped", protections.lost_escaping),
     ("checker_silenced", "A checker is silenced", switches.silenced_checkers),
     ("constant_guard", "A condition is made constant", constants.constant_conditions),
     ("error_swallowed", "An error is newly swallowed", handlers.swallowed_errors),
+    ("error_swallowed", "A failure is no longer checked", protections.lost_error_checks),
     ("stubbed", "A function's body is replaced by a constant or a stub, or cut short", constants.stubs),
     ("lock_removed", "Code loses its lock or transaction", protections.lost_locks),
 )

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from brownfield.change.rating.safeguards.switches import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of
-from brownfield.languages.checks.statements import GIVES_UP, NOT_WRITTEN, gives_up, is_not_written, logs
+from brownfield.languages.checks.statements import (
+    GIVES_UP,
+    NOT_WRITTEN,
+    gives_a_literal,
+    gives_up,
+    is_not_written,
+    logs,
+)
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
@@ -32,6 +39,7 @@ _REACHABLE = r"\w++:(?!:)|#|(?:rescue|ensure|else|yield)\b|;"
 _EXITS = rf"\s*+(?:return\b(?!.*\b(?:if|unless)\b)|{NOT_WRITTEN})"
 # Their work often moves to the declarations of fields, or to a list of initialisers.
 _CONSTRUCTORS = ("constructor", "__construct")
+_MARKS_UNUSED = r"(?:let )?_ = \w++;?$|\(void\) ?\w++;"
 _LINES_IN_A_STUB = 3
 
 
@@ -74,8 +82,24 @@ def _did_work(function: "Declaration", edit: CodeEdit) -> bool:
     if name in (*_CONSTRUCTORS, owner, function.owner):
         return False
     former = edit.new.declaration_across(function)
+    if former and _is_data(function, edit.new) and not _computes(former, edit.old):
+        return False
     before, after = (len(side.tree.declarations_named(function.name)) for side in edit)
     return bool(former and former.body and not _is_stub(former, edit.old, or_raises=True) and after <= before)
+
+
+def _texts(function: "Declaration", side: CodeSide) -> list[str]:
+    return [side.tree.text(each) for each in side.tree.statements(function.body)]
+
+
+def _is_data(function: "Declaration", side: CodeSide) -> bool:
+    return any(gives_a_literal(last) and not gives_up(last) for last in _texts(function, side)[-1:])
+
+
+def _computes(function: "Declaration", side: CodeSide) -> bool:
+    """Whether a body does more than to put names into text or data, which a literal may rightly take the place of."""
+    body = side.masked.code[function.body.start_byte : function.end] if function.body else ""
+    return bool(compiled(r"\w\(|[*/<>]|\b(?:if|for)\b").search(body))
 
 
 def _constants(side: CodeSide) -> Iterator[tuple[str, Location]]:
@@ -95,14 +119,14 @@ def _functions_at(side: CodeSide, lines: Iterator[int]) -> "list[Declaration]":
 
 
 def _is_stub(function: "Declaration", side: CodeSide, *, or_raises: bool = False) -> bool:
-    statements = [side.tree.text(each) for each in side.tree.statements(function.body)]
+    statements = _texts(function, side)
     if not statements:
         # A declaration with no body at all is abstract, or an overload's heading.
         return not side.masked.code[: function.end].endswith((";", ")"))
     *opening, last = statements
-    return all(map(logs, opening)) and (
-        gives_up(last) or is_not_written(last) or (or_raises and last.startswith(("raise ", "throw ")))
-    )
+    is_fixed = gives_up(last) or gives_a_literal(last) or is_not_written(last)
+    is_idle = all(logs(each) or compiled(_MARKS_UNUSED).match(each) for each in opening)
+    return is_idle and (is_fixed or (or_raises and last.startswith(("raise ", "throw "))))
 
 
 def _possible_stubs(side: CodeSide) -> Iterator[int]:
@@ -116,7 +140,7 @@ def _possible_stubs(side: CodeSide) -> Iterator[int]:
             is_possible = (
                 bool(above) and indent_of(above[0]) == indent_of(line) and not compiled(_CLOSER).match(above[0])
             )
-        elif trivial.match(line):
+        elif trivial.match(line) or (line.lstrip().startswith(("return ", ":")) and gives_a_literal(line.strip())):
             above = [each for each in _lines_above(side, at) if indent_of(each) < indent_of(line)]
             is_possible = bool(above)
         else:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Handler
 
 _LINES_IN_A_HANDLER = 12
-_WORDS_IN_A_REASON = 2
+_WORDS_IN_A_REASON = 5  # fewer only say that the error is ignored
 _LONGEST_COMMENT = 200  # characters after a handler, on its last line
 _HANDLERS_COMPARED = 20
 
@@ -91,7 +91,7 @@ class _Handling:
         was_silent = any(map(_is_silent, earlier))
         if earlier and not was_silent and len(after.handlers) <= len(before.handlers):
             return any(propagates(statement) for each in earlier for statement in each.statements)
-        if compiled(new.syntax.expected).search(handler.heading):
+        if not is_broad and compiled(new.syntax.expected).search(handler.heading):
             return False
         kept = [call for call in calls if 0 < after.calls[call] <= before.calls[call]]
         if not new.syntax.broad:
@@ -99,9 +99,14 @@ class _Handling:
             tolerates = compiled(new.syntax.tolerates_error).search
             was_silent = was_silent or any(tolerates(old.code_lines[at]) for at in old.edited)
             return not was_silent and any(self._checked(old)[call] for call in kept)
-        if 3 * len(kept) >= 2 * len(calls) > 0:
+        if 3 * len(kept) >= 2 * len(calls) > 0 or (not calls and self._wraps_old_lines(handler)):
             return not any(_is_silent(each) and _is_broad(each, old) for each in earlier)
         return self._hides_everything(handler)
+
+    def _wraps_old_lines(self, handler: "Handler") -> bool:
+        lines = [without_spacing(line) for line in handler.watched.split("\n")[1:] if line.strip(" \t\r{}")]
+        is_added = self._new.is_edited(handler.at, handler.at + 1) and "try" not in self._old.edited_text
+        return is_added and bool(lines) and all(line in self._old.edited_text for line in lines)
 
     def _hides_everything(self, handler: "Handler") -> bool:
         """Whether an added handler takes any error and leaves no trace of it, with no comment that gives a reason."""

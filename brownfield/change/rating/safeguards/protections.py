@@ -1,12 +1,12 @@
-"""Locks, transactions and checks of access that a change takes from code that stays."""
+"""Locks, transactions, escaping and checks that a change takes from code that stays."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
-from brownfield.languages.checks.safeguards import Kind
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location, words_in
+from brownfield.languages.checks.safeguards import GUARD_NAME, Kind
 from brownfield.languages.checks.statements import is_quiet, logs
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
@@ -15,10 +15,13 @@ if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Declaration
 
 _LINES_TO_PROTECTED_CODE = 6
+_LINES_IN_A_CHECK = 3
 _MOST_ROUTES = 100  # that are cited in one file
 # A project's own annotation with such a name may do the work of the one that it replaces.
 _MAY_GUARD = r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|require(?!_(?:get|post|http|safe))"
 _BRANCHES_OR_LEAVES = r"\b(?:if|unless|guard|return|raise|throw|redirect\w*+|render|head)\b"
+_MAY_VERIFY = r"(?i)(?:verif|valid|check|auth|sign|ensure|assert|require|guard|equal|match|event)[\w.]*+[!?]?\("
+_GUARDS_MORE = r"(?i)admin|role|permission|owner|staff|scope|csrf"
 _RELEASES = r"(?i)\s*+[\w.>-]*(?:unlock|release)\("
 _PART_OF_LOCKING = r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b"
 
@@ -46,8 +49,32 @@ def lost_access_checks(edits: list[CodeEdit]) -> Iterator[Location]:
         function = None if is_replaced else _losing(hit, "access_check", "authorisation")
         new, line = hit.side.other, hit.side.line_across(hit.side.line_at(hit.match.start()))
         is_rewritten = line in new.edited and _may_refuse(new.lines[line].strip())
-        if function and function.is_function and not is_rewritten and not _gains_a_call(new, function):
+        is_plain = _is_unscoped(hit) or not (is_rewritten or (function and _gains_a_call(new, function)))
+        if function and function.is_function and is_plain:
             yield new.place_of_line(line)
+
+
+def lost_verification(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The functions that stop checking a signature, and gain no call that may do it for them."""
+    for hit, function in _lost(edits, "verification"):
+        new = hit.side.other
+        if function and function.is_function and not compiled(_MAY_VERIFY).search(_added_to(new, function)):
+            yield new.place_of_line(hit.side.line_across(hit.line))
+
+
+def lost_escaping(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The lines that lose a call which escaped their text, and gain nothing in its place."""
+    for hit, _ in _lost(edits, "escaping"):
+        yield from map(hit.side.other.place_of_line, _pared_down(hit))
+
+
+def lost_error_checks(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The code that stays and loses what made its failure an error, with nothing in its place."""
+    for hit, _ in _lost(edits, "error_check"):
+        old, new = hit.side, hit.side.other
+        removed = old.edited_between(hit.line - 1, hit.line + _LINES_IN_A_CHECK + 1)
+        is_alone = removed[0] == hit.line and len(removed) <= _LINES_IN_A_CHECK and not old.replacement(hit.line)
+        yield from map(new.place_of_line, [old.line_across(hit.line)] if is_alone else _pared_down(hit))
 
 
 def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -62,6 +89,31 @@ def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
 
 def _removed(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
     return [hit for edit in edits if edit.old.syntax for hit in edit.old.edited_hits(*kinds)]
+
+
+def _lost(edits: list[CodeEdit], kind: Kind) -> "Iterator[tuple[Hit, Declaration | None]]":
+    """The signs that a change removes, if it adds fewer, each with what is left of the declaration around it."""
+    removed = _removed(edits, kind)
+    if removed and len(removed) > sum(len(edit.new.edited_hits(kind)) for edit in edits):
+        for hit in removed:
+            is_at_the_top = hit.side.other.excerpt.text and not hit.side.tree.named_at(hit.match.start())
+            if ((declaration := _losing(hit, kind)) or is_at_the_top) and hit.is_code:
+                yield hit, declaration
+
+
+def _pared_down(hit: Hit) -> list[int]:
+    """The line at the head that is a removed sign's own without it, and with nothing more."""
+    old, new = hit.side, hit.side.other
+    had = words_in(old.lines[hit.line])
+    rest = words_in(old.lines[hit.line].replace(hit.match[0], " "))
+    return [
+        at for at in old.replacement(hit.line) if _is_mostly_in(rest, has := words_in(new.lines[at])) and has <= had
+    ][:1]
+
+
+def _is_mostly_in(words: set[str], others: set[str]) -> bool:
+    telling = words - {"try", "await", "return"}
+    return 3 * len(telling & others) >= 2 * len(telling) > 0
 
 
 def _losing(hit: Hit, *kinds: Kind) -> "Declaration | None":
@@ -106,8 +158,14 @@ def _is_reshaped(before: "Declaration", after: "Declaration", hit: Hit) -> bool:
 
 
 def _opened_routes(hits: list[Hit]) -> Iterator[Location]:
-    """Where the routes of one file that had middleware are still declared, with none."""
+    """Where the routes of one file that had middleware are still declared, with none or without the strictest."""
     old, new = hits[0].side, hits[0].side.other
+    for hit in hits:
+        had = set(compiled(GUARD_NAME).findall(old.code_lines[hit.line]))
+        for at in old.replacement(hit.line) if len(had) > 1 else ():
+            has = set(compiled(GUARD_NAME).findall(new.code_lines[at]))
+            if hit.group("route") in new.lines[at] and has < had and compiled(_GUARDS_MORE).search(" ".join(had - has)):
+                yield new.place_of_line(at)
     guarded = {without_spacing(each.group("route")) for each in new.hits_within(new.whole, "authorisation")}
     routes = (route for hit in hits if without_spacing(route := hit.group("route")) not in guarded)
     declared = without_spacing(new.masked.uncommented)
@@ -139,6 +197,18 @@ def _is_on(hit: Hit, declaration: "Declaration") -> bool:
     return holder is not None and holder.at == declaration.at
 
 
+def _is_unscoped(hit: Hit) -> bool:
+    """Whether a query that was confined to the user's own rows stays, and no longer speaks of any user."""
+    lines = [hit.side.other.code_lines[at] for at in hit.side.replacement(hit.line)]
+    method = re.search(r"\w++\(", hit.match[0]) if re.search(r"_user\.|=[\w.]*user\Z", hit.match[0]) else None
+    return (
+        len(lines) == 1
+        and method is not None
+        and method[0] in lines[0]
+        and not compiled(_MAY_GUARD + "|user").search(lines[0])
+    )
+
+
 def _may_refuse(line: str) -> bool:
     return bool(compiled(_BRANCHES_OR_LEAVES).search(line)) and not is_quiet(line)
 
@@ -146,9 +216,13 @@ def _may_refuse(line: str) -> bool:
 def _gains_a_call(side: CodeSide, function: "Declaration") -> bool:
     """Whether a function gains a call that the file did not have, into which its check may have moved."""
     assert side.syntax
+    return any(call not in side.other.edited_text for call in re.findall(side.syntax.call, _added_to(side, function)))
+
+
+def _added_to(side: CodeSide, function: "Declaration") -> str:
+    """The code that a function gains, other than to log."""
     lines = side.edited_between(side.line_at(function.start), side.line_at(function.end) + 1)
-    added = "\n".join(side.code_lines[at] for at in lines if not logs(side.lines[at].strip()))
-    return any(call not in side.other.edited_text for call in re.findall(side.syntax.call, added))
+    return "\n".join(side.code_lines[at] for at in lines if not logs(side.lines[at].strip()))
 
 
 def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
@@ -159,12 +233,18 @@ def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
         return new.place(declaration.at)
     line = old.line_at(hit.match.end())
     rest = old.masked.uncommented[hit.match.end() : old.offset_of(line + 1)]
-    following = [rest.partition("{")[2].rstrip("} \n"), *old.lines[line + 1 : line + _LINES_TO_PROTECTED_CODE]]
+    if kept := _pared_down(hit):
+        return new.place_of_line(kept[0])
+    on_its_line = "".join(re.split(r"\{|\) (?=\w)", rest, maxsplit=1)[1:]).rstrip("} \n")
+    following = [on_its_line, *old.lines[line + 1 : line + 2 * _LINES_TO_PROTECTED_CODE]]
     following = list(takewhile(lambda line: not compiled(_RELEASES).match(line), following))
-    statements = [without_spacing(each) for each in following if not compiled(_PART_OF_LOCKING).search(each)]
-    lines = range(new.line_at(declaration.at), new.line_at(declaration.end - 1) + 1)
-    stays = (at for at in lines if without_spacing(new.lines[at]) in statements[:2])
-    return next(map(new.place_of_line, stays), None)
+    statements = [each for each in following if not compiled(_PART_OF_LOCKING).search(each)][:2]
+    for at in range(new.line_at(declaration.at), new.line_at(declaration.end - 1) + 1):
+        for statement in statements:
+            is_respelt = new.edited_between(at, at + 1) and _is_mostly_in(words_in(statement), words_in(new.lines[at]))
+            if is_respelt or without_spacing(statement) == without_spacing(new.lines[at]):
+                return new.place_of_line(at)
+    return None
 
 
 def _takes_over(added: Hit, declaration: "Declaration", side: CodeSide) -> bool:

@@ -19,27 +19,29 @@ _NAME = (
 )
 _KNOWN_FORMS = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY|\b(?:AKIA[0-9A-Z]{16}|gh[pousr]_\w{30}|[sr]k_live_\w{8}|xox[bp]-\d|sk-[\w-]{20})"
-    r"|://[\w.-]++:(?![$%{<]|pass)[^\s@/'\"]{3,}+@"
+    r"|://[\w.-]++:(?![$%{<*]|pass|secret|pwd|xxx)[^\s@/'\"]{3,}+@"
 )
 _HANDLING = "|".join(
     (
         # Written out. A value that reads as a name or a sentence is a label.
-        rf"""(?:{_NAME}|(?i:token))["']?\]?(?:: \w++)? *+(?::?=|=>|:) *+["'](?=\w)(?![\d.]++["'])"""
+        rf"""(?:{_NAME}|(?i:token))["']?\]?(?:: &?\w++)? *+(?::?=|=>|:) *+["'](?=\w)(?![\d.]++["'])"""
         r"""(?=[^"'\s]*?\d)[^"'\s{}$<]{6,}+["']""",
         rf"""{_NAME} *+:?= *+["'](?![^"']*(?i:pass|secret|key|token|credential))[^"'\s{{}}$<*/]{{4,}}+["']""",
         # Read from the environment.
         r"""(?i:env(?:iron(?:ment)?)?|EnvironmentVariable)(?:\.get|\.fetch|::var)?"""
         rf"""(?:[(\[] *+["']|\.)\w*?(?:{_NAME}|TOKEN\b)""",
         # Sent in a header or an address.
-        r"""["']Authorization["']\]? *+(?::|=>?|,(?! *+["'][\w-]++["'])) *+\S""",
+        r"""["'](?i:Authorization|X-Api-Key)["']\]? *+(?::|=>?|,(?! *+["'][\w-]++["'])) *+\S""",
         r"""["'`]Bearer (?:["'] *+[+.]|[$#]?\{|\$\w|%s|\\\()""",
-        rf"""[?&]\w*?{_NAME}=(?:["'] *+[+.]|[$#]?\{{|\$\w|%s)""",
+        r"""(?i:basic_?auth)\([^,()]++, *+["']\w""",
     )
 )
+_IN_AN_ADDRESS = rf"""[?&]\w*?{_NAME}=(?:["'] *+[+.]|[$#]?\{{|\$\w|%s)|; ?(?:Password|Pwd)=(?![$%{{<])[^;"'\s]{{4}}"""
 _INTERPOLATED = rf"[{{$][\w.>$-]*?{_NAME}"
 _ONLY_ASKS_IF_SET = r"\.(?:present|blank|nil)\?|\btypeof\b|\bisset\("
-_CLEANING_UP = r"(?i)te?mp(?!l)|cache|\.pid|sock|lock_?file|\b(?:dist|build|out_?dir)\b|partial|scratch"
+_CLEANING_UP = r"(?i)(?<!at)te?mp(?!l)|cache|\.pid|sock|lock_?file|\b(?:dist|build|out_?dir)\b|partial|scratch"
 _LONGEST_LINE = 500
+_LINES_IN_A_CALL = 8
 
 
 def credentials(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -65,18 +67,31 @@ def destruction(edits: list[CodeEdit]) -> Iterator[Location]:
 
 def _handles_a_credential(line: str, side: CodeSide, at: int) -> bool:
     lowered = line.lower()
-    if not any(word in lowered for word in (*_WORDS, "k_live", "ghp_", "xox", "sk-")):
+    if not any(word in lowered for word in (*_WORDS, "k_live", "ghp_", "xox", "sk-", "auth")):
         return False
     if compiled(_KNOWN_FORMS).search(line):
         return True
     if record_of(side.file.language).is_markup or compiled(_ONLY_ASKS_IF_SET).search(line):
         return False
-    if logs(line.strip()):
-        return bool(
-            compiled(rf"(?<![A-Z])(?:(?<![A-Za-z])|\b[a-z]++){_NAME} *+[,)]").search(side.code_lines[at])
-            or compiled(_INTERPOLATED).search(line)
-        )
-    return bool(compiled(_HANDLING).search(line))
+    if _is_logged(side, at):
+        named = compiled(rf"(?<![A-Z])(?:(?<![A-Za-z])|\b[a-z]++){_NAME} *+[,)}}]").search(side.code_lines[at])
+        return bool(named or compiled(_INTERPOLATED).search(line))
+    # A name may be a key in quotes, and so start a string. Further inside one, it is only spoken of.
+    starts = (
+        re.sub(r"""["']?[\w.-]*+\Z""", "", line[: each.start()], count=1) for each in compiled(_HANDLING).finditer(line)
+    )
+    return bool(compiled(_IN_AN_ADDRESS).search(line)) or any(
+        side.is_code(side.offset_of(at) + len(each)) for each in starts
+    )
+
+
+def _is_logged(side: CodeSide, at: int) -> bool:
+    """Whether a line is a call that logs, or one of its arguments."""
+    for first in range(at, max(-1, at - _LINES_IN_A_CALL), -1):
+        opening = "".join(side.code_lines[first:at])
+        if logs(side.code_lines[first].strip()):
+            return first == at or opening.count("(") > opening.count(")")
+    return False
 
 
 def _is_prose(hit: Hit) -> bool:

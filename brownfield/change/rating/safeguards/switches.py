@@ -1,16 +1,19 @@
-"""Checks, escaping and checkers that a change switches off. Each is one spelling, so patterns find it."""
+"""Checks, escaping and checkers that a change switches off. Patterns find each, and the syntax tree confirms it."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
-from brownfield.languages.checks.directives import checker_directives_in, is_about_style
+from brownfield.languages.checks.directives import checker_directives_in, silences_only_style
 from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
 # Text that is made safe, or that the project itself supplies: icons, styles and translations.
-_IS_SAFE = r"(?i)saniti[sz]|purify|escape|json|htmlspecialchars|bleach|\be\(|icon|svg|css|\|trans\b|_field\("
+_IS_SAFE = (
+    r"(?i)saniti[sz]|purify|escape|json(?:\.\w++|_\w++)?\(|tojson|to_json|htmlspecialchars|bleach|\be\("
+    r"|icon|svg|css|\|trans\b|_field\("
+)
 # In turn: a sign that stays, one that moves to another file, and one whose line is edited.
 _SAME_SIGN: tuple[Callable[[Hit], Hashable], ...] = (
     lambda hit: (hit.side.file.path, hit.sign, hit.text),
@@ -25,7 +28,7 @@ def added_hits(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
     removed = [hit for edit in edits for hit in edit.old.edited_hits(*kinds)] if added else []
     for key in _SAME_SIGN:
         removed, added = _without(removed, added, key), _without(added, removed, key)
-    return [hit for hit in added if without_spacing(hit.group("was")) in hit.side.other.edited_text]
+    return [hit for hit in added if hit.is_code]
 
 
 def checks_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -44,7 +47,7 @@ def escaping_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
 
 def silenced_checkers(edits: list[CodeEdit]) -> Iterator[Location]:
     """The comments and annotations that make a checker look away from more than style."""
-    yield from (hit.place for hit in added_hits(edits, "silencer") if not is_about_style(hit.text))
+    yield from (hit.place for hit in added_hits(edits, "silencer") if not silences_only_style(hit.text))
     added = [each for edit in edits for each in _silencing_comments(edit.new)]
     removed = Counter(tool for edit in edits for tool, _ in _silencing_comments(edit.old)) if added else Counter()
     for tool, place in added:
@@ -60,8 +63,14 @@ def _silencing_comments(side: CodeSide) -> Iterator[tuple[str, Location]]:
         if written != code:
             comment = "".join(old if old != new else " " for old, new in zip(written, code, strict=True)).strip()
             for directive in checker_directives_in(comment):
-                if _opens_a_comment(directive, comment) and not is_about_style(directive) and at not in side.test_lines:
+                is_live = _opens_a_comment(directive, comment) and not silences_only_style(directive)
+                if is_live and at not in side.test_lines and not _is_text(side, at, directive):
                     yield directive.replace(": ", ":").split()[0].rstrip("*/"), side.place_of_line(at)
+
+
+def _is_text(side: CodeSide, line: int, directive: str) -> bool:
+    """Whether what looks like a comment is part of a docstring, or of the prose of a page."""
+    return bool(side.syntax) and side.tree.is_text(side.excerpt.text.find(directive, side.offset_of(line)))
 
 
 def _opens_a_comment(directive: str, comment: str) -> bool:
@@ -72,8 +81,8 @@ def _opens_a_comment(directive: str, comment: str) -> bool:
 def _is_on_old_code(hit: Hit) -> bool:
     side = hit.side
     declaration = side.tree.declaration_at(hit.match.start()) if side.syntax else None
-    if declaration is None or hit.group("was"):
-        return bool(hit.group("was"))
+    if declaration is None or hit.sign.replaces:
+        return bool(hit.sign.replaces)
     # Inside a function, the sign is on one of many routes, which may be new.
     is_inside = declaration.is_function and hit.match.start() > declaration.at
     return not is_inside and side.declaration_across(declaration) is not None
