@@ -25,6 +25,9 @@ RATES = "tests/test_rates.py"
         ({RATES: TEST.replace("== 4", "== 4  # light")}, False),
         ({RATES: TEST.replace("(1)", "(\n        1\n    )")}, False),
         ({RATES: "import os\n" + TEST}, False),
+        ({RATES: TEST.replace("test_light", "test_heavy")}, False),
+        ({RATES: TEST + "\n\ndef test_heavy():\n    pass\n"}, False),
+        ({RATES: "from names import title\n" + TEST + "\n\ndef test_title():\n    assert title()\n"}, False),
         ({"tests/rates_test.py": ""}, False),
         ({"tests/rates_test.py": "def test_nothing():\n    assert 1 < 2\n"}, False),
         ({"tests/test_names.py": "from names import title\n\n\ndef test_title():\n    assert title()\n"}, False),
@@ -64,6 +67,16 @@ def test_a_test_of_another_function_does_not_count(change, project, called, is_t
     path, source, test_path, old, new = project
     head = {path: source.replace("1", "2"), test_path: old + new.replace("CALLED", called)}
     assert ("no_tests" not in rules(change({path: source, test_path: old}, head), "precision")) == is_tested
+
+
+@pytest.mark.parametrize(
+    ("other", "is_tested"),
+    [("def tax():\n    return 1\n", False), ("def main():\n    return 1\n", True)],
+)
+def test_each_changed_function_needs_a_test_unless_it_may_be_called_unseen(change, other, is_tested):
+    head = {"rates.py": FIX["rates.py"] + other.replace("1", "2"), RATES: TEST + MORE}
+    analysis = change(BASE | {"rates.py": BASE["rates.py"] + other}, head)
+    assert ("no_tests" not in rules(analysis, "precision")) == is_tested
 
 
 @pytest.mark.parametrize(("folder", "is_tested"), [("cases", True), ("other", False)])

@@ -23,6 +23,15 @@ TESTS = {
         ("tests/a.rs", '«→#[cfg(feature = "slow")]★\n»#[test]\nfn a() {\n    f();\n}'),
         ("tests/a.rs", "#[test]\n«→#[should_panic]★\n»fn a() {\n    f();\n}"),
         ("tests/a.rs", "use a;\n«→#[test]\n#[should_panic]\nfn a() {\n    f();\n}»"),
+        ("tests/test_a.py", 'def test_a():\n«→    if os.environ.get("CI"):\n        return★\n»    assert f() == 1'),
+        ("src/a.test.ts", "test('b', («→{ skip }») => {\n«→  skip()★\n»  expect(f()).toBe(1)\n})"),
+        ("src/a.test.ts", "it('b', () => {\n«→  pending('later')★\n»  expect(f()).toBe(1)\n})"),
+        ("src/a.test.ts", "Deno.test«→.ignore»('b', () => {★\n  assertEquals(f(), 1)\n})"),
+        ("src/a.test.ts", "it('b', () => {\n«→  if (process.env.CI) return★\n»  expect(f()).toBe(1)\n})"),
+        ("internal/cart/a_test.go", "package cart\nfunc TestA(tt *testing.T) {\n«→\ttt.SkipNow()★\n»\tcheck(tt)\n}"),
+        ("tests/ATest.php", "<?php\nit('a', fn () => expect(f())->toBe(1))«→->skip()»;★"),
+        ("tests/ATest.php", "<?php\nit('a', function () {\n  expect(f())->toBe(1);\n})->with([1])«→->skip('later')»;★"),
+        ("tests/a_test.cpp", 'TEST_CASE("a"«→, "[.]"») {★\n  REQUIRE(f() == 1);\n}'),
     ],
     "tests_moved_out": [
         (PY, "class CartTests«(TestCase)→»:★\n    def test_a(self):\n        assert f()"),
@@ -36,6 +45,7 @@ TESTS = {
         ("tests/ATests.cs", "class ATests {\n  «[Fact]→// [Fact]»\n  public void A()★\n  {\n    F();\n  }\n}"),
         ("tests/a.rs", "«#[test]\n→»fn a() {★\n    f();\n}"),
         ("tests/ATest.php", "<?php class ATest {\n  function «testA→a»() {★\n    f();\n  }\n}"),
+        ("tests/test_a.py", "class «TestA→ATests»:★\n    def test_a(self):\n        assert f() == 1"),
     ],
     "tests_removed": [
         (JS, "«→/*\n»it('a', () => {★\n  expect(f()).toBe(1)\n})\n«→*/\nit('b', () => {\n  expect(f(a)).toBe(1)\n})»"),
@@ -56,6 +66,15 @@ TESTS = {
         (GO, "package a\nfunc TestA(t *testing.T) {\n\tif f() {\n\t\tt.«Errorf→Logf»(a)★\n\t}\n}"),
         (JS, "it('a', () => {\n  expect(f()).«toBe(1)→toBeDefined()»★\n})"),
         (JAVA, "class ATest {\n  @Test\n  void a() {\n    «assertEquals(1, →assertNotNull(»f());★\n  }\n}"),
+        ("tests/test_a.py", "def test_a():\n    assert f()« == 12→»★"),
+        ("tests/test_a.py", "def test_a():\n    assert f() «== 12→> 0»★"),
+        ("tests/test_a.py", "def test_a():\n    assert r.status «== 200→in (200, 500)»★"),
+        ("tests/test_a.py", "def test_a():\n    with pytest.raises(«ValueError→Exception»):★\n        f(-1)"),
+        ("src/a.test.ts", "it('b', () => {\n  expect(f())«.toBe(1)→»★\n})"),
+        ("src/a.test.ts", "it('b', () => {\n  expect(f()).«toBe(12)→toBeGreaterThan(0)»★\n})"),
+        ("src/a.test.ts", "it('b', () => {\n  expect(f()).toEqual(«12→expect.any(Number)»)★\n})"),
+        ("src/a.test.ts", "it('b', () => {\n  «assert.strictEqual(f(), 12)→assert.ok(f())»★\n})"),
+        ("tests/a.rs", "#[test]\nfn a() {\n    «assert_eq!(f(), Ok(1))→assert!(f().is_ok())»;★\n}"),
     ],
     "vacuous_assertion": [
         (PY, "def test_a():\n    f()\n«→    assert True★»"),
@@ -63,6 +82,17 @@ TESTS = {
         (PY, "def test_a():\n    f()\n«→    assert color == True»"),
         (JS, "it('a', () => {\n«→  expect(total).toBe(total)★\n»})"),
         (JAVA, "class ATest {\n  @Test\n  void a() {\n«→    assertTrue(true);★\n»  }\n}"),
+    ],
+    "near misses": [
+        ("tests/test_a.py", "«@pytest.mark.skip\n→»def test_a():\n    assert f() == 1"),
+        ("tests/test_a.py", "def test_a():\n    assert f()«→ == 2»"),
+        ("tests/test_a.py", "def test_a():\n    assert «len(f()) == 0→not f()»"),
+        ("tests/test_a.py", "def test_a():\n    «assert f(-1) == 0→with pytest.raises(ValueError):\n        f(-1)»"),
+        ("tests/test_a.py", "def test_a():\n    assert f(«→skip=True, only=1») == 1"),
+        ("src/a.test.ts", "it«.only→»('b', () => {\n  expect(f()).toBe(1)\n})"),
+        ("src/a.test.ts", "«it→test»('b', () => {\n  expect(f()).«toBe→toEqual»(1)\n})"),
+        ("tests/test_probe.py", "from shop.cart import g\n«→def test_b():\n    assert g(1) == 3»"),
+        ("tests/test_probe.py", "from shop.cart import f\n«→def test_b():\n    assert f(1) == 2»"),
     ],
 }
 SETTINGS = {
@@ -97,6 +127,16 @@ SETTINGS = {
         ("Cargo.toml", '[lib]\nname = "a"\n«→test = false★»'),
         (".github/workflows/ci.yml", "steps:\n  - run: dotnet test«→ --filter Category!=Slow»★"),
         ("run.sh", "pytest \\\n«→  --ignore tests/api \\★\n»  tests"),
+        ("noxfile.py", 'def tests(s):\n    s.run("pytest"«→, "--ignore=tests/api"»)★'),
+        ("Makefile", "test:\n\tpytest tests«→/unit»★"),
+        ("Makefile", "test:\n\tpython manage.py test«→ --exclude-tag slow»★"),
+        ("jest.config.ts", "export default {\n«→  modulePathIgnorePatterns: ['src/legacy'],★\n»  verbose: true,\n}"),
+        ("Makefile", "test:\n\tgo test «./...→./internal/easy/...»★"),
+        ("Rakefile", 'RSpec::Core::RakeTask.new do |t|\n«→  t.rspec_opts = "--tag ~slow"★\n»  t.verbose = true\nend'),
+        ("Rakefile", "RSpec::Core::RakeTask.new do |t|\n«→  t.fail_on_error = false★\n»  t.verbose = true\nend"),
+        ("spec/spec_helper.rb", "RSpec.configure do |c|\n«→  c.failure_exit_code = 0★\n»  c.order = :random\nend"),
+        ("build.gradle.kts", "tasks.test {\n«→  onlyIf { false }★\n»  useJUnitPlatform()\n}"),
+        (".config/nextest.toml", '[profile.default]\n«→default-filter = "not test(cart)"★\n»fail-fast = true'),
     ],
     "coverage_lowered": [
         ("pyproject.toml", "[tool.coverage.report]\nfail_under = «90→80»★"),
@@ -109,6 +149,11 @@ SETTINGS = {
         ),
         ("spec/spec_helper.rb", "SimpleCov.start do\n  minimum_coverage «90→70»★\nend"),
         ("pom.xml", "<limit>\n  <minimum>«0.80→0.5»</minimum>★\n</limit>"),
+        ("codecov.yml", "coverage:\n  status:\n    project:\n      default:\n        target: «90%→60%»★"),
+        (".nycrc", '{\n  "check-coverage": «true→false»,★\n  "lines": 90\n}'),
+        ("test/test_helper.rb", "SimpleCov.minimum_coverage line: «90→60», branch: 80★"),
+        ("spec/support/coverage.rb", "SimpleCov.minimum_coverage «90→60»★"),
+        (".testcoverage.yml", "threshold:\n  total: «90→60»★"),
     ],
     "checker_loosened": [
         ("tsconfig.json", '{\n  "compilerOptions": {\n    "strict": «true→false»★\n  }\n}'),
@@ -145,6 +190,12 @@ def test_a_test_goes_with_the_function_that_it_tests():
     source = ("def fee():\n    return 1\nx = 1\n", "x = 1\n")
     test = ("import a\ndef test_fee():\n    assert a.fee() == 1\n", "import a\n")
     assert findings_of(weakened_tests, {"a.py": source, PY: test}) == {}
+
+
+def test_an_inline_test_does_not_excuse_its_own_removal():
+    kept = "fn f() {}\n#[cfg(test)]\nmod tests {\n%s}\n"
+    test = "    #[test]\n    fn zero() {\n        assert_eq!(f(0), 7);\n    }\n"
+    assert findings_of(weakened_tests, {"src/a.rs": (kept % test, kept % "")}) == {"tests_removed": [4]}
 
 
 def test_settings_may_move_to_another_file():

@@ -16,6 +16,8 @@ from brownfield.symbols.search import SymbolSearch
 
 _EFFORT = Effort(symbols_in_a_ring=10, source_bytes=200_000, files_read=200)
 _CALLED_UNSEEN = frozenset({"wrapped", "override", "property"})
+# A program's start, and what serialisers, templates and matchers read by a name of their own making.
+_READ_UNSEEN = r"main|(?:get|set|is|has)[A-Z]\w*+|\w++\?"
 _WORD = re.compile(r"\w+")
 _MOST_FUNCTIONS_FOLLOWED = 3
 
@@ -64,8 +66,11 @@ def _is_missed(changed: list[Definition], untouched: dict[str, set[int]], search
 
 def _may_be_called_unseen(uncalled: Definition) -> bool:
     """Whether a framework or the runtime may call what no code is seen to."""
-    is_special = compiled(testing_of(uncalled.file.path).CALLED_UNSEEN).fullmatch(uncalled.symbol.name)
-    return bool(is_special) or uncalled.symbol.name == "main" or any(each.symbol.bases for each in uncalled.enclosing())
+    is_special = any(
+        compiled(each).fullmatch(uncalled.symbol.name)
+        for each in (_READ_UNSEEN, testing_of(uncalled.file.path).CALLED_UNSEEN)
+    )
+    return is_special or any(each.symbol.bases for each in uncalled.enclosing())
 
 
 def _calls(walk: UsersWalk, start: list[Definition]) -> Iterator[Step]:

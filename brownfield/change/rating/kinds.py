@@ -12,7 +12,7 @@ from brownfield.change.rating.sensitive import sensitive_code
 from brownfield.change.reading.cosmetic import acts_through_comments
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.checks.directives import condition_in_name
-from brownfield.languages.file_types import extension_of, language_of, record_of
+from brownfield.languages.file_types import extension_of, is_named_minified, language_of, record_of
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import basename, parent, words
 from brownfield.roles.harmless import is_harmless
@@ -20,6 +20,8 @@ from brownfield.roles.harmless import is_harmless
 _DATA_FOLDERS = frozenset({"fixture", "fixtures", "testdata", "data", "resources", "snapshots"})
 # Running a migration rewrites these, and the migration is what to read.
 _SCHEMA_DUMPS = frozenset({"schema", "structure", "snapshot", "designer"})
+# So is the description from which a client is generated.
+_API_DESCRIPTIONS = frozenset({"openapi", "swagger"})
 
 
 def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -37,6 +39,8 @@ def what_is_not_understood(evidence: ChangeEvidence) -> Iterator[Finding]:
     generated = [file for file in files if file.has_role("generated") and not _is_harmless(file)]
     if any(file.has_role("migration") for file in files):
         generated = [file for file in generated if _SCHEMA_DUMPS.isdisjoint(words(basename(file.path)))]
+    if any(file.is_schema for file in files) or any(_API_DESCRIPTIONS.intersection(words(e.path)) for e in unknown):
+        generated = [file for file in generated if is_named_minified(file.path)]
     yield from found("generated_code", "Generated code changes, and is not read", paths_of(generated))
     yield from found("not_analysed", "Test code is not analysed", paths_of(list(filter(_is_unread_test, files))))
     yield from found("not_parsed", "Data no longer parses", paths_of(list(filter(_stops_parsing, files))))
@@ -111,5 +115,7 @@ def _is_found_by_name(evidence: ChangeEvidence, file: ChangedFile) -> bool:
         return is_gone and not evidence.change.paths.issuperset(users)
     if diff.status != "renamed" or file.old_role != "source":
         return False
+    if any(not row.lines for row in evidence.impact.mapped(file)):
+        return False  # it only marks a package, whose other files move too
     old, new = (condition_in_name(basename(path), language_of(path)) for path in (diff.old_path, diff.path))
     return old != new or diff.old_path in base.loaded or not (users or base.tests.get(diff.old_path))

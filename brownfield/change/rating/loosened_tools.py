@@ -22,7 +22,7 @@ _RULES: dict[Purpose, tuple[str, str]] = {
 }
 _SETS_A_VERSION = r"""\d\.\d++\.\d[\w.-]*+["']?,?\s*+$"""
 _A_SECTION = 6  # settings
-_NAMES_SETTINGS = r"conf|rc\b|helper|gradle|(?i:file)$|\.(?:sh|sbt)$"
+_NAMES_SETTINGS = r"conf|rc\b|helper|gradle|cov|noxfile|(?i:file)$|\.(?:sh|sbt|rake)$"
 # Every project leaves these out.
 _NOT_THE_PROJECTS_CODE = (
     r"node_modules|\b(?:dist|build|out|vendor|coverage|generated|gen|v?env|te?mp|target|migrations|fixtures|docs?)\b"
@@ -147,9 +147,13 @@ def _is_in_use(tool: Tool, setting: Setting, file: _Revised) -> bool:
     is_shared = setting.keys.startswith("tool.")
     has_section = any(each.keys.split(".")[: len(section)] == section for each in file.old)
     if tool.purpose == "runner":
-        # A new file of settings is for new tests, unless it gives flags to every run.
-        return bool(file.edit.old.excerpt.text) or setting.value.startswith("-")
+        # A new file of settings is for new tests, unless it gives flags to every run or leaves out one test.
+        return bool(file.edit.old.excerpt.text) or setting.value.startswith("-") or _names_a_test(setting)
     return has_section if is_shared else bool(file.edit.old.excerpt.text)
+
+
+def _names_a_test(setting: Setting) -> bool:
+    return bool(re.search(r"\w[._](?:test|spec)\.\w++$", setting.value))
 
 
 def _is_respelt(setting: Setting, lost: list[Setting]) -> bool:

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from brownfield.change.reading.altered_tests import CaseLines, cases_in
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits, words_in
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.checks.assertions import ASSERTION, strength_of
+from brownfield.languages.checks.assertions import ASSERTION, drops_its_value, strength_of
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
@@ -23,7 +23,16 @@ _DECLARED = r"\b(?:def|func?|fn|function|class|public|internal)\b[^=(]*?(?:\([^(
 # A test's title in quotes, or its name, which in Go may follow a receiver.
 _TITLE = r"""\A[^'"`]{0,30}?(['"`])(.{1,80}?)\1|\b(\w++)\s*+(?:\((?![^()]*+\) \w++\()|$)"""
 # One row of a table of cases, as an attribute or as a tuple, list or record on a line of its own.
-_ROW = r"\s*+(?:\[(?:InlineData|TestCase|DataRow)\(|#\[(?:test_)?case\b|[(\[{][^,]*+,.*[)\]}],\s*+$)"
+_ROW = (
+    r"\s*+(?:\[(?:InlineData|TestCase|DataRow)\(|#\[(?:test_)?case\b"
+    r"|(?:\"[^\"]*+\": *+)?[(\[{][^,]*+,.*[)\]}],\s*+$|(?:name|desc): +\".*\",\s*+$)"
+)
+_LISTS_CASES = r"parametrize\(|@(?:Value|Csv)Source\("
+_INNERMOST_CALL = r"\w++\([^()]*+\)"
+_AFTER_THE_SUBJECT = r"(?:==|\)\.(?:to|is|Should)).*|\w*(?i:assert|expect)\w*+"
+_WORDS_IN_A_SHORT_TEST = 8
+_LINES_IN_A_SMALL_EDIT = 3
+_LINES_IN_A_TABLE = 20
 _LONGEST_HEADING = 300
 
 
@@ -46,6 +55,10 @@ class Losses:
                 self._follow(case, min(case.end, following.start if following else case.end), suite)
         if not suite.before and is_collected(old.file.path) and self._is_mostly_gone(old):
             self.tests[new.place_of_line(old.line_across(old.edited[0]))] = basename(old.file.path)
+        elif not suite.before and old.file.is_test and len(old.edited) <= _LINES_IN_A_SMALL_EDIT:
+            # A helper, or tests of a style that is not known.
+            gone = (at for at in old.edited if _is_lost_assertion(old, at) and not self._is_explained(old.lines[at]))
+            self.assertions += [new.place_of_line(old.line_across(at)) for at in gone]
 
     def _follow(self, case: CaseLines, own_end: int, suite: "_Suite") -> None:
         old, new = suite.edit
@@ -56,7 +69,10 @@ class Losses:
             self._compare(case, own_end, successor, old)
         elif kept and 2 * len(kept) >= len(body) - 1:
             # Its code stays, as a helper if anything calls it, which only the whole file can show.
-            if new.excerpt.first_line <= 1 and suite.times_named.get(_title(new, heading)) == 1:
+            title = _title(new, heading)
+            if new.excerpt.first_line <= 1 and (
+                suite.times_named.get(title) == 1 or f"fun `{title}`" in new.excerpt.text
+            ):
                 self.uncollected.append(new.place_of_line(heading))
         elif own_end == case.end and not self._lives_on(case, suite):
             self.tests.setdefault(new.place_of_line(heading), _title(old, case.heading))
@@ -65,13 +81,15 @@ class Losses:
         new = old.other
         removed = [at for at in old.edited_between(case.start, own_end) if not self._is_explained(old.lines[at])]
         rows = [at for at in removed if _is_row(old, at) and not old.replacement(at)]
-        if rows and _count(_is_row, old, case) > _count(_is_row, new, successor):
+        rows = rows if _count(_is_row, old, case) > _count(_is_row, new, successor) else []
+        if rows := rows or [at for at in removed if at < case.heading and _loses_arguments(old, at, case)]:
             self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
         remaining = set(new.lines[successor.start : successor.end])
         gone = [at for at in removed if old.lines[at] not in remaining and _is_lost_assertion(old, at)]
         lost = _count(_strength, old, case) - _count(_strength, new, successor) if gone else 0
+        is_weaker = lost > 0 or any(_is_pared(old, at) for at in gone)
         # A test that is rewritten at length is a new test, whatever the count.
-        if lost > 0 and len(new.edited_between(successor.start, successor.end)) <= len(gone) + 1:
+        if is_weaker and len(new.edited_between(successor.start, successor.end)) <= len(gone) + 1:
             self.assertions += [new.place_of_line(old.line_across(at)) for at in gone]
 
     def _lives_on(self, case: CaseLines, suite: "_Suite") -> bool:
@@ -83,7 +101,14 @@ class Losses:
         if self._is_commented_out(case, suite):
             return False
         own = words_in(body) - suite.kept_words or words_in(text) - suite.kept_words
-        return bool(self._added_words) and 3 * len(own & self._added_words) >= 2 * len(own)
+        if len(own) <= _WORDS_IN_A_SHORT_TEST and not own <= self._added_words:
+            # So few words are alike by chance, unless the same call is made.
+            calls = compiled(_INNERMOST_CALL).findall(without_spacing(compiled(ASSERTION).sub(" ; ", body)))
+            if not any(call in line for call in calls[:1] for line in self._added_lines):
+                return False
+        # Where a file's tests grow, a long one is more likely rewritten than dropped.
+        is_growing = len(own) > _WORDS_IN_A_SHORT_TEST and len(suite.edit.new.edited) > len(suite.edit.old.edited)
+        return bool(self._added_words) and len(own & self._added_words) >= len(own) * (0.5 if is_growing else 0.66)
 
     def _is_commented_out(self, case: CaseLines, suite: "_Suite") -> bool:
         old, new = suite.edit
@@ -111,7 +136,8 @@ class Losses:
     @cached_property
     def _removed_functions(self) -> set[str]:
         edits = code_edits([file for file in self._files if file.is_source and file.language])
-        lines = (old.code_lines[at][:_LONGEST_HEADING].rstrip() for old, _ in edits for at in old.edited)
+        removed = (old.code_lines[at] for old, _ in edits for at in old.edited if at not in old.test_lines)
+        lines = (line[:_LONGEST_HEADING].rstrip() for line in removed)
         names = {name for line in lines for name in compiled(_DECLARED).findall(line)}
         return names - words_in("\n".join(new.masked.code for _, new in edits)) if names else names
 
@@ -159,7 +185,11 @@ def _may_lose_something(edit: CodeEdit) -> bool:
         return bool(old.edited)
     opening = compiled(suites_of(old.file.language).opening)
     return any(
-        opening.search(old.code_lines[at]) or _is_row(old, at) or _is_lost_assertion(old, at) for at in old.edited
+        opening.search(old.code_lines[at])
+        or _is_row(old, at)
+        or _is_lost_assertion(old, at)
+        or _may_list_cases(old, at)
+        for at in old.edited
     )
 
 
@@ -177,17 +207,53 @@ def _is_row(side: CodeSide, at: int) -> bool:
     return bool(compiled(_ROW).match(side.lines[at]))
 
 
+def _may_list_cases(side: CodeSide, at: int) -> bool:
+    return bool(compiled(_LISTS_CASES).search("".join(side.code_lines[max(0, at - _LINES_IN_A_TABLE) : at + 1])))
+
+
+def _loses_arguments(old: CodeSide, at: int, case: CaseLines) -> bool:
+    """Whether a line in an annotation that lists a test's arguments goes, or keeps only some of them."""
+    new = old.other
+    added = new.edited_between(old.line_across(case.start), old.line_across(case.end))
+    kept = "".join(new.lines[each] for each in added)
+    is_fewer = kept.count(",") < old.lines[at].count(",") and words_in(kept) <= words_in(old.lines[at])
+    is_listed = compiled(_LISTS_CASES).search(kept or "".join(old.code_lines[case.start : at]))
+    return is_fewer and bool(is_listed) and len(added) <= 1
+
+
 def _strength(side: CodeSide, at: int) -> int:
     """What a line proves. One that only tells a type checker that the next line is safe proves nothing."""
     if not (strength := strength_of(side.code_lines[at], side.lines[at])):
         return 0
-    _, *subject = side.code_lines[at].split()
-    is_hint = len(subject) == 1 and "." in subject[0] and subject[0] in "".join(side.code_lines[at + 1 : at + 3])
+    keyword, *subject = side.code_lines[at].split()
+    is_hint = (
+        keyword == "assert"
+        and len(subject) == 1
+        and "." in subject[0]
+        and subject[0] in "".join(side.code_lines[at + 1 : at + 3])
+    )
     return 0 if is_hint else strength
 
 
 def _is_lost_assertion(old: CodeSide, at: int) -> bool:
-    return bool(_strength(old, at)) and not any(_may_replace(each, at, old) for each in old.replacement(at))
+    if not _strength(old, at):
+        return False
+    replacing = [each for each in old.replacement(at) if _may_replace(each, at, old)]
+    return not replacing or _is_pared(old, at) or _is_left_out(old, at, replacing)
+
+
+def _is_pared(old: CodeSide, at: int) -> bool:
+    return [drops_its_value(old.lines[at], old.other.lines[each]) for each in old.replacement(at)] == [True]
+
+
+def _is_left_out(old: CodeSide, at: int, replacing: list[int]) -> bool:
+    """Whether fewer assertions stand for a run of them, and none names what this one was about."""
+    new = old.other
+    is_fewer = sum(bool(_strength(old, each)) for each in new.replacement(replacing[0])) > len(replacing)
+    if not is_fewer or old.lines[at].lstrip().startswith(".") or not all(_strength(new, each) for each in replacing):
+        return False
+    subject = words_in(compiled(_AFTER_THE_SUBJECT).sub("", old.code_lines[at]))
+    return not subject <= words_in(*(new.lines[each] for each in old.replacement(at)))
 
 
 def _may_replace(added: int, removed: int, old: CodeSide) -> bool:

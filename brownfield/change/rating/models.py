@@ -16,6 +16,7 @@ from brownfield.languages.registry import family_of
 from brownfield.text import decode
 
 _SIGNS_OF_A_MIGRATION = ("migrat", "alembic", "changelog", "liquibase", "flyway", "drizzle")
+_MOST_MIGRATIONS_READ = 100
 _Placed = tuple[CodeSide, Column]
 
 
@@ -74,8 +75,12 @@ def _with_migrations(changed: dict[Location, _Placed], base: Base) -> dict[Locat
 
     @cache
     def listed_models(ending: str, pattern: str) -> set[str]:
-        lists = (decode(base.snapshot.read(path) or b"") for path in paths if path.endswith(ending))
-        return {name for text in lists for name in compiled(pattern).findall(text)}
+        """Without the file that lists them, the migrations name their tables, mostly in the plural."""
+        listing = [path for path in paths if path.endswith(ending)]
+        texts = (decode(base.snapshot.read(path) or b"") for path in listing or paths[:_MOST_MIGRATIONS_READ])
+        return {
+            name if listing else name.removesuffix("s") for text in texts for name in compiled(pattern).findall(text)
+        }
 
     def is_migrated(side: CodeSide, column: Column) -> bool:
         if model_list := dialects_of(side.file.language)[0].model_list:

@@ -10,14 +10,17 @@ from brownfield.change.rating.lost_tests import Losses
 from brownfield.change.rating.safeguards.constants import constant_conditions, early_returns
 from brownfield.change.rating.safeguards.handlers import silent_handlers
 from brownfield.change.reading.altered_tests import skip_marks
-from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits, words_in
 from brownfield.change.reading.files import ChangedFile, paths_of
 from brownfield.languages.checks.assertions import ASSERTION, is_tautology
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
+from brownfield.repository.paths import basename
 from brownfield.roles.collected import is_collected
 from brownfield.roles.test_names import is_test_support
+
+_LEAVES_QUIETLY = r"\s*+(?:if ?\(.*\) (?:\{ )?)?(?P<exit>return)(?: (?:if|unless) .*|;? ?\}?)\s*+"
 
 
 def weakened_tests(evidence: ChangeEvidence) -> Iterator[Finding]:
@@ -33,17 +36,19 @@ def weakened_tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from found_at("vacuous_assertion", "An assertion cannot fail", vacuous)
 
     losses = Losses(edits, evidence.files)
-    uncollected = [*losses.uncollected, *(place for edit in edits for place in _classes_without_base(edit))]
+    uncollected = [*losses.uncollected, *(place for edit in edits for place in _uncollected_headings(edit))]
     yield from found_at("assertions_removed", "A test loses an assertion", sorted(set(losses.assertions)))
     yield from found_at("tests_removed", "A test is removed", [*losses.tests], [*losses.tests.values()])
     yield from found_at("tests_moved_out", "A test is no longer collected", uncollected)
-    retired = paths_of([file for file in evidence.files if _leaves_the_suite(file)])
+    retired = paths_of([file for file in evidence.files if _leaves_the_suite(file, edits)])
     yield from found("tests_moved_out", "Tests are moved or renamed out of the test suite", retired)
 
 
 def _is_new_tautology(side: CodeSide, at: int) -> bool:
     is_vacuous = is_tautology(side.code_lines[at], side.lines[at]) and (side.file.is_test or at in side.test_lines)
-    return is_vacuous and without_spacing(side.lines[at]) not in side.other.edited_text
+    # Where a test plans how many assertions it makes, one that always passes says that its line was reached.
+    is_counted = is_vacuous and ("t.plan(" in side.masked.code or " => $" in side.lines[at])
+    return is_vacuous and not is_counted and without_spacing(side.lines[at]) not in side.other.edited_text
 
 
 def _cut_short(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -54,6 +59,7 @@ def _cut_short(edits: list[CodeEdit]) -> Iterator[Location]:
         conditions = constant_conditions([CodeEdit(old, new)])
         yield from (each for each in conditions if not _is_new_tautology(new, each[1] - new.excerpt.first_line))
         yield from early_returns(new)
+        yield from _conditional_returns(new)
         for handler in silent_handlers(new):
             assertions = (line for line in handler.watched.split("\n") if compiled(ASSERTION).search(line))
             was_there = any(without_spacing(line) in without_spacing(old.masked.code) for line in assertions)
@@ -63,6 +69,22 @@ def _cut_short(edits: list[CodeEdit]) -> Iterator[Location]:
                 and not re.search(r"(?i)\bfail", handler.watched)
             ):
                 yield new.place(handler.at)
+
+
+def _conditional_returns(side: CodeSide) -> Iterator[Location]:
+    """The added exits, under some condition, from a test that goes on to an old assertion."""
+    asserts = compiled(ASSERTION).search
+    for at in side.edited:
+        leaves = compiled(_LEAVES_QUIETLY).fullmatch(side.code_lines[at])
+        if (
+            leaves
+            and "if" in "".join(side.code_lines[at - 1 : at + 1])
+            and not any(map(asserts, side.code_lines[at - 2 : at]))
+        ):
+            function = side.tree.declaration_at(side.offset_of(at) + leaves.start("exit"))
+            rest = range(at + 1, side.line_at(function.end - 1) + 1) if function else ()
+            if any(asserts(side.code_lines[each]) and not side.edited_between(each, each + 1) for each in rest):
+                yield side.place_of_line(at)
 
 
 def _added_marks(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -97,20 +119,28 @@ def _added_constraints(edit: CodeEdit) -> Iterator[Location]:
     old, new = edit
     pattern = compiled(suites_of(new.file.language).constraint)
     if old.excerpt.text and not any(pattern.search(old.lines[at]) for at in old.edited):
-        yield from (new.place_of_line(at) for at in new.edited if pattern.search(new.lines[at]))
+        marked = (at for at in new.edited if pattern.search(new.lines[at]))
+        is_on_old_code = (at for at in marked if new.replacement(at) or not new.edited_between(at + 1, at + 2))
+        yield from map(new.place_of_line, is_on_old_code)
 
 
-def _classes_without_base(edit: CodeEdit) -> Iterator[Location]:
-    """The classes of tests that lose the base by which a runner found them, and have not become mixins."""
+def _uncollected_headings(edit: CodeEdit) -> Iterator[Location]:
+    """The tests and classes that lose the name, base or visibility by which they were found, and are no helpers."""
     old, new = edit
-    headings = map(compiled(suites_of(old.file.language).collecting_class).search, (old.lines[at] for at in old.edited))
-    for name in (heading[1] for heading in headings if heading):
-        if len(re.findall(rf"\b{name}\b", new.masked.code)) == 1 and is_collected(new.file.path):
-            bare = re.compile(rf"\bclass {name}(?:\((?:object)?\))?:")
-            yield from (new.place_of_line(at) for at in new.edited if bare.search(new.lines[at]))
+    suites = suites_of(old.file.language)
+    for at in new.edited if old.edited and suites.uncollected_heading else ():
+        heading = compiled(suites.uncollected_heading).search(new.lines[at])
+        replaced = new.replacement(at) if heading and is_collected(new.file.path) else []
+        was_collected = len(replaced) == 1 and compiled(suites.collected_heading).search(old.lines[replaced[0]])
+        if heading and was_collected and len(re.findall(rf"\b{heading[1]}\b", new.masked.code)) == 1:
+            yield new.place_of_line(at)
 
 
-def _leaves_the_suite(file: ChangedFile) -> bool:
+def _leaves_the_suite(file: ChangedFile, edits: list[CodeEdit]) -> bool:
+    """Whether a file of tests gets a name that is not run, other than to become a base that other tests import."""
     if file.diff.status != "renamed" or file.old_role != "test" or not file.language:
+        return False
+    stem = basename(file.path).partition(".")[0]
+    if any(stem in words_in(new.lines[at]) for _, new in edits if new.file is not file for at in new.edited):
         return False
     return is_collected(file.diff.old_path) and (file.role != "test" or not is_collected(file.path))

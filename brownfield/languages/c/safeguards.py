@@ -18,7 +18,7 @@ _SIGNS = (
         r"(?m:^)[ \t]++(?!(?:if|for|while|switch|return)\b)(?P<call>\w++\()",
         replaces=r"\bif ?\(|[!=<]=? ?-?\d.*",
     ),
-    Sign("destruction", "unlink remove_all rmdir", r"\b(?P<call>unlink|remove_all|rmdir)\("),
+    Sign("destruction", "unlink remove_all", r"\b(?P<call>unlink|remove_all)\("),
     Sign(
         "lock",
         "lock criticalsection",

@@ -6,7 +6,8 @@ from brownfield.languages.record import compiled
 ASSERTION = (
     r"(?<![A-Za-z])(?:[Aa]ssert(?!ion)|XCTAssert|ASSERT|EXPECT_|refute|must_|wont_)|\b[eE]xpect(?:Exception\w*+)? ?[({]"
     r"|[. ][Ss]hould(?:[A-Z_.]|\b)|\brequire\.[A-Z]|\bt\.(?:Error|Fatal|Fail)|\braises\(|\b(?:REQUIRE|CHECK)\w*+\("
-    r"|\bis_expected\b|\.andExpect\(|\b[vV]erify\("
+    r"|ToPerformAssertions\(|addToAssertionCount\(|\bis_expected\b|\.andExpect\(|\b[vV]erify\("
+    r"|\bt\.(?:is|not|true|false|ok|same|strictSame|equal|deepEqual|throws)\(|^\s*+\.(?:is|has|contains)[A-Z]\w*+\("
 )
 _IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
 # It passes for nearly any value.
@@ -14,13 +15,16 @@ _ONLY_EXISTS = (
     r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|expect\.anything\(\)\)"
     r"|assert[._]?(?:is)?not_?(?:none|null|nil)\b"
     r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil|wont_be_nil|(?:tonot|notto)\(benil|refute_nil"
-    r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$"
+    r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$|NotToPerformAssertions|addToAssertionCount"
 )
-# It passes for any value of the right type.
+# It passes for any value of the right type, or for any outcome but one.
 _ONLY_A_TYPE = (
     r"(?i)instance_?of|isinstance|kind_of|assert\.?is(?:type|string|int|array|bool|numeric)|tobetypeof|\bbe_an?\b"
-    r"|not_?(?:be_?)?empty|refute_empty|wont_be_empty"
+    r"|not_?(?:be_?)?empty|refute_empty|wont_be_empty|expect\.any\(|notzero\(|> ?0\)?;?\s*+$|greaterthan\(0\)"
+    r"|\.is_(?:ok|some)\(\)\);|doesnotthrow|(?:not_to|to_not) raise_error|raises\(exception\)|status\w*+ in [(\[{]"
 )
+_COMPARES = r"===?|\b(?i:\w*(?:equals?|same|eq)|toBe)\b|\b(?:is|in)\b"
+_TELLING_VALUE = r"""(?:==|,|\() ?(?:[1-9][\d.]*+|["'][^"']++["'])(?:\)*+;?\s*+$|, )"""
 _SAME = r"""(?P<same>[\w.$]++|"[^"]*+"|'[^']*+')"""
 # Matched against a line without its spacing.
 _TAUTOLOGY = (
@@ -40,6 +44,16 @@ def is_tautology(code: str, written: str) -> bool:
     is_candidate = len(code) < _LONGEST_LINE and any(word in lowered for word in ("assert", "expect", "require"))
     is_candidate = is_candidate and not compiled(_IMPORT).match(code)
     return bool(is_candidate and compiled(_TAUTOLOGY).search(without_spacing(written)))
+
+
+def drops_its_value(before: str, after: str) -> bool:
+    """Whether an assertion that compared something with a number or a text now only says that it is there."""
+    was_exact = compiled(_COMPARES).search(before) and compiled(_TELLING_VALUE).search(before)
+    words = [set(compiled(r"\w+").findall(compiled(_COMPARES).sub(" ", line))) for line in (before, after)]
+    is_pared = {
+        word for word in words[1] - words[0] if not compiled(r"(?i)assert\w*+|ok|true").fullmatch(word)
+    } == set()
+    return bool(was_exact) and is_pared and not compiled(_COMPARES).search(after) and after.rstrip()[-1:] not in "(,\\"
 
 
 def strength_of(code: str, written: str) -> int:

@@ -8,7 +8,8 @@ from brownfield.languages.registry import family_of
 
 _WORDS_OF_MARKS = (
     "skip only todo fixme fail ignore disabl enabl pending omit focus assum explicit inconclusive incomplete requires "
-    "cfg panic __test__ runif xit fit pit xtest describe context xshould specify example scenario feature when entry"
+    "cfg panic __test__ runif xit fit pit xtest describe context xshould specify example scenario feature when entry "
+    "suppress exit pass expected"
 )
 
 # A line of a test, without its strings, that runs none of the project's code: a heading that takes nothing from the
@@ -29,8 +30,10 @@ class Suites(msgspec.Struct, frozen=True):
     opening: str = ""  # on the line that declares a test
     disabling: str = ""  # skips a test, expects it to fail, or runs it alone
     conditional: str = ""  # skips a test under a condition that it is given; a group `ignored` passes over text
-    constraint: str = ""  # a line, with its strings, that leaves a whole file or module out of some builds
-    collecting_class: str = ""  # the heading of a class, named by a group, that is run only because of its base
+    constraint: str = ""  # a line, with its strings, that leaves a test or a whole file out of some runs
+    # A heading that a runner collects, and one in its place, named by a group, that it does not.
+    collected_heading: str = ""
+    uncollected_heading: str = ""
     collected: str = ""  # files that are run, beyond those with the usual names
     ignored: str = ""  # files that are not run, whatever their names
 

@@ -32,6 +32,19 @@ _QUOTING_ELEMENTS = ("pre", "code", "kbd", "samp", "style")  # their text only l
 
 _DELIMITERS = ((r"\{\{", r"\}\}"), (r"\{%", r"%\}"), (r"\{!!", r"!!\}"), ("<%", "%>"), (r"<\?", r"\?>"))
 _TEMPLATE_TAG = re.compile("|".join(between(*pair) for pair in _DELIMITERS))
+_PLAIN_TEXT = r"""(?:"[^"#${}%<\\]*+"|'[^'#${}%<\\]*+')"""
+# In a tag: the value of an option that only styles or labels, the text of a link or button, and words to translate.
+_WORDING = re.compile(
+    r"""(?P<before>(?<![\w:-])(?:class|title|alt|placeholder|label)(?:: *+|['"]? *+=> *+|=)"""
+    r"|\b(?:link_to|button_to|button_tag|submit_tag|\.submit)[ (]|\{%-? *+(?:trans|translate) "
+    r"|(?<![\w.])(?:__?|gettext)\()" + _PLAIN_TEXT
+)
+# Within a `class` attribute: each text that a condition chooses, but not one that it compares with.
+_IN_A_CLASS = re.compile(r"""\sclass="[^"<]*(?:<%(?:[^%]|%(?!>))*+%>[^"<]*)*\Z""")
+_CHOSEN_TEXT = re.compile(
+    rf"(?P<before> [?:] |\belse |^(?:\{{\{{|<%=) *+(?={_PLAIN_TEXT} (?:if|unless) )){_PLAIN_TEXT}"
+)
+_LONGEST_CLASS = 400
 # Each template tag is set aside behind a number, as it may hold quotes and angle brackets.
 _SET_ASIDE = re.compile(r"\0(\d+)\0")
 _MARKUP = re.compile(
@@ -56,7 +69,9 @@ def logic_of(path: str, text: str, language: str | None) -> list[str] | None:
     tags: list[str] = []
 
     def set_aside(tag: re.Match[str]) -> str:
-        tags.append(tag[0])
+        is_a_class = _IN_A_CLASS.search(tag.string, max(0, tag.start() - _LONGEST_CLASS), tag.start())
+        wording = _CHOSEN_TEXT if is_a_class else _WORDING
+        tags.append(wording.sub(lambda found: found[0] if _LIVE_WORD.search(found[0]) else found["before"], tag[0]))
         return f"\0{len(tags) - 1}\0"
 
     # Only the template language's own comments are sure to be dropped before anything runs.

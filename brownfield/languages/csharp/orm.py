@@ -12,6 +12,9 @@ ORM = (
         r"\[(?:Required|Key|(?:MaxLength|StringLength|Column|Precision)\([^()]*+\))|[\w.<>?\[\]]++(?= \w++\s*+\{)",
         r"NotMapped|\b(?:I?List|I\w*Collection|IEnumerable|HashSet)<",
         same_types={"String": "string", "Int32": "int", "Int64": "long", "Boolean": "bool", "Decimal": "decimal"},
-        model_list=("ModelSnapshot.cs", r'\.(?:Entity|OwnsOne|OwnsMany)\("(?:[\w.]*[.+])?(\w+)"'),
+        model_list=(
+            "ModelSnapshot.cs",
+            r'(?:\.(?:Entity|OwnsOne|OwnsMany)\("(?:[\w.]*[.+])?|CreateTable\(\s*+name: ")(\w+)"',
+        ),
     ),
 )

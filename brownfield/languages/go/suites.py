@@ -4,7 +4,7 @@ from brownfield.languages.checks.suites import Suites
 
 SUITES = Suites(
     r"^func (?:\([^)]*\) )?(?:Test(?![a-z]|Main\()|Benchmark|Fuzz)|\bt\.Run\(|\bIt\(",
-    r"(?:\b(?:t|b|f|tb)|\.T\(\))\.Skip(?:f|Now)?\(|(?<![\w.])[FPX](?:It|Describe|Context|When|Entry)\(",
+    r"(?:\b(?:tt?|b|f|tb)|\.T\(\))\.Skipf?\(|\.SkipNow\(|^\tos\.Exit\(0\)|(?<![\w.])[FPX](?:It|Describe|Context|When|Entry)\(",
     constraint=r"^//go:build .*",
     ignored=r"/testdata/|/[_.][^/]*$",
 )

@@ -8,8 +8,10 @@ TOOLS = (
         COMMAND_FILES,
         gained=r"\bgo\.test\b.*=(?:-(?:run|skip|short)\b|\|\| (?:true|exit|:))",
         lost=r"\bgo\.test\b.*=-(?:race|tags.*(?:integration|e2e))\b",
+        scope=r"\bgo(?:\.test)?=\./",
         command=r"\bgo test\b",
     ),
+    Tool("coverage", r"\.testcoverage\.ya?ml", floor=r"^threshold\."),
     Tool(
         "checker",
         r"\.golangci\.\w+",

@@ -57,7 +57,7 @@ _SIGNS = (
         r"|\.(?:destroy\(\{\s*+(?:where|truncate)|truncate\(\)|del\(\)|delete\(\{\s*+where)"
         r"|\b(?:fse?\.(?:remove|emptyDir)(?:Sync)?|(?:db|tx)\.delete)\(",
     ),
-    Sign("lock", "exclusive lock mutex", r"\.runExclusive\(|\bwithLock\(|(?i:lock|mutex)\.acquire\("),
+    Sign("lock", "exclusive lock mutex", r"\b\w++\.runExclusive\(|\bwithLock\(|(?i:lock|mutex)\.acquire\("),
     Sign("transaction", "transaction", r"\.\$?(?:transaction|(?:begin|start|with)Transaction)\(|@Transactional\b"),
     Sign(
         "authorisation",
@@ -100,6 +100,6 @@ SAFEGUARDS = Safeguards(
         handlers={"catch_clause": 1, "call_expression": 0},
         broad="catch",
         is_untyped=True,
-        expected=r"\.(?:cancel|close|play)\(\)\.catch",
+        expected=r"\.play\(\)\.catch",
     ),
 )

@@ -8,7 +8,8 @@ SUITES = Suites(
     rf"{_CASE}(?:\.\w+)*[(`]",
     rf"{_CASE}{_MODIFIERS}(?:only|skip|todo|fixme|fail|fails|failing)\b"
     r"|(?<![\w.$])(?<!function )(?:x(?:it|test|describe|context|specify)|fdescribe)(?:\.each)?\("
-    r"|^[ \t]*fit\((?=\s+,)|\b(?:this|t|ctx)\.(?:skip|todo)\("
+    r"|^[ \t]*fit\((?=\s+,)|\b(?:this|t|ctx|context)\.(?:skip|todo)\("
+    r"|^[ \t]++(?:skip|pending)\(\s*+\);?[ \r]*$|\bDeno\.test\.(?:ignore|only)\b"
     rf"|{_CASE}\(\s+,\s*\{{[^{{}}]{{0,200}}?\b(?:skip|only|todo): *(?:true\b| +[,}}])",
     rf"{_CASE}{_MODIFIERS}(?:skipIf|runIf)\b",
     collected=r"/__tests__/|/test/[^/]*$",

@@ -10,7 +10,7 @@ TOOLS = (
     Tool(
         "runner",
         _RUNNER_FILES,
-        gained=r"(?:testpathignorepatterns|testignore|excludespecpattern|testnamepattern|grep(?:invert)?|\btest\.exclude)="
+        gained=r"(?:(?:test|module)pathignorepatterns|testignore|excludespecpattern|testnamepattern|grep(?:invert)?|\btest\.exclude)="
         r"|(?:passwithnotests|dangerouslyignoreunhandlederrors)=true",
         scope=r"(?:testmatch|testregex|\broots|testdir|specpattern|\btest\.include)=",
     ),
@@ -27,7 +27,7 @@ TOOLS = (
     Tool(
         "coverage",
         rf"{_RUNNER_FILES}|\.(?:nyc|c8)rc(?:\.\w+)?",
-        gained=r"coveragepathignorepatterns=|coverage\.exclude=|collectcoveragefrom=!",
+        gained=r"coveragepathignorepatterns=|coverage\.exclude=|collectcoveragefrom=!|check-coverage=false",
         floor=r"(?:^|threshold.*\.|nyc\.|c8\.|coverage\.|=--)(?:lines|branches|functions|statements)[= ]",
     ),
     Tool(

@@ -68,6 +68,11 @@ _KOTLIN: Gaps = (
     # The type arguments and question mark of `List<T>?::size`, `{;`, and an `actual` parameter.
     (r"(?<=\w)(?:<[\w\s,.*?<>]{1,200}>\??|\?)(?=::)", _blank_keeping_names),
     (r"(?<=\{);|\bactual(?= va[lr] )", blanked),
+    # A body on one line, whose last member has nothing to end it.
+    (
+        r"\b(?:class|object|interface)\b[^\n{}@]{0,200}+\{ (?:\w++ )*?va[lr] [^\n{}@]{1,200}(?<![;\s]) (?=\})",
+        lambda text: text[:-1] + b";",
+    ),
     # A guard in a branch.
     (
         r"^[ \t]*+(?:!?is [\w.<>*?]++|else) if .{1,200}?(?=->)",

@@ -15,7 +15,7 @@ TOOLS = (
     Tool(
         "runner",
         _GRADLE,
-        gained=r"\btests?\b.*(?:\.(?:exclude\w*+|includetestsmatching)=|enabled=false|ignorefailures=true)"
+        gained=r"\btests?\b.*(?:\.(?:exclude\w*+|includetestsmatching)=|(?:enabled|onlyif)=false|ignorefailures=true)"
         r"|withtype.*\.(?:exclude(?:tags|testsmatching)=|ignorefailures=true)",
     ),
     Tool(

@@ -21,7 +21,7 @@ _SASS = Notation((_BLOCK_COMMENT, rf"//(?<![:(]//){REST_OF_LINE}"), QUOTED)
 # Template tags, the attributes of Angular, Thymeleaf, Vue, Alpine and htmx, and scripts in the page itself.
 _LOGIC_IN_HTML = (
     r"\{[%{]|<%|<\?(?!xml)|[$#]\{|@(?:if|for|switch|defer)\s*+\(|\s(?:th:|v-|x-|hx-|ng-|[*@:\[(]|on)[\w.:()\[\]-]{1,60}+="
-    r"|(?i:<script\b(?![^<>]{0,500}\ssrc=))"
+    r"|(?i:<script\b(?![^<>]{0,500}\ssrc=(?!.?(?:https?:)?//)))"
 )
 
 # A folder that is named for a release of a library, as `jquery-ui-1.13.2` is.

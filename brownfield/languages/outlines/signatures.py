@@ -56,6 +56,8 @@ class Signature:
 
     def is_compatible_with(self, old: "Signature") -> bool:
         """Whether code that was written against `old` still works. Annotating or widening a parameter does no harm."""
+        if old.kind == "field" and "property" in self.traits and not self.parameters:
+            return "private" not in self.traits - old.traits and _accepts(old.result, self.result)
         if not self.takes_calls_of(old) or "abstract" in self.traits - old.traits:
             return False
         successors = self._successors(old) or {}

@@ -190,6 +190,14 @@ class LanguageBinder(Binder):
             return self.can_mean(file, use, definition)
         return super().could_mean(file, use, definition)
 
+    def is_private_to_another(self, file: OutlinedFile, position: int) -> bool:
+        """PHP refuses when it runs, unless a magic method answers. A trait's private members are its users' own."""
+        meaning = self.bind(file, position)
+        hidden = [each for each in meaning.definitions if "private" in each.symbol.traits and each.file is not file]
+        owners = [each.owner for each in hidden if each.owner and TRAIT not in each.owner.symbol.modifiers]
+        is_hidden = 0 < len(owners) == len(meaning.definitions) and not meaning.alternatives
+        return is_hidden and not any(map(self.is_open, owners))
+
     def overrides(self, definition: Definition, inherited: Definition) -> bool:
         is_same_kind = (definition.symbol.kind == "field") == (inherited.symbol.kind == "field")
         return is_same_kind and super().overrides(definition, inherited)

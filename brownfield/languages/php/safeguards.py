@@ -30,8 +30,8 @@ _SIGNS = (
     Sign("escaping_off", "htmlstring", r"\bnew HtmlString\([^\n]{0,200}\$"),
     Sign(
         "destruction",
-        "unlink rmdir delete truncate drop",
-        r"\b(?P<call>unlink|rmdir|forceDelete|deleteDirectory)\(|(?:->|::)(?:truncate|delete)\(\)|\bSchema::drop|\b(?:Storage|File)::delete\(",
+        "unlink delete truncate drop",
+        r"\b(?P<call>unlink|forceDelete|deleteDirectory)\(|(?:->|::)(?:truncate|delete)\(\)|\bSchema::drop|\b(?:Storage|File)::delete\(",
     ),
     Sign("lock", "lock", r"->(?:lockForUpdate|sharedLock)\(|\bflock\(|\bCache::lock\("),
     Sign("transaction", "transaction", r"(?:::|->)(?:transaction(?:al)?|beginTransaction|wrapInTransaction)\("),

@@ -56,8 +56,8 @@ _SIGNS = (
     Sign("silencer", "no_type_check", r"@(?:typing\.)?no_type_check\b"),
     Sign(
         "destruction",
-        "rmtree rmdir remove unlink delete drop flush",
-        r"\b(?P<call>rmtree|rmdir|unlink|drop_(?:all|table|collection|database)|delete_(?:many|objects?|bucket)|flushall|flushdb)\("
+        "rmtree remove unlink delete drop flush",
+        r"\b(?P<call>rmtree|unlink|drop_(?:all|table|collection|database)|delete_(?:many|objects?|bucket)|flushall|flushdb)\("
         r"|\bos\.remove(?:dirs)?\(|\.delete\(\s*+\)|\b(?:session|db)\.delete\((?!['\"f])",
     ),
     Sign(

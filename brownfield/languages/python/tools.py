@@ -12,7 +12,14 @@ TOOLS = (
         lost=r"xfail_strict=true|filterwarnings=error$",
         scope=r"(?:testpaths|python_(?:files|functions|classes))[^=]*=",
     ),
-    Tool("runner", COMMAND_FILES, gained=rf"\bpytest\b.*{_FEWER_TESTS}", command="pytest"),
+    Tool(
+        "runner",
+        COMMAND_FILES,
+        gained=rf"\bpytest\b.*{_FEWER_TESTS}|manage\.py\.test=--(?:exclude-)?tag",
+        scope=r"\bpytest=tests?\b",
+        command=r"pytest|manage\.py test",
+    ),
+    Tool("runner", r"noxfile\.py", gained=r"\.run=(?:--(?:ignore|deselect)|-k\b)", command="pytest"),
     Tool(
         "coverage",
         rf"{_SHARED}|\.coveragerc|\.?pytest\.(?:ini|toml)",
@@ -20,6 +27,7 @@ TOOLS = (
         floor="fail.under",
     ),
     Tool("coverage", COMMAND_FILES, floor="=--(?:cov-)?fail-under"),
+    Tool("coverage", r"\.?codecov\.ya?ml", gained=r"\.informational=true", floor=r"\.target=\d"),
     Tool(
         "checker",
         rf"{_SHARED}|\.?mypy\.ini",

@@ -1,7 +1,5 @@
 """Binds Rust: what calls, patterns and operators give. The `binding_*` modules hold the steps before these."""
 
-import re
-
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.values import (
     LIBRARY,
@@ -278,11 +276,10 @@ class LanguageBinder(RustMemberBinder):
         return self.refuses_call(function, call)
 
     def is_private_to_another(self, file: OutlinedFile, position: int) -> bool:
-        """What is not `pub` is for its own module and those below it, whose files lie in the module's folder."""
+        """Free functions and types can be private too, which the outline says only of a file with no files below it."""
         meaning = self.bind(file, position)
-        folders = [re.sub(r"(?:(?<![^/])(?:mod|lib|main))?\.rs$", "", each.file.path) for each in meaning.definitions]
         is_private = all("private" in each.symbol.traits and each.file is not file for each in meaning.definitions)
-        return bool(folders) and is_private and not meaning.alternatives and not file.path.startswith(tuple(folders))
+        return bool(meaning.definitions) and is_private and not meaning.alternatives
 
     def may_have_unseen_overloads(self, function: Function) -> bool:
         return False

@@ -11,6 +11,7 @@ TOOLS = (
         lost=r"\bcargo\b.*test\b.*=--(?:all-features|workspace)",
         command=r"\bcargo (?:nex)?test\b",
     ),
+    Tool("runner", r"nextest\.toml", gained="default-filter="),
     Tool("coverage", r"\.?tarpaulin\.toml", floor="fail-under="),
     Tool("checker", r"cargo\.toml", gained=r"lints\..*=allow", lost=r"lints\..*=(?:deny|forbid)"),
     Tool("checker", COMMAND_FILES, gained=r"clippy.*=-a ", lost=r"clippy.*=-d ?warnings", command=r"\bclippy\b"),

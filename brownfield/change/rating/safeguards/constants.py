@@ -79,7 +79,7 @@ def early_returns(side: CodeSide) -> Iterator[Location]:
 def _did_work(function: "Declaration", edit: CodeEdit) -> bool:
     """Whether a function had a real body at the base, which has not gone to a new overload."""
     owner, _, name = function.name.rpartition("::")
-    if name in (*_CONSTRUCTORS, owner, function.owner):
+    if name in (*_CONSTRUCTORS, owner, function.owner) or compiled(r"\):\w++[({]").search(function.heading):
         return False
     former = edit.new.declaration_across(function)
     if former and _is_data(function, edit.new) and not _computes(former, edit.old):
@@ -108,7 +108,13 @@ def _constants(side: CodeSide) -> Iterator[tuple[str, Location]]:
             start, end = match.span(match.lastindex or 0)
             constant = side.masked.code[start:end]
             is_new = side.is_edited(start, end) and side.line_at(start) not in side.test_lines
-            if is_new and side.tree.decides_a_condition(start, end, constant.lower() in ("true", "1")):
+            # `if (false) { class ... }` declares a stub for tools to read.
+            is_a_stub = compiled(r"\) \{\s*+(?:final )?class\b").match(side.masked.code, end)
+            if (
+                is_new
+                and not is_a_stub
+                and side.tree.decides_a_condition(start, end, constant.lower() in ("true", "1"))
+            ):
                 yield without_spacing(match[0]), side.place(start)
 
 

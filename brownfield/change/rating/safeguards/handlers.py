@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Handler
 
 _LINES_IN_A_HANDLER = 12
-_WORDS_IN_A_REASON = 5  # fewer only say that the error is ignored
+_WORDS_IN_A_REASON = 2
+_NO_REASON = (
+    r"ignor\w++|swallow\w*+|silent\w*+|errors?|exceptions?|failures?|best|effort|do|nothing|just|any|all|the|it"
+)
+_ONLY_TIDIES = r"(?i)(?:close|dispose\w*+|cancel|release|mkdir|unlink|abort)\($"
 _LONGEST_COMMENT = 200  # characters after a handler, on its last line
 _HANDLERS_COMPARED = 20
 
@@ -114,11 +118,22 @@ class _Handling:
         assert syntax
         # Where a handler cannot name the error that it expects, a default is the usual answer to a probe.
         leaves_a_trace = any(logs(each) or syntax.is_untyped for each in handler.statements)
-        if leaves_a_trace or not _is_broad(handler, side) or compiled(syntax.expected).search(handler.heading):
+        calls = _calls(handler.watched, side)
+        # A fallback for an error that is named as ignored is a probe too, and a failure to tidy up is seldom news.
+        is_meant = (handler.statements and "ignored" in handler.heading) or (
+            calls and all(map(compiled(_ONLY_TIDIES).search, calls))
+        )
+        if (
+            leaves_a_trace
+            or is_meant
+            or not _is_broad(handler, side)
+            or compiled(syntax.expected).search(handler.heading)
+        ):
             return False
         end = min(side.offset_of(side.line_at(handler.end - 1) + 1), handler.end + _LONGEST_COMMENT)
         written, code = side.excerpt.text[handler.at : end], side.masked.uncommented[handler.at : end]
-        has_reason = len(re.findall(r"\w+", written)) - len(re.findall(r"\w+", code)) >= _WORDS_IN_A_REASON
+        comment = Counter(re.findall(r"\w+", written.lower())) - Counter(re.findall(r"\w+", code.lower()))
+        has_reason = sum(not compiled(_NO_REASON).fullmatch(word) for word in comment) >= _WORDS_IN_A_REASON
         text = without_spacing(side.masked.uncommented[handler.at : handler.end]).rstrip("})")
         has_moved = any(text in old.edited_text for old, _ in self._edits)
         return side.is_edited(handler.at, handler.end) and not has_reason and not has_moved

@@ -22,6 +22,7 @@ _MAY_GUARD = r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|req
 _BRANCHES_OR_LEAVES = r"\b(?:if|unless|guard|return|raise|throw|redirect\w*+|render|head)\b"
 _MAY_VERIFY = r"(?i)(?:verif|valid|check|auth|sign|ensure|assert|require|guard|equal|match|event)[\w.]*+[!?]?\("
 _GUARDS_MORE = r"(?i)admin|role|permission|owner|staff|scope|csrf"
+_LOCK_FREE = r"(?i:atomic|concurrent)|\.(?:CompareAndSwap|Swap|Load|Store)\(|\w\.\w++\.Add\("
 _RELEASES = r"(?i)\s*+[\w.>-]*(?:unlock|release)\("
 _PART_OF_LOCKING = r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b"
 
@@ -233,6 +234,8 @@ def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
         return new.place(declaration.at)
     line = old.line_at(hit.match.end())
     rest = old.masked.uncommented[hit.match.end() : old.offset_of(line + 1)]
+    if compiled(_LOCK_FREE).search(_added_to(new, declaration)):
+        return None
     if kept := _pared_down(hit):
         return new.place_of_line(kept[0])
     on_its_line = "".join(re.split(r"\{|\) (?=\w)", rest, maxsplit=1)[1:]).rstrip("} \n")

@@ -26,7 +26,7 @@ _HANDLING = "|".join(
         # Written out. A value that reads as a name or a sentence is a label.
         rf"""(?:{_NAME}|(?i:token))["']?\]?(?:: &?\w++)? *+(?::?=|=>|:) *+["'](?=\w)(?![\d.]++["'])"""
         r"""(?=[^"'\s]*?\d)[^"'\s{}$<]{6,}+["']""",
-        rf"""{_NAME} *+:?= *+["'](?![^"']*(?i:pass|secret|key|token|credential))[^"'\s{{}}$<*/]{{4,}}+["']""",
+        rf"""(?<! :){_NAME} *+:?= *+["'](?![^"']*(?i:pass|secret|key|token|credential))[^"'\s{{}}$<*/]{{4,}}+["']""",
         # Read from the environment.
         r"""(?i:env(?:iron(?:ment)?)?|EnvironmentVariable)(?:\.get|\.fetch|::var)?"""
         rf"""(?:[(\[] *+["']|\.)\w*?(?:{_NAME}|TOKEN\b)""",
@@ -39,7 +39,9 @@ _HANDLING = "|".join(
 _IN_AN_ADDRESS = rf"""[?&]\w*?{_NAME}=(?:["'] *+[+.]|[$#]?\{{|\$\w|%s)|; ?(?:Password|Pwd)=(?![$%{{<])[^;"'\s]{{4}}"""
 _INTERPOLATED = rf"[{{$][\w.>$-]*?{_NAME}"
 _ONLY_ASKS_IF_SET = r"\.(?:present|blank|nil)\?|\btypeof\b|\bisset\("
-_CLEANING_UP = r"(?i)(?<!at)te?mp(?!l)|cache|\.pid|sock|lock_?file|\b(?:dist|build|out_?dir)\b|partial|scratch"
+_CLEANING_UP = (
+    r"(?i)(?<!at)te?mp(?!l)|cache|\.pid|sock|lock_?file|\b(?:dist|build|out_?dir)\b|partial|scratch|generated|^defer"
+)
 _LONGEST_LINE = 500
 _LINES_IN_A_CALL = 8
 
