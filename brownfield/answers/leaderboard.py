@@ -88,7 +88,7 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
         bands=scores.by_band(),
         look_first=_look_first([risks[file] for file in leading], scores),
         files=[risks[file] for file in ranked],
-        warnings=_warnings(project.database, files, unscored, by),
+        warnings=_warnings(project.database, files, scores.files, unscored, by),
     )
 
 
@@ -157,12 +157,12 @@ def _look_first(risks: list[FileRisk], scores: Distribution) -> list[LeadingFile
     ]
 
 
-def _warnings(database: Database, listed: list[File], unscored: dict[str, int], by: Order) -> list[str]:
+def _warnings(database: Database, listed: list[File], scored: int, unscored: dict[str, int], by: Order) -> list[str]:
     warnings = [history_state(database).caveat, *report_warnings(database)]
     if by != "score" and (caveat := calibration_of(database).caveat):
         warnings.append(f"The forecast gives no probabilities, and this order is rough, because {caveat}.")
     # Nearly every project has a few scripts. They are counted in the totals, and need no warning.
-    if not all(record_of(language).is_shell for language in unscored) or sum(unscored.values()) > len(listed):
+    if not all(record_of(language).is_shell for language in unscored) or sum(unscored.values()) > scored:
         files = count(sum(unscored.values()), "source file has", "source files have")
         remedy = " `--by forecast` ranks them too, by their history." * (by in ("score", "priority"))
         warnings.append(f"{files} no score, as Brownfield does not analyse {listing(list(unscored))}.{remedy}")

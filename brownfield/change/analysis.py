@@ -263,7 +263,7 @@ def _warnings(evidence: ChangeEvidence, architecture: Rating) -> list[str]:
     if evidence.files and not change.ends:
         seen = f"Dependents are those at {change.base.sha[:12]}" if change.base else "No graph was read"
         warnings.append(f"{seen}, and broken imports and new cycles were not looked for: that needs both commits.")
-    reported = {path for each in architecture.findings if each.rule == "unknown_file" for path in each.files}
+    reported = {path for each in architecture.findings if each.rule in ("unknown_file", "gate") for path in each.files}
     if opaque := [file.path for file in evidence.files if file.path not in reported and _is_opaque(evidence, file)]:
         warnings.append(f"What uses {named(opaque)} is unknown: only code is mapped.")
     loaded = {path for side in evidence.impact.sides for path in side.loaded}

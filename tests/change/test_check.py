@@ -131,3 +131,9 @@ def test_as_gits_hook_it_checks_what_is_being_committed(shop, how):
     shop.git("commit", "-m", "Break", *how, env=environment, check=False)
     assert shop.git("rev-parse", "HEAD") == head
     shop.write({"README.md": "# A shop\n"}).git("commit", "-m", "Reword", "README.md", env=environment)
+
+
+def test_the_settings_get_a_finding_and_no_warning_of_unknown_users(repo):
+    repo.commit({"app.py": "x = 1\n"})
+    answer = repo.write({"brownfield.toml": "exclude = []\n"}).json("check")
+    assert ([each["rule"] for each in answer["problems"]], answer["warnings"]) == (["gate"], [])

@@ -139,3 +139,8 @@ def test_a_complex_function_is_named_though_it_stands_inside_another(repo):
     branches = "".join(f"    if (x === {each}) return {each};\n" for each in range(12))
     repo.commit({"monitor.js": f"export function start() {{\n  const beat = (x) => {{\n{branches}  }};\n}}\n"})
     assert [each["name"] for each in repo.json("score", "monitor.js")["complex_functions"]] == ["start.beat"]
+
+
+def test_a_few_scripts_need_no_warning_however_short_the_list(repo):
+    repo.commit({f"m{n}.py": "x = 1\n" for n in range(30)} | {"build.sh": "make\n", "clean.sh": "make clean\n"})
+    assert repo.json("leaderboard", "--top", "1")["warnings"] == []
