@@ -247,3 +247,9 @@ def test_a_private_module_is_not_imported_with_the_function_of_its_name(attribut
     files = crate(lib="mod game; mod user;", game=game, user="use crate::game::play;")
     files |= {"src/game/play.rs": "", "src/game/rules.rs": "pub fn play() {}"}
     assert edges_of(files, "src/user.rs") == {"src/game.rs": "import", "src/game/rules.rs": "via"}
+
+
+def test_a_parameter_may_have_several_attributes(repo):
+    source = "fn lists(\n    #[future(awt)]\n    #[from(empty)]\n    db: Sqlite,\n) {}\n"
+    repo.commit({"Cargo.toml": '[package]\nname = "shop"\n', "src/lib.rs": source})
+    assert not any("syntax error" in warning for warning in repo.json("score", "src/lib.rs")["warnings"])

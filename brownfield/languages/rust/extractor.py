@@ -28,7 +28,9 @@ from brownfield.languages.rust.ranges import Brackets, Nested
 
 # Valid Rust that the grammar misreads.
 _GAPS = rb"""(?P<blank>\bsafe(?=\s++(?:fn|static)\b) | \bunsafe(?=\s++extern\b[^{};()]{0,20}\{)
-        | \bauto(?=\s++trait\b) | (?<=dyn[ ])'\w++[ ]\+ | \$(?=[ ]?[)\]]) | \#\[expect\([\w:, ]*+\)\])
+        | \bauto(?=\s++trait\b) | (?<=dyn[ ])'\w++[ ]\+ | \$(?=[ ]?[)\]]) | \#\[expect\([\w:, ]*+\)\]
+        # All but the last attribute of a parameter.
+        | \#\[[^][\n]{0,200}+\](?=(?:\s*+\#\[[^][\n]{0,200}+\]){1,8}\s*+(?:mut[ ])?(?:\w++|\([\w, ]*+\)):[ ]))
     | \b(?:str|char|bool|try|[iuf](?:8|16|32|64|128|size))(?=!\s*+[(\[{]) | (?<=&)raw(?!\s++(?:const|mut)\b)\b | ~"""
 
 _SYNTAX = Syntax("rust", "rust:", "::", further_parts=0, normalise=lambda name: name.removeprefix("r#"))
