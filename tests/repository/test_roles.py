@@ -63,6 +63,12 @@ def test_a_header_marks_a_generated_file(repo):
     assert roles(repo) == {"a.py": "generated", "b.py": "source"}
 
 
+def test_a_header_may_take_two_lines_but_must_forbid_edits(repo):
+    opening = "/* This file was automatically generated from models.\n"
+    repo.commit({"a.ts": f"{opening} * Do not modify it by hand. */\n", "b.ts": f"{opening} * Adapt it. */\n"})
+    assert roles(repo) == {"a.ts": "generated", "b.ts": "source"}
+
+
 def test_the_files_in_openapi_generators_list_are_generated(repo):
     names = ("client/models/index.ts", "client/retry.ts", "models/index.ts")
     repo.write({**dict.fromkeys(names, "export {};"), "client/.openapi-generator/FILES": "models/index.ts\r\n"})
