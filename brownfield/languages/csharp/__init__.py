@@ -33,6 +33,7 @@ _WIRINGS = (
     Wiring(f"{_FRAMEWORKS}.navigation.Navigation", "csharp razor", _NAVIGATION, asks="ActionLink PageLink"),
     Wiring(f"{_FRAMEWORKS}.view_helpers.ViewHelpers", "csharp", ("ViewComponent", "TagHelper"), asks="MarkupTag"),
     Wiring(f"{_FRAMEWORKS}.view_helpers.ViewHelpers", "razor", ("<", "Component."), asks="MarkupTag"),
+    Wiring(f"{_FRAMEWORKS}.scanned.ScannedSubtypes", "csharp", asks="TypeHeading"),
     Wiring(f"{_FRAMEWORKS}.xaml.Xaml", files=r".*\.a?xaml"),
     Wiring("markup.pages.Pages", "razor", PAGE_SIGNS, asks="Asset"),
 )

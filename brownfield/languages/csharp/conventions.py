@@ -81,6 +81,11 @@ def why_loaded(path: str, facts: Facts) -> Loading | None:
     return next(filter(None, reasons), None)
 
 
+def scanned_for(base: str) -> Loading | None:
+    """Why the subtypes of a library's type are loaded, if a library scans for them."""
+    return Loading(f"a subtype of `{base}`, which a library finds by scanning") if base in _SCANNED_BASES else None
+
+
 def _by_declaration(declaration: Declaration) -> Loading | None:
     if declaration.scope == GLOBAL_USINGS:
         return Loading("a file of global usings, which hold for its whole project")
@@ -88,8 +93,8 @@ def _by_declaration(declaration: Declaration) -> Loading | None:
         return _OF_ASSEMBLY
     if declaration.name == BASE:
         base = declaration.detail_as(BaseType).name.rpartition(".")[2].partition("`")[0]
-        if base in _SCANNED_BASES:
-            return Loading(f"a subtype of `{base}`, which a library finds by scanning")
+        if loading := scanned_for(base):
+            return loading
         is_controller = (
             "Controller" in base and not _INTERFACE.match(base) and str(declaration.scope).endswith("Controller")
         )

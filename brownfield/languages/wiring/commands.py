@@ -136,6 +136,8 @@ class CommandLinker:
                 found += self._files_at(value) if is_loaded else []
                 if option in ("--chdir", "--app-dir"):
                     self._folders = [*(join(each, value) for each in self._folders), *self._folders]
+            elif _VARIABLE.fullmatch(word) and arguments[following:]:
+                continue  # it holds options
             elif not word.startswith("-") and word not in _SUBCOMMANDS and word not in _LAUNCHERS:
                 return found + self._find(word, extension)
             elif extension == "go" and word != "run" and following == 1:

@@ -111,7 +111,7 @@ class SiteFiles(Framework):
                 file.links.loaded(path, Loading("a layout, which the site's generator chooses by its name"))
         elif _IN_THEME.search(path) and record_of(language_of(path)).form in ("template", "style"):
             file.links.loaded(path, Loading("part of a theme, which is chosen at run time"))
-        elif ".rs." in path and "templates/" in path:
+        elif path.endswith((".rs.html", ".rs.svg", ".rs.xml")) and "templates/" in path:
             file.links.loaded(path, Loading("a template that the build compiles to a function"))
         elif path.endswith(".php"):
             is_served = _SERVED_PHP.fullmatch(path, len(file.links.module) + bool(file.links.module))

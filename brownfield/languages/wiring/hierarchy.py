@@ -241,10 +241,18 @@ class Hierarchy:
                 names = names or {*map(last_word, links.found), *links.types_named, ""} - links.outer_types
                 named = names & headings.keys()
                 if called := (links.methods_called or {}).get(path, {}).keys():
-                    named |= _sole_declarers(headings, called)
+                    # A file that adds methods to a type names it too, and calls through its fields.
+                    owners = {each.owner for each in file.facts.declarations}
+                    named |= _sole_declarers(headings, called - self._own_methods(path, names - owners))
                 for name in sorted(named):
                     used += [((path, each), line, path in links.used_by_tests_only) for each in headings[name]]
         return used
+
+    def _own_methods(self, path: str, types: set[str]) -> set[str]:
+        """The methods of a file's concrete types that a caller names, which it calls through no interface."""
+        interfaces = {name for name, found in self.headings(path).items() if found[0].is_interface}
+        methods = (each for each in self.project.declarations(path) if each.kind == "method")
+        return {each.name for each in methods if each.owner in types and each.owner not in interfaces}
 
 
 def _sole_declarers(headings: dict[str, list[TypeHeading]], methods: Iterable[str]) -> set[str]:

@@ -16,6 +16,7 @@ from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.routes import Endpoint
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.repository.paths import basename
 
 _VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
 _SIGN = re.compile(r"class \w*Controller|Route\w*+\(|Http(?:Get|Post|Put|Patch|Delete)\b")
@@ -114,10 +115,18 @@ class Controllers(DotnetFramework):
                     ]
         return found
 
+    def area(self, path: str, controller: ControllerClass) -> str:
+        """A controller's area, or "". Where a constant of another file names it, it is the one that has its views."""
+        area = next((each.area for _, each in self.lineage(path, controller) if each.area), "")
+        if HOLE not in area:
+            return area
+        views, areas = f"Views/{controller_name(controller.name)}", self.project.children(self.module(path) + "Areas")
+        return next((basename(each[:-1]) for each in areas if self.project.is_folder(each + views)), "")
+
     def _served(self, path: str, controller: ControllerClass, routes: list[ConventionalRoute]) -> Iterator[Endpoint]:
         lineage = self.lineage(path, controller)
         prefixes = next((each.templates for _, each in lineage if each.templates), ())
-        area = next((each.area for _, each in lineage if each.area), "")
+        area = self.area(path, controller)
         for file, owner in lineage:
             # Another part of the class serves its own actions.
             for action in owner.actions if file == path or owner.name != controller.name else ():
@@ -160,7 +169,7 @@ def _controller(text: CSharpText, found: ClassText) -> Iterator[ControllerClass]
     is_named = found.name.endswith(("Controller", "ControllerBase"))
     if is_named or templates or any(each.template is not None for each in actions):
         is_abstract = "abstract " in found.heading or f"{found.name}<" in found.heading
-        area = text.attribute_string(found.attributes, "Area")
+        area = text.attribute_string(found.attributes, "Area") or (HOLE if "Area" in found.attributes else "")
         yield ControllerClass(found.name, tuple(each or "" for each in templates), area, is_abstract, tuple(actions))
 
 

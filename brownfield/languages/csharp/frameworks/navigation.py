@@ -22,7 +22,7 @@ _PAGE = re.compile(r"(?:RedirectToPage(?:Permanent)?|Url\.Page(?:Link)?)\(")
 _ROUTE = re.compile(r"(?:RedirectToRoute|CreatedAtRoute|Url\.RouteUrl|Url\.Link|Get(?:Path|Uri)ByName)\(")
 _CALL_SIGNS = ("RedirectTo", "AtAction(", "AtRoute(", "Url.", "Html.", "ByName(")
 _AREA = re.compile(r'\b[Aa]rea\s*+=\s*+"(\w*+)"')
-_LINK = re.compile(r'<(?:a\s[^<>]{0,300}?href="(?!/)|[A-Z]\w*+\s[^<>]{0,300}?[Hh]ref=")~?(/?[A-Za-z][^"\s:.]*+)"')
+_LINK = re.compile(r'<(?:a\s[^<>]{0,300}?href="(?!/)|[A-Z]\w*+\s[^<>]{0,300}?[Hh]ref=")~?(/?[A-Za-z][^"\s:.#]*+)"')
 _CONTENT = re.compile(r'@(?:Assets\[|Url\.Content\()"([^"\n]++\.(?:m?js|css))"')
 _EXPRESSION = re.compile(r"@[^/]*+")
 
@@ -75,7 +75,7 @@ class Navigation(DotnetFramework):
             lineage = Controllers(self.matcher).lineage(file, controller)
             owners = [at for at, each in lineage if any(a.name.lower() == link.action.lower() for a in each.actions)]
             if owners and not self.project.is_test(file):
-                area = next((each.area for _, each in lineage if each.area), "")
+                area = Controllers(self.matcher).area(file, controller)
                 by_area.setdefault(area.lower(), []).append(owners[0])
         area = area_of(path) if link.area is None else link.area
         found = self.closest(by_area.get(area.lower()) or by_area.get("", []), path)

@@ -28,6 +28,7 @@ _NAMED_VIEW = re.compile(
 _VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w./-]{3,}+)\{[^{}]*+\}"|"([\w./-]{3,}+)"\s*+\+)')
 _HOLDS_A_NAME = re.compile(r"[\w.]*?(?:[vV]iew|[tT]emplate)(?:Name|Path)?")
 _VIEW_NAME = re.compile(r'"([\w/.~-]++)"|nameof\((\w++)\)')
+_IN_PAGES_OR_VIEWS = re.compile(r"(?:^|/)(?:Pages(?:/|$)|Views/)")
 _PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
 _FIXED_START = re.compile(r"[^{}]++(?:(?<=[^{}]{3})\{\})?")
 _TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
@@ -131,11 +132,11 @@ class RenderedViews(DotnetFramework):
         area = area_of(path)
         for own in self.project.offers_in(path, ControllerClass):
             if own.name == view.controller:
-                area = next((each.area for _, each in Controllers(self.matcher).lineage(path, own) if each.area), area)
+                area = Controllers(self.matcher).area(path, own) or area
         roots = [f"Areas/{area}/", ""] if area else [""]
         own_folders = [] if view.is_component else [f"{roots[0]}Views/{controller_name(view.controller)}"]
         if is_razor(path) or path.endswith(".cshtml.cs"):
-            own_folders = [parent(inner), *(each for each in ancestors(inner) if "Pages" in each.split("/"))]
+            own_folders = [parent(inner), *(each for each in ancestors(inner) if _IN_PAGES_OR_VIEWS.search(each))]
         kinds = ("Pages", "Views") if "Pages" in inner.split("/") else ("Views", "Pages")
         return [*own_folders, *(f"{root}{kind}/Shared" for root in roots for kind in kinds)]
 
@@ -165,7 +166,7 @@ class RazorViews(RenderedViews):
         file.wire(razor.imports(path), 1, how="takes directives from")
         if file.notes(RazorPage):
             file.links.loaded(path, _PAGE_LOADING)
-        if re.search("(?:^|/)Themes/", path):
+        if re.search("(?:^|[/.])Themes?[/.]", path):
             file.links.loaded(path, Loading("a view of a theme, which is chosen at run time"))
         if basename(parent(path)) in _TEMPLATE_FOLDERS:
             file.links.loaded(path, Loading("a template that ASP.NET chooses by a value's type"))

@@ -26,6 +26,7 @@ _FRAMEWORKS = (
     "Doctrine\\",
     "ApiPlatform\\",
     "Monolog\\",
+    "OpenApi\\",
 )
 _BY_SUPERTYPE = {
     "Command": "a console command",
@@ -54,6 +55,7 @@ _BY_ATTRIBUTE = {
     "AsController": "a controller",
     "AsMiddleware AsDecorator AsMonologProcessor AsAlias AsTaggedItem AutoconfigureTag": "a tagged service",
     "Entity": "part of the persistence model",
+    "Info Schema": "part of the API's description",
     "ApiResource": "a resource of the API",
 }
 
