@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import BROWNFIELD, Command, git, medians, print_table, remove
-from brownfield.languages.file_types import extension_of, language_of
+from brownfield.languages.file_types import extension_of, language_of, record_of
 from brownfield.languages.registry import family_of
 from brownfield.resources import PACKAGE_FOLDER
 
@@ -54,7 +54,8 @@ def _files_by_grammar(repository: Path) -> dict[str, list[str]]:
     by_grammar = defaultdict(list)
     for path in git(repository, "ls-files", "-z").split("\0"):
         language = language_of(path)
-        if language and family_of(language) and (repository / path).is_file():
+        # Templates, pages and styles add to the map's time and not to the floor, as many have no grammar.
+        if language and family_of(language) and record_of(language).form == "code" and (repository / path).is_file():
             by_grammar["tsx" if extension_of(path) == "tsx" else language].append(path)
     return by_grammar
 
