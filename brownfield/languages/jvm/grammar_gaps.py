@@ -70,7 +70,8 @@ _KOTLIN: Gaps = (
     (r"(?<=\{);|\bactual(?= va[lr] )", blanked),
     # A body on one line, whose last member has nothing to end it.
     (
-        r"\b(?:class|object|interface)\b[^\n{}@]{0,200}+\{ (?:\w++ )*?va[lr] [^\n{}@]{1,200}(?<![;\s]) (?=\})",
+        r"\b(?:class|object|interface)\b[^\n{}@]{0,200}+\{ (?:\w++ )*?(?:va[lr]|fun|class) "
+        r"[^\n{}@]{1,200}(?<![;\s]) (?=\})",
         lambda text: text[:-1] + b";",
     ),
     # A guard in a branch.

@@ -35,6 +35,7 @@ _REQUEST_SIGNS = (
 )
 _COMPUTING_SIGNS = ("\\' .", "\\'.", '\\" .', '\\".', "\\{$", "\\\\$", "\\%s")
 _WIRINGS = (
+    Wiring("php.frameworks.held_types.PhpHeldTypes", "php", ("public ", "protected ")),
     Wiring(
         "php.frameworks.messages.PhpMessages", "php", ("handle(", "__invoke(", "dispatch(", "event("), "SentMessage"
     ),

@@ -51,6 +51,7 @@ COMMON_WIRINGS = (
         tuple(_LISTING_SIGNS.split()),
         asks="ListedFolder",
     ),
+    Wiring("wiring.held_types.HeldTypesReader", "java csharp kotlin scala swift rust python typescript", ("",)),
     Wiring("wiring.messages.Messages", "csharp typescript java kotlin", _MESSAGE_SIGNS, asks="SentMessage"),
     Wiring("wiring.entry_points.Scripts", "*", ("#!/", "meta.main", "require.main", "$PROGRAM_NAME"), asks="Shebang"),
     Wiring("wiring.entry_points.ScriptFolders", _SCRIPTING, asks="*"),

@@ -9,6 +9,7 @@ from brownfield.languages.facts import WILDCARD
 from brownfield.languages.file_types import language_of
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.wiring.framework import WiredFile
+from brownfield.languages.wiring.held_types import HeldTypes
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
 from brownfield.text import quoted
@@ -30,6 +31,7 @@ _DOUBLE = re.compile(
 _LAST_WORD = re.compile(r"(\w++)\W*+$")
 _MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
 _MEMBER_CALL = re.compile(rf"{_MEMBER_ACCESS.pattern}\(")
+_MEMBER_OF_HOLDER = re.compile(rf"\b(\w++)(?:\([^()]*+\))?[?!]*+\s*+{_MEMBER_ACCESS.pattern}")
 
 
 class TypeHeading(Offer, frozen=True, cache_hash=True):
@@ -81,6 +83,15 @@ class _SpelledMembers:
         offsets = [passed[name] for name in passed.keys() & names]
         return [self._source.text.count("\n", 0, min(offsets)) + 1] if offsets else []
 
+    def line_of_use(self, holder: str, names: frozenset[str]) -> int:
+        """The first line that takes one of these members from a field or result of that name, or 0."""
+        source, at = self._source, -1
+        while (at := source.text.find(holder, at + 1)) >= 0:
+            member = _MEMBER_OF_HOLDER.match(source.text, at)
+            if member and member[1] == holder and member[2] in names and source.code[at] != " ":
+                return source.line_at(member.start(2))
+        return 0
+
     @cached_property
     def _source(self) -> SourceText:
         return SourceText(self._project.text(self._path) or "", language_of(self._path))
@@ -106,7 +117,7 @@ class Hierarchy:
             for target in inherited:
                 file.links.add(target, "via", line, by_tests=by_tests, how=how)
             is_real = (path, heading) not in supertypes and heading.name not in file.links.types_mocked
-            if not is_real or not (callees := self._callees(path, heading)):
+            if not is_real or not self._callees(path, heading):
                 continue
             members = self._abstract_members(path, heading)
             if file.links.methods_called is not None and path != file.path:
@@ -118,12 +129,40 @@ class Hierarchy:
                 lines.append(line)
             if not lines:
                 continue
-            line = min(lines)
-            if len(callees) <= MOST_IMPLEMENTATIONS:
-                for target in self._whole(self._matcher.language(file.path).reached(file.path, callees)):
-                    file.links.add_dispatch(target, line, heading.name, by_tests=by_tests)
-            elif not by_tests:
-                file.links.calls_through(path, heading.name)
+            self._dispatch(file, (path, heading), min(lines), by_tests=by_tests)
+        self._link_held(file, spelled, {typed for typed, _, _ in used} | supertypes)
+
+    def _dispatch(self, file: WiredFile, interface: Typed, line: int, *, by_tests: bool) -> None:
+        callees, (path, heading) = self._callees(*interface), interface
+        if len(callees) <= MOST_IMPLEMENTATIONS:
+            for target in self._whole(self._matcher.language(file.path).reached(file.path, callees)):
+                file.links.add_dispatch(target, line, heading.name, by_tests=by_tests)
+        elif not by_tests:
+            file.links.calls_through(path, heading.name)
+
+    def _link_held(self, file: WiredFile, spelled: _SpelledMembers, named: set[Typed]) -> None:
+        """Links a call such as `this.mail.send()`, where only the file that declares `mail` names its interface."""
+        links = file.links
+        holders = [path for path, (kind, _) in links.edges.items() if kind != "convention"]
+        for holder in (path for path in holders if path not in links.reached_by_dispatch):
+            for name, typed in self._held(holder):
+                is_new = typed not in named and typed[1].name not in links.types_mocked
+                if is_new and (line := spelled.line_of_use(name, self._abstract_members(*typed))):
+                    self._dispatch(file, typed, line, by_tests=holder in links.used_by_tests_only)
+                    named.add(typed)
+
+    @tracked
+    def _held(self, path: str) -> list[tuple[str, Typed]]:
+        """The fields and functions of a file whose values are of an interface that has implementations."""
+        return [
+            (name, (file, heading))
+            for offer in self.project.offers_in(path, HeldTypes)
+            for name, written in offer.types
+            if self.project.offering(TypeHeading, last_word(written))
+            for file, declared in self._matcher.language(path).locate(path, written, offer.scope)
+            for heading in self.headings(file).get(declared, ())
+            if self._callees(file, heading)
+        ]
 
     def _whole(self, paths: tuple[str, ...]) -> list[str]:
         """The files that declare some types, with those that hold the rest of their code."""

@@ -28,7 +28,6 @@ _SENDING = re.compile(
 )
 _SENDING_ITSELF = re.compile(r"::dispatch\(")
 _TYPE_BEFORE = re.compile(rf"{_TYPE}\Z")
-_NAMESPACE = re.compile(r"\bnamespace ([\w.]++)\s*+[;{]")
 _LONGEST_NAME = 200
 
 
@@ -54,15 +53,14 @@ class Messages(Framework):
 
     @classmethod
     def read(cls, source: SourceText) -> Iterator[HandledMessage | SentMessage]:
-        scope = namespace[1] if (namespace := _NAMESPACE.search(source.text)) else source.facts.scope
         for pattern in _HANDLING[source.language or ""]:
-            yield from (HandledMessage(each[1], scope) for each in source.find(re.compile(pattern)))
+            yield from (HandledMessage(each[1], source.namespace) for each in source.find(re.compile(pattern)))
         for call in source.find(_SENDING):
             if name := call[1] or call[2] or declared_type(call[3], source, call.start()):
-                yield SentMessage(source.line_at(call.start()), name, scope)
+                yield SentMessage(source.line_at(call.start()), name, source.namespace)
         for call in source.find(_SENDING_ITSELF):
             if named := _TYPE_BEFORE.search(source.text, max(0, call.start() - _LONGEST_NAME), call.start()):
-                yield SentMessage(source.line_at(call.start()), named[1], scope)
+                yield SentMessage(source.line_at(call.start()), named[1], source.namespace)
 
     def link(self, file: WiredFile) -> None:
         locate = self.matcher.language(file.path).locate

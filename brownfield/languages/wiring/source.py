@@ -22,6 +22,7 @@ _BRACKETS = re.compile(r"[()\[\]{}]")
 _LABEL = re.compile(r"""\s*+(?::?(\w++)|["'](\w++)["'])\s*+(?:=>|=(?![=>])|:(?!:))\s*+""")
 _QUOTED = re.compile(r"""([A-Za-z$@]{0,2})("{3}|'{3}|["'`])(.*)\2""", re.DOTALL)
 _INTERPOLATED = re.compile(r"[$#]\{[^{}]*+\}|\{\$[^{}]*+\}|\$[A-Za-z_]\w*+(?:->\w++)*+|\\\([^()]*+\)")
+_NAMESPACE = re.compile(r"namespace ([\w.]++)\s*+[;{]")
 _FORMATTED = re.compile(r"\{[^{}]*+\}")
 _FORMATTING = re.compile(r"%(?:\(\w++\))?[sdvq]")
 
@@ -66,6 +67,12 @@ class SourceText:
     def code(self) -> str:
         """The text with its comments and strings turned to spaces."""
         return without_spans(self.text, self._spans)
+
+    @cached_property
+    def namespace(self) -> str:
+        """The package or first namespace in which the file's names are written."""
+        declared = _NAMESPACE.search(self.text) if self.language == "csharp" else None
+        return declared[1] if declared else self.facts.scope
 
     def has(self, *signs: str) -> bool:
         """Whether the text holds any of these. That is far quicker than a pattern which opens with no literal."""
