@@ -6,42 +6,56 @@ index beside its map, and git trusts that because it is newer.
 """
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from heapq import nlargest
 from zlib import crc32
 
 from brownfield.repository.git import GitError, finish
 from brownfield.repository.location import Repository
+from brownfield.repository.raw_diff import RAW_DIFF
 
 _COPY_PREFIX = "index-"
 # A checkout writes files in the order of their paths, so only the last few names need a look.
 _NAMES_TO_LOOK_AT = 8
 
 
-def edited_files(repository: Repository, store: str | None) -> bytes:
-    """The output of `git diff-files --name-status -z`. `store` is a folder in which the copy may be kept."""
-    if store:
+def edited_files(
+    repository: Repository, store: str | None, *, options: tuple[str, ...] = RAW_DIFF, index: str = ""
+) -> Callable[[], bytes]:
+    """Starts `git diff-files`. Call the result for its output.
+
+    `store` is a folder in which the copy may be kept. `index` names another index than the repository's own.
+    """
+    copy = None
+    if store and not index:
         with suppress(OSError, GitError):
-            if (listing := _through_copy(repository, store)) is not None:
-                return listing
-    return _compare(repository)
+            copy = _copy_of_index(repository, store)
+    listing = _compare(repository, copy or index, options)
+
+    def through_copy(copy: str) -> bytes:
+        with suppress(GitError):
+            found = listing()
+            if os.path.exists(copy):  # git takes a missing index for an empty one
+                return found
+        return _compare(repository, "", options)()
+
+    return partial(through_copy, copy) if copy else listing
 
 
-def _through_copy(repository: Repository, store: str) -> bytes | None:
-    """The listing, if there is a copy of the present index or one is worth making."""
+def _copy_of_index(repository: Repository, store: str) -> str | None:
+    """The copy of the present index, if there is one or one is worth making."""
     with open(os.path.join(repository.git_folder(), "index"), "rb") as index:
         status = os.fstat(index.fileno())
         stamp = crc32(f"{status.st_size}:{status.st_ctime_ns}:{status.st_ino}".encode())
         copy = os.path.abspath(os.path.join(store, f"{_COPY_PREFIX}{status.st_mtime_ns:x}-{stamp:x}"))
-        if os.path.exists(copy):
-            listing = _compare(repository, copy)
-            return listing if os.path.exists(copy) else None  # git takes a missing index for an empty one
-        if not _has_files_from(repository.root, int(status.st_mtime)):
-            return None
-        return _make_copy(repository, index.read(), copy, int(status.st_mtime))
+        if not os.path.exists(copy) and _has_files_from(repository.root, int(status.st_mtime)):
+            _make_copy(repository, index.read(), copy, int(status.st_mtime))
+    return copy if os.path.exists(copy) else None
 
 
-def _make_copy(repository: Repository, index: bytes, copy: str, written: int) -> bytes | None:
+def _make_copy(repository: Repository, index: bytes, copy: str, written: int) -> None:
     """Keeps the copy only if it gives the same listing: it would hide an edit that kept a file's size and time."""
     store, draft = os.path.dirname(copy), f"{copy}.{os.getpid()}.tmp"
     for name in os.listdir(store):
@@ -50,12 +64,8 @@ def _make_copy(repository: Repository, index: bytes, copy: str, written: int) ->
     try:
         with open(draft, "xb") as file:
             file.write(index)
-        if int(os.stat(draft).st_mtime) <= written:
-            return None  # it is no newer
-        listing = _compare(repository)
-        if listing == _compare(repository, draft):
+        if int(os.stat(draft).st_mtime) > written and _compare(repository, "")() == _compare(repository, draft)():
             os.replace(draft, copy)
-        return listing
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
@@ -66,9 +76,7 @@ def _has_files_from(root: str, second: int) -> bool:
     return any(int(os.lstat(os.path.join(root, name)).st_mtime) == second for name in names)
 
 
-def _compare(repository: Repository, index: str = "") -> bytes:
+def _compare(repository: Repository, index: str, options: tuple[str, ...] = RAW_DIFF) -> Callable[[], bytes]:
     assert repository.git
-    command = ("diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=all")
-    return finish(
-        repository.git.start_without_filters(*command, environment={"GIT_INDEX_FILE": index} if index else {})
-    )
+    environment = {"GIT_INDEX_FILE": index} if index else {}
+    return partial(finish, repository.git.start_without_filters("diff-files", *options, environment=environment))

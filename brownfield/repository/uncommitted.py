@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from brownfield.repository.edited_files import edited_files
 from brownfield.repository.filters import filters_of, lfs_pointer
 from brownfield.repository.git import finish
 from brownfield.repository.location import STORE_FOLDER, Repository
@@ -44,15 +45,15 @@ class _Entries(NamedTuple):
 
 
 def list_work(
-    repository: Repository, *, staged: bool, meanwhile: Callable[[], object] | None = None
+    repository: Repository, store: str, *, staged: bool, meanwhile: Callable[[], object] | None = None
 ) -> UncommittedWork:
     """What `git commit` would record: as the index stands if `staged`, or else after `git add --all`.
 
     The index has no one version of an unmerged path, so that is always read from disk. `meanwhile` is called while
-    git searches the working tree.
+    git searches the working tree. `store` is as for `edited_files`.
     """
     assert repository.git
-    head, committed, current, suspects, unmerged = _ask_git(repository, staged, meanwhile)
+    head, committed, current, suspects, unmerged = _ask_git(repository, store, staged, meanwhile)
     on_disk = _as_added(repository, suspects)
     files = [path for path, entry in on_disk.items() if entry != suspects[path] and entry.mode.startswith("100")]
     filters = filters_of(repository.git, files)
@@ -68,20 +69,22 @@ def list_work(
     return UncommittedWork(head, changes, replaced, unstaged, unmerged, pointers, unfiltered)
 
 
-def count_work(repository: Repository) -> int:
+def count_work(repository: Repository, store: str) -> int:
     """How many files have uncommitted work. New ones are not read, as a build may have left any number."""
-    _, _, current, suspects, _ = _ask_git(repository, staged=False)
+    _, _, current, suspects, _ = _ask_git(repository, store, staged=False)
     tracked = {path: entry for path, entry in suspects.items() if entry}
     untouched = {path for path, entry in _as_added(repository, tracked).items() if entry == tracked[path]}
     return len(current.keys() | (suspects.keys() - untouched))
 
 
-def _ask_git(repository: Repository, staged: bool, meanwhile: Callable[[], object] | None = None) -> _Entries:
+def _ask_git(
+    repository: Repository, store: str, staged: bool, meanwhile: Callable[[], object] | None = None
+) -> _Entries:
     git = repository.git
     assert git
     index = _index_of_running_hook(repository)
     untracked = None if staged else git.start("ls-files", "-z", "--others", "--exclude-standard", environment=index)
-    edited = None if staged else git.start_without_filters("diff-files", *RAW_DIFF, environment=index)
+    edited = None if staged else edited_files(repository, store, index=index.get("GIT_INDEX_FILE", ""))
     head = repository.head()
     tree = head or hashlib.new(repository.hash_name, _EMPTY_TREE, usedforsecurity=False).hexdigest()
     compare = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, tree, "--")
@@ -96,7 +99,7 @@ def _ask_git(repository: Repository, staged: bool, meanwhile: Callable[[], objec
     if untracked and edited:
         # A folder is listed only where it is a repository of its own, and so somebody else's work.
         suspects |= {path: None for path in finish(untracked).split(b"\0")[:-1] if not path.endswith(b"/")}
-        for each in raw_differences(finish(edited)):
+        for each in raw_differences(edited()):
             committed.setdefault(each.path, each.old)
             if each.status == "D":  # although a link may now lead to a file of that name
                 current[each.path] = None

@@ -26,6 +26,11 @@ def database_location(repository: Repository) -> str:
     return _prepared(os.path.join(user_cache_dir("brownfield"), own_name)) or IN_MEMORY
 
 
+def store_folder(repository: Repository) -> str:
+    """The folder of `database_location`; empty for a map in memory."""
+    return os.path.dirname(database_location(repository))
+
+
 def cache_location(location: str) -> str:
     """Where the blob cache is, given where the map is."""
     return location if location == IN_MEMORY else os.path.join(os.path.dirname(location), CACHE_NAME)

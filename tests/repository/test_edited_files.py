@@ -49,3 +49,13 @@ def test_a_damaged_or_outdated_copy_is_not_believed(fresh):
     fresh.commit({"d.py": ""})
     fresh.write({"a.py": "import d\n"})
     assert targets(fresh) == ["d.py"]
+
+
+def test_check_uses_the_copy_too(fresh):
+    assert fresh.json("check")["files"] == []
+    assert len(copies(fresh)) == 1
+    fresh.write({"a.py": "import c\n"})
+    assert [file["path"] for file in fresh.json("check")["files"]] == ["a.py"]
+    copies(fresh)[0].write_bytes(b"rubbish" * 20)
+    assert [file["path"] for file in fresh.json("check")["files"]] == ["a.py"]
+    assert (fresh.root / ".git/index").stat().st_mtime == LONG_AGO

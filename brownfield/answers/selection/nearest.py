@@ -28,7 +28,8 @@ def nearest_tests(suite: Suite, files: list[File]) -> dict[int, NearestTests]:
         own = dict.fromkeys(filter(suite.is_test_file, named.get(file.path, ())), file.path)
         users = [walk.nodes[test].path for test in walk.tests(file.id, dispatched=False) if suite.can_run(test)]
         direct[file.id] = _in_order(suite, file, users, own)
-    further = _at_least_distance(suite, [file.id for file in files if file.role != "test" and not direct[file.id]])
+    untested = [file.id for file in files if file.role != "test" and not direct[file.id]]
+    further = _at_least_distance(suite, untested) if suite.has_any else {}
     return {
         file.id: NearestTests(direct[file.id], _in_order(suite, file, further.get(file.id, []), {})) for file in files
     }

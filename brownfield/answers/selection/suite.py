@@ -130,7 +130,7 @@ class Suite:
         nodes, files = self.walk.nodes, files_at(self.database, paths)
         found = {file.path: (0, file.path) for file in files if self.is_runnable(file.path)}
         listed = {file.id for file in files}
-        for distance, ring in enumerate(self.walk.rings(file.id for file in files) if self._has_any else (), 1):
+        for distance, ring in enumerate(self.walk.rings(file.id for file in files) if self.has_any else (), 1):
             tests = self.tests_in(ring, listed=listed)
             found.update((nodes[test].path, (distance, nodes[nearer].path)) for test, nearer in tests.items())
         return found
@@ -192,7 +192,8 @@ class Suite:
         return sorted(path for path in paths if family_of(language_of(path)) == family and self.is_test_file(path))
 
     @cached_property
-    def _has_any(self) -> bool:
+    def has_any(self) -> bool:
+        """Whether the repository has any test code. If not, no walk need look for it."""
         return bool(self.among_tests or self._with_inline_tests)
 
     @cached_property

@@ -19,6 +19,7 @@ from brownfield.repository.snapshot import Snapshot, commit_snapshot, derived_sn
 from brownfield.repository.uncommitted import UncommittedWork, count_work, list_work
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
+from brownfield.store.place import store_folder
 from brownfield.text import count
 
 
@@ -82,7 +83,7 @@ def find_work(request: Request, meanwhile: Callable[[], object] | None = None) -
     if not repository.git:
         hint = "Run it in a clone, or run `git init` first."
         raise BrownfieldError(f"{repository.root} is not a git repository, so it has no uncommitted work.", hint)
-    work = list_work(repository, staged=request.uncommitted == "index", meanwhile=meanwhile)
+    work = list_work(repository, store_folder(repository), staged=request.uncommitted == "index", meanwhile=meanwhile)
     if base and not work.head:
         raise BrownfieldError("This branch has no commits yet, so it has no merge base.", "Leave out `--base`.")
     return repository, work
@@ -128,7 +129,7 @@ def warning_of_uncommitted_work(request: Request, change: Change) -> list[str]:
         return []
     repository = change.base.snapshot.reader.repository
     try:
-        files = count_work(repository) if repository.head() == change.ends.head else 0
+        files = count_work(repository, store_folder(repository)) if repository.head() == change.ends.head else 0
     except BrownfieldError:  # a file that cannot be read is no reason to withhold a rating of commits
         return []
     left_out = f"Uncommitted work in {count(files, 'file')} is no part of this change. `check` rates it."
