@@ -95,7 +95,11 @@ class LanguageBinder(ErrorRules):
         symbol = definition.symbol
         if use.role == "type":
             return symbol.kind in ("type", "namespace") or "static" in symbol.traits
-        return use.role == "import" or symbol.kind != "type" or {"interface", "alias"}.isdisjoint(symbol.traits)
+        if use.role == "import":
+            return True
+        if symbol.kind == "namespace":  # one that shares a variable's name holds only types
+            return all(each.symbol.kind != "variable" for each in definition.overloads)
+        return symbol.kind != "type" or {"interface", "alias"}.isdisjoint(symbol.traits)
 
     def could_mean(self, file: OutlinedFile, use: Use, definition: Definition) -> bool:
         kind = definition.symbol.kind
@@ -436,6 +440,10 @@ class LanguageBinder(ErrorRules):
         is_library = isinstance(called, code.Name | Member) and self.meaning(file, call.callee).status == "library"
         if isinstance(callee, Library) or (is_library and callee is UNKNOWN):
             return UNKNOWN if call.type_arguments else LIBRARY
+        if (
+            type(callee) is Union and UNKNOWN in callee.options
+        ):  # in `(rows || [{ id }]).map(...)`, a row may be anything
+            return UNKNOWN
         return super().expected_argument(file, call, position)
 
     def expected_result(self, definition: Definition) -> Value:

@@ -92,7 +92,12 @@ class ModuleBinder(TypeOperators, ABC):
         if name == DEFAULT:
             return Meaning("bound", value=Namespace(ResolvedFile(path)))
         if words.WHOLE_MODULE in exports:
-            found = self.member_named(file, self.value_of(file, exports[words.WHOLE_MODULE]), name)
+            whole = exports[words.WHOLE_MODULE]
+            namespaces = (
+                each for each in self.full_meaning(file, whole).definitions if each.symbol.kind == "namespace"
+            )
+            declared = bound_to([each for namespace in namespaces for each in self._in_declared(namespace, name)])
+            found = self._merged([self.member_named(file, self.value_of(file, whole), name), declared])
             return found if found.status == "bound" else UNKNOWN_MEANING
         return bound_to(file.declared_in(NONE).get(name, ()) if is_declaration_file(path) else ())
 
