@@ -74,3 +74,11 @@ SPRING = (
 def test_a_filter_runs_on_every_request_and_a_controller_does_not(change, path, text, flagged):
     analysis = change({path: text}, {path: text.replace("1", "2")})
     assert ("start_up_or_request" in rules(analysis, "architecture")) == flagged
+
+
+def test_a_place_names_the_declaration_that_changes(change):
+    settings = {"brownfield.toml": 'public-contracts = ["api.py"]\n'}
+    before, after = (f"def f(a{more}): pass\nclass B:\n    def g(self{more}): pass\n" for more in ("", ", b"))
+    findings = change(settings | {"api.py": before}, {"api.py": after})["raters"]["architecture"]["findings"]
+    [places] = [each["places"] for each in findings if each["rule"] == "contract"]
+    assert [(each["line"], each["problem"].split("`")[1]) for each in places] == [(1, "f"), (3, "B.g")]

@@ -16,6 +16,7 @@ from brownfield.mapping.sides import Side
 from brownfield.store.files import file_at
 from brownfield.symbols.index import SymbolIndex
 
+_HIDDEN = frozenset({"private", "internal"})
 _QUALIFIER = re.compile(r".*(?:::|[.\\])")
 
 
@@ -110,7 +111,13 @@ def _can_break_users(revision: Revision) -> bool:
         return any(map(is_required, revision.new))
     # What a wrapper such as `memo(...)` returns is usually called like the function that it replaces.
     is_wrapped = [each.symbol.kind for each in (*revision.old, *revision.new)] == ["function", "variable"]
-    return revision.change != "body" and not is_wrapped and not revision.is_compatible()
+    visible = Revision(_visible(revision.old), _visible(revision.new), revision.change)
+    return revision.change != "body" and not is_wrapped and not visible.is_compatible()
+
+
+def _visible(overloads: tuple[Definition, ...]) -> tuple[Definition, ...]:
+    """Leaves out the members that users cannot call, though a public one may have their name."""
+    return tuple(each for each in overloads if not each.is_member or _HIDDEN.isdisjoint(each.symbol.traits))
 
 
 def _is_published(index: SymbolIndex, member: Definition) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from brownfield.change.impact.breakage import BrokenUse
+from brownfield.change.impact.changed_symbols import ChangedSymbol
 from brownfield.change.impact.contracts import ContractChange
 from brownfield.change.impact.symbol_users import widely_used
 from brownfield.change.rating.evidence import ChangeEvidence
@@ -65,7 +66,7 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from _found_uses("broken_use", what, certain)
     what = f"{count(len(possible), 'line')} may still use a removed name"
     yield from _found_uses("possibly_broken_use", what, possible)
-    yield from map(_contract, impact.contract_changes)
+    yield from (_contract(each, impact.changed_symbols) for each in impact.contract_changes)
     yield from _widely_used(evidence)
     yield from worse_structure(impact)
 
@@ -75,12 +76,16 @@ def _found_uses(rule: str, what: str, uses: list[BrokenUse]) -> list[Finding]:
     return found_at(rule, what, lines, names, problems=[each.reason[:1].upper() + each.reason[1:] for each in uses])
 
 
-def _contract(change: ContractChange) -> Finding:
+def _contract(change: ContractChange, symbols: list[ChangedSymbol]) -> Finding:
     """A name that is lost has no line at the head, so its place is the file's first change."""
     verbs = (("loses", change.lost), ("changes", change.altered))
     how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
     places = [Place(change.path, 1, f"The contract loses {named(change.lost)}", whole_file=True)] if change.lost else []
-    places += [Place(change.path, line, "This can break the contract's users") for line in change.lines]
+    at_head = (each for each in symbols if each.path == change.path and each.change != "removed")
+    names = {each.line: each.id.removeprefix(f"{each.path}::") for each in at_head}
+    for line in change.lines:
+        what = quoted(names[line]) if line in names else named(change.altered)
+        places.append(Place(change.path, line, f"This change to {what} can break the contract's users"))
     reason = f"The public contract {quoted(change.path)} {how}."
     return Finding("contract", RULES["contract"].level, reason, [change.path], places)
 

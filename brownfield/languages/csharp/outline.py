@@ -110,6 +110,8 @@ class CSharpReader(StatementReader):
         words = [self.text(each) for each in node.named_children if each.type == "modifier"]
         explicit = child_of_type(node, "explicit_interface_specifier")
         traits = [_TRAITS[word] for word in words if word in _TRAITS]
+        is_internal = {"private", "protected"} <= {*words} or ("internal" in words and "protected" not in words)
+        traits += ["internal"] if is_internal else []
         traits += ["by arity"] if kind == "type" else []
         if owner and "interface" in owner.traits:
             traits += ["private"] if "private" in words else []

@@ -14,6 +14,7 @@ from brownfield.languages.outlines.records import Outline, Passing, Symbol, Symb
 # An `actual` declaration takes its defaults from the `expect` one, so its own signature proves nothing.
 _TRAITS: dict[str, tuple[Trait, ...]] = {
     "private": ("private",),
+    "internal": ("internal",),
     "abstract": ("abstract",),
     "sealed": ("abstract",),
     "override": ("override",),

@@ -14,6 +14,7 @@ CALLABLE_KINDS = frozenset({"function", "method", "constructor"})
 Trait = Literal[
     "static",
     "private",  # nothing outside its file or type can name it
+    "internal",  # nothing outside its build module can name it
     "abstract",  # a member that subtypes must supply, or a type that need not supply such members
     "optional",  # a member of an interface that may be left out
     "override",  # it is declared to override or implement another
