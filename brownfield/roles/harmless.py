@@ -21,9 +21,9 @@ _HARMLESS_PATH = (
     r"|\.oxfmtrc\.jsonc?|\.?dprint\.jsonc?|\.scalafmt\.conf|\.swift-?format|\.csharpierrc(?:\.json|\.ya?ml)?"
     r"|\.rdoc_options|\.yardopts|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
     r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]es?(?:\.txt)?|translators(?:\.txt)?)$"
-    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/"
+    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/|/\.openspec\.yaml$"
     r"|\.(?:imageset|appiconset|colorset|xcassets)/contents\.json$"
-    r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release\.yml$)"
+    r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release(?:-drafter)?\.yml$)"
     # The navigation of a documentation site.
     r"|/mkdocs\.ya?ml$|/(?:docs?|website)/(?:.*/)?(?:(?:_category_|_?meta|sidebars|versions)\.json|_?toc\.yml)$"
     # Fragments of release notes, and manual pages.
@@ -38,7 +38,7 @@ _LOCALE = (
     r"(?:[-_](?:[a-z]{2,4}|[0-9]{3})(?:[-_][a-z]{2,8})?)?(?:[-_](?:in)?formal)?(?:@[a-z]+)?"
 )
 _TRANSLATION = (
-    r"/(?:locales?|locali[sz]ations?|i18n|l10n|langs?|languages|translations?|_locales|messages)/"
+    r"/(?:locales?|locali[sz]ations?|i18n|intl|l10n|langs?|languages|translations?|_locales|messages)/"
     rf"(?:(?:.*[/.])?{_LOCALE}\.\w+|(?:.*/)?{_LOCALE}/.*)$"
     rf"|/(?:locales?|i18n|l10n|translations?)/[^/]*_{_LOCALE}\.properties$"
     rf"|/messages(?:_{_LOCALE})?\.properties$|/res/values[\w+-]*/(?:strings|plurals)\.xml$|\.{_LOCALE}\.resx$"
@@ -89,6 +89,11 @@ def is_prose_for_people(path: str) -> bool:
 def is_among_docs(path: str) -> bool:
     """Whether a file lies in the project's documentation or its site."""
     return bool(_AMONG_DOCS.match(path.lower()))
+
+
+def is_example_in_docs(path: str) -> bool:
+    """Whether a file is one of the code samples of the project's documentation."""
+    return is_among_docs(path) and is_example(folder_traits(parent(path)))
 
 
 def is_shipped(path: str) -> bool:

@@ -31,3 +31,9 @@ def test_an_ambiguous_word_needs_evidence_in_the_verdict_and_none_in_the_points(
 def test_a_security_may_be_a_share(change, body, is_sensitive):
     analysis = change({}, {"app/models/security/provided.rb": f"def run(ticker)\n  {body}\nend\n"})
     assert ("sensitive_code" in rules(analysis, "architecture")) == is_sensitive
+
+
+@pytest.mark.parametrize(("folder", "is_sensitive"), [("docs/examples", False), ("website", True), ("shop", True)])
+def test_a_sample_in_the_docs_guards_nothing(change, folder, is_sensitive):
+    analysis = change({}, {f"{folder}/login.py": "def run(user):\n    return check(user.password)\n"})
+    assert ("sensitive_code" in rules(analysis, "architecture")) == is_sensitive

@@ -4,6 +4,7 @@ import pytest
 
 from brownfield.change.rating.loosened_tools import loosened_tools
 from brownfield.change.rating.weakened_tests import weakened_tests
+from tests.support.changes import rules
 from tests.support.edits import findings_of, sides
 
 PY, JS, GO, JAVA = "tests/test_a.py", "src/a.test.js", "a_test.go", "src/test/ATest.java"
@@ -208,3 +209,16 @@ def test_the_verdict_cites_a_narrowed_runner(change):
     analysis = change({"pytest.ini": "[pytest]\n"}, {"pytest.ini": "[pytest]\naddopts = --ignore=tests/api\n"})
     reason = "The test runner is told to run or report less: `pytest.ini:2` (`--ignore tests/api`)."
     assert analysis["raters"]["precision"]["reasons"] == [reason]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_a_loss"),
+    [
+        ("Properties/AssemblyInfo.cs", "using NUnit.Framework;\n[assembly: Parallelizable(Scope.Children)]\n", False),
+        ("Basket.cs", "class Basket {\n  [Scenario] void Adds() {\n    Assert.Equal(2, Total());\n  }\n}\n", True),
+    ],
+)
+def test_a_deleted_file_of_a_test_project_must_have_held_tests(change, path, text, is_a_loss):
+    path = f"test/Shop.Tests/{path}"
+    analysis = change({path: text, "README.md": "Shop\n"}, {path: None})
+    assert ("tests_removed" in rules(analysis, "precision")) == is_a_loss

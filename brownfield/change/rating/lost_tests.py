@@ -16,6 +16,7 @@ from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 from brownfield.repository.paths import basename
 from brownfield.roles.collected import is_collected
+from brownfield.roles.test_names import has_test_word
 
 _WORD = r"\w+"
 _CALLED = r"\b(\w++)[(!]"
@@ -53,7 +54,7 @@ class Losses:
             if old.edited_between(case.start, case.end):
                 # A group answers only for the lines before the first test in it.
                 self._follow(case, min(case.end, following.start if following else case.end), suite)
-        if not suite.before and is_collected(old.file.path) and self._is_mostly_gone(old):
+        if not suite.before and _may_hold_unread_tests(old) and self._is_mostly_gone(old):
             self.tests[new.place_of_line(old.line_across(old.edited[0]))] = basename(old.file.path)
         elif not suite.before and old.file.is_test and len(old.edited) <= _LINES_IN_A_SMALL_EDIT:
             # A helper, or tests of a style that is not known.
@@ -176,6 +177,12 @@ class _Suite:
     def times_named(self) -> Counter[str]:
         """How often each word stands in the file at the head."""
         return Counter(compiled(_WORD).findall(self.edit.new.masked.uncommented))
+
+
+def _may_hold_unread_tests(side: CodeSide) -> bool:
+    """Some runners look in every file of a project, even one that only declares attributes."""
+    path, code = side.file.path, side.masked.code
+    return is_collected(path) and (has_test_word(path) or "{" in code or bool(compiled(ASSERTION).search(code)))
 
 
 def _may_lose_something(edit: CodeEdit) -> bool:

@@ -6,7 +6,7 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.file_types import extension_of, record_of
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import basename, words
-from brownfield.roles.harmless import is_harmless, is_translation
+from brownfield.roles.harmless import is_example_in_docs, is_harmless, is_translation
 from brownfield.roles.sensitive_names import sensitive_subject, subject_named
 from brownfield.settings import Settings
 
@@ -35,7 +35,8 @@ def sensitive_code(files: list[ChangedFile], settings: Settings) -> list[Changed
         if file.is_test or file.keeps_its_logic or file.role == file.old_role == "docs":
             return False
         if _is_code(file):
-            return bool(sensitive_subject(path) and sensitive_subject(path, _whole_code(file)))
+            is_named_so = sensitive_subject(path) and not is_example_in_docs(path)
+            return bool(is_named_so and sensitive_subject(path, _whole_code(file)))
         is_named = subject_named(basename(path)) == "secrets" or "secrets" in path.split("/")
         return _holds_keys(path) or (is_named and not is_harmless(path) and not is_translation(path))
 

@@ -22,7 +22,7 @@ _FOR_CHECKERS = (
 # The checks on layout, naming, size, imports and comments, and the names that those tools give them.
 _STYLE = (
     r"(?i)\b(?:[EW][1-5]\d\d|[DN]\d{3}|F40[135]|C901|I00\d|PL(?:R09|C\d\d)\d\d|T20\d|RUF012|CS1591|SA\d{4}|IDE\d{4}|CA1(?:7\d\d|819|002)"
-    r"|lll|funlen|gocyclo|gocognit|cyclop|dupl|revive|misspell|serial|ktlint\S*|(?:Metrics|Layout|Style|Naming)/\w+)\b"
+    r"|RS001[67]|lll|nonamedreturns|funlen|gocyclo|gocognit|cyclop|dupl|revive|misspell|serial|ktlint\S*|(?:Metrics|Layout|Style|Naming)/\w+)\b"
     r"|line.?(?:too.?long|length)|max.(?:len|lines|params)|camel.?case|snake.case|naming|too.?many|complexity|long.?(?:method|parameter)|return.?count|cyclomatic|prealloc"
     r"|unused.?import|import.?order|prettier|invalid-name|docstring|magic.?number|jsdoc|no-console"
     r"|no-bitwise|class-methods-use-this|no-param-reassign|import-outside|prefer-|no-unnecessary"
