@@ -81,6 +81,8 @@ def test_only_the_types_of_jsdoc_import():
         ("ts", "type A = { [K in keyof readonly any[]]?: 1 }", None),
         ("js", "const f = () => {\n  }\n\n  [...a].map(f)", None),
         ("jsx", '<a class="b" for="c" href="?a=1&b=2">R&D</a>', None),
+        ("tsx", "a && <p title='a & b'>Tom & Jerry's, <i>&&</i> {a & b} &amp; & more</p>", None),
+        ("js", "<p>\n  Terms &\n  Conditions\n</p>", None),
         ("js", '// @flow\nimport type { A } from "x"\ntype B = {| a: ?A |}', "type"),
     ],
 )

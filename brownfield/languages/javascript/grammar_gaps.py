@@ -20,7 +20,7 @@ def _as(replacement: bytes) -> Callable[[bytes], bytes]:
     return lambda text: replacement.ljust(len(text))
 
 
-_ALL, _TYPED, _JSX = ("javascript", "typescript", "tsx"), ("typescript", "tsx"), ("javascript", "tsx")
+_ALL, _TYPED = ("javascript", "typescript", "tsx"), ("typescript", "tsx")
 # (where it applies, a pattern whose first group is the gap, what to put there)
 _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_ALL, rb"export\s+(type)\s*\*", blanked),
@@ -51,8 +51,6 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
         rb"(?<=\n)([ \t])[ \t]*+<",
         _as(b";"),
     ),
-    # An ampersand that starts no entity, in JSX text or an attribute.
-    (_JSX, rb"(?<=[\w;])(&)(?=\w)", _as_name),
 )
 
 

@@ -58,6 +58,8 @@ def parse_script(source: bytes, extension: str) -> Script:
     if not attempts[0].error_line:
         return attempts[0]
     rewritten = without_gaps(source, grammar)
+    if grammar != "typescript" and b"&" in rewritten:
+        rewritten = _without_ampersands_in_jsx(rewritten)
     # The TSX grammar reads JSX attributes named by keywords, and most of Flow, where JavaScript's does not.
     for other in (grammar, "tsx") if grammar == "javascript" else (grammar,):
         if attempts[-1].error_line and (other != grammar or rewritten != source):
@@ -67,6 +69,19 @@ def parse_script(source: bytes, extension: str) -> Script:
         # There is no grammar for Flow, so its errors cannot be told from its syntax.
         best.error_line = 0
     return best
+
+
+def _without_ampersands_in_jsx(source: bytes) -> bytes:
+    """The grammars refuse one that starts no entity, as in `<p>Terms & Conditions</p>`.
+
+    Only a tree tells these from operators. A bar may stand wherever an ampersand does, and so gives that tree.
+    """
+    descent, rewritten = Descent(parse("tsx", source.replace(b"&", b"|"))), bytearray(source)
+    for ampersand in re.finditer(b"&", source):
+        kinds = [step.type for step in descent.to(ampersand.start())[-3:]]
+        if kinds[-1] == "jsx_text" or kinds[:2] == ["jsx_attribute", "string"]:
+            rewritten[ampersand.start()] = ord("_")
+    return bytes(rewritten)
 
 
 def field(node: Node, name: str) -> Node | None:
