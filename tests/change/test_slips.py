@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.changes import rules
+
 PY = {"shop/__init__.py": "", "shop/api.py": "x = 1\n", "shop/text.py": "def slug(): pass\n"}
 TS = {"src/a.ts": "export const a = 1\n", "src/b.ts": "export const b = 1\n"}
 GO = {"go.mod": "module example.com/shop\n", "cart/cart.go": "package cart\nfunc New() {}\n"}
@@ -136,3 +138,13 @@ def test_an_import_of_a_symbolic_link_is_not_invented(repo, change):
     repo.commit({"README.md": "Shop\n"})
     (repo.root / "link.ts").symlink_to("src/b.ts")
     assert claims(change(TS, script("import { b } from '../link'")), "invented_import") == []
+
+
+@pytest.mark.parametrize(("name", "level"), [("transform", None), ("nothing", "high")])
+def test_a_packages_build_may_take_a_file_from_another(change, name, level):
+    exports = '{"name": "draw", "exports": {"./element/*": {"types": "./dist/types/element/src/*.d.ts"}}}'
+    base = {"package.json": '{"workspaces": ["packages/*"]}', "packages/draw/package.json": exports}
+    base |= {"packages/element/src/transform.ts": "export type Shape = 1\n", "packages/app/main.ts": "export {}\n"}
+    base |= {"packages/app/package.json": '{"name": "app", "dependencies": {"draw": "workspace:*"}}'}
+    head = {"packages/app/main.ts": f"import type {{ Shape }} from 'draw/element/{name}'\nexport let a: Shape\n"}
+    assert rules(change(base, head), "architecture").get("invented_import") == level

@@ -1,9 +1,11 @@
 """What a package offers: `exports`, `imports` and `main`, traced back to source where they name a build product."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from brownfield.languages.javascript.files import (
+    SOURCE_ENDINGS,
     as_file,
     as_index,
     implementation_of,
@@ -27,6 +29,7 @@ _OUTPUT_FOLDERS = """
     src node browser development production
 """
 _OUTPUT_NAMES = frozenset(_OUTPUT_FOLDERS.split())
+_FEWEST_NAMES_ACROSS_PACKAGES = 3  # the package, its source folder and the file
 
 
 class ResolvedFile(NamedTuple):
@@ -108,7 +111,7 @@ class Entries:
         if not files or is_declaration_file(files[0]):
             built = (self.source_of(package, target) for target in targets)
             files += filter(None, (*built, self.named_for(package, subpath)))
-        if not files:
+        if not (files := files or list(filter(None, map(self._in_another_package, targets)))):
             return None
         found = self.with_implementation(files[0])
         if is_declaration_file(found.target) and not found.implementation:
@@ -143,6 +146,15 @@ class Entries:
             yield from (join(package, folder, rest) for folder in _SOURCE_FOLDERS if folder or skipped)
             if names[skipped] not in _OUTPUT_NAMES:
                 break
+
+    def _in_another_package(self, target: str) -> str | None:
+        """The one source whose path ends as `dist/types/shapes/src/arc.d.ts` does, where a build spans packages."""
+        names = list(dropwhile(_OUTPUT_NAMES.__contains__, join("", without_script_ending(target)).split("/")))
+        if len(names) < _FEWEST_NAMES_ACROSS_PACKAGES:
+            return None
+        namesakes = (path for ending in SOURCE_ENDINGS for path in self.project.named(names[-1] + ending))
+        found = [path for path in namesakes if without_script_ending(path).split("/")[-len(names) :] == names]
+        return found[0] if len(found) == 1 else None
 
     def named_for(self, package: str, subpath: str) -> str | None:
         """The source file that is named for `subpath`, as a bundle's source usually is."""
