@@ -3,6 +3,7 @@
 from brownfield.text import quoted
 
 _FOLDERS_THAT_MAKE_A_CONTRACT = 3
+_BY_FOLDERS = "other top-level folders"
 
 
 def contract_reason(*, declared: bool, published: str | None, other_module: str | None, other_areas: int) -> str | None:
@@ -17,5 +18,10 @@ def contract_reason(*, declared: bool, published: str | None, other_module: str 
     if other_module is not None:
         return f"used from another module, {quoted(other_module) if other_module else 'the one at the root'}"
     if other_areas >= _FOLDERS_THAT_MAKE_A_CONTRACT:
-        return f"used from {other_areas} other top-level folders"
+        return f"used from {other_areas} {_BY_FOLDERS}"
     return None
+
+
+def has_only_local_users(reason: str) -> bool:
+    """Whether a file is a contract only for being used widely in its own module, where all its users can be checked."""
+    return reason.endswith(_BY_FOLDERS)

@@ -82,3 +82,13 @@ def test_a_place_names_the_declaration_that_changes(change):
     findings = change(settings | {"api.py": before}, {"api.py": after})["raters"]["architecture"]["findings"]
     [places] = [each["places"] for each in findings if each["rule"] == "contract"]
     assert [(each["line"], each["problem"].split("`")[1]) for each in places] == [(1, "f"), (3, "B.g")]
+
+
+@pytest.mark.parametrize(
+    ("after", "is_reported"), [("def f(a: int): pass\n", False), ("def f(a: str): pass\ndef spare(): pass\n", True)]
+)
+def test_a_file_that_is_only_widely_used_may_lose_an_unused_name(change, after, is_reported):
+    base = {f"shop/{folder}/use.py": "from shop.lib.api import f\nf(1)\n" for folder in ("a", "b", "c")}
+    base |= {"shop/__init__.py": "", "shop/lib/api.py": "def f(a: int): pass\ndef spare(): pass\n"}
+    analysis = change(base, {"shop/lib/api.py": after})
+    assert ("contract" in rules(analysis, "architecture")) == is_reported

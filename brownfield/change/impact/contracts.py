@@ -13,6 +13,7 @@ from brownfield.languages.binding.errors import is_required
 from brownfield.languages.facts import Declaration
 from brownfield.languages.file_types import record_of
 from brownfield.mapping.sides import Side
+from brownfield.risk.contracts import has_only_local_users
 from brownfield.store.files import file_at
 from brownfield.symbols.index import SymbolIndex
 
@@ -46,6 +47,8 @@ def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side
                 lost = [each for each in lost if (_bare(each.owner), _bare(each.name)) not in supplied]
             kept = [declaration for key, declaration in old.items() if key in new and not new[key].origin]
             altered = list(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else []
+            # Any use that is left of a lost name is a finding of its own.
+            lost = [] if has_only_local_users(row.contract) else lost
             if lost or altered:
                 lost_names, altered_names = {each.qualified_name for each in lost}, {name for name, _ in altered}
                 lines = {revision.new[0].symbol.line for _, revision in altered if revision.new}
