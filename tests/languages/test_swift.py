@@ -94,6 +94,7 @@ def test_only_public_members_are_in_the_contract():
 
 def test_only_real_syntax_errors_are_flagged():
     assert facts_of("A.swift", "func f() {\n nonisolated(unsafe) let a = g(.success(()))\n}").error_line == 0
+    assert facts_of("A.swift", "switch a {\ncase (1 * 2)..<(3 * 4): f()\ndefault: g()\n}").error_line == 0
     assert facts_of("A.swift", "struct A {}\nfunc f( {").error_line == 2
 
 

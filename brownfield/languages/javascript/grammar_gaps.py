@@ -21,6 +21,8 @@ def _as(replacement: bytes) -> Callable[[bytes], bytes]:
 
 
 _ALL, _TYPED = ("javascript", "typescript", "tsx"), ("typescript", "tsx")
+_BRACES = rb"\{(?:[^{}`]++|\{(?:[^{}`]++|\{[^{}`]*+\})*+\})*+\}"
+_BESIDE_BRACES = rb"(?:[\w$\s&|.,]|<[^<>{}`]{1,200}+>){0,200}+"
 # (where it applies, a pattern whose first group is the gap, what to put there)
 _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_ALL, rb"export\s+(type)\s*\*", blanked),
@@ -37,6 +39,8 @@ _GAPS: tuple[tuple[tuple[str, ...], bytes, Callable[[bytes], bytes]], ...] = (
     (_TYPED, rb"<(<[A-Z][^<>\n]{0,200}>)\(", blanked),
     (_TYPED, rb"export (default function) ?[(<]", _as(b"function _")),
     (_TYPED, rb"(using)\b(?![ \t]+[\w$]+\s*(?:[=:]|of\b))", _as_name),
+    # An object type among the type arguments of a tagged template, as styled-components has them.
+    (_TYPED, rb"(?<=[\w$)])(<%b%b%b>)`" % (_BESIDE_BRACES, _BRACES, _BESIDE_BRACES), blanked),
     (_TYPED, rb"keyof (readonly) ", blanked),
     # No semicolon is inserted between an arrow function's body and a bracket.
     (_ALL, rb"\}\n\n[ \t]{0,200}([ \t])[\[(]", _as(b";")),

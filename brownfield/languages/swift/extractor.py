@@ -35,6 +35,7 @@ _GAPS = rb"""(?P<blank>nonisolated\((?:unsafe|nonsending)\) | ^[ \t]*+\#(?:error
         | \b(?:unsafe|sending)[ ](?=\w) | (?<=for[ ])try[ ] | (?<=in[ ])try[ ] | (?<=if[ ])await[ ]
         | (?<=switch[ ])await[ ] | (?<=\()@Sendable[ ] | (?<=[\w>])\.\.\.(?=\)[ ]->))
     | (?<=[(,:=][ ])\(\)(?=[,)]) | (?<=\()\(\)(?=[,)]) | (?<=\()_(?=:[ ])
+    | (?<=case[ ])\([^()\n]*+\)(?=\.\.[.<])
     | (?<=")/\* | \b(?:true|false)(?=:[ ]) | \b(?:prefix|postfix|infix)(?=[ ][-+=!])"""
 _DOT = ord(".")
 
