@@ -103,6 +103,11 @@ def is_shipped(path: str) -> bool:
     return _TOOLING_WORDS.isdisjoint(words(path)) and not _TOOL_SETTINGS.fullmatch(basename(path))
 
 
+def sets_up_browser_tests(path: str) -> bool:
+    """Whether a file is the settings of a tool that drives a browser at a test server."""
+    return basename(path).startswith(("playwright.", "cypress.")) and bool(_TOOL_SETTINGS.fullmatch(basename(path)))
+
+
 def is_named_as_prompt(path: str) -> bool:
     """Whether a document's name or folder says that a program fills it in or sends it to a model."""
     is_named = "prompt" in words(basename(path)) or not {"prompts", "prompt", "templates"}.isdisjoint(path.split("/"))

@@ -82,3 +82,9 @@ def test_moved_code_and_tests_trip_nothing(change):
     base = {"a.py": f"x = 1\n{moved}", "b.py": "y = 1\n"}
     head = {"a.py": "x = 1\n", "b.py": f"y = 1\n{moved}", "tests/test_a.py": "get(1, verify=False)\n"}
     assert tripped(change(base, head)) == set()
+
+
+@pytest.mark.parametrize(("path", "expected"), [("playwright.config.ts", set()), ("crawler.config.ts", {OFF})])
+def test_a_test_browser_may_trust_any_certificate(change, path, expected):
+    before, after = (f"export default {{\n  use: {{ {setting} }},\n}}\n" for setting in ("", "ignoreHTTPSErrors: true"))
+    assert tripped(change({path: before}, {path: after})) == expected

@@ -191,7 +191,8 @@ class _UseCheck:
         is_its_file = file.path == self._versions.head_path(symbol.file.path)
         if is_its_file or not isinstance(use, Member) or _is_an_extension(symbol):
             return True
-        if owner and symbol.is_member and "static" not in symbol.symbol.traits and self._versions.at_head(owner):
+        stays = owner and any(each.symbol.kind == owner.symbol.kind for each in self._versions.at_head(owner))
+        if owner and stays and symbol.is_member and "static" not in symbol.symbol.traits:
             return not any(each.symbol.kind in CALLABLE_KINDS for each in owner.enclosing())
         holder = list(symbol.enclosing())[-1] if owner and not symbol.is_member else owner
         name = holder.symbol.name if holder else basename(symbol.file.path).partition(".")[0]
@@ -275,6 +276,8 @@ class _UseCheck:
     def _note_possible(self, placed: PlacedUse, symbol: Definition) -> None:
         file, _, use = placed
         if not self._versions.is_removed(symbol) or use.role in ("write", "key") or symbol.symbol.kind == "constructor":
+            return
+        if "override" in symbol.symbol.traits:  # a supertype still has it
             return
         if self._base.project.is_test(symbol.file.path) and not self._head.project.is_test(file.path):
             return

@@ -8,6 +8,7 @@ from brownfield.languages.checks.directives import checker_directives_in, silenc
 from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
+from brownfield.roles.harmless import sets_up_browser_tests
 
 # Text that is made safe, or that the project itself supplies: icons, styles and translations.
 _IS_SAFE = (
@@ -33,6 +34,7 @@ def added_hits(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
 
 def checks_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
     """Where verification is turned off, or code that was there before is opened to anyone."""
+    edits = [edit for edit in edits if not sets_up_browser_tests(edit.new.file.path)]
     for hit in added_hits(edits, "check_off", "access_opened"):
         if hit.sign.kind == "check_off" or _is_on_old_code(hit):
             yield hit.place
