@@ -187,6 +187,8 @@ def is_generated(folder: Folder, name: str) -> bool:
 def has_generated_header(source: bytes) -> bool:
     """Whether a comment at the top of a file says that a tool wrote it."""
     header = source[:HEADER_BYTES]
+    if b"<!DOCTYPE TS>" in header[:100]:  # Qt's translations, which share TypeScript's extension
+        return True
     if b"enerat" not in header:
         return False
     return bool(_GENERATED_HEADER.search(header, 0, 1024) or _GENERATOR_SIGNATURE.search(header))

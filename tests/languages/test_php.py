@@ -83,6 +83,7 @@ def test_public_names():
         "<?php class A { const string NEW = 'a'; } enum B { case DEFAULT; }",
         "<?php use A\\{B, C,};",
         "<?php (void) clone($a, ['b' => 1]);",
+        "<?php return (int) match ($day) { 1 => 2 };",
         "<?php __halt_compiler(); }}",
     ],
 )

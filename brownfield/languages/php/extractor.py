@@ -35,6 +35,7 @@ _GAPS = re.compile(
     | (?<=[ed])\(set\)                                    # asymmetric visibility, in a promoted parameter
     | \bfinal(?=[\w\s]{1,40}+[\w\s?|\\]{0,80}+\$)         # a final promoted parameter
     | \(void\)
+    | \((?:int|float|string|bool|array)\)(?=\s*+match\b)  # a cast of a match
     | \bclone(?=\s*+\()                                   # cloning with new values
     | ,(?=\s*+\}\s*+;)                                    # a comma at the end of a group `use`
     | \b__halt_compiler\s*+\(\s*+\)\s*+;(?s:.*)           # data follows
