@@ -96,6 +96,10 @@ def test_broken_imports(repo, change, broken):
         'val Kept = $$"$x" + Used(0b01, 0..<2)',
         "fun Kept(n: Any) = when (n) {\n  1,\n  -> 0\n  in 2..3 -> Used()\n  is Int if n > 1 -> 1\n  else -> 2\n}",
         "fun Kept() {\n  open = in1.size\n  val x = y\n    as Used\n}",
+        "class Kept {\n  val all: List<Int>\n    field = Used<Int>(1)\n  val some: Set<Int>\n    field: Other = f()\n"
+        "  var one = 1\n    set(to) {\n      field = to\n    }\n}",
+        "fun Kept() = f(\n  private = a.private,\n) { private: Used ->\n  private\n}",
+        "class Kept(val inner: Sink) : Sink by inner {\n  constructor() : this(Used())\n}",
         "val Kept = listOf(Used<*>::size, String?::plus)",
     ],
 )

@@ -20,7 +20,9 @@ _NAME = re.compile(rf"{_STRING}|(@)?(?:\w++:(?=\w))?([A-Za-z_][\w.]*+)(?! *+(?:=
 _TOP_LEVEL = ("declaration", "comment", "import_list", "package_header", "type_alias", "file_annotation", "etter")
 _BRACE = re.compile(rb"\$?\{|\}")
 _DEEPEST_TEMPLATE = 400
-_MODIFIERS = "open|annotation|data|value|inner|sealed|operator|external|final|expect|actual|inline|infix"
+_MODIFIERS = (
+    "private|public|internal|open|annotation|data|value|inner|sealed|operator|external|final|expect|actual|inline|infix"
+)
 
 
 def _parentheses(depth: int) -> str:
@@ -62,6 +64,11 @@ _KOTLIN: Gaps = (
     # Lines that continue the one before: a cast, and an `else` branch after an `if`.
     (r"^[ \t]*+as\?? [\w.]++(?:<.{1,200}>)?\??", _blank_keeping_names),
     (r"\belse(?= ->)", lambda text: b"true"),
+    # An explicit backing field, whose value is read as the property's own.
+    (
+        r"\bval \w++: [^\n=@]{1,200}+\n[ \t]++field(?:: [^\n=]{1,200}+| )(?==)",
+        lambda text: text[: (end := text.index(b"\n"))] + blanked(text[end:]),
+    ),
     # A condition in parentheses, which is taken for the start of a function type, and an empty array.
     (r"(?<![\w>])\((?=[^\n]{0,200}?(?:&&|\|\|))" + _parentheses(2)[2:] + "(?= ->)", lambda text: b" %b " % text[1:-1]),
     (r"(?<== )\[\]", lambda text: b"0 "),
@@ -81,7 +88,7 @@ _KOTLIN: Gaps = (
     ),
     # In `class A : B by b {`, the body is taken for a lambda. A property's delegate is matched first: it needs only
     # to be allowed on a line of its own.
-    (r"\bva[lr] [\w.]++(?:: [^=\n{]{1,200}?)?\s++by\b", lambda text: text[:-2] + b"= "),
+    (r"\bva[lr] [\w.]++(?:: (?:[^=\n{()]|\([^()\n]{0,200}+\)){1,200}?)?\s++by\b", lambda text: text[:-2] + b"= "),
     (rf"\bby [\w.]++(?:{_parentheses(2)})?(?= \{{)", _blank_keeping_names),
 )
 _DELEGATION = re.compile(rb" by (?!lazy\b)[\w.]++(?:\(.{0,200}\))? \{")
