@@ -20,6 +20,8 @@ from brownfield.languages.project import Located, grouped
 from brownfield.memoising import memoised
 from brownfield.repository.paths import parent
 
+# A project puts a file in one of these packages to reach its hidden members, and does not own the package.
+_PLATFORM_ROOTS = ("java", "javax", "jakarta", "kotlin", "kotlinx", "scala", "android", "androidx")
 # The packages whose types `standard_library.stub` describes, by their simple names.
 _DESCRIBED = (
     *("java.lang", "java.util", "java.io", "kotlin", "com.google.common", "org.assertj"),
@@ -167,7 +169,7 @@ class NameBinder(Binder):
             return Meaning("library", value=Namespace(full) if use.call == NONE else Library())
         if not is_ours and package.startswith(_DESCRIBED):
             return self.standard_name(name, self.library_name(name))
-        is_shared = package.partition(".")[0] in ("java", "kotlin", "scala")  # with the standard library
+        is_shared = package.partition(".")[0] in _PLATFORM_ROOTS
         if is_ours and not is_shared and name not in GENERATED and self.classpath.is_fully_read(full):
             return Meaning("absent", value=Namespace(full) if name[:1].islower() and not is_called else Library(name))
         return self.library_name(name)
