@@ -95,7 +95,9 @@ class SymbolSearch:
         while ring:
             declared = (each for file in self._names_by_file(ring) for each in file.definitions)
             heirs = (self._owning_type(each) for each in declared if self._inherits(each, type))
-            ring = [each for each in dict.fromkeys(heirs) if each and each is not type and each not in found]
+            # An extension makes an heir of one of the standard library's types, which has no file to search from.
+            own = (each for each in dict.fromkeys(heirs) if each and not each.file.is_standard)
+            ring = [each for each in own if each is not type and each not in found]
             found.update(dict.fromkeys(ring))
         return list(found)
 

@@ -1,5 +1,6 @@
 """The declarations that a change leaves at odds with their supertypes."""
 
+import re
 from collections.abc import Iterator
 
 from brownfield.change.impact.breakage import BrokenUse
@@ -94,7 +95,11 @@ def _with_heirs(versions: Versions, root: Definition) -> Iterator[Definition]:
     for file in versions.head.index.files(versions.head.files_naming([root])):
         for each in file.definitions:
             is_unnamed = each.symbol.kind == "type" and not each.symbol.name
-            if each.symbol.bases and (is_unnamed or (each.symbol.kind == "extension" and each.symbol.name in names)):
+            # Its heading names the type that it extends, and any that it conforms to.
+            is_joined = each.symbol.kind == "extension" and not names.isdisjoint(
+                (each.symbol.name, *re.findall(r"\w+", each.symbol.signature))
+            )
+            if each.symbol.bases and (is_unnamed or is_joined):
                 yield each
 
 
