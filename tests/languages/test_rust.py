@@ -183,7 +183,15 @@ def test_what_is_missing_is_reported():
 
 
 @pytest.mark.parametrize(
-    "module", ["make!(it);", "pub use std::fmt::*;", "fn broken( {", "#[derive(Builder)] pub struct Cart;"]
+    "module",
+    [
+        "make!(it);",
+        "pub use std::fmt::*;",
+        "fn broken( {",
+        "#[derive(Builder)] pub struct Cart;",
+        "#[derive(TypedBuilder)] #[builder(builder_type(name = CartBuilder))] pub struct Parts;",
+        "#[derive(EnumDiscriminants)] #[strum_discriminants(name(CartBuilder))] pub enum Parts {}",
+    ],
 )
 def test_a_name_that_may_be_generated_is_not_called_absent(module):
     assert link(crate(lib="mod a; use a::CartBuilder;", a=module), "src/lib.rs").absences == []

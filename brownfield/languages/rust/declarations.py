@@ -25,6 +25,7 @@ _KINDS = {"fn": "function", "const": "constant", "static": "static"} | dict.from
     ("struct", "enum", "union", "trait", "type"), "type"
 )
 _PATH = re.compile(rb'(cfg_attr\b[^\]]{0,500}?)?\bpath\s*+=\s*+r?\#*+"([^"]*+)"')
+_GIVEN_NAME = re.compile(rb'(?:=|\bname\s*+\()\s*+"?([A-Z]\w*+)')
 _PROCEDURAL = re.compile(rb"\[\s*+proc_macro(?:_derive\s*+\(\s*+(%b))?" % NAME)
 _INCLUDED = re.compile(rb'include\s*+!\s*+[({]\s*+"([^"]*+)"')
 _ALIAS = re.compile(rb"extern\s++crate\s++%b\s++as\s++(%b)" % (NAME, NAME))
@@ -61,7 +62,8 @@ def declarations_of(item: RustItem, source: bytes) -> Iterator[Declaration]:
     elif item.keyword in _KINDS and item.name != "_":
         yield declare(item, item.name, _KINDS[item.keyword])
         if b"derive" in item.attributes and _has_foreign_derive(item.attributes):
-            yield Declaration(DERIVED, "derived", public=False, detail=DerivingType(item.name))
+            asked_for = tuple(map(name_of, _GIVEN_NAME.findall(item.attributes)))
+            yield Declaration(DERIVED, "derived", public=False, detail=DerivingType(item.name, asked_for))
         if item.keyword == "trait":
             yield from _trait_members(item)
         if item.visibility == "public" and item.keyword in ("struct", "enum", "trait"):

@@ -34,6 +34,11 @@ class DerivingType(Detail, frozen=True):
     """On a declaration: a type with a derive macro that may declare further names."""
 
     name: str = ""
+    asked_for: tuple[str, ...] = ()  # the names that its attributes give, as `#[builder(name = "Maker")]` does
+
+    def may_declare(self, name: str) -> bool:
+        """Whether a name is one that is asked for, or holds the type's own, as `CartBuilder` does."""
+        return name in self.asked_for or (self.name in name and name != self.name)
 
 
 def qualified(module: str, name: str) -> str:

@@ -141,17 +141,15 @@ class Resolver:
             links.add(module.path, kind, line, "" if meaning.is_complete else use, by_tests=by_tests)
 
     def is_certainly_absent(self, meaning: PathMeaning, path: str) -> bool:
-        """Whether nothing can supply a path.
-
-        A derive macro may declare a name that holds its type's, as `CartBuilder` does, so such a name is never absent.
-        """
+        """Whether nothing can supply a path, not even a derive macro."""
         if meaning.targets or not meaning.is_complete:
             return False
-        types = (name for module in meaning.asked for name in self._deriving_types(module.path))
-        return not any(name in part and name != part for name in types for part in path.split("::"))
+        types = (each for module in meaning.asked for each in self._deriving_types(module.path))
+        parts = path.split("::")
+        return not any(each.may_declare(part) for each in types for part in parts)
 
-    def _deriving_types(self, path: str) -> list[str]:
-        return [declaration.detail_as(DerivingType).name for declaration in self.project.declared(path, DERIVED)]
+    def _deriving_types(self, path: str) -> list[DerivingType]:
+        return [declaration.detail_as(DerivingType) for declaration in self.project.declared(path, DERIVED)]
 
     def _is_stray(self, path: str) -> bool:
         return self.tree.root(path) == path and not self.tree.target_kind(path)
