@@ -108,7 +108,7 @@ def pairs(peers: Path, vite: Path, sympy: Path, stack: ExitStack):
     yield "Cold `map --full`", "code-review-graph build", "0.15×", cold, build
     impact = theirs(f"{graph} impact --files {FILE}")
     yield "`score F`", "code-review-graph impact", "0.5×", ours(f"score {FILE}"), impact
-    yield "The same, `--format json`", "the same", "0.5×", ours(f"score {FILE} --format json"), impact
+    yield "The same, `--format json`", "the same", "0.33×", ours(f"score {FILE} --format json"), impact
     # The peer names a symbol by its absolute path. Our `map --full` forgets every outline and answer.
     callers = theirs(f"{graph} query callers_of {there.resolve() / SYMBOL}")
     unoutlined = ours("map --full").run
