@@ -22,26 +22,28 @@ _NAMES_TO_LOOK_AT = 8
 
 
 def edited_files(
-    repository: Repository, store: str | None, *, options: tuple[str, ...] = RAW_DIFF, index: str = ""
+    repository: Repository, store: str | None, options: tuple[str, ...] = RAW_DIFF, *, index: str = ""
 ) -> Callable[[], bytes]:
     """Starts `git diff-files`. Call the result for its output.
 
     `store` is a folder in which the copy may be kept. `index` names another index than the repository's own.
     """
-    copy = None
     if store and not index:
         with suppress(OSError, GitError):
-            copy = _copy_of_index(repository, store)
-    listing = _compare(repository, copy or index, options)
+            if copy := _copy_of_index(repository, store):
+                return partial(_finish_through_copy, repository, _compare(repository, copy, options), copy, options)
+    return _compare(repository, index, options)
 
-    def through_copy(copy: str) -> bytes:
-        with suppress(GitError):
-            found = listing()
-            if os.path.exists(copy):  # git takes a missing index for an empty one
-                return found
-        return _compare(repository, "", options)()
 
-    return partial(through_copy, copy) if copy else listing
+def _finish_through_copy(
+    repository: Repository, listing: Callable[[], bytes], copy: str, options: tuple[str, ...]
+) -> bytes:
+    """Asks again of the index itself where the copy is damaged or has gone."""
+    with suppress(GitError):
+        found = listing()
+        if os.path.exists(copy):  # git takes a missing index for an empty one
+            return found
+    return _compare(repository, "", options)()
 
 
 def _copy_of_index(repository: Repository, store: str) -> str | None:

@@ -95,7 +95,7 @@ def _ask_git(repository: Repository, store: str | None) -> tuple[bytes, list[str
     assert git
     index = git.start("ls-files", "-z", "--stage", "-v")
     untracked = git.start("ls-files", "-z", "--others", "--exclude-standard")
-    edited = edited_files(repository, store, options=("-z", "--name-status", "--no-renames", "--ignore-submodules=all"))
+    edited = edited_files(repository, store, ("-z", "--name-status", "--no-renames", "--ignore-submodules=all"))
     fields = decode_path(edited()).split("\0")
     changes = list(zip(fields[0::2], fields[1::2], strict=False))
     suspects = [path for status, path in changes if status != "D"]

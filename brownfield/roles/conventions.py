@@ -185,7 +185,7 @@ def is_generated(folder: Folder, name: str) -> bool:
 
 
 def has_generated_header(source: bytes) -> bool:
-    """Whether a comment at the top of a file says that a tool wrote it."""
+    """Whether the top of a file shows that a tool wrote it: by a comment, or by the type of a Qt translation."""
     header = source[:HEADER_BYTES]
     if b"<!DOCTYPE TS>" in header[:100]:  # Qt's translations, which share TypeScript's extension
         return True

@@ -1,12 +1,12 @@
 """The declarations that a change leaves at odds with their supertypes."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.change.impact.breakage import BrokenUse
 from brownfield.change.impact.changed_symbols import Revision
 from brownfield.change.impact.suppliers import is_guarded
 from brownfield.change.impact.versions import Versions
+from brownfield.change.reading.code_edits import words_in
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.binding.errors import is_required
 from brownfield.symbols.search import SymbolSearch
@@ -94,12 +94,12 @@ def _with_heirs(versions: Versions, root: Definition) -> Iterator[Definition]:
     names = {each.symbol.name for each in types}
     for file in versions.head.index.files(versions.head.files_naming([root])):
         for each in file.definitions:
-            is_unnamed = each.symbol.kind == "type" and not each.symbol.name
-            # Its heading names the type that it extends, and any that it conforms to.
-            is_joined = each.symbol.kind == "extension" and not names.isdisjoint(
-                (each.symbol.name, *re.findall(r"\w+", each.symbol.signature))
-            )
-            if each.symbol.bases and (is_unnamed or is_joined):
+            symbol = each.symbol
+            if symbol.bases and symbol.kind == "extension":
+                # Its heading names the type that it extends, and any that it conforms to.
+                if symbol.name in names or not names.isdisjoint(words_in(symbol.signature)):
+                    yield each
+            elif symbol.bases and symbol.kind == "type" and not symbol.name:
                 yield each
 
 

@@ -191,12 +191,15 @@ class _UseCheck:
         is_its_file = file.path == self._versions.head_path(symbol.file.path)
         if is_its_file or not isinstance(use, Member) or _is_an_extension(symbol):
             return True
-        stays = owner and any(each.symbol.kind == owner.symbol.kind for each in self._versions.at_head(owner))
-        if owner and stays and symbol.is_member and "static" not in symbol.symbol.traits:
+        if owner and symbol.is_member and "static" not in symbol.symbol.traits and self._stays_what_it_was(owner):
             return not any(each.symbol.kind in CALLABLE_KINDS for each in owner.enclosing())
         holder = list(symbol.enclosing())[-1] if owner and not symbol.is_member else owner
         name = holder.symbol.name if holder else basename(symbol.file.path).partition(".")[0]
         return bool(name and self._head.mentioning(name, [file.path]))
+
+    def _stays_what_it_was(self, declared: Definition) -> bool:
+        """Whether the head still has it as the same kind of thing, unlike a class that becomes a function."""
+        return any(each.symbol.kind == declared.symbol.kind for each in self._versions.at_head(declared))
 
     def _gains_import(self, base_path: str, head_path: str) -> bool:
         before = {each.module for each in self._base.facts(base_path).imports}

@@ -15,6 +15,7 @@ from brownfield.change.rating.structure import worse_structure
 from brownfield.change.reading.files import ChangedFile, old_paths_of, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.file_types import record_of
+from brownfield.languages.project import grouped
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import parent, words
@@ -66,7 +67,8 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from _found_uses("broken_use", what, certain)
     what = f"{count(len(possible), 'line')} may still use a removed name"
     yield from _found_uses("possibly_broken_use", what, possible)
-    yield from (_contract(each, impact.changed_symbols) for each in impact.contract_changes)
+    symbols = grouped(impact.changed_symbols, lambda symbol: symbol.path)
+    yield from (_contract(each, symbols.get(each.path, [])) for each in impact.contract_changes)
     yield from _widely_used(evidence)
     yield from worse_structure(impact)
 
@@ -81,8 +83,7 @@ def _contract(change: ContractChange, symbols: list[ChangedSymbol]) -> Finding:
     verbs = (("loses", change.lost), ("changes", change.altered))
     how = ", and ".join(f"{verb} {named(names)}" for verb, names in verbs if names)
     places = [Place(change.path, 1, f"The contract loses {named(change.lost)}", whole_file=True)] if change.lost else []
-    at_head = (each for each in symbols if each.path == change.path and each.change != "removed")
-    names = {each.line: each.id.removeprefix(f"{each.path}::") for each in at_head}
+    names = {each.line: each.id.removeprefix(f"{each.path}::") for each in symbols if each.change != "removed"}
     for line in change.lines:
         what = quoted(names[line]) if line in names else named(change.altered)
         places.append(Place(change.path, line, f"This change to {what} can break the contract's users"))

@@ -83,7 +83,8 @@ def find_work(request: Request, meanwhile: Callable[[], object] | None = None) -
     if not repository.git:
         hint = "Run it in a clone, or run `git init` first."
         raise BrownfieldError(f"{repository.root} is not a git repository, so it has no uncommitted work.", hint)
-    work = list_work(repository, store_folder(repository), staged=request.uncommitted == "index", meanwhile=meanwhile)
+    staged = request.uncommitted == "index"
+    work = list_work(repository, "" if staged else store_folder(repository), staged=staged, meanwhile=meanwhile)
     if base and not work.head:
         raise BrownfieldError("This branch has no commits yet, so it has no merge base.", "Leave out `--base`.")
     return repository, work

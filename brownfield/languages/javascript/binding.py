@@ -440,9 +440,8 @@ class LanguageBinder(ErrorRules):
         is_library = isinstance(called, code.Name | Member) and self.meaning(file, call.callee).status == "library"
         if isinstance(callee, Library) or (is_library and callee is UNKNOWN):
             return UNKNOWN if call.type_arguments else LIBRARY
-        if (
-            type(callee) is Union and UNKNOWN in callee.options
-        ):  # in `(rows || [{ id }]).map(...)`, a row may be anything
+        # In `(rows || [{ id }]).map(...)`, a row may be anything.
+        if type(callee) is Union and UNKNOWN in callee.options:
             return UNKNOWN
         return super().expected_argument(file, call, position)
 

@@ -111,7 +111,9 @@ class Entries:
         if not files or is_declaration_file(files[0]):
             built = (self.source_of(package, target) for target in targets)
             files += filter(None, (*built, self.named_for(package, subpath)))
-        if not (files := files or list(filter(None, map(self._in_another_package, targets)))):
+        if not files:
+            files += filter(None, map(self._in_another_package, targets))
+        if not files:
             return None
         found = self.with_implementation(files[0])
         if is_declaration_file(found.target) and not found.implementation:
