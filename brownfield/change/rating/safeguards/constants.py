@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from brownfield.change.rating.safeguards.switches import added_hits
+from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of
 from brownfield.languages.checks.statements import (
     GIVES_UP,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from brownfield.change.rating.safeguards.switches import added_hits
+from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of
 from brownfield.languages.checks.statements import is_quiet, logs, propagates
 from brownfield.languages.lexing import without_spacing

@@ -5,9 +5,18 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from brownfield.change.rating.safeguards.signs import (
+    added_to,
+    gains_a_call,
+    is_mostly_in,
+    losing,
+    lost_hits,
+    pared_down,
+    removed_hits,
+)
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location, words_in
-from brownfield.languages.checks.safeguards import GUARD_NAME, Kind
-from brownfield.languages.checks.statements import is_quiet, logs
+from brownfield.languages.checks.safeguards import GUARD_NAME
+from brownfield.languages.checks.statements import is_quiet
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
@@ -31,7 +40,7 @@ def lost_authorisation(edits: list[CodeEdit]) -> Iterator[Location]:
     """The functions, classes and routes that lose an annotation or middleware, unless a wider one takes over."""
     lost: list[Location] = []
     for edit in edits:
-        removed = _removed([edit], "authorisation")
+        removed = removed_hits([edit], "authorisation")
         lost += filter(None, (_without_authorisation(hit) for hit in removed if not hit.group("route")))
         if routes := [hit for hit in removed if hit.group("route")]:
             lost += _opened_routes(routes)
@@ -42,90 +51,50 @@ def lost_authorisation(edits: list[CodeEdit]) -> Iterator[Location]:
 
 def lost_access_checks(edits: list[CodeEdit]) -> Iterator[Location]:
     """The functions that lose a statement which turns a caller away, if the change adds no check in its place."""
-    removed = _removed(edits, "access_check")
+    removed = removed_hits(edits, "access_check")
     added = [hit for edit in edits for hit in edit.new.edited_hits("access_check", "authorisation")] if removed else []
     for hit in removed if len(removed) > len(added) else ():
         # One check in a constructor or a filter may stand for many in the same file.
         is_replaced = any(each.side is hit.side.other for each in added)
-        function = None if is_replaced else _losing(hit, "access_check", "authorisation")
+        function = None if is_replaced else losing(hit, "access_check", "authorisation")
         new, line = hit.side.other, hit.side.line_across(hit.side.line_at(hit.match.start()))
         is_rewritten = line in new.edited and _may_refuse(new.lines[line].strip())
-        is_plain = _is_unscoped(hit) or not (is_rewritten or (function and _gains_a_call(new, function)))
+        is_plain = _is_unscoped(hit) or not (is_rewritten or (function and gains_a_call(new, function)))
         if function and function.is_function and is_plain:
             yield new.place_of_line(line)
 
 
 def lost_verification(edits: list[CodeEdit]) -> Iterator[Location]:
     """The functions that stop checking a signature, and gain no call that may do it for them."""
-    for hit, function in _lost(edits, "verification"):
+    for hit, function in lost_hits(edits, "verification"):
         new = hit.side.other
-        if function and function.is_function and not compiled(_MAY_VERIFY).search(_added_to(new, function)):
+        if function and function.is_function and not compiled(_MAY_VERIFY).search(added_to(new, function)):
             yield new.place_of_line(hit.side.line_across(hit.line))
 
 
 def lost_escaping(edits: list[CodeEdit]) -> Iterator[Location]:
     """The lines that lose a call which escaped their text, and gain nothing in its place."""
-    for hit, _ in _lost(edits, "escaping"):
-        yield from map(hit.side.other.place_of_line, _pared_down(hit))
+    for hit, _ in lost_hits(edits, "escaping"):
+        yield from map(hit.side.other.place_of_line, pared_down(hit))
 
 
 def lost_error_checks(edits: list[CodeEdit]) -> Iterator[Location]:
     """The code that stays and loses what made its failure an error, with nothing in its place."""
-    for hit, _ in _lost(edits, "error_check"):
+    for hit, _ in lost_hits(edits, "error_check"):
         old, new = hit.side, hit.side.other
         removed = old.edited_between(hit.line - 1, hit.line + _LINES_IN_A_CHECK + 1)
         is_alone = removed[0] == hit.line and len(removed) <= _LINES_IN_A_CHECK and not old.replacement(hit.line)
-        yield from map(new.place_of_line, [old.line_across(hit.line)] if is_alone else _pared_down(hit))
+        yield from map(new.place_of_line, [old.line_across(hit.line)] if is_alone else pared_down(hit))
 
 
 def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
     """The code that was under a lock or in a transaction and no longer is, unless a caller or callee now takes it."""
-    for hit in _removed(edits, "lock", "transaction"):
-        declaration = _losing(hit, hit.sign.kind)
+    for hit in removed_hits(edits, "lock", "transaction"):
+        declaration = losing(hit, hit.sign.kind)
         if declaration and (place := _unprotected_code(hit, declaration)):
             added = (each for edit in edits for each in edit.new.edited_hits(hit.sign.kind))
             if not any(_takes_over(each, declaration, hit.side.other) for each in added):
                 yield place
-
-
-def _removed(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
-    return [hit for edit in edits if edit.old.syntax for hit in edit.old.edited_hits(*kinds)]
-
-
-def _lost(edits: list[CodeEdit], kind: Kind) -> "Iterator[tuple[Hit, Declaration | None]]":
-    """The signs that a change removes, if it adds fewer, each with what is left of the declaration around it."""
-    removed = _removed(edits, kind)
-    if removed and len(removed) > sum(len(edit.new.edited_hits(kind)) for edit in edits):
-        for hit in removed:
-            is_at_the_top = hit.side.other.excerpt.text and not hit.side.tree.named_at(hit.match.start())
-            if ((declaration := _losing(hit, kind)) or is_at_the_top) and hit.is_code:
-                yield hit, declaration
-
-
-def _pared_down(hit: Hit) -> list[int]:
-    """The line at the head that is a removed sign's own without it, and with nothing more."""
-    old, new = hit.side, hit.side.other
-    had = words_in(old.lines[hit.line])
-    rest = words_in(old.lines[hit.line].replace(hit.match[0], " "))
-    return [
-        at for at in old.replacement(hit.line) if _is_mostly_in(rest, has := words_in(new.lines[at])) and has <= had
-    ][:1]
-
-
-def _is_mostly_in(words: set[str], others: set[str]) -> bool:
-    telling = words - {"try", "await", "return"}
-    return 3 * len(telling & others) >= 2 * len(telling) > 0
-
-
-def _losing(hit: Hit, *kinds: Kind) -> "Declaration | None":
-    """The head's version of the declaration around a removed sign, if it now has fewer such signs."""
-    old, new = hit.side, hit.side.other
-    before = old.tree.named_at(hit.match.end() - 1) if new.excerpt.text else None
-    after = old.declaration_across(before) if before else None
-    if before is None or after is None:
-        return None
-    had, has = old.hits_within(before.span, *kinds), new.hits_within(after.span, *kinds)
-    return after if len(has) < len(had) else None
 
 
 def _without_authorisation(hit: Hit) -> Location | None:
@@ -137,7 +106,7 @@ def _without_authorisation(hit: Hit) -> Location | None:
     if holder is None:
         had, has = (len(side.hits_within(side.whole, "authorisation")) for side in (old, new))
         return across if has < had else None
-    if (after := _losing(hit, "authorisation", "access_check")) is None:
+    if (after := losing(hit, "authorisation", "access_check")) is None:
         return None
     if not after.is_function and _is_reshaped(holder, after, hit):
         return None
@@ -214,18 +183,6 @@ def _may_refuse(line: str) -> bool:
     return bool(compiled(_BRANCHES_OR_LEAVES).search(line)) and not is_quiet(line)
 
 
-def _gains_a_call(side: CodeSide, function: "Declaration") -> bool:
-    """Whether a function gains a call that the file did not have, into which its check may have moved."""
-    assert side.syntax
-    return any(call not in side.other.edited_text for call in re.findall(side.syntax.call, _added_to(side, function)))
-
-
-def _added_to(side: CodeSide, function: "Declaration") -> str:
-    """The code that a function gains, other than to log."""
-    lines = side.edited_between(side.line_at(function.start), side.line_at(function.end) + 1)
-    return "\n".join(side.code_lines[at] for at in lines if not logs(side.lines[at].strip()))
-
-
 def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
     """Where the code that a removed lock protected now stands, unless that went with it."""
     old, new = hit.side, hit.side.other
@@ -234,9 +191,9 @@ def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
         return new.place(declaration.at)
     line = old.line_at(hit.match.end())
     rest = old.masked.uncommented[hit.match.end() : old.offset_of(line + 1)]
-    if compiled(_LOCK_FREE).search(_added_to(new, declaration)):
+    if compiled(_LOCK_FREE).search(added_to(new, declaration)):
         return None
-    if kept := _pared_down(hit):
+    if kept := pared_down(hit):
         return new.place_of_line(kept[0])
     on_its_line = "".join(re.split(r"\{|\) (?=\w)", rest, maxsplit=1)[1:]).rstrip("} \n")
     following = [on_its_line, *old.lines[line + 1 : line + 2 * _LINES_TO_PROTECTED_CODE]]
@@ -244,7 +201,7 @@ def _unprotected_code(hit: Hit, declaration: "Declaration") -> Location | None:
     statements = [each for each in following if not compiled(_PART_OF_LOCKING).search(each)][:2]
     for at in range(new.line_at(declaration.at), new.line_at(declaration.end - 1) + 1):
         for statement in statements:
-            is_respelt = new.edited_between(at, at + 1) and _is_mostly_in(words_in(statement), words_in(new.lines[at]))
+            is_respelt = new.edited_between(at, at + 1) and is_mostly_in(words_in(statement), words_in(new.lines[at]))
             if is_respelt or without_spacing(statement) == without_spacing(new.lines[at]):
                 return new.place_of_line(at)
     return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from brownfield.change.rating.safeguards.switches import added_hits
+from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.checks.statements import logs

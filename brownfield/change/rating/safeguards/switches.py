@@ -1,11 +1,11 @@
 """Checks, escaping and checkers that a change switches off. Patterns find each, and the syntax tree confirms it."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 
+from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
 from brownfield.languages.checks.directives import checker_directives_in, silences_only_style
-from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 from brownfield.roles.harmless import sets_up_browser_tests
@@ -15,21 +15,6 @@ _IS_SAFE = (
     r"(?i)saniti[sz]|purify|escape|json(?:\.\w++|_\w++)?\(|tojson|to_json|htmlspecialchars|bleach|\be\("
     r"|icon|svg|css|\|trans\b|_field\("
 )
-# In turn: a sign that stays, one that moves to another file, and one whose line is edited.
-_SAME_SIGN: tuple[Callable[[Hit], Hashable], ...] = (
-    lambda hit: (hit.side.file.path, hit.sign, hit.text),
-    lambda hit: (hit.sign, hit.text),
-    lambda hit: (hit.side.file.path, hit.sign),
-)
-
-
-def added_hits(edits: list[CodeEdit], *kinds: Kind) -> list[Hit]:
-    """The signs that a change adds, less those that it removes elsewhere or only rewrites."""
-    added = [hit for edit in edits for hit in edit.new.edited_hits(*kinds)]
-    removed = [hit for edit in edits for hit in edit.old.edited_hits(*kinds)] if added else []
-    for key in _SAME_SIGN:
-        removed, added = _without(removed, added, key), _without(added, removed, key)
-    return [hit for hit in added if hit.is_code]
 
 
 def checks_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -88,13 +73,3 @@ def _is_on_old_code(hit: Hit) -> bool:
     # Inside a function, the sign is on one of many routes, which may be new.
     is_inside = declaration.is_function and hit.match.start() > declaration.at
     return not is_inside and side.declaration_across(declaration) is not None
-
-
-def _without(hits: list[Hit], others: list[Hit], key: Callable[[Hit], Hashable]) -> list[Hit]:
-    """The hits that are left when each of the others cancels one with the same key."""
-    unused, left = Counter(map(key, others)), []
-    for hit in hits:
-        unused[key(hit)] -= 1
-        if unused[key(hit)] < 0:
-            left.append(hit)
-    return left
