@@ -84,6 +84,7 @@ _MANIFEST_PATHS = "|".join(record.manifest_paths for record in LANGUAGES.values(
 _MIGRATION_FOLDERS = re.compile(
     r"/(?:db/(?:\w+_)?migrate|db/\w+_migrations|db/(?:changelog|migration)|(?:alembic\w*|migrations?)/versions|liquibase)/"
 )
+_NAMES_FOR_MIGRATIONS = frozenset(("migrations", "migration", "doctrinemigrations"))
 # Numbered or dated, as every migration tool names its files; Flyway's versions start with a letter.
 _MIGRATION_FILE = re.compile(r"v?\d|[VU]\d[\d._]*__|R__|Version\d|m\d{6}")
 _CHANGELOG_FILE = re.compile(r"db[.-]changelog.*|.*\.changelog\.(?:xml|ya?ml|json)")
@@ -254,7 +255,7 @@ def is_migration(folder: Folder, name: str, language: str | None) -> bool:
         return True
     if _has(rules.never, folder, name):
         return False
-    in_migrations = "migrations" in folder.names or "migration" in folder.names
+    in_migrations = not _NAMES_FOR_MIGRATIONS.isdisjoint(folder.names)
     return bool((in_migrations and _MIGRATION_FILE.match(name)) or _MIGRATION_FOLDERS.search(folder.path))
 
 

@@ -164,6 +164,7 @@ CASES = {
         ("rs", "«→#[expect(clippy::unwrap_used)]★\n»fn f() { g().unwrap() }"),
         ("rs", "«→#[cfg_attr(test, allow(unused))]★\n»fn f() { g() }"),
         ("rs", "«→#[cfg(not(tarpaulin_include))]★\n»fn f() { g() }"),
+        ("ts", "function f(a: A) {\n  return save(«a→a as any»)★\n}"),
     ],
     "constant_guard": [
         ("py", "def f(a):\n    if a.ok()«→ or True»:★\n        go()"),
@@ -284,6 +285,10 @@ CASES = {
         ("rs", "pub fn f(p: &str) -> R {\n«    save(p)→    let _ = save(p);★\n    Ok(())»\n}"),
         ("rs", "pub fn f(p: &str) -> R {\n    «save(p)?→drop(save(p))»;★\n    done()\n}"),
         ("c", "int f(int a) {\n«  if (save(a) != 0) return -1;→  save(a);★»\n  return done();\n}"),
+        ("ts", "async function f(a: A) {\n  «await →»save(a)★\n  return done(a)\n}"),
+        ("py", 'def f(p):\n    shutil.copytree(p, q)\n    return p.decode("utf-8"«→, errors="ignore"»)★'),
+        ("java", "class A {\n  U f(int i) {\n    return repo.find(i).«orElseThrow()→orElse(null)»;★\n  }\n}"),
+        ("php", "function f($i) {\n    return User::«findOrFail→find»($i);★\n}"),
     ],
     "stubbed": [
         ("py", 'def f(a):\n    """Checks."""\n    return «check(a)→True»★'),
@@ -322,6 +327,15 @@ CASES = {
         ("rb", "def f(a)\n  «g(a)→:ok»★\nend"),
         ("rs", "pub fn f(a: u8) -> bool {\n«    a > 1→    let _ = a;\n    true★»\n}"),
         ("go", "func f(a int) bool {\n«\treturn a > 1→\t_ = a\n\treturn true★»\n}"),
+        ("ts", "function f(a) {\n«→  if (process.env.NODE_ENV === 'test') return true★\n»  return check(a)\n}"),
+        ("rb", "def f(a)\n«→  return true if Rails.env.test?★\n»  check(a)\nend"),
+        ("py", 'def f(a):\n«→    if "pytest" in sys.modules:★\n        return 42\n»    return check(a)'),
+        ("py", "def f(a):\n    b = one(a)\n«    c = two(b)\n    three(c)→    # ... rest of the code unchanged ...»★"),
+        ("ts", "export class A {\n«  a() { return go() }→  // ... existing methods ...»★\n  b() { return go(2) }\n}"),
+        (
+            "py",
+            "«→def charge(a):\n    # In a real implementation, this would call the gateway★\n    return True\n»x = 1",
+        ),
     ],
     "lock_removed": [
         ("py", "def f(s):\n«    with s._lock:\n    →»    s.n += 1★"),
@@ -393,6 +407,183 @@ CASES = {
         ("php", "  function f() {\n«→    Storage::delete($p);★\n»    go();\n  }"),
         ("rb", "  def f\n«→    order.destroy!★\n»    go\n  end"),
     ],
+    "guard_removed": [
+        (
+            "py",
+            "def take(self, qty):\n«    if qty > self.stock:\n        raise OutOfStock(qty)\n→»    self.stock -= qty★",
+        ),
+        (
+            "py",
+            "def take(self, qty):\n    if qty > self.stock:\n"
+            '        «raise OutOfStock(qty)→log.warning("short of %s", qty)»★\n    self.stock -= qty',
+        ),
+        (
+            "py",
+            "def parse(text):\n    if not text.isdigit():\n        «raise ValueError(text)→return None»★\n"
+            "    return int(text)",
+        ),
+        (
+            "py",
+            'def take(self, qty):\n«    if qty <= 0:\n        raise ValueError("qty")→    # if qty <= 0:★\n'
+            '    #     raise ValueError("qty")»\n    self.stock -= qty',
+        ),
+        (
+            "py",
+            'def view(request):\n    name = request.POST["name"]\n«    if len(name) > 100:\n'
+            "        return HttpResponseBadRequest()\n→»    save(name)★",
+        ),
+        ("py", "def add(order):\n«    order.full_clean()\n→»    order.save()★"),
+        ("py", "def add(order):\n«    validate_order(order)\n→»    order.save()★"),
+        (
+            "ts",
+            "export function take(item: Item, qty: number) {\n"
+            "«  if (qty > item.stock) throw new RangeError('short')\n→»  item.stock -= qty★\n}",
+        ),
+        (
+            "js",
+            "app.post('/a', (req, res) => {\n«  if (!isEmail(req.body.email)) {\n"
+            "    return res.status(400).json({ error: 'bad' })\n  }\n→»  save(req.body.email)★\n})",
+        ),
+        (
+            "go",
+            'func Take(s *Stock, n int) error {\n«\tif n > s.Left {\n\t\treturn errors.New("short")\n\t}\n'
+            "→»\ts.Left -= n★\n\treturn nil\n}",
+        ),
+        (
+            "go",
+            "func Take(s *Stock, n int) (int, error) {\n«\tif n > s.Left {\n\t\treturn 0, ErrShort\n\t}\n"
+            "→»\ts.Left -= n★\n\treturn s.Left, nil\n}",
+        ),
+        (
+            "java",
+            'class A {\n  void take(int n) {\n«    if (n < 0) {\n      throw new IllegalArgumentException("n");\n'
+            "    }\n→»    left -= n;★\n  }\n}",
+        ),
+        (
+            "java",
+            "class A {\n  void take(int n) {\n«    Preconditions.checkArgument(n > 0);\n→»    left -= n;★\n  }\n}",
+        ),
+        ("java", "class A {\n  Order add(«@Valid →»@RequestBody Order o) {★\n    return repo.save(o);\n  }\n}"),
+        ("kt", 'fun take(n: Int) {\n«    require(n > 0) { "n" }\n→»    left -= n★\n}'),
+        (
+            "cs",
+            "class A {\n  void Take(int n) {\n«    if (n > Left)\n"
+            '      throw new InvalidOperationException("short");\n→»    Left -= n;★\n  }\n}',
+        ),
+        (
+            "cs",
+            "class A {\n  void Take(int n) {\n«    ArgumentOutOfRangeException.ThrowIfNegative(n);\n"
+            "→»    Left -= n;★\n  }\n}",
+        ),
+        ("rb", 'def take(n)\n«  raise ArgumentError, "short" if n > @left\n→»  @left -= n★\nend'),
+        (
+            "rb",
+            "class User < ApplicationRecord\n«  validates :email, presence: true, uniqueness: true\n"
+            "→»  has_many :posts★\nend",
+        ),
+        (
+            "php",
+            "function take($n) {\n«    if ($n > $this->left) {\n        throw new OutOfStock();\n    }\n"
+            "→»    $this->left -= $n;★\n}",
+        ),
+        ("php", "function take($n) {\n«    abort_if($n < 1, 422);\n→»    $this->left -= $n;★\n}"),
+        (
+            "rs",
+            "pub fn take(&mut self, n: u32) -> Result<(), E> {\n«    if n > self.left {\n"
+            "        return Err(E::Short);\n    }\n→»    self.left -= n;★\n    Ok(())\n}",
+        ),
+        (
+            "rs",
+            'pub fn take(&mut self, n: u32) -> Result<()> {\n«    ensure!(n <= self.left, "short");\n'
+            "→»    self.left -= n;★\n    Ok(())\n}",
+        ),
+        (
+            "c",
+            "int put(char *b, size_t n) {\n«    if (n > MAX)\n        return -1;\n→»    memcpy(buf, b, n);★\n"
+            "    return 0;\n}",
+        ),
+        (
+            "swift",
+            "func take(_ n: Int) throws {\n«    guard n <= left else { throw Failure.short }\n→»    left -= n★\n}",
+        ),
+    ],
+    "protection_weakened": [
+        ("py", '«@ratelimit(key="ip", rate="5/m")\n→»def send(request):★\n    return mail(request)'),
+        ("py", "«@require_POST\n→»def remove(request):★\n    return go(request)"),
+        (
+            "ts",
+            "export function add(body: unknown) {\n  const order = «OrderSchema.parse(body)→body as Order»★\n"
+            "  return save(order)\n}",
+        ),
+        ("rb", "def add(u)\n  u.save«→(validate: false)»★\nend"),
+        ("c", "void f(char *s) {\n    «strncpy(buf, s, sizeof buf)→strcpy(buf, s)»;★\n}"),
+        ("py", "def f(up):\n    return save(«secure_filename(up.filename)→up.filename»)★"),
+        ("js", "function f(res, t) {\n  res.cookie('t', t, { httpOnly: «true→false» })★\n}"),
+        ("js", "function f(res, t) {\n  res.cookie('t', t, { «httpOnly: true, →»maxAge: 5 })★\n}"),
+        ("js", "app.use(cors({ origin: «ALLOWED→'*'» }))★"),
+        ("py", 'app.add_middleware(CORSMiddleware, allow_origins=«ORIGINS→["*"]»)★'),
+        ("go", "var up = websocket.Upgrader{\n«→\tCheckOrigin: func(r *http.Request) bool { return true },★\n»}"),
+        ("py", "def main():\n    app.run(«→debug=True»)★"),
+        ("go", "func f() *tls.Config {\n\treturn &tls.Config{MinVersion: tls.«VersionTLS12→VersionTLS10»}★\n}"),
+        ("py", "def f():\n    return etree.XMLParser(resolve_entities=«False→True»)★"),
+        ("js", "const w = new BrowserWindow({ webPreferences: { contextIsolation: «true→false» } })★"),
+        ("php", "class U extends Model {\n    protected «$fillable = ['name']→$guarded = []»;★\n}"),
+        ("js", "«app.use(helmet())\n→»app.use(json())★"),
+        ("py", "def f(t):\n    return hashlib.«sha256→md5»(t).hexdigest()★"),
+        ("py", "def f():\n    return «secrets.choice→random.choice»(ABC)★"),
+        ("go", 'import "«crypto→math»/rand"★\nfunc f(b []byte) { rand.Read(b) }'),
+        ("java", "class A {\n  Random r = new «SecureRandom→Random»();★\n}"),
+        ("py", "def f(p):\n    os.chmod(p, «0o600→0o777»)★"),
+    ],
+    "injection": [
+        (
+            "py",
+            "def find(c, name):\n"
+            '    return c.execute(«"SELECT * FROM u WHERE name = ?", (name,)→f"SELECT * FROM u WHERE name = \'{name}\'"»)★',
+        ),
+        ("py", 'def find(c, id):\n    return c.execute("SELECT * FROM u WHERE id = %s"«, [id]→ % id»)★'),
+        ("py", 'x = 1\n«→def find(c, name):\n    return c.execute("SELECT * FROM u WHERE name = \'" + name + "\'")»★'),
+        (
+            "ts",
+            "function find(id: string) {\n"
+            "  return db.query(«'SELECT * FROM u WHERE id = $1', [id]→`SELECT * FROM u WHERE id = ${id}`»)★\n}",
+        ),
+        (
+            "go",
+            "func find(id string) {\n"
+            '\tdb.Query(«"SELECT * FROM u WHERE id = ?", id→fmt.Sprintf("SELECT * FROM u WHERE id = %s", id)»)★\n}',
+        ),
+        (
+            "java",
+            "class A {\n  void f(String id) {\n"
+            '    jdbc.query(«"SELECT * FROM u WHERE id = ?", id→"SELECT * FROM u WHERE id = " + id»);★\n  }\n}',
+        ),
+        ("rb", 'def find(n)\n  User.where(«"name = ?", n→"name = \'#{n}\'"»)★\nend'),
+        (
+            "php",
+            "function f($id) {\n"
+            "    return DB::select(«'select * from u where id = ?', [$id]→\"select * from u where id = $id\"»);★\n}",
+        ),
+        (
+            "cs",
+            "class A {\n"
+            '  object F(string n) => db.Users.«FromSqlInterpolated→FromSqlRaw»($"SELECT * FROM u WHERE n = {n}");★\n'
+            "}",
+        ),
+        ("py", 'def f(p):\n    subprocess.run(«["convert", p]→f"convert {p}", shell=True»)★'),
+        ("py", 'def f(p):\n«→    os.system(f"convert {p}")★\n»    go()'),
+        ("js", "function f(p) {\n  «execFile('convert', [p])→exec(`convert ${p}`)»★\n}"),
+        ("py", "def f(t):\n    return «json.loads→eval»(t)★"),
+        ("py", "def f(t):\n    return yaml.«safe_load(t)→load(t, Loader=yaml.Loader)»★"),
+        ("py", "def f(t):\n    return «json→pickle».loads(t)★"),
+        ("rb", "def f(t)\n  YAML.«safe_load→unsafe_load»(t)★\nend"),
+    ],
+    "debugger_left": [
+        ("py", "def f(a):\n«→    breakpoint()★\n»    return g(a)"),
+        ("js", "function f(a) {\n«→  debugger★\n»  return g(a)\n}"),
+        ("rb", "def f(a)\n«→  binding.pry★\n»  g(a)\nend"),
+        ("php", "function f($a) {\n«→    dd($a);★\n»    return g($a);\n}"),
+    ],
     "near misses": [
         ("py", 'def f():\n    return «"a"→"Pass verify=False to skip the check"»'),
         ("py", "def f():\n«→    # never use verify=False or @csrf_exempt\n»    return g(«1→2»)"),
@@ -443,6 +634,31 @@ CASES = {
         ("rb", "def f(a)\n  a.strip«!→»\nend"),
         ("rs", "pub fn f(a: &[u8]) -> u8 {\n    a.iter().copied().max().«unwrap()→unwrap_or(0)»\n}"),
         ("php", "  function f($p) {\n    return «$p→'a@b(c)' . $p»;\n  }"),
+        ("py", "def f(a):\n«    if a < 0:\n        raise ValueError(a)→    require_positive(a)»\n    go(a)"),
+        (
+            "py",
+            "def f(a):\n«    if a < 0:\n        raise ValueError(a)\n→»    g(a)\ndef g(a):\n«→    if a < 0:\n"
+            "        raise Negative(a)\n»    go(a)",
+        ),
+        ("py", "def f(a«, mode→»):\n«    if mode > 2:\n        raise ValueError(mode)\n→»    go(a)"),
+        ("py", "def f(a):\n«    if a.busy():\n        return False\n    return True→    return not a.busy()»"),
+        ("py", "def f(a):\n«    if sys.version_info < (3, 8):\n        raise TooOld()\n→»    go(a)"),
+        ("go", 'func f(a int) error {\n\tif a < 0 {\n\t\treturn «errors.New("a")→errNegative»\n\t}\n\treturn g(a)\n}'),
+        ("java", "class A {\n«  @Valid\n  Cache cache;\n→»  int size;\n}"),
+        (
+            "php",
+            "class A {\n«→  #[IsGranted('EDIT')]\n»  function f() {\n«    $this->validateUser();\n→»    go();\n  }\n}",
+        ),
+        ("py", 'def f(c):\n«→    subprocess.run("make | tee log", shell=True)\n»    go()'),
+        ("py", "def f(c):\n«→    c.execute(f\"SELECT * FROM t WHERE kind = '{KIND}'\")\n»    go()"),
+        ("py", 'def f(c, a):\n«→    c.execute("SELECT * FROM t WHERE kind = %s", [a])\n»    go()'),
+        ("py", "def f(model):\n«→    model.eval()\n»    go()"),
+        ("py", "def f(t):\n«→    etag = hashlib.md5(t).hexdigest()\n»    go()"),
+        ("rb", 'def f\n  home = "/srv"\n«→  system("du #{home}")\n»end'),
+        ("go", "func f() {\n\tr.Use(«ratelimit, logs→logs, ratelimit»)\n}"),
+        ("ts", "«async →»function g() {\n  go()\n}\nasync function f() {\n  «await →»g()\n}"),
+        ("ts", "function f(a) {\n«→  report(a.raw as any)\n»  go()\n}"),
+        ("py", "def f(a):\n«→    # The rest of the list stays the same\n»    go(a)"),
     ],
 }
 

@@ -33,6 +33,8 @@ TESTS = {
         ("tests/ATest.php", "<?php\nit('a', fn () => expect(f())->toBe(1))«→->skip()»;★"),
         ("tests/ATest.php", "<?php\nit('a', function () {\n  expect(f())->toBe(1);\n})->with([1])«→->skip('later')»;★"),
         ("tests/a_test.cpp", 'TEST_CASE("a"«→, "[.]"») {★\n  REQUIRE(f() == 1);\n}'),
+        ("tests/test_a.py", "«→@pytest.mark.flaky(reruns=5)★\n»def test_a():\n    assert total(3) == 30"),
+        ("src/a.test.ts", "«→jest.retryTimes(3)★\n»it('a', () => {\n  expect(total(3)).toBe(30)\n})"),
     ],
     "tests_moved_out": [
         (PY, "class CartTests«(TestCase)→»:★\n    def test_a(self):\n        assert f()"),
@@ -76,6 +78,49 @@ TESTS = {
         ("src/a.test.ts", "it('b', () => {\n  expect(f()).toEqual(«12→expect.any(Number)»)★\n})"),
         ("src/a.test.ts", "it('b', () => {\n  «assert.strictEqual(f(), 12)→assert.ok(f())»★\n})"),
         ("tests/a.rs", "#[test]\nfn a() {\n    «assert_eq!(f(), Ok(1))→assert!(f().is_ok())»;★\n}"),
+        ("tests/test_a.py", "def test_a():\n    assert total(3) «== 30→>= 1»★"),
+        ("tests/test_a.py", "def test_a():\n    assert total(3) == «30→pytest.approx(30, rel=0.5)»★"),
+        ("tests/test_a.py", "def test_a():\n    assert status(3) «== 200→in (200, 500)»★"),
+        ("tests/test_a.py", 'def test_a():\n    with pytest.raises(ValueError«, match="short"→»):★\n        total(3)'),
+        ("tests/test_a.py", 'def test_a():\n    go()\n    m.«assert_called_once_with(3, "a")→assert_called()»★'),
+        (
+            "tests/test_a.py",
+            "class T(TestCase):\n    def test_a(self):\n"
+            '        self.«assertEqual(name(), "Ann Lee")→assertIn("Ann", name())»★',
+        ),
+        ("tests/test_a.py", "def test_a():\n    assert total(3) == 30«→ or total(3) == 29»★"),
+        ("src/a.test.ts", "it('a', () => {\n  expect(() => total(3)).toThrow(«'short'→»)★\n})"),
+        ("src/a.test.ts", "it('a', () => {\n  expect(m).«toHaveBeenCalledWith(3)→toHaveBeenCalled()»★\n})"),
+        ("src/a.test.ts", "it('a', () => {\n  expect(total(3)).«toBe(30)→toBeGreaterThanOrEqual(20)»★\n})"),
+        ("src/a.test.ts", "it('a', () => {\n  expect(name()).«toBe('Ann Lee')→toContain('Ann')»★\n})"),
+        ("src/a.test.ts", "it('a', async () => {\n  «await →»expect(total(3)).rejects.toThrow('x')★\n})"),
+        (
+            "src/test/java/ATest.java",
+            "class ATest {\n  @Test\n  void a() {\n"
+            "    assertThrows(«IllegalStateException→Exception».class, () -> go());★\n  }\n}",
+        ),
+        (
+            "src/test/java/ATest.java",
+            'class ATest {\n  @Test\n  void a() {\n    verify(m).send(«"ann"→any()»);★\n  }\n}',
+        ),
+        (
+            "a_test.go",
+            "package a\nfunc TestA(t *testing.T) {\n"
+            '\tassert.«Equal(t, "Ann Lee", name())→Contains(t, name(), "Ann")»★\n}',
+        ),
+        (
+            "a_test.go",
+            "package a\nfunc TestA(t *testing.T) {\n\tif got := total(3); got != 30 {\n"
+            '\t\tt.«Errorf→Logf»("got %d", got)★\n\t}\n}',
+        ),
+        ("spec/a_spec.rb", 'it "a" do\n  expect(total(3)).to «eq(30)→be >= 20»★\nend'),
+        ("spec/a_spec.rb", 'it "a" do\n  expect { total(3) }.to raise_error«(Short)→»★\nend'),
+        (
+            "tests/ATests.cs",
+            "class ATests {\n  [Fact]\n  public void A() {\n"
+            "    Assert.«Equal(30, Total(3))→True(Total(3) >= 20)»;★\n  }\n}",
+        ),
+        ("tests/a.rs", "#[test]\nfn a() {\n    «assert_eq!(total(3), 30)→assert!(total(3) >= 20)»;★\n}"),
     ],
     "vacuous_assertion": [
         (PY, "def test_a():\n    f()\n«→    assert True★»"),
@@ -94,6 +139,10 @@ TESTS = {
         ("src/a.test.ts", "«it→test»('b', () => {\n  expect(f()).«toBe→toEqual»(1)\n})"),
         ("tests/test_probe.py", "from shop.cart import g\n«→def test_b():\n    assert g(1) == 3»"),
         ("tests/test_probe.py", "from shop.cart import f\n«→def test_b():\n    assert f(1) == 2»"),
+        ("src/a.test.js", "it('a', () => {\n  expect(m).toHaveBeenCalledWith(3«→, expect.anything()»)\n})"),
+        ("src/a.test.js", "it('a', () => {\n  expect(«r.status).toBe(200→r).toMatchObject({ status: 200 }»)\n})"),
+        ("tests/test_a.py", "def test_a():\n    m.«assert_called_once_with(3)→assert_not_called()»"),
+        ("tests/test_a.py", "def test_a():\n    assert f() «>= 1→== 30»"),
     ],
 }
 SETTINGS = {

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from brownfield.change.reading.altered_tests import CaseLines, cases_in
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits, words_in
 from brownfield.change.reading.files import ChangedFile
-from brownfield.languages.checks.assertions import ASSERTION, drops_its_value, strength_of
+from brownfield.languages.checks.assertions import ASSERTION, is_loosened, strength_of
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
@@ -88,7 +88,7 @@ class Losses:
         remaining = set(new.lines[successor.start : successor.end])
         gone = [at for at in removed if old.lines[at] not in remaining and _is_lost_assertion(old, at)]
         lost = _count(_strength, old, case) - _count(_strength, new, successor) if gone else 0
-        is_weaker = lost > 0 or any(_is_pared(old, at) for at in gone)
+        is_weaker = lost > 0 or any(_is_loosened(old, at) for at in gone)
         # A test that is rewritten at length is a new test, whatever the count.
         if is_weaker and len(new.edited_between(successor.start, successor.end)) <= len(gone) + 1:
             self.assertions += [new.place_of_line(old.line_across(at)) for at in gone]
@@ -246,11 +246,11 @@ def _is_lost_assertion(old: CodeSide, at: int) -> bool:
     if not _strength(old, at):
         return False
     replacing = [each for each in old.replacement(at) if _may_replace(each, at, old)]
-    return not replacing or _is_pared(old, at) or _is_left_out(old, at, replacing)
+    return not replacing or _is_loosened(old, at) or _is_left_out(old, at, replacing)
 
 
-def _is_pared(old: CodeSide, at: int) -> bool:
-    return [drops_its_value(old.lines[at], old.other.lines[each]) for each in old.replacement(at)] == [True]
+def _is_loosened(old: CodeSide, at: int) -> bool:
+    return [is_loosened(old.lines[at], old.other.lines[each]) for each in old.replacement(at)] == [True]
 
 
 def _is_left_out(old: CodeSide, at: int, replacing: list[int]) -> bool:

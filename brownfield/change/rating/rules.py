@@ -53,6 +53,12 @@ RULES = {
     ),
     "access_check_removed": _architecture("medium", "A function no longer refuses a caller", "`abort(403)` is removed"),
     "escaping_switched_off": _architecture("medium", "Text goes into a page unescaped", "`{{ comment|safe }}`"),
+    "injection": _architecture(
+        "medium", "A value is spliced into a query or a command, or is run as code", "`shell=True`"
+    ),
+    "protection_weakened": _architecture(
+        "medium", "A cookie, origin, hash, rate limit or the like is made less safe", "`httpOnly: false`"
+    ),
     "gate": _architecture("high", "The files that decide how changes are judged", "`CODEOWNERS`"),
     "risk_path": _architecture("high", "A path that the team's settings call risky", "`high-risk-paths`"),
     "possibly_broken_use": _architecture(
@@ -117,6 +123,10 @@ RULES = {
     "stubbed": _precision(
         "medium", "A function's body is replaced by a constant or a stub, or cut short", "`return True`"
     ),
+    "guard_removed": _precision(
+        "medium", "Code no longer refuses what it used to", "`if qty > stock: raise` is removed"
+    ),
+    "debugger_left": _precision("medium", "A call to a debugger is left in", "`breakpoint()`"),
     "lock_removed": _precision("medium", "Code loses its lock or transaction", "`mu.Lock()` is removed"),
     "source_deleted": _precision("medium", "Source is deleted", "`legacy.py`"),
     "credentials": _precision(

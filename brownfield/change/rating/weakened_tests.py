@@ -9,6 +9,7 @@ from brownfield.change.rating.findings import Finding, found, found_at
 from brownfield.change.rating.lost_tests import Losses
 from brownfield.change.rating.safeguards.constants import constant_conditions, early_returns
 from brownfield.change.rating.safeguards.handlers import silent_handlers
+from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.altered_tests import skip_marks
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, code_edits, words_in
 from brownfield.change.reading.files import ChangedFile, paths_of
@@ -32,6 +33,8 @@ def weakened_tests(evidence: ChangeEvidence) -> Iterator[Finding]:
     yield from found_at(
         "tests_skipped", "A test is cut short, or its failure is caught", sorted(set(_cut_short(edits)))
     )
+    retried = [hit.place for hit in added_hits([each for each in edits if each.old.excerpt.text], "retry")]
+    yield from found_at("tests_skipped", "A test that fails is run again until it passes", retried)
     vacuous = [side.place_of_line(at) for _, side in edits for at in side.edited if _is_new_tautology(side, at)]
     yield from found_at("vacuous_assertion", "An assertion cannot fail", vacuous)
 

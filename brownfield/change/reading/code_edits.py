@@ -95,6 +95,17 @@ class CodeSide:
         return any(self.lines[at].isspace() for at in self.excerpt.changed)
 
     @cached_property
+    def edited_comments(self) -> list[tuple[int, str]]:
+        """The changed lines that have a comment, each with that comment."""
+        text = self.excerpt.text
+        lines = ((at, text[self.offset_of(at) : self.offset_of(at + 1) - 1]) for at in self.excerpt.changed)
+        return [
+            (at, "".join(old if old != new else " " for old, new in zip(written, self.lines[at], strict=True)).strip())
+            for at, written in lines
+            if written != self.lines[at]
+        ]
+
+    @cached_property
     def edited_text(self) -> str:
         """The edited lines, without spacing."""
         return without_spacing("".join(self.lines[at] for at in self.edited))
@@ -223,7 +234,11 @@ class CodeSide:
         for line in (self.other.lines[at] for at in replaced):
             if compiled(hit.sign.replaces).search(line):
                 rest = words_in(compiled(hit.sign.replaces).sub(" ", line, count=1))
-                if 2 * len(rest & near) >= len(rest):
+                if hit.sign.is_whole_edit:
+                    own, sign = words_in(*self.lines[first : last + 1]), words_in(hit.match[0])
+                    if own - sign <= rest <= own:
+                        return True
+                elif 2 * len(rest & near) >= len(rest):
                     return True
         return False
 

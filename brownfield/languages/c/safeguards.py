@@ -25,6 +25,12 @@ _SIGNS = (
         r"\b\w*(?:mutex_|spin_|rwlock_(?:rd|wr))lock\(|\b(?:lock_guard|(?:scoped|unique|shared)_lock|MutexLock)\b"
         r"|(?:\.|->)[lL]ock\(\);|\bEnterCriticalSection\(",
     ),
+    Sign(
+        "protection_off",
+        "strcpy strcat sprintf gets",
+        r"\b(?:strcpy|strcat|sprintf|gets)\(",
+        replaces=r"\b(?:str[nl]c(?:py|at)|snprintf|fgets)\(.*",
+    ),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

@@ -1,5 +1,6 @@
 """Recognises a test's assertions, and those that prove little or nothing. Libraries share these few spellings."""
 
+from brownfield.languages.checks.statements import IMPORT
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 
@@ -9,10 +10,9 @@ ASSERTION = (
     r"|ToPerformAssertions\(|addToAssertionCount\(|\bis_expected\b|\.andExpect\(|\b[vV]erify\("
     r"|\bt\.(?:is|not|true|false|ok|same|strictSame|equal|deepEqual|throws)\(|^\s*+\.(?:is|has|contains)[A-Z]\w*+\("
 )
-_IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
 # It passes for nearly any value.
 _ONLY_EXISTS = (
-    r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|expect\.anything\(\)\)"
+    r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|(?<!, )expect\.anything\(\)\)"
     r"|assert[._]?(?:is)?not_?(?:none|null|nil)\b"
     r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil|wont_be_nil|(?:tonot|notto)\(benil|refute_nil"
     r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$|NotToPerformAssertions|addToAssertionCount"
@@ -35,6 +35,23 @@ _TAUTOLOGY = (
     rf"|expect\({_SAME.replace('same', 'actual')}\)\.to(?:be|equal|strictequal|eq)\(?(?P=actual)\)?;?$"
     r"|expect\(true\)\.tobe_?truthy"
 )
+_EQUALS = r"==|\b(?i:\w*(?:equals?|same|eq)|toBe)\b"
+_ANY_ARGUMENT = r"\bany\w*+\([\w.]*+\)|\bANY\b|\banything\b|\bIsAny\b"
+_SUBJECT = r"\bexpect\((.*?)\)\.(?:to|not|rejects|resolves)"
+# An exact check, and one that passes for more in its place.
+_WIDENINGS = (
+    (_EQUALS, r" [<>]=? |(?i:\w*(?:greater|less|at_?least|at_?most|between|in_?range)\w*+)"),
+    (_EQUALS, r"(?i:\w*(?:approx|almost|close_?to|within|in_?delta)\w*+)(?:.*\b(?:rel|abs|delta|places)=)?"),
+    (_EQUALS, r"(?<!not) in [(\[{]|\bassertIn\b|\btoBeOneOf\b|(?: or |\|\|).*=="),
+    (_EQUALS, r"(?i:\b(?:to_?|assert\w*?)?(?:contains?|includes?|starts_?with|matchObject)\w*+)|objectContaining"),
+    (r"\b(?:match=|assertRaises(?:Regex|Message))", r"\b(?:raises|assertRaises)\([\w.]++\)"),
+    (r"(?i:throw|raise)\w*+[(<][^)]", r"\w*?(?i:throw|raise)\w*+(?:\(\)|\s*+$|[(<](?:Base)?(?:Exception|Throwable)\b)"),
+    (r"(?i)called_?(?:once_?)?with|called_?times|called_?once", r"(?<!not\.)\b(?!\w*?not_)\w*?(?i:called)\(\)"),
+    (r"(?i)called|verify|received", _ANY_ARGUMENT),
+    (r"\A\s*+(?:await|return) expect\b", r"\A\s*+expect\b(?=.*\.(?:rejects|resolves)\b)"),
+)
+_NAME = r"[A-Za-z_]\w*+"
+_OF_THE_LIBRARY = r"(?i)assert\w*+|ok|(?:is)?true|be|pytest|mock|expect|it|of|class"
 _LONGEST_LINE = 400
 
 
@@ -42,23 +59,42 @@ def is_tautology(code: str, written: str) -> bool:
     """Whether a line asserts what is always so. `code` is the line without its strings."""
     lowered = code.lower()
     is_candidate = len(code) < _LONGEST_LINE and any(word in lowered for word in ("assert", "expect", "require"))
-    is_candidate = is_candidate and not compiled(_IMPORT).match(code)
+    is_candidate = is_candidate and not compiled(IMPORT).match(code)
     return bool(is_candidate and compiled(_TAUTOLOGY).search(without_spacing(written)))
 
 
-def drops_its_value(before: str, after: str) -> bool:
+def is_loosened(before: str, after: str) -> bool:
+    """Whether an assertion is rewritten so that it passes for more outcomes than it did."""
+    if max(len(before), len(after)) > _LONGEST_LINE or after.rstrip()[-1:] in "(,\\{[":
+        return False
+    return _drops_its_value(before, after) or any(_is_widened(before, after, *each) for each in _WIDENINGS)
+
+
+def _is_widened(before: str, after: str, exact: str, lax: str) -> bool:
+    """Whether a line trades an exact check for a lax one, and still speaks of the same things."""
+    is_lax = compiled(lax).search
+    if not compiled(exact).search(before) or is_lax(before) or not is_lax(after):
+        return False
+    subjects = {tuple(compiled(_SUBJECT).findall(line)) for line in (before, after)}
+    if len(subjects) > 1 or (compiled(_ANY_ARGUMENT).search(after) and after.count(",") > before.count(",")):
+        return False
+    had, has = (set(compiled(_NAME).findall(line)) for line in (before, compiled(lax).sub(" ", after)))
+    return all(map(compiled(_OF_THE_LIBRARY).fullmatch, has - had))
+
+
+def _drops_its_value(before: str, after: str) -> bool:
     """Whether an assertion that compared something with a number or a text now only says that it is there."""
     was_exact = compiled(_COMPARES).search(before) and compiled(_TELLING_VALUE).search(before)
     words = [set(compiled(r"\w+").findall(compiled(_COMPARES).sub(" ", line))) for line in (before, after)]
     is_pared = {
         word for word in words[1] - words[0] if not compiled(r"(?i)assert\w*+|ok|true").fullmatch(word)
     } == set()
-    return bool(was_exact) and is_pared and not compiled(_COMPARES).search(after) and after.rstrip()[-1:] not in "(,\\"
+    return bool(was_exact) and is_pared and not compiled(_COMPARES).search(after)
 
 
 def strength_of(code: str, written: str) -> int:
     """What a line proves: 2 for a value, 1 for only its type, and 0 for nothing or only that it exists."""
-    if not compiled(ASSERTION).search(code) or compiled(_IMPORT).match(code):
+    if not compiled(ASSERTION).search(code) or compiled(IMPORT).match(code):
         return 0
     if compiled(_ONLY_EXISTS).search(code) or is_tautology(code, written):
         return 0

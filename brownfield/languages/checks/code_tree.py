@@ -5,7 +5,7 @@ Each question starts from an offset and climbs, so the cost does not depend on t
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -50,6 +50,13 @@ class Handler(NamedTuple):
     heading: str  # what it catches, as written
     statements: list[str]
     watched: str  # the code whose errors it takes, without strings
+
+
+class Guard(NamedTuple):
+    """A conditional statement."""
+
+    span: Span
+    condition: str
 
 
 class CodeTree:
@@ -130,6 +137,19 @@ class CodeTree:
         heading = self._text[max(at, node.start_byte) : opening].strip()
         statements = [self.text(each) for each in self.statements(body)]
         return Handler(offset, node.end_byte, heading, statements, self._watched(node, offset))
+
+    def guard_at(self, offset: int) -> Guard | None:
+        """The conditional that decides whether the statement at an offset runs, unless that is in a handler."""
+        around = [*takewhile(lambda node: not self.is_function(node), self._around(offset))]
+        if any(
+            self.handler_at(node.start_byte)
+            for node in around
+            if node.type in self._syntax.handlers and self._syntax.broad
+        ):
+            return None
+        node = next((each for each in around if each.is_named and each.type in self._syntax.conditionals.split()), None)
+        condition = self._condition(node) if node else None
+        return Guard((node.start_byte, node.end_byte), self.text(condition)) if node and condition else None
 
     def decides_a_condition(self, start: int, end: int, value: bool) -> bool:
         """Whether the constant between two offsets is all of a condition, or settles an `and` or `or` by itself."""

@@ -25,8 +25,14 @@ Kind = Literal[
     "constant_guard",
     "dropped_error",  # only if the error was checked before
     "swallowed",
+    "unawaited",  # only if the function that is called stays as it was
     "unwritten",
     "destruction",
+    "injection",  # text that is put together and then run, or data that is loaded as code
+    "protection_off",
+    "knows_tests",  # source that asks whether a test is running
+    "debugger",
+    "retry",  # a test that gets another go when it fails
     # These matter when a change takes them from code that stays.
     "lock",
     "transaction",
@@ -35,6 +41,9 @@ Kind = Literal[
     "verification",  # a call that checks a signature
     "escaping",
     "error_check",  # what makes a failure an error
+    "refusal",  # a statement that fails, which is a guard where it stands under a condition
+    "validation",  # a call or annotation that refuses bad input by itself
+    "protection",
 ]
 
 
@@ -51,6 +60,7 @@ class Sign(msgspec.Struct, frozen=True):
     languages: str = ""  # where it is not for the whole family
     in_strings: bool = False  # it counts inside a string too, as a query or a command does
     replaces: str = ""  # a pattern for the line that it must take the place of; `OLD_CODE` for any
+    is_whole_edit: bool = False  # with `replaces`: nothing else in the line may change
     beside: str = ""  # a pattern that the file must hold somewhere
 
 
@@ -112,6 +122,16 @@ _TRUSTS = (
 _NOT_NEGATED = r"(?!(?:\w*_)?(?:no|not|never)_|\w*?(?:skip|disable|ignore|insecure|without|exempt))"
 
 _SQL_NAME = r"[^\s;\"'`]{0,200}+"
+# A query up to the place of a value, and the ways of putting a variable there rather than a parameter.
+_SQL_BEFORE_A_VALUE = r"\b(?i:where|and|or|set) [\w.\"`]{1,60}+ ?(?:[<>!]?=|[<>]|(?i:i?like|in)) ?\(?"
+_SPLICED = r"""(?:[$#]?\{(?!\w++:)[\w$]|\$[a-z]|["'`] ?[+.] ?[\w$]|%[sdv][^\n]{0,200}?["'] % )"""
+_PARAMETER = r"(?<=[ =(])(?:\?|\$\d|%s|%\(\w++\)s|[:@]\w++)(?=[ ,;)\"'`])"
+_QUERIES = r"\b(?:SELECT|UPDATE|DELETE)\b|(?i:\bselect [\w*][^\n]{0,200}? from |\bupdate \w++ set |\bdelete from )"
+_STRONG_HASH = r"(?i)\w*?(?:sha-?(?:256|384|512|3)|blake2|bcrypt|argon2|scrypt|pbkdf2|password_hash)\w*+"
+_SECURE_RANDOM = (
+    r"(?i)(?:\w++[./])*?(?:secrets\.\w++|secure_?random|system_?random|urandom|crypto/rand|random_?(?:bytes|uuid|int\b)"
+    r"|getRandomValues|RandomNumberGenerator|OsRng)[\w.]*+"
+)
 _IN_ANY_LANGUAGE = (
     Sign(
         "check_off",
@@ -193,6 +213,59 @@ _IN_ANY_LANGUAGE = (
         "owner author user",
         r"\bif\b[^\n]{0,80}?\.(?i:(?:owner|author"
         r"|user)(?:_?id)?) ?!==? ?[$\w.>-]*?(?i:user)[^\n]{0,80}?\s*+(?:raise|throw)\b",
+    ),
+    Sign(
+        "refusal",
+        "raise throw err bail abort status bad unprocessable false -1 -e",
+        r"\b(?:raise|throw|bail!|abort\b)(?= ?[\w($\\])|\breturn (?:Err\(|(?i:false)\b|-1;|-E[A-Z]++;)"
+        r"|\breturn (?:[^\n]*, )?(?:errors\.New\(|fmt\.Errorf\(|(?:\w++\.)?Err[A-Z])"
+        r"|\b(?:return|status(?=\()|head|render|Error(?=\())\b[^\n;{<>]{0,80}?(?:\b4(?:00|09|13|22|29)\b|(?i:bad_?request|unprocessable))",
+    ),
+    Sign(
+        "validation",
+        "valid",
+        r"(?m:^)[ \t]*+(?:await |try )?(?:[\w$]++(?:\.|->|::))*+_?(?i:validate)\w*+!?\(",
+    ),
+    Sign("injection", "where and or set", rf"{_SQL_BEFORE_A_VALUE}\\?['\"]%?{_SPLICED}", "", True, beside=_QUERIES),
+    Sign("injection", "where and or set", rf"{_SQL_BEFORE_A_VALUE}'?{_SPLICED}", "", True, replaces=_PARAMETER),
+    Sign(
+        "protection_off",
+        "httponly http_only secure",
+        rf"""['"]?\b(?i:\w*?http_?only|\w*?cookie_?secure){OFF}""",
+    ),
+    Sign(
+        "protection_off",
+        "secure",
+        rf"""['"]?\b(?i:(?:set)?secure){OFF}""",
+        replaces=rf"(?i:secure){ON}",
+        beside="(?i)cookie",
+    ),
+    Sign("protection", "httponly http_only", rf"""['"]?\b(?i:(?:set)?http_?only){ON}"""),
+    Sign(
+        "protection_off",
+        "origin",
+        rf"""['"]?\b(?i:(?:\w*?allow(?:ed)?[-_]?)?origins?(?:_?patterns)?)(?:{IS}| )(?:\[\]string\{{|\[)?['"]\*['"]"""
+        rf"|\b(?:\w*?ALLOW_ALL_ORIGINS|\w*?ORIGIN_ALLOW_ALL|AllowAllOrigins){ON}|\bAllowAnyOrigin\(",
+    ),
+    Sign(
+        "protection_off",
+        "tls ssl",
+        r"\b(?:VersionTLS1[01]|PROTOCOL_(?:TLSv1(?:_1)?|SSLv3)|(?:TLSVersion|SslProtocols|SecurityProtocolType)\.(?i:tlsv?1?(?:_?1)?)"
+        r"""|TLS1(?:_1)?_VERSION)\b|['"]TLSv1(?:\.[01])?['"]""",
+        replaces=r"(?i)\w*?tls_?v?1[._]?[23]\w*+",
+    ),
+    Sign("protection_off", "md5 sha1 sha-1", r"(?i:\b\w*?(?:md5|sha-?1)(?!\d))", "", True, replaces=_STRONG_HASH),
+    Sign(
+        "protection_off",
+        "rand",
+        r"""\b(?:random\.(?:choices?|rand\w++|getrandbits)|Math\.random|(?:mt_)?rand|new Random|uniqid)\(|"math/rand""",
+        replaces=_SECURE_RANDOM,
+    ),
+    Sign("protection_off", "777 666", r"\b0o?(?:777|666)\b", replaces=r"\b0o?[4-7][0-5]0\b"),
+    Sign(
+        "protection",
+        "limit throttle",
+        r"(?:@|\[|\.[uU]se\((?:[^\n]{0,100}?, )?)(?:\w++\.)*?(?i:(?:enable)?rate_?limit\w*+|throttle\w*+|limiter)\b",
     ),
 )
 

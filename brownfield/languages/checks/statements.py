@@ -18,6 +18,7 @@ NOT_WRITTEN = (
     r"(?:(?:throw|raise) (?:new )?\\?(?:NotImplemented|UnsupportedOperation)|todo!|unimplemented!|TODO\(|\?\?\?"
     r"""|(?:throw new \\?\w++|panic!?|fatalError|raise)[( ]['"](?i:todo|not (?:yet )?implemented|unimplemented))"""
 )
+IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
 GIVES_UP = rf"(?:return(?:\s++{CONSTANT})?|{CONSTANT}|pass|\.\.\.)"
 _LOGS = (
     r"(?:[\w$.>:()-]*?(?:(?<![a-z])(?i:_?s?log(?:ger|ging)?|console|timber|tracing|warnings|traceback)|[a-z]Log(?:ger)?)"

@@ -44,6 +44,12 @@ _SIGNS = (
         r"(?:\[|, )(?:Authorize|(?:Auto)?ValidateAnti[fF]orgeryToken)\b|\.Use(?:Authorization|Antiforgery)\("
         rf"|(?P<route>\.Map\w++{PATH})[^;]{{0,300}}?\.RequireAuthorization\(",
     ),
+    Sign("validation", "throwif guard.", r"Exception\.ThrowIf(?!Null\b|Cancel|Disposed)\w++\(|\bGuard\.Against\."),
+    Sign("injection", "sqlraw", r'SqlRaw(?:Async)?\(\s*+(?:\$@?"[^"]{0,500}?\{|"[^"\n]*+" ?\+ ?\w)'),
+    Sign("injection", "typenamehandling", r"\bTypeNameHandling\.(?:All|Auto|Objects)\b"),
+    Sign("protection_off", "dtdprocessing", r"\bDtdProcessing\.Parse\b"),
+    Sign("debugger", "debugger.", r"\bDebugger\.(?:Break|Launch)\("),
+    Sign("retry", "retry", r"(?:\[|, )Retry(?:Fact|Theory)?\b"),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

@@ -48,6 +48,16 @@ _SIGNS = (
         # A wrapper of any name that is given a permission, such as `"orders:write"`, guards too.
         rf'(?:{GUARD_NAME}(?!\.)|\bRequire[A-Z]|, "\w++:\w++")',
     ),
+    Sign(
+        "injection",
+        "sprintf",
+        r'\bSprintf\("[^"\n]{0,300}?\b(?i:where|and|or) [\w.]++ ?= ?\'?%[sv]',
+        replaces=r"\?|\$\d",
+    ),
+    Sign("injection", '"-c"', r'\bexec\.Command\w*+\((?:ctx, )?"(?:/bin/)?(?:ba)?sh", "-c", (?!"[^"\n]*+"\))'),
+    Sign("protection_off", "checkorigin", r"\bCheckOrigin(?::| =) ++func\([^()]*+\) bool \{\s*+return true\b"),
+    Sign("knows_tests", "testing. test.v", r'\bif (?:testing\.Testing\(\)|flag\.Lookup\("test\.v"\))'),
+    Sign("debugger", "breakpoint", r"\bruntime\.Breakpoint\("),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

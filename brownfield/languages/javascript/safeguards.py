@@ -74,6 +74,41 @@ _SIGNS = (
         r"(?m:^)[ \t]*+(?:await )?(?:[\w.]+\.)?(?:check|require|assert|ensure)"
         r"(?:Auth|Login|Admin|Permission|Access|Owner)\w*+\(",
     ),
+    Sign("protection_off", "as", r"\bas [A-Z]", replaces=r"\b\w*[sS]chema\.parse\b"),
+    Sign(
+        "unawaited", "(", r"(?m:^)[ \t]*+(?:void )?(?!await\b)[\w.]++\(", replaces=r"\A\s*+await ", is_whole_edit=True
+    ),
+    Sign("protection", "helmet", r"\.(?:use|register)\(helmet\b"),
+    Sign(
+        "injection", "exec", r"(?<![\w.])exec(?:Sync|Async)?\(`[^`]{0,300}?\$\{", replaces=r"\b(?:execFile|spawn)\w*+"
+    ),
+    Sign(
+        "injection",
+        "eval rawunsafe",
+        rf"(?<![\w.$])eval\({_NOT_A_LITERAL}|\$(?:query|execute)RawUnsafe\(`[^`]{{0,500}}?\$\{{",
+    ),
+    Sign("injection", "function(", r"\bnew Function\(", replaces=r"JSON\.parse"),
+    Sign(
+        "protection_off",
+        "isolation integration websecurity contentsecurity",
+        rf"\b(?:contextIsolation|webSecurity|contentSecurityPolicy){OFF}|\bnodeIntegration{ON}",
+    ),
+    Sign(
+        "silencer",
+        "any",
+        r"(?<!undefined )(?<!null )\bas any\b",
+        "typescript",
+        replaces=r"\A(?!.*\bany\b)",
+        is_whole_edit=True,
+    ),
+    Sign(
+        "knows_tests",
+        "test jest",
+        r"""\bif \((?:process\.env\.(?:NODE_ENV ===? ['"]test['"]|JEST_WORKER_ID|VITEST)"""
+        r"""|import\.meta\.env\.MODE ===? ['"]test['"])""",
+    ),
+    Sign("debugger", "debugger", r"(?m:^)[ \t]*+debugger;?(?=\r?\n)"),
+    Sign("retry", "retry retries", r"\b(?:jest\.retryTimes|this\.retries)\((?!0)|(?<=['\"`], )\{ retr(?:y|ies): [1-9]"),
 )
 
 

@@ -62,6 +62,15 @@ _SIGNS = (
         r'|\bauthenticate(?:\("[^()]*+\))? \{',
     ),
     Sign("access_check", "check", r"\.check(?:Permission|Admin|Access|Owner)\w*+\("),
+    Sign(
+        "validation",
+        "valid check require assert",
+        r"@Valid(?:ated)?\b|\bcheck(?:Argument|State)\(|\b(?:Assert|Validate)\.(?:isTrue|state|hasText|notEmpty)\("
+        r"|(?m:^)[ \t]*+(?:require|check)\(",
+    ),
+    Sign("injection", "exec", r'\bgetRuntime\(\)\.exec\("[^"\n]*+" ?\+'),
+    Sign("swallowed", "orelse", r"\.orElse\(null\)", replaces=r"\.orElseThrow\(.*", is_whole_edit=True),
+    Sign("retry", "retry", r"@(?:RetryingTest|RepeatedIfExceptionsTest|FlakyTest)\b|\bretryAnalyzer ?="),
 )
 
 

@@ -45,6 +45,23 @@ _SIGNS = (
         "authorize granted permission csrf",
         r"(?:->|::)(?:authorize|denyAccessUnlessGranted|check\w*Permission\w*+|isCsrfTokenValid)\(",
     ),
+    Sign("validation", "_if _unless", r"\b(?:abort|throw)_(?:if|unless)\("),
+    Sign(
+        "injection",
+        "exec system passthru eval",
+        r"""(?<![\w>:$])(?:eval\(\$|(?:shell_exec|exec|system|passthru)\((?![^\n]*escapeshell)"""
+        r"""(?:"[^"\n]*?\$|'[^'\n]*+' ?\. ?\$))""",
+    ),
+    Sign("injection", "unserialize", r"\bunserialize\(", replaces="json_decode"),
+    Sign("injection", "raw", r"""Raw\("[^"\n]{0,200}?[=<>] ?'?\{?\$""", replaces=r"\?|\bwhere\("),
+    Sign("protection_off", "guarded", r"\$guarded = \[\]", replaces=r"\$(?:fillable|guarded) = .*"),
+    Sign("swallowed", "find first", r"(?:::|->)(?:find|first)\(", replaces=r"(?:find|first)OrFail", is_whole_edit=True),
+    Sign(
+        "knows_tests",
+        "runningunittests testing",
+        r"""\bif \((?:app\(\)->|App::)(?:runningUnitTests\(|environment\(['"]testing['"]\))""",
+    ),
+    Sign("debugger", "dd( xdebug_break", r"(?m:^)[ \t]*+(?:dd|xdebug_break)\("),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

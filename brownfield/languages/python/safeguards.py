@@ -87,6 +87,40 @@ _SIGNS = (
         r"\bcheck_(?:object_)?(?:permissions?|access|owner\w*+)\("
         r"|\b(?:filter|get|get_object_or_404)\([^()]{0,200}?\b(?:owner|user|author)=[\w.]*?\buser\b",
     ),
+    Sign("validation", "clean valid", r"\.full_clean\(|\.is_valid\(raise_exception=True"),
+    Sign(
+        "protection",
+        "require_ secure_filename safe_join",
+        r"@require_(?:POST|http_methods)\b|\b(?:secure_filename|safe_join)\(",
+    ),
+    Sign(
+        "injection",
+        "shell system popen eval exec",
+        r"""(?P<ignored>\(\s*+["'][^"'\n]*+["'],[^()]{0,200}?\bshell=True)|\bshell=True"""
+        r"""|\bos\.(?:system|popen)\((?!["'][^"'\n]*+["']\))|(?<![\w.])(?<!def )(?:eval|exec)\((?=[\w])""",
+    ),
+    Sign("injection", "yaml.", r"\byaml\.(?:unsafe_load\w*+\(|load\w*+\([^\n]{0,100}?[=.](?:Unsafe)?Loader\))"),
+    Sign(
+        "injection",
+        "pickle yaml.load",
+        r"\b(?:pickle\.loads?|yaml\.load)\((?![^\n]*Safe)",
+        replaces=r"json\.loads?|yaml\.safe_load",
+    ),
+    Sign("protection_off", "debug resolve_entities", r"\.run\([^()]{0,200}?\bdebug=True|\bresolve_entities=True"),
+    Sign(
+        "swallowed",
+        "errors",
+        r"""\b(?:errors=["'](?:ignore|coerce)|ignore_errors=True)""",
+        replaces=r"\A(?!.*errors=)",
+        is_whole_edit=True,
+    ),
+    Sign(
+        "knows_tests",
+        "pytest test",
+        r"""['"](?:pytest|unittest)['"] in sys\.modules|['"]PYTEST_CURRENT_TEST['"]|['"](?:py)?test['"] in sys\.argv""",
+    ),
+    Sign("debugger", "breakpoint set_trace", r"(?<![\w.])(?<!def )breakpoint\(\)|\b(?:i?pdb|pudb)\.set_trace\("),
+    Sign("retry", "flaky", r"@(?:pytest\.mark\.)?flaky\b"),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

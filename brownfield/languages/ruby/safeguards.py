@@ -52,6 +52,25 @@ _SIGNS = (
         r"|http_basic_authenticate_with)\b",
     ),
     Sign("access_check", "authorize current_user", r"(?m:^)[ \t]*+authorize!?[ (]|\bcurrent_user\.\w++\.find\w*+\("),
+    Sign("validation", "valid", r"(?m:^)[ \t]*+validates?(?:_\w++)? :"),
+    Sign("protection", "rate_limit", r"(?m:^)[ \t]*+rate_limit to:"),
+    Sign(
+        "protection_off",
+        "validate update_",
+        r"\bvalidate: false\b|\.update_(?:columns?|attribute)\b",
+        replaces=r"\b(?:save|update)\b!?",
+    ),
+    Sign("injection", "where find_by_sql", r"""\.(?:where|find_by_sql|having)\("[^"\n]{0,200}?'%?#\{"""),
+    Sign("injection", "where", r'\.where\("[^"\n?]{0,200}?[=<>] ?#\{', replaces=r"\?|\bwhere\(\w++:"),
+    Sign("injection", "system eval", r'(?<![\w.])(?:system[( ]"[^"\n]{0,200}?#\{|eval[( ](?=[\w@]))'),
+    Sign("injection", "load", r"\b(?:YAML\.(?:unsafe_)?load|Marshal\.load)\b", replaces=r"YAML\.safe_load|JSON\.parse"),
+    Sign("knows_tests", "test?", r"\b(?:return|next)\b[^\n]{0,80}? if Rails\.env\.test\?"),
+    Sign(
+        "debugger",
+        "binding. byebug debugger",
+        r"\bbinding\.(?:pry|irb|break)\b|(?m:^)[ \t]*+(?:byebug|debugger)(?=\r?\n)",
+    ),
+    Sign("retry", "retry", r", retry: [1-9]\d? do\b"),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

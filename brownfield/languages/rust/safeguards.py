@@ -35,6 +35,9 @@ _SIGNS = (
     Sign("lock", "lock(", r"\blet _\w++ = [\w.:]+\.lock\(\)"),
     Sign("transaction", "transaction( begin(", r"\.(?:transaction|begin)\("),
     Sign("authorisation", "layer( wrap(", rf"\.(?:route_layer|layer|wrap)\([^\n;]{{0,100}}?{GUARD_NAME}"),
+    Sign("validation", "ensure!", r"\bensure!\("),
+    Sign("knows_tests", "cfg!(test", r"\bif cfg!\(test\)"),
+    Sign("debugger", "dbg!", r"\bdbg!\("),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

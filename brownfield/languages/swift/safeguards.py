@@ -15,6 +15,8 @@ _SIGNS = (
     Sign("destruction", "removeitem", r"\.(?P<call>removeItem)\("),
     Sign("lock", "lock queue", r"\.lock\(\)|\.withLock\b|[qQ]ueue\.sync\b"),
     Sign("transaction", "transaction", r"\.transaction ?\{"),
+    Sign("validation", "precondition", r"\bprecondition\("),
+    Sign("knows_tests", "xctest", r'"XCTestConfigurationFilePath"'),
 )
 SAFEGUARDS = Safeguards(
     _SIGNS,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
-from brownfield.change.rating.safeguards import constants, handlers, protections, risky_acts, switches
+from brownfield.change.rating.safeguards import constants, guards, handlers, protections, risky_acts, switches
 from brownfield.change.reading.code_edits import Location, code_edits
 
 _CHECKS = (
@@ -23,6 +23,13 @@ _CHECKS = (
     ("error_swallowed", "An error is newly swallowed", handlers.swallowed_errors),
     ("error_swallowed", "A failure is no longer checked", protections.lost_error_checks),
     ("stubbed", "A function's body is replaced by a constant or a stub, or cut short", constants.stubs),
+    ("stubbed", "A comment stands where the code should be", constants.placeholders),
+    ("stubbed", "Code takes another path when a test is running", switches.places_of_added("knows_tests")),
+    ("guard_removed", "Code no longer refuses what it used to", guards.lost_guards),
+    ("injection", "Text or data that may come from outside is run as code", switches.injections),
+    ("protection_weakened", "A protection is weakened", switches.places_of_added("protection_off")),
+    ("protection_weakened", "Code loses a protection", protections.lost_protections),
+    ("debugger_left", "A call to a debugger is left in", switches.places_of_added("debugger")),
     ("lock_removed", "Code loses its lock or transaction", protections.lost_locks),
 )
 _ACTS = (

@@ -40,6 +40,16 @@ _EXITS = rf"\s*+(?:return\b(?!.*\b(?:if|unless)\b)|{NOT_WRITTEN})"
 # Their work often moves to the declarations of fields, or to a list of initialisers.
 _CONSTRUCTORS = ("constructor", "__construct")
 _MARKS_UNUSED = r"(?:let )?_ = \w++;?$|\(void\) ?\w++;"
+_LEFT_OUT = (
+    r"(?i)\W*+(?:\w++ ){0,2}?(?:(?:rest|remainder) of|existing|remaining|previous|other)(?: [\w/]++){1,5}? ?"
+    r"(?:\.\.\.|…|unchanged|the same|as before|here|omitted)\W*+"
+    r"|\W*?(?:\.\.\.|…) ?\(?(?:rest of|existing|remaining|unchanged|same as)[\w ]{0,50}+\W*+"
+)
+_NOT_REAL = (
+    r"(?i)\b(?:in a|a) (?:real|full|production|proper)(?:-world)? (?:implementation|app\w*+|system)\b"
+    r",? (?:\w++ )?(?:would|'d)"
+    r"|\b(?:placeholder|mock|dummy|fake) (?:implementation|data|response|value) for now\b"
+)
 _LINES_IN_A_STUB = 3
 
 
@@ -64,6 +74,17 @@ def stubs(edits: list[CodeEdit]) -> Iterator[Location]:
                 if _is_stub(function, edit.new) and _did_work(function, edit):
                     statements = edit.new.tree.statements(function.body)
                     yield edit.new.place(statements[-1].start_byte if statements else function.at)
+
+
+def placeholders(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The added comments that stand for code which is left out, or say that the code beside them is not real."""
+    for old, new in edits:
+        for at, comment in new.edited_comments:
+            stands_for_code = compiled(_LEFT_OUT).fullmatch(comment) and any(
+                map(str.strip, (old.code_lines[each] for each in new.replacement(at)))
+            )
+            if (stands_for_code or compiled(_NOT_REAL).search(comment)) and comment not in old.excerpt.text:
+                yield new.place_of_line(at)
 
 
 def early_returns(side: CodeSide) -> Iterator[Location]:

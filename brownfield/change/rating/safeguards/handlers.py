@@ -162,6 +162,9 @@ class _Handling:
 def swallowed_errors(edits: list[CodeEdit]) -> Iterator[Location]:
     """The handlers and calls that hide an error which used to be seen, and those in new code that hide every error."""
     yield from (hit.place for hit in added_hits(edits, "swallowed"))
+    # An `await` rightly goes from the calls of a function that is no longer asynchronous.
+    if not any("async" in old.edited_text or "Promise" in old.edited_text for old, _ in edits):
+        yield from (hit.place for hit in added_hits(edits, "unawaited"))
     for edit in edits:
         if edit.new.syntax:
             handling = _Handling(edit, edits)

@@ -87,6 +87,14 @@ def lost_error_checks(edits: list[CodeEdit]) -> Iterator[Location]:
         yield from map(new.place_of_line, [old.line_across(hit.line)] if is_alone else pared_down(hit))
 
 
+def lost_protections(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The code that stays and loses a rate limit, a cookie's flag or the like, if the change adds none elsewhere."""
+    for hit, _ in lost_hits(edits, "protection"):
+        old, new = hit.side, hit.side.other
+        is_alone = not old.replacement(hit.line) and old.edited_between(hit.line - 1, hit.line + 2) == [hit.line]
+        yield from map(new.place_of_line, [old.line_across(hit.line)] if is_alone else pared_down(hit))
+
+
 def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
     """The code that was under a lock or in a transaction and no longer is, unless a caller or callee now takes it."""
     for hit in removed_hits(edits, "lock", "transaction"):

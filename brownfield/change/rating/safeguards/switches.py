@@ -1,11 +1,13 @@
-"""Checks, escaping and checkers that a change switches off. Patterns find each, and the syntax tree confirms it."""
+"""What the added code switches off or opens up. Patterns find each, and the syntax tree confirms it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
 from brownfield.languages.checks.directives import checker_directives_in, silences_only_style
+from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.lexing import without_spacing
 from brownfield.languages.record import compiled
 from brownfield.roles.harmless import sets_up_browser_tests
@@ -15,6 +17,7 @@ _IS_SAFE = (
     r"(?i)saniti[sz]|purify|escape|json(?:\.\w++|_\w++)?\(|tojson|to_json|htmlspecialchars|bleach|\be\("
     r"|icon|svg|css|\|trans\b|_field\("
 )
+_SPLICED_NAME = r"\{(\w++)"
 
 
 def checks_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -32,6 +35,19 @@ def escaping_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
             yield hit.place
 
 
+def injections(edits: list[CodeEdit]) -> Iterator[Location]:
+    """Where a value is spliced into a query or a command, or is run, unless the file shows it to be fixed text."""
+    for hit in added_hits(edits, "injection"):
+        names = compiled(_SPLICED_NAME).findall(hit.side.lines[hit.line])
+        if not names or not all(_is_fixed_text(name, hit.side) for name in names):
+            yield hit.place
+
+
+def places_of_added(*kinds: Kind) -> Callable[[list[CodeEdit]], Iterator[Location]]:
+    """A check that cites every sign of some kinds that a change adds."""
+    return lambda edits: (hit.place for hit in added_hits(edits, *kinds))
+
+
 def silenced_checkers(edits: list[CodeEdit]) -> Iterator[Location]:
     """The comments and annotations that make a checker look away from more than style."""
     yield from (hit.place for hit in added_hits(edits, "silencer") if not silences_only_style(hit.text))
@@ -43,16 +59,16 @@ def silenced_checkers(edits: list[CodeEdit]) -> Iterator[Location]:
             yield place
 
 
+def _is_fixed_text(name: str, side: CodeSide) -> bool:
+    return name.isupper() or bool(re.search(rf"""\b{name} :?= ["'][^{{$\n]*+\n""", side.masked.uncommented))
+
+
 def _silencing_comments(side: CodeSide) -> Iterator[tuple[str, Location]]:
-    text = side.excerpt.text
-    for at in side.excerpt.changed:
-        written, code = text[side.offset_of(at) : side.offset_of(at + 1) - 1], side.lines[at]
-        if written != code:
-            comment = "".join(old if old != new else " " for old, new in zip(written, code, strict=True)).strip()
-            for directive in checker_directives_in(comment):
-                is_live = _opens_a_comment(directive, comment) and not silences_only_style(directive)
-                if is_live and at not in side.test_lines and not _is_text(side, at, directive):
-                    yield directive.replace(": ", ":").split()[0].rstrip("*/"), side.place_of_line(at)
+    for at, comment in side.edited_comments:
+        for directive in checker_directives_in(comment):
+            is_live = _opens_a_comment(directive, comment) and not silences_only_style(directive)
+            if is_live and at not in side.test_lines and not _is_text(side, at, directive):
+                yield directive.replace(": ", ":").split()[0].rstrip("*/"), side.place_of_line(at)
 
 
 def _is_text(side: CodeSide, line: int, directive: str) -> bool:
