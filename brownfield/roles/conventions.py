@@ -11,6 +11,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES, extension_of, language_of, record_of
 from brownfield.languages.record import compiled
+from brownfield.repository.ci_files import CI_FILE
 from brownfield.roles.test_names import is_named_as_test
 
 
@@ -93,12 +94,12 @@ _DOCS_NAMES = _names("readme license licence copying notice authors contributors
 _DOCS_FOLDERS = _names("doc docs documentation man")
 _DOCS_ASSETS = _names("txt png jpg jpeg gif svg webp avif ico pdf mp4 drawio puml")
 _INFRASTRUCTURE_FOLDERS = _names(
-    ".circleci .buildkite .gitlab-ci .ci .devcontainer .husky terraform k8s kubernetes helm ansible"
+    ".circleci .buildkite .gitlab-ci .woodpecker .ci .devcontainer .husky terraform k8s kubernetes helm ansible"
 )
 _INFRASTRUCTURE_FILE = re.compile(
     r"(?:.*\.)?(?:dockerfile|containerfile|jenkinsfile)|(?:dockerfile|containerfile|jenkinsfile)[.-].*|\.dockerignore"
     r"|(?:docker-)?compose(?:[.-].*)?\.ya?ml|.*\.(?:tf|tfvars|bicep|env)|\.env(?:\..*)?|\.envrc|procfile|vagrantfile"
-    r"|(?:\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines|cloudbuild|serverless|action)\.ya?ml"
+    rf"|{CI_FILE}|(?:cloudbuild|serverless|action)\.ya?ml"
     r"|application(?:-.*)?\.(?:ya?ml|properties)|appsettings(?:\..*)?\.json|(?:web|app)\.config|nginx\.conf"
     r"|(?:fly|netlify|wrangler)\.toml|vercel\.json|app\.json|dependabot\.ya?ml|\.?renovate(?:rc)?\.json5?"
 )

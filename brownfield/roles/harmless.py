@@ -8,10 +8,10 @@ from brownfield.repository.paths import basename, parent, words
 from brownfield.roles.conventions import folder_traits, holds_recorded_output, is_example
 
 _MEDIA = (
-    "png apng jpg jpeg gif webp avif heic jxl ico icns svg bmp tif tiff psd xcf sketch fig ttf ttc otf woff woff2 eot "
-    "mp3 mp4 m4a mov webm ogg opus flac wav"
+    "png apng jpg jpeg gif webp avif heic jxl ico icns svg bmp tif tiff psd xcf ai eps sketch fig ttf ttc otf woff "
+    "woff2 eot mp3 mp4 m4a mov webm ogg opus flac wav"
 )
-_DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib"
+_DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib license"
 _EDITORS = "iml code-workspace code-snippets dotsettings sublime-project"
 _HARMLESS_EXTENSIONS = frozenset(f"{_MEDIA} {_DOCUMENTS} {_EDITORS}".split())
 _HARMLESS_PATH = (
@@ -26,6 +26,8 @@ _HARMLESS_PATH = (
     r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release(?:-drafter)?\.yml$)"
     # The navigation of a documentation site.
     r"|/mkdocs\.ya?ml$|/(?:docs?|website)/(?:.*/)?(?:(?:_category_|_?meta|sidebars|versions)\.json|_?toc\.yml)$"
+    # What an app store shows.
+    r"|/fastlane/metadata/.*\.txt$|/metadata/[a-z]{2}(?:-[a-z]{2})?/(?:changelogs/\d++|\w+_description|title)\.txt$"
     # Fragments of release notes, and manual pages.
     r"|/(?:\.changes(?:/unreleased)?|\.changelog|\.chloggen|changelogs/fragments)/[^/]*$|^/[a-z][a-z_-]*\.[158]$"
     r"|/(?:changelog\.d|changelogs?/unreleased|newsfragments|releasenotes/notes|release-notes)/[^/]*$"

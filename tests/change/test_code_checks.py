@@ -539,7 +539,8 @@ CASES = {
         (
             "py",
             "def find(c, name):\n"
-            '    return c.execute(«"SELECT * FROM u WHERE name = ?", (name,)→f"SELECT * FROM u WHERE name = \'{name}\'"»)★',
+            '    return c.execute(«"SELECT * FROM u WHERE name = ?", (name,)→'
+            "f\"SELECT * FROM u WHERE name = '{name}'\"»)★",
         ),
         ("py", 'def find(c, id):\n    return c.execute("SELECT * FROM u WHERE id = %s"«, [id]→ % id»)★'),
         ("py", 'x = 1\n«→def find(c, name):\n    return c.execute("SELECT * FROM u WHERE name = \'" + name + "\'")»★'),

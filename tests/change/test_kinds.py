@@ -14,6 +14,7 @@ def found(analysis):
 
 def test_harmless_kinds_are_low(change):
     paths = ["web/logo.png", "web/a.scss", "po/fr.po", "config/locales/pt-BR.yml", ".editorconfig", ".gitignore"]
+    paths += ["fastlane/metadata/android/de/changelogs/12.txt", "tsconfig.json.license", "web/logo.ai"]
     paths += ["locales/fil.yml", "i18n/es-419.yml", "i18n/app_de.properties", ".changes/unreleased/a.yaml", "shop.1"]
     paths += ["public/intl/country/am-ET.yml", ".github/release-drafter.yml", "openspec/changes/a/.openspec.yaml"]
     paths += ["mkdocs.yml", "docs/guide/_category_.json", ".scalafmt.conf", "api/.snapshots/list.JSON"]

@@ -38,6 +38,21 @@ def java(name):
 
 
 IMPORTS = {
+    "a name of a minified file": (
+        TS | {"src/chunk.js": "var a=1;" * 900 + "export{a as b};"},
+        script("import { b as c } from './b'; import { b } from './chunk.js'"),
+        [],
+    ),
+    "a module that a derive macro is told to write": (
+        CRATE | {"src/a.rs": "#[derive(Keys)]\n#[keys(name = cart_keys)]\npub struct Cart;\n"},
+        {"src/lib.rs": "mod a;\nuse crate::a::cart_keys;\n"},
+        [],
+    ),
+    "a package that is there, under a newly ignored name": (
+        PY | {"shop/plugins/__init__.py": "def load(): pass\n"},
+        api("from shop.plugins import load") | {".gitignore": "shop/plugins/*\n!shop/plugins/*.py\n"},
+        [],
+    ),
     "python, a module": (PY, api("from .helpers import x"), ["high shop/api.py:1"]),
     "python, a name": (PY, api("from shop.text import title"), ["high shop/api.py:1"]),
     "python, a name in an old statement": (

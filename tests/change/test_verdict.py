@@ -84,7 +84,16 @@ def test_raters(change, name):
 
 
 @pytest.mark.parametrize(
-    "path", ["CLAUDE.md", "web/AGENTS.md", ".claude/skills/a/SKILL.md", "docs/CODEOWNERS", ".github/workflows/a.yml"]
+    "path",
+    [
+        "CLAUDE.md",
+        "web/AGENTS.md",
+        ".claude/skills/a/SKILL.md",
+        "docs/CODEOWNERS",
+        ".github/workflows/a.yml",
+        ".woodpecker.yml",
+        ".tekton/test.yaml",
+    ],
 )
 def test_the_gate_is_not_docs(change, repo, path):
     analysis = change(BASE, {path: "x\n"})

@@ -8,6 +8,7 @@ from brownfield.languages.file_types import FAMILIES, language_of, record_of
 from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.testing import family_testing
+from brownfield.repository.ci_files import CI_PATH
 from brownfield.repository.paths import basename, is_within, parent
 from brownfield.roles.classifier import Role
 from brownfield.roles.conventions import folder_traits, is_example
@@ -19,9 +20,9 @@ from brownfield.text import quoted
 
 # What sets up CI, deployment, a code host or a linter. No test that is run from a checkout reads it.
 _BESIDE_THE_TESTS = re.compile(
-    r"/\.(?:github|gitlab|circleci|buildkite|ci|devcontainer|husky|claude|changeset)/|/(?:terraform|k8s|kubernetes|helm)/"
+    rf"{CI_PATH}|/\.(?:github|gitlab|ci|devcontainer|husky|claude|changeset)/|/(?:terraform|k8s|kubernetes|helm)/"
     r"|/(?:[^/]*(?:docker|container|jenkins)file[^/]*|\.dockerignore|codeowners|procfile|\.gitattributes|\.mcp\.json"
-    r"|[^/]*\.(?:tf|tfvars|bicep)|\.(?:gitlab-ci|travis|drone|pre-commit-\w+|readthedocs|golangci|rubocop)\.ya?ml"
+    r"|[^/]*\.(?:tf|tfvars|bicep)|\.(?:pre-commit-\w+|readthedocs|golangci|rubocop)\.ya?ml"
     r"|\.?(?:codecov|renovate|dependabot|mkdocs|ruff|mypy|flake8|eslint\w*|biome)(?:\.[\w.]+)?)$"
 )
 

@@ -16,7 +16,7 @@ from brownfield.languages.registry import family_of, linking_family
 from brownfield.mapping.sides import Side
 from brownfield.repository.paths import ancestors, basename, decode_path, parent
 from brownfield.roles.samples import is_sample
-from brownfield.store.files import unresolved_imports
+from brownfield.store.files import file_at, unresolved_imports
 from brownfield.store.impact import paths_with_misses
 
 _WORD = re.compile(r"\w+")
@@ -108,7 +108,8 @@ class InventedImports:
             for each in self._head.linker.facts(path).imports:
                 parts = set(_SEGMENT.findall(each.module))
                 is_local = each.module.startswith(".") or not parts.isdisjoint(self._folder_names)
-                if is_local and not each.optional and each.module not in found and parts & self._newly_ignored:
+                is_found = any(f"{use}.".startswith(f"{each.module}.") for use in found)
+                if is_local and not each.optional and not is_found and parts & self._newly_ignored:
                     yield each.module, each.line, False
 
     def _is_built(self, use: str) -> bool:
@@ -220,8 +221,14 @@ def _missing_in(side: Side, path: str, unreadable: set[str]) -> Iterator[tuple[s
             yield use, line, line in absent
     for each in imports:
         target = links.found.get(each.module)
-        if target and each.line in absent and target not in unreadable and side.linker.facts(target).error_line <= 0:
-            yield from ((use, each.line, True) for use in absent[each.line] if use.endswith(each.names))
+        if target and each.line in absent and target not in unreadable and _is_read_in_full(side, target):
+            own = (use for use in absent[each.line] if use.startswith(each.module) and use.endswith(each.names))
+            yield from ((use, each.line, True) for use in own)
+
+
+def _is_read_in_full(side: Side, path: str) -> bool:
+    row = file_at(side.database, path)
+    return not (row and row.skipped) and side.linker.facts(path).error_line <= 0
 
 
 def _ending(use: str) -> str:

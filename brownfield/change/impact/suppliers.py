@@ -53,13 +53,18 @@ class Suppliers:
             return True
         # A macro may now declare it, as `delegate :total` does.
         as_argument = re.compile(rf"""(?:(?<![\w:]):|["']){re.escape(name)}(?![\w?!])""")
-        added = (
+        lines = (
             text for each in self._versions.files if each.file.is_source for _, text in each.file.diff.added_lines()
         )
-        if any(map(as_argument.search, added)):
+        if any(map(as_argument.search, lines)):
             return True
         files = [binder.standard_library, *self._files_mentioning(symbol)]
-        return any(self._versions.named_in(file, name) for file in files)
+        if any(self._versions.named_in(file, name) for file in files):
+            return True
+        # Another language of the family may now declare it under its own spelling, as Kotlin does a getter.
+        added = (each.latest for each in self._versions.revisions if not each.old)
+        others = (each for each in added if language_of(each.file.path) != language_of(symbol.file.path))
+        return any(name in self._index.binder(each.file.path).other_spellings(each) for each in others)
 
     def _may_have_moved_out_of_sight(self, symbol: Definition) -> bool:
         """Into a file that cannot be read, a library, or the output of a build."""

@@ -7,6 +7,7 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.selection import Change
+from brownfield.repository.ci_files import CI_FILE, CI_FOLDERS
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.location import STORE_FOLDER
 from brownfield.settings import Settings
@@ -18,11 +19,10 @@ _NAMES = frozenset(
     | {".mcp.json", ".aider.conf.yml", "jenkinsfile"}
 )
 _FOLDERS = (
-    f"{STORE_FOLDER} .claude .cursor .codex .gemini .windsurf .clinerules .agents .github/workflows .github/actions "
-    ".github/instructions .github/prompts .github/agents .github/skills .gitea/workflows .forgejo/workflows .circleci "
-    ".buildkite .gitlab-ci .gitlab/ci"
-).split()
-_WORKFLOW = re.compile(r"(?:.*\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines)\.ya?ml")
+    f"{STORE_FOLDER} .claude .cursor .codex .gemini .windsurf .clinerules .agents .github/instructions .github/prompts "
+    ".github/agents .github/skills"
+).split() + CI_FOLDERS
+_WORKFLOW = re.compile(CI_FILE)
 
 
 def gate_files(change: Change) -> list[ChangedFile]:

@@ -294,7 +294,7 @@ class KotlinMemberBinder(JavaBinder):
 
     def _accessor(self, file: OutlinedFile, use: Use, receiver: Value) -> Meaning | None:
         """Kotlin reads Java's `getName()` as `name`, and Java reads Kotlin's `name` as `getName()`."""
-        instance = self.concrete(receiver)
+        instance = self.concrete(receiver.instance if isinstance(receiver, Class) and is_java(file) else receiver)
         if not isinstance(instance, Instance) or (use.call != NONE) != is_java(file):
             return None
         if is_java(file):

@@ -87,9 +87,10 @@ class KotlinBinder(KotlinMemberBinder):
             return False
         if len({each.symbol.kind == "type" for each in definitions if each.symbol.kind != "constructor"}) > 1:
             return False
-        if is_java(file) and self.sources.mentioning(
-            "JvmName", [e.file.path for e in definitions if is_kotlin(e.file)]
-        ):
+        in_kotlin = [each.file.path for each in definitions if is_kotlin(each.file)] if is_java(file) else []
+        if self.sources.mentioning("JvmName", in_kotlin):
+            return False
+        if self.sources.mentioning("JvmOverloads", in_kotlin) and self._fits_without_defaults(file, position, use):
             return False
         if not is_java(file) and definitions and definitions[0].symbol.kind == "type":
             companion = self.companion_of(definitions[0])
@@ -98,6 +99,15 @@ class KotlinBinder(KotlinMemberBinder):
             if use.role != "type" and sum(len(each.definitions) for each in self.in_scope(file, use)) > 1:
                 return False  # a function may share the name of a type
         return super().refuses(file, position, use)
+
+    def _fits_without_defaults(self, file: OutlinedFile, position: int, use: Use) -> bool:
+        """`@JvmOverloads` lets Java leave out the parameters that have a default, wherever they stand."""
+        call, called = file.call_of(use), self.called(file, position)
+        lists = [each.symbol.parameters for each in called.overloads] if called else []
+        return call is not None and any(
+            sum(not each.has_default for each in parameters) <= len(call.arguments) <= len(parameters)
+            for parameters in lists
+        )
 
     def evaluate(self, file: OutlinedFile, position: int) -> Value:
         call = file.expressions[position]

@@ -25,7 +25,7 @@ _KINDS = {"fn": "function", "const": "constant", "static": "static"} | dict.from
     ("struct", "enum", "union", "trait", "type"), "type"
 )
 _PATH = re.compile(rb'(cfg_attr\b[^\]]{0,500}?)?\bpath\s*+=\s*+r?\#*+"([^"]*+)"')
-_GIVEN_NAME = re.compile(rb'(?:=|\bname\s*+\()\s*+"?([A-Z]\w*+)')
+_GIVEN_NAME = re.compile(rb'(?:=|\bname\s*+\()\s*+"?([A-Za-z_]\w*+)')
 _PROCEDURAL = re.compile(rb"\[\s*+proc_macro(?:_derive\s*+\(\s*+(%b))?" % NAME)
 _INCLUDED = re.compile(rb'include\s*+!\s*+[({]\s*+"([^"]*+)"')
 _ALIAS = re.compile(rb"extern\s++crate\s++%b\s++as\s++(%b)" % (NAME, NAME))

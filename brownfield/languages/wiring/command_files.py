@@ -9,6 +9,7 @@ from brownfield.languages.manifests import yaml_nodes
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.commands import CommandLinker, link_command
 from brownfield.languages.wiring.framework import Framework, WiredFile
+from brownfield.repository.ci_files import CI_PATH
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _CONTINUED = r"((?:[^\n\\]++|\\(?s:.))*+)"
@@ -28,11 +29,7 @@ _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da|a)?sh\b")
 _SCRIPT_FOLDERS = ("bin", "script", "scripts", "tools", "hack", "docker")
 
-_WORKFLOW = re.compile(
-    r"(?:^|/)(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/|\.(?:circleci|buildkite|gitlab-ci|gitlab)/"
-    r"|(?:\.gitlab-ci|\.travis|\.drone|azure-pipelines|bitbucket-pipelines|action|taskfile)\.ya?ml$)",
-    re.IGNORECASE,
-)
+_WORKFLOW = re.compile(rf"{CI_PATH}|(?:^|/)(?:\.gitlab/|(?:action|taskfile)\.ya?ml$)", re.IGNORECASE)
 _COMPOSE = re.compile(r"(?:docker-)?compose\b.*")
 _COMMAND_KEYS = frozenset(
     {"run", "script", "before_script", "after_script", "command", "commands", "cmds", "entrypoint"}
