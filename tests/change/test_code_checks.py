@@ -408,6 +408,8 @@ CASES = {
         ("rb", "  def f\n«→    order.destroy!★\n»    go\n  end"),
     ],
     "guard_removed": [
+        ("rb", 'def f(link)\n«  raise "link is required" if link.blank?\n→»  go(link)★\nend'),
+        ("rs", 'pub fn f(a: u8) -> R {\n«    if a > 3 {\n        err!("Too many")\n    }\n→»    go(a)★\n}'),
         (
             "py",
             "def take(self, qty):\n«    if qty > self.stock:\n        raise OutOfStock(qty)\n→»    self.stock -= qty★",

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 _KINDS: tuple[Kind, ...] = ("refusal", "validation")
 # Another rule answers for a lost check of an error, and a check of the platform goes when its support does.
-_NOT_ABOUT_INPUT = r"(?i)\berr\b|version|SDK_INT|platform"
+_NOT_ABOUT_INPUT = r"\berr\b|version_info|(?:PHP|RUBY|_API|_LIB)_?VERSION|\bVERSION\b|[pP]latform"
 _SAYS_NOTHING = r"(?i)self|this|not|and|or|is|in|len|none|null|nil|true|false|\d++"
 # A condition or an annotation may do the work of the check that goes.
 _MAY_CHECK = r"\b(?:if|unless|guard|switch|match|when|assert)\b|\?|\|\||&&|(?m:^)\s*+(?:@|#?\[)[A-Za-z]"
 _ONLY_SAYS_NO = r"return (?i:false)"
 _PART_OF_A_GUARD = r"\b(?:if|unless|raise|throw|end)\b|\A\W*+\Z"
-_LINES_IN_A_GUARD = 8
+_LINES_IN_A_GUARD = 12
 _LINES_TO_A_CONDITION = 4
 _OTHER_LINES_EDITED = 3
 
