@@ -588,6 +588,7 @@ CASES = {
         ("php", "function f($a) {\n«→    dd($a);★\n»    return g($a);\n}"),
     ],
     "near misses": [
+        ("py", "def f(a):\n    for b in a:\n«→        changed = True\n    if changed:\n    »    save(a)"),
         ("py", 'def f():\n    return «"a"→"Pass verify=False to skip the check"»'),
         ("py", "def f():\n«→    # never use verify=False or @csrf_exempt\n»    return g(«1→2»)"),
         ("py", "«→HELP = \"Set it with password='hunter2' or read os.environ['API_KEY']\"\n»x = g()"),

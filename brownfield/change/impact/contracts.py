@@ -47,8 +47,9 @@ def contract_changes(files: list[ChangedFile], versions: Versions, *, base: Side
                 lost = [each for each in lost if (_bare(each.owner), _bare(each.name)) not in supplied]
             kept = [declaration for key, declaration in old.items() if key in new and not new[key].origin]
             altered = list(_altered(revisions[file.path], kept, lost, versions)) if file.path in revisions else []
-            # Any use that is left of a lost name is a finding of its own.
-            lost = [] if has_only_local_users(row.contract) else lost
+            if has_only_local_users(row.contract):
+                # Any use that is left of a lost name is a finding of its own, as is a type that lacks a new member.
+                lost, altered = [], [each for each in altered if each[1].change != "added"]
             if lost or altered:
                 lost_names, altered_names = {each.qualified_name for each in lost}, {name for name, _ in altered}
                 lines = {revision.new[0].symbol.line for _, revision in altered if revision.new}

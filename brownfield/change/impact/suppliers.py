@@ -22,7 +22,7 @@ _EVERYDAY_MEMBERS = frozenset(
     len load lock log lower map match merge message method name new next on open options parse path pop post push put
     read remove render replace request reset resolve response result run save send set setdefault size sort split start
     startswith status stop strip text then tostring trim type update upper url user value values wait warn write
-    blank include none present reject select sum toa toh tos valid
+    blank include none present reject search select sum toa toh tos valid
     """.split()  # noqa: SIM905
 )
 

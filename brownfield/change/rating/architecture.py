@@ -20,6 +20,7 @@ from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.repository.paths import parent, words
 from brownfield.roles.conventions import folder_traits, is_example
+from brownfield.roles.harmless import is_harmless
 from brownfield.roles.samples import is_sample
 from brownfield.roles.sensitive_names import subject_named
 from brownfield.text import count, listing, named, quoted
@@ -132,9 +133,10 @@ def _edits_initializer(file: ChangedFile) -> bool:
 
 
 def _is_unparsed(evidence: ChangeEvidence, file: ChangedFile) -> bool:
-    """Code counts in any role. What is skipped for being minified or huge counts only as source."""
+    """Code counts in any role. What is skipped for being minified or huge counts only as source, and not as styles."""
     is_skipped = any(row.skipped for row in evidence.impact.mapped(file))
-    return file.path in evidence.impact.unparsed and (file.has_role("source") or not is_skipped)
+    is_source = file.has_role("source") and not is_harmless(file.path)
+    return file.path in evidence.impact.unparsed and (is_source or not is_skipped)
 
 
 def _unknowns(evidence: ChangeEvidence) -> Iterator[Finding]:

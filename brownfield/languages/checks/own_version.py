@@ -27,7 +27,7 @@ class VersionFiles(msgspec.Struct, frozen=True):
 
 _IN_ANY_LANGUAGE = VersionFiles(
     statements=(
-        (r"version(?:\.txt)?", rf"\A(){NUMBER}"),
+        (r"\.?version(?:\.txt)?", rf"\A(){NUMBER}"),
         (r"pubspec\.yaml", rf"(?m)^(version: *){NUMBER}"),
         (
             r"(?:_*version_*|__about__)\.\w+",

@@ -181,7 +181,8 @@ _IN_ANY_LANGUAGE = (
         "true false none nil",
         # In turn: a constant that no tree calls one, a loop that never runs, and a flag that is fixed and then tested.
         r"\b(?:if|unless)[ (](?:None|nil|null)(?=[:)]|\r?\n)|\bwhile[ (]++(?i:false)(?=:|\)? ?\{)"
-        r"|(?<![\w.$])(?P<flag>\$?\w++) :?= (?i:true|false);?\s*+if[ (]*+(?:not |!)?(?P=flag)\)?(?=[:{]| [{rt])",
+        r"|(?m:^)(?P<indent>[ \t]*+)(?:\w++ ){0,2}(?P<flag>\$?\w++) :?= (?i:true|false);?(?:[ \t\r]*+\n)++"
+        r"(?P=indent)if[ (]*+(?:not |!)?(?P=flag)\)?(?=[:{]| [{rt])",
     ),
     Sign(
         "constant_guard",

@@ -12,7 +12,9 @@ from brownfield.languages.javascript.syntax import Script, field
 from brownfield.languages.parsing import parts
 
 _TABLE = re.compile(rb"""alias['"]?\s*[:=]\s*[{\[]""")
-_PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`(?:\$\{[^{}]*\})?([^`$]*)(?:\$1)?`""")
+_PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`([^`$]*)(?:\$1)?`""")
+# The expression with which a template starts, which may hold pieces of its own.
+_OPENING_EXPRESSION = re.compile(r"`\$\{([^{}]*)\}")
 # A regular expression that only says "starts with this": /^@\//, /^~\/(.*)/ or /^name$/.
 _PLAIN_EXPRESSION = re.compile(r"/\^?((?:[\w@~#-]|\\[/$.])+)(\$|\(\.[*+]\)\$?)?/")
 _LONGEST_ENTRY = 400
@@ -60,7 +62,7 @@ def _target(script: Script, value: Node) -> str:
         target = script.name(value).removesuffix("*").removesuffix("$1")
         return "." + target if target.startswith("/") else target
     text = script.text(value)
-    pieces = ["".join(piece) for piece in _PIECE.findall(text)]
+    pieces = ["".join(piece) for piece in _PIECE.findall(_OPENING_EXPRESSION.sub(r"\1 `", text))]
     if "require.resolve" in text or "?" in text or not (pieces or text.endswith("dirname")):
         return ""
     return "./" + posixpath.normpath("/".join([".", *pieces]).removesuffix("$1"))

@@ -63,6 +63,7 @@ _SUPPLIED = """
     ipython jupyter notebook: IPython traitlets
     jinja2: markupsafe
     langchain: langchain_core langchain_text_splitters pydantic
+    uuid7: uuid_extensions
     matplotlib seaborn: matplotlib mpl_toolkits numpy pylab
     msgpack-python: msgpack
     mysqlclient mysql-python: MySQLdb
