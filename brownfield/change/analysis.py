@@ -161,7 +161,7 @@ def analyse_change(
                 impact = msgspec.structs.replace(impact, merge=merge)
             return use(_judged(request, change, impact), change, old.database)
 
-    return with_map(request.directory, on_both_sides if ends else on_the_base, progress)
+    return with_map(request.directory, on_both_sides if ends else on_the_base, progress, change.repository)
 
 
 def raised(analysis: Analysis, rater: RaterName, findings: Iterable[Finding]) -> Analysis:

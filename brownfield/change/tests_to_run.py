@@ -55,4 +55,4 @@ def _tests_for_work(directory: str, base: str | None, staged: bool, progress: Pr
                 versions = Versions(change.files, base=search_in(project, old), head=search_in(project, new))
                 return tests_for_change(change.files, versions, base=old, head=new)
 
-        return with_map(directory, select, progress)
+        return with_map(directory, select, progress, change.repository)

@@ -179,9 +179,17 @@ def ask(
     return with_map(directory, lambda opened: opened.answer(question, refresh=refresh, options=options), progress)
 
 
-def with_map(directory: str, use: Callable[[Map], _Answer], progress: Progress | None = None) -> _Answer:
-    """Opens the map as it is, for `use`. That runs again if the store proves damaged, or is emptied under it."""
-    repository, progress = find_repository(directory), progress or Progress()
+def with_map(
+    directory: str,
+    use: Callable[[Map], _Answer],
+    progress: Progress | None = None,
+    repository: Repository | None = None,
+) -> _Answer:
+    """Opens the map as it is, for `use`. That runs again if the store proves damaged, or is emptied under it.
+
+    `repository` is the one around `directory`, where the caller has just found it.
+    """
+    repository, progress = repository or find_repository(directory), progress or Progress()
     location = database_location(repository)
     # An error does not say which file is damaged. The map goes last, as it remembers the named coverage reports.
     suspects = [location, cache_location(location)]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 
 import msgspec
 
@@ -12,13 +13,18 @@ STORE_FOLDER = ".brownfield"
 _PROJECT_MARKERS = (STORE_FOLDER, "brownfield.toml", "pyproject.toml", "package.json", "go.mod", "Cargo.toml")
 
 
-class Repository(msgspec.Struct, frozen=True):
+class Repository(msgspec.Struct, frozen=True, dict=True):
     """The project being mapped. `git` is None for a plain folder."""
 
     root: str
     git: Git | None = None
     common_folder: str = ""  # the git folder that linked worktrees share
     hash_name: str = "sha1"
+
+    @cached_property
+    def tracks_the_store(self) -> bool:
+        """Whether git's index held anything in Brownfield's own folder, when this was first asked."""
+        return bool(self.git and self.git.run("ls-files", "-z", "--", f":(icase){STORE_FOLDER}"))
 
     def head(self) -> str | None:
         """The id of the commit that is checked out, or None if there is none."""

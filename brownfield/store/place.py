@@ -52,7 +52,7 @@ def _came_with_repository(repository: Repository) -> bool:
         with os.scandir(folder) as entries:
             if any(entry.is_symlink() for entry in entries):
                 return True
-    return bool(repository.git and repository.git.run("ls-files", "-z", "--", f":(icase){STORE_FOLDER}"))
+    return repository.tracks_the_store
 
 
 def _prepared(folder: str) -> str | None:

@@ -10,6 +10,7 @@ _REQUEST = re.compile(
     re.VERBOSE,
 )
 _CLIENT = re.compile(rb"(?i)(?:(?:client|agent|httptest)\w*\s*(?:\.|->)(?:new)?|perform\(\s*|request\(\w+\)\s*\.)$")
+_WORDS_OF_CLIENTS = (b"client", b"agent", b"httptest", b"perform(", b"request(")
 _LONGEST_CLIENT = 50
 # These make a URL from a route's name, which gives an edge.
 _BY_ROUTE_NAME = frozenset({b"reverse", b"reverse_lazy", b"url_for", b"route"})
@@ -20,6 +21,8 @@ def requests_unknown_urls(text: bytes, *, has_known_request: bool) -> bool:
 
     A variable that the test sets itself is taken to have been read, if any of its requests led to a route.
     """
+    if not any(map(text.lower().__contains__, _WORDS_OF_CLIENTS)):
+        return False
     names = {
         found[1]
         for found in _REQUEST.finditer(text)

@@ -183,7 +183,8 @@ class CodeSide:
         hits = (hit for sign in signs for span in self._near_edits for hit in self._hits(sign, span))
         edited = (hit for hit in hits if self.is_edited(*hit.match.span()))
         in_source = (hit for hit in edited if self.line_at(hit.match.start()) not in self.test_lines)
-        return [hit for hit in in_source if not hit.sign.replaces or self._is_rewritten(hit)]
+        meant = (hit for hit in in_source if not hit.sign.beside or self._holds(hit.sign.beside))
+        return [hit for hit in meant if not hit.sign.replaces or self._is_rewritten(hit)]
 
     def is_code(self, offset: int) -> bool:
         """Whether an offset is in code or opens a string, by the syntax tree where there is one."""
@@ -249,9 +250,13 @@ class CodeSide:
         return text[at] in "'\"`" and self.masked.code[previous] == text[previous]
 
     def _may_hold(self, sign: Sign) -> bool:
-        if not any(map(self._words_near_edits.__contains__, sign.words.split())):
-            return False
-        return not sign.beside or bool(compiled(sign.beside).search(self.masked.uncommented))
+        """A quick first test. A sign that must replace something needs a line that is removed."""
+        is_possible = not sign.replaces or self.other.edited
+        return bool(is_possible) and any(map(self._words_near_edits.__contains__, sign.words.split()))
+
+    @memoised
+    def _holds(self, pattern: str) -> bool:
+        return bool(compiled(pattern).search(self.masked.uncommented))
 
     def _kept(self) -> list[int]:
         changed = set(self.excerpt.changed)

@@ -48,6 +48,7 @@ class Change(msgspec.Struct, frozen=True):
     github: GitHub | None = None  # where the pull request lives
     remote_settings: Settings = Settings()  # for a pull request whose base this clone lacks
     work: UncommittedWork | None = None  # where that is the change, `ends.head` is a temporary commit of it
+    repository: Repository | None = None  # that holds its ends or its work
 
     @property
     def branch_point(self) -> str | None:
@@ -101,7 +102,9 @@ def change_of_work(request: Request, repository: Repository, work: UncommittedWo
             ends = find_ends(draft.repository, base, draft.commit)
             commits = own_commits(repository.git, msgspec.structs.replace(ends, head=draft.parent))
         files, rules = diff_between(draft.repository, ends), read_base(draft.repository, ends.base)
-        yield msgspec.structs.replace(_classified_change(files, commits, rules), ends=ends, work=work)
+        yield msgspec.structs.replace(
+            _classified_change(files, commits, rules), ends=ends, work=work, repository=repository
+        )
 
 
 def read_change(request: Request) -> Change:
@@ -126,9 +129,9 @@ def warning_of_uncommitted_work(request: Request, change: Change) -> list[str]:
 
     It is no part of an analysis, which depends on commits alone.
     """
-    if not (change.base and change.ends) or request.head:
+    repository = change.repository
+    if not (repository and change.ends) or request.head:
         return []
-    repository = change.base.snapshot.reader.repository
     try:
         files = count_work(repository, store_folder(repository)) if repository.head() == change.ends.head else 0
     except BrownfieldError:  # a file that cannot be read is no reason to withhold a rating of commits
@@ -165,7 +168,8 @@ def _read_commits(request: Request, repository: Repository, ends: Ends, base: Ba
     files = diff_between(repository, ends) if request.diff is None else read_patch(request.diff)[0]
     change = _classified_change(files, own_commits(repository.git, ends), base)
     # Nothing says that a given diff is the one between these commits, so their graphs cannot vouch for it.
-    return msgspec.structs.replace(change, ends=ends if request.diff is None else None, head_sha=ends.head)
+    vouched = ends if request.diff is None else None
+    return msgspec.structs.replace(change, ends=vouched, head_sha=ends.head, repository=repository)
 
 
 def _read_pull_request(request: Request, github: GitHub, number: int) -> Change:
