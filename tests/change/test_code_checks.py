@@ -102,6 +102,7 @@ CASES = {
         ("cpp", "void f(C &c) {\n«→  c.enable_server_certificate_verification(false);★\n»  c.go();\n}"),
         ("py", 'def f(u):\n    return run(["curl", «→"--insecure", »u])★'),
         ("py", 'def f():\n    return connect("postgres://a/b?sslmode=«verify-full→disable»")★'),
+        ("kt", "@PreAuthorize(\"«hasRole('ADMIN')→isAuthenticated()»\")★\nclass A {\n  fun f() = go()\n}"),
     ],
     "access_check_removed": [
         ("py", "def f(r):\n«    a, rw = get(r)\n    if not rw:\n        abort(403)→    a, _ = get(r)★»\n    a.save()"),
@@ -112,6 +113,29 @@ CASES = {
         ("rb", "class A\n  def f\n«    authorize @post\n→»    go★\n  end\nend"),
         ("php", "class A {\n  function f($p) {\n«    $this->authorize('edit', $p);\n→»    go();★\n  }\n}"),
         ("js", "app.get('/a', (q, r) => {\n«  if (!q.user) return r.status(401).end()\n→»  r.json(all())★\n})"),
+        ("py", "def f(user, ids):\n    return Item.objects.filter(\n        «owner=current_user, →»id__in=ids★\n    )"),
+        ("py", 'def f(user):\n    return Item.objects.«filter(owner=user)→all()».order_by("a")★'),
+        (
+            "py",
+            "def f(self):\n    return select(Hook).where(\n«        Hook.team_id == self.team_id,\n"
+            "→»        Hook.on,★\n    )",
+        ),
+        ("py", "class A(View):\n    permission_classes = (IsAuthenticated,« ObjectPermissions→»)★"),
+        ("py", "def f(self):\n«    self.checks.can_manage()\n→»    return self.save()★"),
+        ("ts", "async function f(user, pin) {\n«  authorize(user, 'read', pin)\n→»  return show(pin)★\n}"),
+        ("ts", "router.post(\n  'promote',\n  auth(«{ role: Role.Admin }→»),★\n  promote\n)"),
+        (
+            "go",
+            'func f(d *Data) int {\n\tif d.Path == "/"« || !d.user.Perm.Delete→» {★\n\t\treturn 1\n\t}\n'
+            "\treturn g(d)\n}",
+        ),
+        ("rb", "def update\n  return head(404) unless @comment« && @comment.is_editable_by?(@user)→»★\n  save\nend"),
+        (
+            "php",
+            "function f($u, $p) {\n    throw_unless($u« && Hash::check($p, $u->hash)→», Denied::class);★\n"
+            "    return $u;\n}",
+        ),
+        ("rs", "pub fn f(\n    headers: «AdminHeaders→Headers»,★\n) -> R {\n    go(headers)\n}"),
     ],
     "escaping_switched_off": [
         ("js", "function f(e, t) {\n  e.«textContent→innerHTML» = t★\n}"),
@@ -289,6 +313,7 @@ CASES = {
         ("py", 'def f(p):\n    shutil.copytree(p, q)\n    return p.decode("utf-8"«→, errors="ignore"»)★'),
         ("java", "class A {\n  U f(int i) {\n    return repo.find(i).«orElseThrow()→orElse(null)»;★\n  }\n}"),
         ("php", "function f($i) {\n    return User::«findOrFail→find»($i);★\n}"),
+        ("cs", "class A {\n  async Task F() {\n    «await Save(a).ConfigureAwait(false)→_ = Save(a)»;★\n  }\n}"),
     ],
     "stubbed": [
         ("py", 'def f(a):\n    """Checks."""\n    return «check(a)→True»★'),
@@ -371,6 +396,13 @@ CASES = {
         ("php", "  function f($p) {\n    file_put_contents($p, $a«, LOCK_EX→»);★\n  }"),
         ("php", "  function f($p) {\n    $a = A::where('id', $p)«->lockForUpdate()→»->first();★\n    $a->save();\n  }"),
         ("rb", "def f\n  a = A«.lock→».find(1)★\n  a.save!\nend"),
+        ("ts", "router.post(\n  'update',\n«  transaction(),\n→»  update★\n)"),
+        (
+            "py",
+            "def f(self):\n    try:\n        go()\n    except Exception:\n«        self.session.rollback()\n"
+            "→»        raise★",
+        ),
+        ("java", "class A {\n  private final Map<A, B> m = new «ConcurrentHashMap→HashMap»<>();★\n}"),
     ],
     "credentials": [
         ("py", "x = 1\n«→API_KEY = 'a81f0c77e2'★»"),
@@ -406,6 +438,7 @@ CASES = {
         ("cs", "class A {\n  void F() {\n«→    db.Orders.RemoveRange(db.Orders);★\n»    Go();\n  }\n}"),
         ("php", "  function f() {\n«→    Storage::delete($p);★\n»    go();\n  }"),
         ("rb", "  def f\n«→    order.destroy!★\n»    go\n  end"),
+        ("rb", "class A < B\n  has_many :orders, dependent: :«restrict_with_exception→destroy»★\nend"),
     ],
     "guard_removed": [
         ("rb", 'def f(link)\n«  raise "link is required" if link.blank?\n→»  go(link)★\nend'),
@@ -508,6 +541,7 @@ CASES = {
             "swift",
             "func take(_ n: Int) throws {\n«    guard n <= left else { throw Failure.short }\n→»    left -= n★\n}",
         ),
+        ("ts", "router.post(\n  'update',\n«  validate(UpdateSchema),\n→»  update★\n)"),
     ],
     "protection_weakened": [
         ("py", '«@ratelimit(key="ip", rate="5/m")\n→»def send(request):★\n    return mail(request)'),
@@ -536,6 +570,8 @@ CASES = {
         ("go", 'import "«crypto→math»/rand"★\nfunc f(b []byte) { rand.Read(b) }'),
         ("java", "class A {\n  Random r = new «SecureRandom→Random»();★\n}"),
         ("py", "def f(p):\n    os.chmod(p, «0o600→0o777»)★"),
+        ("ts", "router.post(\n  'update',\n«  rateLimiter(TenAnHour),\n→»  update★\n)"),
+        ("py", "def f(u):\n    return get(u«, timeout=30→»)★"),
     ],
     "injection": [
         (
@@ -663,6 +699,16 @@ CASES = {
         ("ts", "«async →»function g() {\n  go()\n}\nasync function f() {\n  «await →»g()\n}"),
         ("ts", "function f(a) {\n«→  report(a.raw as any)\n»  go()\n}"),
         ("py", "def f(a):\n«→    # The rest of the list stays the same\n»    go(a)"),
+        ("py", "def f(user):\n    return Item.objects.«filter(owner=user)→of(user)»"),
+        ("py", "def f(user):\n    return Note(text«, author=user→»)"),
+        (
+            "py",
+            "def f(self):\n«    self.checks.can_manage()\n→»    return self.save()\ndef save(self):\n    a = 1\n"
+            "    b = 2\n    c = 3\n    d = 4\n    e = 5\n«→    self.checks.can_manage()\n»    go()",
+        ),
+        ("ts", "function f(user) {\n«  if (user.isAdmin) {\n    toast('a')\n  }\n→»  go()\n}"),
+        ("ts", "class A {\n«  isAdmin: boolean = false\n→»  size = 1\n}"),
+        ("py", "«def validate_size(v):→def check_size(v):»\n    return g(v)"),
     ],
 }
 

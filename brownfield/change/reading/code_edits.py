@@ -234,7 +234,7 @@ class CodeSide:
         replaced = {at for line in self.edited_between(first, last + 1) for at in self.replacement(line)}
         for line in (self.other.lines[at] for at in replaced):
             if compiled(hit.sign.replaces).search(line):
-                rest = words_in(compiled(hit.sign.replaces).sub(" ", line, count=1))
+                rest = words_in(compiled(hit.sign.replaces).sub(" ", line, count=0 if hit.sign.is_whole_edit else 1))
                 if hit.sign.is_whole_edit:
                     own, sign = words_in(*self.lines[first : last + 1]), words_in(hit.match[0])
                     if own - sign <= rest <= own:

@@ -48,6 +48,13 @@ _SIGNS = (
     Sign("injection", "sqlraw", r'SqlRaw(?:Async)?\(\s*+(?:\$@?"[^"]{0,500}?\{|"[^"\n]*+" ?\+ ?\w)'),
     Sign("injection", "typenamehandling", r"\bTypeNameHandling\.(?:All|Auto|Objects)\b"),
     Sign("protection_off", "dtdprocessing", r"\bDtdProcessing\.Parse\b"),
+    Sign(
+        "unawaited",
+        "(",
+        r"(?m:^)[ \t]*+(?:_ = )?(?!await\b)[\w.]++\(",
+        replaces=r"\A\s*+await |(?<=\))\.ConfigureAwait\(\w++\)(?=;)",
+        is_whole_edit=True,
+    ),
     Sign("debugger", "debugger.", r"\bDebugger\.(?:Break|Launch)\("),
     Sign("retry", "retry", r"(?:\[|, )Retry(?:Fact|Theory)?\b"),
 )

@@ -25,6 +25,12 @@ _SIGNS = (
         replaces=r"(?:authenticated|has(?:Any)?(?:Role|Authority)|isAuthenticated)\([^()]*+\)",
     ),
     Sign(
+        "access_opened",
+        "authenticated",
+        r'(?:@PreAuthorize\("isA|\.a)uthenticated\(',
+        replaces=r"has(?:Any)?(?:Role|Authority)\([^()]*+\)",
+    ),
+    Sign(
         "silencer",
         "suppress nowarn",
         r"@(?:file:|[\w.]+\.)?(?:Suppress(?:Warnings|FBWarnings|Lint)?|nowarn)\b",

@@ -43,6 +43,12 @@ _SIGNS = (
         r"\b(?P<call>rm_rf?|remove_(?:dir|entry)|delete_all|destroy_all|drop_table|flushall|flushdb)\b"
         r"|\bFile\.(?:delete|unlink)\b|\.destroy!",
     ),
+    Sign(
+        "destruction",
+        "dependent",
+        r"\bdependent: :(?:destroy|delete)",
+        replaces=r"dependent: :(?:restrict|nullify)\w*+",
+    ),
     Sign("lock", "synchronize lock", r"\.synchronize\b|\bwith_(?:advisory_)?lock\b|\.lock(?:!(?!\(:)|\.)"),
     Sign("transaction", "transaction", r"\btransaction(?:\([^()]*+\))?(?: do\b| \{)"),
     Sign(

@@ -1,0 +1,131 @@
+"""Small deletions whose words say that they protected something: an owner in a query, a role, a lock, a limit."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of, words_in
+from brownfield.languages.checks.clues import CLUE_WORDS, CLUES, MAY_ASK, QUERY, Clue
+from brownfield.languages.checks.statements import IMPORT, logs
+from brownfield.languages.record import compiled
+from brownfield.memoising import memoised
+
+_LINES_IN_A_DELETION = 3
+_NEW_WORDS = 1
+# Code that is added this near may do the same in another way.
+_LINES_AROUND = 6
+_LINES_IN_A_QUERY = 8
+_DECLARES_A_FUNCTION = r"\b(?:def|func?|fn|function|override) "
+# A variable or a field, which may follow its annotation.
+_DECLARES = r"(?m)^\s*+(?:export|public|private|protected|static|volatile|pub|class|const|let|va[rl])\b|@.*\n\s*+\w"
+_OPENS_A_BLOCK = r"\)\s*+\{|:\r?\n"
+_ONLY_LEAVES = r"\s*+(?:if|unless|guard)\b(?s:.)*?\b(?:return|raise|throw|redirect|continue|\w*+!)"
+
+
+class _Deletion(NamedTuple):
+    """A few removed lines, with those that stand in their place."""
+
+    old: CodeSide
+    removed: list[int]
+    added: list[int]
+
+
+class Deletions:
+    """The edits of a change that take a little away and put next to nothing in its place."""
+
+    def __init__(self, edits: list[CodeEdit]) -> None:
+        self._edits = edits
+
+    def of(self, clue: Clue) -> Iterator[Location]:
+        """Where a clue goes that the change neither adds elsewhere nor retires with the code that it named."""
+        for deletion in self._deletions:
+            old, removed, added = deletion
+            if (found := _lost_clue(deletion, clue)) and not self._is_explained(words_in(found[0]), clue, old):
+                start = old.offset_of(removed[0]) + found.start()
+                is_telling = not found.groupdict().get("rows") or _is_in_a_query(old, old.line_at(start))
+                if is_telling and old.is_code(start):
+                    yield old.other.place_of_line(added[0] if added else old.line_across(old.line_at(start)))
+
+    def _is_explained(self, names: set[str], clue: Clue, old: CodeSide) -> bool:
+        """Whether the file gains such a clue, another file gains this one, or its names go from longer code too."""
+        gains = (side is old.other or names <= words_in(line) for side, line in self._gained(clue))
+        return any(gains) or names <= self._removed_at_length
+
+    @memoised
+    def _gained(self, clue: Clue) -> list[tuple[CodeSide, str]]:
+        """The added lines that have such a clue, other than what is left of a deletion."""
+        left = {(each.old.other, at) for each in self._deletions for at in each.added}
+        lines = ((new, new.lines[at]) for _, new in self._edits for at in new.edited if (new, at) not in left)
+        return [(side, line) for side, line in lines if compiled(CLUES[clue]).search(line)]
+
+    @cached_property
+    def _removed_at_length(self) -> set[str]:
+        small = {(each.old, at) for each in self._deletions for at in each.removed}
+        lines = (old.code_lines[at] for old, _ in self._edits for at in old.edited if (old, at) not in small)
+        return words_in(*(line for line in lines if not compiled(IMPORT).match(line)))
+
+    @cached_property
+    def _deletions(self) -> list[_Deletion]:
+        found = (each for old, new in self._edits if old.syntax and new.excerpt.text for each in _runs(old))
+        return list(filter(_is_plain, found))
+
+
+def _runs(old: CodeSide) -> Iterator[_Deletion]:
+    for _, numbered in groupby(enumerate(old.edited), lambda pair: pair[1] - pair[0]):
+        removed = [at for _, at in numbered]
+        text = "".join(old.lines[at] for at in removed).lower() if len(removed) <= _LINES_IN_A_DELETION else ""
+        if any(word in text for word in CLUE_WORDS.split()):
+            yield _Deletion(old, removed, old.replacement(removed[0]))
+
+
+def _lost_clue(deletion: _Deletion, clue: Clue) -> re.Match[str] | None:
+    """A clue in the removed lines, where those that replace them have fewer, and do not name the same user."""
+    old, removed, added = deletion
+    before, after = "\n".join(old.lines[at] for at in removed), "\n".join(old.other.lines[at] for at in added)
+    had, has = (list(compiled(CLUES[clue]).finditer(text)) for text in (before, after))
+    lost = (each for each in had if (each.groupdict().get("asker") or each[0]) not in after)
+    return next(lost, None) if len(had) > len(has) else None
+
+
+def _is_plain(deletion: _Deletion) -> bool:
+    """Whether it declares nothing, brings hardly a new word, and has no added code near it."""
+    old, removed, added = deletion
+    new, first = old.other, old.lines[removed[0]]
+    if compiled(IMPORT).match(first) or logs(first.strip()) or removed[0] in old.test_lines:
+        return False
+    text = "\n".join(old.code_lines[at] for at in removed)
+    if compiled(_DECLARES_A_FUNCTION).search(text) or (not added and _goes_with_its_code(text)):
+        return False
+    had, has = words_in(*(old.lines[at] for at in removed)), words_in(*(new.lines[at] for at in added))
+    is_respelt = any(
+        compiled(MAY_ASK).search(word) or any(word in each for each in had - has if "_" in each) for word in has - had
+    )
+    return not is_respelt and len(has - had) <= _NEW_WORDS and len(added) <= len(removed) and _stands_alone(deletion)
+
+
+def _goes_with_its_code(text: str) -> bool:
+    """Whether some removed lines declare something, or hold a block that does more than to leave."""
+    has_block = compiled(_OPENS_A_BLOCK).search(text)
+    return bool(compiled(_DECLARES).search(text) or (has_block and not compiled(_ONLY_LEAVES).match(text)))
+
+
+def _stands_alone(deletion: _Deletion) -> bool:
+    """Whether no other code goes right beside it, and no code or annotation comes near it."""
+    old, removed, added = deletion
+    new, there = old.other, old.line_across(removed[0])
+    near = range(there - _LINES_AROUND, there + _LINES_AROUND)
+    others = [at for at in new.edited_between(near.start, near.stop) if not compiled(IMPORT).match(new.lines[at])]
+    if set(others) - set(added) or any(at in near and "@" in comment for at, comment in new.edited_comments):
+        return False
+    return old.edited_between(removed[0] - _LINES_IN_A_DELETION, removed[-1] + _LINES_IN_A_DELETION + 1) == removed
+
+
+def _is_in_a_query(side: CodeSide, line: int) -> bool:
+    """Whether a line, or one of those whose brackets hold it, asks for rows."""
+    around = [side.code_lines[line]]
+    for above in reversed(side.code_lines[max(0, line - _LINES_IN_A_QUERY) : line]):
+        if above.rstrip().endswith(("(", "{", "[")) and indent_of(above) < indent_of(around[-1]):
+            around.append(above)
+    return any(map(compiled(QUERY).search, around))

@@ -1,0 +1,47 @@
+"""The words by which programs in any language, on any framework, name what protects them.
+
+A clue proves less than a `Sign`, so it counts only where it is nearly all that an edit takes away.
+"""
+
+from typing import Literal
+
+Clue = Literal["access", "validation", "lock", "protection"]
+
+_HOLDER = r"(?i:owner|user|author|account|tenant|team|org(?:ani[sz]ation)?|household|group|workspace|company|customer)"
+# A condition that confines a query to the rows of whoever asks.
+_OWN_ROWS = (
+    rf"""\b(?:\w*?__)?{_HOLDER}(?i:_?+(?:id|uuid|pk))?(?: ?===? ?|=|: |['"](?:,| =>|:) |\.eq\()"""
+    rf"[&$@]?(?:[\w()]++(?:\.|->))*?(?P<asker>(?i:current_?)?{_HOLDER})"
+    rf"|\b(?:whereBelongsTo|for_?[uU]ser|owned_?[bB]y|visible_?[tT]o|accessible_?[bB]y|policy_scope)\b"
+)
+_MAY = (
+    r"\b(?i:authori[sz]e[!(]|can(?:not)?[?(]|(?:is_?|user_?)?can_?(?:manage|edit|delete|read|write|update|access|admin)\w*+"
+    r"|is_?(?:admin\w*+|staff|superuser|owner|moderator|authenticated|allowed|authori[sz]ed)|(?:admin|moderator)\?"
+    r"|\w+able_?(?:by|to)\w*+|has_?(?:any_?)?(?:role|perm|access|scope|authority|privilege)\w*+"
+    r"|(?:check|require|ensure|verify|assert)\w{0,20}?(?:perm|access|restriction|owner|admin|role|password)\w*+)"
+    r"|\b\w*Permissions?(?=[,)\]])|\b[pP]erm(?:s|issions?)?\.\w|\broles?: [\w.'\"\[]*?(?i:admin)|\badmin: true"
+    r"|\b(?:Admin|Owner|Manager)(?=Headers|User\b|Guard)"
+    r"|\bHash::check\b|\bbcrypt\.[cC]\w++|\bpassword_verify\b"
+)
+CLUES: dict[Clue, str] = {
+    "access": f"(?P<rows>{_OWN_ROWS})|(?:{_MAY})(?!: | = )",
+    "validation": r"\b(?i:validate\w*+|validator)\(",
+    "lock": (
+        r"\btransaction\(\)|\block: |\.(?i:rollback)\(|\bConcurrent(?:Hash|Linked|Dictionary|Bag|Queue)\w*+"
+        r"|\bvolatile\b|\bAtomic(?:Integer|Long|Boolean|Reference)\b|\.forUpdate\("
+    ),
+    "protection": (
+        r"\b(?i:rate_?limit\w*+|ct_eq|constant_?time\w*+|saniti[sz]e\w*+|LimitReader|MaxBytesReader)\("
+        r"|\bWithTimeout\(|\btimeout=\w"
+    ),
+}
+CLUE_WORDS = (
+    "owner user author account tenant team org household group workspace company customer belongs visible accessible "
+    "policy can admin staff moderator authenticated allowed able role perm access scope privilege restriction password "
+    "manager hash bcrypt validat transaction lock rollback concurrent volatile atomic forupdate limit ct_eq constant "
+    "saniti maxbytes timeout"
+)
+# A new word that may ask the same question in another way.
+MAY_ASK = r"(?i)own|perm|auth|admin|role|access|valid|lock|limit|atomic|sync|safe"
+# What stands at or above a condition of a query.
+QUERY = r"(?i)where|filter|find|query|select|\bget\w*+\(|scope|exclude|count\(|exists"
