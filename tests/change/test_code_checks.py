@@ -138,6 +138,7 @@ CASES = {
         ("rs", "pub fn f(\n    headers: «AdminHeaders→Headers»,★\n) -> R {\n    go(headers)\n}"),
     ],
     "escaping_switched_off": [
+        ("py", "def f(t):\n«    t = html.escape(t)\n→»    return page(t)★"),
         ("js", "function f(e, t) {\n  e.«textContent→innerHTML» = t★\n}"),
         ("js", "function f(e, t) {\n  e.«textContent = t→innerHTML = ''»\n}"),
         ("js", "function f(e, t) {\n  e.«textContent = t→innerHTML = DOMPurify.sanitize(t)»\n}"),
@@ -221,6 +222,9 @@ CASES = {
         ("rb", "def f(a)\n  raise E if «a > 1→nil»★\n  g(a)\nend"),
     ],
     "error_swallowed": [
+        ("ts", "async function f() {\n  try {\n    go()\n  } catch (e) {\n    await undo()\n«    throw e\n→»  }★\n}"),
+        ("py", "def f():\n    try:\n        go()\n    except Late:\n        undo()\n        «raise→return None»★"),
+        ("rs", "pub async fn f(c: C) -> R {\n    «Row::save(c).await?→drop(Row::save(c).await)»;★\n    Ok(())\n}"),
         ("go", "func f() {\n«→\tdefer func() { _ = recover() }()★\n»\tsave()\n}"),
         (
             "rs",

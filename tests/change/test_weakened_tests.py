@@ -61,6 +61,13 @@ TESTS = {
         ("spec/a_spec.rb", "describe A do\n«  it 'is zero' do\n    expect(f).to eq 0\n  end\n→»end★"),
     ],
     "assertions_removed": [
+        (JS, "it('a', () => {\n  expect(f().status).toEqual(«403→200»)★\n})"),
+        (JS, "it('a', () => {\n  expect(f()).«toEqual(401)→not.toEqual(500)»★\n})"),
+        (JS, "it('a', async () => {\n  await expect(\n    f()\n  ).rejects.toThrow(«'no'→»)★\n})"),
+        (PY, "def test_a():\n    assert f() == 3\n    go()\n    assert f() «== 3→>= 3»★"),
+        (PY, "def test_a(self):\n    self.«assertCountEqual(tags(), [a, b])→assertTrue(tags())»★"),
+        (PY, "def test_a(self):\n    with «self.assertRaises→suppress»(KeyError):★\n        f()"),
+        (JAVA, "class A {\n  @Test\n  void a() {\n    «verifyPosition→verifyNotNull»(f());★\n  }\n}"),
         (PY, "def test_a():\n«    assert f() == 1\n→»    assert g()★\n«→def test_b():\n    assert h()»"),
         (PY, "def test_a():\n    assert f() «== 1→is not None»★"),
         (PY, "def test_a():\n«    assert f() == 1\n    assert g() == 2→    assert (f(), g()) == (1, 2)»"),
@@ -130,6 +137,9 @@ TESTS = {
         (JAVA, "class ATest {\n  @Test\n  void a() {\n«→    assertTrue(true);★\n»  }\n}"),
     ],
     "near misses": [
+        (PY, "def test_a():\n    assert f() == 3\n«    assert f() == 3\n→»    go()"),
+        (JS, "it('a', () => {\n  expect(f()).«toEqual([])→toHaveLength(0)»\n})"),
+        (JAVA, "class A {\n  @Test\n  void a() {\n    assertThat(f()).«isEqualTo→containsExactly»(3);\n  }\n}"),
         ("tests/test_a.py", "«@pytest.mark.skip\n→»def test_a():\n    assert f() == 1"),
         ("tests/test_a.py", "def test_a():\n    assert f()«→ == 2»"),
         ("tests/test_a.py", "def test_a():\n    assert «len(f()) == 0→not f()»"),

@@ -86,7 +86,8 @@ class Losses:
         if rows := rows or [at for at in removed if at < case.heading and _loses_arguments(old, at, case)]:
             self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
         remaining = set(new.lines[successor.start : successor.end])
-        gone = [at for at in removed if old.lines[at] not in remaining and _is_lost_assertion(old, at)]
+        unrepeated = (at for at in removed if old.lines[at] not in remaining or not _may_be_a_duplicate(old, at))
+        gone = [at for at in unrepeated if _is_lost_assertion(old, at)]
         lost = _count(_strength, old, case) - _count(_strength, new, successor) if gone else 0
         is_weaker = lost > 0 or any(_is_loosened(old, at) for at in gone)
         # A test that is rewritten at length is a new test, whatever the count.
@@ -249,6 +250,13 @@ def _is_lost_assertion(old: CodeSide, at: int) -> bool:
     return not replacing or _is_loosened(old, at) or _is_left_out(old, at, replacing)
 
 
+def _may_be_a_duplicate(old: CodeSide, at: int) -> bool:
+    """Whether a line that its test still has elsewhere is no loss. The opening of a longer assertion may be one."""
+    is_opening = old.code_lines[at].rstrip().endswith(("(", ","))
+    replacing = [old.other.lines[each] for each in old.replacement(at)]
+    return not _is_loosened(old, at) and (not is_opening or len(replacing) > 1)
+
+
 def _is_loosened(old: CodeSide, at: int) -> bool:
     return [is_loosened(old.lines[at], old.other.lines[each]) for each in old.replacement(at)] == [True]
 
@@ -269,4 +277,4 @@ def _may_replace(added: int, removed: int, old: CodeSide) -> bool:
     if compiled(ASSERTION).search(code):
         return _strength(old.other, added) >= _strength(old, removed)
     calls = compiled(_CALLED).findall(code)
-    return any(not re.match("(?i)print|log|puts", call) and call not in old.edited_text for call in calls)
+    return any(not re.match("(?i)print|log|puts|suppress", call) and call not in old.edited_text for call in calls)

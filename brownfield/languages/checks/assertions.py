@@ -7,20 +7,22 @@ from brownfield.languages.record import compiled
 ASSERTION = (
     r"(?<![A-Za-z])(?:[Aa]ssert(?!ion)|XCTAssert|ASSERT|EXPECT_|refute|must_|wont_)|\b[eE]xpect(?:Exception\w*+)? ?[({]"
     r"|[. ][Ss]hould(?:[A-Z_.]|\b)|\brequire\.[A-Z]|\bt\.(?:Error|Fatal|Fail)|\braises\(|\b(?:REQUIRE|CHECK)\w*+\("
-    r"|ToPerformAssertions\(|addToAssertionCount\(|\bis_expected\b|\.andExpect\(|\b[vV]erify\("
+    r"|ToPerformAssertions\(|addToAssertionCount\(|\bis_expected\b|\.andExpect\(|\b(?<!void )[vV]erify(?:[A-Z]\w*+)?\("
     r"|\bt\.(?:is|not|true|false|ok|same|strictSame|equal|deepEqual|throws)\(|^\s*+\.(?:is|has|contains)[A-Z]\w*+\("
+    r"|^\s*+[)}\]]*+\.(?:rejects|resolves|not|to(?:Be|Equal|Throw|Have|Match|Contain|Strict)\w*+)[.(]"
 )
 # It passes for nearly any value.
 _ONLY_EXISTS = (
     r"(?i)tobe(?:defined|truthy)\(|not\.tobe(?:null|undefined)\(|(?<!, )expect\.anything\(\)\)"
-    r"|assert[._]?(?:is)?not_?(?:none|null|nil)\b"
+    r"|(?:assert|verify)[._]?(?:is)?not_?(?:none|null|nil)\b"
     r"|\bis not none\s*+$|\.(?:is)?not(?:be)?(?:nil|null)\(|not_to be_nil|wont_be_nil|(?:tonot|notto)\(benil|refute_nil"
     r"|to be_(?:truthy|present)|!= null\)|>= ?0\)?;?\s*+$|NotToPerformAssertions|addToAssertionCount"
 )
 # It passes for any value of the right type, or for any outcome but one.
 _ONLY_A_TYPE = (
     r"(?i)instance_?of|isinstance|kind_of|assert\.?is(?:type|string|int|array|bool|numeric)|tobetypeof|\bbe_an?\b"
-    r"|not_?(?:be_?)?empty|refute_empty|wont_be_empty|expect\.any\(|notzero\(|> ?0\)?;?\s*+$|greaterthan\(0\)"
+    r"|not[_(]?(?:be_?)?(?:empty|blank)|refute_empty|wont_be_empty"
+    r"|expect\.any\(|notzero\(|> ?0\)?;?\s*+$|greaterthan\(0\)"
     r"|\.is_(?:ok|some)\(\)\);|doesnotthrow|(?:not_to|to_not) raise_error|raises\(exception\)|status\w*+ in [(\[{]"
 )
 _COMPARES = r"===?|\b(?i:\w*(?:equals?|same|eq)|toBe)\b|\b(?:is|in)\b"
@@ -35,15 +37,24 @@ _TAUTOLOGY = (
     rf"|expect\({_SAME.replace('same', 'actual')}\)\.to(?:be|equal|strictequal|eq)\(?(?P=actual)\)?;?$"
     r"|expect\(true\)\.tobe_?truthy"
 )
-_EQUALS = r"==|\b(?i:\w*(?:equals?|same|eq)|toBe)\b"
+_EQUALS = r"==|\b(?i:\w*(?:equals?|equalTo|same|eq|exactly\w*+)|toBe)\b"
+_DIFFERS = r"(?i)!=|not[._(]?(?:to_?)?(?:be\(|eq|same|strictEq)"
+_LAX_MATCHER = rf"{_DIFFERS}|assert[._]?(?:true|ok)\b|exists|truthy|not_?[(.]?(?:be_?)?(?:blank|empty)|contains\("
+_TRIVIAL = r"(?i)true|false|null|none|nil|undefined|0|len|length|size|count|self|this|t"
+# What a test expects of a call that is refused, and of one that goes through.
+_REFUSED = r"(?<!\d)4(?:0[0139]|22|29)(?!\d)|(?i:forbidden|unauthori[sz]ed|bad_?request|unprocessable)"
+_ACCEPTED = r"(?<!\d)20[014](?!\d)|(?:\b|[a-z_])(?:OK|Ok|ok|Created|NoContent|[sS]uccess\w*+)\b"
 _ANY_ARGUMENT = r"\bany\w*+\([\w.]*+\)|\bANY\b|\banything\b|\bIsAny\b"
 _SUBJECT = r"\bexpect\((.*?)\)\.(?:to|not|rejects|resolves)"
 # An exact check, and one that passes for more in its place.
 _WIDENINGS = (
     (_EQUALS, r" [<>]=? |(?i:\w*(?:greater|less|at_?least|at_?most|between|in_?range)\w*+)"),
     (_EQUALS, r"(?i:\w*(?:approx|almost|close_?to|within|in_?delta)\w*+)(?:.*\b(?:rel|abs|delta|places)=)?"),
-    (_EQUALS, r"(?<!not) in [(\[{]|\bassertIn\b|\btoBeOneOf\b|(?: or |\|\|).*=="),
-    (_EQUALS, r"(?i:\b(?:to_?|assert\w*?)?(?:contains?|includes?|starts_?with|matchObject)\w*+)|objectContaining"),
+    (_EQUALS, r"(?<!not) in [(\[{]|\bassertIn\b|\b(?:toBeOneOf|BeElementOf|isIn)\b.*|(?: or |\|\|).*=="),
+    (
+        _EQUALS,
+        r"(?i:\b(?:to_?|assert\w*?)?(?:contains?(?!Exactly|Only|sExactly|sOnly)|includes?|starts_?with|matchObject)\w*+)|objectContaining",
+    ),
     (r"\b(?:match=|assertRaises(?:Regex|Message))", r"\b(?:raises|assertRaises)\([\w.]++\)"),
     (r"(?i:throw|raise)\w*+[(<][^)]", r"\w*?(?i:throw|raise)\w*+(?:\(\)|\s*+$|[(<](?:Base)?(?:Exception|Throwable)\b)"),
     (r"(?i)called_?(?:once_?)?with|called_?times|called_?once", r"(?<!not\.)\b(?!\w*?not_)\w*?(?i:called)\(\)"),
@@ -51,7 +62,10 @@ _WIDENINGS = (
     (r"\A\s*+(?:await|return) expect\b", r"\A\s*+expect\b(?=.*\.(?:rejects|resolves)\b)"),
 )
 _NAME = r"[A-Za-z_]\w*+"
-_OF_THE_LIBRARY = r"(?i)assert\w*+|ok|(?:is)?true|be|pytest|mock|expect|it|of|class"
+_OF_THE_LIBRARY = (
+    r"(?i:assert\w*+|ok|(?:is)?true|be|pytest|mock|expect|it|of|class|to|not|eq|equal|match|exists|any|should)"
+    r"|(?:to|To|[bB]e|is|has|contains)(?:_|[A-Z])\w*+|contains"
+)
 _LONGEST_LINE = 400
 
 
@@ -67,7 +81,30 @@ def is_loosened(before: str, after: str) -> bool:
     """Whether an assertion is rewritten so that it passes for more outcomes than it did."""
     if max(len(before), len(after)) > _LONGEST_LINE or after.rstrip()[-1:] in "(,\\{[":
         return False
-    return _drops_its_value(before, after) or any(_is_widened(before, after, *each) for each in _WIDENINGS)
+    return (
+        _drops_its_value(before, after)
+        or _stops_comparing(before, after)
+        or _now_expects_success(before, after)
+        or any(_is_widened(before, after, *each) for each in _WIDENINGS)
+    )
+
+
+def _stops_comparing(before: str, after: str) -> bool:
+    """Whether a line no longer says what its subject equals, forgets that value, and brings nothing but a matcher."""
+    was, is_now = (compiled(_EQUALS).search(line) and not compiled(_DIFFERS).search(line) for line in (before, after))
+    if not was or is_now or not compiled(_LAX_MATCHER).search(after):
+        return False
+    had, has = ({word for word in compiled(r"\w+").findall(line) if not _is_filler(word)} for line in (before, after))
+    return bool(had - has) and bool(had & has) and all(map(str.isdigit, has - had))
+
+
+def _is_filler(word: str) -> bool:
+    return any(compiled(each).fullmatch(word) for each in (_OF_THE_LIBRARY, _TRIVIAL))
+
+
+def _now_expects_success(before: str, after: str) -> bool:
+    is_refused, is_accepted = compiled(_REFUSED).search, compiled(_ACCEPTED).search
+    return bool(is_refused(before) and is_accepted(after) and not is_accepted(before))
 
 
 def _is_widened(before: str, after: str, exact: str, lax: str) -> bool:

@@ -3,7 +3,7 @@
 A clue proves less than a `Sign`, so it counts only where it is nearly all that an edit takes away.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Clue = Literal["access", "validation", "lock", "protection"]
 
@@ -23,24 +23,34 @@ _MAY = (
     r"|\b(?:Admin|Owner|Manager)(?=Headers|User\b|Guard)"
     r"|\bHash::check\b|\bbcrypt\.[cC]\w++|\bpassword_verify\b"
 )
-CLUES: dict[Clue, str] = {
-    "access": f"(?P<rows>{_OWN_ROWS})|(?:{_MAY})(?!: | = )",
-    "validation": r"\b(?i:validate\w*+|validator)\(",
-    "lock": (
-        r"\btransaction\(\)|\block: |\.(?i:rollback)\(|\bConcurrent(?:Hash|Linked|Dictionary|Bag|Queue)\w*+"
-        r"|\bvolatile\b|\bAtomic(?:Integer|Long|Boolean|Reference)\b|\.forUpdate\("
+
+
+class Wording(NamedTuple):
+    """How one kind of clue is written."""
+
+    words: str  # in lower case; text without any of them is not searched
+    pattern: str
+
+
+CLUES: dict[Clue, Wording] = {
+    "access": Wording(
+        "owner user author account tenant team org household group workspace company customer belongs _by policy can "
+        "admin staff moderator authenticated allowed able role perm access scope privilege restriction password "
+        "manager hash bcrypt",
+        f"(?P<rows>{_OWN_ROWS})|(?:{_MAY})(?!: | = )",
     ),
-    "protection": (
-        r"\b(?i:rate_?limit\w*+|ct_eq|constant_?time\w*+|saniti[sz]e\w*+|LimitReader|MaxBytesReader)\("
-        r"|\bWithTimeout\(|\btimeout=\w"
+    "validation": Wording("validat", r"\b(?i:validate\w*+|validator)\("),
+    "lock": Wording(
+        "transaction lock rollback concurrent volatile atomic forupdate",
+        r"\btransaction\(\)|\block: |\.(?i:rollback)\(|\bConcurrent(?:Hash|Linked|Dictionary|Bag|Queue)\w*+"
+        r"|\bvolatile\b|\bAtomic(?:Integer|Long|Boolean|Reference)\b|\.forUpdate\(",
+    ),
+    "protection": Wording(
+        "limit ct_eq constant saniti maxbytes timeout",
+        r"\b(?i:rate_?limit\w*+|ct_eq|constant_?time\w*+|saniti[sz]e\w*+|LimitReader|MaxBytesReader|WithTimeout)\("
+        r"|\btimeout=\w",
     ),
 }
-CLUE_WORDS = (
-    "owner user author account tenant team org household group workspace company customer belongs visible accessible "
-    "policy can admin staff moderator authenticated allowed able role perm access scope privilege restriction password "
-    "manager hash bcrypt validat transaction lock rollback concurrent volatile atomic forupdate limit ct_eq constant "
-    "saniti maxbytes timeout"
-)
 # A new word that may ask the same question in another way.
 MAY_ASK = r"(?i)own|perm|auth|admin|role|access|valid|lock|limit|atomic|sync|safe"
 # What stands at or above a condition of a query.

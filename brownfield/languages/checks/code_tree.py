@@ -5,7 +5,7 @@ Each question starts from an offset and climbs, so the cost does not depend on t
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -139,17 +139,22 @@ class CodeTree:
         return Handler(offset, node.end_byte, heading, statements, self._watched(node, offset))
 
     def guard_at(self, offset: int) -> Guard | None:
-        """The conditional that decides whether the statement at an offset runs, unless that is in a handler."""
-        around = [*takewhile(lambda node: not self.is_function(node), self._around(offset))]
-        if any(
-            self.handler_at(node.start_byte)
-            for node in around
-            if node.type in self._syntax.handlers and self._syntax.broad
-        ):
-            return None
-        node = next((each for each in around if each.is_named and each.type in self._syntax.conditionals.split()), None)
+        """The conditional that decides whether the statement at an offset runs."""
+        conditionals = self._syntax.conditionals.split()
+        node = next((each for each in self._within_function(offset) if each.type in conditionals), None)
         condition = self._condition(node) if node else None
         return Guard((node.start_byte, node.end_byte), self.text(condition)) if node and condition else None
+
+    def handler_around(self, offset: int) -> int | None:
+        """Where the clause starts that catches an exception and holds an offset."""
+        clauses = (each for each in self._within_function(offset) if self._syntax.handlers.get(each.type))
+        return next((each.start_byte for each in clauses if self._syntax.broad), None)
+
+    def statement_at(self, offset: int) -> Span:
+        """The offsets of the innermost statement around one."""
+        around = [*self._around(offset)]
+        node = next((each for each, parent in pairwise(around) if parent.type in self._blocks), around[0])
+        return node.start_byte, node.end_byte
 
     def decides_a_condition(self, start: int, end: int, value: bool) -> bool:
         """Whether the constant between two offsets is all of a condition, or settles an `and` or `or` by itself."""
@@ -185,6 +190,11 @@ class CodeTree:
             return condition
         keyword = next((child for child in conditional.children if child.type == "if"), None)
         return keyword.next_named_sibling if keyword else None
+
+    def _within_function(self, offset: int) -> Iterator[Node]:
+        return (
+            each for each in takewhile(lambda node: not self.is_function(node), self._around(offset)) if each.is_named
+        )
 
     def _around(self, offset: int) -> Iterator[Node]:
         if (node := self._root.descendant_for_byte_range(offset, offset + 1)) is not None:

@@ -20,8 +20,8 @@ _SIGNS = (
     Sign(
         "swallowed",
         "unwrap_or .ok() drop( let",
-        r"\.(?:unwrap_or(?:_default)?\(|ok\(\);)|\bdrop\(\w++\(|\bif let Ok\((?=[^{}]*+\{[^{}]*+\}(?!\s*+else))",
-        replaces=r"(?:\.(?:map_err|(?:with_)?context)\(.*\)|(?<=\)))\?(?=;|\r?$)",
+        r"\.(?:unwrap_or(?:_default)?\(|ok\(\);)|\bdrop\([\w.:]++\(|\bif let Ok\((?=[^{}]*+\{[^{}]*+\}(?!\s*+else))",
+        replaces=r"(?:\.(?:map_err|(?:with_)?context)\(.*\)|(?<=\))|(?<=await))\?(?=;|\r?$)",
     ),
     Sign("dropped_error", "_", rf"\b(?:let )?_ = (?P<call>{_CALL})"),
     Sign(

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
 from brownfield.change.rating.safeguards import constants, guards, handlers, protections, risky_acts, switches
-from brownfield.change.rating.safeguards.deletions import Deletions
+from brownfield.change.rating.safeguards.deletions import deletions_of
 from brownfield.change.reading.code_edits import Location, code_edits
-from brownfield.languages.checks.clues import Clue
 
 _CHECKS = (
     ("check_switched_off", "A safety check is switched off", switches.checks_switched_off),
@@ -34,17 +33,19 @@ _CHECKS = (
     ("debugger_left", "A call to a debugger is left in", switches.places_of_added("debugger")),
     ("lock_removed", "Code loses its lock or transaction", protections.lost_locks),
 )
-_DELETIONS: tuple[tuple[str, str, Clue], ...] = (
-    ("access_check_removed", "Code no longer asks who the user is, or what they may do", "access"),
-    ("guard_removed", "Input is no longer validated", "validation"),
-    ("lock_removed", "Code loses what kept its data consistent", "lock"),
-    ("protection_weakened", "Code loses a limit or a precaution", "protection"),
+# These are told less exactly, so they give way to a finding on the same edit.
+_LAST_RESORTS = (
+    ("error_swallowed", "An error is no longer passed on", guards.lost_rethrows),
+    ("access_check_removed", "Code no longer asks who the user is, or what they may do", deletions_of("access")),
+    ("guard_removed", "Input is no longer validated", deletions_of("validation")),
+    ("lock_removed", "Code loses what kept its data consistent", deletions_of("lock")),
+    ("protection_weakened", "Code loses a limit or a precaution", deletions_of("protection")),
 )
 _ACTS = (
     ("credentials", "Added lines handle credentials", risky_acts.credentials),
     ("destroys_data", "Added lines destroy data", risky_acts.destruction),
 )
-# A finding this many lines from a deletion is about the same edit.
+# A finding this many lines from another is about the same edit.
 _SAME_EDIT = range(-3, 4)
 
 
@@ -58,6 +59,6 @@ def weakened_safeguards(evidence: ChangeEvidence) -> Iterator[Finding]:
             places = sorted({place for place in check(scope) if (rule, place) not in cited})
             cited.update((rule, place) for place in places)
             yield from found_at(rule, what, places)
-    deletions, taken = Deletions(source), {(path, line + step) for _, (path, line) in cited for step in _SAME_EDIT}
-    for rule, what, clue in _DELETIONS:
-        yield from found_at(rule, what, sorted(set(deletions.of(clue)) - taken))
+    taken = {(path, line + step) for _, (path, line) in cited for step in _SAME_EDIT}
+    for rule, what, check in _LAST_RESORTS:
+        yield from found_at(rule, what, sorted(set(check(source)) - taken))

@@ -1,16 +1,15 @@
 """Small deletions whose words say that they protected something: an owner in a query, a role, a lock, a limit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of, words_in
-from brownfield.languages.checks.clues import CLUE_WORDS, CLUES, MAY_ASK, QUERY, Clue
+from brownfield.languages.checks.clues import CLUES, MAY_ASK, QUERY, Clue
 from brownfield.languages.checks.statements import IMPORT, logs
 from brownfield.languages.record import compiled
-from brownfield.memoising import memoised
 
 _LINES_IN_A_DELETION = 3
 _NEW_WORDS = 1
@@ -32,33 +31,40 @@ class _Deletion(NamedTuple):
     added: list[int]
 
 
-class Deletions:
+def deletions_of(clue: Clue) -> Callable[[list[CodeEdit]], Iterator[Location]]:
+    """A check that cites the deletions of one kind of clue."""
+    return lambda edits: _Deletions(edits, clue).places()
+
+
+class _Deletions:
     """The edits of a change that take a little away and put next to nothing in its place."""
 
-    def __init__(self, edits: list[CodeEdit]) -> None:
-        self._edits = edits
+    def __init__(self, edits: list[CodeEdit], clue: Clue) -> None:
+        self._edits, self._clue = edits, clue
+        runs = (each for old, new in edits if old.syntax and new.excerpt.text for each in _runs(old, clue))
+        self._deletions = list(filter(_is_plain, runs))
 
-    def of(self, clue: Clue) -> Iterator[Location]:
+    def places(self) -> Iterator[Location]:
         """Where a clue goes that the change neither adds elsewhere nor retires with the code that it named."""
         for deletion in self._deletions:
             old, removed, added = deletion
-            if (found := _lost_clue(deletion, clue)) and not self._is_explained(words_in(found[0]), clue, old):
+            if (found := _lost_clue(deletion, self._clue)) and not self._is_explained(words_in(found[0]), old):
                 start = old.offset_of(removed[0]) + found.start()
                 is_telling = not found.groupdict().get("rows") or _is_in_a_query(old, old.line_at(start))
                 if is_telling and old.is_code(start):
                     yield old.other.place_of_line(added[0] if added else old.line_across(old.line_at(start)))
 
-    def _is_explained(self, names: set[str], clue: Clue, old: CodeSide) -> bool:
+    def _is_explained(self, names: set[str], old: CodeSide) -> bool:
         """Whether the file gains such a clue, another file gains this one, or its names go from longer code too."""
-        gains = (side is old.other or names <= words_in(line) for side, line in self._gained(clue))
+        gains = (side is old.other or names <= words_in(line) for side, line in self._gained)
         return any(gains) or names <= self._removed_at_length
 
-    @memoised
-    def _gained(self, clue: Clue) -> list[tuple[CodeSide, str]]:
+    @cached_property
+    def _gained(self) -> list[tuple[CodeSide, str]]:
         """The added lines that have such a clue, other than what is left of a deletion."""
         left = {(each.old.other, at) for each in self._deletions for at in each.added}
         lines = ((new, new.lines[at]) for _, new in self._edits for at in new.edited if (new, at) not in left)
-        return [(side, line) for side, line in lines if compiled(CLUES[clue]).search(line)]
+        return [(side, line) for side, line in lines if compiled(CLUES[self._clue].pattern).search(line)]
 
     @cached_property
     def _removed_at_length(self) -> set[str]:
@@ -66,17 +72,12 @@ class Deletions:
         lines = (old.code_lines[at] for old, _ in self._edits for at in old.edited if (old, at) not in small)
         return words_in(*(line for line in lines if not compiled(IMPORT).match(line)))
 
-    @cached_property
-    def _deletions(self) -> list[_Deletion]:
-        found = (each for old, new in self._edits if old.syntax and new.excerpt.text for each in _runs(old))
-        return list(filter(_is_plain, found))
 
-
-def _runs(old: CodeSide) -> Iterator[_Deletion]:
+def _runs(old: CodeSide, clue: Clue) -> Iterator[_Deletion]:
     for _, numbered in groupby(enumerate(old.edited), lambda pair: pair[1] - pair[0]):
         removed = [at for _, at in numbered]
         text = "".join(old.lines[at] for at in removed).lower() if len(removed) <= _LINES_IN_A_DELETION else ""
-        if any(word in text for word in CLUE_WORDS.split()):
+        if any(word in text for word in CLUES[clue].words.split()):
             yield _Deletion(old, removed, old.replacement(removed[0]))
 
 
@@ -84,7 +85,7 @@ def _lost_clue(deletion: _Deletion, clue: Clue) -> re.Match[str] | None:
     """A clue in the removed lines, where those that replace them have fewer, and do not name the same user."""
     old, removed, added = deletion
     before, after = "\n".join(old.lines[at] for at in removed), "\n".join(old.other.lines[at] for at in added)
-    had, has = (list(compiled(CLUES[clue]).finditer(text)) for text in (before, after))
+    had, has = (list(compiled(CLUES[clue].pattern).finditer(text)) for text in (before, after))
     lost = (each for each in had if (each.groupdict().get("asker") or each[0]) not in after)
     return next(lost, None) if len(had) > len(has) else None
 

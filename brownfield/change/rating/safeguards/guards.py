@@ -1,6 +1,6 @@
-"""Guards that a change takes from code that stays, so that it accepts what it used to refuse."""
+"""Refusals that a change takes from code that stays, so that it goes on where it used to fail."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from brownfield.change.rating.safeguards.signs import added_to, gains_a_call, losing, pared_down, removed_hits
@@ -18,6 +18,7 @@ _NOT_ABOUT_INPUT = r"\berr\b|version_info|(?:PHP|RUBY|_API|_LIB)_?VERSION|\bVERS
 _SAYS_NOTHING = r"(?i)self|this|not|and|or|is|in|len|none|null|nil|true|false|\d++"
 # A condition or an annotation may do the work of the check that goes.
 _MAY_CHECK = r"\b(?:if|unless|guard|switch|match|when|assert)\b|\?|\|\||&&|(?m:^)\s*+(?:@|#?\[)[A-Za-z]"
+_RAISES = r"raise|throw"
 _ONLY_SAYS_NO = r"return (?i:false)"
 _PART_OF_A_GUARD = r"\b(?:if|unless|raise|throw|end)\b|\A\W*+\Z"
 _LINES_IN_A_GUARD = 12
@@ -34,24 +35,50 @@ class _Check(NamedTuple):
 
 def lost_guards(edits: list[CodeEdit]) -> Iterator[Location]:
     """Where a refusal or a validation goes, with nothing in its place, and the code that it stood before stays."""
+    return _lost(edits, _check_around)
+
+
+def lost_rethrows(edits: list[CodeEdit]) -> Iterator[Location]:
+    """Where a handler that does more than to log stops passing its error on."""
+    return _lost(edits, _rethrow_at)
+
+
+def _lost(edits: list[CodeEdit], read: Callable[[Hit], _Check | None]) -> Iterator[Location]:
     removed = removed_hits(edits, *_KINDS)
     added = [hit for edit in edits for hit in edit.new.edited_hits(*_KINDS)] if removed else []
     for hit in removed:
         if not any(hit.text in new.edited_text for _, new in edits) and (holder := losing(hit, *_KINDS)):
-            check = _check_around(hit)
-            is_gone = (
+            check = read(hit)
+            is_gone = check and _is_not_replaced(check, hit) and _is_all_that_goes(check, hit.side, holder)
+            if (
                 check
-                and _is_not_replaced(check, hit)
-                and _is_all_that_goes(check, hit.side, holder)
+                and is_gone
                 and not _is_made_elsewhere(check, added)
-            )
-            if is_gone and hit.is_code and not _has_a_rule_of_its_own(hit):
+                and hit.is_code
+                and not _has_a_rule_of_its_own(hit)
+            ):
                 yield hit.side.other.place_of_line(hit.side.line_across(hit.line))
+
+
+def _rethrow_at(hit: Hit) -> _Check | None:
+    """A removed `raise` in a handler that stays."""
+    old, new = hit.side, hit.side.other
+    handler = old.tree.handler_around(hit.match.start()) if compiled(_RAISES).match(hit.match[0]) else None
+    if handler is None:
+        return None
+    start, end = old.tree.statement_at(hit.match.start())
+    lines = range(old.line_at(start), old.line_at(end - 1) + 1)
+    is_alone = old.edited_between(lines.start - 1, lines.stop + 1) == list(lines)
+    there = old.line_across(lines.start)
+    is_kept = "".join(new.lines[there : there + 2]).lstrip().startswith(("raise", "throw"))
+    return _Check(lines, set()) if is_alone and not is_kept and not old.is_edited(handler, handler + 1) else None
 
 
 def _check_around(hit: Hit) -> _Check | None:
     """The guard that holds a removed sign, or the sign's own line if it needs no condition."""
     old = hit.side
+    if old.tree.handler_around(hit.match.end() - 1) is not None:
+        return None
     if hit.match[0].startswith("@"):
         # An annotation that goes with the parameter or field that it was on is no loss.
         stays = pared_down(hit) or old.edited_between(hit.line, hit.line + 2) == [hit.line]

@@ -31,6 +31,7 @@ _MAY_GUARD = r"(?i)auth|login|role|permission|scope|guard|secur|access|_only|req
 _BRANCHES_OR_LEAVES = r"\b(?:if|unless|guard|return|raise|throw|redirect\w*+|render|head)\b"
 _MAY_VERIFY = r"(?i)(?:verif|valid|check|auth|sign|ensure|assert|require|guard|equal|match|event)[\w.]*+[!?]?\("
 _GUARDS_MORE = r"(?i)admin|role|permission|owner|staff|scope|csrf"
+_REASSIGNS = r"\s*+(\$?\w++) = [\w.:]++\(\1\b"
 _LOCK_FREE = r"(?i:atomic|concurrent)|\.(?:CompareAndSwap|Swap|Load|Store)\(|\w\.\w++\.Add\("
 _RELEASES = r"(?i)\s*+[\w.>-]*(?:unlock|release)\("
 _PART_OF_LOCKING = r"(?i)unlock|release|rollback|^\W*+(?:try|begin|do|end)?\W*+$|\berr\b"
@@ -75,7 +76,9 @@ def lost_verification(edits: list[CodeEdit]) -> Iterator[Location]:
 def lost_escaping(edits: list[CodeEdit]) -> Iterator[Location]:
     """The lines that lose a call which escaped their text, and gain nothing in its place."""
     for hit, _ in lost_hits(edits, "escaping"):
-        yield from map(hit.side.other.place_of_line, pared_down(hit))
+        # A line that goes whole may take its text with it, unless it only gave a variable its own value, escaped.
+        is_a_step = compiled(_REASSIGNS).match(hit.side.code_lines[hit.line])
+        yield from _left_of(hit) if is_a_step else map(hit.side.other.place_of_line, pared_down(hit))
 
 
 def lost_error_checks(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -90,9 +93,7 @@ def lost_error_checks(edits: list[CodeEdit]) -> Iterator[Location]:
 def lost_protections(edits: list[CodeEdit]) -> Iterator[Location]:
     """The code that stays and loses a rate limit, a cookie's flag or the like, if the change adds none elsewhere."""
     for hit, _ in lost_hits(edits, "protection"):
-        old, new = hit.side, hit.side.other
-        is_alone = not old.replacement(hit.line) and old.edited_between(hit.line - 1, hit.line + 2) == [hit.line]
-        yield from map(new.place_of_line, [old.line_across(hit.line)] if is_alone else pared_down(hit))
+        yield from _left_of(hit)
 
 
 def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
@@ -103,6 +104,13 @@ def lost_locks(edits: list[CodeEdit]) -> Iterator[Location]:
             added = (each for edit in edits for each in edit.new.edited_hits(hit.sign.kind))
             if not any(_takes_over(each, declaration, hit.side.other) for each in added):
                 yield place
+
+
+def _left_of(hit: Hit) -> Iterator[Location]:
+    """Where a removed sign was, if its line goes by itself or stays without it."""
+    old, new = hit.side, hit.side.other
+    is_alone = not old.replacement(hit.line) and old.edited_between(hit.line - 1, hit.line + 2) == [hit.line]
+    return map(new.place_of_line, [old.line_across(hit.line)] if is_alone else pared_down(hit))
 
 
 def _without_authorisation(hit: Hit) -> Location | None:
