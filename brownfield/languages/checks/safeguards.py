@@ -218,7 +218,8 @@ _IN_ANY_LANGUAGE = (
     Sign(
         "refusal",
         "raise throw err bail abort status bad unprocessable false -1 -e",
-        r"\b(?:raise|throw|bail!|err!|abort)(?=\(| [\w$\\\"']|;|\r?(?m:$))|\breturn (?:Err\(|(?i:false)\b|-1;|-E[A-Z]++;)"
+        r"\b(?:raise|throw|bail!|err!|abort)(?=\(| [\w$\\\"']|;|\r?(?m:$))"
+        r"|\breturn (?:Err\(|(?i:false)\b|-1;|-E[A-Z]++;)"
         r"|\breturn (?:[^\n]*, )?(?:errors\.New\(|fmt\.Errorf\(|(?:\w++\.)?Err[A-Z])"
         r"|\b(?:return|status(?=\()|head|render|Error(?=\())\b[^\n;{<>]{0,80}?(?:\b4(?:00|09|13|22|29)\b|(?i:bad_?request|unprocessable))",
     ),
