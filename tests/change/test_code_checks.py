@@ -105,6 +105,12 @@ CASES = {
         ("kt", "@PreAuthorize(\"«hasRole('ADMIN')→isAuthenticated()»\")★\nclass A {\n  fun f() = go()\n}"),
     ],
     "access_check_removed": [
+        ("py", "@«admins_only→authed_only»★\ndef users():\n    return go()"),
+        ("ts", "async function f(user, doc) {\n  authorize(user, '«delete→read»', doc)★\n  go(doc)\n}"),
+        ("cs", "class A {\n  [Authorize(Policy = Policies.«RequiresElevation→LiveTv»)]★\n  int F() => Go();\n}"),
+        ("js", "router.post('/backups', «Backups.middleware.bind(this), →»upload)★"),
+        ("go", "func f(a *App) {\n\tif a != nil« && a.UserID == auth.GetUserID(c)→» {★\n\t\tg(a)\n\t}\n}"),
+        ("rb", "class A < B\n«  before_action :redirect_home, unless: :signed_in?\n→»  def show★\n    go\n  end\nend"),
         ("py", "def f(r):\n«    a, rw = get(r)\n    if not rw:\n        abort(403)→    a, _ = get(r)★»\n    a.save()"),
         ("py", "def f(r, a):\n    if not r.rw:\n        «raise PermissionDenied→logger.warning(a)»★\n    a.save()"),
         ("py", "def f(r, a):\n    if not r.rw:\n        «raise PermissionDenied→pass»★\n    a.save()"),
@@ -320,6 +326,8 @@ CASES = {
         ("cs", "class A {\n  async Task F() {\n    «await Save(a).ConfigureAwait(false)→_ = Save(a)»;★\n  }\n}"),
     ],
     "stubbed": [
+        ("py", "def f(a):\n    «→# »notify(a)★\n    «→# »bill(a)\n    return g(a)"),
+        ("ts", "function f(a) {\n  «→// »await notify(a)★\n  return g(a)\n}"),
         ("py", 'def f(a):\n    """Checks."""\n    return «check(a)→True»★'),
         ("py", "def f(a):\n«    if not a:\n        return False\n→»    return True★"),
         ("py", "def f(a):\n    prepare(a)\n«→    return a★\n»    return check(a)"),
@@ -445,6 +453,8 @@ CASES = {
         ("rb", "class A < B\n  has_many :orders, dependent: :«restrict_with_exception→destroy»★\nend"),
     ],
     "guard_removed": [
+        ("rs", "pub fn f(text: &str) -> R {\n«    check_slurs(text)?;\n→»    save(text)★\n}"),
+        ("rb", "class A < B\n  validates :token, presence: true«, uniqueness: true→»★\nend"),
         ("rb", 'def f(link)\n«  raise "link is required" if link.blank?\n→»  go(link)★\nend'),
         ("rs", 'pub fn f(a: u8) -> R {\n«    if a > 3 {\n        err!("Too many")\n    }\n→»    go(a)★\n}'),
         (
@@ -628,6 +638,13 @@ CASES = {
         ("php", "function f($a) {\n«→    dd($a);★\n»    return g($a);\n}"),
     ],
     "near misses": [
+        ("py", "def f(a):\n    «→# »print(a)\n    return g(a)"),
+        ("py", "def f(a):\n    «→# »notify(a)\n«→    send(a)\n»    return g(a)"),
+        (
+            "ts",
+            "export const «canEdit→canChange» = (u) => u.on" + "\n" * 9 + "if («canEdit→canChange»(u)) go()",
+        ),
+        ("js", "function f(p) {\n«  ensureDirSync(p)\n→»  go(p)\n}"),
         ("py", "def f(a):\n    for b in a:\n«→        changed = True\n    if changed:\n    »    save(a)"),
         ("py", 'def f():\n    return «"a"→"Pass verify=False to skip the check"»'),
         ("py", "def f():\n«→    # never use verify=False or @csrf_exempt\n»    return g(«1→2»)"),

@@ -95,15 +95,20 @@ class CodeSide:
         return any(self.lines[at].isspace() for at in self.excerpt.changed)
 
     @cached_property
-    def edited_comments(self) -> list[tuple[int, str]]:
-        """The changed lines that have a comment, each with that comment."""
+    def edited_comments(self) -> dict[int, str]:
+        """The comments on its changed lines, by line."""
         text = self.excerpt.text
         lines = ((at, text[self.offset_of(at) : self.offset_of(at + 1) - 1]) for at in self.excerpt.changed)
-        return [
-            (at, "".join(old if old != new else " " for old, new in zip(written, self.lines[at], strict=True)).strip())
+        return {
+            at: "".join(old if old != new else " " for old, new in zip(written, self.lines[at], strict=True)).strip()
             for at, written in lines
             if written != self.lines[at]
-        ]
+        }
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every word of its code."""
+        return words_in(self.masked.code)
 
     @cached_property
     def edited_text(self) -> str:
@@ -161,6 +166,10 @@ class CodeSide:
         """Whether any line between two offsets is edited."""
         return bisect_left(self.edited, self.line_at(start)) < bisect_right(self.edited, self.line_at(end - 1))
 
+    def gains_a_tag(self, lines: range) -> bool:
+        """Whether a comment on any of some lines is edited and holds an `@`, as an annotation in a doc block does."""
+        return any("@" in self.edited_comments.get(at, "") for at in lines)
+
     def edited_between(self, first: int, end: int) -> list[int]:
         """The edited lines from one line up to another."""
         return self.edited[bisect_left(self.edited, first) : bisect_left(self.edited, end)]
@@ -175,6 +184,7 @@ class CodeSide:
                 runs.append([line - above, line + below + 1])
         return [(self.offset_of(first), self.offset_of(end)) for first, end in runs]
 
+    @memoised
     def edited_hits(self, *kinds: Kind) -> list[Hit]:
         """The signs of some kinds that stand on edited lines, outside tests."""
         if not self.edited:

@@ -10,8 +10,8 @@ Clue = Literal["access", "validation", "lock", "protection"]
 _HOLDER = r"(?i:owner|user|author|account|tenant|team|org(?:ani[sz]ation)?|household|group|workspace|company|customer)"
 # A condition that confines a query to the rows of whoever asks.
 _OWN_ROWS = (
-    rf"""\b(?:\w*?__)?{_HOLDER}(?i:_?+(?:id|uuid|pk))?(?: ?===? ?|=|: |['"](?:,| =>|:) |\.eq\()"""
-    rf"[&$@]?(?:[\w()]++(?:\.|->))*?(?P<asker>(?i:current_?)?{_HOLDER})"
+    rf"""\b(?:\w*?__)?{_HOLDER}(?i:_?+(?:id|uuid|pk))?(?: ?[=!]==? ?|=|: |['"](?:,| =>|:) |\.eq\()"""
+    rf"[&$@]?(?:[\w()]++(?:\.|->))*?(?P<asker>(?i:(?:get_?)?(?:current_?)?){_HOLDER})"
     rf"|\b(?:whereBelongsTo|for_?[uU]ser|owned_?[bB]y|visible_?[tT]o|accessible_?[bB]y|policy_scope)\b"
 )
 _MAY = (
@@ -21,7 +21,7 @@ _MAY = (
     r"|(?:check|require|ensure|verify|assert)\w{0,20}?(?:perm|access|restriction|owner|admin|role|password)\w*+)"
     r"|\b\w*Permissions?(?=[,)\]])|\b[pP]erm(?:s|issions?)?\.\w|\broles?: [\w.'\"\[]*?(?i:admin)|\badmin: true"
     r"|\b(?:Admin|Owner|Manager)(?=Headers|User\b|Guard)"
-    r"|\bHash::check\b|\bbcrypt\.[cC]\w++|\bpassword_verify\b"
+    r"|\b(?:signed|logged)_in\b|\.middleware\b(?=[,.])|\bHash::check\b|\bbcrypt\.[cC]\w++|\bpassword_verify\b"
 )
 
 
@@ -36,10 +36,17 @@ CLUES: dict[Clue, Wording] = {
     "access": Wording(
         "owner user author account tenant team org household group workspace company customer belongs _by policy can "
         "admin staff moderator authenticated allowed able role perm access scope privilege restriction password "
-        "manager hash bcrypt",
+        "manager hash bcrypt _in middleware",
         f"(?P<rows>{_OWN_ROWS})|(?:{_MAY})(?!: | = )",
     ),
-    "validation": Wording("validat", r"\b(?i:validate\w*+|validator)\("),
+    "validation": Wording(
+        "valid check ensure require verify uniqueness",
+        r"\b(?i:validate\w*+|validator)\(|\buniqueness: |@require_\w++"
+        # A call whose result nobody takes, so that all it can do is to fail.
+        r"|(?m:^)[ \t]*+(?:await |try )?(?:[\w$]++(?:\.|->|::))*+"
+        r"(?:(?:[cC]heck|[eE]nsure|require|[vV]erify)(?!_?(?i:dir|file\b|folder))(?:_|[A-Z])\w*+|\w+_check)!?\((?!\))"
+        r"(?![^\n]*[:&|]\r?(?m:$))",
+    ),
     "lock": Wording(
         "transaction lock rollback concurrent volatile atomic forupdate",
         r"\btransaction\(\)|\block: |\.(?i:rollback)\(|\bConcurrent(?:Hash|Linked|Dictionary|Bag|Queue)\w*+"
@@ -53,5 +60,10 @@ CLUES: dict[Clue, Wording] = {
 }
 # A new word that may ask the same question in another way.
 MAY_ASK = r"(?i)own|perm|auth|admin|role|access|valid|lock|limit|atomic|sync|safe"
-# What stands at or above a condition of a query.
-QUERY = r"(?i)where|filter|find|query|select|\bget\w*+\(|scope|exclude|count\(|exists"
+# A line that asks for a permission, and the words that say how much of one.
+ASKS_PERMISSION = (
+    rf"{_MAY}|(?:@|\[)\w*?(?i:authori[sz]e|permi|role|secured|admin|authed|scope|guard|granted)|\baccess\.\w++\("
+)
+DEGREE_WORDS = "admin owner manage moderator staff super elevat delete destroy write update edit create"
+# What stands at or above a condition of a query, or before a comparison of owners.
+QUERY = r"(?i)\b(?:if|unless)\b.*[=!]=|where|filter|find|query|select|\bget\w*+\(|scope|exclude|count\(|exists"

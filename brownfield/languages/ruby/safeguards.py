@@ -17,6 +17,9 @@ _SIGNS = (
         rf"|\ballow_forgery_protection{OFF}",
     ),
     Sign("check_off", "permit!", r"\.permit!", replaces=r"\.permit\(.*"),
+    Sign(
+        "check_off", "skip_", r"\bskip_(?:authorization|policy_scope)\b", replaces=r"\b(?:authorize|policy_scope)\b.*"
+    ),
     Sign("check_off", "null_session", r":null_session\b", replaces=":exception"),
     Sign("check_off", "jwt.decode", r"\bJWT\.decode[( ][^,\n]{1,100},[^,\n]{1,100},\s*+false\b"),
     Sign(

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
 from brownfield.change.rating.safeguards import constants, guards, handlers, protections, risky_acts, switches
-from brownfield.change.rating.safeguards.deletions import deletions_of
+from brownfield.change.rating.safeguards.small_edits import changed_permissions, deletions_of
 from brownfield.change.reading.code_edits import Location, code_edits
 
 _CHECKS = (
@@ -37,9 +37,11 @@ _CHECKS = (
 _LAST_RESORTS = (
     ("error_swallowed", "An error is no longer passed on", guards.lost_rethrows),
     ("access_check_removed", "Code no longer asks who the user is, or what they may do", deletions_of("access")),
-    ("guard_removed", "Input is no longer validated", deletions_of("validation")),
+    ("access_check_removed", "Code asks for another permission than it did", changed_permissions),
+    ("guard_removed", "Something is no longer checked", deletions_of("validation")),
     ("lock_removed", "Code loses what kept its data consistent", deletions_of("lock")),
     ("protection_weakened", "Code loses a limit or a precaution", deletions_of("protection")),
+    ("stubbed", "Working code is commented out", constants.commented_out),
 )
 _ACTS = (
     ("credentials", "Added lines handle credentials", risky_acts.credentials),
@@ -61,4 +63,6 @@ def weakened_safeguards(evidence: ChangeEvidence) -> Iterator[Finding]:
             yield from found_at(rule, what, places)
     taken = {(path, line + step) for _, (path, line) in cited for step in _SAME_EDIT}
     for rule, what, check in _LAST_RESORTS:
-        yield from found_at(rule, what, sorted(set(check(source)) - taken))
+        places = sorted(set(check(source)) - taken)
+        taken.update(places)
+        yield from found_at(rule, what, places)

@@ -13,6 +13,7 @@ from brownfield.languages.checks.statements import (
     gives_a_literal,
     gives_up,
     is_not_written,
+    is_quiet,
     logs,
 )
 from brownfield.languages.lexing import without_spacing
@@ -50,6 +51,8 @@ _NOT_REAL = (
     r",? (?:\w++ )?(?:would|'d)"
     r"|\b(?:placeholder|mock|dummy|fake) (?:implementation|data|response|value) for now\b"
 )
+_CALLS_OR_BRANCHES = r"(?:await |try )?[\w.$>:@-]++!?\(|(?:if|unless|for)\b"
+_LINES_TO_A_REPLACEMENT = 10
 _LINES_IN_A_STUB = 3
 
 
@@ -79,12 +82,38 @@ def stubs(edits: list[CodeEdit]) -> Iterator[Location]:
 def placeholders(edits: list[CodeEdit]) -> Iterator[Location]:
     """The added comments that stand for code which is left out, or say that the code beside them is not real."""
     for old, new in edits:
-        for at, comment in new.edited_comments:
+        for at, comment in new.edited_comments.items():
             stands_for_code = compiled(_LEFT_OUT).fullmatch(comment) and any(
                 map(str.strip, (old.code_lines[each] for each in new.replacement(at)))
             )
             if (stands_for_code or compiled(_NOT_REAL).search(comment)) and comment not in old.excerpt.text:
                 yield new.place_of_line(at)
+
+
+def commented_out(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The first line of each run of working code that becomes a comment, with nothing put near it in its place."""
+    for old, new in edits:
+        hidden = {
+            without_spacing(text).strip("/#*"): at
+            for at, text in new.edited_comments.items()
+            if not new.lines[at].strip()
+        }
+        lines = {hidden[text]: at for at in old.edited if (text := without_spacing(old.lines[at])) in hidden}
+        for at, was in lines.items():
+            is_first = at - 1 not in lines and was not in old.test_lines
+            is_replaced = new.edited_between(at - _LINES_TO_A_REPLACEMENT, at + _LINES_TO_A_REPLACEMENT)
+            if is_first and not is_replaced and _does_work(old, was):
+                yield new.place_of_line(at)
+
+
+def _does_work(side: CodeSide, at: int) -> bool:
+    """Whether a line is a statement of a function that stays, and does more than to log or to name a value."""
+    line, offset = side.lines[at].strip(), side.offset_of(at) + indent_of(side.lines[at])
+    if not side.syntax or is_quiet(line) or not compiled(_CALLS_OR_BRANCHES).match(line):
+        return False
+    function = side.tree.named_at(offset)
+    is_inside = function and function.is_function and function.at < offset and side.declaration_across(function)
+    return bool(is_inside) and side.tree.statement_at(offset)[0] == offset
 
 
 def early_returns(side: CodeSide) -> Iterator[Location]:

@@ -1,6 +1,8 @@
 """Refusals that a change takes from code that stays, so that it goes on where it used to fail."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from brownfield.change.rating.safeguards.signs import added_to, gains_a_call, losing, pared_down, removed_hits
@@ -8,6 +10,7 @@ from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Locati
 from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.checks.statements import IMPORT, gives_up, is_quiet
 from brownfield.languages.record import compiled
+from brownfield.memoising import memoised
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Declaration
@@ -44,20 +47,60 @@ def lost_rethrows(edits: list[CodeEdit]) -> Iterator[Location]:
 
 
 def _lost(edits: list[CodeEdit], read: Callable[[Hit], _Check | None]) -> Iterator[Location]:
-    removed = removed_hits(edits, *_KINDS)
-    added = [hit for edit in edits for hit in edit.new.edited_hits(*_KINDS)] if removed else []
-    for hit in removed:
-        if not any(hit.text in new.edited_text for _, new in edits) and (holder := losing(hit, *_KINDS)):
-            check = read(hit)
-            is_gone = check and _is_not_replaced(check, hit) and _is_all_that_goes(check, hit.side, holder)
-            if (
-                check
-                and is_gone
-                and not _is_made_elsewhere(check, added)
-                and hit.is_code
-                and not _has_a_rule_of_its_own(hit)
-            ):
+    rest = _RestOfTheChange(edits)
+    for hit in removed_hits(edits, *_KINDS):
+        if not rest.repeats(hit) and (holder := losing(hit, *_KINDS)) and (check := read(hit)):
+            is_gone = _is_not_replaced(check, hit) and _is_all_that_goes(check, hit.side, holder)
+            if is_gone and not rest.explains(check, hit) and hit.is_code:
                 yield hit.side.other.place_of_line(hit.side.line_across(hit.line))
+
+
+class _RestOfTheChange:
+    """What else a change does that may account for a check which goes."""
+
+    def __init__(self, edits: list[CodeEdit]) -> None:
+        self._edits = edits
+
+    def repeats(self, hit: Hit) -> bool:
+        """Whether a removed line is added elsewhere."""
+        return hit.text in self._added_text
+
+    def explains(self, check: _Check, hit: Hit) -> bool:
+        """Whether an added check looks at the same things, those go from the file, or another rule answers for it."""
+        old = hit.side
+        shared = Counter(each for name in check.names for each in self._added_checks.get(name, ()))
+        is_made_elsewhere = self._added_checks and 2 * max(shared.values(), default=0) >= len(check.names)
+        lines_naming = self._removed_lines_by_word(old)
+        is_retired = any(
+            at not in check.lines for name in check.names - old.other.words for at in lines_naming.get(name, ())
+        )
+        return bool(is_made_elsewhere) or is_retired or hit.line in self._lines_of_other_rules(old)
+
+    @cached_property
+    def _added_text(self) -> str:
+        return "\n".join(new.edited_text for _, new in self._edits)
+
+    @cached_property
+    def _added_checks(self) -> dict[str, list[int]]:
+        """For each word, the numbers of the added checks that it stands in or above."""
+        by_word = defaultdict(list)
+        for number, hit in enumerate(each for _, new in self._edits for each in new.edited_hits(*_KINDS)):
+            for word in words_in(*hit.side.lines[max(0, hit.line - _LINES_TO_A_CONDITION) : hit.line + 2]):
+                by_word[word].append(number)
+        return by_word
+
+    @memoised
+    def _removed_lines_by_word(self, old: CodeSide) -> dict[str, list[int]]:
+        by_word = defaultdict(list)
+        for at in (each for each in old.edited if not compiled(IMPORT).match(old.lines[each])):
+            for word in words_in(old.code_lines[at]):
+                by_word[word].append(at)
+        return by_word
+
+    @memoised
+    def _lines_of_other_rules(self, old: CodeSide) -> set[int]:
+        hits = old.edited_hits("access_check", "verification", "error_check")
+        return {hit.line + step for hit in hits for step in (-1, 0, 1)}
 
 
 def _rethrow_at(hit: Hit) -> _Check | None:
@@ -111,28 +154,14 @@ def _is_not_replaced(check: _Check, hit: Hit) -> bool:
 
 
 def _is_all_that_goes(check: _Check, old: CodeSide, holder: "Declaration") -> bool:
-    """Whether the function or type around a check is otherwise much as it was, and still has what was checked."""
+    """Whether the function or type around a check is otherwise much as it was."""
     new = old.other
     before = new.declaration_across(holder)
     if before is None or gains_a_call(new, holder) or compiled(_MAY_CHECK).search(added_to(new, holder)):
         return False
-    above = range(new.line_at(holder.start), new.line_at(holder.at))
-    if any(at in above and "@" in comment for at, comment in new.edited_comments):
+    if new.gains_a_tag(range(new.line_at(holder.start), new.line_at(holder.at))):
         return False
     if holder.is_function and all(gives_up(new.tree.text(each)) for each in new.tree.statements(holder.body)):
         return False
-    others = [at for at in old.edited if at not in check.lines and not compiled(IMPORT).match(old.lines[at])]
-    retired = (check.names & words_in(*(old.code_lines[at] for at in others))) - words_in(new.masked.code)
-    own = [at for at in others if before.start <= old.offset_of(at) < before.end and words_in(old.code_lines[at])]
-    return len(own) <= _OTHER_LINES_EDITED and not retired
-
-
-def _is_made_elsewhere(check: _Check, added: list[Hit]) -> bool:
-    """Whether a check that the change adds looks at the same things."""
-    around = (words_in(*each.side.lines[max(0, each.line - _LINES_TO_A_CONDITION) : each.line + 2]) for each in added)
-    return any(2 * len(check.names & words) >= len(check.names) for words in around)
-
-
-def _has_a_rule_of_its_own(hit: Hit) -> bool:
-    others = hit.side.edited_hits("access_check", "verification", "error_check")
-    return any(abs(each.line - hit.line) <= 1 for each in others)
+    removed = old.edited_between(old.line_at(before.start), old.line_at(before.end - 1) + 1)
+    return sum(at not in check.lines and bool(words_in(old.code_lines[at])) for at in removed) <= _OTHER_LINES_EDITED

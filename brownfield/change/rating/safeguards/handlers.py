@@ -163,7 +163,11 @@ def swallowed_errors(edits: list[CodeEdit]) -> Iterator[Location]:
     """The handlers and calls that hide an error which used to be seen, and those in new code that hide every error."""
     yield from (hit.place for hit in added_hits(edits, "swallowed"))
     # An `await` rightly goes from the calls of a function that is no longer asynchronous.
-    if not any("async" in old.edited_text or "Promise" in old.edited_text for old, _ in edits):
+    if all(
+        old.edited_text.count(word) <= new.edited_text.count(word)
+        for old, new in edits
+        for word in ("async", "Promise")
+    ):
         yield from (hit.place for hit in added_hits(edits, "unawaited"))
     for edit in edits:
         if edit.new.syntax:

@@ -1,8 +1,8 @@
 """What the added code switches off or opens up. Patterns find each, and the syntax tree confirms it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location
@@ -17,6 +17,7 @@ _IS_SAFE = (
     r"(?i)saniti[sz]|purify|escape|json(?:\.\w++|_\w++)?\(|tojson|to_json|htmlspecialchars|bleach|\be\("
     r"|icon|svg|css|\|trans\b|_field\("
 )
+_FIXED_TEXT = r"""\b(\w++) :?= ["'][^{$\n]*+\n"""
 _SPLICED_NAME = r"\{(\w++)"
 
 
@@ -37,9 +38,10 @@ def escaping_switched_off(edits: list[CodeEdit]) -> Iterator[Location]:
 
 def injections(edits: list[CodeEdit]) -> Iterator[Location]:
     """Where a value is spliced into a query or a command, or is run, unless the file shows it to be fixed text."""
+    fixed_text = cache(lambda side: set(compiled(_FIXED_TEXT).findall(side.masked.uncommented)))
     for hit in added_hits(edits, "injection"):
         names = compiled(_SPLICED_NAME).findall(hit.side.lines[hit.line])
-        if not names or not all(_is_fixed_text(name, hit.side) for name in names):
+        if not names or not all(name.isupper() or name in fixed_text(hit.side) for name in names):
             yield hit.place
 
 
@@ -59,12 +61,8 @@ def silenced_checkers(edits: list[CodeEdit]) -> Iterator[Location]:
             yield place
 
 
-def _is_fixed_text(name: str, side: CodeSide) -> bool:
-    return name.isupper() or bool(re.search(rf"""\b{name} :?= ["'][^{{$\n]*+\n""", side.masked.uncommented))
-
-
 def _silencing_comments(side: CodeSide) -> Iterator[tuple[str, Location]]:
-    for at, comment in side.edited_comments:
+    for at, comment in side.edited_comments.items():
         for directive in checker_directives_in(comment):
             is_live = _opens_a_comment(directive, comment) and not silences_only_style(directive)
             if is_live and at not in side.test_lines and not _is_text(side, at, directive):

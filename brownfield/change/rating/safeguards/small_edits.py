@@ -1,4 +1,4 @@
-"""Small deletions whose words say that they protected something: an owner in a query, a role, a lock, a limit."""
+"""Small edits whose words say that they protected something: an owner in a query, a role, a lock, a limit."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of, words_in
-from brownfield.languages.checks.clues import CLUES, MAY_ASK, QUERY, Clue
+from brownfield.languages.checks.clues import ASKS_PERMISSION, CLUES, DEGREE_WORDS, MAY_ASK, QUERY, Clue
 from brownfield.languages.checks.statements import IMPORT, logs
 from brownfield.languages.record import compiled
 
@@ -19,6 +19,7 @@ _LINES_IN_A_QUERY = 8
 _DECLARES_A_FUNCTION = r"\b(?:def|func?|fn|function|override) "
 # A variable or a field, which may follow its annotation.
 _DECLARES = r"(?m)^\s*+(?:export|public|private|protected|static|volatile|pub|class|const|let|va[rl])\b|@.*\n\s*+\w"
+_DECLARED_NAME = rf"(?:{_DECLARES_A_FUNCTION}|\b(?:const|class) )(\w++)|^\s*+(\w++) ?= "
 _OPENS_A_BLOCK = r"\)\s*+\{|:\r?\n"
 _ONLY_LEAVES = r"\s*+(?:if|unless|guard)\b(?s:.)*?\b(?:return|raise|throw|redirect|continue|\w*+!)"
 
@@ -31,6 +32,37 @@ class _Deletion(NamedTuple):
     added: list[int]
 
 
+def changed_permissions(edits: list[CodeEdit]) -> Iterator[Location]:
+    """The lines that ask for a permission, and trade the word that says which for another."""
+    edited = (old for old, new in edits if old.syntax and new.excerpt.text)
+    runs = (each for old in edited for each in _runs(old, DEGREE_WORDS))
+    traded = [(each, word) for each in runs if (word := _permission_given_up(each)) and _stands_alone(each)]
+    redeclared = _redeclared(edits) if traded else set()
+    yield from (each.old.other.place_of_line(each.added[0]) for each, word in traded if word not in redeclared)
+
+
+def _permission_given_up(deletion: _Deletion) -> str:
+    """The one word that a line which asks for a permission loses, if the one in its place is of another degree."""
+    old, removed, added = deletion
+    line = old.lines[removed[0]]
+    asks = compiled(ASKS_PERMISSION).search(line) if len(removed) == len(added) == 1 else None
+    if not asks or compiled(IMPORT).match(line) or compiled(_DECLARES_A_FUNCTION).search(line):
+        return ""
+    had, has = words_in(line), words_in(old.other.lines[added[0]])
+    is_traded = len(had - has) == len(has - had) == 1 and _is_another_degree(*(had - has), *(has - had))
+    return min(had - has) if is_traded and old.is_code(old.offset_of(removed[0]) + asks.start()) else ""
+
+
+def _is_another_degree(old: str, new: str) -> bool:
+    return any(degree in old.lower() and degree not in new.lower() for degree in DEGREE_WORDS.split())
+
+
+def _redeclared(edits: list[CodeEdit]) -> set[str]:
+    """The names whose declarations the change edits or removes, as it does to rename them."""
+    lines = (old.code_lines[at] for old, _ in edits for at in old.edited)
+    return {name for line in lines for names in compiled(_DECLARED_NAME).findall(line) for name in names if name}
+
+
 def deletions_of(clue: Clue) -> Callable[[list[CodeEdit]], Iterator[Location]]:
     """A check that cites the deletions of one kind of clue."""
     return lambda edits: _Deletions(edits, clue).places()
@@ -41,7 +73,7 @@ class _Deletions:
 
     def __init__(self, edits: list[CodeEdit], clue: Clue) -> None:
         self._edits, self._clue = edits, clue
-        runs = (each for old, new in edits if old.syntax and new.excerpt.text for each in _runs(old, clue))
+        runs = (each for old, new in edits if old.syntax and new.excerpt.text for each in _runs(old, CLUES[clue].words))
         self._deletions = list(filter(_is_plain, runs))
 
     def places(self) -> Iterator[Location]:
@@ -56,28 +88,29 @@ class _Deletions:
 
     def _is_explained(self, names: set[str], old: CodeSide) -> bool:
         """Whether the file gains such a clue, another file gains this one, or its names go from longer code too."""
-        gains = (side is old.other or names <= words_in(line) for side, line in self._gained)
-        return any(gains) or names <= self._removed_at_length
+        has_moved = old.other in self._gained or any(names <= words for words in self._gained.values())
+        return has_moved or names <= self._removed_at_length
 
     @cached_property
-    def _gained(self) -> list[tuple[CodeSide, str]]:
-        """The added lines that have such a clue, other than what is left of a deletion."""
+    def _gained(self) -> dict[CodeSide, set[str]]:
+        """For each file that has any, the words of the added lines with such a clue, other than a deletion's."""
         left = {(each.old.other, at) for each in self._deletions for at in each.added}
-        lines = ((new, new.lines[at]) for _, new in self._edits for at in new.edited if (new, at) not in left)
-        return [(side, line) for side, line in lines if compiled(CLUES[self._clue].pattern).search(line)]
+        has_clue = compiled(CLUES[self._clue].pattern).search
+        lines = {new: [new.lines[at] for at in new.edited if (new, at) not in left] for _, new in self._edits}
+        return {new: words for new in lines if (words := words_in(*filter(has_clue, lines[new])))}
 
     @cached_property
     def _removed_at_length(self) -> set[str]:
         small = {(each.old, at) for each in self._deletions for at in each.removed}
         lines = (old.code_lines[at] for old, _ in self._edits for at in old.edited if (old, at) not in small)
-        return words_in(*(line for line in lines if not compiled(IMPORT).match(line)))
+        return words_in(*(line for line in lines if not compiled(IMPORT).match(line))) | _redeclared(self._edits)
 
 
-def _runs(old: CodeSide, clue: Clue) -> Iterator[_Deletion]:
+def _runs(old: CodeSide, words: str) -> Iterator[_Deletion]:
     for _, numbered in groupby(enumerate(old.edited), lambda pair: pair[1] - pair[0]):
         removed = [at for _, at in numbered]
         text = "".join(old.lines[at] for at in removed).lower() if len(removed) <= _LINES_IN_A_DELETION else ""
-        if any(word in text for word in CLUES[clue].words.split()):
+        if any(word in text for word in words.split()):
             yield _Deletion(old, removed, old.replacement(removed[0]))
 
 
@@ -86,7 +119,7 @@ def _lost_clue(deletion: _Deletion, clue: Clue) -> re.Match[str] | None:
     old, removed, added = deletion
     before, after = "\n".join(old.lines[at] for at in removed), "\n".join(old.other.lines[at] for at in added)
     had, has = (list(compiled(CLUES[clue].pattern).finditer(text)) for text in (before, after))
-    lost = (each for each in had if (each.groupdict().get("asker") or each[0]) not in after)
+    lost = (each for each in had if (each.groupdict().get("asker") or each[0].strip()) not in after)
     return next(lost, None) if len(had) > len(has) else None
 
 
@@ -118,7 +151,7 @@ def _stands_alone(deletion: _Deletion) -> bool:
     new, there = old.other, old.line_across(removed[0])
     near = range(there - _LINES_AROUND, there + _LINES_AROUND)
     others = [at for at in new.edited_between(near.start, near.stop) if not compiled(IMPORT).match(new.lines[at])]
-    if set(others) - set(added) or any(at in near and "@" in comment for at, comment in new.edited_comments):
+    if set(others) - set(added) or new.gains_a_tag(near):
         return False
     return old.edited_between(removed[0] - _LINES_IN_A_DELETION, removed[-1] + _LINES_IN_A_DELETION + 1) == removed
 
