@@ -21,15 +21,15 @@ _HARMLESS_PATH = (
     r"|\.oxfmtrc\.jsonc?|\.?dprint\.jsonc?|\.scalafmt\.conf|\.swift-?format|\.csharpierrc(?:\.json|\.ya?ml)?"
     r"|\.rdoc_options|\.yardopts|\.?cspell\.json|_?\.?typos\.toml|\.codespellrc|spelling_wordlist(?:\.txt)?|py\.typed|humans\.txt"
     r"|thanks|credits|maintainers|copyright|patents|unlicense|[\w-]*licen[cs]es?(?:\.txt)?|translators(?:\.txt)?)$"
-    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/|/\.openspec\.yaml$"
-    r"|\.(?:imageset|appiconset|colorset|xcassets)/contents\.json$"
+    r"|/\.vscode/(?:settings|extensions|launch)\.json$|/\.zed/settings\.json$|/\.idea/|/\.openspec\.yaml$|^/crowdin\.ya?ml$"
+    r"|\.(?:imageset|appiconset|colorset|xcassets)/contents\.json$|/res/(?:drawable|mipmap)[\w-]*/[^/]*\.xml$"
     r"|^/\.github/(?:(?:issue|discussion|pull_request)_template|funding\.yml$|release(?:-drafter)?\.yml$)"
     # The navigation of a documentation site.
     r"|/mkdocs\.ya?ml$|/(?:docs?|website)/(?:.*/)?(?:(?:_category_|_?meta|sidebars|versions)\.json|_?toc\.yml)$"
     # What an app store shows.
     r"|/fastlane/metadata/.*\.txt$|/metadata/[a-z]{2}(?:-[a-z]{2})?/(?:changelogs/\d++|\w+_description|title)\.txt$"
     # Fragments of release notes, and manual pages.
-    r"|/(?:\.changes(?:/unreleased)?|\.changelog|\.chloggen|changelogs/fragments)/[^/]*$|^/[a-z][a-z_-]*\.[158]$"
+    r"|/(?:\.changes(?:/unreleased)?|\.changelog|\.chloggen|changelogs/fragments)/[^/]*$|^/[a-z][a-z_-]*\.[158](?:\.in)?$"
     r"|/(?:changelog\.d|changelogs?/unreleased|newsfragments|releasenotes/notes|release-notes)/[^/]*$"
     r"|^/(?:changes|news|changelog)/[^/]*$|/(?:man|docs?)/(?:.*/)?[^/]*\.[1-9]$"
 )
@@ -43,7 +43,8 @@ _TRANSLATION = (
     r"/(?:locales?|locali[sz]ations?|i18n|intl|l10n|langs?|languages|translations?|_locales|messages|strings)/"
     rf"(?:(?:.*[/.])?{_LOCALE}\.\w+|(?:.*/)?{_LOCALE}/.*)$"
     rf"|/(?:locales?|i18n|l10n|translations?)/[^/]*_{_LOCALE}\.properties$"
-    rf"|/messages(?:_{_LOCALE})?\.properties$|/res/values[\w+-]*/(?:strings|plurals)\.xml$|\.{_LOCALE}\.resx$"
+    rf"|/messages(?:_{_LOCALE})?\.properties$"
+    rf"|/(?:res/values[\w+-]*|moko-resources/[\w+-]*|composeresources/values[\w+-]*)/(?:strings|plurals)\.xml$|\.{_LOCALE}\.resx$"
 )
 _PROSE_FOR_PEOPLE = ("readme", "changelog", "changes", "history", "news", "license", "licence", "notice", "authors")
 _AMONG_DOCS = re.compile(r"(?:(?:packages|apps)/)?(?:docs?|documentation|website|\.github)/")

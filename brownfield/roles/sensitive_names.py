@@ -31,7 +31,13 @@ _OTHER_POLICIES = frozenset(
     | {"destructuring", "serialization", "filter", "selection", "balancing", "rolling", "restart", "number", "refund"}
 )
 _OTHER_CHARGES = frozenset({"battery", "batteries", "electric", "particle", "atom"})
+# Beside these, a session is a stretch of playing, recording or transferring.
+_OTHER_SESSIONS = frozenset(
+    {"playback", "bittorrent", "torrent", "rss", "tmux", "replay", "replays", "recording", "analytics", "workout"}
+    | {"urlsession", "downloadsession", "mediasession", "audiosession", "capturesession"}
+)
 _OTHER_SENSES = (
+    (("session", "sessions"), _OTHER_SESSIONS),
     (("token", "tokens"), _OTHER_TOKENS),
     (("policy", "policies"), _OTHER_POLICIES),
     (("charge", "charges"), _OTHER_CHARGES),
@@ -68,7 +74,8 @@ def sensitive_subject(path: str, text: str | None = None) -> str | None:
 def subject_named(path: str, text: str | None = None) -> str | None:
     """Which sensitive subject a path names, such as authentication, cryptography or payments."""
     names = words(path)
-    ignored = [word for senses, beside in _OTHER_SENSES if not beside.isdisjoint(names) for word in senses]
+    around = {*names, *map("".join, pairwise(names))}
+    ignored = [word for senses, beside in _OTHER_SENSES if not beside.isdisjoint(around) for word in senses]
     names += ["auth" for name in names if name.endswith("auth")]  # `basicauth`: no other word ends so
     names += [compound[1] for compound in map(_COMPOUND.fullmatch, names) if compound]
     names += [first + second for first, second in pairwise(names) if first in ("sign", "api", "two")]

@@ -19,6 +19,9 @@ def test_harmless_kinds_are_low(change):
         "tsconfig.json.license",
         "web/logo.ai",
         "client/strings/fi.yml",
+        "i18n/src/moko-resources/base/strings.xml",
+        "app/res/drawable-v24/icon.xml",
+        "shop.1.in",
     ]
     paths += ["locales/fil.yml", "i18n/es-419.yml", "i18n/app_de.properties", ".changes/unreleased/a.yaml", "shop.1"]
     paths += ["public/intl/country/am-ET.yml", ".github/release-drafter.yml", "openspec/changes/a/.openspec.yaml"]

@@ -27,6 +27,15 @@ def test_an_ambiguous_word_needs_evidence_in_the_verdict_and_none_in_the_points(
     assert [signal["rule"] for signal in analysis["points"]["signals"]] == ["sensitive_path"]
 
 
+@pytest.mark.parametrize(
+    ("path", "is_sensitive"),
+    [("rss/session.py", False), ("net/URLSession+Feeds.swift", False), ("web/url/user_session.py", True)],
+)
+def test_a_session_may_be_a_transfer(change, path, is_sensitive):
+    analysis = change({}, {path: "run(user.cookie)\n"})
+    assert ("sensitive_code" in rules(analysis, "architecture")) == is_sensitive
+
+
 @pytest.mark.parametrize(("body", "is_sensitive"), [("price(ticker)", False), ("verify(ticker)", True)])
 def test_a_security_may_be_a_share(change, body, is_sensitive):
     analysis = change({}, {"app/models/security/provided.rb": f"def run(ticker)\n  {body}\nend\n"})

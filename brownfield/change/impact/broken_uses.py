@@ -15,7 +15,7 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.binding.errors import ABSENT_UNLESS_ASSIGNED
 from brownfield.languages.binding.values import Class, Function, Instance, Meaning, Super
 from brownfield.languages.facts import Facts
-from brownfield.languages.outlines.expressions import NONE, Member, Name
+from brownfield.languages.outlines.expressions import NONE, Member, Name, Use
 from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.languages.project import grouped
 from brownfield.repository.paths import basename
@@ -188,6 +188,8 @@ class _UseCheck:
         """
         file, _, use = placed
         owner = symbol.owner
+        if owner and self._stays_what_it_was(owner) and self._is_on_a_foreign_type(file, use):
+            return False
         is_its_file = file.path == self._versions.head_path(symbol.file.path)
         if is_its_file or not isinstance(use, Member) or _is_an_extension(symbol):
             return True
@@ -196,6 +198,14 @@ class _UseCheck:
         holder = list(symbol.enclosing())[-1] if owner and not symbol.is_member else owner
         name = holder.symbol.name if holder else basename(symbol.file.path).partition(".")[0]
         return bool(name and self._head.mentioning(name, [file.path]))
+
+    def _is_on_a_foreign_type(self, file: OutlinedFile, use: Use) -> bool:
+        """Whether a member is taken from what is named like a type, and is declared nowhere in the repository."""
+        if not isinstance(use, Member) or use.receiver == NONE:
+            return False
+        receiver = file.expressions[use.receiver]
+        is_named_so = isinstance(receiver, Name) and receiver.name[:1].isupper() and not receiver.name.isupper()
+        return is_named_so and self._head.meaning(file, use.receiver).status in ("library", "unknown")
 
     def _stays_what_it_was(self, declared: Definition) -> bool:
         """Whether the head still has it as the same kind of thing, unlike a class that becomes a function."""
