@@ -4,6 +4,7 @@ On some broken input tree-sitter aborts, or takes quadratic time within one step
 runs in a child process, which is ended at a time limit, and only that file is lost.
 """
 
+import atexit
 import gc
 import os
 import pickle
@@ -84,6 +85,8 @@ def prepare_worker() -> None:
             os._exit(1)
 
     _become_child()
+    # By then its results are sent. Freeing all that it has worked out would keep the parent waiting for seconds.
+    atexit.register(os._exit, 0)
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
