@@ -67,9 +67,14 @@ def leaderboard(project: Map, typed: str | None, *, top: int | None, by: Order =
     return rank_folder(project, "" if typed is None else find_path(project, typed), top=top, by=by)
 
 
-def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "score") -> Leaderboard:
-    """Ranks the source files of a mapped folder, and keeps the `top` ones, or all for None."""
-    orders = _Orders(project.database, folder)
+def rank_folder(
+    project: Map, folder: str, *, top: int | None, by: Order = "score", orders: "Orders | None" = None
+) -> Leaderboard:
+    """Ranks the source files of a mapped folder, and keeps the `top` ones, or all for None.
+
+    `orders` are the folder's, where the caller has them already.
+    """
+    orders = orders or Orders(project.database, folder)
     ranked = orders.by(by)[:top]
     leading = [] if calibration_of(project.database).caveat else orders.leading()
     by_id = files_by_id(project.database, ranked + leading)
@@ -92,11 +97,6 @@ def rank_folder(project: Map, folder: str, *, top: int | None, by: Order = "scor
     )
 
 
-def ranked_ids(database: Database, by: Order = "score") -> list[int]:
-    """The ids of the repository's source files, in the leaderboard's order."""
-    return _Orders(database, "").by(by)
-
-
 def files_over(board: Leaderboard, limit: int) -> int:
     """How many files, listed or not, score above `limit`.
 
@@ -110,7 +110,7 @@ def files_over(board: Leaderboard, limit: int) -> int:
     return over
 
 
-class _Orders:
+class Orders:
     """The ids of a folder's source files, in each order. The forecast breaks ties, and then the path."""
 
     def __init__(self, database: Database, folder: str) -> None:

@@ -10,7 +10,7 @@ from brownfield.answers.boundaries import Boundaries, check_boundaries
 from brownfield.answers.cycles import Cycle, cycles
 from brownfield.answers.doctor import Diagnosis, diagnose
 from brownfield.answers.folded import Folding, Link, fold, module_cycles
-from brownfield.answers.leaderboard import Leaderboard, leaderboard, ranked_ids
+from brownfield.answers.leaderboard import Leaderboard, Orders, rank_folder
 from brownfield.answers.scorecard import Scorecard, scorecards
 from brownfield.answers.trend import Trend
 from brownfield.mapping.forecasting import calibration_of
@@ -66,7 +66,8 @@ def gather_report(
     """
     database = project.database
     files = with_syntax_checked(project, code_files(database))
-    outlined = _to_outline(project, files)
+    orders = Orders(database, "")
+    outlined = _to_outline(files, orders)
     functions = most_complex_functions(project, outlined)
     contents = Contents({file.path: place for place, file in enumerate(files)}, {file.path for file in outlined})
 
@@ -79,8 +80,8 @@ def gather_report(
         edges = {place_of[file]: sorted(map(place_of.__getitem__, to)) for file, to in written_edges(database).items()}
         return Report(
             name=os.fsencode(os.path.basename(project.repository.root)).decode(errors="replace"),
-            board=leaderboard(project, None, top=_FILES_ON_THE_BOARD),
-            ranking=[place_of[file] for file in ranked_ids(database)],
+            board=rank_folder(project, "", top=_FILES_ON_THE_BOARD, orders=orders),
+            ranking=[place_of[file] for file in orders.by("score")],
             forecast_caveat=calibration_of(database).caveat,
             folding=folding,
             module_cycles=groups,
@@ -95,8 +96,8 @@ def gather_report(
         )
 
 
-def _to_outline(project: Map, files: list[File]) -> list[File]:
+def _to_outline(files: list[File], orders: Orders) -> list[File]:
     if sum(file.lines for file in files if file.score is not None) <= _MOST_LINES_OUTLINED:
         return files
-    foremost = set(ranked_ids(project.database, "priority")[:_FILES_OUTLINED_OTHERWISE])
+    foremost = set(orders.by("priority")[:_FILES_OUTLINED_OTHERWISE])
     return [file for file in files if file.id in foremost]

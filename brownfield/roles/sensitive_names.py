@@ -74,7 +74,7 @@ def sensitive_subject(path: str, text: str | None = None) -> str | None:
 def subject_named(path: str, text: str | None = None) -> str | None:
     """Which sensitive subject a path names, such as authentication, cryptography or payments."""
     names = words(path)
-    around = {*names, *map("".join, pairwise(names))}
+    around = {*names, *(f"{first}session" for first, second in pairwise(names) if second == "session")}
     ignored = [word for senses, beside in _OTHER_SENSES if not beside.isdisjoint(around) for word in senses]
     names += ["auth" for name in names if name.endswith("auth")]  # `basicauth`: no other word ends so
     names += [compound[1] for compound in map(_COMPOUND.fullmatch, names) if compound]
