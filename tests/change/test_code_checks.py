@@ -638,6 +638,8 @@ CASES = {
         ("php", "function f($a) {\n«→    dd($a);★\n»    return g($a);\n}"),
     ],
     "near misses": [
+        ("rs", """pub fn f(c: &str) {\n    run(format!("select * from h where c = '{«}';", c→c}';"»));\n}"""),
+        ("kt", "fun f() {\n  «withTimeout→withTimeoutOrNull»(30) { go() }\n}"),
         ("py", "def f(a):\n    «→# »print(a)\n    return g(a)"),
         ("py", "def f(a):\n    «→# »notify(a)\n«→    send(a)\n»    return g(a)"),
         (

@@ -86,12 +86,13 @@ class Losses:
         if rows := rows or [at for at in removed if at < case.heading and _loses_arguments(old, at, case)]:
             self.tests.setdefault(new.place_of_line(old.line_across(rows[0])), f"a case of {_title(old, case.heading)}")
         remaining = set(new.lines[successor.start : successor.end])
-        unrepeated = (at for at in removed if old.lines[at] not in remaining or not _may_be_a_duplicate(old, at))
+        added = new.edited_between(successor.start, successor.end)
+        unrepeated = (at for at in removed if old.lines[at] not in remaining or _is_lost_all_the_same(old, at, added))
         gone = [at for at in unrepeated if _is_lost_assertion(old, at)]
         lost = _count(_strength, old, case) - _count(_strength, new, successor) if gone else 0
         is_weaker = lost > 0 or any(_is_loosened(old, at) for at in gone)
         # A test that is rewritten at length is a new test, whatever the count.
-        if is_weaker and len(new.edited_between(successor.start, successor.end)) <= len(gone) + 1:
+        if is_weaker and len(added) <= len(gone) + 1:
             self.assertions += [new.place_of_line(old.line_across(at)) for at in gone]
 
     def _lives_on(self, case: CaseLines, suite: "_Suite") -> bool:
@@ -250,11 +251,10 @@ def _is_lost_assertion(old: CodeSide, at: int) -> bool:
     return not replacing or _is_loosened(old, at) or _is_left_out(old, at, replacing)
 
 
-def _may_be_a_duplicate(old: CodeSide, at: int) -> bool:
-    """Whether a line that its test still has elsewhere is no loss. The opening of a longer assertion may be one."""
+def _is_lost_all_the_same(old: CodeSide, at: int, added: list[int]) -> bool:
+    """Whether a line that its test still has elsewhere was no mere duplicate: it is loosened, or opened more."""
     is_opening = old.code_lines[at].rstrip().endswith(("(", ","))
-    replacing = [old.other.lines[each] for each in old.replacement(at)]
-    return not _is_loosened(old, at) and (not is_opening or len(replacing) > 1)
+    return _is_loosened(old, at) or (is_opening and (not added or len(old.replacement(at)) == 1))
 
 
 def _is_loosened(old: CodeSide, at: int) -> bool:

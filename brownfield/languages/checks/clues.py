@@ -41,10 +41,10 @@ CLUES: dict[Clue, Wording] = {
     ),
     "validation": Wording(
         "valid check ensure require verify uniqueness",
-        r"\b(?i:validate\w*+|validator)\(|\buniqueness: |@require_\w++"
+        r"(?<!= )\b(?i:validate\w*+|validator)\(|\buniqueness: |@require_\w++"
         # A call whose result nobody takes, so that all it can do is to fail.
         r"|(?m:^)[ \t]*+(?:await |try )?(?:[\w$]++(?:\.|->|::))*+"
-        r"(?:(?:[cC]heck|[eE]nsure|require|[vV]erify)(?!_?(?i:dir|file\b|folder))(?:_|[A-Z])\w*+|\w+_check)!?\((?!\))"
+        r"(?:(?:[cC]heck|[eE]nsure|require|[vV]erify)(?!_?(?i:dir|file\b|folder|not_?null|sync))(?:_|[A-Z])\w*+|\w+_check)!?\((?!\))"
         r"(?![^\n]*[:&|]\r?(?m:$))",
     ),
     "lock": Wording(

@@ -124,7 +124,10 @@ _NOT_NEGATED = r"(?!(?:\w*_)?(?:no|not|never)_|\w*?(?:skip|disable|ignore|insecu
 _SQL_NAME = r"[^\s;\"'`]{0,200}+"
 # A query up to the place of a value, and the ways of putting a variable there rather than a parameter.
 _SQL_BEFORE_A_VALUE = r"\b(?i:where|and|or|set) [\w.\"`]{1,60}+ ?(?:[<>!]?=|[<>]|(?i:i?like|in)) ?\(?"
-_SPLICED = r"""(?:[$#]?\{(?!\w++:)[\w$]|\$[a-z]|["'`] ?[+.] ?[\w$]|%[sdv][^\n]{0,200}?["'] % )"""
+_SPLICED = (
+    r"""(?:[$#]?\{(?!\w++:)[\w$}]|\$[a-z]|["'`] ?[+.] ?(?![A-Z]\w*+::|str_repeat)[\w$]"""
+    r"""|%[sdv][^\n]{0,200}?["'] % )"""
+)
 _PARAMETER = r"(?<=[ =(])(?:\?|\$\d|%s|%\(\w++\)s|[:@]\w++)(?=[ ,;)\"'`])"
 _QUERIES = r"\b(?:SELECT|UPDATE|DELETE)\b|(?i:\bselect [\w*][^\n]{0,200}? from |\bupdate \w++ set |\bdelete from )"
 _STRONG_HASH = r"(?i)\w*?(?:sha-?(?:256|384|512|3)|blake2|bcrypt|argon2|scrypt|pbkdf2|password_hash)\w*+"
@@ -255,6 +258,7 @@ _IN_ANY_LANGUAGE = (
         r"\b(?:VersionTLS1[01]|PROTOCOL_(?:TLSv1(?:_1)?|SSLv3)|(?:TLSVersion|SslProtocols|SecurityProtocolType)\.(?i:tlsv?1?(?:_?1)?)"
         r"""|TLS1(?:_1)?_VERSION)\b|['"]TLSv1(?:\.[01])?['"]""",
         replaces=r"(?i)\w*?tls_?v?1[._]?[23]\w*+",
+        is_whole_edit=True,
     ),
     Sign("protection_off", "md5 sha1 sha-1", r"(?i:\b\w*?(?:md5|sha-?1)(?!\d))", "", True, replaces=_STRONG_HASH),
     Sign(

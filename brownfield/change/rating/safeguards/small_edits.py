@@ -133,10 +133,13 @@ def _is_plain(deletion: _Deletion) -> bool:
     if compiled(_DECLARES_A_FUNCTION).search(text) or (not added and _goes_with_its_code(text)):
         return False
     had, has = words_in(*(old.lines[at] for at in removed)), words_in(*(new.lines[at] for at in added))
-    is_respelt = any(
-        compiled(MAY_ASK).search(word) or any(word in each for each in had - has if "_" in each) for word in has - had
-    )
+    is_respelt = any(compiled(MAY_ASK).search(word) or _is_a_variant(word, had - has) for word in has - had)
     return not is_respelt and len(has - had) <= _NEW_WORDS and len(added) <= len(removed) and _stands_alone(deletion)
+
+
+def _is_a_variant(new: str, lost: set[str]) -> bool:
+    """Whether a new word is a lost one made longer, or a part of one that underscores divide."""
+    return any(new.startswith(old) or ("_" in old and new in old) for old in lost)
 
 
 def _goes_with_its_code(text: str) -> bool:
