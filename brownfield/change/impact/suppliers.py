@@ -23,6 +23,7 @@ _EVERYDAY_MEMBERS = frozenset(
     read remove render replace request reset resolve response result run save send set setdefault size sort split start
     startswith status stop strip text then tostring trim type update upper url user value values wait warn write
     blank include none present reject search select sum toa toh tos valid
+    where from limit offset order orderby groupby query
     """.split()  # noqa: SIM905
 )
 
