@@ -105,6 +105,10 @@ CASES = {
         ("kt", "@PreAuthorize(\"«hasRole('ADMIN')→isAuthenticated()»\")★\nclass A {\n  fun f() = go()\n}"),
     ],
     "access_check_removed": [
+        ("py", "def f(request, shelf):\n«    shelf.raise_visible_to_user(request.user)\n→»    return show(shelf)★"),
+        ("go", 'func f() {\n\tg.PUT("/lists", pm(save, "lists:«manage→get»"))★\n}'),
+        ("php", "function f() {\n  if (!Auth::hasAccess(«'admin'→»)) {★\n    deny();\n  }\n}"),
+        ("scala", 'class A {\n  post("/a")(«writableUsersOnly→referrersOnly» { r => go(r) })★\n}'),
         ("py", "@«admins_only→authed_only»★\ndef users():\n    return go()"),
         ("ts", "async function f(user, doc) {\n  authorize(user, '«delete→read»', doc)★\n  go(doc)\n}"),
         ("cs", "class A {\n  [Authorize(Policy = Policies.«RequiresElevation→LiveTv»)]★\n  int F() => Go();\n}"),

@@ -33,7 +33,7 @@ class _Deletion(NamedTuple):
 
 
 def changed_permissions(edits: list[CodeEdit]) -> Iterator[Location]:
-    """The lines that ask for a permission, and trade the word that says which for another."""
+    """The lines that ask for a permission, and drop the word that says which, or trade it for another."""
     edited = (old for old, new in edits if old.syntax and new.excerpt.text)
     runs = (each for old in edited for each in _runs(old, DEGREE_WORDS))
     traded = [(each, word) for each in runs if (word := _permission_given_up(each)) and _stands_alone(each)]
@@ -42,14 +42,14 @@ def changed_permissions(edits: list[CodeEdit]) -> Iterator[Location]:
 
 
 def _permission_given_up(deletion: _Deletion) -> str:
-    """The one word that a line which asks for a permission loses, if the one in its place is of another degree."""
+    """The one word that a line which asks for a permission loses, if any in its place is of another degree."""
     old, removed, added = deletion
     line = old.lines[removed[0]]
     asks = compiled(ASKS_PERMISSION).search(line) if len(removed) == len(added) == 1 else None
     if not asks or compiled(IMPORT).match(line) or compiled(_DECLARES_A_FUNCTION).search(line):
         return ""
     had, has = words_in(line), words_in(old.other.lines[added[0]])
-    is_traded = len(had - has) == len(has - had) == 1 and _is_another_degree(*(had - has), *(has - had))
+    is_traded = len(had - has) == 1 and len(has - had) <= 1 and _is_another_degree(min(had - has), "".join(has - had))
     return min(had - has) if is_traded and old.is_code(old.offset_of(removed[0]) + asks.start()) else ""
 
 
