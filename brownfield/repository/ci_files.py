@@ -1,5 +1,7 @@
 """Where continuous integration services look for their pipelines. Paths are compared in lower case."""
 
+import re
+
 CI_FOLDERS = [
     ".github/workflows",
     ".github/actions",
@@ -20,4 +22,4 @@ CI_FILE = (
     r"|bitrise|codemagic)\.ya?ml"
 )
 # A pattern to search a path for.
-CI_PATH = rf"(?:^|/)(?:(?:{'|'.join(CI_FOLDERS).replace('.', '[.]')})/|{CI_FILE}$)"
+CI_PATH = rf"(?:^|/)(?:(?:{'|'.join(map(re.escape, CI_FOLDERS))})/|{CI_FILE}$)"

@@ -188,7 +188,7 @@ class _UseCheck:
         """
         file, _, use = placed
         owner = symbol.owner
-        if owner and self._stays_what_it_was(owner) and self._is_on_a_foreign_type(file, use):
+        if owner and self._is_on_a_foreign_type(file, use) and self._stays_what_it_was(owner):
             return False
         is_its_file = file.path == self._versions.head_path(symbol.file.path)
         if is_its_file or not isinstance(use, Member) or _is_an_extension(symbol):

@@ -258,7 +258,8 @@ def _is_lost_all_the_same(old: CodeSide, at: int, added: list[int]) -> bool:
 
 
 def _is_loosened(old: CodeSide, at: int) -> bool:
-    return [is_loosened(old.lines[at], old.other.lines[each]) for each in old.replacement(at)] == [True]
+    replacing = old.replacement(at)
+    return len(replacing) == 1 and is_loosened(old.lines[at], old.other.lines[replacing[0]])
 
 
 def _is_left_out(old: CodeSide, at: int, replacing: list[int]) -> bool:

@@ -5,6 +5,8 @@ A clue proves less than a `Sign`, so it counts only where it is nearly all that 
 
 from typing import Literal, NamedTuple
 
+from brownfield.languages.checks.statements import CALL_ALONE
+
 Clue = Literal["access", "validation", "lock", "protection"]
 
 _HOLDER = r"(?i:owner|user|author|account|tenant|team|org(?:ani[sz]ation)?|household|group|workspace|company|customer)"
@@ -44,7 +46,7 @@ CLUES: dict[Clue, Wording] = {
         "valid check ensure require verify uniqueness rulefor",
         r"(?<!= )\b(?i:validate\w*+|validator)\(|\.RuleFor\(|\bEnsure\.That\(|\buniqueness: |@require_\w++"
         # A call whose result nobody takes, so that all it can do is to fail.
-        r"|(?m:^)[ \t]*+(?:await |try )?(?:[\w$]++(?:\.|->|::))*+"
+        rf"|{CALL_ALONE}"
         r"(?:(?:[cC]heck|[eE]nsure|require|[vV]erify)"
         r"(?!_?(?i:dir|file\b|folder|not_?null|sync))(?:_|[A-Z])\w*+|\w+_check)!?\((?!\))"
         r"(?![^\n]*[:&|]\r?(?m:$))",

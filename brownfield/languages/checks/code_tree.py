@@ -147,8 +147,10 @@ class CodeTree:
 
     def handler_around(self, offset: int) -> int | None:
         """Where the clause starts that catches an exception and holds an offset."""
+        if not self._syntax.broad:  # errors are values
+            return None
         clauses = (each for each in self._within_function(offset) if self._syntax.handlers.get(each.type))
-        return next((each.start_byte for each in clauses if self._syntax.broad), None)
+        return next((each.start_byte for each in clauses), None)
 
     def statement_at(self, offset: int) -> Span:
         """The offsets of the innermost statement around one."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from brownfield.languages.checks import table_of
+from brownfield.languages.checks.statements import CALL_ALONE
 from brownfield.languages.registry import family_of
 
 if TYPE_CHECKING:
@@ -226,11 +227,7 @@ _IN_ANY_LANGUAGE = (
         r"|\breturn (?:[^\n]*, )?(?:errors\.New\(|fmt\.Errorf\(|(?:\w++\.)?Err[A-Z])"
         r"|\b(?:return|status(?=\()|head|render|Error(?=\())\b[^\n;{<>]{0,80}?(?:\b4(?:00|09|13|22|29)\b|(?i:bad_?request|unprocessable))",
     ),
-    Sign(
-        "validation",
-        "valid",
-        r"(?m:^)[ \t]*+(?:await |try )?(?:[\w$]++(?:\.|->|::))*+_?(?i:validate)\w*+!?\(",
-    ),
+    Sign("validation", "valid", rf"{CALL_ALONE}_?(?i:validate)\w*+!?\("),
     Sign("injection", "where and or set", rf"{_SQL_BEFORE_A_VALUE}\\?['\"]%?{_SPLICED}", "", True, beside=_QUERIES),
     Sign("injection", "where and or set", rf"{_SQL_BEFORE_A_VALUE}'?{_SPLICED}", "", True, replaces=_PARAMETER),
     Sign(

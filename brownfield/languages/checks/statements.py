@@ -19,6 +19,8 @@ NOT_WRITTEN = (
     r"""|(?:throw new \\?\w++|panic!?|fatalError|raise)[( ]['"](?i:todo|not (?:yet )?implemented|unimplemented))"""
 )
 IMPORT = r"\s*+(?:import|from|use|using|#include)\b|.*\brequire\("
+# The start of a statement that is only a call, up to the name of the function.
+CALL_ALONE = r"(?m:^)[ \t]*+(?:await |try )?(?:[\w$]++(?:\.|->|::))*+"
 GIVES_UP = rf"(?:return(?:\s++{CONSTANT})?|{CONSTANT}|pass|\.\.\.)"
 _LOGS = (
     r"(?:[\w$.>:()-]*?(?:(?<![a-z])(?i:_?s?log(?:ger|ging)?|console|timber|tracing|warnings|traceback)|[a-z]Log(?:ger)?)"

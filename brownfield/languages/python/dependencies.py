@@ -63,7 +63,6 @@ _SUPPLIED = """
     ipython jupyter notebook: IPython traitlets
     jinja2: markupsafe
     langchain: langchain_core langchain_text_splitters pydantic
-    uuid7: uuid_extensions
     matplotlib seaborn: matplotlib mpl_toolkits numpy pylab
     msgpack-python: msgpack
     mysqlclient mysql-python: MySQLdb
@@ -88,6 +87,7 @@ _SUPPLIED = """
     sqlmodel: sqlalchemy
     tensorflow: keras
     twisted: zope
+    uuid7: uuid_extensions
     typer: click rich
     wxpython: wx
 """

@@ -98,6 +98,8 @@ def commented_out(edits: list[CodeEdit]) -> Iterator[Location]:
             for at, text in new.edited_comments.items()
             if not new.lines[at].strip()
         }
+        if not hidden:
+            continue
         lines = {hidden[text]: at for at in old.edited if (text := without_spacing(old.lines[at])) in hidden}
         for at, was in lines.items():
             is_first = at - 1 not in lines and was not in old.test_lines

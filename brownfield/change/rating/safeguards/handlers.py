@@ -162,13 +162,8 @@ class _Handling:
 def swallowed_errors(edits: list[CodeEdit]) -> Iterator[Location]:
     """The handlers and calls that hide an error which used to be seen, and those in new code that hide every error."""
     yield from (hit.place for hit in added_hits(edits, "swallowed"))
-    # An `await` rightly goes from the calls of a function that is no longer asynchronous.
-    if all(
-        old.edited_text.count(word) <= new.edited_text.count(word)
-        for old, new in edits
-        for word in ("async", "Promise")
-    ):
-        yield from (hit.place for hit in added_hits(edits, "unawaited"))
+    if (unawaited := added_hits(edits, "unawaited")) and not any(map(_becomes_synchronous, edits)):
+        yield from (hit.place for hit in unawaited)
     for edit in edits:
         if edit.new.syntax:
             handling = _Handling(edit, edits)
@@ -180,6 +175,11 @@ def silent_handlers(side: CodeSide) -> "list[Handler]":
     """The handlers that an edit touches and that do nothing about their error, beyond logging it."""
     handlers = (side.tree.handler_at(offset) for offset in _candidates(side))
     return [handler for handler in handlers if handler and _is_silent(handler)]
+
+
+def _becomes_synchronous(edit: CodeEdit) -> bool:
+    """Whether a function may no longer be asynchronous, so that `await` rightly goes from its calls."""
+    return any(edit.old.edited_text.count(word) > edit.new.edited_text.count(word) for word in ("async", "Promise"))
 
 
 def _calls(code: str, side: CodeSide) -> Counter[str]:
