@@ -29,7 +29,9 @@ _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*
 _SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da|a)?sh\b")
 _SCRIPT_FOLDERS = ("bin", "script", "scripts", "tools", "hack", "docker")
 
-_WORKFLOW = re.compile(rf"{CI_PATH}|(?:^|/)(?:\.gitlab/|(?:action|taskfile)\.ya?ml$)", re.IGNORECASE)
+_WORKFLOW = re.compile(
+    rf"{CI_PATH}|(?:^|/)(?:\.gitlab/|\.(?:gitea|forgejo)/actions/|(?:action|taskfile)\.ya?ml$)", re.IGNORECASE
+)
 _COMPOSE = re.compile(r"(?:docker-)?compose\b.*")
 _COMMAND_KEYS = frozenset(
     {"run", "script", "before_script", "after_script", "command", "commands", "cmds", "entrypoint"}
