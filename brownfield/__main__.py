@@ -1,5 +1,6 @@
 """Starts the command line, for both `brownfield` and `python -m brownfield`."""
 
+import gc
 import os
 import sys
 
@@ -17,6 +18,8 @@ def main() -> None:
         unsafe = set()
     unsafe.discard(os.path.dirname(os.path.dirname(__file__)))  # where Brownfield itself is
     sys.path[:] = [entry for entry in sys.path if entry not in unsafe]
+    # The process is short-lived and makes few cycles, so collecting them only costs time.
+    gc.disable()
 
     from brownfield.cli import main as command_line
 

@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 
 from brownfield.errors import BrownfieldError
+from brownfield.patterns import regex
 from brownfield.text import decode, parse_toml
 
 # A user, a team or group, or one of GitLab's roles.
-HANDLE = re.compile(r"@{0,2}\w[\w./-]*")
+HANDLE = regex(r"@{0,2}\w[\w./-]*")
 
 OWN_FILE, SHARED_FILE = SETTINGS_FILES = ("brownfield.toml", "pyproject.toml")
-_NAMED_AS_A_KEY = re.compile(r"""brownfield["']?[ \t]*(?:[.\]]|=[ \t]*\{)""", re.IGNORECASE)
+_NAMED_AS_A_KEY = regex(r"""brownfield["']?[ \t]*(?:[.\]]|=[ \t]*\{)""", re.IGNORECASE)
 
 Dialect = Literal["github", "gitlab"]
 RuleLevel = Literal["off", "low", "medium", "high"]

@@ -5,14 +5,15 @@ Every file that a user wrote is decoded here. It is UTF-8, unless a byte-order m
 
 import codecs
 import io
-import re
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 import webencodings
 
+from brownfield.patterns import regex
+
 # Control characters, line separators and bidirectional overrides: each can forge or hide output.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = regex("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # tomllib takes quadratic time and memory over the parts of one dotted key.
 _MOST_DOTS_IN_A_LINE = 2000
 _CHUNK_BYTES = 1 << 16

@@ -1,7 +1,5 @@
 """The groups of files that depend on each other, and where to cut each."""
 
-import re
-
 import msgspec
 
 from brownfield.answers.lookup import find_path
@@ -9,13 +7,14 @@ from brownfield.graph.cuts import Split, best_splits
 from brownfield.graph.loops import shortest_loop
 from brownfield.languages.facts import WILDCARD, Facts
 from brownfield.mapping.session import Map
+from brownfield.patterns import regex
 from brownfield.repository.paths import is_within
 from brownfield.store.cycles import cycle_members, cycles_in_own_code, edges_of_cycles
 from brownfield.store.edges import edges_along
 from brownfield.store.facts import facts_key, load_body, load_declarations
 from brownfield.store.files import Edge, File, files_by_id
 
-_WORD = re.compile(r"[\w$]+[?!]?")
+_WORD = regex(r"[\w$]+[?!]?")
 # Where many cuts have the same result, as along a chain, this many are read to find the one that carries least.
 _MOST_WAYS_COMPARED = 12
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from brownfield.graph.boundaries import Fence
+from brownfield.patterns import regex
 from brownfield.repository.globs import glob_matcher
 from brownfield.settings import Boundary, Patterns
 from brownfield.store.database import Database
@@ -13,7 +14,7 @@ from brownfield.store.structure import files_of_tests
 
 _OUTSIDE = -1
 # What a pattern says after a bracket or a backslash is not taken for plain text.
-_NOT_PLAIN = re.compile(r"^\.?/|[*?]+/?|[\[\\].*|/?\s*$", re.DOTALL)
+_NOT_PLAIN = regex(r"^\.?/|[*?]+/?|[\[\\].*|/?\s*$", re.DOTALL)
 
 
 class Fences:

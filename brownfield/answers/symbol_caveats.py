@@ -9,6 +9,7 @@ from brownfield.languages.binding.values import Instance, Library
 from brownfield.languages.file_types import LANGUAGES, extension_of
 from brownfield.languages.registry import has_symbols
 from brownfield.mapping.session import Map
+from brownfield.patterns import regex
 from brownfield.repository.paths import words
 from brownfield.store.files import file_at, marks_of, paths_in_other_languages
 from brownfield.symbols.index import SymbolIndex
@@ -22,7 +23,7 @@ _INERT_EXTENSIONS = frozenset(
     dll css scss sass less po pot mo map snap csv tsv log patch diff""".split()  # noqa: SIM905
 )
 # A name of several words is unlikely to be prose, or to mean something else.
-_DISTINCTIVE = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
+_DISTINCTIVE = regex(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
 
 
 def hidden_users(

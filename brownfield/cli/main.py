@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import gc
 import io
 import os
 import sys
@@ -37,8 +36,6 @@ _PIPE_CLOSED = 141
 
 def main() -> None:
     """Runs the command in `sys.argv` and ends the process."""
-    # The process is short-lived and makes few cycles, so collecting them only costs time.
-    gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

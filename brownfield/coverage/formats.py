@@ -1,7 +1,6 @@
 """Tells a report's format from its first bytes, whatever the file is called."""
 
 import os
-import re
 import stat
 from collections.abc import Iterator
 
@@ -10,11 +9,12 @@ from brownfield.coverage.lines import ReportedLines, UnknownFormat, UnusableRepo
 from brownfield.coverage.python_data import read_data_file
 from brownfield.coverage.text_formats import read_go_profile, read_lcov
 from brownfield.coverage.xml_formats import read_xml
+from brownfield.patterns import regex
 from brownfield.text import as_utf8, decode, decode_lines, decode_stream
 
 MAX_REPORT_BYTES = 2 << 30
 _OPENING_BYTES = 1 << 16
-_LCOV_OPENING = re.compile(r"(?:#[^\n]*+\s*+)*+(?:TN|SF):")
+_LCOV_OPENING = regex(r"(?:#[^\n]*+\s*+)*+(?:TN|SF):")
 
 
 def read_records(location: str) -> Iterator[ReportedLines]:

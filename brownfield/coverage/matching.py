@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from brownfield.coverage.source import declared_package
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import decode
 
@@ -19,14 +20,12 @@ Spelling = tuple[str, tuple[str, ...]]
 _Anchor = tuple[str, str]
 
 _CANDIDATES_KEPT = 3
-_DRIVE = re.compile(r"^/?[A-Za-z]:/")
-_INSTALLED_PYTHON = re.compile(r"(?:^|/)(?:site|dist)-packages/")
-_THIRD_PARTY = re.compile(
-    r"/(?:node_modules|vendor|\.cargo|\.rustup|pkg/mod|lib/ruby)/|^/(?:usr/(?:include|lib)|rustc)/"
-)
+_DRIVE = regex(r"^/?[A-Za-z]:/")
+_INSTALLED_PYTHON = regex(r"(?:^|/)(?:site|dist)-packages/")
+_THIRD_PARTY = regex(r"/(?:node_modules|vendor|\.cargo|\.rustup|pkg/mod|lib/ruby)/|^/(?:usr/(?:include|lib)|rustc)/")
 # A Go profile spells files by import path, which starts with the name that this file gives its module.
 MODULE_FILE = "go.mod"
-_GO_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
+_GO_MODULE = regex(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 
 class PathMatcher:

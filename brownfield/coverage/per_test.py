@@ -1,14 +1,14 @@
 """Which test ran which line, where a report says so: coverage.py's contexts, and LCOV's test names."""
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 
 from brownfield.coverage.lines import ReportedLines, UnusableReport
+from brownfield.patterns import regex
 from brownfield.text import decode
 
 _OPENING_BYTES = 1 << 16
-_NAMED_TEST = re.compile(r"(?m)^TN:[ \t]*\S")
+_NAMED_TEST = regex(r"(?m)^TN:[ \t]*\S")
 
 
 def records_by_test(

@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator
 from brownfield.coverage.lines import LineCoverage, line_array
 from brownfield.languages.file_types import language_of
 from brownfield.languages.lexing import masked, pieces
+from brownfield.patterns import regex
 from brownfield.text import decode
 
-_NOCOV = re.compile(r"\s*+#\s*+:nocov:")
+_NOCOV = regex(r"\s*+#\s*+:nocov:")
 _CATEGORY = "(?:line|branch|method)"
-_DIRECTIVE = re.compile(rf"#\s*+simplecov\s*+:\s*+(disable|enable)\b(?:\s++({_CATEGORY}(?:\s*+,\s*+{_CATEGORY})*)\b)?")
-_PACKAGE = re.compile(r"^[ \t]*+package[ \t]++(?!object\b)([\w.`]++)", re.MULTILINE)
+_DIRECTIVE = regex(rf"#\s*+simplecov\s*+:\s*+(disable|enable)\b(?:\s++({_CATEGORY}(?:\s*+,\s*+{_CATEGORY})*)\b)?")
+_PACKAGE = regex(r"^[ \t]*+package[ \t]++(?!object\b)([\w.`]++)", re.MULTILINE)
 _HEADER_CHARACTERS = 1 << 15
 
-_TOKEN = re.compile(r"[()\[\]{}]|\w++|[^\s\w()\[\]{}]++")
-_UNFINISHED = re.compile(r"(?:[\\=]|\w\.|\)\.|&&|\|\||\s[-+*/%?])\Z")
-_CONTINUATION = re.compile(r"[?&]?\.\w|&&|\|\||[?:+]\s")
+_TOKEN = regex(r"[()\[\]{}]|\w++|[^\s\w()\[\]{}]++")
+_UNFINISHED = regex(r"(?:[\\=]|\w\.|\)\.|&&|\|\||\s[-+*/%?])\Z")
+_CONTINUATION = regex(r"[?&]?\.\w|&&|\|\||[?:+]\s")
 # After these a brace opens a value. After anything else it opens a block, whose statements stand for themselves.
-_BEFORE_A_VALUE = re.compile(r"\W*[=(\[,:?|&+*]|return|yield|or|and|in")
+_BEFORE_A_VALUE = regex(r"\W*[=(\[,:?|&+*]|return|yield|or|and|in")
 
 
 def without_excluded_lines(lines: LineCoverage, path: str, source: bytes) -> LineCoverage:

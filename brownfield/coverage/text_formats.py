@@ -1,12 +1,12 @@
 """LCOV tracefiles and Go cover profiles."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from brownfield.coverage.lines import MOST_SPANNED_LINES, ReportedLines, UnusableReport, line_array
+from brownfield.patterns import regex
 
-_GO_BLOCK = re.compile(r"(\d{1,20})\.\d+,(\d{1,20})\.\d+\s+(\d{1,20})\s+(\d{1,20})")
-_LCOV_LINE = re.compile(r"[A-Z]+:|#|$")
+_GO_BLOCK = regex(r"(\d{1,20})\.\d+,(\d{1,20})\.\d+\s+(\d{1,20})\s+(\d{1,20})")
+_LCOV_LINE = regex(r"[A-Z]+:|#|$")
 
 
 def read_lcov(lines: Iterable[str]) -> Iterator[ReportedLines]:

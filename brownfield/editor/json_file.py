@@ -10,9 +10,10 @@ import pyjson5
 from tree_sitter import Node
 
 from brownfield.languages.parsing import first_error_line, parse, text_of
+from brownfield.patterns import regex
 from brownfield.text import as_utf8
 
-_INDENT = re.compile(rb'^([ \t]+)"', re.MULTILINE)
+_INDENT = regex(rb'^([ \t]+)"', re.MULTILINE)
 
 
 class JsonFile:

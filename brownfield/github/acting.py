@@ -12,11 +12,12 @@ from brownfield.github.assigning import owners_to_tag, request_reviewers
 from brownfield.github.client import Client
 from brownfield.github.comment import OwnComments, find_own_comments, post_comment, withdraw_comments
 from brownfield.github.merge_check import NOT_RATED, check_merge, publish_check
+from brownfield.patterns import regex
 from brownfield.review.log import Action
 from brownfield.review.routing import Prepared, Review, routed
 
 _LOW_LABEL = "merge-risk:low"
-_OWN_LABEL = re.compile(r"(?:merge-risk|needs-human-merge):(?:low|medium|high)", re.IGNORECASE)
+_OWN_LABEL = regex(r"(?:merge-risk|needs-human-merge):(?:low|medium|high)", re.IGNORECASE)
 
 
 class Steps(msgspec.Struct, frozen=True, kw_only=True):

@@ -4,7 +4,6 @@ action.yml passes its inputs as `INPUT_*` variables. The rest of the environment
 """
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,12 +16,13 @@ from brownfield.change.reading.gh import GitHub, PullRequest
 from brownfield.change.request import LEVELS
 from brownfield.errors import BrownfieldError
 from brownfield.github.annotations import workflow_command
+from brownfield.patterns import regex
 from brownfield.repository.git import GitError, finish
 from brownfield.repository.location import find_repository
 from brownfield.review.log import LogEntry
 
 _BROWNFIELD = (sys.executable, "-P", "-m", "brownfield")  # -P keeps the checkout off Python's path
-_QUEUE_BRANCH = re.compile(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-([0-9]+)-[0-9a-f]+")
+_QUEUE_BRANCH = regex(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-([0-9]+)-[0-9a-f]+")
 _GATE_TRIPPED, _COULD_NOT_ANSWER = 1, 2
 
 

@@ -5,11 +5,12 @@ import re
 from brownfield.change.reading.gh import UNPROCESSABLE, GitHubError
 from brownfield.errors import BrownfieldError
 from brownfield.github.client import Client
+from brownfield.patterns import regex
 from brownfield.review.log import Action
 from brownfield.review.reviewers import OptionalReviewer, Recommendations
 from brownfield.text import listing
 
-_GITHUB_HANDLE = re.compile(r"@[A-Za-z0-9][\w-]{0,38}(?:/[\w.-]{1,100})?", re.ASCII)
+_GITHUB_HANDLE = regex(r"@[A-Za-z0-9][\w-]{0,38}(?:/[\w.-]{1,100})?", re.ASCII)
 _MOST_TAGGED = 15
 # A workflow's own token cannot see the organisation: requesting a team fails, and mentioning one notifies nobody.
 _WORKFLOW_LOGIN = "github-actions[bot]"

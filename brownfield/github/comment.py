@@ -9,12 +9,13 @@ import msgspec
 from brownfield.change.request import LEVELS, Opinion
 from brownfield.errors import BrownfieldError
 from brownfield.github.client import Client, Comment
+from brownfield.patterns import regex
 from brownfield.render.change import change_comment
 from brownfield.review.links import site_of_pull_request
 from brownfield.review.routing import Review
 
 # Only the first line counts, and no text from a repository can stand there.
-_FIRST_LINE = re.compile(r"<!-- brownfield:review raises=([A-Za-z0-9+/=]*) -->")
+_FIRST_LINE = regex(r"<!-- brownfield:review raises=([A-Za-z0-9+/=]*) -->")
 _WITHDRAWN = "The latest commit has no rating, so a human must merge this. The run's log says why."
 _MOST_RAISES = 12
 _LONGEST_REASON = 1000  # bytes

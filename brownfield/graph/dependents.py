@@ -28,6 +28,9 @@ class DependentsWalk:
     def __init__(self, database: Database) -> None:
         self.nodes: dict[int, Node] = {}  # every file that a walk has met
         self._database = database
+        # Drawn from `nodes`, for the inner loops.
+        self._paths: dict[int, str] = {}
+        self._test_files: set[int] = set()
         self._users: dict[int, list[int]] = {}
         self._inline_testers: dict[int, list[int]] = {}
         self._pointers: dict[int, list[int]] = {}
@@ -49,7 +52,7 @@ class DependentsWalk:
         self._last_whole_walk = (files, walked)
 
     def _walk(self, ring: list[int]) -> Iterator[Ring]:
-        nodes = self.nodes
+        path_of = self._paths.__getitem__
         seen, seen_tests = set(ring), set(ring)
         followed: set[int] = set()
         self.read_users(ring)
@@ -59,25 +62,34 @@ class DependentsWalk:
             self.read_users(ring)
             # Reversed, so that the first of several nearer files is the one kept.
             users = {user: file for file in reversed(ring) for user in self._users[file] if user not in seen}
-            dispatched = {}
-            for file, interface in ((one, each) for one in ring for each in self._interfaces.get(one, ())):
-                for user in self._callers[interface] if interface not in followed else ():
-                    if user not in seen and user not in users:
-                        users[user], dispatched[user] = file, interface
-                followed.add(interface)
-            testers = {user: file for file in reversed(ring) for user in self._inline_testers.get(file, ())}
-            tests = {user: file for user, file in testers.items() if nodes[user].role != "vendored"}
-            tests |= {user: file for user, file in users.items() if nodes[user].role == "test"}
-            ring = sorted(users, key=lambda user: nodes[user].path)
+            dispatched = self._add_dispatched(ring, users, seen, followed) if self._interfaces else {}
+            tests = self._inline_tests_of(ring) if self._inline_testers else {}
+            tests |= {user: file for user, file in users.items() if user in self._test_files}
+            ring = sorted(users, key=path_of)
+            reached = pointers | users
+            listed = sorted(reached.keys() - only_listed, key=path_of) if pointers or only_listed else ring
             new_tests = {test: tests[test] for test in tests.keys() - seen_tests}
-            listed = sorted((pointers.keys() | users.keys()) - only_listed, key=lambda user: nodes[user].path)
-            yield Ring(
-                {user: users[user] if user in users else pointers[user] for user in listed}, new_tests, dispatched
-            )
+            yield Ring({user: reached[user] for user in listed}, new_tests, dispatched)
             only_listed.update(pointers)
             pointers = {}
             seen.update(ring)
             seen_tests.update(tests)
+
+    def _add_dispatched(
+        self, ring: list[int], users: dict[int, int], seen: set[int], followed: set[int]
+    ) -> dict[int, int]:
+        """Adds the callers of the ring's interfaces to its `users`, and gives each with its interface."""
+        dispatched = {}
+        for file, interface in ((one, each) for one in ring for each in self._interfaces.get(one, ())):
+            for user in self._callers[interface] if interface not in followed else ():
+                if user not in seen and user not in users:
+                    users[user], dispatched[user] = file, interface
+            followed.add(interface)
+        return dispatched
+
+    def _inline_tests_of(self, ring: list[int]) -> dict[int, int]:
+        testers = {user: file for file in reversed(ring) for user in self._inline_testers.get(file, ())}
+        return {user: file for user, file in testers.items() if self.nodes[user].role != "vendored"}
 
     def users(self, file: int) -> list[int]:
         """The files to which a walk goes on from one whose users have been read."""
@@ -104,4 +116,7 @@ class DependentsWalk:
                 if interface not in self._callers:
                     self._callers[interface] = list(callers_through(self._database, interface))
                     met.update(self._callers[interface])
-            self.nodes |= nodes_by_id(self._database, met.difference(self.nodes))
+            nodes = nodes_by_id(self._database, met.difference(self.nodes))
+            self.nodes |= nodes
+            self._paths |= {file: node.path for file, node in nodes.items()}
+            self._test_files |= {file for file, node in nodes.items() if node.role == "test"}

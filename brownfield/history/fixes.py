@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable
 
-_LEADING_DECORATION = re.compile(r"^(?::\w+:|[^\w\[(`])+")
-_CODE = re.compile(r"`[^`]*`")
-_CONVENTIONAL_TYPE = re.compile(r"\[?(\w+)(?:\([^)]*\))?!?[:\]]\s*")
-_PREFIX = re.compile(r"(?:(?:\[[^\]]*\]|[\w./,-]+(?:\([^)]*\))?:|[a-z]+-\d+\b)\s*)*")
-_OTHER_TYPES = re.compile(r"feat|feature|docs?|chore|style|tests?|ci|build|refactor|perf|release|deps|enh|maint")
+from brownfield.patterns import regex
+
+_LEADING_DECORATION = regex(r"^(?::\w+:|[^\w\[(`])+")
+_CODE = regex(r"`[^`]*`")
+_CONVENTIONAL_TYPE = regex(r"\[?(\w+)(?:\([^)]*\))?!?[:\]]\s*")
+_PREFIX = regex(r"(?:(?:\[[^\]]*\]|[\w./,-]+(?:\([^)]*\))?:|[a-z]+-\d+\b)\s*)*")
+_OTHER_TYPES = regex(r"feat|feature|docs?|chore|style|tests?|ci|build|refactor|perf|release|deps|enh|maint")
 # Renovate gives the type `fix` to every routine upgrade.
-_UPGRADE = re.compile(r"fix\(deps\)!?: (?:update|upgrade|bump)\b")
-_REVERTS_A_CHORE = re.compile(r'revert "(?:docs?|chore|style|tests?|ci|build)(?:\([^)]*\))?:')
-_FIX_TYPES = re.compile(r"fix|fixes|bug|bugfix|hotfix")
+_UPGRADE = regex(r"fix\(deps\)!?: (?:update|upgrade|bump)\b")
+_REVERTS_A_CHORE = regex(r'revert "(?:docs?|chore|style|tests?|ci|build)(?:\([^)]*\))?:')
+_FIX_TYPES = regex(r"fix|fixes|bug|bugfix|hotfix")
 # Work on the text of the code, or for a checker, rather than on what the program does.
-_COSMETIC = re.compile(
+_COSMETIC = regex(
     r"\b(?:typos?|spelling|misspell\w*|wording|lint(?:s|ers?|ing)?|docstrings?|docblocks?|javadocs?|readme|changelog"
     r"|flake8|mypy|pyright|pylint|ruff|clippy|eslint|rubocop|phpstan|psalm|gofmt|rustfmt|clang-tidy|checkstyle"
     r"|phpcs|code ?style|flaky|type[- ]?check(?:s|ers?|ing)? (?:errors?|failures?|issues?))\b"
@@ -24,30 +26,30 @@ _COSMETIC = re.compile(
     r"(?: (?:on|with|for|in|errors?|failures?)\b|\W*(?:#\d+\W*)?$)"
 )
 # Usually cosmetic too, but a parser has bugs about comments, and a fix may mention its test.
-_OFTEN_COSMETIC = re.compile(r"\b(?:formatting|whitespace|indentation|docs?|documentation|comments?|tests?|ci)\b")
-_WITH_TESTS = re.compile(r"(?:\b(?:and|with)|[,;+&]) (?:add(?:ed)? |updated? )?(?:an? )?(?:\w+ )?(?:tests?|docs)\b")
-_MALFUNCTION = re.compile(
+_OFTEN_COSMETIC = regex(r"\b(?:formatting|whitespace|indentation|docs?|documentation|comments?|tests?|ci)\b")
+_WITH_TESTS = regex(r"(?:\b(?:and|with)|[,;+&]) (?:add(?:ed)? |updated? )?(?:an? )?(?:\w+ )?(?:tests?|docs)\b")
+_MALFUNCTION = regex(
     r"\b(?:crash\w*|leak\w*|race|deadlock\w*|panic\w*|segfault\w*|(?:over|under)flow\w*|hangs?|npe|cve-\d+"
     r"|infinite (?:loop|recursion)|use[- ]after[- ]free|double[- ]free|out[- ]of[- ]bounds|off[- ]by[- ]one)\b"
 )
-_FAILURE = re.compile(r"\b(?:fix(?:e[sd]|ing)?|bugs?|bugfix|hotfix|regression|incorrect\w*|wrong\w*|broken)\b")
-_OPENING_VERB = re.compile(
+_FAILURE = regex(r"\b(?:fix(?:e[sd]|ing)?|bugs?|bugfix|hotfix|regression|incorrect\w*|wrong\w*|broken)\b")
+_OPENING_VERB = regex(
     r"(?:avoid|prevent|handle|revert|correct(?:ly)?|properly|ensure|make sure|don't|do not|guard|restore|resolve"
     r"|preserve|reject|respect|honou?r|forbid|disallow|escape|sanitize|never|stop|work ?around|switch back)\b"
     r"|merge commit from fork"  # how GitHub lands the fix for a security advisory
 )
-_BODY_TELLS_OF_BUG = re.compile(
+_BODY_TELLS_OF_BUG = regex(
     r"\bfix(?:e[sd])?:? +(?:(?:[\w-]{1,40}/[\w.-]{1,100})?#\d|gh-\d|https?://\S{1,200}/issues/\d)"
     r"|\bthis (?:\w+ )?fixes\b|\b(?:a|the|this) (?:bug|regression|crash|panic|deadlock|race condition|memory leak)\b"
 )
-_OTHER_WORK = re.compile(
+_OTHER_WORK = regex(
     r"(?:add|implement|support|introduce|allow|new|feature|expose|document|move|rename|refactor|bump|upgrade"
     r"|deprecate|optimi[sz]e|clean ?up|simplify|rewrite)(?:s|e?d)?\b|.*\b(?:perf|performance|speed ?up)\b"
 )
 # What a pull request's template leaves in every message: headings, comments and boxes that nobody ticked.
-_BOILERPLATE = re.compile(r"(?m)^(?:#{1,6} |\*\*[^\n]*\*\*:?[ \t]*$|[ \t]*[-*] \[ \]).*|<!--(?s:.*?)(?:-->|\Z)")
+_BOILERPLATE = regex(r"(?m)^(?:#{1,6} |\*\*[^\n]*\*\*:?[ \t]*$|[ \t]*[-*] \[ \]).*|<!--(?s:.*?)(?:-->|\Z)")
 # The kind that its author gave it, as Prow's `/kind` command does.
-_DECLARED_KIND = re.compile(r"(?m)^/kind +([\w-]+)")
+_DECLARED_KIND = regex(r"(?m)^/kind +([\w-]+)")
 _KINDS_OF_FIX = frozenset({"bug", "bugfix", "regression"})
 _LONGEST_SUBJECT = 500
 

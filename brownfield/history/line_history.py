@@ -1,11 +1,11 @@
 """Follows ranges of lines back through one file's history, as `git log -L` does, but any number in one pass."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from brownfield.patterns import regex
 from brownfield.repository.git import Git
 from brownfield.repository.paths import on_disk
 from brownfield.repository.snapshot import MAX_FILE_BYTES
@@ -16,8 +16,8 @@ Lines = tuple[int, int]  # the first and the last
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "-m", "--root", "-M50%", "-l1000", "--no-ext-diff", "--no-textconv")
 # Spacing is ignored, or one commit that changes line endings would blur every range into the whole file.
 _PATCH = ("-p", "-U0", "-w", "--text", "--full-index", "--no-commit-id", "--diff-algorithm=myers", "--indent-heuristic")
-_BLOBS = re.compile(r"index (\w+)\.\.(\w+)")
-_HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+_BLOBS = regex(r"index (\w+)\.\.(\w+)")
+_HUNK = regex(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 
 
 class _Hunk(NamedTuple):

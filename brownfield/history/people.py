@@ -7,18 +7,18 @@ from itertools import chain
 
 import msgspec
 
-_ENTRY = re.compile(r"([^<]*)<([^>]+)>(?:([^<]*)<([^>]*)>)?")
-_BOT = re.compile(
+from brownfield.patterns import regex
+
+_ENTRY = regex(r"([^<]*)<([^>]+)>(?:([^<]*)<([^>]*)>)?")
+_BOT = regex(
     r"\[bot\]|(?:^|[-_. +])(?:bot|robot)(?:$|[-_. @])|^(?:dependabot|renovate|greenkeeper|github[- ]actions?"
     r"|pre-commit-ci|semantic-release|copybara|weblate|imgbot|pyup|bors)\b"
     r"|^(?:actions?@github\.com|noreply@anthropic\.com|cursoragent@cursor\.com)$|\+copilot@users",
     re.IGNORECASE,
 )
-_NO_REPLY = re.compile(
-    r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com|\d+-([\w.-]+)@users\.noreply\.gitlab\.com", re.I
-)
-_FULL_NAME_IN_ADDRESS = re.compile(r"([a-z]{3,})\.([a-z]{3,})@")  # names someone who signs with a nickname
-_COULD_BE_ANYONE = re.compile(r"[a-z]{0,7}|your name|administrator")
+_NO_REPLY = regex(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com|\d+-([\w.-]+)@users\.noreply\.gitlab\.com", re.I)
+_FULL_NAME_IN_ADDRESS = regex(r"([a-z]{3,})\.([a-z]{3,})@")  # names someone who signs with a nickname
+_COULD_BE_ANYONE = regex(r"[a-z]{0,7}|your name|administrator")
 
 
 class CommitSignature(msgspec.Struct, frozen=True, gc=False):

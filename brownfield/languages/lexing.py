@@ -13,8 +13,9 @@ import msgspec
 
 from brownfield.languages.file_types import record_of
 from brownfield.languages.notation import TEMPLATE_TEXT
+from brownfield.patterns import regex
 
-_LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
+_LINE_END = regex(r"[ \t]*+(?:\n|\Z)")
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 Span = tuple[int, int, str]  # where it starts and ends, and `comment` or `string`

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from brownfield.patterns import regex
+
 Table = dict[str, Any]
 
-_ONLY_COMMENTS = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
-_POSITION = re.compile(r" near (\d+)")
+_ONLY_COMMENTS = regex(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_POSITION = regex(r" near (\d+)")
 
 
 def table(value: Any, *keys: str) -> Table:

@@ -7,9 +7,7 @@ A *path pattern* is searched for in a path that starts with a slash and has its 
 An empty pattern matches nothing.
 """
 
-import re
 from collections.abc import Callable, Iterable
-from functools import cache
 from importlib import import_module
 from typing import Any, Literal
 
@@ -18,12 +16,6 @@ import msgspec
 from brownfield.languages.notation import Notation
 
 Span = tuple[int, int]
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    """A record's pattern, compiled on first use."""
-    return re.compile(pattern or "(?!)")
 
 
 class Hook(msgspec.Struct, frozen=True):

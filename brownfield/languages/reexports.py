@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from brownfield.languages.facts import WILDCARD, Declaration
 from brownfield.languages.project import Project, tracked
 
@@ -27,7 +29,7 @@ class Origins(NamedTuple):
         return self.complete and not self.places
 
 
-class _Barrel(NamedTuple):
+class _Barrel(msgspec.Struct, frozen=True):
     """A file's wildcards, by what is behind them."""
 
     files: frozenset[str]  # those that list all their names

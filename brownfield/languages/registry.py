@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 from msgspec.structs import replace
 
 from brownfield.languages.file_types import FAMILIES, extension_of, language_of, record_of
-from brownfield.languages.record import Wiring, compiled
+from brownfield.languages.record import Wiring
 from brownfield.languages.wiring import COMMON_WIRINGS
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename
 
 if TYPE_CHECKING:

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import Masked, blanked, masked
 from brownfield.languages.record import Span
+from brownfield.patterns import regex
 
-_ROLLBACK_FILE = re.compile(r"(?:^|/)U\d[\d._]*__[^/]*$|(?i:(?:^|[/.])(?:down|undo|rollback)\.sql$|/(?:down|revert)/)")
+_ROLLBACK_FILE = regex(r"(?:^|/)U\d[\d._]*__[^/]*$|(?i:(?:^|[/.])(?:down|undo|rollback)\.sql$|/(?:down|revert)/)")
 # goose, sql-migrate, dbmate, Play and MyBatis keep both halves in one file of SQL.
 _SQL_HALF = (
     r"(?im)^(?:--|#)[- \t]{0,9}+(?:\+goose |\+migrate |migrate:|!|//\s?@)?(?:(down|undo)|up)s?(?: migration)?[ \t]*+$"
 )
 _FORWARD_OPENING = r"\b(?:exports\.up|function up|def (?:self\.)?up|\w++\.up|void Up)\b|(?<![.\w])up *+[(:]"
-_PUNCTUATION = re.compile(r"[\[\](){},\n]")
-_NEXT_STATEMENT = re.compile(r"\n[ \t]*+\w")
+_PUNCTUATION = regex(r"[\[\](){},\n]")
+_NEXT_STATEMENT = regex(r"\n[ \t]*+\w")
 
 
 def is_rollback_file(path: str) -> bool:

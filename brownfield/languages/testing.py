@@ -7,8 +7,8 @@ from typing import ClassVar, NamedTuple
 
 from brownfield.languages.file_types import language_of
 from brownfield.languages.project import Project
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.patterns import compiled
 from brownfield.repository.paths import join
 
 _DECLARATION = r"(?m)^(?:\w+ )*(?:def|class|func|interface|trait) "

@@ -5,7 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+import msgspec
 
 from brownfield.languages.tracing import SharedTraces
 from brownfield.mapping.isolation import prepare_worker, process_pool
@@ -29,7 +31,7 @@ _BATCHES_IN_HAND = 4  # of each worker, so that it need not wait for the process
 _MOST_FILES_REMEMBERED = 20_000
 
 
-class Batch(NamedTuple):
+class Batch(msgspec.Struct, frozen=True):
     """The rows of some files, and the shared traces that theirs refer to."""
 
     files: list[LinkRows]

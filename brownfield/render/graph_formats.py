@@ -6,10 +6,11 @@ from typing import NamedTuple
 from brownfield.answers.export import Graph
 from brownfield.answers.folded import FoldedGraph, Link
 from brownfield.languages.file_types import language_of
+from brownfield.patterns import regex
 from brownfield.render.module_names import ModuleNames
 from brownfield.text import count, printable
 
-_MERMAID_SYNTAX = re.compile(r"[^\w ,./…-]|__")
+_MERMAID_SYNTAX = regex(r"[^\w ,./…-]|__")
 # XML cannot hold these even as references. `printable` spells out all the others that it forbids.
 _NOT_IN_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
 _MOST_ARROWS = 60

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from brownfield.patterns import regex
 from brownfield.text import printable
 
 if TYPE_CHECKING:
@@ -14,13 +15,13 @@ if TYPE_CHECKING:
     from brownfield.change.rating.focus import Assessment
 
 # JSON lets these stand unescaped, but a terminal may act on them.
-_LIVE_IN_A_TERMINAL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LIVE_IN_A_TERMINAL = regex("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _PLAIN_ASCII = bytes(range(0x7F))
 _CSV_FIELDS = """path score band fan_in fan_out public_contract coverage has_tests in_cycle commits bug_fixes
     recent_bug_fixes age_days language lines project.top_percent forecast.probability forecast.density warnings
     priority care"""
 _FORMULA_OPENINGS = ("=", "+", "-", "@")
-_PLAIN_PATH = re.compile(r"[\w./@+-]+")
+_PLAIN_PATH = regex(r"[\w./@+-]+")
 
 
 def to_json(answer: object) -> str:

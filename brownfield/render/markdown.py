@@ -1,7 +1,6 @@
 """Writes a document as GitHub-flavoured Markdown, in which repository text can be nothing but text."""
 
-import re
-
+from brownfield.patterns import regex
 from brownfield.render.document import (
     Bar,
     Block,
@@ -19,10 +18,10 @@ from brownfield.render.document import (
 )
 from brownfield.text import printable
 
-_MARKUP = re.compile(r"[\\*_\[\]<>~&$]")
+_MARKUP = regex(r"[\\*_\[\]<>~&$]")
 # A word joiner keeps GitHub from making a mention, an issue link or a web link.
-_WOULD_LINK = re.compile(r"(@|#|:/|\bwww)(?=[\w/.])")
-_BACKTICKS = re.compile("`+")
+_WOULD_LINK = regex(r"(@|#|:/|\bwww)(?=[\w/.])")
+_BACKTICKS = regex("`+")
 _EMPHATIC_TONES = ("strong", "Safe", "Moderate", "Risky", "Critical")
 
 

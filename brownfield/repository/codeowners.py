@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from brownfield.patterns import regex
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors
 from brownfield.repository.snapshot import Snapshot
@@ -19,12 +20,12 @@ _MOST_BYTES = 3 * 1024 * 1024  # GitHub's own limit
 _LONGEST_PATTERN = 4096
 
 _EMAIL = r"[\w.+%'-]++@[\w-]++(?:\.[\w-]++)++"
-_GITHUB_OWNERS = re.compile(rf"(?:(?:@[\w-]++(?:/[\w.-]++|\[bot\])?|{_EMAIL})(?:\s++|$))*+")
-_GITLAB_OWNER = re.compile(rf"(?<![\w@.+%'-])(?:{_EMAIL}|@@?\w[\w./-]*(?<![./]))")
-_HEADING = re.compile(r"(\^?)\[([^\]]+)\]+(?:\[([^\]]*)\])?(?:\s(.*))?")
-_ESCAPED_PATTERN = re.compile(r"(?:\\.?|[^\s\\])++")
-_ESCAPE = re.compile(r"\\(.?)")
-_ESCAPE_OR_BRACKET = re.compile(r"\\(.?)|\[")
+_GITHUB_OWNERS = regex(rf"(?:(?:@[\w-]++(?:/[\w.-]++|\[bot\])?|{_EMAIL})(?:\s++|$))*+")
+_GITLAB_OWNER = regex(rf"(?<![\w@.+%'-])(?:{_EMAIL}|@@?\w[\w./-]*(?<![./]))")
+_HEADING = regex(r"(\^?)\[([^\]]+)\]+(?:\[([^\]]*)\])?(?:\s(.*))?")
+_ESCAPED_PATTERN = regex(r"(?:\\.?|[^\s\\])++")
+_ESCAPE = regex(r"\\(.?)")
+_ESCAPE_OR_BRACKET = regex(r"\\(.?)|\[")
 
 
 class CodeownersFile(msgspec.Struct, frozen=True):

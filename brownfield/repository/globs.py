@@ -11,15 +11,16 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from brownfield.errors import BrownfieldError
+from brownfield.patterns import regex
 from brownfield.text import quoted
 
 _BRACKET = r"\[[!^]?+\]?+(?:\[:[a-z]++:\]|\\.|[^\]\\])*+\]"
-_TOKEN = re.compile(rf"\*++|\\.|{_BRACKET}|.", re.DOTALL)
-_FIRST_NAME = re.compile(rf"((?:[^/\[\\]++|{_BRACKET}|\\[^/]|\[.*|\\\Z)*+)\\?/?(.*)", re.DOTALL)
-_MEMBER = re.compile(r"\[:([a-z]++):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
+_TOKEN = regex(rf"\*++|\\.|{_BRACKET}|.", re.DOTALL)
+_FIRST_NAME = regex(rf"((?:[^/\[\\]++|{_BRACKET}|\\[^/]|\[.*|\\\Z)*+)\\?/?(.*)", re.DOTALL)
+_MEMBER = regex(r"\[:([a-z]++):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 # Whatever follows a bracket or a backslash is left to the name's regular expression.
-_WILDCARD = re.compile(r"[*?]|[\[\\].*", re.DOTALL)
-_BRACES = re.compile(r"\{([^{}]*)\}")
+_WILDCARD = regex(r"[*?]|[\[\\].*", re.DOTALL)
+_BRACES = regex(r"\{([^{}]*)\}")
 _MOST_ALTERNATIVES = 256
 _CLASSES = {
     "alnum": "0-9A-Za-z",
@@ -94,8 +95,8 @@ class GlobState:
 
 def name_matches(pattern: str, name: str) -> bool:
     """Whether a glob matches one name, which has no folders."""
-    regex = _compiled(pattern)
-    return bool(regex and regex.fullmatch(name))
+    found = _compiled(pattern)
+    return bool(found and found.fullmatch(name))
 
 
 def expand_braces(pattern: str) -> list[str]:

@@ -2,13 +2,14 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
+
+from brownfield.patterns import regex
 
 LONGEST_PATH = 4096
 
-_ESCAPED_BYTE = re.compile(rb"\\x([89a-f][0-9a-f])")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_ESCAPED_BYTE = regex(rb"\\x([89a-f][0-9a-f])")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 
 
 def decode_path(raw: bytes) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import msgspec
+
 RAW_DIFF = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
 LINK, SUBMODULE = "120000", "160000"
 _ABSENT = "000000"
@@ -15,7 +17,7 @@ class Entry(NamedTuple):
     blob: str
 
 
-class Difference(NamedTuple):
+class Difference(msgspec.Struct, frozen=True):
     """A path's entry on each side, or None on a side that lacks it."""
 
     path: bytes

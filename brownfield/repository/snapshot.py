@@ -20,6 +20,7 @@ MAX_FILES = 1_000_000
 # Stands for the id of a file on disk that is too large, or not permitted, to be hashed.
 UNHASHED = "unhashed"
 _MOST_LINKS_IN_A_ROW = 8
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 # The two sides of a change share most of their files, as do the questions that a server is asked.
 _RECENT_BLOBS = RecentlyUsed[bytes](most_bytes=8 << 20)
 
@@ -85,7 +86,7 @@ def commit_snapshot(repository: Repository, commit: str) -> Snapshot:
     if known := _RECENT_COMMITS.get((repository.root, commit)):
         return Snapshot(known[0], BlobReader(repository), known[1])
     listing = decode_path(git.run("ls-tree", "-r", "-z", "--full-tree", commit))
-    links = listed_files(listing, "120000 blob ", "")
+    links = listed_files(listing, "120000 blob ", "") if "120000 blob " in listing else {}
 
     def read_link(path: str) -> str | None:
         return decode_path(git.read_blob(links[path], LONGEST_PATH) or b"") if path in links else None
@@ -168,9 +169,12 @@ def read_file(location: str) -> bytes | None:
         if not stat.S_ISREG(status.st_mode):
             return None
         data, size = b"", min(status.st_size, MAX_FILE_BYTES + 1)
-        with open(location, "rb", buffering=0) as file:
-            while len(data) < size and (more := file.read(size - len(data))):
+        file = os.open(location, _READ_BYTES)  # in half the time of `open`
+        try:
+            while len(data) < size and (more := os.read(file, size - len(data))):
                 data += more
+        finally:
+            os.close(file)
         return data
     except OSError:
         return None

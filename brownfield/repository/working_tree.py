@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import stat
 import time
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from functools import partial
 
 import msgspec
 
+from brownfield.patterns import regex
 from brownfield.repository.edited_files import edited_files
 from brownfield.repository.git import finish
 from brownfield.repository.location import STORE_FOLDER, Repository
@@ -36,7 +36,7 @@ Stamps = dict[str, tuple[str, str]]
 
 # A file this fresh could change again within the clock's grain, so its stamp proves nothing.
 _SETTLING_NANOSECONDS = 2_000_000_000
-_UNWATCHED_ENTRY = re.compile(rb"\0[Ssh] 100[^\t]*\t([^\0]*)")
+_UNWATCHED_ENTRY = regex(rb"\0[Ssh] 100[^\t]*\t([^\0]*)")
 _BUILD_FOLDERS = ("build", "out", "cmake-build")
 _NEVER_PROJECT_FILES = frozenset({STORE_FOLDER, ".git", ".hg", ".svn", "node_modules", "__pycache__", ".tox"})
 # In the root's .gitignore, this means that the files were tracked regardless, as in Debian's source packages.

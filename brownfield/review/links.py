@@ -7,19 +7,20 @@ import msgspec
 
 from brownfield.change.reading.gh import PullRequest
 from brownfield.change.reading.selection import Change
+from brownfield.patterns import regex
 from brownfield.settings import Dialect
 from brownfield.text import decode
 
 # `https://user@host:port/path`, `ssh://user@host:port/path` or `user@host:path`.
-_REMOTE = re.compile(
+_REMOTE = regex(
     r"(?:(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?|[\w.-]+@|)(?P<host>[\w-]+(?:\.[\w-]+)+)"
     r"(?(scheme)(?P<port>:[0-9]+)?/|:/?)(?P<path>[\w.-]+(?:/[\w.-]+)+)/?",
     re.ASCII,
 )
 # The two public sites, their hosts for SSH on port 443, and the usual form of an alias in `~/.ssh/config`.
-_PUBLIC_HOST = re.compile(r"(?:(?:www|ssh|altssh)\.)?(git(?:hub|lab)\.com)(?:-[\w-]+)?")
+_PUBLIC_HOST = regex(r"(?:(?:www|ssh|altssh)\.)?(git(?:hub|lab)\.com)(?:-[\w-]+)?")
 # Without `?plain=1` these are shown rendered, with no lines to point to.
-_RENDERED = re.compile(
+_RENDERED = regex(
     r".*\.(?:mdx?|markdown|rst|adoc|asciidoc|org|rdoc|textile|pod|csv|tsv|ipynb|svg)", re.IGNORECASE | re.DOTALL
 )
 

@@ -21,13 +21,14 @@ from brownfield.history.people import (
     listed_handles,
     no_reply_handle,
 )
+from brownfield.patterns import regex
 from brownfield.settings import HANDLE
 from brownfield.store.database import Database
 from brownfield.store.people import stored_signatures
 from brownfield.text import decode
 
-_NAME_AND_ADDRESS = re.compile(r"([^<]*)<([^>]*)>")
-_CO_AUTHOR = re.compile(r"^[ \t]*+co-authored-by[ \t]*+:([^<>\n]*+)(?:<([^<>\n]*+)>)?", re.IGNORECASE | re.MULTILINE)
+_NAME_AND_ADDRESS = regex(r"([^<]*)<([^>]*)>")
+_CO_AUTHOR = regex(r"^[ \t]*+co-authored-by[ \t]*+:([^<>\n]*+)(?:<([^<>\n]*+)>)?", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(eq=False)

@@ -7,17 +7,18 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from brownfield.languages.file_types import language_of
+from brownfield.patterns import regex
 from brownfield.repository.globs import Globs, from_git
 from brownfield.repository.paths import join, parent
 from brownfield.repository.snapshot import Snapshot
 from brownfield.text import decode
 
-_LINE = re.compile(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passes over a pattern that starts with `!`
+_LINE = regex(r'\s*+(?:"(?!!)([^"]*+)"|([^\s#!"]\S*+))\s(.*)')  # git passes over a pattern that starts with `!`
 _GENERATORS_LIST = ".openapi-generator/FILES"
-_ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
+_ATTRIBUTE = regex(r"([-!]?)linguist-(generated|vendored)(?:=(\S*))?")
 
 # To call all files of a language vendored only keeps them out of GitHub's language bar. Laravel's skeleton long did.
-_WHOLE_EXTENSION = re.compile(r"(?:\*\*/)?\*\.\w+")
+_WHOLE_EXTENSION = regex(r"(?:\*\*/)?\*\.\w+")
 
 
 class AttributeRule(msgspec.Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.file_types import language_of
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename, parent
 from brownfield.roles.test_names import has_test_word, is_runnable_test, is_test_support
 

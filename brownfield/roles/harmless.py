@@ -1,9 +1,7 @@
 """The short list of files that cannot change what a program does, and the files that only look as if they are on it."""
 
-import re
-
 from brownfield.languages.file_types import extension_of, language_of, record_of
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled, regex
 from brownfield.repository.paths import basename, parent, words
 from brownfield.roles.conventions import folder_traits, holds_recorded_output, is_example
 
@@ -47,20 +45,20 @@ _TRANSLATION = (
     rf"|/(?:res/values[\w+-]*|moko-resources/[\w+-]*|composeresources/values[\w+-]*)/(?:strings|plurals)\.xml$|\.{_LOCALE}\.resx$"
 )
 _PROSE_FOR_PEOPLE = ("readme", "changelog", "changes", "history", "news", "license", "licence", "notice", "authors")
-_AMONG_DOCS = re.compile(r"(?:(?:packages|apps)/)?(?:docs?|documentation|website|\.github)/")
+_AMONG_DOCS = regex(r"(?:(?:packages|apps)/)?(?:docs?|documentation|website|\.github)/")
 # A file with one of these words in its path serves the project's developers, and is not shipped.
 _TOOLING_WORDS = frozenset(
     {"test", "tests", "testing", "testutil", "testutils", "spec", "e2e", "mock", "mocks", "fixture", "fixtures"}
     | {"bench", "benches", "benchmark", "benchmarks", "perf", "fuzz", "stories", "storybook", "scripts", "tools"}
     | {"rake", "rakefile", "gulpfile", "gruntfile", "noxfile", "seed", "seeds", "seeders"}
 )
-_TOOL_SETTINGS = re.compile(r".*\.(?:config|conf|workspace|setup)(?:\.[\w-]+)?\.\w+|\..*")
+_TOOL_SETTINGS = regex(r".*\.(?:config|conf|workspace|setup)(?:\.[\w-]+)?\.\w+|\..*")
 _ACCESS_WORDS = frozenset(
     {"rbac", "iam", "acl", "acls", "policy", "policies", "permissions", "role", "roles", "rolebinding", "sudoers"}
     | {"clusterrole", "clusterrolebinding", "networkpolicy", "serviceaccount", "htaccess"}
 )
 _ACCESS_EXTENSIONS = ("rego", "cedar", "sentinel", "rules", "entitlements")
-_ACCESS_TEXT = re.compile(r'rbac\.authorization\.k8s\.io|"?\bEffect"?\s*+:\s*+"?(?:Allow|Deny)\b')
+_ACCESS_TEXT = regex(r'rbac\.authorization\.k8s\.io|"?\bEffect"?\s*+:\s*+"?(?:Allow|Deny)\b')
 
 
 def is_harmless(path: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent, words
 
 _SUBJECTS = {
@@ -43,7 +44,7 @@ _OTHER_SENSES = (
     (("charge", "charges"), _OTHER_CHARGES),
 )
 # Go and older Python write compounds in lower case: `authservice.go`.
-_COMPOUND = re.compile(
+_COMPOUND = regex(
     r"(\w+?)(?:service|middleware|handler|controller|gateway|provider|manager|store|client|server|helper|util|reset)s?"
 )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from brownfield.languages.file_types import language_of, record_of
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename, parent, words
 
 _TEST_WORDS = frozenset({"test", "tests", "spec", "specs", "unittest", "e2e", "cy"})

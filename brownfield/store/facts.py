@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import starmap
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -153,7 +153,7 @@ def _interface(key: str, declarations: bytes, offers: bytes) -> Interface:
     )
 
 
-class _Decoders(NamedTuple):
+class _Decoders(msgspec.Struct, frozen=True):
     body: Callable[[bytes], Facts]
     declarations: Callable[[bytes], tuple[Declaration, ...]]
 

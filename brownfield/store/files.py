@@ -179,7 +179,7 @@ def files_with_tested_subjects(database: Database, subjects: Iterable[str]) -> l
 
 def modules_with_source(database: Database) -> set[str]:
     """The workspace members and build modules that hold any source file."""
-    return set(database.column("SELECT DISTINCT module FROM files WHERE role = 'source'"))
+    return set(database.column("SELECT DISTINCT module FROM files WHERE +role = 'source'"))
 
 
 def files_with_inline_tests(database: Database) -> set[int]:

@@ -1,7 +1,9 @@
 """Writes a map's files, edges and scores."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from brownfield.languages.facts import EdgeKind
 from brownfield.languages.file_types import language_of, record_of
@@ -23,7 +25,7 @@ _MAKES_A_CONTRACT = (
 _NO_FILE = 0
 
 
-class LinkRows(NamedTuple):
+class LinkRows(msgspec.Struct, frozen=True):
     """What is stored of one file's `Links`. Each edge and mark is a row's target, as a path, and its other columns."""
 
     path: str

@@ -18,11 +18,13 @@ class FileUser(msgspec.Struct, frozen=True, gc=False):
     by_dispatch: bool
     by_pointer: bool
     how: str
+    is_used: bool  # some file has an edge to it in turn
 
 
 def users_of_file(database: Database, path: str) -> list[FileUser]:
     """The files with an edge to this one, in path order."""
-    sql = """SELECT user.path, user.role, kind, line, by_tests, by_dispatch, by_pointer, how
+    sql = """SELECT user.path, user.role, kind, line, by_tests, by_dispatch, by_pointer, how,
+                    EXISTS (SELECT 1 FROM edges WHERE target = user.id)
              FROM files AS file CROSS JOIN edges ON target = file.id CROSS JOIN files AS user ON user.id = source
              WHERE file.path = ? ORDER BY user.path"""
     return [FileUser(*row) for row in database.execute(sql, path)]

@@ -9,6 +9,7 @@ from brownfield.languages.binding.definitions import Definition, OutlinedFile
 from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.languages.project import grouped
 from brownfield.languages.registry import has_symbols
+from brownfield.patterns import regex
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.search import MOST_FILES_OUTLINED, MOST_FILES_READ
 from brownfield.text import count, listing
@@ -17,7 +18,7 @@ _CANDIDATES_SHOWN = 5
 _FILES_PER_STEP = 1000
 _MOST_FILES_FOR_A_SUGGESTION = 100
 # What languages write between a type and its member. A `#` before a digit tells namesakes apart, and stays.
-_SEPARATOR = re.compile(r"::|->|\\|(?<=\w)#(?!\d)")
+_SEPARATOR = regex(r"::|->|\\|(?<=\w)#(?!\d)")
 
 
 def outlined_file(index: SymbolIndex, path: str) -> OutlinedFile:

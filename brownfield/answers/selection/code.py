@@ -19,16 +19,17 @@ from brownfield.languages.outlines.expressions import (
     Use,
 )
 from brownfield.languages.outlines.records import CALLABLE_KINDS
-from brownfield.languages.record import compiled
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled, regex
 
 # What a module exports under one of these, each importer names as it likes.
 UNNAMED_EXPORTS = ("", "default", "export=")
 _WHOLE_MODULE = ("", "*")
-_ADDS_TO = re.compile(rb"\s*(\w+)[.[]")
+_LEADING_TO_IMPORTS = frozenset({Imported, Name, Either})
+_ADDS_TO = regex(rb"\s*(\w+)[.[]")
 _LONGEST_STATEMENT = 200
-_ANNOTATION = re.compile(rb"\s*(?:@(?!Override\b|Deprecated\b|Suppress)\w|#\[[A-Z]|\[[A-Z])")
+_ANNOTATION = regex(rb"\s*(?:@(?!Override\b|Deprecated\b|Suppress)\w|#\[[A-Z]|\[[A-Z])")
 
 
 class Code:
@@ -196,14 +197,16 @@ class Code:
     @cached_property
     def _uses(self) -> dict[str, list[Use]]:
         found: dict[str, list[Use]] = defaultdict(list)
-        for use in self.file.expressions:
+        expressions = self.file.expressions
+        for use in expressions:
             if type(use) is Member:
                 found[use.name].append(use)
             elif type(use) is Name:
                 found[use.name].append(use)
-                for origin in self._origins(use.definition):
-                    if type(origin) is Imported and origin.name != use.name:
-                        found[origin.name].append(use)
+                if use.definition != NONE and type(expressions[use.definition]) in _LEADING_TO_IMPORTS:
+                    for origin in self._origins(use.definition):
+                        if type(origin) is Imported and origin.name != use.name:
+                            found[origin.name].append(use)
         return found
 
     @cached_property

@@ -15,10 +15,10 @@ from brownfield.answers.selection.units import Unit
 from brownfield.answers.selection.unseen_calls import UnseenCalls
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.outlines.expressions import Member, Use
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 from brownfield.repository.paths import parent, words
 from brownfield.store.users import paths_in_role
 from brownfield.symbols.words import word_offsets

@@ -5,7 +5,8 @@ cheaper than outlining it.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
 from brownfield.answers.selection.code import UNNAMED_EXPORTS, Code, stems_of
@@ -16,9 +17,9 @@ from brownfield.answers.selection.units import Unit
 from brownfield.answers.selection.wired_callers import WiredCallers
 from brownfield.languages.facts import WILDCARD, Import
 from brownfield.languages.outlines.expressions import Use
-from brownfield.languages.record import compiled
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 
 # A file, and the name under which it offers the unit.
 _Offer = tuple[str, str]
@@ -26,7 +27,7 @@ _PlacedUse = tuple[Code, Use]
 _MOST_USERS = 2000
 
 
-class _Importers(NamedTuple):
+class _Importers(msgspec.Struct, frozen=True):
     """The files that use one file, by the ways in which they can come to its names."""
 
     naming: list[str]  # all of them
@@ -152,7 +153,9 @@ class NamedCallers:
             naming=[user.path for user in users],
             importing=[user.path for user in users if user.kind != "convention"],
             taking_whole=[each for each in direct if self._takes_whole(each, stem_of(path))],
-            passing_all_on=[user.path for user in users if self._sources.declares(user.path, WILDCARD)],
+            passing_all_on=[
+                user.path for user in users if user.is_used and self._sources.declares(user.path, WILDCARD)
+            ],
         )
 
     @memoised

@@ -2,14 +2,16 @@
 
 import re
 
-_REQUEST = re.compile(
+from brownfield.patterns import regex
+
+_REQUEST = regex(
     rb"""(?:[gG]et|[pP]ost|[pP]ut|[pP]atch|[dD]elete|[rR]equest)(?:Json|Async|AsJsonAsync)?\(
     (?:\s*(?:["'][A-Z]+["']|http\.Method\w+),)?  # the method
     \s*(?:[f$]?["'`]\$?\{)?  # a string that opens with a value
     \$?(?:self\.|this\.|this->)?([A-Za-z_]\w*+)(?!["'])""",
     re.VERBOSE,
 )
-_CLIENT = re.compile(rb"(?i)(?:(?:client|agent|httptest)\w*\s*(?:\.|->)(?:new)?|perform\(\s*|request\(\w+\)\s*\.)$")
+_CLIENT = regex(rb"(?i)(?:(?:client|agent|httptest)\w*\s*(?:\.|->)(?:new)?|perform\(\s*|request\(\w+\)\s*\.)$")
 _WORDS_OF_CLIENTS = (b"client", b"agent", b"httptest", b"perform(", b"request(")
 _LONGEST_CLIENT = 50
 # These make a URL from a route's name, which gives an edge.

@@ -4,9 +4,9 @@ from functools import cached_property
 
 from brownfield.answers.selection.requests import requests_unknown_urls
 from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
-from brownfield.languages.record import compiled
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename, is_within
 from brownfield.store.users import paths_in_role, tests_with_requests, tests_without_source
 

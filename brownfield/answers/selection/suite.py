@@ -9,11 +9,11 @@ from brownfield.graph.dependents import DependentsWalk, Ring
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.file_types import language_of
 from brownfield.languages.links import MarkKind
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.testing import testing_of
 from brownfield.mapping.session import Map
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename, words
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.collected import may_be_collected

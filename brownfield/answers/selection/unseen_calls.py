@@ -1,16 +1,15 @@
 """Tells whether a library, a framework or reflection may call a method, besides the calls that are written."""
 
-import re
-
 from brownfield.answers.selection.code import Code
 from brownfield.answers.selection.sources import Sources
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
 from brownfield.languages.binding.definitions import Definition
+from brownfield.patterns import regex
 from brownfield.repository.paths import words
 
 # What libraries commonly call on the subclasses of their types. Such a method may have callers here and there.
-_HOOKS = re.compile(
+_HOOKS = regex(
     r"(?i)run|start|stop|handle|call|execute|process|dispatch|render|emit|format|filter|save|delete|create|update"
     r"|destroy|clean|validate|get|set|post|put|patch|list|load|dump|parse|encode|decode|default|visit|send|open|connect"
     r"|setup|build|init|boot|register|convert|transform|write|read|close|on_?[a-z]+"

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
 from brownfield.languages.file_types import FAMILIES, language_of, record_of
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.testing import family_testing
+from brownfield.patterns import compiled, regex
 from brownfield.repository.ci_files import CI_PATH
 from brownfield.repository.paths import basename, is_within, parent
 from brownfield.roles.classifier import Role
@@ -19,7 +19,7 @@ from brownfield.store.users import paths_in_role
 from brownfield.text import quoted
 
 # What sets up CI, deployment, a code host or a linter. No test that is run from a checkout reads it.
-_BESIDE_THE_TESTS = re.compile(
+_BESIDE_THE_TESTS = regex(
     rf"{CI_PATH}|/\.(?:github|gitlab|ci|devcontainer|husky|claude|changeset)/|/(?:terraform|k8s|kubernetes|helm)/"
     r"|/(?:[^/]*(?:docker|container|jenkins)file[^/]*|\.dockerignore|codeowners|procfile|\.gitattributes|\.mcp\.json"
     r"|[^/]*\.(?:tf|tfvars|bicep)|\.(?:pre-commit-\w+|readthedocs|golangci|rubocop)\.ya?ml"

@@ -18,11 +18,12 @@ from brownfield.answers.selection.units import Unit
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.registry import has_symbols
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, parent
 from brownfield.store.users import FileUser, paths_in_role
 from brownfield.symbols.words import has_word, word_offsets
 
-_QUOTES = re.compile(rb"[\"']|\s:\w")
+_QUOTES = regex(rb"[\"']|\s:\w")
 
 
 class WiredCallers:

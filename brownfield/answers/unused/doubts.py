@@ -12,11 +12,11 @@ from brownfield.languages.hidden_uses import HiddenUses, hidden_uses, type_annot
 from brownfield.languages.lexing import masked
 from brownfield.languages.notation import SCRIPT_IN_MARKUP
 from brownfield.languages.project import grouped
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.hierarchy import TypeHeading, last_word
 from brownfield.languages.wiring.notes import unpack
 from brownfield.mapping.session import Map
+from brownfield.patterns import compiled, regex
 from brownfield.repository.paths import ancestors, basename, is_within, parent
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.conventions import folder_traits
@@ -32,8 +32,8 @@ _FEWEST_LOADED_TOGETHER = 4
 _SHARE_LOADED_TOGETHER = 0.6
 # A file that alone keeps more than this many others reachable is more likely an entry point than dead.
 _MOST_KEPT_BY_A_DEAD_FILE = 12
-_RUN_BY_TOOLS = re.compile(r"(?:[^/]++/){0,2}(?:docs?|bench|benchmarks?)/")
-_SUBMODULE = re.compile(r"(?m)^\s*+path\s*+=\s*+(\S++)")
+_RUN_BY_TOOLS = regex(r"(?:[^/]++/){0,2}(?:docs?|bench|benchmarks?)/")
+_SUBMODULE = regex(r"(?m)^\s*+path\s*+=\s*+(\S++)")
 
 
 class StructuralDoubts:

@@ -1,6 +1,5 @@
 """Searches the repository for the names of files, as a careful person does before deleting one."""
 
-import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from functools import lru_cache
@@ -24,6 +23,7 @@ from brownfield.languages.project import grouped
 from brownfield.mapping.session import Map
 from brownfield.mapping.shares import on_forks
 from brownfield.mapping.workers import usable_cores
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 from brownfield.repository.snapshot import BlobReader
 from brownfield.roles.conventions import folder_traits, may_hold_code
@@ -34,16 +34,16 @@ from brownfield.text import as_utf8, quoted
 
 # Turns letters to lower case, and all that is no part of a word to a space.
 _TO_WORDS = bytes(byte if bytes([byte]).isalnum() or byte > 127 else 32 for byte in range(256)).lower()
-_DOTTED_NAME = re.compile(r"[\w-]++(?:\.[\w-]++)*+")
+_DOTTED_NAME = regex(r"[\w-]++(?:\.[\w-]++)*+")
 _MOST_PARTS_IN_A_NAME = 5
 _MOST_NAMES_REMEMBERED = 100_000
-_COMMENT_IN_SETTINGS = re.compile(r"(?m)^[ \t]*+# .*|<!--(?s:.*?)(?:-->|\Z)")
+_COMMENT_IN_SETTINGS = regex(r"(?m)^[ \t]*+# .*|<!--(?s:.*?)(?:-->|\Z)")
 _SETTINGS_AND_MANUALS = (
     *("", "json", "json5", "jsonc", "webmanifest", "yml", "yaml", "toml", "ini", "cfg", "conf", "config", "properties"),
     *("xml", "plist", "env", "service", "in", "dist", "example", "sample", "template", "md", "mdx", "rst", "adoc"),
 )
 # Translations, change logs and linters' lists of exceptions have the names of files, and use none.
-_ONLY_WORDS = re.compile(
+_ONLY_WORDS = regex(
     r"(?i)(?:^|/)(?:_?locales?|_?langs?|i18n|l10n|translations?|issue_template)/|change(?:log|s\b)|history\."
     r"|ignore$|\.rubocop|baseline|phpstan|psalm|\.mdc$"
 )

@@ -12,6 +12,7 @@ from brownfield.languages.file_types import extension_of, record_of
 from brownfield.languages.hidden_uses import hidden_uses
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.hierarchy import last_word
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, is_within, parent, words
 from brownfield.store.usage import UsedFile
 
@@ -25,18 +26,18 @@ _QUOTES = ("'", '"', "`")
 _NAMED_FOR_THEIR_FOLDER = ("index", "init", "mod", "main")
 _MEDIA_TYPES = ("image", "audio", "video", "text")
 # A part of a string that is only known at run time: `${name}`, `%s`, or `" + name`.
-_VARIABLE = re.compile(r"""[$#]?\{|%s|\$\w|["'`]\s*+[+.~]""")
+_VARIABLE = regex(r"""[$#]?\{|%s|\$\w|["'`]\s*+[+.~]""")
 # What follows a folder's name where the rest of a path or module name is computed, or is a glob.
-_COMPUTED_REST = re.compile(rf"(?:[/.]|::|\\{{1,2}})[\w-]*+(?:\*(?!\*)|{_VARIABLE.pattern})")
+_COMPUTED_REST = regex(rf"(?:[/.]|::|\\{{1,2}})[\w-]*+(?:\*(?!\*)|{_VARIABLE.pattern})")
 # The word before a name in a path or a qualified name, unless that is an alias or a variable.
-_FOLDER_BEFORE = re.compile(r"(?<![\w@~#$-])(\w[\w-]*+)(?:[/.]|::|\\{1,2})\Z")
-_MEMBER_AFTER = re.compile(r"[.:](\w++)")
-_LONGER_NAME = re.compile(r"/[\w\[(]|\.module\.s?css")  # a file in the folder of that name, or a component's styles
+_FOLDER_BEFORE = regex(r"(?<![\w@~#$-])(\w[\w-]*+)(?:[/.]|::|\\{1,2})\Z")
+_MEMBER_AFTER = regex(r"[.:](\w++)")
+_LONGER_NAME = regex(r"/[\w\[(]|\.module\.s?css")  # a file in the folder of that name, or a component's styles
 # A string that starts with a slash is a URL, unless it is joined to something else.
-_URL_START = re.compile(r"""(?<![+.,])(?<![+.,] )["'`](?:https?:/)?/[^"'`\s]*+\Z""")
-_IMPORTING = re.compile(r"""(?:\bfrom |\bimport[ (]|\brequire[ (])["'][^"']*+\Z""")
-_BOUND_NAME = re.compile(r"[^\n]*\bfrom\b")  # `import cart from "..."` names no file `cart`
-_IMPORT_LINE = re.compile(r"(?m)^[ \t]*+(?:import|from) [\w., ]*+\Z")
+_URL_START = regex(r"""(?<![+.,])(?<![+.,] )["'`](?:https?:/)?/[^"'`\s]*+\Z""")
+_IMPORTING = regex(r"""(?:\bfrom |\bimport[ (]|\brequire[ (])["'][^"']*+\Z""")
+_BOUND_NAME = regex(r"[^\n]*\bfrom\b")  # `import cart from "..."` names no file `cart`
+_IMPORT_LINE = regex(r"(?m)^[ \t]*+(?:import|from) [\w., ]*+\Z")
 
 
 class FileName(NamedTuple):

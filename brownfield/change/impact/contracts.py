@@ -1,6 +1,5 @@
 """The public names that a contract loses, and those that change in a way that can break its users."""
 
-import re
 from collections.abc import Iterator
 
 import msgspec
@@ -13,12 +12,13 @@ from brownfield.languages.binding.errors import is_required
 from brownfield.languages.facts import Declaration
 from brownfield.languages.file_types import record_of
 from brownfield.mapping.sides import Side
+from brownfield.patterns import regex
 from brownfield.risk.contracts import has_only_local_users
 from brownfield.store.files import file_at
 from brownfield.symbols.index import SymbolIndex
 
 _HIDDEN = frozenset({"private", "internal"})
-_QUALIFIER = re.compile(r".*(?:::|[.\\])")
+_QUALIFIER = regex(r".*(?:::|[.\\])")
 
 
 class ContractChange(msgspec.Struct, frozen=True):

@@ -1,6 +1,5 @@
 """Reasons not to report an import as broken, although what it named has left the repository."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -9,11 +8,12 @@ from brownfield.languages.facts import WILDCARD
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.mapping.linking import Linker
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.paths import basename
 
-_NAME = re.compile(r"\w+")
-_DOTTED_NAME = re.compile(r"\w++(?:\.\w++)*+")
+_NAME = regex(r"\w+")
+_DOTTED_NAME = regex(r"\w++(?:\.\w++)*+")
 _TEMPLATE_ENDINGS = (".in", ".cmake", ".cmake.in", ".template", ".tmpl", ".dist", ".example", ".sample")
 
 

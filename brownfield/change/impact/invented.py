@@ -1,6 +1,5 @@
 """The imports that a change adds of a local module or name which does not exist."""
 
-import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -14,19 +13,20 @@ from brownfield.languages.dependencies import dependencies_of
 from brownfield.languages.file_types import extension_of, language_of, record_of
 from brownfield.languages.registry import family_of, linking_family
 from brownfield.mapping.sides import Side
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, decode_path, parent
 from brownfield.roles.samples import is_sample
 from brownfield.store.files import file_at, unresolved_imports
 from brownfield.store.impact import paths_with_misses
 
-_WORD = re.compile(r"\w+")
-_SEGMENT = re.compile(r"[\w-]+")
+_WORD = regex(r"\w+")
+_SEGMENT = regex(r"[\w-]+")
 # One part of an import, as code generators and annotation processors name their output.
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"gen|virtual|_*[gG]enerated_*|\w+_(?:pb2?|pb2_grpc|gen|generated)|pb|_version|R|BR|BuildConfig|databinding|[A-Z]\w*_"
     r"|(?:Dagger|Hilt_|AutoValue_|Immutable|Q)[A-Z]\w+|\w+(?:Grpc|OuterClass|OrBuilder|MapperImpl|Directions)|Protos"
 )
-_EXPECTED_TO_FAIL = re.compile(r"@ts-(?:expect-error|ignore)|type: *ignore|import/no-unresolved|virtual: *true")
+_EXPECTED_TO_FAIL = regex(r"@ts-(?:expect-error|ignore)|type: *ignore|import/no-unresolved|virtual: *true")
 
 
 class InventedImport(msgspec.Struct, frozen=True):

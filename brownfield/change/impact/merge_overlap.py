@@ -1,6 +1,5 @@
 """Tells cheaply whether a change and the later commits of its base have anything to do with each other."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -12,11 +11,12 @@ from brownfield.languages.file_types import language_of
 from brownfield.languages.registry import family_of
 from brownfield.mapping.sides import Side
 from brownfield.mapping.target import Target
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.store.files import files_at, paths_by_id
 from brownfield.text import decode
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 # A value can be handed on, so a file may call a method of a type that it reaches only through others.
 _MOST_STEPS_TO_A_MEMBER = 3
 

@@ -1,6 +1,5 @@
 """Tells when the new code of tests surely exercises only other code, and not the functions that change."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.change.impact.changed_symbols import FileRevision, changed_symbols
@@ -8,8 +7,8 @@ from brownfield.change.reading.altered_tests import lines_of_untouched_tests, ne
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition
 from brownfield.languages.outlines.records import CALLABLE_KINDS
-from brownfield.languages.record import compiled
 from brownfield.languages.testing import testing_of
+from brownfield.patterns import compiled, regex
 from brownfield.roles.test_names import is_runnable_test
 from brownfield.symbols.reach import Effort, Step, UsersWalk
 from brownfield.symbols.search import SymbolSearch
@@ -18,7 +17,7 @@ _EFFORT = Effort(symbols_in_a_ring=10, source_bytes=200_000, files_read=200)
 _CALLED_UNSEEN = frozenset({"wrapped", "override", "property"})
 # A program's start, and what serialisers, templates and matchers read by a name of their own making.
 _READ_UNSEEN = r"main|(?:get|set|is|has)[A-Z]\w*+|\w++\?"
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _MOST_FUNCTIONS_FOLLOWED = 3
 
 

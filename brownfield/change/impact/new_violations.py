@@ -1,13 +1,17 @@
 """The violations of the base's boundaries that a change adds. Those that were there before are no part of it."""
 
+from typing import TYPE_CHECKING
+
 import msgspec
 
-from brownfield.answers.boundaries import Violation, check_boundaries
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.mapping.session import stored_settings
 from brownfield.mapping.sides import Side
 from brownfield.store.files import Edge
 from brownfield.store.structure import edges_from
+
+if TYPE_CHECKING:
+    from brownfield.answers.boundaries import Violation
 
 
 class NewViolation(msgspec.Struct, frozen=True):
@@ -34,6 +38,8 @@ def new_violations(files: list[ChangedFile], *, base: Side, head: Side) -> NewVi
     added = _added_edges(files, old_paths, base, head)
     if not added and all(file.diff.status == "modified" for file in files):
         return NewViolations()
+    from brownfield.answers.boundaries import check_boundaries
+
     after = check_boundaries(head.database, rules)
     faulty = [rule for rule in after.rules if rule.fault]
     if not faulty and not after.violations:
@@ -66,7 +72,7 @@ def _added_edges(files: list[ChangedFile], old_paths: dict[str, str], base: Side
     }
 
 
-def _identity(violation: Violation, old_paths: dict[str, str]) -> tuple[object, ...]:
+def _identity(violation: "Violation", old_paths: dict[str, str]) -> tuple[object, ...]:
     """A chain counts by its first step and the part where it ends, as a shorter way may come and go."""
     ends = (old_paths.get(path, path) for path in (violation.source, violation.chain[0].target))
     return violation.rule, *ends, violation.target_part if len(violation.chain) > 1 else ""

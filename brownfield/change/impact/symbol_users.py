@@ -1,23 +1,24 @@
 """The files that use the symbols which a change alters, counted only until there are enough."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from brownfield.change.impact.changed_symbols import FileRevision, Revision, loose_lines
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.edits import Line, changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.patterns import regex
 from brownfield.store.impact import Neighbourhood
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.search import UNNAMED_EXPORTS
 from brownfield.symbols.uses import FoundUse, UseFinder
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 
 
-class UsedCode(NamedTuple):
+class UsedCode(msgspec.Struct, frozen=True):
     """A changed symbol, or a file that changes outside its symbols, with some of the files that use it."""
 
     path: str

@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from brownfield.answers.named_tests import named_tests
 from brownfield.answers.selection.suite import Suite
-from brownfield.change.impact.missed_functions import tests_miss_the_change
 from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.altered_tests import alters_tests
 from brownfield.change.reading.files import ChangedFile
@@ -27,10 +26,11 @@ _MOST_DEPENDENTS_BY_FUNCTION = 20
 def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Database, versions: Versions) -> set[str]:
     """The changed source files that an altered test reaches at the head, whose map has `rows` for them."""
     sources = [rows[file.path] for file in files if file.needs_tests and file.path in rows]
-    if not sources:
+    if not sources or not (altered := [file for file in files if alters_tests(file)]):
         return set()
+    from brownfield.change.impact.missed_functions import tests_miss_the_change
+
     walk = DependentsWalk(database)
-    altered = [file for file in files if alters_tests(file)]
     code = {file.path: file for file in altered if file.holds_code}
     data = [file.path for file in altered if not file.holds_code]
     readers = {test for path in data for test in _readers(path, rows.get(path), walk)}

@@ -1,12 +1,11 @@
 """Corrects the roles that were guessed from names, by what the graph and the files' own text show."""
 
-import re
-
 import msgspec
 
 from brownfield.change.reading.edits import changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.file_types import is_named_minified, record_of
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 from brownfield.roles import harmless
 from brownfield.roles.classifier import Role
@@ -14,7 +13,7 @@ from brownfield.roles.conventions import folder_traits
 from brownfield.store.impact import Neighbourhood
 
 # A line of a table of messages, once its strings are blanked: keys, brackets, and what opens the file.
-_MESSAGES = re.compile(r"(?:[\s\[\]{},;:.+]|=>|\w++\s*+:|<\?php|return(?= *+\[)|export default|module\.exports =)*+")
+_MESSAGES = regex(r"(?:[\s\[\]{},;:.+]|=>|\w++\s*+:|<\?php|return(?= *+\[)|export default|module\.exports =)*+")
 
 
 def with_true_roles(files: list[ChangedFile], sides: list[Neighbourhood]) -> list[ChangedFile]:

@@ -1,6 +1,5 @@
 """The imports that a change adds of packages which no manifest declares."""
 
-import re
 from collections.abc import Iterator
 
 import msgspec
@@ -12,10 +11,11 @@ from brownfield.languages.file_types import language_of
 from brownfield.languages.registry import family_of
 from brownfield.mapping.sides import Side
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.roles.samples import is_sample
 
-_WORD = re.compile(r"\w+")
-_NAME = re.compile(r"[A-Za-z][\w.-]*")
+_WORD = regex(r"\w+")
+_NAME = regex(r"[A-Za-z][\w.-]*")
 
 
 class UndeclaredImport(msgspec.Struct, frozen=True):

@@ -1,6 +1,5 @@
 """Follows symbols and their uses from the base of a change to its head."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -15,13 +14,14 @@ from brownfield.languages.registry import family_of
 from brownfield.mapping.session import Map
 from brownfield.mapping.sides import Side
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.search import SymbolSearch
 from brownfield.symbols.uses import FoundUse
 
 # A file, the position of a use among its expressions, and the use.
 PlacedUse = tuple[OutlinedFile, int, Use]
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 
 
 def search_in(project: Map, side: Side) -> SymbolSearch:

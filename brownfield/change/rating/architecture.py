@@ -16,8 +16,8 @@ from brownfield.change.reading.files import ChangedFile, old_paths_of, paths_of
 from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.file_types import record_of
 from brownfield.languages.project import grouped
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.patterns import compiled
 from brownfield.repository.paths import parent, words
 from brownfield.roles.conventions import folder_traits, is_example
 from brownfield.roles.harmless import is_harmless

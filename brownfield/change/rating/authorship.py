@@ -8,6 +8,7 @@ import msgspec
 
 from brownfield.change.reading.diff import OwnCommit
 from brownfield.change.reading.edits import Line
+from brownfield.patterns import regex
 from brownfield.text import count, listing, named
 
 _FOR_A_SIGNATURE, _FOR_A_UNIFORM_BLOCK, _FOR_REPETITION = 60, 20, 20
@@ -16,7 +17,7 @@ _AGENTS = (
     r"|cursor(?: ?agent)?\b(?! [a-z])|(?:openai )?codex|chatgpt|gpt-\d|gemini|aider|devin[- ]ai|openhands|windsurf"
     r"|google-labs-jules|amazon q\b|an? (?:ai|llm)\b|ai\b(?! \w)"
 )
-_SIGNATURE = re.compile(
+_SIGNATURE = regex(
     rf"^[ \t]*+(?:(?:co-authored|assisted|generated|made)-(?:by|with):[ \t]*+(?:{_AGENTS})|aider: )"
     rf"|\b(?:generated|written|created|authored) (?:with|by|using) \[?(?:{_AGENTS})|\bai[- ]generated\b"
     r"|noreply@anthropic\.com|cursoragent@cursor\.com|\+copilot@users|\(aider\)|devin-ai-integration|claude\.ai/code",
@@ -24,7 +25,7 @@ _SIGNATURE = re.compile(
 )
 _LONGEST_ORDINARY_BLOCK = 50
 _REPEATED_LINES, _REPEATS = 4, 3
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 
 
 class Authorship(msgspec.Struct, frozen=True):

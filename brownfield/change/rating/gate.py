@@ -1,12 +1,11 @@
 """The files that decide how changes are judged. A change to one cannot be left to that judgement."""
 
-import re
-
 import msgspec
 
 from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.files import ChangedFile
 from brownfield.change.reading.selection import Change
+from brownfield.patterns import regex
 from brownfield.repository.ci_files import CI_FILE, CI_FOLDERS
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.location import STORE_FOLDER
@@ -22,7 +21,7 @@ _FOLDERS = (
     f"{STORE_FOLDER} .claude .cursor .codex .gemini .windsurf .clinerules .agents .github/instructions .github/prompts "
     ".github/agents .github/skills"
 ).split() + CI_FOLDERS
-_WORKFLOW = re.compile(CI_FILE)
+_WORKFLOW = regex(CI_FILE)
 
 
 def gate_files(change: Change) -> list[ChangedFile]:

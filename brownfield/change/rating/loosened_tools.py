@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import NamedTuple
+
+import msgspec
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
@@ -12,7 +13,7 @@ from brownfield.change.reading.code_edits import CodeEdit, CodeSide, code_edits
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.checks.directives import is_about_style
 from brownfield.languages.checks.tool_settings import Purpose, Setting, Tool, settings_in, tools_set_by
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename
 
 _RULES: dict[Purpose, tuple[str, str]] = {
@@ -30,7 +31,7 @@ _NOT_THE_PROJECTS_CODE = (
 )
 
 
-class _Revised(NamedTuple):
+class _Revised(msgspec.Struct, frozen=True):
     """A file of settings on both sides of the change."""
 
     edit: CodeEdit

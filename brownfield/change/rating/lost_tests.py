@@ -13,7 +13,7 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.checks.assertions import ASSERTION, is_loosened, strength_of
 from brownfield.languages.checks.suites import suites_of
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.repository.paths import basename
 from brownfield.roles.collected import is_collected
 from brownfield.roles.test_names import has_test_word

@@ -11,8 +11,8 @@ from brownfield.change.reading.code_edits import CodeSide, Location, code_edits
 from brownfield.change.reading.selection import Base
 from brownfield.languages.checks.orm import Column, columns_in, dialects_of
 from brownfield.languages.file_types import language_of
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.patterns import compiled
 from brownfield.text import decode
 
 _SIGNS_OF_A_MIGRATION = ("migrat", "alembic", "changelog", "liquibase", "flyway", "drizzle")

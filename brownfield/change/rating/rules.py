@@ -1,11 +1,11 @@
 """Every rule of the verdict: its name, its rater and its level. A check reports findings under these names."""
 
-from typing import NamedTuple
+import msgspec
 
 from brownfield.change.request import Level, RaterName
 
 
-class Rule(NamedTuple):
+class Rule(msgspec.Struct, frozen=True):
     """One reason for a human to merge a change."""
 
     rater: RaterName

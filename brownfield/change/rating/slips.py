@@ -1,15 +1,15 @@
 """Slips that keep code from running at all: imports of things that do not exist, and unresolved merge conflicts."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.change.rating.evidence import ChangeEvidence
 from brownfield.change.rating.findings import Finding, found_at
 from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
+from brownfield.patterns import regex
 from brownfield.roles.samples import is_sample
 
-_MARKER = re.compile(r"(?:<{7}|>{7})(?:\s|$)|={7}\s*$")
+_MARKER = regex(r"(?:<{7}|>{7})(?:\s|$)|={7}\s*$")
 
 
 def invented_imports(evidence: ChangeEvidence) -> Iterator[Finding]:

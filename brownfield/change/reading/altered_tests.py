@@ -14,14 +14,14 @@ from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.checks.suites import has_word_of_a_mark, runs_nothing, suites_of
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled, regex
 
-_CONDITION = re.compile(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
+_CONDITION = regex(r"\b(?:if|unless|else|elif|except|catch|rescue|case|guard)\b")
 _LINES_IN_A_MARK = 10
 _ANNOTATION_STARTS = ("@", "#[", "[")
-_DECLARES = re.compile(r"[\w\])] +\w++ ?\([^()]*+\)[^()]*\{")
-_BLOCK_EDGE = re.compile(r"\s*+(?:[{})\]]|end\b|$)")
-_FUNCTION = re.compile(r"\b(?:def|func?|fn|function|void|Task) \w")
+_DECLARES = regex(r"[\w\])] +\w++ ?\([^()]*+\)[^()]*\{")
+_BLOCK_EDGE = regex(r"\s*+(?:[{})\]]|end\b|$)")
+_FUNCTION = regex(r"\b(?:def|func?|fn|function|void|Task) \w")
 
 
 class CaseLines(NamedTuple):

@@ -13,8 +13,9 @@ from brownfield.change.reading.files import ChangedFile, lines_of_inline_tests
 from brownfield.languages.checks.safeguards import Kind, Sign, signs_of, syntax_of
 from brownfield.languages.file_types import extension_of, record_of
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import Span, compiled
+from brownfield.languages.record import Span
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import CodeTree, Declaration

@@ -11,17 +11,18 @@ from brownfield.change.reading.diff import Excerpt
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import pieces, without_spacing
+from brownfield.patterns import regex
 
 _EVERYWHERE = "if|else|for|while|return|try|catch|finally|throw|break|continue|async|await|yield"
 # Exits, promises, iteration by method, the conditional operator, and Rust's `?`.
 _CALLS_AND_OPERATORS = r"\b[Ee]xit\b(?! *[=:.])|\.(?:then|catch|finally|forEach|each\w*|await)\b|\s\?(?:\s|$)|\)\?[;.]"
-_TOKEN = re.compile(r"\w+|[-+*/<>=!&|]+|\S")
-_ONLY_LINKS = re.compile(
+_TOKEN = regex(r"\w+|[-+*/<>=!&|]+|\S")
+_ONLY_LINKS = regex(
     r"\s*+(?:(?:pub(?:\(\w+\))? )?(?:use|mod)\b|(?:import|from|using|package|namespace|require\w*|include\w*)\b"
     r"|#\s*include|.{0,200}\b(?:from|require)\b[\s(;)]*+$|[\s(){},;]*+$)"
 )
-_ONLY_LIKE_A_LINK = re.compile(r"\s*+(?:using (?:var\b|\()|(?:require|include)[a-zA-Z]\w*|\w+ *+[.=:])")
-_WORD = re.compile(r"\w")
+_ONLY_LIKE_A_LINK = regex(r"\s*+(?:using (?:var\b|\()|(?:require|include)[a-zA-Z]\w*|\w+ *+[.=:])")
+_WORD = regex(r"\w")
 
 
 class Line(msgspec.Struct, frozen=True, gc=False):

@@ -6,7 +6,7 @@ from brownfield.change.reading.diff import Excerpt, FileDiff
 from brownfield.change.reading.migrations import is_migration
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.lexing import blanked, pieces
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.roles.classifier import Classifier, Role
 from brownfield.roles.conventions import HEADER_BYTES, has_generated_header, is_code_without_language
 

@@ -7,12 +7,13 @@ import sys
 import threading
 import time
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 import msgspec
 
 from brownfield.errors import BrownfieldError
+from brownfield.patterns import regex
 from brownfield.repository.location import find_repository
 from brownfield.resources import find_program
 from brownfield.text import decode
@@ -20,11 +21,11 @@ from brownfield.text import decode
 FORBIDDEN, NOT_FOUND, NOT_ACCEPTABLE, UNPROCESSABLE, TOO_MANY_REQUESTS = 403, 404, 406, 422, 429
 
 _Shape = TypeVar("_Shape")
-_NUMBER = re.compile(r"#?([0-9]{1,10})")
+_NUMBER = regex(r"#?([0-9]{1,10})")
 _REPOSITORY_URL = r"https?://(?:www\.)?(?P<host>[\w.:-]+)/(?P<repository>[\w.-]+/[\w.-]+)"
-_PULL_REQUEST_URL = re.compile(_REPOSITORY_URL + r"/pull/(?P<number>[0-9]{1,10})(?:[/?#].*)?")
-_REMOTE_HOST = re.compile(r"\t(?:[\w+]+://)?(?:[^/@\s]*@)?(\w[\w.-]*)[:/](?!/)")  # in `git remote --verbose`
-_HTTP_STATUS = re.compile(r"\bHTTP (\d{3})\b")
+_PULL_REQUEST_URL = regex(_REPOSITORY_URL + r"/pull/(?P<number>[0-9]{1,10})(?:[/?#].*)?")
+_REMOTE_HOST = regex(r"\t(?:[\w+]+://)?(?:[^/@\s]*@)?(\w[\w.-]*)[:/](?!/)")  # in `git remote --verbose`
+_HTTP_STATUS = regex(r"\bHTTP (\d{3})\b")
 _WOULD_ALTER_OUTPUT = ("CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG")
 _ALLOW_ESCAPES = "--allow-escape-sequences"
 _TIMEOUT_SECONDS = 120
@@ -60,7 +61,7 @@ class Account(msgspec.Struct, frozen=True):
     type: str = "User"
 
 
-class _Response(NamedTuple):
+class _Response(msgspec.Struct, frozen=True):
     headers: dict[str, str]  # by lower-case name
     body: bytes
 

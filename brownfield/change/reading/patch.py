@@ -8,25 +8,26 @@ import msgspec
 from brownfield.change.reading.diff import Excerpt, FileDiff, OwnCommit, Status
 from brownfield.change.reading.patch_paths import git_header_path, plain_paths, unquoted
 from brownfield.errors import BrownfieldError
+from brownfield.patterns import regex
 from brownfield.text import as_utf8, decode
 
 MAX_DIFF_BYTES = 512 * 1024 * 1024
 # A line costs about 200 bytes of memory, however short it is.
 _MOST_LINES = 4_000_000
 
-_HUNK = re.compile(rb"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
-_EXTENDED_HEADER = re.compile(
+_HUNK = regex(rb"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
+_EXTENDED_HEADER = regex(
     rb"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.*)"
 )
-_END_OF_RUN = {b" ": re.compile(rb"\n[^ ]"), b"+": re.compile(rb"\n[^+]"), b"-": re.compile(rb"\n[^-]")}
+_END_OF_RUN = {b" ": regex(rb"\n[^ ]"), b"+": regex(rb"\n[^+]"), b"-": regex(rb"\n[^-]")}
 # `diff.submodule=log` prints this in place of a hunk.
-_SUBMODULE = re.compile(rb"Submodule (.{1,4096}) [0-9a-f]{4,64}\.{2,3}[0-9a-f]{4,64}(?: \([a-z ]+\))?:?")
-_COLOUR = re.compile(rb"\x1b\[[0-9;]{0,20}m")
-_COLOURED_HEADER = re.compile(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILINE)
+_SUBMODULE = regex(rb"Submodule (.{1,4096}) [0-9a-f]{4,64}\.{2,3}[0-9a-f]{4,64}(?: \([a-z ]+\))?:?")
+_COLOUR = regex(rb"\x1b\[[0-9;]{0,20}m")
+_COLOURED_HEADER = regex(rb"^\x1b\[[0-9;]{0,20}m(?:diff |--- )", re.MULTILINE)
 # It opens with a literal, which is found many times sooner than the start of a line.
-_MAIL_START = re.compile(rb"From (?<![^\n]From )([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n")
+_MAIL_START = regex(rb"From (?<![^\n]From )([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001\r?\n")
 # A message may quote a diff, or hold a rule of three dashes, so its end is the rule that git's summary follows.
-_MESSAGE_END = re.compile(rb"^---\r?\n(?:(?!---|diff ).*\n)*? \d+ files? changed", re.MULTILINE)
+_MESSAGE_END = regex(rb"^---\r?\n(?:(?!---|diff ).*\n)*? \d+ files? changed", re.MULTILINE)
 _HOW_TO_MAKE_ONE = "Give a whole unified diff, such as `git diff BASE...HEAD` prints."
 
 

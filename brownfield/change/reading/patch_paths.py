@@ -4,13 +4,14 @@ import re
 
 from brownfield.change.reading.diff import Status
 from brownfield.errors import BrownfieldError
+from brownfield.patterns import regex
 from brownfield.repository.paths import decode_path
 
-_ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
+_ESCAPE = regex(rb"\\([0-3][0-7]{2}|.)")
 _ESCAPED = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
-_QUOTED_FIRST = re.compile(rb'("(?:[^"\\]|\\.)*+") (.*)')
+_QUOTED_FIRST = regex(rb'("(?:[^"\\]|\\.)*+") (.*)')
 # `diff -N` dates a missing file to the epoch, in the local time zone.
-_NO_FILE = re.compile(rb"/dev/null(?:\s.*)?|[^\t]*\t(?:1970-01-01|1969-12-31) .*")
+_NO_FILE = regex(rb"/dev/null(?:\s.*)?|[^\t]*\t(?:1970-01-01|1969-12-31) .*")
 _LONGEST_HEADER = 20_000
 
 

@@ -3,7 +3,6 @@
 Macros make a grammar report errors in valid code and lose what follows them, and a scan is several times quicker.
 """
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.c.details import DEFINITION, HEADER_EXTENSIONS, INCLUDES, PROTOTYPE, Included, scope_of
@@ -11,18 +10,19 @@ from brownfield.languages.c.headings import headings
 from brownfield.languages.c.preprocessor import Preprocessed, preprocess
 from brownfield.languages.c.scan import TopLevel, scan
 from brownfield.languages.facts import Declaration, Facts, Reference
+from brownfield.patterns import regex
 from brownfield.text import decode
 
 # A header with more macros than this is a generated table of registers or codes, not an interface to compare.
 _MOST_MACROS = 2_000
 _MAIN_FUNCTIONS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain", "DllMain", "app_main"})
-_CPP = re.compile(r"::|namespace\s|class\s++\w")
+_CPP = regex(r"::|namespace\s|class\s++\w")
 # Matched against reversed code, where it starts with a literal that the engine finds quickly.
-_REVERSED_CALL = re.compile(r"\(\s*+(\w++)(?!\.|>-)")
-_ADDRESS = re.compile(r"&([A-Za-z_]\w*+)(?![.\[-])")
-_CLASS_NAME = re.compile(r"[A-Z](?<!\w.)\w*+")
-_REVERSED_QUALIFIER = re.compile(r"::(\w++)")
-_TABLE_ENTRY = re.compile(r"(?<![\w.])[A-Za-z_][A-Z0-9_]*+[a-z]\w*+")
+_REVERSED_CALL = regex(r"\(\s*+(\w++)(?!\.|>-)")
+_ADDRESS = regex(r"&([A-Za-z_]\w*+)(?![.\[-])")
+_CLASS_NAME = regex(r"[A-Z](?<!\w.)\w*+")
+_REVERSED_QUALIFIER = regex(r"::(\w++)")
+_TABLE_ENTRY = regex(r"(?<![\w.])[A-Za-z_][A-Z0-9_]*+[a-z]\w*+")
 
 
 def extract(source: bytes, extension: str) -> Facts:

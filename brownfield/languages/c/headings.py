@@ -1,15 +1,15 @@
 """The base classes and pure virtual methods of each class in C++ code."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.c.scan import without_templates
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.patterns import regex
 
-_CLASS = re.compile(r"(?:class|struct)\s([\w\s:]{1,200}+(?:(?<=[\w\s]|:)[<,][^;{}()=]{0,500}+)?)\{")
-_COLON = re.compile(r"(?<!:):(?!:)")
-_BRACE = re.compile(r"[{}]")
-_PURE_VIRTUAL = re.compile(
+_CLASS = regex(r"(?:class|struct)\s([\w\s:]{1,200}+(?:(?<=[\w\s]|:)[<,][^;{}()=]{0,500}+)?)\{")
+_COLON = regex(r"(?<!:):(?!:)")
+_BRACE = regex(r"[{}]")
+_PURE_VIRTUAL = regex(
     r"(?<![\w~])(\w++)\s*+\((?:[^(){};]|\([^(){};]*+\))*+\)(?:[\w\s&*:<>-]|\([^(){};]*+\)){0,200}+=\s*+0\s*+;"
 )
 _KEYWORDS = frozenset({"public", "protected", "private", "virtual", "final"})

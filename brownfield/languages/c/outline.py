@@ -14,6 +14,7 @@ from brownfield.languages.c.scan import scan
 from brownfield.languages.outlines.expressions import NONE, Declared, Item, Member, Name, Operation
 from brownfield.languages.outlines.records import Guard, Outline, Symbol, SymbolKind, Trait
 from brownfield.languages.parsing import parse
+from brownfield.patterns import regex
 from brownfield.text import decode
 
 # The family's own modifiers.
@@ -22,14 +23,14 @@ FORWARD = "forward"  # a type that is defined elsewhere
 MACRO, VIRTUAL, PLAIN_C = "macro", "virtual", "plain c"
 
 # Macros that only annotate a declaration, known by where they stand or by their customary names.
-_ANNOTATIONS = re.compile(
+_ANNOTATIONS = regex(
     r"""(?<=\bclass\ )[A-Z][A-Z0-9_]++(?:\([^()\n]*+\))?(?=\s++(?!final\b)\w)
     | \b(?=[A-Z])(?:[A-Z0-9]++_){0,4}(?:
         (?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|(?:UN|TRY)?LOCK_FUNCTION|(?:EXCLUSIVE|SHARED)_LOCK)\((?:[^()\n]++|\([^()\n]*+\))*+\)
       | (?:API|EXPORT|EXTERN|INLINE|NORETURN|NODISCARD|BEGIN_DECLS|END_DECLS)\b(?=\s++\w))""",
     re.VERBOSE,
 )
-_MACRO_WORD = re.compile(
+_MACRO_WORD = regex(
     r'"(?:[^"\\\n]++|\\.)*+"|/\*.*?\*/|//[^\n]*+|\#\#\s*+\w++|(\.|->)?\b([A-Za-z_]\w*+)(?!\s*+\#\#)', re.S
 )
 _NAMES = frozenset(

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from brownfield.languages.facts import Import
+from brownfield.patterns import regex
 
 _COMMENT = r"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]++|\\.)*+"
 _LITERAL = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:\\.\w{0,8}|[^'\\\n]|\w{2,4})'"""
 _RAW_STRING = r""""(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)"""
 _DIRECTIVE = rf"""\#(?:[^\n\\/"']++|\\.|{_COMMENT}|{_LITERAL}|[/'])*+"""
-_TOKEN = re.compile(f"{_COMMENT}|{_RAW_STRING}|{_LITERAL}|{_DIRECTIVE}", re.DOTALL)
-_NOISE = re.compile(rf"""("(?:[^"\\\n]++|\\.)*+"?)|{_COMMENT}""", re.DOTALL)
-_PARTS = re.compile(r"#\s*+(\w*+)\s*+(.*)", re.DOTALL)
-_DEFINITION = re.compile(r"(\w++)(\([^)]*+\))?\s*+(.*)", re.DOTALL)
-_OPERAND = re.compile(r'"[^"\n]++"|<[^>\n]++>|\w++')
-_HEADER_NAME = re.compile(r'"[\w./+-]++(?<=[a-z])"|<[\w./+-]++>')
-_PROBE = re.compile(r"__has_include|HAVE_|HAS_")
+_TOKEN = regex(f"{_COMMENT}|{_RAW_STRING}|{_LITERAL}|{_DIRECTIVE}", re.DOTALL)
+_NOISE = regex(rf"""("(?:[^"\\\n]++|\\.)*+"?)|{_COMMENT}""", re.DOTALL)
+_PARTS = regex(r"#\s*+(\w*+)\s*+(.*)", re.DOTALL)
+_DEFINITION = regex(r"(\w++)(\([^)]*+\))?\s*+(.*)", re.DOTALL)
+_OPERAND = regex(r'"[^"\n]++"|<[^>\n]++>|\w++')
+_HEADER_NAME = regex(r'"[\w./+-]++(?<=[a-z])"|<[\w./+-]++>')
+_PROBE = regex(r"__has_include|HAVE_|HAS_")
 
 
 @dataclass

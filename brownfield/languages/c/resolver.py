@@ -11,11 +11,12 @@ from brownfield.languages.facts import Facts, Import, Reference
 from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.links import Links, Loading
 from brownfield.languages.project import Project, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
-_MODULE_MARK = re.compile(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*+\(", re.IGNORECASE | re.MULTILINE)
+_MODULE_MARK = regex(r"^[ \t]*+(?:project|add_library|add_executable)[ \t]*+\(", re.IGNORECASE | re.MULTILINE)
 # A library must ship these beside its public headers, and says by their names that they are not for its users.
-_PRIVATE_HEADER = re.compile(r"(?:^|/)(?:details?|internal|impl|private)/|[-_]inl\.\w+$")
+_PRIVATE_HEADER = regex(r"(?:^|/)(?:details?|internal|impl|private)/|[-_]inl\.\w+$")
 
 
 class Resolver:

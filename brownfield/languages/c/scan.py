@@ -1,24 +1,24 @@
 """The functions, variables and types that code declares outside function bodies, found by matching braces."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from brownfield.languages.brackets import closing_mark
+from brownfield.patterns import regex
 
-_BOUNDARY = re.compile(r"[{};]")
-_BRACE = re.compile(r"[{}]")
-_PARENTHESIS = re.compile(r"(?<![\w:~])([\w:~]++)\s*+\(|[()=]")
-_BLOCK = re.compile(r"\b(?:namespace\b([\w:\s]{0,200}+)(?:\w*+\(.{0,80}\)\s*+)?|extern\s*+)$")
-_TYPE = re.compile(r"\b(class|struct|union|enum)\b([\w\s]{0,200}+)(?:$|[:<])")
-_ATTRIBUTE = re.compile(r"\b(?:__attribute__|__declspec|alignas)\s*+\((?:[^()]++|\([^()]*+\))*+\)|\[\[[^\[\]]*+\]\]")
-_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>;]*+>")
-_ACCESS = re.compile(r"\b(public|protected|private)\s*+:(?!:)")
-_POINTER = re.compile(r"\(\s*+\w*+\s*+\*\s*+(\w++)\s*+\)\s*+\(")
-_VARIABLE = re.compile(r"(?<![\w:])([A-Za-z_][\w:]*+)\s*+(?:\[[^\[\]]*+\]\s*+)*+(?:,|$)")
-_WORD = re.compile(r"\w+")
-_ALIAS = re.compile(r"\busing\s++(\w++)\s*+=")
+_BOUNDARY = regex(r"[{};]")
+_BRACE = regex(r"[{}]")
+_PARENTHESIS = regex(r"(?<![\w:~])([\w:~]++)\s*+\(|[()=]")
+_BLOCK = regex(r"\b(?:namespace\b([\w:\s]{0,200}+)(?:\w*+\(.{0,80}\)\s*+)?|extern\s*+)$")
+_TYPE = regex(r"\b(class|struct|union|enum)\b([\w\s]{0,200}+)(?:$|[:<])")
+_ATTRIBUTE = regex(r"\b(?:__attribute__|__declspec|alignas)\s*+\((?:[^()]++|\([^()]*+\))*+\)|\[\[[^\[\]]*+\]\]")
+_TEMPLATE_ARGUMENTS = regex(r"<[^<>;]*+>")
+_ACCESS = regex(r"\b(public|protected|private)\s*+:(?!:)")
+_POINTER = regex(r"\(\s*+\w*+\s*+\*\s*+(\w++)\s*+\)\s*+\(")
+_VARIABLE = regex(r"(?<![\w:])([A-Za-z_][\w:]*+)\s*+(?:\[[^\[\]]*+\]\s*+)*+(?:,|$)")
+_WORD = regex(r"\w+")
+_ALIAS = regex(r"\busing\s++(\w++)\s*+=")
 _OPERATORS = frozenset({"decltype", "sizeof", "typeof", "__typeof__", "noexcept", "static_assert", "void", "int"})
 
 

@@ -2,7 +2,7 @@
 
 from brownfield.languages.checks.statements import IMPORT
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 ASSERTION = (
     r"(?<![A-Za-z])(?:[Aa]ssert(?!ion)|XCTAssert|ASSERT|EXPECT_|refute|must_|wont_)|\b[eE]xpect(?:Exception\w*+)? ?[({]"

@@ -3,7 +3,9 @@
 A clue proves less than a `Sign`, so it counts only where it is nearly all that an edit takes away.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import msgspec
 
 from brownfield.languages.checks.statements import CALL_ALONE
 
@@ -28,7 +30,7 @@ _MAY = (
 )
 
 
-class Wording(NamedTuple):
+class Wording(msgspec.Struct, frozen=True):
     """How one kind of clue is written."""
 
     words: str  # in lower case; text without any of them is not searched

@@ -14,10 +14,11 @@ from brownfield.languages.checks.safeguards import Syntax
 from brownfield.languages.lexing import Masked, without_spacing
 from brownfield.languages.parsing import parts
 from brownfield.languages.record import Span
+from brownfield.patterns import regex
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_TEXT = re.compile(r"string|heredoc|nowdoc|regex|text$|^object_type$|^property_signature$")
-_IN_TEXT_AGAIN = re.compile(r"interpolat(?:ion|ed_expression)|substitution|comment|statement|block$")
+_NOT_ASCII = regex(r"[^\x00-\x7f]")
+_TEXT = regex(r"string|heredoc|nowdoc|regex|text$|^object_type$|^property_signature$")
+_IN_TEXT_AGAIN = regex(r"interpolat(?:ion|ed_expression)|substitution|comment|statement|block$")
 _DECIDED_BY = {True: ("||", "or"), False: ("&&", "and")}
 _OPERATORS = (*_DECIDED_BY[True], *_DECIDED_BY[False])
 _LEVELS_IN_A_CONDITION = 4

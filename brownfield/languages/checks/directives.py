@@ -5,8 +5,8 @@ from collections.abc import Callable
 import msgspec
 
 from brownfield.languages.checks import table_of
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.patterns import compiled
 
 # Where a line break ends a statement, moving one from these places changes the program.
 BEFORE_OPERAND = r"[\w)\]][ \t]*+\n\s*+[-+(\[]|\breturn[ \t]*+\n(?!\s*+\})"

@@ -13,8 +13,8 @@ import msgspec
 from brownfield.languages.brackets import closing_mark
 from brownfield.languages.checks import table_of
 from brownfield.languages.lexing import Masked, without_spacing
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.patterns import compiled
 
 
 class Column(NamedTuple):

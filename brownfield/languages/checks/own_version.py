@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from brownfield.languages.checks import tables_of
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.text import parse_toml
 
 NUMBER = r"v?\d[\w.+-]{0,60}+"

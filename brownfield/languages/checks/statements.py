@@ -1,6 +1,6 @@
 """Tells what one statement does from its text. Languages spell these few so alike that one pattern serves them all."""
 
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 _ONE_CONSTANT = (
     r"""(?:(?i:true|false|null|none|nil|undefined|nullptr|default|unit)\b|void 0|-?\d[\d._]*+[LlmMfFdD]?"""

@@ -3,8 +3,8 @@
 import msgspec
 
 from brownfield.languages.checks import table_of
-from brownfield.languages.record import compiled
 from brownfield.languages.registry import family_of
+from brownfield.patterns import compiled
 
 _WORDS_OF_MARKS = (
     "skip only todo fixme fail ignore disabl enabl pending omit focus assum explicit inconclusive incomplete requires "

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import pieces
 from brownfield.languages.notation import between
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename
 
 _PLAIN_ELEMENTS = frozenset(
@@ -31,35 +32,33 @@ _VOID_ELEMENTS = frozenset(
 _QUOTING_ELEMENTS = ("pre", "code", "kbd", "samp", "style")  # their text only looks like a program's
 
 _DELIMITERS = ((r"\{\{", r"\}\}"), (r"\{%", r"%\}"), (r"\{!!", r"!!\}"), ("<%", "%>"), (r"<\?", r"\?>"))
-_TEMPLATE_TAG = re.compile("|".join(between(*pair) for pair in _DELIMITERS))
+_TEMPLATE_TAG = regex("|".join(between(*pair) for pair in _DELIMITERS))
 _PLAIN_TEXT = r"""(?:"[^"#${}%<\\]*+"|'[^'#${}%<\\]*+')"""
 # In a tag: the value of an option that only styles or labels, the text of a link or button, and words to translate.
-_WORDING = re.compile(
+_WORDING = regex(
     r"""(?P<before>(?<![\w:-])(?:class|title|alt|placeholder|label)(?:: *+|['"]? *+=> *+|=)"""
     r"|\b(?:link_to|button_to|button_tag|submit_tag|\.submit)[ (]|\{%-? *+(?:trans|translate) "
     r"|(?<![\w.])(?:__?|gettext)\()" + _PLAIN_TEXT
 )
 # Within a `class` attribute: each text that a condition chooses, but not one that it compares with.
-_IN_A_CLASS = re.compile(r"""\sclass="[^"<]*(?:<%(?:[^%]|%(?!>))*+%>[^"<]*)*\Z""")
-_CHOSEN_TEXT = re.compile(
-    rf"(?P<before> [?:] |\belse |^(?:\{{\{{|<%=) *+(?={_PLAIN_TEXT} (?:if|unless) )){_PLAIN_TEXT}"
-)
+_IN_A_CLASS = regex(r"""\sclass="[^"<]*(?:<%(?:[^%]|%(?!>))*+%>[^"<]*)*\Z""")
+_CHOSEN_TEXT = regex(rf"(?P<before> [?:] |\belse |^(?:\{{\{{|<%=) *+(?={_PLAIN_TEXT} (?:if|unless) )){_PLAIN_TEXT}")
 _LONGEST_CLASS = 400
 # Each template tag is set aside behind a number, as it may hold quotes and angle brackets.
-_SET_ASIDE = re.compile(r"\0(\d+)\0")
-_MARKUP = re.compile(
+_SET_ASIDE = regex(r"\0(\d+)\0")
+_MARKUP = regex(
     rf"(?P<raw>{between('<(?P<holder>script|textarea)', '</(?P=holder)')})|(?P<comment>{between('<!--', '-->')})"
     r"""|<(?P<closes>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>(?:[^>"']++|"[^"]*+"?|'[^']*+'?)*+)>?""",
     re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+("[^"]*+"?|'[^']*+'?|\S*+))?""")
+_ATTRIBUTE = regex(r"""([^\s=]++)(?:\s*+=\s*+("[^"]*+"?|'[^']*+'?|\S*+))?""")
 # The directives of Razor, Blade, Angular and Thymeleaf, which no delimiter closes, and the rest of a broken tag.
-_DIRECTIVE = re.compile(r"(?<!\w)@[\w({]|[$#*]\{|%[>}]|\[[\[(]")
-_PROGRAM_TEXT = re.compile(r"[{}=<]|\$[a-z_]|\w\((?!s\))|;[ \t\r]*+(?:\n|\Z)", re.IGNORECASE)
-_LIVE_COMMENT = re.compile(r"<!--(?:[#\[/]|\s*+/?ko\b)")
+_DIRECTIVE = regex(r"(?<!\w)@[\w({]|[$#*]\{|%[>}]|\[[\[(]")
+_PROGRAM_TEXT = regex(r"[{}=<]|\$[a-z_]|\w\((?!s\))|;[ \t\r]*+(?:\n|\Z)", re.IGNORECASE)
+_LIVE_COMMENT = regex(r"<!--(?:[#\[/]|\s*+/?ko\b)")
 # Within prose or a list of classes: a template tag, an address or a path, and a class by which scripts find an element.
-_LIVE_WORD = re.compile(r"""\0\d+\0(?:[/?#]\w[^\s\0]*+)?|(?<!\w)(?:\w++://|js-)[^\s"'\0]*+""")
-_HTML_ELEMENT = re.compile(r"</(?:div|p|span|a|td|li|h[1-6]|form|body)>")
+_LIVE_WORD = regex(r"""\0\d+\0(?:[/?#]\w[^\s\0]*+)?|(?<!\w)(?:\w++://|js-)[^\s"'\0]*+""")
+_HTML_ELEMENT = regex(r"</(?:div|p|span|a|td|li|h[1-6]|form|body)>")
 
 
 def logic_of(path: str, text: str, language: str | None) -> list[str] | None:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from brownfield.languages.checks import tables_of
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 Purpose = Literal["runner", "coverage", "checker"]
 COMMAND_FILES = r"(?:gnu)?makefile|justfile|(?:package|composer)\.json|.*\.(?:ya?ml|sh|mk|toml)|tox\.ini|jenkinsfile"

@@ -15,10 +15,11 @@ from brownfield.languages.csharp.scopes import CSharpScopes
 from brownfield.languages.outlines.expressions import NONE, Generic, Imported, Member, Name, Operation, Use
 from brownfield.languages.project import Located
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 
-_INTERFACE_NAME = re.compile(r"I[A-Z][a-z]")
+_INTERFACE_NAME = regex(r"I[A-Z][a-z]")
 # The code behind a view, whose other part is generated from markup.
-_CODE_BEHIND = re.compile(r"\.(?:a?xaml|razor|cshtml|as[pc]x|master)\.cs$", re.IGNORECASE)
+_CODE_BEHIND = regex(r"\.(?:a?xaml|razor|cshtml|as[pc]x|master)\.cs$", re.IGNORECASE)
 # The standard types from which each kind of type inherits without saying so.
 _IMPLIED_BASES = {"enum": "EveryEnum", "record": "EveryRecord", "delegate": "Delegate"}
 _KEYWORD_TYPES = {"String": "string", "Object": "object", "Int32": "int", "Int64": "long", "Boolean": "bool"}

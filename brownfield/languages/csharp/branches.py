@@ -6,9 +6,10 @@ from tree_sitter import Node
 
 from brownfield.languages.names.syntax import blanked
 from brownfield.languages.parsing import parse, parse_around_gaps
+from brownfield.patterns import regex
 
-_ALTERNATIVE = re.compile(rb"#[ \t]*+el(?:se|if)\b")
-_DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b.*", re.MULTILINE)
+_ALTERNATIVE = regex(rb"#[ \t]*+el(?:se|if)\b")
+_DIRECTIVE = regex(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)\b.*", re.MULTILINE)
 # Words that are keywords only inside a pattern, used as the name of its variable.
 _GAPS = rb"\b(?:and|or|not)(?=[ ](?:&&|\|\|)|[.)])"
 

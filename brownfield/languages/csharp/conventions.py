@@ -1,10 +1,9 @@
 """C# files that the runtime or a framework loads, with no other file naming them."""
 
-import re
-
 from brownfield.languages.csharp.details import ASSEMBLY, BASE, GLOBAL_USINGS, BaseType
 from brownfield.languages.facts import Declaration, Facts
 from brownfield.languages.links import Loading
+from brownfield.patterns import regex
 
 _ENTRY_POINT = Loading("a program's entry point, which runs at start-up", "start_up")
 _CONTROLLER = Loading("an ASP.NET controller, which runs for each request", "request", is_endpoint=True)
@@ -63,7 +62,7 @@ _BY_ATTRIBUTE = {
     "Function": _FUNCTION,
     "FunctionName": _FUNCTION,
 }
-_INTERFACE = re.compile("I[A-Z]")
+_INTERFACE = regex("I[A-Z]")
 _ASSEMBLY_FILES = ("AssemblyInfo.cs", "GlobalSuppressions.cs")
 _CODE_BEHIND = (".xaml.cs", ".axaml.cs", ".razor.cs", ".cshtml.cs", ".aspx.cs")
 

@@ -11,11 +11,12 @@ from brownfield.languages.csharp.resolver import Resolver
 from brownfield.languages.dependencies import Dependencies, PackageUse, supplied_by
 from brownfield.languages.facts import Facts
 from brownfield.languages.project import tracked
+from brownfield.patterns import regex
 
 # Which of these namespaces need a package depends on the SDK and the target.
 _PLATFORM = ("System", "Microsoft", "Windows")
 _TEST_RUNNERS = ("Xunit", "NUnit")
-_PLAIN_SDK = re.compile(r"""<Project\s[^>]*\bSdk=["']Microsoft\.NET\.Sdk(?:\.Web|\.Worker)?["']""")
+_PLAIN_SDK = regex(r"""<Project\s[^>]*\bSdk=["']Microsoft\.NET\.Sdk(?:\.Web|\.Worker)?["']""")
 # Each package, with the first parts of the namespaces that it and its own dependencies hold.
 _SUPPLIED = """
     xunit xunit.v3 xunit.runner.visualstudio: Xunit

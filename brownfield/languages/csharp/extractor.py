@@ -1,6 +1,5 @@
 """Reads a C# file."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -24,9 +23,10 @@ from brownfield.languages.facts import Declaration, Facts, Import, Reference
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.parsing import first_error_line, line_of, text_of
 from brownfield.languages.project import grouped
+from brownfield.patterns import regex
 
-_AFTER_DOT = re.compile(rb"(?<=[.:])(?<![^:]:)")
-_NAMEOF = re.compile(rb"nameof\(\s*+(\w++)\s*+\)")
+_AFTER_DOT = regex(rb"(?<=[.:])(?<![^:]:)")
+_NAMEOF = regex(rb"nameof\(\s*+(\w++)\s*+\)")
 
 
 def extract(source: bytes, extension: str) -> Facts:

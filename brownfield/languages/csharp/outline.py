@@ -1,6 +1,5 @@
 """Outlines a C# file: its namespaces, types and members."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +14,7 @@ from brownfield.languages.csharp.outline_statements import StatementReader
 from brownfield.languages.outlines.expressions import NONE, Both, Declared, InstanceOf, TypeParameter
 from brownfield.languages.outlines.records import Guard, Outline, Symbol, SymbolKind, Trait
 from brownfield.languages.parsing import child_of_type, conditionals, first_error_line
+from brownfield.patterns import regex
 
 _TRAITS: dict[str, Trait] = {
     "static": "static",
@@ -24,9 +24,9 @@ _TRAITS: dict[str, Trait] = {
     "async": "async",
 }
 _ACCESSIBLE = frozenset({"public", "protected", "internal"})
-_TEST_ATTRIBUTE = re.compile(r"\b(?:Fact|Theory|Test|TestCase|TestMethod)\b")
+_TEST_ATTRIBUTE = regex(r"\b(?:Fact|Theory|Test|TestCase|TestMethod)\b")
 # Attributes that make no source generator add a member which the code does not declare.
-_INERT_ATTRIBUTE = re.compile(
+_INERT_ATTRIBUTE = regex(
     r"(?:.*\.)?(?:GeneratedRegex|LoggerMessage|LibraryImport|DllImport|Obsolete|Serializable|SuppressMessage|Debugger\w+"
     r"|UnconditionalSuppressMessage|MethodImpl|Requires\w+Code|Supported\w+|EditorBrowsable|ThreadStatic|Pure|Fact|Theory"
     r"|InlineData|Test|TestCase|TestMethod|ExcludeFromCodeCoverage|Json(?:Ignore|Property\w*|Converter))(?:Attribute)?"

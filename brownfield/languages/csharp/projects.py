@@ -11,12 +11,13 @@ import msgspec
 from brownfield.languages.csharp.details import FRIENDS, UsingDirective
 from brownfield.languages.names.lookup import breadth_first
 from brownfield.languages.project import Project, grouped, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets")
-_OWN_FOLDER = re.compile(r"\$\(MSBuild(ThisFile|Project)Directory\)/?", re.IGNORECASE)
+_OWN_FOLDER = regex(r"\$\(MSBuild(ThisFile|Project)Directory\)/?", re.IGNORECASE)
 _ITEMS = frozenset({"ProjectReference", "PackageReference", "Reference", "Compile", "Using", "Import"})
-_SDK_SYMBOL = re.compile(r"DEBUG|RELEASE|TRACE|NET|NET\w+_OR_GREATER")
+_SDK_SYMBOL = regex(r"DEBUG|RELEASE|TRACE|NET|NET\w+_OR_GREATER")
 # Further than any chain of project references.
 _LINKED, _LOOSE = 1_000_000, 2_000_000
 

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from brownfield.languages.brackets import closing_mark
+from brownfield.patterns import regex
 
 EXTENSIONS = ("cshtml", "razor")
 # The class's real name and namespace come from the file's path, which facts must not depend on.
@@ -16,23 +17,23 @@ _METHOD = "void __Render(){"
 _STRING = (
     r'"{3}(?s:.*?)(?:"{3}|\Z)|@\$?"(?:[^"]++|"")*+"?|"(?:[^"\\\n]++|\\.)*+"?' r"|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 )
-_IN_CODE = re.compile(rf"(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))|{_STRING}|[{{}}@]|<(?=[A-Za-z!])")
-_IN_BRACKETS = re.compile(rf"{_STRING}|[()\[\]]")
-_IN_MARKUP = re.compile(r"@|<!--|<(/?)([A-Za-z][\w.:-]*+)")
-_IN_TAG = re.compile(r"""(?<=\s)(@?[\w:.-]++)\s*+=\s*+(["'])|/?>|[@<]""")
-_NAME = re.compile(r"(?:await[ ]++)?[^\W\d]\w*+")
-_MEMBER = re.compile(r"[?!]?\.[^\W\d]\w*+")
-_DIRECTIVE = re.compile(
+_IN_CODE = regex(rf"(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))|{_STRING}|[{{}}@]|<(?=[A-Za-z!])")
+_IN_BRACKETS = regex(rf"{_STRING}|[()\[\]]")
+_IN_MARKUP = regex(r"@|<!--|<(/?)([A-Za-z][\w.:-]*+)")
+_IN_TAG = regex(r"""(?<=\s)(@?[\w:.-]++)\s*+=\s*+(["'])|/?>|[@<]""")
+_NAME = regex(r"(?:await[ ]++)?[^\W\d]\w*+")
+_MEMBER = regex(r"[?!]?\.[^\W\d]\w*+")
+_DIRECTIVE = regex(
     r"(using(?![ ]*+\(| var )|model|inject|inherits|implements|layout|namespace|attribute|typeparam|page|addTagHelper"
     r"|removeTagHelper|tagHelperPrefix|preservewhitespace|rendermode)(?![^\s])(.*)"
 )
-_MEMBERS = re.compile(r"(?:code|functions)\s*+\{")
-_STATEMENT = re.compile(r"(?:await )?(?:if|for|foreach|while|switch|using|lock)\s*+(?=\()|(?:do|try)\s*+(?=\{)")
-_CONTINUATION = re.compile(r"\s*+(?:else(?:\s++if)?|catch|finally|when|while)\s*+(?=[({])")
-_OPENING_BRACE = re.compile(r"\s*+\{")
-_TYPE = re.compile(r"[A-Z][\w.<>,?\[\] ]*+")
+_MEMBERS = regex(r"(?:code|functions)\s*+\{")
+_STATEMENT = regex(r"(?:await )?(?:if|for|foreach|while|switch|using|lock)\s*+(?=\()|(?:do|try)\s*+(?=\{)")
+_CONTINUATION = regex(r"\s*+(?:else(?:\s++if)?|catch|finally|when|while)\s*+(?=[({])")
+_OPENING_BRACE = regex(r"\s*+\{")
+_TYPE = regex(r"[A-Z][\w.<>,?\[\] ]*+")
 # A component's parameter is C# unless it is a string. These can hardly be strings.
-_LOOKS_LIKE_CODE = re.compile(r"[A-Z]\w*+(?:\.[A-Z]\w*+)++$|typeof\(|new [A-Z][\w.<>]*+ ?[({]|[\w(), ]++=>")
+_LOOKS_LIKE_CODE = regex(r"[A-Z]\w*+(?:\.[A-Z]\w*+)++$|typeof\(|new [A-Z][\w.<>]*+ ?[({]|[\w(), ]++=>")
 _VOID_ELEMENTS = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
 
 

@@ -6,9 +6,10 @@ from brownfield.languages.csharp.details import RAZOR_NAMESPACE, SYNTAX, TypeMod
 from brownfield.languages.csharp.projects import MSBuildProjects
 from brownfield.languages.facts import Declaration
 from brownfield.languages.project import Located, Project, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-_ROOT_NAMESPACE = re.compile(r"<RootNamespace>\s*+([\w.]++)\s*+<")
+_ROOT_NAMESPACE = regex(r"<RootNamespace>\s*+([\w.]++)\s*+<")
 
 
 def is_razor(path: str) -> bool:

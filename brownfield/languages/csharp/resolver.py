@@ -1,7 +1,5 @@
 """Links a C# file to the files that declare the types and extension methods it names."""
 
-import re
-
 from brownfield.languages.csharp.conventions import why_loaded
 from brownfield.languages.csharp.details import MEMBER_KINDS, TYPE_KINDS, TypeModifiers
 from brownfield.languages.csharp.extensions import ExtensionMethods
@@ -12,11 +10,12 @@ from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import ResolvedName
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.reexports import Place
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, parent, shared_depth
 
 # The users of a type in more parts than this depend only on its main part and on those whose members they call.
 _MOST_PARTS = 32
-_MOCKED = re.compile(r"(?:Mock|Mock\.Of|Substitute\.For|A\.Fake|\.Setup|\.Verify)<(\w++)")
+_MOCKED = regex(r"(?:Mock|Mock\.Of|Substitute\.For|A\.Fake|\.Setup|\.Verify)<(\w++)")
 
 
 class Resolver:

@@ -1,6 +1,5 @@
 """C#'s rules for what a name means: enclosing types and their supertypes, then each namespace with its usings."""
 
-import re
 from typing import NamedTuple
 
 from brownfield.languages.csharp.details import (
@@ -22,8 +21,9 @@ from brownfield.languages.csharp.razor_files import RazorFiles, is_razor
 from brownfield.languages.facts import Reference
 from brownfield.languages.names.lookup import MOST_SUPERTYPES, NameIndex, ResolvedName, enclosing
 from brownfield.languages.project import Located, Project, grouped, tracked
+from brownfield.patterns import regex
 
-_INTERFACE = re.compile(r"(?:.*\.)?I[A-Z]")
+_INTERFACE = regex(r"(?:.*\.)?I[A-Z]")
 _MOST_COMPONENT_PARAMETERS = 2
 
 _Declarations = tuple[Located, ...]

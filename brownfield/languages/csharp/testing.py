@@ -4,9 +4,10 @@ import re
 
 from brownfield.languages.testing import Runner, Testing, as_argument
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename
 
-_CLASS = re.compile(r"^[ \t]*(?:\w+ )*(?:class|record) +(\w+)", re.MULTILINE)
+_CLASS = regex(r"^[ \t]*(?:\w+ )*(?:class|record) +(\w+)", re.MULTILINE)
 
 
 class LanguageTesting(Testing):

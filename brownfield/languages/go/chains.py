@@ -16,14 +16,15 @@ from brownfield.languages.facts import Reference
 from brownfield.languages.go.details import CALL, COLLECTION, ELEMENT, PREDECLARED
 from brownfield.languages.names.references import Span, bounds_of
 from brownfield.languages.names.structure import FileStructure
+from brownfield.patterns import regex
 
 _NAME = rb"[\w\x80-\xff]++"
 _TYPE = rb"((?:\*|\.\.\.|\[\w*+\]|map\[[\w.*]++\]){0,8}+)(%b(?:\.%b)?)" % (_NAME, _NAME)
-_WRITTEN_TYPE = re.compile(_TYPE)
-_PARAMETER_TYPE = re.compile(rb"(?:,\s*+%b){0,64}+[ \t]*+%b" % (_NAME, _TYPE))
+_WRITTEN_TYPE = regex(_TYPE)
+_PARAMETER_TYPE = regex(rb"(?:,\s*+%b){0,64}+[ \t]*+%b" % (_NAME, _TYPE))
 # What is indexed, assigned to or next to an operator is a field. After a package's name, one step is no method yet.
 _STEPS, _STEPS_FROM_PACKAGE = (
-    re.compile(rb"(?:\.\s*+%b){%d,8}+(?! ?[-+*=!<>&|\[\]{:])" % (_NAME, fewest)) for fewest in (1, 2)
+    regex(rb"(?:\.\s*+%b){%d,8}+(?! ?[-+*=!<>&|\[\]{:])" % (_NAME, fewest)) for fewest in (1, 2)
 )
 _CALL, _COLLECTION, _ELEMENT = CALL.encode(), f".{COLLECTION}".encode(), f".{ELEMENT}".encode()
 _NOT_DECLARED = frozenset(word.encode() for word in (*PREDECLARED, "chan", "func", "interface", "map", "struct"))

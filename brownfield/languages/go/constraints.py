@@ -1,8 +1,9 @@
 """Build constraints: whether two files are ever compiled together."""
 
-import re
 from functools import lru_cache
 from itertools import product
+
+from brownfield.patterns import regex
 
 _UNIX = frozenset("aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris".split())  # noqa: SIM905
 _SYSTEMS = _UNIX | {"js", "nacl", "plan9", "wasip1", "windows", "zos"}
@@ -10,7 +11,7 @@ _ALSO_MATCHES = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
 _ARCHITECTURES = frozenset(
     "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x sparc64 wasm".split()  # noqa: SIM905
 )
-_TOKEN = re.compile(r"[\w.]+|&&|\|\||[!()]")
+_TOKEN = regex(r"[\w.]+|&&|\|\||[!()]")
 _PRECEDENCE = {"(": 0, "||": 1, "&&": 2, "!": 3}
 # Every setting of the tags is tried, so constraints with more of them are assumed to be compatible.
 _MOST_TAGS = 8

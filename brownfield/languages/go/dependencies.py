@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from brownfield.languages.dependencies import Dependencies, PackageUse
 from brownfield.languages.facts import Facts
 from brownfield.languages.go.modules import ModuleIndex, is_standard
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
-_NEVER_BUILT = re.compile(r"^//\s?(?:go:build|\+build) ignore\b", re.MULTILINE)
+_NEVER_BUILT = regex(r"^//\s?(?:go:build|\+build) ignore\b", re.MULTILINE)
 
 
 class LanguageDependencies(Dependencies):

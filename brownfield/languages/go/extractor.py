@@ -15,9 +15,10 @@ from brownfield.languages.go.syntax import parse_go
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, text_of
+from brownfield.patterns import regex
 
-_BUILD_LINE = re.compile(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
-_OLD_BUILD_LINE = re.compile(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
+_BUILD_LINE = regex(rb"^//go:build[ \t]++(.*+)", re.MULTILINE)
+_OLD_BUILD_LINE = regex(rb"^//[ \t]*+\+build[ \t]++(.*+)", re.MULTILINE)
 _TYPED = ("function", "method", "field", "variable", "type", "alias")
 
 # The name by which a file knows an imported package -> its import path.

@@ -9,11 +9,12 @@ from tree_sitter import Node
 from brownfield.languages.parsing import text_of
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Offer
+from brownfield.patterns import regex
 
-_TYPE_NAME = re.compile(r"[\w.]++")
-_RECEIVER_TYPE = re.compile(r"\b(\w++)\s*+[\[,)]")
+_TYPE_NAME = regex(r"[\w.]++")
+_RECEIVER_TYPE = regex(r"\b(\w++)\s*+[\[,)]")
 # The same type is `Row` in its own package and `store.Row` outside, and parameters of a function type may be named.
-_SPELLING = re.compile(r"\w++\.(?!\.)|(?<=func)\(.*|\s++", re.DOTALL)
+_SPELLING = regex(r"\w++\.(?!\.)|(?<=func)\(.*|\s++", re.DOTALL)
 
 
 class RequiredMethods(Offer, frozen=True):

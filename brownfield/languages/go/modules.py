@@ -1,14 +1,14 @@
 """go.mod and go.work: from an import path to a folder."""
 
-import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from brownfield.languages.project import Project, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()"`])+')
+_TOKEN = regex(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()"`])+')
 _Providers = dict[str, str | None]  # module path -> folder, or None for another published module
 
 

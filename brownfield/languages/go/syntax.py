@@ -1,12 +1,11 @@
 """Parses Go, around the gaps in its grammar."""
 
-import re
-
 from tree_sitter import Node
 
 from brownfield.languages.parsing import parse
+from brownfield.patterns import regex
 
-_NEW_CALL = re.compile(rb"\bnew\(")
+_NEW_CALL = regex(rb"\bnew\(")
 
 
 def parse_go(source: bytes) -> tuple[bytes, Node]:

@@ -3,11 +3,12 @@
 import re
 
 from brownfield.languages.testing import Runner, Testing
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 
-_TEST_FUNCTION = re.compile(r"^func ((?:Test|Example|Fuzz)\w*)\(", re.MULTILINE)
+_TEST_FUNCTION = regex(r"^func ((?:Test|Example|Fuzz)\w*)\(", re.MULTILINE)
 # The tests of a suite or of Ginkgo are started by a function that may be in another file.
-_STARTED_ELSEWHERE = re.compile(r"^(?:func \([^)]*\) Test|func TestMain\(|var _ = )", re.MULTILINE)
+_STARTED_ELSEWHERE = regex(r"^(?:func \([^)]*\) Test|func TestMain\(|var _ = )", re.MULTILINE)
 _MOST_NAMES = 40
 
 

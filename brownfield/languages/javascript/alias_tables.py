@@ -1,7 +1,6 @@
 """The `alias` tables of bundler configuration, as far as they are written out."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -10,13 +9,14 @@ from brownfield.languages.facts import Declaration
 from brownfield.languages.javascript.details import ALIAS, BundlerAlias
 from brownfield.languages.javascript.syntax import Script, field
 from brownfield.languages.parsing import parts
+from brownfield.patterns import regex
 
-_TABLE = re.compile(rb"""alias['"]?\s*[:=]\s*[{\[]""")
-_PIECE = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|`([^`$]*)(?:\$1)?`""")
+_TABLE = regex(rb"""alias['"]?\s*[:=]\s*[{\[]""")
+_PIECE = regex(r"""'([^'\n]*)'|"([^"\n]*)"|`([^`$]*)(?:\$1)?`""")
 # The expression with which a template starts, which may hold pieces of its own.
-_OPENING_EXPRESSION = re.compile(r"`\$\{([^{}]*)\}")
+_OPENING_EXPRESSION = regex(r"`\$\{([^{}]*)\}")
 # A regular expression that only says "starts with this": /^@\//, /^~\/(.*)/ or /^name$/.
-_PLAIN_EXPRESSION = re.compile(r"/\^?((?:[\w@~#-]|\\[/$.])+)(\$|\(\.[*+]\)\$?)?/")
+_PLAIN_EXPRESSION = regex(r"/\^?((?:[\w@~#-]|\\[/$.])+)(\$|\(\.[*+]\)\$?)?/")
 _LONGEST_ENTRY = 400
 
 

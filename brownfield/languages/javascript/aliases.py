@@ -8,6 +8,7 @@ from brownfield.languages.javascript.details import ALIAS, BundlerAlias
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.javascript.tool_settings import NAME_MAPPER, ROOT_KEYS, ToolSettings
 from brownfield.languages.project import Project, checkpoint, grouped, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _TOOLS = "vite vitest webpack rollup rspack rsbuild svelte nuxt vue astro babel craco electron.vite"
@@ -28,7 +29,7 @@ _STANDARD = {
     "wxt": {"@": "", "~": ""},
 }
 # A pattern of Jest's name mapper that only says "starts with this", or "is this".
-_PLAIN_MAPPING = re.compile(r"\^?((?:[\w@~#/-]|\\{1,2}[/$.])+?)(?:(\(\.[*+]\))\$?|\$)")
+_PLAIN_MAPPING = regex(r"\^?((?:[\w@~#/-]|\\{1,2}[/$.])+?)(?:(\(\.[*+]\))\$?|\$)")
 
 
 class Alias(NamedTuple):

@@ -7,10 +7,11 @@ from brownfield.languages.facts import Reference
 from brownfield.languages.javascript.files import SOURCE_ENDINGS
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.project import tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, words
 
 _SOURCE_FOLDERS = ("app", "src", "")
-_MODE = re.compile(r"(?:\.(?:client|server|global)){0,3}\.\w++$")
+_MODE = regex(r"(?:\.(?:client|server|global)){0,3}\.\w++$")
 
 
 class AutoImports:

@@ -12,21 +12,22 @@ from brownfield.languages.javascript.details import DEFAULT, GLOB, MENTION, REQU
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script, Step, field
 from brownfield.languages.parsing import Lines
+from brownfield.patterns import regex
 
 _GAP = rb"(?:\s++|/\*(?s:.){0,400}?\*/|//[^\n]{0,400}+)*+"
 _LITERAL = rb"""(?P<literal>'[^'\n]*+'|"[^"\n]*+"|`(?:[^`$\n]|\$(?!\{))*+`)"""
-_ARGUMENT = re.compile(_GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"[,)]")
+_ARGUMENT = regex(_GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"[,)]")
 _TYPE_ARGUMENTS = rb"(?:<[^\n;]{0,200}?>)?"
 # One pattern for each word, since a search that starts with a fixed word is many times faster.
 _CALLEES = {
-    "require": re.compile(rb"require(?=\s*[(/])"),
-    "import": re.compile(rb"import(?:\.(?:defer|source))?(?=\s*[(/])"),
-    "resolve": re.compile(rb"require\.resolve(?=\()"),
-    "url": re.compile(rb"URL(?=\([^()\n]{0,400},\s*import\.meta\.url|\(\n[^()]{0,400},\s*import\.meta\.url)"),
-    "vitest": re.compile(rb"vi\.(?:mock|doMock|importActual|importMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
-    "jest": re.compile(rb"jest\.(?:mock|doMock|requireActual|requireMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
-    "context": re.compile(rb"require\.context(?=\()"),
-    "glob": re.compile(rb"import\.meta\.glob" + _TYPE_ARGUMENTS + rb"(?=\()"),
+    "require": regex(rb"require(?=\s*[(/])"),
+    "import": regex(rb"import(?:\.(?:defer|source))?(?=\s*[(/])"),
+    "resolve": regex(rb"require\.resolve(?=\()"),
+    "url": regex(rb"URL(?=\([^()\n]{0,400},\s*import\.meta\.url|\(\n[^()]{0,400},\s*import\.meta\.url)"),
+    "vitest": regex(rb"vi\.(?:mock|doMock|importActual|importMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
+    "jest": regex(rb"jest\.(?:mock|doMock|requireActual|requireMock)" + _TYPE_ARGUMENTS + rb"(?=\()"),
+    "context": regex(rb"require\.context(?=\()"),
+    "glob": regex(rb"import\.meta\.glob" + _TYPE_ARGUMENTS + rb"(?=\()"),
 }
 _MENTIONS: dict[str, tuple[EdgeKind, str]] = {
     "resolve": ("convention", MENTION),
@@ -34,11 +35,11 @@ _MENTIONS: dict[str, tuple[EdgeKind, str]] = {
     "vitest": ("dynamic", MENTION),
     "jest": ("dynamic", MENTION),
 }
-_PATTERNS = re.compile(rb"""\(\s*(\[[^\]]{0,4000}\]|'[^'\n]*'|"[^"\n]*")""")
-_CONTEXT = re.compile(rb"""\(\s*+['"](\.[^'"\n]*+)['"](?:\s*+,\s*+(true|false))?(?:\s*+,\s*+/([^\n]*?)\$/)?""")
-_CONTEXT_ENDING = re.compile(r"((?:\\\.\w++)*+)(?:\\\.\((?:\?:)?([\w|]++)\))?$")
-_TEMPLATE = re.compile(rb"\(" + _GAP + rb"`(\.[./]*+[\w-][^`$\n]*+\$\{[^`\n]*+)`")
-_COMPOSABLE = re.compile(rb"use[A-Z]\w{0,80}+(?=[(<])")
+_PATTERNS = regex(rb"""\(\s*(\[[^\]]{0,4000}\]|'[^'\n]*'|"[^"\n]*")""")
+_CONTEXT = regex(rb"""\(\s*+['"](\.[^'"\n]*+)['"](?:\s*+,\s*+(true|false))?(?:\s*+,\s*+/([^\n]*?)\$/)?""")
+_CONTEXT_ENDING = regex(r"((?:\\\.\w++)*+)(?:\\\.\((?:\?:)?([\w|]++)\))?$")
+_TEMPLATE = regex(rb"\(" + _GAP + rb"`(\.[./]*+[\w-][^`$\n]*+\$\{[^`\n]*+)`")
+_COMPOSABLE = regex(rb"use[A-Z]\w{0,80}+(?=[(<])")
 _WRAPPERS = frozenset({"await_expression", "parenthesized_expression", "as_expression", "non_null_expression"})
 _PROMISE_METHODS = ("then", "catch", "finally")
 # What holds an `import()` that is a type, besides the nodes whose own type says so.

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from brownfield.languages.facts import Import, Reference
 from brownfield.languages.names.syntax import blanked
 from brownfield.languages.parsing import Lines
+from brownfield.patterns import regex
 
 COMPONENT_EXTENSIONS = ("vue", "svelte", "astro")
 
 # Each branch matches to the end of the file if it is never closed, so that no text is scanned twice.
-_BLOCK = re.compile(
+_BLOCK = regex(
     rb"""<!--.*?(?:-->|\Z)
     | <(?P<other>style|svelte:head)[\s>].*?(?:</(?P=other)|\Z)
     | ^<template[^>\n]{0,200}>[ \t]*\n(?:[ \t]++(?!</template>\s*<script)[^\n]*+\n|\n)*+
@@ -18,11 +19,11 @@ _BLOCK = re.compile(
     | \{(?:[^{}<'"]|\{){0,120}?\bimport\(\s*['"](?P<awaited>[^'"\n]+)['"]\s*\)""",
     re.DOTALL | re.VERBOSE | re.MULTILINE,
 )
-_ATTRIBUTE = re.compile(rb"""\s(lang|src|type)\s*=\s*['"]?([^'"\s>]+)""")
-_FRONT_MATTER = re.compile(rb"\s*---(.*?)^---", re.DOTALL | re.MULTILINE)
+_ATTRIBUTE = regex(rb"""\s(lang|src|type)\s*=\s*['"]?([^'"\s>]+)""")
+_FRONT_MATTER = regex(rb"\s*---(.*?)^---", re.DOTALL | re.MULTILINE)
 _SCRIPT_TYPES = (b"module", b"javascript", b"typescript", b"babel", b"ts")
-_TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<script[\s>].*?(?:</script|\Z)|<([A-Z]\w*|[a-z]\w*-[\w-]+)[\s/>]", re.DOTALL)
-_NOT_MARKUP = re.compile(rb"<!--.*?(?:-->|\Z)|<(script|style)[\s>].*?(?:</\1|\Z)", re.DOTALL)
+_TAG = regex(rb"<!--.*?(?:-->|\Z)|<script[\s>].*?(?:</script|\Z)|<([A-Z]\w*|[a-z]\w*-[\w-]+)[\s/>]", re.DOTALL)
+_NOT_MARKUP = regex(rb"<!--.*?(?:-->|\Z)|<(script|style)[\s>].*?(?:</\1|\Z)", re.DOTALL)
 
 
 def tags_of(source: bytes) -> Iterator[Reference]:

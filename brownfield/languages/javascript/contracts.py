@@ -1,6 +1,5 @@
 """What a `package.json` publishes and runs."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.javascript.entries import MAIN_FIELDS, ResolvedFile, subpaths, targets_of
@@ -9,10 +8,11 @@ from brownfield.languages.javascript.names import Barrels
 from brownfield.languages.javascript.specifiers import Specifiers
 from brownfield.languages.links import Links, Loading
 from brownfield.languages.manifests import Table, string, strings, table
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
-_WORD = re.compile(r"[^\s'\"=;&|()]+")
-_NO_PROMISE = re.compile(r"/_*(?:unsafe|internals?|private)/\*")
+_WORD = regex(r"[^\s'\"=;&|()]+")
+_NO_PROMISE = regex(r"/_*(?:unsafe|internals?|private)/\*")
 
 
 class PackageContracts:

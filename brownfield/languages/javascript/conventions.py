@@ -6,6 +6,7 @@ from brownfield.languages.javascript.files import implementation_of, is_declarat
 from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
 _NEXT_FILES = (
@@ -104,15 +105,15 @@ _CONVENTIONS = {
         r"src/(?:setupProxy|service-worker)": Loading("loaded by Create React App"),
     },
 }
-_TOOL_CONFIG = re.compile(
+_TOOL_CONFIG = regex(
     r"(?:[\w.-]+\.conf(?:ig)?|ormconfig|jest\.preset|vitest\.workspace|knexfile|\.\w+rc|(?i:gulp|grunt|jake|knex|danger|plop|hereby)file)\.[cm]?[jt]s"
 )
-_KNOWN_TOOL_CONFIG = re.compile(
+_KNOWN_TOOL_CONFIG = regex(
     r"(?:babel|webpack|rollup|postcss|tailwind|vite|vitest|jest|eslint|prettier|stylelint)\.config\.\w+|\.\w+rc\.[cm]?js"
     r"|webpack\.(?:mix|dev|prod|development|production)\.js"
 )
-_SERVICE_WORKER = re.compile(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
-_IN_TOOL_FOLDER = re.compile(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
+_SERVICE_WORKER = regex(r"(?:sw|service-?[wW]orker|mockServiceWorker)\.[jt]s")
+_IN_TOOL_FOLDER = regex(r"(?:^|/)(?:\.storybook/(?:main|preview|manager)|\.config/[\w-]+)\.[cm]?[jt]sx?$")
 
 
 class Conventions:

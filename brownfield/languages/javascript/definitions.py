@@ -1,6 +1,5 @@
 """The names that a declaration defines, and the public members of a class."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -8,10 +7,11 @@ from tree_sitter import Node
 from brownfield.languages.facts import Declaration
 from brownfield.languages.javascript.syntax import FUNCTIONS, Script, field
 from brownfield.languages.parsing import parts
+from brownfield.patterns import regex
 
 _CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 _TYPES = frozenset({"interface_declaration", "type_alias_declaration", "enum_declaration"})
-_HIDDEN_MEMBER = re.compile(rb"(?:static\s+)?(?:private\s|#)")
+_HIDDEN_MEMBER = regex(rb"(?:static\s+)?(?:private\s|#)")
 
 
 def defined_by(script: Script, statement: Node) -> Iterator[tuple[str, Node]]:

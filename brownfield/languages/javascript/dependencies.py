@@ -11,9 +11,10 @@ from brownfield.languages.javascript.packages import split_specifier
 from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.javascript.specifiers import Missing, without_bundler_syntax
 from brownfield.languages.manifests import string, table
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-_PACKAGE_NAME = re.compile(r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*")
+_PACKAGE_NAME = regex(r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*")
 # Runtimes and hosts supply these, or every package in such a scope.
 _ALWAYS_THERE = frozenset(
     {"bun", "k6", "meteor", "pnpapi", "vscode", "@site", "@theme", "@theme-original", "@generated"}

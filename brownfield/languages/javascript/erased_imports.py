@@ -1,13 +1,13 @@
 """Finds the plain imports that TypeScript leaves out of its output, because their names are used only as types."""
 
-import re
 from collections import defaultdict
 
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script
+from brownfield.patterns import regex
 
 # With `emitDecoratorMetadata`, the types of a decorated class's parameters are values.
-_DECORATOR = re.compile(rb"\n[ \t]*+@[A-Za-z]")
+_DECORATOR = regex(rb"\n[ \t]*+@[A-Za-z]")
 # A name that is used more often is taken to be a value, which keeps the search short.
 _MOST_USES = 200
 

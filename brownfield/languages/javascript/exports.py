@@ -1,6 +1,5 @@
 """What a file exports, as an ES module or through CommonJS."""
 
-import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
@@ -12,15 +11,16 @@ from brownfield.languages.javascript.details import AMBIENT, DEFAULT, UNMARKED
 from brownfield.languages.javascript.imports import Imports
 from brownfield.languages.javascript.syntax import Script, field
 from brownfield.languages.parsing import line_of, parts
+from brownfield.patterns import regex
 
-_EXPORTS_WORD = re.compile(rb"exports\b")
-_ASSIGNED = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
+_EXPORTS_WORD = regex(rb"exports\b")
+_ASSIGNED = regex(rb"(?:module\.)?exports(?:\.([\w$]+))?")
 # One export by its name, and the sign that it is assigned or only read.
-_NAMED_USE = re.compile(rb"exports\.(?!__define)([\w$]+)(?:\s*(?:(=)(?!=)|[(.[;)]))")
-_REQUIRED = re.compile(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
-_MEMBER = re.compile(rb"([\w$]+)\.([\w$]+)")
-_DEFAULT_EXPORT = re.compile(rb"export default\b")
-_AUGMENTATION = re.compile(rb"""declare\s+(?:global\b|module\s*['"])""")
+_NAMED_USE = regex(rb"exports\.(?!__define)([\w$]+)(?:\s*(?:(=)(?!=)|[(.[;)]))")
+_REQUIRED = regex(rb"""require\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
+_MEMBER = regex(rb"([\w$]+)\.([\w$]+)")
+_DEFAULT_EXPORT = regex(rb"export default\b")
+_AUGMENTATION = regex(rb"""declare\s+(?:global\b|module\s*['"])""")
 _AMBIENT = ("ambient_declaration", "interface_declaration", "type_alias_declaration")
 # A class exported under ever more names would repeat all its members each time.
 _MOST_NAMES_DESCRIBED = 4

@@ -1,8 +1,7 @@
 """From a path as it is written in an import to the file that it means."""
 
-import re
-
 from brownfield.languages.project import Project
+from brownfield.patterns import regex
 
 _TYPED = (".ts", ".tsx", ".d.ts")
 # What an import that ends in the key may mean, in the order that TypeScript tries.
@@ -21,7 +20,7 @@ _ADDED = (*_TYPED, ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json", ".vue
 # React Native picks one of these when it builds.
 _PLATFORMS = tuple(f".{name}{end}" for name in ("native", "ios", "android", "web") for end in (".ts", ".tsx", ".js"))
 _IMPLEMENTATIONS = {".d.ts": (".js", ".jsx", ".mjs", ".cjs", ""), ".d.mts": (".mjs",), ".d.cts": (".cjs",)}
-_SCRIPT_ENDING = re.compile(r"(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$")
+_SCRIPT_ENDING = regex(r"(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$")
 SOURCE_ENDINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".astro")
 
 

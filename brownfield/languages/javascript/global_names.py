@@ -1,6 +1,6 @@
 """The names that browsers, Node.js, TypeScript and test runners supply to every script."""
 
-import re
+from brownfield.patterns import regex
 
 # These can hold any of the repository's values.
 _HOLDERS = "module exports require arguments eval Reflect Astro $props $ jQuery"
@@ -31,7 +31,7 @@ _NAMES = """
     AlgorithmIdentifier RequestCredentials FormDataEntryValue AddEventListenerOptions FrameRequestCallback
 """
 _KNOWN = frozenset(_NAMES.split())
-_FAMILIES = re.compile(
+_FAMILIES = regex(
     r"HTML\w*(?:Element\w*|Collection\w*)|SVG\w*Element|CSS(?:\w*(?:Rule|RuleList|StyleSheet|StyleDeclaration))?"
     r"|DOM(?:Parser|Exception|Rect|Matrix|Point|TokenList|HighResTimeStamp)\w*|(?:IDB|RTC|GPU|WebGL)[A-Z2]\w*"
     r"|Canvas(?:RenderingContext2D|Gradient|Pattern|ImageSource)|(?:Big)?(?:Int|Uint|Float)\d+\w*Array"

@@ -1,6 +1,5 @@
 """The supertypes and abstract members of the classes and interfaces at the top of a script."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from tree_sitter import Node
@@ -10,6 +9,7 @@ from brownfield.languages.javascript.imports import Binding
 from brownfield.languages.javascript.syntax import Script, field
 from brownfield.languages.parsing import parts
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.patterns import regex
 
 _CLASSES = ("class", "class_declaration", "abstract_class_declaration")
 _CLAUSES = ("class_heritage", "extends_clause", "implements_clause", "extends_type_clause")
@@ -18,10 +18,10 @@ _WRAPPERS = ("arguments", "call_expression", "parenthesized_expression", "inters
 _METHODS = ("method_definition", "arrow_function", "function_expression")
 _HOLDERS = ("ambient_declaration", "lexical_declaration", "variable_declaration", "expression_statement")
 _SIGNS = (b"extends", b"implements", b"interface", b"abstract", b"type ", b"} satisfies ")
-_TYPED_OBJECT = re.compile(rb"const \w++: [A-Z][^=\n]{0,100}+= \{")
-_DEFAULT_EXPORT = re.compile(rb"export\s++default\b|module\.exports\s*+=")
-_NAMED_DEFAULT = re.compile(rb"export(?: default| =|s(?<=module\.exports)\s*+=)\s*+(?:new )?([\w$]++)")
-_FUNCTION_TYPE = re.compile(rb"[^:(]{1,100}+:\s*+[(<]")
+_TYPED_OBJECT = regex(rb"const \w++: [A-Z][^=\n]{0,100}+= \{")
+_DEFAULT_EXPORT = regex(rb"export\s++default\b|module\.exports\s*+=")
+_NAMED_DEFAULT = regex(rb"export(?: default| =|s(?<=module\.exports)\s*+=)\s*+(?:new )?([\w$]++)")
+_FUNCTION_TYPE = regex(rb"[^:(]{1,100}+:\s*+[(<]")
 
 
 def type_headings(script: Script, statements: Iterable[Node], imported: Mapping[str, Binding]) -> Iterator[TypeHeading]:

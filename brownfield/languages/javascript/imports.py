@@ -10,26 +10,27 @@ from brownfield.languages.facts import EdgeKind, Import
 from brownfield.languages.javascript.details import DEFAULT, FILE_PATH, MENTION, REQUIRE, LocalNames, is_builtin
 from brownfield.languages.javascript.syntax import Script, field
 from brownfield.languages.parsing import Lines, line_of, parts
+from brownfield.patterns import regex
 
-_TYPE_ONLY = re.compile(rb"(?:import|export)\s+type(?:of)?(?:\s*[{*]|\s+(?!from\s*['\"])[\w$])")
-_TYPE_SPECIFIER = re.compile(rb"type(?:of)?\s+(?!as\s+[\w$]+\Z)")
-_MEMBER = re.compile(rb"(?<![\w$])([\w$]++)\s*+\??\.(?=\s*([\w$]+))")
-_DESTRUCTURED = re.compile(rb"\}\s*=\s*([\w$]++)(?![.(\[])")
-_STATEMENT = re.compile(
+_TYPE_ONLY = regex(rb"(?:import|export)\s+type(?:of)?(?:\s*[{*]|\s+(?!from\s*['\"])[\w$])")
+_TYPE_SPECIFIER = regex(rb"type(?:of)?\s+(?!as\s+[\w$]+\Z)")
+_MEMBER = regex(rb"(?<![\w$])([\w$]++)\s*+\??\.(?=\s*([\w$]+))")
+_DESTRUCTURED = regex(rb"\}\s*=\s*([\w$]++)(?![.(\[])")
+_STATEMENT = regex(
     rb"^[ \t]*(?P<keyword>import|export)\b(?:[\w$\s,*]{0,200}?(?:\{[^{}'\"]*+\}\s*)?\bfrom)?"
     rb"\s*['\"](?P<module>[^'\"\n]+)['\"]",
     re.MULTILINE,
 )
 
-_REFERENCE = re.compile(rb"""///\s*<reference\s+(path|types)\s*=\s*['"]([^'"\n]+)['"]""")
-_IMPORT_TAG = re.compile(rb"""@import\s([^'"@]{1,2000}?)\bfrom[\s*]*['"]([^'"\n]+)['"]""")
-_IMPORT_TYPE = re.compile(rb"""import\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
-_TAG_TYPE = re.compile(
+_REFERENCE = regex(rb"""///\s*<reference\s+(path|types)\s*=\s*['"]([^'"\n]+)['"]""")
+_IMPORT_TAG = regex(rb"""@import\s([^'"@]{1,2000}?)\bfrom[\s*]*['"]([^'"\n]+)['"]""")
+_IMPORT_TYPE = regex(rb"""import\(\s*['"]([^'"\n]+)['"]\s*\)(?:\.([\w$]+))?""")
+_TAG_TYPE = regex(
     rb"@(?:type|typedef|param|arg|argument|returns?|prop|property|template|satisfies|extends|augments|implements"
     rb"|this|throws|yields|enum|const|constant)\s*\{(?:[^@]++|(?<=['\"])@)*+"
 )
-_LEADING_COMMENTS = re.compile(rb"(?:[\s;]++|(?://|#!)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
-_NAMED = re.compile(rb"[{,][\s*]*([\w$]+)")
+_LEADING_COMMENTS = regex(rb"(?:[\s;]++|(?://|#!)[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_NAMED = regex(rb"[{,][\s*]*([\w$]+)")
 
 
 class Binding(NamedTuple):

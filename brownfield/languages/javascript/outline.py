@@ -1,6 +1,5 @@
 """Outlines a JavaScript or TypeScript file, or the scripts of a component."""
 
-import re
 from collections import defaultdict
 
 from tree_sitter import Node
@@ -25,17 +24,18 @@ from brownfield.languages.outlines.expressions import (
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard, Outline, Symbol, Trait
 from brownfield.languages.parsing import Lines, parts
+from brownfield.patterns import regex
 
 STUB_EXTENSION = "ts"
 
 _TYPESCRIPT = ("ts", "tsx", "mts", "cts")
 _LEAVING = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
-_ASSIGNED_MEMBER = re.compile(rb"([\w$]+)(\.prototype)?\.[\w$]+")
-_ASSERTION = re.compile(rb"(?:[\w$]+\.)?(?:assert|invariant|ensure)")
-_SUPPRESSION = re.compile(rb"@ts-(?:expect-error|ignore)[^\n]*+(?:\s*+//[^\n]*+)*+\s*+")
+_ASSIGNED_MEMBER = regex(rb"([\w$]+)(\.prototype)?\.[\w$]+")
+_ASSERTION = regex(rb"(?:[\w$]+\.)?(?:assert|invariant|ensure)")
+_SUPPRESSION = regex(rb"@ts-(?:expect-error|ignore)[^\n]*+(?:\s*+//[^\n]*+)*+\s*+")
 # The compiler puts a call's error on an argument, which may stand some lines below the function's name.
 _LINES_OF_ARGUMENTS = 3
-_AMONG_ARGUMENTS = re.compile(rb"[(,]\s*/[/*]\s*\Z")
+_AMONG_ARGUMENTS = regex(rb"[(,]\s*/[/*]\s*\Z")
 _MOST_TAGS = 32
 
 

@@ -25,14 +25,15 @@ from brownfield.languages.outlines.expressions import (
 from brownfield.languages.outlines.records import Symbol, SymbolKind, Trait
 from brownfield.languages.outlines.scopes import Space
 from brownfield.languages.parsing import parts
+from brownfield.patterns import regex
 
 # Takes each name in a pattern, with its value.
 Binding = Callable[[Node, int], None]
 
-_WITH_PROTOTYPE = re.compile(rb"^([\w$]+)\.prototype\b", re.MULTILINE)
-_ADDS_MEMBERS = re.compile(rb"assign\(\s*this\b|definePropert\w+\(\s*this\b|this\[[^\]\n]*\]\s*=[^=]|new Proxy\(")
-_REQUIRED = re.compile(rb"""require\(\s*['"][^'"\n]+['"]\s*\)(?:\.[\w$]+)?""")
-_CONDITION_NAME = re.compile(rb"_?(?:is|has|can)[A-Z]")
+_WITH_PROTOTYPE = regex(rb"^([\w$]+)\.prototype\b", re.MULTILINE)
+_ADDS_MEMBERS = regex(rb"assign\(\s*this\b|definePropert\w+\(\s*this\b|this\[[^\]\n]*\]\s*=[^=]|new Proxy\(")
+_REQUIRED = regex(rb"""require\(\s*['"][^'"\n]+['"]\s*\)(?:\.[\w$]+)?""")
+_CONDITION_NAME = regex(rb"_?(?:is|has|can)[A-Z]")
 _PROPERTY_MARKS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
 
 

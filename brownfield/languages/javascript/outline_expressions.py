@@ -1,6 +1,5 @@
 """The part of outlining JavaScript and TypeScript that reads expressions, JSX, and the conditions that narrow types."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
@@ -29,6 +28,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.outlines.records import Symbol, Trait
 from brownfield.languages.parsing import parts
+from brownfield.patterns import regex
 
 # For each name or path, the `Operation` that gives its narrower type.
 Narrowed = Mapping[str, int]
@@ -38,7 +38,7 @@ FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator
 
 # A longer array is no tuple. Of a table of literals, the first rows say enough about its type.
 _MOST_ELEMENTS = 6
-_WORD = re.compile(rb"""['"][\w:$-]{1,40}['"]""")
+_WORD = regex(rb"""['"][\w:$-]{1,40}['"]""")
 _EQUALITIES = {"===": True, "==": True, "!==": False, "!=": False}
 _COMPARISONS = frozenset({*_EQUALITIES, "<", ">", "<=", ">=", "instanceof", "in"})
 _NOTHING: Narrowed = {}

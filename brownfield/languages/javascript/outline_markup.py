@@ -11,21 +11,22 @@ from brownfield.languages.javascript.components import markup_of
 from brownfield.languages.outlines.expressions import NONE, Member, Name, Operation
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.parsing import Lines
+from brownfield.patterns import regex
 
 _TAG = rb"</?(?P<tag>[A-Z][\w.]*+)"
-_VUE_CODE = re.compile(
+_VUE_CODE = regex(
     rb"""\{\{(?P<text>.*?)(?:\}\}|\Z) | \s(?:[:@\#]|v-)[^\s=>"']*+="(?P<attribute>[^"]*+) |""" + _TAG,
     re.DOTALL | re.VERBOSE,
 )
-_BRACES = re.compile(rb"[{}]|\s(?:use|transition|in|out|animate|bind|class):(?P<directive>[\w$]++)(?![=-])|" + _TAG)
-_DECLARING = re.compile(
+_BRACES = regex(rb"[{}]|\s(?:use|transition|in|out|animate|bind|class):(?P<directive>[\w$]++)(?![=-])|" + _TAG)
+_DECLARING = regex(
     rb"""v-for="[^"]{0,200}?\s(?:in|of)\s | (?:v-slot|\s\#)[^\s=>]{0,80}="[^"]*+ | slot-scope="[^"]*+
     | \{\#each\s[^{}]{0,300}?\sas\s(?P<each>[^\n]{0,200}) | \{(?::then|:catch|\#snippet)\s[^\n]{0,200}
     | \{@const\s[^=]{0,200} | \slet:[^\s>]++ | (?:\([^()]{0,200}\)|(?<![\w$])[\w$]++)\s*=>""",
     re.VERBOSE,
 )
-_WORD = re.compile(rb"[A-Za-z_$][\w$]*")
-_TOKEN = re.compile(
+_WORD = regex(rb"[A-Za-z_$][\w$]*")
+_TOKEN = regex(
     rb"""'[^'\n]*+' | "[^"\n]*+" | (?P<dot>(?<!\.\.)\.\s*)?(?<![\w$])(?P<name>[A-Za-z_$][\w$]*+)(?P<key>:(?<=\w:))?""",
     re.VERBOSE,
 )

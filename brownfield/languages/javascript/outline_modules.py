@@ -1,7 +1,5 @@
 """The part of outlining JavaScript and TypeScript that reads imports, exports and namespaces."""
 
-import re
-
 from tree_sitter import Node
 
 from brownfield.languages.javascript import outline_words as words
@@ -11,10 +9,11 @@ from brownfield.languages.javascript.outline_expressions import FUNCTION_VALUES
 from brownfield.languages.outlines.expressions import NONE, Declared, Imported, Name
 from brownfield.languages.outlines.records import Symbol
 from brownfield.languages.parsing import parts
+from brownfield.patterns import regex
 
-_COMMONJS_TARGET = re.compile(rb"module\.exports|(?:module\.)?exports\.([\w$]+)")
-_IMPORT_TAG = re.compile(rb"""@import\s+\{([^{}@]*)\}[\s*]*from\s*['"]([^'"\n]+)['"]""")
-_RENAMING = re.compile(rb"([\w$]+)(?:\s+as\s+([\w$]+))?")
+_COMMONJS_TARGET = regex(rb"module\.exports|(?:module\.)?exports\.([\w$]+)")
+_IMPORT_TAG = regex(rb"""@import\s+\{([^{}@]*)\}[\s*]*from\s*['"]([^'"\n]+)['"]""")
+_RENAMING = regex(rb"([\w$]+)(?:\s+as\s+([\w$]+))?")
 
 
 class ModuleReader(DeclarationReader):

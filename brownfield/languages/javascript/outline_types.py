@@ -1,6 +1,5 @@
 """The part of outlining JavaScript and TypeScript that reads written types, in the code and in JSDoc comments."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -26,6 +25,7 @@ from brownfield.languages.outlines.expressions import (
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard, Symbol, SymbolKind, Trait
 from brownfield.languages.parsing import parse, parts
+from brownfield.patterns import regex
 
 _PREDEFINED = {"string": "String", "never": "null", "unknown": "any", "object": "any"}
 _KEYWORD_TRAITS: dict[str, Trait] = {
@@ -36,11 +36,11 @@ _KEYWORD_TRAITS: dict[str, Trait] = {
     "override_modifier": "override",
     "?": "optional",
 }
-_AFTER_DOC = re.compile(rb"\*/\s*(?:export\s+(?:default\s+)?)?(?:(?:const|let|var)\s+)?\Z")
+_AFTER_DOC = regex(rb"\*/\s*(?:export\s+(?:default\s+)?)?(?:(?:const|let|var)\s+)?\Z")
 _FARTHEST_DOC = 80
-_DOC_TAG = re.compile(rb"@(\w+)[ \t]*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}[ \t]*\[?([\w$.]*)")
+_DOC_TAG = regex(rb"@(\w+)[ \t]*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}[ \t]*\[?([\w$.]*)")
 # Closure's marks for nullable, optional and repeated types, its `Array.<T>`, and the stars that start a line.
-_DOC_MARKS = re.compile(rb"\A[?!]|\A\.\.\.|[=?]\Z|\.(?=<)|(?<=\n)[ \t]*\*")
+_DOC_MARKS = regex(rb"\A[?!]|\A\.\.\.|[=?]\Z|\.(?=<)|(?<=\n)[ \t]*\*")
 
 
 class DocType(NamedTuple):

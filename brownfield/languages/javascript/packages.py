@@ -1,19 +1,21 @@
 """`package.json` files, and which of the repository's packages a name means."""
 
-import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from brownfield.languages.javascript.patterns import Selection
 from brownfield.languages.manifests import JsonManifest, Table, read_json, read_yaml_list, string, strings, table
 from brownfield.languages.project import Project, checkpoint, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _OFTEN_EDITED = (*_DEPENDENCY_FIELDS, "version", "scripts", "packageManager", "engines", "pnpm", "resolutions")
-_LOCAL_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)")
-_WORKSPACE_ALIAS = re.compile(r"workspace:(@?[^@]+)@")
-_MAJOR_VERSION = re.compile(r"[\^~=v]?(\d+)(?:\.[\w.*+-]*)?")
+_LOCAL_PATH = regex(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)")
+_WORKSPACE_ALIAS = regex(r"workspace:(@?[^@]+)@")
+_MAJOR_VERSION = regex(r"[\^~=v]?(\d+)(?:\.[\w.*+-]*)?")
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:
@@ -22,7 +24,7 @@ def split_specifier(specifier: str) -> tuple[str, str]:
     return name, "." + specifier[len(name) :]
 
 
-class Supply(NamedTuple):
+class Supply(msgspec.Struct, frozen=True):
     """Where a package comes from."""
 
     member: str | None  # the package of this repository that would be installed under its name

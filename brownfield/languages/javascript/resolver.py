@@ -30,10 +30,11 @@ from brownfield.languages.javascript.patterns import GitIgnored, Selection
 from brownfield.languages.javascript.specifiers import Missing, Specifiers, is_relative, without_bundler_syntax
 from brownfield.languages.links import Links
 from brownfield.languages.project import Project, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, is_within, join, parent
 
 # What an install or a framework writes, and a repository does not hold.
-_GENERATED = re.compile(r"(?:^|/)(?:node_modules|\.svelte-kit|\.nuxt|\.next|\.astro|\.wxt|\+types|\$types)(?:[/.]|$)")
+_GENERATED = regex(r"(?:^|/)(?:node_modules|\.svelte-kit|\.nuxt|\.next|\.astro|\.wxt|\+types|\$types)(?:[/.]|$)")
 _AUTO_IMPORTERS = frozenset({"nuxt", "nitro", "nitropack", "wxt", "unimport", "unplugin-auto-import"})
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 

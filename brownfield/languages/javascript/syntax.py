@@ -8,10 +8,11 @@ from tree_sitter import Node
 
 from brownfield.languages.javascript.grammar_gaps import without_gaps
 from brownfield.languages.parsing import first_error_line, parse
+from brownfield.patterns import regex
 
 _TEXT = frozenset({"comment", "html_comment", "string_fragment", "jsx_text", "regex_pattern", "template_string"})
 _GRAMMARS = {"ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "tsx"}
-_FLOW = re.compile(rb"@(?:no)?flow\b")
+_FLOW = regex(rb"@(?:no)?flow\b")
 
 _DECLARED_FUNCTIONS = ("function_declaration", "function_signature", "generator_function_declaration")
 FUNCTIONS = {*_DECLARED_FUNCTIONS, "arrow_function", "function_expression", "generator_function", "method_definition"}

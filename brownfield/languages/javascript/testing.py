@@ -5,12 +5,13 @@ import re
 from brownfield.languages.manifests import Table, read_json, string, table
 from brownfield.languages.testing import Runner, Testing, as_argument
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-_CONFIGURATION = re.compile(r"(vitest|jest|playwright|cypress)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+")
-_OTHER_VITEST_CONFIGURATION = re.compile(r"vitest\.(?:config\.[\w-]+|[\w-]+\.config)\.[cm]?[jt]s")
-_CONFIGURATION_OPTION = re.compile(r" (?:--config|-c)[ =]([\w.][\w./-]*)")
-_INCLUDED_FOLDER = re.compile(r"""\binclude: *\[\s*["'`](?:\./)?([\w./-]+/)""")
+_CONFIGURATION = regex(r"(vitest|jest|playwright|cypress)\.(?:config|workspace)\.\w+|\.(mocha)rc\.\w+")
+_OTHER_VITEST_CONFIGURATION = regex(r"vitest\.(?:config\.[\w-]+|[\w-]+\.config)\.[cm]?[jt]s")
+_CONFIGURATION_OPTION = regex(r" (?:--config|-c)[ =]([\w.][\w./-]*)")
+_INCLUDED_FOLDER = regex(r"""\binclude: *\[\s*["'`](?:\./)?([\w./-]+/)""")
 _BY_IMPORT = {"vitest": "vitest", "@jest/globals": "jest", "@playwright/test": "playwright"}
 _OWN_RUNNERS = {"node:test": ("node", "--test"), "bun:test": ("bun", "test")}
 _UNIT_RUNNERS = ("vitest", "jest", "react-scripts", "mocha", "ava")
@@ -21,7 +22,7 @@ _ARGUMENTS = {
     "react-scripts": ("test", "--watchAll=false"),
 }
 # A script that is one call of Jest, with settings of its own in options or in the environment.
-_JEST_SCRIPT = re.compile(r"(?!jest$)(?!.*--watch)(?:cross-env )?(?:\w+=\S+ )*jest(?: --?[\w-]+(?:[ =][\w./-]+)?)*")
+_JEST_SCRIPT = regex(r"(?!jest$)(?!.*--watch)(?:cross-env )?(?:\w+=\S+ )*jest(?: --?[\w-]+(?:[ =][\w./-]+)?)*")
 
 
 class LanguageTesting(Testing):

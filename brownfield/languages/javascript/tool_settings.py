@@ -10,21 +10,22 @@ from brownfield.languages.manifests import read_yaml_list, strings, table
 from brownfield.languages.project import Project, checkpoint
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
 SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment", "require")
 ROOT_KEYS = ("modules", "modulePaths", "moduleDirectories", "root")
 NAME_MAPPER = "moduleNameMapper"
 _KEYS = (*SET_UP_KEYS, *ROOT_KEYS, NAME_MAPPER, "rootDir")
-_QUOTED = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`(?:\$\{[^{}]*+\})?([^`$]*+(?:\$1)?)`""")
-_MAPPING = re.compile(r"""(?:'([^'\n]*+)'|"([^"\n]*+)")\s*+:(.*)""", re.DOTALL)
-_SCRIPTS = re.compile(
+_QUOTED = regex(r"""'([^'\n]*+)'|"([^"\n]*+)"|`(?:\$\{[^{}]*+\})?([^`$]*+(?:\$1)?)`""")
+_MAPPING = regex(r"""(?:'([^'\n]*+)'|"([^"\n]*+)")\s*+:(.*)""", re.DOTALL)
+_SCRIPTS = regex(
     r"(?:jest|vitest|vite|webpack|rspack|babel|craco|playwright)[\w.-]*\.[cm]?[jt]s|\.(?:mocha|babel)rc\.c?js"
 )
-_JSON = re.compile(r"jest[\w.-]*\.json|babel\.config\.json|\.(?:babel|mocha)rc(?:\.jsonc?)?")
-_YAML = re.compile(r"\.mocharc\.ya?ml")
-_REQUIRED = re.compile(r"""(?:--require|--file|(?<!\S)-r)[ =]["']?([\w./-]++)""")
-_ONE_REQUIRED = re.compile(r"""^require:[ \t]*+["']?([\w./-]++)""", re.MULTILINE)
+_JSON = regex(r"jest[\w.-]*\.json|babel\.config\.json|\.(?:babel|mocha)rc(?:\.jsonc?)?")
+_YAML = regex(r"\.mocharc\.ya?ml")
+_REQUIRED = regex(r"""(?:--require|--file|(?<!\S)-r)[ =]["']?([\w./-]++)""")
+_ONE_REQUIRED = regex(r"""^require:[ \t]*+["']?([\w./-]++)""", re.MULTILINE)
 _TESTS_KEYS = ("include", "roots", "testMatch")
 _MOST_OBJECTS_BEFORE = 50
 _LONGEST_VALUE = 400

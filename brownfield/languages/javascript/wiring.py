@@ -1,6 +1,5 @@
 """How wiring finds JavaScript and TypeScript code by a name that a file writes."""
 
-import re
 from typing import cast
 
 from brownfield.languages.facts import WILDCARD, Facts, Import
@@ -11,9 +10,10 @@ from brownfield.languages.javascript.resolver import Resolver
 from brownfield.languages.project import tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring import framework
+from brownfield.patterns import regex
 from brownfield.repository.paths import join
 
-_LOADED = re.compile(r"""(?:require|import)\(\s*+["'`]([^"'`\n]++)["'`]\s*+\)\.?""")
+_LOADED = regex(r"""(?:require|import)\(\s*+["'`]([^"'`\n]++)["'`]\s*+\)\.?""")
 
 
 class LanguageWiring(framework.LanguageWiring):

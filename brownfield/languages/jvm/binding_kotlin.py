@@ -1,6 +1,5 @@
 """The third part of the JVM's binder: Kotlin's objects, extensions, receivers and properties."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -31,10 +30,11 @@ from brownfield.languages.jvm.outline_shared import COMPANION, SINGLETON
 from brownfield.languages.outlines.expressions import NONE, Member, Name, Operation, Use, Variable
 from brownfield.languages.outlines.records import CALLABLE_KINDS
 from brownfield.memoising import memoised
+from brownfield.patterns import regex
 
-_ACCESSOR = re.compile(r"(?:get|set)([A-Z])(\w*)")
+_ACCESSOR = regex(r"(?:get|set)([A-Z])(\w*)")
 # The members that a Kotlin or Scala compiler adds for Java's sake, or that Kotlin's library adds to every type.
-_IMPLIED = re.compile(r"component\d+|javaClass|runCatching|.*\$.*")
+_IMPLIED = regex(r"component\d+|javaClass|runCatching|.*\$.*")
 # Kotlin's names for Java's types.
 _SYNONYMS = {"Int": "Integer", "Char": "Character", "Any": "Object", "Unit": "Void", "KClass": "Class"} | {
     f"Mutable{name}": name for name in ("List", "Set", "Map", "Collection", "Iterable", "Iterator")

@@ -7,6 +7,7 @@ import msgspec
 
 from brownfield.languages.names.lookup import breadth_first
 from brownfield.languages.project import Project, grouped, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent, shared_depth, words
 
 # The distance from which a module is not a declared dependency. A build can add dependencies in ways that only
@@ -15,12 +16,12 @@ UNDECLARED = 1_000_000
 
 _GRADLE_FILES = ("build.gradle.kts", "build.gradle")
 _BUILD_FILES = ("pom.xml", "build.sbt", *_GRADLE_FILES)
-_SOURCE_SET = re.compile(r"(?:^|/)src/(?:([^/]++)/(java[^/]*+|kotlin[^/]*+|scala[^/]*+|groovy|resources)/)?")
-_COMMENT = re.compile(r"^[ \t]*+(?://.*+|/\*(?:[^*]|\*(?!/))*+)", re.MULTILINE)
-_GRADLE_PROJECT = re.compile(r"""\bproject[( ]\s*+(?:path\s*+[:=]\s*+)?["']([^"'\n]++)["']|\bprojects\.([\w.]++)""")
-_SBT_DEFINITION = re.compile(r"^(?:lazy )?val `?([\w-]++)", re.MULTILINE)
-_SBT_FOLDER = re.compile(r'\b(?:in|base\s*+=|Project\("[^"]*+",)[\s(]*+file\("([^"]*+)"')
-_SBT_DEPENDS_ON = re.compile(r"\bdependsOn\s*+\(((?:[^()]|\([^()]*+\))*+)")
+_SOURCE_SET = regex(r"(?:^|/)src/(?:([^/]++)/(java[^/]*+|kotlin[^/]*+|scala[^/]*+|groovy|resources)/)?")
+_COMMENT = regex(r"^[ \t]*+(?://.*+|/\*(?:[^*]|\*(?!/))*+)", re.MULTILINE)
+_GRADLE_PROJECT = regex(r"""\bproject[( ]\s*+(?:path\s*+[:=]\s*+)?["']([^"'\n]++)["']|\bprojects\.([\w.]++)""")
+_SBT_DEFINITION = regex(r"^(?:lazy )?val `?([\w-]++)", re.MULTILINE)
+_SBT_FOLDER = regex(r'\b(?:in|base\s*+=|Project\("[^"]*+",)[\s(]*+file\("([^"]*+)"')
+_SBT_DEPENDS_ON = regex(r"\bdependsOn\s*+\(((?:[^()]|\([^()]*+\))*+)")
 
 
 class SourceSet(msgspec.Struct, frozen=True, gc=False, cache_hash=True):

@@ -1,10 +1,9 @@
 """Classes that a launcher or a framework loads, with no reference to them in the code."""
 
-import re
-
 from brownfield.languages.facts import Facts
 from brownfield.languages.jvm.details import Supertype
 from brownfield.languages.links import Loading
+from brownfield.patterns import regex
 
 _FILTER = Loading("a filter or interceptor, which may run on every request", "request")
 _BY_ANNOTATION = {
@@ -29,7 +28,7 @@ _BY_ANNOTATION = {
 }
 _REASONS = {name: loading for loading, names in _BY_ANNOTATION.items() for name in names.split()}
 # The same simple names are common elsewhere, as Retrofit's `@Path` is.
-_FRAMEWORKS = re.compile(
+_FRAMEWORKS = regex(
     r"(?:org\.(?:springframework|aspectj)|jakarta|javax\.(?:ws|servlet|websocket|enterprise|ejb|persistence|interceptor))\b"
     r"|io\.micronaut|com\.google\.auto\.service|dagger\.hilt|com\.squareup\.anvil|hudson\.Extension"
     r"|org\.(?:openjdk\.jmh|pf4j|apache\.maven\.plugins|apache\.logging\.log4j\.core)"

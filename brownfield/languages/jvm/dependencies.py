@@ -11,6 +11,7 @@ from functools import cached_property
 from brownfield.languages.dependencies import Dependencies, PackageUse, supplied_by
 from brownfield.languages.facts import Facts
 from brownfield.languages.jvm.resolver import Resolver
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
@@ -30,12 +31,10 @@ _SUPPLIED = """
     com.fasterxml.jackson.core com.fasterxml.jackson.datatype: com.fasterxml
     org.jetbrains.kotlin org.apache.maven.plugins org.jacoco: kotlin
 """
-_MAVEN_GROUP = re.compile(
-    r"<(?:dependency|parent|plugin)>(?:(?!</).|</(?:artifactId|version)>)*?<groupId>([^<]*)", re.S
-)
-_GRADLE_DEPENDENCY = re.compile(r"\b\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|Only|Processor|kapt|ksp)[ (]++([^\n;]*+)")
-_GRADLE_GROUP = re.compile(r"""(?:platform\()?["']([\w.-]++):""")
-_GRADLE_PLUGIN = re.compile(r"""\b(?:id|alias|apply)\b[ (]*+(?:plugin\s*+[:=]\s*+)?["']?([\w.-]*+)|`([\w-]++)`""")
+_MAVEN_GROUP = regex(r"<(?:dependency|parent|plugin)>(?:(?!</).|</(?:artifactId|version)>)*?<groupId>([^<]*)", re.S)
+_GRADLE_DEPENDENCY = regex(r"\b\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|Only|Processor|kapt|ksp)[ (]++([^\n;]*+)")
+_GRADLE_GROUP = regex(r"""(?:platform\()?["']([\w.-]++):""")
+_GRADLE_PLUGIN = regex(r"""\b(?:id|alias|apply)\b[ (]*+(?:plugin\s*+[:=]\s*+)?["']?([\w.-]*+)|`([\w-]++)`""")
 _PLAIN_PLUGINS = ("java", "java-library", "application", "jacoco", "maven-publish", "org.jetbrains.kotlin.jvm")
 
 

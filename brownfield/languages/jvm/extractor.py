@@ -14,21 +14,22 @@ from brownfield.languages.names.references import spelled_references
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE, Extent
 from brownfield.languages.parsing import line_of, text_of
+from brownfield.patterns import regex
 
-_QUALIFIED_NAME = re.compile(r"(?<![@\w])[\w$][\w$.]*+")
-_JVM_NAME = re.compile(r'JvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"]*+)"')
-_CALL_FOLLOWS = re.compile(rb"[ \t]*+[({<]")
+_QUALIFIED_NAME = regex(r"(?<![@\w])[\w$][\w$.]*+")
+_JVM_NAME = regex(r'JvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"]*+)"')
+_CALL_FOLLOWS = regex(rb"[ \t]*+[({<]")
 _DOT = ord(".")
 _VISIBILITIES = frozenset({"public", "protected", "private", "internal"})
-_COMMENT = re.compile(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
-_IMPORT = re.compile(
+_COMMENT = regex(r"//.*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
+_IMPORT = regex(
     r"import\s*+(static\s++)?((?:[\w$]++|`[^`]*+`|\*)(?:\s*+\.\s*+(?:[\w$]++|`[^`]*+`|\*))*+)(?:\s++as\s++(\S+))?"
 )
 # Comments that hold no other, as Kotlin's may, and the lines that can come before imports.
 _PREAMBLE = rb"(?:\s++|//.*+|/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/|package [\w.]++;?|@file:[\w.]++(?:\(.*\)$)?)*+"
 _NAME = rb"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+(?:\.\*)?"
-_PLAIN_JAVA = re.compile(rb"%b((?:import (?:static )?%b;\n++)*+)" % (_PREAMBLE, _NAME), re.MULTILINE)
-_PLAIN_KOTLIN = re.compile(rb"%b((?:import %b\n++(?=\w|[/@]|\Z))*+)" % (_PREAMBLE, _NAME), re.MULTILINE)
+_PLAIN_JAVA = regex(rb"%b((?:import (?:static )?%b;\n++)*+)" % (_PREAMBLE, _NAME), re.MULTILINE)
+_PLAIN_KOTLIN = regex(rb"%b((?:import %b\n++(?=\w|[/@]|\Z))*+)" % (_PREAMBLE, _NAME), re.MULTILINE)
 # Every supertype lists each wildcard import as a possible home, so their number is bounded.
 MOST_HOMES = 64
 

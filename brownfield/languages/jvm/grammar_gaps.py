@@ -13,12 +13,13 @@ from tree_sitter import Node
 from brownfield.languages.facts import Reference
 from brownfield.languages.names.syntax import blanked
 from brownfield.languages.parsing import first_error_line, line_of, parse
+from brownfield.patterns import regex
 
 _STRING = r'''(?:"""(?:[^"]|"(?!""))*+"*+|"(?:[^"\\\n$]|\\.|\$(?:\{[^{}\n]*+\})?)*+"?|'(?:[^'\\\n]|\\.){1,6}+')'''
 _PROSE = rf"//.*+|/\*(?:[^*]|\*(?!/))*+|{_STRING}|`[^`\n]*+`"
-_NAME = re.compile(rf"{_STRING}|(@)?(?:\w++:(?=\w))?([A-Za-z_][\w.]*+)(?! *+(?:=|:(?!:)))|\w++".encode())
+_NAME = regex(rf"{_STRING}|(@)?(?:\w++:(?=\w))?([A-Za-z_][\w.]*+)(?! *+(?:=|:(?!:)))|\w++".encode())
 _TOP_LEVEL = ("declaration", "comment", "import_list", "package_header", "type_alias", "file_annotation", "etter")
-_BRACE = re.compile(rb"\$?\{|\}")
+_BRACE = regex(rb"\$?\{|\}")
 _DEEPEST_TEMPLATE = 400
 _MODIFIERS = (
     "private|public|internal|open|annotation|data|value|inner|sealed|operator|external|final|expect|actual|inline|infix"
@@ -91,9 +92,9 @@ _KOTLIN: Gaps = (
     (r"\bva[lr] [\w.]++(?:: (?:[^=\n{()]|\([^()\n]{0,200}+\)){1,200}?)?\s++by\b", lambda text: text[:-2] + b"= "),
     (rf"\bby [\w.]++(?:{_parentheses(2)})?(?= \{{)", _blank_keeping_names),
 )
-_DELEGATION = re.compile(rb" by (?!lazy\b)[\w.]++(?:\(.{0,200}\))? \{")
+_DELEGATION = regex(rb" by (?!lazy\b)[\w.]++(?:\(.{0,200}\))? \{")
 # A primary constructor on a line of its own: its parenthesis moves up to the class's name.
-_LATE_CONSTRUCTOR = re.compile(
+_LATE_CONSTRUCTOR = regex(
     rb"(\bclass \w++(?:<[^\n{]{0,200}>)?)( *+\n\s*+"
     rb"(?:(?:public|internal|protected|private|actual)\s++|//.*+\s*+|/\*(?:[^*]|\*(?!/)){0,2000}+\*/\s*+){0,8}+constructor)\("
 )

@@ -1,6 +1,5 @@
 """The supertypes and abstract members of each type in a Java, Kotlin or Scala file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -12,11 +11,12 @@ from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import Extent
 from brownfield.languages.project import grouped
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.patterns import regex
 
-_TYPE_NAME = re.compile(rb"(?<![@\w])[A-Za-z_$][\w$.]*+")
-_ABSTRACT = re.compile(rb"\b(?:abstract|sealed)\b")
-_STATIC = re.compile(rb"\b(?:static|native)\b")
-_WORD = re.compile(rb"\w++")
+_TYPE_NAME = regex(rb"(?<![@\w])[A-Za-z_$][\w$.]*+")
+_ABSTRACT = regex(rb"\b(?:abstract|sealed)\b")
+_STATIC = regex(rb"\b(?:static|native)\b")
+_WORD = regex(rb"\w++")
 _BODIES = frozenset({"block", "function_body", "=", "getter", "property_delegate"})
 
 

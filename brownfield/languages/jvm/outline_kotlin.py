@@ -1,6 +1,5 @@
 """Outlines a Kotlin file: its classes, objects, functions and properties."""
 
-import re
 from zlib import crc32
 
 from tree_sitter import Node
@@ -10,6 +9,7 @@ from brownfield.languages.jvm.outline_kotlin_expressions import TYPES, KotlinExp
 from brownfield.languages.jvm.outline_shared import COMPANION, COMPONENT, ENUM, SINGLETON, child, named
 from brownfield.languages.outlines.expressions import NONE, Declared, InstanceOf, Operation, SelfReference
 from brownfield.languages.outlines.records import Outline, Passing, Symbol, SymbolKind, Trait
+from brownfield.patterns import regex
 
 # An `actual` declaration takes its defaults from the `expect` one, so its own signature proves nothing.
 _TRAITS: dict[str, tuple[Trait, ...]] = {
@@ -25,7 +25,7 @@ _TRAITS: dict[str, tuple[Trait, ...]] = {
 }
 _OBJECTS = {"object_declaration": (SINGLETON,), "companion_object": (SINGLETON, COMPANION)}
 _BODIES = ("class_body", "enum_class_body")
-_DELEGATES = re.compile(rb"\sby\s")
+_DELEGATES = regex(rb"\sby\s")
 
 
 def read_kotlin(source: bytes, *, is_script: bool) -> Outline:

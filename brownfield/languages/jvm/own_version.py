@@ -3,8 +3,9 @@
 import re
 
 from brownfield.languages.checks.own_version import NUMBER, QUOTED, VersionFiles
+from brownfield.patterns import regex
 
-_POM_TAG = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|<(/?)([\w.-]++)[^<>]*?(/?)>([^<]*+)")
+_POM_TAG = regex(r"<!--(?s:.*?)(?:-->|\Z)|<(/?)([\w.-]++)[^<>]*?(/?)>([^<]*+)")
 
 
 def _artifacts_in(text: str) -> set[str]:

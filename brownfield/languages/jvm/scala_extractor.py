@@ -1,6 +1,5 @@
 """Reads a Scala file."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -13,9 +12,10 @@ from brownfield.languages.names.lookup import enclosing
 from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.names.syntax import NAMESPACE
 from brownfield.languages.parsing import first_error_line, line_of, text_of
+from brownfield.patterns import regex
 
 _NAMED = ("identifier", "operator_identifier", "arrow_renamed_identifier", "as_renamed_identifier")
-_TYPE_NAME = re.compile(r"[\w.]*+")
+_TYPE_NAME = regex(r"[\w.]*+")
 
 
 def extract_scala(source: bytes) -> Facts:

@@ -3,14 +3,15 @@
 import re
 
 from brownfield.languages.testing import Runner, Testing
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _GRADLE_BUILDS = ("build.gradle", "build.gradle.kts")
 _GRADLE_SETTINGS = ("settings.gradle", "settings.gradle.kts")
-_PACKAGE = re.compile(r"^package +([\w.`]+)", re.MULTILINE)
-_TOP_CLASS = re.compile(r"^(?:(?:public|internal|open|final) )*(?:class|object) +(\w+)", re.MULTILINE)
-_SOURCE_SET = re.compile(r"(.*?)(?:^|/)src/(\w+)/")
-_FOR_FAILSAFE = re.compile(r"IT[A-Z]\w*\.\w+|\w+IT(?:Case)?\.\w+")
+_PACKAGE = regex(r"^package +([\w.`]+)", re.MULTILINE)
+_TOP_CLASS = regex(r"^(?:(?:public|internal|open|final) )*(?:class|object) +(\w+)", re.MULTILINE)
+_SOURCE_SET = regex(r"(.*?)(?:^|/)src/(\w+)/")
+_FOR_FAILSAFE = regex(r"IT[A-Z]\w*\.\w+|\w+IT(?:Case)?\.\w+")
 # Modules that are built only because another needs them hold none of the named tests.
 _MAY_HAVE_NONE = "-Dsurefire.failIfNoSpecifiedTests=false"
 

@@ -9,16 +9,17 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
-_NAME = re.compile(r"""["']/?([A-Za-z][\w-]*+(?:[./][\w-]++){1,8}+)["']""")
+_NAME = regex(r"""["']/?([A-Za-z][\w-]*+(?:[./][\w-]++){1,8}+)["']""")
 # On a line with one of these, such a string is a URL, a route, a translation, a setting or a permission.
-_OTHER_NAMES = re.compile(
+_OTHER_NAMES = regex(
     r"(?i)ur[il]|route|redirect|href|link|path|mapping|action|trans|lang|__\(|\b_?t\(|tr\(|config|setting\(|can\(|perm"
     r"|\b(?:get|post|put|patch|delete|any|group|is|name|handle\w*+)\(|[=!]=|\bcase\b|matcher|title|label|log|event\("
 )
-_BEFORE_A_VALUE = re.compile(r"(?:=>?|\?|:|return|(?:text|html|render|make)\()\s*+\Z")
-_KEY_FOLDERS = re.compile(r"(?:^|/)(?:lang|config)/")
+_BEFORE_A_VALUE = regex(r"(?:=>?|\?|:|return|(?:text|html|render|make)\()\s*+\Z")
+_KEY_FOLDERS = regex(r"(?:^|/)(?:lang|config)/")
 
 
 class BareNames(Note, frozen=True):

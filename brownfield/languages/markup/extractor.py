@@ -1,15 +1,14 @@
 """The style sheets that a style sheet loads. What pages and templates use is read by the frameworks."""
 
-import re
-
 from brownfield.languages.facts import UNCHECKED, Facts, Import
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
 _STYLE_EXTENSIONS = ("css", "scss", "sass", "less")
-_RULE = re.compile(r"@(?:import|use|forward|reference)\b([^;\n]*+(?:(?<=,)\s*+[^;\n]*+)*+)|composes:[^;\n]*? from (.*)")
-_LOAD_CSS = re.compile(r"""load-css\(\s*+["']([^"'\n]++)["']""")
-_NAME = re.compile(r"""\A\s*+(?:\([\w, ]*+\)\s*+)?(?:url\(\s*+)?["']?([^"'\s,;()]++)|,\s*+["']([^"'\n]++)["']""")
+_RULE = regex(r"@(?:import|use|forward|reference)\b([^;\n]*+(?:(?<=,)\s*+[^;\n]*+)*+)|composes:[^;\n]*? from (.*)")
+_LOAD_CSS = regex(r"""load-css\(\s*+["']([^"'\n]++)["']""")
+_NAME = regex(r"""\A\s*+(?:\([\w, ]*+\)\s*+)?(?:url\(\s*+)?["']?([^"'\s,;()]++)|,\s*+["']([^"'\n]++)["']""")
 
 
 def extract(source: bytes, extension: str) -> Facts:

@@ -8,13 +8,14 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import Request
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
-_TAG = re.compile(r"""<(script|link|a|form|[\w-]++(?=[^<>]{0,500}\shx-))\s((?:[^<>"']|"[^"]*+"|'[^']*+'){0,2000}+)""")
-_ATTRIBUTE = re.compile(r"""(?<![\w:.@-])(?:th:|data-)?([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))""")
-_EXPRESSION = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\$\{.*?\}")
-_INLINE_MODULE = re.compile(r"""<script\b[^<>]{0,200}?type=["']?module[^<>]*+>((?s:.*?))(?:</script|\Z)""")
-_IMPORT = re.compile(r"""^[^\n/]*?\b(?:from|import)\s*+\(?["']([./][^"'\n]*+)["']""", re.MULTILINE)
+_TAG = regex(r"""<(script|link|a|form|[\w-]++(?=[^<>]{0,500}\shx-))\s((?:[^<>"']|"[^"]*+"|'[^']*+'){0,2000}+)""")
+_ATTRIBUTE = regex(r"""(?<![\w:.@-])(?:th:|data-)?([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))""")
+_EXPRESSION = regex(r"\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\$\{.*?\}")
+_INLINE_MODULE = regex(r"""<script\b[^<>]{0,200}?type=["']?module[^<>]*+>((?s:.*?))(?:</script|\Z)""")
+_IMPORT = regex(r"""^[^\n/]*?\b(?:from|import)\s*+\(?["']([./][^"'\n]*+)["']""", re.MULTILINE)
 # The folders that servers and bundlers serve at the root of a site.
 _SERVED_FOLDERS = ("", "public", "static", "wwwroot", "resources/static", "resources/public", "webapp")
 

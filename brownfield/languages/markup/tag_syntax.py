@@ -2,18 +2,20 @@
 
 import re
 
-_OPENING = re.compile(r"\{[%{#]")
+from brownfield.patterns import regex
+
+_OPENING = regex(r"\{[%{#]")
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _BODIES = {
-    "{#": re.compile(r"(.*?)#\}", re.DOTALL),
-    "{%": re.compile(rf"[-+~]?\s*+((?:{_STRING}|[^%{{]|%(?!\}})|\{{(?!%))*+)%\}}", re.DOTALL),
-    "{{": re.compile(rf"((?:{_STRING}|[^}}{{]|\}}(?!\}})|\{{(?!%))*+)\}}\}}", re.DOTALL),
+    "{#": regex(r"(.*?)#\}", re.DOTALL),
+    "{%": regex(rf"[-+~]?\s*+((?:{_STRING}|[^%{{]|%(?!\}})|\{{(?!%))*+)%\}}", re.DOTALL),
+    "{{": regex(rf"((?:{_STRING}|[^}}{{]|\}}(?!\}})|\{{(?!%))*+)\}}\}}", re.DOTALL),
 }
 # A project may add tags of its own, so only these are known to need an end.
 _PAIRED = ("if", "for", "block", "macro", "embed", "apply", "filter", "with", "autoescape")
 _UNREAD = ("verbatim", "raw")
 # Twig's `{% block title "Cart" %}` has its content in the tag.
-_SHORT_BLOCK = re.compile(r"block\s++\w++\s++(?![-~]?\Z)")
+_SHORT_BLOCK = regex(r"block\s++\w++\s++(?![-~]?\Z)")
 
 
 def check_syntax(source: bytes, extension: str) -> int:

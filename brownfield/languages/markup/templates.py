@@ -10,27 +10,26 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Ask, Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 from brownfield.text import quoted
 
-_TAG = re.compile(
+_TAG = regex(
     r"\{%[-+~]?\s*+(?:extends|include|import|from|embed|use)\s((?:[^%]|%(?!\})){0,500}+)|i(?<!\wi)nclude\((.*)"
 )
-_END_OF_NAMES = re.compile(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
-_QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
-TEMPLATE_FOLDER = re.compile(
-    r"(?:^|/)(?:(?:[\w-]*[_-]|e?mail)?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE
-)
-IN_RAZOR_VIEWS = re.compile(r"(?:^|/)Views/[^/]++/[^/]++$")
+_END_OF_NAMES = regex(r"\s(?:with|as|import|only|ignore)\b|,\s*+[{\w]|[~+|]")
+_QUOTED = regex(r"""["']([^"'\n]++)["']""")
+TEMPLATE_FOLDER = regex(r"(?:^|/)(?:(?:[\w-]*[_-]|e?mail)?templates?|views|jinja2?|_includes|_layouts)$", re.IGNORECASE)
+IN_RAZOR_VIEWS = regex(r"(?:^|/)Views/[^/]++/[^/]++$")
 _EXTENSIONS = ("html", "hbs", "handlebars", "mustache", "ejs", "njk")
 # A file's name, or any name that is the first argument of a function for templates or mail.
-_NAME_IN_CODE = re.compile(
+_NAME_IN_CODE = regex(
     rf"""["']([\w/-]{{1,200}}+\.(?:{"|".join(_EXTENSIONS)}))["']"""
     r"""|(?:Template|[mM]ail)\w{0,20}+\(\s*+["']([\w/-]{3,200}+)["']"""
 )
-_FOLDER_IN_CODE = re.compile(r"""["']/?((?:[\w-]++/){0,5}?templates(?:/[\w-]++){0,5})/["']""")
+_FOLDER_IN_CODE = regex(r"""["']/?((?:[\w-]++/){0,5}?templates(?:/[\w-]++){0,5})/["']""")
 # After a word such as `render`: a string that starts with a folder, by slashes or dots, and then has a computed part.
-_COMPUTED_NAME = re.compile(
+_COMPUTED_NAME = regex(
     r"""(?:emplate|ender|iew(?!s)|@include)[^\n]{0,160}?(?P<format>\b[fF]|\$)?["'`]/?(?P<folder>(?:[\w-]++[./]){1,6})"""
     r"""(?P<start>[\w-]*+)(?:%[sv]|\$[{a-z]|\{[$}]|(?(format)\{|(?!))|["']\s*+(?:\+|\.\s*+\$))"""
 )

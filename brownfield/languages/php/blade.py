@@ -1,25 +1,25 @@
 """Turns a Blade template into the PHP that it holds, so that PHP's own readers can take it."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from brownfield.languages.brackets import closing_mark
+from brownfield.patterns import regex
 
 EXTENSION = "blade.php"
 
-_OPENING = re.compile(
+_OPENING = regex(
     r"""\{\{--|@\{\{|\{\{|\{!!|<\?(?:php\b|=)|@(?<![\w@]@)(\w++)([ \t]*+\()?"""
     r"""|:(?<=\s:)[\w.-]++="|</?(x[-:]|livewire:|\w)"""
 )
 _CLOSINGS = {"{{--": "--}}", "@{{": "}}", "{{": "}}", "{!!": "!!}", "<?php": "?>", "<?=": "?>"}
 _BLOCKS = {"@verbatim": "@endverbatim", "@php": "@endphp"}
-_IN_ARGUMENTS = re.compile(r"""[()]|'(?:[^'\\]|\\.){0,2000}+'|"(?:[^"\\]|\\.){0,2000}+\"""")
+_IN_ARGUMENTS = regex(r"""[()]|'(?:[^'\\]|\\.){0,2000}+'|"(?:[^"\\]|\\.){0,2000}+\"""")
 _LOOPS = {"foreach": "foreach", "forelse": "foreach", "for": "for"}
 # Directives that are read even without a variable or class in their arguments, which rules out CSS's `@media (...)`.
-_KNOWN = re.compile(r"extends\w*|include\w*|each|component\w*|livewire|vite|inject|section|props|php|(?:else)?if")
-_USE = re.compile(r"""\s*+['"]?([^'"]++)['"]?(?:\s*+,\s*+['"](\w++)['"])?\s*+""")
-_LINE_COMMENT_AT_END = re.compile(r"(?<!\S)(?://|#)[^\n'\"]*+\Z")
+_KNOWN = regex(r"extends\w*|include\w*|each|component\w*|livewire|vite|inject|section|props|php|(?:else)?if")
+_USE = regex(r"""\s*+['"]?([^'"]++)['"]?(?:\s*+,\s*+['"](\w++)['"])?\s*+""")
+_LINE_COMMENT_AT_END = regex(r"(?<!\S)(?://|#)[^\n'\"]*+\Z")
 
 
 @lru_cache(maxsize=1)  # the extractor and then the frameworks ask for it

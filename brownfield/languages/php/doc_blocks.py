@@ -6,23 +6,24 @@ from collections.abc import Iterator
 import msgspec
 
 from brownfield.languages.brackets import closing_mark
+from brownfield.patterns import regex
 
-_TAG = re.compile(
+_TAG = regex(
     r"(?<![\w{])@(?:(phpstan|psalm)-)?(?:template-(?=extends|implements|use))?"
     r"(var|param|return|throws|method|property|template|extends|implements|use|mixin)"
     r"(?:-(?:read|write|covariant))?[ \t]++"
 )
-MARGIN = re.compile(r"(?<=\n)[ \t]*+\*(?!/)")  # the star that opens each line of a doc block
-_WORD = re.compile(r"""\s*+(\$this\b|[\w\\][\w\\-]*+(?:::[\w*]++)?|'[^'\n]*+'|"[^"\n]*+"|-\d++|\*)""")
-_SEPARATOR = re.compile(r"[ \t]*+(\||&(?![ \t]*+[$.]))")
-_AFTER_PARAMETER = re.compile(r"[\s&.]*+(?:\$\w++)?=?")
-_BRACKET = re.compile(r"[(){}]")
-_VARIABLE = re.compile(r"[ \t]*+[&.]*+(\$\w++)")
-_METHOD = re.compile(r"[ \t]*+(\w++)[ \t]*+\(")
-_STATIC = re.compile(r"static[ \t]++(?!\w++[ \t]*+\()")
-_TEMPLATE = re.compile(r"(\w++)([ \t]++(?:of|as)[ \t])?")
-_MAY_NAME_A_CLASS = re.compile(r"@[a-z-]++[ \t]++(?:static )?(?:[^\sA-Z]|(?<=[,:|]) ){0,200}+[A-Z]")
-_CLASS_NAME = re.compile(r"(?:\\?(?:\w++\\)*+[A-Z]\w*+)(?=::|$)")
+MARGIN = regex(r"(?<=\n)[ \t]*+\*(?!/)")  # the star that opens each line of a doc block
+_WORD = regex(r"""\s*+(\$this\b|[\w\\][\w\\-]*+(?:::[\w*]++)?|'[^'\n]*+'|"[^"\n]*+"|-\d++|\*)""")
+_SEPARATOR = regex(r"[ \t]*+(\||&(?![ \t]*+[$.]))")
+_AFTER_PARAMETER = regex(r"[\s&.]*+(?:\$\w++)?=?")
+_BRACKET = regex(r"[(){}]")
+_VARIABLE = regex(r"[ \t]*+[&.]*+(\$\w++)")
+_METHOD = regex(r"[ \t]*+(\w++)[ \t]*+\(")
+_STATIC = regex(r"static[ \t]++(?!\w++[ \t]*+\()")
+_TEMPLATE = regex(r"(\w++)([ \t]++(?:of|as)[ \t])?")
+_MAY_NAME_A_CLASS = regex(r"@[a-z-]++[ \t]++(?:static )?(?:[^\sA-Z]|(?<=[,:|]) ){0,200}+[A-Z]")
+_CLASS_NAME = regex(r"(?:\\?(?:\w++\\)*+[A-Z]\w*+)(?=::|$)")
 _DEEPEST_TYPE = 12
 _LONGEST_TAG = 4000
 

@@ -16,21 +16,22 @@ from brownfield.languages.php.details import CLASS, DOCUMENTED, FUNCTION, PATH, 
 from brownfield.languages.php.doc_blocks import classes_in
 from brownfield.languages.php.values import arguments_of, value_of
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.patterns import regex
 
 _RESERVED = frozenset({"self", "static", "parent", "never", "mixed", "object", "iterable", "callable"})
 _KINDS = {"class": CLASS, "function": FUNCTION, "constant": VALUE, "const": VALUE}
 _NAMES = ("name", "qualified_name", "relative_name")
-_DOC_BLOCK = re.compile(rb"/\*\*\s(?s:.*?)(?:\*/|\Z)")
-_TEMPLATE = re.compile(rb"@(?:phpstan-|psalm-)?(?:template(?:-co\w++)?|type|import-type)[ \t]++(\w++)")
-_DEFINE = re.compile(rb"define\s*+\(")
-_QUOTED_CLASS = re.compile(rb"""['"]\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)['"@:]""")
+_DOC_BLOCK = regex(rb"/\*\*\s(?s:.*?)(?:\*/|\Z)")
+_TEMPLATE = regex(rb"@(?:phpstan-|psalm-)?(?:template(?:-co\w++)?|type|import-type)[ \t]++(\w++)")
+_DEFINE = regex(rb"define\s*+\(")
+_QUOTED_CLASS = regex(rb"""['"]\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)['"@:]""")
 # Two patterns that each start with a literal are found far sooner than one with alternatives.
-_PROBES = [re.compile(word + rb"\s*+\(\s*+['\"]?+(?:\w*+\\++)*+(\w++)") for word in (b"_exists", b"defined")]
+_PROBES = [regex(word + rb"\s*+\(\s*+['\"]?+(?:\w*+\\++)*+(\w++)") for word in (b"_exists", b"defined")]
 
 Aliases = dict[tuple[str, str, str], str]  # namespace, kind and lower-case alias: the full name
 
 # Valid PHP that the grammar misreads.
-_GAPS = re.compile(
+_GAPS = regex(
     rb"""<\?(?=xml)                                       # a PHP tag only where short tags are on
     | (?<=[ed])\(set\)                                    # asymmetric visibility, in a promoted parameter
     | \bfinal(?=[\w\s]{1,40}+[\w\s?|\\]{0,80}+\$)         # a final promoted parameter
@@ -42,8 +43,8 @@ _GAPS = re.compile(
     """,
     re.VERBOSE,
 )
-_CONSTANT_TYPE = re.compile(rb"(?<=\bconst )[\w?|\\]++(?= ++\w++ *+=)")
-_NOT_A_LINE_FEED = re.compile(rb"[^\n]")
+_CONSTANT_TYPE = regex(rb"(?<=\bconst )[\w?|\\]++(?= ++\w++ *+=)")
+_NOT_A_LINE_FEED = regex(rb"[^\n]")
 
 
 def extract(source: bytes, extension: str) -> Facts:

@@ -1,16 +1,15 @@
 """Finds the file that `require` or `include` loads."""
 
-import re
-
 from brownfield.languages.facts import Import
 from brownfield.languages.links import Links
 from brownfield.languages.names.lookup import NameIndex
 from brownfield.languages.php.composer import Composer
 from brownfield.languages.php.details import APPLICATION, HERE, DefinedValue
 from brownfield.languages.project import Project, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
-_CONSTANT = re.compile(r"<([^<>]++)>")
+_CONSTANT = regex(r"<([^<>]++)>")
 _DEEPEST_CONSTANT = 4
 _MOST_VALUES = 8
 # Stands for the repository's root in a path whose constants have been replaced. No path holds it.

@@ -22,10 +22,11 @@ from brownfield.languages.php.details import ANY_PROPERTY, FUNCTION, VALUE, in_n
 from brownfield.languages.php.doc_blocks import tags_of
 from brownfield.languages.php.outline_types import NAME_NODES, TypeReader
 from brownfield.languages.php.values import arguments_of, value_of
+from brownfield.patterns import regex
 
 _PROBES = frozenset({"method_exists", "property_exists", "is_callable", "function_exists", "class_exists", "defined"})
-_MISUSE_ERROR = re.compile(r"\b(?:Type|ArgumentCount)?Error\b")
-_SUPPRESSION = re.compile(r"@(?:phpstan-ignore|psalm-suppress)")
+_MISUSE_ERROR = regex(r"\b(?:Type|ArgumentCount)?Error\b")
+_SUPPRESSION = regex(r"@(?:phpstan-ignore|psalm-suppress)")
 _LEAVING = frozenset({"return_statement", "continue_statement", "break_statement", "exit_statement"})
 _PROPERTY_READS = frozenset({"member_access_expression", "nullsafe_member_access_expression"})
 _SHORT_CIRCUITS = {"&&": True, "and": True, "||": False, "or": False}  # what the left is, where the right runs

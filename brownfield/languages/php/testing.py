@@ -3,9 +3,10 @@
 import re
 
 from brownfield.languages.testing import Runner, Testing
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 
-_CLASS = re.compile(r"^(?:final |readonly )*class +(\w+)", re.MULTILINE)
+_CLASS = regex(r"^(?:final |readonly )*class +(\w+)", re.MULTILINE)
 
 
 class LanguageTesting(Testing):

@@ -1,17 +1,16 @@
 """The folders that Bazel puts on the import path: the `imports` of a package's rules, and of their dependencies."""
 
-import re
-
 from brownfield.languages.project import Project, tracked
+from brownfield.patterns import regex
 from brownfield.repository.paths import join
 
 _BUILD_FILES = ("BUILD.bazel", "BUILD")
 _WORKSPACE_FILES = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
-_COMMENT = re.compile(r"#.*")
-_IMPORTS = re.compile(r"\bimports\s*+=\s*+\[([^\]]*+)")
-_QUOTED = re.compile(r"""["']([^"'\n]*+)["']""")
-_PACKAGE_LABEL = re.compile(r"""["']@?//([\w./-]*+)""")
-_VISIBILITY = re.compile(r"visibility\s*+=\s*+\[[^\]]*+")
+_COMMENT = regex(r"#.*")
+_IMPORTS = regex(r"\bimports\s*+=\s*+\[([^\]]*+)")
+_QUOTED = regex(r"""["']([^"'\n]*+)["']""")
+_PACKAGE_LABEL = regex(r"""["']@?//([\w./-]*+)""")
+_VISIBILITY = regex(r"visibility\s*+=\s*+\[[^\]]*+")
 
 
 class BazelRoots:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from brownfield.languages.python.scan import NAME, Scan, word
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Offer
+from brownfield.patterns import regex
 
-_HEADING = re.compile(rb"class\s++(%s)\s*+(.*)" % NAME, re.DOTALL)
-_SUBSCRIPT = re.compile(rb"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
-_BASE = re.compile(rb"[(,]\s*+([\w.\x80-\xff]++)\s*+(?=[,)])")
-_METHOD = re.compile(rb"(?:async\s++)?def\s++(%s)[^(]*+\(\s*+\w*+[\s,*]*+(\w*+)" % NAME)
-_UNIMPLEMENTED = re.compile(rb"\s*+(?:\w++ =\s*+)?raise NotImplementedError\b")
-_STUB = re.compile(rb"\s*+(?:\.\.\.|pass\b|raise NotImplementedError\b|def\b|async def\b|class\b|@|\Z)")
+_HEADING = regex(rb"class\s++(%s)\s*+(.*)" % NAME, re.DOTALL)
+_SUBSCRIPT = regex(rb"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
+_BASE = regex(rb"[(,]\s*+([\w.\x80-\xff]++)\s*+(?=[,)])")
+_METHOD = regex(rb"(?:async\s++)?def\s++(%s)[^(]*+\(\s*+\w*+[\s,*]*+(\w*+)" % NAME)
+_UNIMPLEMENTED = regex(rb"\s*+(?:\w++ =\s*+)?raise NotImplementedError\b")
+_STUB = regex(rb"\s*+(?:\.\.\.|pass\b|raise NotImplementedError\b|def\b|async def\b|class\b|@|\Z)")
 _EMPTY_BASES = frozenset(("object", "ABC", "Protocol", "Generic"))
 
 

@@ -7,23 +7,24 @@ from brownfield.languages.facts import Declaration
 from brownfield.languages.python.details import ALL, EXPORT_LIST, OPAQUE
 from brownfield.languages.python.scan import NAME, Scan, word
 from brownfield.languages.python.statements import Context
+from brownfield.patterns import regex
 
-_NAMES = re.compile(NAME)
-_DEFINITION = re.compile(rb"(?:async\s++)?(?:def|class)\s++(%s)" % NAME)
-_TARGETS = re.compile(rb"(?:type\s++(?=\w))?([^=:]++)(?:=(?!=)|(:))")
-_PLAIN_TARGETS = re.compile(rb"(?<![\w\x80-\xff.])%s(?!\s*+[.(\[])" % NAME)
-_SUBSCRIPTED = re.compile(rb"[\w\x80-\xff)\]][(\[]")
+_NAMES = regex(NAME)
+_DEFINITION = regex(rb"(?:async\s++)?(?:def|class)\s++(%s)" % NAME)
+_TARGETS = regex(rb"(?:type\s++(?=\w))?([^=:]++)(?:=(?!=)|(:))")
+_PLAIN_TARGETS = regex(rb"(?<![\w\x80-\xff.])%s(?!\s*+[.(\[])" % NAME)
+_SUBSCRIPTED = regex(rb"[\w\x80-\xff)\]][(\[]")
 _BOUND_BY_HEADING = {
-    b"for": re.compile(rb"for\b(.*?)(?:\bin\b|\Z)", re.DOTALL),
-    b"with": re.compile(rb"\bas\b\s*+(\([^()]*+\)|%s)" % NAME),
-    b"case": re.compile(rb"case\b(.*)", re.DOTALL),
+    b"for": regex(rb"for\b(.*?)(?:\bin\b|\Z)", re.DOTALL),
+    b"with": regex(rb"\bas\b\s*+(\([^()]*+\)|%s)" % NAME),
+    b"case": regex(rb"case\b(.*)", re.DOTALL),
 }
-_WALRUS = re.compile(rb"(?<![\w\x80-\xff])(%s)\s*+:=" % NAME)
-_GLOBAL = re.compile(rb"global[ \t]([^\n;]++)")
-_LITERAL_EXPORTS = re.compile(rb"__all__\s*+(?::[^=]*+=|\+?=|\.(?:extend|append))[\s,+()\[\]]*+")
-_ALTERS_NAMESPACE = re.compile(rb"\b(?:locals|vars|exec)\s*+\(|\b_convert_\(|global_enum")
+_WALRUS = regex(rb"(?<![\w\x80-\xff])(%s)\s*+:=" % NAME)
+_GLOBAL = regex(rb"global[ \t]([^\n;]++)")
+_LITERAL_EXPORTS = regex(rb"__all__\s*+(?::[^=]*+=|\+?=|\.(?:extend|append))[\s,+()\[\]]*+")
+_ALTERS_NAMESPACE = regex(rb"\b(?:locals|vars|exec)\s*+\(|\b_convert_\(|global_enum")
 # Reading another module by a literal name, as in `sys.modules["__main__"]`, leaves this one's names alone.
-_REACHES_NAMESPACE = re.compile(rb"\bglobals\(\)|sys\.modules\[(?:[^\]\w]*+\w|[^\]]*+\][\s.\w]*+=(?!=))")
+_REACHES_NAMESPACE = regex(rb"\bglobals\(\)|sys\.modules\[(?:[^\]\w]*+\w|[^\]]*+\][\s.\w]*+=(?!=))")
 _FACADE_SHARE = 0.1
 
 

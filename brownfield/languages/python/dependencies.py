@@ -10,22 +10,23 @@ from brownfield.languages.dependencies import Dependencies, PackageUse, is_named
 from brownfield.languages.facts import Facts
 from brownfield.languages.manifests import table
 from brownfield.languages.python.resolver import Resolver
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, parent
 from brownfield.text import parse_toml
 
-_MANIFEST = re.compile(
+_MANIFEST = regex(
     r"(?:^|/)(?:pyproject\.toml|pixi\.toml|hatch\.toml|Pipfile|setup\.py|setup\.cfg|tox\.ini|noxfile\.py"
     r"|(?:environment|conda)[^/]*\.ya?ml|[^/]*(?:requirements|reqs)[^/]*\.(?:txt|in|pip)|requirements/.*\.(?:txt|in))$"
 )
-_DEPENDENCY_KEY = re.compile(r"depend|require|^deps$|^(?:dev-)?packages$")
+_DEPENDENCY_KEY = regex(r"depend|require|^deps$|^(?:dev-)?packages$")
 _NAME_AND_EXTRAS = r"([A-Za-z0-9][\w.-]*+)[ \t]*+(?:\[([\w ,.-]*+)\][ \t]*+)?"
 _SETTING = r"[\w.!{},-]++(?<!!)[ \t]*+[:=](?!=)[ \t]*+"
 # At the start of a line, of a list's item or of a quoted string, or after a setting's name or a `tox` condition.
-_REQUIREMENT = re.compile(
+_REQUIREMENT = regex(
     rf"""(?:^[ \t]*+(?:- |{_SETTING})?|["']){_NAME_AND_EXTRAS}(?=[<>=!~;@#("'\\]|--|$)""",
     re.MULTILINE,
 )
-_FROM_A_URL = re.compile(r"egg=([\w.-]++)|/([\w.-]+?)(?:\.git\b|\.whl|\.tar\.gz|\.zip|/archive/|@|/?$)", re.MULTILINE)
+_FROM_A_URL = regex(r"egg=([\w.-]++)|/([\w.-]+?)(?:\.git\b|\.whl|\.tar\.gz|\.zip|/archive/|@|/?$)", re.MULTILINE)
 _INLINE_METADATA = "# /// script"
 
 # Of other versions of Python than the one that runs Brownfield, or there in any environment.

@@ -12,12 +12,13 @@ from brownfield.languages.python.scan import Scan, word
 from brownfield.languages.python.statements import Context, statements
 from brownfield.languages.python.strings import SETTING, added_paths, loaded_strings, naming_strings, setting_strings
 from brownfield.languages.wiring.notes import Note
+from brownfield.patterns import regex
 
 # Checking the syntax of a file this small costs next to nothing.
 _SMALL_FILE = 1024
-_MAIN_GUARD = re.compile(rb"""if[\s(]++(?:__name__\s*+==\s*+["']__main__|["']__main__["']\s*+==)""")
+_MAIN_GUARD = regex(rb"""if[\s(]++(?:__name__\s*+==\s*+["']__main__|["']__main__["']\s*+==)""")
 # A statement that calls something for its effect, or alters something that it did not make.
-_EFFECT = re.compile(rb"(?!__|logg(?:ing\.getLogger|er\.addHandler))\w++(?:\(|[.\[])")
+_EFFECT = regex(rb"(?!__|logg(?:ing\.getLogger|er\.addHandler))\w++(?:\(|[.\[])")
 
 
 def extract(source: bytes, extension: str) -> Facts:

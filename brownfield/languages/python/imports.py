@@ -9,13 +9,14 @@ from brownfield.languages.facts import EdgeKind, Import
 from brownfield.languages.parsing import captures, parse, text_of
 from brownfield.languages.python.scan import Scan, word
 from brownfield.languages.wiring.notes import Offer
+from brownfield.patterns import regex
 
-IMPORT_STATEMENT = re.compile(rb"(lazy\s++)?(?=(?:import|from)\b)")
-_IMPORT_CALL = re.compile(
+IMPORT_STATEMENT = regex(rb"(lazy\s++)?(?=(?:import|from)\b)")
+_IMPORT_CALL = regex(
     rb"""(import_module|__import__|importorskip)\(\s*+(?:name\s*+=\s*+)?[ru]?["']([\w.\x80-\xff]++)["']\s*+"""
     rb"""(?:\)|,\s*+(?:package\s*+=\s*+)?(__package__|__name__|["'][\w.]++["'])?)"""
 )
-_QUALIFIER = re.compile(rb"(\w*+)\.\Z")
+_QUALIFIER = regex(rb"(\w*+)\.\Z")
 
 
 class LocalImport(Offer, frozen=True):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from brownfield.languages.manifests import table
+from brownfield.patterns import regex
 from brownfield.text import parse_toml
 
 PACKAGING_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
@@ -14,9 +15,9 @@ _PYTEST_OWN_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 PYTEST_FILES = (*_PYTEST_OWN_FILES, "pyproject.toml", "tox.ini", "setup.cfg")  # in the order in which pytest tries them
 MANIFEST_FILES = (*PACKAGING_FILES, *_PYTEST_OWN_FILES, "tox.ini")
 
-_PYTEST_SECTION = re.compile(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
-_REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][\w.-]*+)")
-_ENTRY_POINT = re.compile(r"(?:[^=]*+=)?\s*+([\w.]++)\s*+(?::\s*+([\w.]++))?")
+_PYTEST_SECTION = regex(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
+_REQUIREMENT = regex(r"\s*+([A-Za-z0-9][\w.-]*+)")
+_ENTRY_POINT = regex(r"(?:[^=]*+=)?\s*+([\w.]++)\s*+(?::\s*+([\w.]++))?")
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Outlines a Python file: its classes, functions and attributes, and the uses of names."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -24,6 +23,7 @@ from brownfield.languages.parsing import parse
 from brownfield.languages.python.outline_expressions import ExpressionReader, last_name
 from brownfield.languages.python.outline_guards import guard_try
 from brownfield.languages.python.syntax import error_line
+from brownfield.patterns import regex
 
 # Python's own modifiers.
 ASSIGNED = "assigned"  # an attribute that only an assignment to `self` declares
@@ -47,7 +47,7 @@ _DECORATORS: dict[str, tuple[Trait, ...]] = {
     "abstractproperty": ("abstract", "property"),
     "override": ("override",),
 }
-_SETS_ATTRIBUTES = re.compile(rb"setattr_*\(|\b(?:self|cls)\.(?:__class__\.)?__dict__|vars\(self\)|locals\(\)")
+_SETS_ATTRIBUTES = regex(rb"setattr_*\(|\b(?:self|cls)\.(?:__class__\.)?__dict__|vars\(self\)|locals\(\)")
 _LEAVING = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
 _Receiver = Literal["instance", "type", ""]

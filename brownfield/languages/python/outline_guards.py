@@ -1,15 +1,14 @@
 """Recognises Python code that is ready for a name to be missing, or for a call not to fit."""
 
-import re
-
 from tree_sitter import Node
 
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.outlines.records import Guard
+from brownfield.patterns import regex
 
-_FAILURES = re.compile(r"\b(?:AttributeError|TypeError|NameError|ImportError|ModuleNotFoundError)\b")
-_ANY_ERROR = re.compile(r"\b(?:Base)?Exception\b|^$")
-_REPORTS = re.compile(r"\b(?:raise|as|log(?:ger|ging)?|traceback|exc_info)\b")
+_FAILURES = regex(r"\b(?:AttributeError|TypeError|NameError|ImportError|ModuleNotFoundError)\b")
+_ANY_ERROR = regex(r"\b(?:Base)?Exception\b|^$")
+_REPORTS = regex(r"\b(?:raise|as|log(?:ger|ging)?|traceback|exc_info)\b")
 _EXPECTING = ("raises", "assertRaises", "assertRaisesRegex", "assertRaisesMessage", "assert_raises", "suppress")
 # The calls that `guard_call` has to see.
 GUARDING_CALLS = frozenset({"hasattr", "getattr", "xfail", *_EXPECTING})

@@ -1,17 +1,17 @@
 """Uses of names that an import statement does not spell out: `pkg.Thing`, and what a star import may supply."""
 
 import keyword
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import Reference
 from brownfield.languages.python.details import ModuleAttribute
 from brownfield.languages.python.scan import NAME, Scan, within, word
+from brownfield.patterns import regex
 
 # Matched against reversed code, since a search that starts at a dot is several times quicker than one for any name.
-_REVERSED_HEAD = re.compile(rb"\.(?!fles\b)([\w\x80-\xff]++)(?!\.)")
-_ATTRIBUTES = re.compile(rb"((?:\.%s){1,12})(\s*+=(?!=))?" % NAME)
-_BARE_NAME = re.compile(rb"(?<![\w\x80-\xff.])%s(?!=[^=])" % NAME)
+_REVERSED_HEAD = regex(rb"\.(?!fles\b)([\w\x80-\xff]++)(?!\.)")
+_ATTRIBUTES = regex(rb"((?:\.%s){1,12})(\s*+=(?!=))?" % NAME)
+_BARE_NAME = regex(rb"(?<![\w\x80-\xff.])%s(?!=[^=])" % NAME)
 # Past this many names, searching the file for each would take too long, so all count as possibly hidden.
 _MOST_NAMES_CHECKED = 100
 

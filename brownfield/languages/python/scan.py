@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, compress, count, repeat
 
 from brownfield.languages.parsing import Lines
+from brownfield.patterns import regex
 
 NAME = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 
 # Every branch starts with a fixed character, which lets the engine skip plain code quickly.
-_TEXT = re.compile(
+_TEXT = regex(
     rb"(\#[^\n]*+"
     + b"".join(
         rb"|QQQ[^Q\\]*+(?:(?:\\.|Q(?!QQ))[^Q\\]*+)*+(?:QQQ|\\?\Z)|Q[^Q\\\n]*+(?:\\.[^Q\\\n]*+)*+Q?".replace(b"Q", quote)
@@ -19,7 +20,7 @@ _TEXT = re.compile(
     + b")",
     re.DOTALL,
 )
-_UNCLOSED = re.compile(rb"\0(?:\"(?:[^\0]*+(?<!\")|\0)|'(?:[^\0]*+(?<!')|\0))")
+_UNCLOSED = regex(rb"\0(?:\"(?:[^\0]*+(?<!\")|\0)|'(?:[^\0]*+(?<!')|\0))")
 _LONG_QUOTES = (b'"""', b"'''")
 _BLANK = b" " * 256
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"[{]}", b"(())")

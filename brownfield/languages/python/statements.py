@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from brownfield.languages.facts import EdgeKind
 from brownfield.languages.python.scan import NAME, Scan, word
+from brownfield.patterns import regex
 
 
 class Context(NamedTuple):
@@ -21,17 +22,17 @@ class Context(NamedTuple):
 # Its opening keyword if it heads a block, its start, its end and its context.
 Statement = tuple[bytes, int, int, Context]
 
-_LINE = re.compile(
+_LINE = regex(
     rb"\n([ \t\f]*+)(?=\S)"
     rb"(?:(?:async[ \t]++)?(def|class|if|elif|else|try|except|finally|with|for|while|match|case)(?![\w\x80-\xff]))?"
     rb"[^\n]*+"
 )
-_COLON = re.compile(rb":(?!=)")
-_CLASS_NAME = re.compile(rb"class\s++(%s)" % NAME)
+_COLON = regex(rb":(?!=)")
+_CLASS_NAME = regex(rb"class\s++(%s)" % NAME)
 _FLAG = rb"(?:\w++\.)?(?:TYPE_CHECKING|MYPY)\b"
-_ONLY_FOR_TYPES = re.compile(rb"(?:el)?if[\s(]++(?:%s[\s)]*+(?::|and\b)|False\s*+:)" % _FLAG)
-_NOT_FOR_TYPES = re.compile(rb"if[\s(]++not[\s(]++%s[\s)]*+:" % _FLAG)
-_CATCHES = re.compile(rb"suppress|[rR]aises")
+_ONLY_FOR_TYPES = regex(rb"(?:el)?if[\s(]++(?:%s[\s)]*+(?::|and\b)|False\s*+:)" % _FLAG)
+_NOT_FOR_TYPES = regex(rb"if[\s(]++not[\s(]++%s[\s)]*+:" % _FLAG)
+_CATCHES = regex(rb"suppress|[rR]aises")
 
 
 def statements(scan: Scan) -> Iterator[Statement]:

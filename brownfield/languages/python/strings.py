@@ -1,6 +1,5 @@
 """Strings that name other code: dotted paths, file names, and folders added to `sys.path`."""
 
-import re
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -10,32 +9,33 @@ from brownfield.languages.python.details import ADDED_PATH, SETTINGS_MODULE, Set
 from brownfield.languages.python.scan import NAME, Scan, word
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import with_format_holes
+from brownfield.patterns import regex
 
-SETTING = re.compile(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config|pytest_plugins)\s*+[=:+.\[]")
+SETTING = regex(rb"([A-Z][A-Z0-9_]++|handler[0-9]{3}|default_app_config|pytest_plugins)\s*+[=:+.\[]")
 
-_PATH_CALL = re.compile(rb"sys(?:\.path(?:\.(?:insert|append|extend)\(|\[0?:0\]| \+=)|path_prepend\()")
-_REST_OF_STATEMENT = re.compile(rb"(?:[^()\n]|\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\))*+")
-_VARIABLE = re.compile(rb"(?<![\w.])%s(?![.(])" % NAME)
+_PATH_CALL = regex(rb"sys(?:\.path(?:\.(?:insert|append|extend)\(|\[0?:0\]| \+=)|path_prepend\()")
+_REST_OF_STATEMENT = regex(rb"(?:[^()\n]|\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))*+\))*+")
+_VARIABLE = regex(rb"(?<![\w.])%s(?![.(])" % NAME)
 _MOST_PATH_CALLS = 20
-_DOTTED = re.compile(r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)++")
+_DOTTED = regex(r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)++")
 _LOADERS = {
-    b"include(": re.compile(rb"""include\([\s(]*+r?["']([\w.]++)["']"""),
-    b"import_string(": re.compile(rb"""import_string\(\s*+["']([\w.]++)["']"""),
-    b"config_from_object(": re.compile(rb"""config_from_object\(\s*+["']([\w.]++)["']"""),
-    b".from_object(": re.compile(rb"""\.from_object\(\s*+["']([\w.]++)["']"""),
-    b"environ": re.compile(
+    b"include(": regex(rb"""include\([\s(]*+r?["']([\w.]++)["']"""),
+    b"import_string(": regex(rb"""import_string\(\s*+["']([\w.]++)["']"""),
+    b"config_from_object(": regex(rb"""config_from_object\(\s*+["']([\w.]++)["']"""),
+    b".from_object(": regex(rb"""\.from_object\(\s*+["']([\w.]++)["']"""),
+    b"environ": regex(
         rb"""environ(?:\.setdefault\(|\[)\s*+["']DJANGO_SETTINGS_MODULE["'][\s,\]=]++["']([\w.]++)["']"""
     ),
 }
-_NAMING = re.compile(rb"""["'][\w/{%][\w/{}%@-]*+[.:][\w./{}%:@-]++["']""")
-_DOTTED_PATH = re.compile(r"[^\W\d]\w*+(?:[.:][^\W\d]\w*+)++")
-_FILE_NAME = re.compile(r"[^:]*\w[^:]*\.(?:html?|jinja2?|j2|tpl|mako|mjml|txt|xml|md|js|css|scss|sql|json|ya?ml)")
+_NAMING = regex(rb"""["'][\w/{%][\w/{}%@-]*+[.:][\w./{}%:@-]++["']""")
+_DOTTED_PATH = regex(r"[^\W\d]\w*+(?:[.:][^\W\d]\w*+)++")
+_FILE_NAME = regex(r"[^:]*\w[^:]*\.(?:html?|jinja2?|j2|tpl|mako|mjml|txt|xml|md|js|css|scss|sql|json|ya?ml)")
 # What comes before a string that is only a label, such as a logger's name, or that is compared and not loaded.
-_LABELLING = re.compile(
+_LABELLING = regex(
     rb"(?:(?:[lL]ogger|Logs|with|signal|url_for|reverse|has_perm|\.get|\.task|_task)\(|(?:logger|(?<!import_)(?<!module_)name)=|[=!]=|\bin)\s*+\Z"
 )
-_KEY = re.compile(rb"(?i)(?:label|(?<!module_)(?<!import_)name|namespace|key|prefix|id|logger)\s*+=\s*+\Z")
-_PATCHING = re.compile(rb"(?:patch|patch\.dict|patch\.multiple|setattr|delattr)\(\s*+\Z")
+_KEY = regex(rb"(?i)(?:label|(?<!module_)(?<!import_)name|namespace|key|prefix|id|logger)\s*+=\s*+\Z")
+_PATCHING = regex(rb"(?:patch|patch\.dict|patch\.multiple|setattr|delattr)\(\s*+\Z")
 _CONTEXT = 48  # how many bytes before a string tell what it is for
 
 

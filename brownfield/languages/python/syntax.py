@@ -1,22 +1,22 @@
 """Tells real syntax errors from syntax that this interpreter, or the grammar, does not know."""
 
 import ast
-import re
 import symtable
 import warnings
 
 from brownfield.languages.parsing import captures, parse
+from brownfield.patterns import regex
 from brownfield.text import decode
 
 # What neither may know, and older syntax of the same shape: unpacking in comprehensions, lazy imports, template
 # strings and type parameter defaults.
 _RESPELLINGS = (
-    (re.compile(rb"\{\*\*"), rb"{0:"),
-    (re.compile(rb"([\[({])\*(?=\w)"), rb"\1"),
-    (re.compile(rb"(?m)^([ \t]*+)lazy[ \t]++(?=import\b|from\b)"), rb"\1"),
-    (re.compile(rb"""\b(?:[tT][rR]?|[rR][tT])(?=["'])"""), rb"f"),
+    (regex(rb"\{\*\*"), rb"{0:"),
+    (regex(rb"([\[({])\*(?=\w)"), rb"\1"),
+    (regex(rb"(?m)^([ \t]*+)lazy[ \t]++(?=import\b|from\b)"), rb"\1"),
+    (regex(rb"""\b(?:[tT][rR]?|[rR][tT])(?=["'])"""), rb"f"),
     (
-        re.compile(rb"\b((?:def|class|type)[ \t]++\w++)\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]){1,999}+\]"),
+        regex(rb"\b((?:def|class|type)[ \t]++\w++)\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]){1,999}+\]"),
         rb"\1[T]",
     ),
 )

@@ -1,6 +1,5 @@
 """The calls that load files or name constants: `require`, `autoload`, `include`, Rails associations and the like."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -12,10 +11,11 @@ from brownfield.languages.names.structure import FileStructure
 from brownfield.languages.parsing import line_of, text_of
 from brownfield.languages.ruby.details import ANCESTOR, LOAD_PATH, SYNTAX, Ancestor, ClassName, LoadPathEntry, nesting
 from brownfield.languages.ruby.values import arguments_of, field_text, value_of
+from brownfield.patterns import regex
 
 # Each starts with a literal, which makes it far quicker to find than one pattern with all the alternatives.
 _WORDS = [
-    re.compile(word + rb"""[ \t("']""")
+    regex(word + rb"""[ \t("']""")
     for word in (
         rb"require\w{0,30}+",
         rb"load",
@@ -26,11 +26,11 @@ _WORDS = [
         rb"private\w{0,30}+",
         rb"has_\w{1,30}+",
     )
-] + [re.compile(word) for word in (rb"belongs_to[ (]", rb"Dir(?:\[|\.glob.)", rb"\$(?::|LOAD_PATH)\s*+[.<]")]
-_DEFINED = re.compile(rb"defined\?[\s(:'\"]*+(\w++)")
-_REQUIRES_EACH = re.compile(rb"(?s:.){0,80}?\b(?:require|load)\b")
-_ABSENCE = re.compile(r"\b(?:Load|Name)Error\b")
-_CONSTANT = re.compile(rb"\b[A-Z]\w*+")
+] + [regex(word) for word in (rb"belongs_to[ (]", rb"Dir(?:\[|\.glob.)", rb"\$(?::|LOAD_PATH)\s*+[.<]")]
+_DEFINED = regex(rb"defined\?[\s(:'\"]*+(\w++)")
+_REQUIRES_EACH = regex(rb"(?s:.){0,80}?\b(?:require|load)\b")
+_ABSENCE = regex(r"\b(?:Load|Name)Error\b")
+_CONSTANT = regex(rb"\b[A-Z]\w*+")
 _LOADERS = frozenset({"require", "require_relative", "require_dependency", "load"})
 _ASSOCIATIONS = frozenset({"has_many", "has_one", "belongs_to", "has_and_belongs_to_many"})
 

@@ -7,13 +7,14 @@ from brownfield.languages.dependencies import Dependencies, PackageUse, is_named
 from brownfield.languages.facts import Facts
 from brownfield.languages.project import tracked
 from brownfield.languages.ruby.details import STANDARD_FEATURES
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename
 
-_MANIFEST = re.compile(r"Gemfile.*|gems\.(?:rb|locked)|Appraisals|.*\.gem(?:spec|file)")
-_DECLARATION = re.compile(r"^[^#\n]*?(?:\bgem|_dependency)\b(.*)", re.MULTILINE)
-_NAME = re.compile(r"""(?:["']|%q[<({])([A-Za-z][\w./-]*+)""")
-_LOCKED = re.compile(r"^    ([\w.-]++) \(", re.MULTILINE)
-_FEATURE = re.compile(r"[A-Za-z][\w-]*(?:/[\w./-]+)?")
+_MANIFEST = regex(r"Gemfile.*|gems\.(?:rb|locked)|Appraisals|.*\.gem(?:spec|file)")
+_DECLARATION = regex(r"^[^#\n]*?(?:\bgem|_dependency)\b(.*)", re.MULTILINE)
+_NAME = regex(r"""(?:["']|%q[<({])([A-Za-z][\w./-]*+)""")
+_LOCKED = regex(r"^    ([\w.-]++) \(", re.MULTILINE)
+_FEATURE = regex(r"[A-Za-z][\w-]*(?:/[\w./-]+)?")
 # The first parts of the features that come with Ruby, beyond those that the resolver knows.
 _MORE_STANDARD = """
     English abbrev bundler continuation coverage debug did_you_mean drb error_highlight expect fcntl fiber fiddle

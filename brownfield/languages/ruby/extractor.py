@@ -1,6 +1,5 @@
 """Facts of a Ruby file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -14,10 +13,11 @@ from brownfield.languages.ruby.calls import Calls, ancestor, innermost, note
 from brownfield.languages.ruby.details import ASSIGNED, AUTOLOADER, NAMESPACE, SUBCLASS, SYNTAX, full_name
 from brownfield.languages.ruby.templates import TEMPLATE_EXTENSIONS, ruby_in
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.patterns import regex
 
 # The grammar misreads an unnamed block argument at the end of a line.
-_FORWARDED = re.compile(rb"(?<=[\s,(])&(?=\s*+(?:\)|(?:end|els(?:e|if)|when|rescue|ensure)\b))")
-_UNIMPLEMENTED = re.compile(rb"def [^\n;]*+[\n;]\s*+(?:raise|fail)[ (]NotImplementedError")
+_FORWARDED = regex(rb"(?<=[\s,(])&(?=\s*+(?:\)|(?:end|els(?:e|if)|when|rescue|ensure)\b))")
+_UNIMPLEMENTED = regex(rb"def [^\n;]*+[\n;]\s*+(?:raise|fail)[ (]NotImplementedError")
 _METHODS = {"method": "#", "singleton": "."}
 
 

@@ -6,11 +6,12 @@ import msgspec
 
 from brownfield.languages.project import Project, grouped, tracked
 from brownfield.languages.ruby.details import APPLICATION, AUTOLOADER, HERE, LOAD_PATH, SYNTAX, LoadPathEntry
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
-_GEM_NAME = re.compile(r"""(?:\.name\s*+=|Specification\.new)[\s(]*+["']([\w.-]++)["']""")
-_REQUIRE_PATHS = re.compile(r"^[^#\n]{0,80}\.require_paths?\s*+(=|<<|\+=)\s*+(?:%w.)?(\[[^\]]*+|.*)", re.MULTILINE)
-_FOLDER = re.compile(r"[\w./-]++")
+_GEM_NAME = regex(r"""(?:\.name\s*+=|Specification\.new)[\s(]*+["']([\w.-]++)["']""")
+_REQUIRE_PATHS = regex(r"^[^#\n]{0,80}\.require_paths?\s*+(=|<<|\+=)\s*+(?:%w.)?(\[[^\]]*+|.*)", re.MULTILINE)
+_FOLDER = regex(r"[\w./-]++")
 _TEST_FOLDERS = ("test", "spec")
 # Code here is run, or is an example: nothing else loads its constants.
 _NEVER_LOADED = frozenset({"db", "bin", "exe", "script", "scripts", "examples", "example", "benchmark", "benchmarks"})

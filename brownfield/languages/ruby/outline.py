@@ -1,6 +1,5 @@
 """Outlines a Ruby file: its classes, modules, methods, attributes and constants, and the uses of names."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,6 +23,7 @@ from brownfield.languages.ruby.extractor import parse_mended
 from brownfield.languages.ruby.outline_expressions import ExpressionReader
 from brownfield.languages.ruby.templates import ruby_in
 from brownfield.languages.ruby.values import arguments_of, field_text
+from brownfield.patterns import regex
 
 _PASSING: dict[str, Passing] = {
     "splat_parameter": "rest",
@@ -37,12 +37,10 @@ _VISIBILITY = frozenset({"private", "protected", "public", "private_class_method
 # Any other call in a class's body may add members.
 _HARMLESS = _VISIBILITY | {"require", "require_relative", "autoload", "private_constant", "freeze", "raise"}
 # Macros whose symbols name methods of an instance, and options whose symbols do.
-_CALLBACK = re.compile(r"(?:\w+_)?(?:before|after|around)_\w+|validate|helper_method|private|protected|public")
+_CALLBACK = regex(r"(?:\w+_)?(?:before|after|around)_\w+|validate|helper_method|private|protected|public")
 _CALLBACK_OPTIONS = frozenset({"if", "unless", "with", "to"})
 _RECORDS = frozenset({"Struct.new", "Data.define"})
-_GENERATING = re.compile(
-    rb"\b(?:define_(?:singleton_)?method|(?:class|module|instance)_(?:eval|exec)|singleton_class)\b"
-)
+_GENERATING = regex(rb"\b(?:define_(?:singleton_)?method|(?:class|module|instance)_(?:eval|exec)|singleton_class)\b")
 
 
 def read_outline(source: bytes, extension: str) -> Outline:

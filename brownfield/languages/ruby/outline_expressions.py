@@ -22,6 +22,7 @@ from brownfield.languages.outlines.expressions import (
 )
 from brownfield.languages.outlines.reader import Reader
 from brownfield.languages.ruby.values import arguments_of
+from brownfield.patterns import regex
 
 _LOGICAL = frozenset({"&&", "||", "and", "or"})
 _SENDERS = frozenset({"send", "__send__", "public_send", "try", "try!", "method", "instance_method"})
@@ -29,9 +30,9 @@ _ASSERTIONS = frozenset({"must_be", "wont_be"})
 _EXAMPLE_WORDS = frozenset({"describe", "let", "let!", "subject"})
 _PROBES = frozenset({"respond_to?", "method_defined?", "try", "stub", "receive", "define_singleton_method"})
 _EXPECTING = frozenset({"assert_raises", "assert_raise", "must_raise", "to"})
-_MISUSE_ERROR = re.compile(r"\b(?:NoMethod|Name|Argument)Error\b")
+_MISUSE_ERROR = regex(r"\b(?:NoMethod|Name|Argument)Error\b")
 # The blocks of these methods run with another `self`.
-_REBINDING = re.compile(r"(?:instance|class|module)_(?:eval|exec)|define_\w*method|new|draw|configure")
+_REBINDING = regex(r"(?:instance|class|module)_(?:eval|exec)|define_\w*method|new|draw|configure")
 _ITERATORS = frozenset(
     {"each", "map", "flat_map", "filter_map", "select", "reject", "find", "detect", "sum", "count", "each_with_index"}
     | {"each_with_object", "sort_by", "group_by", "min_by", "max_by", "any?", "all?", "none?"}

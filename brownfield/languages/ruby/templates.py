@@ -4,27 +4,28 @@ import re
 from functools import lru_cache
 
 from brownfield.languages.lexing import blanked, masked
+from brownfield.patterns import regex
 
 TEMPLATE_EXTENSIONS = ("erb", "haml", "slim")
 
-_ERB_TAG = re.compile(r"<%(%|[-=]{0,2}+)(?:(?<=%%)|(.*?)(?:[-=]?%>|\Z))", re.DOTALL)
-_BRACKET_OR_STRING = re.compile(r"""[()\[\]{}]|#\{|["']|\\.""")
-_BLOCK_OPENING = re.compile(r"\s*+(?:[@\w]++\s*+=\s*+)?(?:if|unless|case|while|until|for|begin)\b")
-_BLOCK_ARGUMENT = re.compile(r"\bdo\s*+(?:\|[^|\n]*+\|\s*+)?$")
-_SAME_BLOCK = re.compile(r"-\s*+(?:else|elsif|when|in|rescue|ensure|end)\b")
-_COMMENT_SIGN = re.compile(r"#(?<!\S#)(?!\{)")
-_INDENT = re.compile(r"[ \t]*+")
+_ERB_TAG = regex(r"<%(%|[-=]{0,2}+)(?:(?<=%%)|(.*?)(?:[-=]?%>|\Z))", re.DOTALL)
+_BRACKET_OR_STRING = regex(r"""[()\[\]{}]|#\{|["']|\\.""")
+_BLOCK_OPENING = regex(r"\s*+(?:[@\w]++\s*+=\s*+)?(?:if|unless|case|while|until|for|begin)\b")
+_BLOCK_ARGUMENT = regex(r"\bdo\s*+(?:\|[^|\n]*+\|\s*+)?$")
+_SAME_BLOCK = regex(r"-\s*+(?:else|elsif|when|in|rescue|ensure|end)\b")
+_COMMENT_SIGN = regex(r"#(?<!\S#)(?!\{)")
+_INDENT = regex(r"[ \t]*+")
 
-_HAML_CODE = re.compile(r"-|[!&]?[=~](?!=)")
-_HAML_TAG = re.compile(r"(?:%[\w:-]++|[.#][\w-][\w:/@-]*+)++")
-_HAML_OUTPUT = re.compile(r"[<>]{0,2}[!&]?[=~](?!=)")
-_SLIM_CODE = re.compile(r"-|==?[<>']{0,2}")
-_SLIM_TAG = re.compile(r"(?:\w(?:[\w:-]*\w)?|[.#][\w-](?:[\w:/-]*[\w-])?)++[<>']{0,2}")
-_SLIM_ATTRIBUTE = re.compile(r"[ \t]*+(?:[\w:@.-]++[ \t]*+==?[ \t]*+|\*(?=\S))")
-_SLIM_OUTPUT = re.compile(r"[ \t]*+==?[<>']{0,2}")
-_SLIM_FILTER = re.compile(r"""(\w++)(?: [\w-]++="[^"\n]*+")*+:[ \t]*+$""", re.MULTILINE)
-_ASSIGNED_VALUE = re.compile(r"[\w:@.-]=\s*+")
-_END_OF_VALUE = re.compile(r"""[\s)\]}(\[{"']|\Z""")
+_HAML_CODE = regex(r"-|[!&]?[=~](?!=)")
+_HAML_TAG = regex(r"(?:%[\w:-]++|[.#][\w-][\w:/@-]*+)++")
+_HAML_OUTPUT = regex(r"[<>]{0,2}[!&]?[=~](?!=)")
+_SLIM_CODE = regex(r"-|==?[<>']{0,2}")
+_SLIM_TAG = regex(r"(?:\w(?:[\w:-]*\w)?|[.#][\w-](?:[\w:/-]*[\w-])?)++[<>']{0,2}")
+_SLIM_ATTRIBUTE = regex(r"[ \t]*+(?:[\w:@.-]++[ \t]*+==?[ \t]*+|\*(?=\S))")
+_SLIM_OUTPUT = regex(r"[ \t]*+==?[<>']{0,2}")
+_SLIM_FILTER = regex(r"""(\w++)(?: [\w-]++="[^"\n]*+")*+:[ \t]*+$""", re.MULTILINE)
+_ASSIGNED_VALUE = regex(r"[\w:@.-]=\s*+")
+_END_OF_VALUE = regex(r"""[\s)\]}(\[{"']|\Z""")
 
 
 def ruby_in(source: bytes, extension: str) -> bytes:

@@ -1,6 +1,5 @@
 """Turns items into declarations. A name inside an inline module is qualified: `tests::helper`."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import WILDCARD, Declaration
@@ -20,17 +19,18 @@ from brownfield.languages.rust.details import (
     trait_index,
 )
 from brownfield.languages.rust.items import NAME, RustItem, body_of, name_of
+from brownfield.patterns import regex
 
 _KINDS = {"fn": "function", "const": "constant", "static": "static"} | dict.fromkeys(
     ("struct", "enum", "union", "trait", "type"), "type"
 )
-_PATH = re.compile(rb'(cfg_attr\b[^\]]{0,500}?)?\bpath\s*+=\s*+r?\#*+"([^"]*+)"')
-_GIVEN_NAME = re.compile(rb'(?:=|\bname\s*+\()\s*+"?([A-Za-z_]\w*+)')
-_PROCEDURAL = re.compile(rb"\[\s*+proc_macro(?:_derive\s*+\(\s*+(%b))?" % NAME)
-_INCLUDED = re.compile(rb'include\s*+!\s*+[({]\s*+"([^"]*+)"')
-_ALIAS = re.compile(rb"extern\s++crate\s++%b\s++as\s++(%b)" % (NAME, NAME))
-_HEADING_WORD = re.compile(rb"->|[<>{]|'\w++|\w++::|(%b)" % NAME)
-_DERIVE = re.compile(rb"derive\s*+\(([^()]*+)\)")
+_PATH = regex(rb'(cfg_attr\b[^\]]{0,500}?)?\bpath\s*+=\s*+r?\#*+"([^"]*+)"')
+_GIVEN_NAME = regex(rb'(?:=|\bname\s*+\()\s*+"?([A-Za-z_]\w*+)')
+_PROCEDURAL = regex(rb"\[\s*+proc_macro(?:_derive\s*+\(\s*+(%b))?" % NAME)
+_INCLUDED = regex(rb'include\s*+!\s*+[({]\s*+"([^"]*+)"')
+_ALIAS = regex(rb"extern\s++crate\s++%b\s++as\s++(%b)" % (NAME, NAME))
+_HEADING_WORD = regex(rb"->|[<>{]|'\w++|\w++::|(%b)" % NAME)
+_DERIVE = regex(rb"derive\s*+\(([^()]*+)\)")
 PLAIN_DERIVES = frozenset(b"Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd Serialize Deserialize".split())
 # These add no names but the ones written in them.
 TRANSPARENT_MACROS = frozenset({"cfg_if", "lazy_static", "thread_local", "bitflags", "compile_error"})

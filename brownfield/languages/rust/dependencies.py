@@ -9,10 +9,11 @@ from brownfield.languages.rust.details import OPAQUE, STANDARD_CRATES
 from brownfield.languages.rust.meaning import PRIMITIVES
 from brownfield.languages.rust.resolver import Resolver
 from brownfield.languages.rust.tree import Module
+from brownfield.patterns import regex
 
 _NO_CRATE = STANDARD_CRATES | PRIMITIVES | {"crate", "self", "super", "clippy", "diagnostic", "rustfmt", "f16", "f128"}
-_CRATE_NAME = re.compile(r"(?!rustc_)[a-z][a-z0-9_]*")
-_MODULE = re.compile(r"\bmod\s++(\w++)")
+_CRATE_NAME = regex(r"(?!rustc_)[a-z][a-z0-9_]*")
+_MODULE = regex(r"\bmod\s++(\w++)")
 
 
 class LanguageDependencies(Dependencies):

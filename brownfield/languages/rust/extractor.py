@@ -1,6 +1,5 @@
 """A Rust file's facts."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -25,6 +24,7 @@ from brownfield.languages.rust.items import (
 )
 from brownfield.languages.rust.paths import Leaf, PathScan, scan
 from brownfield.languages.rust.ranges import Brackets, Nested
+from brownfield.patterns import regex
 
 # Valid Rust that the grammar misreads.
 _GAPS = rb"""(?P<blank>\bsafe(?=\s++(?:fn|static)\b) | \bunsafe(?=\s++extern\b[^{};()]{0,20}\{)
@@ -35,9 +35,9 @@ _GAPS = rb"""(?P<blank>\bsafe(?=\s++(?:fn|static)\b) | \bunsafe(?=\s++extern\b[^
 
 _SYNTAX = Syntax("rust", "rust:", "::", further_parts=0, normalise=lambda name: name.removeprefix("r#"))
 # Not part of a path, and no macro, label or method.
-_BARE = re.compile(rb"(?<!::)(?<!['$])(?<![^.]\.)[\w\#\x80-\xff]++(?!::(?!<)|!(?!=))")
+_BARE = regex(rb"(?<!::)(?<!['$])(?<![^.]\.)[\w\#\x80-\xff]++(?!::(?!<)|!(?!=))")
 # Inside a macro nothing marks a local, so a name in lower case counts only where it is called.
-_BARE_TOKEN = re.compile(rb"(?<!fn )(?:[A-Z]\w*+(?!:)|\w++(?:\(|::<))")
+_BARE_TOKEN = regex(rb"(?<!fn )(?:[A-Z]\w*+(?!:)|\w++(?:\(|::<))")
 
 
 def parse_file(source: bytes) -> Node:

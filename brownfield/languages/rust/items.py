@@ -11,12 +11,13 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from brownfield.languages.rust.details import qualified
+from brownfield.patterns import regex
 
 NAME = rb"(?:r\#)?[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 # Module names grow with their depth, so what is nested deeper than any real program goes is left out.
 LONGEST_MODULE = 2000
 
-_OPENING = re.compile(
+_OPENING = regex(
     rb"""(pub\b\s*+(\([^()]*+\))?\s*+)?
     (?:(?:default|const|async|unsafe|safe|auto|extern(?:\s*+"[^"]*+")?)\s++){0,4}
     (fn|struct|enum|union|trait|type|const|static|mod|use|impl|macro_rules|macro|extern\s++crate)\b
@@ -24,12 +25,12 @@ _OPENING = re.compile(
     % NAME,
     re.VERBOSE,
 )
-_INVOCATION = re.compile(rb"(?:::)?(?:\$?%b::)*+(%b)\s*+!" % (NAME, NAME))
-_WRAPPER = re.compile(rb"(?:if|else|(?:unsafe\s++)?extern)\b")
-TEST = re.compile(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
-_TEST_ONLY = re.compile(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
+_INVOCATION = regex(rb"(?:::)?(?:\$?%b::)*+(%b)\s*+!" % (NAME, NAME))
+_WRAPPER = regex(rb"(?:if|else|(?:unsafe\s++)?extern)\b")
+TEST = regex(rb"\[\s*+(?:\w++::)*+(?:\w*test|test_case|bench|quickcheck)\s*+[\](]")
+_TEST_ONLY = regex(rb"\[\s*+cfg\s*+\(\s*+(?:all\s*+\((?:[^()\]]*,)?\s*+)?test\s*+[,)]")
 # A rule that exports the macro that it is given.
-_EXPORTING = re.compile(rb"\#\[macro_export\b[^\]\#]*+\](?:\s++|//[^\n]*+|\#\[[^\]\#]*+\]){0,40}+\$\w")
+_EXPORTING = regex(rb"\#\[macro_export\b[^\]\#]*+\](?:\s++|//[^\n]*+|\#\[[^\]\#]*+\]){0,40}+\$\w")
 _COMMENTS = frozenset({"line_comment", "block_comment", "shebang"})
 _ENDING_IN_SEMICOLON = frozenset({b"use", b"static", b"const", b"type"})
 

@@ -1,6 +1,5 @@
 """Outlines a Rust file: its items, their members, and the uses of names."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -27,9 +26,10 @@ from brownfield.languages.rust.outline_terms import (
     ON_REFERENCE,
     VARIANT,
 )
+from brownfield.patterns import regex
 
-_ATTRIBUTE = re.compile(rb"\#\s*+\[\s*+([\w:]++)")
-_DERIVE = re.compile(rb"\bderive\s*+\(([^()]*+)\)")
+_ATTRIBUTE = regex(rb"\#\s*+\[\s*+([\w:]++)")
+_DERIVE = regex(rb"\bderive\s*+\(([^()]*+)\)")
 # Attributes that leave an item's signature and members as they are written. Any other may be a macro that does not.
 _INERT = frozenset(
     b"""allow async_trait async_trait::async_trait automatically_derived bench cfg cfg_attr cold default deny deprecated
@@ -37,15 +37,15 @@ _INERT = frozenset(
     no_mangle non_exhaustive path repr rustfmt::skip serde should_panic target_feature test tracing::instrument
     track_caller unsafe warn""".split()
 )
-_CHILD_MODULE = re.compile(rb"\bmod\s++[\w\#$]++\s*+;|\binclude!")
+_CHILD_MODULE = regex(rb"\bmod\s++[\w\#$]++\s*+;|\binclude!")
 # The `ref` of `lazy_static!`, without which its input is ordinary items.
-_STATIC_REF = re.compile(rb"(?<=\bstatic\s)ref\b")
+_STATIC_REF = regex(rb"(?<=\bstatic\s)ref\b")
 
 
-_TYPE_KEYWORD = re.compile(rb"\b(?:impl|struct|enum|trait|mod)\b")
+_TYPE_KEYWORD = regex(rb"\b(?:impl|struct|enum|trait|mod)\b")
 # The two forms in `bitflags!` that are not Rust.
-_FLAGS_TYPE = re.compile(rb"\bstruct ++(\w++) *+: *+\w++")
-_FLAG = re.compile(rb"\bconst ++(\w++) *+=")
+_FLAGS_TYPE = regex(rb"\bstruct ++(\w++) *+: *+\w++")
+_FLAG = regex(rb"\bconst ++(\w++) *+=")
 
 
 def read_outline(source: bytes, extension: str) -> Outline:

@@ -3,7 +3,6 @@
 Most inputs are ordinary expressions or items, so each is parsed again as such. What is neither is read token by token.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -16,6 +15,7 @@ from brownfield.languages.rust.items import NAME, name_of
 from brownfield.languages.rust.outline_expressions import ExpressionReader
 from brownfield.languages.rust.outline_terms import AWAIT, MACRO, TRY, VECTOR
 from brownfield.languages.rust.paths import QUOTING
+from brownfield.patterns import regex
 
 # Each level of macros is parsed again, so deeper ones are read as tokens to keep the work linear.
 _DEEPEST_MACROS = 8
@@ -29,8 +29,8 @@ _STANDARD = {
     "format": "String",
     "matches": "bool",
 }
-_CONSTANT_IN_FORMAT = re.compile(rb"\{\{|\{([A-Z][A-Z0-9_]*+)[:}]")
-_WORD = re.compile(rb"(?<![.\w])%b" % NAME)
+_CONSTANT_IN_FORMAT = regex(rb"\{\{|\{([A-Z][A-Z0-9_]*+)[:}]")
+_WORD = regex(rb"(?<![.\w])%b" % NAME)
 _NAME_TOKENS = frozenset({"identifier", "self", "super", "crate", "default", "union", "gen"})
 _GROUPS = frozenset({"token_tree", "token_repetition"})
 # After these a name is being declared.

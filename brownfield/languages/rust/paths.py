@@ -8,8 +8,9 @@ from brownfield.languages.brackets import closing_mark
 from brownfield.languages.facts import WILDCARD
 from brownfield.languages.rust.items import NAME, name_of
 from brownfield.languages.rust.ranges import Brackets
+from brownfield.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     rb"""(?:[^/"'\#:$A-Za-z_\x80-\xff]++  # passed over: all that neither names anything nor hides what would
         | //[^\n]*+ | /(?!\*) | "(?:[^"\\]++|\\.)*+"? | '(?:\\.[^'\n]{0,8}+|[^'\\\x80-\xff]|[\x80-\xff]{2,4})' | '
         | :(?!:) | (?<=[>)\]])(?:::%(name)b)++ | pub\(in\b[^()]*+\) | \$(?!crate\b)\w*+(?:::%(name)b)*+
@@ -29,10 +30,10 @@ _TOKEN = re.compile(
 )
 # What these hold is text for another crate, or for no compiler at all.
 QUOTING = frozenset({b"quote!", b"quote_spanned!", b"parse_quote!", b"parse_quote_spanned!", b"stringify!"})
-_OPENING = re.compile(rb"[(\[{]")
-_COMMENT_MARK = re.compile(rb"/\*|\*/")
-_USE_TOKEN = re.compile(rb"(?:\s++|//[^\n]*+|/\*[^*]*+\*/)*+(\$?%b|::|.|\Z)" % NAME, re.DOTALL)
-_IS_NAME = re.compile(NAME).match
+_OPENING = regex(rb"[(\[{]")
+_COMMENT_MARK = regex(rb"/\*|\*/")
+_USE_TOKEN = regex(rb"(?:\s++|//[^\n]*+|/\*[^*]*+\*/)*+(\$?%b|::|.|\Z)" % NAME, re.DOTALL)
+_IS_NAME = regex(NAME).match
 # Each leaf of a `use` repeats its prefix, so one that is longer than any real path is not read.
 _MOST_PARTS = 64
 

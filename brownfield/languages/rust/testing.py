@@ -3,10 +3,11 @@
 import re
 
 from brownfield.languages.testing import Runner, Testing
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 
-_INTEGRATION_TEST = re.compile(r"tests/([^/]+)(?:\.rs|/main\.rs)")
-_MODULE = re.compile(r"src/(?!bin/|lib\.rs|main\.rs)(.+?)(?:/mod)?\.rs")
+_INTEGRATION_TEST = regex(r"tests/([^/]+)(?:\.rs|/main\.rs)")
+_MODULE = regex(r"src/(?!bin/|lib\.rs|main\.rs)(.+?)(?:/mod)?\.rs")
 
 
 class LanguageTesting(Testing):

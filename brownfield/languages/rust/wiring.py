@@ -1,6 +1,5 @@
 """How wiring finds a Rust trait by a path that a file writes."""
 
-import re
 from collections import defaultdict
 from typing import cast
 
@@ -10,10 +9,11 @@ from brownfield.languages.rust.tree import Module
 from brownfield.languages.wiring import framework
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
 # `.save(` calls a method of some value, and `Cart::save` one of a type or a trait.
-_METHOD_USE = re.compile(r"\.\s*+(\w++)(?:\(|::<)|\b(\w++)::(?=(\w++))")
-_TYPE_PARAMETER = re.compile(r"\b([A-Z]\w*+)\s*+:(?!:)")
+_METHOD_USE = regex(r"\.\s*+(\w++)(?:\(|::<)|\b(\w++)::(?=(\w++))")
+_TYPE_PARAMETER = regex(r"\b([A-Z]\w*+)\s*+:(?!:)")
 
 
 class LanguageWiring(framework.LanguageWiring):

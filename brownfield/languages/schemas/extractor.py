@@ -6,10 +6,11 @@ from brownfield.languages.facts import Facts, Import
 from brownfield.languages.file_types import language_of
 from brownfield.languages.schemas.protobuf import generated_names
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_PROTO_IMPORT = re.compile(r"""^[ \t]*+import\s++(?:public\s++|weak\s++)?["']([^"'\n]++)["']""", re.MULTILINE)
+_PROTO_IMPORT = regex(r"""^[ \t]*+import\s++(?:public\s++|weak\s++)?["']([^"'\n]++)["']""", re.MULTILINE)
 # Not GraphQL's own, but read by its loaders.
-_GRAPHQL_IMPORT = re.compile(r"""^#[ \t]*+import\b[^"'\n]*+["']([^"'\n]++)["']""", re.MULTILINE)
+_GRAPHQL_IMPORT = regex(r"""^#[ \t]*+import\b[^"'\n]*+["']([^"'\n]++)["']""", re.MULTILINE)
 
 
 def extract(source: bytes, extension: str) -> Facts:

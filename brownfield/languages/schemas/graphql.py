@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_EMBEDDED = re.compile(r"\b(?:gql|graphql)\(?\s*+`([^`]*+)`")
-_DEFINITION = re.compile(
-    r"^[ \t]*+(extend\s++)?(type|input|enum|interface|union|scalar|fragment)\s++(\w++)", re.MULTILINE
-)
-_OPERATION = re.compile(r"^[ \t]*+(query|mutation|subscription)\b[^{(:]{0,200}+(?:\([^()]*+\))?\s*+\{", re.MULTILINE)
-_ROOT_TYPE = re.compile(r"\btype\s++(Query|Mutation|Subscription)\b[^{]{0,200}+\{")
-_FIELD = re.compile(r"[({]|\.\.\.\s*+(?:on\s++)?\w++|@\w++|(\w++)(\s*+:)?")
-_TYPE_USED = re.compile(r"(?::\s*+\[*+|\bon\s++|\bimplements\s++|[|&=]\s*+)([A-Z]\w*+)|\.\.\.(?!\s*+on\b)\s*+(\w++)")
+_EMBEDDED = regex(r"\b(?:gql|graphql)\(?\s*+`([^`]*+)`")
+_DEFINITION = regex(r"^[ \t]*+(extend\s++)?(type|input|enum|interface|union|scalar|fragment)\s++(\w++)", re.MULTILINE)
+_OPERATION = regex(r"^[ \t]*+(query|mutation|subscription)\b[^{(:]{0,200}+(?:\([^()]*+\))?\s*+\{", re.MULTILINE)
+_ROOT_TYPE = regex(r"\btype\s++(Query|Mutation|Subscription)\b[^{]{0,200}+\{")
+_FIELD = regex(r"[({]|\.\.\.\s*+(?:on\s++)?\w++|@\w++|(\w++)(\s*+:)?")
+_TYPE_USED = regex(r"(?::\s*+\[*+|\bon\s++|\bimplements\s++|[|&=]\s*+)([A-Z]\w*+)|\.\.\.(?!\s*+on\b)\s*+(\w++)")
 
 
 class GraphName(Offer, frozen=True):

@@ -1,20 +1,19 @@
 """Links the code that GraphQL Code Generator and gqlgen write, and the users of that code, to the schema."""
 
-import re
-
 from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.project import checkpoint
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import is_within, join, parent
 
 _SETTINGS = ("codegen.yml", "codegen.yaml", "codegen.json", "codegen.ts", "codegen.js", "gqlgen.yml", "gqlgen.yaml")
 _EXTENSIONS = ("graphql", "graphqls", "gql")
-_SCHEMAS = re.compile(r"""\bschema["']?:\s*+(\[[^\]]*+\]|(?:-\s++\S++\s*+)++|\S++)""")
-_PATH = re.compile(r"[\w./*@-]++")
+_SCHEMAS = regex(r"""\bschema["']?:\s*+(\[[^\]]*+\]|(?:-\s++\S++\s*+)++|\S++)""")
+_PATH = regex(r"[\w./*@-]++")
 # A key of the table `generates`, or a file that gqlgen writes.
-_OUTPUT = re.compile(r"""(?<![\w./*@-])([\w./@-]{1,200}?(?:\.[jt]sx?|/))["']?:|filename:\s*+([\w./-]++)""")
+_OUTPUT = regex(r"""(?<![\w./*@-])([\w./@-]{1,200}?(?:\.[jt]sx?|/))["']?:|filename:\s*+([\w./-]++)""")
 
 
 class GraphQLCodegen(Framework):

@@ -1,15 +1,15 @@
 """Links the users of a Prisma client to the schema that it is generated from."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 
 # The package, or the folder to which a schema's generator usually writes the client.
-_CLIENT = re.compile(r"(?:^|/)(?:[@.]?prisma/client|generated/prisma|prisma/generated)(?:/|$)")
+_CLIENT = regex(r"(?:^|/)(?:[@.]?prisma/client|generated/prisma|prisma/generated)(?:/|$)")
 
 
 class PrismaClient(Ask, frozen=True):

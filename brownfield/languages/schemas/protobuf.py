@@ -9,18 +9,17 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename
 
 _HEADER_LENGTH = 2000
-_SOURCE_HEADER = re.compile(
-    r"^[ \t]*+(?://|#|\*)[ \t]*+(?:source:|@generated from file) ([\w./-]+?\.proto)\b", re.MULTILINE
-)
-_INCLUDED_PACKAGE = re.compile(r'include_proto!\("([\w.]++)"\)')
-_PACKAGE = re.compile(r"\bpackage\s++([\w.]++)\s*+;")
-_OPTION = re.compile(r'\boption\s++(go_package|java_package|csharp_namespace|java_outer_classname)\s*+=\s*+"([^";]*+)')
-_DEFINITION = re.compile(r"^(?:message|enum|service)\s++(\w++)", re.MULTILINE)
+_SOURCE_HEADER = regex(r"^[ \t]*+(?://|#|\*)[ \t]*+(?:source:|@generated from file) ([\w./-]+?\.proto)\b", re.MULTILINE)
+_INCLUDED_PACKAGE = regex(r'include_proto!\("([\w.]++)"\)')
+_PACKAGE = regex(r"\bpackage\s++([\w.]++)\s*+;")
+_OPTION = regex(r'\boption\s++(go_package|java_package|csharp_namespace|java_outer_classname)\s*+=\s*+"([^";]*+)')
+_DEFINITION = regex(r"^(?:message|enum|service)\s++(\w++)", re.MULTILINE)
 # `shop.cart_pb2_grpc`, `./cart_pb.js`, `cart.grpc.pb.h` and `cart_services_pb` all come from `cart.proto`.
-_GENERATED_MODULE = re.compile(r"(\w+?)(?:_pb2(?:_grpc)?|(?:_grpc|_services)?_pb(?:\.\w++)?|(?:\.grpc)?\.pb\.h)$")
+_GENERATED_MODULE = regex(r"(\w+?)(?:_pb2(?:_grpc)?|(?:_grpc|_services)?_pb(?:\.\w++)?|(?:\.grpc)?\.pb\.h)$")
 
 
 class GeneratedNames(Offer, frozen=True):

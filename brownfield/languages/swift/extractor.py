@@ -3,7 +3,6 @@
 The form of a plain name is `value`, that of `self.name` is `own`, and that of any other `x.name` is `member`.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -26,9 +25,10 @@ from brownfield.languages.swift.details import (
     supertype_index,
 )
 from brownfield.languages.wiring.hierarchy import TypeHeading
+from brownfield.patterns import regex
 
-_CALL = re.compile(rb"\(\s*+(?:(\w++):|(\)))?")
-_LABEL = re.compile(rb"[(,]\s*+(?:@\w++\s++)?`?(\w++)`?(?:\s++`?\w++`?)?\s*+:")
+_CALL = regex(rb"\(\s*+(?:(\w++):|(\)))?")
+_LABEL = regex(rb"[(,]\s*+(?:@\w++\s++)?`?(\w++)`?(?:\s++`?\w++`?)?\s*+:")
 _ENTRY_ATTRIBUTES = frozenset({"main", "UIApplicationMain", "NSApplicationMain"})
 _OUTLET_ATTRIBUTES = frozenset({"IBOutlet", "IBAction", "IBDesignable"})
 _GAPS = rb"""(?P<blank>nonisolated\((?:unsafe|nonsending)\) | ^[ \t]*+\#(?:error|warning)\(.*

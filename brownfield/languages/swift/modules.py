@@ -11,6 +11,7 @@ from brownfield.languages.project import Project, tracked
 from brownfield.languages.swift.details import EXPORTED
 from brownfield.languages.swift.packages import PackageTarget, targets_of
 from brownfield.languages.swift.xcode import XcodeProject, read_project
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent, shared_depth
 
 PACKAGE = "Package.swift"
@@ -19,7 +20,7 @@ XCODE_PROJECT = "project.pbxproj"
 # In place of a manifest: a folder in `Sources` or `Tests`, and any other top folder.
 _BY_CONVENTION, _LOOSE = "<convention>", "<loose>"
 _FAR = 1_000_000
-_MANIFEST_NAME = re.compile(r"Package(@swift-[\d.]+)?\.swift")
+_MANIFEST_NAME = regex(r"Package(@swift-[\d.]+)?\.swift")
 
 
 def is_manifest(path: str) -> bool:

@@ -1,6 +1,5 @@
 """Outlines a Swift file: its types, extensions and members."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,6 +22,7 @@ from brownfield.languages.swift.details import PRIVATE, SYNTAX
 from brownfield.languages.swift.extractor import parse_swift
 from brownfield.languages.swift.outline_statements import StatementReader
 from brownfield.languages.swift.outline_types import after, before, split, tokens
+from brownfield.patterns import regex
 
 _TRAITS: dict[str, Trait] = {
     **dict.fromkeys(PRIVATE, "private"),
@@ -32,14 +32,14 @@ _TRAITS: dict[str, Trait] = {
     "@Test": "test",
 }
 # Attributes of a type that add no member which code would name. Any other may be a macro.
-_INERT_ATTRIBUTE = re.compile(
+_INERT_ATTRIBUTE = regex(
     r"@(?:\w*Actor|objc\w*|available|frozen|main|propertyWrapper|resultBuilder|usableFromInline|preconcurrency|Suite"
     r"|IBDesignable|\w+ApplicationMain|Observable|_\w+)"
 )
 # Property wrappers that take their value from the memberwise initialiser. Any other may have a value of its own.
 _GIVEN_WRAPPERS = frozenset({"@Binding", "@ObservedObject", "@Bindable", "@ViewBuilder"})
 # Conditions of `#if` that only choose a platform or a configuration. Code under any other may never be compiled.
-_BUILT = re.compile(r"(?:[\s!&|()]|DEBUG\b|(?:os|canImport|targetEnvironment)\(\w+\))++")
+_BUILT = regex(r"(?:[\s!&|()]|DEBUG\b|(?:os|canImport|targetEnvironment)\(\w+\))++")
 
 
 def read_outline(source: bytes, extension: str) -> Outline:

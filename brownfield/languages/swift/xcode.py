@@ -7,13 +7,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from brownfield.languages.manifests import Table, string, strings, table
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join
 
 # The parser recurses, and a real project nests five deep.
 _DEEPEST = 100
-_NOT_BRACKETS = re.compile(
-    r'(?:"(?:[^"\\]++|\\.)*+"?|\'(?:[^\'\\]++|\\.)*+\'?|/\*.*?(?:\*/|\Z)|[^(){}"\'/]++|/)', re.DOTALL
-)
+_NOT_BRACKETS = regex(r'(?:"(?:[^"\\]++|\\.)*+"?|\'(?:[^\'\\]++|\\.)*+\'?|/\*.*?(?:\*/|\Z)|[^(){}"\'/]++|/)', re.DOTALL)
 
 
 class XcodeProject(NamedTuple):

@@ -9,30 +9,31 @@ from brownfield.languages.manifests import yaml_nodes
 from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.commands import CommandLinker, link_command
 from brownfield.languages.wiring.framework import Framework, WiredFile
+from brownfield.patterns import regex
 from brownfield.repository.ci_files import CI_PATH
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _CONTINUED = r"((?:[^\n\\]++|\\(?s:.))*+)"
-_INSTRUCTION = re.compile(rf"^[ \t]*+(?:RUN|CMD|ENTRYPOINT)[ \t]{_CONTINUED}", re.MULTILINE | re.IGNORECASE)
-_COPY = re.compile(r"^[ \t]*+(?:COPY|ADD)(?:[ \t]++--(?!from)\S++)*+[ \t]++([^-\s]\S*+)", re.MULTILINE | re.IGNORECASE)
-_PROCESS = re.compile(r"^[\w-]++:(.*)", re.MULTILINE)
-_RECIPE = re.compile(rf"^\t[ \t@+-]*+{_CONTINUED}", re.MULTILINE)
-_JUST_RECIPE = re.compile(rf"^[ \t][ \t@-]*+{_CONTINUED}", re.MULTILINE)
-_UNIT_COMMAND = re.compile(rf"^(?:Exec\w++|command)[ \t]*+=[ \t@+!:-]*+{_CONTINUED}", re.MULTILINE)
-_TOX_COMMAND = re.compile(r"^(?:commands\w*+[ \t]*+=|[ \t])(.*)", re.MULTILINE)
+_INSTRUCTION = regex(rf"^[ \t]*+(?:RUN|CMD|ENTRYPOINT)[ \t]{_CONTINUED}", re.MULTILINE | re.IGNORECASE)
+_COPY = regex(r"^[ \t]*+(?:COPY|ADD)(?:[ \t]++--(?!from)\S++)*+[ \t]++([^-\s]\S*+)", re.MULTILINE | re.IGNORECASE)
+_PROCESS = regex(r"^[\w-]++:(.*)", re.MULTILINE)
+_RECIPE = regex(rf"^\t[ \t@+-]*+{_CONTINUED}", re.MULTILINE)
+_JUST_RECIPE = regex(rf"^[ \t][ \t@-]*+{_CONTINUED}", re.MULTILINE)
+_UNIT_COMMAND = regex(rf"^(?:Exec\w++|command)[ \t]*+=[ \t@+!:-]*+{_CONTINUED}", re.MULTILINE)
+_TOX_COMMAND = regex(r"^(?:commands\w*+[ \t]*+=|[ \t])(.*)", re.MULTILINE)
 _LIST = r"(?:[ \t]*+\[[^\]]*+\]|(?:\s*+- (?![\w-]++:\s).*)++)"
-_POD_COMMAND = re.compile(rf"^[ \t-]++(?:command|args):({_LIST}(?:\s*+args:{_LIST})?)", re.MULTILINE)
-_LISTED_WORD = re.compile(r""""([^"]*+)"|'([^']*+)'|(?<=- )([^"'\s].*)|(?<=[\[,]) *+([^"'\s,\]]++)""")
-_PACKAGE_SCRIPTS = re.compile(r'"(?:scripts|prisma|tasks)"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
-_JSON_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*?)(?:\n[ \t]*+\1\b|\Z)""")
-_SHELL_SHEBANG = re.compile(r"#!.*\b(?:ba|z|da|a)?sh\b")
+_POD_COMMAND = regex(rf"^[ \t-]++(?:command|args):({_LIST}(?:\s*+args:{_LIST})?)", re.MULTILINE)
+_LISTED_WORD = regex(r""""([^"]*+)"|'([^']*+)'|(?<=- )([^"'\s].*)|(?<=[\[,]) *+([^"'\s,\]]++)""")
+_PACKAGE_SCRIPTS = regex(r'"(?:scripts|prisma|tasks)"\s*+:\s*+\{((?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+)')
+_JSON_VALUE = regex(r'"(?:[^"\\]++|\\.)*+"\s*+:\s*+"((?:[^"\\]++|\\.)*+)"')
+_HERE_DOCUMENT = regex(r"""(?<!<)<<-?[ \t]*+["']?([A-Za-z_]\w*+)["']?(?s:.*?)(?:\n[ \t]*+\1\b|\Z)""")
+_SHELL_SHEBANG = regex(r"#!.*\b(?:ba|z|da|a)?sh\b")
 _SCRIPT_FOLDERS = ("bin", "script", "scripts", "tools", "hack", "docker")
 
-_WORKFLOW = re.compile(
+_WORKFLOW = regex(
     rf"{CI_PATH}|(?:^|/)(?:\.gitlab/|\.(?:gitea|forgejo)/actions/|(?:action|taskfile)\.ya?ml$)", re.IGNORECASE
 )
-_COMPOSE = re.compile(r"(?:docker-)?compose\b.*")
+_COMPOSE = regex(r"(?:docker-)?compose\b.*")
 _COMMAND_KEYS = frozenset(
     {"run", "script", "before_script", "after_script", "command", "commands", "cmds", "entrypoint"}
 )

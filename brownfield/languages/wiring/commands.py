@@ -9,6 +9,7 @@ from brownfield.languages.file_types import extension_of, language_of
 from brownfield.languages.links import Loading
 from brownfield.languages.markup.resolver import whole_sheets
 from brownfield.languages.wiring.framework import WiredFile
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
@@ -16,17 +17,17 @@ if TYPE_CHECKING:
     from brownfield.languages.wiring.matcher import Matcher
 
 # A comment, a separator between commands, or a word with any quoted parts.
-_TOKEN = re.compile(r"""#.*|[;&|()`\n]|(?:\$\([^()\n]*+\)|"[^"]*+"|'[^']*+'|\\.|[^\s;&|()`"'\\])++""")
+_TOKEN = regex(r"""#.*|[;&|()`\n]|(?:\$\([^()\n]*+\)|"[^"]*+"|'[^']*+'|\\.|[^\s;&|()`"'\\])++""")
 _SEPARATORS = frozenset(";&|()`\n")
-_OWN_FOLDER = re.compile(r"""\$\(dirname [^()\n]*+\)""")
-_LEADING_VARIABLE = re.compile(r"\$(?:\{+[^{}]*+\}+|\([^()]*+\)|\w++)/")
-_VARIABLE = re.compile(r"\$[({]?(\w++)[)}]?")
-_ASSIGNMENT = re.compile(r"\w++=")
+_OWN_FOLDER = regex(r"""\$\(dirname [^()\n]*+\)""")
+_LEADING_VARIABLE = regex(r"\$(?:\{+[^{}]*+\}+|\([^()]*+\)|\w++)/")
+_VARIABLE = regex(r"\$[({]?(\w++)[)}]?")
+_ASSIGNMENT = regex(r"\w++=")
 _MOST_WORDS = 200
 _MOST_CONTAINER_FOLDERS = 4
 
 # Words that only pass the rest of the line on.
-_WRAPPERS = re.compile(
+_WRAPPERS = regex(
     r"exec|sudo|env|time|nohup|nice|if|then|else|elif|do|while|until|[!{]|run|x|dlx|cross-env|dotenvx?|npx|bunx|pnpm|yarn"
     r"|uv|poetry|pipenv|pdm|hatch|bundle|tini|dumb-init|xvfb-run|ddtrace-run|opentelemetry-instrument|newrelic-admin"
     r"|run-program|timeout|\d++[smh]?|-.*"

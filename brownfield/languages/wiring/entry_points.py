@@ -1,6 +1,5 @@
 """Files that need no user in any language: scripts that people run, and what a server or a site generator picks up."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.file_types import extension_of, language_of, record_of
@@ -8,26 +7,27 @@ from brownfield.languages.links import Loading
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 
-_SERVED = re.compile(r"(?:^|/)(?:public|public_html|htdocs|www|static|wwwroot|src/main/webapp(?!/(?:WEB-INF|app)/))/")
+_SERVED = regex(r"(?:^|/)(?:public|public_html|htdocs|www|static|wwwroot|src/main/webapp(?!/(?:WEB-INF|app)/))/")
 _SERVED_EXTENSIONS = ("js", "mjs", "css", "html", "htm")
-_SERVED_PHP = re.compile(r"(?:(?:public|public_html|htdocs|www|web)/)?[^/]++")
-_SCRIPT_PATH = re.compile(
+_SERVED_PHP = regex(r"(?:(?:public|public_html|htdocs|www|web)/)?[^/]++")
+_SCRIPT_PATH = regex(
     r"(?:(?:\.github|dev|docs|install|server|backend|api|db|tools)/)?(?:scripts?|bin|hack|extra|contrib)/(?!lib/|src/).*"
     r"|\.(?:github|gitlab|circleci|buildkite|devcontainer)/.*|tools/[^/]++"
 )
-_TRANSLATION = re.compile(
+_TRANSLATION = regex(
     r"(?:^|/)(?:i18n|l10n|lang|langs|languages?|locales?|translations)/(?!js|ts|py|rb|go|ui|db)"
     r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:/|\.\w++$)"
 )
-_ANSIBLE = re.compile(r"(?:^|/)roles/[^/]++/templates/")
-_SEEDS = re.compile(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$")
-_AMONG_TEMPLATES = re.compile(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
-_IS_MAIN = re.compile(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
-_ARGUMENTS = re.compile(r"sys\.argv|process\.argv|\bARGV\b|\$argv\b")
-_LAYOUTS = re.compile(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
-_IN_THEME = re.compile(r"(?:^|/)themes?/[^/]++/[^/_][^/]*+$")
+_ANSIBLE = regex(r"(?:^|/)roles/[^/]++/templates/")
+_SEEDS = regex(r"(?:^|/)(?:db|database|knex|sequelize)/seed(?:er)?s/[^/]++$")
+_AMONG_TEMPLATES = regex(r"(?i)(?:^|/)(?:\w*templates?|views|_?layouts)/")
+_IS_MAIN = regex(r"import\.meta\.main\b|require\.main\s*+===?\s*+module|\$PROGRAM_NAME\s*+==|==\s*+\$PROGRAM_NAME")
+_ARGUMENTS = regex(r"sys\.argv|process\.argv|\bARGV\b|\$argv\b")
+_LAYOUTS = regex(r"(?:^|/)(?:themes/[^/]+/)?(?:_?layouts|_includes)/")
+_IN_THEME = regex(r"(?:^|/)themes?/[^/]++/[^/_][^/]*+$")
 _SITE_SETTINGS = (
     "hugo.toml",
     "hugo.yaml",

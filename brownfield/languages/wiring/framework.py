@@ -10,6 +10,7 @@ from brownfield.languages.project import Project, tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.notes import Note, Packed, unpack
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from brownfield.languages.wiring.routes import Endpoint
 
 _Note = TypeVar("_Note", bound=Note)
-_EXAMPLE = re.compile(r"(?:.*/)?(?<!com/)(?<!org/)(?<!net/)(?:example/|(?:examples|docs_src)/(?:[^/]++/)?)")
+_EXAMPLE = regex(r"(?:.*/)?(?<!com/)(?<!org/)(?<!net/)(?:example/|(?:examples|docs_src)/(?:[^/]++/)?)")
 
 
 class WiredFile:

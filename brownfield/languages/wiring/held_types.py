@@ -1,12 +1,11 @@
 """The types of the fields and results that a file offers, by which its users call an interface that they never name."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-from brownfield.languages.record import compiled
 from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import compiled, regex
 
 _TYPE = r"""(?P<type>[\w.:&?"]++(?:<[^<>()=;\n]*+(?:<[^<>\n]*+>)?>|\[[\w., ]*+\]| [A-Z]\w*+)?)"""
 _TYPE_FIRST = (
@@ -30,10 +29,8 @@ _PATTERNS = {
         f"export function{_RESULT}",
     ),
 }
-_TYPE_NAME = re.compile(r"\b(?:\w++(?:\.|::))*+[A-Z]\w*+")
-_STANDARD = re.compile(
-    r"String|Int\w*|Long|Bool\w*|Task|Promise|List|Map|Set|Record|Array|Option\w*|Result|Any|None|Self"
-)
+_TYPE_NAME = regex(r"\b(?:\w++(?:\.|::))*+[A-Z]\w*+")
+_STANDARD = regex(r"String|Int\w*|Long|Bool\w*|Task|Promise|List|Map|Set|Record|Array|Option\w*|Result|Any|None|Self")
 
 
 class HeldTypes(Offer, frozen=True):

@@ -12,6 +12,7 @@ from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.held_types import HeldTypes
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.text import quoted
 
 if TYPE_CHECKING:
@@ -23,15 +24,15 @@ MOST_IMPLEMENTATIONS = 3
 _MOST_SUPERTYPES = 64
 # Looking for this many names in a file is quicker than listing all the members that it uses.
 _MOST_NAMES_TO_LOOK_FOR = 16
-_DOUBLE = re.compile(
+_DOUBLE = regex(
     r"(?:^|/)(?:mocks?|fakes?|testutils?)/|(?:^|/)(?:mock|fake)_[^/]*$|_mocks?\.\w+$"
     r"|(?-i:(?:^|/)testing/(?:.*/)?(?:Test|Fake|Mock|Stub)[A-Z][^/]*$)",
     re.IGNORECASE,
 )
-_LAST_WORD = re.compile(r"(\w++)\W*+$")
-_MEMBER_ACCESS = re.compile(r"(?:\.|->|::)\s*+(\w++)")
-_MEMBER_CALL = re.compile(rf"{_MEMBER_ACCESS.pattern}\(")
-_MEMBER_OF_HOLDER = re.compile(rf"\b(\w++)(?:\([^()]*+\))?[?!]*+\s*+{_MEMBER_ACCESS.pattern}")
+_LAST_WORD = regex(r"(\w++)\W*+$")
+_MEMBER_ACCESS = regex(r"(?:\.|->|::)\s*+(\w++)")
+_MEMBER_CALL = regex(rf"{_MEMBER_ACCESS.pattern}\(")
+_MEMBER_OF_HOLDER = regex(rf"\b(\w++)(?:\([^()]*+\))?[?!]*+\s*+{_MEMBER_ACCESS.pattern}")
 
 
 class TypeHeading(Offer, frozen=True, cache_hash=True):

@@ -5,11 +5,12 @@ import re
 from brownfield.languages.links import Loading
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 from brownfield.text import quoted
 
-_HANDLER = re.compile(r"""^[ \t]++(?:[hH]andler|main|pre|post):[ \t]*+["']?([\w./-]+)\.\w++""", re.MULTILINE)
-_CODE_FOLDER = re.compile(r"""^[ \t]++CodeUri:[ \t]*+["']?([\w./-]++)""", re.MULTILINE)
+_HANDLER = regex(r"""^[ \t]++(?:[hH]andler|main|pre|post):[ \t]*+["']?([\w./-]+)\.\w++""", re.MULTILINE)
+_CODE_FOLDER = regex(r"""^[ \t]++CodeUri:[ \t]*+["']?([\w./-]++)""", re.MULTILINE)
 
 
 class HostedFunctions(Framework):

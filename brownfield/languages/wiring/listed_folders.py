@@ -11,29 +11,30 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
 from brownfield.languages.wiring.written_paths import constant
+from brownfield.patterns import regex
 from brownfield.repository.globs import expand_braces, name_matches
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
-_LISTING = re.compile(
+_LISTING = regex(
     r"(?:glob(?:Sync|\s*+\.sync)?|readdir(?:Sync)?|read_dir|ReadDir|listdir|"
     r"scandir|iter_modules|walk_packages|allFiles|::files|->in|auto[lL]oad|require(?:All|Dir\w*+)|loadFiles\w*+"
     r"|\.[wW]alk(?:Dir)?|walkSync|WalkDir::new)\(|Dir\["
 )
-_RECURSIVE = re.compile(r"[wW]alk|allFiles|->in|auto[lL]oad|require(?:All|Dir)")
-_OWN_LISTING = re.compile(r"\.(iterdir|r?glob)\(")
+_RECURSIVE = regex(r"[wW]alk|allFiles|->in|auto[lL]oad|require(?:All|Dir)")
+_OWN_LISTING = regex(r"\.(iterdir|r?glob)\(")
 # A file that loads a module by a path which it has joined, and any other path that it joins.
-_COMPUTED_LOAD = re.compile(r"(?:require|import)\((?:path\.)?(?:join|resolve)\([^'\"`()]*+\)")
-_SIBLING_LOAD = re.compile(r"""(?:require|import)\((?:`\./\$\{\w++\}`|['"]\./['"] ?\+ ?\w++)\)""")
-_JOINED = re.compile(r"= (?:path\.)?(?:join|resolve)\((.*)")
-_NAME = re.compile(r"""(?<![\w.$'"/-])[A-Za-z]\w*+(?=\s*+[,)])""")
+_COMPUTED_LOAD = regex(r"(?:require|import)\((?:path\.)?(?:join|resolve)\([^'\"`()]*+\)")
+_SIBLING_LOAD = regex(r"""(?:require|import)\((?:`\./\$\{\w++\}`|['"]\./['"] ?\+ ?\w++)\)""")
+_JOINED = regex(r"= (?:path\.)?(?:join|resolve)\((.*)")
+_NAME = regex(r"""(?<![\w.$'"/-])[A-Za-z]\w*+(?=\s*+[,)])""")
 # All of a project's code lies in these, so to list one is to read the code.
 _ROOTS = ("src", "lib", "app", "source")
-_OWN_FOLDER = re.compile(r"__(?:dirname|dir__|DIR__|file__|FILE__|path__)|import\.meta")
-_LITERAL = re.compile(r"""'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`""")
-_LEADING_VARIABLE = re.compile(r"^[$#]?\{[^{},]*+\}")
-_VARIABLE = re.compile(r"[$#]\{[^{}]*+\}")
-_OPENS_A_FOLDER = re.compile(r"(?:index|init|__init__|main|plugin)\.\w+")
+_OWN_FOLDER = regex(r"__(?:dirname|dir__|DIR__|file__|FILE__|path__)|import\.meta")
+_LITERAL = regex(r"""'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`""")
+_LEADING_VARIABLE = regex(r"^[$#]?\{[^{},]*+\}")
+_VARIABLE = regex(r"[$#]\{[^{}]*+\}")
+_OPENS_A_FOLDER = regex(r"(?:index|init|__init__|main|plugin)\.\w+")
 # A listing of more files than this reads the code, as a linter or a search for translations does.
 _MOST_FILES = 200
 

@@ -7,6 +7,7 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.hierarchy import last_word
 from brownfield.languages.wiring.notes import Ask, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.text import quoted
 
 _TYPE = r"(\\?(?:\w++[.\\])*[A-Z]\w*+)"
@@ -22,12 +23,12 @@ _HANDLING = {
     "kotlin": _SPRING,
     "php": (rf"function (?:handle|__invoke)\(\s*+{_TYPE} \$(?:event|message|command|query)\s*+\)",),
 }
-_SENDING = re.compile(
+_SENDING = regex(
     r"(?:[.>](?:Send|Publish|Dispatch)(?:Async)?|Bus\.(?:execute|publish)|publishEvent|DomainEvent|[>:]dispatch|event)"
     rf"\(\s*+(?:new {_TYPE}|([A-Z]\w*+)\(|(\$?[a-z]\w*+)\s*+[,)])"
 )
-_SENDING_ITSELF = re.compile(r"::dispatch\(")
-_TYPE_BEFORE = re.compile(rf"{_TYPE}\Z")
+_SENDING_ITSELF = regex(r"::dispatch\(")
+_TYPE_BEFORE = regex(rf"{_TYPE}\Z")
 _LONGEST_NAME = 200
 
 

@@ -1,7 +1,5 @@
 """Manifests and settings that give the paths of source files: a plug-in's, a theme's, a bundle's or a project's."""
 
-import re
-
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.lexing import blanked
 from brownfield.languages.links import Loading
@@ -9,17 +7,18 @@ from brownfield.languages.wiring import SPELLED_EXTENSIONS
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.source import SourceText
 from brownfield.languages.wiring.spelled_paths import ONLY_CHECKS, SpelledPaths
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 from brownfield.text import quoted
 
-_PATH = re.compile(
+_PATH = regex(
     rf"""(?<![^\s"'>=:,\[])(?:[\w./\\@~*-]{{1,200}}?\.(?:{"|".join(SPELLED_EXTENSIONS)})|\.\.?/[\w./-]{{1,200}}+)"""
     r"""(?![^\s"'<:,\]])"""
 )
-_COMMENT = re.compile(r"(?m)^[ \t]*+(?:#|//).*|<!--(?s:.*?)(?:-->|\Z)")
-_LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|remove|output|outfile|dest|<None|DependentUpon)[^\]})>]*+\Z")
+_COMMENT = regex(r"(?m)^[ \t]*+(?:#|//).*|<!--(?s:.*?)(?:-->|\Z)")
+_LEFT_OUT = regex(r"(?i)(?:exclude|ignore|remove|output|outfile|dest|<None|DependentUpon)[^\]})>]*+\Z")
 _WITHOUT_EXTENSION = (".js", ".ts", ".jsx", ".tsx", "/index.js", "/index.ts")
-_NODE_SCRIPT = re.compile(r"#!.*\bnode\b")
+_NODE_SCRIPT = regex(r"#!.*\bnode\b")
 _LONGEST_FILE = 200_000
 
 

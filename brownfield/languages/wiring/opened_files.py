@@ -7,6 +7,7 @@ from typing import Literal
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
 # Where a path starts: the file's own folder, that or one above it, the working folder, the class path, or a .NET
@@ -18,8 +19,8 @@ _PACKAGE = r"""(?:["']([\w.]++)["']|__package__|__name__)"""
 # Parts that are joined on with `/`, `+`, `.`, `,` or a method.
 _PARTS = rf"""((?:(?:\s*+[,/+.]\s*+|\.(?:joinpath|join|with_name)\(){_PART}\)?){{0,8}}+)"""
 _UP = r"""(?:\)|\.parent\b|\.parents\[\d\]|\.(?:resolve|absolute)\(\)){0,12}+"""
-_NAME_AND_PATH = re.compile(rf"(?<!\w)(?:import\.meta\.|Rails\.)?\w++({_UP}){_PARTS}(?!\s*+[/+])")
-_ENDS_STATEMENT = re.compile(r"[ );]*+(?:\n|#|//|\Z)")
+_NAME_AND_PATH = regex(rf"(?<!\w)(?:import\.meta\.|Rails\.)?\w++({_UP}){_PARTS}(?!\s*+[/+])")
+_ENDS_STATEMENT = regex(r"[ );]*+(?:\n|#|//|\Z)")
 _ANCHORS: dict[str, Start] = {
     "__file__": "above",
     "__FILE__": "above",
@@ -56,15 +57,13 @@ _CALLS: tuple[tuple[str, str, Start], ...] = (
     ("file_get_contents", rf"file_get_contents\({_PART}\s*+[,)]", "working"),
 )
 _SIGNS = frozenset([*_ANCHORS, *(sign for sign, _, _ in _CALLS)])
-_WRITING = re.compile(r"write|unlink|remove|mkdir|put_contents|\brm", re.IGNORECASE)
-_WRITE_MODE = re.compile(r""",\s*+(?:mode=)?["'][wax][bt+]*+["']""")
-_ASSIGNED = re.compile(r"\s*+(?:export )?(?:const |let |var )?([A-Za-z_]\w*+)\s*+(?::[^=]{1,40})?=(?!=)")
-_FILE_NAME = re.compile(r"\w\.\w++$")
+_WRITING = regex(r"write|unlink|remove|mkdir|put_contents|\brm", re.IGNORECASE)
+_WRITE_MODE = regex(r""",\s*+(?:mode=)?["'][wax][bt+]*+["']""")
+_ASSIGNED = regex(r"\s*+(?:export )?(?:const |let |var )?([A-Za-z_]\w*+)\s*+(?::[^=]{1,40})?=(?!=)")
+_FILE_NAME = regex(r"\w\.\w++$")
 _MOST_FOLDER_NAMES = 16
 # A tool that opens one of these in its working folder means its user's.
-_ANY_PROJECTS_FILE = re.compile(
-    r"(?:\./)?(?:package\.json|tsconfig\.json|pyproject\.toml|composer\.json|go\.mod|\.\w+)"
-)
+_ANY_PROJECTS_FILE = regex(r"(?:\./)?(?:package\.json|tsconfig\.json|pyproject\.toml|composer\.json|go\.mod|\.\w+)")
 _PROJECT_FILES = ("package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "Gemfile", "composer.json")
 
 

@@ -24,8 +24,9 @@ _searched: Counter[str] = Counter()
 def possible_starts(pattern: re.Pattern[str], text: str) -> list[int] | None:
     """At least the offsets where a match starts, also once parts of the text are blanked. None to search as usual."""
     written = pattern.pattern  # a compiled pattern is hashed anew each time
-    _searched[written] += len(text)
+    # The present text does not count, as it is the only one after most edits.
     finder = _finder(written, pattern.flags) if _searched[written] > _CHARACTERS_BEFORE_IT_PAYS else None
+    _searched[written] += len(text)
     if finder is None:
         return None
     found = finder.find_matches_as_indexes(text.encode("ascii", "replace"), overlapping=True)

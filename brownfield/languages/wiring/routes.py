@@ -11,15 +11,14 @@ from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.framework import nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Ask, Offer
 from brownfield.languages.wiring.source import HOLE
+from brownfield.patterns import regex
 
 # In a route's pattern: one segment or part of one, the same but only digits, and all remaining segments or none.
 ANY, NUMBER, REST = HOLE, "{0}", "{*}"
 HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
-_PARAMETER = re.compile(r"\{[0*]?\}")
-_LOCAL_ORIGIN = re.compile(
-    r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|testserver|test|\{\})(?::(?:\d++|\{\}))?(?=/|$)"
-)
+_PARAMETER = regex(r"\{[0*]?\}")
+_LOCAL_ORIGIN = regex(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|testserver|test|\{\})(?::(?:\d++|\{\}))?(?=/|$)")
 # Routers that mount each other many times over would otherwise multiply their routes without end.
 _MOST_PREFIXES = 16
 _DEEPEST_BASE = 3

@@ -13,18 +13,19 @@ from ahocorasick_rs import AhoCorasick, Implementation
 from brownfield.languages.facts import Facts
 from brownfield.languages.lexing import Span, spans, without_comments, without_spans
 from brownfield.languages.wiring.openings import matches_at, possible_starts
+from brownfield.patterns import regex
 
 # In a string: a part that is only known at run time.
 HOLE = "{}"
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_BRACKETS = re.compile(r"[()\[\]{}]")
-_LABEL = re.compile(r"""\s*+(?::?(\w++)|["'](\w++)["'])\s*+(?:=>|=(?![=>])|:(?!:))\s*+""")
-_QUOTED = re.compile(r"""([A-Za-z$@]{0,2})("{3}|'{3}|["'`])(.*)\2""", re.DOTALL)
-_INTERPOLATED = re.compile(r"[$#]\{[^{}]*+\}|\{\$[^{}]*+\}|\$[A-Za-z_]\w*+(?:->\w++)*+|\\\([^()]*+\)")
-_NAMESPACE = re.compile(r"namespace ([\w.]++)\s*+[;{]")
-_FORMATTED = re.compile(r"\{[^{}]*+\}")
-_FORMATTING = re.compile(r"%(?:\(\w++\))?[sdvq]")
+_BRACKETS = regex(r"[()\[\]{}]")
+_LABEL = regex(r"""\s*+(?::?(\w++)|["'](\w++)["'])\s*+(?:=>|=(?![=>])|:(?!:))\s*+""")
+_QUOTED = regex(r"""([A-Za-z$@]{0,2})("{3}|'{3}|["'`])(.*)\2""", re.DOTALL)
+_INTERPOLATED = regex(r"[$#]\{[^{}]*+\}|\{\$[^{}]*+\}|\$[A-Za-z_]\w*+(?:->\w++)*+|\\\([^()]*+\)")
+_NAMESPACE = regex(r"namespace ([\w.]++)\s*+[;{]")
+_FORMATTED = regex(r"\{[^{}]*+\}")
+_FORMATTING = regex(r"%(?:\(\w++\))?[sdvq]")
 
 
 class Argument(NamedTuple):

@@ -12,23 +12,24 @@ from brownfield.languages.wiring.framework import Framework, WiredFile, nearest,
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import HOLE, SourceText
 from brownfield.languages.wiring.written_paths import path_ending
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
-_ENDING = re.compile(rf"""\.(?:{"|".join(SPELLED_EXTENSIONS)})["'`]""")
-_IMPORTED = re.compile(r"""(?:from |import[ (]|require\()["'][^"'\n]*+["']\Z""")
-_PATH = re.compile(r"[\w./@~{}*-]*[\w}*]\.\w++")
-_FOLLOWING = re.compile(r"[ \t]*+\S")
-_COPIED = re.compile(r"(?:^|/)(?:vendor|node_modules|third_party)/")
-_START = re.compile(r"^(?:[~@]?/|\.\.?/)*+@?")
+_ENDING = regex(rf"""\.(?:{"|".join(SPELLED_EXTENSIONS)})["'`]""")
+_IMPORTED = regex(r"""(?:from |import[ (]|require\()["'][^"'\n]*+["']\Z""")
+_PATH = regex(r"[\w./@~{}*-]*[\w}*]\.\w++")
+_FOLLOWING = regex(r"[ \t]*+\S")
+_COPIED = regex(r"(?:^|/)(?:vendor|node_modules|third_party)/")
+_START = regex(r"^(?:[~@]?/|\.\.?/)*+@?")
 # What stands before a name that is only compared, written, left out or shown.
-_NOT_LOADED = re.compile(
+_NOT_LOADED = regex(
     r"(?i)(?:[=!]==?|\bcase|\bwhen|\bin|with\(|suffix\(|includes\(|contains\(|equals\()\s*+\Z"
     r"|write|unlink|remove|delete|mkdir|put_contents|\brm|\.create\(|out(?:put|file|_?path|_?dir)|\bdest|exclude|ignore"
     r"|(?-i:\bnot[A-Z])|skip|log(?:ger)?\.|print|https?:"
 )
 # Tools that check or scan files give their paths, and load none.
-ONLY_CHECKS = re.compile(
+ONLY_CHECKS = regex(
     r"lint|prettier|knip|tailwind|uno(?:css)?\.|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker|baseline|rector|cs-fixer"
 )
 # Any project has a file or a folder of these names, so they say nothing of whose is meant.
@@ -37,7 +38,7 @@ _COMMON_WORDS = """
     dist build public static assets js css html __init__ __main__ mod utils types package manage base page pages layout
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
-_COMPUTED = re.compile(rf"\*\*/|\*|{re.escape(HOLE)}")
+_COMPUTED = regex(rf"\*\*/|\*|{re.escape(HOLE)}")
 _MOST_COMPUTED_PARTS = 4
 # A pattern that fits more files than this reads the code, as a search for translations does.
 _MOST_FILES = 200

@@ -3,18 +3,19 @@
 import re
 
 from brownfield.languages.wiring.source import HOLE
+from brownfield.patterns import regex
 
-_LITERAL = re.compile(r"""(?:\b[a-zA-Z]|[$@]{1,2})?(?:'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`)""")
-_INTERPOLATED = re.compile(r"[$#]?\{\{?[^{},]*+\}\}?|\$\w++(?:->\w++)*+|%(?:\(\w++\))?[sdv]")
-_JOINING = re.compile(r"(?:[jJ]oin(?:path)?|Combine|resolve)\((?:[^()]|\([^()]*+\))*+\Z")
-_COMMENT = re.compile(r"/\* [^*]*+\*/")
-_BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_LITERAL = regex(r"""(?:\b[a-zA-Z]|[$@]{1,2})?(?:'([^'\n]*+)'|"([^"\n]*+)"|`([^`\n]*+)`)""")
+_INTERPOLATED = regex(r"[$#]?\{\{?[^{},]*+\}\}?|\$\w++(?:->\w++)*+|%(?:\(\w++\))?[sdv]")
+_JOINING = regex(r"(?:[jJ]oin(?:path)?|Combine|resolve)\((?:[^()]|\([^()]*+\))*+\Z")
+_COMMENT = regex(r"/\* [^*]*+\*/")
+_BRACKETED = regex(r"\([^()]*+\)|\[[^\[\]]*+\]")
 # What an expression cannot reach back across.
-_BOUNDARY = re.compile(r"(?s:.*)(?:[(\[{=:;?|&]|\breturn\b)")
-_OPERATOR = re.compile(r"\s*+([,/+~]|(?<![\w$])\.|\.(?![\w(]))\s*+")
-_ASSIGNED = re.compile(r""" *+:?= *+["']([\w./-]++)["'] *+;?\r?\n""")
-_LEADING_HOLES = re.compile(rf"^(?:{re.escape(HOLE)})*+/++(?:(?:{re.escape(HOLE)})++/++)*+")
-_HOLES = re.compile(rf"(?:{re.escape(HOLE)}){{2,}}")
+_BOUNDARY = regex(r"(?s:.*)(?:[(\[{=:;?|&]|\breturn\b)")
+_OPERATOR = regex(r"\s*+([,/+~]|(?<![\w$])\.|\.(?![\w(]))\s*+")
+_ASSIGNED = regex(r""" *+:?= *+["']([\w./-]++)["'] *+;?\r?\n""")
+_LEADING_HOLES = regex(rf"^(?:{re.escape(HOLE)})*+/++(?:(?:{re.escape(HOLE)})++/++)*+")
+_HOLES = regex(rf"(?:{re.escape(HOLE)}){{2,}}")
 
 
 def path_ending(line: str, text: str) -> tuple[str, str]:

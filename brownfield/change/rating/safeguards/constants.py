@@ -17,7 +17,7 @@ from brownfield.languages.checks.statements import (
     logs,
 )
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Declaration

@@ -9,8 +9,8 @@ from brownfield.change.rating.safeguards.signs import added_to, gains_a_call, lo
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Location, words_in
 from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.checks.statements import IMPORT, gives_up, is_quiet
-from brownfield.languages.record import compiled
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Declaration

@@ -10,8 +10,9 @@ from brownfield.change.rating.safeguards.signs import added_hits
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of
 from brownfield.languages.checks.statements import is_quiet, logs, propagates
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import Span, compiled
+from brownfield.languages.record import Span
 from brownfield.memoising import memoised
+from brownfield.patterns import compiled
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Handler

@@ -18,7 +18,7 @@ from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Locati
 from brownfield.languages.checks.safeguards import GUARD_NAME
 from brownfield.languages.checks.statements import is_quiet
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 if TYPE_CHECKING:
     from brownfield.languages.checks.code_tree import Declaration

@@ -9,7 +9,7 @@ from brownfield.change.reading.migrations import destructive_lines
 from brownfield.languages.checks.statements import logs
 from brownfield.languages.file_types import record_of
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 _WORDS = ("passw", "passphrase", "secret", "credential", "key", "token", "authorization", "bearer ", "akia", "://")
 # The end of a name that holds a credential, unlike `password_length` or `secretary`.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Location, indent_of, words_in
 from brownfield.languages.checks.clues import ASKS_PERMISSION, CLUES, DEGREE_WORDS, MAY_ASK, QUERY, Clue
 from brownfield.languages.checks.statements import IMPORT, logs
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 
 _LINES_IN_A_DELETION = 3
 _NEW_WORDS = 1

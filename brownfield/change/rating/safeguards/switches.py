@@ -9,7 +9,7 @@ from brownfield.change.reading.code_edits import CodeEdit, CodeSide, Hit, Locati
 from brownfield.languages.checks.directives import checker_directives_in, silences_only_style
 from brownfield.languages.checks.safeguards import Kind
 from brownfield.languages.lexing import without_spacing
-from brownfield.languages.record import compiled
+from brownfield.patterns import compiled
 from brownfield.roles.harmless import sets_up_browser_tests
 
 # Text that is made safe, or that the project itself supplies: icons, styles and translations.

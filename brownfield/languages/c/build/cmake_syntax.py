@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping
 
+from brownfield.patterns import regex
+
 Command = tuple[str, list[str]]
 Variables = Mapping[str, list[str]]
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""\#?\[(?P<fence>=*+)\[.*?(?:\](?P=fence)\]|\Z)|\#[^\n]*+
     |"(?P<quoted>(?:[^"\\]++|\\.)*+)"?|(?P<word>(?:[^\s()#"\\]++|\\.)++)|(?P<mark>[()])""",
     re.DOTALL | re.VERBOSE,
 )
-_VARIABLE = re.compile(r"\$\{([^${}]*+)\}")
-_BUILD_INTERFACE = re.compile(r"\$<BUILD_INTERFACE:|\$<TARGET_OBJECTS:")
+_VARIABLE = regex(r"\$\{([^${}]*+)\}")
+_BUILD_INTERFACE = regex(r"\$<BUILD_INTERFACE:|\$<TARGET_OBJECTS:")
 _MOST_VALUES = 5_000
 _MOST_ALTERNATIVES = 200
 _MOST_EXPANSIONS = 20

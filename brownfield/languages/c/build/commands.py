@@ -1,6 +1,5 @@
 """`compile_commands.json`: the include folders with which each file was really compiled."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,12 +7,13 @@ from itertools import pairwise
 import msgspec
 
 from brownfield.languages.project import Project
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 DATABASE = "compile_commands.json"
-_WORD = re.compile(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+')++""")
+_WORD = regex(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+')++""")
 _QUOTES = str.maketrans("", "", "\"'")
-_FLAG = re.compile(r"(-iquote|-I|/I|-isystem|-idirafter)(.*)")
+_FLAG = regex(r"(-iquote|-I|/I|-isystem|-idirafter)(.*)")
 _SEARCH_ORDER = {"-iquote": 0, "-I": 1, "/I": 1, "-isystem": 2, "-idirafter": 3}
 _SAMPLE = 200
 

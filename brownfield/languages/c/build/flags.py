@@ -4,25 +4,26 @@ import re
 from collections.abc import Iterator
 
 from brownfield.languages.project import Project
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join
 
 _MAKEFILES = frozenset({"Makefile", "makefile", "GNUmakefile", "Kbuild", "compile_flags.txt", ".clangd"})
 _MAKEFILE_ENDINGS = (".mk", ".mak", "/Makefile.am", "/Makefile.in", "/Makefile.inc")
-_COMMENT = re.compile(r"#.*")
-_FLAG = re.compile(r"""(?<![\w-])-(?:I|isystem|iquote)\s*+["']?([^\s"',\]]++)""")
-_PREFIXED = re.compile(r"\$\(addprefix\s++-I\s*+,((?:[^()]++|\([^()]*+\))*+)\)")
-_ASSIGNMENT = re.compile(r"^[ \t]*+(?:export[ \t]++)?(\w++)[ \t]*+([:?+]?)=(.*)", re.MULTILINE)
-_VARIABLE = re.compile(r"\$[({](\w++)[)}]")
+_COMMENT = regex(r"#.*")
+_FLAG = regex(r"""(?<![\w-])-(?:I|isystem|iquote)\s*+["']?([^\s"',\]]++)""")
+_PREFIXED = regex(r"\$\(addprefix\s++-I\s*+,((?:[^()]++|\([^()]*+\))*+)\)")
+_ASSIGNMENT = regex(r"^[ \t]*+(?:export[ \t]++)?(\w++)[ \t]*+([:?+]?)=(.*)", re.MULTILINE)
+_VARIABLE = regex(r"\$[({](\w++)[)}]")
 _HERE = ("srcdir", "CURDIR", "PWD", "src", "LOCAL_PATH", "ProjectDir", "MSBuildThisFileDirectory")
 _TOP = ("top_srcdir", "abs_top_srcdir", "srctree", "SolutionDir")
-_QUOTED = re.compile(r"""["']([^"'\n]*+)["']""")
+_QUOTED = regex(r"""["']([^"'\n]*+)["']""")
 # The end of a file's name: its lists of folders, and the folders in such a list.
 _LISTS = {
-    ("/meson.build",): (re.compile(r"include_directories\s*+[(:]\s*+(?!include_)\[?([^()\[\]:]*+)"), _QUOTED),
-    ("/BUILD", "/BUILD.bazel"): (re.compile(r"\b(?:includes|strip_include_prefix)\s*+=\s*+\[?([^\[\]=]*+)"), _QUOTED),
-    (".gyp", ".gypi", "/BUILD.gn"): (re.compile(r"include_dirs[\"'\s:=+]++\[([^\[\]]*+)"), _QUOTED),
-    (".vcxproj", ".props"): (re.compile(r"<AdditionalIncludeDirectories>([^<]*+)"), re.compile(r"[^;]+")),
-    (".pro", ".pri"): (re.compile(r"INCLUDEPATH\s*+[+*]?=(.*)"), re.compile(r"(?:\$\$PWD/?)?(\S+)")),
+    ("/meson.build",): (regex(r"include_directories\s*+[(:]\s*+(?!include_)\[?([^()\[\]:]*+)"), _QUOTED),
+    ("/BUILD", "/BUILD.bazel"): (regex(r"\b(?:includes|strip_include_prefix)\s*+=\s*+\[?([^\[\]=]*+)"), _QUOTED),
+    (".gyp", ".gypi", "/BUILD.gn"): (regex(r"include_dirs[\"'\s:=+]++\[([^\[\]]*+)"), _QUOTED),
+    (".vcxproj", ".props"): (regex(r"<AdditionalIncludeDirectories>([^<]*+)"), regex(r"[^;]+")),
+    (".pro", ".pri"): (regex(r"INCLUDEPATH\s*+[+*]?=(.*)"), regex(r"(?:\$\$PWD/?)?(\S+)")),
 }
 _LONGEST_VALUE = 10_000
 

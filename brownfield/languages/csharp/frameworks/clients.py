@@ -7,16 +7,17 @@ from brownfield.languages.csharp.frameworks.reading import CSharpText
 from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.routes import Request
 from brownfield.languages.wiring.source import HOLE, SourceText, with_format_holes
+from brownfield.patterns import regex
 
-_SENT = re.compile(
+_SENT = regex(
     r"\.(Get|Post|Put|Patch|Delete)(?:String|Stream|ByteArray|(?:From|As)?Json)?Async(?:Enumerable)?"
     r"(?:<[\w\s<>,.?\[\]]{1,200}+)?\("
 )
-_CLIENT = re.compile(r"client|http", re.IGNORECASE)
-_MESSAGE = re.compile(r"\(\s*+HttpMethod\.(\w++)\s*+,")
-_NAVIGATION = re.compile(r"\b(?:NavigateTo|LocalRedirect|Redirect)\(")
-_REFIT = re.compile(r"\[(Get|Post|Put|Patch|Delete)\(")
-_TEST_URL = re.compile(r'(?:InlineData|TestCase|DataRow)\(\s*+"(/[^"\s]*+)"')
+_CLIENT = regex(r"client|http", re.IGNORECASE)
+_MESSAGE = regex(r"\(\s*+HttpMethod\.(\w++)\s*+,")
+_NAVIGATION = regex(r"\b(?:NavigateTo|LocalRedirect|Redirect)\(")
+_REFIT = regex(r"\[(Get|Post|Put|Patch|Delete)\(")
+_TEST_URL = regex(r'(?:InlineData|TestCase|DataRow)\(\s*+"(/[^"\s]*+)"')
 
 
 class HttpClients(Framework):

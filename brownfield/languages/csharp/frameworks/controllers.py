@@ -16,15 +16,16 @@ from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.routes import Endpoint
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename
 
 _VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
-_SIGN = re.compile(r"class \w*Controller|Route\w*+\(|Http(?:Get|Post|Put|Patch|Delete)\b")
-_CONVENTIONAL = re.compile(r"\.Map(Controller|AreaController|Area|Http|)Route\(")
-_DEFAULT = re.compile(r"\.(?:MapDefaultControllerRoute|UseMvcWithDefaultRoute)\(")
+_SIGN = regex(r"class \w*Controller|Route\w*+\(|Http(?:Get|Post|Put|Patch|Delete)\b")
+_CONVENTIONAL = regex(r"\.Map(Controller|AreaController|Area|Http|)Route\(")
+_DEFAULT = regex(r"\.(?:MapDefaultControllerRoute|UseMvcWithDefaultRoute)\(")
 _DEFAULT_TEMPLATE = "{controller=Home}/{action=Index}/{id?}"
-_ROUTE_VALUE = re.compile(r'(\w++)\s*+=\s*+(?:"([^"]*+)"|\w++\.Optional)')
-_TOKEN = re.compile(r"\[(controller|action|area)\]", re.IGNORECASE)
+_ROUTE_VALUE = regex(r'(\w++)\s*+=\s*+(?:"([^"]*+)"|\w++\.Optional)')
+_TOKEN = regex(r"\[(controller|action|area)\]", re.IGNORECASE)
 
 
 class ControllerAction(Record, frozen=True):

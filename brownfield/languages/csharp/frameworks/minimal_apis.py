@@ -11,14 +11,15 @@ from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.routes import Endpoint, Mount, Route, mounted_endpoints
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 
 _FRAMEWORK = "aspnet"
-_CHAIN = re.compile(r"\b(?:(\w++)\s*+=\s*+)?(\w++)(?=\s*+\.\w++[(<])")
-_CALL = re.compile(r"\s*+\.(\w++)(?:<([\w.]++)>)?\(")
-_VERB = re.compile(r"Map(Get|Post|Put|Patch|Delete|Methods|Hub|)")
-_ROUTER_PARAMETER = re.compile(r"\b(?:IEndpointRouteBuilder|RouteGroupBuilder|WebApplication)\s++(\w++)")
-_METHOD_GROUP = re.compile(r"[A-Z]\w*+(?:\.\w++)++")
-_FAST_ENDPOINT = re.compile(r"(?<![.\w])(Get|Post|Put|Patch|Delete)\(")
+_CHAIN = regex(r"\b(?:(\w++)\s*+=\s*+)?(\w++)(?=\s*+\.\w++[(<])")
+_CALL = regex(r"\s*+\.(\w++)(?:<([\w.]++)>)?\(")
+_VERB = regex(r"Map(Get|Post|Put|Patch|Delete|Methods|Hub|)")
+_ROUTER_PARAMETER = regex(r"\b(?:IEndpointRouteBuilder|RouteGroupBuilder|WebApplication)\s++(\w++)")
+_METHOD_GROUP = regex(r"[A-Z]\w*+(?:\.\w++)++")
+_FAST_ENDPOINT = regex(r"(?<![.\w])(Get|Post|Put|Patch|Delete)\(")
 # Methods of a group that only describe its routes.
 _DESCRIBING = ("With", "Require", "Has", "Allow", "Produces", "AddEndpointFilter", "Disable", "Exclude", "MapToApi")
 

@@ -11,20 +11,21 @@ from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import Request, RouteName
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 
-_TAG_HELPER = re.compile(r"""asp-(action|controller|area|page|route)\s*+=\s*+["']([^"'\n]*+)""")
-_ACTION = re.compile(
+_TAG_HELPER = regex(r"""asp-(action|controller|area|page|route)\s*+=\s*+["']([^"'\n]*+)""")
+_ACTION = regex(
     r"(?:RedirectToAction(?:Permanent)?|(?:Created|Accepted)AtAction|Url\.Action(?:Link)?"
     r"|Html\.(?:(?:Render)?Action|BeginForm|(ActionLink)))\("
 )
-_PAGE = re.compile(r"(?:RedirectToPage(?:Permanent)?|Url\.Page(?:Link)?)\(")
-_ROUTE = re.compile(r"(?:RedirectToRoute|CreatedAtRoute|Url\.RouteUrl|Url\.Link|Get(?:Path|Uri)ByName)\(")
+_PAGE = regex(r"(?:RedirectToPage(?:Permanent)?|Url\.Page(?:Link)?)\(")
+_ROUTE = regex(r"(?:RedirectToRoute|CreatedAtRoute|Url\.RouteUrl|Url\.Link|Get(?:Path|Uri)ByName)\(")
 _CALL_SIGNS = ("RedirectTo", "AtAction(", "AtRoute(", "Url.", "Html.", "ByName(")
-_AREA = re.compile(r'\b[Aa]rea\s*+=\s*+"(\w*+)"')
-_LINK = re.compile(r'<(?:a\s[^<>]{0,300}?href="(?!/)|[A-Z]\w*+\s[^<>]{0,300}?[Hh]ref=")~?(/?[A-Za-z][^"\s:.#]*+)"')
-_CONTENT = re.compile(r'@(?:Assets\[|Url\.Content\()"([^"\n]++\.(?:m?js|css))"')
-_EXPRESSION = re.compile(r"@[^/]*+")
+_AREA = regex(r'\b[Aa]rea\s*+=\s*+"(\w*+)"')
+_LINK = regex(r'<(?:a\s[^<>]{0,300}?href="(?!/)|[A-Z]\w*+\s[^<>]{0,300}?[Hh]ref=")~?(/?[A-Za-z][^"\s:.#]*+)"')
+_CONTENT = regex(r'@(?:Assets\[|Url\.Content\()"([^"\n]++\.(?:m?js|css))"')
+_EXPRESSION = regex(r"@[^/]*+")
 
 
 class ActionLink(Ask, frozen=True):

@@ -10,17 +10,18 @@ from brownfield.languages.csharp.resolver import Resolver
 from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.routes import ANY, NUMBER, REST
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 
-_MARKS = re.compile(r"[\[({;=]")
-_CLASS = re.compile(r"\b(?:class|record|struct)\s++(?:class |struct )?(\w++)")
-_METHOD_NAME = re.compile(r"(\w++)\s*+(?:<[\w\s,]*+>)?\s*+$")
-_ATTRIBUTE = re.compile(r"[\[,]\s*+(?:\w++\.)*+(\w+?)(?:Attribute)?\b\s*+(\()?")
-_ASSIGNED = re.compile(r"\b(?:var|string|Uri)\??\s++(\w++)\s*+=>?\s*+")
-_INTERPOLATED = re.compile(r"\{([^{}]*+)\}")
-_STRING = re.compile(r'([$@]{0,2})"(.*)"')
-_NAMEOF = re.compile(r"nameof\((?:\w++\.)*+(\w++)\)")
-_NEW_URI = re.compile(r"new (?:System\.)?Uri\(")
-_PARAMETER = re.compile(r"\{(\*{0,2})(\w++)((?:[^{}]|\{\{|\}\})*+)\}")
+_MARKS = regex(r"[\[({;=]")
+_CLASS = regex(r"\b(?:class|record|struct)\s++(?:class |struct )?(\w++)")
+_METHOD_NAME = regex(r"(\w++)\s*+(?:<[\w\s,]*+>)?\s*+$")
+_ATTRIBUTE = regex(r"[\[,]\s*+(?:\w++\.)*+(\w+?)(?:Attribute)?\b\s*+(\()?")
+_ASSIGNED = regex(r"\b(?:var|string|Uri)\??\s++(\w++)\s*+=>?\s*+")
+_INTERPOLATED = regex(r"\{([^{}]*+)\}")
+_STRING = regex(r'([$@]{0,2})"(.*)"')
+_NAMEOF = regex(r"nameof\((?:\w++\.)*+(\w++)\)")
+_NEW_URI = regex(r"new (?:System\.)?Uri\(")
+_PARAMETER = regex(r"\{(\*{0,2})(\w++)((?:[^{}]|\{\{|\}\})*+)\}")
 _DEEPEST_CONSTANT = 3
 _DEEPEST_NESTING = 8
 

@@ -7,11 +7,12 @@ from brownfield.languages.csharp.frameworks.reading import CSharpText, DotnetFra
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_INVOKED = re.compile(r'(?:Component\.InvokeAsync|ViewComponent)\(\s*+"(\w++)"')
-_TAG = re.compile(r"""<([a-z][\w:-]*+)((?:[^<>"']|"[^"]*+"|'[^']*+'){0,2000}+)""")
-_ATTRIBUTE = re.compile(r"""\s([a-z][\w-]*+)|"[^"]*+"|'[^']*+'""")
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_INVOKED = regex(r'(?:Component\.InvokeAsync|ViewComponent)\(\s*+"(\w++)"')
+_TAG = regex(r"""<([a-z][\w:-]*+)((?:[^<>"']|"[^"]*+"|'[^']*+'){0,2000}+)""")
+_ATTRIBUTE = regex(r"""\s([a-z][\w-]*+)|"[^"]*+"|'[^']*+'""")
+_WORD_START = regex(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ANY_ELEMENT = "*"
 
 

@@ -16,21 +16,22 @@ from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import Endpoint
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import quoted
 
-_RENDERED = re.compile(r"\b(?:PartialView|View|Partial|RenderPartial\w*+|RenderView\w*+)\(")
-_NAMED_VIEW = re.compile(
+_RENDERED = regex(r"\b(?:PartialView|View|Partial|RenderPartial\w*+|RenderView\w*+)\(")
+_NAMED_VIEW = regex(
     r'\bLayout\s*+=\s*+"([^"@\n]++)"|Partial(?:Async)?\(\s*+"([^"\n]++)"\s*+[,)]'
     r"""|<partial\s[^<>]{0,500}?\bname=["']([^"'@\n]++)["']"""
     r'|"(_[A-Z][\w.]*+)"'  # only a partial view is named so
 )
-_VIEW_FAMILY = re.compile(r'Partial(?:Async)?\(\s*+(?:\$"([\w./-]{3,}+)\{[^{}]*+\}"|"([\w./-]{3,}+)"\s*+\+)')
-_HOLDS_A_NAME = re.compile(r"[\w.]*?(?:[vV]iew|[tT]emplate)(?:Name|Path)?")
-_VIEW_NAME = re.compile(r'"([\w/.~-]++)"|nameof\((\w++)\)')
-_IN_PAGES_OR_VIEWS = re.compile(r"(?:^|/)(?:Pages(?:/|$)|Views/)")
-_PAGE = re.compile(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
-_FIXED_START = re.compile(r"[^{}]++(?:(?<=[^{}]{3})\{\})?")
+_VIEW_FAMILY = regex(r'Partial(?:Async)?\(\s*+(?:\$"([\w./-]{3,}+)\{[^{}]*+\}"|"([\w./-]{3,}+)"\s*+\+)')
+_HOLDS_A_NAME = regex(r"[\w.]*?(?:[vV]iew|[tT]emplate)(?:Name|Path)?")
+_VIEW_NAME = regex(r'"([\w/.~-]++)"|nameof\((\w++)\)')
+_IN_PAGES_OR_VIEWS = regex(r"(?:^|/)(?:Pages(?:/|$)|Views/)")
+_PAGE = regex(r'@page\b[ \t]*+(?:"([^"\n]*+)")?')
+_FIXED_START = regex(r"[^{}]++(?:(?<=[^{}]{3})\{\})?")
 _TEMPLATE_FOLDERS = ("EditorTemplates", "DisplayTemplates")
 _PAGE_LOADING = Loading("a Razor page, which runs for each request", "request", is_endpoint=True)
 _LOADED_BY_NAME = {

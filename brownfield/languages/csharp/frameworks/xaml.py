@@ -1,13 +1,12 @@
 """The C# types that a XAML file names through its `xmlns` prefixes."""
 
-import re
-
 from brownfield.languages.csharp.frameworks.reading import DotnetFramework
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_PREFIX = re.compile(r"""xmlns:(\w++)\s*+=\s*+["'](?:clr-namespace|using):([\w.]++)""")
-_PREFIXED_NAME = re.compile(r"\b(\w++):([A-Z]\w*+)")
+_PREFIX = regex(r"""xmlns:(\w++)\s*+=\s*+["'](?:clr-namespace|using):([\w.]++)""")
+_PREFIXED_NAME = regex(r"\b(\w++):([A-Z]\w*+)")
 
 
 class Xaml(DotnetFramework):

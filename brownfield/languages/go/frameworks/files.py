@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, join, parent
 
-_EMBED = re.compile(r"^[ \t]*+//go:embed[ \t]++(.*)", re.MULTILINE)
-_EMBED_PATTERN = re.compile(r'"([^"]++)"|`([^`]++)`|(\S++)')
-_PARSE = re.compile(r"\.(?:Parse(?:Files|Glob|FS)|LoadHTML(?:Files|Glob))\(")
-_EXECUTE = re.compile(r"\.(?:ExecuteTemplate|HTML|Render)\(")
-_ACTION = re.compile(r"""\{\{-?\s*+(define|template|block)\s++["`]([^"`\n]++)["`]""")
-_WILDCARD = re.compile(r"[*?\[]")
+_EMBED = regex(r"^[ \t]*+//go:embed[ \t]++(.*)", re.MULTILINE)
+_EMBED_PATTERN = regex(r'"([^"]++)"|`([^`]++)`|(\S++)')
+_PARSE = regex(r"\.(?:Parse(?:Files|Glob|FS)|LoadHTML(?:Files|Glob))\(")
+_EXECUTE = regex(r"\.(?:ExecuteTemplate|HTML|Render)\(")
+_ACTION = regex(r"""\{\{-?\s*+(define|template|block)\s++["`]([^"`\n]++)["`]""")
+_WILDCARD = regex(r"[*?\[]")
 # A name that more templates define is a slot, such as "content", which each page fills for its own layout.
 _MOST_DEFINITIONS = 1
 

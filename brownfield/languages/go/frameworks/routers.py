@@ -21,29 +21,30 @@ from brownfield.languages.wiring.routes import (
     mounted_endpoints,
 )
 from brownfield.languages.wiring.source import Argument, CallSite, SourceText, with_format_holes
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 
 _FRAMEWORK = "go routers"
 _ROUTER_MAKERS = ("Group", "Route", "PathPrefix", "Subrouter", "With", "Use", "NewRouter", "NewServeMux")
 _MOST_NAMES = 8
 _ROUTER_TYPE = r"\*?(?:chi|gin|echo|fiber|mux|http)\.(?:I?Route\w*+|Mux|ServeMux|Engine|Echo|Group|App)\b"
-_FUNCTION = re.compile(r"^func (?:\([^()]*+\) )?(\w++)", re.MULTILINE)
-_ROUTER_PARAMETER = re.compile(rf"(\w++) {_ROUTER_TYPE}")
-_ROUTING = re.compile(r"\.(?:[A-Z]{3,7}|Get|Post|Put|Delete|Handle\w*+|Group|Route|Mount)\(|\.(?:New)?Router?\b")
-_CALL = re.compile(r"(?<![\w.])(\.?(?:\w++\.)*+)(\w++)\(")
-_ASSIGNMENT = re.compile(r"\s*+(?:var )?([\w.]++)\s*+:?=")
-_TYPED_VARIABLE = re.compile(r"\b(\w++) (?:(?::= &?|\*)([\w.]++)[{,)]|:= (\w++\.|)New(\w++)\()")
-_DOTTED_NAME = re.compile(r"[A-Za-z_][\w.]*+")
-_PARAMETER = re.compile(r"(\{\w++\.\.\.\}|\*\w*+$|\{\w++:\.[*+]\})|\{\w(?:[^{}]|\{\d,?\d*+\})*+\}|(?<![\w}]):\w++\??")
-_REQUEST = re.compile(r"\b(?:NewRequest(?:WithContext)?|(?:http|[cC]lient(?:\(\))?)\.(Get|Post|Head))\(")
-_CONSTANT = re.compile(r'\b(\w++) ++(?:string )?:?= "(/[^"\n]*+)"\n')
+_FUNCTION = regex(r"^func (?:\([^()]*+\) )?(\w++)", re.MULTILINE)
+_ROUTER_PARAMETER = regex(rf"(\w++) {_ROUTER_TYPE}")
+_ROUTING = regex(r"\.(?:[A-Z]{3,7}|Get|Post|Put|Delete|Handle\w*+|Group|Route|Mount)\(|\.(?:New)?Router?\b")
+_CALL = regex(r"(?<![\w.])(\.?(?:\w++\.)*+)(\w++)\(")
+_ASSIGNMENT = regex(r"\s*+(?:var )?([\w.]++)\s*+:?=")
+_TYPED_VARIABLE = regex(r"\b(\w++) (?:(?::= &?|\*)([\w.]++)[{,)]|:= (\w++\.|)New(\w++)\()")
+_DOTTED_NAME = regex(r"[A-Za-z_][\w.]*+")
+_PARAMETER = regex(r"(\{\w++\.\.\.\}|\*\w*+$|\{\w++:\.[*+]\})|\{\w(?:[^{}]|\{\d,?\d*+\})*+\}|(?<![\w}]):\w++\??")
+_REQUEST = regex(r"\b(?:NewRequest(?:WithContext)?|(?:http|[cC]lient(?:\(\))?)\.(Get|Post|Head))\(")
+_CONSTANT = regex(r'\b(\w++) ++(?:string )?:?= "(/[^"\n]*+)"\n')
 _VERB = "|".join(HTTP_METHODS)
 # In a test's table of cases, or a call of its helper: a path after its method, or under a telling key.
-_LISTED_REQUEST = re.compile(
+_LISTED_REQUEST = regex(
     rf'(?:(?:"({_VERB})"|http\.Method(\w++)),\s*+(?:\w++: ++)?|\b(?:url|path|target|route|endpoint): ++)'
     r'"(/\w[^"\s]*+)"(?! ?\+)'
 )
-_FORMAT = re.compile(r"fmt\.Sprintf\(\s*+\"([^\"]*+)\"")
+_FORMAT = regex(r"fmt\.Sprintf\(\s*+\"([^\"]*+)\"")
 
 
 class RouteHandler(Ask, frozen=True):

@@ -10,16 +10,17 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
-_DECORATOR = re.compile(r"@(Component|Directive|Pipe)\(")
-_NEGATION = re.compile(r":not\([^()]*+\)")
-_SELECTOR_PART = re.compile(r"\[([\w.-]++)[^\]]*+\]|\.([\w-]++)|([\w-]++)")
-_ELEMENT = re.compile(r"""<([a-zA-Z][\w-]*+)((?:[^<>"']|"[^"]*+"|'[^']*+'){0,5000}+)""")
-_ATTRIBUTE = re.compile(r"""([\[(*@]*+)([\w.-]++)[\])]*+(?:\s*+=\s*+("[^"]*+"|'[^']*+'))?""")
-_EXPRESSION = re.compile(r"\{\{(?:[^{}]|\{[^{}]*+\}){0,2000}+\}\}|@(?:if|else if|for|switch|case|let)\b[^\n]*+")
-_PIPE = re.compile(r"""'[^'\n]*+'|(?<!\|)\|(?!\|)\s*+(\w++)""")
-_WORKSPACE_FILE = re.compile(r'"([^"\n*]+\.(?:[cm]?[jt]s|html|s?css|sass|less))"')
+_DECORATOR = regex(r"@(Component|Directive|Pipe)\(")
+_NEGATION = regex(r":not\([^()]*+\)")
+_SELECTOR_PART = regex(r"\[([\w.-]++)[^\]]*+\]|\.([\w-]++)|([\w-]++)")
+_ELEMENT = regex(r"""<([a-zA-Z][\w-]*+)((?:[^<>"']|"[^"]*+"|'[^']*+'){0,5000}+)""")
+_ATTRIBUTE = regex(r"""([\[(*@]*+)([\w.-]++)[\])]*+(?:\s*+=\s*+("[^"]*+"|'[^']*+'))?""")
+_EXPRESSION = regex(r"\{\{(?:[^{}]|\{[^{}]*+\}){0,2000}+\}\}|@(?:if|else if|for|switch|case|let)\b[^\n]*+")
+_PIPE = regex(r"""'[^'\n]*+'|(?<!\|)\|(?!\|)\s*+(\w++)""")
+_WORKSPACE_FILE = regex(r'"([^"\n*]+\.(?:[cm]?[jt]s|html|s?css|sass|less))"')
 _PIPE_MARK = "|"
 _PLAIN = frozenset({"a", "button", "div", "form", "img", "input", "label", "select", "span", "table", "textarea"})
 

@@ -10,28 +10,29 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import HTTP_METHODS, Request, Route
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.text import quoted
 
 # What follows the name in a call: its type arguments, if it has any, and its bracket.
-_CALL = re.compile(r"(?:<[^;()=]{0,200}>)?\((?!\s*+[()])")
+_CALL = regex(r"(?:<[^;()=]{0,200}>)?\((?!\s*+[()])")
 # Matched against reversed text, since a search that starts at a bracket is far quicker than one for any name.
-_REVERSED_CALLEE = re.compile(r"[(<]([\w$]{1,100}+)", re.ASCII)
-_WORD = re.compile(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++")
+_REVERSED_CALLEE = regex(r"[(<]([\w$]{1,100}+)", re.ASCII)
+_WORD = regex(r"[A-Z]++(?![a-z])|[A-Z]?[a-z]++")
 # A function whose name has one of these words is taken to send a request, if it is given a URL.
 _SENDING_WORDS = frozenset({"fetch", "fetcher", "ofetch", "request", "axios", "ky", "ajax", "api", "http", "swr"})
 _WHOLE_URL_TAKERS = frozenset(
     {"fetch", "EventSource", "sendBeacon", "inject", "open", "goto", "visit", "getJSON", "withUrl"}
 )
-_GETTING_BY_DEFAULT = re.compile(r"\$?fetch|use(?:Lazy)?Fetch|ofetch|ky|axios|request|useSWR|EventSource|inject|ajax")
+_GETTING_BY_DEFAULT = regex(r"\$?fetch|use(?:Lazy)?Fetch|ofetch|ky|axios|request|useSWR|EventSource|inject|ajax")
 _DOUBLE_WORDS = frozenset({"mock", "stub", "fake", "expect", "intercept", "on", "when", "wait", "is", "has", "match"})
-_CLIENT = re.compile(r"\)|\$|jQuery|ky|got|.*(?:http|api|client|axios|request|agent|fetch|instance|service).*", re.I)
-_DOUBLE = re.compile(r"mock|nock|stub|fake|cache|^config|storage", re.IGNORECASE)
+_CLIENT = regex(r"\)|\$|jQuery|ky|got|.*(?:http|api|client|axios|request|agent|fetch|instance|service).*", re.I)
+_DOUBLE = regex(r"mock|nock|stub|fake|cache|^config|storage", re.IGNORECASE)
 _FAKE_SERVERS = frozenset({"msw", "miragejs", "pretender"})
-_NOCK = re.compile(r"nock\(")
-_NEXT_IN_CHAIN = re.compile(rf"\s*+\.{NAME}\(")
-_BASE = re.compile(r"(?:baseU(?:RL|rl)|prefixUrl)\s*+[:=]\s*+([^,;\n]++)")
+_NOCK = regex(r"nock\(")
+_NEXT_IN_CHAIN = regex(rf"\s*+\.{NAME}\(")
+_BASE = regex(r"(?:baseU(?:RL|rl)|prefixUrl)\s*+[:=]\s*+([^,;\n]++)")
 _BASE_SETTERS = (".create(", ".extend(", ".defaults.baseURL", "fetchBaseQuery(", "createClient")
-_PLACEHOLDER = re.compile(r"(?<=/):[A-Za-z]\w*+|\{\w++\}")
+_PLACEHOLDER = regex(r"(?<=/):[A-Za-z]\w*+|\{\w++\}")
 
 
 class ClientCall(Ask, frozen=True):

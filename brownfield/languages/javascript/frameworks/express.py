@@ -13,29 +13,30 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.routes import ANY, NUMBER, REST, Endpoint, Mount, Route, mounted_endpoints
 from brownfield.languages.wiring.source import Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 
 _FRAMEWORK = "express"
 _VERBS = "get|post|put|patch|delete|del|head|options|all"
-_CALL = re.compile(rf"\.({_VERBS}|use|route|register|prefix|basePath){TYPE_ARGUMENTS}\(")
-_MADE = re.compile(
+_CALL = regex(rf"\.({_VERBS}|use|route|register|prefix|basePath){TYPE_ARGUMENTS}\(")
+_MADE = regex(
     rf"(?:=|export default)\s*+(?:new )?(?:(?:{NAME}|require\([^()]*+\))\.)?"
     r"(?:express|(?:Koa|Promise|Express)?Router|Koa|[fF]astify|\w*Hono|Elysia|polka|require\(.(?:express|fastify|\S*router).\))"
     rf"{TYPE_ARGUMENTS}\("
 )
-_ASSIGNED = re.compile(rf"({NAME})(?:: ?[\w$.<>]++)?\s*+$")
-ROUTER_NAME = re.compile(r"app|server|fastify|instance|\w*(?:[rR]outer?|[rR]outes|App)")
-_FITS_ROUTER = re.compile(r"rout|api|app|controller|plugin", re.IGNORECASE)
-_FITS_PREFIX = re.compile(r"[\w$.]*(?:prefix|base|path|url|root|version)\w*", re.IGNORECASE)
-_REFERENCE = re.compile(rf"(?:new |await )?((?:(?:require|import)\([^()]*+\)|{NAME})(?:\.{NAME})*+)")
+_ASSIGNED = regex(rf"({NAME})(?:: ?[\w$.<>]++)?\s*+$")
+ROUTER_NAME = regex(r"app|server|fastify|instance|\w*(?:[rR]outer?|[rR]outes|App)")
+_FITS_ROUTER = regex(r"rout|api|app|controller|plugin", re.IGNORECASE)
+_FITS_PREFIX = regex(r"[\w$.]*(?:prefix|base|path|url|root|version)\w*", re.IGNORECASE)
+_REFERENCE = regex(rf"(?:new |await )?((?:(?:require|import)\([^()]*+\)|{NAME})(?:\.{NAME})*+)")
 # A function that only passes requests on to its argument, such as `asyncHandler(showCart)`.
-_WRAPPER = re.compile(r"(?:\w++\.)?(?:\w*?(?:async|catch|wrap|try|safe)\w*+|with\w++|handler?)\(\s*+", re.IGNORECASE)
-_INSTANCE = re.compile(rf"= new ({NAME})\(")
-_FIRST_PARAMETER = re.compile(rf"(?:async\s*+)?(?:function\b[^(]*+)?\(?\s*+({NAME})")
-_PASSING = re.compile(rf"(?<![\w$.])((?:require\([^()]*+\)|{NAME})(?:\.{NAME})?)\(({NAME})[,)]")
-_LISTED_MOUNT = re.compile(rf"""(?:path|prefix): ?["']([^"'\n]*+)["'],\s*+rout\w*+: ?({NAME})""")
-_PARAMETER = re.compile(r"(?:\{/?)?(?:\*\w*+|\(\.\*\)|:\w++[*+])\}?|:\w++(\([^()]*+\)|\{[^{}]*+\})?|\{\w++\}")
-_OPTIONAL = re.compile(r"/:\w++(?:\([^()]*+\))?\?|\{/:\w++\}")
+_WRAPPER = regex(r"(?:\w++\.)?(?:\w*?(?:async|catch|wrap|try|safe)\w*+|with\w++|handler?)\(\s*+", re.IGNORECASE)
+_INSTANCE = regex(rf"= new ({NAME})\(")
+_FIRST_PARAMETER = regex(rf"(?:async\s*+)?(?:function\b[^(]*+)?\(?\s*+({NAME})")
+_PASSING = regex(rf"(?<![\w$.])((?:require\([^()]*+\)|{NAME})(?:\.{NAME})?)\(({NAME})[,)]")
+_LISTED_MOUNT = regex(rf"""(?:path|prefix): ?["']([^"'\n]*+)["'],\s*+rout\w*+: ?({NAME})""")
+_PARAMETER = regex(r"(?:\{/?)?(?:\*\w*+|\(\.\*\)|:\w++[*+])\}?|:\w++(\([^()]*+\)|\{[^{}]*+\})?|\{\w++\}")
+_OPTIONAL = regex(r"/:\w++(?:\([^()]*+\))?\?|\{/:\w++\}")
 _AUTOLOAD = r'"(?:@fastify/|fastify-)autoload"\s*:'
 
 

@@ -11,6 +11,7 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import ANY, HTTP_METHODS, REST, Endpoint, Request, RouteTable
 from brownfield.languages.wiring.source import Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _SCRIPT = r"\.[cm]?[jt]sx?"
@@ -35,16 +36,16 @@ _CONVENTIONS = {
 }
 _NEXT_SETTINGS = ("next.config.js", "next.config.mjs", "next.config.ts")
 _LAYOUTS = ("layout.tsx", "layout.jsx", "layout.js", "layout.ts", "+layout.svelte")
-_SVELTE_PAGE = re.compile(r"/(\+(?:page|layout))\.svelte$")
-_PAGE_SETTINGS = re.compile(r"definePageMeta\(")
+_SVELTE_PAGE = regex(r"/(\+(?:page|layout))\.svelte$")
+_PAGE_SETTINGS = regex(r"definePageMeta\(")
 _WRAPPER_FOLDERS = {"layout": "layouts", "middleware": "middleware"}
-_GROUP_OR_SLOT = re.compile(r"/(?:\([^/]*\)|@[^/]*+)(?=/|$)")
-_PARAMETER = re.compile(r"\[\[?(\.\.\.)?[^\]]*+\]\]?")
-_LOCALE = re.compile(r"/\[(?:locale|lang|lng|language)\](?:/|$)")
-_LINK = re.compile(r"""href(?:=\{?|: )(?:\w++\()?(?=["'`]/)""")
-_NAVIGATION = re.compile(r"(?:outer\.(?:push|replace)|edirect|goto|\.visit|navigateTo)\((?:\w++\()?(?=[\"'`]/)")
-_LITERAL = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`""")
-_JOINED = re.compile(r"\s*+\+")
+_GROUP_OR_SLOT = regex(r"/(?:\([^/]*\)|@[^/]*+)(?=/|$)")
+_PARAMETER = regex(r"\[\[?(\.\.\.)?[^\]]*+\]\]?")
+_LOCALE = regex(r"/\[(?:locale|lang|lng|language)\](?:/|$)")
+_LINK = regex(r"""href(?:=\{?|: )(?:\w++\()?(?=["'`]/)""")
+_NAVIGATION = regex(r"(?:outer\.(?:push|replace)|edirect|goto|\.visit|navigateTo)\((?:\w++\()?(?=[\"'`]/)")
+_LITERAL = regex(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`""")
+_JOINED = regex(r"\s*+\+")
 
 
 class PageVisit(Ask, frozen=True):

@@ -12,16 +12,17 @@ from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import ANY, Endpoint
 from brownfield.languages.wiring.source import Argument, CallSite, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename
 
-_DECORATOR = re.compile(r"@(\w++)\(")
+_DECORATOR = regex(r"@(\w++)\(")
 _VERBS = {verb: (verb.upper(),) for verb in ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")}
 _METHODS = {**_VERBS, "Sse": ("GET",), "All": ()}
-_PREFIX = re.compile(r"\.setGlobalPrefix\(")
-_VERSIONING = re.compile(r"\.enableVersioning\(")
-_MODULE_PATHS = re.compile(r"RouterModule\.register\(")
-_MODULE = re.compile(r"@Module\(")
-_START = re.compile(r"NestFactory\.create")
+_PREFIX = regex(r"\.setGlobalPrefix\(")
+_VERSIONING = regex(r"\.enableVersioning\(")
+_MODULE_PATHS = regex(r"RouterModule\.register\(")
+_MODULE = regex(r"@Module\(")
+_START = regex(r"NestFactory\.create")
 _DEEPEST_MODULE = 8
 
 

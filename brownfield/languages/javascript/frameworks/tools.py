@@ -21,30 +21,29 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask, Note
 from brownfield.languages.wiring.source import SourceText
 from brownfield.languages.wiring.spelled_paths import ONLY_CHECKS
+from brownfield.patterns import regex
 from brownfield.repository.globs import name_matches
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 from brownfield.text import quoted
 
 _INPUT_KEYS = ("input", "entry", "entryPoints", "entries")
-_BUILD_SCRIPT = re.compile(r"config|rollup|webpack|build|bundle|gulpfile", re.IGNORECASE)
+_BUILD_SCRIPT = regex(r"config|rollup|webpack|build|bundle|gulpfile", re.IGNORECASE)
 # The paths under these keys are files to check or to skip, and not files to load.
-_LEFT_OUT = re.compile(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
-_PATH_IN_STRING = re.compile(
+_LEFT_OUT = regex(r"(?i)(?:exclude|ignore|content|coverage|external|output|outfile|dest)\w*+\W[^\]})]*+\Z")
+_PATH_IN_STRING = regex(
     r"""["'`](?:<rootDir>|[~@](?=/))?([\w./@-]{0,200}?(?:[\w*-]\.[a-z]{2,6}|\*\*/\*\.scss)|\./[\w/-]{1,200}+)["'`]"""
 )
 # A path whose last name has a computed part: `'themes/' + name + '.js'`, or the same in a template literal.
-_COMPUTED_PATH = re.compile(
+_COMPUTED_PATH = regex(
     r"""["'`]([\w./@-]{1,200}/[\w-]*+)(?:["']\s*+\+\s*+[\w.]++\s*+\+\s*+["']|\$\{[\w.]++\})([\w.-]++)["'`]"""
 )
-_STYLE_BLOCK = re.compile(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
-_ATTRIBUTE = re.compile(r"""\b(lang|src)=["']([^"']*+)""")
-_RUN_AS_TEST = re.compile(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$")
-_CYPRESS_SPEC = re.compile(r"\.cy\.\w+$|(?:^|/)cypress/integration/")
-_END_TO_END = re.compile(r"playwright|e2e")
-_FENCED = re.compile(r"^([ \t]*+)(`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+\2|\Z)|\{/\*(?s:.*?)(?:\*/\}|\Z)", re.MULTILINE)
-_MDX_IMPORT = re.compile(
-    r"""^(?:import|export)\b([\w\s{},*$]{0,2000}?)(?:\bfrom\s*+)?["']([^"'\n]++)["']""", re.MULTILINE
-)
+_STYLE_BLOCK = regex(r"^<style\b([^<>]*+)>((?s:.*?))(?:</style|\Z)", re.MULTILINE)
+_ATTRIBUTE = regex(r"""\b(lang|src)=["']([^"']*+)""")
+_RUN_AS_TEST = regex(r"[._-](?:test|spec|e2e-spec)\.\w+$|/__tests__/|(?:^|/)test/[^/]+$")
+_CYPRESS_SPEC = regex(r"\.cy\.\w+$|(?:^|/)cypress/integration/")
+_END_TO_END = regex(r"playwright|e2e")
+_FENCED = regex(r"^([ \t]*+)(`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+\2|\Z)|\{/\*(?s:.*?)(?:\*/\}|\Z)", re.MULTILINE)
+_MDX_IMPORT = regex(r"""^(?:import|export)\b([\w\s{},*$]{0,2000}?)(?:\bfrom\s*+)?["']([^"'\n]++)["']""", re.MULTILINE)
 
 
 class BundlerInput(Ask, frozen=True):

@@ -6,18 +6,19 @@ from bisect import bisect_left
 from functools import cached_property
 
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 
 NAME = r"[\w$]++"
 # A call's type arguments, if it has any.
 TYPE_ARGUMENTS = r"(?:<[^;()=]{0,200}>)?"
 
-_ASSIGNMENT = re.compile(r"= *+\n?+ *+(?=[\w$'\"`])")
-_TERM = re.compile(
+_ASSIGNMENT = regex(r"= *+\n?+ *+(?=[\w$'\"`])")
+_TERM = regex(
     r"""\s*+(?:'([^'\n]*+)'|"([^"\n]*+)"|`([^`]*+)`|([\w$.!]++(?:\([^()]*+\))?+|\([^()]*+\)))\s*+(\+|\|\||\?\?|$)"""
 )
-_INTERPOLATION = re.compile(r"\$\{([^{}]*+)\}")
-_FUNCTION = re.compile(rf"(?:async\s*+)?(?:function\b|(?:\([^;]{{0,300}}?\)(?::[^=;]{{1,100}})?|{NAME})\s*+=>)")
-_STATEMENT = re.compile(r"(?:[^;\n+]|\+\s*+){1,400}+")
+_INTERPOLATION = regex(r"\$\{([^{}]*+)\}")
+_FUNCTION = regex(rf"(?:async\s*+)?(?:function\b|(?:\([^;]{{0,300}}?\)(?::[^=;]{{1,100}})?|{NAME})\s*+=>)")
+_STATEMENT = regex(r"(?:[^;\n+]|\+\s*+){1,400}+")
 _UNKNOWN = "\0"
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_$"
 _LONGEST_NAME = 200

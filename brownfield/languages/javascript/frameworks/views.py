@@ -13,31 +13,30 @@ from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import Request
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, is_within, join, parent
 
 _EXTENSIONS = ("ejs", "pug", "jade", "hbs", "handlebars", "mustache", "njk", "twig", "html")
-_RENDER = re.compile(r"\.(?:render|view)\((?=\s*+[\w\"'`])|@Render\(")
-_RENDERER = re.compile(r"res|response|ctx|reply|app|h|nunjucks|\)")
-_SETTING = re.compile(r"\.(set(?=\(\s*+.(?:view|layout))|setBaseViewsDir|setViewEngine|registerPartials|configure)\(")
-_FOLDER_OPTION = re.compile(r"(partialsDir|layoutsDir|defaultLayout)\s*+:\s*+((?:[^,(\n}]|\([^()]*+\))++)")
-_STATIC = re.compile(
-    r"""(?:\.use\(\s*+["'](/[^"'\n]*+)["'],\s*+)?(?:\w++\.static|serveStatic|\w++\.useStaticAssets)\("""
-)
-_PATH_PART = re.compile(r"""["'`](?:\$\{[^{}]*+\})?([^"'`\n]*+)["'`]""")
+_RENDER = regex(r"\.(?:render|view)\((?=\s*+[\w\"'`])|@Render\(")
+_RENDERER = regex(r"res|response|ctx|reply|app|h|nunjucks|\)")
+_SETTING = regex(r"\.(set(?=\(\s*+.(?:view|layout))|setBaseViewsDir|setViewEngine|registerPartials|configure)\(")
+_FOLDER_OPTION = regex(r"(partialsDir|layoutsDir|defaultLayout)\s*+:\s*+((?:[^,(\n}]|\([^()]*+\))++)")
+_STATIC = regex(r"""(?:\.use\(\s*+["'](/[^"'\n]*+)["'],\s*+)?(?:\w++\.static|serveStatic|\w++\.useStaticAssets)\(""")
+_PATH_PART = regex(r"""["'`](?:\$\{[^{}]*+\})?([^"'`\n]*+)["'`]""")
 _ROLES = {"setBaseViewsDir": "views", "setViewEngine": "view engine", "registerPartials": "partialsDir"}
 # For each template language: how it names another template, and the folder setting in which that is looked for.
 _INCLUDES = {
     "ejs": [
-        (re.compile(r"""\b(?:include|layout|partial)\s*+\(\s*+["'`]([^"'`\n$]++)["'`]\s*+[,)]"""), "beside"),
-        (re.compile(r"<%[-=_]?\s*+include\s++([\w./][\w./-]*+)"), "beside"),
+        (regex(r"""\b(?:include|layout|partial)\s*+\(\s*+["'`]([^"'`\n$]++)["'`]\s*+[,)]"""), "beside"),
+        (regex(r"<%[-=_]?\s*+include\s++([\w./][\w./-]*+)"), "beside"),
     ],
-    "pug": [(re.compile(r"^[ \t]*+(?:include(?::\S++)?|extends?) ++(\S++)", re.MULTILINE), "beside")],
-    "handlebars": [(re.compile(r"""\{\{~?#?>\s*+["']?([\w./-]++)"""), "partialsDir")],
+    "pug": [(regex(r"^[ \t]*+(?:include(?::\S++)?|extends?) ++(\S++)", re.MULTILINE), "beside")],
+    "handlebars": [(regex(r"""\{\{~?#?>\s*+["']?([\w./-]++)"""), "partialsDir")],
 }
-_HANDLEBARS_LAYOUT = re.compile(r"\{\{!<\s*+([\w./-]++)")
-_PUG_TAG = re.compile(r"(?:^[ \t]*+|: )(script|link|a|form)(?:[.#][\w-]++)*+\(([^)]{0,1000}+)\)", re.MULTILINE)
-_PUG_ATTRIBUTE = re.compile(r"""(\w++)\s*+=\s*+["'`]([^"'`]*+)["'`](\s*+\+)?""")
-_PUG_COMMENT = re.compile(r"^([ \t]*+)//.*+(?:\n++\1[ \t].*+)*+", re.MULTILINE)
+_HANDLEBARS_LAYOUT = regex(r"\{\{!<\s*+([\w./-]++)")
+_PUG_TAG = regex(r"(?:^[ \t]*+|: )(script|link|a|form)(?:[.#][\w-]++)*+\(([^)]{0,1000}+)\)", re.MULTILINE)
+_PUG_ATTRIBUTE = regex(r"""(\w++)\s*+=\s*+["'`]([^"'`]*+)["'`](\s*+\+)?""")
+_PUG_COMMENT = regex(r"^([ \t]*+)//.*+(?:\n++\1[ \t].*+)*+", re.MULTILINE)
 # The layout that an engine puts around every view unless told otherwise, by the dependency that brings it.
 _DEFAULT_LAYOUTS = {"express-handlebars": "layouts/main", "hbs": "layout", "express-ejs-layouts": "layout"}
 

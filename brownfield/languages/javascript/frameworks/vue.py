@@ -1,14 +1,14 @@
 """The components that a Vue application registers for all of its templates."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from brownfield.languages.javascript.wiring import bindings
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_REGISTRATION = re.compile(
+_REGISTRATION = regex(
     r"""\.component\(\s*+["']([\w-]++)["'],\s*+(?:(?:defineAsyncComponent\()?\(\) => )?"""
     r"""((?:require|import)\(["'][^"'\n]++["']\)|[\w$]++(?=\s*+\)))"""
 )

@@ -9,10 +9,11 @@ from brownfield.languages.jvm.wiring import LanguageWiring
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 
-_PROPERTY = re.compile(r"^[ \t]*+([\w.-]++)[ \t]*+[=:][ \t]*+(.*)", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"\$\{([\w.-]++)(?::([^{}]*+))?\}")
+_PROPERTY = regex(r"^[ \t]*+([\w.-]++)[ \t]*+[=:][ \t]*+(.*)", re.MULTILINE)
+_PLACEHOLDER = regex(r"\$\{([\w.-]++)(?::([^{}]*+))?\}")
 _CONTEXT_PATHS = (
     "server.servlet.context-path server.context-path spring.webflux.base-path spring.mvc.servlet.path "
     "quarkus.http.root-path quarkus.rest.path quarkus.resteasy.path micronaut.server.context-path"

@@ -11,31 +11,32 @@ from brownfield.languages.project import grouped, tracked
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join
 from brownfield.text import quoted
 
 _CLASS = r"(?:[a-z_][a-z0-9_]*+\w*+\.){1,20}+[A-Z][\w$]*+(?:\.[A-Z][\w$]*+){0,4}+"
-_ANY_NAME = re.compile(rf"(?<![\w.$/-])({_CLASS})")
-_IN_STRING = re.compile(rf'"({_CLASS})(?:#\w++)?"')
-_MAVEN_ENTRY = re.compile(rf"(?i:class|class-?name|processor|implementation)(?:>\s*+|=\")({_CLASS})")
-_GRADLE_ENTRY = re.compile(
+_ANY_NAME = regex(rf"(?<![\w.$/-])({_CLASS})")
+_IN_STRING = regex(rf'"({_CLASS})(?:#\w++)?"')
+_MAVEN_ENTRY = regex(rf"(?i:class|class-?name|processor|implementation)(?:>\s*+|=\")({_CLASS})")
+_GRADLE_ENTRY = regex(
     rf"""(?:[cC]lass|ClassName|main|Runner)["']?(?:\]?\s*+[=:]|\.set\(|\(|\s++to)?\s*+["']({_CLASS})["']"""
 )
-_RELATIVE_NAME = re.compile(
+_RELATIVE_NAME = regex(
     r"<(?:application|activity|activity-alias|service|receiver|provider|instrumentation|fragment|dialog)\s[^<>]*+"
 )
-_NAME_ATTRIBUTE = re.compile(r"""android:(?:name|targetActivity|backupAgent)\s*+=\s*+["'](\.[\w.$]++|\w++)["']""")
-_PACKAGE = re.compile(r"""<manifest\s[^<>]*?\bpackage\s*+=\s*+["']([\w.]++)""")
-_NAMESPACE = re.compile(r"""^\s*+namespace\s*+[=(]?\s*+["']([\w.]++)""", re.MULTILINE)
+_NAME_ATTRIBUTE = regex(r"""android:(?:name|targetActivity|backupAgent)\s*+=\s*+["'](\.[\w.$]++|\w++)["']""")
+_PACKAGE = regex(r"""<manifest\s[^<>]*?\bpackage\s*+=\s*+["']([\w.]++)""")
+_NAMESPACE = regex(r"""^\s*+namespace\s*+[=(]?\s*+["']([\w.]++)""", re.MULTILINE)
 # What names a class without using it: comments, loggers, and hints to Android Studio.
-_IGNORED_IN_XML = re.compile(rf"{MARKUP}|<(?i:logger|category)\s[^<>]*+|\btools:\w++\s*+=\s*+\"[^\"]*+\"")
-_IGNORED_IN_GRADLE = re.compile("|".join(rf"(?<!\S){each}" for each in SLASHES))
-_IGNORED_IN_SETTINGS = re.compile(r"(?:^[ \t]*+!|(?<!\S)#).*+|^[ \t]*+(?:logging|log4j\.logger)\..*+", re.MULTILINE)
-_YAML_KEY = re.compile(r"^[ \t]*+[\w.$]++:", re.MULTILINE)
-_SHIPPED = re.compile(r"(?:^|/)(?:src/\w++/(?:resources|webapp|res)|META-INF|WEB-INF|res)/")
-_ANDROID_RESOURCE = re.compile(r"R\.(layout|navigation|menu|xml)\.(\w++)")
-_RESOURCE_IN_XML = re.compile(r"@(layout|navigation|menu|xml)/(\w++)")
-_VIEW_BINDING = re.compile(r".*\.databinding\.(\w+)Binding")
+_IGNORED_IN_XML = regex(rf"{MARKUP}|<(?i:logger|category)\s[^<>]*+|\btools:\w++\s*+=\s*+\"[^\"]*+\"")
+_IGNORED_IN_GRADLE = regex("|".join(rf"(?<!\S){each}" for each in SLASHES))
+_IGNORED_IN_SETTINGS = regex(r"(?:^[ \t]*+!|(?<!\S)#).*+|^[ \t]*+(?:logging|log4j\.logger)\..*+", re.MULTILINE)
+_YAML_KEY = regex(r"^[ \t]*+[\w.$]++:", re.MULTILINE)
+_SHIPPED = regex(r"(?:^|/)(?:src/\w++/(?:resources|webapp|res)|META-INF|WEB-INF|res)/")
+_ANDROID_RESOURCE = regex(r"R\.(layout|navigation|menu|xml)\.(\w++)")
+_RESOURCE_IN_XML = regex(r"@(layout|navigation|menu|xml)/(\w++)")
+_VIEW_BINDING = regex(r".*\.databinding\.(\w+)Binding")
 
 
 class JvmClassName(Ask, frozen=True):

@@ -1,13 +1,13 @@
 """The types that a test replaces with a mock of Mockito, MockK or their like."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_MOCKED_TYPE = re.compile(
+_MOCKED_TYPE = regex(
     r"@(?:Mock|MockBean|MockitoBean|InjectMock|MockK|RelaxedMockK|MockkBean)\b(?:\([^()]*+\))?"
     r"(?:\s++(?:@\w++(?:\([^()]*+\))?|private|protected|public|internal|static|final|lateinit))*+"
     r"\s++(?:va[lr]\s++\w++\s*+:\s*+)?([\w.]++)"

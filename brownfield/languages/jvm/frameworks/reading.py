@@ -8,23 +8,24 @@ from typing import NamedTuple
 
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
+from brownfield.patterns import regex
 
 # In a string's value, it stands before and after the name of a constant that another file declares.
 CONSTANT = "\0"
 
-_TYPE = re.compile(r"\b(?<![.:])(?:class|interface|object|record|trait)\s++(\w++)")
-_BEFORE_NAME = re.compile(
+_TYPE = regex(r"\b(?<![.:])(?:class|interface|object|record|trait)\s++(\w++)")
+_BEFORE_NAME = regex(
     r"\s*+(?:@(?!interface)[\w.:]++|(?:public|protected|private|internal|static|final|abstract|open|data|inner)\b)"
 )
-_OPENING = re.compile(r"\s*+\(")
-_BRACKET = re.compile(r"\(")
-_BODY_OR_NEXT = re.compile(r"[({;=}]|\b(?:class|interface|fun|def)\s")
-_ANNOTATION = re.compile(r"@(?:[a-z][\w.]*\.)?([A-Z]\w*+)(\s*+\()?")
-_CONSTANT = re.compile(r"(?:String|val)\s++([A-Za-z_]\w*+)\s*+(?::\s*+String\s*+)?=(?=\s*+[\w\"])")
-_TERM = re.compile(r'\s*+(?:"((?:[^"\\\n]|\\.)*+)"|([A-Za-z_][\w.]*+))\s*+(\+|\.formatted\b)?')
-_TEMPLATE = re.compile(r"\\\$|\$\{([^{}]*+)\}|\$([A-Za-z_]\w*+)")
-_CONSTANT_NAME = re.compile(r"(?:\w++\.)*+[A-Z][A-Z0-9_]*+|[A-Z]\w*+\.\w++")
-_FORMAT = re.compile(r"(?:String\.format|URI\.create|(?:new )?URI)\s*+\(")
+_OPENING = regex(r"\s*+\(")
+_BRACKET = regex(r"\(")
+_BODY_OR_NEXT = regex(r"[({;=}]|\b(?:class|interface|fun|def)\s")
+_ANNOTATION = regex(r"@(?:[a-z][\w.]*\.)?([A-Z]\w*+)(\s*+\()?")
+_CONSTANT = regex(r"(?:String|val)\s++([A-Za-z_]\w*+)\s*+(?::\s*+String\s*+)?=(?=\s*+[\w\"])")
+_TERM = regex(r'\s*+(?:"((?:[^"\\\n]|\\.)*+)"|([A-Za-z_][\w.]*+))\s*+(\+|\.formatted\b)?')
+_TEMPLATE = regex(r"\\\$|\$\{([^{}]*+)\}|\$([A-Za-z_]\w*+)")
+_CONSTANT_NAME = regex(r"(?:\w++\.)*+[A-Z][A-Z0-9_]*+|[A-Z]\w*+\.\w++")
+_FORMAT = regex(r"(?:String\.format|URI\.create|(?:new )?URI)\s*+\(")
 _LONGEST_VALUE = 500
 
 

@@ -1,6 +1,5 @@
 """The requests of MockMvc, WebTestClient, RestTemplate, RestClient, REST Assured and their like."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.jvm.frameworks.application import JvmFramework
@@ -10,25 +9,26 @@ from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import Request
 from brownfield.languages.wiring.source import HOLE, CallSite, SourceText, with_format_holes
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 from brownfield.text import quoted
 
-_CALL = re.compile(
+_CALL = regex(
     r"(?:\b(get|post|put|patch|delete|head|options|GET|POST|PUT|PATCH|DELETE)(?:For(?:Object|Entity|Location))?"
     r"|\b(multipart|exchange|request|uri|target))(?:<[\w<>, ?]{1,80}>)?\((?=\s*+[\w\"])"
 )
-_METHOD = re.compile(r"\b(?:HttpMethod\.)?(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b")
-_METHOD_BEFORE_URI = re.compile(r"(?:\b(get|post|put|patch|delete|head|options)\(\)|method\([\w.]*?([A-Z]++)\))\s*+\.$")
+_METHOD = regex(r"\b(?:HttpMethod\.)?(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b")
+_METHOD_BEFORE_URI = regex(r"(?:\b(get|post|put|patch|delete|head|options)\(\)|method\([\w.]*?([A-Z]++)\))\s*+\.$")
 # Calls that look like requests: paths and maps, the stubs of WireMock and Mockito, and requests that are never sent.
-_NO_REQUEST = re.compile(
+_NO_REQUEST = regex(
     r"(?:Paths|Path|WireMock|MockServerHttpRequest|MockServerRequest\.builder\(\)|[mM]ap|[pP]aths\(?\)?)\s*+\.$"
     r"|\b(?:stubFor|when|given|whenever)\(\s*+(?:\w++\.)?$|\bverify\([^()]*+\)\s*+\.$"
 )
-_BUILDER = re.compile(r"(\w++)\s*+->\s*+\1\s*+\.path\(|it\.path\(")
+_BUILDER = regex(r"(\w++)\s*+->\s*+\1\s*+\.path\(|it\.path\(")
 # A test that sets up its own server reaches only the controllers that it names.
-_OWN_SERVER = re.compile(r"bindToRouterFunction|bindToController|standaloneSetup")
-_WHOLE_SERVER = re.compile(r"@SpringBootTest|@WebMvcTest|@WebFluxTest|webAppContextSetup|bindToApplicationContext")
-_LOCAL_ORIGIN = re.compile(r"(?:https?://(?:localhost|127\.0\.0\.1):?[\d{}]*+|\{\})(?=/)")
+_OWN_SERVER = regex(r"bindToRouterFunction|bindToController|standaloneSetup")
+_WHOLE_SERVER = regex(r"@SpringBootTest|@WebMvcTest|@WebFluxTest|webAppContextSetup|bindToApplicationContext")
+_LOCAL_ORIGIN = regex(r"(?:https?://(?:localhost|127\.0\.0\.1):?[\d{}]*+|\{\})(?=/)")
 
 
 class JvmRequest(Ask, frozen=True):

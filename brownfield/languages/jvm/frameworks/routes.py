@@ -13,6 +13,7 @@ from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Note, Offer
 from brownfield.languages.wiring.routes import ANY, HTTP_METHODS, NUMBER, REST, Endpoint
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 
 _SPRING = {f"{verb.title()}{ending}": verb for verb in HTTP_METHODS for ending in ("Mapping", "Exchange")}
 _SPRING |= {"RequestMapping": "", "HttpExchange": ""}
@@ -24,12 +25,12 @@ _MAPPINGS = {
 }
 _CLIENTS = ("FeignClient", "RegisterRestClient", "Client")
 _CONTROLLERS = ("Controller", "RestController")
-_WEBFLUX_ROUTE = re.compile(rf"\b({'|'.join(HTTP_METHODS)})\(")
-_WEBFLUX_NEST = re.compile(r'\b(?:nest|andNest)\(\s*+(?:RequestPredicates\.)?path\(|\.path\(|"[^"\n]*+"\.nest\s*+\{')
-_KTOR = re.compile(r"(?<![\w.])(route|get|post|put|patch|delete)\s*+([({])")
-_BLOCK = re.compile(r"\s*+\{")
-_PARAMETER = re.compile(r"\{(\*?)[\w-]++(\.\.\.)?\??\s*+(?::\s*+((?:[^{}]|\{[^{}]*+\})*+))?\}|\*\*?")
-_DIGITS = re.compile(r"(?:\\++d|\[0-9\])\+")
+_WEBFLUX_ROUTE = regex(rf"\b({'|'.join(HTTP_METHODS)})\(")
+_WEBFLUX_NEST = regex(r'\b(?:nest|andNest)\(\s*+(?:RequestPredicates\.)?path\(|\.path\(|"[^"\n]*+"\.nest\s*+\{')
+_KTOR = regex(r"(?<![\w.])(route|get|post|put|patch|delete)\s*+([({])")
+_BLOCK = regex(r"\s*+\{")
+_PARAMETER = regex(r"\{(\*?)[\w-]++(\.\.\.)?\??\s*+(?::\s*+((?:[^{}]|\{[^{}]*+\})*+))?\}|\*\*?")
+_DIGITS = regex(r"(?:\\++d|\[0-9\])\+")
 _MOST_PREFIXES = 8
 
 

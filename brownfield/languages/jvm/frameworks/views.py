@@ -14,24 +14,23 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join
 
-_NAMING_CALL = re.compile(
-    r"(?:ModelAndView|setViewName|Rendering\.view|\)\s*+\.render|[eE]ngine\s*+\.process)\(|viewName ="
-)
-_RESULT = re.compile(r"(?:\breturn\b|\)\s*+(?::\s*+String\s*+)?=(?!=)|->|\belse\b)\s*+(?:Mono\.just\()?|thenReturn\(")
-_BRANCH = re.compile(r"[?:]\s*+|\)\s++(?=\")")
-_STATEMENT = re.compile(r"[^;{}]{0,400}+")
-_VIEW = re.compile(r"\s*+(/?[\w\0][\w./\0-]*+)\s*+(?:::.*)?")
-_FRAGMENT_ATTRIBUTE = re.compile(
+_NAMING_CALL = regex(r"(?:ModelAndView|setViewName|Rendering\.view|\)\s*+\.render|[eE]ngine\s*+\.process)\(|viewName =")
+_RESULT = regex(r"(?:\breturn\b|\)\s*+(?::\s*+String\s*+)?=(?!=)|->|\belse\b)\s*+(?:Mono\.just\()?|thenReturn\(")
+_BRANCH = regex(r"[?:]\s*+|\)\s++(?=\")")
+_STATEMENT = regex(r"[^;{}]{0,400}+")
+_VIEW = regex(r"\s*+(/?[\w\0][\w./\0-]*+)\s*+(?:::.*)?")
+_FRAGMENT_ATTRIBUTE = regex(
     r"""(?:th[:-](?:replace|insert|include|substituteby)|layout[:-](?:decorate|decorator|insert|replace|include))"""
     r"""\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')"""
 )
-_FRAGMENT = re.compile(r"(?:\A|~\{)\s*+'?([\w/][\w./-]*+)'?\s*+(?=::|[}(]|\Z)")
-_LINK = re.compile(r"""th[:-](href|action|src)\s*+=\s*+["']\s*+@\{\s*+['|]?(/[^"(|?]*+)""")
-_EXPRESSION = re.compile(r"__\$\{[^{}]*+\}__|'\s*+\+\s*+[$*]\{[^{}]*+\}(?:\s*+\+\s*+')?|[$*]\{[^{}]*+\}|\{\w*+\}")
-_FORM_METHOD = re.compile(r"""method\s*+=\s*+["']?(\w++)""")
-_ERROR_PAGE = re.compile(r"/resources/(?:templates|static|public)/(?:error(?:/[45][\dx]{2})?|index)\.html$")
+_FRAGMENT = regex(r"(?:\A|~\{)\s*+'?([\w/][\w./-]*+)'?\s*+(?=::|[}(]|\Z)")
+_LINK = regex(r"""th[:-](href|action|src)\s*+=\s*+["']\s*+@\{\s*+['|]?(/[^"(|?]*+)""")
+_EXPRESSION = regex(r"__\$\{[^{}]*+\}__|'\s*+\+\s*+[$*]\{[^{}]*+\}(?:\s*+\+\s*+')?|[$*]\{[^{}]*+\}|\{\w*+\}")
+_FORM_METHOD = regex(r"""method\s*+=\s*+["']?(\w++)""")
+_ERROR_PAGE = regex(r"/resources/(?:templates|static|public)/(?:error(?:/[45][\dx]{2})?|index)\.html$")
 _SUFFIXES = (".html", ".ftlh", ".ftl", ".mustache", ".jsp", ".vm", "")
 _FOLDERS = ("resources/templates", "webapp/WEB-INF/templates", "webapp/WEB-INF/views", "webapp/WEB-INF/jsp")
 

@@ -15,15 +15,16 @@ from brownfield.languages.php.resolver import Resolver
 from brownfield.languages.project import grouped
 from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
+from brownfield.patterns import regex
 
-_NAMESPACE = re.compile(r"namespace\s++([\w\\]++)\s*+[;{]")
-_CLASS_CONSTANT = re.compile(r"([\w\\]++)\s*+::\s*+class", re.IGNORECASE)
-_CHAINED = re.compile(r"\s*+\??->\s*+(\w++)\s*+\(")
-_ASSIGNED = re.compile(r"(?:\$|const\s++(?:string\s++)?)(\w++)\s*+(\.?)=(?![=>])")
-_VARIABLE = re.compile(r"\$this->(\w++)|(?:self|static)::\$?(\w++)|\$(\w++)")
-_LEADING_VARIABLE = re.compile(r'"\{?(\$(?:this->)?\w++)(?!->|\[|\()')
-_WRAPPER = re.compile(r"(?:url|base_path|realpath|sprintf)\s*+\(")
-_TYPE = re.compile(r"\b(?:class|trait)\s++(\w++)(?=\s*+\{|\s++(?:extends|implements)\b)")
+_NAMESPACE = regex(r"namespace\s++([\w\\]++)\s*+[;{]")
+_CLASS_CONSTANT = regex(r"([\w\\]++)\s*+::\s*+class", re.IGNORECASE)
+_CHAINED = regex(r"\s*+\??->\s*+(\w++)\s*+\(")
+_ASSIGNED = regex(r"(?:\$|const\s++(?:string\s++)?)(\w++)\s*+(\.?)=(?![=>])")
+_VARIABLE = regex(r"\$this->(\w++)|(?:self|static)::\$?(\w++)|\$(\w++)")
+_LEADING_VARIABLE = regex(r'"\{?(\$(?:this->)?\w++)(?!->|\[|\()')
+_WRAPPER = regex(r"(?:url|base_path|realpath|sprintf)\s*+\(")
+_TYPE = regex(r"\b(?:class|trait)\s++(\w++)(?=\s*+\{|\s++(?:extends|implements)\b)")
 _LONGEST_VALUE = 500
 _DEEPEST_VALUE = 3
 

@@ -1,20 +1,19 @@
 """The classes, templates and scripts that a PHP project's configuration names: Symfony's, PHPUnit's and Composer's."""
 
-import re
-
 from brownfield.languages.file_types import extension_of
 from brownfield.languages.links import Loading
 from brownfield.languages.php.frameworks.phpunit import BOOTSTRAP
 from brownfield.languages.php.frameworks.twig import Twig
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
-_CONFIGURATION = re.compile(
+_CONFIGURATION = regex(
     r"(?:^|/)(?:[cC]onfig/|(?:composer\.json|(?:phpunit|phpstan|psalm|behat)[^/]*+|[^/]*(?:services|routing)\.\w++)$)"
 )
-_CLASS = re.compile(r"(?<![\w\\])\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)(?!\\)")
-_TEMPLATE = re.compile(r"(?<![\w@./-])[\w@./-]+\.twig\b")
+_CLASS = regex(r"(?<![\w\\])\\{0,2}+([A-Z]\w*+(?:\\{1,2}+[A-Z]\w*+)++)(?!\\)")
+_TEMPLATE = regex(r"(?<![\w@./-])[\w@./-]+\.twig\b")
 _NOTATIONS = {"xml": "xml", "json": None}
 
 

@@ -1,6 +1,5 @@
 """What Laravel finds by a name: configuration files, model factories, policies, commands and middleware."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.php.frameworks.code import PhpCode, PhpFramework
@@ -9,6 +8,7 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.messages import declared_type
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join
 
 _CONFIG, _FACTORY, _COMMAND, _MIDDLEWARE, _POLICY = "config", "factory", "command", "middleware", "policy"
@@ -20,20 +20,20 @@ _HOW = {
     _POLICY: "asks the policy in",
 }
 _GETTER = "(?:get|string|integer|float|boolean|array|collection)"
-_KEY = re.compile(
+_KEY = regex(
     rf"""onfig(?:(?<=config)(?<![\w$>:]config)(?:\(\)->{_GETTER})?|::{_GETTER})\(\s*+['"]([\w-]++(?:\.[\w-]++)?)"""
 )
-_FACTORY_CALL = re.compile(r"::factory\(")
-_LAST_NAME = re.compile(r"(?<![\w\\$>])[\w\\]++\Z")
-_COMMAND_CALL = re.compile(
+_FACTORY_CALL = regex(r"::factory\(")
+_LAST_NAME = regex(r"(?<![\w\\$>])[\w\\]++\Z")
+_COMMAND_CALL = regex(
     r"""(?:Artisan::(?:call|queue)|\bartisan|chedule(?:->|::)command|\$this->call(?:Silent(?:ly)?)?)\(\s*+['"]([\w:-]++)"""
 )
-_SIGNATURE = re.compile(r"""(?:\$signature\s*+=|Signature\(|AsCommand\((?:\s*+name:)?)\s*+['"]\s*+([\w:-]++)""")
-_MIDDLEWARE_CALL = re.compile(r"""(?:->|::)middleware\(|['"]middleware['"]\s*+=>\s*+(?:\[|['"]([\w.-]++))""")
-_AUTHORIZING = re.compile(
+_SIGNATURE = regex(r"""(?:\$signature\s*+=|Signature\(|AsCommand\((?:\s*+name:)?)\s*+['"]\s*+([\w:-]++)""")
+_MIDDLEWARE_CALL = regex(r"""(?:->|::)middleware\(|['"]middleware['"]\s*+=>\s*+(?:\[|['"]([\w.-]++))""")
+_AUTHORIZING = regex(
     r"""(?:authorize|[>@]can(?:not)?|Gate::\w++)\(\s*+['"]\w++['"],\s*+\[?(?:([\w\\]++)::class|(\$\w++)\s*+[,)\]])"""
 )
-_ALIASES = re.compile(r"\$(?:routeMiddleware|middlewareAliases)\s*+=\s*+\[|->alias\(\s*+\[")
+_ALIASES = regex(r"\$(?:routeMiddleware|middlewareAliases)\s*+=\s*+\[|->alias\(\s*+\[")
 
 
 class LaravelName(Ask, frozen=True):

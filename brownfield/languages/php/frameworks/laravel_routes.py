@@ -12,13 +12,14 @@ from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import ANY, NUMBER, REST, Endpoint, Mount, Route, mounted_endpoints
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join
 
 _LARAVEL = "laravel"
 _CONTROLLERS = "App\\Http\\Controllers"
-_START = re.compile(r"(?:Route::|Volt::|\$router->|->(?=withRouting|loadRoutesFrom))(\w++)\s*+\(")
-_REQUIRE = re.compile(r"(?:require|include)(?:_once)?\b\s*+\(?([^;]{1,300}?)\)?;")
-_PARAMETER = re.compile(r"\{(\w++)(?::\w++)?(\??)\}")
+_START = regex(r"(?:Route::|Volt::|\$router->|->(?=withRouting|loadRoutesFrom))(\w++)\s*+\(")
+_REQUIRE = regex(r"(?:require|include)(?:_once)?\b\s*+\(?([^;]{1,300}?)\)?;")
+_PARAMETER = regex(r"\{(\w++)(?::\w++)?(\??)\}")
 _VERBS = ("get", "post", "put", "patch", "delete", "options")
 _PAGES = ("view", "inertia", "route", "livewire")  # the route table itself answers these, to GET
 _OTHERS = ("any", "match", "redirect", "permanentRedirect")

@@ -9,6 +9,7 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
 VIEW, COMPONENT, LIVEWIRE, PAGE, ASSET = "view", "component", "livewire", "page", "asset"
@@ -40,19 +41,19 @@ _CALL_PATTERNS = [
 _CALL_SIGNS = frozenset(sign for sign, _, _ in _CALL_PATTERNS)
 # A variable, key or named argument that holds a view's name.
 _HELD = [
-    re.compile(word + r"""(?:Name)?['"]?\s*+(?:=>?|:)\s*+['"]([\w.:/-]++)['"]\s*+[,;)\]]""")
+    regex(word + r"""(?:Name)?['"]?\s*+(?:=>?|:)\s*+['"]([\w.:/-]++)['"]\s*+[,;)\]]""")
     for word in ("view", "View", "markdown", "ayout")
 ]
-_TAG = re.compile(r"<(x[-:]|livewire:)([\w.:-]++)")
-_DYNAMIC_TAG = re.compile(r"""<x-dynamic-component\s[^<>]{0,300}?(?<!:)component=["']([\w.:-]++)["']""")
-_REGISTRATION = re.compile(
+_TAG = regex(r"<(x[-:]|livewire:)([\w.:-]++)")
+_DYNAMIC_TAG = regex(r"""<x-dynamic-component\s[^<>]{0,300}?(?<!:)component=["']([\w.:-]++)["']""")
+_REGISTRATION = regex(
     r"(loadViewsFrom|addNamespace|anonymousComponentPath|(?:Blade|Livewire)::component(?:Namespace)?)\("
 )
-_DIRECTIVE = re.compile(r"@(?<![\w@]@)(\w++)")
-_OWN_DIRECTIVE = re.compile(r"""Blade::(?:directive|if)\(\s*+['"](\w++)""")
-_RESOURCE_FOLDER = re.compile(r"""(?:resource_path\(['"]|base_path\(['"]resources/)([\w/-]++)['"]""")
-_LIVEWIRE_CLASS = re.compile(r"\\Livewire\\(.*)")
-_NAME = re.compile(r"[\w./:@{}-]++")
+_DIRECTIVE = regex(r"@(?<![\w@]@)(\w++)")
+_OWN_DIRECTIVE = regex(r"""Blade::(?:directive|if)\(\s*+['"](\w++)""")
+_RESOURCE_FOLDER = regex(r"""(?:resource_path\(['"]|base_path\(['"]resources/)([\w/-]++)['"]""")
+_LIVEWIRE_CLASS = regex(r"\\Livewire\\(.*)")
+_NAME = regex(r"[\w./:@{}-]++")
 _VIEW_ENDINGS = (".blade.php", ".php", ".twig")  # the last through TwigBridge
 _PAGE_ENDINGS = (".vue", ".tsx", ".jsx", ".svelte", ".ts", ".js")
 _COMPUTED = Loading("a view whose name is computed")

@@ -1,13 +1,12 @@
 """The set-up that PHPUnit and Pest give to every test."""
 
-import re
-
 from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 
-BOOTSTRAP = re.compile(r"""\sbootstrap\s*+=\s*+["']([^"']++)""")
+BOOTSTRAP = regex(r"""\sbootstrap\s*+=\s*+["']([^"']++)""")
 _SETTINGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")  # PHPUnit takes the first that is there
 
 

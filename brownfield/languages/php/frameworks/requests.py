@@ -8,19 +8,20 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import HTTP_METHODS, Request, RouteName
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.text import quoted
 
-_REQUEST = re.compile(
+_REQUEST = regex(
     r"(?<![\w$:])(?:(get|post|put|patch|delete|options|visit)(Json)?|json|call|request|jsonRequest|xmlHttpRequest)\("
 )
 # Calls that set a test's client up, so that a call chained on them is a request.
-_SET_UP = re.compile(r"(?:actingAs\w*+|\$this->(?:with[A-Z]\w*+|without\w++|as[A-Z]\w*+|from|following\w++|be))\(")
-_ROUTE_NAME = re.compile(
+_SET_UP = regex(r"(?:actingAs\w*+|\$this->(?:with[A-Z]\w*+|without\w++|as[A-Z]\w*+|from|following\w++|be))\(")
+_ROUTE_NAME = regex(
     r"(?:(?<![\w$>:.])(?:to_)?route|(?:redirect\(\)\s*+->|Redirect::|URL::|url\(\)->)(?:route|\w*?[sS]ignedRoute)"
     r"|>(?:\w*?[rR]edirect(?:To)?Route|generateUrl)|(?:[rR]outer|[gG]enerator)->generate)"
     r"\(\s*+(?:\w++: )?['\"]([\w.:/-]++)['\"]\s*+[,)]"
 )
-_URL = re.compile(r"(?<![\w$>:])url\(")
+_URL = regex(r"(?<![\w$>:])url\(")
 
 
 class ClientCall(Ask, frozen=True):

@@ -3,7 +3,6 @@
 Also those that the application finds itself, by a name that it computes.
 """
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.links import Loading
@@ -12,11 +11,12 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading, last_word
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 from brownfield.text import quoted
 
 # A string that starts with a namespace of two or more parts, and then has a computed part.
-_COMPUTED_CLASS = re.compile(r"""['"]\\{0,2}+((?:[A-Z]\w*+\\{1,2}+){2,8}+\w*+)(?:\{?\$|%s|['"]\s*+\.)""")
+_COMPUTED_CLASS = regex(r"""['"]\\{0,2}+((?:[A-Z]\w*+\\{1,2}+){2,8}+\w*+)(?:\{?\$|%s|['"]\s*+\.)""")
 _FRAMEWORKS = (
     "Illuminate\\",
     "Laravel\\",

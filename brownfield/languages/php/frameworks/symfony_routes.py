@@ -13,16 +13,17 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.routes import Endpoint, Route
 from brownfield.languages.wiring.source import CallSite, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 
 _SYMFONY = "symfony"
-_ATTRIBUTE = re.compile(r"(?:#\[|,)\s*+(?:[\w\\]*\\)?(Route|Get|Post|Put|Patch|Delete)\(")
-_ANNOTATION = re.compile(r"@(?:[\w\\]*\\)?(Route|Get|Post|Put|Patch|Delete)\(")
-_FUNCTION = re.compile(r"\bfunction\s++(\w++)\s*+\(")
-_OPTIONAL_ARGUMENT = re.compile(r"\$(\w++)\s*+=")
-_PARAMETER = re.compile(r"\{!?(\w++)(?::[\w.]++)?(?:<([^>]*+)>)?(\?[^}]*+)?\}")
-_ADDED = re.compile(r"\$routes\s*+->add\(")
-_ROUTE_FILE = re.compile(r"(?:^|/)config/(?:[^/]++/)*?rout(?:es|ing)[^/]*+(?:/|$)")
+_ATTRIBUTE = regex(r"(?:#\[|,)\s*+(?:[\w\\]*\\)?(Route|Get|Post|Put|Patch|Delete)\(")
+_ANNOTATION = regex(r"@(?:[\w\\]*\\)?(Route|Get|Post|Put|Patch|Delete)\(")
+_FUNCTION = regex(r"\bfunction\s++(\w++)\s*+\(")
+_OPTIONAL_ARGUMENT = regex(r"\$(\w++)\s*+=")
+_PARAMETER = regex(r"\{!?(\w++)(?::[\w.]++)?(?:<([^>]*+)>)?(\?[^}]*+)?\}")
+_ADDED = regex(r"\$routes\s*+->add\(")
+_ROUTE_FILE = regex(r"(?:^|/)config/(?:[^/]++/)*?rout(?:es|ing)[^/]*+(?:/|$)")
 _CONTROLLER = Loading("a Symfony controller, which routes reach")
 _DEEPEST_IMPORT = 4
 

@@ -13,29 +13,28 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import RouteName
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 
 _TEMPLATE, _CLASS, _ASSET, _COMPONENT = "template", "class", "asset", "component"
 _NAME_START = "start"  # of the name of a template, whose rest is computed
 _HOW = {_TEMPLATE: "renders", _CLASS: "names a class in", _ASSET: "loads"}
 
-_QUOTED_TEMPLATE = re.compile(r"""['"]([\w@!:./-]{1,200}\.twig)['"]""")
-_COMPUTED_TEMPLATE = re.compile(
-    r"""['"](?:@\w++/)?(\w++/[\w./-]*+)(?:['"]\s*+[.~]|\{?\$|%s|#\{)[^\n,]{0,120}?\.twig['"]"""
-)
-_COMPUTED_INCLUDE = re.compile(r"""include[\s(\[]++['"](\w++[./][\w./-]*+)['"]\s*+~""")
-_IMPLICIT_TEMPLATE = re.compile(r"(?:#\[|@)Template(?:\(\))?[\]\s](?s:.{0,2000}?)function (\w+?)(?:Action)?\(")
-_DECLARED = re.compile(r"""Twig_?(?:Simple)?(Filter|Function|Test)\(\s*+(?:name:\s*+)?['"](\w++)['"]""")
-_COMPONENT_CLASS = re.compile(r"""As(?:Twig|Live)Component\b(?:\(\s*+(?:name:\s*+)?['"]([\w:-]++))?""")
+_QUOTED_TEMPLATE = regex(r"""['"]([\w@!:./-]{1,200}\.twig)['"]""")
+_COMPUTED_TEMPLATE = regex(r"""['"](?:@\w++/)?(\w++/[\w./-]*+)(?:['"]\s*+[.~]|\{?\$|%s|#\{)[^\n,]{0,120}?\.twig['"]""")
+_COMPUTED_INCLUDE = regex(r"""include[\s(\[]++['"](\w++[./][\w./-]*+)['"]\s*+~""")
+_IMPLICIT_TEMPLATE = regex(r"(?:#\[|@)Template(?:\(\))?[\]\s](?s:.{0,2000}?)function (\w+?)(?:Action)?\(")
+_DECLARED = regex(r"""Twig_?(?:Simple)?(Filter|Function|Test)\(\s*+(?:name:\s*+)?['"](\w++)['"]""")
+_COMPONENT_CLASS = regex(r"""As(?:Twig|Live)Component\b(?:\(\s*+(?:name:\s*+)?['"]([\w:-]++))?""")
 
-_CODE = re.compile(r"\{\{(?s:.*?)(?:\}\}|\Z)|\{%(?s:.*?)(?:%\}|\Z)")
-_IN_CODE = re.compile(
+_CODE = regex(r"\{\{(?s:.*?)(?:\}\}|\Z)|\{%(?s:.*?)(?:%\}|\Z)")
+_IN_CODE = regex(
     r"""'(?P<single>[^']*+)'|"(?P<double>[^"]*+)"|(?:\||\bapply\s)\s*+(?P<filter>\w++)|\bis\s++(?:not\s++)?(?P<test>\w++)"""
     r"""|(?<![\w.])(?<!macro )(?P<function>\w++)\((?=(?:\s*+['"](?P<first>[^'"]++)['"]\s*+[,)])?)"""
 )
-_COMPONENT_TAG = re.compile(r"""<twig:([\w:-]++)|\{%-?\s*+component\s++['"]?([\w:-]++)""")
-_CLASS_NAME = re.compile(r"\\*+([A-Z]\w*+(?:\\++[A-Z]\w*+)++)(?:::\w++)?")
-_PATH_SETTING = re.compile(
+_COMPONENT_TAG = regex(r"""<twig:([\w:-]++)|\{%-?\s*+component\s++['"]?([\w:-]++)""")
+_CLASS_NAME = regex(r"\\*+([A-Z]\w*+(?:\\++[A-Z]\w*+)++)(?:::\w++)?")
+_PATH_SETTING = regex(
     r"""^[ \t-]*+['"]?%kernel\.project_dir%/([^'":\n]++)['"]?(?::[ \t]*+['"]?(\w*+))?""", re.MULTILINE
 )
 _SHARED_TEMPLATES = Wiring("markup.templates.Templates")

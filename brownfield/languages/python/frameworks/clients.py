@@ -8,15 +8,16 @@ from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import Request, Route
 from brownfield.languages.wiring.source import HOLE, CallSite, SourceText
+from brownfield.patterns import regex
 from brownfield.text import quoted
 
-_CALL = re.compile(r"\.(get|post|put|patch|delete|head|options|open|request|generic|stream|websocket_connect)\(")
-_RECEIVER = re.compile(r"(@?)(\w++)(?:\([^()]*+\))?\Z")
-_CLIENT = re.compile(r"\w*client\w*|requests|httpx|c|ac|self|api|app|testapp|tester|http|session", re.IGNORECASE)
+_CALL = regex(r"\.(get|post|put|patch|delete|head|options|open|request|generic|stream|websocket_connect)\(")
+_RECEIVER = regex(r"(@?)(\w++)(?:\([^()]*+\))?\Z")
+_CLIENT = regex(r"\w*client\w*|requests|httpx|c|ac|self|api|app|testapp|tester|http|session", re.IGNORECASE)
 # These build a request for a view that the test calls itself, or stand in for a server.
-_NOT_CLIENT = re.compile(r"\w*(?:factory|mock|responses|respx)\w*|rf|m|rsps|router", re.IGNORECASE)
-_URL_START = re.compile(r"""\s*+(?:url=|path=)?(?:f?["'](?:/|http|\{)|[\w.]*(?:url|URL|path|endpoint))""")
-_PATH_LITERAL = re.compile(r"""["'](/[\w-][^"'\s]*+)["']""")
+_NOT_CLIENT = regex(r"\w*(?:factory|mock|responses|respx)\w*|rf|m|rsps|router", re.IGNORECASE)
+_URL_START = regex(r"""\s*+(?:url=|path=)?(?:f?["'](?:/|http|\{)|[\w.]*(?:url|URL|path|endpoint))""")
+_PATH_LITERAL = regex(r"""["'](/[\w-][^"'\s]*+)["']""")
 _VERB_FIRST = ("request", "generic", "stream")
 _MOST_HELPERS = 8
 

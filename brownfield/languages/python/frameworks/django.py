@@ -10,18 +10,19 @@ from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.matcher import Matcher
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
-QUERIED_MODEL = re.compile(r"\n {2,4}(?:model(?::[^=\n]++| )= |queryset(?::[^=\n]++| )= \(?\s*+)([\w.]*?[A-Z]\w*+)")
+QUERIED_MODEL = regex(r"\n {2,4}(?:model(?::[^=\n]++| )= |queryset(?::[^=\n]++| )= \(?\s*+)([\w.]*?[A-Z]\w*+)")
 
-_RELATION = re.compile(r"(?:ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey|get_model)\(")
-_USER_SETTING = re.compile(r"""AUTH_USER_MODEL(?::[^=\n]++| )= ["']([\w.]++)["']""")
-_USER = re.compile(r"settings\.AUTH_USER_MODEL|get_user_model\(")
-_SENDER = re.compile(r"""sender=["'](\w++\.\w++)["']""")
-_COMMAND = re.compile(r"""call_command\(\s*+["'](\w++)["']""")
-_LABEL = re.compile(r"""\n\s++label(?::[^=\n]++| )= ["'](\w++)["']""")
-_CLASS = re.compile(r"^class (\w++)([^:]*+)", re.MULTILINE)
-_CLASS_END = re.compile(r"\n[^\s)]")
+_RELATION = regex(r"(?:ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey|get_model)\(")
+_USER_SETTING = regex(r"""AUTH_USER_MODEL(?::[^=\n]++| )= ["']([\w.]++)["']""")
+_USER = regex(r"settings\.AUTH_USER_MODEL|get_user_model\(")
+_SENDER = regex(r"""sender=["'](\w++\.\w++)["']""")
+_COMMAND = regex(r"""call_command\(\s*+["'](\w++)["']""")
+_LABEL = regex(r"""\n\s++label(?::[^=\n]++| )= ["'](\w++)["']""")
+_CLASS = regex(r"^class (\w++)([^:]*+)", re.MULTILINE)
+_CLASS_END = regex(r"\n[^\s)]")
 _SUFFIXES = {
     "ListView": "_list",
     "DetailView": "_detail",
@@ -33,9 +34,9 @@ _SUFFIXES = {
     "ArchiveIndexView": "_archive",
     **{f"{period}ArchiveView": f"_archive_{period.lower()}" for period in ("Year", "Month", "Week", "Day")},
 }
-_GENERIC_VIEW = re.compile("|".join(_SUFFIXES))
-_OWN_SUFFIX = re.compile(r"""template_name_suffix = ["'](\w++)""")
-_OWN_TEMPLATE = re.compile(r"template_name\s*+[=:]")
+_GENERIC_VIEW = regex("|".join(_SUFFIXES))
+_OWN_SUFFIX = regex(r"""template_name_suffix = ["'](\w++)""")
+_OWN_TEMPLATE = regex(r"template_name\s*+[=:]")
 
 
 class ModelName(Ask, frozen=True):

@@ -15,16 +15,17 @@ from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.notes import Note, Offer
 from brownfield.languages.wiring.routes import ANY, NUMBER, REST, Endpoint, Mount, Prefixes, Route, RouteName
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
+from brownfield.patterns import regex
 
-_ENTRY = re.compile(r"(?<![\w.])(?:urls\.)?(path|re_path|url)\(")
-_INCLUDE = re.compile(r"(?<![\w.])(?:urls\.)?include\(")
-_LIST = re.compile(r"^[ \t]*+(\w++)(?:(?::[^=\n]++| )\+?= |\.(?:append|extend|insert)\()", re.MULTILINE)
-_JOINED = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?![(=])|[(\[]|[)\]]|\n")
-_NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*+(?!=)")
-_APP_NAME = re.compile(r"""^app_name(?::[^=\n]++| )= ["']([^"'\n]++)""", re.MULTILINE)
-_ROOT = re.compile(r"""ROOT_URLCONF\b[^\n]*?["']([\w.]++)["'],?\)?[ \t\r]*+$""", re.MULTILINE)
-_REVERSED = re.compile(r"""(?:reverse(?:_lazy)?|redirect|resolve_url)\(\s*+(?:viewname=|to=)?["']([\w:.-]++)["']""")
-_CONVERTER = re.compile(r"<(?:(\w++):)?\w++>")
+_ENTRY = regex(r"(?<![\w.])(?:urls\.)?(path|re_path|url)\(")
+_INCLUDE = regex(r"(?<![\w.])(?:urls\.)?include\(")
+_LIST = regex(r"^[ \t]*+(\w++)(?:(?::[^=\n]++| )\+?= |\.(?:append|extend|insert)\()", re.MULTILINE)
+_JOINED = regex(r"(?<![\w.])[A-Za-z_][\w.]*+(?![(=])|[(\[]|[)\]]|\n")
+_NAME = regex(r"(?<![\w.])[A-Za-z_][\w.]*+(?!=)")
+_APP_NAME = regex(r"""^app_name(?::[^=\n]++| )= ["']([^"'\n]++)""", re.MULTILINE)
+_ROOT = regex(r"""ROOT_URLCONF\b[^\n]*?["']([\w.]++)["'],?\)?[ \t\r]*+$""", re.MULTILINE)
+_REVERSED = regex(r"""(?:reverse(?:_lazy)?|redirect|resolve_url)\(\s*+(?:viewname=|to=)?["']([\w:.-]++)["']""")
+_CONVERTER = regex(r"<(?:(\w++):)?\w++>")
 _SITE: Place = ("", "")
 
 

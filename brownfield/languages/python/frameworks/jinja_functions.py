@@ -1,19 +1,17 @@
 """The filters, tests and functions that an application gives to its Jinja templates."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from brownfield.languages.file_types import language_of
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_DECORATED = re.compile(
-    r"""template_(?:filter|test|global)\((?:name=)?(?:["'](\w++)["'])?\)\s*+(?:async )?def (\w++)"""
-)
-_ASSIGNED = re.compile(r"""\.(?:filters|globals|tests)\[["'](\w++)["']\] = ([\w.]*+)""")
-_TAG = re.compile(r"\{[{%](?:[^}%]++|%(?!\})|\}(?!\}))*+")
-_USED = re.compile(r"(?:\|\s*+|\bis (?:not )?)(\w++)|(?<![\w.])(\w++)\(")
+_DECORATED = regex(r"""template_(?:filter|test|global)\((?:name=)?(?:["'](\w++)["'])?\)\s*+(?:async )?def (\w++)""")
+_ASSIGNED = regex(r"""\.(?:filters|globals|tests)\[["'](\w++)["']\] = ([\w.]*+)""")
+_TAG = regex(r"\{[{%](?:[^}%]++|%(?!\})|\}(?!\}))*+")
+_USED = regex(r"(?:\|\s*+|\bis (?:not )?)(\w++)|(?<![\w.])(\w++)\(")
 
 
 class JinjaFunction(Offer, frozen=True):

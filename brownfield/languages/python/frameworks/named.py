@@ -14,16 +14,17 @@ from brownfield.languages.python.wiring import PythonFramework
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest, outside_other_examples
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import HOLE, SourceText, with_format_holes
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, parent
 from brownfield.text import quoted
 
-_STATIC_FOLDER = re.compile(r"(?:^|/)(?:static\w*+|assets|public)$")
+_STATIC_FOLDER = regex(r"(?:^|/)(?:static\w*+|assets|public)$")
 _STATIC_EXTENSIONS = ("js", "css", "scss")
-_CONFIGURED_PATH = re.compile(
+_CONFIGURED_PATH = regex(
     r"""(?m)^[ \t-]*+["']?(?:\w*(?:class|factory|handler|callable|backend)(?:_path)?|_target_|\(\)|use|func(?:tion)?)"""
     r"""["']?[ \t]*+[:=][ \t]*+["']?(?:call:)?(\w++(?:[.:]\w++)++)["']?[ \t]*+(?:#.*)?$"""
 )
-_COMPUTED_MODULE = re.compile(r"""["']((?:[\w.]|%s|\{[\w.]*+\}){2,200}+)["'](\s*+\+\s*+\w)?""")
+_COMPUTED_MODULE = regex(r"""["']((?:[\w.]|%s|\{[\w.]*+\}){2,200}+)["'](\s*+\+\s*+\w)?""")
 _MODULE_ENDING = r"(?:/__init__)?\.py"
 _MOST_COMPUTED_PARTS = 3
 _COMPUTED = Loading("a template whose name the code puts together")

@@ -7,13 +7,14 @@ from brownfield.languages.project import tracked
 from brownfield.languages.python.manifests import PYTEST_FILES, configures_pytest
 from brownfield.languages.python.wiring import PythonFramework
 from brownfield.languages.wiring.framework import WiredFile
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
-TEST_MODULE = re.compile(r"(?:test.*|.*_tests?)\.py")
+TEST_MODULE = regex(r"(?:test.*|.*_tests?)\.py")
 
-_OPTIONS = re.compile(r"^addopts\s*+=.*(?:\n[ \t].*)*+", re.MULTILINE)
-_PLUGIN = re.compile(r"""(?<![\w-])-p[\s"',]*+([\w.]++)(?!:)""")
-_COMMENT = re.compile(r"#.*")
+_OPTIONS = regex(r"^addopts\s*+=.*(?:\n[ \t].*)*+", re.MULTILINE)
+_PLUGIN = regex(r"""(?<![\w-])-p[\s"',]*+([\w.]++)(?!:)""")
+_COMMENT = regex(r"#.*")
 
 
 class Pytest(PythonFramework):

@@ -1,6 +1,5 @@
 """What libraries look up by a registered name: Celery's tasks, and the classes of SQLAlchemy's relationships."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from brownfield.languages.links import Loading
@@ -9,14 +8,15 @@ from brownfield.languages.python.wiring import PythonFramework
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, is_within, parent
 
-_TASK = re.compile(r"@(?:[\w.]+\.task|shared_task|task|periodic_task)\b")
-_TASK_CALL = re.compile(_TASK.pattern + r"\(")
-_SENT = re.compile(r"""(?:send_task\(\s*+(?:name=)?|signature\(\s*+|task(?:["']: |=))["']([\w.:-]++)["']""")
-_LOADING = re.compile(r"(?:Celery|autodiscover_tasks|conf\.update)\(")
-_RELATIONSHIP = re.compile(r"""relationship\(\s*+["'](\w++)["']|Mapped\[(?:\w++\[)?["'](\w++)["']""")
-_MAPPED = re.compile(r"__tablename__|\bColumn\(|mapped_column\(")
+_TASK = regex(r"@(?:[\w.]+\.task|shared_task|task|periodic_task)\b")
+_TASK_CALL = regex(_TASK.pattern + r"\(")
+_SENT = regex(r"""(?:send_task\(\s*+(?:name=)?|signature\(\s*+|task(?:["']: |=))["']([\w.:-]++)["']""")
+_LOADING = regex(r"(?:Celery|autodiscover_tasks|conf\.update)\(")
+_RELATIONSHIP = regex(r"""relationship\(\s*+["'](\w++)["']|Mapped\[(?:\w++\[)?["'](\w++)["']""")
+_MAPPED = regex(r"__tablename__|\bColumn\(|mapped_column\(")
 
 
 class Task(Offer, frozen=True):

@@ -1,6 +1,5 @@
 """Django REST framework: the routes that a router makes for a viewset."""
 
-import re
 from collections.abc import Iterator
 
 from brownfield.languages.facts import Record
@@ -10,13 +9,14 @@ from brownfield.languages.wiring.framework import Framework
 from brownfield.languages.wiring.notes import Note, Offer
 from brownfield.languages.wiring.routes import ANY, Mount, Route
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
 DJANGO = "django"  # the key of Django's routes and mounts
 
-_REGISTER = re.compile(r"\b(\w*[rR]outer\w*+|api\w*+|v\d\w*+)\.register\(")
-_NESTED_ROUTER = re.compile(r"\b(\w++) = (?:\w++\.)?Nested\w*Router\(")
-_ACTION = re.compile(r"@(?:\w++\.)?action\(")
-_FUNCTION = re.compile(r"\bdef (\w++)")
+_REGISTER = regex(r"\b(\w*[rR]outer\w*+|api\w*+|v\d\w*+)\.register\(")
+_NESTED_ROUTER = regex(r"\b(\w++) = (?:\w++\.)?Nested\w*Router\(")
+_ACTION = regex(r"@(?:\w++\.)?action\(")
+_FUNCTION = regex(r"\bdef (\w++)")
 
 
 class Action(Record, frozen=True):

@@ -13,21 +13,20 @@ from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.routes import ANY, NUMBER, REST, Endpoint, Mount, Prefixes, Route, RouteName
 from brownfield.languages.wiring.source import HOLE, CallSite, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename
 
 _FRAMEWORK = "python routers"
 _METHODS = "get|post|put|patch|delete|head|options"
-_ROUTER = re.compile(r"(?:Blueprint|APIBlueprint|APIRouter|Flask|Quart|FastAPI|Api|Namespace)\(")
-_ASSIGNED = re.compile(r"(\w++)(?::[^=\n]++|\s*+)=\s*+(?:\w++\.)?(\w*+)\Z")
-_ROUTE = re.compile(rf"@(?:\w++\.)*?(\w++)\.(route|api_route|websocket|{_METHODS})\(")
-_DECORATED = re.compile(r"\b(?:def|class) (\w++)")
-_ADDED = re.compile(
-    r"\.(add_url_rule|add_api_route|add_resource|register_blueprint|include_router|add_namespace|mount)\("
-)
-_RECEIVER = re.compile(r"[\w.]*+\Z")
-_URL_FOR = re.compile(r"""url(?:_path)?_for\(\s*+["']([\w.:-]++)["']""")
-_PARAMETER = re.compile(r"<(?:(\w++)(?:\([^()]*+\))?:)?\w++>|\{\w++(?::(\w++))?\}")
-_VIEW = re.compile(r"""([\w.]+?)(?:\.as_view\(\s*+(?:name=)?["']([^"']*+).*)?""", re.DOTALL)
+_ROUTER = regex(r"(?:Blueprint|APIBlueprint|APIRouter|Flask|Quart|FastAPI|Api|Namespace)\(")
+_ASSIGNED = regex(r"(\w++)(?::[^=\n]++|\s*+)=\s*+(?:\w++\.)?(\w*+)\Z")
+_ROUTE = regex(rf"@(?:\w++\.)*?(\w++)\.(route|api_route|websocket|{_METHODS})\(")
+_DECORATED = regex(r"\b(?:def|class) (\w++)")
+_ADDED = regex(r"\.(add_url_rule|add_api_route|add_resource|register_blueprint|include_router|add_namespace|mount)\(")
+_RECEIVER = regex(r"[\w.]*+\Z")
+_URL_FOR = regex(r"""url(?:_path)?_for\(\s*+["']([\w.:-]++)["']""")
+_PARAMETER = regex(r"<(?:(\w++)(?:\([^()]*+\))?:)?\w++>|\{\w++(?::(\w++))?\}")
+_VIEW = regex(r"""([\w.]+?)(?:\.as_view\(\s*+(?:name=)?["']([^"']*+).*)?""", re.DOTALL)
 # The prefix of a blueprint that is registered without one, and so keeps its own.
 _OWN_PREFIX = "?"
 _LONGEST_DECORATORS = 5000

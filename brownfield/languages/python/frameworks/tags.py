@@ -14,16 +14,17 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import RouteName
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 
-_LOAD = re.compile(r"\{%\s*+load ([\w .]++)")
-_URL = re.compile(r"""\{[%{]-?\s*+url[ (]\s*+["']([\w:.-]++)["']""")
-_STATIC = re.compile(r"""static(?:["'],\s*+(?:filename|path)\s*+=|(?<=[\s%{(]static)[ (])\s*+["']([^"'\n]++)["']""")
+_LOAD = regex(r"\{%\s*+load ([\w .]++)")
+_URL = regex(r"""\{[%{]-?\s*+url[ (]\s*+["']([\w:.-]++)["']""")
+_STATIC = regex(r"""static(?:["'],\s*+(?:filename|path)\s*+=|(?<=[\s%{(]static)[ (])\s*+["']([^"'\n]++)["']""")
 # A folder to which a template adds a name: `"forms/"|add:layout`, or in Jinja `"forms/" ~ layout`.
-_FOLDER = re.compile(r"""/[\w-]*+["']\s*+(?:\|add:|~|\+)""")
-_STRING_START = re.compile(r"""["']([\w/-]++)\Z""")
+_FOLDER = regex(r"""/[\w-]*+["']\s*+(?:\|add:|~|\+)""")
+_STRING_START = regex(r"""["']([\w/-]++)\Z""")
 # The templates that Django, its admin site and its commonest applications render, and that a project overrides.
-_OVERRIDE = re.compile(
+_OVERRIDE = regex(
     r"(?:^|/)templates/(?:(?:errors?/)?(?:400|403|403_csrf|404|500)\.html$|(?:admin|registration|django|flatpages"
     r"|rest_framework|account|socialaccount|allauth|mfa|openid|usersessions|wagtailadmin|oauth2_provider)/)"
 )

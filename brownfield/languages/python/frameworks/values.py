@@ -10,24 +10,25 @@ from brownfield.languages.project import Project
 from brownfield.languages.wiring.framework import Framework, nearest
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import HOLE, Argument, SourceText, with_format_holes
+from brownfield.patterns import regex
 
 # In the pattern of a route that no request can reach, or whose URL is not known: no URL has it in its path.
 UNREACHED = "?"
 # A part whose value is a constant of another file is written between these marks: `‹API_PREFIX›/items`.
-_MARKED = re.compile(r"‹(\w++)›")
+_MARKED = regex(r"‹(\w++)›")
 
-_PATH_CONSTANT = re.compile(r"""\n[ \t]*+([A-Z][A-Z0-9_]*+|\w*prefix)(?::[^=\n]++| )= ["']([\w/.-]*/[\w/.-]*+)["']\s""")
+_PATH_CONSTANT = regex(r"""\n[ \t]*+([A-Z][A-Z0-9_]*+|\w*prefix)(?::[^=\n]++| )= ["']([\w/.-]*/[\w/.-]*+)["']\s""")
 # What a base class of tests keeps for its subclasses.
-_URL_ATTRIBUTE = re.compile(r"""self\.(\w+_url) = f?["'](/[^"'\n]*+)["']\s""")
-_ASSIGNMENT = re.compile(r"\n([ \t]*+)(self\.|cls\.)?(\w++)(?::[^=\n]++| *+)=(?!=)")
-_DEFINITION = re.compile(r"\n([ \t]*+)(?:async )?(def|class) (\w++)")
-_RETURN = re.compile(r"return(?<!\wreturn) ")
-_NAME = re.compile(r"(?:(\w++)\.)*+(\w++)")
-_MEMBER_CALL = re.compile(r"(self)\.(\w++)\(.*", re.DOTALL)
-_LITERAL = re.compile(r"""([a-zA-Z]{0,2})(?:"([^"\n]*+)"|'([^'\n]*+)')\s*+""")
-_FIELD = re.compile(r"\{\{|\}\}|\{([^{}]*+)\}")
-_OPERATOR = re.compile(r"[(\[{+%\n]|\.format\(")
-_FIRST_ARGUMENT = re.compile(r"[\s(]*+(?:\w++=)?([\w.]++)")
+_URL_ATTRIBUTE = regex(r"""self\.(\w+_url) = f?["'](/[^"'\n]*+)["']\s""")
+_ASSIGNMENT = regex(r"\n([ \t]*+)(self\.|cls\.)?(\w++)(?::[^=\n]++| *+)=(?!=)")
+_DEFINITION = regex(r"\n([ \t]*+)(?:async )?(def|class) (\w++)")
+_RETURN = regex(r"return(?<!\wreturn) ")
+_NAME = regex(r"(?:(\w++)\.)*+(\w++)")
+_MEMBER_CALL = regex(r"(self)\.(\w++)\(.*", re.DOTALL)
+_LITERAL = regex(r"""([a-zA-Z]{0,2})(?:"([^"\n]*+)"|'([^'\n]*+)')\s*+""")
+_FIELD = regex(r"\{\{|\}\}|\{([^{}]*+)\}")
+_OPERATOR = regex(r"[(\[{+%\n]|\.format\(")
+_FIRST_ARGUMENT = regex(r"[\s(]*+(?:\w++=)?([\w.]++)")
 _DEEPEST = 4
 _LONGEST = 1000
 

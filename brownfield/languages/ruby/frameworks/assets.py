@@ -1,6 +1,5 @@
 """The scripts, style sheets and Stimulus controllers that a Rails view names."""
 
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
@@ -11,22 +10,23 @@ from brownfield.languages.ruby.frameworks.import_map import find_asset
 from brownfield.languages.wiring.framework import Framework, WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 from brownfield.text import quoted
 
-_TAG = re.compile(
+_TAG = regex(
     r"(?:(javascript|stylesheet)_(?:include|link|pack|import_module)_tag"
     r"|vite_(javascript|typescript|stylesheet)_tag)[( ]"
 )
-_IMPORT_MAP = re.compile(r"""javascript_importmap_tags(?:[( ]["']([\w./-]++))?""")
-_PRECOMPILED = re.compile(r"assets\.precompile\s*+(?:\+=|<<)\s*+(%w[(\[][^)\]]*+|\[[^\]]*+|.*)")
-_ASSET_NAME = re.compile(r"([\w/.-]+)\.(js|css)\b")
-_REACT = re.compile(r"""react_component[( ]\s*+["']([\w/]++)""")
-_ATTRIBUTE = re.compile(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
-_DATA = re.compile(r"data(?::|\s*+=>)\s*+\{")
-_EMBEDDED = re.compile(r"<%.*?%>|#\{.*?\}")
-_IDENTIFIER = re.compile(r"(?<![\w{}-])[A-Za-z][\w-]*+(?![{}])")
-_ACTION = re.compile(r"([A-Za-z][\w-]*+)#\w")
+_IMPORT_MAP = regex(r"""javascript_importmap_tags(?:[( ]["']([\w./-]++))?""")
+_PRECOMPILED = regex(r"assets\.precompile\s*+(?:\+=|<<)\s*+(%w[(\[][^)\]]*+|\[[^\]]*+|.*)")
+_ASSET_NAME = regex(r"([\w/.-]+)\.(js|css)\b")
+_REACT = regex(r"""react_component[( ]\s*+["']([\w/]++)""")
+_ATTRIBUTE = regex(r"""data[-_](controller|action)["']?\s*+(?:=>|[=:])\s*+("[^"]{0,500}+"|'[^']{0,500}+')""")
+_DATA = regex(r"data(?::|\s*+=>)\s*+\{")
+_EMBEDDED = regex(r"<%.*?%>|#\{.*?\}")
+_IDENTIFIER = regex(r"(?<![\w{}-])[A-Za-z][\w-]*+(?![{}])")
+_ACTION = regex(r"([A-Za-z][\w-]*+)#\w")
 
 
 class ViewAsset(Ask, frozen=True):

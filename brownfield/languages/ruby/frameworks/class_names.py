@@ -12,34 +12,35 @@ from brownfield.languages.wiring.framework import WiredFile
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import HOLE, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
 _CONSTANT = r"(?:::)?[A-Z]\w*+(?:::[A-Z]\w*+)*+"
-_CAPITAL_IN_QUOTES = re.compile(r"""["'][A-Z:]""")
-_IN_STRING = re.compile(
+_CAPITAL_IN_QUOTES = regex(r"""["'][A-Z:]""")
+_IN_STRING = regex(
     rf"""["']({_CONSTANT})["']\.(?:safe_)?constantize"""
     rf"""|\b(?:const_get\(|runner[ (]|(?:class["']|\w*+(?<=type))(?::| =>) *+"""
     rf"""|config\.[\w.]++ *+= *+)["']({_CONSTANT})"""
 )
 # A name with a module, three words or a word such as `Job` is no label: something turns the string into its class.
-_WHOLE_STRING = re.compile(
+_WHOLE_STRING = regex(
     r"""["']([A-Z][a-z]\w{0,100}?(?:::[A-Z]|[a-z\d][A-Z][a-z\d]++[A-Z]|Mailer|Job|Worker|Service)[\w:]{0,100}+)["']"""
 )
-_COMPARING = re.compile(r"(?:[=!]=|\bwhen|\bdescribe|\bcontext|\braise)[ (]*+\Z")
-_IN_OWN_MODULE = re.compile(r"self::([A-Z]\w*+)")
-_COMPUTING = re.compile(r"const_get|::#\{")
-_COMPUTED = re.compile(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
-_COMPUTED_START = re.compile(r"""\}(?:::)?([A-Z]\w++)"\.(?:safe_)?constantize""")
-_OBSERVERS = re.compile(r"\.observers\s*+(?:\+?=|<<)(.*)")
-_KIT = re.compile(r"extend Phlex::Kit\b")
-_CAPITALISED_CALL = re.compile(r"(?m)^[ \t]++([A-Z]\w++)(?=\(| do\b| \{)")
-_OF_OWN_CLASS = re.compile(r"self\.class::([A-Z]\w*+)")
-_MACRO = re.compile(r"(validates|delegated_type|helper)[ (]")
+_COMPARING = regex(r"(?:[=!]=|\bwhen|\bdescribe|\bcontext|\braise)[ (]*+\Z")
+_IN_OWN_MODULE = regex(r"self::([A-Z]\w*+)")
+_COMPUTING = regex(r"const_get|::#\{")
+_COMPUTED = regex(rf"""(?<![\w:])({_CONSTANT})(?:::#\{{|\.const_get[( ](?![':]|"\w++"))""")
+_COMPUTED_START = regex(r"""\}(?:::)?([A-Z]\w++)"\.(?:safe_)?constantize""")
+_OBSERVERS = regex(r"\.observers\s*+(?:\+?=|<<)(.*)")
+_KIT = regex(r"extend Phlex::Kit\b")
+_CAPITALISED_CALL = regex(r"(?m)^[ \t]++([A-Z]\w++)(?=\(| do\b| \{)")
+_OF_OWN_CLASS = regex(r"self\.class::([A-Z]\w*+)")
+_MACRO = regex(r"(validates|delegated_type|helper)[ (]")
 _OWN_VALIDATIONS = """absence acceptance allow_blank allow_nil comparison confirmation exclusion format if
     inclusion length message numericality on presence strict uniqueness unless"""
-_AUTHORIZED = re.compile(r"(?:authorize|policy|policy_scope|permitted_attributes)[ (]++[@:]?(\w++)(?![\w.:])")
-_IMPLIED_SUBJECT = re.compile(r"class ([\w:]+)Test < Action(?:Controller|View|Mailer)::TestCase")
-_IN_YAML = re.compile(
+_AUTHORIZED = regex(r"(?:authorize|policy|policy_scope|permitted_attributes)[ (]++[@:]?(\w++)(?![\w.:])")
+_IMPLIED_SUBJECT = regex(r"class ([\w:]+)Test < Action(?:Controller|View|Mailer)::TestCase")
+_IN_YAML = regex(
     rf"""^[ \t-]*+(?::?(?:\w*+(?<=class)|class_name|job|worker|command|adapter): ++["']?({_CONSTANT})"""
     rf"""|({_CONSTANT}(?:(?<=Job)|(?<=Worker))):[ \t]*+$)""",
     re.MULTILINE,

@@ -6,14 +6,15 @@ from functools import lru_cache
 
 from brownfield.languages.ruby.templates import TEMPLATE_EXTENSIONS, embedded_ruby
 from brownfield.languages.wiring.source import Argument, CallSite, SourceText
+from brownfield.patterns import regex
 
-_WORD_BEFORE = re.compile(r"(?<=\w)")
-_SYMBOL = re.compile(r":(\w++)")
-_WORD_LIST = re.compile(r"%[wiWI][\[({]([^\])}]*+)")
-_INTERPOLATION = re.compile(r"#\{[^}\n]*+\Z")
+_WORD_BEFORE = regex(r"(?<=\w)")
+_SYMBOL = regex(r":(\w++)")
+_WORD_LIST = regex(r"%[wiWI][\[({]([^\])}]*+)")
+_INTERPOLATION = regex(r"#\{[^}\n]*+\Z")
 # What gives a name a meaning in the file: a method with its parameters, a block's, `let`, and a reader.
 _DEFINITIONS = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"def (?:self\.)?(\w++[?!]?(?:\([^)]{0,500}+)?)",
         r"(?:do|\{)[ \t]*+\|([^|\n]*+)\|",
@@ -21,9 +22,9 @@ _DEFINITIONS = [
         r"attr_\w++ (.*)",
     )
 ]
-_ASSIGNING = re.compile(r"=(?![=>~])")
-_ASSIGNED = re.compile(r"(?<![\w.@])(\w++)[ \t]*+(?:\|\|)?=(?![=>~])")
-_DEFAULT_VALUE = re.compile(r"(?<=\w)(?::| ?=)[^,]*+")
+_ASSIGNING = regex(r"=(?![=>~])")
+_ASSIGNED = regex(r"(?<![\w.@])(\w++)[ \t]*+(?:\|\|)?=(?![=>~])")
+_DEFAULT_VALUE = regex(r"(?<=\w)(?::| ?=)[^,]*+")
 
 
 @lru_cache(maxsize=1)

@@ -9,18 +9,19 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import parent
 from brownfield.text import quoted
 
-_HELPER_MODULE = re.compile(r"module [\w:]*Helpers?\b")
-_METHOD = re.compile(r"def (\w++[?!]?)(?![.=])([ (]\s*+\w++(?!:|\s*+=))?")
-_EXPOSED = re.compile(r"helper_method[ (]")
-_BARE_CALL = re.compile(
+_HELPER_MODULE = regex(r"module [\w:]*Helpers?\b")
+_METHOD = regex(r"def (\w++[?!]?)(?![.=])([ (]\s*+\w++(?!:|\s*+=))?")
+_EXPOSED = regex(r"helper_method[ (]")
+_BARE_CALL = regex(
     r"([a-z_](?<![\w@$.:].)\w*+[?!]?+)(?!:(?!:))(\(|[ \t]++(?!(?:if|unless|do|and|or)\b)(?=[\w@:\"'\[]))?"
 )
-_THROUGH_HELPERS = re.compile(r"\.(?:(?<=helpers\.)|(?<=view_context\.)|(?<=\bh\.))(\w++[?!]?)")
-_STRICT_LOCALS = re.compile(r"locals: \((.*)")
-_VIEW = re.compile(r"(?:^|/)app/(?:views|helpers)/(?!.*component)")
+_THROUGH_HELPERS = regex(r"\.(?:(?<=helpers\.)|(?<=view_context\.)|(?<=\bh\.))(\w++[?!]?)")
+_STRICT_LOCALS = regex(r"locals: \((.*)")
+_VIEW = regex(r"(?:^|/)app/(?:views|helpers)/(?!.*component)")
 _KEYWORDS = frozenset({"if", "else", "elsif", "end", "do", "unless", "case", "when", "nil", "true", "false", "yield"})
 
 

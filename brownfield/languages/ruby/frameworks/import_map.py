@@ -9,6 +9,7 @@ from brownfield.languages.project import Project, tracked
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _SCRIPT_FOLDERS = """app/javascript app/assets/javascripts app/javascript/packs app/javascript/entrypoints
@@ -27,10 +28,8 @@ _STYLE_ENDINGS = (
     ".tailwind.css",
     ".bootstrap.scss",
 )
-_PIN = re.compile(r"\b(pin|pin_all_from)[ (]")
-_DIRECTIVE = re.compile(
-    r"""^[ \t]*+(?://|/?\*)= *+(require|link)(_tree|_directory)? ++["']?([^\s"']++)""", re.MULTILINE
-)
+_PIN = regex(r"\b(pin|pin_all_from)[ (]")
+_DIRECTIVE = regex(r"""^[ \t]*+(?://|/?\*)= *+(require|link)(_tree|_directory)? ++["']?([^\s"']++)""", re.MULTILINE)
 
 
 def find_asset(project: Project, folder: str, name: str, *, is_style: bool) -> list[str]:

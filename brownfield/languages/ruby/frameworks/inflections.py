@@ -10,12 +10,13 @@ from brownfield.languages.project import tracked
 from brownfield.languages.wiring.framework import Framework, nearest
 from brownfield.languages.wiring.notes import Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 
-_RULE = re.compile(r"\.(irregular|uncountable|acronym|singular|plural)\b[ (]([^\n\[(]*+(?:[\[(][^\])]*+)?.*)")
-_WORD = re.compile(r"(?<![%\w])\w++")
-_PATTERN_RULE = re.compile(r"""\s*+(?:/(.{1,80})/i?|["'](\w++)["'])\s*+,\s*+["']([\w\\]*+)["']""")
+_RULE = regex(r"\.(irregular|uncountable|acronym|singular|plural)\b[ (]([^\n\[(]*+(?:[\[(][^\])]*+)?.*)")
+_WORD = regex(r"(?<![%\w])\w++")
+_PATTERN_RULE = regex(r"""\s*+(?:/(.{1,80})/i?|["'](\w++)["'])\s*+,\s*+["']([\w\\]*+)["']""")
 # A pattern from the repository is used only if it repeats nothing, so that it cannot run away.
-_PLAIN_PATTERN = re.compile(r"[\w^$()|\[\]]*+")
+_PLAIN_PATTERN = regex(r"[\w^$()|\[\]]*+")
 
 _singularize, _pluralize = lru_cache(4096)(inflection.singularize), lru_cache(4096)(inflection.pluralize)
 

@@ -11,6 +11,7 @@ from brownfield.languages.parsing import line_of, text_of
 from brownfield.languages.ruby.frameworks.inflections import Inflector
 from brownfield.languages.ruby.values import arguments_of, field_text
 from brownfield.languages.wiring.source import HOLE
+from brownfield.patterns import regex
 
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "options", "head"})
 # Each action of a resource: where it is, and its methods. The first route with a name keeps it.
@@ -25,7 +26,7 @@ _ACTIONS = {
 }
 _RESOURCE_OPTIONS = frozenset({"as", "controller", "path", "only", "except", "param", "concerns"})
 _INHERITED_OPTIONS = ("to", "action", "via", "only", "except", "path_names")
-_SHORTHAND = re.compile(r"/?[-\w]++(?:/[-\w]++)++")
+_SHORTHAND = regex(r"/?[-\w]++(?:/[-\w]++)++")
 # Concerns and loops multiply routes. No real file comes near this many steps.
 _MOST_STEPS = 200_000
 _DEEPEST = 40

@@ -17,19 +17,20 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.routes import ANY, REST, Endpoint, Request, RouteName
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import join, parent
 from brownfield.text import quoted
 
 ROUTES_FILE = "config/routes.rb"
 
-_ROUTES_PATH = re.compile(r"(?:(.*)/)?config/routes(?:/.*)?\.rb")
-_HELPER_ENDING = re.compile(r"_(?:path|url)\b")
-_HELPER = re.compile(r"(?<![\w@$.:])(?:([\w.]{0,80})\.)?(([a-z]\w*)_(?:path|url))\b(?![:?!/\"']\w|[:?!]\s|\s*+=[^=>])")
-_HELPER_HOLDER = re.compile(r"(?:.*\.)?(?:\w*helpers|routes|router|main_app|view_context|h|self)")
-_TEST_REQUEST = re.compile(r"""(get|post|put|patch|delete|head|visit)(?:\((?=\s*+["'])| (?=["']))""")
-_LINK = re.compile(r"(link_to|button_to|form_with|form_tag)[( ]")
-_FORMAT = re.compile(r"\.(?:\w++|\{\})(?=\?|$)")
-_OPTIONAL_PART = re.compile(r"\(([^()]*+)\)")
+_ROUTES_PATH = regex(r"(?:(.*)/)?config/routes(?:/.*)?\.rb")
+_HELPER_ENDING = regex(r"_(?:path|url)\b")
+_HELPER = regex(r"(?<![\w@$.:])(?:([\w.]{0,80})\.)?(([a-z]\w*)_(?:path|url))\b(?![:?!/\"']\w|[:?!]\s|\s*+=[^=>])")
+_HELPER_HOLDER = regex(r"(?:.*\.)?(?:\w*helpers|routes|router|main_app|view_context|h|self)")
+_TEST_REQUEST = regex(r"""(get|post|put|patch|delete|head|visit)(?:\((?=\s*+["'])| (?=["']))""")
+_LINK = regex(r"(link_to|button_to|form_with|form_tag)[( ]")
+_FORMAT = regex(r"\.(?:\w++|\{\})(?=\?|$)")
+_OPTIONAL_PART = regex(r"\(([^()]*+)\)")
 _MOST_SPELLINGS = 16
 
 

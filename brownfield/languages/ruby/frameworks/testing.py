@@ -1,6 +1,5 @@
 """What tests get without requiring it: `.rspec`'s helpers, shared examples, factories and fixtures."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from brownfield.languages.project import tracked
@@ -9,20 +8,21 @@ from brownfield.languages.ruby.frameworks.inflections import RailsFramework
 from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.notes import Ask, Note, Offer
 from brownfield.languages.wiring.source import SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, join, parent
 from brownfield.text import quoted
 
-_REQUIRED = re.compile(r"""(?<!\S)(?:--require[ =]|-r ?)\s*+["']?([\w./-]++)""")
-_DECLARED = re.compile(r"(factory|Fabricator|shared_examples(?:_for)?|shared_context)[ (]")
-_SHARED = re.compile(r"""(?:it_behaves_like|it_should_behave_like|include_examples|include_context)[ (]""")
-_BUILDING = re.compile("create|build|attributes_for|association|Fabricate|factory:|parent:")
-_BUILT = re.compile(
+_REQUIRED = regex(r"""(?<!\S)(?:--require[ =]|-r ?)\s*+["']?([\w./-]++)""")
+_DECLARED = regex(r"(factory|Fabricator|shared_examples(?:_for)?|shared_context)[ (]")
+_SHARED = regex(r"""(?:it_behaves_like|it_should_behave_like|include_examples|include_context)[ (]""")
+_BUILDING = regex("create|build|attributes_for|association|Fabricate|factory:|parent:")
+_BUILT = regex(
     r"(?:(?<![\w.])|(?<=FactoryBot\.)|(?<=FactoryGirl\.))"
     r"(?:(?:create|build|build_stubbed|attributes_for)(?:_list|_pair)?|association|Fabricate(?:\.\w++)?)[ (]\s*+:(\w++)"
     r"|\b(?:factory|parent): :(\w++)"
 )
-_SYMBOL_ARGUMENT = re.compile(r"\(:")
-_FIXTURE = re.compile(r"(?<![\w.:])([a-z]\w*+)\(:\w++(?:, :\w++)*+\)")
+_SYMBOL_ARGUMENT = regex(r"\(:")
+_FIXTURE = regex(r"(?<![\w.:])([a-z]\w*+)\(:\w++(?:, :\w++)*+\)")
 _FIXTURE_FOLDERS = ("test/fixtures", "spec/fixtures")
 
 

@@ -12,22 +12,23 @@ from brownfield.languages.wiring.framework import WiredFile, nearest
 from brownfield.languages.wiring.hierarchy import TypeHeading
 from brownfield.languages.wiring.notes import Ask
 from brownfield.languages.wiring.source import HOLE, Argument, CallSite, SourceText
+from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
-_RENDER = re.compile(r"(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
-_OPTION = re.compile(r"""(partial|layout|spacer_template|template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
-_LAYOUT = re.compile(r"layout(?:(?<!\Slayout)[ (]|(?<=[._]layout) = (?=[\"']))(.*)")
-_METHOD = re.compile(r"def (\w++)")
-_LITERAL = re.compile(r"""["']([\w/]++)["']""")
-_PARTIAL_PATH = re.compile(r"""["']([a-z_]++(?:/(?:\w|#\{[^{}\n]*+\})++)++)["']""")
-_JOINED_PATH = re.compile(r"File\.join\(")
-_RECORDS = re.compile(r"@?(?:[\w.]*\.)?([a-z]\w*+)")
-_RENDERER = re.compile(
+_RENDER = regex(r"(render(?:_to_string|_to_body)?|partial!|mail)(?:\(| (?=[\w:@\"']))")
+_OPTION = regex(r"""(partial|layout|spacer_template|template)(?::|\s*+=>)\s*+("[^"\n]++"|'[^'\n]++'|:\w++)""")
+_LAYOUT = regex(r"layout(?:(?<!\Slayout)[ (]|(?<=[._]layout) = (?=[\"']))(.*)")
+_METHOD = regex(r"def (\w++)")
+_LITERAL = regex(r"""["']([\w/]++)["']""")
+_PARTIAL_PATH = regex(r"""["']([a-z_]++(?:/(?:\w|#\{[^{}\n]*+\})++)++)["']""")
+_JOINED_PATH = regex(r"File\.join\(")
+_RECORDS = regex(r"@?(?:[\w.]*\.)?([a-z]\w*+)")
+_RENDERER = regex(
     r"(?:(.*)/)?app/(?:controllers/(.+)_controller|(?:mailers/(?!concerns/)|models/(?=(?:\w+_)?mailer\.rb))(.+))\.rb"
 )
-_IN_VIEWS = re.compile(r"(?:(.*)/)?app/views/(.*)")
-_SPEC_OF_VIEW = re.compile(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
-_GEM = re.compile(r"""(?:^[ \t]*+gem[ (]++|require: )["'](\w++)""", re.MULTILINE)
+_IN_VIEWS = regex(r"(?:(.*)/)?app/views/(.*)")
+_SPEC_OF_VIEW = regex(r"(?:(.*)/)?spec/views/(.*)_spec\.rb")
+_GEM = regex(r"""(?:^[ \t]*+gem[ (]++|require: )["'](\w++)""", re.MULTILINE)
 _LIBRARY_FOLDERS = ("action_text", "active_storage", "pwa", "kaminari", "devise", "doorkeeper")
 _LIBRARY_CONTROLLERS = ("Devise", "Doorkeeper.", "Clearance.", "Administrate.")
 _VIEWS = "app/views"
