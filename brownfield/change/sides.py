@@ -70,7 +70,7 @@ def _on_the_stored_map(project: Map, before: Target, after: Target) -> Iterator[
             yield Side(files, stored, lasting_linker(project, files, before)), new
         elif mapped == new.snapshot.blobs:
             graph = sync(trial, project.cache, before, project.progress)
-            yield Side(files, trial, graph.linker, (stored, graph.disturbed)), replace(new, database=stored)
+            yield Side(files, trial, graph.linker, (stored, graph.disturbed)), Side(new.snapshot, stored, new.linker)
         else:
             with mapped_side(project, before) as old:
                 yield old, new

@@ -82,8 +82,9 @@ def tracked(method: _Method) -> _Method:
 def checkpoint(method: _Method) -> _Method:
     """Like `tracked`, but an update first works the result out again, and disturbs its users only if it differs.
 
-    It suits a small result that many files use and that rests on something often edited. The arguments must be
-    literals, the result's `repr` must say all of it, and the owner must be one that `Project.part` can make.
+    It suits a small result that many files use and that rests on something often edited, or that takes long: a map
+    keeps the result for later updates. The arguments must be literals, the result's `repr` must say all of it, its
+    annotation must be a type that msgspec can decode, and the owner must be one that `Project.part` can make.
     """
     remembered = wraps(method)(Tracer.remembering(method, is_checkpoint=True))
     _CHECKPOINTS[method.__module__, method.__qualname__] = remembered
@@ -292,6 +293,7 @@ class Project:
         except Exception as error:
             if stops_the_run(error):
                 raise
+            self.tracer.discard_checkpoint(name)
             return b""
 
     def _wiring_keys(self, before: "Project", path: str) -> Iterator[str]:

@@ -3,22 +3,34 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from hashlib import sha1
 from typing import Any, NamedTuple, Protocol
 from zlib import crc32
 
+import msgspec
+
 # A remembered result that asked more than this is stored once, as a group, so that traces stay short.
 _LARGEST_INLINE_TRACE = 48
+_LARGEST_STORED_RESULT = 4096
 
 _Method = Callable[..., Any]
 _Remembered = tuple[Any, tuple[int, ...]]  # a result and its trace
 
 
-class SharedTraces(NamedTuple):
+class Checkpoint(NamedTuple):
+    """What is stored of one call of a checkpoint."""
+
+    trace: bytes
+    digest: bytes  # of its result
+    result: bytes | None  # as MessagePack, unless it is large or has no such form
+
+
+class SharedTraces(msgspec.Struct, frozen=True):
     """The parts of traces that are stored once, by name. A trace holds only the checksum of that name."""
 
     groups: dict[str, bytes]  # inner ones first
-    checkpoints: dict[str, tuple[bytes, bytes]]  # for each call, its trace and the `digest` of its result
+    checkpoints: dict[str, Checkpoint]
 
 
 class Tracer:
@@ -31,6 +43,8 @@ class Tracer:
         self._shared = SharedTraces({}, {})
         self.results: dict[_Method, dict[tuple[Any, ...], _Remembered]] = defaultdict(dict)  # by owner and arguments
         self._asked: set[int] = set()
+        # The traces of a map that is up to date with the project. Their checkpoints need not be worked out again.
+        self.stored: StoredTraces | None = None
 
     def ask(self, key: str) -> None:
         """Adds a question to the current trace."""
@@ -48,11 +62,12 @@ class Tracer:
                 outer = tracer._asked
                 asked = tracer._asked = set()
                 try:
-                    result = method(*arguments)
                     if is_checkpoint:
-                        asked = tracer._as_checkpoint(method, arguments, result)
-                    elif len(asked) > _LARGEST_INLINE_TRACE:
-                        asked = tracer._as_group()
+                        result, asked = tracer._pass_checkpoint(method, arguments)
+                    else:
+                        result = method(*arguments)
+                        if len(asked) > _LARGEST_INLINE_TRACE:
+                            asked = tracer._as_group()
                 finally:
                     outer |= asked
                     tracer._asked = outer
@@ -68,15 +83,28 @@ class Tracer:
         asked, self._asked = self._asked, set()
         return array("I", list(asked)).tobytes()
 
+    def discard_checkpoint(self, name: str) -> None:
+        """Marks a stored checkpoint that now fails, so that its old result is never taken for its present one."""
+        self._shared.checkpoints[name] = Checkpoint(b"", b"", None)
+
     def take_shared(self) -> SharedTraces:
         """The groups and checkpoints that were made since the last call."""
         shared, self._shared = self._shared, SharedTraces({}, {})
         return shared
 
-    def _as_checkpoint(self, method: _Method, arguments: tuple[Any, ...], result: object) -> set[int]:
+    def _pass_checkpoint(self, method: _Method, arguments: tuple[Any, ...]) -> tuple[Any, set[int]]:
+        """Its result, and the one question that stands for all that it asks."""
         name = f"{method.__module__} {method.__qualname__} {arguments[1:]!r}"
-        self._shared.checkpoints[name] = (array("I", list(self._asked)).tobytes(), digest(result))
-        return {crc32(name.encode())}
+        question = {crc32(name.encode())}
+        if self.stored and (known := self.stored.checkpoint(name)) and known.result:
+            with suppress(msgspec.DecodeError):
+                result = msgspec.msgpack.decode(known.result, type=method.__annotations__["return"])
+                if digest(result) == known.digest:  # or encoding has lost something, such as a tuple's being one
+                    return result, question
+        result = method(*arguments)
+        trace = array("I", list(self._asked)).tobytes()
+        self._shared.checkpoints[name] = Checkpoint(trace, digest(result), _encoded(result))
+        return result, question
 
     def _as_group(self) -> set[int]:
         trace = array("I", sorted(self._asked)).tobytes()
@@ -90,8 +118,19 @@ def digest(result: object) -> bytes:
     return sha1(repr(result).encode(), usedforsecurity=False).digest()
 
 
+def _encoded(result: object) -> bytes | None:
+    try:
+        encoded = msgspec.msgpack.encode(result)
+    except (OverflowError, RecursionError, UnicodeEncodeError):  # a manifest may hold anything
+        return None
+    return encoded if len(encoded) <= _LARGEST_STORED_RESULT else None
+
+
 class StoredTraces(Protocol):
     """The traces of a map."""
+
+    def checkpoint(self, name: str) -> Checkpoint | None:
+        """The call of a checkpoint that has this name, if any file has made it."""
 
     def groups(self) -> Iterable[tuple[str, bytes]]:
         """The groups by name, inner ones first."""

@@ -86,6 +86,7 @@ class GraphUpdate:
             before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
             stale = _disturbed_sources(self.database, before, after, self.changed + self.removed)
             self.traces.put_shared(after.project.tracer.take_shared())  # of the checkpoints that were worked out again
+            after.project.tracer.stored = self.traces
             self.disturbed = [path for path in stale if path != WHOLE_REPOSITORY]
             if not self.target.exact_lines:
                 edited = filter(language_of, paths.intersection(stored))

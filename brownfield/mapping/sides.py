@@ -14,6 +14,7 @@ from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import BlobReader, Snapshot
 from brownfield.store.database import Database
 from brownfield.store.history import history_state
+from brownfield.store.traces import Traces
 
 _last_linker: tuple[object, Linker] | None = None  # see `lasting_linker`
 
@@ -26,6 +27,9 @@ class Side(msgspec.Struct, frozen=True):
     linker: Linker
     # The map that it was derived from, with what `disturbed_by` would find there, as deriving has worked that out.
     derived_from: tuple[Database, list[str]] | None = None
+
+    def __post_init__(self) -> None:
+        self.linker.project.tracer.stored = Traces(self.database)
 
     def disturbed_by(self, other: "Side") -> list[str]:
         """This side's files that may resolve differently on the other side."""

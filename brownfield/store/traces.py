@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from brownfield.languages.links import WHOLE_REPOSITORY
-from brownfield.languages.tracing import SharedTraces
+from brownfield.languages.tracing import Checkpoint, SharedTraces
 from brownfield.store.database import Database
 
 # Each search of the traces by SQLite takes a sixth of the time that reading them all does.
@@ -20,6 +20,11 @@ class Traces:
     def groups(self) -> Iterator[tuple[str, bytes]]:
         """The groups by name, oldest first."""
         return self._database.execute("SELECT name, keys FROM trace_groups ORDER BY rowid")
+
+    def checkpoint(self, name: str) -> Checkpoint | None:
+        """The call of a checkpoint that has this name, if any file has made it."""
+        row = self._database.execute("SELECT keys, digest, result FROM checkpoints WHERE name = ?", name).fetchone()
+        return Checkpoint(*row) if row else None
 
     def checkpoints(self, holding: list[bytes]) -> Iterator[tuple[str, bytes, bytes]]:
         """The name, trace and digest of at least those checkpoints that hold one of these runs of bytes."""

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from brownfield.languages.javascript.packages import Packages
 from brownfield.languages.project import Project
 from brownfield.languages.tracing import digest
 from brownfield.mapping.linking import Linker
@@ -52,6 +53,53 @@ def test_a_wide_barrel_disturbs_only_the_users_of_a_name_that_comes_or_goes(repo
     assert linked == ["m5.ts", "new.ts"]
     repo.commit({"m5.ts": 'export * from "./deep"\n', "deep.ts": "export const late = 1\n"})
     assert {target for source, target in repo.edges() if source == "new.ts"} == {"index.ts", "deep.ts"}
+
+
+WORKSPACE = {
+    "pnpm-workspace.yaml": "packages: [packages/*]\n",
+    "packages/app/package.json": '{"name": "app", "dependencies": {"cart": "workspace:*"}}',
+    "packages/app/tsconfig.json": '{"compilerOptions": {"paths": {"~/*": ["./*"]}}}',
+    "packages/app/main.ts": 'import "cart"\nimport "~/page"\n',
+    "packages/app/page.ts": "",
+    "packages/cart/package.json": '{"name": "cart", "main": "one.ts"}',
+    "packages/cart/one.ts": "",
+    "packages/cart/two.ts": "",
+}
+MAIN, CART = "packages/app/main.ts", "packages/cart/package.json"
+
+
+def targets_after_an_edit(repo):
+    repo.commit({MAIN: (repo.root / MAIN).read_text() + "// again\n"})
+    return {target.removeprefix("packages/") for source, target in repo.edges() if source == MAIN}
+
+
+def test_an_edit_to_source_does_not_read_the_workspace_again(repo, monkeypatch):
+    repo.commit(WORKSPACE)
+    repo.edges()
+    read, text = [], Project.text
+    monkeypatch.setattr(Project, "text", lambda self, path: read.append(path) or text(self, path))
+    assert targets_after_an_edit(repo) == {"cart/one.ts", "app/page.ts"}
+    assert not {"pnpm-workspace.yaml", "packages/app/tsconfig.json", CART}.intersection(read)
+
+
+@pytest.mark.parametrize("extra", ["", f', "size": {10**30}', f', "readme": "{"long " * 2000}"', ', "n": [[1], {}]'])
+def test_a_kept_result_follows_its_manifest(repo, extra):
+    repo.commit(WORKSPACE)
+    repo.edges()
+    repo.commit({CART: f'{{"name": "cart", "main": "two.ts"{extra}}}'})
+    repo.edges()
+    assert targets_after_an_edit(repo) == {"cart/two.ts", "app/page.ts"}
+
+
+def test_the_old_result_of_a_checkpoint_that_failed_is_not_used(repo, monkeypatch):
+    monkeypatch.delenv("BROWNFIELD_DEBUG", raising=False)
+    repo.commit(WORKSPACE)
+    repo.edges()
+    repo.commit({CART: '{"name": "cart", "main": "two.ts"}'})
+    with monkeypatch.context() as faulty:
+        faulty.setattr(Packages, "whole", lambda *_: 1 / 0)
+        repo.edges()
+    assert targets_after_an_edit(repo) == {"cart/two.ts", "app/page.ts"}
 
 
 def test_a_stored_name_leads_to_nothing_but_a_checkpoint(monkeypatch):

@@ -55,7 +55,7 @@ class Specifiers:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.packages = project.part(Packages)
-        self.configs = Configs(self.packages)
+        self.configs = project.part(Configs)
         self.entries = Entries(self.packages, self.configs)
         self.aliases = project.part(Aliases)
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import msgspec
+
 from brownfield.languages.javascript.packages import Packages, split_specifier
 from brownfield.languages.javascript.patterns import best_key
 from brownfield.languages.manifests import Table, string, strings, table
 from brownfield.languages.names.lookup import breadth_first
-from brownfield.languages.project import grouped, tracked
+from brownfield.languages.project import Project, checkpoint, grouped, tracked
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -51,7 +53,7 @@ class Options(NamedTuple):
                 yield join("", _located(target, self.paths_start, self.own_folder).replace("*", star, 1)), key
 
 
-class Config(NamedTuple):
+class Config(msgspec.Struct, frozen=True):
     """A tsconfig, merged with those that it extends."""
 
     options: Options
@@ -71,9 +73,8 @@ class Config(NamedTuple):
 class Configs:
     """Reads tsconfig files, and finds the one for a source file."""
 
-    def __init__(self, packages: Packages) -> None:
-        self.project = packages.project
-        self._packages = packages
+    def __init__(self, project: Project) -> None:
+        self.project, self._packages = project, project.part(Packages)
 
     def governing(self, path: str) -> tuple[str, ...]:
         """The config that includes `path`, and then the nearest one, as tools fall back on that."""
@@ -188,6 +189,7 @@ class Configs:
     def _existing(self, *paths: str) -> str | None:
         return next(filter(self.project.exists, paths), None)
 
+    @checkpoint
     def _settings(self, path: str) -> Table:
         return self._packages.manifest(path).settings
 

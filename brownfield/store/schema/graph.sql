@@ -68,7 +68,8 @@ CREATE TABLE traces (
 CREATE TABLE checkpoints (
     name TEXT NOT NULL PRIMARY KEY,  -- a method and its arguments
     keys BLOB NOT NULL,
-    digest BLOB NOT NULL             -- of its result
+    digest BLOB NOT NULL,            -- of its result
+    result BLOB                      -- as MessagePack, where it is small
 );
 CREATE TABLE trace_groups (
     name TEXT PRIMARY KEY,
