@@ -1,15 +1,20 @@
 """Tells whether a stored map was built by this code, with these parsers, for this folder."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from zlib import crc32
 
+from brownfield import __version__
 from brownfield.repository.location import Repository
 from brownfield.resources import PACKAGE_FOLDER, bundled
 
-_FOLDERS_THAT_SHAPE_THE_MAP = "coverage graph history languages mapping repository risk roles store"
-_MODULES_THAT_SHAPE_THE_MAP = ("settings.py", "text.py")
+_GRAMMARS = "bundled/grammars"
+_WHAT_SHAPES_THE_MAP = (
+    f"{_GRAMMARS} coverage graph history languages mapping repository risk roles store settings.py text.py"
+)
 _PARSING_LIBRARIES = ("tree_sitter", "pyjson5", "pyyaml", "openstep_plist", "coverage-")
 
 
@@ -21,26 +26,34 @@ def map_identity(repository: Repository) -> str:
 @cache
 def answers_identity() -> int:
     """What a remembered answer must carry to be used, beyond the map's identity: the code that worked it out."""
-    return _checksum([], [os.path.join(PACKAGE_FOLDER, name) for name in ("answers", "symbols")], 0)
+    return _checksum(["answers", "symbols"], 0)
 
 
 @cache
 def _code_checksum() -> int:
     """Changes with any query, rule or parser, so that there is no version number to forget."""
-    files = [os.path.join(PACKAGE_FOLDER, name) for name in _MODULES_THAT_SHAPE_THE_MAP]
-    tops = [os.path.join(PACKAGE_FOLDER, name) for name in _FOLDERS_THAT_SHAPE_THE_MAP.split()]
-    return _checksum(files, [bundled("grammars"), *tops], crc32(repr(_parser_releases()).encode()))
+    return _checksum(_WHAT_SHAPES_THE_MAP.split(), crc32(repr(_parser_releases()).encode()))
 
 
-def _checksum(files: list[str], tops: list[str], checksum: int) -> int:
-    for top in tops:
-        for folder, subfolders, names in os.walk(top):
-            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-            files += [os.path.join(folder, name) for name in sorted(names)]
-    for location in files:
-        with open(location, "rb", buffering=0) as file:
-            checksum = crc32(file.read(), checksum)
+def _checksum(parts: list[str], checksum: int) -> int:
+    """Of some of the package's folders and modules. An installer has listed their hashes, which spares reading them."""
+    record = os.path.join(os.path.dirname(PACKAGE_FOLDER), f"brownfield-{__version__}.dist-info", "RECORD")
+    with suppress(OSError), open(record, "rb") as file:
+        starts = tuple(f"brownfield/{part}".encode() for part in parts)
+        if hashes := sorted(line for line in file if line.startswith(starts) and b",sha256=" in line):
+            return crc32(b"".join(hashes), checksum)
+    for part in parts:
+        top = bundled("grammars") if part == _GRAMMARS else os.path.join(PACKAGE_FOLDER, part)
+        for location in [top] if os.path.isfile(top) else _files_under(top):
+            with open(location, "rb", buffering=0) as source:
+                checksum = crc32(source.read(), checksum)
     return checksum
+
+
+def _files_under(top: str) -> Iterator[str]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        yield from (os.path.join(folder, name) for name in sorted(names))
 
 
 def _parser_releases() -> list[str]:
