@@ -34,6 +34,18 @@ class Request(msgspec.Struct, frozen=True):
     coverage: tuple[str, ...] = ()  # reports, relative to `directory`
     opinions: tuple[Opinion, ...] = ()
 
+    def revisions(self) -> tuple[str | None, str | None]:
+        """The base and the head as the user named them, or None for the default."""
+        if "" in (self.target, self.base, self.head):
+            # An unset variable in a script must not pick another change.
+            raise BrownfieldError("The base or head is empty.", "Name a branch or commit, or leave the argument out.")
+        if self.target is None:
+            return self.base, self.head
+        base, dots, head = self.target.partition("..." if "..." in self.target else "..")
+        if self.base or (dots and self.head):
+            raise BrownfieldError("The change is named twice.", "Give either TARGET, or `--base` and `--head`.")
+        return (base or "HEAD", head or "HEAD") if dots else (base, self.head)
+
 
 def highest(levels: Iterable[Level]) -> Level:
     """The riskiest of the levels, or low if there are none."""

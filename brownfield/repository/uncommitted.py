@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -44,16 +44,14 @@ class _Entries(NamedTuple):
     unmerged: list[bytes]
 
 
-def list_work(
-    repository: Repository, store: str, *, staged: bool, meanwhile: Callable[[], object] | None = None
-) -> UncommittedWork:
+def list_work(repository: Repository, store: str, *, staged: bool) -> UncommittedWork:
     """What `git commit` would record: as the index stands if `staged`, or else after `git add --all`.
 
-    The index has no one version of an unmerged path, so that is always read from disk. `meanwhile` is called while
-    git searches the working tree. `store` is as for `edited_files`.
+    The index has no one version of an unmerged path, so that is always read from disk.
+    `store` is as for `edited_files`.
     """
     assert repository.git
-    head, committed, current, suspects, unmerged = _ask_git(repository, store, staged, meanwhile)
+    head, committed, current, suspects, unmerged = _ask_git(repository, store, staged)
     on_disk = _as_added(repository, suspects)
     files = [path for path, entry in on_disk.items() if entry != suspects[path] and entry.mode.startswith("100")]
     filters = filters_of(repository.git, files)
@@ -77,9 +75,7 @@ def count_work(repository: Repository, store: str) -> int:
     return len(current.keys() | (suspects.keys() - untouched))
 
 
-def _ask_git(
-    repository: Repository, store: str, staged: bool, meanwhile: Callable[[], object] | None = None
-) -> _Entries:
+def _ask_git(repository: Repository, store: str, staged: bool) -> _Entries:
     git = repository.git
     assert git
     index = _index_of_running_hook(repository)
@@ -88,10 +84,7 @@ def _ask_git(
     head = repository.head()
     tree = head or hashlib.new(repository.hash_name, _EMPTY_TREE, usedforsecurity=False).hexdigest()
     compare = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, tree, "--")
-    comparing = git.start(*compare, environment=index)
-    if meanwhile:
-        meanwhile()
-    in_index = list(raw_differences(finish(comparing)))
+    in_index = list(raw_differences(finish(git.start(*compare, environment=index))))
     unmerged = [each.path for each in in_index if each.status == "U"]
     committed = {each.path: each.old for each in in_index}
     current = {each.path: each.new for each in in_index}

@@ -1,6 +1,6 @@
 """Works out which change a request means, and reads it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -11,19 +11,21 @@ from brownfield.change.reading.diff import FileDiff, OwnCommit
 from brownfield.change.reading.files import ChangedFile, classified
 from brownfield.change.reading.gh import GitHub, PullRequest, locate_pull_request, names_pull_request
 from brownfield.change.reading.patch import read_patch
+from brownfield.change.reading.work import find_work
 from brownfield.change.request import Request
 from brownfield.errors import BrownfieldError
+from brownfield.memoising import memoised
 from brownfield.repository.draft import drafted
 from brownfield.repository.location import Repository, find_repository, require_folder
 from brownfield.repository.snapshot import Snapshot, commit_snapshot, derived_snapshot
-from brownfield.repository.uncommitted import UncommittedWork, count_work, list_work
+from brownfield.repository.uncommitted import UncommittedWork, count_work
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings, load_settings
 from brownfield.store.place import store_folder
 from brownfield.text import count
 
 
-class Base(msgspec.Struct, frozen=True):
+class Base(msgspec.Struct, frozen=True, dict=True):
     """The commit whose rules apply: settings, attributes and CODEOWNERS are read from its snapshot."""
 
     sha: str
@@ -31,6 +33,7 @@ class Base(msgspec.Struct, frozen=True):
     settings: Settings
     classifier: Classifier
 
+    @memoised
     def snapshot_at(self, commit: str) -> Snapshot:
         """The files of this commit or another, such as an end of the change."""
         return self.snapshot if commit == self.sha else derived_snapshot(self.snapshot, self.sha, commit)
@@ -78,24 +81,11 @@ def opened_change(request: Request) -> Iterator[Change]:
         yield read_change(request)
 
 
-def find_work(request: Request, meanwhile: Callable[[], object] | None = None) -> tuple[Repository, UncommittedWork]:
-    """The uncommitted work that a request names, with its repository. `meanwhile` is as for `list_work`."""
-    repository, (base, _) = find_repository(request.directory), _revisions(request)
-    if not repository.git:
-        hint = "Run it in a clone, or run `git init` first."
-        raise BrownfieldError(f"{repository.root} is not a git repository, so it has no uncommitted work.", hint)
-    staged = request.uncommitted == "index"
-    work = list_work(repository, "" if staged else store_folder(repository), staged=staged, meanwhile=meanwhile)
-    if base and not work.head:
-        raise BrownfieldError("This branch has no commits yet, so it has no merge base.", "Leave out `--base`.")
-    return repository, work
-
-
 @contextmanager
 def change_of_work(request: Request, repository: Repository, work: UncommittedWork) -> Iterator[Change]:
     """Reads what `find_work` found as a change, whose commits last until the block ends."""
     assert repository.git
-    base, _ = _revisions(request)
+    base, _ = request.revisions()
     with drafted(repository, work) as draft:
         ends, commits = Ends(draft.parent, draft.parent, draft.commit), []
         if base:
@@ -117,7 +107,7 @@ def read_change(request: Request) -> Change:
     repository = find_repository(request.directory)
     if not repository.git:
         raise BrownfieldError(f"{repository.root} is not a git repository.", "Run it in a clone, or pass `--diff`.")
-    base, head = _revisions(request)
+    base, head = request.revisions()
     ends = find_ends(repository, base or default_base(repository), head or default_head(repository))
     change = _read_commits(request, repository, ends, read_base(repository, ends.base))
     # A diff that is given with a base alone may be of work that has no commit yet.
@@ -148,19 +138,6 @@ def read_base(repository: Repository, sha: str, settings: Settings | None = None
     except BrownfieldError as error:
         raise BrownfieldError(f"At the base, {sha[:12]}: {error.message}", error.hint) from error
     return Base(sha, snapshot, settings, Classifier.of(snapshot, settings))
-
-
-def _revisions(request: Request) -> tuple[str | None, str | None]:
-    """The base and the head as the user named them, or None for the default."""
-    if "" in (request.target, request.base, request.head):
-        # An unset variable in a script must not pick another change.
-        raise BrownfieldError("The base or head is empty.", "Name a branch or commit, or leave the argument out.")
-    if request.target is None:
-        return request.base, request.head
-    base, dots, head = request.target.partition("..." if "..." in request.target else "..")
-    if request.base or (dots and request.head):
-        raise BrownfieldError("The change is named twice.", "Give either TARGET, or `--base` and `--head`.")
-    return (base or "HEAD", head or "HEAD") if dots else (base, request.head)
 
 
 def _read_commits(request: Request, repository: Repository, ends: Ends, base: Base) -> Change:
