@@ -21,7 +21,7 @@ from brownfield.mapping.reports import (
 )
 from brownfield.repository.location import Repository, find_repository
 from brownfield.repository.snapshot import Snapshot
-from brownfield.repository.working_tree import Stamps, WorkingTree, scan_working_tree
+from brownfield.repository.working_tree import Stamps, WorkingTree, start_scan
 from brownfield.settings import Settings
 from brownfield.store.blob_cache import BlobCache
 from brownfield.store.database import Database
@@ -124,22 +124,25 @@ class Map:
             built = self.is_built()
             known = self.database.recall("stamps", Stamps) if built and not (options and options.full) else None
             store = os.path.dirname(self.database.location)  # empty for a map in memory
-            tree, head = scan_working_tree(self.repository, known or {}, store), self.repository.head()
+            finish_scan = start_scan(self.repository, known or {}, store)
+            head, has_inputs = self.repository.head(), built and self._has_inputs(options)
+            tree = finish_scan()
             fingerprint = repr((tree.fingerprint(), head, self.repository.shallow_commits()))
-            if built and self._is_current(fingerprint, options) and tree.stamps == known:
+            if has_inputs and self.database.recall("fingerprint", str) == fingerprint and tree.stamps == known:
                 return question(self)
         with self.writing(afresh=bool(options and options.full)):
             # Another process may have done the work while this one waited for the lock.
-            if not self._is_current(fingerprint, options):
+            if self.database.recall("fingerprint", str) != fingerprint or not self._has_inputs(options):
                 self._update(tree, head, options)
                 self.database.remember("fingerprint", fingerprint)
             self.database.remember("stamps", tree.stamps)
         return self.answer(question, refresh=False, options=None)
 
-    def _is_current(self, fingerprint: str, options: MapOptions | None) -> bool:
+    def _has_inputs(self, options: MapOptions | None) -> bool:
+        """Whether the map was made from these options, this cache and the reports that are now on disk."""
         if options and (options.full or options.with_history != self.database.recall("with history", bool)):
             return False
-        if (options and options.coverage is not None) or self.database.recall("fingerprint", str) != fingerprint:
+        if options and options.coverage is not None:
             return False
         if self.database.recall("cache generation", str) != self.cache.generation:
             return False  # the cache was deleted or damaged, and symbols need its facts

@@ -69,15 +69,18 @@ class WorkingTree(msgspec.Struct, frozen=True):
         return make_snapshot(self.repository, blobs, self.settings_links)
 
 
-def scan_working_tree(repository: Repository, known: Stamps, store: str | None = None) -> WorkingTree:
-    """Scans the working tree.
+def start_scan(repository: Repository, known: Stamps, store: str | None = None) -> Callable[[], WorkingTree]:
+    """Sets git to scanning the working tree. Call the result to finish.
 
     Two things spare reading unchanged files again: an earlier scan's stamps, `known`, and the map's folder, `store`.
     """
-    if repository.git:
-        index, deleted, suspects = _ask_git(repository, store)
-    else:
-        index, deleted, suspects = b"", [], _list_plain_folder(repository.root)
+    listing = _ask_git(repository, store) if repository.git else lambda: (b"", [], _list_plain_folder(repository.root))
+    return lambda: _scanned(repository, known, *listing())
+
+
+def _scanned(
+    repository: Repository, known: Stamps, index: bytes, deleted: list[str], suspects: list[str]
+) -> WorkingTree:
     differences: dict[str, str | None] = dict.fromkeys(deleted)
     stamps: Stamps = {}
     for path in suspects:
@@ -89,18 +92,22 @@ def scan_working_tree(repository: Repository, known: Stamps, store: str | None =
     return WorkingTree(repository, index, differences, stamps, links)
 
 
-def _ask_git(repository: Repository, store: str | None) -> tuple[bytes, list[str], list[str]]:
-    """The index, the tracked files that are gone, and the files that are untracked or may have changed."""
+def _ask_git(repository: Repository, store: str | None) -> Callable[[], tuple[bytes, list[str], list[str]]]:
+    """Starts to list the index, the tracked files that are gone, and those that are untracked or may have changed."""
     git = repository.git
     assert git
     index = git.start("ls-files", "-z", "--stage", "-v")
     untracked = git.start("ls-files", "-z", "--others", "--exclude-standard")
     edited = edited_files(repository, store, ("-z", "--name-status", "--no-renames", "--ignore-submodules=all"))
-    fields = decode_path(edited()).split("\0")
-    changes = list(zip(fields[0::2], fields[1::2], strict=False))
-    suspects = [path for status, path in changes if status != "D"]
-    suspects += decode_path(finish(untracked)).split("\0")[:-1]
-    return finish(index), [path for status, path in changes if status == "D"], suspects
+
+    def listing() -> tuple[bytes, list[str], list[str]]:
+        entries, fields = finish(index), decode_path(edited()).split("\0")
+        changes = list(zip(fields[0::2], fields[1::2], strict=False))
+        suspects = [path for status, path in changes if status != "D"]
+        suspects += decode_path(finish(untracked)).split("\0")[:-1]
+        return entries, [path for status, path in changes if status == "D"], suspects
+
+    return listing
 
 
 def _unwatched(index: bytes) -> list[str]:

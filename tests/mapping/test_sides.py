@@ -12,7 +12,7 @@ from brownfield.mapping.session import with_map
 from brownfield.mapping.sides import mapped_side
 from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import commit_snapshot
-from brownfield.repository.working_tree import scan_working_tree
+from brownfield.repository.working_tree import start_scan
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings
 from brownfield.store.edges import neighbours
@@ -32,7 +32,7 @@ def mapped(repo):
 
 def target(project, revision, **options):
     repository = project.repository
-    snapshot = commit_snapshot(repository, revision) if revision else scan_working_tree(repository, {}).snapshot()
+    snapshot = commit_snapshot(repository, revision) if revision else start_scan(repository, {})().snapshot()
     return Target(snapshot, repository.head(), Settings(), Classifier.of(snapshot, Settings()), **options)
 
 
