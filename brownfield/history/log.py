@@ -44,6 +44,7 @@ class Ancestry(msgspec.Struct, frozen=True):
 
     order: list[str]
     mainline: frozenset[str]  # the head and its first parents
+    parents: dict[str, list[str]]
 
 
 def last_shared_commit(git: Git, head: str, is_known_mainline: Callable[[str], bool]) -> str | None:
@@ -66,16 +67,16 @@ def ancestry(git: Git, head: str, *, after: str | None) -> Ancestry:
         assert sha
         mainline.append(sha)
         sha = next(iter(parents[sha]), None)
-    order = []
+    order, unseen = [], dict(parents)
     pending = [(head, False)]
     while pending:
         sha, parents_done = pending.pop()
         if parents_done:
             order.append(sha)
-        elif sha in parents:
+        elif sha in unseen:
             pending.append((sha, True))
-            pending.extend((above, False) for above in reversed(parents.pop(sha)))
-    return Ancestry(order, frozenset(mainline))
+            pending.extend((above, False) for above in reversed(unseen.pop(sha)))
+    return Ancestry(order, frozenset(mainline), parents)
 
 
 def read_commits(git: Git, shas: list[str], *, has_blobs: bool) -> Iterator[Commit]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from brownfield.history.lineage import Lineages
 from brownfield.history.log import Commit, ancestry, is_partial_clone, last_shared_commit, read_commits
 from brownfield.history.mining import MiningRules, ignored_commits, mine
+from brownfield.history.subtrees import in_their_folders, subtree_folders
 from brownfield.languages.file_types import language_of
 from brownfield.mapping.isolation import prepare_worker, process_context
 from brownfield.mapping.progress import Progress
@@ -98,11 +99,14 @@ def _cut_and_append(
     lineages = Lineages(
         lambda path: stored.current_name(database, path) if position else None, stored.last_lineage(database)
     )
-    commits = _counted(read_commits(git, wanted.order, has_blobs=has_blobs), len(wanted.order), advance)
+    folders = subtree_folders(git, wanted, stored.subtree_folders(database))
+    commits = in_their_folders(read_commits(git, wanted.order, has_blobs=has_blobs), folders)
+    commits = _counted(commits, len(wanted.order), advance)
     mined = mine(commits, first_position=position + 1, mainline=wanted.mainline, lineages=lineages, rules=rules)
     code = [each for each in lineages.successors if has_blobs and language_of(each.earlier.path)]
     heirs = [successor for successor in code if successor.continues_earlier_file(git)]
     stored.append_history(database, mined, lineages.new_names, heirs)
+    stored.append_subtree_folders(database, mined, folders)
 
 
 def _counted(commits: Iterator[Commit], total: int, advance: Advance) -> Iterator[Commit]:

@@ -10,7 +10,7 @@ from brownfield.history.mining import MinedHistory
 from brownfield.history.people import Mailmap, is_bot
 from brownfield.store.database import Database
 
-HISTORY_TABLES = ("commits", "authors", "names", "touches")
+HISTORY_TABLES = ("commits", "authors", "names", "touches", "subtree_commits")
 
 
 class Moment(msgspec.Struct, frozen=True):
@@ -70,7 +70,7 @@ def current_name(database: Database, path: str) -> Name | None:
 def cut_history(database: Database, position: int) -> None:
     """Forgets every commit after `position`."""
     if position < last_position(database):
-        for table in ("commits", "touches", "names", "activity"):
+        for table in ("commits", "touches", "names", "subtree_commits", "activity"):
             database.execute(f"DELETE FROM {table} WHERE position > ?", position)
         # Lineages that began after the cut may have inherited touches from before it.
         database.execute("DELETE FROM touches WHERE lineage > ?", last_lineage(database))
@@ -91,6 +91,17 @@ def append_history(database: Database, mined: MinedHistory, names: list[Name], h
            SELECT ?, position, credit, fix FROM touches WHERE lineage = ? AND position <= ?""",
         ((heir.lineage, heir.earlier.lineage, heir.earlier.position) for heir in heirs),
     )
+
+
+def subtree_folders(database: Database) -> dict[str, str]:
+    """By id, the folder of each stored commit that came from another repository."""
+    return dict(database.execute("SELECT sha, folder FROM subtree_commits JOIN commits USING (position)"))
+
+
+def append_subtree_folders(database: Database, mined: MinedHistory, folders: dict[str, str]) -> None:
+    """Stores the folders of those of the mined commits that have one."""
+    rows = ((commit.position, folders[commit.sha]) for commit in mined.commits if commit.sha in folders)
+    database.insert("INSERT INTO subtree_commits", rows)
 
 
 def name_authors(database: Database, mailmap_text: str) -> None:

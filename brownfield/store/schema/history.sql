@@ -13,6 +13,12 @@ CREATE TABLE commits (
 CREATE INDEX commits_on_mainline ON commits (sha) WHERE mainline;
 CREATE INDEX commits_by_author ON commits (author, authored);
 
+-- The commits that came from another repository; see history/subtrees.py.
+CREATE TABLE subtree_commits (
+    position INTEGER PRIMARY KEY,
+    folder TEXT NOT NULL           -- where that repository's root is here
+);
+
 CREATE TABLE authors (
     id INTEGER PRIMARY KEY,
     given_name TEXT NOT NULL,      -- as in the commit
