@@ -52,6 +52,7 @@ class Folding(NamedTuple):
 
     graph: FoldedGraph
     members: dict[str, list[Member]]
+    file_edges: dict[int, list[int]]  # by source, all the `written_edges` of the map
 
 
 def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_files: bool = False) -> Folding:
@@ -74,7 +75,7 @@ def fold(database: Database, path: str, *, depth: int | None = None, keeps_few_f
         Box(name, len(files), sum(each.lines for each in files), name in partial, name in others)
         for name, files in everything.items()
     ]
-    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members)
+    return Folding(FoldedGraph(boxes, _links(everything, set(others), edges)), members, edges)
 
 
 def module_cycles(database: Database, folding: Folding) -> tuple[list[list[str]], list[Link]]:

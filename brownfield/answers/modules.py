@@ -70,7 +70,7 @@ class Modules(msgspec.Struct, frozen=True):
 def modules(project: Map, typed: str | None = None, *, depth: int | None = None) -> Modules:
     """Describes the modules of a folder, as the user typed it, or of the whole repository."""
     database, path = project.database, "" if typed is None else find_path(project, typed)
-    graph, members = folding = fold(database, path, depth=depth)
+    graph, members, _ = folding = fold(database, path, depth=depth)
     dependents: dict[str, list[Link]] = {box.path: [] for box in graph.modules}
     dependencies: dict[str, list[Link]] = {box.path: [] for box in graph.modules}
     for link in sorted(graph.edges, key=lambda link: -link.count):

@@ -53,7 +53,7 @@ def authors_by_group(database: Database, work: dict[str, list[tuple[int, str, in
 def _author_finder(database: Database) -> Callable[[Iterable[tuple[int, str, int]]], list[Author]]:
     """Gives a function from commits to their authors. It remembers people and times, which many files share."""
     now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
-    weight_of, day_of = cache(partial(recency, now=now)), cache(date_of)
+    weight_of = cache(partial(recency, now=now))
 
     def authors_of(credited: Iterable[tuple[int, str, int]]) -> list[Author]:
         work: dict[int, list[tuple[str, int]]] = defaultdict(list)
@@ -67,7 +67,7 @@ def _author_finder(database: Database) -> Callable[[Iterable[tuple[int, str, int
             commits, signature = work[person], signature_of(person)
             emails = list(dict(reversed(commits)))
             share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR
-            authors.append(Author(signature.name, emails, len(commits), share, day_of(commits[-1][1]), active))
+            authors.append(Author(signature.name, emails, len(commits), share, date_of(commits[-1][1]), active))
         return authors
 
     return authors_of

@@ -18,7 +18,6 @@ from brownfield.mapping.session import Map
 from brownfield.mapping.shares import in_shares
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.files import File, code_files
-from brownfield.store.structure import written_edges
 from brownfield.symbols.complexity import most_complex_functions
 
 _Packed = TypeVar("_Packed")
@@ -77,7 +76,7 @@ def gather_report(
     with in_shares(project, files, make_cards) as cards:
         folding, place_of = fold(database, ""), {file.id: place for place, file in enumerate(files)}
         groups, links_in_cycles = module_cycles(database, folding)
-        edges = {place_of[file]: sorted(map(place_of.__getitem__, to)) for file, to in written_edges(database).items()}
+        edges = {place_of[file]: sorted(map(place_of.__getitem__, to)) for file, to in folding.file_edges.items()}
         return Report(
             name=os.fsencode(os.path.basename(project.repository.root)).decode(errors="replace"),
             board=rank_folder(project, "", top=_FILES_ON_THE_BOARD, orders=orders),

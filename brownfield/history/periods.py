@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import cache
 
 from brownfield.errors import BrownfieldError
 
@@ -25,4 +26,9 @@ def recency(moment: int, now: int) -> float:
 
 def date_of(moment: int) -> str:
     """A moment's date in UTC, as `2024-01-31`."""
-    return time.strftime("%Y-%m-%d", time.gmtime(moment))
+    return _date_of_day(moment // DAY)
+
+
+@cache
+def _date_of_day(day: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(day * DAY))

@@ -48,7 +48,7 @@ class Signs(msgspec.Struct, frozen=True, gc=False):
         return 1000 * chance(self.strength() + offset) / max(self.lines, SHORTEST_READ)
 
 
-class Term(msgspec.Struct, frozen=True):
+class Term(msgspec.Struct, frozen=True, gc=False):
     """What one of a file's signs adds to its forecast."""
 
     name: str

@@ -78,6 +78,7 @@ def subject_named(path: str, text: str | None = None) -> str | None:
     around = {*names, *(f"{first}session" for first, second in pairwise(names) if second == "session")}
     ignored = [word for senses, beside in _OTHER_SENSES if not beside.isdisjoint(around) for word in senses]
     names += ["auth" for name in names if name.endswith("auth")]  # `basicauth`: no other word ends so
+    names += ["encrypt" for name in names if name.startswith(("encrypt", "decrypt"))]
     names += [compound[1] for compound in map(_COMPOUND.fullmatch, names) if compound]
     names += [first + second for first, second in pairwise(names) if first in ("sign", "api", "two")]
     named = (name for name in names if name in _SUBJECT_OF_WORD and name not in ignored)

@@ -1,15 +1,19 @@
 """Reads the edges between the mapped files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 from typing import Literal
 
+import msgspec
+
+from brownfield.languages.facts import EdgeKind
 from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_DEPENDENT, Edge, Neighbour, Node, paths_by_id
 
 Direction = Literal["dependents", "dependencies"]
+_decode_ends = msgspec.json.Decoder(list[tuple[int, EdgeKind, int]]).decode
 _ENDS = {"dependents": ("target", "source"), "dependencies": ("source", "target")}
 _NEED_NO_IMPORT = ", ".join(f"'{name}'" for name, record in LANGUAGES.items() if record.needs_no_import)
 # For the store's own queries: the condition that a row of `edges` counts towards cycles.
@@ -42,13 +46,17 @@ def neighbours(database: Database, file: int, direction: Direction) -> list[Neig
 
 def neighbours_by_file(database: Database, files: Iterable[int], direction: Direction) -> dict[int, list[Neighbour]]:
     """By id, the `neighbours` of those of `files` that have any, read in bulk."""
-    (near, far), counted = _ENDS[direction], f"AND {COUNTS_AS_DEPENDENT}" if direction == "dependents" else ""
-    sql = f"""SELECT {near}, -fan_in, path, role, kind, line, score FROM edges JOIN files AS user ON id = {far}
-              WHERE {near} IN {LIST} {counted} ORDER BY {near}"""
-    return {
-        file: [Neighbour(path, role, kind, line, score) for _, _, path, role, kind, line, score in sorted(rows)]
-        for file, rows in groupby(database.execute(sql, as_list(files)), itemgetter(0))
-    }
+    (near, far), is_counting = _ENDS[direction], direction == "dependents"
+    # Each far file is read once, with all its edges as one JSON value.
+    sql = f"""SELECT path, role, score, json_group_array(json_array({near}, kind, line))
+              FROM edges CROSS JOIN files AS user ON id = {far}
+              WHERE {near} IN {LIST} {f"AND {COUNTS_AS_DEPENDENT}" if is_counting else ""}
+              GROUP BY {far} ORDER BY fan_in DESC, path"""
+    found = defaultdict(list)
+    for path, role, score, ends in database.execute(sql, as_list(files)):
+        for file, kind, line in _decode_ends(ends):
+            found[file].append(Neighbour(path, role, kind, line, score))
+    return dict(found)
 
 
 def edges_along(database: Database, files: list[int]) -> list[Edge]:

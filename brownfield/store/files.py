@@ -61,7 +61,7 @@ class Edge(msgspec.Struct, frozen=True, gc=False):
     line: int
 
 
-class Neighbour(msgspec.Struct, frozen=True):
+class Neighbour(msgspec.Struct, frozen=True, gc=False):
     """A file at the other end of an edge."""
 
     path: str

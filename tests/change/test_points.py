@@ -22,7 +22,10 @@ def test_lines_that_people_do_not_write_are_not_counted(path):
     ("path", "sensitive"),
     [
         *((path, True) for path in ("app/auth/views.py", "AuthService.java", "OAuthClient.cs", "lib/sign_in.rb")),
-        *((path, True) for path in ("basicauth.go", "src/apiKey.ts", "app/reset_password.php", "api/tokens.py")),
+        *(
+            (path, True)
+            for path in ("basicauth.go", "encryptcookie.go", "src/apiKey.ts", "app/reset_password.php", "api/tokens.py")
+        ),
         *((path, False) for path in ("author.py", "tokenizer.py", "parser/token.go", "src/authority.ts")),
         *((path, False) for path in ("tests/test_auth.py", "docs/auth.md", "static/login.png")),
     ],

@@ -61,7 +61,7 @@ def _lead_note(report: PackedReport) -> str:
 
 
 def _modules(report: PackedReport) -> dict[str, object]:
-    (graph, members), places = report.folding, report.contents.places
+    (graph, members, _), places = report.folding, report.contents.places
     number = {box.path: at for at, box in enumerate(graph.modules)}
     files = [[places[file.path] for file in members[box.path]] for box in graph.modules]
     module_of = {file: module for module, held in enumerate(files) for file in held}
