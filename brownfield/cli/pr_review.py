@@ -16,6 +16,7 @@ from brownfield.cli.progress import shown_progress
 from brownfield.errors import BrownfieldError
 from brownfield.github.acting import ActedReview, Steps, act, withdraw
 from brownfield.github.client import Client
+from brownfield.preloading import preloading
 from brownfield.render.change import change_comment, review_view
 from brownfield.render.machine import assessment_block, to_json
 from brownfield.repository.location import find_repository
@@ -36,8 +37,10 @@ def review_and_act(request: Request, inputs: Inputs, steps: Steps, output_format
         acted = act(prepared, steps) if steps.needs_github else ActedReview(routed(prepared), Action())
         if log_file:
             log_file.write(log_line(acted.review, prepared.change, acted.action))
+    with preloading(*["brownfield.render.terminal"] * (output_format == "text")):
+        notes = _notes(request, prepared.change, acted)  # for which git scans the working tree
     _print(acted.review, prepared.change, output_format)
-    for note in _notes(request, prepared.change, acted):
+    for note in notes:
         print(printable(note), file=sys.stderr)
     return acted
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
 
 from brownfield.answers.selection.records import How, SelectedTest
 from brownfield.answers.selection.units import Unit
@@ -32,7 +33,7 @@ _MOST_TEXTS_COMPARED, _MOST_WORDS_COMPARED, _MOST_MENTIONS = 40, 12, 5
 _TEST_WORDS = frozenset({"test", "spec"})
 
 
-class Way(NamedTuple):
+class Way(msgspec.Struct, frozen=True, order=True, gc=False):
     """One way by which a test reaches the change."""
 
     cost: float  # the steps, and the doubt of each

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from msgspec.structs import astuple
+
 from brownfield.answers.selection.callers import Callers
 from brownfield.answers.selection.member_callers import MemberCallers
 from brownfield.answers.selection.named_callers import NamedCallers
@@ -52,7 +54,7 @@ class CallGraph:
         reaching = self._solve()
         selected = set[str]().union(*(reaching[unit] for unit in self._changed))
         found = defaultdict(list)
-        for cost, doubt, distance, unit in self._cheapest_ways:
+        for cost, doubt, distance, unit in map(astuple, self._cheapest_ways):
             tests = self._callers[unit].tests
             for test in tests.keys() & selected & reaching[unit]:
                 found[test].append(Way(cost + tests[test], doubt + tests[test], distance + 1, unit))

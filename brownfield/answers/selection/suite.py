@@ -92,6 +92,7 @@ class Suite:
         """Whether a runner can run a file: a file of tests, or a source file with tests in it."""
         return self.is_test_file(path) or path in self._with_inline_tests
 
+    @memoised
     def can_run(self, test: int) -> bool:
         """Whether a runner can run a file that the walk has met as a test. A source file is met for its inline ones."""
         node = self.walk.nodes[test]

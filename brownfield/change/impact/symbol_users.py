@@ -9,6 +9,7 @@ from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.edits import Line, changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
+from brownfield.languages.outlines.expressions import NONE, Imported, Name
 from brownfield.patterns import regex
 from brownfield.store.impact import Neighbourhood
 from brownfield.symbols.index import SymbolIndex
@@ -189,6 +190,14 @@ def _spellings(symbols: list[Definition], paths: list[str], index: SymbolIndex) 
     """The names of the symbols, with those under which their files, or any of `paths`, export them."""
     names = {name for e in symbols for name in (e.symbol.name, *index.binder(e.file.path).other_spellings(e))}
     for file in {each.file for each in symbols if not each.is_member}:
-        exports = file.outline.exports.items()
+        exports = [(name, at) for name, at in file.outline.exports.items() if not _is_imported(file, at)]
         names.update(name for name, at in exports if not set(index.meaning(file, at).definitions).isdisjoint(symbols))
     return names | {each.name for path in paths for each in index.project.declarations(path) if each.original in names}
+
+
+def _is_imported(file: OutlinedFile, position: int) -> bool:
+    """Binding a name that a file only passes on would outline the file that it comes from."""
+    expression = file.expressions[position]
+    if isinstance(expression, Name) and expression.definition != NONE:
+        expression = file.expressions[expression.definition]
+    return isinstance(expression, Imported)

@@ -28,8 +28,11 @@ class _Comments(msgspec.Struct):
 def cosmetic_paths(files: list[ChangedFile]) -> set[str]:
     """The files whose edit cannot change behaviour. Each must be a diff of the whole file."""
     edited = [file for file in files if _is_edited_in_place(file)]
-    own = frozenset(name for file in edited for name in artifacts_in(basename(file.path), file.diff.before[0].text))
-    return {file.path for file in edited if _changes_only_comments(file) or _changes_only_version(file, own)}
+    found = {file.path for file in edited if _changes_only_comments(file)}
+    if renumbered := [file for file in edited if file.path not in found and _may_change_only_version(file)]:
+        own = frozenset(name for file in edited for name in artifacts_in(basename(file.path), file.diff.before[0].text))
+        found.update(file.path for file in renumbered if _changes_only_version(file, own))
+    return found
 
 
 def keeps_its_logic(file: ChangedFile) -> bool:
@@ -71,12 +74,15 @@ def _changes_only_comments(file: ChangedFile) -> bool:
     return old.acting == new.acting and new.silencing <= old.silencing
 
 
-def _changes_only_version(file: ChangedFile, own_artifacts: frozenset[str]) -> bool:
-    diff, name = file.diff, basename(file.path)
+def _may_change_only_version(file: ChangedFile) -> bool:
+    diff = file.diff
     if file.has_role("vendored") or diff.added != diff.removed or not 0 < diff.added <= _MOST_LINES_FOR_A_VERSION:
         return False
-    if len(diff.after[0].changed) > 1 and not all(any(map(str.isdigit, text)) for _, text in diff.added_lines()):
-        return False
+    return len(diff.after[0].changed) <= 1 or all(any(map(str.isdigit, text)) for _, text in diff.added_lines())
+
+
+def _changes_only_version(file: ChangedFile, own_artifacts: frozenset[str]) -> bool:
+    diff, name = file.diff, basename(file.path)
     old, new = (without_own_version(name, side[0].text, own_artifacts) for side in (diff.before, diff.after))
     return old == new and diff.before[0].text != diff.after[0].text
 

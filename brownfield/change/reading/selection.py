@@ -124,7 +124,7 @@ def warning_of_uncommitted_work(request: Request, change: Change) -> list[str]:
         return []
     try:
         files = count_work(repository, store_folder(repository)) if repository.head() == change.ends.head else 0
-    except BrownfieldError:  # a file that cannot be read is no reason to withhold a rating of commits
+    except (BrownfieldError, OSError):  # a file that cannot be read is no reason to withhold a rating of commits
         return []
     left_out = f"Uncommitted work in {count(files, 'file')} is no part of this change. `check` rates it."
     return [left_out] if files else []

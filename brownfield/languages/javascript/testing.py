@@ -46,14 +46,14 @@ class LanguageTesting(Testing):
     def runner_of(self, test: str) -> Runner | None:
         """The runner that the test imports, or else the nearest that is configured or that a `package.json` names."""
         modules = [each.module for each in self.project.context(test).imports]
-        package = self.project.nearest_with(parent(test), "package.json")
         if own := next((module for module in modules if module in _OWN_RUNNERS), None):
-            return Runner(own.partition(":")[0], package or "", _OWN_RUNNERS[own])
+            return Runner(own.partition(":")[0], self._package_around(test) or "", _OWN_RUNNERS[own])
         imported = [_BY_IMPORT[module] for module in modules if module in _BY_IMPORT]
         wanted = imported[:1] or (["cypress"] if ".cy." in test else _UNIT_RUNNERS)
         for folder in ancestors(test):
             if name := next((each for each in self._runners(folder) if each in wanted), None):
                 return self._runner(name, folder, test)
+        package = self._package_around(test)
         if len(wanted) == 1:
             return self._runner(wanted[0], package or "", test)
         return Runner("npm", package, ("npm", "test")) if package is not None and self._script(package) else None
@@ -74,6 +74,9 @@ class LanguageTesting(Testing):
                 return list(runner.command)
         return [*runner.command, *paths]
 
+    def _package_around(self, test: str) -> str | None:
+        return self.project.nearest_with(parent(test), "package.json")
+
     @memoised
     def _runners(self, folder: str) -> list[str]:
         """Those that have settings in the folder, then those that its test script calls or that it depends on."""
@@ -88,24 +91,21 @@ class LanguageTesting(Testing):
 
     def _runner(self, name: str, folder: str, test: str) -> Runner:
         """How a runner is started in a folder, through the package manager that the project uses."""
-        options: tuple[str, ...] = _ARGUMENTS.get(name, ())
+        return self._runner_with(name, folder, self._other_configuration(folder, test) if name == "vitest" else ())
+
+    @memoised
+    def _runner_with(self, name: str, folder: str, configuration: tuple[str, ...]) -> Runner:
         if name == "jest" and _JEST_SCRIPT.fullmatch(self._script(folder)):
             return Runner(name, folder, ("npm", "test", "--"))
-        if name == "vitest":
-            options += self._other_configuration(folder, test)
-        if "--config" not in options:
-            options += self._scripted_configuration(name, folder)
+        options = (*_ARGUMENTS.get(name, ()), *(configuration or self._scripted_configuration(name, folder)))
         is_yarn = self.project.nearest_with(folder, ".pnp.cjs", ".yarnrc.yml") is not None
         return Runner(name, folder, ("yarn" if is_yarn else "npx", name, *options))
 
     def _other_configuration(self, folder: str, test: str) -> tuple[str, ...]:
         """A second file of settings, such as one for end-to-end tests, whose `include` names the test's folder."""
-        for name in filter(_OTHER_VITEST_CONFIGURATION.fullmatch, self._names(folder)):
-            if test.startswith(self._included(folder, name)):
-                return "--config", name
-        return ()
+        included = self._included(folder).items()
+        return next((("--config", name) for name, folders in included if test.startswith(folders)), ())
 
-    @memoised
     def _scripted_configuration(self, runner: str, folder: str) -> tuple[str, ...]:
         """The settings that all of the package's scripts give a runner, where it would find none by itself."""
         if any(runner in match.groups() for name in self._names(folder) if (match := _CONFIGURATION.fullmatch(name))):
@@ -117,8 +117,11 @@ class LanguageTesting(Testing):
         return ("--config", path) if len(paths) == 1 and (path := paths.pop()) and runner != "cypress" else ()
 
     @memoised
-    def _included(self, folder: str, name: str) -> tuple[str, ...]:
-        return tuple(join(folder, each) + "/" for each in _INCLUDED_FOLDER.findall(self.text(folder, name)))
+    def _included(self, folder: str) -> dict[str, tuple[str, ...]]:
+        return {
+            name: tuple(join(folder, each) + "/" for each in _INCLUDED_FOLDER.findall(self.text(folder, name)))
+            for name in filter(_OTHER_VITEST_CONFIGURATION.fullmatch, self._names(folder))
+        }
 
     @memoised
     def _names(self, folder: str) -> list[str]:
