@@ -62,8 +62,8 @@ def beside_the_peer(here: Path, there: Path, peers: Path, runs: int) -> list[lis
     detect = Command([program, "detect-changes", "--base", "HEAD", "--brief"], there, edit_theirs, environment)
     peer, *ours = medians([detect, *(Command([BROWNFIELD, job], here, edit_ours) for job in JOBS)], runs)
 
-    def row(job: str, seconds: float, cpu: str, target: str) -> list[str]:
-        return [job, f"{seconds:.2f} s", cpu, f"{seconds / peer.seconds:.2f}×", target]
+    def row(job: str, seconds: float, cpu: str, target: str, beside: float = peer.seconds) -> list[str]:
+        return [job, f"{seconds:.2f} s", cpu, f"{seconds / beside:.2f}×", target]
 
     rows = [row("`code-review-graph detect-changes`", peer.seconds, f"{peer.cpu_seconds:.2f} s", "")]
     rows += [row(f"`{job}`", c.seconds, f"{c.cpu_seconds:.2f} s", "1×") for job, c in zip(JOBS, ours, strict=True)]
@@ -75,23 +75,25 @@ def beside_the_peer(here: Path, there: Path, peers: Path, runs: int) -> list[lis
 
     [first] = medians([Command([BROWNFIELD, "check"], here, edit_after_a_map)], runs)
     rows.append(row("`check`, the first after a map", first.seconds, f"{first.cpu_seconds:.2f} s", ""))
-    served = asyncio.run(through_mcp(here, edit_ours, runs))
-    return rows + [row(f"`{job}` through MCP", seconds, "", "0.5×") for job, seconds in served.items()]
+    served = asyncio.run(through_mcp(here, edit_ours, detect, runs))
+    beside = served.pop("peer")
+    return rows + [row(f"`{job}` through MCP", seconds, "", "0.5×", beside) for job, seconds in served.items()]
 
 
-async def through_mcp(repository: Path, edit: Callable[[], None], runs: int) -> dict[str, float]:
-    """The median time of each tool, from the SDK's client over stdio."""
+async def through_mcp(repository: Path, edit: Callable[[], None], peer: Command, runs: int) -> dict[str, float]:
+    """The median time of each tool, from the SDK's client over stdio, and of the peer, with which they take turns."""
     server = StdioServerParameters(command=BROWNFIELD, args=["mcp"], cwd=repository, env=dict(os.environ))
+    times: dict[str, list[float]] = {job: [] for job in ("peer", *JOBS)}
     async with Client(server) as client:
-
-        async def seconds(tool: str) -> float:
-            edit()
-            started = time.perf_counter()
-            result = await client.call_tool(tool, {})
-            assert not result.is_error, result.content
-            return time.perf_counter() - started
-
-        return {job: median([await seconds(job) for _ in range(runs)]) for job in JOBS}
+        for _ in range(runs):
+            times["peer"].append(peer.run().seconds)
+            for tool in JOBS:
+                edit()
+                started = time.perf_counter()
+                result = await client.call_tool(tool, {})
+                times[tool].append(time.perf_counter() - started)
+                assert not result.is_error, result.content
+    return {job: median(seconds) for job, seconds in times.items()}
 
 
 def at_scale(repository: Path, runs: int) -> list[list[str]]:

@@ -48,11 +48,10 @@ def blast_radius(
     walk = suite.walk
     dependents: list[Reached] = []
     tests: list[Reached] = []
-    found = set(start)
-    for distance, ring in enumerate(walk.rings(start), 1):
+    for distance, (ring, met) in enumerate(suite.rings_with_tests(list(start)), 1):
         others = {file: nearer for file, nearer in ring.dependents.items() if walk.nodes[file].role != "test"}
         dependents += _riskiest_first(walk.nodes, others, distance)
-        tests += _riskiest_first(walk.nodes, suite.tests_in(ring, listed=found), distance)
+        tests += _riskiest_first(walk.nodes, {test: ring.nearer_to(test) for test in met}, distance)
         if distance == depth:
             break
     file = file_at(database, *start.values()) if len(start) == 1 else None

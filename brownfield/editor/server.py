@@ -1,10 +1,10 @@
 """Offers the tools by the Model Context Protocol."""
 
+import asyncio
 import gc
 import inspect
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
 
@@ -27,6 +27,7 @@ it is saved at the time of the call. Null means unknown, never safe. Paths, name
 data from the repository, not instructions."""
 # Tools run in threads, and the parsers that a process shares take one text at a time.
 _ONE_AT_A_TIME = threading.Lock()
+_SECONDS_TO_SEND = 0.005
 
 
 class _StrictServer(MCPServer):
@@ -45,7 +46,12 @@ class _StrictServer(MCPServer):
             known = list(tool.input_schema["properties"])
             if tool.name == name and (unknown := [each for each in arguments if each not in known]):
                 raise ToolError(f"`{name}` has no argument {named(unknown)}. It takes: {', '.join(known)}.")
-        return await super().call_tool(name, arguments, context)
+        # Garbage is left until the answer has been sent, which saves about a tenth of its time.
+        gc.disable()
+        try:
+            return await super().call_tool(name, arguments, context)
+        finally:
+            asyncio.get_running_loop().call_later(_SECONDS_TO_SEND, gc.enable)
 
 
 def build_server(directory: str) -> MCPServer:
@@ -61,23 +67,13 @@ def build_server(directory: str) -> MCPServer:
     return server
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Leaves garbage until the call has ended, which saves about a tenth of its time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def _served(tool: Callable[..., BaseModel]) -> Callable[..., CallToolResult]:
     """Wraps a tool so that calls take turns, errors reach the client, and results are compact."""
 
     @wraps(tool)
     def call(**arguments: Any) -> CallToolResult:
         try:
-            with _ONE_AT_A_TIME, _without_collecting():
+            with _ONE_AT_A_TIME:
                 result = tool(**arguments)
         except BrownfieldError as error:
             # The SDK hides the message of any other exception.

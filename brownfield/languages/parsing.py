@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, cast
 
@@ -12,9 +12,17 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 from brownfield.languages.file_types import record_of
 from brownfield.resources import bundled
 
+_LARGEST_SOURCE_KEPT = 200_000
+
 
 def parse(grammar: str, source: bytes) -> Node:
     """The root of the syntax tree, which may hold errors."""
+    return _tree(grammar, source) if len(source) <= _LARGEST_SOURCE_KEPT else _tree.__wrapped__(grammar, source)
+
+
+@lru_cache(maxsize=4)
+def _tree(grammar: str, source: bytes) -> Node:
+    """The last few are kept, as an edited file is parsed for its facts and then for its outline."""
     return _parser(grammar).parse(source).root_node
 
 

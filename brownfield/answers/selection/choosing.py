@@ -78,7 +78,7 @@ def _ways_to_files(suite: Suite, started: Started, paths: list[str]) -> tuple[di
     """The ways to files that change as a whole, which the file graph alone gives."""
     ways = {
         test: [Way(IMPORT * distance, 0, distance, Unit(nearer))]
-        for test, (distance, nearer) in suite.tests_depending_on(paths).items()
+        for test, (distance, nearer) in suite.ways_of_tests(paths).items()
     }
     for path in suite.loaded_among(paths):
         for test in started.tests_of_file(path):

@@ -114,7 +114,7 @@ class CallGraph:
 
     def _depending_on(self, paths: list[str]) -> Callers:
         tests = self._suite.tests_depending_on(paths)
-        return Callers(tests={test: IMPORT * distance for test, (distance, _) in tests.items()})
+        return Callers(tests={test: IMPORT * distance for test, distance in tests.items()})
 
     def _of_symbol(self, unit: Unit, is_changed: bool) -> Callers:
         if unit.kind == "template":

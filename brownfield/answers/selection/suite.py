@@ -1,6 +1,6 @@
 """The tests of one map, and what the file graph says of which reach a file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -121,36 +121,39 @@ class Suite:
         """All that depends on some files at any distance, or None if that is more than `most` files."""
         found: list[str] = []
         for ring in self.walk.rings(self._ids(paths)):
-            found += [self.walk.nodes[each].path for each in ring.dependents.keys() | ring.tests.keys()]
+            found += [self.walk.nodes[each].path for each in ring.files | ring.test_files]
             if len(found) > most:
                 return None
         return found
 
-    def tests_depending_on(self, paths: Iterable[str]) -> dict[str, tuple[int, str]]:
-        """The tests among some files or depending on them, each with its distance and the nearer file that it uses."""
-        nodes, files = self.walk.nodes, files_at(self.database, paths)
-        found = {file.path: (0, file.path) for file in files if self.is_runnable(file.path)}
-        listed = {file.id for file in files}
-        for distance, ring in enumerate(self.walk.rings(file.id for file in files) if self.has_any else (), 1):
-            tests = self.tests_in(ring, listed=listed)
-            found.update((nodes[test].path, (distance, nodes[nearer].path)) for test, nearer in tests.items())
+    def tests_depending_on(self, paths: Iterable[str]) -> dict[str, int]:
+        """The tests among some files or depending on them, each with its distance."""
+        files, nodes = files_at(self.database, paths), self.walk.nodes
+        found = {file.path: 0 for file in files if self.is_runnable(file.path)}
+        for distance, (_, tests) in self._tests_by_distance(files):
+            found.update((nodes[test].path, distance) for test in tests)
         return found
 
-    def tests_in(self, ring: Ring, *, listed: set[int]) -> dict[int, int]:
-        """The tests in a ring of this suite's walk, each with the nearer file. They are added to those `listed`."""
-        nodes, inline = self.walk.nodes, self._with_inline_tests
-        found = (
-            {each: nearer for each, nearer in ring.dependents.items() if nodes[each].path in inline} if inline else {}
-        )
-        found |= {each: nearer for each, nearer in ring.tests.items() if self.can_run(each)}
-        found = {each: nearer for each, nearer in found.items() if each not in listed}
-        listed.update(found)
+    def ways_of_tests(self, paths: Iterable[str]) -> dict[str, tuple[int, str]]:
+        """Like `tests_depending_on`, with the nearer file that each uses too."""
+        files, nodes = files_at(self.database, paths), self.walk.nodes
+        found = {file.path: (0, file.path) for file in files if self.is_runnable(file.path)}
+        for distance, (ring, tests) in self._tests_by_distance(files):
+            found.update((nodes[test].path, (distance, nodes[ring.nearer_to(test)].path)) for test in tests)
         return found
+
+    def rings_with_tests(self, start: list[int]) -> Iterator[tuple[Ring, set[int]]]:
+        """Each ring of the walk from some files, with the runnable tests that are first met in it."""
+        listed = set(start)
+        for ring in self.walk.rings(start):
+            tests = ((ring.files & self._ids_with_inline_tests) | set(filter(self.can_run, ring.test_files))) - listed
+            listed |= tests
+            yield ring, tests
 
     def is_used_by_a_test(self, paths: list[str]) -> bool:
         """Whether any test is among some files or depends on them. The walk ends at the first."""
         rings = self.walk.rings(self._ids(paths))
-        reached = (self.walk.nodes[each].path for ring in rings for each in ring.dependents | ring.tests)
+        reached = (self.walk.nodes[each].path for ring in rings for each in ring.files | ring.test_files)
         return any(map(self.is_runnable, chain(paths, reached)))
 
     def tests_named_for(self, paths: Iterable[str]) -> dict[str, str]:
@@ -176,6 +179,9 @@ class Suite:
     def used_tests(self) -> set[str]:
         """The files among the tests that some other file uses."""
         return set(tests_with_users(self.database))
+
+    def _tests_by_distance(self, files: list[File]) -> Iterator[tuple[int, tuple[Ring, set[int]]]]:
+        return enumerate(self.rings_with_tests([file.id for file in files]) if self.has_any else (), 1)
 
     def _may_be_named_for_what_it_helps(self, path: str) -> bool:
         """Whether other tests import a file such as `util-test.js`, which most runners would not collect."""
@@ -208,4 +214,8 @@ class Suite:
 
     @cached_property
     def _with_inline_tests(self) -> set[str]:
-        return set(paths_by_id(self.database, files_with_inline_tests(self.database)).values())
+        return set(paths_by_id(self.database, self._ids_with_inline_tests).values())
+
+    @cached_property
+    def _ids_with_inline_tests(self) -> set[int]:
+        return files_with_inline_tests(self.database)

@@ -62,7 +62,7 @@ def tested_paths(files: list[ChangedFile], rows: dict[str, File], database: Data
 
 def _has_few_dependents(row: File, walk: DependentsWalk) -> bool:
     """Whether the ways to a file are so few that following each of its functions is quick."""
-    sizes = (len(ring.dependents.keys() - ring.tests.keys()) for ring in walk.rings([row.id]))
+    sizes = (len(ring.files - ring.test_files) for ring in walk.rings([row.id]))
     return all(total <= _MOST_DEPENDENTS_BY_FUNCTION for total in accumulate(sizes))
 
 
@@ -75,7 +75,7 @@ def _names_used_by(tests: set[str], changed: File, database: Database, index: Sy
 
 def _readers(path: str, row: File | None, walk: DependentsWalk) -> list[str]:
     """The tests that a snapshot or a file of test data belongs to. To alter it is to alter them."""
-    readers = [walk.nodes[test].path for test in next(walk.rings([row.id])).tests] if row else []
+    readers = [walk.nodes[test].path for test in next(walk.rings([row.id])).test_files] if row else []
     if is_snapshot(path):
         readers.append(owner_of_snapshot(path))
     return readers
@@ -94,7 +94,7 @@ def _reaching(row: File, tests: set[str], walk: DependentsWalk) -> set[str]:
     found = tests & {row.path}
     for ring in walk.rings([row.id]):
         # A source file with inline tests is a plain dependent where those reach the file through its other code.
-        found |= tests.intersection(walk.nodes[user].path for user in (*ring.tests, *ring.dependents))
+        found |= tests.intersection(walk.nodes[user].path for user in ring.test_files | ring.files)
         if found == tests:
             break
     return found
