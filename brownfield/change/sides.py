@@ -67,6 +67,7 @@ def _on_the_stored_map(project: Map, before: Target, after: Target) -> Iterator[
         # The rules, the history and the coverage are told by the named values, and the graph by the files.
         mapped = graph.written.stored_blobs if trial.named_values() == stored.named_values() else None
         if mapped == files.blobs:
+            new = replace(new, derived_from=(stored, graph.disturbed))
             yield Side(files, stored, lasting_linker(project, files, before)), new
         elif mapped == new.snapshot.blobs:
             graph = sync(trial, project.cache, before, project.progress)

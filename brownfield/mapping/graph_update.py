@@ -84,7 +84,7 @@ class GraphUpdate:
             paths.add(WHOLE_REPOSITORY)
         elif self.changed or self.removed:
             before, after = Linker(self.cache, Snapshot(stored, self.linker.snapshot.reader), self.target), self.linker
-            stale = _disturbed_sources(self.database, before, after, self.changed + self.removed)
+            stale = _disturbed_sources(self.traces, before, after, self.changed + self.removed)
             self.traces.put_shared(after.project.tracer.take_shared())  # of the checkpoints that were worked out again
             after.project.tracer.stored = self.traces
             self.disturbed = [path for path in stale if path != WHOLE_REPOSITORY]
@@ -106,14 +106,14 @@ class GraphUpdate:
         return path, blob, language_of(path), role, subject, lines, skipped, in_examples
 
 
-def disturbed_files(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
+def disturbed_files(traces: Traces, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
     """The files of a map that may resolve differently in another snapshot, given the paths at which the two differ."""
-    return [path for path in _disturbed_sources(database, mapped, other, differing) if path != WHOLE_REPOSITORY]
+    return [path for path in _disturbed_sources(traces, mapped, other, differing) if path != WHOLE_REPOSITORY]
 
 
-def _disturbed_sources(database: Database, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
+def _disturbed_sources(traces: Traces, mapped: Linker, other: Linker, differing: Iterable[str]) -> list[str]:
     keys = other.project.keys_altered_since(mapped.project, differing)
-    return disturbed(keys, Traces(database), other.project.checkpoint_digest)
+    return disturbed(keys, traces, other.project.checkpoint_digest)
 
 
 def rescore(database: Database, files: Iterable[int], settings: Settings) -> None:

@@ -36,7 +36,10 @@ class Side(msgspec.Struct, frozen=True):
         if other.derived_from and other.derived_from[0] is self.database:
             return other.derived_from[1]
         differing = {path for path, _ in self.snapshot.blobs.items() ^ other.snapshot.blobs.items()}
-        return disturbed_files(self.database, self.linker, other.linker, differing)
+        # Any other file has the same trace on both sides, and so would have been disturbed on the way here.
+        derived = self.derived_from
+        among = differing.union(derived[1]) if derived and derived[0] is other.database else None
+        return disturbed_files(Traces(self.database, among), self.linker, other.linker, differing)
 
 
 @contextmanager

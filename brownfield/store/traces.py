@@ -1,21 +1,21 @@
 """Reads a map's traces, and writes the parts that many files share. See languages/tracing.py."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from brownfield.languages.links import WHOLE_REPOSITORY
 from brownfield.languages.tracing import Checkpoint, SharedTraces
-from brownfield.store.database import Database
+from brownfield.store.database import LIST, Database, as_list
 
 # Each search of the traces by SQLite takes a sixth of the time that reading them all does.
 _MOST_SEARCHES_IN_SQL = 5
 
 
 class Traces:
-    """The `StoredTraces` of one map."""
+    """The `StoredTraces` of one map. With `among`, only those files count."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, among: Iterable[str] | None = None) -> None:
+        self._database, self._among = database, among
 
     def groups(self) -> Iterator[tuple[str, bytes]]:
         """The groups by name, oldest first."""
@@ -32,6 +32,9 @@ class Traces:
 
     def files(self, holding: list[bytes]) -> Iterator[tuple[str, bytes]]:
         """Traces by path: at least those that hold one of these runs of bytes."""
+        if self._among is not None:
+            sql = f"SELECT path, keys FROM files CROSS JOIN traces ON source = id WHERE path IN {LIST}"
+            return self._database.execute(sql, as_list(self._among))
         sql = "SELECT coalesce(path, ?), keys FROM traces LEFT JOIN files ON id = source"
         return self._holding(holding, sql, WHOLE_REPOSITORY)
 
