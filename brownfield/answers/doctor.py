@@ -10,7 +10,13 @@ from brownfield.mapping.session import Map
 from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.coverage import stray_paths
 from brownfield.store.edges import tests_imported_by_source
-from brownfield.store.files import Gap, files_not_fully_parsed, manifest_problems, miswired_files, unresolved_imports
+from brownfield.store.files import (
+    Gap,
+    files_not_fully_parsed,
+    manifest_problems,
+    miswired_files,
+    own_unresolved_imports,
+)
 from brownfield.store.scores import count_unmeasured, unscored_sources
 from brownfield.text import quoted
 
@@ -48,7 +54,7 @@ def diagnose(project: Map) -> Diagnosis:
     imported_tests, stale = tests_imported_by_source(database), stale_files(project)
     return Diagnosis(
         map=summarise(project),
-        unresolved=unresolved_imports(database),
+        unresolved=own_unresolved_imports(database),
         manifest_problems=[FileProblem(gap.path, None, gap.reason) for gap in manifest_problems(database)],
         skipped=[FileProblem(file.path, None, file.skipped) for file in files if file.skipped],
         parse_errors=[FileProblem(file.path, file.error_line, "syntax error") for file in files if file.error_line > 0],

@@ -16,9 +16,9 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
 
     Where several files share the name, a test goes to those that it uses, else to those in its module, else to any.
     """
-    subjects = {file.subject for file in files if file.subject and file.role != "test"}
+    subjects = {file.path: file.subject for file in files if file.subject and file.role != "test"}
     groups: dict[tuple[str | None, str | None], list[File]] = defaultdict(list)
-    for file in files_with_tested_subjects(database, subjects):
+    for file in files_with_tested_subjects(database, set(subjects.values())):
         groups[file.subject, family_of(file.language) or file.language].append(file)
     named = defaultdict(list)
     with_source = cache(lambda: modules_with_source(database))
@@ -34,4 +34,4 @@ def named_tests(database: Database, files: Iterable[File]) -> dict[str, list[str
                 continue  # it tests its own package, whatever another one calls its files
             for path in closest_namesakes(test.path, [file.path for file in near or sources.values()]):
                 named[path].append(test.path)
-    return named
+    return {path: tests for path, tests in named.items() if path in subjects}

@@ -12,6 +12,7 @@ from brownfield.store.database import LIST, Database, as_list
 
 # Dependents in these roles do not count towards fan-in: writing a test must not raise a score.
 UNCOUNTED_ROLES = ("test", "vendored")
+VENDORED_FILES = "(SELECT id FROM files WHERE role = 'vendored')"
 # Conditions on a row of `edges`, joined to its source as `user`.
 COUNTS_AS_DEPENDENT = f"(user.role NOT IN {UNCOUNTED_ROLES} AND NOT by_tests)"
 COUNTS_AS_TEST = "(user.role = 'test' OR by_tests AND user.role != 'vendored')"
@@ -206,6 +207,11 @@ def unresolved_imports(database: Database, files: Iterable[int] | None = None) -
     if files is None:
         return _gaps(database, "name != ''")
     return _gaps(database, f"name != '' AND source IN {LIST}", as_list(files))
+
+
+def own_unresolved_imports(database: Database) -> list[Gap]:
+    """All but those of vendored files. One committed bundle can hold a thousand, which nobody here can mend."""
+    return _gaps(database, f"name != '' AND source NOT IN {VENDORED_FILES}")
 
 
 def manifest_problems(database: Database) -> list[Gap]:

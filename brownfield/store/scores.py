@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import within
+from brownfield.store.files import VENDORED_FILES, within
 
 _SCORED_SOURCE = "role = 'source' AND score >= 0"
 
@@ -26,11 +26,14 @@ class Totals(msgspec.Struct, frozen=True):
 
 def map_totals(database: Database) -> Totals:
     """Counts the files, edges, cycles and gaps of the map."""
-    sql = """SELECT (SELECT count(*) FROM files), count(*), count(*) FILTER (WHERE kind NOT IN ('via', 'convention')),
-                    (SELECT count(*) FROM gaps WHERE name != ''),
-                    (SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL),
-                    (SELECT count(*) FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0))
-                    + (SELECT count(DISTINCT source) FROM gaps WHERE name = '') FROM edges"""
+    is_import = "kind NOT IN ('via', 'convention')"
+    sql = f"""SELECT (SELECT count(*) FROM files), count(*),
+                     count(*) FILTER (WHERE {is_import})
+                     - (SELECT count(*) FROM edges WHERE source IN {VENDORED_FILES} AND {is_import}),
+                     (SELECT count(*) FROM gaps WHERE name != '' AND source NOT IN {VENDORED_FILES}),
+                     (SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL),
+                     (SELECT count(*) FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0))
+                     + (SELECT count(DISTINCT source) FROM gaps WHERE name = '') FROM edges"""
     files, edges, resolved, unresolved, cycles, unread = database.execute(sql).fetchone()
     # Rounded down, so that 100% means all of them.
     share = 1000 * resolved // (resolved + unresolved) / 1000 if resolved + unresolved else None

@@ -74,3 +74,12 @@ def test_doctor(repo):
     assert "UTF-16" in diagnosis["skipped"][0]["reason"]
     assert diagnosis["not_analysed"] == {"lua": 1}
     assert "no commits" in repo.run("doctor").out
+
+
+def test_what_a_vendored_bundle_cannot_resolve_is_no_gap_in_the_map(repo):
+    bundle = 'require("./inlined/a")\nrequire("./inlined/b")\nrequire("./beside")\n'
+    own = {"app.js": 'require("./cart")\nrequire("./gone")\n', "cart.js": ""}
+    repo.commit(own | {"static/vendor/bundle.js": bundle, "static/vendor/beside.js": ""})
+    diagnosis = repo.json("doctor")
+    assert [gap["name"] for gap in diagnosis["unresolved"]] == ["./gone"]
+    assert (diagnosis["map"]["unresolved"], diagnosis["map"]["resolved_share"]) == (1, 0.5)

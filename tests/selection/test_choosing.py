@@ -284,3 +284,13 @@ def test_where_all_tests_load_the_application_a_likeness_of_names_decides(repo):
         }
     )
     assert selected(repo, "shop/categories/paprika.py::start") == ["tests/test_category.py", "tests/test_about.py"]
+
+
+def test_the_tests_of_a_namesake_in_another_folder_or_language_are_not_selected(repo):
+    files = {"web/auth.py": "x = 1\n", "web/test_auth.py": case("pass", "from web import auth")}
+    files |= {"api/auth.py": "x = 1\n", "api/test_auth.py": case("pass", "from api import auth")}
+    files |= {"go.mod": "module shop\n", "cmd/auth.go": "package cmd\n"}
+    repo.commit(files | {"cmd/auth_test.go": 'package cmd\nimport "testing"\nfunc TestIt(t *testing.T) {}\n'})
+    assert selected(repo, "web/auth.py") == ["web/test_auth.py"]
+    repo.write({"web/auth.py": "x = 2\n"})
+    assert selected(repo) == ["web/test_auth.py"]

@@ -32,6 +32,16 @@ CASES = {
         "python -m pytest tests/test_a.py",
     ),
     "django": ({"shop/tests/test_a.py": PY}, {"manage.py": ""}, "python manage.py test shop.tests.test_a"),
+    "django with settings for tests": (
+        {"site/shop/tests/test_a.py": PY},
+        {"site/manage.py": "", "site/config/settings/test.py": "", "site/config/settings/base.py": ""},
+        "(cd site && python manage.py test --settings=config.settings.test shop.tests.test_a)",
+    ),
+    "django whose manage.py picks them": (
+        {"shop/tests/test_a.py": PY},
+        {"manage.py": 'import sys\nis_testing = "test" in sys.argv\n', "config/settings/test.py": ""},
+        "python manage.py test shop.tests.test_a",
+    ),
     "django under pytest": (
         {"shop/test_a.py": PY},
         {"manage.py": "", "tox.ini": "[pytest]\n"},

@@ -8,6 +8,7 @@ from brownfield.memoising import memoised
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 _PYTEST = ("python", "-m", "pytest")
+_TEST_SETTINGS = ("settings/test.py", "settings/tests.py", "settings/testing.py", "settings_test.py")
 
 
 class LanguageTesting(Testing):
@@ -30,7 +31,7 @@ class LanguageTesting(Testing):
         configured = next((folder for folder in ancestors(test) if self._configures_pytest(folder)), None)
         django = project.nearest_with(parent(test), "manage.py")
         if configured is None and django is not None and project.nearest_with(parent(test), "conftest.py") is None:
-            return Runner("django", django, ("python", "manage.py", "test"))
+            return Runner("django", django, ("python", "manage.py", "test", *self._settings_for_tests(django)))
         # Settings in the folder of the tests do not make that the place to start from.
         start = parent(test) if configured is None else configured
         is_project = configured is not None and basename(start) not in ("test", "tests")
@@ -46,6 +47,15 @@ class LanguageTesting(Testing):
             return [*runner.command, *([] if any(each.startswith("-") for each in modules) else modules)]
         paths = (parent(found[0]) or "." if (found := re.match(r".*?(?:\[|::)", test)) else test for test in tests)
         return [*runner.command, *map(as_argument, dict.fromkeys(paths))]
+
+    @memoised
+    def _settings_for_tests(self, folder: str) -> tuple[str, ...]:
+        """The option that names a Django project's one module of settings for tests, unless `manage.py` picks it."""
+        packages = [folder, *(each[:-1] for each in self.project.children(folder) if each.endswith("/"))]
+        paths = [path for each in packages for name in _TEST_SETTINGS if self.project.exists(path := join(each, name))]
+        modules = [path.removeprefix(folder).lstrip("/").removesuffix(".py").replace("/", ".") for path in paths]
+        is_picked = re.search(r"""["'.]test(?:s|ing)?["']""", self.text(folder, "manage.py"))
+        return (f"--settings={modules[0]}",) if len(modules) == 1 and not is_picked else ()
 
     @memoised
     def _configures_pytest(self, folder: str) -> bool:
