@@ -130,10 +130,10 @@ class Links:
 
     def loaded(self, target: str, loading: Loading) -> None:
         """Records that a runtime or framework loads `target` by convention. The first reason given is kept."""
+        if loading.runs:
+            self.marks.setdefault((target, loading.runs), loading.reason)
         if (target, "loaded") not in self.marks:
             self.marks[target, "loaded"] = loading.reason
-            if loading.runs:
-                self.marks[target, loading.runs] = loading.reason
             if loading.is_endpoint:
                 self.marks[target, "endpoint"] = loading.reason
 

@@ -79,5 +79,5 @@ def loaded_paths(database: Database, paths: list[str]) -> list[str]:
 def modules_serving_requests(database: Database) -> set[str]:
     """The build modules with code, examples aside, that a framework runs on a request."""
     sql = """SELECT DISTINCT module FROM marks CROSS JOIN files ON id = target
-             WHERE kind = 'request' AND role != 'test' AND NOT is_example"""
+             WHERE kind IN ('request', 'handler') AND role != 'test' AND NOT is_example"""
     return set(database.column(sql))

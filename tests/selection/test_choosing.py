@@ -294,3 +294,48 @@ def test_the_tests_of_a_namesake_in_another_folder_or_language_are_not_selected(
     assert selected(repo, "web/auth.py") == ["web/test_auth.py"]
     repo.write({"web/auth.py": "x = 2\n"})
     assert selected(repo) == ["web/test_auth.py"]
+
+
+DJANGO = {
+    "manage.py": 'import os\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings.main")\n',
+    "settings/main.py": "from .common import *\n",
+    "settings/common.py": 'ROOT_URLCONF = "shop.urls"\nINSTALLED_APPS = ["shop"]\n',
+    "shop/__init__.py": "VERSION = 1\n",
+    "shop/urls.py": "from django.urls import path\nfrom shop.cart import cart\nfrom shop.help import faq\n\n"
+    'urlpatterns = [path("cart/", cart), path("faq/", faq)]\n',
+    "shop/cart.py": "def cart(request):\n    pass\n",
+    "shop/help.py": "def faq(request):\n    pass\n",
+    "shop/tests/test_cart.py": case('self.client.get("/cart/")'),
+    "shop/tests/test_mail.py": case("follow(open(mail.link))"),
+    "shop/tests/test_sums.py": case("shop", "import shop"),
+}
+
+
+def test_a_handler_that_no_test_requests_gets_the_tests_that_may_request_anything(repo):
+    repo.commit({path: "import shop\n" + text if "tests/" in path else text for path, text in DJANGO.items()})
+    assert sorted(selected(repo, "shop/help.py::faq")) == ["shop/tests/test_cart.py", "shop/tests/test_mail.py"]
+
+
+@pytest.mark.parametrize("setting", ['TOKENS = "shop.auth.Tokens"', 'REST_FRAMEWORK = {"AUTH": ["shop.auth.Tokens"]}'])
+def test_what_the_settings_name_may_run_in_any_test(repo, setting):
+    auth = {"shop/auth.py": "class Tokens:\n    def make(self):\n        pass\n"}
+    own_test = {"shop/tests/test_auth.py": case("Tokens().make()", "from shop.auth import Tokens")}
+    repo.commit(DJANGO | auth | own_test | {"settings/common.py": DJANGO["settings/common.py"] + setting})
+    assert "shop/tests/test_cart.py" in selected(repo, "shop/auth.py::Tokens.make")
+
+
+def test_an_applications_method_that_only_a_test_calls_is_also_called_by_a_library(repo):
+    test = 'package shop\nimport ("net/http/httptest"; "testing")\nvar _ = httptest.NewRequest\n'
+    test += "func Test{}(t *testing.T) {{ {} }}\n"
+    repo.commit(
+        {
+            "go.mod": "module example.com/shop\n",
+            "store.go": "package shop\ntype Store struct{}\nfunc (s Store) CreateResource() {}\n",
+            "dav.go": 'package shop\nimport ("net/http"; "example.org/dav")\n'
+            "func Serve(w http.ResponseWriter, r *http.Request) { dav.Handle(Store{}) }\n"
+            'func Routes() { http.HandleFunc("/dav", Serve) }\n',
+            "store_test.go": test.format("Store", "Store{}.CreateResource()"),
+            "web_test.go": test.format("Web", "Serve(nil, nil)"),
+        }
+    )
+    assert selected(repo, "store.go::CreateResource") == ["store_test.go", "web_test.go"]

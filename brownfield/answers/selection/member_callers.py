@@ -61,7 +61,8 @@ class MemberCallers:
         if len(words(unit.name)) > 1 and not namesakes and len(calling) == len(holders):
             found = _without_doubt(found)
         is_called = any(each.kind != "program" and not suite.is_test(each.path) for each in found.units)
-        is_unused = not (is_called or found.tests) and (is_changed or suite.is_in_application(unit.path))
+        # An application has no method for its tests alone: a library calls it, as through one of Go's interfaces.
+        is_unused = not is_called and (suite.is_in_application(unit.path) or (is_changed and not found.tests))
         if is_unused or self._unseen.are_possible(unit, code, namesakes, is_called=is_called):
             found.add_unit(owner, WIRED)
         return found

@@ -1,4 +1,4 @@
-"""Recognises a test whose requests may go to any route, because their URLs are not written in it."""
+"""Recognises the tests whose requests may go to routes that the map does not link them to."""
 
 import re
 
@@ -16,6 +16,20 @@ _WORDS_OF_CLIENTS = (b"client", b"agent", b"httptest", b"perform(", b"request(")
 _LONGEST_CLIENT = 50
 # These make a URL from a route's name, which gives an edge.
 _BY_ROUTE_NAME = frozenset({b"reverse", b"reverse_lazy", b"url_for", b"route"})
+# Wide on purpose: a needless match costs only a test that is run.
+_ANY_REQUEST = regex(
+    rb"""client|browser|httptest|servehttp|mockmvc|restassured|supertest|livewire|request\(
+    |^[ \t]*+(?:get|post|put|patch|delete)[ ]  # as Ruby writes it
+    |(?:get|post|put|patch|delete|head|options|call|json|visit|goto|open|send|fetch|inject|exchange|ur[il])\w{0,20}+
+     [( ]\s*+(?:["'][A-Z]++["'],\s*+)?  # the method
+     (?:\$?f?["'`](?:[/{$]|http|api)|[^\s(),]{0,60}?(?:ur[il]|path|route|link|endpoint))""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+
+
+def may_make_requests(text: bytes) -> bool:
+    """Whether a test may make a request of any kind, be it in a way that no framework's rule reads."""
+    return bool(_ANY_REQUEST.search(text))
 
 
 def requests_unknown_urls(text: bytes, *, has_known_request: bool) -> bool:

@@ -2,13 +2,14 @@
 
 from functools import cached_property
 
-from brownfield.answers.selection.requests import requests_unknown_urls
+from brownfield.answers.selection.requests import may_make_requests, requests_unknown_urls
 from brownfield.answers.selection.suite import MOST_FILES_SEARCHED, Suite
+from brownfield.languages.registry import has_symbols
 from brownfield.languages.testing import testing_of
 from brownfield.memoising import memoised
 from brownfield.patterns import compiled
 from brownfield.repository.paths import basename, is_within
-from brownfield.store.users import paths_in_role, tests_with_requests, tests_without_source
+from brownfield.store.users import paths_in_role, tests_without_source
 
 _MAIN_FILES = ("main", "program", "cli")
 # The folders of tests that drive a browser, and so go on to pages that they never name.
@@ -25,7 +26,9 @@ class Started:
     def tests_of_file(self, path: str) -> list[str]:
         """The tests that run a file's top level, beyond those that depend on it."""
         suite = self._suite
-        marks = suite.marks(path)
+        marks, file = suite.marks(path), suite.file(path)
+        if file and file.role == "infrastructure" and has_symbols(path):
+            return suite.tests_around(path)  # what the application's settings name, a library may run in any test
         if "loaded" not in marks:
             return []
         if suite.is_requested(path):
@@ -48,6 +51,13 @@ class Started:
         file = self._suite.file(path)
         black_box = self._black_box_tests(file.module) if file and not file.is_example else []
         return black_box + self._browser_tests + self._tests_with_unknown_urls
+
+    @cached_property
+    def tests_with_any_request(self) -> list[str]:
+        """The tests that may run a handler to which no request is known to lead, as one may have gone unread."""
+        suite = self._suite
+        unread = (path for path in suite.among_tests if may_make_requests(suite.read(path)))
+        return sorted(suite.tests_depending_on(suite.making_requests.union(unread)))
 
     @memoised
     def _black_box_tests(self, module: str) -> list[str]:
@@ -73,7 +83,7 @@ class Started:
         suite = self._suite
         if len(suite.among_tests) > MOST_FILES_SEARCHED:
             return []
-        known, paths = tests_with_requests(suite.database), suite.among_tests
+        known, paths = suite.making_requests, suite.among_tests
         unknown = (path for path in paths if requests_unknown_urls(suite.read(path), has_known_request=path in known))
         return sorted(suite.tests_depending_on(unknown))
 

@@ -27,6 +27,7 @@ from brownfield.store.users import (
     modules_serving_requests,
     modules_using,
     paths_in_role,
+    tests_with_requests,
     tests_with_users,
     users_of_file,
 )
@@ -116,6 +117,16 @@ class Suite:
     def is_requested(self, path: str) -> bool:
         """Whether some test reaches a file by one of its routes or by naming it in a string."""
         return any(user.kind == "convention" and user.role == "test" and user.how for user in self.users(path))
+
+    def has_only_untested_routes(self, path: str) -> bool:
+        """Whether a file handles routes that no test requests, although the tests' requests can be read."""
+        is_unrequested = "handler" in self.marks(path) and not self.is_requested(path)
+        return is_unrequested and len(self.among_tests) <= MOST_FILES_SEARCHED and bool(self.making_requests)
+
+    @cached_property
+    def making_requests(self) -> set[str]:
+        """The files among the tests that have an edge to a handler of routes."""
+        return tests_with_requests(self.database)
 
     def dependents(self, paths: Iterable[str], *, most: int) -> list[str] | None:
         """All that depends on some files at any distance, or None if that is more than `most` files."""

@@ -39,6 +39,9 @@ class WiredCallers:
         wired = [user for user in users if user.kind == "convention" and self._may_run(user, unit)]
         for user in wired:
             self._add_user(unit, user, found)
+        if suite.has_only_untested_routes(unit.path):
+            found.add_tests(self._started.tests_of_any_route(unit.path) + self._started.tests_with_any_request, REMOTE)
+            return True
         if wired and suite.is_requested(unit.path):
             # A pair of files has one edge, so an import may hide a request.
             found.add_tests([user.path for user in users if suite.is_test_file(user.path)], WIRED)
@@ -75,7 +78,9 @@ class WiredCallers:
     def is_in_route_table(self, user: Code, inside: int, handler: Unit) -> bool:
         """Whether a place only lists a handler for routes, whose own tests are known by their requests."""
         is_listing = user.path != handler.path and user.unit_at(inside).kind in ("file", "variable")
-        return is_listing and "request" in self._suite.marks(user.path) and self._suite.is_requested(handler.path)
+        suite = self._suite
+        are_known = suite.is_requested(handler.path) or suite.has_only_untested_routes(handler.path)
+        return is_listing and "request" in suite.marks(user.path) and are_known
 
     def _may_run(self, user: FileUser, unit: Unit) -> bool:
         holds_name = self._sources.holds(user.path, unit.name)

@@ -42,6 +42,11 @@ _REASONS = {
     "MIDDLEWARE": _MIDDLEWARE,
     "MIDDLEWARE_CLASSES": _MIDDLEWARE,
 }
+# What these name, such as a class that authenticates or a context processor, has no route of its own.
+_FOR_ANY_REQUEST = dict.fromkeys(
+    ("REST_FRAMEWORK", "AUTHENTICATION_BACKENDS", "TEMPLATES"),
+    Loading("named in the settings, and may run on any request", "request"),
+)
 # Their dotted strings name loggers, models and hosts, which only look like modules.
 _NOT_MODULES = ("_MODEL", "_HOSTS", "_HOST", "_DOMAIN", "_NAME", "_URL", "_FILE")
 
@@ -153,7 +158,7 @@ class StringImports:
                 links.absent(found.module, found.line)
         elif attribute or setting != "LOGGING":
             fallback = Loading("named in the settings" if setting else "named in a string that a framework loads")
-            self._add(module, attribute, found, _REASONS.get(setting, fallback), links)
+            self._add(module, attribute, found, _REASONS.get(setting) or _FOR_ANY_REQUEST.get(setting, fallback), links)
             if setting.endswith("APPS") and (configuration := self._modules.submodule(module, "apps")):
                 self._add(configuration, "", found, _IN_DJANGO["apps"], links)
 
