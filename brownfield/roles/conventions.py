@@ -11,7 +11,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES, extension_of, language_of, record_of
 from brownfield.patterns import compiled, regex
-from brownfield.repository.ci_files import CI_FILE
+from brownfield.repository.ci_files import CI_FILE, CI_FOLDERS
 from brownfield.roles.test_names import is_named_as_test
 
 
@@ -91,9 +91,8 @@ _DOCS_EXTENSIONS = _names("md markdown mdx rst adoc asciidoc rdoc textile org")
 _DOCS_NAMES = _names("readme license licence copying notice authors contributors changelog changes history news todo")
 _DOCS_FOLDERS = _names("doc docs documentation man")
 _DOCS_ASSETS = _names("txt png jpg jpeg gif svg webp avif ico pdf mp4 drawio puml")
-_INFRASTRUCTURE_FOLDERS = _names(
-    ".circleci .buildkite .gitlab-ci .woodpecker .ci .devcontainer .husky terraform k8s kubernetes helm ansible"
-)
+_INFRASTRUCTURE_FOLDERS = _names(".ci .devcontainer .husky terraform k8s kubernetes helm ansible").union(CI_FOLDERS)
+_CI_AT_THE_ROOT = tuple(f"/{folder}/" for folder in (*CI_FOLDERS, ".ci"))
 _INFRASTRUCTURE_FILE = regex(
     r"(?:.*\.)?(?:dockerfile|containerfile|jenkinsfile)|(?:dockerfile|containerfile|jenkinsfile)[.-].*|\.dockerignore"
     r"|(?:docker-)?compose(?:[.-].*)?\.ya?ml|.*\.(?:tf|tfvars|bicep|env)|\.env(?:\..*)?|\.envrc|procfile|vagrantfile"
@@ -274,7 +273,7 @@ def is_docs(folder: Folder, name: str, language: str | None) -> bool:
 
 def is_infrastructure(folder: Folder, name: str, language: str | None) -> bool:
     """Whether a file sets up CI, deployment or the application's configuration."""
-    if folder.path.startswith(("/.github/workflows/", "/.github/actions/", "/.ci/", "/.circleci/", "/.buildkite/")):
+    if folder.path.startswith(_CI_AT_THE_ROOT):
         return True
     record = record_of(language)
     if language is None or record.is_shell or (record.form == "template" and "views" not in folder.names):

@@ -26,7 +26,8 @@ ROLES = {
         shop/migrations/0004_lab_test.py db/migrate/20240101_create_tests.rb""",
     "manifest": "package.json pyproject.toml setup.py requirements-dev.txt go.mod a/A.csproj Gemfile",
     "lockfile": "uv.lock pnpm-lock.yaml go.sum Cargo.lock",
-    "infrastructure": """Dockerfile .github/workflows/ci.yml main.tf .env.local config/routes.rb site/settings.py
+    "infrastructure": """.tekton/build.yaml .gitea/workflows/ci.yml
+        Dockerfile .github/workflows/ci.yml main.tf .env.local config/routes.rb site/settings.py
         src/main/resources/application.yml appsettings.Development.json site/settings/production.py
         config/environments/test.rb""",
     "other": "logo.png src/a.svg CMakeLists.txt",
