@@ -37,6 +37,8 @@ class Testing:
     SETTINGS: ClassVar[str] = ""
     # Text that a file with a test's name must hold, if it declares anything, for a runner to find a test in it.
     HAS_TESTS: ClassVar[str] = ""
+    # Text that makes a function, named in its last group, listen for a library's events, which any test may cause.
+    LISTENER: ClassVar[str] = ""
     # A call of a project's own macro for declaring a test.
     TEST_MACRO: ClassVar[str] = ""
     # Texts of which a test that starts another process holds one. These are not patterns.

@@ -324,6 +324,27 @@ def test_what_the_settings_name_may_run_in_any_test(repo, setting):
     assert "shop/tests/test_cart.py" in selected(repo, "shop/auth.py::Tokens.make")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@receiver(\n    post_save,\n    sender=User,\n)\n@quietly\ndef count(sender):\n    pass\n",
+        "def count(sender):\n    pass\n\npost_save.connect(count, sender=User)\n",
+    ],
+)
+def test_a_signal_receiver_may_run_in_any_test(repo, text):
+    own_test = {"shop/tests/test_count.py": case("count(other())", "from shop.signals import count, other")}
+    repo.commit(DJANGO | own_test | {"shop/signals.py": text + "\ndef other():\n    pass\n"})
+    assert "shop/tests/test_cart.py" in selected(repo, "shop/signals.py::count")
+    assert "shop/tests/test_cart.py" not in selected(repo, "shop/signals.py::other")
+
+
+def test_a_management_command_may_have_a_hyphen_in_its_name(repo):
+    command = "shop/management/commands/send-mail.py"
+    test = case('call_command("send-mail")', "from django.core.management import call_command")
+    repo.commit(DJANGO | {command: "class Command:\n    pass\n", "shop/tests/test_send.py": test})
+    assert repo.edges()["shop/tests/test_send.py", command] == "convention"
+
+
 def test_an_applications_method_that_only_a_test_calls_is_also_called_by_a_library(repo):
     test = 'package shop\nimport ("net/http/httptest"; "testing")\nvar _ = httptest.NewRequest\n'
     test += "func Test{}(t *testing.T) {{ {} }}\n"

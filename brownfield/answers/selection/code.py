@@ -98,6 +98,12 @@ class Code:
         is_marked = not self.rules.FILES_ARE_MODULES or not {"property", "static", "abstract"} & {*symbol.traits}
         return "wrapped" in symbol.traits or (is_marked and bool(_ANNOTATION.match(self.line(symbol.first_line))))
 
+    @cached_property
+    def listeners(self) -> set[str]:
+        """The names of the functions that the file has a library call on events, such as the saving of a model."""
+        text = self.text.decode(errors="replace") if self.rules.LISTENER else ""
+        return {each[each.lastindex or 0] for each in compiled(self.rules.LISTENER).finditer(text)}
+
     def base_names(self, type: Definition) -> Iterator[str]:
         """The last name of each of a type's bases, as it is written. Empty for one that is computed."""
         for position in type.symbol.bases:

@@ -10,7 +10,7 @@ import msgspec
 
 from brownfield.answers.selection.callers import MOST_FILES_WITH_CALLS, Callers
 from brownfield.answers.selection.code import UNNAMED_EXPORTS, Code, stems_of
-from brownfield.answers.selection.ranking import LOOSE, PLAIN, POSSIBLE, WIRED
+from brownfield.answers.selection.ranking import LOOSE, PLAIN, POSSIBLE, REMOTE, WIRED
 from brownfield.answers.selection.sources import Sources, TooCostly, is_other_family, stem_of, without_symbols
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.selection.units import Unit
@@ -70,6 +70,8 @@ class NamedCallers:
         is_wired = (unit.kind == "type" or is_annotated or not is_called) and self._wired.add(unit, found)
         if not is_called and unit.kind != "variable":
             self._wired.add_started(unit, found, is_wired=is_wired)
+        if unit.kind == "function" and unit.name in code.listeners:
+            found.add_tests(self._suite.tests_around(unit.path), REMOTE)
         for each in declarations if not is_named else ():
             if each.owner and each.owner.symbol.kind == "type":
                 found.add_unit(code.unit_at(each.owner.position), WIRED)

@@ -21,6 +21,10 @@ class LanguageTesting(Testing):
     PROGRAM_BLOCK = r"(?m)^if __name__ == [\"']__main__[\"'].*(?:\n(?!def |class |@).*)*"
     SETTINGS = r"\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.python-version"
     HAS_TESTS = r"(?m)\bdef test|^class (?:Test|\w+\()|\bimport \*|^test\w* = |\bload_tests\b"
+    LISTENER = (
+        r"\.connect\(\s*+(?:receiver=)?(\w++)"
+        r"|@[\w.]*(?:receiver|listens_for|\.connect\w*+)\b(?s:(?!\bdef\b).){0,999}+def (\w++)"
+    )
     FILES_ARE_MODULES = True
     TYPES_ARE_NOTES = True
     STARTS_PROCESS = (b"subprocess", b"os.system(", b"pexpect", b"runpy")

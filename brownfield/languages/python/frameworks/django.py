@@ -19,7 +19,7 @@ _RELATION = regex(r"(?:ForeignKey|OneToOneField|ManyToManyField|GenericRelation|
 _USER_SETTING = regex(r"""AUTH_USER_MODEL(?::[^=\n]++| )= ["']([\w.]++)["']""")
 _USER = regex(r"settings\.AUTH_USER_MODEL|get_user_model\(")
 _SENDER = regex(r"""sender=["'](\w++\.\w++)["']""")
-_COMMAND = regex(r"""call_command\(\s*+["'](\w++)["']""")
+_COMMAND = regex(r"""call_command\(\s*+["']([\w-]++)["']""")
 _LABEL = regex(r"""\n\s++label(?::[^=\n]++| )= ["'](\w++)["']""")
 _CLASS = regex(r"^class (\w++)([^:]*+)", re.MULTILINE)
 _CLASS_END = regex(r"\n[^\s)]")
