@@ -77,7 +77,8 @@ def loaded_paths(database: Database, paths: list[str]) -> list[str]:
 
 
 def modules_serving_requests(database: Database) -> set[str]:
-    """The build modules with code, examples aside, that a framework runs on a request."""
-    sql = """SELECT DISTINCT module FROM marks CROSS JOIN files ON id = target
-             WHERE kind IN ('request', 'handler') AND role != 'test' AND NOT is_example"""
+    """The build modules with code, examples aside, that runs on every request, or with routes and a way to start."""
+    sql = """SELECT module FROM marks CROSS JOIN files ON id = target
+             WHERE kind IN ('request', 'handler', 'start_up') AND role != 'test' AND NOT is_example
+             GROUP BY module HAVING max(kind = 'request') OR max(kind = 'handler') AND max(kind = 'start_up')"""
     return set(database.column(sql))

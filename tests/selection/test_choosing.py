@@ -355,6 +355,7 @@ def test_an_applications_method_that_only_a_test_calls_is_also_called_by_a_libra
             "dav.go": 'package shop\nimport ("net/http"; "example.org/dav")\n'
             "func Serve(w http.ResponseWriter, r *http.Request) { dav.Handle(Store{}) }\n"
             'func Routes() { http.HandleFunc("/dav", Serve) }\n',
+            "cmd/main.go": 'package main\nimport "example.com/shop"\nfunc main() { shop.Routes() }\n',
             "store_test.go": test.format("Store", "Store{}.CreateResource()"),
             "web_test.go": test.format("Web", "Serve(nil, nil)"),
         }
