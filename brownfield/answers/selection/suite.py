@@ -118,10 +118,12 @@ class Suite:
         """Whether some test reaches a file by one of its routes or by naming it in a string."""
         return any(user.kind == "convention" and user.role == "test" and user.how for user in self.users(path))
 
+    @memoised
     def has_only_untested_routes(self, path: str) -> bool:
-        """Whether a file handles routes that no test requests, although the tests' requests can be read."""
-        is_unrequested = "handler" in self.marks(path) and not self.is_requested(path)
-        return is_unrequested and len(self.among_tests) <= MOST_FILES_SEARCHED and bool(self.making_requests)
+        """Whether a table of routes lists a file that no test requests, although the tests' requests can be read."""
+        if "handler" not in self.marks(path) or self.is_requested(path) or len(self.among_tests) > MOST_FILES_SEARCHED:
+            return False
+        return bool(self.making_requests) and any("request" in self.marks(user.path) for user in self.users(path))
 
     @cached_property
     def making_requests(self) -> set[str]:
