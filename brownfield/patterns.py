@@ -10,18 +10,33 @@ class _Uncompiled:
 
     def __init__(self, pattern: str | bytes, flags: int) -> None:
         self.pattern, self._flags = pattern, flags
+        self._compiled: re.Pattern[Any] | None = None
+
+    def compiled(self) -> re.Pattern[Any]:
+        self._compiled = self._compiled or re.compile(self.pattern, self._flags)
+        return self._compiled
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        value = getattr(re.compile(self.pattern, self._flags), name)
+        value = getattr(self.compiled(), name)
         setattr(self, name, value)
         return value
 
 
+_ALL: list[_Uncompiled] = []
+
+
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """`re.compile` for a module's constants. Call the result's methods: the functions of `re` do not accept it."""
-    return cast(re.Pattern[AnyStr], _Uncompiled(pattern, flags))
+    _ALL.append(made := _Uncompiled(pattern, flags))
+    return cast(re.Pattern[AnyStr], made)
+
+
+def compile_all() -> None:
+    """Compiles the patterns of the modules that are loaded, so that forked workers need not each do so."""
+    for each in _ALL:
+        each.compiled()
 
 
 @cache

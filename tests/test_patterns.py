@@ -1,20 +1,19 @@
 """Patterns are compiled on first use, so nothing but this test notices one that is malformed and rarely used."""
 
-import gc
 import pkgutil
 import re
 from importlib import import_module
 
 import brownfield
+from brownfield import patterns
 from brownfield.patterns import regex
 
 
 def test_every_pattern_compiles():
     for module in pkgutil.walk_packages(brownfield.__path__, "brownfield."):
         import_module(module.name)
-    patterns = [each for each in gc.get_objects() if type(each) is type(regex(""))]
-    assert len(patterns) > 1000
-    assert all(each.groups >= 0 for each in patterns)
+    patterns.compile_all()
+    assert len(patterns._ALL) > 1000
 
 
 def test_a_pattern_is_compiled_with_its_flags_when_it_is_first_used():

@@ -11,6 +11,7 @@ from brownfield.languages.registry import extractor, family_of
 from brownfield.languages.wiring.matcher import load_readers, read_notes
 from brownfield.mapping.isolation import time_limit
 from brownfield.mapping.workers import FEWEST_JOBS_FOR_A_POOL
+from brownfield.patterns import compile_all
 from brownfield.repository.snapshot import MAX_FILE_BYTES, BlobReader
 from brownfield.roles.conventions import has_generated_header
 from brownfield.store.facts import CachedFacts, facts_key
@@ -63,6 +64,7 @@ def warm_up(jobs: list[tuple[str, str]]) -> None:
             languages.append(language)
     if len(jobs) >= FEWEST_JOBS_FOR_A_POOL:  # a lone worker loads only those whose signs it meets
         load_readers(languages)
+        compile_all()
 
 
 def crashed_on(path: str, blob: str) -> CachedFacts:
