@@ -65,11 +65,12 @@ def score_command(
     """Why is this file or symbol risky?"""
     from brownfield.answers.leaderboard import Leaderboard
     from brownfield.answers.scorecard import Scorecard, score_path
-    from brownfield.render.leaderboard import leaderboard_view
-    from brownfield.render.scorecard import scorecard_view
 
     def view(answer: "Scorecard | Leaderboard | SymbolCard | SymbolRanking") -> "list[Block]":
         if isinstance(answer, Scorecard | Leaderboard):
+            from brownfield.render.leaderboard import leaderboard_view
+            from brownfield.render.scorecard import scorecard_view
+
             return scorecard_view(answer) if isinstance(answer, Scorecard) else leaderboard_view(answer)
         from brownfield.render.symbol_risk import symbol_risk_view
 
