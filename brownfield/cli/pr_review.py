@@ -37,7 +37,7 @@ def review_and_act(request: Request, inputs: Inputs, steps: Steps, output_format
         acted = act(prepared, steps) if steps.needs_github else ActedReview(routed(prepared), Action())
         if log_file:
             log_file.write(log_line(acted.review, prepared.change, acted.action))
-    with preloading(*["brownfield.render.terminal"] * (output_format == "text")):
+    with preloading("brownfield.render.terminal") if output_format == "text" else contextlib.nullcontext():
         notes = _notes(request, prepared.change, acted)  # for which git scans the working tree
     _print(acted.review, prepared.change, output_format)
     for note in notes:

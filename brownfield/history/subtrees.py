@@ -32,21 +32,14 @@ def subtree_folders(git: Git, commits: Ancestry, stored: Mapping[str, str]) -> d
             own, side = above
             is_unrelated = earliest.get(side, _OUTSIDE) > positions.get(own, _OUTSIDE)
             if is_unrelated and (folder := _folder_of(git, side, sha, own)):
-                folder = join(folders.get(own, ""), folder)
-                folders |= {each: join(folder, folders.get(each, "")) for each in _with_ancestors(side, parents)}
+                from brownfield.languages.names.lookup import breadth_first
+
+                folder, brought = join(folders.get(own, ""), folder), breadth_first(side, parents.__getitem__)
+                folders |= {each: join(folder, folders.get(each, "")) for each in brought}
         # What is later pulled from the same repository descends from it alone.
         if folder := min((folders.get(each, "") for each in above), key=len, default=""):
             folders[sha] = folder
     return {sha: folder for sha, folder in folders.items() if sha not in stored}
-
-
-def _with_ancestors(sha: str, parents: dict[str, list[str]]) -> set[str]:
-    found, pending = {sha}, [sha]
-    while pending:
-        new = set(parents[pending.pop()]) - found
-        found |= new
-        pending += new
-    return found
 
 
 def _folder_of(git: Git, side: str, merge: str, own: str) -> str:

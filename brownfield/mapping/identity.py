@@ -13,7 +13,7 @@ from brownfield.resources import PACKAGE_FOLDER, bundled
 
 _GRAMMARS = "bundled/grammars"
 _WHAT_SHAPES_THE_MAP = (
-    f"{_GRAMMARS} coverage graph history languages mapping repository risk roles store settings.py text.py"
+    f"{_GRAMMARS} coverage graph history languages mapping repository risk roles store patterns.py settings.py text.py"
 )
 _PARSING_LIBRARIES = ("tree_sitter", "pyjson5", "pyyaml", "openstep_plist", "coverage-")
 

@@ -46,11 +46,11 @@ def neighbours(database: Database, file: int, direction: Direction) -> list[Neig
 
 def neighbours_by_file(database: Database, files: Iterable[int], direction: Direction) -> dict[int, list[Neighbour]]:
     """By id, the `neighbours` of those of `files` that have any, read in bulk."""
-    (near, far), is_counting = _ENDS[direction], direction == "dependents"
+    (near, far), counted = _ENDS[direction], f"AND {COUNTS_AS_DEPENDENT}" if direction == "dependents" else ""
     # Each far file is read once, with all its edges as one JSON value.
     sql = f"""SELECT path, role, score, json_group_array(json_array({near}, kind, line))
               FROM edges CROSS JOIN files AS user ON id = {far}
-              WHERE {near} IN {LIST} {f"AND {COUNTS_AS_DEPENDENT}" if is_counting else ""}
+              WHERE {near} IN {LIST} {counted}
               GROUP BY {far} ORDER BY fan_in DESC, path"""
     found = defaultdict(list)
     for path, role, score, ends in database.execute(sql, as_list(files)):

@@ -13,6 +13,8 @@ from brownfield.store.database import LIST, Database, as_list
 # Dependents in these roles do not count towards fan-in: writing a test must not raise a score.
 UNCOUNTED_ROLES = ("test", "vendored")
 VENDORED_FILES = "(SELECT id FROM files WHERE role = 'vendored')"
+# A condition on a row of `gaps`.
+OWN_UNRESOLVED = f"name != '' AND source NOT IN {VENDORED_FILES}"
 # Conditions on a row of `edges`, joined to its source as `user`.
 COUNTS_AS_DEPENDENT = f"(user.role NOT IN {UNCOUNTED_ROLES} AND NOT by_tests)"
 COUNTS_AS_TEST = "(user.role = 'test' OR by_tests AND user.role != 'vendored')"
@@ -211,7 +213,7 @@ def unresolved_imports(database: Database, files: Iterable[int] | None = None) -
 
 def own_unresolved_imports(database: Database) -> list[Gap]:
     """All but those of vendored files. One committed bundle can hold a thousand, which nobody here can mend."""
-    return _gaps(database, f"name != '' AND source NOT IN {VENDORED_FILES}")
+    return _gaps(database, OWN_UNRESOLVED)
 
 
 def manifest_problems(database: Database) -> list[Gap]:

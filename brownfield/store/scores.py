@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.languages.file_types import LANGUAGES
 from brownfield.store.database import LIST, Database, as_list
-from brownfield.store.files import VENDORED_FILES, within
+from brownfield.store.files import OWN_UNRESOLVED, VENDORED_FILES, within
 
 _SCORED_SOURCE = "role = 'source' AND score >= 0"
 
@@ -30,7 +30,7 @@ def map_totals(database: Database) -> Totals:
     sql = f"""SELECT (SELECT count(*) FROM files), count(*),
                      count(*) FILTER (WHERE {is_import})
                      - (SELECT count(*) FROM edges WHERE source IN {VENDORED_FILES} AND {is_import}),
-                     (SELECT count(*) FROM gaps WHERE name != '' AND source NOT IN {VENDORED_FILES}),
+                     (SELECT count(*) FROM gaps WHERE {OWN_UNRESOLVED}),
                      (SELECT count(DISTINCT cycle) FROM files WHERE cycle IS NOT NULL),
                      (SELECT count(*) FROM files WHERE score IS NOT NULL AND (skipped IS NOT NULL OR error_line > 0))
                      + (SELECT count(DISTINCT source) FROM gaps WHERE name = '') FROM edges"""

@@ -141,19 +141,14 @@ class Suite:
 
     def tests_depending_on(self, paths: Iterable[str]) -> dict[str, int]:
         """The tests among some files or depending on them, each with its distance."""
-        files, nodes = files_at(self.database, paths), self.walk.nodes
-        found = {file.path: 0 for file in files if self.is_runnable(file.path)}
-        for distance, (_, tests) in self._tests_by_distance(files):
-            found.update((nodes[test].path, distance) for test in tests)
-        return found
+        return {path: distance for path, distance, _, _ in self._tests_reaching(paths)}
 
     def ways_of_tests(self, paths: Iterable[str]) -> dict[str, tuple[int, str]]:
         """Like `tests_depending_on`, with the nearer file that each uses too."""
-        files, nodes = files_at(self.database, paths), self.walk.nodes
-        found = {file.path: (0, file.path) for file in files if self.is_runnable(file.path)}
-        for distance, (ring, tests) in self._tests_by_distance(files):
-            found.update((nodes[test].path, (distance, nodes[ring.nearer_to(test)].path)) for test in tests)
-        return found
+        return {
+            path: (distance, self.walk.nodes[ring.nearer_to(test)].path if ring else path)
+            for path, distance, test, ring in self._tests_reaching(paths)
+        }
 
     def rings_with_tests(self, start: list[int]) -> Iterator[tuple[Ring, set[int]]]:
         """Each ring of the walk from some files, with the runnable tests that are first met in it."""
@@ -193,8 +188,13 @@ class Suite:
         """The files among the tests that some other file uses."""
         return set(tests_with_users(self.database))
 
-    def _tests_by_distance(self, files: list[File]) -> Iterator[tuple[int, tuple[Ring, set[int]]]]:
-        return enumerate(self.rings_with_tests([file.id for file in files]) if self.has_any else (), 1)
+    def _tests_reaching(self, paths: Iterable[str]) -> Iterator[tuple[str, int, int, Ring | None]]:
+        """Each test's path, distance, id and ring. One that is among the files themselves is in no ring."""
+        files = files_at(self.database, paths)
+        yield from ((file.path, 0, file.id, None) for file in files if self.is_runnable(file.path))
+        rings = self.rings_with_tests([file.id for file in files]) if self.has_any else ()
+        for distance, (ring, tests) in enumerate(rings, 1):
+            yield from ((self.walk.nodes[test].path, distance, test, ring) for test in tests)
 
     def _may_be_named_for_what_it_helps(self, path: str) -> bool:
         """Whether other tests import a file such as `util-test.js`, which most runners would not collect."""

@@ -77,10 +77,11 @@ class WiredCallers:
 
     def is_in_route_table(self, user: Code, inside: int, handler: Unit) -> bool:
         """Whether a place only lists a handler for routes, whose own tests are known by their requests."""
-        is_listing = user.path != handler.path and user.unit_at(inside).kind in ("file", "variable")
         suite = self._suite
-        are_known = suite.is_requested(handler.path) or suite.has_only_untested_routes(handler.path)
-        return is_listing and "request" in suite.marks(user.path) and are_known
+        is_listing = user.path != handler.path and user.unit_at(inside).kind in ("file", "variable")
+        if not is_listing or "request" not in suite.marks(user.path):
+            return False
+        return suite.is_requested(handler.path) or suite.has_only_untested_routes(handler.path)
 
     def _may_run(self, user: FileUser, unit: Unit) -> bool:
         holds_name = self._sources.holds(user.path, unit.name)

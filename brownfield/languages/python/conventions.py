@@ -43,6 +43,7 @@ _REASONS = {
     "MIDDLEWARE_CLASSES": _MIDDLEWARE,
 }
 # What these name, such as a class that authenticates or a context processor, has no route of its own.
+# They are not among `_REASONS`, as not each of their strings must name a module.
 _FOR_ANY_REQUEST = dict.fromkeys(
     ("REST_FRAMEWORK", "AUTHENTICATION_BACKENDS", "TEMPLATES"),
     Loading("named in the settings, and may run on any request", "request"),
