@@ -5,6 +5,7 @@ only when a change alters the answer to one of them. That is why an incremental 
 resolver must keep no cache of its own: it uses `@tracked`.
 """
 
+import re
 from ast import literal_eval
 from bisect import bisect_left
 from collections import defaultdict
@@ -83,12 +84,22 @@ def checkpoint(method: _Method) -> _Method:
     """Like `tracked`, but an update first works the result out again, and disturbs its users only if it differs.
 
     It suits a small result that many files use and that rests on something often edited, or that takes long: a map
-    keeps the result for later updates. The arguments must be literals, the result's `repr` must say all of it, its
-    annotation must be a type that msgspec can decode, and the owner must be one that `Project.part` can make.
+    keeps the result for later updates. The arguments must be literals, the result's `repr` must say all of it in
+    the same way on every run (a set's does not), its annotation must be a type that msgspec can decode, and the owner
+    must be one that `Project.part` can make.
     """
     remembered = wraps(method)(Tracer.remembering(method, is_checkpoint=True))
     _CHECKPOINTS[method.__module__, method.__qualname__] = remembered
     return cast(_Method, remembered)
+
+
+class _Searches:
+    def __init__(self, project: "Project") -> None:
+        self.project = project
+
+    @checkpoint
+    def found_in(self, path: str, pattern: str, flags: int) -> list[str]:
+        return re.findall(pattern, self.project.text(path) or "", flags)
 
 
 class Project:
@@ -185,6 +196,10 @@ class Project:
         self.tracer.ask(f"text\0{path}")
         data = self._contents.read(path) if path in self._blobs else None
         return None if data is None else decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+    def found_in(self, path: str, pattern: re.Pattern[str]) -> list[str]:
+        """What a pattern, or its one group, matches in a manifest. Unlike with `text`, other edits disturb nobody."""
+        return self.part(_Searches).found_in(path, pattern.pattern, pattern.flags) if self.exists(path) else []
 
     def is_test(self, path: str) -> bool:
         """Whether a file is a test, going by its path and the settings."""

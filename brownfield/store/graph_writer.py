@@ -8,6 +8,7 @@ import msgspec
 from brownfield.languages.facts import EdgeKind
 from brownfield.languages.file_types import language_of, record_of
 from brownfield.languages.links import WHOLE_REPOSITORY, Links, MarkKind
+from brownfield.languages.tracing import digest
 from brownfield.repository.paths import is_within
 from brownfield.store.database import LIST, Database, as_list
 from brownfield.store.files import COUNTS_AS_DEPENDENT, COUNTS_AS_TEST
@@ -34,7 +35,7 @@ class LinkRows(msgspec.Struct, frozen=True):
     gaps: list[tuple[int, str, str]]
     place: tuple[str, str]  # module, area
     error_line: int
-    has_misses: bool
+    misses: int
     failure: str | None
     trace: bytes
 
@@ -50,9 +51,8 @@ class LinkRows(msgspec.Struct, frozen=True):
         gaps = [(line, name, reason) for name, line, reason in links.unresolved_imports]
         gaps += [(0, "", problem) for problem in links.problems]
         failure = links.marks.get((links.path, "failed"))
-        is_lacking = any(use not in links.found for use, _ in links.absences)
-        has_misses = is_lacking or bool(links.misplaced or links.unresolved_imports)
-        return cls(links.path, edges, marks, gaps, (links.module, _area(links)), error_line, has_misses, failure, trace)
+        place = (links.module, _area(links))
+        return cls(links.path, edges, marks, gaps, place, error_line, _digest_of_misses(links), failure, trace)
 
 
 def clear_graph(database: Database) -> None:
@@ -137,10 +137,10 @@ class GraphWriter:
             for table in self._make_way(source, file, rows) if self.stored_blobs else rows:
                 inserts[table] += rows[table]
             reason = skipped.get(file.path, file.failure)
-            updates.append((*file.place, len(file.edges), file.error_line, file.has_misses, reason, source))
+            updates.append((*file.place, len(file.edges), file.error_line, file.misses, reason, source))
         for table, new_rows in inserts.items():
             self._database.insert(f"INSERT OR REPLACE INTO {table}", new_rows)
-        update = """UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ?, has_misses = ?, skipped = ?
+        update = """UPDATE files SET module = ?, area = ?, fan_out = ?, error_line = ?, misses = ?, skipped = ?
                     WHERE id = ?"""
         self._database.execute_many(update, updates)
 
@@ -160,6 +160,12 @@ class GraphWriter:
         self.added_imports += imports - old_imports
         self.removed_imports += old_imports - imports
         return differing
+
+
+def _digest_of_misses(links: Links) -> int:
+    absent = sorted({use for use, _ in links.absences if use not in links.found})
+    misses = (absent, sorted({use for use, _ in links.misplaced}), bool(links.unresolved_imports))
+    return int.from_bytes(digest(misses)[:8], signed=True) if any(misses) else 0
 
 
 def _area(links: Links) -> str:

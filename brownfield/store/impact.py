@@ -58,6 +58,10 @@ def unreadable_paths(database: Database) -> list[str]:
     return database.column("SELECT path FROM files WHERE blob = '' ORDER BY path")
 
 
-def paths_with_misses(database: Database, paths: Iterable[str]) -> list[str]:
-    """Those of `paths` that use something absent, misplaced or unresolved, in order. No other has a faulty import."""
-    return sorted(database.column(f"SELECT path FROM files WHERE path IN {LIST} AND has_misses", as_list(paths)))
+def misses_of(database: Database, paths: Iterable[str]) -> dict[str, tuple[str, int]]:
+    """Those of `paths` that use something absent, misplaced or unresolved, in order. No other has a faulty import.
+
+    Each has its blob and a digest of those uses: where two maps agree on both, the file has the same faults in each.
+    """
+    sql = f"SELECT path, blob, misses FROM files WHERE path IN {LIST} AND misses ORDER BY path"
+    return {path: (blob, misses) for path, blob, misses in database.execute(sql, as_list(paths))}

@@ -41,6 +41,59 @@ def test_only_the_edited_file_is_resolved(repo, monkeypatch, path, text):
     assert linked == [path]
 
 
+POM = "<project><artifactId>%s</artifactId><version>VERSION</version><dependencies>%s</dependencies></project>"
+JAVA = {
+    "app/src/main/java/a/A.java": "package a; class A { B b; }",
+    "app/src/main/java/a/B.java": "package a; class B {}",
+}
+PYTHON = {"shop/cart.py": "import requests\n", "tests/test_cart.py": "import shop.cart\n"}
+PROJECTS = [
+    ("app/pom.xml", POM % ("app", ""), JAVA | {"lib/pom.xml": POM % ("lib", "")}),
+    ("app/build.gradle", 'dependencies { implementation "a:b:VERSION" }', JAVA),
+    ("pyproject.toml", '[project]\nname = "shop"\ndependencies = ["requests>=VERSION", "rich"]\n[tool.pytest]', PYTHON),
+    (
+        "go.mod",
+        "module a.org/shop\nrequire b.org/x vVERSION\nrequire b.org/y v1",
+        {"main.go": 'package main\nimport _ "a.org/shop/cart"\n', "cart/cart.go": "package cart\n"},
+    ),
+    (
+        "Cargo.toml",
+        '[package]\nname = "shop"\n[dependencies]\nserde = "VERSION"',
+        {"src/lib.rs": "mod cart;\nuse serde::Serialize;\n", "src/cart.rs": ""},
+    ),
+    (
+        "composer.json",
+        '{"require": {"a/b": "VERSION", "a/c": "1"}, "autoload": {"psr-4": {"App\\\\": "src"}}}',
+        {"src/A.php": "<?php namespace App; class A extends B {}", "src/B.php": "<?php namespace App; class B {}"},
+    ),
+    (
+        "Shop.csproj",
+        '<Project><ItemGroup><PackageReference Include="X" Version="VERSION"/></ItemGroup></Project>',
+        {"A.cs": "class A : B {}", "B.cs": "class B {}"},
+    ),
+    (
+        "shop.gemspec",
+        'Gem::Specification.new { |s| s.name = "shop"; s.version = "VERSION" }',
+        {"lib/shop.rb": 'require "shop/cart"\n', "lib/shop/cart.rb": ""},
+    ),
+    (
+        "Package.swift",
+        'let package = Package(dependencies: [.package(from: "VERSION")], targets: [.target(name: "Shop")])',
+        {"Sources/Shop/A.swift": "class A: B {}", "Sources/Shop/B.swift": "class B {}"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("manifest", "text", "source"), PROJECTS, ids=[each[0] for each in PROJECTS])
+def test_a_new_version_in_a_manifest_resolves_no_source_again(repo, monkeypatch, manifest, text, source):
+    repo.commit(source | {manifest: text.replace("VERSION", "1.0")})
+    before, linked, link = repo.edges(), [], Linker.link
+    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    repo.commit({manifest: text.replace("VERSION", "2.0")})
+    assert before and repo.edges() == before
+    assert set(linked) <= {manifest}
+
+
 def test_a_wide_barrel_disturbs_only_the_users_of_a_name_that_comes_or_goes(repo, monkeypatch):
     members = {f"m{number}.ts": f"export const n{number} = 1\n" for number in range(8)}
     barrel = {"index.ts": "".join(f'export * from "./{path[:-3]}"\n' for path in members)}

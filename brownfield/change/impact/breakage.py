@@ -8,7 +8,7 @@ from brownfield.change.impact.doubts import Doubts
 from brownfield.change.reading.files import ChangedFile, old_paths_of
 from brownfield.languages.registry import linking_family
 from brownfield.mapping.sides import Side
-from brownfield.store.impact import paths_with_misses
+from brownfield.store.impact import misses_of
 
 Fault = Literal["removed", "private", "arguments", "results", "unimplemented", "override"]
 
@@ -47,7 +47,9 @@ def broken_imports(
     """
     old_paths = old_paths_of(files)
     broken: dict[tuple[str, int], BrokenImport] = {}
-    for path in filter(linking_family, paths_with_misses(head.database, [*head.disturbed_by(base), *old_paths])):
+    after = misses_of(head.database, filter(linking_family, [*head.disturbed_by(base), *old_paths]))
+    before = misses_of(base.database, (path for path in after if old_paths.get(path, path) == path))
+    for path in (path for path, misses in after.items() if before.get(path) != misses):
         links = head.linker.links_of(path)
         # One spelling can have two meanings in a file, and then its absence proves nothing.
         absences = [(use, line) for use, line in links.absences if use not in links.found]

@@ -17,7 +17,7 @@ from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, decode_path, parent
 from brownfield.roles.samples import is_sample
 from brownfield.store.files import file_at, unresolved_imports
-from brownfield.store.impact import paths_with_misses
+from brownfield.store.impact import misses_of
 
 _WORD = regex(r"\w+")
 _SEGMENT = regex(r"[\w-]+")
@@ -206,7 +206,7 @@ def _is_linked(side: Side, path: str) -> bool:
 
 def _missing_in(side: Side, path: str, unreadable: set[str]) -> Iterator[tuple[str, int, bool]]:
     """The local things that a file needs and nothing supplies, each with its line and whether the resolver is sure."""
-    if not paths_with_misses(side.database, [path]):
+    if not misses_of(side.database, [path]):
         return
     links = side.linker.links_of(path)
     imports = [each for each in side.linker.facts(path).imports if not each.optional]

@@ -10,7 +10,7 @@ import msgspec
 
 from brownfield.languages.csharp.details import FRIENDS, UsingDirective
 from brownfield.languages.names.lookup import breadth_first
-from brownfield.languages.project import Project, grouped, tracked
+from brownfield.languages.project import Project, checkpoint, grouped, tracked
 from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -57,8 +57,8 @@ class MSBuildProjects:
     def may_define(self, module: str, symbol: str) -> bool:
         """Whether some build of a project defines a symbol for `#if`, through the SDK or a build file."""
         files = self._build_files(module.rstrip("/")) if module else []
-        texts = (self.project.text(path) or "" for path in files)
-        return bool(_SDK_SYMBOL.fullmatch(symbol)) or any(re.search(rf"\b{symbol}\b", text) for text in texts)
+        word = re.compile(rf"\b{symbol}\b")
+        return bool(_SDK_SYMBOL.fullmatch(symbol)) or any(self.project.found_in(path, word) for path in files)
 
     def _build_files(self, folder: str) -> list[str]:
         return [*self.project_files(folder), *filter(None, (self._above(folder, name) for name in _SHARED_FILES))]
@@ -67,7 +67,7 @@ class MSBuildProjects:
         """The `.csproj` files directly in a folder."""
         return self._by_folder().get(folder, [])
 
-    @tracked
+    @checkpoint
     def settings(self, module: str) -> ProjectSettings:
         """Gathers a project's references, packages and usings. Conditions are ignored, so every item counts."""
         settings = ProjectSettings()

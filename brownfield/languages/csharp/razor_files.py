@@ -55,8 +55,8 @@ class RazorFiles:
                 return _with_folders(directive.origin, parent(file), path)
         folder = self._projects.module_of(path).rstrip("/")
         for file in self._projects.project_files(folder) if path.endswith(".razor") else ():
-            written = _ROOT_NAMESPACE.search(self.project.text(file) or "")
-            return _with_folders(written[1] if written else basename(file)[: -len(".csproj")], folder, path)
+            written = self.project.found_in(file, _ROOT_NAMESPACE)
+            return _with_folders(written[0] if written else basename(file)[: -len(".csproj")], folder, path)
         return ""
 
 

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
@@ -16,7 +16,7 @@ class ModuleFile(NamedTuple):
     """What a `go.mod` or `go.work` says."""
 
     module: str
-    requires: frozenset[str]
+    requires: list[str]
     replacements: _Providers
     uses: dict[str, None]  # folders, in order
 
@@ -49,7 +49,7 @@ class ModuleIndex:
         root = self.root_of(folder)
         return self._without_module(folder, import_path) if root is None else self._in_module(root, import_path)
 
-    @tracked
+    @checkpoint
     def manifest(self, path: str) -> ModuleFile:
         """Reads the `go.mod` or `go.work` at `path`."""
         folder = parent(path)
@@ -64,7 +64,7 @@ class ModuleIndex:
             elif verb == "replace" and "=>" in words[:-1]:
                 target = words[words.index("=>") + 1].replace("\\", "/")
                 replacements[words[0]] = join(folder, target) if target.startswith((".", "/")) else None
-        return ModuleFile(module, frozenset(requires), replacements, dict.fromkeys(uses))
+        return ModuleFile(module, sorted(requires), replacements, dict.fromkeys(uses))
 
     def module_path(self, root: str) -> str:
         """The path of the module whose `go.mod` is in the folder `root`."""

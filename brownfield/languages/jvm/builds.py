@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from brownfield.languages.names.lookup import breadth_first
-from brownfield.languages.project import Project, grouped, tracked
+from brownfield.languages.project import Project, checkpoint, grouped, tracked
 from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent, shared_depth, words
 
@@ -74,7 +74,7 @@ class Builds:
             steps = self._dependencies(folder).get(other_folder)
         return rank + 10 * steps if steps else 2 * UNDECLARED + rank - 10 * shared_depth(folder, other_folder)
 
-    @tracked
+    @checkpoint
     def pom(self, folder: str) -> Pom:
         """Reads the `pom.xml` of a folder. It is empty if there is none."""
         from xml.etree.ElementTree import ParseError, fromstring
@@ -99,7 +99,7 @@ class Builds:
         """Each module that `folder` depends on, with the number of steps to it."""
         return breadth_first(folder, self._direct_dependencies)
 
-    @tracked
+    @checkpoint
     def _direct_dependencies(self, folder: str) -> list[str]:
         pom = self.pom(folder)
         names = [*pom.dependencies, pom.parent] if pom.artifact else []

@@ -6,7 +6,7 @@ import msgspec
 
 from brownfield.languages.links import Loading
 from brownfield.languages.manifests import strings, table
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.repository.paths import is_within, join, parent
 
 MANIFEST = "composer.json"
@@ -57,7 +57,7 @@ class ComposerPackage(msgspec.Struct, frozen=True):
 
     name: str = ""
     is_library: bool = False
-    requires: frozenset[str] = frozenset()
+    requires: tuple[str, ...] = ()
     # A namespace prefix and a folder. PSR-0 folders are extended by their prefix, which makes them PSR-4 ones.
     prefixes: tuple[tuple[str, str], ...] = ()
     files: tuple[str, ...] = ()
@@ -105,7 +105,7 @@ class Composer:
             return 1 if theirs.name in own.requires else 2
         return None if {prefix for prefix, _ in own.prefixes} & {prefix for prefix, _ in theirs.prefixes} else 3
 
-    @tracked
+    @checkpoint
     def package(self, root: str) -> ComposerPackage:
         """The package in the folder `root`. It is empty where there is no `composer.json`."""
         text = self.project.text(join(root, MANIFEST))
@@ -118,7 +118,7 @@ class Composer:
         return ComposerPackage(
             name=name,
             is_library=bool(name) and manifest.get("type") != "project",
-            requires=frozenset({*table(manifest.get("require")), *table(manifest.get("require-dev"))}),
+            requires=(*table(manifest.get("require")), *table(manifest.get("require-dev"))),
             prefixes=(*_prefixes(root, autoload), *_prefixes(root, for_tests)),
             files=tuple(join(root, path) for path in strings(autoload.get("files"))),
             test_files=tuple(join(root, path) for path in strings(for_tests.get("files"))),

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.languages.python.details import ADDED_PATH, SysPathEntry
 from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, normalised, read_manifest
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
@@ -75,11 +75,15 @@ class Layout:
     def manifest(self, folder: str) -> Manifest | None:
         """What the manifests in `folder` say, or None if it has none."""
         present = {name for name in MANIFEST_FILES if self.project.exists(join(folder, name))}
-        manifest = read_manifest(lambda name: self.project.text(join(folder, name)) if name in present else None)
+        manifest = self._read(folder) if present else Manifest()
         # A module of a package may well be called setup.py.
         if present <= {"setup.py"} and not (manifest.packaged and (manifest.name or not self.init_of(folder))):
             return None
         return manifest
+
+    @checkpoint
+    def _read(self, folder: str) -> Manifest:
+        return read_manifest(lambda name: self.project.text(join(folder, name)))
 
     @tracked
     def distribution_of(self, folder: str) -> str | None:

@@ -16,6 +16,9 @@ PYTEST_FILES = (*_PYTEST_OWN_FILES, "pyproject.toml", "tox.ini", "setup.cfg")  #
 MANIFEST_FILES = (*PACKAGING_FILES, *_PYTEST_OWN_FILES, "tox.ini")
 
 _PYTEST_SECTION = regex(r"^\[(?:tool[.:])?pytest\b", re.MULTILINE)
+_PYTEST_OPTIONS = regex(r"^addopts\s*+=.*(?:\n[ \t].*)*+", re.MULTILINE)
+_PLUGIN = regex(r"""(?<![\w-])-p[\s"',]*+([\w.]++)(?!:)""")
+_COMMENT = regex(r"#.*")
 _REQUIREMENT = regex(r"\s*+([A-Za-z0-9][\w.-]*+)")
 _ENTRY_POINT = regex(r"(?:[^=]*+=)?\s*+([\w.]++)\s*+(?::\s*+([\w.]++))?")
 
@@ -33,19 +36,20 @@ class Manifest:
     test_roots: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)  # the top packages and modules that it names
     package_folders: dict[str, str] = field(default_factory=dict)  # those kept under another name
-    dependencies: set[str] = field(default_factory=set)
+    dependencies: list[str] = field(default_factory=list)
     entry_points: list[tuple[str, str, str]] = field(default_factory=list)  # manifest, module and attribute
     settings_modules: list[tuple[str, str]] = field(default_factory=list)  # manifest and module
+    pytest_plugins: list[str] | None = None  # those that its options load; None if it holds no settings of pytest's
     problems: dict[str, str] = field(default_factory=dict)
 
 
 def read_manifest(text_of: Callable[[str], str | None]) -> Manifest:
     """Reads all the manifests of a folder. `text_of` gives a file's text by its name, or None."""
     manifest = Manifest()
-    for file in MANIFEST_FILES:
-        text = text_of(file)
-        if text is None:
-            continue
+    texts = {file: text for file in MANIFEST_FILES if (text := text_of(file)) is not None}
+    if file := next((each for each in PYTEST_FILES if each in texts and configures_pytest(each, texts[each])), None):
+        manifest.pytest_plugins = _PLUGIN.findall(" ".join(_PYTEST_OPTIONS.findall(_COMMENT.sub("", texts[file]))))
+    for file, text in texts.items():
         reader = _read_toml if file.endswith(".toml") else _read_setup_script if file == "setup.py" else _read_ini
         try:
             reader(manifest, file, text)
@@ -190,7 +194,7 @@ def _take_package_folders(manifest: Manifest, folders: Any) -> None:
 
 
 def _take_dependencies(manifest: Manifest, requirements: Any) -> None:
-    manifest.dependencies.update(
+    manifest.dependencies.extend(
         normalised(found[1]) for found in map(_REQUIREMENT.match, _strings(requirements)) if found
     )
 

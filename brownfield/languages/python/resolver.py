@@ -21,7 +21,7 @@ class Resolver:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._layout = Layout(project)
+        self._layout = project.part(Layout)
         self.modules = ModuleFinder(project, self._layout)
         self.names = ModuleNames(project, self.modules)
         self._libraries = Libraries(project, self._layout, self.modules, self.names)

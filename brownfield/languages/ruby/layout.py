@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from brownfield.languages.project import Project, grouped, tracked
+from brownfield.languages.project import Project, checkpoint, grouped, tracked
 from brownfield.languages.ruby.details import APPLICATION, AUTOLOADER, HERE, LOAD_PATH, SYNTAX, LoadPathEntry
 from brownfield.patterns import regex
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
@@ -42,7 +42,7 @@ class GemLayout:
         )
         return next(roots, "")
 
-    @tracked
+    @checkpoint
     def member(self, root: str) -> GemOrApp:
         """The gem or application in the folder `root`."""
         main_files: dict[str, str] = {}

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from brownfield.languages.manifests import Table, table
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.repository.paths import ancestors, basename, join, parent
 from brownfield.text import parse_toml
 
@@ -44,9 +44,10 @@ class Cargo:
     @tracked
     def package_around(self, folder: str) -> CargoPackage | None:
         """The nearest package at or above `folder`."""
-        return next(filter(None, map(self.package, [folder, *ancestors(folder)])), None)
+        holders = (each for each in (folder, *ancestors(folder)) if self.project.exists(join(each, MANIFEST)))
+        return next(filter(None, map(self.package, holders)), None)
 
-    @tracked
+    @checkpoint
     def package(self, folder: str) -> CargoPackage | None:
         """The package whose manifest is in `folder`, if there is one."""
         manifest = self.manifest(folder)[0]
@@ -70,7 +71,7 @@ class Cargo:
             is_2015=self._setting(folder, "edition") in (None, "2015"),
         )
 
-    @tracked
+    @checkpoint
     def crates(self, folder: str) -> dict[str, str | None]:
         """The name in code of each crate that a package can use: its root file, or None if it is not in here."""
         manifest = self.manifest(folder)[0]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from brownfield.languages.project import Project, tracked
+from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.languages.swift.details import EXPORTED
 from brownfield.languages.swift.packages import PackageTarget, targets_of
 from brownfield.languages.swift.xcode import XcodeProject, read_project
@@ -91,7 +91,7 @@ class SwiftModules:
         # The targets of an Xcode project share files freely, so the project is the unit.
         return name if manifest == _BY_CONVENTION else parent(parent(manifest))
 
-    @tracked
+    @checkpoint
     def package(self, manifest: str) -> dict[str, list[PackageTarget]]:
         """A package's targets, by their folders."""
         by_folder: dict[str, list[PackageTarget]] = {}

@@ -1,6 +1,5 @@
 """What a framework and a language each supply to wiring."""
 
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,7 +9,7 @@ from brownfield.languages.project import Project, tracked
 from brownfield.languages.reexports import Place
 from brownfield.languages.wiring.notes import Note, Packed, unpack
 from brownfield.languages.wiring.source import SourceText
-from brownfield.patterns import regex
+from brownfield.patterns import compiled, regex
 from brownfield.repository.paths import ancestors, basename, join, parent
 
 if TYPE_CHECKING:
@@ -65,9 +64,8 @@ class Framework:
     @tracked
     def declaring_folder(self, folder: str, manifests: str, pattern: str) -> str | None:
         """The nearest folder from here up with a manifest, of the names given, whose text matches a pattern."""
-        for name in manifests.split():
-            if self.project.exists(path := join(folder, name)) and re.search(pattern, self.project.text(path) or ""):
-                return folder
+        if any(self.project.found_in(join(folder, name), compiled(pattern)) for name in manifests.split()):
+            return folder
         return self.declaring_folder(parent(folder), manifests, pattern) if folder else None
 
     def files_ending(self, ending: str) -> list[str]:

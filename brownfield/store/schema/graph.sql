@@ -11,7 +11,7 @@ CREATE TABLE files (
     skipped TEXT,                     -- why code was not parsed
     is_example INTEGER NOT NULL,      -- it lies among examples, a playground or fixtures
     error_line INTEGER NOT NULL DEFAULT 0,
-    has_misses INTEGER NOT NULL DEFAULT 0,  -- something that it uses is absent, misplaced or unresolved
+    misses INTEGER NOT NULL DEFAULT 0,  -- a digest of its uses that are absent, misplaced or unresolved; 0 for none
     module TEXT NOT NULL DEFAULT '',  -- the folder of its workspace member or build module
     area TEXT NOT NULL DEFAULT '',    -- its first-level folder under that module's source root
     fan_out INTEGER NOT NULL DEFAULT 0,

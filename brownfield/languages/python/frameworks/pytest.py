@@ -1,20 +1,14 @@
 """pytest: the `conftest.py` files above a test, and the plugins that they and its settings load."""
 
-import re
-
 from brownfield.languages.links import Loading
 from brownfield.languages.project import tracked
-from brownfield.languages.python.manifests import PYTEST_FILES, configures_pytest
+from brownfield.languages.python.layout import Layout
 from brownfield.languages.python.wiring import PythonFramework
 from brownfield.languages.wiring.framework import WiredFile
 from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 
 TEST_MODULE = regex(r"(?:test.*|.*_tests?)\.py")
-
-_OPTIONS = regex(r"^addopts\s*+=.*(?:\n[ \t].*)*+", re.MULTILINE)
-_PLUGIN = regex(r"""(?<![\w-])-p[\s"',]*+([\w.]++)(?!:)""")
-_COMMENT = regex(r"#.*")
 
 
 class Pytest(PythonFramework):
@@ -33,11 +27,9 @@ class Pytest(PythonFramework):
         found = [conftest] if self.project.exists(conftest) and self.project.declarations(conftest) else []
         imports = self.project.context(conftest).imports if found else ()
         plugins = [each.module for each in imports if each.kind == "convention" and each.detail is None]
-        for name in PYTEST_FILES:
-            text = self.project.text(path) if self.project.exists(path := join(folder, name)) else None
-            if text is not None and configures_pytest(name, text):
-                options = " ".join(_OPTIONS.findall(_COMMENT.sub("", text)))
-                return found + self._files_of(conftest, plugins + _PLUGIN.findall(options))
+        manifest = self.project.part(Layout).manifest(folder)
+        if manifest and manifest.pytest_plugins is not None:
+            return found + self._files_of(conftest, plugins + manifest.pytest_plugins)
         return found + self._files_of(conftest, plugins) + (self._set_up(parent(folder)) if folder else [])
 
     def _files_of(self, conftest: str, plugins: list[str]) -> list[str]:

@@ -127,7 +127,7 @@ class Views(Routing):
 
     @tracked
     def _gems(self, root: str) -> frozenset[str]:
-        return frozenset(_GEM.findall(self.project.text(join(root, "Gemfile")) or ""))
+        return frozenset(self.project.found_in(join(root, "Gemfile"), _GEM))
 
     def _link_by_convention(self, file: WiredFile, root: str, folder: str) -> None:
         """Each action renders the template of its name, in the layout that is named for its class."""
