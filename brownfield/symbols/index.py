@@ -27,7 +27,7 @@ from brownfield.store.blob_cache import BlobCache
 from brownfield.store.files import mapped_blobs
 from brownfield.store.outlines import load_outlines, save_outlines
 from brownfield.symbols.outline_cache import decode_outline, outlined_files
-from brownfield.symbols.words import has_word
+from brownfield.symbols.words import WordSearch
 
 _Result = TypeVar("_Result")
 
@@ -40,6 +40,7 @@ class SymbolIndex:
         self._cache, self._linker, self.progress = cache, linker, progress
         self._files: dict[str, OutlinedFile | None] = {}
         self._binders: dict[str, Binder] = {}
+        self._words = WordSearch(self.text)
         self.unreadable: set[str] = set()  # files whose text was asked for and could not be had
 
     @classmethod
@@ -74,8 +75,7 @@ class SymbolIndex:
 
     def mentioning(self, word: str, paths: Iterable[str]) -> list[str]:
         """Those of `paths` whose text holds a word. It is much cheaper than outlining them."""
-        spelled = word.encode(errors="replace")
-        return [path for path in paths if spelled in (text := self.text(path)) and has_word(text, word)]
+        return self._words.holders(word, paths)
 
     @memoised
     def text(self, path: str) -> bytes:

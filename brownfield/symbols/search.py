@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from brownfield.graph.reach import files_near, nearest_dependents
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
@@ -20,8 +21,6 @@ UNNAMED_EXPORTS = frozenset({"", "default", "export="})
 MOST_FILES_READ = 10_000
 _NEAREST_FILES_READ = 500
 MOST_FILES_OUTLINED = 1000
-# Splitting a text into words costs about as much as searching it for this many.
-_MOST_WORDS_SOUGHT_SINGLY = 64
 
 
 class SymbolSearch:
@@ -53,13 +52,7 @@ class SymbolSearch:
                 for file in self._outlined(self._calling(word, builder), builder):
                     files.setdefault(file, set()).add(word)
         for done, (file, names) in enumerate(files.items(), 1):
-            calls_count = file in own_files
-            wanted = (
-                (position, use)
-                for position, use in file.uses()
-                if _spells(file, use, names) or (calls_count and use.call != NONE)
-            )
-            found += finder.uses_in(file, wanted)
+            found += finder.uses_in(file, _spelling(file, names, calls_count=file in own_files))
             self.index.progress.advance("Finding uses", done, len(files))
         return sorted(found, key=lambda each: (each.file.path, each.use.line, each.position))
 
@@ -137,8 +130,6 @@ class SymbolSearch:
     def _names_by_file(self, symbols: list[Definition]) -> dict[OutlinedFile, set[str]]:
         """The files that may use these symbols, each with the names by which it may know them."""
         names: dict[OutlinedFile, set[str]] = {}
-        if len(symbols) > _MOST_WORDS_SOUGHT_SINGLY and not self._bounded:
-            self._find_words_together(symbols)
         pending = [
             (name, symbol, self._holding(name, symbol)) for symbol in symbols for name in self._spellings(symbol)
         ]
@@ -156,18 +147,6 @@ class SymbolSearch:
                         exported.add((file, alias, symbol))
                         pending.append((alias, symbol, self._importers(file, alias, symbol)))
         return names
-
-    def _find_words_together(self, symbols: list[Definition]) -> None:
-        """Fills in `_mentions` for many names with one pass over each text."""
-        by_family: dict[str, dict[bytes, list[str]]] = {}
-        for symbol in symbols:
-            name, first = symbol.symbol.name, self.index.family_paths(symbol.file.path)[0]
-            if re.fullmatch(r"\w+", name, re.ASCII) and (name, first) not in self._mentions and not _is_local(symbol):
-                by_family.setdefault(first, {})[name.encode()] = self._mentions[name, first] = []
-        for first, holders in by_family.items():
-            for path in self.index.family_paths(first):
-                for word in holders.keys() & re.findall(rb"\w+", self.index.text(path)):
-                    holders[word].append(path)
 
     def _spellings(self, symbol: Definition) -> list[str]:
         return [symbol.symbol.name, *self.index.binder(symbol.file.path).other_spellings(symbol)]
@@ -247,9 +226,12 @@ def _is_local(symbol: Definition) -> bool:
     return is_hidden and not symbol.is_member and symbol.symbol.name not in symbol.file.outline.exports
 
 
-def _spells(file: OutlinedFile, use: Use, names: set[str]) -> bool:
-    """Whether a use has one of `names`, or is a local name for something that has."""
-    return use.name in names or (type(use) is Name and _leads_to(file, use.definition, names))
+def _spelling(file: OutlinedFile, names: set[str], *, calls_count: bool) -> Iterator[tuple[int, Use]]:
+    """The uses that have one of `names`, or are a local name for something that has."""
+    leads_to = cache(partial(_leads_to, file, names=names))
+    for position, use in file.uses():
+        if use.name in names or (type(use) is Name and leads_to(use.definition)) or (calls_count and use.call != NONE):
+            yield position, use
 
 
 def _leads_to(file: OutlinedFile, position: int, names: set[str]) -> bool:

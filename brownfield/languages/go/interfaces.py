@@ -107,7 +107,7 @@ class InterfaceBinder(MethodSetBinder):
         while names:
             name = names.pop()
             paths = self.sources.mentioning(name, self.sources.family_paths(method.file.path))
-            paths = [path for path in paths if any(d.name == name for d in self.sources.facts(path).declarations)]
+            paths = [path for path in paths if any(d.name == name for d in self.sources.project.declarations(path))]
             for each in (each for file in self.sources.files(paths) for each in file.definitions):
                 if each.symbol.bases and each.symbol.name and each not in found:
                     holder = Instance(each)
