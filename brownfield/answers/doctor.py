@@ -11,6 +11,7 @@ from brownfield.mapping.syntax import with_syntax_checked
 from brownfield.store.coverage import stray_paths
 from brownfield.store.edges import tests_imported_by_source
 from brownfield.store.files import (
+    File,
     Gap,
     files_not_fully_parsed,
     manifest_problems,
@@ -47,10 +48,10 @@ class Diagnosis(msgspec.Struct, frozen=True):
     stale_coverage: list[FileProblem]
 
 
-def diagnose(project: Map) -> Diagnosis:
-    """Lists what the map could not read, resolve or measure."""
+def diagnose(project: Map, analysed: list[File] | None = None) -> Diagnosis:
+    """Lists what the map could not read, resolve or measure. A caller that has all `analysed` files passes them."""
     database = project.database
-    files = with_syntax_checked(project, files_not_fully_parsed(database))
+    files = with_syntax_checked(project, files_not_fully_parsed(database) if analysed is None else analysed)
     imported_tests, stale = tests_imported_by_source(database), stale_files(project)
     return Diagnosis(
         map=summarise(project),

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import msgspec
 
-from brownfield.answers.owners import Author, authors_by_group, codeowners_of
+from brownfield.answers.owners import Author, Authorship, codeowners_of
 from brownfield.answers.selection.nearest import nearest_tests
 from brownfield.answers.selection.suite import Suite
 from brownfield.answers.unread import UnreadFiles
@@ -20,7 +20,7 @@ from brownfield.store.cycles import cycle_size
 from brownfield.store.database import Database
 from brownfield.store.edges import neighbours_by_file
 from brownfield.store.files import File, Gap, Neighbour, files_at, marks_by_file, paths_by_id, unresolved_imports
-from brownfield.store.history import Fix, Partner, credited_work, latest_fixes_by_file, partners_of
+from brownfield.store.history import Fix, Partner, latest_fixes_by_file, partners_of
 
 _FIXES = 3
 _PARTNER_SHARE = 0.25
@@ -56,7 +56,7 @@ class Evidence(msgspec.Struct, frozen=True):
 def gather_evidence(
     project: Map,
     files: list[File],
-    authors: dict[int, list[Author]],
+    authorship: Authorship,
     unread: UnreadFiles,
     largest_cycle_searched: float,
 ) -> Iterator[Evidence]:
@@ -67,7 +67,8 @@ def gather_evidence(
     marks, fixes = marks_by_file(database, ids), latest_fixes_by_file(database, ids, _FIXES)
     gaps = grouped(unresolved_imports(database, ids), lambda gap: gap.path)
     tests = nearest_tests(Suite.of_map(project), files)
-    dependents_authors = _dependents_authors(database, files, dependents)
+    authors = authorship.of_files(ids)
+    dependents_authors = authorship.of_groups(_main_dependents(database, files, dependents))
     signs, calibration = signs_of(database, ids), calibration_of(database)
     codeowners, project_coverage = codeowners_of(database), coverage_state(database).percent
     size_of = cache(partial(cycle_size, database))
@@ -86,7 +87,7 @@ def gather_evidence(
             cycle_size=size,
             latest_fixes=fixes.get(file.id, []),
             code_owners=codeowners.owners(file.path),
-            authors=authors.get(file.id, []),
+            authors=authors[file.id],
             dependents_authors=dependents_authors.get(file.path, []),
             changes_with=_hidden_partners(database, file),
             covered_lines=None if file.coverage is None else file_coverage(database, file.path),
@@ -98,14 +99,13 @@ def gather_evidence(
         )
 
 
-def _dependents_authors(
+def _main_dependents(
     database: Database, files: list[File], dependents: dict[int, list[Neighbour]]
-) -> dict[str, list[Author]]:
-    """By path, the people who work on each contract's main dependents."""
+) -> dict[str, list[int]]:
+    """By path, those of each contract."""
     users = {file.path: dependents.get(file.id, [])[:_DEPENDENTS_WITH_OWNERS] for file in files if file.contract}
     ids = {file.path: file.id for file in files_at(database, {user.path for each in users.values() for user in each})}
-    groups = {path: [ids[user.path] for user in each] for path, each in users.items()}
-    return authors_by_group(database, credited_work(database, groups))
+    return {path: [ids[user.path] for user in each] for path, each in users.items()}
 
 
 def _loop(database: Database, file: File) -> list[str]:

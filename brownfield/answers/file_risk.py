@@ -5,7 +5,7 @@ import msgspec
 from brownfield.answers.care import Care, CareFinder
 from brownfield.answers.caveats import coverage_warnings, unread_parts, unseen_edges
 from brownfield.answers.named_tests import named_tests
-from brownfield.answers.owners import Author, authors_by_file, knowledge_warnings
+from brownfield.answers.owners import Author, Authorship, knowledge_warnings
 from brownfield.answers.unread import UnreadFiles
 from brownfield.history.periods import DAY, SIX_MONTHS, today
 from brownfield.mapping.forecasting import calibration_of, signs_of
@@ -49,11 +49,11 @@ class FileRisk(msgspec.Struct, frozen=True):
 
 
 def file_risks(
-    project: Map, files: list[File], finder: CareFinder | None = None, authors: dict[int, list[Author]] | None = None
+    project: Map, files: list[File], finder: CareFinder | None = None, authorship: Authorship | None = None
 ) -> list[FileRisk]:
     """The figures of each of `files`, in the order given, read in bulk.
 
-    A `finder` is left knowing their care. A caller that has read their `authors` passes them, to save reading twice.
+    A `finder` is left knowing their care, and an `authorship` their authors.
     """
     database, now, finder = project.database, today(), finder or CareFinder(project)
     distribution, has_history = Distribution(score_counts(database)), history_state(database).status != "missing"
@@ -61,7 +61,7 @@ def file_risks(
     named = named_tests(database, (file for file in files if not file.test_dependents))
     tested_inline = files_with_inline_tests(database)
     calibration, signs = calibration_of(database), signs_of(database, (file.id for file in files))
-    authors = dict(authors_by_file(database, (file.id for file in files))) if authors is None else authors
+    authors = (authorship or Authorship(database)).of_files(file.id for file in files)
     care, warnings = finder.of(files), _warnings(project, files, finder.unread, authors)
 
     def risk_of(file: File) -> FileRisk:

@@ -8,13 +8,13 @@ import msgspec
 
 from brownfield.answers.folded import Box, Link, fold, module_cycles
 from brownfield.answers.lookup import find_path
-from brownfield.answers.owners import Author, authors_by_group, who_knows
+from brownfield.answers.owners import Author, Authorship, who_knows
 from brownfield.history.periods import YEAR
 from brownfield.mapping.forecasting import calibration_of, signs_of
 from brownfield.mapping.session import Map
 from brownfield.risk.forecast import chance
 from brownfield.store.database import Database
-from brownfield.store.history import history_state
+from brownfield.store.history import SignedCommit, history_state
 from brownfield.store.structure import Commit, Member, any_edge, latest_commits
 from brownfield.text import named
 
@@ -112,12 +112,13 @@ def _commits_by_modules(database: Database, members: dict[str, list[Member]]) ->
 
 
 def _people(database: Database, commits: list[tuple[Commit, set[str]]]) -> dict[str, list[Author]]:
-    work: dict[str, list[tuple[int, str, int]]] = {}
-    for (person, email, authored, _), names in commits:
+    work: dict[str, list[SignedCommit]] = {}
+    for order, ((person, email, authored, _), names) in enumerate(commits):
         if person is not None:
             for name in names:
-                work.setdefault(name, []).append((person, email, authored))
-    return {name: who_knows(authors) for name, authors in authors_by_group(database, work).items()}
+                work.setdefault(name, []).append((authored, order, person, email))
+    authorship = Authorship(database)
+    return {name: who_knows(authorship.of_commits(own)) for name, own in work.items()}
 
 
 def _priority_files(

@@ -1,19 +1,20 @@
 """Who knows a file. Time counts from the head commit's date."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
-from itertools import groupby
-from operator import itemgetter
+from typing import TypeVar
 
 import msgspec
 
 from brownfield.history.periods import YEAR, date_of, recency
 from brownfield.repository.codeowners import Codeowners, CodeownersFile
 from brownfield.store.database import Database
-from brownfield.store.history import credited_work_by_file, history_state
+from brownfield.store.history import SignedCommit, credited_commits, history_state, signed_commits
 from brownfield.store.people import latest_signature
 from brownfield.text import quoted
+
+_Group = TypeVar("_Group")
 
 _SMALLEST_SHARE_OF_KNOWLEDGE = 0.05
 _MOST_AUTHORS = 10
@@ -35,42 +36,50 @@ def codeowners_of(database: Database) -> Codeowners:
     return Codeowners(database.recall("codeowners", CodeownersFile) or CodeownersFile())
 
 
-def authors_by_file(database: Database, files: Iterable[int]) -> Iterator[tuple[int, list[Author]]]:
-    """The id of each of `files` that has authors, with those authors, the largest share first.
+class Authorship:
+    """Finds who has worked on files. It remembers commits and people, which many files share."""
 
-    Each is named as on their latest commit anywhere.
-    """
-    authors_of = _author_finder(database)
-    for file, rows in groupby(credited_work_by_file(database, files), itemgetter(0)):
-        yield file, authors_of(row[1:] for row in rows)
+    def __init__(self, database: Database) -> None:
+        self._database, self._now = database, history_state(database).head_time
+        self._signature_of = cache(partial(latest_signature, database))
+        self._weight_of = cache(partial(recency, now=self._now))
+        self._commits: dict[int, list[SignedCommit]] = {}  # by file
+        self._authors: dict[int, list[Author]] = {}
 
+    def of_files(self, files: Iterable[int]) -> dict[int, list[Author]]:
+        """By id, the authors of each file, the largest share first."""
+        files = list(files)
+        self._authors |= self.of_groups({file: [file] for file in files if file not in self._authors})
+        return {file: self._authors[file] for file in files}
 
-def authors_by_group(database: Database, work: dict[str, list[tuple[int, str, int]]]) -> dict[str, list[Author]]:
-    """The authors of each group of files, given the person, address and time of each commit to it, oldest first."""
-    return dict(zip(work, map(_author_finder(database), work.values()), strict=True))
+    def of_groups(self, groups: Mapping[_Group, list[int]]) -> dict[_Group, list[Author]]:
+        """The same for groups of files, in which a commit counts once."""
+        known = self._commits
+        if unread := {file for files in groups.values() for file in files if file not in known}:
+            known |= {file: [] for file in unread}
+            credited = list(credited_commits(self._database, unread))
+            signed = signed_commits(self._database, {position for _, position in credited})
+            for file, position in credited:
+                if position in signed:
+                    known[file].append(signed[position])
+        return {group: self.of_commits(set().union(*map(known.__getitem__, files))) for group, files in groups.items()}
 
-
-def _author_finder(database: Database) -> Callable[[Iterable[tuple[int, str, int]]], list[Author]]:
-    """Gives a function from commits to their authors. It remembers people and times, which many files share."""
-    now, signature_of = history_state(database).head_time, cache(partial(latest_signature, database))
-    weight_of = cache(partial(recency, now=now))
-
-    def authors_of(credited: Iterable[tuple[int, str, int]]) -> list[Author]:
+    def of_commits(self, commits: Iterable[SignedCommit]) -> list[Author]:
+        """The authors of some commits. Each is named as on their latest commit anywhere."""
         work: dict[int, list[tuple[str, int]]] = defaultdict(list)
         weights: dict[int, float] = defaultdict(float)
-        for person, email, authored in credited:
+        for authored, _, person, email in sorted(commits):
             work[person].append((email, authored))
-            weights[person] += weight_of(authored)
+            weights[person] += self._weight_of(authored)
         total = sum(weights.values()) or 1
         authors = []
         for person in sorted(weights, key=lambda person: (-weights[person], work[person][0]))[:_MOST_AUTHORS]:
-            commits, signature = work[person], signature_of(person)
-            emails = list(dict(reversed(commits)))
-            share, active = round(weights[person] / total, 3), now - signature.latest <= YEAR
-            authors.append(Author(signature.name, emails, len(commits), share, date_of(commits[-1][1]), active))
+            own, signature = work[person], self._signature_of(person)
+            share, active = round(weights[person] / total, 3), self._now - signature.latest <= YEAR
+            authors.append(
+                Author(signature.name, list(dict(reversed(own))), len(own), share, date_of(own[-1][1]), active)
+            )
         return authors
-
-    return authors_of
 
 
 def who_knows(authors: list[Author]) -> list[Author]:

@@ -13,6 +13,7 @@ from brownfield.answers.folded import Folding, Link, fold, module_cycles
 from brownfield.answers.leaderboard import Leaderboard, Orders, rank_folder
 from brownfield.answers.scorecard import Scorecard, scorecards
 from brownfield.answers.trend import Trend
+from brownfield.languages.facts import UNCHECKED
 from brownfield.mapping.forecasting import calibration_of
 from brownfield.mapping.session import Map
 from brownfield.mapping.shares import in_shares
@@ -24,7 +25,8 @@ _Packed = TypeVar("_Packed")
 
 # A shortest loop through every file of a group takes time that grows with the square of the group.
 _LARGEST_CYCLE_SEARCHED = 500
-# Naming a file's functions takes a full parse. In a repository with more lines, only the files of highest priority are.
+# Naming a file's functions takes a full parse, and so does checking the syntax of one that the map only scanned. In a
+# repository with more lines, only the files of highest priority are parsed.
 _MOST_LINES_OUTLINED = 100_000
 _FILES_OUTLINED_OTHERWISE = 50
 _FILES_ON_THE_BOARD = 20
@@ -52,6 +54,7 @@ class Report(msgspec.Struct, Generic[_Packed], frozen=True):
     boundaries: Boundaries
     trend: Trend | None
     diagnosis: Diagnosis
+    unchecked_files: int  # their imports are read, but not their syntax
     contents: Contents
     cards: list[_Packed]  # in shares, which together follow the contents
 
@@ -64,9 +67,11 @@ def gather_report(
     Scorecards are most of the work, and are made on every core. `pack` shrinks each share of them where it is made.
     """
     database = project.database
-    files = with_syntax_checked(project, code_files(database))
-    orders = Orders(database, "")
-    outlined = _to_outline(files, orders)
+    mapped, orders = code_files(database), Orders(database, "")
+    outlined = with_syntax_checked(project, _to_outline(mapped, orders))
+    by_id = {file.id: file for file in (*mapped, *outlined)}
+    unchecked = [file for file in by_id.values() if file.error_line == UNCHECKED]
+    files = list((by_id | {file.id: msgspec.structs.replace(file, error_line=0) for file in unchecked}).values())
     functions = most_complex_functions(project, outlined)
     contents = Contents({file.path: place for place, file in enumerate(files)}, {file.path for file in outlined})
 
@@ -89,7 +94,8 @@ def gather_report(
             cycles=cycles(project).cycles,
             boundaries=check_boundaries(database, project.settings.boundaries),
             trend=trend,
-            diagnosis=diagnose(project),
+            diagnosis=diagnose(project, [file for file in files if file.score is not None]),
+            unchecked_files=len(unchecked),
             contents=contents,
             cards=list(cards),
         )

@@ -15,7 +15,7 @@ from brownfield.answers.explanation import explain
 from brownfield.answers.file_risk import FileRisk, file_risks
 from brownfield.answers.leaderboard import Leaderboard, rank_folder
 from brownfield.answers.lookup import TypedSymbol, find_path_or_symbol
-from brownfield.answers.owners import authors_by_file
+from brownfield.answers.owners import Authorship
 from brownfield.answers.risk_summary import summarise_risk
 from brownfield.mapping.session import Map
 from brownfield.risk.score import Distribution
@@ -64,10 +64,9 @@ def scorecards(
     largest_cycle_searched: float = math.inf,
 ) -> Iterator[Scorecard]:
     """The scorecard of each of `files`, read in bulk. `functions` holds their most complex ones, by path."""
-    database, finder = project.database, CareFinder(project)
-    authors = dict(authors_by_file(database, (file.id for file in files)))
-    risks, compared = file_risks(project, files, finder, authors), comparisons(finder, files)
-    all_evidence = gather_evidence(project, files, authors, finder.unread, largest_cycle_searched)
+    database, finder, authorship = project.database, CareFinder(project), Authorship(project.database)
+    risks, compared = file_risks(project, files, finder, authorship), comparisons(finder, files)
+    all_evidence = gather_evidence(project, files, authorship, finder.unread, largest_cycle_searched)
     counts, coverage_command = Distribution(score_counts(database)).counts, coverage_command_finder(database)
     for file, risk, evidence in zip(files, risks, all_evidence, strict=True):
         yield Scorecard(

@@ -1,9 +1,8 @@
 """Reads the stored history."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Literal
 
@@ -16,6 +15,8 @@ from brownfield.store.people import latest_signature
 _COMMITS_TO_COMPARE = 100
 _FEWEST_SHARED_COMMITS = 3
 _TOUCHES_OF_FILES = "file_lineages JOIN touches USING (lineage) JOIN commits USING (position)"
+
+SignedCommit = tuple[int, int, int, str]  # its time, position, person and address, so that the oldest sorts first
 
 
 class HistoryState(msgspec.Struct, frozen=True):
@@ -102,29 +103,17 @@ def former_names(database: Database, file: int) -> list[str]:
     return database.column(sql, file)
 
 
-def credited_work(database: Database, groups: dict[str, list[int]]) -> dict[str, list[tuple[int, str, int]]]:
-    """For each group of files, the person, address and time of each credited commit to any of them, oldest first.
-
-    Bots are left out.
-    """
-    sql = f"""SELECT file, authored, position, person, email FROM {_TOUCHES_OF_FILES}
-              JOIN authors ON authors.id = author WHERE file IN {LIST} AND credit AND NOT bot"""
-    moments: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    commits = {}
-    for file, authored, position, person, email in database.execute(sql, as_list(set(chain(*groups.values())))):
-        moments[file].append((authored, position))
-        commits[position] = (person, email, authored)
-    return {
-        group: [commits[position] for _, position in sorted({each for file in files for each in moments[file]})]
-        for group, files in groups.items()
-    }
-
-
-def credited_work_by_file(database: Database, files: Iterable[int]) -> Iterable[tuple[int, int, str, int]]:
-    """Like `credited_work`, for each of `files` by itself: every row starts with a file's id, and they come by id."""
-    sql = f"""SELECT file, person, email, authored FROM {_TOUCHES_OF_FILES} JOIN authors ON authors.id = author
-              WHERE file IN {LIST} AND credit AND NOT bot GROUP BY file, authored, position ORDER BY 1, 4, position"""
+def credited_commits(database: Database, files: Iterable[int]) -> Iterable[tuple[int, int]]:
+    """Pairs of one of `files` and the position of a commit that gives credit for it."""
+    sql = f"SELECT file, position FROM file_lineages JOIN touches USING (lineage) WHERE file IN {LIST} AND credit"
     return database.execute(sql, as_list(files))
+
+
+def signed_commits(database: Database, positions: Iterable[int]) -> dict[int, SignedCommit]:
+    """Those of these commits that no bot made."""
+    sql = f"""SELECT authored, position, person, email FROM commits CROSS JOIN authors ON authors.id = author
+              WHERE position IN {LIST} AND NOT bot"""
+    return {commit[1]: commit for commit in database.execute(sql, as_list(positions))}
 
 
 def partners_of(database: Database, file: int, *, least_share: float) -> list[Partner]:

@@ -54,3 +54,13 @@ def test_a_trend_that_cannot_be_measured_is_an_error_and_writes_nothing(small):
     result = small.run("report", "--trend")
     assert result.code == 2 and "no trend" in result.err
     assert not (small.root / ".brownfield/report.html").exists()
+
+
+def test_a_large_repositorys_page_says_whose_syntax_it_did_not_check(repo, monkeypatch):
+    subtly_broken = "import b\n" + "x = 1\n" * 200 + "x = = 2\n"
+    repo.commit({"a.py": subtly_broken, "b.py": "y = 1\n" * 200})
+    page = repo.run("report", "--output", "-").out
+    assert "was not checked for this page" not in page and "syntax error" in page
+    monkeypatch.setattr("brownfield.answers.report._MOST_LINES_OUTLINED", 100)
+    monkeypatch.setattr("brownfield.answers.report._FILES_OUTLINED_OTHERWISE", 0)
+    assert "The syntax of 2 files was not checked for this page" in repo.run("report", "--output", "-").out

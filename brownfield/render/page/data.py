@@ -5,7 +5,7 @@ from brownfield.answers.report import Report
 from brownfield.answers.trend import Trend
 from brownfield.history.periods import date_of
 from brownfield.render.cycles import cut_blocks
-from brownfield.render.document import warning_blocks
+from brownfield.render.document import Block, warning_blocks
 from brownfield.render.health import doctor_view
 from brownfield.render.leaderboard import lead_order
 from brownfield.render.module_names import ModuleNames
@@ -14,6 +14,7 @@ from brownfield.render.scorecard import averages
 from brownfield.render.trend import series_of, trend_view
 from brownfield.repository.paths import shared_folder
 from brownfield.risk.score import Band, band_of
+from brownfield.text import count
 
 PackedReport = Report[list[Pack]]
 
@@ -37,11 +38,16 @@ def page_data(report: PackedReport) -> dict[str, object]:
         "cycles": [_cycle(cycle, report) for cycle in sorted(report.cycles, key=lambda cycle: cycle.is_aside)],
         "boundaries": report.boundaries,
         "trend": report.trend and _trend(report.trend),
-        "unseen": named_blocks(doctor_view(report.diagnosis, limit=None)),
+        "unseen": named_blocks([*doctor_view(report.diagnosis, limit=None), *_unchecked(report.unchecked_files)]),
         "unread": report.diagnosis.unread,
         "fields": Row.__struct_fields__,
         "packs": [pack for share in report.cards for pack in share],
     }
+
+
+def _unchecked(files: int) -> list[Block]:
+    note = f"The syntax of {count(files, 'file')} was not checked for this page. Run `brownfield doctor` for that."
+    return warning_blocks([note] if files else [])
 
 
 def _bands() -> list[dict[str, object]]:
