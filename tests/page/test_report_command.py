@@ -60,7 +60,7 @@ def test_a_large_repositorys_page_says_whose_syntax_it_did_not_check(repo, monke
     subtly_broken = "import b\n" + "x = 1\n" * 200 + "x = = 2\n"
     repo.commit({"a.py": subtly_broken, "b.py": "y = 1\n" * 200})
     page = repo.run("report", "--output", "-").out
-    assert "was not checked for this page" not in page and "syntax error" in page
+    assert "was not checked for this page" not in page and "a.py:202" in page
     monkeypatch.setattr("brownfield.answers.report._MOST_LINES_OUTLINED", 100)
     monkeypatch.setattr("brownfield.answers.report._FILES_OUTLINED_OTHERWISE", 0)
     assert "The syntax of 2 files was not checked for this page" in repo.run("report", "--output", "-").out

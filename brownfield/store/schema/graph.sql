@@ -37,7 +37,7 @@ CREATE TABLE edges (
     how TEXT NOT NULL,          -- the words that `why` puts between the two paths; empty for its kind's own
     PRIMARY KEY (source, target)
 ) WITHOUT ROWID;
-CREATE INDEX edges_by_target ON edges (target, kind, by_tests);
+CREATE INDEX edges_by_target ON edges (target, kind, by_tests, by_dispatch, by_pointer, line);
 
 -- What resolving `source` showed of `target`: see `MarkKind` in languages/links.py. Source 0, here and in `traces`,
 -- is the repository as a whole.
