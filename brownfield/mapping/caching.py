@@ -1,7 +1,7 @@
 """Fills the cache with the facts that it lacks, while the caller gets on with those that it has."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from brownfield.languages.file_types import language_of
 from brownfield.mapping.extraction import crashed_on, extract_blob, warm_up
@@ -33,10 +33,13 @@ class Backlog:
     @contextmanager
     def parsing(self, reader: BlobReader, progress: Progress) -> Iterator[Iterator[int]]:
         """Starts the workers on all stages. Each step of the result waits until one more stage is in the cache."""
-        with Work(extract_blob, crashed_on, reader, warm_up).started(list(self._jobs.values())) as batches:
-            yield self._saved(batches, progress)
+        with ExitStack() as workers:
+            work = Work(extract_blob, crashed_on, reader, warm_up)
+            yield self._saved(workers.enter_context(work.started(list(self._jobs.values()))), progress, workers)
 
-    def _saved(self, batches: Iterator[list[CachedFacts | None]], progress: Progress) -> Iterator[int]:
+    def _saved(
+        self, batches: Iterator[list[CachedFacts | None]], progress: Progress, workers: ExitStack
+    ) -> Iterator[int]:
         saved = 0
         for end in self._stage_ends:
             while saved < end:
@@ -44,4 +47,6 @@ class Backlog:
                 save_facts(self._cache, [entry for entry in batch if entry])
                 saved += len(batch)
                 progress.advance("Parsing", saved, len(self._jobs))
+            if saved == len(self._jobs):
+                workers.close()  # resolving needs their memory
             yield saved

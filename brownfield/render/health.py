@@ -8,6 +8,7 @@ from brownfield.answers.unread import UnreadKind
 from brownfield.coverage.lines import StrayPath
 from brownfield.languages.project import grouped
 from brownfield.render.document import Block, Bullets, Code, Heading, Paragraph, Text, Title, shortened, warning_blocks
+from brownfield.store.files import Gap
 from brownfield.text import count, listing, named, quoted
 
 _OUTCOMES = {
@@ -58,7 +59,7 @@ def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
     sections: dict[str, list[Text]] = {
         "Files that could not be used in full": list(map(_finding, diagnosis.manifest_problems)),
         "Unresolved imports": [
-            (Code(f"{gap.path}:{gap.line}"), " ", Code(gap.name), f": {gap.reason}") for gap in diagnosis.unresolved
+            (Code(f"{gap.path}:{gap.line}"), " ", Code(gap.name), f": {gap.reason}") for gap in _rarest_first(diagnosis)
         ],
         "Syntax errors, which may hide imports": [Code(f"{each.path}:{each.line}") for each in diagnosis.parse_errors],
         "Files that were not parsed": list(map(_finding, diagnosis.skipped)),
@@ -78,6 +79,12 @@ def doctor_view(diagnosis: Diagnosis, *, limit: int | None) -> list[Block]:
     if not any(sections.values()):
         blocks.append(Paragraph("Every code file was parsed, and no import that looks local is unresolved."))
     return [*blocks, Heading("History"), Paragraph(_history(summary)), *_coverage_blocks(diagnosis, limit)]
+
+
+def _rarest_first(diagnosis: Diagnosis) -> list[Gap]:
+    """Hundreds of imports of one generated folder would hide the few that are really missing."""
+    by_reason = grouped(diagnosis.unresolved, lambda gap: gap.reason)
+    return [gap for gaps in sorted(by_reason.values(), key=len) for gap in gaps]
 
 
 def _coverage_blocks(diagnosis: Diagnosis, limit: int | None) -> list[Block]:

@@ -83,3 +83,10 @@ def test_what_a_vendored_bundle_cannot_resolve_is_no_gap_in_the_map(repo):
     diagnosis = repo.json("doctor")
     assert [gap["name"] for gap in diagnosis["unresolved"]] == ["./gone"]
     assert (diagnosis["map"]["unresolved"], diagnosis["map"]["resolved_share"]) == (1, 0.5)
+
+
+def test_doctor_does_not_let_imports_of_generated_files_hide_a_missing_one(repo):
+    generated = {f"a{number}.ts": 'import "./generated/api"\n' for number in range(30)}
+    repo.commit(generated | {".gitignore": "generated/\n", "z.ts": 'import "./gone"\n'})
+    listed = repo.run("doctor").out
+    assert listed.index("./gone") < listed.index("./generated/api")

@@ -136,16 +136,16 @@ class Code:
 
     def is_local(self, use: Use) -> bool:
         """Whether a use is of a local variable or a parameter."""
-        return type(use) is Name and use.definition != NONE and not self._origins(use.definition)
+        return type(use) is Name and use.definition != NONE and not self.file.origins(use.definition)
 
     def is_own(self, use: Use) -> bool:
         """Whether a use is of a symbol that the file declares itself."""
-        origins = self._origins(use.definition) if type(use) is Name else []
+        origins = self.file.origins(use.definition) if type(use) is Name else []
         return bool(origins) and all(type(each) is Declared for each in origins)
 
     def imported_modules(self, use: Use) -> list[str]:
         """The modules that a use stands for as a whole."""
-        origins = self._origins(use.definition) if type(use) is Name else []
+        origins = self.file.origins(use.definition) if type(use) is Name else []
         return [each.module for each in origins if type(each) is Imported and each.name in _WHOLE_MODULE]
 
     def is_on_value(self, use: Use) -> bool:
@@ -185,7 +185,7 @@ class Code:
         return [
             use
             for use in uses
-            for origin in self._origins(use.definition)
+            for origin in self.file.origins(use.definition)
             if type(origin) is Imported and stem in (stems_of(origin.module) or [stem])
         ]
 
@@ -196,7 +196,7 @@ class Code:
             (use, stems_of(origin.module) if origin.name in _WHOLE_MODULE else [origin.name])
             for position, use in self.file.uses()
             if type(use) is Name and use.role == "value" and position not in receivers and use.call == NONE
-            for origin in self._origins(use.definition)
+            for origin in self.file.origins(use.definition)
             if type(origin) is Imported
         ]
 
@@ -210,7 +210,7 @@ class Code:
             elif type(use) is Name:
                 found[use.name].append(use)
                 if use.definition != NONE and type(expressions[use.definition]) in _LEADING_TO_IMPORTS:
-                    for origin in self._origins(use.definition):
+                    for origin in self.file.origins(use.definition):
                         if type(origin) is Imported and origin.name != use.name:
                             found[origin.name].append(use)
         return found
@@ -220,25 +220,8 @@ class Code:
         found = defaultdict(list)
         symbols = self.file.outline.symbols
         for alias, position in self.file.outline.exports.items():
-            for origin in self._origins(position) if not alias.startswith("<") else ():
+            for origin in self.file.origins(position) if not alias.startswith("<") else ():
                 found[symbols[origin.symbol].name if isinstance(origin, Declared) else origin.name].append(alias)
-        return found
-
-    @memoised
-    def _origins(self, position: int) -> list[Imported | Declared]:
-        """The imports and declarations that an expression stands for. There are none for a local variable."""
-        found: list[Imported | Declared] = []
-        pending, seen = [position], {NONE}
-        while pending:
-            if (position := pending.pop()) not in seen:
-                seen.add(position)
-                expression = self.file.expressions[position]
-                if type(expression) is Name:
-                    pending.append(expression.definition)
-                elif type(expression) is Either:
-                    pending += expression.options
-                elif isinstance(expression, Imported | Declared):
-                    found.append(expression)
         return found
 
     @cached_property

@@ -9,7 +9,7 @@ from brownfield.change.impact.versions import Versions
 from brownfield.change.reading.edits import Line, changed_code
 from brownfield.change.reading.files import ChangedFile
 from brownfield.languages.binding.definitions import Definition, OutlinedFile
-from brownfield.languages.outlines.expressions import NONE, Imported, Name
+from brownfield.languages.outlines.expressions import Imported
 from brownfield.patterns import regex
 from brownfield.store.impact import Neighbourhood
 from brownfield.symbols.index import SymbolIndex
@@ -197,7 +197,4 @@ def _spellings(symbols: list[Definition], paths: list[str], index: SymbolIndex) 
 
 def _is_imported(file: OutlinedFile, position: int) -> bool:
     """Binding a name that a file only passes on would outline the file that it comes from."""
-    expression = file.expressions[position]
-    if isinstance(expression, Name) and expression.definition != NONE:
-        expression = file.expressions[expression.definition]
-    return isinstance(expression, Imported)
+    return set(map(type, file.origins(position))) == {Imported}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from brownfield.languages.outlines.expressions import NONE, Call, Member, Name, Use
+from brownfield.languages.outlines.expressions import NONE, Call, Declared, Either, Imported, Member, Name, Use
 from brownfield.languages.outlines.records import Outline, Symbol
 from brownfield.languages.project import grouped
 from brownfield.memoising import memoised
@@ -132,6 +132,23 @@ class OutlinedFile:
         for position, expression in enumerate(self.expressions):
             if (type(expression) is Name or type(expression) is Member) and expression.line:
                 yield position, expression
+
+    @memoised
+    def origins(self, position: int) -> list[Imported | Declared]:
+        """The imports and declarations that an expression stands for. There are none for a local variable."""
+        found: list[Imported | Declared] = []
+        pending, seen = [position], {NONE}
+        while pending:
+            if (position := pending.pop()) not in seen:
+                seen.add(position)
+                expression = self.expressions[position]
+                if type(expression) is Name:
+                    pending.append(expression.definition)
+                elif type(expression) is Either:
+                    pending += expression.options
+                elif isinstance(expression, Imported | Declared):
+                    found.append(expression)
+        return found
 
     def call_of(self, use: Use) -> Call | None:
         """The call, if the use is called."""

@@ -6,11 +6,13 @@ from brownfield.languages.links import Links
 from brownfield.languages.markup.pages import served_file
 from brownfield.languages.project import Project, tracked
 from brownfield.languages.wiring.framework import files_ending
+from brownfield.patterns import regex
 from brownfield.repository.globs import Globs
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 # How bundlers' usual aliases for the source folder begin.
 _ALIASES = ("@/", "~@/", "~/")
+_INCLUDE_PATHS = regex(r'"includePaths"\s*+:\s*+\[([^\]]*+)')
 
 
 class Resolver:
@@ -44,11 +46,12 @@ class Resolver:
 
     @tracked
     def style_sheet(self, folder: str, name: str, extension: str) -> str | None:
-        """The file that a name means in a folder. A build's load paths are taken to be the folders above it."""
+        """The file that a name means in a folder. The folders above it are taken for undeclared load paths."""
         name = name.partition("?")[0]
         if name.startswith("/"):
             return served_file(self.project, folder, name)
-        folders = [folder] if name.startswith(".") else [folder, *ancestors(folder)]
+        declared = self._load_paths(folder) if extension != "css" else []
+        folders = [folder, *declared] if name.startswith(".") else [folder, *declared, *ancestors(folder)]
         if name.startswith(_ALIASES):
             name, folders = name.partition("/")[2], [join(each, inner) for each in folders for inner in ("src", "")]
         elif name.startswith("~"):  # webpack looks for it among the modules, whose roots may include the sources
@@ -58,6 +61,13 @@ class Resolver:
         candidates = (each for base in folders for each in _spellings(join(base, name), extension))
         found = next(filter(self.project.exists, candidates), None) or self._in_package(name, extension)
         return found or (None if name.startswith(".") else self._only_partial(folder, name, extension))
+
+    @tracked
+    def _load_paths(self, folder: str) -> list[str]:
+        """The folders in which an Angular workspace has Sass and Less look for any name, even one with `../`."""
+        workspace = self.project.nearest_with(folder, "angular.json")
+        lists = [] if workspace is None else self.project.found_in(join(workspace, "angular.json"), _INCLUDE_PATHS)
+        return list(dict.fromkeys(join(workspace or "", path) for each in lists for path in each.split('"')[1::2]))
 
     def _only_partial(self, folder: str, name: str, extension: str) -> str | None:
         """A build may add any folder to Sass's load paths, so a name means its package's one partial that has it."""

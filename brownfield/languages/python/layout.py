@@ -1,14 +1,17 @@
 """The folders that are on the import path, as declared or as the layout implies."""
 
 from itertools import islice
+from sys import stdlib_module_names
 from typing import NamedTuple
 
+from brownfield.languages.facts import Facts
 from brownfield.languages.project import Project, checkpoint, tracked
 from brownfield.languages.python.details import ADDED_PATH, SysPathEntry
 from brownfield.languages.python.manifests import MANIFEST_FILES, PACKAGING_FILES, Manifest, normalised, read_manifest
 from brownfield.repository.paths import ancestors, basename, is_within, join, parent
 
 _PROJECT_MARKERS = ("manage.py", "requirements.txt", "Pipfile")
+_PROGRAMS = ("main.py", "app.py", "run.py", "server.py")
 
 
 class Root(NamedTuple):
@@ -46,6 +49,8 @@ class Layout:
                 roots += [*test_roots, *self.roots_of(above)] if for_tests else [*self.roots_of(above), *test_roots]
             elif not self.is_inside_package(above):
                 guesses += self.roots_of(above)
+            elif self._is_started_from(above):
+                guesses.append(Root(above))
             if for_tests:
                 roots += map(Root, self.added_by(join(above, "conftest.py")))
         base = next((above for above in enclosing if not self.init_of(above) or self._is_project(above)), "")
@@ -116,6 +121,19 @@ class Layout:
                 return basename(above) != "src"
         return not self._is_project(folder) and self._is_shipped_namespace(folder)
 
+    @tracked
+    def _is_started_from(self, folder: str) -> bool:
+        """Whether a program in a package takes its neighbours for top-level modules, whatever `__init__.py` says."""
+        programs = filter(self.project.exists, (join(folder, name) for name in _PROGRAMS))
+        return any(map(self._imports_a_neighbour, programs))
+
+    @checkpoint
+    def _imports_a_neighbour(self, path: str) -> bool:
+        facts = self.project.context(path)
+        tops = {each.module.partition(".")[0] for each in facts.imports} - stdlib_module_names
+        stems = (join(parent(path), top) for top in sorted(tops))
+        return not is_member(path, facts) and any(self.project.is_folder(each) or self.file_of(each) for each in stems)
+
     def _is_shipped_namespace(self, folder: str) -> bool:
         home = self.distribution_of(folder)
         manifest = None if home is None else self.manifest(home)
@@ -133,3 +151,10 @@ class Layout:
         if not folder or self.manifest(folder) or self.project.exists(join(folder, "manage.py")):
             return True
         return not self.init_of(folder) and any(self.project.exists(join(folder, name)) for name in _PROJECT_MARKERS)
+
+
+def is_member(path: str, facts: Facts) -> bool:
+    """Whether a file imports as part of a package does: by a relative name, or by that of a folder around it."""
+    folders = set(parent(path).split("/"))
+    modules = (each.module for each in facts.imports if each.kind != "convention")
+    return any(module.startswith(".") or module.partition(".")[0] in folders for module in modules)

@@ -9,7 +9,7 @@ from brownfield.languages.project import Project
 from brownfield.languages.python.contracts import Libraries
 from brownfield.languages.python.conventions import StringImports, loaded_reason
 from brownfield.languages.python.details import ModuleAttribute
-from brownfield.languages.python.layout import Layout
+from brownfield.languages.python.layout import Layout, is_member
 from brownfield.languages.python.manifests import MANIFEST_FILES
 from brownfield.languages.python.modules import FoundModule, Importer, ModuleFinder, PyModule
 from brownfield.languages.python.names import ModuleNames
@@ -51,14 +51,9 @@ class Resolver:
 
     def importer(self, path: str, facts: Facts) -> Importer:
         """What `find_module` needs to know of the importing file."""
-        folders = set(parent(path).split("/"))
-        is_member = any(
-            found.module.startswith(".") or found.module.partition(".")[0] in folders
-            for found in facts.imports
-            if found.kind != "convention"
-        )
         is_script = facts.is_program or basename(path) == "__main__.py"
-        return Importer(parent(path), self.project.is_test(path), is_script, is_member, self._layout.added_by(path))
+        added = self._layout.added_by(path)
+        return Importer(parent(path), self.project.is_test(path), is_script, is_member(path, facts), added)
 
     def find_module(self, importer: Importer, name: str, path: str) -> FoundModule:
         """The module that one import in the file `path` means. `names` then follows the names taken from it."""

@@ -10,6 +10,7 @@ from brownfield.languages.registry import family_of
 from brownfield.languages.wiring.framework import Framework, WiredFile
 from brownfield.languages.wiring.notes import Note
 from brownfield.languages.wiring.source import SourceText
+from brownfield.languages.wiring.spelled_paths import ONLY_CHECKS
 from brownfield.languages.wiring.written_paths import constant
 from brownfield.patterns import regex
 from brownfield.repository.globs import expand_braces, name_matches
@@ -66,7 +67,7 @@ class ListedFolders(Framework):
                 yield from _listed(source, choice, is_recursive=False)
 
     def link(self, file: WiredFile) -> None:
-        if self.project.is_test(file.path):
+        if self.project.is_test(file.path) or ONLY_CHECKS.search(basename(file.path)):
             return
         family = family_of(language_of(file.path))
         for listed in file.notes(ListedFolder):

@@ -26,11 +26,13 @@ _START = regex(r"^(?:[~@]?/|\.\.?/)*+@?")
 _NOT_LOADED = regex(
     r"(?i)(?:[=!]==?|\bcase|\bwhen|\bin|with\(|suffix\(|includes\(|contains\(|equals\()\s*+\Z"
     r"|write|unlink|remove|delete|mkdir|put_contents|\brm|\.create\(|out(?:put|file|_?path|_?dir)|\bdest|exclude|ignore"
+    r"""|^\s*+(?:template|copy_file)[ (]++["'][^"']++["'],|^\s*+create_file\b"""  # a Rails generator's output
     r"|(?-i:\bnot[A-Z])|skip|log(?:ger)?\.|print|https?:"
 )
 # Tools that check or scan files give their paths, and load none.
 ONLY_CHECKS = regex(
-    r"lint|prettier|knip|tailwind|uno(?:css)?\.|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker|baseline|rector|cs-fixer"
+    r"lint|prettier|knip|tailwind|uno(?:css)?\.|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker|baseline|rector"
+    r"|cs-fixer|^(?:yard|rdoc|typedoc|jsdoc)"
 )
 # Any project has a file or a folder of these names, so they say nothing of whose is meant.
 _COMMON_WORDS = """
