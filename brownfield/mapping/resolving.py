@@ -28,7 +28,7 @@ _MOST_WORKERS = 4
 _FILES_IN_A_BATCH = 500
 _BATCHES_IN_HAND = 4  # of each worker, so that it need not wait for the process that stores the rows
 # Over all workers. Files are resolved in path order, so what is remembered from long ago is rarely asked again.
-_MOST_FILES_REMEMBERED = 12_000
+_MOST_FILES_REMEMBERED = 10_000
 
 
 class Batch(msgspec.Struct, frozen=True):

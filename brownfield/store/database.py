@@ -27,7 +27,7 @@ class Database:
     """A connection to a map's database, with a table of named values beside those of the schema."""
 
     schema: tuple[str, ...] = ("activity", "coverage", "graph", "history")  # files in schema/
-    page_cache_kib = 200_000
+    page_cache_kib = 80_000
 
     def __init__(self, location: str, notice: Callable[[str], None] = lambda message: None) -> None:
         """`notice` is told when a lock is long in coming."""
