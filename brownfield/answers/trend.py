@@ -1,6 +1,7 @@
 """Is it getting better? Maps past commits at even steps, and measures each in the same way."""
 
 from contextlib import closing
+from functools import partial
 
 import msgspec
 
@@ -8,6 +9,7 @@ from brownfield.answers.boundaries import check_boundaries, passing_through
 from brownfield.errors import BrownfieldError
 from brownfield.history.periods import DAY, YEAR, date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of, update_forecast
+from brownfield.mapping.identity import answers_identity
 from brownfield.mapping.session import Map
 from brownfield.mapping.sides import mapped_in_turn
 from brownfield.mapping.target import Target
@@ -16,9 +18,11 @@ from brownfield.risk.forecast_calibration import ALWAYS_HOT_FROM
 from brownfield.risk.score import Band, Distribution
 from brownfield.roles.classifier import Classifier
 from brownfield.settings import Settings
+from brownfield.store.answers import remembered
 from brownfield.store.database import Database
 from brownfield.store.history import HistoryState, history_state
 from brownfield.store.history_writer import Moment, first_moment, last_moment_by
+from brownfield.store.impact import unreadable_paths
 from brownfield.store.scores import folder_totals, ranked_scores, score_counts
 from brownfield.text import count
 
@@ -53,21 +57,28 @@ class Trend(msgspec.Struct, frozen=True):
 def trend(project: Map, folder: str = "", *, months: int = 12, points: int = 12) -> Trend:
     """Measures commits up to HEAD, all under HEAD's attributes and today's settings. Call outside any transaction."""
     with closing(project.database.copy()) as database:
-        state, settings = history_state(database), project.settings
-        steps = _steps(database, state, months * YEAR // 12, points)
-        commits = list(dict.fromkeys(moment.sha for _, moment in reversed(steps)))
-        classifier = Classifier.of(commit_snapshot(project.repository, commits[0]), settings)
+        question = (answers_identity(), history_state(database), folder, months, points)
+        work_out = partial(_measure_all, project, database, folder, months * YEAR // 12, points)
+        return remembered(database, project.cache, question, Trend, work_out)
 
-        def target_at(sha: str) -> Target:
-            return Target(commit_snapshot(project.repository, sha), sha, settings, classifier, exact_lines=False)
 
-        measured: dict[str, Point] = {}
-        for sha in mapped_in_turn(project, database, commits, target_at):
-            update_forecast(database)
-            measured[sha] = _measure(database, folder, settings)
-            project.progress.advance("Mapping past commits", len(measured), len(commits))
+def _measure_all(project: Map, database: Database, folder: str, span: int, points: int) -> tuple[Trend, bool]:
+    """The trend, by way of a copy of the map, and whether the clone had every file of it."""
+    state, settings = history_state(database), project.settings
+    steps = _steps(database, state, span, points)
+    commits = list(dict.fromkeys(moment.sha for _, moment in reversed(steps)))
+    classifier = Classifier.of(commit_snapshot(project.repository, commits[0]), settings)
+
+    def target_at(sha: str) -> Target:
+        return Target(commit_snapshot(project.repository, sha), sha, settings, classifier, exact_lines=False)
+
+    measured, is_whole = dict[str, Point](), True
+    for sha in mapped_in_turn(project, database, commits, target_at):
+        update_forecast(database)
+        measured[sha], is_whole = _measure(database, folder, settings), is_whole and not unreadable_paths(database)
+        project.progress.advance("Mapping past commits", len(measured), len(commits))
     found = [msgspec.structs.replace(measured[moment.sha], date=date_of(time)) for time, moment in steps]
-    return Trend(folder, found, _warnings(found, state))
+    return Trend(folder, found, _warnings(found, state)), is_whole
 
 
 def _steps(database: Database, state: HistoryState, span: int, points: int) -> list[tuple[int, Moment]]:

@@ -84,3 +84,19 @@ def test_a_repository_without_a_past_has_no_trend(repo):
     assert repo.write({"a.py": ""}).run("trend").code == 2
     repo.commit()
     assert "no trend" in repo.run("trend").err
+
+
+def test_it_is_remembered_until_the_repository_changes_unless_contents_were_missing(grown, monkeypatch):
+    blob = grown.git("rev-parse", "HEAD~1:core/a.py")
+    grown.run("map")
+    loose = grown.root / ".git/objects" / blob[:2] / blob[2:]
+    aside = loose.rename(grown.root / ".git/aside")
+    assert figures(grown.json("trend", "--points", 3), "cycles") == [0, None, 0]
+    aside.rename(loose)
+    whole = grown.json("trend", "--points", 3)
+    assert figures(whole, "cycles") == [0, 1, 0]
+    with monkeypatch.context() as without_mapping:
+        without_mapping.delattr("brownfield.answers.trend.mapped_in_turn")
+        assert grown.json("trend", "--points", 3) == whole
+    grown.commit({"core/a.py": "import core.b\n"})
+    assert figures(grown.json("trend", "--points", 3), "cycles")[-1] == 1
