@@ -1,5 +1,6 @@
 """The reasons to do more before editing a file than its band says. The score measures only what depends on it."""
 
+from itertools import islice
 from typing import Literal
 
 import msgspec
@@ -8,16 +9,19 @@ from brownfield.answers.unread import UnreadFiles
 from brownfield.languages.file_types import record_of
 from brownfield.mapping.forecasting import calibration_of, most_fixed_paths, signs_of
 from brownfield.mapping.session import Map
+from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_matcher
+from brownfield.repository.paths import ancestors
 from brownfield.risk.forecast import Signs, as_percent
 from brownfield.roles.sensitive_names import sensitive_subject
-from brownfield.store.files import File, Marks, marks_by_file
+from brownfield.store.files import File, Marks, count_without_users, marks_by_file
 from brownfield.text import listing, quoted
 
 CareKind = Literal["hotspot", "sensitive", "entry_point", "unseen_users"]
 
 # Tools also load files that do next to nothing: a linter's settings, a package's description, an empty `__init__.py`.
 _FEWEST_LINES_ON_ITS_OWN, _FEWEST_LINES_USING_OTHERS = 100, 10
+_FEWEST_LONE_FILES, _SHARE_OF_LONE_FILES = 10, 2 / 3
 
 
 class Care(msgspec.Struct, frozen=True, gc=False):
@@ -74,7 +78,17 @@ class CareFinder:
             return f"its users may be in {listing([quoted(each.kind) for each in kinds])} files, which are not read"
         if record_of(file.language).is_markup and _is_only_loaded(file, marks):
             return f"it is {marks['loaded']}, so its users do not show"
-        return ""
+        is_lone = not (file.fan_in or marks or file.is_example) and file.score is not None
+        folders = islice(ancestors(file.path), 2) if is_lone and file.lines >= _FEWEST_LINES_USING_OTHERS else ()
+        return next(filter(None, (self._loaded_by_name(folder, file.language) for folder in folders if folder)), "")
+
+    @memoised
+    def _loaded_by_name(self, folder: str, language: str | None) -> str:
+        """One file with no user is likely dead or a leaf. A folder full of them is likelier plugins or templates."""
+        lone, total = count_without_users(self.database, folder, language, _FEWEST_LINES_USING_OTHERS)
+        if lone < max(_FEWEST_LONE_FILES, _SHARE_OF_LONE_FILES * total):
+            return ""
+        return f"it may be loaded by name, as no use is seen of {lone:,} of the {total:,} files in {quoted(folder)}"
 
 
 def _entry_point(file: File, marks: Marks) -> str:

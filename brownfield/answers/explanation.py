@@ -46,6 +46,8 @@ def _dependents(risk: FileRisk, evidence: Evidence) -> str:
         if evidence.unread_users:
             kinds = listing([quoted(kind) for kind in evidence.unread_users])
             return f"Its users may be in {kinds} files, which are not read, so the score is a floor."
+        if any(each.kind == "unseen_users" for each in risk.care):
+            return "No use of it was found, nor of most files around it, so the score is a floor."
         if record_of(risk.language).form == "schema":
             return "No use of it was found. Its users may be outside this repository."
         if record_of(risk.language).is_markup:

@@ -11,6 +11,7 @@ from brownfield.languages.registry import has_symbols
 from brownfield.mapping.session import Map
 from brownfield.patterns import regex
 from brownfield.repository.paths import words
+from brownfield.roles.conventions import MEDIA_EXTENSIONS
 from brownfield.store.files import file_at, marks_of, paths_in_other_languages
 from brownfield.symbols.index import SymbolIndex
 from brownfield.symbols.reach import Step
@@ -18,10 +19,8 @@ from brownfield.symbols.search import MOST_FILES_READ, SymbolSearch
 from brownfield.text import count, named, quoted
 
 # Media, styles, translations and recorded data, none of which calls code.
-_INERT_EXTENSIONS = frozenset(
-    """png jpg jpeg gif webp avif ico svg bmp ttf otf woff woff2 eot mp3 mp4 webm ogg wav pdf zip gz jar wasm bin so
-    dll css scss sass less po pot mo map snap csv tsv log patch diff""".split()  # noqa: SIM905
-)
+_DATA_EXTENSIONS = "pdf zip gz jar wasm bin so dll css scss sass less po pot mo map snap csv tsv log patch diff"
+_INERT_EXTENSIONS = frozenset(f"{MEDIA_EXTENSIONS} {_DATA_EXTENSIONS}".split())
 # A name of several words is unlikely to be prose, or to mean something else.
 _DISTINCTIVE = regex(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]")
 

@@ -116,15 +116,19 @@ _SNAPSHOT_ENDINGS = (
         for extension in sorted(_names("txt json xml html"))
     ),
 )
-# Media, fonts, archives, keys, prose, data and settings. A file with any other extension may hold code.
+# Pictures, fonts, sound and film.
+MEDIA_EXTENSIONS = (
+    "png apng jpg jpeg gif webp avif heic jxl ico icns svg bmp tif tiff psd xcf ai eps sketch fig ttf ttc otf woff "
+    "woff2 eot pfb bcmap mp3 mp4 m4a mov webm ogg opus flac wav caf"
+)
+# Media, archives, keys, prose, data and settings. A file with any other extension may hold code.
 _INERT_EXTENSIONS = _names(
-    "png jpg jpeg gif webp avif ico icns svg bmp tif tiff psd ai xcf sketch eps ttf otf woff woff2 eot mp3 mp4 mov "
-    "webm ogg wav flac m4a vtt pdf zip gz tgz bz2 xz tar jar war wasm bin so dll exe dylib a o db sqlite sqlite3 dat "
+    f"{MEDIA_EXTENSIONS} vtt pdf zip gz tgz bz2 xz tar jar war wasm bin so dll exe dylib a o db sqlite sqlite3 dat "
     "pem crt cer key pub asc p12 pfx jks snk txt md markdown rst adoc rtf doc docx xls xlsx ppt pptx odt csv tsv log "
     "patch diff po pot mo xlf xliff strings stringsdict xcstrings resx map snap json json5 jsonc jsonl ndjson geojson "
     "webmanifest yml yaml toml ini cfg conf config properties env xml xsd dtd plist lock sum example sample dist "
     "template in typed keep iml sln slnx dotsettings ruleset editorconfig entitlements xcscheme xcworkspacedata cff "
-    "bib drawio service vcf out lcov"
+    "bib drawio excalidraw code-workspace service vcf out lcov"
 )
 
 

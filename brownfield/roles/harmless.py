@@ -3,15 +3,11 @@
 from brownfield.languages.file_types import extension_of, language_of, record_of
 from brownfield.patterns import compiled, regex
 from brownfield.repository.paths import basename, parent, words
-from brownfield.roles.conventions import folder_traits, holds_recorded_output, is_example
+from brownfield.roles.conventions import MEDIA_EXTENSIONS, folder_traits, holds_recorded_output, is_example
 
-_MEDIA = (
-    "png apng jpg jpeg gif webp avif heic jxl ico icns svg bmp tif tiff psd xcf ai eps sketch fig ttf ttc otf woff "
-    "woff2 eot mp3 mp4 m4a mov webm ogg opus flac wav"
-)
 _DOCUMENTS = "pdf drawio excalidraw puml mmd vtt cff bib license"
 _EDITORS = "iml code-workspace code-snippets dotsettings sublime-project"
-_HARMLESS_EXTENSIONS = frozenset(f"{_MEDIA} {_DOCUMENTS} {_EDITORS}".split())
+_HARMLESS_EXTENSIONS = frozenset(f"{MEDIA_EXTENSIONS} {_DOCUMENTS} {_EDITORS}".split())
 _HARMLESS_PATH = (
     # Settings of editors and formatters, and lists of words and people.
     r"/(?:\.editorconfig|\.gitignore|\.gitkeep|\.keep|\.mailmap|\.git-blame-ignore-revs|\.all-contributorsrc"

@@ -136,6 +136,16 @@ def paths_within(database: Database, folder: str) -> dict[int, str]:
     return dict(database.execute(f"SELECT id, path FROM files WHERE {condition} ORDER BY path", *parameters))
 
 
+def count_without_users(database: Database, folder: str, language: str | None, fewest_lines: int) -> tuple[int, int]:
+    """How many of a folder's source files in a language nothing uses or loads, and how many there are."""
+    condition, parameters = within(folder)
+    sql = f"""SELECT count(*) FILTER (WHERE NOT fan_in AND NOT test_dependents
+                                        AND NOT EXISTS (SELECT 1 FROM marks WHERE target = id)), count(*)
+              FROM files WHERE {condition} AND +role = 'source' AND language = ? AND lines >= ?"""
+    lone, total = database.execute(sql, *parameters, language, fewest_lines).fetchone()
+    return lone, total
+
+
 def mapped_blobs(database: Database) -> dict[str, str]:
     """The blob id of each file that could be read, by path."""
     return dict(database.execute("SELECT path, blob FROM files WHERE blob != ''"))

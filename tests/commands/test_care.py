@@ -144,3 +144,15 @@ def test_a_complex_function_is_named_though_it_stands_inside_another(repo):
 def test_a_few_scripts_need_no_warning_however_short_the_list(repo):
     repo.commit({f"m{n}.py": "x = 1\n" for n in range(30)} | {"build.sh": "make\n", "clean.sh": "make clean\n"})
     assert repo.json("leaderboard", "--top", "1")["warnings"] == []
+
+
+@pytest.mark.parametrize(("engines", "is_flagged"), [(12, True), (4, False)])
+def test_a_folder_full_of_files_with_no_user_is_not_called_calm(repo, engines, is_flagged):
+    files = {f"search/engines/site_{number}.py": code("site", 20) for number in range(engines)}
+    files |= {"search/engines/base.py": code("base", 20), "main.py": "import search.engines.base\n"}
+    repo.commit(files | {"other/lone.py": code("lone", 20)})
+    card = repo.json("score", "search/engines/site_0.py")
+    assert kinds(card) == ["unseen_users"] * is_flagged
+    assert ("low risk to other files" in " ".join(card["meaning"])) != is_flagged
+    assert not is_flagged or "12 of the 13 files in `search/engines`" in card["summary"]
+    assert kinds(repo.json("score", "search/engines/base.py")) == kinds(repo.json("score", "other/lone.py")) == []

@@ -8,6 +8,7 @@ _STRINGS = (here_document("<<<"), quoted('"', across_lines=True), quoted("'", ac
 _PEST = {"tests/Pest.php": "`vendor/bin/pest --coverage-clover clover.xml`"}
 
 _VIEW_SIGNS = ("view", "View", "markdown", "ayout", "nertia", "Livewire", "Volt::", "Blade", "Mail::", "asset(")
+_PLAIN_VIEW_SIGNS = ("render", "view(", "->layout", "->template", "->insert('", "->fetch('")
 _NAME_SIGNS = (
     "config(",
     "Config::",
@@ -48,6 +49,7 @@ _WIRINGS = (
     ),
     Wiring("php.frameworks.laravel_views.LaravelViews", "php", _VIEW_SIGNS, asks="ViewUse"),
     Wiring("php.frameworks.laravel_views.LaravelViews", "blade", ("@", "<x", "<livewire", "("), asks="ViewUse"),
+    Wiring("php.frameworks.plain_views.PlainViews", "php", _PLAIN_VIEW_SIGNS, asks="PlainView"),
     Wiring("php.frameworks.laravel_names.LaravelNames", "php blade", _NAME_SIGNS, asks="LaravelName"),
     Wiring("markup.pages.Pages", "blade", PAGE_SIGNS, asks="Asset"),
     Wiring(

@@ -29,6 +29,7 @@ _NOT_LOADED = regex(
     r"""|^\s*+(?:template|copy_file)[ (]++["'][^"']++["'],|^\s*+create_file\b"""  # a Rails generator's output
     r"|(?-i:\bnot[A-Z])|skip|log(?:ger)?\.|print|https?:"
 )
+_LOADED_BY_AN_ORM = regex(r"\b(?:entities|migrations|subscribers)\w*+:")
 # Tools that check or scan files give their paths, and load none.
 ONLY_CHECKS = regex(
     r"lint|prettier|knip|tailwind|uno(?:css)?\.|cspell|depcheck|cruiser|lingui|i18n|codegen|stryker|baseline|rector"
@@ -68,7 +69,8 @@ class SpelledPaths(Framework):
                 path, before = path_ending(line[line.rfind(line[-1], 0, -1) :], text)
             is_loaded = _PATH.fullmatch(path) and not _NOT_LOADED.search(before)
             if is_loaded and _is_a_value(source, ending, is_in_tag="{%" in before):
-                yield SpelledPath(source.line_at(ending.start()), path)
+                is_orm_glob = "**/" in path and _LOADED_BY_AN_ORM.search(before)
+                yield SpelledPath(source.line_at(ending.start()), path.replace("**/", "") if is_orm_glob else path)
 
     def link(self, file: WiredFile) -> None:
         is_own = not self.project.is_test(file.path) and not _COPIED.search(file.path)

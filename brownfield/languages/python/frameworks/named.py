@@ -24,6 +24,8 @@ _CONFIGURED_PATH = regex(
     r"""(?m)^[ \t-]*+["']?(?:\w*(?:class|factory|handler|callable|backend)(?:_path)?|_target_|\(\)|use|func(?:tion)?)"""
     r"""["']?[ \t]*+[:=][ \t]*+["']?(?:call:)?(\w++(?:[.:]\w++)++)["']?[ \t]*+(?:#.*)?$"""
 )
+# A table of plugins may be keyed by their classes.
+_CLASS_AS_KEY = regex(r"""(?m)^[ \t-]*+["']?((?:[a-z_]\w*+\.){2,}+[A-Z]\w*+)["']?:(?!\S)""")
 _COMPUTED_MODULE = regex(r"""["']((?:[\w.]|%s|\{[\w.]*+\}){2,200}+)["'](\s*+\+\s*+\w)?""")
 _MODULE_ENDING = r"(?:/__init__)?\.py"
 _MOST_COMPUTED_PARTS = 3
@@ -74,7 +76,7 @@ class ConfiguredPaths(DottedPaths):
     def link(self, file: WiredFile) -> None:
         source = SourceText(self.project.text(file.path) or "", None)
         importer = Importer(parent(file.path), self.project.is_test(file.path))
-        for each in source.find(_CONFIGURED_PATH):
+        for each in (*source.find(_CONFIGURED_PATH), *source.find(_CLASS_AS_KEY)):
             file.wire(self._files(importer, each[1], False, False), source.line_at(each.start()), how="names")
 
 
