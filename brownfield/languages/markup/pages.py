@@ -55,6 +55,7 @@ def served_file(project: Project, folder: str, url: str) -> str | None:
     """The file that a page in a folder gets for a URL. One from the root is looked for in the nearest served folder."""
     url = re.split(r"[?#]", re.sub(r"^@\{(.*)\}$", r"\1", url))[0]
     url = re.sub(rf"^(?:~|{re.escape(HOLE)})/?", "/", url)
+    url = re.sub(rf"(\.(?:m?js|css)){re.escape(HOLE)}$", r"\1", url)  # a query that defeats caches
     if "//" in url or ":" in url or HOLE in url:
         return None
     if not url.startswith("/") and project.exists(beside := join(folder, url)):
