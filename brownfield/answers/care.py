@@ -13,6 +13,7 @@ from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_matcher
 from brownfield.repository.paths import ancestors
 from brownfield.risk.forecast import Signs, as_percent
+from brownfield.roles.harmless import is_translation
 from brownfield.roles.sensitive_names import sensitive_subject
 from brownfield.store.files import File, Marks, count_without_users, marks_by_file
 from brownfield.text import listing, quoted
@@ -78,14 +79,15 @@ class CareFinder:
             return f"its users may be in {listing([quoted(each.kind) for each in kinds])} files, which are not read"
         if record_of(file.language).is_markup and _is_only_loaded(file, marks):
             return f"it is {marks['loaded']}, so its users do not show"
-        is_lone = not (file.fan_in or marks or file.is_example) and file.score is not None
+        is_lone = not (file.fan_in or marks or file.is_example or is_translation(file.path)) and file.score is not None
         folders = islice(ancestors(file.path), 2) if is_lone and file.lines >= _FEWEST_LINES_USING_OTHERS else ()
-        return next(filter(None, (self._loaded_by_name(folder, file.language) for folder in folders if folder)), "")
+        reasons = (self._loaded_by_name(folder, file.path.count("/"), file.language) for folder in folders if folder)
+        return next(filter(None, reasons), "")
 
     @memoised
-    def _loaded_by_name(self, folder: str, language: str | None) -> str:
+    def _loaded_by_name(self, folder: str, depth: int, language: str | None) -> str:
         """One file with no user is likely dead or a leaf. A folder full of them is likelier plugins or templates."""
-        lone, total = count_without_users(self.database, folder, language, _FEWEST_LINES_USING_OTHERS)
+        lone, total = count_without_users(self.database, folder, depth, language, _FEWEST_LINES_USING_OTHERS)
         if lone < max(_FEWEST_LONE_FILES, _SHARE_OF_LONE_FILES * total):
             return ""
         return f"it may be loaded by name, as no use is seen of {lone:,} of the {total:,} files in {quoted(folder)}"

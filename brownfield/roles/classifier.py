@@ -8,6 +8,7 @@ from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles import conventions
 from brownfield.roles.attributes import AttributeRule, attribute_lookup, linguist_rules, listed_as_generated
+from brownfield.roles.installed import installed_packages
 from brownfield.settings import Settings
 
 Role = Literal[
@@ -37,8 +38,9 @@ class Classifier:
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":
-        """The classifier for a snapshot's `.gitattributes` files and these settings."""
-        return cls(settings.tests, linguist_rules(snapshot), listed_as_generated(snapshot))
+        """The classifier for what a snapshot declares, as in `.gitattributes`, and these settings."""
+        attributes = installed_packages(snapshot) + linguist_rules(snapshot)
+        return cls(settings.tests, attributes, listed_as_generated(snapshot))
 
     def is_declared_handwritten(self, path: str) -> bool:
         """Whether `.gitattributes` says that a file is not generated, whatever its header says."""

@@ -34,7 +34,7 @@ _LOCALE = (
     r"(?:[-_](?:[a-z]{2,4}|[0-9]{3})(?:[-_][a-z]{2,8})?)?(?:[-_](?:in)?formal)?(?:@[a-z]+)?"
 )
 _TRANSLATION = (
-    r"/(?:locales?|locali[sz]ations?|i18n|intl|l10n|langs?|languages|translations?|_locales|messages|strings)/"
+    r"/(?:locales?|locali[sz]ations?|i18n|intl|l10n|langs?|languages?|translations?|_locales|messages|strings)/"
     rf"(?:(?:.*[/.])?{_LOCALE}\.\w+|(?:.*/)?{_LOCALE}/.*)$"
     rf"|/(?:locales?|i18n|l10n|translations?)/[^/]*_{_LOCALE}\.properties$"
     rf"|/messages(?:_{_LOCALE})?\.properties$"

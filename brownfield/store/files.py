@@ -136,13 +136,16 @@ def paths_within(database: Database, folder: str) -> dict[int, str]:
     return dict(database.execute(f"SELECT id, path FROM files WHERE {condition} ORDER BY path", *parameters))
 
 
-def count_without_users(database: Database, folder: str, language: str | None, fewest_lines: int) -> tuple[int, int]:
-    """How many of a folder's source files in a language nothing uses or loads, and how many there are."""
+def count_without_users(
+    database: Database, folder: str, depth: int, language: str | None, fewest_lines: int
+) -> tuple[int, int]:
+    """How many source files in a folder, with `depth` slashes in their paths, nothing uses or loads, of how many."""
     condition, parameters = within(folder)
     sql = f"""SELECT count(*) FILTER (WHERE NOT fan_in AND NOT test_dependents
                                         AND NOT EXISTS (SELECT 1 FROM marks WHERE target = id)), count(*)
-              FROM files WHERE {condition} AND +role = 'source' AND language = ? AND lines >= ?"""
-    lone, total = database.execute(sql, *parameters, language, fewest_lines).fetchone()
+              FROM files WHERE {condition} AND length(path) - length(replace(path, '/', '')) = ?
+                           AND +role = 'source' AND language = ? AND lines >= ?"""
+    lone, total = database.execute(sql, *parameters, depth, language, fewest_lines).fetchone()
     return lone, total
 
 

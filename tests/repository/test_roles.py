@@ -75,3 +75,31 @@ def test_the_files_in_openapi_generators_list_are_generated(repo):
     repo.write({**dict.fromkeys(names, "export {};"), "client/.openapi-generator/FILES": "models/index.ts\r\n"})
     roles = {file["path"]: file["role"] for file in repo.json("export")["files"]}
     assert [roles[name] for name in names] == ["generated", "source", "source"]
+
+
+INSTALLED = {
+    "requests": "requests",
+    "yaml": "PyYAML",
+    "dateutil": "python_dateutil",
+    "dns": "dnspython",
+    "rich": "rich",
+}
+
+
+@pytest.mark.parametrize(
+    ("folder", "evidence", "role"),
+    [
+        ("lambda", {f"lambda/{name}-1.0.dist-info/METADATA": "" for name in INSTALLED.values()}, "vendored"),
+        ("lib", {"requirements.txt": "".join(f"{name}==1.0\r\n" for name in INSTALLED.values())}, "vendored"),
+        ("lib", {"requirements.txt": "requests\nrich\n"}, "source"),
+        ("integrations", {"requirements.txt": "\n".join(INSTALLED.values())}, "source"),
+    ],
+)
+def test_packages_that_were_installed_into_the_repository_are_vendored(repo, folder, evidence, role):
+    packages = {f"{folder}/{name}/__init__.py": "" for name in (*INSTALLED, "shop")}
+    repo.commit(packages | evidence | {f"{folder}/rich/text/wrap.py": ""})
+    found = roles(repo)
+    assert found[f"{folder}/yaml/__init__.py"] == found[f"{folder}/rich/text/wrap.py"] == role
+    assert found[f"{folder}/shop/__init__.py"] == "source"
+    repo.commit({".gitattributes": f"{folder}/rich/** -linguist-vendored\n"})
+    assert roles(repo)[f"{folder}/rich/text/wrap.py"] == "source"
