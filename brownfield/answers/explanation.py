@@ -75,7 +75,8 @@ def _coverage(risk: FileRisk, evidence: Evidence) -> str:
     if risk.score is None or risk.role == "test":
         return ""
     if risk.coverage is None and (form := record_of(risk.language).form) != "code":
-        return f"Coverage tools rarely measure a {form}, and unmeasured coverage costs the full 15 points."
+        kind = "style sheet" if form == "style" else form
+        return f"Coverage tools rarely measure a {kind}, and unmeasured coverage costs the full 15 points."
     if risk.coverage is None:
         text = "Coverage is unmeasured, which costs the full 15 points."
     elif (lines := evidence.covered_lines) and lines.measurable:
