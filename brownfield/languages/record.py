@@ -104,6 +104,7 @@ class Language(msgspec.Struct, frozen=True):
     minified_endings: str = ""
     statement_marks: str = ""  # characters that abound in minified code; empty if nobody minifies the language
     vendored: str = ""  # a path pattern for copied libraries outside the usual folders
+    installed_packages: Hook | None = None  # gives the folders of those that a package manager put in a snapshot
     configuration: str = ""  # a path pattern for settings that are written as code
     is_shell: bool = False  # its scripts run other programs, so in `k8s/` or `config/` they are infrastructure
 

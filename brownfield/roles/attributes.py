@@ -1,4 +1,4 @@
-"""The files that a repository declares generated or vendored: in `.gitattributes`, or in a generator's own list."""
+"""The files that a repository declares generated or vendored: in `.gitattributes`, or in a tool's own records."""
 
 import codecs
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from brownfield.languages.file_types import language_of
+from brownfield.languages.file_types import LANGUAGES, language_of
 from brownfield.patterns import regex
 from brownfield.repository.globs import Globs, from_git
 from brownfield.repository.paths import join, parent
@@ -59,6 +59,12 @@ def linguist_rules(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
                         continue
                     rules.append(AttributeRule(prefix, parts[2] or _unquoted(parts[1]), match[2], value))
     return tuple(rules)
+
+
+def installed_as_vendored(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
+    """Rules for the packages that a package manager put into the repository."""
+    finders = filter(None, (record.installed_packages for record in LANGUAGES.values()))
+    return tuple(AttributeRule(f"{folder}/", "**", "vendored", True) for find in finders for folder in find(snapshot))
 
 
 def listed_as_generated(snapshot: Snapshot) -> tuple[str, ...]:

@@ -7,8 +7,13 @@ from brownfield.memoising import memoised
 from brownfield.repository.globs import glob_verdict
 from brownfield.repository.snapshot import Snapshot
 from brownfield.roles import conventions
-from brownfield.roles.attributes import AttributeRule, attribute_lookup, linguist_rules, listed_as_generated
-from brownfield.roles.installed import installed_packages
+from brownfield.roles.attributes import (
+    AttributeRule,
+    attribute_lookup,
+    installed_as_vendored,
+    linguist_rules,
+    listed_as_generated,
+)
 from brownfield.settings import Settings
 
 Role = Literal[
@@ -39,7 +44,7 @@ class Classifier:
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Classifier":
         """The classifier for what a snapshot declares, as in `.gitattributes`, and these settings."""
-        attributes = installed_packages(snapshot) + linguist_rules(snapshot)
+        attributes = installed_as_vendored(snapshot) + linguist_rules(snapshot)
         return cls(settings.tests, attributes, listed_as_generated(snapshot))
 
     def is_declared_handwritten(self, path: str) -> bool:

@@ -98,6 +98,7 @@ PYTHON = Language(
         more_rollback=Hook("python.rollback", "django_reversals"),
     ),
     wirings=_WIRINGS,
+    installed_packages=Hook("python.installed", "installed_packages"),
     check_syntax=Hook("python.extractor", "check_syntax"),
 )
 LANGUAGES = (PYTHON,)

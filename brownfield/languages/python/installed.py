@@ -6,7 +6,6 @@ from collections import defaultdict
 from brownfield.patterns import regex
 from brownfield.repository.paths import basename, join, parent
 from brownfield.repository.snapshot import Snapshot
-from brownfield.roles.attributes import AttributeRule
 from brownfield.text import decode
 
 _METADATA = ".dist-info/METADATA"
@@ -19,8 +18,8 @@ _DECORATION = regex(r"^py(?:thon)?_?|_?py(?:thon)?$")
 _FEWEST_PACKAGES = 5
 
 
-def installed_packages(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
-    """Calls vendored each package beside pip's record of it, or in `lib/` and named in `requirements.txt`."""
+def installed_packages(snapshot: Snapshot) -> list[str]:
+    """The folder of each package that is beside pip's record of it, or in `lib/` and named in `requirements.txt`."""
     distributions: dict[str, list[str]] = defaultdict(list)
     for record in (parent(path) for path in snapshot.blobs if path.endswith(_METADATA)):
         distributions[parent(record)].append(basename(record).partition("-")[0])
@@ -28,8 +27,7 @@ def installed_packages(snapshot: Snapshot) -> tuple[AttributeRule, ...]:
     for folder in _LIBRARY_FOLDERS:
         distributions[folder] += required
     found = (_packages_in(snapshot, folder, names) for folder, names in distributions.items())
-    folders = sorted(package for packages in found if len(packages) >= _FEWEST_PACKAGES for package in packages)
-    return tuple(AttributeRule(f"{folder}/", "**", "vendored", True) for folder in folders)
+    return sorted(package for packages in found if len(packages) >= _FEWEST_PACKAGES for package in packages)
 
 
 def _packages_in(snapshot: Snapshot, folder: str, distributions: list[str]) -> list[str]:
