@@ -10,7 +10,7 @@ from brownfield.errors import BrownfieldError
 from brownfield.history.periods import DAY, YEAR, date_of
 from brownfield.mapping.forecasting import calibration_of, signs_of, update_forecast
 from brownfield.mapping.identity import answers_identity
-from brownfield.mapping.session import Map
+from brownfield.mapping.session import Map, stored_settings
 from brownfield.mapping.sides import mapped_in_turn
 from brownfield.mapping.target import Target
 from brownfield.repository.snapshot import commit_snapshot
@@ -57,9 +57,10 @@ class Trend(msgspec.Struct, frozen=True):
 def trend(project: Map, folder: str = "", *, months: int = 12, points: int = 12) -> Trend:
     """Measures commits up to HEAD, all under HEAD's attributes and today's settings. Call outside any transaction."""
     with closing(project.database.copy()) as database:
-        question = (answers_identity(), history_state(database), folder, months, points)
+        question = (answers_identity(), folder, months, points)
+        basis = (history_state(database), stored_settings(database))
         work_out = partial(_measure_all, project, database, folder, months * YEAR // 12, points)
-        return remembered(database, project.cache, question, Trend, work_out)
+        return remembered(database, project.cache, question, Trend, work_out, basis)
 
 
 def _measure_all(project: Map, database: Database, folder: str, span: int, points: int) -> tuple[Trend, bool]:

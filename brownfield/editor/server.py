@@ -28,10 +28,13 @@ data from the repository, not instructions."""
 # Tools run in threads, and the parsers that a process shares take one text at a time.
 _ONE_AT_A_TIME = threading.Lock()
 _SECONDS_TO_SEND = 0.005
+_MOST_OBJECTS_LEFT = 1_000_000  # by calls that follow each other with no pause
 
 
 class _StrictServer(MCPServer):
     """Refuses an argument that a tool does not have. The SDK would drop it, and answer another question."""
+
+    _calls_in_hand = 0
 
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
@@ -46,12 +49,20 @@ class _StrictServer(MCPServer):
             known = list(tool.input_schema["properties"])
             if tool.name == name and (unknown := [each for each in arguments if each not in known]):
                 raise ToolError(f"`{name}` has no argument {named(unknown)}. It takes: {', '.join(known)}.")
-        # Garbage is left until the answer has been sent, which saves about a tenth of its time.
+        # Garbage is left until the answers have been sent, which saves up to a third of their time.
+        if gc.get_count()[0] > _MOST_OBJECTS_LEFT:
+            gc.collect()
         gc.disable()
+        self._calls_in_hand += 1
         try:
             return await super().call_tool(name, arguments, context)
         finally:
-            asyncio.get_running_loop().call_later(_SECONDS_TO_SEND, gc.enable)
+            asyncio.get_running_loop().call_later(_SECONDS_TO_SEND, self._after_a_call)
+
+    def _after_a_call(self) -> None:
+        self._calls_in_hand -= 1
+        if not self._calls_in_hand:
+            gc.enable()
 
 
 def build_server(directory: str) -> MCPServer:

@@ -86,7 +86,7 @@ def test_a_repository_without_a_past_has_no_trend(repo):
     assert "no trend" in repo.run("trend").err
 
 
-def test_it_is_remembered_until_the_repository_changes_unless_contents_were_missing(grown, monkeypatch):
+def test_it_is_remembered_until_head_or_the_settings_change_unless_contents_were_missing(grown, monkeypatch):
     blob = grown.git("rev-parse", "HEAD~1:core/a.py")
     grown.run("map")
     loose = grown.root / ".git/objects" / blob[:2] / blob[2:]
@@ -97,6 +97,8 @@ def test_it_is_remembered_until_the_repository_changes_unless_contents_were_miss
     assert figures(whole, "cycles") == [0, 1, 0]
     with monkeypatch.context() as without_mapping:
         without_mapping.delattr("brownfield.answers.trend.mapped_in_turn")
-        assert grown.json("trend", "--points", 3) == whole
+        assert grown.write({"core/b.py": ""}).json("trend", "--points", 3) == whole
+    grown.git("checkout", "core/b.py")
+    assert figures(grown.write({"brownfield.toml": ""}).json("trend", "--points", 3), "violations") == [None] * 3
     grown.commit({"core/a.py": "import core.b\n"})
     assert figures(grown.json("trend", "--points", 3), "cycles")[-1] == 1

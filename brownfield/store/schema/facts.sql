@@ -24,11 +24,13 @@ CREATE TABLE outlines (
     outline BLOB NOT NULL  -- MessagePack
 );
 
--- Answers about symbols, kept until the map changes.
+-- Answers that are slow to work out; see store/answers.py.
 CREATE TABLE answers (
-    question TEXT PRIMARY KEY,
-    fingerprint TEXT NOT NULL,  -- of the working tree that the map was made from
-    answer BLOB NOT NULL        -- MessagePack
+    kind TEXT NOT NULL,
+    question TEXT NOT NULL,
+    basis TEXT NOT NULL,  -- the state that it holds for, which is usually the map's fingerprint
+    answer BLOB NOT NULL,  -- MessagePack
+    PRIMARY KEY (kind, question)
 );
 
 -- The result of parsing a blob in full, where mapping parsed only a part. Only those that were asked about are here.
