@@ -122,3 +122,10 @@ def test_doctor_reports_a_twig_tag_that_is_not_closed(repo, text):
     repo.write({"templates/page.twig": "{% extends 'base.twig' %}" + text, "templates/base.twig": ""})
     assert [error["line"] for error in repo.json("doctor")["parse_errors"]] == [TWIG[text]] * bool(TWIG[text])
     assert ("templates/page.twig", "templates/base.twig") in repo.edges()
+
+
+@pytest.mark.parametrize(("pages", "edges"), [(5, 20), (60, 0)])
+def test_the_menu_of_a_built_site_makes_no_edges(repo, pages, edges):
+    menu = "".join(f'<a class="nav" href="../api/Type{number}.html">Type</a>\n' for number in range(pages))
+    repo.commit({f"site/api/Type{number}.html": menu for number in range(pages)})
+    assert len(repo.edges()) == edges

@@ -13,6 +13,8 @@ from brownfield.repository.paths import ancestors, join, parent
 
 _TAG = regex(r"""<(script|link|a|form|[\w-]++(?=[^<>]{0,500}\shx-))\s((?:[^<>"']|"[^"]*+"|'[^']*+'){0,2000}+)""")
 _ATTRIBUTE = regex(r"""(?<![\w:.@-])(?:th:|data-)?([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'<>]++))""")
+# A link with a relative address and no behaviour names no route. Built documentation has thousands on a page.
+_LINKS_BESIDE = regex(r'(?:(?:class|name|title)="[^"]*+"\s*+|href="[\w.#][^"]*+"\s*+)*+\Z')
 _EXPRESSION = regex(r"\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\$\{.*?\}")
 _INLINE_MODULE = regex(r"""<script\b[^<>]{0,200}?type=["']?module[^<>]*+>((?s:.*?))(?:</script|\Z)""")
 _IMPORT = regex(r"""^[^\n/]*?\b(?:from|import)\s*+\(?["']([./][^"'\n]*+)["']""", re.MULTILINE)
@@ -32,6 +34,8 @@ class Pages(Framework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
         for tag in source.find(_TAG):
+            if tag[1] == "a" and _LINKS_BESIDE.match(tag[2]):
+                continue
             line = source.line_at(tag.start())
             values = {m[1]: _EXPRESSION.sub(HOLE, m[2] or m[3] or m[4] or "") for m in _ATTRIBUTE.finditer(tag[2])}
             if tag[1] in ("script", "link"):

@@ -46,6 +46,8 @@ _MOST_COMPUTED_PARTS = 4
 # A pattern that fits more files than this reads the code, as a search for translations does.
 _MOST_FILES = 200
 _LONGEST_LINE = 240
+# Each page of a built site links to all the others, whose edges would grow with the square of the site.
+_MOST_PAGES_NAMED = 50
 
 
 class SpelledPath(Ask, frozen=True):
@@ -60,7 +62,10 @@ class SpelledPaths(Framework):
     @classmethod
     def read(cls, source: SourceText) -> Iterator[Ask]:
         text, is_markup = source.text, record_of(source.language).is_markup
+        is_a_menu = is_markup and text.count('.html"') > _MOST_PAGES_NAMED
         for ending in _ENDING.finditer(text):
+            if is_a_menu and ending[0] == '.html"':
+                continue
             line = text[max(0, ending.end() - _LONGEST_LINE) : ending.end()].rpartition("\n")[2]
             if not is_markup and _IMPORTED.search(line):
                 continue
