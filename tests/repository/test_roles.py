@@ -11,7 +11,7 @@ ROLES = {
         lib/rails/test_unit/runner.rb lib/active_support/test_case.rb app/models/lab_test.rb app/Models/LabTest.php
         src/components/SpeedTest/index.tsx src/commands/test.ts src/test-cache.js src/Monolog/Test/TestCase.php
         src/test_explorer.rs image_gen.py scrapy/settings/__init__.py api/routes/settings.py deps/auth.py
-        app/controllers/vendor/orders_controller.rb""",
+        app/controllers/vendor/orders_controller.rb src/vendors/list.js""",
     "test": """tests/a.py test_a.py a_test.py conftest.py src/a.test.ts src/a.spec.tsx src/__tests__/a.js a_test.go
         src/test/java/A.java CartTests.cs Shop.Tests/A.cs spec/a_spec.rb Tests/A.swift tests/data.json
         app/src/androidTest/A.kt pkg/testdata/a.go testing/python/raises.py gems/a/spec/support/a.rb
@@ -20,7 +20,8 @@ ROLES = {
         integration-tests/src/a.ts test.py shop/tests.py test/dist/a.js""",
     "generated": "a.min.js api.pb.go api_pb2.py src/__generated__/a.ts Form.Designer.cs dist/a.js routes.gen.ts",
     "vendored": "vendor/a/b.go third_party/x/tests/a.c node_modules/a/package.json deps/lua/a.c src/vendor/a.js "
-    "web/select-1.3.4/js/select.js web/font-awesome-4.7.0/icons.scss",
+    "web/select-1.3.4/js/select.js web/font-awesome-4.7.0/icons.scss src/static/js/vendors/a.js "
+    "src/main/webapp/assets/vendors/ace/ace.js src/main/resources/static/vendor/a.css",
     "docs": "README.md LICENSE docs/a.rst docs/a.png CHANGES.txt",
     "migration": """db/migrate/20240101_a.rb shop/migrations/0001_initial.py schema.sql alembic/versions/ab12_a.py
         shop/migrations/0004_lab_test.py db/migrate/20240101_create_tests.rb""",

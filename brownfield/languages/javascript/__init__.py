@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from brownfield.languages.markup import UNPACKED_RELEASE
+from brownfield.languages.markup import COPIED_LIBRARY
 from brownfield.languages.notation import LIKE_JAVASCRIPT, SCRIPT_IN_MARKUP
 from brownfield.languages.record import Coverage, Language, Migrations, Tests, Wiring
 
@@ -105,7 +105,7 @@ _JAVASCRIPT = Language(
     minified_endings=".min.js -min.js .min.mjs -min.mjs .min.cjs -min.cjs",
     statement_marks=";{",
     configuration="^/config/",
-    vendored=UNPACKED_RELEASE,
+    vendored=COPIED_LIBRARY,
     tests=Tests(
         r".*_spec\.[jt]sx?|(?:test[-_](?:utils?|helpers?|setup|fixtures?)|setupTests)\.[cm]?[jt]sx?",
         likely_names=r"test-.*\.[cm]?[jt]s",

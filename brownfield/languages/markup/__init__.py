@@ -24,8 +24,10 @@ _LOGIC_IN_HTML = (
     r"|(?i:<script\b(?![^<>]{0,500}\ssrc=(?!.?(?:https?:)?//)))"
 )
 
-# A folder that is named for a release of a library, as `jquery-ui-1.13.2` is.
-UNPACKED_RELEASE = r"/[a-z][a-z.-]{1,60}-v?\d++\.\d++\.\d++/"
+# A folder that is named for a release of a library, as `jquery-ui-1.13.2` is, or for vendors among a site's assets.
+COPIED_LIBRARY = (
+    r"/[a-z][a-z.-]{1,60}-v?\d++\.\d++\.\d++/|/(?:assets|static|public|webapp|wwwroot)/(?:(?:js|css)/)?vendors?/"
+)
 _TAGGED = "html jinja twig"
 TEMPLATE_LANGUAGES = f"{_TAGGED} ejs handlebars gotemplate"
 PAGE_SIGNS = ("src=", "href=", "action=", "hx-", "<script")
@@ -57,8 +59,8 @@ LANGUAGES = (
         minified_endings=".min.css -min.css",
         statement_marks=";{",
         bundle_endings=".css",
-        vendored=UNPACKED_RELEASE,
+        vendored=COPIED_LIBRARY,
     ),
-    Language("scss", "scss less", _SASS, form="style", vendored=UNPACKED_RELEASE),
+    Language("scss", "scss less", _SASS, form="style", vendored=COPIED_LIBRARY),
     Language("sass", "sass", _SASS, indentation_matters=True, form="style"),
 )
