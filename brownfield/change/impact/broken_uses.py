@@ -24,7 +24,7 @@ from brownfield.text import quoted
 
 
 class Breaks(msgspec.Struct, frozen=True):
-    """The places that are broken for certain, and those that may be uses of a removed name."""
+    """The places that are broken for certain, and those that may be uses of a removed name or an old signature."""
 
     certain: list[BrokenUse] = []
     possible: list[BrokenUse] = []
@@ -288,12 +288,26 @@ class _UseCheck:
 
     def _note_possible(self, placed: PlacedUse, symbol: Definition) -> None:
         file, _, use = placed
-        if not self._versions.is_removed(symbol) or use.role in ("write", "key") or symbol.symbol.kind == "constructor":
+        if use.role in ("write", "key") or symbol.symbol.kind == "constructor":
             return
         if "override" in symbol.symbol.traits:  # a supertype still has it
             return
         if self._base.project.is_test(symbol.file.path) and not self._head.project.is_test(file.path):
             return
-        if not self._suppliers.has_namesake(symbol) and not self._suppliers.may_excuse(placed, symbol):
-            reason = f"{quoted(symbol.dotted_name)} is gone, and nothing else in the repository has its name"
-            self.possible.append(BrokenUse(file.path, use.line, symbol.id, "removed", reason))
+        kept = [] if self._versions.is_removed(symbol) else self._refusing(placed, symbol)
+        if kept is None or self._suppliers.has_namesake(symbol, kept_as=kept):
+            return
+        if self._suppliers.may_excuse(placed, symbol):
+            return
+        name = quoted(symbol.dotted_name)
+        reason = f"{name} is gone, and nothing else in the repository has its name"
+        reason = f"the arguments do not fit {name}, the only method of that name in the repository" if kept else reason
+        self.possible.append(BrokenUse(file.path, use.line, symbol.id, "arguments" if kept else "removed", reason))
+
+    def _refusing(self, placed: PlacedUse, method: Definition) -> list[Definition] | None:
+        """What a method has become, if a call of its name on a value of unknown type no longer fits that."""
+        (file, position, use), kept = placed, self._versions.at_head(method)
+        call, is_unknown = file.call_of(use), self._head.meaning(file, position).status == "unknown"
+        if not (call and kept and is_unknown and all(each.symbol.kind == "method" for each in kept)):
+            return None
+        return kept if self._head.binder(file.path).refuses_call(Function(tuple(kept), {}, False), call) else None

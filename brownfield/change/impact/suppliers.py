@@ -47,10 +47,15 @@ class Suppliers:
         is_patched = any(path == file.path or not self._index.project.is_test(path) for path in assigning)
         return is_patched or self._subtype_may_supply(file, use, self._versions.is_renamed(symbol))
 
-    def has_namesake(self, symbol: Definition) -> bool:
-        """Whether the head, or most likely a library, has something with the name of a removed symbol."""
+    def has_namesake(self, symbol: Definition, *, kept_as: list[Definition]) -> bool:
+        """Whether the head, or most likely a library, has something else with the name of a symbol of the base.
+
+        Where it is `kept_as` a method, the question is about calls, which a field is unlikely to take.
+        """
         name, binder = symbol.symbol.name, self._index.binder(symbol.file.path)
-        if name.lower().replace("_", "").rstrip("?!") in _EVERYDAY_MEMBERS or self._files_assigning(symbol, name):
+        if name.lower().replace("_", "").rstrip("?!") in _EVERYDAY_MEMBERS:
+            return True
+        if not all(map(self._index.project.is_test, self._files_assigning(symbol, name))):
             return True
         # A macro may now declare it, as `delegate :total` does.
         as_argument = re.compile(rf"""(?:(?<![\w:]):|["']){re.escape(name)}(?![\w?!])""")
@@ -60,7 +65,8 @@ class Suppliers:
         if any(map(as_argument.search, lines)):
             return True
         files = [binder.standard_library, *self._files_mentioning(symbol)]
-        if any(self._versions.named_in(file, name) for file in files):
+        namesakes = (each for file in files for each in self._versions.named_in(file, name))
+        if any(each not in kept_as and not (kept_as and each.symbol.kind == "field") for each in namesakes):
             return True
         # Another language of the family may now declare it under its own spelling, as Kotlin does a getter.
         added = (each.latest for each in self._versions.revisions if not each.old)

@@ -66,7 +66,7 @@ def _graph(evidence: ChangeEvidence) -> Iterator[Finding]:
     certain, possible = impact.broken_uses.certain, impact.broken_uses.possible
     what = f"{count(len(certain), 'use is', 'uses are')} broken by a removed name or a changed signature"
     yield from _found_uses("broken_use", what, certain)
-    what = f"{count(len(possible), 'line')} may still use a removed name"
+    what = f"{count(len(possible), 'line')} may still use a removed name or an old signature"
     yield from _found_uses("possibly_broken_use", what, possible)
     symbols = grouped(impact.changed_symbols, lambda symbol: symbol.path)
     yield from (_contract(each, symbols.get(each.path, [])) for each in impact.contract_changes)

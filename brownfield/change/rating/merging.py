@@ -27,7 +27,7 @@ def faults_in_the_merge(evidence: ChangeEvidence) -> Iterator[Finding]:
     tip = evidence.change.ends.base if evidence.change.ends else None
     for side, what in _BREAKS.items():
         yield from _found("broken_in_merge", what, [e for e in merge.breaks if e.certain and e.written_on == side], tip)
-    what = "In the merge with the base's tip, a removed name may still be used"
+    what = "In the merge with the base's tip, a removed name or an old signature may still be used"
     yield from _found("possibly_broken_use", what, [each for each in merge.breaks if not each.certain], tip)
 
 

@@ -62,7 +62,7 @@ RULES = {
     "gate": _architecture("high", "The files that decide how changes are judged", "`CODEOWNERS`"),
     "risk_path": _architecture("high", "A path that the team's settings call risky", "`high-risk-paths`"),
     "possibly_broken_use": _architecture(
-        "medium", "A possible use of a removed name", "`item.total()` on an unknown type"
+        "medium", "A possible use of a removed name or an old signature", "`item.total()` on an unknown type"
     ),
     "merge_conflict": _architecture("medium", "The change conflicts with the base's tip", "Both edit one line"),
     "undeclared_package": _architecture(
