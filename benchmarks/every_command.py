@@ -3,17 +3,13 @@
 import argparse
 import asyncio
 import json
-import os
 import subprocess
-import time
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from statistics import median
 
-from mcp import Client, StdioServerParameters
-
-from benchmarks.timing import BROWNFIELD, Command, medians, print_table, remove, scratch_clone
+from benchmarks.serving import client_in, seconds_of_call
+from benchmarks.timing import BROWNFIELD, Command, line_adder, medians, print_table, remove, scratch_clone
 
 RUNS = 3
 # The arguments of a command, and the tool that does the same with its own.
@@ -29,15 +25,9 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", help="the commands to time, by default all")
     options = parser.parse_args()
     with scratch_clone(options.repository) as clone:
-        file = clone / options.symbol.partition("::")[0]
-        lines, edits = file.read_text(encoding="utf-8").splitlines(keepends=True), count()
-
-        def edit() -> None:
-            added = options.statement.format(unique=next(edits)) + "\n"
-            file.write_text("".join([*lines[: options.line], added, *lines[options.line :]]), encoding="utf-8")
-
+        edit = line_adder(clone / options.symbol.partition("::")[0], options.line, options.statement)
         edit()
-        jobs = [job for job in jobs_in(clone, options.symbol) if job[0].split()[0] in (options.only or job[0])]
+        jobs = [job for job in jobs_in(clone, options.symbol) if not options.only or job[0].split()[0] in options.only]
         rows = [[f"`{job[0]}`", *through_the_cli(clone, job, edit)] for job in jobs]
         served = asyncio.run(through_mcp(clone, jobs, edit))
     header = ["Seconds", "First", "Again", "After an edit", "MCP, again", "MCP, after an edit"]
@@ -86,15 +76,11 @@ def through_the_cli(repository: Path, job: Job, edit: Callable[[], None]) -> lis
 
 
 async def through_mcp(repository: Path, jobs: list[Job], edit: Callable[[], None]) -> list[list[str]]:
-    server = StdioServerParameters(command=BROWNFIELD, args=["mcp"], cwd=repository, env=dict(os.environ))
-    async with Client(server) as client:
+    async with client_in(repository) as client:
 
         async def seconds(job: Job, prepare: Callable[[], None]) -> float:
             prepare()
-            started = time.perf_counter()
-            result = await client.call_tool(job[1], job[2])
-            assert not result.is_error, result.content
-            return time.perf_counter() - started
+            return await seconds_of_call(client, job[1], job[2])
 
         async def row(job: Job) -> list[str]:
             times = [[await seconds(job, prepare) for _ in range(RUNS)] for prepare in (lambda: None, edit)]

@@ -2,14 +2,11 @@
 
 import argparse
 import asyncio
-import os
-import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from mcp import Client, StdioServerParameters
-
-from benchmarks.timing import BROWNFIELD, print_table, scratch_clone
+from benchmarks.serving import client_in, seconds_of_call
+from benchmarks.timing import print_table, scratch_clone
 
 FILES = 50
 
@@ -23,15 +20,7 @@ def main() -> None:
 
 async def measure(repository: Path) -> list[list[str]]:
     """The calls are about the highest-scoring files, which have the most evidence to gather."""
-    server = StdioServerParameters(command=BROWNFIELD, args=["mcp"], cwd=repository, env=dict(os.environ))
-    async with Client(server) as client:
-
-        async def milliseconds(tool: str, arguments: dict[str, str]) -> float:
-            started = time.perf_counter()
-            result = await client.call_tool(tool, arguments)
-            assert not result.is_error, result.content
-            return 1000 * (time.perf_counter() - started)
-
+    async with client_in(repository) as client:
         board = await client.call_tool("leaderboard", {"top": FILES})
         paths = [file["path"] for file in board.structured_content["files"]]
         calls = {
@@ -42,7 +31,7 @@ async def measure(repository: Path) -> list[list[str]]:
         }
         rows = []
         for tool, each_call in calls.items():
-            times = [await milliseconds(tool, arguments) for arguments in each_call]
+            times = [1000 * await seconds_of_call(client, tool, arguments) for arguments in each_call]
             rows.append([f"`{tool}`", f"{median(times):.0f}", f"{quantiles(times, n=10)[-1]:.0f}"])
         return rows
 

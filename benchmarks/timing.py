@@ -10,11 +10,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from statistics import median
 
 BROWNFIELD = shutil.which("brownfield", path=os.path.dirname(sys.executable)) or "brownfield"
 _IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0")
+_EDITS = count()
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,17 @@ def commit_a_line(folder: Path, path: str, line: str) -> None:
     with open(folder / path, "a", encoding="utf-8") as file:
         file.write(line.format(unique=time.time_ns()) + "\n")
     git(folder, "commit", "--no-verify", "--message", "Add a line", "--", path)
+
+
+def line_adder(file: Path, after: int, line: str) -> Callable[[], None]:
+    """Each call puts another `{unique}` form of a line into the original file, so that no run finds it cached."""
+    lines = file.read_text(encoding="utf-8").split("\n")
+
+    def edit() -> None:
+        added = line.format(unique=next(_EDITS))
+        file.write_text("\n".join([*lines[:after], added, *lines[after:]]), encoding="utf-8")
+
+    return edit
 
 
 def remove(folder: Path, *names: str) -> None:

@@ -2,23 +2,18 @@
 
 import argparse
 import asyncio
-import os
 import re
-import time
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
 from statistics import median
 
-from mcp import Client, StdioServerParameters
-
 from benchmarks.generate import path_of
 from benchmarks.peers import FILE, QUIET_AND_OFFLINE, install
-from benchmarks.timing import BROWNFIELD, Command, git, medians, print_table, scratch_clone
+from benchmarks.serving import client_in, seconds_of_call
+from benchmarks.timing import BROWNFIELD, Command, git, line_adder, medians, print_table, scratch_clone
 
 JOBS = ("check", "tests")
-_EDITS = count()
 
 
 def main() -> None:
@@ -40,16 +35,11 @@ def main() -> None:
 
 
 def editor(repository: Path, path: str, function: str) -> Callable[[], None]:
-    """Each call gives the function's body another first line, so that no run finds the edit in a cache."""
-    original = (repository / path).read_text(encoding="utf-8")
-    heading = re.search(rf"function {function}\(.*\{{\n", original)
+    """Each call gives the function's body another first line."""
+    text = (repository / path).read_text(encoding="utf-8")
+    heading = re.search(rf"function {function}\(.*\{{\n", text)
     assert heading, f"{path} has no function {function}"
-
-    def edit() -> None:
-        line = f"  console.assert({next(_EDITS)} >= 0)\n"
-        (repository / path).write_text(original[: heading.end()] + line + original[heading.end() :], encoding="utf-8")
-
-    return edit
+    return line_adder(repository / path, text.count("\n", 0, heading.end()), "  console.assert({unique} >= 0)")
 
 
 def beside_the_peer(here: Path, there: Path, peers: Path, runs: int) -> list[list[str]]:
@@ -82,17 +72,13 @@ def beside_the_peer(here: Path, there: Path, peers: Path, runs: int) -> list[lis
 
 async def through_mcp(repository: Path, edit: Callable[[], None], peer: Command, runs: int) -> dict[str, float]:
     """The median time of each tool, from the SDK's client over stdio, and of the peer, with which they take turns."""
-    server = StdioServerParameters(command=BROWNFIELD, args=["mcp"], cwd=repository, env=dict(os.environ))
     times: dict[str, list[float]] = {job: [] for job in ("peer", *JOBS)}
-    async with Client(server) as client:
+    async with client_in(repository) as client:
         for _ in range(runs):
             times["peer"].append(peer.run().seconds)
             for tool in JOBS:
                 edit()
-                started = time.perf_counter()
-                result = await client.call_tool(tool, {})
-                times[tool].append(time.perf_counter() - started)
-                assert not result.is_error, result.content
+                times[tool].append(await seconds_of_call(client, tool, {}))
     return {job: median(seconds) for job, seconds in times.items()}
 
 

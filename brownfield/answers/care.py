@@ -79,9 +79,11 @@ class CareFinder:
             return f"its users may be in {listing([quoted(each.kind) for each in kinds])} files, which are not read"
         if record_of(file.language).is_markup and _is_only_loaded(file, marks):
             return f"it is {marks['loaded']}, so its users do not show"
-        is_lone = not (file.fan_in or marks or file.is_example or is_translation(file.path)) and file.score is not None
-        folders = islice(ancestors(file.path), 2) if is_lone and file.lines >= _FEWEST_LINES_USING_OTHERS else ()
-        reasons = (self._loaded_by_name(folder, file.path.count("/"), file.language) for folder in folders if folder)
+        is_lone = not (file.fan_in or marks or file.is_example) and file.score is not None
+        if not is_lone or file.lines < _FEWEST_LINES_USING_OTHERS or is_translation(file.path):
+            return ""
+        folders = filter(None, islice(ancestors(file.path), 2))
+        reasons = (self._loaded_by_name(folder, file.path.count("/"), file.language) for folder in folders)
         return next(filter(None, reasons), "")
 
     @memoised

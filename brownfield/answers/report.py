@@ -69,9 +69,11 @@ def gather_report(
     database = project.database
     mapped, orders = code_files(database), Orders(database, "")
     outlined = with_syntax_checked(project, _to_outline(mapped, orders))
-    by_id = {file.id: file for file in (*mapped, *outlined)}
-    unchecked = [file for file in by_id.values() if file.error_line == UNCHECKED]
-    files = list((by_id | {file.id: msgspec.structs.replace(file, error_line=0) for file in unchecked}).values())
+    checked = {file.id: file for file in outlined}
+    files = [checked.get(file.id, file) for file in mapped]
+    unchecked = sum(file.error_line == UNCHECKED for file in files)
+    # Or the cards and the diagnosis would each check them after all.
+    files = [msgspec.structs.replace(file, error_line=0) if file.error_line == UNCHECKED else file for file in files]
     functions = most_complex_functions(project, outlined)
     contents = Contents({file.path: place for place, file in enumerate(files)}, {file.path for file in outlined})
 
@@ -95,7 +97,7 @@ def gather_report(
             boundaries=check_boundaries(database, project.settings.boundaries),
             trend=trend,
             diagnosis=diagnose(project, [file for file in files if file.score is not None]),
-            unchecked_files=len(unchecked),
+            unchecked_files=unchecked,
             contents=contents,
             cards=list(cards),
         )

@@ -24,6 +24,12 @@ FILES = {
 }
 
 
+def linked_from_now_on(monkeypatch):
+    linked, link = [], Linker.link
+    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    return linked
+
+
 @pytest.mark.parametrize(
     ("path", "text"),
     [
@@ -34,8 +40,7 @@ FILES = {
 )
 def test_only_the_edited_file_is_resolved(repo, monkeypatch, path, text):
     repo.commit(FILES)
-    before, linked, link = repo.edges(), [], Linker.link
-    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    before, linked = repo.edges(), linked_from_now_on(monkeypatch)
     repo.commit({path: text})
     assert len(repo.edges()) == len(before)
     assert linked == [path]
@@ -87,8 +92,7 @@ PROJECTS = [
 @pytest.mark.parametrize(("manifest", "text", "source"), PROJECTS, ids=[each[0] for each in PROJECTS])
 def test_a_new_version_in_a_manifest_resolves_no_source_again(repo, monkeypatch, manifest, text, source):
     repo.commit(source | {manifest: text.replace("VERSION", "1.0")})
-    before, linked, link = repo.edges(), [], Linker.link
-    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    before, linked = repo.edges(), linked_from_now_on(monkeypatch)
     repo.commit({manifest: text.replace("VERSION", "2.0")})
     assert before and repo.edges() == before
     assert set(linked) <= {manifest}
@@ -99,8 +103,7 @@ def test_a_wide_barrel_disturbs_only_the_users_of_a_name_that_comes_or_goes(repo
     barrel = {"index.ts": "".join(f'export * from "./{path[:-3]}"\n' for path in members)}
     repo.commit(members | barrel | {"old.ts": 'import { n1 } from "."\n', "new.ts": 'import { late } from "."\n'})
     assert ("new.ts", "m5.ts") not in repo.edges()
-    linked, link = [], Linker.link
-    monkeypatch.setattr(Linker, "link", lambda self, each, *rest: linked.append(each) or link(self, each, *rest))
+    linked = linked_from_now_on(monkeypatch)
     repo.commit({"m5.ts": "export const late = 1\n"})
     assert repo.edges()["new.ts", "m5.ts"] == "via"
     assert linked == ["m5.ts", "new.ts"]
